@@ -1,0 +1,1 @@
+"""The outside world: news, search, social media, puzzles and books."""

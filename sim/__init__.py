@@ -1,0 +1,1 @@
+"""The simulation, with no terminal in it."""

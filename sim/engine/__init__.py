@@ -1,0 +1,1 @@
+"""The rules: state and inputs in, events out."""

@@ -1,0 +1,187 @@
+"""What minds and tools give back. The engine checks every part before it becomes an event."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from agentlife.sim.world.records import (
+    Block,
+    Candour,
+    Consult,
+    Consulted,
+    Display,
+    GoalStatus,
+    MindName,
+    Recalled,
+    Step,
+    Tone,
+    Weighed,
+)
+from agentlife.worldmaps.model import ProcedureState, Record
+
+
+class Note(Record):
+    """Something to remember. See `Memory` for `sources` and `fact`."""
+
+    text: str
+    importance: int = 4
+    sources: tuple[str, ...] = ()
+    fact: str = ""
+
+
+class GoalChange(Record):
+    """Ends the goal `id` or, with no id, takes up a new one. `effort` is in minutes."""
+
+    id: int = 0
+    text: str = ""
+    status: GoalStatus = "open"
+    effort: int = 480
+
+
+class TieChange(Record):
+    """`liking` is added to the agent's liking of that person; a `view` replaces the old one."""
+
+    liking: int = 0
+    view: str = ""
+
+
+class Answer(Record, kw_only=True, tag=True):
+    """Base of a mind's answers. The later fields ride along on any of them, to spare a call."""
+
+    mind: MindName = "builtin"
+    thought: str = ""
+    recalled: tuple[Recalled, ...] = ()
+    weighed: tuple[Weighed, ...] = ()
+    exchanges: tuple[str, ...] = ()
+    fallback_reason: str = ""
+    working_memory: str = ""
+    ratings: dict[str, int] = {}
+    remember: tuple[Note, ...] = ()
+    goals: tuple[GoalChange, ...] = ()
+    ties: dict[str, TieChange] = {}
+    rsvps: dict[str, bool] = {}
+
+
+class Decision(Answer):
+    """`blocks` replace the plan from the first one's start on; `steps` are done in order."""
+
+    steps: tuple[Step, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    hours: tuple[str, ...] = ()
+
+
+class Telling(Record):
+    """One of the speaker's own memories, passed on. `origin` is that memory's, or else its id."""
+
+    memory: str
+    origin: str
+    fact: str
+    importance: int
+    secret: bool = False
+
+
+class Meeting(Record):
+    name: str
+    place: str
+    start: int
+    end: int
+
+
+class Line(Answer):
+    """No `words` declines to talk. `occasion` is a known one that the words tell of.
+
+    `names` lists the people and places that the words mention, so that invented ones can be
+    listed as rumours.
+    """
+
+    words: str = ""
+    tone: Tone = "plain"
+    candour: Candour = "open"
+    intent: str = ""
+    tells: tuple[Telling, ...] = ()
+    occasion: str = ""
+    meeting: Meeting | None = None
+    names: tuple[str, ...] = ()
+    leave: bool = False
+
+
+class Insight(Record):
+    """`evidence` holds ids of the agent's memories; `leanings` are added to `Brief.leanings`."""
+
+    text: str
+    evidence: tuple[str, ...]
+    importance: int = 6
+    leanings: dict[str, int] = {}
+    topic: str = ""
+
+
+class Reflection(Answer):
+    questions: tuple[str, ...] = ()
+    insights: tuple[Insight, ...] = ()
+    self_view: str = ""
+
+
+class Advice(Answer):
+    reply: Consulted = Consulted()
+
+
+class Effect(Record):
+    """One result of an attempt. `subject` is an item, an object here, a person here or a need."""
+
+    kind: Literal[
+        "make_item", "use_up_item", "take_item", "give_item", "find_hidden",
+        "break_object", "mend_object", "build_object", "please", "upset", "need",
+    ]  # fmt: skip
+    subject: str = ""
+    to: str = ""
+    amount: int = 0
+
+
+class Resolution(Answer):
+    """The engine rolls against `chance`, in percent. Both outcomes are told in the third person."""
+
+    chance: int = 0
+    success: str = ""
+    failure: str = ""
+    effects: tuple[Effect, ...] = ()
+
+
+class Testimony(Answer):
+    words: str = ""
+    knows: bool = True
+
+
+class Direction(Answer):
+    """`move_to` is the target of a judged transition that holds. `new_state` is entered at once."""
+
+    actor: str = ""
+    move_to: str = ""
+    new_state: ProcedureState | None = None
+
+
+class NewPost(Record):
+    text: str
+    reply_to: int = 0
+
+
+class ToolResult(Record, tag=True):
+    """The outcome of one stage. With a `consult`, the mind replies and the tool is called again.
+
+    `log` is a whole line for the log. `failure` ends the action with that reason, and the agent
+    leaves it alone for `retry_minutes`. See `ToolUsed` for `marks` and `facts`.
+    """
+
+    log: str = ""
+    display: Display | None = None
+    remember: tuple[Note, ...] = ()
+    posts: tuple[NewPost, ...] = ()
+    notes: dict[str, str] = {}
+    marks: tuple[str, ...] = ()
+    facts: dict[str, str] = {}
+    consult: Consult | None = None
+    carry: dict[str, str] = {}
+    failure: str = ""
+    retry_minutes: int = 180
+
+
+AnyAnswer = Answer | ToolResult

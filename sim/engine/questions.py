@@ -1,0 +1,278 @@
+"""What the engine asks of minds and tools. A question is a frozen view of one agent's knowledge."""
+
+from __future__ import annotations
+
+from agentlife.sim.world.clock import Clock
+from agentlife.sim.world.records import (
+    Block,
+    Consult,
+    Consulted,
+    Goal,
+    Habit,
+    Post,
+    Spoken,
+    Stance,
+    Step,
+    Tie,
+    Trigger,
+)
+from agentlife.worldmaps.model import (
+    Character,
+    ProcedureState,
+    Record,
+    RolePrompt,
+    Rules,
+    Transition,
+)
+
+
+class Parameter(Record):
+    """A typed argument that the mind fills in, as text, in `Step.args`."""
+
+    name: str
+    type: str = "string"
+    choices: tuple[str, ...] = ()
+    required: bool = True
+
+
+class Option(Record):
+    """An action whose precondition holds, as far as the agent knows.
+
+    `gains` is what `minutes` of it adds to each need. An elastic action lasts as long as its step
+    says. Tags: rest, meal, care, work, leisure, social, outside (uses a tool), chore, move,
+    item, and freeform (only a language model or a person can fill it in).
+    """
+
+    action: str
+    does: str  # "cook and eat a hot meal"
+    doing: str  # "cooking a meal"
+    place: str
+    target: str = ""  # an object id, a person, an item or an occasion
+    label: str = ""  # the target as the agent would name it
+    minutes: int = 15
+    elastic: bool = False
+    gains: dict[str, int] = {}
+    travel: int = 0  # minutes from where the agent is
+    tags: tuple[str, ...] = ()
+    args: dict[str, str] = {}
+    parameters: tuple[Parameter, ...] = ()
+    own: bool = False  # the object belongs to this agent
+
+
+class Seen(Record):
+    """Someone in sight."""
+
+    name: str
+    doing: str = ""
+    job: str = ""
+
+
+class KnownPlace(Record):
+    name: str
+    description: str = ""
+    inside: str = ""
+    travel: int = 0
+    home: bool = False  # part of the dwelling the agent lives in
+
+
+class KnownOccasion(Record):
+    name: str
+    host: str
+    place: str
+    start: int
+    end: int
+    stance: Stance
+    description: str = ""
+    memory: str = ""
+
+
+class Trouble(Record):
+    """An object that the agent believes is out of use."""
+
+    object: str
+    label: str
+    place: str
+    belief: str
+    text: str
+
+
+class Duty(Record):
+    """The agent's part in a running procedure."""
+
+    procedure: str
+    description: str
+    state: str
+    goal: str
+    role: str
+    prompt: RolePrompt
+    cast: dict[str, str]
+    last_state: bool = False
+
+
+class Brief(Record):
+    """What an agent knows of itself and its surroundings. Memories reach a mind separately.
+
+    `persona` has its memories, secrets and relationships left out: they are memories and ties.
+    Leanings come from insights, by `action:<name>`, `place:<name>` or `person:<name>`.
+    """
+
+    name: str
+    persona: Character
+    world: str
+    language: str
+    seed: int
+    tick: int
+    clock: Clock
+    rules: Rules
+    needs: dict[str, int]
+    place: str
+    world_description: str = ""
+    place_description: str = ""
+    self_view: str = ""
+    doing: str = ""
+    action: str = ""
+    bedtime: bool = False
+    company: tuple[Seen, ...] = ()
+    objects: tuple[str, ...] = ()  # the names of those in this place
+    carrying: tuple[str, ...] = ()
+    troubles: tuple[Trouble, ...] = ()
+    places: tuple[KnownPlace, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    steps: tuple[Step, ...] = ()
+    goals: tuple[Goal, ...] = ()  # the open ones, and the last few that ended
+    habits: dict[str, Habit] = {}
+    leanings: dict[str, int] = {}
+    ties: dict[str, Tie] = {}
+    occasions: tuple[KnownOccasion, ...] = ()  # known and not yet over
+    working_memory: str = ""
+    duty: Duty | None = None
+
+
+class Question(Record):
+    """Base of the questions about one agent. `id` is `<agent>?<n>`."""
+
+    id: str
+    brief: Brief
+
+
+class PlanDay(Question):
+    """Lay out the day from `start` to bedtime at `end`. Answer: a Decision with `blocks`.
+
+    `options` ignores how hungry or tired the agent is now. The Decision may hold first `steps`.
+    """
+
+    start: int
+    end: int
+    options: tuple[Option, ...]
+    yesterday: tuple[Block, ...] = ()
+
+
+class PlanSteps(Question):
+    """Fill `start` to `end`, about an hour, with steps. Answer: a Decision with `steps`.
+
+    The brief's needs and the options are as they will be at `start`. With `split`, the Decision
+    also outlines `block` in that many `hours`. There is no block at bedtime or in a gap.
+    """
+
+    start: int
+    end: int
+    options: tuple[Option, ...]
+    block: Block | None = None
+    hour: str = ""
+    split: int = 0
+
+
+class Choose(Question):
+    """Choose what to do now. Answer: a Decision with at least one step."""
+
+    trigger: Trigger
+    options: tuple[Option, ...]
+
+
+class React(Question):
+    """Decide whether to react. Answer: a Decision, with no `steps` or `blocks` to carry on."""
+
+    trigger: Trigger
+    options: tuple[Option, ...]
+
+
+class Speak(Question):
+    """Say the next line, or with no `lines` yet, decide whether to talk at all. Answer: a Line."""
+
+    conversation: str
+    others: tuple[Seen, ...]
+    lines: tuple[Spoken, ...]
+    lines_left: int
+    bystanders: tuple[str, ...] = ()
+    deliberate: bool = False  # the agent came here in order to talk
+
+
+class Reflect(Question):
+    """Ask three questions, recall evidence and draw insights. Answer: a Reflection."""
+
+    may_revise_self: bool = False
+
+
+class Advise(Question):
+    """Pick, digest or write for a tool action. Answer: an Advice."""
+
+    action: str
+    consult: Consult
+
+
+class Resolve(Question):
+    """Say what comes of something the agent attempts in its own words. Answer: a Resolution."""
+
+    what: str
+    items: tuple[str, ...] = ()  # lying in sight
+
+
+class Interview(Question):
+    """Answer the user. It is never recorded. Answer: a Testimony."""
+
+    question: str
+    earlier: tuple[tuple[str, str], ...] = ()
+
+
+class Direct(Record):
+    """Steer a procedure, knowing only its roles and what was said aloud. Answer: a Direction."""
+
+    id: str
+    language: str
+    seed: int
+    tick: int
+    procedure: str
+    description: str
+    state: ProcedureState
+    states: tuple[str, ...]
+    cast: dict[str, str]
+    lines: tuple[Spoken, ...]
+    candidates: tuple[str, ...] = ()  # who may act next; empty unless the controller chooses
+    judged: tuple[Transition, ...] = ()
+    may_add_state: bool = False
+
+
+class ToolCall(Record):
+    """Run one stage of a tool action. Answer: a ToolResult.
+
+    Round 0 has no `carry`. Later rounds bring back the last result's `carry` and the mind's reply.
+    """
+
+    id: str
+    action: str
+    activity: str  # the same in every round of one action
+    agent: str
+    persona: Character
+    language: str
+    seed: int
+    tick: int
+    clock: Clock
+    round: int = 0
+    args: dict[str, str] = {}
+    carry: dict[str, str] = {}
+    consulted: Consulted | None = None
+    notes: dict[str, str] = {}
+    board: tuple[Post, ...] = ()
+
+
+AnyQuestion = Question | Direct | ToolCall

@@ -1,0 +1,1 @@
+"""Journal, snapshots, replay and forks."""

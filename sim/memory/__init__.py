@@ -1,0 +1,1 @@
+"""Memory streams, recall, embeddings and the vector store."""

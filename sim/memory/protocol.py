@@ -1,0 +1,52 @@
+"""What a mind may do with memories and embeddings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from agentlife.sim.world.records import Memory, Recalled
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Embeddings(Protocol):
+    """Unit vectors for texts. Each distinct text is embedded once and kept. Safe across threads."""
+
+    @property
+    def name(self) -> str:
+        """`lexical`, or the model's name."""
+
+    def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One row a text. Whatever was announced with `expect` is embedded in the same batch."""
+
+    def expect(self, texts: Sequence[str]) -> None:
+        """Announce texts that will be needed soon."""
+
+
+class Memories(Protocol):
+    """One agent's stream as it was at one moment, less what was erased. Reading changes nothing.
+
+    With long-term memory switched off, it holds the last few memories alone.
+    """
+
+    @property
+    def embeddings(self) -> Embeddings: ...
+
+    def __len__(self) -> int: ...
+
+    def get(self, memory_id: str) -> Memory | None: ...
+
+    def recent(self, count: int) -> Sequence[Memory]:
+        """The last `count` memories, oldest first."""
+
+    def of_type(self, *types: str) -> Sequence[Memory]:
+        """Every memory of these types, oldest first."""
+
+    def recall(self, query: str, count: int) -> list[tuple[Memory, Recalled]]:
+        """The best by recency, importance and relevance, best first."""
+
+    def marked(self, mark: str) -> bool:
+        """Whether a tool has marked this for the agent."""

@@ -1,0 +1,1 @@
+"""The minds that answer the engine's questions."""

@@ -1,0 +1,1 @@
+"""What viewers and the host say to each other."""

@@ -1,0 +1,1 @@
+"""Drives the engine: puts its questions to minds and tools, and journals its events."""

@@ -1,0 +1,1 @@
+"""Runs on disk: settings, the list of runs, and opening one with its minds and tools."""

@@ -1,0 +1,1 @@
+"""Tiles, places, objects, paths, needs, the state and its events."""

@@ -1,0 +1,51 @@
+"""Wording that lives in data files: one `<language>.toml` per language in a package's folder."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+class Phrasebook:
+    """Templates by dotted key. A list in the file holds variants of one phrase."""
+
+    def __init__(self, phrases: dict[str, tuple[str, ...]]) -> None:
+        self._phrases = phrases
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._phrases
+
+    def variants(self, key: str) -> tuple[str, ...]:
+        return self._phrases[key]
+
+    def say(self, key: str, pick: int = 0, /, **fields: object) -> str:
+        """Fill in a template; `pick` chooses among its variants. Field values stay plain text."""
+        variants = self._phrases[key]
+        return variants[pick % len(variants)].format_map(fields)
+
+    def join(self, parts: Iterable[str]) -> str:
+        """A list in running text, by the file's `list.comma` and `list.and`."""
+        *head, last = list(parts) or [""]
+        return self.say("list.comma").join(head) + self.say("list.and") + last if head else last
+
+
+@cache
+def phrasebook(package: str, language: str, folder: str = "wording") -> Phrasebook:
+    """The phrases of `language`, or the English ones where the package has none for it."""
+    root = files(package) / folder
+    file = root / f"{language.partition('-')[0].lower()}.toml"
+    source = file if file.is_file() else root / "en.toml"
+    return Phrasebook(_flatten(tomllib.loads(source.read_text(encoding="utf-8"))))
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, tuple[str, ...]]:
+    flat: dict[str, tuple[str, ...]] = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= _flatten(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = (value,) if isinstance(value, str) else tuple(value)
+    return flat

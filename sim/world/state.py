@@ -1,0 +1,193 @@
+"""The state of a world. Only events change it, and all its numbers are integers."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from agentlife.sim.world.clock import Clock
+from agentlife.sim.world.needs import Needs
+from agentlife.sim.world.records import (
+    Ask,
+    Block,
+    Display,
+    Goal,
+    Habit,
+    MindName,
+    Post,
+    Rsvp,
+    Spoken,
+    Step,
+    Tie,
+    Trigger,
+)
+from agentlife.worldmaps.model import (
+    Character,
+    Feed,
+    Item,
+    Kind,
+    Place,
+    Procedure,
+    ProcedureState,
+    Record,
+    Rules,
+    Thing,
+    Tile,
+    Utility,
+)
+
+Belief = Literal["ok", "broken", "removed", "unpowered", "dry", "unknown"]
+
+
+class Activity(Struct, omit_defaults=True):
+    """A step under way. `route` is one letter (n, e, s, w) a tick from the agent's tile."""
+
+    id: str
+    step: Step
+    phase: Literal["walking", "waiting", "doing"]
+    since: int
+    route: str = ""
+    tries: int = 0
+
+
+class Agent(Struct, omit_defaults=True):
+    """`tile` and `place` are where the agent last stood still; see `space.whereabouts`."""
+
+    name: str
+    number: int
+    persona: Character
+    place: str
+    needs: Needs
+    tile: Tile | None = None
+    until: int = 0  # the tick at which the engine next looks at this agent
+    activity: Activity | None = None
+    asleep: bool = False
+    thought: str = ""
+    thought_mind: MindName = "builtin"
+    display: Display | None = None
+    blocks: tuple[Block, ...] = ()
+    yesterday: tuple[Block, ...] = ()
+    planned_until: int = 0
+    steps: list[Step] = []
+    goals: dict[int, Goal] = {}
+    habits: dict[str, Habit] = {}
+    leanings: dict[str, int] = {}
+    beliefs: dict[str, Belief] = {}  # only where an object is not believed to be as at the start
+    holds: dict[str, int] = {}  # until which tick not to retry, or react to, each key
+    ties: dict[str, Tie] = {}
+    occasions: dict[str, Rsvp] = {}
+    working_memory: str = ""
+    self_view: str = ""
+    notes: dict[str, str] = {}
+    pending: Trigger | None = None
+    conversation: str = ""
+    duty: str = ""
+    played: bool = False
+    unreflected: int = 0
+    reflections: int = 0
+    memory_count: int = 0
+    memory_digest: str = ""
+    question_count: int = 0
+    activity_count: int = 0
+
+
+class Conversation(Struct, omit_defaults=True):
+    id: str
+    place: str
+    members: list[str]
+    started: int
+    lines: list[Spoken] = []
+    procedure: str = ""
+
+
+class Gathering(Record):
+    """An occasion, with its times as ticks."""
+
+    name: str
+    host: str
+    place: str
+    start: int
+    end: int
+    description: str = ""
+    phase: Literal["ahead", "on", "over"] = "ahead"
+    attended: tuple[str, ...] = ()
+
+
+class Scheduled(Record):
+    id: int
+    tick: int
+    command: str
+
+
+class ProcedureRun(Record):
+    """A procedure under way. `cast` gives each member's role."""
+
+    id: str
+    procedure: str
+    cast: dict[str, str]
+    state: str
+    since: int
+    reason: str = ""
+    previous: str = ""
+    turns: int = 0
+    moves: int = 0
+    last_actor: str = ""
+    done: tuple[tuple[str, str], ...] = ()
+    added: tuple[ProcedureState, ...] = ()
+
+
+class Rumour(Record):
+    """A name that someone spoke of, and that belongs to nobody and nowhere in the world."""
+
+    name: str
+    first_by: str
+    tick: int
+    words: str
+
+
+class Undo(Record):
+    """A god command, and the encoded events that take it back."""
+
+    command: str
+    events: tuple[str, ...]
+
+
+class State(Struct, omit_defaults=True):
+    name: str
+    language: str
+    seed: int
+    clock: Clock
+    rules: Rules
+    description: str = ""
+    tick: int = 0
+    plan: tuple[str, ...] = ()
+    locked: tuple[Tile, ...] = ()
+    cut: tuple[Utility, ...] = ()
+    layout: int = 0  # goes up when terrain, places or footprints change
+    kinds: dict[str, Kind] = {}
+    places: dict[str, Place] = {}
+    objects: dict[str, Thing] = {}
+    first_beliefs: dict[str, Belief] = {}  # where residents do not start out believing `ok`
+    items: dict[str, Item] = {}
+    agents: dict[str, Agent] = {}
+    departed: dict[str, Agent] = {}
+    questions: dict[str, Ask] = {}
+    conversations: dict[str, Conversation] = {}
+    occasions: dict[str, Gathering] = {}
+    procedures: dict[str, Procedure] = {}
+    running: dict[str, ProcedureRun] = {}
+    primed: dict[str, bool] = {}  # whether each procedure's start condition held when last checked
+    schedule: dict[int, Scheduled] = {}
+    scheduled_count: int = 0
+    feeds: tuple[Feed, ...] = ()
+    board: list[Post] = []  # the latest posts; the journal has them all
+    unavailable: dict[str, str] = {}  # tool actions with nothing behind them, and why
+    rumours: dict[str, Rumour] = {}
+    undo: list[Undo] = []
+
+
+def state_hash(state: State) -> str:
+    return sha256(msgspec.json.encode(state, order="deterministic")).hexdigest()

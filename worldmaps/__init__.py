@@ -1,0 +1,1 @@
+"""The worldmap format: schema, loader, importers and the bundled worlds."""

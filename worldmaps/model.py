@@ -1,0 +1,252 @@
+"""A fully resolved world: what the loader makes of a worldmap, and what a run's first event holds.
+
+Runs store these types, so a field is never renamed or removed, and a new one has a default.
+"""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+NEEDS = ("food", "energy", "hygiene", "fun", "social")
+
+WALL, FLOOR, DOOR, GRASS, ROAD, WATER, VOID = "#", ".", "+", ",", "=", "~", " "
+TERRAIN = frozenset((WALL, FLOOR, DOOR, GRASS, ROAD, WATER, VOID))
+WALKABLE = frozenset((FLOOR, DOOR, GRASS, ROAD))
+
+Tile = tuple[int, int]
+Rect = tuple[int, int, int, int]
+ObjectState = Literal["ok", "broken", "removed"]
+Utility = Literal["power", "water"]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """Base of every immutable, storable value."""
+
+
+class KindAction(Record):
+    """An action that a kind of object declares as data. `needs` is what one use adds."""
+
+    name: str
+    does: str
+    minutes: int = 15
+    needs: dict[str, int] = {}
+
+
+class Kind(Record):
+    """A kind of object. `base` is the stock kind whose actions it inherits, if any."""
+
+    name: str
+    label: str
+    base: str = ""
+    aliases: tuple[str, ...] = ()
+    actions: tuple[KindAction, ...] = ()
+    blocks: bool = True
+    seats: int = 1
+    requires: tuple[Utility, ...] = ()
+
+
+class Thing(Record):
+    """One object. With no `use_from`, it is used from any free tile on or beside it."""
+
+    id: str
+    kind: str
+    name: str
+    place: str
+    tiles: tuple[Tile, ...] = ()
+    use_from: tuple[Tile, ...] = ()
+    blocks: bool = True
+    owner: str = ""
+    state: ObjectState = "ok"
+
+
+class Place(Record):
+    """A room, building or patch of ground. A tile belongs to the innermost place that covers it.
+
+    Anyone may use a public place; the others are for those who live or work in that building.
+    """
+
+    name: str
+    description: str = ""
+    inside: str = ""
+    public: bool = True
+    rects: tuple[Rect, ...] = ()
+
+
+class Item(Record):
+    """Something small enough to carry: held by `holder`, or lying in `place`."""
+
+    name: str
+    description: str = ""
+    holder: str = ""
+    place: str = ""
+    hidden: bool = False
+    hidden_by: str = ""
+
+
+class Backstory(Record):
+    """A memory that a character starts with. An importance of 0 leaves it to the engine."""
+
+    text: str
+    time: datetime | None = None
+    importance: int = 0
+    type: str = "background"
+
+
+class Character(Record):
+    """A persona. `wakes` and `sleeps` are minutes after midnight."""
+
+    name: str
+    age: int = 0
+    job: str = ""
+    hobbies: tuple[str, ...] = ()
+    personality: str = ""
+    background: str = ""
+    routine: str = ""
+    goals: tuple[str, ...] = ()
+    home: str = ""
+    works_at: str = ""
+    starts_in: str = ""
+    starts_at: Tile | None = None
+    wakes: int = 7 * 60
+    sleeps: int = 23 * 60
+    needs: dict[str, int] = {}
+    memories: tuple[Backstory, ...] = ()
+    secrets: tuple[str, ...] = ()
+    relationships: dict[str, str] = {}
+    self_views: tuple[str, ...] = ()
+    played_by_human: bool = False
+    long_term_memory: bool = True
+    working_memory: bool = True
+    planning: bool = True
+    reflection: bool = True
+
+
+class Occasion(Record):
+    name: str
+    host: str
+    place: str
+    start: datetime
+    end: datetime
+    description: str = ""
+
+
+class TimedCommand(Record):
+    at: datetime
+    do: str
+
+
+class Feed(Record):
+    url: str
+    name: str = ""
+    topic: str = ""
+
+
+class Condition(Record):
+    """Holds when every part that is set holds. Counts start when the state was entered."""
+
+    turns: int = 0
+    minutes: int = 0
+    time: int | None = None  # minutes after midnight
+    need: str = ""  # any member's need is under `below`, or every member's is over `above`
+    below: int | None = None
+    above: int | None = None
+    object: str = ""  # a kind or an id, with `state`
+    state: ObjectState = "broken"
+    done: str = ""  # an action that every active member has finished
+
+
+class Transition(Record):
+    """A way out of a state. `judge` is a condition in words, put to the model once `when` holds."""
+
+    to: str
+    when: Condition = Condition()
+    judge: str = ""
+    default: bool = False
+
+
+class RolePrompt(Record):
+    task: str = ""
+    rules: tuple[str, ...] = ()
+    style: str = ""
+    examples: tuple[str, ...] = ()
+
+
+class ProcedureState(Record):
+    """One state of a procedure. A state with no transitions is the last.
+
+    When `actions` holds `talk`, the active roles speak in turns. Otherwise each member chooses
+    among `actions`, tools included. No `roles` means all of them. On reaching a limit the state
+    takes its first transition, or ends the procedure if it has none.
+    """
+
+    name: str
+    goal: str = ""
+    roles: tuple[str, ...] = ()
+    prompts: dict[str, RolePrompt] = {}
+    actions: tuple[str, ...] = ("talk",)
+    place: str = ""
+    next_actor: Literal["order", "chance", "controller"] = "order"
+    max_turns: int = 12
+    max_minutes: int = 60
+    transitions: tuple[Transition, ...] = ()
+
+
+class Procedure(Record):
+    """A graph of states, entered at the first. With no start given, only a god command runs it.
+
+    With `each`, every member goes through the graph alone, and `starts_on_waking` can start it.
+    """
+
+    name: str
+    roles: dict[str, tuple[str, ...]]
+    states: tuple[ProcedureState, ...]
+    description: str = ""
+    place: str = ""
+    starts_at: datetime | None = None
+    starts_daily: int | None = None  # minutes after midnight
+    starts_when: Condition | None = None  # fires when it turns true
+    starts_on_waking: bool = False
+    each: bool = False
+    may_add_states: bool = False
+
+
+class Rules(Record):
+    """The `[settings]` table. Weights and frequencies are percentages, so state stays integer."""
+
+    tick_seconds: int = 10
+    sight: int = 8
+    earshot: int = 5
+    recency_weight: int = 100
+    importance_weight: int = 100
+    relevance_weight: int = 100
+    reflection_threshold: int = 150
+    talk_frequency: int = 100
+    talk_lines: int = 6
+
+
+class World(Record):
+    """`plan` holds terrain alone, in rows of equal length; it is empty in a world of places.
+
+    `kinds` holds every stock kind and the worldmap's own, worded in `language`.
+    """
+
+    name: str
+    start: datetime
+    language: str = "en"
+    description: str = ""
+    plan: tuple[str, ...] = ()
+    locked: tuple[Tile, ...] = ()
+    cut: tuple[Utility, ...] = ()
+    kinds: dict[str, Kind] = {}
+    places: tuple[Place, ...] = ()
+    objects: tuple[Thing, ...] = ()
+    items: tuple[Item, ...] = ()
+    characters: tuple[Character, ...] = ()
+    occasions: tuple[Occasion, ...] = ()
+    events: tuple[TimedCommand, ...] = ()
+    feeds: tuple[Feed, ...] = ()
+    procedures: tuple[Procedure, ...] = ()
+    rules: Rules = Rules()
