@@ -6,7 +6,7 @@ Runs store these types, so a field is never renamed or removed, and a new one ha
 from __future__ import annotations
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, dataclass_transform
 
 from msgspec import Struct
 
@@ -22,6 +22,7 @@ ObjectState = Literal["ok", "broken", "removed"]
 Utility = Literal["power", "water"]
 
 
+@dataclass_transform(frozen_default=True)
 class Record(Struct, frozen=True, omit_defaults=True):
     """Base of every immutable, storable value."""
 

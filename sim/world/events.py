@@ -9,7 +9,6 @@ import re
 from typing import ClassVar, Literal, Union
 
 import msgspec
-from msgspec import Struct
 
 from agentlife.sim.world.needs import Rates
 from agentlife.sim.world.records import (
@@ -29,7 +28,7 @@ from agentlife.sim.world.records import (
     Weighed,
 )
 from agentlife.sim.world.state import Belief, Gathering, ProcedureRun, Rumour, Scheduled, Undo
-from agentlife.worldmaps.model import Character, Item, Thing, Tile, Utility, World
+from agentlife.worldmaps.model import Character, Item, Record, Thing, Tile, Utility, World
 
 BOOKKEEPING, ORDINARY, NOTABLE = 0, 1, 2
 
@@ -38,9 +37,7 @@ def _snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
 
 
-class Event(
-    Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind", tag=_snake_case
-):
+class Event(Record, kw_only=True, tag_field="kind", tag=_snake_case):
     """`text` is the line for the log, in the world's language; bookkeeping may have none."""
 
     weight: ClassVar[int] = BOOKKEEPING
@@ -435,7 +432,7 @@ class ProcedurePrimed(Event):
 EVENT_TYPES: tuple[type[Event], ...] = tuple(Event.__subclasses__())
 
 _encoder = msgspec.json.Encoder()
-_decoder = msgspec.json.Decoder(Union[EVENT_TYPES])  # type: ignore[valid-type]  # noqa: UP007
+_decoder = msgspec.json.Decoder(Union[EVENT_TYPES])  # noqa: UP007
 
 
 def encode_event(event: Event) -> bytes:
