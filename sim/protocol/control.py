@@ -1,0 +1,84 @@
+"""Requests that steer the clock, the view and the run."""
+
+from agentlife.sim.protocol.frames import LogLine, Speed
+from agentlife.sim.protocol.request import Request
+from agentlife.worldmaps.model import Record
+
+
+class Pause(Request[bool]):
+    """Pause, go on or, with None, toggle. Going on retries after a halt. Result: paused."""
+
+    paused: bool | None = None
+
+
+class StepTick(Request[None]):
+    """Pause, and advance exactly one tick."""
+
+
+class NextEvent(Request[None]):
+    """Run on to the next event that is not bookkeeping, and pause there."""
+
+
+class NextConsequence(Request[None]):
+    """Run on to the next consequence of the last god command, and pause there."""
+
+
+class SetSpeed(Request[Speed]):
+    """Set `speed`, or move `by` places along SPEEDS. Result: the new speed."""
+
+    speed: Speed | None = None
+    by: int = 0
+
+
+class Follow(Request[None]):
+    """Pace the world so that this agent's thoughts and speech can be read. Empty: nobody."""
+
+    agent: str = ""
+
+
+class Command(Request[tuple[LogLine, ...]]):
+    """Give a god command, in the present. Result: what it did, already saved."""
+
+    text: str
+
+
+class Complete(Request[tuple[str, ...]]):
+    """Result: the completions of a god command typed so far."""
+
+    line: str
+
+
+class Verb(Record):
+    name: str
+    usage: str
+    help: str
+
+
+class ListVerbs(Request[tuple[Verb, ...]]):
+    """Result: the god commands."""
+
+
+class OlderLog(Request[tuple[LogLine, ...]]):
+    """Result: up to `count` lines before `before` (a seq), oldest first."""
+
+    before: int
+    count: int = 200
+
+
+class ViewTick(Request[int]):
+    """Show this viewer a past tick or, with None, the present. Result: the tick shown."""
+
+    tick: int | None = None
+
+
+class Detach(Request[str]):
+    """Keep running with no viewer. Result: a line for the user, with what a model will cost."""
+
+
+class Quit(Request[bool]):
+    """Save and leave. Result: whether the run stops, which it does unless others are attached.
+
+    With `everyone`, it stops whoever is attached.
+    """
+
+    everyone: bool = False

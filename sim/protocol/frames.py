@@ -1,0 +1,195 @@
+"""What a viewer is shown. A part that has not changed is the same object from frame to frame."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Literal
+
+from agentlife.sim.world.clock import Clock
+from agentlife.sim.world.records import Block, Display, MindName, Spoken
+from agentlife.worldmaps.model import Item, Kind, Place, Record, Thing, Tile, Utility
+
+Speed = Literal["real", "0.1", "0.25", "0.5", "1", "2", "5", "10", "30", "full"]
+SPEEDS: tuple[Speed, ...] = ("real", "0.1", "0.25", "0.5", "1", "2", "5", "10", "30", "full")
+
+
+class Scene(Record):
+    """All but the people. `layout` goes up when terrain, places or footprints change."""
+
+    name: str
+    language: str
+    clock: Clock
+    description: str = ""
+    layout: int = 0
+    plan: tuple[str, ...] = ()
+    locked: tuple[Tile, ...] = ()
+    cut: tuple[Utility, ...] = ()
+    places: dict[str, Place] = {}
+    kinds: dict[str, Kind] = {}
+    objects: dict[str, Thing] = {}
+    items: dict[str, Item] = {}
+
+
+class AgentView(Record):
+    """One character. `number` never changes, and picks the colour."""
+
+    name: str
+    number: int
+    place: str
+    needs: dict[str, int]
+    job: str = ""
+    tile: Tile | None = None
+    action: str = ""
+    target: str = ""
+    phase: Literal["idle", "walking", "waiting", "doing"] = "idle"
+    bound_for: str = ""  # while walking, the name of the object, person or place
+    doing: str = ""
+    thought: str = ""
+    mind: MindName = "builtin"
+    conversation: str = ""
+    speech: str = ""  # the last line of its conversation, if this agent spoke it
+    now: Block | None = None
+    next: Block | None = None
+    goal: str = ""
+    asleep: bool = False
+    played: bool = False
+    display: Display | None = None
+    carrying: tuple[str, ...] = ()
+    duty: str = ""  # "procedure · state · role"
+
+
+class LogLine(Record):
+    """An event that has words. `others` are those spoken to."""
+
+    seq: int
+    tick: int
+    kind: str
+    text: str
+    agent: str = ""
+    prominence: int = 0
+    thought: str = ""
+    mind: str = ""
+    others: tuple[str, ...] = ()
+
+
+class Embedder(Record):
+    """`note` says what it is doing, or why the run fell back to lexical embeddings."""
+
+    name: str = ""
+    ready: bool = True
+    note: str = ""
+    percent: int | None = None
+
+
+class Source(Record):
+    """An outside source, such as the news."""
+
+    name: str
+    ok: bool
+    note: str = ""
+
+
+class Meter(Record):
+    """What the model has used, and may use. Money is None where the price is unknown."""
+
+    calls: int = 0
+    tokens: int = 0
+    dollars: float | None = None
+    cap_tokens: int | None = None
+    cap_dollars: float | None = None
+    estimate: str = ""  # for one simulated day, in words
+
+
+class Thinking(Record):
+    """An answer that the world holds for. Times are `time.time()`, so the viewer counts."""
+
+    agent: str
+    about: str
+    since: float
+    retry_at: float | None = None
+    note: str = ""
+
+
+class Status(Record):
+    run: str = ""
+    folder: str = ""
+    head: int = 0  # the present tick, whichever is being viewed
+    past: bool = False
+    paused: bool = False
+    seeking: bool = False  # running on to the next event or consequence, to pause there
+    speed: Speed = "1"
+    hurrying: bool = False
+    mind: str = "built-in"  # or the model's name
+    embedder: Embedder = Embedder()
+    sources: tuple[Source, ...] = ()
+    meter: Meter | None = None
+    thinking: tuple[Thinking, ...] = ()
+    halt: str = ""  # why the run paused by itself
+    over_budget: bool = False
+    viewers: int = 1
+    detached: bool = False
+    following: str = ""
+    seat: str = ""  # the character that this viewer plays
+
+
+class Blank(Record):
+    """Something that the player fills in for a choice."""
+
+    name: str
+    type: str = "string"
+    choices: tuple[str, ...] = ()
+    required: bool = True
+
+
+class Choice(Record):
+    action: str
+    does: str
+    place: str
+    label: str = ""
+    minutes: int = 0
+    elastic: bool = False
+    gains: dict[str, int] = {}
+    blanks: tuple[Blank, ...] = ()
+
+
+class Turn(Record):
+    """The question that this viewer's character waits on, with what the character perceives.
+
+    At `expires` (a `time.time()`; None while the run is paused) the usual mind answers instead.
+    """
+
+    question: str
+    agent: str
+    kind: Literal["choose", "speak"]
+    place: str
+    expires: float | None = None
+    reason: str = ""
+    choices: tuple[Choice, ...] = ()
+    others: tuple[str, ...] = ()
+    lines: tuple[Spoken, ...] = ()
+    company: tuple[tuple[str, str], ...] = ()  # who is in sight, and what they are doing
+    objects: tuple[str, ...] = ()
+    troubles: tuple[str, ...] = ()
+    memories: tuple[str, ...] = ()
+    duty: str = ""
+
+
+class Frame(Record):
+    """The world at `tick`. `log` and `notices` hold only what is new since the last frame.
+
+    With `log_reset`, `log` replaces every earlier line: on attaching, on moving in time, and
+    after the viewer has fallen far behind.
+    """
+
+    tick: int
+    scene: Scene
+    agents: dict[str, AgentView]
+    status: Status = Status()
+    turn: Turn | None = None
+    log: tuple[LogLine, ...] = ()
+    log_reset: bool = False
+    notices: tuple[str, ...] = ()
+
+    @property
+    def time(self) -> datetime:
+        return self.scene.clock.time(self.tick)
