@@ -12,23 +12,14 @@ import msgspec
 from msgspec.structs import replace
 
 from agentlife.sim.protocol import wire
+from agentlife.sim.protocol.errors import HostError, HostGone
 from agentlife.sim.protocol.frames import Frame
 from agentlife.sim.protocol.request import Request, Result, request_name, result_type
 from agentlife.worldmaps.errors import InputError
 
+__all__ = ["Client", "HostError", "HostGone"]
+
 _UNREAD_LINES = 2000
-
-
-class HostError(Exception):
-    """The host could not do what was asked, through no fault of the user's."""
-
-
-class HostGone(HostError):
-    """The connection has ended. With `orderly`, the run was stopped; otherwise the host died."""
-
-    def __init__(self, reason: str, orderly: bool) -> None:
-        super().__init__(reason)
-        self.orderly = orderly
 
 
 class Client:

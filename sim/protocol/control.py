@@ -16,7 +16,9 @@ class StepTick(Request[None]):
 
 
 class NextEvent(Request[None]):
-    """Run on to the next event that is not bookkeeping, and pause there."""
+    """Run on to the next event that is not bookkeeping, of `agent` or of anyone, and pause."""
+
+    agent: str = ""
 
 
 class NextConsequence(Request[None]):

@@ -39,6 +39,7 @@ class AgentView(Record):
     needs: dict[str, int]
     job: str = ""
     tile: Tile | None = None
+    route: str = ""  # the rest of its walk: n, e, s or w for each tile
     action: str = ""
     target: str = ""
     phase: Literal["idle", "walking", "waiting", "doing"] = "idle"
@@ -70,6 +71,7 @@ class LogLine(Record):
     thought: str = ""
     mind: str = ""
     others: tuple[str, ...] = ()
+    question: str = ""
 
 
 class Embedder(Record):

@@ -52,6 +52,7 @@ def log_lines(events: Iterable[tuple[int, Event]]) -> list[LogLine]:
             thought=getattr(event, "thought", ""),
             mind=getattr(event, "mind", ""),
             others=getattr(event, "to", ()),
+            question=getattr(event, "question", ""),
         )
         for seq, event in events
         if event.text
@@ -71,6 +72,7 @@ def _view(state: State, agent: Agent, carrying: tuple[str, ...]) -> AgentView:
         needs=agent.needs.levels(state.tick, state.clock),
         job=agent.persona.job,
         tile=tile,
+        route=activity.route[state.tick - activity.since :] if activity else "",
         action=step.action if step else "",
         target=step.target if step else "",
         phase=activity.phase if activity else "idle",
