@@ -78,6 +78,7 @@ class Telling(Record):
     fact: str
     importance: int
     secret: bool = False
+    topic: str = ""  # the runner fills this in from the memory
 
 
 class Meeting(Record):

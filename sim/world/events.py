@@ -209,6 +209,7 @@ class StepsSet(Event):
 
     steps: tuple[Step, ...] = ()
     keep: int = 0
+    until: int = 0
 
 
 class GoalChanged(Event):
@@ -365,6 +366,7 @@ class ConversationChanged(Event):
     id: str
     place: str = ""
     members: tuple[str, ...] = ()
+    deliberate: bool = False
     procedure: str = ""
 
 

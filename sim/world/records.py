@@ -114,6 +114,7 @@ class Habit(Record, array_like=True):
 class Rsvp(Record):
     stance: Stance
     memory: str = ""
+    origin: str = ""
 
 
 class Spoken(Record):

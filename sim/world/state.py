@@ -72,11 +72,13 @@ class Agent(Struct, omit_defaults=True):
     yesterday: tuple[Block, ...] = ()
     planned_until: int = 0
     steps: list[Step] = []
+    steps_until: int = 0  # the end of the stretch that the steps were planned for
     goals: dict[int, Goal] = {}
     habits: dict[str, Habit] = {}
     leanings: dict[str, int] = {}
     beliefs: dict[str, Belief] = {}  # only where an object is not believed to be as at the start
     holds: dict[str, int] = {}  # until which tick not to retry, or react to, each key
+    seen: dict[str, tuple[int, str]] = {}  # when each person was last observed, and at what
     ties: dict[str, Tie] = {}
     occasions: dict[str, Rsvp] = {}
     working_memory: str = ""
@@ -100,6 +102,7 @@ class Conversation(Struct, omit_defaults=True):
     members: list[str]
     started: int
     lines: list[Spoken] = []
+    deliberate: bool = False
     procedure: str = ""
 
 
@@ -155,7 +158,7 @@ class Undo(Record):
     events: tuple[str, ...]
 
 
-class State(Struct, omit_defaults=True):
+class State(Struct, omit_defaults=True, weakref=True):
     name: str
     language: str
     seed: int

@@ -1,0 +1,165 @@
+"""Space as one interface: travel, who is near and where to stand, with or without a floor plan."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Collection
+
+from agentlife.sim.world.grid import Grid, lineage, walk
+from agentlife.sim.world.state import Agent, State
+from agentlife.worldmaps.model import Thing, Tile
+
+Position = tuple[str, Tile | None]
+
+_CENTRAL_SPOTS = 24
+
+
+class Space:
+    """A world of places alone: travel is instant, and everyone in a place is near."""
+
+    grid: Grid | None = None
+
+    def __init__(self, state: State) -> None:
+        self.layout = state.layout
+        self.places = dict(state.places)
+        self.children: dict[str, list[str]] = {}
+        for place in state.places.values():
+            self.children.setdefault(place.inside, []).append(place.name)
+        self.objects_in: dict[str, list[str]] = {}
+        for thing in state.objects.values():
+            self.objects_in.setdefault(thing.place, []).append(thing.id)
+
+    def within(self, place: str, outer: str) -> bool:
+        return place == outer or outer in lineage(self.places, place)
+
+    def family(self, place: str) -> list[str]:
+        """A place and all those inside it."""
+        names = [place] if place in self.places else []
+        for name in names:
+            names += [child for child in self.children.get(name, ()) if child not in names]
+        return names
+
+    def near(self, one: Tile | None, other: Tile | None, tiles: int) -> bool:
+        if one is None or other is None:
+            return True
+        return abs(one[0] - other[0]) <= tiles and abs(one[1] - other[1]) <= tiles
+
+    def distance(self, tile: Tile | None, place: str) -> int:
+        """About how many ticks it takes to get there."""
+        return 0
+
+    def spots_in(self, place: str) -> tuple[Tile, ...]:
+        """Where to stand in a place, the most central first."""
+        return ()
+
+    def spots_at(self, thing: Thing) -> tuple[Tile, ...]:
+        """Where to stand to use an object."""
+        return ()
+
+    def spots_by(self, tile: Tile | None) -> tuple[Tile, ...]:
+        """Where to stand to be with someone."""
+        return ()
+
+    def route(
+        self, tile: Tile | None, spots: tuple[Tile, ...], taken: Collection[Tile]
+    ) -> str | None:
+        """The way to one of `spots`, a free one if possible; None if there is no way."""
+        return ""
+
+    def reaches(self, tile: Tile | None, spots: tuple[Tile, ...]) -> bool:
+        return True
+
+    def place_at(self, tile: Tile | None) -> str:
+        return ""
+
+
+class FloorPlan(Space):
+    grid: Grid
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.grid = Grid(state.plan, state.locked, state.places, list(state.objects.values()))
+        self._spots: dict[str, tuple[Tile, ...]] = {}
+
+    def distance(self, tile: Tile | None, place: str) -> int:
+        spots = self.spots_in(place)
+        if tile is None or not spots:
+            return 0
+        return abs(tile[0] - spots[0][0]) + abs(tile[1] - spots[0][1])
+
+    def spots_in(self, place: str) -> tuple[Tile, ...]:
+        if place not in self._spots:
+            self._spots[place] = self._central_spots(place)
+        return self._spots[place]
+
+    def spots_at(self, thing: Thing) -> tuple[Tile, ...]:
+        grid = self.grid
+        spots = [tile for tile in thing.use_from or thing.tiles if grid.is_open(tile)]
+        if not spots:
+            around = sorted({near for tile in thing.tiles for near in grid.beside(tile)})
+            indoors = [t for t in around if grid.place_at(t) == thing.place and not grid.is_door(t)]
+            spots = indoors or around
+        return tuple(spots) if thing.tiles else self.spots_in(thing.place)
+
+    def spots_by(self, tile: Tile | None) -> tuple[Tile, ...]:
+        if tile is None:
+            return ()
+        place = self.grid.place_at(tile)
+        return (*(t for t in self.grid.beside(tile) if self.grid.place_at(t) == place), tile)
+
+    def route(
+        self, tile: Tile | None, spots: tuple[Tile, ...], taken: Collection[Tile]
+    ) -> str | None:
+        if tile is None:
+            return ""
+        route = self.grid.route(tile, tuple(spot for spot in spots if spot not in taken))
+        return self.grid.route(tile, spots) if route is None else route
+
+    def reaches(self, tile: Tile | None, spots: tuple[Tile, ...]) -> bool:
+        return tile is None or any(self.grid.connected(tile, spot) for spot in spots)
+
+    def place_at(self, tile: Tile | None) -> str:
+        return self.grid.place_at(tile) if tile else ""
+
+    def _central_spots(self, place: str) -> tuple[Tile, ...]:
+        """Of a building, those in its own ground or else its largest room, a public one first."""
+        grid = self.grid
+        tiles = [
+            tile
+            for x, y, width, height in (self.places[place].rects if place in self.places else ())
+            for row in range(y, y + height)
+            for column in range(x, x + width)
+            if grid.is_open(tile := (column, row))
+            and not grid.is_door(tile)
+            and grid.place_at(tile) == place
+        ]
+        if not tiles:
+            rooms = [self.places[name] for name in self.children.get(place, ()) if place]
+            rooms.sort(key=lambda room: (not room.public, -sum(r[2] * r[3] for r in room.rects)))
+            return next((spots for room in rooms if (spots := self.spots_in(room.name))), ())
+        mid_x, mid_y = (sum(axis) // len(tiles) for axis in zip(*tiles, strict=True))
+        x, y = min(tiles, key=lambda t: abs(t[0] - mid_x) + abs(t[1] - mid_y))
+        tiles.sort(key=lambda t: abs(t[0] - x) + abs(t[1] - y))
+        return tuple(tiles[:_CENTRAL_SPOTS])
+
+
+_spaces: dict[int, Space] = {}
+
+
+def space_of(state: State) -> Space:
+    """The space of a state as it is laid out now. It is kept until the layout changes."""
+    space = _spaces.get(id(state))
+    if space is None:
+        weakref.finalize(state, _spaces.pop, id(state), None)
+    if space is None or space.layout != state.layout:
+        space = _spaces[id(state)] = FloorPlan(state) if state.plan else Space(state)
+    return space
+
+
+def whereabouts(state: State, agent: Agent) -> Position:
+    """Where an agent is at the state's tick, even in the middle of a walk."""
+    activity = agent.activity
+    if activity is None or not activity.route or agent.tile is None:
+        return agent.place, agent.tile
+    tile = walk(agent.tile, activity.route[: state.tick - activity.since])
+    return space_of(state).place_at(tile) or agent.place, tile
