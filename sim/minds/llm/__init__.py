@@ -1,0 +1,1 @@
+"""The language-model mind, and the gateway that every model call goes through."""

@@ -1,0 +1,363 @@
+"""Sends requests: reuse of recorded replies, the budget, concurrency, retries and the record."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from agentlife.sim.history.exchanges import Exchange, Exchanges
+from agentlife.sim.minds.llm.budget import Budget, count, money
+from agentlife.sim.minds.llm.gateway import provider
+from agentlife.sim.minds.llm.gateway.causes import explain, passing_trouble, redacted
+from agentlife.sim.minds.llm.gateway.meter import Meter, cap_of, forecast, is_priced
+from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
+from agentlife.sim.minds.llm.gateway.wire import (
+    Call,
+    Completion,
+    Failure,
+    Format,
+    Reply,
+    Request,
+    Transport,
+)
+from agentlife.sim.minds.llm.recovery import without_thinking
+from agentlife.sim.minds.llm.settings import CallKind, Endpoint, ModelSettings
+from agentlife.sim.minds.protocol import Halted
+
+_CUT_OFF = "\n[cut off]"
+_LONGEST_WAIT = 120
+_THINKING_ROOM = 2000
+_WORRYING_STREAK = 8
+_USERS_OWN = ("interview", "text")
+_LOOSER: dict[Format, Format] = {"schema": "json", "json": "plain"}
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A call under way. While it waits to be tried again, `trouble` says why."""
+
+    agent: str
+    kind: str
+    model: str
+    seconds: float
+    attempt: int = 1
+    retry_in: float = 0
+    trouble: str = ""
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The result of a connection test."""
+
+    ok: bool
+    detail: str
+    remedy: str = ""
+
+
+@dataclass(eq=False)
+class _Ticket:
+    """A call's place among those in flight, with the most that it can cost."""
+
+    request: Request
+    model: str
+    tokens: int
+    microdollars: int
+    started: float
+    attempt: int = 1
+    retry_at: float = 0
+    trouble: str = ""
+
+
+class Gateway:
+    """Safe across threads. With no `exchanges`, nothing is kept but the totals."""
+
+    def __init__(
+        self,
+        settings: ModelSettings,
+        exchanges: Exchanges | None = None,
+        transport: Transport = provider.send,
+    ) -> None:
+        self._settings = settings
+        self._exchanges = _Totals() if exchanges is None else exchanges
+        self._transport = transport
+        self._changed = threading.Condition()
+        self._tickets: list[_Ticket] = []
+        self._formats: dict[tuple[str, str, str], Format] = {}
+        self._held = self._closed = False
+        self._raise_by: Budget | None = None
+        self._fallbacks = self._streak = 0
+
+    @property
+    def settings(self) -> ModelSettings:
+        return self._settings
+
+    def update(self, settings: ModelSettings) -> None:
+        """Takes effect with the next attempt, also for calls that are waiting to be retried."""
+        with self._changed:
+            self._settings = settings
+            self._changed.notify_all()
+
+    def hold(self, held: bool) -> None:
+        """While held, no call or retry starts but the user's own: interviews and plain text."""
+        with self._changed:
+            self._held = held
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        """Calls that are waiting raise Halted at once."""
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def meter(self) -> Meter:
+        settings = self._settings
+        streak = self._streak
+        warning = f"The last {streak} answers were unusable, so the built-in mind gave them."
+        return Meter(
+            settings.name,
+            *self._exchanges.spent(),
+            priced=is_priced(settings),
+            cap=cap_of(settings),
+            fallbacks=self._fallbacks,
+            warning=warning if streak >= _WORRYING_STREAK else "",
+        )
+
+    def estimate(self, agents: int) -> str:
+        """What to tell the user before anything is spent."""
+        settings, meter = self._settings, self.meter()
+        name = settings.name + (f" at {settings.api_base}" if settings.api_base else "")
+        return f"{name}: about {forecast(settings, agents)} a simulated day. {_left(meter)}"
+
+    def hourly_cost(self, agents: int, simulated_hours: float) -> str:
+        """The cost of an hour of real time in which `simulated_hours` pass, and what remains."""
+        cost = forecast(self._settings, agents * simulated_hours / 24)
+        return f"Up to about {cost} an hour. {_left(self.meter())}"
+
+    def raise_budget(self) -> ModelSettings:
+        """Allow as much again as the cap first did. The caller stores the result with the run."""
+        meter = self.meter()
+        cap = meter.cap
+        if cap.unit != "unlimited":
+            if self._raise_by is None or self._raise_by.unit != cap.unit:
+                self._raise_by = Budget(cap.unit, max(cap.amount, 10_000))
+            used = meter.microdollars if cap.unit == "money" else meter.tokens
+            raised = Budget(cap.unit, max(cap.amount, used) + self._raise_by.amount)
+            self.update(self._settings.model_copy(update={"budget": raised.exactly()}))
+        return self._settings
+
+    def in_flight(self) -> list[Flight]:
+        now = time.monotonic()
+        with self._changed:
+            return [
+                Flight(
+                    each.request.agent,
+                    each.request.kind,
+                    each.model,
+                    now - each.started,
+                    each.attempt,
+                    max(each.retry_at - now, 0),
+                    each.trouble,
+                )
+                for each in self._tickets
+            ]
+
+    def tally(self, *, fell_back: bool) -> None:
+        """Count an answered question, so that the meter can warn of a model that is no use."""
+        with self._changed:
+            self._fallbacks += fell_back
+            self._streak = self._streak + 1 if fell_back else 0
+
+    def test(
+        self, settings: ModelSettings | None = None, endpoint: Endpoint | None = None
+    ) -> Probe:
+        """One tiny call, with no retry and no record, to the main model or to `endpoint`."""
+        settings = settings or self._settings
+        endpoint = endpoint or settings.endpoints()[0]
+        schema = {
+            "type": "object",
+            "properties": {"ok": {"type": "boolean"}},
+            "required": ["ok"],
+            "additionalProperties": False,
+        }
+        request = Request("text", (("user", 'Reply in JSON: {"ok": true}'),), schema, 64)
+        try:
+            completion, used = self._attempt(request, endpoint, settings)
+        except Failure as failure:
+            return Probe(False, *explain(failure, endpoint, settings.key_for(endpoint)))
+        if "ok" not in completion.text.casefold() and not completion.cut_off:
+            said = redacted(completion.text or "nothing", settings.key_for(endpoint))
+            return Probe(False, f"{endpoint.name} replied with: {said}", "Try another model.")
+        how = {"schema": "a JSON schema", "json": "JSON mode", "plain": "prompting alone"}[used]
+        return Probe(True, f"{endpoint.name} answers; its replies are shaped by {how}.")
+
+    def text(self, prompt: str, *, system: str = "", max_tokens: int = 2000) -> str:
+        """A plain completion, less any `<think>` block. Raises Halted."""
+        request = Request("text", (("system", system), ("user", prompt))[not system :])
+        try:
+            return without_thinking(self.send(replace(request, max_tokens=max_tokens)).text).strip()
+        except Failure as failure:
+            raise Halted(f"The model refused the request: {failure.detail}") from None
+
+    def send(self, request: Request) -> Reply:
+        """Raises Halted, or a `refused` Failure when the model will not take this one prompt."""
+        endpoint = self._settings.endpoint(request.kind, request.agent)
+        exchange = self._exchanges.find(request.key(endpoint.name))
+        if exchange is None:
+            with self._admitted(request, endpoint) as ticket:
+                endpoint, completion = self._persist(ticket)
+                exchange = self._record(request, endpoint, completion)
+        text = exchange.reply.removesuffix(_CUT_OFF)
+        return Reply(text, exchange.key, cut_off=text != exchange.reply)
+
+    @contextmanager
+    def _admitted(self, request: Request, endpoint: Endpoint) -> Iterator[_Ticket]:
+        prompt, reply = request.most_prompt_tokens(), _reply_room(request, endpoint)
+        price = tariff(endpoint)
+        cost = price.cost(prompt, reply) if price else 0
+        ticket = _Ticket(request, endpoint.name, prompt + reply, cost, time.monotonic())
+        with self._changed:
+            self._changed.wait_for(lambda: self._may_start(ticket, endpoint))
+            self._tickets.append(ticket)
+        try:
+            yield ticket
+        finally:
+            with self._changed:
+                self._tickets.remove(ticket)
+                self._changed.notify_all()
+
+    def _may_start(self, ticket: _Ticket, endpoint: Endpoint) -> bool:
+        kind = ticket.request.kind
+        if not self._unheld(kind):
+            return False
+        # Held calls keep their places, and must not shut the user out.
+        rivals = [t for t in self._tickets if kind not in _USERS_OWN or not t.trouble]
+        if len(rivals) >= self._settings.concurrency:
+            return False
+        meter = self.meter()
+        if meter.cap.unit == "unlimited":
+            return True
+        in_money = meter.cap.unit == "money"
+        if in_money and not tariff(endpoint) and not is_free(endpoint):
+            raise Halted(
+                f"The price of {endpoint.name} is unknown, so a budget in money cannot be kept. "
+                'Give --budget in tokens, like "2M tokens", or set `price` under [model].'
+            )
+        most = sum(t.microdollars if in_money else t.tokens for t in (*self._tickets, ticket))
+        if most <= meter.remaining.amount:
+            return True
+        if rivals:  # they will cost less than was set aside for them
+            return False
+        spent = money(meter.microdollars) if in_money else f"{count(meter.tokens)} tokens"
+        raise Halted(
+            f"The budget of {meter.cap} is reached: {spent} spent, and the next call could pass "
+            "it. Raise it to go on (--budget)."
+        )
+
+    def _unheld(self, kind: CallKind) -> bool:
+        if self._closed:
+            raise Halted("The run is closing.")
+        return not self._held or kind in _USERS_OWN
+
+    def _persist(self, ticket: _Ticket) -> tuple[Endpoint, Completion]:
+        """Try until the model answers, or until it is plain that it will not."""
+        request = ticket.request
+        while True:
+            settings = self._settings
+            endpoint = settings.endpoint(request.kind, request.agent)
+            try:
+                return endpoint, self._attempt(request, endpoint, settings)[0]
+            except Failure as failure:
+                key = settings.key_for(endpoint)
+                if failure.cause == "refused":
+                    raise Failure("refused", redacted(failure.detail, key)) from None
+                wait = failure.retry_after or min(settings.backoff * 2 ** (ticket.attempt - 1), 60)
+                trouble = passing_trouble(failure)
+                if not trouble or ticket.attempt > settings.retries or wait > _LONGEST_WAIT:
+                    raise Halted(" ".join(explain(failure, endpoint, key))) from None
+            self._back_off(ticket, settings, wait, trouble)
+
+    def _back_off(self, ticket: _Ticket, tried: ModelSettings, wait: float, trouble: str) -> None:
+        with self._changed:
+            ticket.attempt += 1
+            ticket.retry_at, ticket.trouble = time.monotonic() + wait, trouble
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._closed or self._settings != tried, wait)
+            self._changed.wait_for(lambda: self._unheld(ticket.request.kind))
+            ticket.retry_at, ticket.trouble = 0, ""
+
+    def _attempt(
+        self, request: Request, endpoint: Endpoint, settings: ModelSettings
+    ) -> tuple[Completion, Format]:
+        """Step down from a schema to JSON mode to plain prompting, and remember what was taken."""
+        server = (endpoint.route, endpoint.api_base, "")
+        # A server that has taken a schema before objects to this kind's schema, not to all.
+        this_kind = (endpoint.route, endpoint.api_base, request.kind)
+        known = self._formats.get(this_kind) or self._formats.get(server)
+        shape = (known or provider.first_format(endpoint)) if request.schema else "plain"
+        key, room = settings.key_for(endpoint), _reply_room(request, endpoint)
+        while True:
+            try:
+                done = self._transport(Call(request, endpoint, key, shape, room, settings.timeout))
+            except Failure as failure:
+                if failure.cause not in ("format", "request") or shape == "plain":
+                    raise
+                shape = _LOOSER[shape]
+            else:
+                if request.schema:
+                    self._formats[this_kind] = shape
+                    self._formats.setdefault(server, shape)
+                return done, shape
+
+    def _record(self, request: Request, endpoint: Endpoint, completion: Completion) -> Exchange:
+        text = completion.text.encode(errors="replace").decode()
+        if len(key := self._settings.key_for(endpoint)) > 11:
+            text = text.replace(key, "[key]")
+        prompt = completion.prompt_tokens or request.most_prompt_tokens()
+        reply = completion.reply_tokens or len(text.encode()) // 3
+        price = tariff(endpoint)
+        exchange = Exchange(
+            key=request.key(endpoint.name),
+            kind=request.kind,
+            request=request.transcript(),
+            reply=text + _CUT_OFF * completion.cut_off,
+            agent=request.agent,
+            tick=request.tick,
+            model=endpoint.name,
+            prompt_tokens=prompt,
+            reply_tokens=reply,
+            microdollars=price.cost(prompt, reply, completion.cached_tokens) if price else None,
+        )
+        self._exchanges.record(exchange)
+        return exchange
+
+
+class _Totals:
+    """The exchanges of a command that has no run."""
+
+    def __init__(self) -> None:
+        self._costs: list[tuple[int, int]] = []
+
+    def find(self, key: str) -> Exchange | None:
+        return None
+
+    def record(self, exchange: Exchange) -> None:
+        tokens = exchange.prompt_tokens + exchange.reply_tokens
+        self._costs.append((tokens, exchange.microdollars or 0))
+
+    def spent(self) -> tuple[int, int, int]:
+        costs = list(self._costs)
+        return len(costs), sum(cost[0] for cost in costs), sum(cost[1] for cost in costs)
+
+
+def _reply_room(request: Request, endpoint: Endpoint) -> int:
+    price = tariff(endpoint)
+    return request.max_tokens + (_THINKING_ROOM if price and price.thinks else 0)
+
+
+def _left(meter: Meter) -> str:
+    if meter.cap.unit == "unlimited":
+        return "There is no cap."
+    return f"{meter.remaining} of the {meter.cap} cap remains."

@@ -1,0 +1,71 @@
+"""What a run has spent on models, what it may spend, and what it is likely to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from agentlife.sim.minds.llm.budget import Budget, count, money
+from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
+from agentlife.sim.minds.llm.settings import ModelSettings
+
+DEFAULT_MONEY = Budget("money", 2_000_000)
+DEFAULT_TOKENS = Budget("tokens", 2_000_000)
+
+# Rounded from `python -m benchmarks models`, by depth.
+_TOKENS_PER_AGENT_DAY = {1: 45_000, 2: 70_000, 3: 100_000}
+_REPLY_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Meter:
+    """`microdollars` leaves out models with no known price; `priced` says that there are none."""
+
+    model: str
+    calls: int
+    tokens: int
+    microdollars: int
+    priced: bool
+    cap: Budget
+    fallbacks: int = 0  # since the gateway was opened
+    warning: str = ""
+
+    @property
+    def remaining(self) -> Budget:
+        used = self.microdollars if self.cap.unit == "money" else self.tokens
+        return Budget(self.cap.unit, max(self.cap.amount - used, 0))
+
+    @property
+    def brief(self) -> str:
+        """For the status line: `12 calls · 14k tokens · $0.01 of $2.00`."""
+        tokens, spent = count(self.tokens), money(self.microdollars)
+        if self.cap.unit == "tokens":
+            tokens += f" of {count(self.cap.amount)}"
+        elif self.cap.unit == "money":
+            spent += f" of {self.cap}"
+        parts = [f"{self.calls:,} call{'s' * (self.calls != 1)}", f"{tokens} tokens"]
+        return " · ".join([*parts, spent] if self.priced or self.microdollars else parts)
+
+
+def cap_of(settings: ModelSettings) -> Budget:
+    if settings.budget:
+        return Budget.parse(settings.budget)
+    paid = [each for each in settings.endpoints() if not is_free(each)]
+    if not paid:
+        return Budget("unlimited")
+    return DEFAULT_MONEY if all(map(tariff, paid)) else DEFAULT_TOKENS
+
+
+def is_priced(settings: ModelSettings) -> bool:
+    paid = [each for each in settings.endpoints() if not is_free(each)]
+    return bool(paid) and all(map(tariff, paid))
+
+
+def forecast(settings: ModelSettings, agent_days: float) -> str:
+    """The likely cost of so much living, at the main model's price: `180k tokens ($0.04)`."""
+    tokens = round(_TOKENS_PER_AGENT_DAY[settings.depth] * agent_days)
+    replies = round(tokens * _REPLY_SHARE)
+    if price := tariff(settings):
+        cost = money(price.cost(tokens - replies, replies))
+    else:
+        cost = "on this machine" if is_free(settings) else "price unknown"
+    return f"{count(tokens)} tokens ({cost})"
