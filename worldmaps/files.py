@@ -1,0 +1,142 @@
+"""Reading files as people really save them."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import stat
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.text import clean
+
+MAX_BYTES = 32_000_000
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' \t-]++\.){64}[\w"' \t.-]*+[=\]]""", re.M)
+_CURLY = "“”‘’„「」"
+_FULL_WIDTH = {"＝": "=", "，": ",", "［": "[", "］": "]", "【": "[", "】": "]", "：": ":", "＃": "#"}
+
+
+def read_bytes(path: Path | str, limit: int = MAX_BYTES) -> bytes:
+    try:
+        mode = Path(path).stat().st_mode
+        if stat.S_ISDIR(mode):
+            raise InputError(f"{path} is a folder, not a file.")
+        with open(path, "rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit / 1e6:g} MB.")
+    return data
+
+
+def read_text(path: Path | str, limit: int = MAX_BYTES) -> str:
+    """A file's text with `\\n` line ends, from UTF-8, UTF-16, GBK or Windows-1252."""
+    return decode(read_bytes(path, limit), str(path))
+
+
+def decode(data: bytes, source: str) -> str:
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise InputError(
+            f"{source}, line {line}: these bytes are not {encoding} text. Save the file as UTF-8."
+        ) from None
+    if "\0" in text:
+        raise InputError(f"{source} is not a text file.")
+    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    head = data[:4096]
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > max(len(head) // 40, 4 * min(even, odd)):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    if _decodes(data, "utf-8"):
+        return "utf-8"
+    sample = data[:1_000_000]
+    as_utf8 = sample.decode("utf-8", "replace")
+    damaged = as_utf8.count("\ufffd")
+    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 4 * damaged:
+        return "utf-8"  # with a few bad bytes, which `decode` reports
+    # Accents stand alone among ASCII letters, while Chinese characters take two high bytes each.
+    runs = [len(run) for run in _HIGH_RUN.findall(sample)]
+    mostly_paired = sum(runs) > 3 * runs.count(1)
+    return "gb18030" if mostly_paired and _decodes(data, "gb18030") else "cp1252"
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def read_toml(path: Path | str, limit: int = MAX_BYTES) -> dict[str, Any]:
+    return parse_toml(read_text(path, limit), str(path))
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    """Parse TOML. A syntax error becomes one message with the line and its likely cause."""
+    try:
+        if _LONG_DOTTED_KEY.search(text):  # tomllib takes quadratic time over these
+            raise RecursionError
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{source}: its values are nested too deeply.") from None
+    except ValueError as error:
+        raise InputError(_explain(str(error), text, source)) from None
+
+
+def _explain(error: str, text: str, source: str) -> str:
+    position = _POSITION.search(error)
+    cause = clean(_POSITION.sub("", error), 200)
+    if not position:
+        return f"{source}: {cause}."
+    if not position[1]:
+        return f"{source}: the file ends too soon ({cause}). Close the open quote or bracket."
+    number, column = int(position[1]), int(position[2])
+    line = text.split("\n")[number - 1]
+    hint = _hint(cause, line, line[column - 1 : column])
+    return f"{source}, line {number}: {hint}\n    {clean(line, 100)}"
+
+
+def _hint(cause: str, line: str, char: str) -> str:
+    unclosed = cause.startswith(("Illegal character '\\n'", "Found invalid character '\\n'"))
+    if (char and char in _CURLY) or (unclosed and any(quote in line for quote in _CURLY)):
+        return 'curly quotes cannot open or close a value. Use straight ones: "like this".'
+    if char in _FULL_WIDTH:
+        return f"`{char}` is a full-width character. Type `{_FULL_WIDTH[char]}` here."
+    if char in ("\u00a0", "\u3000"):
+        return "there is a non-breaking or full-width space outside quotes. Type a plain space."
+    if unclosed:
+        return "a quote is not closed. Close it, or use ''' for text of several lines."
+    if cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate", "Cannot mutate")):
+        return "this key or table is given twice. Remove one, or write [[name]] for a list of them."
+    if cause.startswith("Unescaped"):
+        return "a backslash starts an escape in double quotes. Double it, or use 'single quotes'."
+    if cause.startswith(("Invalid value", "Expected newline", "Invalid date")):
+        return 'this value is not valid TOML. Put text, times and dates in quotes: key = "value".'
+    if cause.startswith(("Invalid statement", "Expected '='", "Invalid initial")):
+        return 'expected `key = value`. Quote a key that is not ASCII letters or digits: "床" = ...'
+    return f"this is not valid TOML ({cause})."
