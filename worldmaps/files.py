@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import json
 import re
 import stat
 import tomllib
@@ -25,7 +26,16 @@ _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' \t-]++\.){64}[\w"' \t.-]*+[=\]]""", re.M)
 _CURLY = "“”‘’„「」"
-_FULL_WIDTH = {"＝": "=", "，": ",", "［": "[", "］": "]", "【": "[", "】": "]", "：": ":", "＃": "#"}
+_FULL_WIDTH = {
+    "＝": "=",
+    "，": ",",
+    "［": "[",
+    "］": "]",
+    "【": "[",
+    "】": "]",
+    "：": ":",
+    "＃": "#",
+}
 
 
 def read_bytes(path: Path | str, limit: int = MAX_BYTES) -> bytes:
@@ -90,6 +100,19 @@ def _decodes(data: bytes, encoding: str) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+def parse_json(text: str, source: str, first_line: int = 1) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        cause = error.msg
+        if text[error.pos : error.pos + 1] in tuple(_CURLY):
+            cause = "curly quotes cannot open or close a value"
+        line = first_line + error.lineno - 1
+        raise InputError(f"{source}, line {line}: this is not valid JSON ({cause}).") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{source}: a value is too long or nested too deeply.") from None
 
 
 def read_toml(path: Path | str, limit: int = MAX_BYTES) -> dict[str, Any]:

@@ -57,7 +57,9 @@ def parse_datetime(
             moment = datetime.combine(after, time()) + timedelta(seconds=_seconds(value))
             return moment if moment >= after else moment + timedelta(days=1)
     except (ValueError, OverflowError):
-        raise InputError(f'"{text}" is not a date in the calendar. Write it as 2026-03-02.') from None
+        raise InputError(
+            f'"{text}" is not a date in the calendar. Write it as 2026-03-02.'
+        ) from None
     raise InputError(f'"{text}" is not a date and time. Write it as "2026-03-02 19:00".')
 
 

@@ -1,0 +1,92 @@
+"""Opening a world: a bundled name, a worldmap file, or another simulator's files."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.files import parse_toml, read_text
+from agentlife.worldmaps.model import World
+from agentlife.worldmaps.names import Names
+from agentlife.worldmaps.problems import Problem, Problems, TooManyProblems, WorldError
+from agentlife.worldmaps.reader import CommandCheck, read_world
+from agentlife.worldmaps.tables import Table
+from agentlife.worldmaps.text import clean, fold
+
+
+@dataclass(frozen=True)
+class Report:
+    """All that was found out about a worldmap. With errors, `world` is partial or None."""
+
+    source: str
+    world: World | None
+    problems: list[Problem]
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.warning]
+
+    def sound_world(self) -> World:
+        if self.errors or self.world is None:
+            raise WorldError(self.source, self.errors)
+        return self.world
+
+
+def bundled_worlds() -> dict[str, Path]:
+    """The file of each bundled world, by name."""
+    return {path.stem: path for path in sorted(Path(__file__).with_name("bundled").glob("*.toml"))}
+
+
+def find_world(name_or_path: str | Path) -> Path:
+    """The file or folder that a WORLD argument means. A file beats a bundled world of its name."""
+    text = str(name_or_path)
+    path, bundled = Path(os.path.expanduser(text)), bundled_worlds()
+    if fold(text) in bundled and not os.path.isfile(path):
+        return bundled[fold(text)]
+    for candidate in (path, Path(f"{path}.toml")):
+        if text and os.path.exists(candidate):
+            return candidate
+    shown = clean(text, 300)
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"{shown}: there is no such file.")
+    mend = Names("world", bundled).suggest(shown)
+    raise InputError(f'There is no world or file called "{shown}". {mend}')
+
+
+def load_world(name_or_path: str | Path, *, check_command: CommandCheck | None = None) -> World:
+    """Raises InputError with every problem. `check_command` vets the god commands in events."""
+    return inspect_world(name_or_path, check_command=check_command).sound_world()
+
+
+def parse_world(
+    text: str,
+    source: str = "worldmap",
+    *,
+    folder: Path | None = None,
+    check_command: CommandCheck | None = None,
+) -> World:
+    """As `load_world`, from text. Cards and histories are looked for in `folder`."""
+    return inspect_text(text, source, folder=folder, check_command=check_command).sound_world()
+
+
+def inspect_world(name_or_path: str | Path, *, check_command: CommandCheck | None = None) -> Report:
+    path = find_world(name_or_path)
+    return inspect_text(read_text(path), str(path), folder=path.parent, check_command=check_command)
+
+
+def inspect_text(
+    text: str,
+    source: str = "worldmap",
+    *,
+    folder: Path | None = None,
+    check_command: CommandCheck | None = None,
+) -> Report:
+    """Raises InputError only where the text is not TOML at all."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    problems, world = Problems(), None
+    with suppress(TooManyProblems):
+        world = read_world(Table(parse_toml(text, source), (), problems), folder, check_command)
+    return Report(source, world, problems.located(text))
