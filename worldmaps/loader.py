@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import parse_toml, read_text
+from agentlife.worldmaps.files import parse_toml, read_text, read_toml
 from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.problems import Problem, Problems, TooManyProblems, WorldError
@@ -38,6 +38,12 @@ class Report:
 def bundled_worlds() -> dict[str, Path]:
     """The file of each bundled world, by name."""
     return {path.stem: path for path in sorted(Path(__file__).with_name("bundled").glob("*.toml"))}
+
+
+def bundled_summaries() -> list[tuple[str, str, str]]:
+    """Each bundled world's short name, title and description, without loading it."""
+    headings = {key: read_toml(path) for key, path in bundled_worlds().items()}
+    return [(key, top["name"], top.get("description", "")) for key, top in headings.items()]
 
 
 def find_world(name_or_path: str | Path) -> Path:

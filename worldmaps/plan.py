@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter, deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from agentlife.worldmaps.grid import areas, beside, terrain_at, tiles_of
@@ -55,36 +55,38 @@ class Drawing:
             raise TooManyProblems
         return [Shape(self.rows[runs[0][0]][runs[0][1]], tuple(tiles_of(runs))) for runs in found]
 
-    def terrain(self, shapes: list[Shape], given: Mapping[str, str]) -> tuple[str, ...]:
-        """The plan with each glyph replaced by the ground it stands on: given, or that around."""
-        rows = [list(row) for row in self.rows]
-        known: deque[Tile] = deque()
 
-        def lay(tiles: tuple[Tile, ...], ground: str) -> None:
-            for x, y in tiles:
-                rows[y][x] = ground
-            if ground in (FLOOR, GRASS, ROAD):
-                known.extend(tiles)
+def grounds(drawn: Sequence[str], shapes: list[Shape], given: Mapping[str, str]) -> tuple[str, ...]:
+    """The plan with each glyph replaced by the ground it stands on: given, or that around."""
+    rows = [list(row) for row in drawn]
+    known: deque[Tile] = deque()
 
-        hemmed_in: set[Tile] = set()
-        for shape in shapes:
-            if ground := given.get(shape.glyph) or self._ground_around(shape):
-                lay(shape.tiles, ground)
-            else:
-                hemmed_in.update(shape.tiles)
-        while known and hemmed_in:
-            x, y = known.popleft()
-            for tile in beside((x, y)):
-                if tile in hemmed_in:
-                    hemmed_in.remove(tile)
-                    lay((tile,), rows[y][x])
-        lay(tuple(hemmed_in), FLOOR)
-        return tuple(map("".join, rows))
+    def lay(tiles: tuple[Tile, ...], ground: str) -> None:
+        for x, y in tiles:
+            rows[y][x] = ground
+        if ground in (FLOOR, GRASS, ROAD):
+            known.extend(tiles)
 
-    def _ground_around(self, shape: Shape) -> str:
-        around = Counter(terrain_at(self.rows, n) for tile in shape.tiles for n in beside(tile))
-        ground = max((FLOOR, GRASS, ROAD), key=around.__getitem__)
-        return ground if around[ground] else ""
+    hemmed_in: set[Tile] = set()
+    for shape in shapes:
+        if ground := given.get(shape.glyph) or _ground_around(drawn, shape):
+            lay(shape.tiles, ground)
+        else:
+            hemmed_in.update(shape.tiles)
+    while known and hemmed_in:
+        x, y = known.popleft()
+        for tile in beside((x, y)):
+            if tile in hemmed_in:
+                hemmed_in.remove(tile)
+                lay((tile,), rows[y][x])
+    lay(tuple(hemmed_in), FLOOR)
+    return tuple(map("".join, rows))
+
+
+def _ground_around(drawn: Sequence[str], shape: Shape) -> str:
+    around = Counter(terrain_at(drawn, n) for tile in shape.tiles for n in beside(tile))
+    ground = max((FLOOR, GRASS, ROAD), key=around.__getitem__)
+    return ground if around[ground] else ""
 
 
 def read_drawing(top: Table, verbatim: bool) -> Drawing:
@@ -102,10 +104,12 @@ def read_drawing(top: Table, verbatim: bool) -> Drawing:
             top.problems.error(path, message, "Replace each tab with spaces or floor.", row=y)
             raise TooManyProblems
     drawn = [y for y, row in enumerate(rows) if row.strip()]
-    if not drawn:
+    if not drawn and not (verbatim and value):
         return Drawing((), path, 0, top.problems)
     first = 0
-    if not verbatim:
+    if verbatim:
+        rows = rows if rows[-1] else rows[:-1]
+    else:
         first, indent = drawn[0], min(len(rows[y]) - len(rows[y].lstrip(VOID)) for y in drawn)
         rows = [row[indent:].rstrip() for row in rows[first : drawn[-1] + 1]]
     width = max(map(len, rows))

@@ -19,7 +19,7 @@ from agentlife.worldmaps.model import DOOR, Place, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.objects import Entry, ObjectReader, number_objects
 from agentlife.worldmaps.places import Draft, private_places, read_places
-from agentlife.worldmaps.plan import Drawing, read_drawing, read_tiles
+from agentlife.worldmaps.plan import Drawing, grounds, read_drawing, read_tiles
 from agentlife.worldmaps.problems import TooManyProblems
 from agentlife.worldmaps.procedures import ProcedureReader
 from agentlife.worldmaps.rooms import PlaceMap, Survey, refuse_too_much_cover
@@ -110,7 +110,7 @@ def _read_layout(
     place_tables = top.tables("places", MAX_PLACES, short="name")
     legend = Legend(top.table("legend"), place_tables)
     shapes = drawing.shapes()
-    plan = drawing.terrain(shapes, legend.grounds)
+    plan = grounds(drawing.rows, shapes, legend.grounds)
     objects = ObjectReader(world.kinds, people, plan)
     objects.read_drawn(legend, legend.sort_out(drawing, shapes))
     drafts = read_places(place_tables, legend.markers.values(), plan)
