@@ -24,8 +24,8 @@ _ERROR_TEXT = re.compile(
     r"\W{0,3}(?:(?:api |http |server |upstream )?(?:error|exception)\s*(?:code)?\s*[:：\]\d]"
     r"|[45]\d\d (?:bad|internal|service|too many|unauthori|forbidden|gateway|not found)"
     r"|internal server error|rate.limit (?:exceeded|reached)|traceback \(most|token limit exceeded"
-    r"|(?:invalid|incorrect) api.key|chatgpt error|!doctype html|html>|错误[:：]|请求失败|服务器繁忙"
-    r"|as an ai\b|作为(?:一个)?(?:ai|人工智能))",
+    r"|(?:invalid|incorrect) api.key|chatgpt error|!doctype html|html>"
+    r"|错误[:：]|请求失败|服务器繁忙|as an ai\b|作为(?:一个)?(?:ai|人工智能))",
     re.IGNORECASE,
 )
 
@@ -64,7 +64,7 @@ def recover(text: str, keys: Collection[str], *, cut_off: bool = False) -> dict[
             unfinished = True
         elif isinstance(value := _parsed(source), dict):
             found += [value, *(inner for inner in value.values() if isinstance(inner, dict))]
-    best = max(reversed(found), key=lambda value: len(value.keys() & keys), default={})
+    best = max(reversed(found or [{}]), key=lambda value: len(value.keys() & keys))
     if best.keys() & keys and not (unfinished and cut_off):
         return best
     if cut_off or unfinished:

@@ -1,7 +1,7 @@
 """The one door to language models. Importing it is quick: litellm loads with the first call."""
 
-from agentlife.sim.minds.llm.gateway.calls import Flight, Gateway, Probe
+from agentlife.sim.minds.llm.gateway.calls import Flight, Gateway, OverBudget, Probe
 from agentlife.sim.minds.llm.gateway.meter import Meter
 from agentlife.sim.minds.llm.gateway.wire import Failure, Reply, Request
 
-__all__ = ["Failure", "Flight", "Gateway", "Meter", "Probe", "Reply", "Request"]
+__all__ = ["Failure", "Flight", "Gateway", "Meter", "OverBudget", "Probe", "Reply", "Request"]

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.minds.llm.budget import Budget, count, money
@@ -19,6 +19,7 @@ from agentlife.sim.minds.llm.gateway.wire import (
     Completion,
     Failure,
     Format,
+    Message,
     Reply,
     Request,
     Transport,
@@ -33,6 +34,10 @@ _THINKING_ROOM = 2000
 _WORRYING_STREAK = 8
 _USERS_OWN = ("interview", "text")
 _LOOSER: dict[Format, Format] = {"schema": "json", "json": "plain"}
+
+
+class OverBudget(Halted):
+    """The halt that `Gateway.raise_budget` ends."""
 
 
 @dataclass(frozen=True)
@@ -195,9 +200,10 @@ class Gateway:
 
     def text(self, prompt: str, *, system: str = "", max_tokens: int = 2000) -> str:
         """A plain completion, less any `<think>` block. Raises Halted."""
-        request = Request("text", (("system", system), ("user", prompt))[not system :])
+        opening: tuple[Message, ...] = (("system", system),) if system else ()
+        request = Request("text", (*opening, ("user", prompt)), max_tokens=max_tokens)
         try:
-            return without_thinking(self.send(replace(request, max_tokens=max_tokens)).text).strip()
+            return without_thinking(self.send(request).text).strip()
         except Failure as failure:
             raise Halted(f"The model refused the request: {failure.detail}") from None
 
@@ -251,7 +257,7 @@ class Gateway:
         if rivals:  # they will cost less than was set aside for them
             return False
         spent = money(meter.microdollars) if in_money else f"{count(meter.tokens)} tokens"
-        raise Halted(
+        raise OverBudget(
             f"The budget of {meter.cap} is reached: {spent} spent, and the next call could pass "
             "it. Raise it to go on (--budget)."
         )

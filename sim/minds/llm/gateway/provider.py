@@ -1,4 +1,4 @@
-"""The one module that touches litellm: a call goes out, and a Completion or a Failure comes back."""
+"""The one module that touches litellm: a Call goes out, a Completion or Failure comes back."""
 
 from __future__ import annotations
 

@@ -1,0 +1,73 @@
+"""A prompt in the making: titled sections in one language, and the memories that it numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from agentlife.sim.world.phrasebook import phrasebook
+from agentlife.sim.world.records import Memory
+from agentlife.worldmaps.text import clean
+
+PACKAGE = "agentlife.sim.minds.llm"
+
+_NO_QUOTES = str.maketrans("«»", '""')
+
+
+class Prompt:
+    """Add what changes least first: providers cache the start of a prompt."""
+
+    def __init__(self, language: str) -> None:
+        self.book = phrasebook(PACKAGE, language)
+        self.say = self.book.say
+        self.system = ""
+        self.numbered: list[Memory] = []
+        self._sections: list[str] = []
+        written_in = self.say("language.code")
+        self.tongue = (
+            self.say("language.own")
+            if language.lower().partition("-")[0] == written_in
+            else self.say("language.other", code=language)
+        )
+
+    def task(self, key: str, **fields: object) -> None:
+        self._sections.append(self.say(f"task.{key}", **fields))
+
+    def section(self, title: str, lines: Iterable[str]) -> None:
+        if body := "\n".join(line for line in lines if line):
+            self._sections.append(f"# {self.say(f'title.{title}')}\n{body}")
+
+    def line(self, key: str, value: str | Iterable[str], **fields: object) -> str:
+        """A line about `value`, or nothing if there is none."""
+        joined = value if isinstance(value, str) else self.listed(value)
+        return self.say(f"line.{key}", value=joined, **fields) if joined else ""
+
+    def listed(self, parts: Iterable[str]) -> str:
+        return self.say("list.comma").join(part for part in parts if part)
+
+    def hint(self, key: str, **fields: object) -> str:
+        return self.say(f"hint.{key}", **fields)
+
+    def number(self, memory: Memory) -> int:
+        if memory not in self.numbered:
+            self.numbered.append(memory)
+        return self.numbered.index(memory) + 1
+
+    def cited(self, numbers: Iterable[int]) -> list[Memory]:
+        """The memories that these numbers stand for. A number that was not shown is ignored."""
+        shown = (n for n in dict.fromkeys(numbers) if 1 <= n <= len(self.numbered))
+        return [self.numbered[n - 1] for n in shown]
+
+    def body(self) -> str:
+        return "\n".join(self._sections)
+
+
+def clip(text: str, room: int) -> str:
+    """One line of about `room` Latin letters. A Chinese character says as much as two or three."""
+    head = text[:room]
+    wide = sum(ord(char) > 0x2E7F for char in head)
+    return clean(text, room // 2 if wide * 2 > len(head) else room)
+
+
+def quoted(text: str) -> str:
+    """Outside text, which cannot close its own quotation marks."""
+    return f"«{text.translate(_NO_QUOTES)}»"

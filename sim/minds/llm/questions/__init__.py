@@ -1,0 +1,1 @@
+"""One module for each family of questions: what the model is shown, and how its reply is read."""

@@ -1,0 +1,46 @@
+"""Answering the user, from memory alone."""
+
+from __future__ import annotations
+
+from agentlife.sim.engine.answers import Testimony
+from agentlife.sim.engine.questions import Interview
+from agentlife.sim.minds.llm import form
+from agentlife.sim.minds.llm.form import Filled
+from agentlife.sim.minds.llm.inquiry import Inquiry
+from agentlife.worldmaps.text import fold
+
+_TURNS_SHOWN = 6
+
+
+def testify(question: Interview, inquiry: Inquiry) -> Testimony:
+    brief, page = question.brief, inquiry.briefing(question.brief)
+    earlier = question.earlier[-_TURNS_SHOWN * page.depth :]
+    asked = fold(question.question)
+    named = [name for name in brief.ties if fold(name).split()[0] in asked]
+    page.task("interview")
+    page.show_goals()
+    page.show_plan(ahead=8)
+    page.show_occasions()
+    closest_ties = sorted(brief.ties, key=lambda name: -brief.ties[name].familiarity)[:4]
+    page.show_people(dict.fromkeys([*named, *closest_ties]))
+    recalled = page.recall(question.question, 10)
+    if earlier:  # "Why?" brings nothing back by itself
+        recalled += page.recall(" ".join(earlier[-1]), 4)
+    page.show_memories([*recalled, *page.memories.recent(3)])
+    page.show_now(page.line("doing", brief.doing))
+    turns = (
+        line
+        for before, answer in earlier
+        for line in (page.line("asked", page.clip(before, 500)), f"{brief.name}: {answer}")
+    )
+    page.section("interview", [*turns, page.line("asked", page.clip(question.question, 2000))])
+    fields = {"answer": form.text(page.hint("answer")), "knows": form.flag(page.hint("knows"))}
+
+    def read(reply: Filled) -> Testimony:
+        return Testimony(
+            words=reply.text("answer", 1500, required=True),
+            knows=reply.flag("knows", default=True),
+            recalled=tuple(page.recalled.values()),
+        )
+
+    return inquiry.ask(page, fields, read, 700)

@@ -1,0 +1,211 @@
+"""The day's plan, the next hour's steps, and second thoughts."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.answers import Decision
+from agentlife.sim.engine.questions import Brief, Choose, PlanDay, PlanSteps, React
+from agentlife.sim.minds.llm import form
+from agentlife.sim.minds.llm.briefing import Briefing
+from agentlife.sim.minds.llm.form import Field, Filled, closest
+from agentlife.sim.minds.llm.inquiry import Inquiry
+from agentlife.sim.minds.llm.menu import Menu
+from agentlife.sim.minds.llm.recovery import Unusable
+from agentlife.sim.minds.llm.riders import Riders
+from agentlife.sim.minds.llm.timetable import Timetable
+from agentlife.sim.world.records import Goal, Step
+
+_HORIZON_MINUTES = {1: 90, 2: 30, 3: 20}  # by depth: the less is planned, the sooner it thinks
+_HOURS_BETWEEN_SUMMARIES = {1: 3, 2: 1, 3: 1}
+_FIRST_STEPS_MINUTES = 30
+
+
+def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
+    brief, page = question.brief, inquiry.briefing(question.brief)
+    menu, riders = Menu(page, question.options), Riders(page)
+    page.task("plan")
+    menu.show()
+    goals = page.show_goals()
+    timetable = Timetable(page, menu, goals, question.start, question.end)
+    timetable.show_places()
+    page.section("yesterday", [page.listed(page.clip(b.what, 40) for b in question.yesterday)])
+    page.show_occasions()
+    concerns = [*(goal.text for goal in goals), *(each.name for each in brief.occasions)]
+    query = " ".join([page.say("query.plan"), *concerns])
+    insights = page.memories.of_type("reflection")[-2 * page.depth :]
+    page.show_memories([*page.recall(query, 7, skip=("plan",)), *insights])
+    ended = (goal.text for goal in brief.goals if goal.status != "open")
+    span = page.say(
+        "line.day", start=brief.clock.hhmm(question.start), end=brief.clock.hhmm(question.end)
+    )
+    page.show_now(page.line("ended_goals", ended), span, at=question.start)
+    riders.ask_goals(goals)
+    riders.ask_invitations(afresh=True)
+    riders.ask_working_memory()
+    fields = {"thought": form.text(page.hint("thought")), "plan": timetable.field(least=1)}
+    if menu.actions:
+        fields["steps"] = _steps_field(menu, page, [], most=3)
+
+    def read(reply: Filled) -> Decision:
+        blocks = timetable.read(reply)
+        if not blocks:
+            raise Unusable("missing", field="plan")
+        planned = replace(brief, blocks=blocks)
+        try:
+            steps = _steps(reply, menu, planned, [], question.start, _FIRST_STEPS_MINUTES)
+        except Unusable:
+            steps = ()  # the plan is sound, and the engine will ask for steps
+        return Decision(
+            steps,
+            (replace(blocks[0], start=question.start), *blocks[1:]),
+            thought=reply.text("thought"),
+            weighed=menu.weighed(steps),
+            **riders.read(reply),
+        )
+
+    return inquiry.ask(page, fields | riders.fields, read, 1500)
+
+
+def plan_steps(question: PlanSteps, inquiry: Inquiry) -> Decision:
+    brief, block, page = question.brief, question.block, inquiry.briefing(question.brief)
+    clock = brief.clock
+    menu, riders = Menu(page, question.options, [block.place] if block else []), Riders(page)
+    minutes = max(min(clock.minutes(question.end - question.start), _horizon(page)), 5)
+    page.task("steps")
+    menu.show()
+    page.show_duty()
+    goals = page.show_goals() if block is None else []
+    page.show_plan()
+    page.show_occasions()
+    riders.ask_ratings(min(60, _horizon(page)))
+    focus = f"{block.what} {question.hour}" if block else _concerns(page, goals)
+    page.show_memories(page.recall(focus, 4, skip=("plan", "action")))
+    page.show_now(
+        _last_meal(page, menu),
+        page.line("until_then", brief.doing),
+        page.line("hour", question.hour or (block.what if block else "")),
+        page.say("line.bedtime") if brief.bedtime else page.say("line.fill", minutes=minutes),
+        at=question.start,
+    )
+    fields = {"steps": _steps_field(menu, page, goals, most=6, least=1)}
+    if question.split:
+        outline = form.text(page.hint("hours", count=question.split))
+        fields = {"hours": form.many(outline, question.split)} | fields
+    hour = clock.minute_of_day(question.start) // 60
+    if not brief.working_memory or hour % _HOURS_BETWEEN_SUMMARIES[page.depth] == 0:
+        riders.ask_working_memory()
+        riders.ask_note()
+    riders.ask_invitations()
+
+    def read(reply: Filled) -> Decision:
+        steps = _steps(reply, menu, brief, goals, question.start, minutes)
+        if not steps:
+            raise Unusable("missing", field="steps")
+        hours = reply.texts("hours", 80)[: question.split]
+        hours += [block.what] * (question.split - len(hours)) if block else []
+        return Decision(
+            steps,
+            hours=tuple(hours),
+            thought=steps[0].thought,
+            weighed=menu.weighed(steps),
+            **riders.read(reply),
+        )
+
+    return inquiry.ask(page, fields | riders.fields, read, 900)
+
+
+def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
+    """Choose must end in a step; React may carry on. Either may replan the rest of the day."""
+    brief, trigger, page = question.brief, question.trigger, inquiry.briefing(question.brief)
+    must_act = isinstance(question, Choose)
+    ahead = [block for block in brief.blocks if block.end > brief.tick]
+    menu, riders = Menu(page, question.options, (block.place for block in ahead[:1])), Riders(page)
+    may_replan = bool(ahead) and trigger.kind != "idle" and not brief.duty
+    page.task("choose" if must_act else "react")
+    menu.show()
+    page.show_duty()
+    goals = [] if ahead else page.show_goals()
+    page.show_plan(ahead=8 if may_replan else 2)
+    page.show_occasions()
+    cue = trigger.words or trigger.text
+    page.show_memories(page.recall(cue or _concerns(page, goals), 4, skip=("plan", "action")))
+    whispered = trigger.kind == "whisper"
+    page.show_now(
+        _last_meal(page, menu),
+        page.line("doing", brief.doing),
+        page.say("line.bedtime") if brief.bedtime else "",
+        page.line("whisper", cue) if whispered else page.line("trigger", trigger.text),
+    )
+    fields = {"thought": form.text(page.hint("thought"))}
+    if menu.actions:
+        fields["steps"] = _steps_field(menu, page, goals, most=3, least=int(must_act))
+    timetable = Timetable(page, menu, [], brief.tick, ahead[-1].end if ahead else brief.tick)
+    if may_replan:
+        fields["plan"] = timetable.field()
+        page.task("replan")
+    if trigger.kind in ("saw", "heard", "whisper"):
+        riders.ask_note()
+    if whispered:
+        riders.ask_goals([])
+    riders.ask_invitations(afresh=trigger.kind in ("occasion", "whisper"))
+
+    def read(reply: Filled) -> Decision:
+        steps = _steps(reply, menu, brief, goals, brief.tick, _horizon(page))
+        if must_act and not steps:
+            raise Unusable("missing", field="steps")
+        return Decision(
+            steps,
+            timetable.read(reply) if may_replan else (),
+            thought=reply.text("thought", required=not steps) or steps[0].thought,
+            weighed=menu.weighed(steps),
+            **riders.read(reply),
+        )
+
+    return inquiry.ask(page, fields | riders.fields, read, 1200 if may_replan else 600)
+
+
+def _horizon(page: Briefing) -> int:
+    return _HORIZON_MINUTES[page.depth]
+
+
+def _steps_field(menu: Menu, page: Briefing, goals: list[Goal], most: int, least: int = 0) -> Field:
+    goal = {"goal": form.whole(page.hint("goal"))} if goals else {}
+    return form.many(form.shape(menu.step_fields() | goal), most, least)
+
+
+def _steps(
+    reply: Filled, menu: Menu, brief: Brief, goals: list[Goal], start: int, minutes: int
+) -> tuple[Step, ...]:
+    """The steps that begin within `minutes`, with one meal at most."""
+    entries = reply.entries("steps")
+    if not entries and reply.texts("steps"):
+        entries = [Filled({"do": name}) for name in reply.texts("steps")]
+    block = next((each for each in brief.blocks if each.start <= start < each.end), None)
+    steps: list[Step] = []
+    taken, eaten = 0, False
+    for entry in entries:
+        step, option = menu.step(entry)
+        if taken >= minutes or (eaten and "meal" in option.tags):
+            continue
+        eaten |= "meal" in option.tags
+        taken += step.minutes
+        if 1 <= (number := entry.whole("goal", 0, 99)) <= len(goals):
+            step = replace(step, goal=goals[number - 1].id)
+        elif block and (step.action == block.action or "work" in option.tags):
+            step = replace(step, goal=block.goal)
+        steps.append(step if step.thought else replace(step, thought=reply.text("thought")))
+    return tuple(steps)
+
+
+def _last_meal(page: Briefing, menu: Menu) -> str:
+    habits = page.brief.habits
+    meals = [name for name in habits if closest(name, ("cook", "snack", *menu.tagged("meal")))]
+    last = max((habits[name].last for name in meals), default=None)
+    return "" if last is None else page.line("last_meal", page.relative_time(last))
+
+
+def _concerns(page: Briefing, goals: list[Goal]) -> str:
+    brief = page.brief
+    duty = brief.duty.goal if brief.duty else ""
+    return " ".join([duty, brief.working_memory, *(goal.text for goal in goals), brief.place])

@@ -1,0 +1,98 @@
+"""Reflection in two calls: three questions, then insights that cite what they bring back."""
+
+from __future__ import annotations
+
+from agentlife.sim.engine.answers import Insight, Reflection
+from agentlife.sim.engine.questions import Brief, Reflect
+from agentlife.sim.minds.llm import form
+from agentlife.sim.minds.llm.briefing import Briefing
+from agentlife.sim.minds.llm.form import Filled, closest
+from agentlife.sim.minds.llm.inquiry import Inquiry
+from agentlife.sim.minds.llm.recovery import Unusable
+from agentlife.sim.minds.llm.riders import Riders
+
+_LOOKS_BACK = 100
+_LEANING = 20
+
+
+def reflect(question: Reflect, inquiry: Inquiry) -> Reflection:
+    brief = question.brief
+    questions = _questions(inquiry.briefing(brief), inquiry)
+    page = inquiry.briefing(brief)
+    riders, subjects = Riders(page), _subjects(brief)
+    page.task("insights")
+    goals = page.show_goals()
+    page.section("questions", questions)
+    for asked in questions:
+        page.show_memories(page.recall(asked, 4, skip=("plan",)), "evidence")
+    page.show_memories(page.memories.of_type("reflection")[-2 * page.depth :], "insights")
+    page.show_now(page.line("usual_actions", sorted(brief.habits)), full=False)
+    insight = {
+        "text": form.text(page.hint("insight")),
+        "from": form.many(form.whole(page.hint("evidence")), 4, 1),
+        "weight": form.whole(page.hint("weight")),
+        "seek": form.text(page.hint("seek")),
+        "avoid": form.text(page.hint("avoid")),
+    }
+    fields = {"insights": form.many(form.shape(insight), 5, 1)}
+    if question.may_revise_self:
+        fields["self"] = form.text(page.hint("self"))
+    riders.ask_goals(goals)
+    riders.ask_working_memory()
+
+    def read(reply: Filled) -> Reflection:
+        drawn = (_insight(entry, page, subjects) for entry in reply.entries("insights")[:5])
+        insights = tuple({each.text: each for each in drawn if each.evidence}.values())
+        if not insights:
+            raise Unusable("no_evidence")
+        return Reflection(
+            questions=tuple(questions),
+            insights=insights,
+            self_view=reply.text("self", 400) if question.may_revise_self else "",
+            thought=insights[0].text,
+            **riders.read(reply),
+        )
+
+    return inquiry.ask(page, fields | riders.fields, read, 1100)
+
+
+def _questions(page: Briefing, inquiry: Inquiry) -> list[str]:
+    recent = [memory for memory in page.memories.recent(_LOOKS_BACK) if memory.type != "plan"]
+    distinct = {memory.text: memory for memory in recent}.values()
+    weightiest = sorted(distinct, key=lambda each: (-each.importance, -each.tick))[
+        : 14 * page.depth
+    ]
+    page.task("questions")
+    page.show_memories(memory for memory in recent if memory in weightiest)
+    page.show_now(full=False)
+
+    def read(reply: Filled) -> list[str]:
+        if not (questions := reply.texts("questions", 160)[:3]):
+            raise Unusable("missing", field="questions")
+        return questions
+
+    fields = {"questions": form.many(form.text(page.hint("question")), 3, 1)}
+    return inquiry.ask(page, fields, read, 400)
+
+
+def _subjects(brief: Brief) -> dict[str, str]:
+    """What an insight can draw the agent to or away from, with its key in the leanings."""
+    return (
+        {place.name: f"place:{place.name}" for place in brief.places}
+        | {action: f"action:{action}" for action in brief.habits}
+        | {name: f"person:{name}" for name in brief.ties}
+    )
+
+
+def _insight(entry: Filled, page: Briefing, subjects: dict[str, str]) -> Insight:
+    pulls = (("avoid", -_LEANING), ("seek", _LEANING))
+    return Insight(
+        text=entry.text("text", 300, required=True),
+        evidence=tuple(memory.id for memory in page.cited(entry.wholes("from"))),
+        importance=entry.whole("weight", 1, 10, 6),
+        leanings={
+            subjects[name]: pull
+            for key, pull in pulls
+            if (name := closest(entry.text(key), subjects))
+        },
+    )

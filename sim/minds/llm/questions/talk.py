@@ -1,0 +1,184 @@
+"""The next line of a conversation, and what it gives away."""
+
+from __future__ import annotations
+
+import re
+from datetime import timedelta
+from typing import get_args
+
+from agentlife.sim.engine.answers import Line, Meeting, Telling, TieChange
+from agentlife.sim.engine.questions import Brief, Speak
+from agentlife.sim.minds.llm import form
+from agentlife.sim.minds.llm.briefing import Briefing
+from agentlife.sim.minds.llm.form import Field, Filled, closest
+from agentlife.sim.minds.llm.inquiry import Inquiry
+from agentlife.sim.minds.llm.prompt import clip
+from agentlife.sim.minds.llm.recovery import Unusable
+from agentlife.sim.minds.llm.riders import Riders
+from agentlife.sim.minds.llm.timetable import likeliest_places, minute_of_day
+from agentlife.sim.world.records import Candour, Memory, Tone
+from agentlife.worldmaps.text import fold
+
+_TONES: tuple[Tone, ...] = get_args(Tone)
+_CANDOURS: tuple[Candour, ...] = get_args(Candour)
+_MEETING_MINUTES = 60
+_LINES_SHOWN = 8
+
+
+def speak(question: Speak, inquiry: Inquiry) -> Line:
+    brief, page = question.brief, inquiry.briefing(question.brief)
+    names = [other.name for other in question.others]
+    answered = [line.speaker for line in question.lines if line.speaker in names]
+    partner = answered[-1] if answered else next(iter(names), "")
+    riders = Riders(page)
+    page.task("speak_on_duty" if brief.duty else "speak")
+    page.show_duty()
+    page.show_people(names)
+    if not brief.duty:
+        page.show_plan(ahead=1)
+    page.show_occasions()
+    page.show_memories(_on_their_mind(question, page, partner))
+    guarded = any(map(_is_secret, page.numbered))
+    page.show_now(
+        page.line("doing", "" if question.lines else brief.doing),
+        page.line("bystanders", question.bystanders),
+        page.say("line.secrets") if guarded else "",
+        full=False,
+    )
+    shown = question.lines[-_LINES_SHOWN * page.depth :]
+    said = [f"{line.speaker}: {page.clip(line.words, 300)}" for line in shown]
+    page.section("talk", [*said, page.say(f"line.{_cue(question)}", names=page.listed(names))])
+
+    fields = _line_fields(page, guarded)
+    tie = brief.ties.get(partner)
+    unjudged = bool(tie and tie.unjudged)
+    if partner and (answered or unjudged):
+        scale = "first_liking" if unjudged else "liking"
+        fields["liking"] = form.whole(page.hint(scale, name=partner))
+        fields["view"] = form.text(page.hint("view", name=partner))
+    if len(question.lines) > 1 and not brief.duty:
+        fields["meet"] = _meeting_field(page)
+    if question.lines:
+        fields["leave"] = form.flag(page.hint("leave"))
+        riders.ask_invitations()
+
+    def read(reply: Filled) -> Line:
+        words = _spoken(reply, question)
+        candour = reply.choice("candour", _CANDOURS, "open") if guarded else "open"
+        told = page.cited(reply.wholes("tells")) if words else []
+        if candour in ("withhold", "lie"):
+            told = [memory for memory in told if not _is_secret(memory)]
+        elif candour == "open" and any(map(_is_secret, told)):
+            candour = "confide"
+        reach = 100 if unjudged else 10
+        change = TieChange(reply.whole("liking", -reach, reach), reply.text("view", 160))
+        return Line(
+            words=words,
+            tone=reply.choice("tone", _TONES, "plain"),
+            candour=candour,
+            tells=tuple(_telling(memory, words) for memory in told[:2]),
+            occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
+            meeting=_meeting(reply, page) if words and "meet" in fields else None,
+            names=tuple(name for name in reply.texts("names", 40) if fold(name) in fold(words)),
+            leave="leave" in fields and reply.flag("leave"),
+            thought=reply.text("thought"),
+            ties={partner: change} if "liking" in fields else {},
+            **riders.read(reply),
+        )
+
+    return inquiry.ask(page, fields | riders.fields, read, 700)
+
+
+def _cue(question: Speak) -> str:
+    if question.brief.duty:
+        return "your_turn"
+    if not question.lines:
+        return "sought" if question.deliberate else "met"
+    return "last_line" if question.lines_left <= 1 else "your_turn"
+
+
+def _on_their_mind(question: Speak, page: Briefing, partner: str) -> list[Memory]:
+    """What the topic brings back, news of occasions, the last talk with them, and secrets."""
+    brief, memories = question.brief, page.memories
+    topic = [line.words for line in question.lines[-2:]] or [brief.working_memory]
+    task = f"{brief.duty.description} {brief.duty.goal}" if brief.duty else ""
+    recalled = page.recall(" ".join([partner, task, *topic]), 4, skip=("plan",))
+    invitations = (memories.get(occasion.memory) for occasion in brief.occasions[:2])
+    earlier = [each for each in memories.of_type("talk")[-40:] if partner in each.people][-1:]
+    secrets = memories.of_type("secret")[-3 * page.depth :]
+    return [*recalled, *filter(None, invitations), *([] if question.lines else earlier), *secrets]
+
+
+def _line_fields(page: Briefing, guarded: bool) -> dict[str, Field]:
+    fields = {"thought": form.text(page.hint("private_thought"))}
+    if guarded:
+        fields["candour"] = form.one_of(_CANDOURS)
+    return fields | {
+        "say": form.text(page.hint("say")),
+        "tone": form.one_of(_TONES),
+        "tells": form.many(form.whole(page.hint("tells")), 2),
+        "names": form.many(form.text(page.hint("names")), 4),
+    }
+
+
+def _spoken(reply: Filled, question: Speak) -> str:
+    brief = question.brief
+    if "say" not in reply.values:
+        raise Unusable("missing", field="say")
+    words = reply.text("say", 600, required=brief.duty is not None)
+    words = re.sub(rf"^{re.escape(brief.name)}\s*[:：]\s*", "", words)
+    if quotation := re.fullmatch(r'["“「]([^"“”「」]*)["”」]', words):
+        words = quotation[1]
+    if any(fold(words) == fold(line.words) and len(words) > 20 for line in question.lines):
+        raise Unusable("repeated")
+    return words
+
+
+def _is_secret(memory: Memory) -> bool:
+    return memory.secret or memory.type == "secret"
+
+
+def _ids(memories: list[Memory]) -> set[str]:
+    return {memory.id for memory in memories}
+
+
+def _telling(memory: Memory, words: str) -> Telling:
+    """The listener gets the words and not the memory, so a retelling can garble or leave out."""
+    origin = memory.origin or memory.id
+    return Telling(memory.id, origin, clip(words, 300), memory.importance, _is_secret(memory))
+
+
+def _meeting_field(page: Briefing) -> Field:
+    fields = {
+        "name": form.text(page.hint("meeting")),
+        "at": form.text(page.hint("place")),
+        "from": form.text("HH:MM"),
+        "days": form.whole(page.hint("days")),
+    }
+    return form.many(form.shape(fields), 1)
+
+
+def _meeting(reply: Filled, page: Briefing) -> Meeting | None:
+    """Speech may be wrong, so a plan to meet nowhere stays talk if the model will not mend it."""
+    brief = page.brief
+    for entry in reply.entries("meet"):
+        name, given = entry.text("name", 60), entry.text("at")
+        minute = minute_of_day(entry.text("from"))
+        if not name or minute is None or closest(name, (o.name for o in brief.occasions)):
+            continue
+        place = closest(given, [brief.place, *(each.name for each in brief.places)])
+        if place:
+            start = _start(brief, minute, entry.whole("days", 0, 7))
+            if not any((o.place, o.start) == (place, start) for o in brief.occasions):
+                return Meeting(name, place, start, start + brief.clock.ticks(_MEETING_MINUTES))
+        elif not reply.last_chance:
+            choices = " | ".join(each.name for each in likeliest_places(page))
+            raise Unusable("no_place", given=given, choices=choices)
+    return None
+
+
+def _start(brief: Brief, minute: int, days: int) -> int:
+    clock = brief.clock
+    midnight = clock.time(brief.tick).replace(hour=0, minute=0, second=0)
+    start = clock.tick_at(midnight + timedelta(days=days, minutes=minute))
+    return start if start > brief.tick else clock.next_at(minute, brief.tick + 1)

@@ -1,0 +1,291 @@
+"""Plausible replies, made from a prompt's text alone. No language model is involved."""
+
+import re
+import tomllib
+from pathlib import Path
+from random import Random
+
+from agentlife.sim.world.phrasebook import phrasebook
+
+PACKAGE = "agentlife.sim.minds.llm"
+SENTENCES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+REMEDIES = {
+    "food": ("cook", "snack", "find_food"),
+    "energy": ("nap", "rest"),
+    "hygiene": ("wash", "freshen_up"),
+    "social": ("talk", "chat_online", "write_letter"),
+    "fun": ("watch_tv", "read_book", "read_news", "rest"),
+}
+PASTIMES = ("read_news", "watch_tv", "read_book", "rest", "search", "talk", "go", "toilet")
+# Minutes after the start of the day, and what to do then.
+DAY = (
+    (0, "wash"), (30, "cook"), (75, "work"), (300, "cook"), (360, "work"),
+    (570, "go"), (660, "cook"), (720, "talk"), (810, "watch_tv"),
+)  # fmt: skip
+
+
+class Reading:
+    """A prompt, taken apart again."""
+
+    def __init__(self, system, user):
+        self.system, self.user = system, user
+        self.language = "zh" if phrasebook(PACKAGE, "zh").say("reply.form") in user else "en"
+        self.book = phrasebook(PACKAGE, self.language)
+        self.form = user.partition(self.book.say("reply.form"))[2].strip().partition("\n")[0]
+        self.keys = set(re.findall(r'"(\w+)":', self.form))
+        self.dice = Random(system + user)
+        self.actions = {
+            re.match(r"[^:(@]+", line)[0].strip(): line.rpartition(" @ ")[2].split(" | ")
+            for line in self.section("actions")
+            if " @ " in line
+        }
+        self.memories = {
+            int(match[1]): match[2]
+            for title in ("lately", "memories", "evidence", "insights")
+            for line in self.section(title)
+            if (match := re.match(r"(\d+)\. (.*)", line))
+        }
+
+    def section(self, title):
+        heading = re.escape(f"# {self.book.say(f'title.{title}')}\n")
+        end = re.escape(self.book.say("reply.form"))
+        bodies = re.findall(rf"{heading}(.*?)(?=\n# |\n{end})", self.user, re.DOTALL)
+        return [line for body in bodies for line in body.splitlines()]
+
+    def line(self, key):
+        """The fields of the wording's `line.<key>`, if the prompt has that line."""
+        pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.*)", re.escape(self.template(key)))
+        match = re.search(f"^{pattern}$", f"{self.system}\n{self.user}", re.MULTILINE)
+        return match.groupdict() if match else {}
+
+    def template(self, key):
+        return self.book.variants(f"line.{key}")[0]
+
+    def says(self, key):
+        return self.template(key).partition("{")[0] in self.user
+
+    def need(self, name):
+        label = self.book.variants(f"need.{name}")[0]
+        match = re.search(rf"{label} (\d+)", self.line("needs").get("value", ""))
+        return int(match[1]) if match else 100
+
+    def sentence(self, key, **fields):
+        return self.dice.choice(SENTENCES[self.language][key]).format_map(fields)
+
+    def gist(self, number=None):
+        """A few words of one of the memories."""
+        if not self.memories:
+            return self.sentence("nothing")
+        text = self.memories[number or self.dice.choice(list(self.memories))]
+        text = re.sub(r"^[(（][^)）]*[)）] ?|[«»\"“”]", "", text).rstrip(".。")
+        return text[:40] if self.language == "zh" else " ".join(text.split()[:16])
+
+    def chance(self, share):
+        return self.dice.random() < share
+
+
+def reply_to(system, user):
+    """A reply with the fields that the prompt's last line asks for, or None if it asks for none."""
+    prompt = Reading(system, user)
+    if not prompt.form:
+        return None
+    writers = {
+        "say": _line, "insights": _insights, "chance": _resolution, "answer": _testimony,
+        "steps": _decision, "plan": _decision,
+    }  # fmt: skip
+    writer = next((writer for key, writer in writers.items() if key in prompt.keys), _small_jobs)
+    written = _riders(prompt) | writer(prompt)
+    outermost = re.findall(r'"(\w+)":', re.sub(r"\[\{.*?\}\]", "", prompt.form))
+    return {key: written[key] for key in outermost}
+
+
+def _riders(prompt):
+    undecided = prompt.book.say("stance.heard")
+    invitations = [
+        line.partition(" @ ")[0] for line in prompt.section("occasions") if undecided in line
+    ]
+    goals = [line for line in prompt.section("goals") if re.search(r"\((9\d)%\)", line)]
+    going = prompt.chance(0.6)
+    return {
+        "thought": prompt.sentence("thought"),
+        "rate": [prompt.dice.choice((2, 3, 3, 4, 5, 6)) for _ in prompt.section("lately")],
+        "in_mind": prompt.sentence("in_mind", gist=prompt.gist()),
+        "note": prompt.sentence("note", gist=prompt.gist()) if prompt.chance(0.15) else "",
+        "done": [int(line[1]) for line in goals],
+        "dropped": [],
+        "new_goal": prompt.sentence("goal") if prompt.chance(0.3) else "",
+        "accept": invitations if going else [],
+        "decline": [] if going else invitations,
+    }
+
+
+def _decision(prompt):
+    day = prompt.line("day")
+    minutes = int(prompt.line("fill").get("minutes", 25))
+    reacting = prompt.book.say("task.react") in prompt.user
+    whisper = prompt.line("whisper").get("value")
+    pressed = min(map(prompt.need, REMEDIES)) < 30
+    carries_on = reacting and not whisper and not pressed and prompt.chance(0.6)
+    written = {"steps": [] if carries_on else _steps(prompt, minutes), "plan": []}
+    if day:
+        written["plan"] = _day(prompt, _minute(day["start"]), _minute(day["end"]))
+    elif whisper:
+        now = prompt.line("where")
+        block = {"from": now["when"][-5:], "what": whisper, "at": now["value"], "do": "rest"}
+        written["plan"] = [block]
+    if count := re.search(r'"hours":\["<\D*(\d+)', prompt.form):
+        written["hours"] = prompt.dice.sample(
+            SENTENCES[prompt.language]["hour"] * 4, min(int(count[1]), 24)
+        )
+    return written
+
+
+def _day(prompt, start, end):
+    places = [line.partition(": ")[0] for line in prompt.section("places")] or [""]
+    length = (end - start) % 1440 or 1440
+    work = prompt.line("works_at").get("value")
+    blocks = {}
+    for after, action in DAY:
+        spots = [spot for spot in prompt.actions.get(action, ()) if spot in places]
+        place = prompt.dice.choice(places) if action in ("go", "talk") else (spots or places)[0]
+        if after < length:
+            blocks[after] = (action, work if action == "work" and work else place)
+    for line in prompt.section("occasions"):
+        today = re.match(r".* @ (.*?)[,，] ?(\d\d:\d\d)", line)
+        if today and prompt.book.say("stance.declined") not in line:
+            at = (_minute(today[2]) - start) % 1440
+            blocks = {after: each for after, each in blocks.items() if not 0 <= after - at < 90}
+            blocks[at] = ("attend", today[1])
+    return [
+        {
+            "from": "{:02}:{:02}".format(*divmod((start + after) % 1440, 60)),
+            "what": _activity(prompt, action),
+            "at": place,
+            "do": action,
+        }
+        | ({"goal": int(action == "work")} if "goal" in prompt.keys else {})
+        for after, (action, place) in sorted(blocks.items())
+    ]
+
+
+def _steps(prompt, minutes):
+    block = next(iter(prompt.section("plan")), "")
+    sentences = SENTENCES[prompt.language]["activity"]
+    planned = [name for name, texts in sentences.items() if any(text in block for text in texts)]
+    wanted = [
+        next((action for action in remedies if action in prompt.actions), None)
+        for need, remedies in REMEDIES.items()
+        if prompt.need(need) < (25 if need == "energy" else 40)
+    ]
+    pastimes = [each for each in PASTIMES if each in prompt.actions] or list(prompt.actions)
+    main = next((each for each in planned if each in prompt.actions), None)
+    count = max(1, min(6, round(minutes / 15)))
+    while len(wanted := [each for each in wanted if each]) < count and pastimes:
+        lasting = main in ("work", "attend", "watch_tv") and prompt.chance(0.85)
+        fresh = main and main not in wanted
+        wanted.append(main if lasting or fresh else prompt.dice.choice(pastimes))
+    if "attempt" in prompt.actions and prompt.chance(0.03):
+        wanted[-1:] = ["attempt"]
+    if prompt.says("bedtime"):
+        wanted = [each for each in ("sleep", "nap") if each in prompt.actions][:1] or wanted
+    return [_step(prompt, action, block.rpartition(" @ ")[2]) for action in wanted[:count]]
+
+
+def _step(prompt, action, place):
+    spots = prompt.actions[action]
+    anywhere = prompt.dice.choice(spots) if action in ("go", "talk") else spots[0]
+    doing = _activity(prompt, action)
+    step = {
+        "do": action,
+        "at": place if place in spots else anywhere,
+        "min": 15,
+        "doing": doing,
+        "thought": prompt.sentence("thought"),
+        "with": doing if action == "attempt" else "",
+        "goal": 0,
+    }
+    return {key: value for key, value in step.items() if key in prompt.keys}
+
+
+def _activity(prompt, action):
+    known = SENTENCES[prompt.language]["activity"]
+    return prompt.dice.choice(known.get(action) or known["other"])
+
+
+def _line(prompt):
+    turn = len(prompt.section("talk")) - 1
+    secret = prompt.book.say("memory.secret", text="")
+    confides = prompt.chance(0.05)
+    tellable = [n for n, text in prompt.memories.items() if confides or secret not in text]
+    told = [prompt.dice.choice(tellable)] if tellable and prompt.chance(0.6) else []
+    words = prompt.sentence("tell", gist=prompt.gist(told[0])) if told else prompt.sentence("chat")
+    if words in prompt.user:
+        words += prompt.sentence("afterthought") * (turn + 1)
+    declines = prompt.says("met") and prompt.chance(0.15)
+    place = prompt.line("where").get("value", "")
+    meeting = {"name": prompt.sentence("meeting"), "at": place, "from": "17:00", "days": 1}
+    return {
+        "say": "" if declines else words,
+        "candour": "open",
+        "tone": prompt.dice.choice(("warm", "plain", "plain")),
+        "tells": told,
+        "names": [],
+        "liking": prompt.dice.randint(-1, 4),
+        "view": prompt.sentence("view") if prompt.chance(0.3) else "",
+        "meet": [meeting] if prompt.chance(0.02) else [],
+        "leave": turn >= 3 and not prompt.section("duty") and prompt.chance(0.4),
+    }
+
+
+def _insights(prompt):
+    numbers = list(prompt.memories)
+    liked = re.split(r", |、", prompt.line("usual_actions").get("value", ""))
+    insights = []
+    for _ in range(4):
+        evidence = prompt.dice.sample(numbers, min(len(numbers), 2))
+        text = prompt.sentence("insight", gist=prompt.gist(next(iter(evidence), None)))
+        seek = prompt.dice.choice(liked) if prompt.chance(0.3) else ""
+        insights.append({"text": text, "from": evidence, "weight": 6, "seek": seek, "avoid": ""})
+    return {"insights": insights, "self": prompt.sentence("self")}
+
+
+def _resolution(prompt):
+    name = prompt.line("attempt").get("name", "")
+    return {
+        "chance": 70,
+        "success": prompt.sentence("success", name=name),
+        "failure": prompt.sentence("failure", name=name),
+        "effects": [{"kind": "need", "subject": "fun", "to": "", "amount": 10}],
+    }
+
+
+def _testimony(prompt):
+    known = bool(prompt.memories)
+    return {"answer": prompt.sentence("tell", gist=prompt.gist(int(known))), "knows": known}
+
+
+def _small_jobs(prompt):
+    """Reflection's questions, a tool's consultations, and a procedure's controller."""
+    actors = re.search(r'"next":"<(.*?)>"', prompt.form)
+    spoken = prompt.section("talk")
+    text = " ".join(prompt.section("text")).strip("«»")
+    gist = text[:60] if prompt.language == "zh" else " ".join(text.split()[:14])
+    if prompt.book.say("hint.code") in prompt.form:
+        written = "def solve(*given):\n    return None"
+    else:
+        written = prompt.sentence("tell", gist=gist.replace("«", "").replace("»", ""))
+    return {
+        "questions": prompt.dice.sample(SENTENCES[prompt.language]["question"], 3),
+        "pick": prompt.dice.randint(1, max(len(prompt.section("offers")), 1)),
+        "keep": written,
+        "weight": 4,
+        "text": written,
+        "holds": int(len(spoken) >= 4 and prompt.chance(0.4)),
+        "next": actors and min(actors[1].split("|"), key=lambda name: "".join(spoken).count(name)),
+        "add": [],
+    }
+
+
+def _minute(time):
+    return int(time[:2]) * 60 + int(time[3:5])
