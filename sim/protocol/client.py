@@ -64,6 +64,18 @@ class Client:
         result: Result = msgspec.json.decode(reply.body, type=result_type(type(request)))
         return result
 
+    async def first_frame(self) -> Frame:
+        while self.frame is None:
+            if self._gone:
+                raise self._gone
+            await self._news.wait()
+        return self.frame
+
+    def notify(self, notice: str) -> None:
+        """Add a notice of this side's own to the next frame."""
+        if self.frame:
+            self._take(wire.Update(self.frame.tick, turn=self.frame.turn, notices=(notice,)))
+
     async def frames(self) -> AsyncIterator[Frame]:
         """Frames until `close`, or until HostGone. A slow reader gets several folded into one."""
         while not self._closed:

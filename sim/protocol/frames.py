@@ -100,6 +100,8 @@ class Meter(Record):
     cap_tokens: int | None = None
     cap_dollars: float | None = None
     estimate: str = ""  # for one simulated day, in words
+    brief: str = ""  # "12 calls · 14k tokens · $0.01 of $2.00"
+    warning: str = ""
 
 
 class Thinking(Record):

@@ -1,0 +1,141 @@
+"""The mind of a character that a person plays."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import sha256
+
+import msgspec
+
+from agentlife.sim.engine.answers import Answer, Decision, Line
+from agentlife.sim.engine.questions import Choose, Direct, Question, Speak
+from agentlife.sim.history.exchanges import Exchange, Exchanges
+from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.protocol import Halted, Mind
+
+_MEMORIES_SHOWN = 12
+
+
+@dataclass
+class Waiting:
+    """A question put to a player. `expires` is a `time.time()`, or None while the clock is held."""
+
+    question: Choose | Speak
+    memories: tuple[str, ...]
+    expires: float | None
+    move: Decision | Line | None = None
+
+
+class HumanMind:
+    """Waits for the player's move. With no player, or an idle one, the usual mind answers.
+
+    A move is recorded under its character and tick, where a resume or a fork finds it again.
+    """
+
+    def __init__(self, usual: Mind, exchanges: Exchanges, idle_seconds: float) -> None:
+        self.usual = usual
+        self.on_change: Callable[[], None] = lambda: None
+        self._exchanges = exchanges
+        self._idle_seconds = idle_seconds
+        self._changed = threading.Condition()
+        self._missed: dict[str, int] = {}  # by seated character: turns missed in a row
+        self._waiting: dict[str, Waiting] = {}
+        self._held = self._closed = False
+
+    def answer(self, question: Question | Direct, memories: Memories) -> Answer:
+        if isinstance(question, Choose | Speak):
+            if recorded := self._exchanges.find(_key(question)):
+                move: Answer = msgspec.json.decode(recorded.reply, type=Decision | Line)
+                return move
+            if made := self._wait(question, memories):
+                return made
+        return self.usual.answer(question, memories)
+
+    def sit(self, name: str) -> None:
+        with self._changed:
+            self._missed[name] = 0
+
+    def stand(self, name: str) -> None:
+        with self._changed:
+            self._missed.pop(name, None)
+            self._changed.notify_all()
+
+    @property
+    def seated(self) -> bool:
+        return bool(self._missed)
+
+    def missed(self, name: str) -> int:
+        return self._missed.get(name, 0)
+
+    def waiting(self, name: str) -> Waiting | None:
+        waiting = self._waiting.get(name)
+        return waiting if waiting and not waiting.move else None
+
+    def play(self, waiting: Waiting, move: Decision | Line) -> bool:
+        """Make a move, which is on disk when this returns. False if it came too late."""
+        question = waiting.question
+        name = question.brief.name
+        with self._changed:
+            if self.waiting(name) is not waiting:
+                return False
+            reply = msgspec.json.encode(move).decode()
+            self._exchanges.record(
+                Exchange(_key(question), "human", question.id, reply, name, question.brief.tick)
+            )
+            waiting.move = move
+            self._changed.notify_all()
+        return True
+
+    def extend(self, name: str) -> None:
+        """Start this player's idle timeout again."""
+        with self._changed:
+            if waiting := self._waiting.get(name):
+                waiting.expires = self._deadline()
+
+    def hold(self, held: bool) -> None:
+        """Nobody is idle while the run is paused."""
+        with self._changed:
+            if held != self._held:
+                self._held = held
+                for waiting in self._waiting.values():
+                    waiting.expires = self._deadline()
+                self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _deadline(self) -> float | None:
+        return None if self._held else time.time() + self._idle_seconds
+
+    def _wait(self, question: Choose | Speak, memories: Memories) -> Decision | Line | None:
+        name = question.brief.name
+        if name not in self._missed:
+            return None
+        recent = tuple(memory.text for memory in memories.recent(_MEMORIES_SHOWN))
+        with self._changed:
+            waiting = self._waiting[name] = Waiting(question, recent, self._deadline())
+            self._changed.notify_all()
+            self.on_change()
+            while not waiting.move and name in self._missed:
+                if self._closed or self._waiting.get(name) is not waiting:
+                    raise Halted("The question to the player was withdrawn.")
+                left = None if waiting.expires is None else waiting.expires - time.time()
+                if left is not None and left <= 0:
+                    break
+                self._changed.wait(left)
+            if name in self._missed:
+                self._missed[name] = 0 if waiting.move else self._missed[name] + 1
+            if self._waiting.get(name) is waiting:
+                del self._waiting[name]
+        self.on_change()
+        return waiting.move
+
+
+def _key(question: Choose | Speak) -> str:
+    moment = f"human/{type(question).__name__}/{question.brief.name}/{question.brief.tick}"
+    return sha256(moment.encode()).hexdigest()

@@ -1,0 +1,27 @@
+"""Interviewing one character or all of them."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+
+from agentlife.sim.history.replay import state_at
+from agentlife.sim.protocol.asking import AskAround, Recollection, Response
+from agentlife.sim.runs.names import agent_named
+from agentlife.sim.runs.run import Run
+
+
+def ask_around(run: Run, request: AskAround) -> tuple[Response, ...]:
+    state = state_at(run.journal, run.journal.tick if request.tick is None else request.tick)
+
+    def ask(name: str) -> Response:
+        said = run.interview(state, name, request.question)
+        memories = run.streams.view(name, state.tick)
+        recalled = filter(None, (memories.get(each.id) for each in said.recalled))
+        basis = tuple(Recollection(memory.id, memory.text) for memory in recalled)
+        return Response(
+            name, state.tick, request.question, said.words, said.knows, said.mind, basis
+        )
+
+    names = list(state.agents) if request.name is None else [agent_named(state, request.name)]
+    with ThreadPoolExecutor(run.model.concurrency if run.model.name else 1) as pool:
+        return tuple(pool.map(ask, names))

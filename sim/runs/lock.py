@@ -1,0 +1,73 @@
+"""One process at a time runs a run. The kernel frees the lock however that process ends."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.model import Record
+
+LOCK_FILE = "lock"
+# `holder` takes the lock for an instant in order to test it.
+_ATTEMPTS = 20
+
+
+class AlreadyLive(InputError):
+    """Another process holds the run."""
+
+
+class Holder(Record):
+    """`socket` is empty until the holder listens, and for one that never does."""
+
+    pid: int = 0
+    socket: str = ""
+
+
+class RunLock:
+    def __init__(self, folder: Path) -> None:
+        self._file = os.open(folder / LOCK_FILE, os.O_RDWR | os.O_CREAT, 0o600)
+        for _ in range(_ATTEMPTS):
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(0.01)
+            else:
+                self.announce("")
+                return
+        os.close(self._file)
+        raise AlreadyLive(
+            f"The run {folder.name} is live in another process. "
+            f"Attach to it, or end it with `agentlife-tui stop {folder}`."
+        )
+
+    def announce(self, socket: str) -> None:
+        # Always the same length and never truncated, so that it works on a full disk too.
+        with suppress(OSError):
+            os.pwrite(self._file, msgspec.json.encode(Holder(os.getpid(), socket)).ljust(256), 0)
+
+    def close(self) -> None:
+        if self._file >= 0:
+            os.utime(self._file)  # this is how the run last used is known
+            os.close(self._file)
+            self._file = -1
+
+
+def holder(folder: Path) -> Holder | None:
+    """The process that has the run open, if any."""
+    try:
+        with (folder / LOCK_FILE).open("rb") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return msgspec.json.decode(file.read(), type=Holder)
+    except msgspec.DecodeError:
+        return Holder()
+    except OSError:
+        pass
+    return None

@@ -1,0 +1,233 @@
+"""An open run: its journal, embedder, minds, plugins and simulation, wired together."""
+
+from __future__ import annotations
+
+import shlex
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from agentlife.sim.engine.answers import Testimony
+from agentlife.sim.engine.briefing import interview
+from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.history.exchanges import Exchanges
+from agentlife.sim.history.journal import Journal, JournalFull
+from agentlife.sim.history.replay import creation
+from agentlife.sim.memory.embeddings import EmbedderUnavailable
+from agentlife.sim.memory.stream import Streams
+from agentlife.sim.minds.builtin import BuiltinMind
+from agentlife.sim.minds.human import HumanMind
+from agentlife.sim.minds.llm.gateway import Gateway
+from agentlife.sim.minds.llm.gateway.prices import is_free
+from agentlife.sim.minds.llm.settings import ModelSettings
+from agentlife.sim.minds.protocol import Halted, Mind
+from agentlife.sim.runner.simulation import Minds, Simulation
+from agentlife.sim.runs import library
+from agentlife.sim.runs.config import read_config
+from agentlife.sim.runs.embedder import RunEmbedder
+from agentlife.sim.runs.folders import config_file
+from agentlife.sim.runs.lock import RunLock
+from agentlife.sim.runs.names import agent_named, quoted
+from agentlife.sim.runs.settings import Settings, changed_model, load_settings
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.model import Record, World
+from agentlife.worldmaps.text import clean
+
+# What pauses a run until the user acts. Nothing is lost, and the step can be tried again.
+HOLD_UPS = (Halted, JournalFull, EmbedderUnavailable)
+
+_LONGEST_QUESTION = 2000
+
+
+class Setup(Record):
+    """What a run keeps of how it was started. It holds no secret."""
+
+    model: dict[str, Any] = {}
+    worldmap: str = ""
+    feeds: tuple[str, ...] = ()
+    no_web: bool = False
+
+
+@dataclass(frozen=True)
+class Birth:
+    world: World
+    seed: int
+
+
+class Run:
+    """Use `opening.open_run` to get one. One thread at a time may drive its simulation."""
+
+    def __init__(
+        self,
+        lock: RunLock,
+        journal: Journal,
+        settings: Settings,
+        setup: Setup,
+        birth: Birth | None,
+        *,
+        may_post: bool,
+        held: bool,
+        account: Callable[[Exchanges], Exchanges] | None,
+    ) -> None:
+        self.lock = lock
+        self.journal = journal
+        self.folder = journal.folder
+        self.settings = settings
+        self.setup = setup
+        self.resumed = birth is None
+        self.is_fork = journal.get("parent") is not None
+        self.handle = shlex.quote(library.name_of(self.folder))  # what to type in a command
+        self.name = Path(library.name_of(self.folder)).name
+        self.held = False
+        self._notices: deque[str] = deque()
+        self._configured = read_config().get("model")
+        self._abandoned = False
+        world = birth.world if birth else creation(journal).world
+        with ExitStack() as closing:
+            self.embedder = RunEmbedder(
+                journal, settings.embeddings, world.language, self._notices.append
+            )
+            closing.callback(self.embedder.close)
+            self.streams = Streams(self.embedder)
+            self.toolbox = Toolbox(
+                settings=settings.plugins,
+                language=world.language,
+                feeds=world.feeds,
+                user_feeds=settings.feeds,
+                no_web=settings.no_web,
+                run_dir=self.folder,
+                may_post=may_post and not self.is_fork,
+                config_dir=config_file().parent,
+            )
+            closing.callback(self.toolbox.close)
+            exchanges = account(journal.exchanges) if account else journal.exchanges
+            self.gateway = Gateway(settings.model, exchanges)
+            self.gateway.hold(held)
+            self._builtin = BuiltinMind()
+            self.human = HumanMind(self._builtin, journal.exchanges, settings.idle_seconds)
+            closing.callback(self.gateway.close)
+            self.simulation = Simulation(
+                journal,
+                self.streams,
+                self._minds(),
+                self.toolbox,
+                world=birth.world if birth else None,
+                seed=birth.seed if birth else 0,
+            )
+            self.hold(held)
+            self._closing = closing.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def model(self) -> ModelSettings:
+        return self.gateway.settings
+
+    @property
+    def costs_money(self) -> bool:
+        return bool(self.model.name) and not all(map(is_free, self.model.endpoints()))
+
+    @property
+    def slow_minded(self) -> bool:
+        """Whether a model or a person may keep the world waiting."""
+        return bool(self.model.name) or self.human.seated
+
+    def introduction(self) -> str:
+        """Which mind runs and, for a model, what it is likely to cost."""
+        if not self.model.name:
+            return "The built-in mind runs this world."
+        return f"This run uses {self.gateway.estimate(len(self.simulation.state.agents))}"
+
+    def notices(self) -> list[str]:
+        """Messages for the user. Each is handed out once."""
+        own = [self._notices.popleft() for _ in range(len(self._notices))]
+        return own + self.toolbox.notices()
+
+    def ready(self) -> bool:
+        """Whether the next step would start at once. Raises if the embedder cannot be had."""
+        if not self.embedder.ready():
+            return False
+        self.embedder.wait()
+        return self.simulation.ready()
+
+    def hold(self, held: bool) -> None:
+        """While held, no model call starts but for interviews."""
+        self.held = held
+        self.gateway.hold(held)
+        self.simulation.hold(held)
+
+    def recover(self, trouble: Exception) -> None:
+        """Prepare to try again after one of HOLD_UPS."""
+        if isinstance(trouble, EmbedderUnavailable):
+            self.embedder.retry()
+
+    def release_players(self) -> None:
+        for name in [name for name, agent in self.simulation.state.agents.items() if agent.played]:
+            self.simulation.command(f"release {quoted(name)}")
+
+    def revised_model(self, changes: Mapping[str, Any], keys: Mapping[str, str]) -> ModelSettings:
+        """The run's model settings with `changes`, and with any key that has been corrected."""
+        model = self.model
+        if (configured := read_config().get("model")) != self._configured:
+            self._configured = configured
+            rekeyed = load_settings().model.resuming(model.stored())
+            model = rekeyed.model_copy(update={"keys": model.keys})
+        return changed_model(model, changes).with_keys(keys)
+
+    def use_model(self, model: ModelSettings) -> None:
+        self.keep(msgspec.structs.replace(self.setup, model=model.stored()))
+        self.settings = replace(self.settings, model=model)
+        self.gateway.update(model)
+        self.simulation.set_minds(self._minds())
+
+    def keep(self, setup: Setup) -> None:
+        self.journal.put("setup", setup)
+        self.setup = setup
+
+    def interview(
+        self, state: State, name: str, question: str, earlier: Sequence[tuple[str, str]] = ()
+    ) -> Testimony:
+        """Ask a character as it is in `state`, on any thread. It leaves no trace on them."""
+        question = clean(question)
+        if not 0 < len(question) <= _LONGEST_QUESTION:
+            raise InputError(f"A question has from 1 to {_LONGEST_QUESTION} characters.")
+        name = agent_named(state, name)
+        asked = interview(state, name, question, tuple(earlier))
+        testimony = self.human.usual.answer(asked, self.streams.view(name, state.tick))
+        assert isinstance(testimony, Testimony)
+        return testimony
+
+    def abandon(self) -> None:
+        """After a failure in mid-tick: what is not yet saved must never be."""
+        self._abandoned = True
+
+    def close(self) -> None:
+        """Save, and let go of the run. Raises JournalFull if the last ticks could not be saved."""
+        with ExitStack() as closing:
+            closing.callback(self.lock.close)
+            closing.callback(self.journal.close)
+            closing.callback(self._closing.close)
+            if not self._abandoned:
+                closing.callback(self.simulation.close)
+            self._abandoned = True
+            self.human.close()
+            self.gateway.close()
+
+    def _minds(self) -> Minds:
+        llm: Mind | None = None
+        if self.model.name:
+            from agentlife.sim.minds.llm.mind import LlmMind
+
+            llm = LlmMind(self.gateway, self._builtin)
+        self.human.usual = llm or self._builtin
+        return Minds(self._builtin, llm, self.human, self.model.concurrency)

@@ -1,0 +1,50 @@
+import click
+
+from agentlife.tui.cli.options import json_flag, run_argument
+from agentlife.worldmaps.errors import InputError
+
+
+@click.command("ask")
+@run_argument
+@click.argument("words", metavar='NAME|--all "QUESTION"', nargs=-1)
+@click.option("--all", "everyone", is_flag=True, help="Ask everyone.")
+@click.option("--tick", type=int, metavar="N", help="Ask them as they were at this tick.")
+@json_flag
+def command(
+    run: str, words: tuple[str, ...], everyone: bool, tick: int | None, as_json: bool
+) -> None:
+    """Interview one character, or all. It leaves no trace on them."""
+    if len(words) != (1 if everyone else 2):
+        raise InputError('Give a name or --all, then the question in quotes: ask RUN Noor "Why?"')
+    import asyncio
+
+    import msgspec
+
+    from agentlife.sim.host.launch import ask_host
+    from agentlife.sim.protocol.asking import AskAround
+    from agentlife.sim.runs.library import find_run
+    from agentlife.tui.cli.output import to_json
+
+    folder = find_run(run)
+    request = AskAround(words[-1], None if everyone else words[0], tick)
+    if (responses := asyncio.run(ask_host(folder, request))) is None:
+        from agentlife.sim.runs.asking import ask_around
+        from agentlife.sim.runs.opening import open_run
+        from agentlife.sim.runs.run import HOLD_UPS
+
+        with open_run(folder, held=True) as opened:
+            if opened.model.name:
+                click.echo(opened.introduction(), err=True)
+            try:
+                responses = ask_around(opened, request)
+            except HOLD_UPS as error:
+                raise click.ClickException(str(error)) from None
+    if as_json:
+        click.echo(to_json(msgspec.to_builtins(responses), indent=2))
+        return
+    for response in responses:
+        click.echo(f"{response.name}: {response.answer}")
+    if any(response.mind in ("builtin", "fallback") for response in responses):
+        names = [response.name for response in responses if response.mind == "fallback"]
+        whose = f" for {', '.join(names)}, as a fallback" if names else ""
+        click.echo(f"(Answered by the built-in mind{whose}.)", err=True)

@@ -1,0 +1,106 @@
+"""`run`: a host in this process, with a progress bar in place of the screen."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import sys
+import threading
+import time
+
+import click
+
+from agentlife.sim.host.host import Host
+from agentlife.sim.host.process import adopt
+from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.options import Options
+
+_BAR_CELLS = 20
+_QUIET_SECONDS = 15  # between progress lines where there is no terminal
+_GRACE_SECONDS = 2
+
+
+def run_headless(target: str, options: Options, seconds: int) -> None:
+    run = open_run(target, options, may_post=True, held=True)
+    state, began = run.simulation.state, time.monotonic()
+    first, until = state.tick, state.tick - (-seconds // state.clock.tick_seconds)
+    try:
+        if not run.is_fork:  # a fork replays its parent's moves
+            run.release_players()
+        _say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
+        run.toolbox.poll_once()
+    except BaseException:
+        run.close()
+        raise
+    loop = asyncio.new_event_loop()
+    try:
+        meter, reason = loop.run_until_complete(_host(Host(run, until=until), first, until))
+    finally:
+        loop.close()
+    state = run.simulation.state
+    _say(
+        f"{state.name}: tick {state.tick}, {state.clock.time(state.tick):%a %Y-%m-%d %H:%M}, "
+        f"after {time.monotonic() - began:.1f} s.{meter} Watch it with: agentlife-tui {run.handle}"
+    )
+    click.echo(run.folder)
+    _leave_soon(1 if reason else 0)
+    if reason:
+        raise click.ClickException(f"{reason}\nTo carry on: agentlife-tui run {run.handle}")
+
+
+async def _host(host: Host, first: int, until: int) -> tuple[str, str]:
+    """Returns the last meter reading, and why the run stopped short."""
+    meter = ""
+
+    def read_meter() -> None:
+        nonlocal meter
+        meter = f" {host.run.gateway.meter().brief}." if host.run.model.name else ""
+
+    host.on_notice, host.on_stop = _say, read_meter
+    adopt(host)
+    await host.open()
+    progress = asyncio.create_task(_show_progress(host, first, until))
+    try:
+        await host.serve()
+    finally:
+        progress.cancel()
+        await asyncio.wait([progress])
+    return meter, host.reason
+
+
+async def _show_progress(host: Host, first: int, until: int) -> None:
+    run, terminal = host.run, sys.stderr.isatty()
+    if not terminal and not run.embedder.ready():
+        _say(run.embedder.status())
+    while True:
+        await asyncio.sleep(0.2 if terminal else _QUIET_SECONDS)
+        if host.stopping:
+            return
+        state = run.simulation.state
+        share = (state.tick - first) / max(until - first, 1)
+        notes = [run.embedder.status(), run.gateway.meter().brief if run.model.name else ""]
+        notes += [f"{flight.trouble}, trying again in {flight.retry_in:.0f} s"
+                  for flight in run.gateway.in_flight() if flight.retry_in][:1]  # fmt: skip
+        line = f"{share:4.0%}  {state.clock.time(state.tick):%a %H:%M}  "
+        line += "  ".join(filter(None, notes))
+        if terminal:
+            bar = ("#" * int(share * _BAR_CELLS)).ljust(_BAR_CELLS, "-")
+            width = os.get_terminal_size(2).columns or 80
+            click.echo("\r" + f"[{bar}] {line}"[: width - 1] + "\x1b[K", nl=False, err=True)
+        else:
+            _say(line.strip())
+
+
+def _say(line: str) -> None:
+    click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + line, err=True)
+
+
+def _leave_soon(code: int) -> None:
+    """All is saved: a call that still waits on a slow server must not keep the process alive."""
+
+    def leave() -> None:
+        threading.main_thread().join()
+        time.sleep(_GRACE_SECONDS)
+        os._exit(code)
+
+    threading.Thread(target=leave, daemon=True).start()

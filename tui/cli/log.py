@@ -1,0 +1,47 @@
+import sys
+import time
+
+import click
+
+from agentlife.tui.cli.options import run_argument
+
+
+@click.command("log")
+@run_argument
+@click.option("--json", "as_json", is_flag=True, help="Print every event as a line of JSON.")
+@click.option("--all", "everything", is_flag=True, help="Include bookkeeping.")
+@click.option("--agent", metavar="NAME", help="Only this character's events.")
+@click.option("--follow", "-f", is_flag=True, help="Keep printing until the run stops.")
+def command(run: str, as_json: bool, everything: bool, agent: str | None, follow: bool) -> None:
+    """Print what has happened in a run."""
+    from msgspec.structs import replace
+
+    from agentlife.sim.history.journal import Journal
+    from agentlife.sim.history.log import public_record, text_of
+    from agentlife.sim.history.replay import state_at
+    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.lock import holder
+    from agentlife.sim.runs.names import agent_named
+    from agentlife.sim.world.events import BOOKKEEPING, ActionStarted
+    from agentlife.tui.cli.output import to_json
+
+    folder = find_run(run)
+    with Journal.open(folder, readonly=True) as journal:
+        state = state_at(journal, journal.tick)
+        if agent is not None:
+            agent = agent_named(replace(state, agents=state.departed | state.agents), agent)
+        seq, more = 0, True
+        while more:
+            more, until = follow and holder(folder) is not None, journal.tick
+            for seq, event in journal.events(seq, until, agent=agent):  # noqa: B020
+                if as_json:
+                    print(to_json(public_record(seq, event, state.clock)))
+                elif everything or event.prominence > BOOKKEEPING:
+                    line = f"{state.clock.time(event.tick):%a %d %H:%M}  {text_of(event)}"
+                    if isinstance(event, ActionStarted) and event.thought:
+                        mind = "" if event.mind == "builtin" else f" [{event.mind}]"
+                        line += f"  “{event.thought}”{mind}"
+                    print(line)
+            sys.stdout.flush()
+            if more:
+                time.sleep(0.25)

@@ -1,0 +1,55 @@
+"""What `agentlife-tui` does when it is given no command."""
+
+import os
+import sys
+from contextlib import closing, suppress
+from typing import Any
+
+import click
+
+from agentlife.tui.cli.options import complete_target, options_from, run_flags
+from agentlife.worldmaps.errors import InputError
+
+
+class _Watch(click.Command):
+    def make_context(self, info_name: str | None, *args: Any, **extra: Any) -> click.Context:
+        return super().make_context("", *args, **extra)  # its name is never typed
+
+
+def _speed(context: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
+    from agentlife.sim.protocol.frames import SPEEDS
+
+    return typed and click.Choice(SPEEDS).convert(typed.rstrip("x×"), parameter, context)
+
+
+@click.command("watch", cls=_Watch)
+@click.argument("target", metavar="[WORLD|RUN]", required=False, shell_complete=complete_target)
+@click.option("--paused", is_flag=True, help="Start paused.")
+@click.option(
+    "--speed", metavar="SPEED", callback=_speed, help="From `real` by 1 (usual) to `full`."
+)
+@click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII alone.")
+@run_flags
+def command(target: str | None, ascii_only: bool, **flags: Any) -> None:
+    """Start a world, or attach to or resume a run."""
+    options = options_from(flags)
+    if not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") == "dumb":
+        from agentlife.sim.runs.target import existing_run
+        from agentlife.sim.runs.worldmap import load_target
+
+        if target and not existing_run(target, options):
+            load_target(target)  # a mistake in the argument is the more useful thing to hear of
+        raise InputError(
+            "The screen needs a terminal, and there is none here (over SSH, try `ssh -t`). "
+            f"To run with no screen: agentlife-tui run {target or 'studio'} --days 1"
+        )
+    from agentlife.sim.host.launch import Opening
+
+    with closing(Opening(target, options)) as opening:
+        # The host starts up while the screen's modules are imported.
+        from agentlife.tui.app import run_app
+
+        farewell = run_app(opening, ascii_only=ascii_only)
+    if farewell:
+        with suppress(OSError):
+            print(farewell, file=sys.stderr)
