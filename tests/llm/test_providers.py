@@ -132,7 +132,7 @@ def test_a_closed_port_is_an_outage(name, remedy):
 
 
 def test_a_missing_key_is_named_before_any_call():
-    with pytest.raises(Halted, match="missing.*ANTHROPIC_API_KEY"):
+    with pytest.raises(Halted, match=r"missing.*ANTHROPIC_API_KEY"):
         Gateway(ModelSettings(name="claude-haiku-4-5")).send(REQUEST)
 
 

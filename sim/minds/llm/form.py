@@ -112,7 +112,7 @@ class Filled:
 
 def closest(given: str, names: Iterable[Name]) -> Name | None:
     """The name that is meant, in any letter case, with a number before it or a label after it."""
-    known = {fold(name): name for name in names}
+    known = {fold(name): name for name in names if name}
     wanted = fold(given)
     for guess in (wanted, _NUMBERING.sub("", wanted)):
         guess = guess.strip(" .。'\"*«»「」[]")

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.questions import Option, Parameter
 from agentlife.sim.minds.llm import form
 from agentlife.sim.minds.llm.briefing import Briefing
@@ -118,7 +120,9 @@ class Menu:
         spots = self._shown[action]
         someone_else = spots[0] in self._people and closest(given, self._people)
         if closest(given, real) and (len(spots) == 1 or entry.last_chance) and not someone_else:
-            return options[0]
+            # What needs no object, such as an attempt, can be done in any place.
+            elsewhere = None if options[0].target else closest(given, outer)
+            return replace(options[0], place=elsewhere or options[0].place)
         raise Unusable("no_spot", action=action, given=given, choices=" | ".join(spots))
 
     def _spot(self, option: Option) -> str:
@@ -143,7 +147,8 @@ class Menu:
         wanted = "; ".join(map(_parameter, option.parameters))
         does = "" if fold(option.does) == fold(action) else f": {option.does}"
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
-        return f"{action}{does}{needs} @ {' | '.join(self._shown[action])}"
+        lasts = "" if option.elastic or option.minutes < 20 else f" ({option.minutes} min)"
+        return f"{action}{does}{lasts}{needs} @ {' | '.join(self._shown[action])}"
 
 
 def _parameter(parameter: Parameter) -> str:

@@ -8,7 +8,7 @@ from agentlife.sim.engine.answers import Decision
 from agentlife.sim.engine.questions import Brief, Choose, PlanDay, PlanSteps, React
 from agentlife.sim.minds.llm import form
 from agentlife.sim.minds.llm.briefing import Briefing
-from agentlife.sim.minds.llm.form import Field, Filled, closest
+from agentlife.sim.minds.llm.form import Field, Filled
 from agentlife.sim.minds.llm.inquiry import Inquiry
 from agentlife.sim.minds.llm.menu import Menu
 from agentlife.sim.minds.llm.recovery import Unusable
@@ -19,6 +19,8 @@ from agentlife.sim.world.records import Goal, Step
 _HORIZON_MINUTES = {1: 90, 2: 30, 3: 20}  # by depth: the less is planned, the sooner it thinks
 _HOURS_BETWEEN_SUMMARIES = {1: 3, 2: 1, 3: 1}
 _FIRST_STEPS_MINUTES = 30
+_FOR_THE_NIGHT = ("sleep", "nap")
+_MEALS = ("cook", "snack", "find_food")  # they are not on offer to someone who has just eaten
 
 
 def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
@@ -189,7 +191,7 @@ def _steps(
         if taken >= minutes or (eaten and "meal" in option.tags):
             continue
         eaten |= "meal" in option.tags
-        taken += step.minutes
+        taken += minutes if brief.bedtime and step.action in _FOR_THE_NIGHT else step.minutes
         if 1 <= (number := entry.whole("goal", 0, 99)) <= len(goals):
             step = replace(step, goal=goals[number - 1].id)
         elif block and (step.action == block.action or "work" in option.tags):
@@ -200,7 +202,7 @@ def _steps(
 
 def _last_meal(page: Briefing, menu: Menu) -> str:
     habits = page.brief.habits
-    meals = [name for name in habits if closest(name, ("cook", "snack", *menu.tagged("meal")))]
+    meals = [name for name in habits if name in (*_MEALS, *menu.tagged("meal"))]
     last = max((habits[name].last for name in meals), default=None)
     return "" if last is None else page.line("last_meal", page.relative_time(last))
 
