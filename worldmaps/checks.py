@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
+from agentlife.worldmaps.kinds import is_scenery
 from agentlife.worldmaps.model import WALKABLE, Kind, World
 from agentlife.worldmaps.objects import Entry
 from agentlife.worldmaps.places import Draft, outwards
@@ -18,7 +19,6 @@ _NECESSITIES = {
     "eat": ("food", ("stove", "fridge"), 15),
     "wash": ("hygiene", ("shower", "bath", "sink"), 15),
 }
-_SCENERY = frozenset(("cabinet", "lamp", "rug", "low wall", "fence", "tree", "plant"))
 
 
 class Inspection:
@@ -61,8 +61,8 @@ class Inspection:
     def check_objects(self, entries: list[Entry]) -> None:
         for entry in entries:
             thing = entry.thing
-            base = self._world.kinds[thing.kind].base or thing.kind
-            if not thing.tiles or thing.state == "removed" or base in _SCENERY:
+            scenery = is_scenery(self._world.kinds[thing.kind])
+            if not thing.tiles or thing.state == "removed" or scenery:
                 continue
             sides = self._reach.sides(thing)
             where = f"The {thing.name} at {list(thing.tiles[0])}"

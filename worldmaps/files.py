@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import json
+import os
 import re
 import stat
 import tomllib
@@ -163,3 +164,17 @@ def _hint(cause: str, line: str, char: str) -> str:
     if cause.startswith(("Invalid statement", "Expected '='", "Invalid initial")):
         return 'expected `key = value`. Quote a key that is not ASCII letters or digits: "床" = ...'
     return f"this is not valid TOML ({cause})."
+
+
+def write_text(path: Path, text: str, *, overwrite: bool) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "w" if overwrite else "x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists. Choose another name, or replace it with --force.")

@@ -66,6 +66,11 @@ def curiosity(name: str, language: str) -> Kind:
     return Kind(name, name, actions=(action,))
 
 
+def is_scenery(kind: Kind) -> bool:
+    """Whether it may stand where nobody can get at it."""
+    return bool(_catalogue().get(kind.base or kind.name, {}).get("scenery"))
+
+
 def derived(name: str, parent: Kind) -> Kind:
     """A new kind that behaves as `parent` does."""
     base = parent.base or (parent.name if parent.name in _catalogue() else "")
@@ -94,7 +99,7 @@ def read_kinds(section: Table, language: str, verbatim: bool) -> dict[str, Kind]
             define(like, (*waiting, name))
         if verbatim:
             start = Kind(name, name, base=like)
-        elif like and like != name:
+        elif like and like != name and not (name in kinds and kinds[name].base == like):
             start = derived(name, kinds[like])
         elif namesake := stock.find(name):
             start = kinds[name] if name in kinds else derived(name, kinds[namesake])

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +18,8 @@ from agentlife.worldmaps.reader import CommandCheck, read_world
 from agentlife.worldmaps.tables import Table
 from agentlife.worldmaps.text import clean, fold
 
+_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
+
 
 @dataclass(frozen=True)
 class Report:
@@ -24,6 +28,8 @@ class Report:
     source: str
     world: World | None
     problems: list[Problem]
+    rows: tuple[str, ...] = ()  # the plan with its glyphs, as it was typed
+    notes: Sequence[str] = ()  # what an import changed
 
     @property
     def errors(self) -> list[Problem]:
@@ -55,6 +61,8 @@ def find_world(name_or_path: str | Path) -> Path:
     for candidate in (path, Path(f"{path}.toml")):
         if text and os.path.exists(candidate):
             return candidate
+    if "#" in path.name and os.path.exists(str(path).rpartition("#")[0]):
+        return path  # with a choice of room or simulation
     shown = clean(text, 300)
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"{shown}: there is no such file.")
@@ -80,7 +88,13 @@ def parse_world(
 
 def inspect_world(name_or_path: str | Path, *, check_command: CommandCheck | None = None) -> Report:
     path = find_world(name_or_path)
-    return inspect_text(read_text(path), str(path), folder=path.parent, check_command=check_command)
+    if path.exists() and not path.is_dir() and not _JSON.match(text := read_text(path)):
+        return inspect_text(text, str(path), folder=path.parent, check_command=check_command)
+    # The importers check their work by saving and loading it, so they import this module.
+    from agentlife.worldmaps.importers.detect import import_world
+
+    imported = import_world(path)
+    return Report(str(path), imported.world, imported.warnings, notes=imported.notes)
 
 
 def inspect_text(
@@ -92,7 +106,8 @@ def inspect_text(
 ) -> Report:
     """Raises InputError only where the text is not TOML at all."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-    problems, world = Problems(), None
+    problems, world, rows = Problems(), None, tuple[str, ...]()
     with suppress(TooManyProblems):
-        world = read_world(Table(parse_toml(text, source), (), problems), folder, check_command)
-    return Report(source, world, problems.located(text))
+        top = Table(parse_toml(text, source), (), problems)
+        world, rows = read_world(top, folder, check_command)
+    return Report(source, world, problems.located(text), rows)

@@ -25,6 +25,7 @@ from agentlife.worldmaps.procedures import ProcedureReader
 from agentlife.worldmaps.rooms import PlaceMap, Survey, refuse_too_much_cover
 from agentlife.worldmaps.tables import Table
 from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.wording import guess_language
 
 FORMAT = 1
 DEFAULT_START = datetime(2026, 3, 2, 7)
@@ -34,8 +35,10 @@ CommandCheck = Callable[[World, str], str | None]
 _LANGUAGES = {"english": "en", "chinese": "zh", "cn": "zh", "中文": "zh", "简体中文": "zh"}
 
 
-def read_world(top: Table, folder: Path | None, check_command: CommandCheck | None) -> World:
-    """The world as far as it could be read. What is wrong with it is in `top.problems`."""
+def read_world(
+    top: Table, folder: Path | None, check_command: CommandCheck | None
+) -> tuple[World, tuple[str, ...]]:
+    """The world as far as it could be read, and its plan as typed. See `top.problems`."""
     world = _read_heading(top)
     verbatim = top.flag("verbatim")
     drawing = read_drawing(top, verbatim)
@@ -76,7 +79,7 @@ def read_world(top: Table, folder: Path | None, check_command: CommandCheck | No
         for event, table in zip(world.events, events, strict=True):
             if event.do and (fault := check_command(world, event.do)):
                 (table.warn if verbatim else table.error)("do", f"`do`: {fault}")
-    return world
+    return world, drawing.rows
 
 
 def _read_heading(top: Table) -> World:
@@ -88,7 +91,7 @@ def _read_heading(top: Table) -> World:
         top.error("format", message, "Upgrade agentlife-tui.")
         raise TooManyProblems
     name = top.name()
-    typed = fold(top.name("language")) or ("zh" if re.search("[\u4e00-\u9fff]", name) else "en")
+    typed = fold(top.name("language")) or guess_language(name)
     language = _LANGUAGES.get(typed) or re.split("[- ]", typed)[0]
     if not re.fullmatch("[a-z]{2,3}", language):
         top.error("language", f'"{typed}" is not a language code.', 'Write "en" or "zh".')

@@ -148,7 +148,7 @@ class Survey:
         return len(self._order) - 1
 
     def _share_doors(self, declared: int) -> None:
-        """A door goes to the larger room. An unnamed room joins the building next door."""
+        """A free door goes to the larger room. An unnamed room joins the building next door."""
         sizes = [_area(area) for area in self._areas]
         neighbours: dict[int, set[int]] = defaultdict(set)
         for door in areas(self._plan, r"\++"):
@@ -156,7 +156,9 @@ class Survey:
             indoors = [(x, y) for x, y in sides if self._plan[y][x] == FLOOR]
             if sides:
                 side = max(indoors or sides, key=lambda tile: sizes[self._area_at[tile]])
-                self._owners.paint(door, self._owners[side])
+                typed = {self._owners[tile] for tile in tiles_of(door)}
+                if not typed <= {self._owners[tile] for tile in sides}:
+                    self._owners.paint(door, self._owners[side])
                 for tile in indoors:
                     neighbours[self._owners[side]].add(self._owners[tile])
                     neighbours[self._owners[tile]].add(self._owners[side])

@@ -12,7 +12,7 @@ from agentlife.worldmaps.emitter import header, table_lines
 from agentlife.worldmaps.grid import rects_of, runs_of, tiles_of
 from agentlife.worldmaps.kinds import derived, stock_kinds
 from agentlife.worldmaps.loader import inspect_text
-from agentlife.worldmaps.model import Backstory, Kind, Thing, World
+from agentlife.worldmaps.model import VOID, Backstory, Kind, Thing, World
 from agentlife.worldmaps.places import private_places
 from agentlife.worldmaps.reader import FORMAT
 from agentlife.worldmaps.sketch import Fields, Sketch
@@ -37,7 +37,7 @@ def _lines(world: World, sketch: Sketch, verbatim: bool) -> Iterator[str]:
     heading |= {"language": world.language, "start": format_datetime(world.start)}
     heading |= {"locked": world.locked, "cut": world.cut, "verbatim": verbatim}
     yield from table_lines({key: value for key, value in heading.items() if value})
-    if world.plan and verbatim and any(row.endswith(" ") for row in world.plan):
+    if world.plan and verbatim and all(row.endswith(VOID) for row in world.plan):
         yield from table_lines({"plan": sketch.rows})  # quoted, so no editor trims the rows
     elif world.plan:
         yield from ("\nplan = '''", *sketch.rows, "'''")
@@ -87,10 +87,10 @@ def _list(name: str, tables: Iterable[Fields]) -> Iterator[str]:
 
 def _kind(kind: Kind, stock: Mapping[str, Kind], verbatim: bool) -> Fields:
     usual = Kind(kind.name, kind.name)
-    if not verbatim:
-        usual = stock.get(kind.name) or (
-            derived(kind.name, stock[kind.base]) if kind.base else usual
-        )
+    if not verbatim and kind.name in stock and stock[kind.name].base == kind.base:
+        usual = stock[kind.name]
+    elif not verbatim and kind.base:
+        usual = derived(kind.name, stock[kind.base])
     fields: Fields = {"like": kind.base} if kind.base else {}
     for key, value in asdict(kind).items():
         if key != "base" and (value != getattr(usual, key) or (key == "actions" and not fields)):
@@ -112,7 +112,7 @@ def _places(world: World) -> Iterator[Fields]:
 
 def _footprint(thing: Thing) -> Fields:
     if len(thing.tiles) <= 1:
-        return {"at": tile for tile in thing.tiles}
+        return {"at": thing.tiles[0]} if thing.tiles else {}
     rects = rects_of((y, x, x + 1) for x, y in thing.tiles)
     if len(rects) == 1 and tuple(tiles_of(runs_of(rects))) == thing.tiles:
         return {"rect": rects[0]}

@@ -31,7 +31,7 @@ class Sketch:
         self._spare = _spare_glyphs()
         self.legend: dict[str, Fields] = {}
 
-        drawn = self._drawable()
+        drawn = drawable(world)
         numbered = _numbered_in_order(drawn, {thing.id for thing in world.objects})
         guessed = grounds(self._rows({t: "x" for o in drawn for t in o.tiles}), _shapes(drawn), {})
         shown = []
@@ -62,19 +62,6 @@ class Sketch:
         )
         return {"kind": thing.kind} | {k: value for k, value, usual in optional if value != usual}
 
-    def _drawable(self) -> list[Thing]:
-        plan, covered, drawn = self._world.plan, set[Tile](), []
-        for thing in sorted(self._world.objects, key=lambda thing: not thing.blocks):
-            if (
-                thing.state != "removed"
-                and covered.isdisjoint(thing.tiles)
-                and len({plan[y][x] for x, y in thing.tiles}) == 1
-                and thing.tiles == _in_one_piece(thing.tiles)
-            ):
-                covered.update(thing.tiles)
-                drawn.append(thing)
-        return sorted(drawn, key=lambda thing: thing.tiles[0][::-1])
-
     def _glyph_for(self, thing: Thing, fields: Fields) -> str:
         """One that means these fields, and that no object beside this one has."""
         touching = {self._glyph_at.get(near) for tile in thing.tiles for near in beside(tile)}
@@ -82,8 +69,9 @@ class Sketch:
         for glyph in known:
             if glyph not in touching:
                 return glyph
-        words = slug(thing.kind).split("-")
-        initials = [c for w in words[::-1] for c in (w[0].upper(), w[0]) if c.isascii()]
+        words = slug(thing.kind).split("-")[::-1]
+        letters = "".join(word[0] for word in words) + words[0][1:]
+        initials = [case for c in letters if c.isascii() for case in (c.upper(), c)]
         glyph = next((c for c in chain(initials, self._spare) if c not in self.legend), "")
         if glyph:
             known.append(glyph)
@@ -95,6 +83,21 @@ class Sketch:
         for (x, y), glyph in glyphs.items():
             rows[y][x] = glyph
         return ["".join(row) for row in rows]
+
+
+def drawable(world: World) -> list[Thing]:
+    """The objects that glyphs can show, in reading order."""
+    plan, covered, drawn = world.plan, set[Tile](), []
+    for thing in sorted(world.objects, key=lambda thing: not thing.blocks):
+        if (
+            thing.state != "removed"
+            and covered.isdisjoint(thing.tiles)
+            and len({plan[y][x] for x, y in thing.tiles}) == 1
+            and thing.tiles == _in_one_piece(thing.tiles)
+        ):
+            covered.update(thing.tiles)
+            drawn.append(thing)
+    return sorted(drawn, key=lambda thing: thing.tiles[0][::-1])
 
 
 def _shapes(things: list[Thing]) -> list[Shape]:

@@ -17,3 +17,7 @@ _WORDS = {
 
 def word(language: str, key: str) -> str:
     return _WORDS[key][language == "zh"]
+
+
+def guess_language(text: str) -> str:
+    return "zh" if any("\u4e00" <= char <= "\u9fff" for char in text) else "en"

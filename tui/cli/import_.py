@@ -1,0 +1,36 @@
+"""`import`: convert another simulator's world to a worldmap."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
+@click.option("--room", "--simulation", "choice", default="", help="Which one, among several.")
+@click.option("--force", is_flag=True, help="Replace the output file.")
+def command(path: Path, output: Path | None, choice: str, force: bool) -> None:
+    """Convert an AgentLife or Generative Agents world.
+
+    PATH is an AgentLife room file, a checkout of Generative Agents, or a folder with its map and a
+    base simulation. What was changed or left behind is reported.
+    """
+    from agentlife.worldmaps.files import refuse_existing, write_text
+    from agentlife.worldmaps.importers.detect import import_world
+    from agentlife.worldmaps.saver import save_world
+    from agentlife.worldmaps.summary import census
+
+    if output and not force:
+        refuse_existing(output)
+    imported = import_world(path, choice)
+    text = f"# Imported from {imported.origin}.\n{save_world(imported.world)}"
+    if output:
+        write_text(output, text, overwrite=force)
+    else:
+        click.echo(text.encode(), nl=False)
+    report = [f"Imported from {imported.origin}. {census(imported.world)}"]
+    report += (f"  - {note}" for note in (*imported.notes, *imported.warnings))
+    if output:
+        report.append(f"Wrote {output}.")
+    click.echo("\n".join(report), err=not output)

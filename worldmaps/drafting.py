@@ -1,0 +1,77 @@
+"""New worldmaps: the commented starter, and drafts by a model that are repaired until they pass."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.kinds import stock_kinds
+from agentlife.worldmaps.loader import inspect_text
+from agentlife.worldmaps.reader import CommandCheck
+from agentlife.worldmaps.text import clean
+from agentlife.worldmaps.wording import guess_language
+
+ATTEMPTS = 6
+
+_MOST_PROBLEMS = 12
+_FENCED = re.compile(r"^ *```[\w ]*\n(.*?)(?:^ *```|\Z)", re.S | re.M)
+_FIRST_KEY = re.compile(r"^[ \t]*(format|name) *=", re.M)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    text: str
+    errors: list[str]
+    warnings: list[str]
+
+
+def starter() -> str:
+    return (files(__package__) / "starter.toml").read_text(encoding="utf-8")
+
+
+def draft_world(
+    description: str, ask: Callable[[str, str], str], check_command: CommandCheck | None = None
+) -> Iterator[Attempt]:
+    """Each draft in turn. `ask(system, prompt)` is the model. Warnings get one try at mending."""
+    language = guess_language(description)
+    source = files(__package__) / "prompts" / f"{language}.toml"
+    prompts = tomllib.loads(source.read_text(encoding="utf-8"))
+    kinds = ", ".join(kind.label for kind in stock_kinds(language).values())
+    system = prompts["system"].format(kinds=kinds, example=starter())
+    prompt = prompts["draft"].format(description=description)
+    passed_before = False
+    for _ in range(ATTEMPTS):
+        attempt = _checked(_worldmap_in(ask(system, prompt)), check_command)
+        yield attempt
+        if passed_before or not (attempt.errors or attempt.warnings):
+            return
+        passed_before = not attempt.errors
+        faults = (attempt.errors + attempt.warnings)[:_MOST_PROBLEMS]
+        problems = "\n".join(f"- {fault}" for fault in faults)
+        prompt = prompts["repair"].format(
+            description=description, text=attempt.text, problems=problems
+        )
+
+
+def _worldmap_in(reply: str) -> str:
+    """The file within a reply, less code fences and the chat around it."""
+    reply = clean(reply, lines=True)
+    text = max(_FENCED.findall(reply), key=len, default=reply)
+    first = _FIRST_KEY.search(text)
+    lines = text[first.start() if first else 0 :].rstrip().split("\n")
+    while lines[1:] and not re.search(r"""=|^\s*[\[\]#"']""", lines[-1]):
+        lines.pop()
+    return "\n".join(lines) + "\n"
+
+
+def _checked(text: str, check_command: CommandCheck | None) -> Attempt:
+    try:
+        report = inspect_text(text, "the draft", check_command=check_command)
+    except InputError as error:
+        return Attempt(text, [str(error)], [])
+    warnings = [str(problem) for problem in report.problems if problem.warning]
+    return Attempt(text, [str(problem) for problem in report.errors], warnings)

@@ -1,0 +1,1 @@
+"""Other simulators' worlds, read into this one's model."""
