@@ -1,0 +1,102 @@
+"""The app under Textual's Pilot: on a real host, or on frames that a test makes."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from agentlife.tui.app import Viewer
+from agentlife.tui.drawing.look import Look
+from tests.support.hosts import PATIENCE, live_host, until
+
+
+class Session:
+    def __init__(self, pilot, host=None):
+        self.pilot, self.app, self.host = pilot, pilot.app, host
+
+    @property
+    def frame(self):
+        return self.app.frame
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        """All that the top screen shows."""
+        return "\n".join(line.rstrip() for line in self.lines)
+
+    async def press(self, *keys):
+        for key in keys:
+            self.app.simulate_key(key)
+            await self.pilot.pause(0)
+
+    async def type(self, text):
+        """Type `text`, and press Enter if it ends with a newline."""
+        await self.press(*({" ": "space", "\n": "enter"}.get(char, char) for char in text))
+
+    async def sees(self, *phrases):
+        """Wait until every phrase is on the screen."""
+        deadline = time.monotonic() + PATIENCE / 4
+        while missing := [phrase for phrase in phrases if phrase not in self.text]:
+            assert time.monotonic() < deadline, f"{missing} never showed in:\n{self.text}"
+            await asyncio.sleep(0.02)
+
+    async def run_to(self, tick):
+        """Step the paused world until it has reached `tick`."""
+        from agentlife.sim.protocol.control import StepTick
+
+        while (now := self.app.client.frame.tick) < tick:
+            await self.app.client.ask(StepTick())
+            await until(lambda now=now: self.app.client.frame.tick > now)
+        await until(lambda: self.frame.tick >= tick)
+
+
+@asynccontextmanager
+async def watching(door, size=(120, 36), look=None):
+    """The app on anything with `connect`, once its first frame is in."""
+    async with Viewer(door, look or Look()).run_test(size=size, notifications=True) as pilot:
+        await until(lambda: pilot.app.frame)
+        await pilot.pause()
+        yield Session(pilot, door)
+
+
+@asynccontextmanager
+async def live_screen(world="studio", size=(120, 36), look=None, **options):
+    """The app on a paused host. `world` and `options` are those of `live_host`."""
+    async with live_host(world, **options) as host, watching(host, size, look) as session:
+        yield session
+
+
+class FixedHost:
+    """Shows the frames it is given, and notes each request. `replies` go by request type."""
+
+    def __init__(self, frame, replies=None):
+        self.frame, self.replies, self.requests = frame, replies or {}, []
+        self._frames = asyncio.Queue()
+        self.show(frame)
+
+    def show(self, frame):
+        """Send a frame, or raise an exception in its place."""
+        self._frames.put_nowait(frame)
+
+    async def connect(self):
+        return self
+
+    async def frames(self):
+        while True:
+            frame = await self._frames.get()
+            if isinstance(frame, Exception):
+                raise frame
+            self.frame = frame
+            yield frame
+
+    async def ask(self, request):
+        self.requests.append(request)
+        reply = self.replies.get(type(request))
+        if isinstance(reply, Exception):
+            raise reply
+        return reply(request) if callable(reply) else reply
+
+    async def close(self):
+        pass

@@ -1,0 +1,244 @@
+"""The viewer: a Textual app that shows a host's frames and sends it requests."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol
+
+from rich.console import RenderableType
+from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual.app import App
+from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.worker import Worker
+
+from agentlife.sim.host.launch import Opening
+from agentlife.sim.protocol.client import Client, HostError, HostGone
+from agentlife.sim.protocol.control import Follow, Quit
+from agentlife.sim.protocol.frames import Frame, LogLine
+from agentlife.sim.protocol.request import Request, Result
+from agentlife.tui.drawing.look import Look
+from agentlife.tui.palette import Palette
+from agentlife.tui.screens.base import ViewScreen
+from agentlife.tui.screens.main import MainScreen
+from agentlife.tui.surroundings import detect_look, restoring_on_signals, shows_letters
+from agentlife.tui.terminal import AsciiFilter, Mirror, Written
+from agentlife.tui.themes import theme_for
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.text import clean
+
+# Frames come no faster than this, in seconds, which leaves the loop free for keys.
+_FRAME_GAP = 0.06
+
+
+class Door(Protocol):
+    """A way in to a run, such as an `Opening`."""
+
+    async def connect(self) -> Client: ...
+
+
+class Viewer(App[str]):
+    """Its result is a line to print once the terminal is restored."""
+
+    TITLE = "agentlife-tui"
+    COMMANDS = {Palette}
+    CSS = """
+    ToastRack { margin-bottom: 2; }
+    Toast { padding: 0 1; width: 56; max-width: 70%; }
+    """
+
+    def __init__(self, door: Door, look: Look = Look(), letters: bool = True) -> None:  # noqa: B008
+        self.look = look
+        self._ascii = [AsciiFilter(keep_letters=letters)] if look.ascii_only else []
+        super().__init__(ansi_color=look.colours != "full")
+        self.animation_level = "none"
+        self.client: Client | None = None
+        self.frame: Frame | None = None
+        self.selected = ""
+        self.selected_line: LogLine | None = None
+        self.readable_pace = True
+        self.failure: InputError | HostError | None = None
+        self.main = MainScreen()
+        self._door = door
+        self._mirror = Mirror(self.console.color_system)
+        self.set_look(look)
+
+    def get_default_screen(self) -> MainScreen:
+        return self.main
+
+    def on_mount(self) -> None:
+        self.run_worker(self._open_first())
+        self.app_resume_signal.subscribe(self, lambda _: self._mirror.forget())
+
+    def on_resize(self) -> None:
+        self._mirror.forget()
+        self.screen.refresh()
+
+    async def on_unmount(self) -> None:
+        if self.client:
+            await self.client.close()
+
+    # The run
+
+    async def ask(self, request: Request[Result]) -> Result | None:
+        """The host's answer, or None once its refusal has been shown."""
+        try:
+            return await self.client.ask(request) if self.client else None
+        except HostGone:
+            return None
+        except (InputError, HostError) as error:
+            self.complain(str(error))
+            return None
+
+    def send(
+        self, request: Request[Result], then: Callable[[Result], object] | None = None
+    ) -> None:
+        """Ask without waiting, and call `then` with the result if there is one."""
+
+        async def exchange() -> None:
+            result = await self.ask(request)
+            if then and result is not None:
+                then(result)
+
+        self.run_worker(exchange())
+
+    def switch_run(
+        self, target: str | Door, failed: Callable[[str], object] | None = None
+    ) -> Worker[bool]:
+        """Show another world or run on the main screen. If that fails, this one goes on."""
+        return self.run_worker(self._switch(target, failed or self.complain))
+
+    async def _switch(self, target: str | Door, failed: Callable[[str], object]) -> bool:
+        try:
+            client = await (Opening(target) if isinstance(target, str) else target).connect()
+            first = await anext(client.frames())
+        except (InputError, HostError, OSError) as error:
+            failed(str(error))
+            return False
+        old, same = self.client, self.frame and self.frame.status.folder == first.status.folder
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+        self._attach(client, first)
+        if old:
+            if not same:
+                with suppress(HostError, InputError):
+                    await old.ask(Quit())
+            await old.close()
+        return True
+
+    async def _open_first(self) -> None:
+        try:
+            client = await self._door.connect()
+            self._attach(client, await anext(client.frames()))
+        except (InputError, HostError) as error:
+            self.failure = error
+            self.exit()
+
+    def _attach(self, client: Client, first: Frame) -> None:
+        if not self.frame or self.frame.status.folder != first.status.folder:
+            self.selected, self.selected_line = "", None
+        self.client, self.frame = client, None
+        self.main.reset()
+        self._take(first)
+        self._tell_followed()
+        self.run_worker(self._watch_frames(client), group="frames", exclusive=True)
+
+    async def _watch_frames(self, client: Client) -> None:
+        try:
+            async for frame in client.frames():
+                self._take(frame)
+                await asyncio.sleep(_FRAME_GAP)
+        except HostGone as gone:
+            if client is self.client and not self.main.run.leaving:
+                self.main.run.host_gone(gone)
+
+    def _take(self, frame: Frame) -> None:
+        before, self.frame = self.frame, frame
+        seat = frame.status.seat
+        if seat in frame.agents and (before is None or before.status.seat != seat):
+            self.select(seat)
+        elif self.selected not in frame.agents:
+            self.selected = next(iter(frame.agents), "")
+            if before:
+                self._tell_followed()
+        for notice in frame.notices:
+            self.notify(clean(notice, lines=True), markup=False, timeout=5 + len(notice) / 20)
+        self.main.take(frame)
+        if isinstance(self.screen, ViewScreen) and self.screen.is_mounted:
+            self.screen.show_status()
+            self.screen.frame_changed(frame)
+
+    def complain(self, message: str) -> None:
+        message = clean(message, 2000, lines=True)
+        if self.screen is self.main and message.count("\n") < 3:
+            self.main.say(message, "red")
+        else:
+            self.notify(message, severity="error", markup=False, timeout=6 + len(message) / 20)
+
+    # Who is selected
+
+    def select(self, name: str) -> None:
+        if name == self.selected:
+            return
+        self.selected = name
+        self._tell_followed()
+        self.main.selection_changed()
+        if isinstance(self.screen, ViewScreen):
+            self.selected_line = None
+            self.screen.agent_changed()
+
+    def select_next(self, step: int) -> None:
+        if self.frame and self.selected in self.frame.agents:
+            names = list(self.frame.agents)
+            self.select(names[(names.index(self.selected) + step) % len(names)])
+
+    def set_readable_pace(self, wanted: bool) -> None:
+        self.readable_pace = wanted
+        self._tell_followed()
+
+    def _tell_followed(self) -> None:
+        self.send(Follow(self.selected if self.readable_pace else ""))
+
+    def colour_of(self, name: str) -> str:
+        """A person's colour, as Rich spells it; empty for a stranger, or with no colour."""
+        agent = self.frame.agents.get(name) if self.frame else None
+        return self.look.agent_colour(agent.number) if agent else ""
+
+    # The terminal
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        theme = theme_for(look)
+        self.register_theme(theme)
+        self.theme = theme.name
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        drawing = self._running and not (self._batch_count or self.is_headless)
+        if drawing and isinstance(renderable, LayoutUpdate | ChopsUpdate):
+            changes = self._mirror.changes(renderable)
+            renderable = Written(changes) if changes else None  # type: ignore[assignment]
+        super()._display(screen, renderable)
+
+    async def action_quit(self) -> None:
+        self.main.run.quit()
+
+
+def run_app(opening: Door, ascii_only: bool = False) -> str | None:
+    """Watch a run until the user leaves. Raises what the first connection raised."""
+    look = detect_look()
+    viewer = Viewer(
+        opening, replace(look, ascii_only=ascii_only or look.ascii_only), shows_letters()
+    )
+    with restoring_on_signals():
+        farewell = viewer.run()
+    if viewer.failure:
+        raise viewer.failure
+    if viewer.return_code:
+        raise SystemExit(viewer.return_code)
+    return farewell

@@ -1,0 +1,125 @@
+"""The look cursor, on a floor plan or on the board of places."""
+
+from __future__ import annotations
+
+from agentlife.tui.controls.base import Controls
+from agentlife.tui.drawing.legend import describe_place, describe_thing, describe_tile
+from agentlife.tui.drawing.places import Focus
+from agentlife.tui.drawing.text import printable
+from agentlife.tui.keys import direction
+from agentlife.tui.widgets.map import NORMAL
+from agentlife.worldmaps.model import Thing, Tile
+
+_LEAPS = {"pageup": (0, -8), "pagedown": (0, 8), "home": (-8, 0), "end": (8, 0)}
+
+
+class CursorControls(Controls):
+    _jumped_to = ""  # tells apart two objects on one tile
+
+    @property
+    def tile(self) -> Tile | None:
+        cursor = self.main.map_view.cursor
+        return None if isinstance(cursor, Focus) else cursor
+
+    @property
+    def place(self) -> str:
+        view = self.main.map_view
+        if isinstance(view.cursor, Focus):
+            return view.cursor.place
+        return view.site.place_at(*view.cursor) if view.cursor else ""
+
+    @property
+    def thing(self) -> Thing | None:
+        view, objects = self.main.map_view, self.frame.scene.objects
+        if isinstance(view.cursor, Focus):
+            return objects.get(view.cursor.thing)
+        jumped = objects.get(self._jumped_to)
+        if jumped and view.cursor in jumped.tiles:
+            return jumped
+        return view.site.things.get(view.cursor) if view.cursor else None
+
+    @property
+    def people(self) -> list[str]:
+        view = self.main.map_view
+        if isinstance(view.cursor, Focus):
+            here = [name for name, a in self.frame.agents.items() if a.place == view.cursor.place]
+            return [] if view.cursor.thing else here
+        spots = view.spots.items()
+        return [name for name, spot in spots if spot == view.cursor and name in self.frame.agents]
+
+    def description(self) -> str:
+        site, thing = self.main.map_view.site, self.thing
+        if self.tile:
+            x, y = self.tile
+            return f"{x},{y}  {describe_tile(self.tile, thing, site, self.frame, self.people)}"
+        if thing:
+            return printable(f"{describe_thing(thing, site, self.frame)} · {self.place}")
+        return printable(describe_place(self.place, site, self.frame))
+
+    def enter(self) -> None:
+        self.main.set_mode("watch" if self.main.mode == "look" else "look")
+
+    def start(self) -> Tile | Focus | None:
+        """On the selected person, or in the middle if the map has been scrolled away."""
+        view, agent = self.main.map_view, self.frame.agents.get(self.viewer.selected)
+        if not view.site.plan:
+            place = agent.place if agent else next(iter(view.site.places), "")
+            return Focus(place) if place else None
+        if agent and agent.name in view.in_view:
+            return view.spots[agent.name]
+        (x0, y0), (x1, y1) = view.area
+        return self.on_plan((x0 + x1) // 2, (y0 + y1) // 2)
+
+    def on_plan(self, x: int, y: int) -> Tile:
+        site = self.main.map_view.site
+        return max(0, min(x, site.width - 1)), max(0, min(y, site.height - 1))
+
+    def move(self, key: str) -> None:
+        self._shift(*direction(key))
+
+    def leap(self, key: str) -> None:
+        self._shift(*_LEAPS[key])
+
+    def _shift(self, dx: int, dy: int) -> None:
+        view = self.main.map_view
+        if self.tile:
+            if view.level > NORMAL:
+                dx, dy = dx * 2 ** (view.level - 2), dy * 2 ** (view.level - 1)
+            view.cursor = self.on_plan(self.tile[0] + dx, self.tile[1] + dy)
+        elif view.board and (names := view.board.names):
+            index = names.index(self.place) if self.place in names else 0
+            index += dx + dy * view.board.columns
+            view.cursor = Focus(names[max(0, min(index, len(names) - 1))])
+
+    def next_object(self) -> None:
+        self._jump(1)
+
+    def previous_object(self) -> None:
+        self._jump(-1)
+
+    def _jump(self, step: int) -> None:
+        """Go through the objects room by room, starting with the nearest."""
+        view, current = self.main.map_view, self.thing
+        rooms = {name: index for index, name in enumerate(view.site.places)}
+        things = [thing for thing in view.site.objects if thing.tiles or not view.site.plan]
+        things.sort(key=lambda thing: (rooms.get(thing.place, 0), thing.tiles))
+        if not things:
+            return
+        ids = [thing.id for thing in things]
+        if current and current.id in ids:
+            target = things[(ids.index(current.id) + step) % len(things)]
+        else:
+            target = min(things, key=self._remoteness)
+        self._jumped_to = target.id
+        view.cursor = min(target.tiles) if view.site.plan else Focus(target.place, target.id)
+
+    def _remoteness(self, thing: Thing) -> tuple[bool, int]:
+        x, y = self.tile or (0, 0)
+        steps = min((abs(x - tx) + abs(y - ty) for tx, ty in thing.tiles), default=0)
+        return thing.place != self.place, steps
+
+    def choose(self) -> None:
+        if people := self.people:
+            selected = self.viewer.selected
+            index = people.index(selected) + 1 if selected in people else 0
+            self.viewer.select(people[index % len(people)])

@@ -1,0 +1,78 @@
+"""Choosing whom and what to look at."""
+
+from __future__ import annotations
+
+from agentlife.sim.protocol.control import ViewTick
+from agentlife.tui.controls.base import Controls
+from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.keys import direction
+from agentlife.tui.widgets.map import CLOSE_UP, NORMAL, fits
+from agentlife.worldmaps.text import fold
+
+
+class WatchControls(Controls):
+    def next_agent(self) -> None:
+        self.viewer.select_next(1)
+
+    def previous_agent(self) -> None:
+        self.viewer.select_next(-1)
+
+    def step_selection(self, key: str) -> None:
+        self.viewer.select_next(direction(key)[1])
+
+    def find(self) -> None:
+        def select(typed: str) -> None:
+            names = (name for name in self.frame.agents if fold(typed) in fold(name))
+            self.viewer.select(next(names, self.viewer.selected))
+
+        self.main.prompt.open(Prompt("find", select, changed=select))
+
+    def pan(self, key: str) -> None:
+        view = self.main.map_view
+        if not view.site.plan:
+            self.main.cursor.enter()
+        elif not fits(self.frame.scene, view.level, *view.size):
+            view.pan(*direction(key))
+            self.main.say(f"f follows {self.viewer.selected} again.")
+
+    def follow(self) -> None:
+        view = self.main.map_view
+        view.following = not view.following
+        self.main.say(
+            f"Following {self.viewer.selected}." if view.following else "The map stays put."
+        )
+
+    def zoom_out(self) -> None:
+        """From the furthest useful view, come round to the usual one."""
+        view = self.main.map_view
+        if view.site.plan:
+            whole = view.level >= NORMAL and fits(self.frame.scene, view.level, *view.size)
+            view.zoom = None if whole else view.level + 1
+
+    def zoom_in(self) -> None:
+        view = self.main.map_view
+        view.zoom = max(CLOSE_UP, view.level - 1)
+
+    def legend(self) -> None:
+        people = self.main.people
+        if self.frame.scene.plan:
+            people.listing = "" if people.listing == "legend" else "legend"
+        else:
+            self.main.say("On the board, ✗ is broken, - is removed and ! has no power or water.")
+
+    def roster(self) -> None:
+        self.main.set_mode("roster")
+
+    def back(self) -> None:
+        main, log = self.main, self.main.log_view
+        if main.god.drop_what_is_held():
+            return
+        if main.mode != "watch":
+            main.set_mode("watch")
+        elif main.people.listing:
+            main.people.listing = ""
+        elif self.frame.status.past:
+            self.viewer.send(ViewTick())
+        elif log.words or log.only:
+            log.words, log.only = "", self.frame.status.seat
+            log.refilter()

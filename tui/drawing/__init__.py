@@ -1,0 +1,1 @@
+"""Pictures made of cells: no widgets, no host."""

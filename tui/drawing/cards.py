@@ -1,0 +1,185 @@
+"""The panels beside the map: one person, what they are reading, and the roster."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from agentlife.sim.protocol.frames import AgentView, Turn
+from agentlife.sim.world.clock import Clock
+from agentlife.sim.world.records import Display
+from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.people import DESPERATE
+from agentlife.tui.drawing.sheet import Sheet, Span
+from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
+
+Line = list[Span]
+
+FULL_CARD = 13  # rows that hold everything about a person
+_SHORT_NEEDS = {"energy": "ener", "hygiene": "hyg", "social": "soc"}
+_WANTS = {
+    "food": "starving",
+    "energy": "exhausted",
+    "hygiene": "filthy",
+    "fun": "bored stiff",
+    "social": "lonely",
+}
+
+
+def panel(width: int, height: int, title: str, lines: Sequence[Line], look: Look) -> Sheet:
+    sheet = Sheet(width, height)
+    sheet.border(look.ink("line"), [(title, look.ink("muted", bold=True))])
+    for y, line in enumerate(lines[: height - 2], 1):
+        sheet.spans(2, y, line, width - 2)
+    return sheet
+
+
+def activity(agent: AgentView) -> str:
+    if agent.phase == "walking" and agent.bound_for:
+        return printable(f"→ {agent.bound_for}" + (f" · {agent.doing}" if agent.doing else ""))
+    if agent.phase == "waiting":
+        return printable(f"waiting for {agent.bound_for or 'a turn'}")
+    if agent.conversation:
+        return printable(
+            f"talking · {agent.doing}"
+            if agent.action != "talk" and agent.doing
+            else agent.doing or "talking"
+        )
+    return printable(agent.doing) or "…"
+
+
+def person_card(
+    agent: AgentView, mark: str, clock: Clock, look: Look, size: tuple[int, int], selected: bool
+) -> Sheet:
+    """As much as fits, in order of interest: action, thought, needs, plan, goal."""
+    sheet = Sheet(*size)
+    width, room = sheet.width - 4, sheet.height - 2
+    colour = look.agent_colour(agent.number)
+    title = [(mark, look.chip(colour)), (" " + printable(agent.name), look.ink(colour, bold=True))]
+    if agent.played or agent.job:
+        title.append(
+            (" · " + ("played" if agent.played else printable(agent.job)), look.ink("muted"))
+        )
+    edge = look.ink(colour if selected else look.tint(colour, 0.45) or "line")
+    sheet.border(edge, title, heavy=selected)
+    _footnotes(sheet, agent, look)
+
+    below = _need_bars(agent, look, width) if room >= 7 else [_need_strip(agent, look, width)]
+    below = below if room >= 3 else []
+    extras = _prospects(agent, clock, look)
+    below += extras[: max(0, room - len(below) - 4)]
+    free = room - len(below)
+    thought = wrap(f"“{agent.thought}”", width, free - 1) if agent.thought else ()
+    doing = wrap(activity(agent), width, min(2, free - len(thought)))
+    above = [[(line, look.ink(bold=True))] for line in doing]
+    above += [[(line, look.ink(look.tint(colour, 0.95), italic=True))] for line in thought]
+    for y, line in (*enumerate(above, 1), *enumerate(below, 1 + free)):
+        sheet.spans(2, y, line, sheet.width - 2)
+    return sheet
+
+
+def _footnotes(sheet: Sheet, agent: AgentView, look: Look) -> None:
+    """On the bottom edge: a fallback mark or the most pressing want, and the place."""
+    x, y = 1, sheet.height - 1
+    need = min(agent.needs, key=agent.needs.__getitem__, default="")
+    if agent.mind == "fallback":
+        x = sheet.put(2, y, " fallback ", look.chip("yellow"))
+    elif need in _WANTS and agent.needs[need] < DESPERATE:
+        x = sheet.put(2, y, f" {_WANTS[need]} ", look.chip("red"))
+    if place := fit(printable(agent.place), sheet.width - x - 5):
+        sheet.put(sheet.width - width_of(place) - 4, y, f" {place} ", look.ink("muted"))
+
+
+def _level_hue(level: int) -> str:
+    return "red" if level < 20 else "yellow" if level < 45 else "green"
+
+
+def _need_bars(agent: AgentView, look: Look, width: int) -> list[Line]:
+    columns = ((width - 1) // 2, width - 1 - (width - 1) // 2)
+    bars: list[Line] = []
+    for index, (need, level) in enumerate(agent.needs.items()):
+        label = need.ljust(7 if index % 2 else 8)
+        length = max(1, min(columns[0] - 8, columns[1] - 7))
+        filled = -(-level * length // 100)
+        full, empty = "#." if look.ascii_only else "■·"
+        bars.append(
+            [
+                (label, look.ink("muted")),
+                (full * filled, look.ink(_level_hue(level))),
+                (empty * (length - filled), look.ink("line")),
+                ("" if index % 2 else " " * (width - 15 - 2 * length), look.ink()),
+            ]
+        )
+    return [[span for bar in bars[i : i + 2] for span in bar] for i in range(0, len(bars), 2)]
+
+
+def _need_strip(agent: AgentView, look: Look, width: int) -> Line:
+    marks = "0123456789" if look.ascii_only else "▁▂▃▄▅▆▇█"
+    line: Line = []
+    for need, level in agent.needs.items():
+        name = need if width >= 34 else _SHORT_NEEDS.get(need, need)
+        line.append(((" " if line else "") + name, look.ink("muted")))
+        line.append((marks[level * len(marks) // 101], look.ink(_level_hue(level))))
+    if width >= 34 and sum(len(text) for text, _ in line) > width:
+        return _need_strip(agent, look, 0)
+    return line
+
+
+def _prospects(agent: AgentView, clock: Clock, look: Look) -> list[Line]:
+    muted, plain = look.ink("muted"), look.ink()
+    rows = [("role  ", agent.duty)]
+    rows += [
+        (clock.hhmm(block.start) + " ", block.what) for block in (agent.now, agent.next) if block
+    ]
+    rows += [("goal  ", agent.goal), ("has   ", ", ".join(agent.carrying))]
+    return [[(label, muted), (printable(text), plain)] for label, text in rows if text]
+
+
+def reading_lines(display: Display, look: Look, width: int, room: int) -> list[Line]:
+    """What someone is reading, searching or writing."""
+    title = wrap(display.title, width, min(2, room))
+    lines = [[(line, look.ink(bold=True))] for line in title]
+    address = [[(printable(display.address), look.ink("sky"))]] if display.address else []
+    address = address if room - len(lines) > 2 else []
+    text = wrap(display.text[:2000], width, room - len(lines) - len(address))
+    return lines + [[(line, look.ink())] for line in text] + address
+
+
+def roster_lines(
+    agents: Sequence[AgentView], marks: Mapping[str, str], selected: str, look: Look, width: int
+) -> list[Line]:
+    column = min(width // 2 - 2, max((width_of(agent.name) for agent in agents), default=0))
+    lines = []
+    for agent in agents:
+        colour = look.agent_colour(agent.number)
+        name = look.ink(colour)._replace(reverse=agent.name == selected)
+        doing = "zZ" if agent.asleep else activity(agent)
+        lines.append(
+            [
+                (marks[agent.name], look.chip(colour)),
+                (" ", look.ink()),
+                (pad(printable(agent.name), column), name),
+                (" fallback" if agent.mind == "fallback" else "", look.ink("yellow")),
+                (" " + doing, look.ink("muted")),
+            ]
+        )
+    return lines
+
+
+def perception_lines(turn: Turn, look: Look, width: int) -> list[Line]:
+    """What a played character sees and remembers."""
+    company = [f"{name}, {doing}" if doing else name for name, doing in turn.company]
+    sections = (
+        ("Your part", [turn.duty] if turn.duty else []),
+        ("With you", company),
+        ("Out of use", turn.troubles),
+        ("Here", [", ".join(turn.objects)] if turn.objects else []),
+        ("You remember", turn.memories),
+    )
+    lines: list[Line] = []
+    for heading, entries in sections:
+        if entries:
+            lines.append([(heading, look.ink("muted", bold=True))])
+        for entry in entries:
+            for index, line in enumerate(wrap(entry, width - 2, 3)):
+                lines.append([("  " if index else "· ", look.ink("muted")), (line, look.ink())])
+    return lines

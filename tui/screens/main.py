@@ -1,0 +1,285 @@
+"""The main screen: the map, the people, the log, and the keys that drive them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.timer import Timer
+
+from agentlife.sim.protocol.frames import Frame
+from agentlife.tui.controls.clock import ClockControls
+from agentlife.tui.controls.cursor import CursorControls
+from agentlife.tui.controls.god import GodControls
+from agentlife.tui.controls.log import LogControls
+from agentlife.tui.controls.play import PlayControls
+from agentlife.tui.controls.prompt import PromptControls
+from agentlife.tui.controls.run import RunControls
+from agentlife.tui.controls.watch import WatchControls
+from agentlife.tui.drawing.places import Focus
+from agentlife.tui.keys import Key, Mode, footer_of, keys_of, view_class
+from agentlife.tui.screens.layout import SMALLEST, Layout, TooSmall, layout_for
+from agentlife.tui.screens.remarks import standing_remark
+from agentlife.tui.widgets.choices import ChoicePane
+from agentlife.tui.widgets.keybar import KeyBar
+from agentlife.tui.widgets.log import LogView
+from agentlife.tui.widgets.map import MapView
+from agentlife.tui.widgets.message import MessageLine, Remark
+from agentlife.tui.widgets.people import PeoplePanel
+from agentlife.tui.widgets.status import StatusLine
+
+if TYPE_CHECKING:
+    from agentlife.tui.app import Viewer
+
+_MODE_NAMES = {"look": "LOOK", "god": "GOD", "log": "LOG", "roster": "ROSTER", "choose": "PLAY"}
+_WITHOUT_A_RUN = ("run.quit", "run.help")
+_PANEL_GAP = 0.3  # seconds between redraws of the text panels while the world runs
+
+
+class MainScreen(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = None
+    ALLOW_SELECT = False
+    DEFAULT_CSS = """
+    MainScreen { overflow: hidden; }
+    MainScreen #middle { height: 1fr; }
+    MainScreen #left { width: 1fr; }
+    MainScreen ChoicePane { display: none; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.mode: Mode = "watch"
+        self.tried: set[str] = set()
+        self.prompt, self.cursor = PromptControls(self), CursorControls(self)
+        self.god, self.play, self.run = GodControls(self), PlayControls(self), RunControls(self)
+        self._log_controls = LogControls(self)
+        self._controls = {
+            "prompt": self.prompt,
+            "cursor": self.cursor,
+            "god": self.god,
+            "play": self.play,
+            "run": self.run,
+            "log": self._log_controls,
+            "clock": ClockControls(self),
+            "watch": WatchControls(self),
+        }
+        self.map_view, self.log_view = MapView(), LogView()
+        self.people = PeoplePanel(self.map_view)
+        self._status, self._message, self._keybar = StatusLine(), MessageLine(), KeyBar()
+        self._choices, self._too_small = ChoicePane(self.prompt, self.play), TooSmall()
+        self._layout_in_use: Layout | None = None
+        self._said: Remark | None = None
+        self._timers_by_name: dict[str, Timer] = {}
+        self._panels_drawn = 0.0
+        self._typed_ahead: list[events.Key] = []
+
+    @property
+    def viewer(self) -> Viewer:
+        return cast("Viewer", self.app)
+
+    def compose(self) -> ComposeResult:
+        yield self._too_small
+        yield self._status
+        with Horizontal(id="middle"):
+            with Vertical(id="left"):
+                yield self.map_view
+                yield self.log_view
+                yield self._choices
+            yield self.people
+        yield self._message
+        yield self._keybar
+
+    # What is shown
+
+    def reset(self) -> None:
+        """Start afresh, on another run."""
+        view, log = self.map_view, self.log_view
+        self.set_mode("watch")
+        self.prompt.current = self._said = view.zoom = None
+        view.following, log.words, log.only, self.people.listing = True, "", "", ""
+
+    def take(self, frame: Frame) -> None:
+        self.log_view.take(frame)
+        self.play.take(frame)
+        self.redraw(soon=not frame.status.paused)
+        while self._typed_ahead:
+            self._press(self._typed_ahead.pop(0))
+
+    def selection_changed(self) -> None:
+        self.map_view.following = True
+        if self.log_view.only and self.viewer.frame and not self.viewer.frame.status.seat:
+            self.log_view.only = self.viewer.selected
+            self.log_view.refilter()
+        self.redraw()
+
+    def redraw(self, soon: bool = False) -> None:
+        """With `soon`, the text panels may wait a moment: nobody reads ten of them a second."""
+        if not self.is_active:
+            return
+        frame, prompt = self.viewer.frame, self.prompt.current
+        self._arrange_panes()
+        self._status.redraw()
+        if frame:
+            self.map_view.show(frame, self.viewer.selected)
+        wait = self._panels_drawn + _PANEL_GAP - time.monotonic()
+        if not soon or wait <= 0:
+            self._redraw_panels()
+        elif "panels" not in self._timers_by_name:
+            self._after("panels", wait, self._redraw_panels)
+        self._message.show(self._said or (Remark() if prompt else standing_remark(self)), prompt)
+        hints = footer_of("type" if prompt else self.mode)
+        if prompt:
+            absent = {"tab"} if not prompt.suggest else set()
+            hints = tuple(
+                h for h in hints if h[0] not in absent and (prompt.history or h[1] != "history")
+            )
+        self._keybar.show(hints, _MODE_NAMES.get(self.mode, ""))
+        counting = frame and (frame.status.thinking or (frame.turn and frame.turn.expires))
+        if counting and "second" not in self._timers_by_name:
+            self._after("second", 1, self.redraw)
+
+    def _redraw_panels(self) -> None:
+        self._panels_drawn = time.monotonic()
+        for panel in (self.people, self.log_view, self._choices):
+            panel.redraw()
+
+    def _arrange_panes(self) -> None:
+        frame, size = self.viewer.frame, self.size
+        reading = self.mode == "log"
+        choosing = self._choices.wanted and not reading
+        layout = layout_for(size, frame, self.map_view.zoom, reading, choosing)
+        if layout != self._layout_in_use:
+            self._layout_in_use = layout
+            self._too_small.display = size.width < SMALLEST.width or size.height < SMALLEST.height
+            self.people.display = layout.side > 0
+            self.people.styles.width = layout.side
+            self.log_view.display, self._choices.display = not layout.choosing, layout.choosing
+            self.log_view.styles.height = self._choices.styles.height = layout.lower
+
+    def _after(self, name: str, seconds: float, call: Callable[[], object]) -> None:
+        def fire() -> None:
+            self._timers_by_name.pop(name, None)
+            call()
+
+        if earlier := self._timers_by_name.get(name):
+            earlier.stop()
+        self._timers_by_name[name] = self.set_timer(seconds, fire)
+
+    def say(self, text: str, hue: str = "text", keys: Sequence[tuple[str, str]] = ()) -> None:
+        """Show a line until the next key, or for as long as it takes to read."""
+
+        def fade() -> None:
+            if self.viewer.frame and not self.viewer.frame.status.paused and hue != "red":
+                self._said = None
+                self.redraw()
+
+        self._said = Remark(text, hue, keys, whole=hue != "yellow")
+        self._after("said", 6 + len(text) / 15, fade)
+        self.redraw()
+
+    def dialog(
+        self,
+        title: str,
+        lines: Sequence[str],
+        answers: Sequence[tuple[str, str, Callable[[], object]]],
+        escape: str = "",
+    ) -> None:
+        from agentlife.tui.screens.dialog import Dialog
+
+        self.app.push_screen(Dialog(title, lines, answers, escape))
+
+    def open_view(self, name: str, **arguments: str) -> None:
+        line = self.viewer.selected_line = self.log_view.chosen
+        if line and self.viewer.frame and line.agent in self.viewer.frame.agents:
+            self.viewer.select(line.agent)
+        self.app.push_screen(view_class(name)(**arguments))
+
+    def set_mode(self, mode: Mode) -> None:
+        view, log = self.map_view, self.log_view
+        self.mode = mode
+        self.god.drop_what_is_held()
+        view.cursor = (view.cursor or self.cursor.start()) if mode in ("look", "god") else None
+        log.cursor = max(0, len(log.shown) - 1) if mode == "log" else None
+        if mode == "roster" or self.people.listing == "roster":
+            self.people.listing = "roster" if mode == "roster" else ""
+
+    # What the user does
+
+    def perform(self, key: Key, pressed: str = "") -> None:
+        self.tried.add(key.action)
+        owner, _, name = key.action.partition(".")
+        if owner == "view":
+            self.open_view(name)
+        elif self.viewer.frame or key.action in _WITHOUT_A_RUN:
+            getattr(self._controls[owner], name)(*([pressed] if key.reads_key else []))
+        self.redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        event.prevent_default()
+        if self.is_active:
+            self._press(event)
+        else:
+            # Typed ahead, after the key that opened another screen.
+            self.app.post_message(events.Key(event.key, event.character))
+
+    def _press(self, event: events.Key) -> None:
+        typed = event.character if event.is_printable and event.character else ""
+        name = typed if typed.strip() else event.key
+        key = keys_of("type" if self.prompt.current else self.mode).get(name)
+        if (
+            self.viewer.frame is None
+            and (self._typed_ahead or not key or key.action not in _WITHOUT_A_RUN)
+            and name != "ctrl+c"
+        ):
+            self._typed_ahead.append(event)
+            return
+        self._said = None
+        self.play.still_here()
+        if key:
+            self.perform(key, name)
+            return
+        if self.prompt.current:
+            self.prompt.type(event.key, typed)
+        self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.prompt.current:
+            self.prompt.type("", event.text)
+            self.redraw()
+
+    def on_map_view_clicked(self, click: MapView.Clicked) -> None:
+        if click.agent and self.mode != "god":
+            self.viewer.select(click.agent)
+            return
+        if self.mode != "god":
+            self.set_mode("look")
+        spot = click.spot
+        self.map_view.cursor = spot if isinstance(spot, Focus) else self.cursor.on_plan(*spot)
+        self.redraw()
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._wheel(event, -1)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._wheel(event, 1)
+
+    def _wheel(self, event: events.MouseEvent, step: int) -> None:
+        if self.viewer.frame and event.screen_offset in self.log_view.region:
+            if self.mode != "log" and step < 0:
+                self.set_mode("log")
+            if self.mode == "log":
+                self._log_controls.scroll(step)
+            self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+        self.call_after_refresh(self.redraw)
+
+    def on_screen_resume(self) -> None:
+        self.redraw()

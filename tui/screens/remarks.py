@@ -1,0 +1,62 @@
+"""What the message line says when nothing has just happened."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from agentlife.sim.protocol.frames import Frame
+from agentlife.tui.widgets.message import Remark
+
+if TYPE_CHECKING:
+    from agentlife.tui.screens.main import MainScreen
+
+
+def standing_remark(main: MainScreen) -> Remark:
+    frame = main.viewer.frame
+    if frame is None:
+        return Remark("Opening the world…", "muted")
+    status = frame.status
+    if main.god.held:
+        return Remark(
+            f"Moving {main.god.held[1]}.", "yellow", [("m", "puts down"), ("esc", "cancels")]
+        )
+    if main.map_view.corner:
+        return Remark(
+            "Move to the other end.", "yellow", [("w", "wall"), ("d", "door"), ("f", "floor")]
+        )
+    if main.map_view.cursor and not status.past:
+        return Remark(main.cursor.description())
+    if status.past:
+        now = frame.scene.clock.time(status.head)
+        keys = [("esc", "returns"), ("t", "timeline")]
+        return Remark(f"This is the past. The present is {now:%a %H:%M}.", "purple", keys)
+    if status.halt:
+        keys = [("$", "raises the cap")] if status.over_budget else [("space", "tries again")]
+        return Remark(status.halt, "red", [*keys, ("M", "changes the model")], whole=True)
+    if main.play.turn and main.mode != "choose":
+        return Remark("It is your turn.", "yellow", [("enter", "takes it")])
+    if status.seat:
+        return Remark(f"You are {status.seat}.", "muted", [("y", "hands the part back")])
+    if not status.embedder.ready and status.embedder.note and main.tried:
+        return Remark(status.embedder.note, "muted")
+    return _things_to_try(main, frame) if main.mode == "watch" else Remark()
+
+
+def _things_to_try(main: MainScreen, frame: Frame) -> Remark:
+    """Each suggestion gives way to another once it has been taken up."""
+    name = main.viewer.selected.partition(" ")[0]
+    crowd = len(frame.agents) > 8
+    ideas = (
+        ("clock.pause", "space", "start the clock", frame.status.paused),
+        ("god.enter", "g", "break something", True),
+        ("view.why", "w", f"see why {name} does that", name),
+        ("watch.zoom_out", "z", "see the whole map", crowd and frame.scene.plan),
+        ("watch.next_agent", "tab", "follow someone else", len(frame.agents) > 1),
+        ("view.interview", "i", f"interview {name}", name),
+        ("run.open", "o", "visit another world", True),
+        ("view.timeline", "t", "rewind", True),
+        ("play.toggle", "y", f"play {name}", name),
+        ("view.models", "M", "use a language model", frame.status.meter is None),
+    )
+    keys = [(key, words) for action, key, words, apt in ideas if apt and action not in main.tried]
+    return Remark("Try:", "muted", keys[:4]) if keys else Remark()

@@ -1,0 +1,89 @@
+"""The base of widgets that paint a sheet of cells and refresh only the rows that changed."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, cast
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from agentlife.tui.drawing.look import Ink, Look, style_of
+from agentlife.tui.drawing.sheet import Row, Sheet
+
+if TYPE_CHECKING:
+    from agentlife.tui.app import Viewer
+
+
+class Canvas(Widget):
+    """Subclasses write `paint`, and call `redraw` whenever it might come out differently."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._painted: list[Row] = []
+        self._strips: dict[int, Strip] = {}
+        self._painted_for: Hashable = None
+
+    @property
+    def viewer(self) -> Viewer:
+        return cast("Viewer", self.app)
+
+    @property
+    def look(self) -> Look:
+        return self.viewer.look
+
+    def paint(self, width: int, height: int) -> Sheet:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        width, height = self.size
+        if not (width and height and self.display):
+            return
+        before, self._painted = self._painted, self.paint(width, height).rows
+        if self._painted_for != (setting := (width, height, self.look)):
+            self._painted_for = setting
+            self._strips.clear()
+            self.refresh()
+            return
+        changed = [y for y, row in enumerate(self._painted) if row != before[y]]
+        for y in changed:
+            self._strips.pop(y, None)
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_show(self) -> None:
+        self.redraw()
+
+    def render_line(self, y: int) -> Strip:
+        if self._painted_for != (*self.size, self.look):
+            self.redraw()
+        if y >= len(self._painted):
+            return Strip.blank(self.size.width, self.rich_style)
+        if y not in self._strips:
+            row, look = self._painted[y], self.look
+            segments = [
+                Segment("".join(map(_CHAR, cells)), _on_page(ink, look))
+                for ink, cells in groupby(row, _INK)
+            ]
+            self._strips[y] = Strip(segments, len(row))
+        return self._strips[y]
+
+
+_CHAR, _INK = itemgetter(0), itemgetter(1)
+
+
+@cache
+def _on_page(ink: Ink, look: Look) -> Style:
+    fg, bg = ink.fg or look.colour("text"), ink.bg or look.colour("page")
+    return style_of(ink._replace(fg=fg or "default", bg=bg or "default"))

@@ -1,0 +1,42 @@
+"""The line of keys at the bottom of every screen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.text import width_of
+from agentlife.tui.widgets.canvas import Canvas
+
+Hint = tuple[str, str]
+
+
+class KeyBar(Canvas):
+    """When room is short, keys go from the end, but the last two stay: help, and the way out."""
+
+    DEFAULT_CSS = "KeyBar { height: 1; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: Sequence[Hint] = ()
+        self._mode = ""
+
+    def show(self, hints: Sequence[Hint], mode: str = "") -> None:
+        if (hints, mode) != (self._hints, self._mode):
+            self._hints, self._mode = hints, mode
+            self.redraw()
+
+    def paint(self, width: int, height: int) -> Sheet:
+        look = self.look
+        sheet = Sheet(width, height, look.ink(bg="bar"))
+        x = sheet.put(0, 0, f" {self._mode} ", look.chip("yellow")) + 1 if self._mode else 1
+        hints = list(self._hints)
+        while (
+            len(hints) > 2
+            and x + sum(width_of(key + label) + 3 for key, label in hints) > width + 2
+        ):
+            del hints[-3]
+        for key, label in hints:
+            spans = [(key, look.ink("orange", bold=True)), (" " + label, look.ink("muted"))]
+            x = sheet.spans(x, 0, spans) + 2
+        return sheet

@@ -1,0 +1,154 @@
+"""The action log: the newest lines, or any earlier ones under a cursor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from agentlife.sim.protocol.frames import Frame, LogLine
+from agentlife.tui.drawing.sheet import Row, Sheet
+from agentlife.tui.drawing.text import printable, width_of, wrap
+from agentlife.tui.widgets.canvas import Canvas
+from agentlife.worldmaps.text import fold
+
+_KEPT = 5000
+_NOTABLE = 2
+_INDENT = 9
+_MARKS = {
+    "god": ("◆", "yellow"),
+    "action_failed": ("✗", "red"),
+    "noticed": ("!", "red"),
+    "said": ("”", "text"),
+}
+
+
+class LogView(Canvas):
+    """`cursor` indexes `shown`; with none, the view keeps to the newest line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[LogLine] = []
+        self.shown: list[LogLine] = []
+        self.cursor: int | None = None
+        self.words = ""
+        self.only = ""
+        self.everything = False
+        self._last = 0
+        self._drawn: dict[tuple[object, ...], list[Row]] = {}
+
+    @property
+    def chosen(self) -> LogLine | None:
+        return self.shown[self.cursor] if self.cursor is not None and self.shown else None
+
+    def take(self, frame: Frame) -> None:
+        """Note the frame's new lines. Nothing is drawn until `redraw`."""
+        if frame.log_reset:
+            self.lines = list(frame.log)
+            self.refilter()
+            return
+        self.lines += frame.log
+        self.shown += self._matching(frame.log)
+        if len(self.lines) > (2 if self.cursor is None else 20) * _KEPT:
+            del self.lines[: len(self.lines) // 2]
+            self.refilter()
+
+    def prepend(self, older: Iterable[LogLine]) -> None:
+        self.lines[:0] = [line for line in older if not self.lines or line.seq < self.lines[0].seq]
+        self.refilter()
+
+    def refilter(self) -> None:
+        """Apply `words`, `only` and `everything` again, keeping the cursor near its line."""
+        chosen, below = self.chosen, self._last - (self.cursor or 0)
+        self.shown = self._matching(self.lines)
+        if self.cursor is not None:
+            earlier = (
+                sum(line.seq <= chosen.seq for line in self.shown) if chosen else len(self.shown)
+            )
+            self.cursor = max(0, earlier - 1)
+            self._last = self.cursor + below
+
+    def _matching(self, lines: Iterable[LogLine]) -> list[LogLine]:
+        words = fold(self.words).split()
+        return [
+            line
+            for line in lines
+            if (line.prominence or self.everything)
+            and (not self.only or self.only == line.agent or self.only in line.others)
+            and all(word in fold(f"{line.text} {line.agent} {line.mind}") for word in words)
+        ]
+
+    def paint(self, width: int, height: int) -> Sheet:
+        sheet, frame = Sheet(width, height), self.viewer.frame
+        self._draw_heading(sheet)
+        if frame is None or width < _INDENT + 4:
+            return sheet
+        if not self.shown and (self.words or self.only):
+            sheet.spans(1, 1, [("No line matches.", self.look.ink("muted"))])
+        self._scroll(frame, width, height - 1)
+        rows: list[Row] = []
+        index = self._last
+        while index >= 0 and len(rows) < height - 1:
+            rows[:0] = self._rows(frame, index, width)
+            index -= 1
+        for y, row in enumerate(rows[max(0, len(rows) - height + 1) :], 1):
+            sheet.rows[y] = row
+        return sheet
+
+    def _scroll(self, frame: Frame, width: int, room: int) -> None:
+        """Choose the last line to show, so that the cursor is in a full window."""
+        newest = len(self.shown) - 1
+        if self.cursor is None or newest < 0:
+            self._last = newest
+            return
+        furthest, used = self.cursor, len(self._rows(frame, self.cursor, width))
+        while furthest < newest and used + len(self._rows(frame, furthest + 1, width)) <= room:
+            furthest += 1
+            used += len(self._rows(frame, furthest, width))
+        self._last = furthest if self._last < room else max(self.cursor, min(self._last, furthest))
+
+    def _draw_heading(self, sheet: Sheet) -> None:
+        look, active = self.look, self.cursor is not None
+        sheet.put(
+            0, 0, ("━" if active else "─") * sheet.width, look.ink("blue" if active else "line")
+        )
+        notes = [self.only, self.words and f"“{self.words}”", "with bookkeeping" * self.everything]
+        if self.cursor is not None and self.shown:
+            notes.append(f"{self.cursor + 1} of {len(self.shown)}")
+        title = " · ".join(filter(None, ["Log", *notes]))
+        sheet.spans(1, 0, [(f" {printable(title)} ", look.ink("muted", bold=True))])
+
+    def _rows(self, frame: Frame, index: int, width: int) -> list[Row]:
+        line = self.shown[index]
+        key = (line, width, self.look, index == self.cursor)
+        if key not in self._drawn:
+            if len(self._drawn) > 400:
+                self._drawn.clear()
+            self._drawn[key] = self._draw_line(frame, line, width, index == self.cursor).rows
+        return self._drawn[key]
+
+    def _draw_line(self, frame: Frame, line: LogLine, width: int, chosen: bool) -> Sheet:
+        look = self.look
+        tag = "fallback: " if line.mind == "fallback" else ""
+        text = tag + line.text
+        if chosen and line.thought and line.thought not in text:
+            text += f" “{line.thought}”"
+        rows = wrap(text, width - _INDENT - 1, 4 if chosen else 3 if line.kind == "said" else 2)
+        sheet = Sheet(
+            width, max(1, len(rows)), look.ink(bg=look.tint("blue", 0.22) if chosen else "")
+        )
+        notable = line.prominence >= _NOTABLE
+        clock = look.chip("blue") if chosen else look.ink("muted")
+        sheet.put(1, 0, frame.scene.clock.hhmm(line.tick), clock)
+        mark, hue = _MARKS.get(line.kind, ("•" if notable else " ", "purple"))
+        sheet.put(7, 0, mark, look.ink(hue, bold=True))
+        quiet = not line.prominence or line.kind in ("set_out", "waited", "thought")
+        ink = look.ink(hue if line.kind == "god" else "muted" if quiet else "text")
+        for y, row in enumerate(rows):
+            sheet.put(_INDENT, y, row, ink._replace(italic=line.kind == "thought"))
+        sheet.put(_INDENT, 0, tag[:-2], look.chip("yellow"))
+        for name in (line.agent, *line.others):
+            if name in frame.agents and rows and (at := rows[0].find(name)) >= 0:
+                colour = look.agent_colour(frame.agents[name].number)
+                sheet.put(
+                    _INDENT + width_of(rows[0][:at]), 0, name, look.ink(colour, bold=not quiet)
+                )
+        return sheet

@@ -1,0 +1,79 @@
+"""The line above the footer: what is being typed, what just happened, or what to try."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual.geometry import Offset
+
+from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.drawing.sheet import Sheet, Span, span_width
+from agentlife.tui.drawing.text import cut, printable, width_of, wrap
+from agentlife.tui.widgets.canvas import Canvas
+
+_MOST_ROWS = 4
+
+
+class Remark(NamedTuple):
+    """Some words, then the keys that bear on them."""
+
+    text: str = ""
+    hue: str = "text"
+    keys: Sequence[tuple[str, str]] = ()
+    whole: bool = False  # takes more rows rather than being cut short
+
+
+class MessageLine(Canvas):
+    DEFAULT_CSS = "MessageLine { height: 1; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._remark = Remark()
+        self._prompt: Prompt | None = None
+
+    def show(self, remark: Remark, prompt: Prompt | None) -> None:
+        if prompt or (remark, prompt) != (self._remark, self._prompt):
+            self._remark, self._prompt = remark, prompt
+            rows = max(1, len(self._lines(self.size.width)) + bool(prompt))
+            if rows != self.size.height:
+                self.styles.height = rows
+            self.redraw()
+
+    def _lines(self, width: int) -> list[list[Span]]:
+        look, remark = self.look, self._remark
+        keys: list[Span] = []
+        for key, label in remark.keys:
+            hint = [(key, look.ink("orange", bold=True)), (f" {label}  ", look.ink("muted"))]
+            if not keys or span_width(keys + hint) + min(width_of(remark.text), 24) < width:
+                keys += hint
+        room = width - 2 if remark.whole else width - 2 - span_width(keys)
+        text = wrap(remark.text, room, _MOST_ROWS - 1 if remark.whole else 1)
+        lines = [[(line, look.ink(remark.hue))] for line in text]
+        if keys and lines and span_width(lines[-1] + keys) + 2 <= width:
+            lines[-1] += [("  ", look.ink()), *keys]
+        elif keys:
+            lines.append(keys)
+        return lines
+
+    def paint(self, width: int, height: int) -> Sheet:
+        sheet = Sheet(width, height)
+        for y, line in enumerate(self._lines(width)[: height - bool(self._prompt)]):
+            sheet.spans(1, y, line, width + 2)
+        if self._prompt:
+            self._draw_prompt(sheet, self._prompt)
+        return sheet
+
+    def _draw_prompt(self, sheet: Sheet, prompt: Prompt) -> None:
+        look, y = self.look, sheet.height - 1
+        label = printable(prompt.label)
+        x = sheet.spans(1, y, [(label, look.ink("yellow", bold=True))], sheet.width // 2)
+        x += label != ":"
+        before = cut(prompt.text[: prompt.caret][::-1], sheet.width - x - 3)[::-1]
+        caret = sheet.put(x, y, before, look.ink())
+        sheet.put(caret, y, prompt.text[prompt.caret :], look.ink())
+        if not prompt.text:
+            sheet.spans(caret + 2, y, [(printable(prompt.hint), look.ink("muted"))])
+        sheet.put(caret, y, prompt.text[prompt.caret : prompt.caret + 1] or " ", look.chip("text"))
+        # An input method shows its candidates at the terminal's own cursor.
+        self.app.cursor_position = self.region.offset + Offset(caret, y)

@@ -1,0 +1,160 @@
+"""The column beside the map: thought panels, what is being read, the roster and the legend."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from textual import events
+
+from agentlife.sim.protocol.frames import AgentView, Frame, Turn
+from agentlife.tui.drawing import cards
+from agentlife.tui.drawing.legend import legend_lines
+from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.text import initials, printable
+from agentlife.tui.widgets.canvas import Canvas
+from agentlife.tui.widgets.map import MapView
+
+_SMALL_CARD = 5
+
+
+class PeoplePanel(Canvas):
+    """A household has a card each. A crowd has cards for those in view, above the roster."""
+
+    def __init__(self, map_view: MapView) -> None:
+        super().__init__()
+        self.map_view = map_view
+        self.listing: Literal["", "roster", "legend"] = ""
+        self._marks: dict[str, str] = {}
+        self._cards: dict[str, tuple[object, Sheet]] = {}
+        self._legend: tuple[object, list[cards.Line]] = (None, [])
+        self._names_by_row: dict[int, str] = {}
+        self._last_turn: Turn | None = None
+        self._sheet, self._y = Sheet(0, 0), 0
+
+    @property
+    def _room(self) -> int:
+        return self._sheet.height - self._y
+
+    def paint(self, width: int, height: int) -> Sheet:
+        self._sheet, self._y, self._names_by_row = Sheet(width, height), 0, {}
+        frame = self.viewer.frame
+        if frame is None or height < 4:
+            return self._sheet
+        if self._marks.keys() != frame.agents.keys():
+            self._marks, self._cards = initials(frame.agents), {}
+        chosen = frame.agents.get(self.viewer.selected)
+        if self.listing == "legend" or chosen is None:
+            self._add_legend()
+        elif self.listing == "roster":
+            if height > len(frame.agents) + 2 + _SMALL_CARD or height > 26:
+                self._add_card(
+                    frame, chosen, max(7, min(cards.FULL_CARD, height - len(frame.agents) - 2))
+                )
+            self._add_roster(frame, list(frame.agents.values()))
+        elif frame.status.seat == chosen.name:
+            self._for_player(frame, chosen)
+        elif len(frame.agents) * _SMALL_CARD <= height:
+            self._for_household(frame, chosen)
+        else:
+            self._for_crowd(frame, chosen)
+        return self._sheet
+
+    def _for_household(self, frame: Frame, chosen: AgentView) -> None:
+        others = len(frame.agents) - 1
+        reading = 0
+        if chosen.display:
+            reading = max(5, min(14, self._room - 10 - others * 6))
+        room = self._room - reading
+        each = max(3, min(cards.FULL_CARD, (room - 3) // (others + 1)))
+        each = max(each, _SMALL_CARD) if room >= (others + 1) * _SMALL_CARD else each
+        for agent in frame.agents.values():
+            if agent is chosen:
+                self._add_card(frame, agent, min(cards.FULL_CARD, room - others * each))
+                self._add_reading(agent, reading)
+            else:
+                self._add_card(frame, agent, each)
+        if self._room >= 4:
+            self._add_legend()
+
+    def _for_crowd(self, frame: Frame, chosen: AgentView) -> None:
+        self._add_card(frame, chosen, min(self._room, 12 if self._room > 26 else 9))
+        self._add_reading(chosen, 7 if self._room > 14 else 5)
+        seen = [frame.agents[name] for name in self.map_view.in_view if name in frame.agents]
+        seen = [agent for agent in seen if agent is not chosen]
+        seen.sort(key=lambda agent: (agent.place != chosen.place, agent.asleep))
+        shown = seen[: max(0, self._room - 7) // _SMALL_CARD]
+        for agent in shown:
+            self._add_card(frame, agent, _SMALL_CARD)
+        carded = {agent.name for agent in (chosen, *shown)}
+        rest = [agent for agent in frame.agents.values() if agent.name not in carded]
+        self._add_roster(frame, rest)
+
+    def _for_player(self, frame: Frame, chosen: AgentView) -> None:
+        """A player is shown no thoughts but their own."""
+        self._add_card(frame, chosen, min(self._room, 10 if self._room > 26 else 6))
+        self._add_reading(chosen, 7)
+        turn = self._last_turn = frame.turn or self._last_turn
+        if turn and turn.agent == chosen.name:
+            lines = cards.perception_lines(turn, self.look, self._sheet.width - 4)
+            self._add_panel(printable(turn.place), lines, self._room)
+
+    def _add_card(self, frame: Frame, agent: AgentView, height: int) -> None:
+        height = min(height, self._room)
+        if height < 3:
+            return
+        selected = agent.name == self.viewer.selected
+        setting = (self._marks[agent.name], frame.scene.clock, self.look)
+        key = (agent, *setting, (self._sheet.width, height), selected)
+        if self._cards.get(agent.name, (None,))[0] != key:
+            self._cards[agent.name] = (key, cards.person_card(*key))
+        self._names_by_row |= dict.fromkeys(range(self._y, self._y + height), agent.name)
+        self._add(self._cards[agent.name][1])
+
+    def _add_reading(self, agent: AgentView, height: int) -> None:
+        if agent.display:
+            lines = cards.reading_lines(agent.display, self.look, self._sheet.width - 4, height - 2)
+            self._add_panel(printable(agent.display.heading), lines, height)
+
+    def _add_roster(self, frame: Frame, agents: list[AgentView]) -> None:
+        room, selected = self._room - 2, self.viewer.selected
+        if room < 1:
+            return
+        index = next((n for n, agent in enumerate(agents) if agent.name == selected), 0)
+        first = max(0, min(index - room // 2, len(agents) - room))
+        shown = agents[first : first + room]
+        self._names_by_row |= {self._y + n: agent.name for n, agent in enumerate(shown, 1)}
+        lines = cards.roster_lines(shown, self._marks, selected, self.look, self._sheet.width - 4)
+        if self.listing:
+            title = f"Everyone · {index + 1} of {len(agents)}"
+        else:
+            title = f"{len(agents)} more" + (" · a lists all" if len(agents) > room else "")
+        self._add_panel(title, lines, self._room)
+
+    def _add_legend(self) -> None:
+        view = self.map_view
+        if not view.site.plan:
+            return
+        key = (view.site, self.look, self._sheet.width - 4, view.area)
+        if self._legend[0] != key:
+            self._legend = (key, legend_lines(*key))
+        lines = self._legend[1]
+        whole = len(lines) + 2 <= self._room or self.listing
+        self._add_panel("Legend" if whole else "Legend · L shows all", lines, len(lines) + 2)
+
+    def _add_panel(self, title: str, lines: list[cards.Line], height: int) -> None:
+        height = min(height, self._room)
+        if height < 3:
+            return
+        key = (self._sheet.width, height, title, lines, self.look)
+        slot = f"\0{self._y}"
+        if self._cards.get(slot, (None,))[0] != key:
+            self._cards[slot] = (key, cards.panel(*key))
+        self._add(self._cards[slot][1])
+
+    def _add(self, sheet: Sheet) -> None:
+        self._sheet.paste(0, self._y, sheet)
+        self._y += sheet.height
+
+    def on_click(self, event: events.Click) -> None:
+        if name := self._names_by_row.get(event.y):
+            self.viewer.select(name)

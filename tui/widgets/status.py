@@ -1,0 +1,131 @@
+"""The line at the top of every screen: clock, speed, mind, and what the model costs."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+
+from agentlife.sim.protocol.frames import Frame, Meter, Status, Thinking
+from agentlife.tui.drawing.sheet import Sheet, Span, span_width
+from agentlife.tui.drawing.text import fit, printable
+from agentlife.tui.widgets.canvas import Canvas
+from agentlife.tui.widgets.map import darkness_at
+
+_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_SPEEDS = {"real": "real time", "full": "full speed"}
+_GAP = 2
+
+
+class StatusLine(Canvas):
+    """A second row holds the meter and who is thinking, when a model or a player takes part."""
+
+    DEFAULT_CSS = "StatusLine { height: 1; }"
+
+    def redraw(self) -> None:
+        frame = self.viewer.frame
+        rows = 2 if frame and _has_second_row(frame) else 1
+        if self.size.height not in (0, rows):
+            self.styles.height = rows
+        super().redraw()
+
+    def paint(self, width: int, height: int) -> Sheet:
+        look, frame = self.look, self.viewer.frame
+        past = frame is not None and frame.status.past
+        sheet = Sheet(width, height, look.ink(bg=look.tint("purple", 0.3) if past else "bar"))
+        if frame is None:
+            sheet.put(1, 0, "agentlife-tui", look.ink(bold=True))
+            return sheet
+        parts = list(self._parts(frame, width))
+        while len(parts) > 1 and sum(span_width(spans) + _GAP for _, spans in parts) > width:
+            parts.remove(max(parts, key=lambda part: part[0]))
+        x = 1
+        for _, spans in parts:
+            x = sheet.spans(x, 0, spans) + _GAP
+        if height > 1:
+            self._second_row(sheet, frame.status)
+        return sheet
+
+    def _parts(self, frame: Frame, width: int) -> Iterator[tuple[int, list[Span]]]:
+        """Each with its rank: the highest is the first to go when there is no room."""
+        look, status, now = self.look, frame.status, frame.time
+        muted = look.ink("muted")
+        yield 5, [(fit(printable(frame.scene.name), width // 5), look.ink("orange", bold=True))]
+        sky = ("☾ ", look.ink("blue")) if darkness_at(now) == 1 else ("☼ ", look.ink("yellow"))
+        clock = (f"{_DAYS[now.weekday()]} {now:%H:%M:%S}", look.ink(bold=True))
+        yield 0, [clock] if look.ascii_only else [sky, clock]
+        yield 9, [(f"day {(now.date() - frame.scene.clock.start.date()).days + 1}", muted)]
+        yield 2, [(f"tick {frame.tick}", muted)]
+        if status.past:
+            yield 1, [(" ◀ PAST ", look.chip("purple"))]
+        else:
+            yield 1, self._pace(status)
+        mind = "built-in mind" if status.mind == "built-in" else fit(status.mind, width // 4 + 2)
+        yield 3, [(printable(mind), look.ink("teal"))]
+        if not status.embedder.ready:
+            percent = "…" if status.embedder.percent is None else f" {status.embedder.percent}%"
+            yield 4, [("embeddings" + percent, look.ink("yellow"))]
+        if status.viewers > 1:
+            yield 7, [(f"{status.viewers} viewers", muted)]
+        if status.detached:
+            yield 8, [("stays on", muted)]
+        for source in status.sources:
+            mark = ("✓", look.ink("green")) if source.ok else ("✗", look.ink("red"))
+            yield 6 if source.name == "news" else 10, [(printable(source.name) + " ", muted), mark]
+
+    def _pace(self, status: Status) -> list[Span]:
+        look, speed = self.look, _SPEEDS.get(status.speed, status.speed + "×")
+        if status.seeking:
+            return [("▶| running on", look.ink("green", bold=True))]
+        if status.paused:
+            chip = look.chip("red" if status.halt else "yellow")
+            return [(" PAUSED ", chip), (" " + speed, look.ink("muted"))]
+        if status.hurrying:
+            return [("▶▶ all asleep", look.ink("green", bold=True))]
+        return [("▶ " + speed, look.ink("green", bold=True))]
+
+    def _second_row(self, sheet: Sheet, status: Status) -> None:
+        look, end = self.look, sheet.width - 1
+        if status.meter:
+            text = _meter(status.meter, brief=sheet.width < 110 and bool(status.thinking))
+            end = max(1, end - len(text))
+            sheet.put(end, 1, text, look.ink("red" if status.over_budget else "muted"))
+        if status.thinking:
+            lead, tail = _thinking(status.thinking)
+            x = sheet.spans(1, 1, [(lead, look.ink("yellow"))], max(16, end - 1 - len(tail)))
+            sheet.spans(x, 1, [(tail, look.ink("yellow", bold=True))], end - 1)
+        elif status.meter:
+            sheet.spans(1, 1, [(printable(status.meter.estimate), look.ink("muted"))], end - 2)
+
+
+def _has_second_row(frame: Frame) -> bool:
+    return bool(frame.status.meter) or any(agent.played for agent in frame.agents.values())
+
+
+def _count(number: int) -> str:
+    if number >= 1_000_000:
+        return f"{number / 1e6:.3g}M"
+    return f"{number / 1e3:.0f}k" if number >= 10_000 else f"{number:,}"
+
+
+def _meter(meter: Meter, brief: bool) -> str:
+    tokens = _count(meter.tokens)
+    if meter.cap_tokens is not None:
+        tokens += f" of {_count(meter.cap_tokens)}"
+    parts = [f"{meter.calls:,} calls", f"{tokens} tokens"]
+    if meter.dollars is not None:
+        cap = "" if meter.cap_dollars is None else f" of ${meter.cap_dollars:,.2f}"
+        parts.append(f"${meter.dollars:,.{3 if meter.dollars < 1 else 2}f}{cap}")
+    if brief:
+        return parts[1 if meter.cap_tokens is not None else -1]
+    return " · ".join(parts)
+
+
+def _thinking(thinking: tuple[Thinking, ...]) -> tuple[str, str]:
+    """Who and about what, then the part that must not be cut: for how long, and any retry."""
+    first = min(thinking, key=lambda each: (each.retry_at is None, each.since))
+    others = f" (+{len(thinking) - 1})" if len(thinking) > 1 else ""
+    lead = f"{first.agent or 'The controller'}{others} is thinking: {first.about}"
+    tail = f" {max(0, time.time() - first.since):.0f}s"
+    if first.retry_at is not None:
+        tail += f", retry in {max(0, first.retry_at - time.time()):.0f}s"
+    return printable(f"{lead} ({first.note})" if first.note else lead), tail
