@@ -20,7 +20,7 @@ from agentlife.sim.history.journal import Journal, JournalFull
 from agentlife.sim.history.replay import creation
 from agentlife.sim.memory.embeddings import EmbedderUnavailable
 from agentlife.sim.memory.stream import Streams
-from agentlife.sim.minds.builtin import BuiltinMind
+from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.human import HumanMind
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.gateway.prices import is_free
