@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from agentlife.worldmaps.kinds import is_scenery
-from agentlife.worldmaps.model import WALKABLE, Kind, World
+from agentlife.worldmaps.model import FLOOR, WALKABLE, Kind, World
 from agentlife.worldmaps.objects import Entry
 from agentlife.worldmaps.places import Draft, outwards
 from agentlife.worldmaps.plan import Drawing
@@ -30,6 +30,7 @@ class Inspection:
         self._lenient = lenient
         self._reach = Reach(world)
         self._cut_off: set[str] = set()
+        self._lived_in = _lived_in(world, self._reach)
 
     def _report(self, table: Table | None, row: int, message: str, mend: str, mild: bool) -> None:
         problems = self._drawing.problems
@@ -46,14 +47,15 @@ class Inspection:
         buildings = {place.inside for place in self._world.places}
         for place in self._world.places:
             zones, table = reach.by_place[place.name], drafts[place.name].table
-            if place.name in buildings or not reach.inhabited.isdisjoint(zones):
+            if place.name in buildings or not self._lived_in.isdisjoint(zones):
                 continue
             self._cut_off.add(place.name)
             if place.rects:
                 x, y = place.rects[0][:2]
                 message = f'Nobody can reach "{place.name}" at [{x}, {y}].'
                 mend = "Put a door (+) in its wall, or move what blocks the way."
-                self._report(table, y, message, mend, mild=self._world.plan[y][x] != ".")
+                scenic = self._world.plan[y][x] != FLOOR and not (table and zones)
+                self._report(table, y, message, mend, mild=scenic)
             elif table and not drafts[place.name].seeds and not ("at" in table or "rect" in table):
                 message = f'"{place.name}" has no tiles, and no place is inside it.'
                 self._report(table, 0, message, "Give it a `marker`, `at` or `rect`.", mild=False)
@@ -68,7 +70,7 @@ class Inspection:
             where = f"The {thing.name} at {list(thing.tiles[0])}"
             if not sides:
                 message, mend = f"{where} has no free side.", "Leave a floor tile beside it."
-            elif thing.place not in self._cut_off and sides.isdisjoint(self._reach.inhabited):
+            elif thing.place not in self._cut_off and sides.isdisjoint(self._lived_in):
                 message, mend = f"{where} cannot be reached.", "Clear a way to it."
             else:
                 continue
@@ -105,6 +107,22 @@ class Inspection:
                 if own.isdisjoint(offers[necessity, zone]):
                     mend = f"Put a {' or '.join(kinds)} within their reach."
                     table.warn("", f"{person.name} has nowhere to {necessity}.", mend)
+
+
+def _lived_in(world: World, reach: Reach) -> set[int]:
+    """The zones where people start, less any that shuts someone away from the food."""
+    started = {reach.zone_of(person) for person in world.characters} - {-1}
+    if not started:
+        return set(range(len(reach.zones)))
+    with_food = Counter(
+        zone
+        for thing in world.objects
+        if "eat" in _met_by(world.kinds[thing.kind])
+        for zone in sorted(reach.sides(thing))
+    )
+    if not with_food:
+        return started
+    return started.intersection(with_food) or {max(with_food, key=with_food.__getitem__)}
 
 
 def _met_by(kind: Kind) -> list[str]:

@@ -31,9 +31,6 @@ class Reach:
             del zones[-1]
             for name in outwards(place.name, places):
                 self.by_place[name].update(zones)
-        self.inhabited = {self.zone_of(person) for person in world.characters} - {-1}
-        if not self.inhabited:
-            self.inhabited = set(range(len(self.zones)))
 
     def zone_of(self, person: Character) -> int:
         if person.starts_at and self.zone_at[person.starts_at] >= 0:

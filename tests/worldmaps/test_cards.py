@@ -1,0 +1,68 @@
+from datetime import datetime
+
+import pytest
+from msgspec.structs import replace
+
+from agentlife.worldmaps.cards import Card, read_card, read_history, write_card
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.loader import load_world, parse_world
+from agentlife.worldmaps.model import Backstory
+from tests.support.worldmaps import EVERYTHING, HUT
+
+PAST = (
+    Backstory("I left, at last.", datetime(2024, 5, 1), 8),
+    Backstory("我回来了。", datetime(2025, 1, 20, 9, 30)),
+)
+
+
+def test_a_card_brings_a_person_into_another_world(tmp_path):
+    zoe = replace(parse_world(EVERYTHING).characters[0], self_views=("I am braver now.",))
+    (tmp_path / "zoe.json").write_text(write_card(Card(zoe, "The hut", 90, "ab12")), "utf-8")
+    assert read_card(tmp_path / "zoe.json") == Card(replace(zoe, home=""), "The hut", 90, "ab12")
+
+    guest = '[[characters]]\ncard = "zoe.json"\nname = "Zed"\nhome = "kitchen"'
+    (tmp_path / "hut.toml").write_text(HUT + guest, "utf-8")
+    zed = load_world(tmp_path / "hut.toml").characters[1]
+    assert zed == replace(zoe, name="Zed", home="kitchen", relationships={})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"time": "2025-01-20T09:30", "text": "我回来了。"}\n\n'
+        '{"date": "2024-05-01", "text": "I left, at last.", "importance": 8}',
+        'time,text,importance\n2024-05-01,"I left, at last.",8\n2025-01-20 09:30,我回来了。,\n',
+        "My life\nDate;Time;Event;Importance\n2024/5/1;;I left, at last.;8\n;;;\n"
+        "20/01/2025;9:30am;我回来了。",
+    ],
+)
+def test_a_dated_history_becomes_memories(tmp_path, text):
+    (tmp_path / "past.txt").write_text(text, "utf-8")
+    (tmp_path / "hut.toml").write_text(HUT + 'history = "past.txt"', "utf-8")
+    assert load_world(tmp_path / "hut.toml").characters[0].memories == PAST
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("time,text\n2024-05-01,ok\n03/04/2025,no", "line 3.*ambiguous"),
+        ("time,text\n2024-05-01,I left, at last", "line 2.*too many cells"),
+        ('{"text": "ok"}\n{"text": ', "line 2.*not valid JSON"),
+        ("2024-05-01,ok", "no header"),
+    ],
+)
+def test_a_bad_history_names_the_line(tmp_path, text, cause):
+    (tmp_path / "past.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_history(tmp_path / "past.csv")
+
+
+def test_a_worldmap_reads_nothing_outside_its_folder(tmp_path):
+    outside, folder = tmp_path / "past.csv", tmp_path / "world"
+    outside.write_text("time,text\n2024-05-01,private")
+    folder.mkdir()
+    (folder / "link.csv").symlink_to(outside)
+    for name in ("../past.csv", outside, "link.csv"):
+        (folder / "hut.toml").write_text(f"{HUT}history = '{name}'", "utf-8")
+        with pytest.raises(InputError, match="outside the worldmap's folder"):
+            load_world(folder / "hut.toml")
