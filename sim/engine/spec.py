@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import inspect
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from agentlife.sim.engine.questions import Parameter
+from agentlife.sim.world.records import Post
 from agentlife.worldmaps.model import Character
 
 Aim = Literal["object", "here", "place", "person", "item", "occasion"]
@@ -26,9 +27,10 @@ class Situation:
     bedtime: bool
     minutes_since: Callable[[str], int]
     notes: Mapping[str, str]
+    board: Sequence[Post] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class ActionSpec:
     """An action. `wording` gives `does`, `doing` and `did` by language; `does` is the fallback."""
 

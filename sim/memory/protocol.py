@@ -19,6 +19,9 @@ class Embeddings(Protocol):
     def name(self) -> str:
         """`lexical`, or the model's name."""
 
+    def ready(self) -> bool:
+        """False while asking for vectors would wait for a model to load."""
+
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row a text. Whatever was announced with `expect` is embedded in the same batch."""
 

@@ -77,6 +77,7 @@ def _digest(agent: Agent, *parts: object) -> None:
 @_on
 def _world_rebuilt(state: State, event: e.WorldRebuilt) -> None:
     _lay_out(state, event.world)
+    state.undo = []  # the edits were to a world that is gone
 
 
 @_on

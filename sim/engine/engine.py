@@ -1,0 +1,83 @@
+"""The engine: state and inputs in, events out. It does no I/O and reads no clock."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from agentlife.sim.engine import answering, briefing, god, occasions, population, procedures
+from agentlife.sim.engine.answers import AnyAnswer
+from agentlife.sim.engine.living import carry_on
+from agentlife.sim.engine.questions import AnyQuestion
+from agentlife.sim.engine.spec import ActionSpec
+from agentlife.sim.engine.stage import Stage
+from agentlife.sim.engine.stock import STOCK_ACTIONS
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Ask, Memory
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.model import World
+
+
+class Engine:
+    """`listener` gets every event just after it is applied, and `memories` gives an agent's."""
+
+    def __init__(
+        self,
+        state: State,
+        actions: Iterable[ActionSpec] = (),
+        listener: Callable[[e.Event], None] = lambda event: None,
+        memories: Callable[[str], Sequence[Memory]] = lambda name: (),
+    ) -> None:
+        self.state = state
+        self._stage = Stage(state, (*STOCK_ACTIONS, *actions))
+        self._stage.listener = listener
+        self.god = god.God(self._stage, memories)
+
+    def populate(self, world: World) -> None:
+        population.populate(self._stage, world)
+
+    def rebuild(self, world: World) -> None:
+        population.rebuild(self._stage, world)
+
+    def replay(self, event: e.Event) -> None:
+        self._stage.absorb(event)
+
+    def question(self, ask: Ask) -> AnyQuestion:
+        """What a mind is shown. Call it as the `Asked` event reaches the listener."""
+        return briefing.question(self._stage, ask)
+
+    def due(self) -> list[Ask]:
+        """The questions whose answers the next tick needs."""
+        return [ask for ask in self.state.questions.values() if ask.due <= self.state.tick + 1]
+
+    def step(self, answers: Mapping[str, AnyAnswer]) -> None:
+        stage, state = self._stage, self.state
+        due = self.due()
+        state.tick += 1
+        tick = state.tick
+        for ask in due:
+            # An earlier answer may have made this one stale.
+            if ask.id in state.questions:
+                answering.take(stage, ask, answers[ask.id])
+        if state.schedule:
+            self.god.run_schedule()
+        if state.occasions:
+            occasions.keep_time(stage)
+        for agent in [agent for agent in state.agents.values() if agent.until <= tick]:
+            if agent.until <= tick:
+                carry_on(stage, agent)
+        if state.procedures:
+            procedures.keep_time(stage)
+
+    def note(self, command: str, key: str, **fields: object) -> None:
+        """Record a god command that changes nothing in the world."""
+        self._stage.emit(
+            e.God(command, "schedule", text=self._stage.say(key, command=command, **fields))
+        )
+
+    def set_unavailable(self, reasons: Mapping[str, str]) -> None:
+        """Say which tool actions have nothing behind them."""
+        stage, before = self._stage, self.state.unavailable
+        if reasons != before:
+            news = dict.fromkeys(why for name, why in reasons.items() if why not in before.values())
+            text = stage.say("unavailable", why="; ".join(news)) if news else ""
+            stage.emit(e.SourcesChanged(dict(reasons), text=text))

@@ -1,0 +1,95 @@
+"""A running world as a worldmap again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from agentlife.sim.world.records import Memory
+from agentlife.sim.world.space import whereabouts
+from agentlife.sim.world.state import Agent, State
+from agentlife.worldmaps.model import (
+    Backstory,
+    Character,
+    Item,
+    Occasion,
+    Procedure,
+    TimedCommand,
+    World,
+)
+
+
+def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) -> World:
+    """The world as it stands, starting now. `pasts` holds each agent's background and secrets."""
+    clock, agents = state.clock, state.agents
+    now = clock.time(state.tick)
+    return World(
+        name=state.name,
+        start=now,
+        language=state.language,
+        description=state.description,
+        plan=state.plan,
+        locked=state.locked,
+        cut=state.cut,
+        kinds=dict(state.kinds),
+        places=tuple(state.places.values()),
+        objects=tuple(
+            t if t.owner in agents else replace(t, owner="") for t in state.objects.values()
+        ),
+        items=tuple(_item(state, item) for item in state.items.values()),
+        characters=tuple(
+            _character(state, agent, (pasts or {}).get(name, ())) for name, agent in agents.items()
+        ),
+        occasions=tuple(
+            Occasion(o.name, o.host, o.place, clock.time(o.start), clock.time(o.end), o.description)
+            for o in state.occasions.values()
+            if o.start >= state.tick and o.host in agents
+        ),
+        events=tuple(
+            TimedCommand(clock.time(s.tick), s.command)
+            for s in sorted(state.schedule.values(), key=lambda s: s.tick)
+        ),
+        feeds=state.feeds,
+        procedures=tuple(filter(None, (_procedure(state, p) for p in state.procedures.values()))),
+        rules=state.rules,
+    )
+
+
+def _item(state: State, item: Item) -> Item:
+    return item if item.hidden_by in state.agents else replace(item, hidden_by="")
+
+
+def _character(state: State, agent: Agent, past: Sequence[Memory]) -> Character:
+    place, tile = whereabouts(state, agent)
+    return replace(
+        agent.persona,
+        goals=tuple(goal.text for goal in agent.goals.values() if goal.status == "open"),
+        starts_in=place,
+        starts_at=tile,
+        needs=agent.needs.levels(state.tick, state.clock),
+        memories=tuple(
+            Backstory(m.text, None, m.importance)
+            for m in past
+            if m.type == "background" and m.topic != "tie"
+        ),
+        secrets=tuple(m.text for m in past if m.type == "secret"),
+        relationships={
+            name: tie.view for name, tie in agent.ties.items() if tie.view and name in state.agents
+        },
+        self_views=(agent.self_view,) if agent.self_view else (),
+    )
+
+
+def _procedure(state: State, procedure: Procedure) -> Procedure | None:
+    """Less the members who have left, or nothing if that leaves a role empty."""
+    roles = {
+        role: tuple(n for n in names if n in state.agents)
+        for role, names in procedure.roles.items()
+    }
+    passed = procedure.starts_at and procedure.starts_at < state.clock.time(state.tick)
+    return (
+        replace(procedure, roles=roles, starts_at=None if passed else procedure.starts_at)
+        if all(roles.values())
+        else None
+    )

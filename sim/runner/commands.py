@@ -1,0 +1,47 @@
+"""God commands as a run takes them: a few need files or a fork's script, unlike the engine."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.engine import Engine
+from agentlife.sim.engine.god import words as w
+from agentlife.sim.engine.god.diary import cancellable, matching
+from agentlife.sim.engine.god.interpreter import LONGEST_COMMAND, verb_of
+from agentlife.sim.runner.script import Script
+from agentlife.worldmaps.text import clean
+
+
+def carry_out(engine: Engine, script: Script, text: str) -> None:
+    """If it raises InputError, nothing has changed."""
+    state, line = engine.state, clean(text[: LONGEST_COMMAND + 1])
+    verb, words = verb_of(w.split(line))
+    if verb.name == "add card":
+        from agentlife.worldmaps.cards import read_card
+
+        file, where = w.divide(words, "in")
+        character = read_card(_path(file)).character
+        engine.god.admit(line, replace(character, starts_in=w.place(state, where) if where else ""))
+    elif verb.name == "add history":
+        from agentlife.worldmaps.cards import read_history
+
+        agent, file = w.leading_person(state, words)
+        engine.god.give_past(line, agent.name, read_history(_path(file)))
+    elif (
+        verb.name == "cancel"
+        and words
+        and (found := matching(w.text_of(words), script.cancellable(state)))
+    ):
+        found += matching(w.text_of(words), cancellable(state))
+        if len(found) > 1:
+            raise w.ambiguous(w.text_of(words), found)
+        script.cancellable(state)[found[0]]()
+        engine.note(line, "god.cancel", what=found[0])
+    else:
+        engine.god.command(text)
+
+
+def _path(words: w.Words) -> Path:
+    return Path(w.required(words, "The file")).expanduser()

@@ -1,0 +1,199 @@
+"""One running world: the engine, with its minds and tools, written to a journal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from agentlife.sim.engine import briefing
+from agentlife.sim.engine.answers import Testimony
+from agentlife.sim.engine.engine import Engine
+from agentlife.sim.engine.god.words import one_of
+from agentlife.sim.engine.saving import world_of
+from agentlife.sim.history.journal import Journal
+from agentlife.sim.history.replay import creation, state_at
+from agentlife.sim.memory.stream import MEMORY_KINDS, Streams
+from agentlife.sim.runner.commands import carry_out
+from agentlife.sim.runner.desk import Desk, Minds
+from agentlife.sim.runner.ports import Tools
+from agentlife.sim.runner.script import Script
+from agentlife.sim.world import events as e
+from agentlife.sim.world.fold import first_state
+from agentlife.sim.world.records import Ask, Memory
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.model import World
+from agentlife.worldmaps.text import clean
+
+__all__ = ["Minds", "Simulation"]
+
+_SNAPSHOT_TICKS, _SOURCE_CHECK_TICKS, _LONGEST_QUESTION = 720, 6, 2000
+
+
+class Simulation:
+    """A new run of `world`, or else the journal's run carried on. Use it from one thread."""
+
+    def __init__(
+        self,
+        journal: Journal,
+        streams: Streams,
+        minds: Minds,
+        tools: Tools | None = None,
+        world: World | None = None,
+        seed: int = 0,
+    ) -> None:
+        self._journal, self._streams, self._tools = journal, streams, tools
+        self._script = Script(journal)
+        self._desk = Desk(minds, tools, journal.exchanges, self._script)
+        self._fresh: list[e.Event] = []
+        self._worth_asking: set[str] | None = None
+        if world is None:
+            self._resume()
+        else:
+            self._create(world, seed)
+
+    @property
+    def state(self) -> State:
+        return self._engine.state
+
+    def ready(self) -> bool:
+        """Whether `step` would return without waiting. It starts whatever that step needs."""
+        self._desk.send()
+        return not self._desk.missing(self._engine.due(), start=True)
+
+    def awaited(self) -> list[Ask]:
+        """The questions that the next tick is waiting for."""
+        return self._desk.missing(self._engine.due())
+
+    def step(self) -> list[e.Event]:
+        """One tick. If it raises Halted, nothing has changed, and it can be called again."""
+        engine = self._engine
+        self._desk.send()
+        due = engine.due()
+        engine.step(self._desk.answers(due) if due else {})
+        tick = engine.state.tick
+        if tick % _SOURCE_CHECK_TICKS == 0:
+            self._check_sources()
+        for command in self._script.commands_due(tick):
+            try:
+                carry_out(engine, self._script, command)
+            except InputError as error:
+                engine.note(command, "god.failed", why=error)
+        events = self._flush()
+        if tick % _SNAPSHOT_TICKS == 0:
+            self._journal.snapshot(engine.state)
+        return events
+
+    def command(self, text: str) -> list[e.Event]:
+        """Carry out a god command at this tick. If it raises InputError, nothing has changed."""
+        carry_out(self._engine, self._script, text)
+        for event in self._fresh:
+            if isinstance(event, e.SeatChanged):
+                self._script.drop_moves(event.agent)
+        return self._flush()
+
+    def rebuild(self, world: World) -> list[e.Event]:
+        """Take on an edited worldmap, keeping the clock, memories and relationships."""
+        if world.language != self.state.language:
+            raise InputError("A running world cannot change its language. Start a new run.")
+        self._engine.rebuild(world)
+        return self._flush()
+
+    def world(self) -> World:
+        """The world as it stands, to save as a worldmap."""
+        pasts = {
+            n: self._streams.view(n).of_type("background", "secret") for n in self.state.agents
+        }
+        return world_of(self.state, pasts)
+
+    def replays_moves(self, name: str) -> bool:
+        """Whether this fork still has moves to replay that a player made for the character."""
+        return self._script.has_moves(name)
+
+    def inherited(self) -> list[str]:
+        """The god commands and player moves that this fork is yet to replay."""
+        return sorted(self._script.cancellable(self.state))
+
+    def interview(
+        self,
+        name: str,
+        question: str,
+        earlier: Sequence[tuple[str, str]] = (),
+        tick: int | None = None,
+    ) -> Testimony:
+        """Ask an agent something, now or as it was at a committed tick. It leaves no trace."""
+        if not clean(question) or len(question) > _LONGEST_QUESTION:
+            raise InputError(f"A question has from 1 to {_LONGEST_QUESTION:,} characters.")
+        state = self.state if tick is None else state_at(self._journal, tick)
+        name = one_of(name, state.agents, "character")
+        asked = briefing.interview(state, name, clean(question), earlier)
+        answer = self._desk.minds.usual.answer(asked, self._streams.view(name, tick))
+        assert isinstance(answer, Testimony)
+        return answer
+
+    def hold(self, held: bool) -> None:
+        """While held, no call starts unless a step needs it."""
+        self._desk.hold(held)
+
+    def set_minds(self, minds: Minds) -> None:
+        self._desk.set_minds(minds)
+
+    def commit(self) -> None:
+        self._journal.commit(self.state.tick)
+
+    def close(self) -> None:
+        """Stop thinking. The journal stays open, and is its owner's to commit and close."""
+        self._desk.close()
+
+    def _create(self, world: World, seed: int) -> None:
+        created = e.WorldCreated(world, seed, text=world.description or world.name)
+        self._start_engine(first_state(created))
+        self._hear(created)
+        self._engine.populate(world)
+        self._check_sources()
+        self._flush()
+        self.commit()
+
+    def _resume(self) -> None:
+        """Replay from before the oldest open question, so that each is asked again identically."""
+        journal = self._journal
+        last = state_at(journal, journal.tick)
+        oldest = min((ask.asked for ask in last.questions.values()), default=last.tick + 1)
+        seq, state = journal.latest_snapshot(oldest - 1) or (1, first_state(creation(journal)))
+        for number, event in journal.events(until_tick=state.tick, kinds=MEMORY_KINDS):
+            if number <= seq:
+                self._streams.absorb(event)
+        self._start_engine(state)
+        self._worth_asking = set(last.questions)
+        for _, event in journal.events(seq, last.tick):
+            self._engine.replay(event)
+        state.tick, self._worth_asking, self._fresh = last.tick, None, []
+
+    def _start_engine(self, state: State) -> None:
+        actions = self._tools.actions() if self._tools else ()
+        self._engine = Engine(state, actions, self._hear, self._memories)
+
+    def _hear(self, event: e.Event) -> None:
+        self._fresh.append(event)
+        self._streams.absorb(event)
+        if isinstance(event, e.Asked):
+            ask, agent = event.ask, self.state.agents.get(event.agent)
+            if self._worth_asking is None or ask.id in self._worth_asking:
+                question, memories = self._engine.question(ask), self._streams.view(ask.agent)
+                self._desk.receive(ask, question, memories, played=bool(agent and agent.played))
+        elif isinstance(event, e.Answered | e.Withdrawn):
+            self._desk.forget(event.question)
+
+    def _memories(self, name: str) -> Sequence[Memory]:
+        view = self._streams.view(name)
+        return view.recent(len(view))
+
+    def _check_sources(self) -> None:
+        if self._tools:
+            self._engine.set_unavailable(self._tools.unavailable())
+
+    def _flush(self) -> list[e.Event]:
+        events, self._fresh = self._fresh, []
+        if events:
+            self._journal.append(events)
+            self._desk.send()
+        return events

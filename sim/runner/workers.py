@@ -1,0 +1,45 @@
+"""Threads for slow answers. They are daemons, so that a hanging call never holds up an exit."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+_Result = TypeVar("_Result")
+
+
+class Workers(Generic[_Result]):
+    """Runs at most `size` jobs at once, those due soonest first."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._lock = threading.Lock()
+        self._queue: list[tuple[int, int, Callable[[], _Result], Future[_Result]]] = []
+        self._order = itertools.count()
+        self._running = 0
+
+    def submit(self, due: int, job: Callable[[], _Result]) -> Future[_Result]:
+        future: Future[_Result] = Future()
+        with self._lock:
+            heapq.heappush(self._queue, (due, next(self._order), job, future))
+            if self._running < self.size:
+                self._running += 1
+                threading.Thread(target=self._work, name="thinking", daemon=True).start()
+        return future
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                if not self._queue or self._running > self.size:
+                    self._running -= 1
+                    return
+                _, _, job, future = heapq.heappop(self._queue)
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(job())
+                except BaseException as error:
+                    future.set_exception(error)

@@ -1,0 +1,26 @@
+"""The little English grammar that wording typed by users needs. Other scripts pass through."""
+
+import re
+
+_DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|squ|qu)[aeiou][^aeiouwxy]")
+_HAS_A_DETERMINER = re.compile(r"(?:the|a|an|my|his|her|their|our|behind|\S+'s) ")
+
+
+def gerund(phrase: str) -> str:
+    """ "play the piano" as "playing the piano"."""
+    verb, space, rest = phrase.partition(" ")
+    if not (verb.isascii() and verb.isalpha()) or (verb.endswith("ing") and len(verb) > 5):
+        return phrase
+    if verb.endswith("ie"):
+        verb = verb[:-2] + "y"
+    elif verb.endswith("e") and not verb.endswith(("ee", "ye", "oe")) and len(verb) > 2:
+        verb = verb[:-1]
+    elif _DOUBLES_ITS_END.fullmatch(verb):
+        verb += verb[-1]
+    return f"{verb}ing{space}{rest}"
+
+
+def takes_the(name: str) -> bool:
+    """Whether running text says "the" before this name: the kitchen, the TV, but Noor's room."""
+    common = name[:1].islower() or (name.isascii() and name.split(" ")[0].isupper())
+    return common and not _HAS_A_DETERMINER.match(name)
