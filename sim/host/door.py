@@ -85,6 +85,7 @@ class Door:
                 if not isinstance(hello, wire.Hello) or hello.version != wire.VERSION:
                     farewell = "Another version of agentlife-tui hosts this run. Stop it first."
                     return
+                viewer.folder = hello.folder
                 if hello.watch:
                     await self._host.attach(viewer)
                 while isinstance(

@@ -24,6 +24,7 @@ class Past(NamedTuple):
 
 class Viewer:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
+        self.folder = ""
         self.following = ""
         self.seat = ""
         self.past: Past | None = None

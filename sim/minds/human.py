@@ -6,13 +6,9 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from hashlib import sha256
-
-import msgspec
 
 from agentlife.sim.engine.answers import Answer, Decision, Line
 from agentlife.sim.engine.questions import Choose, Direct, Question, Speak
-from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.protocol import Halted, Mind
 
@@ -30,15 +26,11 @@ class Waiting:
 
 
 class HumanMind:
-    """Waits for the player's move. With no player, or an idle one, the usual mind answers.
+    """Waits for the player's move. With no player, or an idle one, the usual mind answers."""
 
-    A move is recorded under its character and tick, where a resume or a fork finds it again.
-    """
-
-    def __init__(self, usual: Mind, exchanges: Exchanges, idle_seconds: float) -> None:
+    def __init__(self, usual: Mind, idle_seconds: float) -> None:
         self.usual = usual
         self.on_change: Callable[[], None] = lambda: None
-        self._exchanges = exchanges
         self._idle_seconds = idle_seconds
         self._changed = threading.Condition()
         self._missed: dict[str, int] = {}  # by seated character: turns missed in a row
@@ -46,12 +38,8 @@ class HumanMind:
         self._held = self._closed = False
 
     def answer(self, question: Question | Direct, memories: Memories) -> Answer:
-        if isinstance(question, Choose | Speak):
-            if recorded := self._exchanges.find(_key(question)):
-                move: Answer = msgspec.json.decode(recorded.reply, type=Decision | Line)
-                return move
-            if made := self._wait(question, memories):
-                return made
+        if isinstance(question, Choose | Speak) and (move := self._wait(question, memories)):
+            return move
         return self.usual.answer(question, memories)
 
     def sit(self, name: str) -> None:
@@ -75,16 +63,10 @@ class HumanMind:
         return waiting if waiting and not waiting.move else None
 
     def play(self, waiting: Waiting, move: Decision | Line) -> bool:
-        """Make a move, which is on disk when this returns. False if it came too late."""
-        question = waiting.question
-        name = question.brief.name
+        """Make a move. False if it came too late."""
         with self._changed:
-            if self.waiting(name) is not waiting:
+            if self.waiting(waiting.question.brief.name) is not waiting:
                 return False
-            reply = msgspec.json.encode(move).decode()
-            self._exchanges.record(
-                Exchange(_key(question), "human", question.id, reply, name, question.brief.tick)
-            )
             waiting.move = move
             self._changed.notify_all()
         return True
@@ -134,8 +116,3 @@ class HumanMind:
                 del self._waiting[name]
         self.on_change()
         return waiting.move
-
-
-def _key(question: Choose | Speak) -> str:
-    moment = f"human/{type(question).__name__}/{question.brief.name}/{question.brief.tick}"
-    return sha256(moment.encode()).hexdigest()

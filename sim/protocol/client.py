@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import itertools
+import os
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
@@ -40,7 +41,10 @@ class Client:
     async def connect(cls, socket: Path, *, watch: bool = True) -> Client:
         """Raises OSError if nobody listens. Without `watch`, no frames come."""
         reader, writer = await asyncio.open_unix_connection(socket, limit=wire.LONGEST_MESSAGE)
-        writer.write(wire.encode(wire.Hello(wire.VERSION, watch)))
+        folder = ""
+        with suppress(OSError, UnicodeError):
+            folder = os.getcwd().encode().decode()
+        writer.write(wire.encode(wire.Hello(wire.VERSION, watch, folder)))
         return cls(reader, writer)
 
     async def ask(self, request: Request[Result]) -> Result:

@@ -22,6 +22,7 @@ class Hello(Record, tag=True):
 
     version: int
     watch: bool
+    folder: str = ""  # its working folder
 
 
 class Call(Record, tag=True):

@@ -27,7 +27,7 @@ class ApplyReload(Request[None]):
 
 
 class SaveWorldmap(Request[str]):
-    """Write the world, as viewed, to an absolute `path`. Result: the path."""
+    """Write the world, as viewed, to `path`. Result: the absolute path."""
 
     path: str
     overwrite: bool = False

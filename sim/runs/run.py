@@ -13,7 +13,6 @@ from typing import Any, Self
 import msgspec
 
 from agentlife.sim.engine.answers import Testimony
-from agentlife.sim.engine.briefing import interview
 from agentlife.sim.extend.toolbox import Toolbox
 from agentlife.sim.history.exchanges import Exchanges
 from agentlife.sim.history.journal import Journal, JournalFull
@@ -32,17 +31,13 @@ from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.embedder import RunEmbedder
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.lock import RunLock
-from agentlife.sim.runs.names import agent_named, quoted
+from agentlife.sim.runs.names import quoted
 from agentlife.sim.runs.settings import Settings, changed_model, load_settings
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Record, World
-from agentlife.worldmaps.text import clean
 
 # What pauses a run until the user acts. Nothing is lost, and the step can be tried again.
 HOLD_UPS = (Halted, JournalFull, EmbedderUnavailable)
-
-_LONGEST_QUESTION = 2000
 
 
 class Setup(Record):
@@ -81,7 +76,6 @@ class Run:
         self.settings = settings
         self.setup = setup
         self.resumed = birth is None
-        self.is_fork = journal.get("parent") is not None
         self.handle = shlex.quote(library.name_of(self.folder))  # what to type in a command
         self.name = Path(library.name_of(self.folder)).name
         self.held = False
@@ -102,7 +96,7 @@ class Run:
                 user_feeds=settings.feeds,
                 no_web=settings.no_web,
                 run_dir=self.folder,
-                may_post=may_post and not self.is_fork,
+                may_post=may_post and journal.get("parent") is None,
                 config_dir=config_file().parent,
             )
             closing.callback(self.toolbox.close)
@@ -110,7 +104,7 @@ class Run:
             self.gateway = Gateway(settings.model, exchanges)
             self.gateway.hold(held)
             self._builtin = BuiltinMind()
-            self.human = HumanMind(self._builtin, journal.exchanges, settings.idle_seconds)
+            self.human = HumanMind(self._builtin, settings.idle_seconds)
             closing.callback(self.gateway.close)
             self.simulation = Simulation(
                 journal,
@@ -172,8 +166,13 @@ class Run:
             self.embedder.retry()
 
     def release_players(self) -> None:
-        for name in [name for name, agent in self.simulation.state.agents.items() if agent.played]:
-            self.simulation.command(f"release {quoted(name)}")
+        """Hand back the played characters, but for those whose play a fork is yet to replay."""
+        simulation = self.simulation
+        for name in [name for name, agent in simulation.state.agents.items() if agent.played]:
+            release = f"release {quoted(name)}"
+            replayed = any(entry.endswith(release) for entry in simulation.inherited())
+            if not (replayed or simulation.replays_moves(name)):
+                simulation.command(release)
 
     def revised_model(self, changes: Mapping[str, Any], keys: Mapping[str, str]) -> ModelSettings:
         """The run's model settings with `changes`, and with any key that has been corrected."""
@@ -197,15 +196,8 @@ class Run:
     def interview(
         self, state: State, name: str, question: str, earlier: Sequence[tuple[str, str]] = ()
     ) -> Testimony:
-        """Ask a character as it is in `state`, on any thread. It leaves no trace on them."""
-        question = clean(question)
-        if not 0 < len(question) <= _LONGEST_QUESTION:
-            raise InputError(f"A question has from 1 to {_LONGEST_QUESTION} characters.")
-        name = agent_named(state, name)
-        asked = interview(state, name, question, tuple(earlier))
-        testimony = self.human.usual.answer(asked, self.streams.view(name, state.tick))
-        assert isinstance(testimony, Testimony)
-        return testimony
+        """Ask a character as it was in a saved `state`, on any thread. It leaves no trace."""
+        return self.simulation.interview(name, question, earlier, state.tick)
 
     def abandon(self) -> None:
         """After a failure in mid-tick: what is not yet saved must never be."""
@@ -218,8 +210,9 @@ class Run:
             closing.callback(self.journal.close)
             closing.callback(self._closing.close)
             if not self._abandoned:
-                closing.callback(self.simulation.close)
+                closing.callback(self.simulation.commit)
             self._abandoned = True
+            self.simulation.close()
             self.human.close()
             self.gateway.close()
 

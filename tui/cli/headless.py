@@ -25,8 +25,7 @@ def run_headless(target: str, options: Options, seconds: int) -> None:
     state, began = run.simulation.state, time.monotonic()
     first, until = state.tick, state.tick - (-seconds // state.clock.tick_seconds)
     try:
-        if not run.is_fork:  # a fork replays its parent's moves
-            run.release_players()
+        run.release_players()
         _say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
         run.toolbox.poll_once()
     except BaseException:

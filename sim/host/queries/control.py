@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import os
+from contextlib import chdir, nullcontext
 
 from agentlife.sim.engine import god
+from agentlife.sim.engine.god import words
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.host.context import Context, handles
 from agentlife.sim.host.stage import FIRST_LINES, MOST_LINES, Picture, lines_between
@@ -12,7 +15,8 @@ from agentlife.sim.host.viewer import Past
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.frames import SPEEDS, LogLine, Speed
 from agentlife.sim.protocol.portrait import frame_of
-from agentlife.sim.runs.names import unquoted
+from agentlife.sim.world.events import Event
+from agentlife.worldmaps.text import fold
 
 # Full speed on a model is as fast as the model; this is what the default concurrency manages.
 _FASTEST_SIMULATED_HOURS = 24 * 30
@@ -61,10 +65,17 @@ async def follow(context: Context, request: control.Follow) -> None:
 @handles(control.Command)
 async def command(context: Context, request: control.Command) -> tuple[LogLine, ...]:
     host, viewer = context.host, context.viewer
-    verb, _, name = request.text.strip().partition(" ")
-    if verb.casefold() == "play" and name and viewer in host.viewers:
-        return await host.seats.take(viewer, unquoted(name))
-    lines = await host.command(request.text)
+    verb, *rest = words.split(request.text[:1000]) or [None]
+    playing, adding = (verb and fold(verb.text) == name for name in ("play", "add"))
+    if playing and rest and viewer in host.viewers:
+        return await host.seats.take(viewer, words.text_of(rest))
+
+    def give() -> list[Event]:
+        # A command may name a file, which is then where the terminal that gave it would look.
+        with chdir(viewer.folder) if adding and os.path.isdir(viewer.folder) else nullcontext():
+            return context.run.simulation.command(request.text)
+
+    lines = await host.change(give)
     await host.seats.review()
     return lines
 

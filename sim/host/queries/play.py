@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
-
 from agentlife.sim.engine.answers import Decision, Line
 from agentlife.sim.engine.questions import Choose
 from agentlife.sim.host.context import Context, handles
@@ -22,7 +20,7 @@ _TOO_LATE = "That moment has passed."
 async def take_seat(context: Context, request: play.TakeSeat) -> str:
     name = clean(request.agent)
     if request.join is not None:
-        await context.host.command(f"join {quoted(name)} {request.join}".strip())
+        await context.host.command(f"add character {quoted(name)} {request.join}".strip())
     await context.host.seats.take(context.viewer, name)
     return context.viewer.seat
 
@@ -45,7 +43,7 @@ async def move(context: Context, request: play.Move) -> None:
         raise InputError(_TOO_LATE)
     question = waiting.question
     made = _decision(question, request) if isinstance(question, Choose) else _line(request)
-    if not await asyncio.to_thread(human.play, waiting, made):
+    if not human.play(waiting, made):
         raise InputError(_TOO_LATE)
 
 
