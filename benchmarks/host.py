@@ -5,6 +5,7 @@ import fcntl
 import os
 import pty
 import re
+import signal
 import statistics
 import struct
 import subprocess
@@ -58,6 +59,10 @@ class Terminal:
 
     def press(self, keys: str) -> None:
         os.write(self._master, keys.encode())
+
+    def resize(self, columns: int, rows: int) -> None:
+        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        self.process.send_signal(signal.SIGWINCH)
 
     def wait_for(self, pattern: bytes) -> None:
         with self._arrived:

@@ -59,9 +59,10 @@ class Commands(click.Group):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
-            commands = [(name, _load(name)) for name in names]
             with formatter.section(title):
-                formatter.write_dl([(n, c.get_short_help_str(66)) for n, c in commands if c])
+                for name in names:
+                    if command := _load(name):
+                        formatter.write_dl([(name.ljust(10), command.get_short_help_str(80))])
         watch = _load(_DEFAULT)
         assert watch
         records = [option.get_help_record(ctx) for option in (*watch.params, *self.get_params(ctx))]

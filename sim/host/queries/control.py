@@ -65,14 +65,18 @@ async def follow(context: Context, request: control.Follow) -> None:
 @handles(control.Command)
 async def command(context: Context, request: control.Command) -> tuple[LogLine, ...]:
     host, viewer = context.host, context.viewer
-    verb, *rest = words.split(request.text[:1000]) or [None]
-    playing, adding = (verb and fold(verb.text) == name for name in ("play", "add"))
-    if playing and rest and viewer in host.viewers:
-        return await host.seats.take(viewer, words.text_of(rest))
+    typed = words.split(request.text[:1000])
+    verb = fold(words.text_of(typed[:1]))
+    if verb == "play" and typed[1:] and viewer in host.viewers:
+        return await host.seats.take(viewer, words.text_of(typed[1:]))
 
     def give() -> list[Event]:
         # A command may name a file, which is then where the terminal that gave it would look.
-        with chdir(viewer.folder) if adding and os.path.isdir(viewer.folder) else nullcontext():
+        with (
+            chdir(viewer.folder)
+            if verb == "add" and os.path.isdir(viewer.folder)
+            else nullcontext()
+        ):
             return context.run.simulation.command(request.text)
 
     lines = await host.change(give)
