@@ -1,0 +1,124 @@
+"""Turning what a source sent into items."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from hashlib import blake2b
+from io import BytesIO
+from typing import Any
+
+from agentlife.plugins.decoding import decode
+from agentlife.plugins.pages import READING_LENGTH, plain, web_address
+from agentlife.sim.extend import Reply, SourceError
+from agentlife.worldmaps.model import Record
+from agentlife.worldmaps.text import clean, fold
+
+MOST_ITEMS = 200
+
+_PROLOGUE = re.compile(r"\A\s*<\?xml[^>]*>")
+_ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
+_REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|([0-9]+));")
+_TRACKING = re.compile(r"[?&](?:utm_\w+|at_\w+|fbclid)=[^&#]*")
+
+
+class Item(Record):
+    """`text` is all that the feed itself carries of the article."""
+
+    id: str
+    title: str
+    text: str
+    url: str
+    source: str
+
+    @property
+    def summary(self) -> str:
+        return clean(self.text, 240)
+
+
+def parse_feed(content: bytes, name: str, base: str = "", content_type: str = "") -> list[Item]:
+    """Newest first. With no `name`, the items' source is the feed's own title."""
+    import feedparser
+
+    text = _REFERENCE.sub(_valid_reference, _PROLOGUE.sub("", decode(content, content_type)))
+    root = _ROOT.search(text, 0, 20_000)
+    if root is None:
+        if re.search(r"<(?:!doctype html|html|body)", text[:2000], re.IGNORECASE):
+            raise SourceError("blocked" if base else "invalid", "a web page in place of a feed")
+        raise SourceError("invalid", "not an RSS or Atom feed")
+    # Starting at the root drops any DOCTYPE, and with it entities that expand without end.
+    document = BytesIO(text[root.start() :].encode("utf-8", "replace"))
+    try:
+        parsed = feedparser.parse(document, sanitize_html=False, resolve_relative_uris=False)
+    except Exception as error:  # feedparser lets through whatever its helpers raise
+        raise SourceError("invalid", f"a feed that cannot be read: {error}") from None
+    if parsed.bozo and not parsed.entries:
+        raise SourceError("invalid", "a damaged feed with no readable entry")
+    name = name or _text_of(parsed.feed.get("title_detail"), 60)
+    entries = sorted(parsed.entries, key=_date_of, reverse=True)[:MOST_ITEMS]
+    links = [web_address(entry.get("link", ""), base) for entry in entries]
+    uses = Counter(links)
+    items = {}
+    for entry, link in zip(entries, links, strict=True):
+        bodies = [*entry.get("content", ()), entry.get("summary_detail")]
+        body = max((_text_of(part, READING_LENGTH, lines=True) for part in bodies), key=len)
+        if title := _text_of(entry.get("title_detail"), 200) or clean(body, 80):
+            shared = not link or uses[link] > 1
+            key = _key(_TRACKING.sub("", link).partition(":")[2] + (fold(title) if shared else ""))
+            items[key] = Item(key, title, body, link, name)
+    return list(items.values())
+
+
+class _Content(Record):
+    content_id: str
+    title: str
+    brief: str = ""
+
+
+class _Ranked(Record):
+    content: _Content
+
+
+class _HotList(Record):
+    err_no: int
+    err_msg: str = ""
+    data: list[_Ranked] | None = None
+
+
+def parse_juejin(reply: Reply, name: str) -> list[Item]:
+    hot = reply.json(_HotList)
+    if hot.err_no:
+        raise SourceError("outage", f"Juejin reports error {hot.err_no}: {hot.err_msg}")
+    return [
+        Item(
+            _key(f"juejin{entry.content_id}"),
+            clean(entry.title, 200),
+            clean(entry.brief, READING_LENGTH),
+            f"https://juejin.cn/post/{entry.content_id}",
+            name,
+        )
+        for entry in (ranked.content for ranked in (hot.data or [])[:MOST_ITEMS])
+        if entry.content_id.isalnum() and clean(entry.title)
+    ]
+
+
+def _key(identity: str) -> str:
+    return "news:" + blake2b(identity.encode("utf-8", "replace"), digest_size=8).hexdigest()
+
+
+def _date_of(entry: Any) -> tuple[int, ...]:
+    return tuple(dict.get(entry, "published_parsed") or dict.get(entry, "updated_parsed") or ())
+
+
+def _text_of(detail: Any, limit: int, *, lines: bool = False) -> str:
+    if not detail:
+        return ""
+    convert = plain if "html" in detail.get("type", "") else clean
+    return convert(detail.get("value", ""), limit, lines=lines)
+
+
+def _valid_reference(match: re.Match[str]) -> str:
+    """One reference to no character makes feedparser give up on the whole feed."""
+    digits = match[1] or match[2]
+    code = int(digits, 16 if match[1] else 10) if len(digits) < 9 else 0
+    return match[0] if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else ""

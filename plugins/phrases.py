@@ -1,0 +1,23 @@
+"""The bundled plugins' wording, from `wording/<language>.toml`."""
+
+from agentlife.sim.world.phrasebook import phrasebook
+
+LANGUAGES = ("en", "zh")
+
+
+def say(language: str, key: str, /, **fields: object) -> str:
+    return phrasebook("agentlife.plugins", language).say(key, **fields)
+
+
+def wording(action: str) -> dict[str, dict[str, str]]:
+    forms = ("does", "doing", "did")
+    return {
+        language: {form: say(language, f"{action}.{form}") for form in forms}
+        for language in LANGUAGES
+    }
+
+
+def bundled_language(language: str) -> str:
+    """The language of the bundled feeds, books and puzzles for a world in `language`."""
+    base = language.partition("-")[0].lower()
+    return base if base in LANGUAGES else "en"

@@ -1,0 +1,5 @@
+"""Coding puzzles, bundled or from LeetCode, whose solutions are really run."""
+
+from agentlife.plugins.puzzles.solving import Puzzles as plugin
+
+__all__ = ["plugin"]

@@ -1,0 +1,5 @@
+"""Searching Wikipedia, the web, or the shelf."""
+
+from agentlife.plugins.search.searching import Search as plugin
+
+__all__ = ["plugin"]
