@@ -121,7 +121,7 @@ class Viewer(App[str]):
         old, same = self.client, self.frame and self.frame.status.folder == first.status.folder
         while len(self.screen_stack) > 1:
             await self.pop_screen()
-        self._attach(client, first)
+        self._begin(client, first)
         if old:
             if not same:
                 with suppress(HostError, InputError):
@@ -132,12 +132,12 @@ class Viewer(App[str]):
     async def _open_first(self) -> None:
         try:
             client = await self._door.connect()
-            self._attach(client, await anext(client.frames()))
+            self._begin(client, await anext(client.frames()))
         except (InputError, HostError) as error:
             self.failure = error
             self.exit()
 
-    def _attach(self, client: Client, first: Frame) -> None:
+    def _begin(self, client: Client, first: Frame) -> None:
         if not self.frame or self.frame.status.folder != first.status.folder:
             self.selected, self.selected_line = "", None
         self.client, self.frame = client, None

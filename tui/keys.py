@@ -93,7 +93,8 @@ _MOSTLY: tuple[Mode, ...] = ("watch", "look", "god", "log", "roster", "choose")
 GROUPS = (
     Group("Look cursor", ("look", "god"), (
         Key(_ARROWS, "cursor.move", "Move the cursor", "move", "arrows", True),
-        Key("pageup pagedown home end", "cursor.leap", "Move it eight tiles", "", "pgup pgdn home end", True),
+        Key("pageup pagedown home end", "cursor.leap", "Move it eight tiles", "",
+            "pgup pgdn home end", True),
         Key("tab", "cursor.next_object", "Jump to the next object", "next object"),
         Key("shift+tab", "cursor.previous_object", "Jump to the previous object"),
         Key("enter", "cursor.choose", "Select the person under the cursor"),
@@ -118,7 +119,8 @@ GROUPS = (
     )),
     Group("Log", ("log",), (
         Key("up down k j", "log.move", "Choose a line", "choose", "up down", True),
-        Key("pageup pagedown home end", "log.leap", "Move by a page, or to either end", "", "pgup pgdn home end", True),
+        Key("pageup pagedown home end", "log.leap", "Move by a page, or to either end", "",
+            "pgup pgdn home end", True),
         Key("enter", "view.why", "Explain the chosen line", "why"),
         Key("/", "log.filter", "Filter by words", "filter"),
         Key("a", "log.only_selected", "Show only the selected person, or everyone", "one person"),
@@ -132,7 +134,8 @@ GROUPS = (
     Group("Your turn", ("choose",), (
         Key("up down k j", "play.move", "Choose an action", "choose", "up down", True),
         Key("enter", "play.confirm", "Do it", "do it"),
-        Key("left right h l", "play.adjust", "Spend less or more time on it", "minutes", "left right", True),
+        Key("left right h l", "play.adjust", "Spend less or more time on it", "minutes",
+            "left right", True),
         Key("/", "play.filter", "Filter the actions by words", "filter"),
         Key("y", "play.toggle", "Hand the character back", "hand back"),
     )),

@@ -4,6 +4,10 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+from textual.keys import _character_to_key
+
+from agentlife.sim.protocol.control import StepTick
 from agentlife.tui.app import Viewer
 from agentlife.tui.drawing.look import Look
 from tests.support.hosts import PATIENCE, live_host, until
@@ -26,9 +30,15 @@ class Session:
         """All that the top screen shows."""
         return "\n".join(line.rstrip() for line in self.lines)
 
+    def send(self, *keys):
+        """Keys as a terminal sends them, all at once."""
+        for key in keys:
+            char = " " if key == "space" else key if len(key) == 1 else None
+            self.app.post_message(Key(_character_to_key(char) if char else key, char))
+
     async def press(self, *keys):
         for key in keys:
-            self.app.simulate_key(key)
+            self.send(key)
             await self.pilot.pause(0)
 
     async def type(self, text):
@@ -42,10 +52,15 @@ class Session:
             assert time.monotonic() < deadline, f"{missing} never showed in:\n{self.text}"
             await asyncio.sleep(0.02)
 
+    async def settle(self):
+        """Wait until the screen has stopped changing."""
+        before = None
+        while before != (before := self.text):
+            await self.pilot.pause(0.02)
+            await self.pilot.pause(0.02)
+
     async def run_to(self, tick):
         """Step the paused world until it has reached `tick`."""
-        from agentlife.sim.protocol.control import StepTick
-
         while (now := self.app.client.frame.tick) < tick:
             await self.app.client.ask(StepTick())
             await until(lambda now=now: self.app.client.frame.tick > now)

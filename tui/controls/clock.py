@@ -20,8 +20,10 @@ class ClockControls(Controls):
         self.viewer.send(Pause(False if self.frame.status.past else None))
 
     def step(self) -> None:
-        past = self.frame.status.past
-        self.viewer.send(ViewTick(self.frame.tick + 1) if past else StepTick())
+        if self.frame.status.past:
+            self.viewer.send(ViewTick(self.frame.tick + 1))
+        else:
+            self.viewer.send(StepTick())
 
     def next_event(self) -> None:
         """Of the one person whose lines the log shows, or else of anyone."""

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
 from agentlife.tui.controls.base import Controls
-from agentlife.tui.drawing.text import printable
+from agentlife.tui.drawing.text import common_start, printable
 
 LONGEST_LINE = 4000
 
@@ -97,7 +96,7 @@ class PromptControls(Controls):
         if line.picked is None and self._suggested_for != line.text:
             self._look_up(line, then_complete=True)
             return
-        agreed = commonprefix(list(line.suggestions))
+        agreed = common_start(line.suggestions)
         if line.picked is None and (len(agreed) > len(line.text) or len(line.suggestions) == 1):
             self._replace(0, len(line.text), agreed)
         else:

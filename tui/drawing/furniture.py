@@ -80,12 +80,18 @@ _SPRITES = {
     "cabinet": Sprite("wood", "▯▯", "[| |]", _DRAWERS),
     "washing machine": Sprite("white", "▕◉", "[|◉|]", ("┌|··|┐", "│| |│", "└|()|┘"), caption=False),
     "bin": _ornament("grey", "╘╛", "| ▁▁ |", "| ╘╛ |"),
-    "fireplace": Sprite("red", "▲▴", "▐|▲▴|▌", ("▛|▀|▜", "▌| |▐", "▌|▲▴|▐"), True, False, "yellow", "▲▴"),
-    "fountain": Sprite("white", "(≈", "(|≈|)", ("╭|─|╮", "│|≈°|│", "╰|─|╯"), True, False, "sky", "≈°"),
+    "fireplace": Sprite(
+        "red", "▲▴", "▐|▲▴|▌", ("▛|▀|▜", "▌| |▐", "▌|▲▴|▐"), True, False, "yellow", "▲▴"
+    ),
+    "fountain": Sprite(
+        "white", "(≈", "(|≈|)", ("╭|─|╮", "│|≈°|│", "╰|─|╯"), True, False, "sky", "≈°"
+    ),
     "low wall": Sprite("grey", "▄▄", "|▄|", _same("|▒|"), False, False),
     "fence": Sprite("wood", "┼┼", "|┼|", _same("|┼|"), False, False),
     "well": Sprite("grey", "(≈", "(|≈|)", ("┬|─|┬", "│|≈|│", "╰|≈|╯"), True, False, "sky", "≈"),
-    "kettle": Sprite("wood", "c▄", "|c▄|", ("| ~~ |", "| ~~ |", "|c██ |"), True, False, "white", "~▄█c"),
+    "kettle": Sprite(
+        "wood", "c▄", "|c▄|", ("| ~~ |", "| ~~ |", "|c██ |"), True, False, "white", "~▄█c"
+    ),
     "toaster": Sprite("grey", "▄▖", "|▄▖|", ("| ▖▖ |", "| ▖▖ |", "|▐██▌|"), True, False),
     "mat": Sprite("purple", "▭▭", "(|═|)", _ROUND),
     "board": Sprite("green", "▭≡", "[|≡|]", ("┌|─|┐", "│|≡|│", "┴|≡|┴"), True, False, "white", "≡"),

@@ -96,7 +96,7 @@ class Look:
             return ink
         if self.colours != "full":
             return ink._replace(dim=darkness == 1)
-        night, amount = _NIGHT[not self.dark], darkness * (0.5 if self.dark else 0.35)
+        night, amount = _NIGHT[not self.dark], darkness * (0.42 if self.dark else 0.35)
         return ink._replace(
             fg=_mix(ink.fg or self.colour("text"), night, amount),
             bg=ink.bg and _mix(ink.bg, night, amount),

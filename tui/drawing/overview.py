@@ -1,4 +1,4 @@
-"""The plan from afar: each cell holds two squares of tiles, one above the other."""
+"""The plan from afar: two tiles to a cell as half blocks or, further out, walls as dots."""
 
 from __future__ import annotations
 
@@ -8,8 +8,20 @@ from agentlife.tui.drawing.look import Ink, Look
 from agentlife.tui.drawing.scenery import ground_colour
 from agentlife.tui.drawing.sheet import Cell, Sheet
 from agentlife.tui.drawing.site import Site
-from agentlife.tui.drawing.text import fit, printable, width_of
+from agentlife.tui.drawing.text import width_of, wrap
 from agentlife.worldmaps.model import ROAD, WALL, WATER, Tile
+
+# The bit of a braille character for each dot, by column and row.
+_DOTS = {
+    (0, 0): 1,
+    (0, 1): 2,
+    (0, 2): 4,
+    (0, 3): 64,
+    (1, 0): 8,
+    (1, 1): 16,
+    (1, 2): 32,
+    (1, 3): 128,
+}
 
 
 class Overview:
@@ -39,35 +51,53 @@ class Overview:
         for y in range(max(top, 0), min(top + height, self.size[1])):
             cells = [self._cell(x, y) for x in columns]
             if darkness:
-                cells = [(char, self.look.at_night(ink, darkness)) for char, ink in cells]
+                cells = [(char, self.look.at_night(ink, darkness / 2)) for char, ink in cells]
             sheet.lay(columns.start - left, y - top, cells)
         self._name_places(sheet, left, top)
         return sheet
 
     def _name_places(self, sheet: Sheet, left: int, top: int) -> None:
+        """Public places come first, and a name that would cover another is left out."""
         taken: set[tuple[int, int]] = set()
-        ink = self.look.ink("text", bg="page")
-        for name, (x, y, width, height) in self._boxes.items():
-            room = width // self.step + 2
-            text = printable(name)
-            if width_of(text) > room:
-                text = fit(text.removeprefix("The ").removeprefix("the "), room)
+        site, ink = self.site, self.look.ink("text", bg="page")
+        for name in sorted(self._boxes, key=lambda name: not site.places[name].public):
+            x, y, width, height = self._boxes[name]
+            if width * height > site.width * site.height * 0.8:
+                continue
             column, row = self.cell_of((x + width // 2, y + min(height // 2, self.step)))
-            column -= width_of(text) // 2
-            cells = {(column + offset, row) for offset in range(-1, width_of(text) + 1)}
-            if width_of(text) >= min(6, width_of(name)) and not cells & taken:
+            text = name.removeprefix("The ").removeprefix("the ")
+            lines = wrap(text, max(8, width // self.step + 1), 1 + (height > 4 * self.step))
+            placed = [(column - width_of(line) // 2, y, line) for y, line in enumerate(lines, row)]
+            cells = {(x + n, y) for x, y, line in placed for n in range(-1, width_of(line))}
+            if not cells & taken:
                 taken |= cells
-                sheet.put(column - left, row - top, text, ink)
+                for x, y, line in placed:
+                    sheet.put(x - left, y - top, line, ink)
 
     def _cell(self, x: int, y: int) -> Cell:
         if (x, y) not in self._cells:
-            upper, lower = (self._sample(x, 2 * y + half) for half in (0, 1))
-            self._cells[x, y] = self._two_squares(upper, lower)
+            if self.step > 1 and not self.look.ascii_only:
+                self._cells[x, y] = self._dotted(x, y)
+            else:
+                upper, lower = (self._sample(x, 2 * y + half, self.step) for half in (0, 1))
+                self._cells[x, y] = self._two_squares(upper, lower)
         return self._cells[x, y]
 
-    def _sample(self, x: int, y: int) -> Tile:
+    def _dotted(self, x: int, y: int) -> Cell:
+        site, look, span = self.site, self.look, self.step // 2
+        tiles = {bit: self._sample(2 * x + i, 4 * y + j, span) for (i, j), bit in _DOTS.items()}
+        walls = {bit: tile for bit, tile in tiles.items() if site.terrain(*tile) == WALL}
+        grounds = [ground_colour(site, look, *tile) for tile in tiles.values()]
+        back = max(grounds, key=lambda colour: (bool(colour), grounds.count(colour)))
+        if not walls:
+            return "~" if site.terrain(*tiles[2]) == WATER else " ", look.ink("blue", bg=back)
+        leafy = all(site.is_hedge(*tile) for tile in walls.values())
+        hue = look.tint("green", 0.55) or "green" if leafy else "wall"
+        return chr(0x2800 + sum(walls)), look.ink(hue, bg=back)
+
+    def _sample(self, x: int, y: int, span: int) -> Tile:
         """The tile that stands for a square: a wall if it has one, so that outlines stay whole."""
-        diagonal = [(x * self.step + n, y * self.step + n) for n in range(self.step)]
+        diagonal = [(x * span + n, y * span + n) for n in range(span)]
         return next((tile for tile in diagonal if self.site.terrain(*tile) == WALL), diagonal[0])
 
     def _two_squares(self, upper: Tile, lower: Tile) -> Cell:

@@ -23,6 +23,7 @@ TERRAIN_NAMES = {
 
 # Indexed by which sides join: north 1, east 2, south 4, west 8.
 _JOINTS = "■╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
+_BUILT = (WALL, DOOR)
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _ROOM_HUES = ("wood", "blue", "teal", "orange", "purple", "yellow", "sky", "pink")
 # Hue, strength of the wash, and the marks scattered over it, in Unicode and in ASCII.
@@ -96,7 +97,7 @@ class Scenery:
 
     def _in_light(self, x: int, y: int, lit: frozenset[str]) -> bool:
         site = self.site
-        if site.terrain(x, y) in (WALL, DOOR):
+        if site.terrain(x, y) in _BUILT:
             return any(site.place_at(x + dx, y + dy) in lit for dx, dy in AROUND)
         return site.terrain(x, y) == FLOOR and site.place_at(x, y) in lit
 
@@ -105,7 +106,7 @@ class Scenery:
         terrain, thing = self.site.terrain(x, y), self.site.things.get((x, y))
         if thing and thing.state != "removed":
             return self._furniture(thing, x, y)
-        if terrain in (WALL, DOOR) and not self.site.is_hedge(x, y):
+        if terrain in _BUILT and not self.site.is_hedge(x, y):
             return self._masonry(x, y)
         return [
             [self._ground(x, y, i, j) for i in range(self.tile_width)]
@@ -126,7 +127,7 @@ class Scenery:
             return " ", Ink(bg=back)
         hue, strength, fine, plain = _OUTDOORS[terrain]
         marks = plain if look.ascii_only or look.colours != "full" else fine
-        fore = look.tint(hue, strength + 0.3) or look.colour(hue)
+        fore = look.tint(hue, strength + 0.42) or look.colour(hue)
         return marks[scatter % len(marks)], Ink(fore, back, dim=look.colours != "full")
 
     def _masonry(self, x: int, y: int) -> list[Row]:
@@ -137,7 +138,7 @@ class Scenery:
         across, down, ink = "━", "┃", look.ink("wall")
         if site.terrain(x, y) == DOOR:
             upright = (north or south) and not (east and west)
-            across, down = (".", ":") if look.ascii_only else ("┄", "┆")
+            across, down = (".", ":") if look.ascii_only else ("┅", "┇")
             ink = Ink(look.colour("wood"), ground_colour(site, look, x, y))
             if (x, y) in site.locked:
                 across, down = ("%", "%") if look.ascii_only else ("╪", "╫")
@@ -162,14 +163,16 @@ class Scenery:
                 elif not dy and (east if dx > 0 else west):
                     row.append((across, ink))
                 else:
-                    row.append((" ", Ink(bg=ground_colour(site, look, x + dx, y + dy))))
+                    beside = ((x + dx, y), (x, y + dy), (x + dx, y + dy))
+                    ground = next((t for t in beside if site.terrain(*t) not in _BUILT), beside[2])
+                    row.append((" ", Ink(bg=ground_colour(site, look, *ground))))
             rows.append(row)
         return rows
 
     def _joins(self, x: int, y: int, dx: int, dy: int) -> bool:
         """Walls join along the outside of a thick wall, never through it."""
         terrain = self.site.terrain
-        if terrain(x + dx, y + dy) not in (WALL, DOOR):
+        if terrain(x + dx, y + dy) not in _BUILT:
             return False
         flanks = ((dy, dx), (-dy, -dx), (dx + dy, dy + dx), (dx - dy, dy - dx))
         return any(terrain(x + fx, y + fy) != WALL for fx, fy in flanks)

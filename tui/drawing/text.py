@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from rich.cells import get_character_cell_size
@@ -18,8 +18,8 @@ _CLOSING = "，。！？；：、）》」』”’…"
 _WORD = re.compile(rf"[“「（《]*[{_WIDE}][{_CLOSING}]* *|[^ {_WIDE}]+[{_CLOSING}]* *| +")
 
 _PLAIN = {
-    "-": "─━═╌┄–—−▁▔╴╶╸╺",
-    "|": "│┃║╎┆▏▕▎▊▌▐╵╷╹╻",
+    "-": "─━═╌┄┅–—−▁▔╴╶╸╺",
+    "|": "│┃║╎┆┇▏▕▎▊▌▐╵╷╹╻",
     "+": "┌┐└┘├┤┬┴┼╭╮╰╯┏┓┗┛┣┫┳┻╋╔╗╚╝╠╣╦╩╬✓✔",
     "#": "█▓▉▇▆■▀▮",
     "=": "▒▄▅▃▂≡",
@@ -87,9 +87,14 @@ def wrap(text: str, width: int, most: int = 1000) -> tuple[str, ...]:
             lines.append("")
         lines[-1] += word
         if len(lines) > most:
-            lines[most - 1 :] = [cut(lines[most - 1], width - 1).rstrip() + "…"]
+            lines[most - 1 :] = [cut(lines[most - 1], width - 1).rstrip(" .,。，") + "…"]
             break
     return tuple(line.rstrip() for line in lines if line)
+
+
+def common_start(texts: Sequence[str]) -> str:
+    first, last = min(texts, default=""), max(texts, default="")
+    return first[: next((n for n, char in enumerate(first) if char != last[n]), None)]
 
 
 def initials(names: Iterable[str]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.text import Text
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -106,13 +107,12 @@ class ViewScreen(Screen[None]):
             yield from self.compose_body()
         yield KeyBar()
 
-    def on_mount(self) -> None:
+    @on(events.Mount)
+    def _follow_bindings(self) -> None:
         self.bindings_updated_signal.subscribe(self, lambda _: self._show_keys())
         self._show_keys()
 
-    def on_screen_resume(self) -> None:
-        self.show_status()
-
+    @on(events.ScreenResume)
     def show_status(self) -> None:
         for status in self.query_children(StatusLine):
             status.redraw()

@@ -270,7 +270,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._wheel(event, 1)
 
     def _wheel(self, event: events.MouseEvent, step: int) -> None:
-        if self.viewer.frame and event.screen_offset in self.log_view.region:
+        if self.viewer.frame and self.log_view.region.contains_point(event.screen_offset):
             if self.mode != "log" and step < 0:
                 self.set_mode("log")
             if self.mode == "log":

@@ -31,7 +31,7 @@ def _library() -> list[_Entry]:
     worlds = [_Entry("New world", key, name, note, key) for key, name, note in bundled_summaries()]
     runs = []
     for run in list_runs():
-        facts = (run.status, run.time and f"{run.time:%a %H:%M}", f"{run.size / 1e6:.1f} MB")
+        facts = (run.status, f"{run.time:%a %H:%M}" if run.time else "", f"{run.size / 1e6:.1f} MB")
         note = " · ".join(filter(None, (*facts, run.mind, run.parent and f"fork of {run.parent}")))
         runs.append(_Entry("Saved runs", run.name, run.world, note, str(run.folder)))
     return worlds + runs

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import time
-from os.path import commonprefix
 
 from agentlife.sim.protocol.frames import Choice, Turn
 from agentlife.tui.controls.play import PlayControls
 from agentlife.tui.controls.prompt import Prompt, PromptControls
 from agentlife.tui.drawing.sheet import Sheet, Span
-from agentlife.tui.drawing.text import pad, printable, width_of, wrap
+from agentlife.tui.drawing.text import common_start, pad, printable, width_of, wrap
 from agentlife.tui.widgets.canvas import Canvas
 
 _COUNTDOWN = 30  # seconds before a turn runs out at which the player is warned
@@ -55,7 +54,8 @@ class ChoicePane(Canvas):
         rows = sheet.height - 1 - len(note)
         if not found or rows < 1:
             return
-        shared = min((_shared_words(found[0], each) for each in (*found, line.text)), key=len)
+        shared = common_start([each.rstrip(" /") for each in found])
+        shared = shared[: max(shared.rfind(" "), shared.rfind("/")) + 1]
         names = [printable(each[len(shared) :]) or printable(each) for each in found]
         column = min(sheet.width - 2, 40, max(map(width_of, names)) + 2)
         columns = max(1, (sheet.width - 1) // column)
@@ -108,9 +108,3 @@ class ChoicePane(Canvas):
         rows = rows or [[("Nobody has spoken yet.", look.ink("muted"))]]
         for y, row in enumerate(rows[max(0, len(rows) - sheet.height + 1) :], 1):
             sheet.spans(1, y, row)
-
-
-def _shared_words(a: str, b: str) -> str:
-    """The whole words, or folders, that both start with."""
-    same = commonprefix([a.rstrip(), b])
-    return same[: max(same.rfind(" "), same[:-1].rfind("/") if a == same else same.rfind("/")) + 1]

@@ -21,6 +21,7 @@ from agentlife.worldmaps.model import Tile
 
 # Zoom levels past NORMAL are overviews, each half the size of the one before.
 CLOSE_UP, NORMAL = 0, 1
+_SLACK = 2  # the columns of a close-up that lie outside its east wall
 
 
 def darkness_at(time: datetime) -> float:
@@ -40,7 +41,7 @@ def plan_size(scene: Scene, zoom: int) -> tuple[int, int]:
 
 def fits(scene: Scene, zoom: int, width: int, height: int) -> bool:
     needed = plan_size(scene, zoom)
-    return needed[0] <= width and needed[1] <= height
+    return needed[0] - _SLACK * (zoom == CLOSE_UP) <= width and needed[1] <= height
 
 
 class MapView(Canvas):
@@ -169,6 +170,7 @@ class MapView(Canvas):
                 if recentre or not margin <= at - origin[axis] < window - margin - 1:
                     origin[axis] = at - window // 2
             spare = plan.size[axis] - window
+            spare = 0 if not axis and self.level == CLOSE_UP and 0 < spare <= _SLACK else spare
             origin[axis] = max(0, min(origin[axis], spare)) if spare > 0 else -(-spare // 2)
         self._origin = (origin[0], origin[1])
 

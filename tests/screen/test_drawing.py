@@ -1,0 +1,98 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.segment import Segment
+from rich.style import Style
+from textual._compositor import LayoutUpdate
+from textual.geometry import Region
+from textual.strip import Strip
+
+from agentlife.tui.drawing.furniture import picture
+from agentlife.tui.drawing.look import Ink, Look
+from agentlife.tui.drawing.scenery import Scenery
+from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.site import Site
+from agentlife.tui.drawing.text import initials, to_ascii, width_of, wrap
+from agentlife.tui.terminal import Mirror
+from agentlife.worldmaps.kinds import stock_kinds
+from agentlife.worldmaps.model import Place
+from tests.support.terminal import Display
+
+mixed_text = st.text("ab 字，。é─…", max_size=30)
+
+
+def lines_of(sheet):
+    return ["".join(char for char, _ in row) for row in sheet.rows]
+
+
+@given(mixed_text, st.integers(2, 12))
+def test_wrapping_loses_nothing_and_never_overflows(text, width):
+    lines = wrap(text, width)
+    assert all(width_of(line) <= width for line in lines)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+
+
+@given(mixed_text, st.booleans())
+def test_ascii_keeps_the_width(text, keep_letters):
+    plain = to_ascii(text, keep_letters)
+    assert width_of(plain) == width_of(text)
+    assert keep_letters or plain.isascii()
+
+
+@given(st.lists(st.tuples(st.integers(-4, 12), mixed_text), max_size=5))
+def test_overwriting_leaves_no_half_of_a_wide_character(writes):
+    sheet = Sheet(11, 1)
+    for x, text in writes:
+        sheet.put(x, 0, text, Ink())
+    assert width_of(lines_of(sheet)[0]) == 11
+
+
+def test_initials_tell_people_apart_in_two_cells():
+    marks = initials(["Maria Lopez", "Mark Lee", "Al", "Alba", "X", "李白", "李贺"])
+    assert len(set(marks.values())) == 7
+    assert {width_of(mark) for mark in marks.values()} == {2}
+
+
+def test_walls_join_and_a_thick_one_is_only_outlined():
+    site = Site(("#######", "#..#..#", "#..+..#", "#######", "#######"), (), (), {})
+    sheet = Scenery(site, Look(), 1, {}).view(0, 0, 13, 5, 0, frozenset())
+    assert lines_of(sheet) == [
+        "┏━━━━━┳━━━━━┓",
+        "┃     ┃     ┃",
+        "┃     ┇     ┃",
+        "┣━━━━━┻━━━━━┫",
+        "┗━━━━━━━━━━━┛",
+    ]
+
+
+def test_night_dims_every_room_but_a_lit_one():
+    rooms = [Place("a", rects=((1, 1, 2, 1),)), Place("b", rects=((4, 1, 2, 1),))]
+    scenery = Scenery(Site(("#######", "#..#..#", "#######"), rooms, (), {}), Look(), 1, {})
+    day, night = (scenery.view(0, 0, 14, 3, dark, frozenset("a")).rows[1] for dark in (0, 1))
+    assert night[2] == day[2]
+    assert night[8][1].bg < day[8][1].bg
+
+
+def test_every_stock_kind_fills_its_footprint_exactly():
+    for language in ("en", "zh"):
+        for kind in stock_kinds(language).values():
+            for width, height in ((2, 1), (4, 1), (2, 3), (4, 2), (12, 4)):
+                for look in (Look(), Look(ascii_only=True)):
+                    lines = lines_of(picture(kind, width, height, look, ""))
+                    assert [width_of(line) for line in lines] == [width] * height, kind.name
+                    assert "".join(lines).strip(), kind.name
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(st.tuples(mixed_text, st.sampled_from([1, 2])), max_size=4), max_size=5))
+def test_sending_only_changes_leaves_the_terminal_as_sending_everything_would(pictures):
+    mirror, patched = Mirror("truecolor"), Display()
+    for parts in pictures:
+        segments = [Segment(text, Style(bgcolor=f"color({back})")) for text, back in parts]
+        strip = Strip(segments).adjust_cell_length(20, Style(bgcolor="blue"))
+        update = LayoutUpdate([[strip]], Region(0, 0, 20, 1))
+        patched.feed(mirror.changes(update))
+        whole = Display()
+        whole.feed(Mirror("truecolor").changes(update))
+        assert patched.cells == whole.cells
+        assert patched.line(0, 20) == strip.text
+        assert mirror.changes(update) == ""
