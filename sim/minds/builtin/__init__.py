@@ -1,0 +1,1 @@
+"""The mind that needs no key: scores, templates and real memories."""

@@ -1,0 +1,337 @@
+"""Laying out a day: fixed things first, then meals and work, then goals, then free time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from agentlife.sim.engine.answers import Decision
+from agentlife.sim.engine.questions import KnownOccasion, Option, PlanDay
+from agentlife.sim.minds.builtin import aims, occasions, pursuits
+from agentlife.sim.minds.builtin.likeness import RELATED
+from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.pursuits import Pursuit
+from agentlife.sim.minds.builtin.routine import MEALS, Custom, customs
+from agentlife.sim.minds.builtin.words import cued, sentences
+from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.records import Block
+
+SLOT = 15
+
+
+def plan_day(outlook: Outlook, question: PlanDay) -> Decision:
+    changes = aims.review(outlook, question)
+    dropped = {change.id for change in changes}
+    kept = [aim for aim in aims.aims(outlook) if aim.goal.id not in dropped]
+    day = _Day(outlook, question.start, question.end, question.options, question.yesterday)
+    blocks = day.lay_out(kept)
+    return Decision(thought=_thought(outlook, blocks, kept), blocks=blocks, goals=changes)
+
+
+def _thought(outlook: Outlook, blocks: tuple[Block, ...], kept: list[aims.Aim]) -> str:
+    brief = outlook.brief
+    parts = []
+    if brief.needs["energy"] < 60:
+        parts.append(outlook.say("day.tired"))
+    if brief.troubles:
+        parts.append(outlook.say("day.trouble", thing=outlook.the(brief.troubles[0].label)))
+    for block in blocks:
+        if block.action == "attend":
+            time = brief.clock.hhmm(block.start)
+            parts.append(outlook.say("day.occasion", occasion=outlook.the(block.what), time=time))
+    planned = {block.goal for block in blocks}
+    if aim := next((aim for aim in kept if aim.goal.id in planned), None):
+        outlook.recall(aim.goal.text)
+        parts.append(outlook.say(f"day.goal.{aim.stage}", aim=aim.phrase))
+    return outlook.join(*parts[:2]) or outlook.say("day.plain")
+
+
+def outline(outlook: Outlook, block: Block, count: int) -> tuple[str, ...]:
+    """A block, hour by hour."""
+    aim = next((aim for aim in aims.aims(outlook) if aim.goal.id == block.goal), None)
+    if aim:
+        return tuple(aims.doing(outlook, aim) for _ in range(count))
+    if block.action == "work":
+        return tuple(work_doing(outlook) for _ in range(count))
+    stages = ["first", *["middle"] * (count - 2), "last"][:count]
+    return tuple(outlook.phrase(f"plan.hour.{stage}", what=block.what) for stage in stages)
+
+
+def work_doing(outlook: Outlook) -> str:
+    key = f"work.{outlook.profile.field}"
+    return outlook.phrase(key if outlook.can_say(key) else "work.any")
+
+
+def with_block(outlook: Outlook, new: Block) -> tuple[Block, ...]:
+    """The rest of today's plan, with room made for one more block."""
+    later = [block for block in outlook.brief.blocks if block.end > new.end]
+    trimmed = [
+        Block(
+            max(block.start, new.end), block.end, block.what, block.place, block.action, block.goal
+        )
+        for block in later
+    ]
+    return (new, *trimmed)
+
+
+def attendance(occasion: KnownOccasion, start: int) -> Block:
+    return Block(max(start, occasion.start), occasion.end, occasion.name, occasion.place, "attend")
+
+
+class _Day:
+    """Quarter hours from waking to bedtime. Times are minutes after the last midnight."""
+
+    def __init__(
+        self,
+        outlook: Outlook,
+        start: int,
+        end: int,
+        options: Sequence[Option],
+        yesterday: Sequence[Block],
+    ) -> None:
+        self.outlook, self.start, self.end = outlook, start, end
+        self.options = pursuits.usable(options)
+        self.yesterday = yesterday
+        self.clock = outlook.brief.clock
+        self.now = self.clock.minute_of_day(start)
+        self.first = self.now - self.now % SLOT
+        count = -(-(self.now + self.clock.minutes(end - start) - self.first) // SLOT)
+        self.slots: list[Pursuit | None] = [None] * max(1, count)
+        self.wakes = outlook.brief.persona.wakes
+        if self.now < self.wakes - 6 * 60:
+            self.first += MINUTES_A_DAY
+            self.now += MINUTES_A_DAY
+        self.last = self.first + SLOT * len(self.slots)
+
+    def lay_out(self, kept: list[aims.Aim]) -> tuple[Block, ...]:
+        persona = self.outlook.brief.persona
+        habitual = [text for text in sentences(persona.background) if cued("routine.habit", text)]
+        habits = customs(" ".join([persona.routine, *habitual]), persona.name)
+        self._occasions()
+        self._meals(habits)
+        self._routine(habits)
+        self._goals(kept)
+        self._free_time()
+        return self._blocks()
+
+    def _put(self, pursuit: Pursuit, start: int, end: int) -> None:
+        """Take whichever of these slots are free."""
+        for slot in range(max(0, (start - self.first) // SLOT), (end - self.first) // SLOT):
+            if slot < len(self.slots) and self.slots[slot] is None:
+                self.slots[slot] = pursuit
+
+    def _fit(self, pursuit: Pursuit, near: int, minutes: int, slack: int) -> int:
+        """Take the free stretch that is nearest to `near`, and give its end; or else `near`."""
+        length = max(1, -(-minutes // SLOT))
+        wanted = (near - self.first) // SLOT
+        shifts = sorted(range(-slack // SLOT, slack // SLOT + 1), key=lambda n: (abs(n), -n))
+        for slot in (wanted + shift for shift in shifts):
+            if slot >= 0 and self.slots[slot : slot + length] == [None] * length:
+                self.slots[slot : slot + length] = [pursuit] * length
+                return self.first + (slot + length) * SLOT
+        return near
+
+    def _minute(self, tick: int) -> int:
+        return self.now + self.clock.minutes(tick - self.start)
+
+    def _occasions(self) -> None:
+        for occasion in self.outlook.brief.occasions:
+            if occasion.start < self.end and occasions.means_to_go(self.outlook, occasion):
+                start, end = self._minute(occasion.start), self._minute(occasion.end)
+                self._put(Pursuit(occasion.name, "attend", occasion.place), start, end)
+                if occasion.host == self.outlook.name:
+                    what = self.outlook.phrase(
+                        "plan.host", occasion=self.outlook.the(occasion.name)
+                    )
+                    self._put(Pursuit(what, "rest", occasion.place), start - 45, start)
+
+    def _meals(self, habits: Sequence[Custom]) -> None:
+        outlook = self.outlook
+        fixed = [habit.start for habit in habits if habit.exact and habit.start and not habit.meal]
+        hurried = any(0 <= start - self.wakes <= 60 for start in fixed)
+        washes = [option for option in self.options if option.action in ("wash", "freshen_up")]
+        wash = pursuits.handiest(outlook, [o for o in washes if o.action == "wash"] or washes)
+        morning = max(self.wakes, self.first)
+        if wash and morning < self.wakes + 180:
+            pursuit = Pursuit(outlook.phrase("plan.wash"), wash.action, wash.place)
+            morning = self._fit(pursuit, morning, SLOT, 30)
+        lunch = max(12 * 60 + outlook.dice.choice((0, 15, 30, 45)), self.wakes + 4 * 60)
+        dinner = max(18 * 60 + outlook.dice.choice((15, 30, 45, 60)), lunch + 5 * 60)
+        times = dict(zip(MEALS, (morning, lunch, dinner), strict=True))
+        for meal, time in times.items():
+            habit = next((habit for habit in habits if habit.meal == meal), None)
+            if habit is None and meal == "lunch":
+                habit = next((habit for habit in habits if habit.meal == "any"), None)
+            if meal == "breakfast" and self.now > self.wakes + 180:
+                continue
+            time = habit.start if habit and habit.exact and habit.start else time
+            place = pursuits.place_named(outlook, habit.text) if habit else ""
+            if not place and meal == "lunch":
+                place = outlook.brief.persona.works_at
+            quick = meal == "breakfast" and (hurried or outlook.chance(0.5))
+            quick |= meal == "lunch" and outlook.chance(0.3)
+            self._meal(meal, time, place, quick)
+
+    def _meal(self, meal: str, time: int, place: str, quick: bool) -> None:
+        meals = [option for option in self.options if pursuits.is_meal(option)]
+        meals.sort(key=lambda option: option.minutes if quick else -option.gains.get("food", 0))
+        near = [option for option in meals if self.outlook.within(option.place, place)]
+        near = near or [option for option in meals if self.outlook.at_home(option.place)] or meals
+        if near:
+            option = pursuits.handiest(
+                self.outlook, [o for o in near if o.action == near[0].action]
+            )
+            assert option
+            what = self.outlook.phrase(f"plan.{meal}")
+            self._fit(Pursuit(what, option.action, option.place), time, option.minutes + 5, 90)
+
+    def _routine(self, habits: Sequence[Custom]) -> None:
+        outlook, persona = self.outlook, self.outlook.brief.persona
+        employed = bool(persona.job) and not cued("routine.retired", persona.job)
+        usual = pursuits.workplace(outlook, self.options)
+        cursor, worked = self.wakes + 45, False
+        habits = [habit for habit in habits if habit.what]
+        for habit, following in zip(habits, [*habits[1:], None], strict=False):
+            if habit.meal:
+                cursor = max(cursor, 19 * 60 + 30) if habit.meal == "dinner" else cursor
+                continue
+            start = cursor if habit.start is None else habit.start
+            if employed and self._is_work(habit, first=not worked):
+                if habit.start is None:
+                    start = max(start, min(self.wakes + 90, 9 * 60))
+                usual_end = 17 * 60 if start < 11 * 60 else start + 7 * 60
+                if habit.start is not None and not habit.exact and "from" not in habit.text:
+                    usual_end = start + 195
+                end = habit.end or (start + habit.minutes + 45 if habit.minutes else usual_end)
+                if not habit.end and following and following.start and following.start > start + 60:
+                    end = min(end, following.start)
+                place = pursuits.place_named(outlook, habit.text) or usual
+                phrased = habit.what.partition(" ")[0].endswith("ing")
+                what = habit.what if phrased else outlook.phrase("plan.work", job=persona.job)
+                self._put(Pursuit(what, "work", place), start, min(end, self.last - 30))
+                cursor, worked = end, True
+            elif habit.exact or outlook.chance(0.85):
+                pursuit = pursuits.pastime(outlook, self.options, habit.text, habit.what)
+                minutes = (
+                    (habit.end - start if habit.end else habit.minutes) or pursuit.minutes or 60
+                )
+                if minutes > 90:
+                    self._put(pursuit, start, start + minutes)
+                    cursor = start + minutes
+                else:
+                    cursor = self._fit(pursuit, start, minutes, 75)
+        if employed and not worked:
+            start = max(self.wakes + 90, 8 * 60) + SLOT * outlook.dice.randrange(3)
+            shift = 105 + round(45 * outlook.profile.diligent) + 45 * (not outlook.goals)
+            work = Pursuit(outlook.phrase("plan.work", job=persona.job), "work", usual)
+            self._put(work, start, start + shift + 60)
+            self._put(work, start + 300, start + 300 + shift)
+
+    def _is_work(self, habit: Custom, first: bool) -> bool:
+        outlook, persona = self.outlook, self.outlook.brief.persona
+        place = pursuits.place_named(outlook, habit.text)
+        if persona.works_at and place and outlook.within(persona.works_at, place):
+            return True
+        if cued("routine.work", habit.text) or (first and (habit.end or habit.minutes >= 180)):
+            return True
+        return not place and outlook.likeness.between(persona.job, habit.text) >= RELATED
+
+    def _goals(self, kept: list[aims.Aim]) -> None:
+        outlook = self.outlook
+        tended = {block.goal for block in self.yesterday}
+        order = {a.goal.id: (a.goal.id in tended) * 0.5 + outlook.dice.random() for a in kept}
+        for aim in sorted(kept, key=lambda aim: order[aim.goal.id])[:2]:
+            pursuit = pursuits.towards(outlook, self.options, aim)
+            wanted = 90 + 30 * round(outlook.profile.diligent)
+            wanted = min(wanted, max(30, aim.goal.effort - aim.goal.minutes + SLOT))
+            job = outlook.brief.persona.job
+            shift = [
+                n
+                for n, held in enumerate(self.slots)
+                if held and held.action == "work" and not held.goal
+            ]
+            for_job = job and outlook.likeness.between(job, aim.goal.text) >= RELATED
+            if for_job and pursuit.action == "work" and len(shift) > 12:
+                for slot in shift[2 : 2 + wanted // SLOT]:
+                    held = self.slots[slot]
+                    self.slots[slot] = replace(pursuit, place=held.place if held else "")
+                continue
+            near = (
+                outlook.dice.choice((10, 15, 17, 20) if pursuit.action == "work" else (11, 16, 17))
+                * 60
+            )
+            for minutes in (wanted, 45):
+                if pursuit not in self.slots:
+                    self._fit(pursuit, near, minutes, 8 * 60)
+
+    def _free_time(self) -> None:
+        appeal = self._pastimes()
+        for slot, held in enumerate(self.slots):
+            if held is not None:
+                continue
+            minute = self.first + slot * SLOT
+            room = next(
+                (n for n, held in enumerate(self.slots[slot:]) if held), len(self.slots) - slot
+            )
+            homebound = room < 3 or not self.wakes + 90 <= minute < min(self.last - 75, 22 * 60)
+            before = self.slots[slot - 1] if slot else None
+            fitting = [
+                pursuit
+                for pursuit in appeal
+                if pursuit.minutes <= room * SLOT + 5
+                and (
+                    not homebound
+                    or self.outlook.at_home(pursuit.place)
+                    or (before and room < 3 and pursuit.place == before.place)
+                )
+            ]
+            idle = Pursuit(self.outlook.phrase("plan.idle"), "", "")
+            chosen = max(
+                fitting, key=lambda p: appeal[p] + 0.4 * self.outlook.dice.random(), default=idle
+            )
+            if chosen is not idle:
+                appeal[chosen] -= 0.7
+            minutes = chosen.minutes or self.outlook.dice.choice((45, 60, 75))
+            length = min(room, max(1, round(minutes / SLOT)))
+            self.slots[slot : slot + length] = [chosen] * length
+
+    def _pastimes(self) -> dict[Pursuit, float]:
+        outlook = self.outlook
+        appeal: dict[Pursuit, float] = {}
+        for hobby in outlook.brief.persona.hobbies:
+            appeal[pursuits.pastime(outlook, self.options, hobby)] = 0.9
+        by_action: dict[str, list[Option]] = {}
+        for option in filter(pursuits.is_pastime, self.options):
+            by_action.setdefault(option.action, []).append(option)
+        covered = {pursuit.action for pursuit in appeal}
+        for action, options in by_action.items():
+            if action not in covered and (handy := pursuits.handiest(outlook, options)):
+                taste = 0.25 + outlook.interest(handy.does)[0] - handy.travel / 100
+                appeal[pursuits.of_option(handy)] = taste + 0.25 * ("outside" in handy.tags)
+        if len(outlook.brief.ties) and (place := pursuits.gathering_place(outlook)):
+            what = outlook.phrase("plan.company")
+            lonely = (60 - outlook.brief.needs["social"]) / 100
+            appeal[Pursuit(what, "rest", place)] = 0.85 + 0.4 * outlook.profile.sociable + lonely
+        yesterday = {block.what for block in self.yesterday}
+        today = {held.action if held.action != "rest" else held.what for held in self.slots if held}
+        for pursuit in appeal:
+            appeal[pursuit] += outlook.brief.leanings.get(f"action:{pursuit.action}", 0) / 100
+            appeal[pursuit] -= 0.15 * (pursuit.what in yesterday)
+            appeal[pursuit] -= 0.6 * (pursuit.action in today or pursuit.what in today)
+        return appeal
+
+    def _blocks(self) -> tuple[Block, ...]:
+        blocks, minute = [], self.first
+        for pursuit, run in groupby(self.slots):
+            start, minute = minute, minute + SLOT * len(list(run))
+            ticks = [min(self.end, self._tick(time)) for time in (start, minute)]
+            if pursuit and ticks[0] < ticks[1]:
+                what, place, action = pursuit.what, pursuit.place, pursuit.action
+                blocks.append(Block(ticks[0], ticks[1], what, place, action, pursuit.goal))
+        return tuple(blocks)
+
+    def _tick(self, minute: int) -> int:
+        if minute <= self.now:
+            return self.start
+        return self.clock.next_at(minute % MINUTES_A_DAY, self.start + 1)

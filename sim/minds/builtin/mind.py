@@ -1,0 +1,115 @@
+"""The built-in mind: it needs no key, and gives the same answer to the same question."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine import questions as asked
+from agentlife.sim.engine.answers import Answer, TieChange
+from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.builtin import (
+    advice,
+    attempts,
+    dayplan,
+    duties,
+    pursuits,
+    reacting,
+    reflection,
+    steps,
+    talk,
+    testimony,
+    upkeep,
+)
+from agentlife.sim.minds.builtin.likeness import Likeness
+from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.profile import profile_of
+
+
+class BuiltinMind:
+    """Scores options, and speaks from templates that real memories fill."""
+
+    def __init__(self) -> None:
+        self._likeness: Likeness | None = None
+
+    def prepare(self, question: asked.Question | asked.Direct, memories: Memories) -> None:
+        """Announce the texts that the answer will compare, so that they are embedded in a batch."""
+        if isinstance(question, asked.Question) and memories.embeddings.name != "lexical":
+            memories.embeddings.expect(_texts(question))
+
+    def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
+        if isinstance(question, asked.Direct):
+            return duties.direct(question)
+        likeness = self._likeness
+        if likeness is None or likeness.embeddings is not memories.embeddings:
+            likeness = self._likeness = Likeness(memories.embeddings)
+        purpose = type(question).__name__
+        outlook = Outlook(question.brief, memories, likeness, purpose)
+        if isinstance(question, asked.Interview):
+            return replace(
+                testimony.testify(outlook, question), recalled=tuple(outlook.recalled.values())
+            )
+        likings = upkeep.first_likings(outlook)
+        if likings:
+            outlook = Outlook(_having_judged(question.brief, likings), memories, likeness, purpose)
+        answer = _answer(outlook, question)
+        riders: dict[str, Any] = {"recalled": tuple(outlook.recalled.values())}
+        if likings:
+            riders["ties"] = answer.ties | likings
+        if replies := upkeep.rsvps(outlook):
+            riders["rsvps"] = replies
+        if isinstance(question, asked.PlanDay | asked.PlanSteps | asked.React):
+            riders["working_memory"] = upkeep.working_memory(outlook)
+        return replace(answer, **riders)
+
+
+def _answer(outlook: Outlook, question: asked.Question) -> Answer:
+    match question:
+        case asked.PlanDay():
+            return dayplan.plan_day(outlook, question)
+        case asked.PlanSteps():
+            return steps.plan_steps(outlook, question)
+        case asked.Choose():
+            return reacting.choose(outlook, question)
+        case asked.React():
+            return reacting.react(outlook, question)
+        case asked.Speak():
+            duty = question.brief.duty
+            return duties.speak(outlook, question, duty) if duty else talk.speak(outlook, question)
+        case asked.Reflect():
+            return reflection.reflect(outlook, question)
+        case asked.Advise():
+            return advice.advise(outlook, question)
+        case asked.Resolve():
+            return attempts.resolve(outlook, question)
+    raise TypeError(f"the built-in mind has no answer to {type(question).__name__}")
+
+
+def _having_judged(brief: asked.Brief, likings: dict[str, TieChange]) -> asked.Brief:
+    ties = {
+        name: replace(tie, liking=tie.liking + likings[name].liking) if name in likings else tie
+        for name, tie in brief.ties.items()
+    }
+    return replace(brief, ties=ties)
+
+
+def _texts(question: asked.Question) -> list[str]:
+    brief = question.brief
+    texts = [block.what for block in brief.blocks]
+    match question:
+        case asked.PlanDay():
+            texts += profile_of(brief.persona).interests
+            texts += [goal.text for goal in brief.goals]
+            texts += [pursuits.describe(place.name, place.description) for place in brief.places]
+            texts += [option.does for option in question.options if pursuits.is_pastime(option)]
+        case asked.Choose() | asked.React():
+            texts.append(question.trigger.text)
+        case asked.Speak():
+            texts += [seen.name for seen in question.others]
+        case asked.Advise():
+            texts += map(
+                advice.gist, question.consult.offers if question.consult.kind == "pick" else ()
+            )
+            texts += advice.passages(question.consult) if question.consult.kind == "digest" else ()
+    return [text for text in texts if text]

@@ -1,0 +1,160 @@
+"""Actions that nobody takes without a particular reason: a visit, a repair, a gift, a search."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from agentlife.sim.engine.questions import Option
+from agentlife.sim.minds.builtin.aims import Aim
+from agentlife.sim.minds.builtin.likeness import CLOSE, RELATED, overlap
+from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.words import cued, mentions, names_person
+from agentlife.sim.world.records import Block
+
+ACTIONS = frozenset(
+    {"talk", "repair", "take", "give", "hide", "drop", "search_place", "follow", "go"}
+)
+
+
+class Motive(NamedTuple):
+    option: Option
+    reason: str
+    strength: float
+    detail: str = ""
+
+
+class Motives:
+    def __init__(self, outlook: Outlook, aims: Sequence[Aim]) -> None:
+        self._outlook = outlook
+        self._aims = aims
+        self._found: dict[tuple[str, int, str], Motive | None] = {}
+
+    def best(
+        self, options: Sequence[Option], block: Block | None, just_done: bool
+    ) -> Motive | None:
+        """The strongest reason for any of one action's options, if there is a reason."""
+        if just_done:
+            return None
+        action = options[0].action
+        key = (action, block.goal if block else 0, block.action if block else "")
+        if key not in self._found:
+            weigh = getattr(self, f"_{action}")
+            found = [motive for option in options if (motive := weigh(option, block))]
+            self._found[key] = max(found, key=lambda motive: motive.strength, default=None)
+        return self._found[key]
+
+    def _current(self, block: Block | None) -> Aim | None:
+        return next((aim for aim in self._aims if block and aim.goal.id == block.goal), None)
+
+    def _aim_about(self, label: str) -> Aim | None:
+        return next((a for a in self._aims if overlap(a.goal.text, label) >= CLOSE), None)
+
+    def _go(self, option: Option, block: Block | None) -> Motive | None:
+        return None
+
+    def _talk(self, option: Option, block: Block | None) -> Motive | None:
+        outlook, name = self._outlook, option.target
+        tie, fondness = outlook.tie(name), outlook.fondness(name)
+        since = min(outlook.minutes_ago(tie.last_talk), 10_000)
+        if since < 120 or outlook.minutes_since("talk") < 45 or _failures(outlook, "talk", 90):
+            return None
+        aim = self._current(block)
+        if aim and name in aim.people:
+            return Motive(option, "goal", 2.2, aim.phrase)
+        if fondness < -10:
+            return None
+        whim = 0.2 * outlook.settled("visit", name, outlook.brief.tick // 360)
+        longing = fondness / 130 + min(0.25, since / 4000) + 0.2 * outlook.profile.sociable + whim
+        if outlook.brief.troubles and since > 360 and outlook.at_home(option.place):
+            return Motive(
+                option, "help", longing + 0.3, outlook.the(outlook.brief.troubles[0].label)
+            )
+        return Motive(option, "friend" if fondness >= 30 else "company", longing - 0.15)
+
+    def _repair(self, option: Option, block: Block | None) -> Motive | None:
+        outlook = self._outlook
+        mine = option.own or outlook.at_home(option.place)
+        mine |= outlook.within(option.place, outlook.brief.persona.works_at)
+        handy = outlook.interest(option.does)[0] + any(
+            cued("handy", text) for text in outlook.profile.interests
+        )
+        strength = 0.3 + 0.8 * mine + 0.7 * min(1.0, handy) + 0.2 * outlook.profile.diligent
+        strength += 0.7 * outlook.settled("repair", option.target, outlook.brief.tick // 360)
+        return Motive(option, "trouble", strength - 0.9 * _failures(outlook, "repair", 300))
+
+    def _take(self, option: Option, block: Block | None) -> Motive | None:
+        outlook = self._outlook
+        if min(outlook.minutes_since(action) for action in ("hide", "drop")) < 24 * 60:
+            return None
+        if aim := self._aim_about(option.label):
+            return Motive(option, "goal", 2.4, aim.phrase)
+        if self._compromising(option.label):
+            return Motive(option, "secret", 2.2)
+        likeness, words = outlook.interest(option.label)
+        bold = outlook.profile.curious - outlook.profile.honest > 0 or outlook.at_home(option.place)
+        wanted = likeness >= CLOSE and bold and len(outlook.brief.carrying) < 2
+        return Motive(option, "persona", 0.5 + likeness, words) if wanted else None
+
+    def _give(self, option: Option, block: Block | None) -> Motive | None:
+        outlook = self._outlook
+        name, item = recipient_and_item(outlook, option)
+        if not name or self._compromising(item) or outlook.minutes_since("give") < 12 * 60:
+            return None
+        aim = self._aim_about(item)
+        if aim and names_person(aim.goal.text, name) and aim.kind != "seek":
+            return Motive(option, "goal", 2.4, aim.phrase)
+        given = any(mentions(m.text, item) and name in m.people for m in outlook.lately)
+        spare = not aim and not given and outlook.interest(item)[0] < RELATED
+        generous = outlook.settled("gift", item, name) < 0.3 + 0.3 * outlook.profile.kind
+        return (
+            Motive(option, "gift", 1.9)
+            if spare and generous and outlook.fondness(name) >= 55
+            else None
+        )
+
+    def _hide(self, option: Option, block: Block | None) -> Motive | None:
+        unseen = not self._outlook.brief.company
+        return (
+            Motive(option, "secret", 2.3) if unseen and self._compromising(option.label) else None
+        )
+
+    def _drop(self, option: Option, block: Block | None) -> Motive | None:
+        outlook = self._outlook
+        laden = len(outlook.brief.carrying) > 3 and outlook.at_home(option.place)
+        return Motive(option, "laden", 1.0) if laden and not self._aim_about(option.label) else None
+
+    def _search_place(self, option: Option, block: Block | None) -> Motive | None:
+        outlook, aim = self._outlook, self._current(block)
+        if not aim or not block or aim.kind not in ("seek", "probe"):
+            return None
+        fresh = outlook.minutes_since("search_place") > 60 and outlook.within(
+            option.place, block.place
+        )
+        return Motive(option, "goal", 2.1, aim.phrase) if fresh else None
+
+    def _follow(self, option: Option, block: Block | None) -> Motive | None:
+        outlook, name = self._outlook, option.target
+        if outlook.minutes_since("follow") < 8 * 60:
+            return None
+        aim = next((a for a in self._aims if a.kind == "probe" and name in a.people), None)
+        if aim:
+            return Motive(option, "goal", 1.9 if aim is self._current(block) else 1.0, aim.phrase)
+        probing = any(aim.kind in ("probe", "seek") for aim in self._aims)
+        if probing and cued("suspicion", outlook.tie(name).view):
+            return Motive(option, "suspicion", 1.9 if self._current(block) else 0.9)
+        return None
+
+    def _compromising(self, item: str) -> bool:
+        return any(overlap(secret.text, item) >= CLOSE for secret in self._outlook.secrets)
+
+
+def recipient_and_item(outlook: Outlook, option: Option) -> tuple[str, str]:
+    given = (option.target, *option.args.values())
+    item = next((name for name in given if name in outlook.brief.carrying), "")
+    return next((name for name in given if name != item), ""), item
+
+
+def _failures(outlook: Outlook, action: str, minutes: int) -> int:
+    topic = f"failed:{action}"
+    return sum(m.topic == topic and outlook.minutes_ago(m.tick) < minutes for m in outlook.lately)

@@ -1,0 +1,151 @@
+"""The words of a step: what onlookers see, and a thought that gives the real reason."""
+
+from __future__ import annotations
+
+from agentlife.sim.engine.questions import Option, Trouble
+from agentlife.sim.minds.builtin import aims, grammar, motives, pursuits
+from agentlife.sim.minds.builtin.dayplan import work_doing
+from agentlife.sim.minds.builtin.likeness import RELATED
+from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.scoring import Scored
+from agentlife.sim.minds.builtin.words import bare, closed, cued, has_han, shorten
+from agentlife.sim.world.records import Block, Memory
+from agentlife.worldmaps.model import NEEDS
+
+
+def doing(outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim | None) -> str:
+    if option.action in motives.ACTIONS or "outside" in option.tags:
+        return option.doing
+    if aim:
+        return aims.doing(outlook, aim)
+    if option.action == "work":
+        return work_doing(outlook)
+    if option.action == "attend":
+        known = next((o for o in outlook.brief.occasions if o.name == option.target), None)
+        role = "host" if known and known.host == outlook.name else "guest"
+        return outlook.phrase(f"doing.{role}", occasion=outlook.the(option.target))
+    if block and block.action == option.action and not {"meal", "care"} & set(option.tags):
+        return option.doing if pursuits.is_meal(option) else block.what
+    return outlook.phrase("doing.rest") if option.action == "rest" else option.doing
+
+
+def thought(
+    outlook: Outlook,
+    scored: Scored,
+    block: Block | None,
+    aim: aims.Aim | None,
+    level: float,
+    again: bool,
+) -> str:
+    """`level` is that of the chief need, and `again` says that the last step was of this kind."""
+    option, reason = scored.option, scored.reason
+    fields = {
+        "do": option.does,
+        "doing": option.doing,
+        "thing": outlook.the(option.label),
+        "name": option.label,
+        "place": outlook.the(option.place),
+        "detail": scored.detail,
+    }
+    if trouble := _forcing(outlook, option):
+        key = f"think.instead.{option.action}"
+        key = key if outlook.can_say(key) else "think.instead.any"
+        return outlook.say(key, lost=outlook.the(trouble.label), **fields)
+    if option.action == "give":
+        fields["name"], item = motives.recipient_and_item(outlook, option)
+        fields["thing"] = outlook.the(item)
+    if reason in NEEDS:
+        feeling = outlook.say(f"feel.{reason}.{'badly' if level < 25 else 'mildly'}")
+        key = f"think.remedy.{option.action}"
+        return outlook.join(
+            feeling, outlook.say(key if outlook.can_say(key) else "think.remedy.any", **fields)
+        )
+    if reason == "plan" and block:
+        return _planned(outlook, option, block, aim, again, fields)
+    if reason == "persona":
+        hobby = scored.detail in outlook.brief.persona.hobbies
+        reason = "hobby" if hobby and scored.parts["persona"] >= 0.8 * RELATED else "taste"
+    key = f"think.{option.action}.{reason}"
+    return outlook.say(key if outlook.can_say(key) else f"think.why.{reason}", **fields)
+
+
+def _planned(
+    outlook: Outlook,
+    option: Option,
+    block: Block,
+    aim: aims.Aim | None,
+    again: bool,
+    fields: dict[str, str],
+) -> str:
+    fields = fields | {"what": block.what, "until": outlook.brief.clock.hhmm(block.end)}
+    if again and outlook.chance(0.3) and (aside := _aside(outlook, block)):
+        return aside
+    if aim:
+        return outlook.say(f"think.goal.{aim.stage if again else 'start'}", aim=aim.phrase)
+    if pursuits.is_meal(option):
+        own = f"think.meal.{option.action}"
+        return outlook.say(own if outlook.can_say(own) else "think.meal.any", **fields)
+    phase = "more" if again else "start"
+    if option.action == "work" and again:
+        musing = f"think.field.{outlook.profile.field}"
+        if outlook.can_say(musing) and outlook.chance(0.45):
+            return outlook.say(musing)
+    if outlook.can_say(key := f"think.{option.action}.{phase}"):
+        return outlook.say(key, **fields)
+    if block.what in outlook.wording.variants("plan.company"):
+        return outlook.say(f"think.company.{phase}", **fields)
+    likeness, words = outlook.likeness.nearest(outlook.brief.persona.hobbies, block.what)
+    if likeness >= RELATED + 0.1:
+        return outlook.say(f"think.pastime.{phase}", hobby=words, **fields)
+    return outlook.say(f"think.plan.{phase}", **fields)
+
+
+def _aside(outlook: Outlook, block: Block) -> str:
+    """The mind wanders while the hands carry on, to something that is really on it."""
+    brief = outlook.brief
+    asides: list[tuple[str, dict[str, str]]] = []
+    for memory in outlook.recall(block.what, 4):
+        if memory.type in ("background", "secret", "reflection") or memory.fact:
+            kind = memory.type if memory.type in ("secret", "reflection") else "memory"
+            if len(memory.text) < 130 and not memory.topic.startswith(("object:", "occasion:")):
+                asides.append((kind, {"memory": recollection(outlook, memory)}))
+    for occasion in brief.occasions:
+        if occasion.stance == "going" and occasion.start > block.end:
+            when = outlook.when(occasion.start)
+            asides.append(("occasion", {"occasion": outlook.the(occasion.name), "when": when}))
+    for name, tie in brief.ties.items():
+        if outlook.minutes_ago(tie.last_talk) < 180 and abs(tie.liking) >= 25:
+            asides.append(("friend" if tie.liking > 0 else "foe", {"name": name}))
+    asides += [(need, {}) for need, level in brief.needs.items() if level < 40]
+    asides += [("trouble", {"thing": outlook.the(t.label)}) for t in brief.troubles[:1]]
+    if not asides:
+        return ""
+    kind, fields = outlook.dice.choice(asides)
+    return outlook.say(f"think.aside.{kind}", **fields)
+
+
+def recollection(outlook: Outlook, memory: Memory) -> str:
+    """A memory as a sentence in the first person, ready to stand inside another."""
+    own = memory.type in ("background", "secret", "reflection") or not memory.fact
+    text = grammar.spoken_by(memory.text if own else memory.fact, outlook.name)
+    return grammar.mid_sentence(shorten(text, 150))
+
+
+def _forcing(outlook: Outlook, option: Option) -> Trouble | None:
+    """The loss that this option makes up for, if it does."""
+    if option.action not in ("snack", "nap", "freshen_up", "find_food"):
+        return None
+    need = max(option.gains, key=lambda need: option.gains[need], default="")
+    mine = (
+        t for t in outlook.brief.troubles if outlook.at_home(t.place) or t.place == option.place
+    )
+    return next((trouble for trouble in mine if cued(f"serves.{need}", trouble.label)), None)
+
+
+def suffering(outlook: Outlook, need: str) -> str:
+    return outlook.say(f"feel.{need}.helpless")
+
+
+def setback(outlook: Outlook, text: str) -> str:
+    """A first word on something that went wrong."""
+    return closed(bare(text)) if has_han(text) or len(text) < 90 else outlook.say("react.setback")

@@ -1,0 +1,134 @@
+"""What someone has to tell, and how it sounds when they tell it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from agentlife.sim.engine.answers import Telling
+from agentlife.sim.minds.builtin import grammar
+from agentlife.sim.minds.builtin.likeness import CLOSE, overlap
+from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.words import closed, has_han, names_person, sentiment, shorten
+from agentlife.sim.world.records import Memory, Spoken
+
+_FRESH = 250
+_WORTH_TELLING = 4
+
+
+def origin(memory: Memory) -> str:
+    return memory.origin or memory.id
+
+
+def telling(outlook: Outlook, memory: Memory) -> Telling:
+    fact = memory.fact or grammar.about(memory.text, outlook.name)
+    return Telling(memory.id, origin(memory), fact, memory.importance, memory.secret)
+
+
+def worded(outlook: Outlook, memory: Memory, listener: str) -> str:
+    """The news in a memory, in the speaker's mouth."""
+    own = memory.type in ("background", "secret", "reflection") or not memory.fact
+    text = shorten(memory.text if own else memory.fact, 220)
+    return closed(grammar.spoken_by(text, outlook.name, listener))
+
+
+def told(outlook: Outlook, memory: Memory, listener: str) -> tuple[str, str]:
+    """The news with a lead-in that says where it came from, and the kind of news it is."""
+    words = worded(outlook, memory, listener)
+    source = memory.people[0] if memory.type == "talk" and memory.people else ""
+    if memory.topic.startswith("object:"):
+        troubled = any(f"object:{t.object}" == memory.topic for t in outlook.brief.troubles)
+        kind = "trouble" if troubled or sentiment(words) < 0 else "good"
+    elif memory.type == "reading":
+        kind = "reading"
+    else:
+        kind = ("plain", "good", "bad")[max(-1, min(1, sentiment(words)))]
+    if source and source != outlook.name:
+        lead = (
+            "from_them" if names_person(memory.fact, source) and not has_han(words) else "hearsay"
+        )
+    elif memory.type == "background":
+        lead = "own"
+    else:
+        lead = kind if kind in ("trouble", "reading") else "seen"
+    return outlook.say(
+        f"tell.{lead}", Fact=words, fact=grammar.mid_sentence(words), source=source
+    ), kind
+
+
+class Stock:
+    """A speaker's news, and who is known to have it already."""
+
+    def __init__(self, outlook: Outlook, listeners: Sequence[str], lines: Sequence[Spoken]) -> None:
+        self._outlook, self._listeners = outlook, listeners
+        self._times: Counter[str] = Counter()
+        self._known = {said for line in lines for said in line.origins}
+        by_listener: dict[str, set[str]] = {name: set() for name in listeners}
+        for memory in outlook.memories.of_type("talk"):
+            if memory.origin:
+                self._times[memory.origin] += 1
+                for name in memory.people:
+                    if name in by_listener:
+                        by_listener[name].update((memory.origin, memory.fact))
+        self._known |= set.intersection(*by_listener.values()) if listeners else set()
+
+    def is_new(self, memory: Memory) -> bool:
+        first_hand = origin(memory).rpartition("#")[0] in self._listeners
+        return (
+            not first_hand
+            and origin(memory) not in self._known
+            and not (memory.fact and memory.fact in self._known)
+        )
+
+    def best(self) -> tuple[Memory, float] | None:
+        """The most important, recent and new thing to tell, with its worth."""
+        outlook = self._outlook
+        latest: dict[str, Memory] = {}
+        for memory in (
+            *outlook.memories.of_type("background")[-40:],
+            *outlook.memories.recent(_FRESH),
+        ):
+            if memory.fact or memory.type == "background":
+                key = memory.topic if memory.topic.startswith("object:") else origin(memory)
+                if key == memory.topic or key not in latest:
+                    latest[key] = memory
+        scored = [
+            (memory, self._worth(memory)) for memory in latest.values() if self._tellable(memory)
+        ]
+        return max(scored, key=lambda pair: pair[1], default=None)
+
+    def secondhand_secrets(self) -> list[Memory]:
+        recent = self._outlook.memories.recent(_FRESH)
+        return [
+            m
+            for m in recent
+            if m.secret
+            and m.type == "talk"
+            and self.is_new(m)
+            and not origin(m).startswith(f"{self._outlook.name}#")
+        ]
+
+    def _tellable(self, memory: Memory) -> bool:
+        if (
+            memory.secret
+            or memory.importance < _WORTH_TELLING
+            or memory.topic.startswith("occasion:")
+        ):
+            return False
+        if memory.type == "talk" and origin(memory).startswith(f"{self._outlook.name}#"):
+            return False
+        text = memory.fact or memory.text
+        return self.is_new(memory) and not any(names_person(text, name) for name in self._listeners)
+
+    def _worth(self, memory: Memory) -> float:
+        outlook = self._outlook
+        hours = outlook.minutes_ago(memory.tick) / 60
+        recency = 0.1 if memory.type == "background" else 0.35 * 0.95**hours - hours / 400
+        worth = memory.importance / 10 + recency + 0.2 * outlook.dice.random()
+        if memory.type == "background":
+            if any(overlap(goal.text, memory.text) >= CLOSE for goal in outlook.goals):
+                worth += 0.2
+            # What one has always known is old news to those one has always known.
+            familiarity = min(outlook.tie(name).familiarity for name in self._listeners)
+            worth -= 0.25 * (memory.importance < 7 and familiarity >= 40)
+        return worth - 0.025 * min(8, self._times[origin(memory)])

@@ -1,0 +1,158 @@
+"""Everything one answer is made from: the brief, the memories, a voice and a source of chance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from agentlife.sim.engine.questions import Brief, KnownPlace
+from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.builtin import grammar
+from agentlife.sim.minds.builtin.likeness import Likeness
+from agentlife.sim.minds.builtin.profile import profile_of
+from agentlife.sim.minds.builtin.words import PACKAGE, closed, has_han, names_person
+from agentlife.sim.world.chance import dice
+from agentlife.sim.world.phrasebook import phrasebook
+from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
+
+NEVER = 10**6
+STRANGER = Tie()
+
+_LATELY = 120
+
+
+class Outlook:
+    """Lives for one question. `recalled` gathers what was looked up on the way."""
+
+    def __init__(self, brief: Brief, memories: Memories, likeness: Likeness, purpose: str) -> None:
+        self.brief = brief
+        self.name = brief.name
+        self.memories = memories
+        self.likeness = likeness
+        self.profile = profile_of(brief.persona)
+        self.dice = dice(brief.seed, brief.tick, brief.name, purpose)
+        self.recalled: dict[str, Recalled] = {}
+        self.wording = phrasebook(PACKAGE, brief.language)
+        self._speech = phrasebook(PACKAGE, brief.language, "speech")
+        self._worn = ""
+
+    def avoid(self, texts: Iterable[str]) -> None:
+        """Keep from phrasings that these texts have used."""
+        self._worn += "\n".join(texts)
+
+    def can_say(self, key: str) -> bool:
+        return key in self.wording or key in self._speech
+
+    def phrase(self, key: str, /, **fields: object) -> str:
+        """One of the key's variants, in the person's manner, and a fresh one if any is left."""
+        book = self.wording if key in self.wording else self._speech
+        pool = book.variants(key)
+        if (mannered := f"{key}_{self.profile.manner}") in book:
+            pool += book.variants(mannered) * 2
+        if len(pool) == 1:
+            return pool[0].format_map(fields)
+        for template in self.dice.sample(pool, min(len(pool), 6)):
+            text = template.format_map(fields)
+            if template not in self._worn and text[1:] not in self._worn:
+                break
+        self._worn += template
+        return text
+
+    def say(self, key: str, /, **fields: object) -> str:
+        return closed(self.phrase(key, **fields))
+
+    def join(self, *parts: str) -> str:
+        """Sentences, one after another."""
+        return self.wording.say("list.gap").join(part for part in parts if part)
+
+    def chance(self, probability: float) -> bool:
+        return self.dice.random() < probability
+
+    def settled(self, *key: object) -> float:
+        """A number from 0 to 1 that stays the same for this person and key, whenever asked."""
+        return dice(self.brief.seed, self.name, *key).random()
+
+    def the(self, label: str) -> str:
+        """A place or thing, as this person calls it."""
+        owned = label.startswith(self.name) and (has_han(label) or "'s " in label)
+        return grammar.definite(grammar.spoken_by(label, self.name) if owned else label)
+
+    def recall(self, query: str, count: int = 3) -> list[Memory]:
+        found = self.memories.recall(query, count)
+        for memory, scores in found:
+            self.recalled.setdefault(memory.id, scores)
+        return [memory for memory, _ in found]
+
+    def cite(self, memory: Memory) -> None:
+        """Report a memory that was used, with the scores that it gets when looked for."""
+        for found, scores in self.memories.recall(memory.text, 20):
+            if found.id == memory.id:
+                self.recalled.setdefault(memory.id, scores)
+
+    @cached_property
+    def lately(self) -> Sequence[Memory]:
+        return self.memories.recent(_LATELY)
+
+    @cached_property
+    def secrets(self) -> Sequence[Memory]:
+        return self.memories.of_type("secret")
+
+    @cached_property
+    def places(self) -> dict[str, KnownPlace]:
+        return {place.name: place for place in self.brief.places}
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        return [goal for goal in self.brief.goals if goal.status == "open"]
+
+    def within(self, place: str, outer: str) -> bool:
+        """Whether `place` is `outer` or lies inside it."""
+        for _ in range(8):
+            if place == outer or place not in self.places:
+                break
+            place = self.places[place].inside
+        return bool(outer) and place == outer
+
+    def at_home(self, place: str) -> bool:
+        return place in self.places and self.places[place].home
+
+    def tie(self, name: str) -> Tie:
+        return self.brief.ties.get(name, STRANGER)
+
+    def fondness(self, name: str) -> int:
+        """Liking, together with what reflection has made of it."""
+        return self.tie(name).liking + self.brief.leanings.get(f"person:{name}", 0) // 2
+
+    def people_in(self, text: str) -> list[str]:
+        return [name for name in self.brief.ties if names_person(text, name)]
+
+    def interest(self, text: str) -> tuple[float, str]:
+        """How much a text appeals, and the persona's words that make it so."""
+        return self.likeness.nearest(self.profile.interests, text)
+
+    def minutes_ago(self, tick: int | None) -> int:
+        return NEVER if tick is None else self.brief.clock.minutes(self.brief.tick - tick)
+
+    def minutes_since(self, action: str) -> int:
+        habit = self.brief.habits.get(action)
+        return self.minutes_ago(habit.last if habit else None)
+
+    def days_ago(self, tick: int) -> int:
+        clock = self.brief.clock
+        return (clock.time(self.brief.tick).date() - clock.time(tick).date()).days
+
+    def block_at(self, tick: int) -> Block | None:
+        return next((b for b in self.brief.blocks if b.start <= tick < b.end), None)
+
+    def part_of_day(self, tick: int) -> str:
+        hour = self.brief.clock.minute_of_day(tick) // 60
+        if 4 <= hour < 12:
+            return "morning"
+        return "afternoon" if 12 <= hour < 18 else "evening"
+
+    def when(self, tick: int) -> str:
+        """A time ahead, in words."""
+        clock, days = self.brief.clock, -self.days_ago(tick)
+        day = self.wording.say("time.weekday", clock.time(tick).weekday())
+        key = "today" if days <= 0 else "tomorrow" if days == 1 else "later"
+        return self.wording.say(f"time.{key}", time=clock.hhmm(tick), day=day)

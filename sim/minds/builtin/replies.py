@@ -1,0 +1,163 @@
+"""Replying to what was just said, whoever or whatever said it."""
+
+from __future__ import annotations
+
+from agentlife.sim.engine.answers import Note
+from agentlife.sim.minds.builtin import knowledge, news, occasions, secrets, selfreport
+from agentlife.sim.minds.builtin.likeness import RELATED
+from agentlife.sim.minds.builtin.turn import Scene, Turn
+from agentlife.sim.minds.builtin.words import cued, key_phrase, sentences, sentiment, terms
+from agentlife.sim.world.records import Spoken
+
+
+def reply(scene: Scene, last: Spoken) -> Turn:
+    kind, _, detail = last.intent.partition(":")
+    if last.tone == "angry" or (not kind and cued("insult", last.words)):
+        return _provoked(scene)
+    if last.occasion and kind != "answer" and (turn := _invited(scene, last.occasion)):
+        return turn
+    if kind == "news":
+        return _heard(scene, last, detail)
+    if kind == "ask":
+        return _asked(scene, *detail.partition(":")[::2])
+    if kind == "probe":
+        return _questioned(scene, detail)
+    if kind == "confide" or last.candour in ("confide", "confess"):
+        return Turn(scene.say("reply.confided"), tone="warm", liking=8, intent="answer")
+    if kind == "apology":
+        return _apologised_to(scene)
+    if kind == "errand":
+        willing = scene.fondness + 40 * scene.outlook.dice.random() >= 35
+        return Turn(
+            scene.say(f"reply.errand.{'yes' if willing else 'no'}"),
+            tone="warm" if willing else None,
+        )
+    if kind == "evade":
+        return Turn(
+            scene.say("reply.evade"), liking=-2, note=Note(scene.say("reply.evade_note"), 5)
+        )
+    if kind in ("musing", "aim", "low", "accepted", "declined", "shared", "introduced", "clue"):
+        return Turn(scene.say(f"reply.{kind}"), liking=3 * (kind in ("accepted", "shared", "clue")))
+    if kind in ("answer", "chat", "farewell", "snub"):
+        return Turn()
+    return _free_words(scene, last.words)
+
+
+def _heard(scene: Scene, last: Spoken, kind: str) -> Turn:
+    outlook = scene.outlook
+    earlier = [m for m in outlook.memories.recent(250) if m.origin and m.origin in last.origins]
+    if any(scene.other not in m.people for m in earlier):
+        return Turn(scene.say("reply.known"))
+    if kind == "trouble":
+        handy = any(cued("handy", text) for text in outlook.profile.interests)
+        return Turn(scene.say("reply.trouble_handy" if handy else "reply.trouble"))
+    fact = next((m.fact for m in earlier if m.fact), last.words)
+    likeness, words = outlook.likeness.nearest(outlook.brief.persona.hobbies, fact)
+    if likeness >= RELATED + 0.1 and kind != "bad":
+        return Turn(scene.say("reply.interested", hobby=words), liking=2)
+    return Turn(scene.say(f"reply.{kind if kind in ('good', 'bad', 'reading') else 'plain'}"))
+
+
+def _invited(scene: Scene, name: str) -> Turn | None:
+    outlook = scene.outlook
+    occasion = next((known for known in outlook.brief.occasions if known.name == name), None)
+    if occasion is None or occasion.host == outlook.name:
+        return None
+    outlook.recall(name, 2)
+    accepts, reason = occasions.accepts(outlook, occasion), occasions.reason(outlook, occasion)
+    if reason == "host" and (occasion.host == scene.other or not outlook.fondness(occasion.host)):
+        reason = "you" if occasion.host == scene.other and accepts else "company"
+    words = scene.say(f"rsvp.{'yes' if accepts else 'no'}.{reason}", host=occasion.host)
+    half_hearted = accepts and not occasions.means_to_go(outlook, occasion)
+    thought = scene.say("why.half_hearted", occasion=outlook.the(name)) if half_hearted else ""
+    intent = "accepted" if accepts else "declined"
+    return Turn(words, intent, "warm" if accepts else None, thought=thought)
+
+
+def _asked(scene: Scene, kind: str, detail: str) -> Turn:
+    outlook = scene.outlook
+    if kind == "hobby":
+        likeness, hobby = outlook.likeness.nearest(outlook.brief.persona.hobbies, detail)
+        if likeness >= RELATED + 0.1:
+            return Turn(scene.say("reply.hobby.shared", hobby=hobby), "shared", "warm", liking=5)
+        return Turn(scene.say("reply.hobby.other" if hobby else "reply.hobby.none", hobby=hobby))
+    if kind == "person":
+        return Turn(selfreport.opinion(outlook, detail, frank=scene.trust > 25))
+    if kind == "who":
+        return Turn(selfreport.introduction(outlook), "introduced")
+    if kind == "goal":
+        words = selfreport.ambition(outlook, scene.other)
+        return Turn(words, "aim") if words else Turn(scene.say("self.no_goal"))
+    if kind == "how":
+        low = min(outlook.brief.needs.values()) < 35
+        return Turn(selfreport.mood(outlook), "low" if low else "")
+    report = {"plans": selfreport.plans, "day": selfreport.day}.get(kind, selfreport.progress)
+    return Turn(report(outlook))
+
+
+def _questioned(scene: Scene, subject: str) -> Turn:
+    outlook = scene.outlook
+    found = knowledge.bearing_on(outlook, subject, ignore=scene.other)
+    if found and found[0].secret:
+        return secrets.pressed(scene, found[0])
+    fresh = [m for m in found if not m.secret and (m.fact or m.type == "background")]
+    memory = next((m for m in fresh if scene.stock.is_new(m)), None)
+    if memory is None:
+        return Turn(scene.say("reply.nothing_more" if fresh else "reply.no_idea"))
+    if scene.fondness < -20:
+        return Turn(scene.say("reply.refuse"), "evade", "cold", "withhold")
+    words = scene.say("tell.clue", Fact=news.worded(outlook, memory, scene.you))
+    return Turn(words, "clue", tells=(news.telling(outlook, memory),))
+
+
+def _provoked(scene: Scene) -> Turn:
+    outlook = scene.outlook
+    note = Note(
+        scene.say("quarrel.note"),
+        7,
+        fact=outlook.wording.say("quarrel.fact", one=outlook.name, other=scene.other),
+    )
+    if scene.said_by_me("accuse"):
+        return Turn(
+            scene.say("quarrel.storm_off"), "snub", "cold", liking=-6, note=note, leave=True
+        )
+    if outlook.chance(0.3 + 0.35 * outlook.profile.kind + scene.fondness / 150):
+        return Turn(
+            scene.say("quarrel.apologise"), "apology", "warm", thought=scene.say("why.peace")
+        )
+    return Turn(
+        scene.say("quarrel.retort"),
+        "accuse",
+        "angry",
+        thought=scene.say("why.stung"),
+        liking=-4,
+        note=note,
+    )
+
+
+def _apologised_to(scene: Scene) -> Turn:
+    if scene.outlook.chance(0.65 + 0.3 * scene.outlook.profile.kind + scene.fondness / 200):
+        note = Note(scene.say("quarrel.mended_note"), 7)
+        return Turn(scene.say("quarrel.forgive"), tone="warm", liking=18, note=note)
+    return Turn(scene.say("quarrel.unforgiven"), "snub", "cold", leave=True)
+
+
+def _free_words(scene: Scene, words: str) -> Turn:
+    """Words from a person or a language model, which carry no label of this mind's."""
+    questions = [part for part in sentences(words) if part.endswith(("?", "？"))]
+    if cued("apology", words) and scene.fondness < 0:
+        return _apologised_to(scene)
+    if questions or cued("question.request", words):
+        asked = questions[-1] if questions else words
+        kind, person = knowledge.classify(scene.outlook, asked)
+        if kind:
+            return _asked(scene, kind, person)
+        return _questioned(scene, asked)
+    if cued("farewell", words):
+        return Turn(scene.say("bye.reply"), "farewell", leave=True)
+    if cued("praise", words):
+        return Turn(scene.say("reply.thanks"), tone="warm", liking=4)
+    if len(terms(words)) < 3:
+        return Turn()
+    mood = ("topic", "good", "bad")[max(-1, min(1, sentiment(words)))]
+    return Turn(scene.say(f"reply.{mood}", topic=key_phrase(words)))

@@ -1,0 +1,226 @@
+"""Weighing options by need, plan, habit, novelty, leanings and persona."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from agentlife.sim.engine.questions import Option
+from agentlife.sim.minds.builtin import motives, occasions, pursuits
+from agentlife.sim.minds.builtin.aims import aims
+from agentlife.sim.minds.builtin.outlook import NEVER, Outlook
+from agentlife.sim.minds.builtin.routine import MEALS
+from agentlife.sim.world.records import Block, Weighed
+
+STEP_MINUTES = 15
+
+_SHOWN = 5
+_FALL_AN_HOUR = {"food": 6, "energy": 4, "hygiene": 3, "fun": 4, "social": 3}
+
+
+@dataclass(slots=True)
+class Scored:
+    """An option, and what each consideration adds to its score."""
+
+    option: Option
+    parts: dict[str, float]
+    total: float
+    detail: str = ""  # the persona's words, or the motive's subject
+
+    @property
+    def reason(self) -> str:
+        return max(self.parts, key=lambda name: self.parts[name], default="idle")
+
+
+@dataclass(slots=True)
+class Prospect:
+    """The agent as it expects to be when a step starts."""
+
+    tick: int
+    place: str
+    needs: dict[str, float]
+    done: dict[str, int] = field(default_factory=dict)  # the tick at which each action ends
+
+    def advance(self, option: Option, minutes: int, ticks: int) -> None:
+        share = minutes / max(1, option.minutes) if option.elastic else 1
+        for need, level in self.needs.items():
+            change = option.gains.get(need, 0) * share - _FALL_AN_HOUR[need] * minutes / 60
+            self.needs[need] = max(0.0, min(100.0, level + change))
+        self.tick += ticks
+        self.place = option.place or self.place
+        self.done[option.action] = self.tick
+        if pursuits.is_meal(option):
+            self.done["meal"] = self.tick
+
+
+def urgency(level: float) -> float:
+    return 4 * ((100 - level) / 100) ** 3 + (1.2 if level < 22 else 0)
+
+
+class Scales:
+    """Weighs the options of one question, for each step in turn."""
+
+    def __init__(self, outlook: Outlook, options: Sequence[Option]) -> None:
+        self.outlook = outlook
+        self.aims = aims(outlook)
+        self.options = pursuits.usable(options)
+        self._meals = {option.action for option in self.options if pursuits.is_meal(option)}
+        self._meal_names = [outlook.wording.say(f"plan.{meal}") for meal in MEALS]
+        self._by_action: dict[str, list[Option]] = {}
+        for option in self.options:
+            self._by_action.setdefault(option.action, []).append(option)
+        self._motives = motives.Motives(outlook, self.aims)
+
+    def serves(self, need: str) -> bool:
+        return any(option.gains.get(need, 0) > 0 for option in self.options)
+
+    def offers(self, action: str) -> bool:
+        return action in self._by_action
+
+    def is_meal(self, block: Block) -> bool:
+        return block.action in self._meals or block.what in self._meal_names
+
+    def fulfilled(self, block: Block, prospect: Prospect) -> bool:
+        """Whether a block that calls for one thing, such as a meal, has had it."""
+        options = self._by_action.get(block.action, ())
+        since = self.outlook.brief.clock.minutes(prospect.tick - block.start)
+        if self.is_meal(block):
+            return prospect.needs["food"] > 72 or self._since_meal(prospect) < max(since, 0) + 100
+        if block.goal or not options or options[0].elastic:
+            return False
+        left = self.outlook.brief.clock.minutes(block.end - prospect.tick)
+        once = "care" in options[0].tags or left < options[0].minutes * 0.6
+        grace = 120 if "care" in options[0].tags else 0
+        return once and self._since(block.action, prospect) <= since + grace
+
+    def rank(self, prospect: Prospect, block: Block | None, bedtime: bool = False) -> list[Scored]:
+        """The best option of each action, best first."""
+        pressure = {need: urgency(level) for need, level in prospect.needs.items()}
+        ranked = []
+        for action, options in self._by_action.items():
+            if action in motives.ACTIONS:
+                found = self._motives.best(options, block, action in prospect.done)
+                if found is None:
+                    continue
+                option, reason, strength, detail = found
+                parts = {reason: strength}
+            else:
+                option, parts, detail = self._likeliest(options, prospect, block), {}, ""
+            self._add_needs(parts, option, prospect, pressure, bedtime)
+            if block and (fit := self._fit(option, block)):
+                parts["plan"] = fit
+            else:
+                detail = self._add_taste(parts, option, prospect, block) or detail
+            if leaning := self.outlook.brief.leanings.get(f"action:{action}", 0):
+                parts["insight"] = max(-0.6, min(0.6, leaning / 100))
+            if option.place != prospect.place and option.travel and "plan" not in parts:
+                parts["distance"] = -min(1.0, option.travel / 30)
+            total = sum(parts.values()) + 0.2 * self.outlook.dice.random()
+            ranked.append(Scored(option, parts, total, detail))
+        ranked.sort(key=lambda scored: -scored.total)
+        return ranked
+
+    def weighed(self, ranked: Sequence[Scored]) -> tuple[Weighed, ...]:
+        say = self.outlook.wording.say
+        rows = []
+        for scored in ranked[:_SHOWN]:
+            chief = sorted(scored.parts.items(), key=lambda part: -abs(part[1]))[:3]
+            reasons = [
+                f"{say(f'reason.{name}')} {n * 100:+.0f}" for name, n in chief if abs(n) > 0.04
+            ]
+            rows.append(Weighed(scored.option.does, round(scored.total * 100), ", ".join(reasons)))
+        return tuple(rows)
+
+    def _since(self, action: str, prospect: Prospect) -> int:
+        brief = self.outlook.brief
+        if action in prospect.done:
+            return brief.clock.minutes(prospect.tick - prospect.done[action])
+        if action == brief.action:
+            return 0
+        return self.outlook.minutes_since(action) + brief.clock.minutes(prospect.tick - brief.tick)
+
+    def _since_meal(self, prospect: Prospect) -> int:
+        return min((self._since(action, prospect) for action in self._meals), default=NEVER)
+
+    def _likeliest(self, options: list[Option], prospect: Prospect, block: Block | None) -> Option:
+        if len(options) == 1:
+            return options[0]
+        outlook = self.outlook
+        wanted = block.place if block else ""
+        sleeps = options[0].action in ("sleep", "nap")
+
+        def cost(option: Option) -> float:
+            planned = bool(wanted) and outlook.within(option.place, wanted)
+            distance = 0 if option.place == prospect.place else option.travel + 1
+            homely = (40 if sleeps else 3) * (option.own + outlook.at_home(option.place))
+            leaning = outlook.brief.leanings.get(f"place:{option.place}", 0) / 10
+            return distance - 100 * planned - homely - leaning - sum(option.gains.values()) / 10
+
+        return min(options, key=cost)
+
+    def _fit(self, option: Option, block: Block) -> float:
+        if option.action == block.action:
+            return 2.6 if option.action == "attend" else 1.7
+        if self.is_meal(block):
+            return 1.2 * (option.action in self._meals)
+        if block.action and not self.offers(block.action):
+            stand_in = {"wash": "freshen_up", "work": "rest", "attend": "rest"}.get(block.action)
+            return 1.3 * (option.action == (stand_in or ("rest" if block.goal else "")))
+        return 0
+
+    def _add_needs(
+        self,
+        parts: dict[str, float],
+        option: Option,
+        prospect: Prospect,
+        pressure: dict[str, float],
+        bedtime: bool,
+    ) -> None:
+        if option.action in ("sleep", "nap"):
+            energy = prospect.needs["energy"]
+            if bedtime:
+                parts["bedtime"] = 5.0 if option.action == "sleep" else 4.0
+            elif energy < 30:
+                parts["energy"] = pressure["energy"] + 0.2 * (option.action == "sleep")
+            else:
+                parts["repetition"] = -2.0
+            return
+        for need, gain in option.gains.items():
+            if gain > 0:
+                rate = gain * 45 / max(option.minutes, 1) if option.elastic else gain
+                parts[need] = pressure[need] * min(1.0, 0.25 + rate / 40)
+        if option.action in self._meals and (
+            prospect.needs["food"] > 72
+            or (self._since_meal(prospect) < 100 and prospect.needs["food"] > 30)
+        ):
+            parts["repetition"] = -3.0
+
+    def _add_taste(
+        self, parts: dict[str, float], option: Option, prospect: Prospect, block: Block | None
+    ) -> str:
+        """What counts when the plan does not call for this. Gives the persona's words for it."""
+        outlook, action = self.outlook, option.action
+        since = self._since(action, prospect)
+        if action == "toilet":
+            parts["nature"] = 2.0 if since > 270 and prospect.done.get(action) is None else -1.0
+        elif action == "attend":
+            known = next((o for o in outlook.brief.occasions if o.name == option.target), None)
+            going = known and occasions.means_to_go(outlook, known)
+            parts["occasion"] = 2.4 if going else -1.0
+        elif action == "rest":
+            parts["idle"] = 0.25
+        elif action == "work":
+            parts["duty"] = 0.15 + 0.15 * outlook.profile.diligent
+        elif pursuits.is_pastime(option):
+            likeness, words = outlook.interest(option.does)
+            habit = outlook.brief.habits.get(action)
+            parts["persona"] = 0.8 * likeness
+            parts["habit"] = min(0.2, 0.03 * habit.count) if habit else 0.0
+            if since < 240:
+                parts["repetition"] = (since - 240) / 300
+            else:
+                parts["novelty"] = 0.25 + 0.1 * outlook.profile.curious
+            return words
+        elif action not in motives.ACTIONS and action not in ("sleep", "nap"):
+            parts.setdefault("repetition", -0.35 if since > 120 else -1.0)
+        return ""

@@ -1,0 +1,107 @@
+"""What someone says when asked about themselves, in a conversation or an interview."""
+
+from __future__ import annotations
+
+from agentlife.sim.minds.builtin import aims, grammar
+from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.words import closed, familiar
+from agentlife.sim.world.records import Block
+
+
+def introduction(outlook: Outlook) -> str:
+    persona = outlook.brief.persona
+    key = "self.name_and_job" if persona.job else "self.name"
+    return outlook.say(key, me=outlook.name, job=grammar.indefinite(persona.job))
+
+
+def portrait(outlook: Outlook) -> str:
+    brief = outlook.brief
+    hobbies = outlook.wording.join(brief.persona.hobbies[:3])
+    likes = outlook.say("self.hobbies", hobbies=hobbies) if hobbies else ""
+    return outlook.join(introduction(outlook), likes, brief.self_view, ambition(outlook))
+
+
+def mood(outlook: Outlook) -> str:
+    brief = outlook.brief
+    need = min(brief.needs, key=lambda need: brief.needs[need])
+    if brief.needs[need] < 35:
+        return outlook.say(f"self.low.{need}")
+    if brief.troubles:
+        return outlook.say("self.troubled", thing=outlook.the(brief.troubles[0].label))
+    return outlook.say("self.well")
+
+
+def ambition(outlook: Outlook, listener: str = "") -> str:
+    public = [aim for aim in aims.aims(outlook) if not aim.private and listener not in aim.people]
+    if not public:
+        return ""
+    aim = outlook.dice.choice(public)
+    return outlook.say(f"self.goal.{aim.stage}", aim=aim.phrase)
+
+
+def progress(outlook: Outlook) -> str:
+    """How the present activity is going."""
+    brief = outlook.brief
+    block = outlook.block_at(brief.tick)
+    if block and block.goal:
+        aim = next((aim for aim in aims.aims(outlook) if aim.goal.id == block.goal), None)
+        if aim and not aim.private:
+            return outlook.say(f"self.goal.{aim.stage}", aim=aim.phrase)
+    return outlook.say("self.working" if brief.action == "work" else "self.idling")
+
+
+def activity(outlook: Outlook) -> str:
+    brief = outlook.brief
+    key = "self.doing" if brief.doing else "self.at"
+    return outlook.say(key, doing=_own(brief.doing), place=outlook.the(brief.place))
+
+
+def plans(outlook: Outlook, most: int = 1) -> str:
+    brief = outlook.brief
+    ahead = [block for block in brief.blocks if block.start > brief.tick]
+    parts = _highlights(outlook, ahead, most)
+    if not parts:
+        return outlook.say("self.no_plans")
+    timed = [
+        outlook.phrase("self.timed", what=what, time=brief.clock.hhmm(start))
+        for start, what in parts
+    ]
+    return outlook.say("self.plans", plans=outlook.wording.join(timed))
+
+
+def day(outlook: Outlook, most: int = 2) -> str:
+    brief = outlook.brief
+    parts = _highlights(
+        outlook, [block for block in brief.blocks if block.start < brief.tick], most
+    )
+    if not parts:
+        return outlook.say("self.no_day")
+    return outlook.say("self.day", things=outlook.wording.join(what for _, what in parts))
+
+
+def _highlights(outlook: Outlook, blocks: list[Block], most: int) -> list[tuple[int, str]]:
+    private = {aim.goal.id for aim in aims.aims(outlook) if aim.private}
+    dull = ("", "wash", "freshen_up", "cook", "snack", "find_food")
+    telling = {
+        b.what: b for b in reversed(blocks) if b.action not in dull and b.goal not in private
+    }
+    longest = sorted(telling.values(), key=lambda b: (b.action != "attend", b.start - b.end))[:most]
+    return sorted(
+        (b.start, outlook.the(b.what) if b.action == "attend" else _own(b.what)) for b in longest
+    )
+
+
+def _own(what: str) -> str:
+    return what.replace(" their ", " my ").replace("自己", "我")
+
+
+def opinion(outlook: Outlook, person: str, frank: bool) -> str:
+    tie = outlook.tie(person)
+    if not tie.familiarity and not tie.view:
+        return outlook.say("self.opinion.unknown", person=person)
+    outlook.recall(person, 2)
+    fondness = outlook.fondness(person)
+    level = "fond" if fondness >= 25 else "sour" if fondness < -10 else "neutral"
+    if frank and tie.view:
+        return outlook.say("self.opinion.frank", person=familiar(person), view=closed(tie.view))
+    return outlook.say(f"self.opinion.{level}", person=familiar(person))

@@ -1,0 +1,178 @@
+"""What to bring up next in a conversation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from agentlife.sim.engine.answers import Telling
+from agentlife.sim.minds.builtin import aims, grammar, news, secrets
+from agentlife.sim.minds.builtin.turn import Scene, Turn
+from agentlife.sim.minds.builtin.words import cued, shorten
+
+Topic = tuple[float, Callable[[], Turn]]
+
+
+def next_topic(scene: Scene, may_ask: bool) -> Turn | None:
+    """The thing most worth saying. Without `may_ask`, nothing that needs an answer."""
+    if confidence := secrets.volunteered(scene):
+        return confidence
+    topics = [*_invitations(scene), *_news(scene)]
+    if may_ask:
+        topics += [*_errands(scene), *_small_talk(scene)]
+    worth, make = max(topics, key=lambda topic: topic[0], default=(0.0, Turn))
+    bar = 0.2 + 0.075 * len(scene.lines) - 0.1 * scene.outlook.profile.sociable
+    return make() if topics and worth >= bar else None
+
+
+def _invitations(scene: Scene) -> list[Topic]:
+    outlook, found = scene.outlook, list[Topic]()
+    for occasion in outlook.brief.occasions:
+        memory = outlook.memories.get(occasion.memory) if occasion.memory else None
+        hosting = occasion.host == outlook.name
+        spoken_of = any(line.occasion == occasion.name for line in scene.lines)
+        there = occasion.start <= outlook.brief.tick and outlook.within(
+            outlook.brief.place, occasion.place
+        )
+        if spoken_of or there or scene.listeners == [occasion.host] or scene.fondness < -25:
+            continue
+        if not (scene.stock.is_new(memory) if memory else hosting):
+            continue
+        worth = (
+            1.3
+            if hosting
+            else 0.35 + 0.25 * (occasion.stance == "going") + 0.5 * outlook.dice.random()
+        )
+        role = "host" if hosting else "going" if occasion.stance == "going" else "heard"
+        fields = {
+            "occasion": outlook.the(occasion.name),
+            "place": outlook.the(occasion.place),
+            "when": outlook.when(occasion.start),
+            "host": occasion.host,
+        }
+        tells = (news.telling(outlook, memory),) if memory else ()
+
+        def invite(
+            role: str = role,
+            fields: dict[str, str] = fields,
+            tells: tuple[Telling, ...] = tells,
+            name: str = occasion.name,
+        ) -> Turn:
+            outlook.recall(name, 2)
+            thought = scene.say("why.invite", **fields)
+            return Turn(
+                scene.say(f"invite.{role}", **fields),
+                "invite",
+                tells=tells,
+                occasion=name,
+                thought=thought,
+            )
+
+        found.append((worth, invite))
+    return found
+
+
+def _news(scene: Scene) -> list[Topic]:
+    outlook, best = scene.outlook, scene.stock.best()
+    if best is None:
+        return []
+    memory, worth = best
+
+    def tell() -> Turn:
+        words, kind = news.told(outlook, memory, scene.you)
+        outlook.cite(memory)
+        return Turn(words, f"news:{kind}", tells=(news.telling(outlook, memory),))
+
+    return [(worth - 0.25 * scene.said_by_me("news") - 0.1 * outlook.profile.discreet, tell)]
+
+
+def _errands(scene: Scene) -> list[Topic]:
+    """Goals that this conversation could serve."""
+    outlook = scene.outlook
+    if (
+        scene.said_by_me("probe")
+        or scene.said_by_me("errand")
+        or outlook.minutes_ago(scene.tie.last_talk) < 8 * 60
+    ):
+        return []
+    block = outlook.block_at(outlook.brief.tick)
+    found: list[Topic] = []
+    for aim in aims.aims(outlook):
+        keen = 0.35 * bool(block and block.goal == aim.goal.id) + 0.4 * outlook.dice.random()
+        if aim.kind in ("probe", "seek") and scene.other not in aim.people:
+            keen += 0.3 * cued("suspicion", scene.tie.view) - 0.3 * aim.private
+            found.append((0.4 + keen, _asker(scene, f"ask.{aim.kind}", f"probe:{aim.thing}", aim)))
+        elif scene.other in aim.people and not aim.private and aim.kind != "probe":
+            found.append((0.6 + keen, _asker(scene, "ask.errand", "errand", aim)))
+    return found
+
+
+def _asker(scene: Scene, key: str, intent: str, aim: aims.Aim) -> Callable[[], Turn]:
+    def ask() -> Turn:
+        name = scene.outlook.name
+        thing, phrase = (
+            grammar.spoken_by(
+                f"to {text}" if text.isascii() else text, name, scene.other
+            ).removeprefix("to ")
+            for text in (aim.thing, aim.phrase)
+        )
+        scene.outlook.recall(aim.goal.text, 2)
+        return Turn(
+            scene.say(key, thing=thing, aim=phrase),
+            intent,
+            thought=scene.say("why.goal", aim=aim.phrase),
+        )
+
+    return ask
+
+
+def _small_talk(scene: Scene) -> list[Topic]:
+    outlook, seen = scene.outlook, scene.seen
+    roll, lately = outlook.dice.random, outlook.minutes_ago(scene.tie.last_talk)
+    asked = {line.intent for line in scene.lines}
+    found: list[Topic] = []
+
+    def offer(worth: float, kind: str, detail: str = "", **fields: str) -> None:
+        intent = f"ask:{kind}:{detail}" if detail else f"ask:{kind}"
+        if not any(earlier.startswith(f"ask:{kind}") for earlier in asked):
+            found.append((worth, lambda: Turn(scene.say(f"ask.{kind}", **fields), intent)))
+
+    if not scene.tie.familiarity and not scene.tie.talks and not scene.lines:
+        offer(0.9, "who")
+    if not scene.lines and lately > 6 * 60:
+        offer(0.3 + 0.35 * roll(), "how")
+    offer(0.2 + 0.45 * roll() - 0.2 * (lately < 12 * 60), "goal")
+    offer(0.15 + 0.45 * roll(), "plans")
+    if outlook.part_of_day(outlook.brief.tick) == "evening":
+        offer(0.25 + 0.4 * roll(), "day")
+    if hobbies := outlook.brief.persona.hobbies:
+        hobby = outlook.dice.choice(hobbies)
+        offer(0.2 + 0.4 * roll() - 0.03 * min(6, scene.tie.talks), "hobby", hobby, hobby=hobby)
+    if seen.doing and len(seen.doing) < 50 and not scene.lines:
+        offer(0.25 + 0.35 * roll(), "doing", doing=seen.doing)
+    others = [
+        name
+        for name, tie in outlook.brief.ties.items()
+        if name not in scene.listeners
+        and name not in scene.question.bystanders
+        and abs(tie.liking) > 25
+    ]
+    if others:
+        person = outlook.dice.choice(others)
+        offer(
+            0.15 + 0.4 * roll() - 0.15 * outlook.profile.discreet, "person", person, person=person
+        )
+    insights = [
+        m for m in outlook.lately if m.type == "reflection" and not outlook.people_in(m.text)
+    ]
+    if insights and scene.fondness > 20 and "musing" not in scene.intents:
+        insight = outlook.dice.choice(insights)
+        if scene.stock.is_new(insight):
+            words = grammar.mid_sentence(shorten(insight.text, 160))
+            tells = (Telling(insight.id, insight.id, grammar.about(insight.text, outlook.name), 2),)
+            found.append(
+                (
+                    0.2 + 0.4 * roll(),
+                    lambda: Turn(scene.say("tell.musing", fact=words), "musing", tells=tells),
+                )
+            )
+    return found

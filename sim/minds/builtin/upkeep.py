@@ -1,0 +1,69 @@
+"""What rides along on other answers: first likings, replies to invitations, working memory."""
+
+from __future__ import annotations
+
+from agentlife.sim.engine.answers import TieChange
+from agentlife.sim.minds.builtin import narration, occasions
+from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.words import cues, listed
+from agentlife.sim.world.records import Tie
+
+_CUE_WORTH = {"devoted": 60, "fond": 32, "wary": -22, "hostile": -50}
+_ON_MY_MIND = 2
+
+
+def first_likings(outlook: Outlook) -> dict[str, TieChange]:
+    unjudged = {name: tie for name, tie in outlook.brief.ties.items() if tie.unjudged}
+    return {name: TieChange(_judge(outlook, tie)) for name, tie in unjudged.items()}
+
+
+def _judge(outlook: Outlook, tie: Tie) -> int:
+    liking = sum(
+        worth * max(-1, min(2, cues(f"view.{kind}", tie.view)))
+        for kind, worth in _CUE_WORTH.items()
+    )
+    if not liking:
+        warm, cold = (
+            outlook.likeness.nearest(tuple(sorted(listed(f"view.{pole}"))), tie.view)[0]
+            for pole in ("warmth", "coldness")
+        )
+        liking = round(70 * (warm - cold))
+    return max(-80, min(85, liking + 8)) or 1
+
+
+def rsvps(outlook: Outlook) -> dict[str, bool]:
+    heard = [occasion for occasion in outlook.brief.occasions if occasion.stance == "heard"]
+    return {occasion.name: occasions.accepts(outlook, occasion) for occasion in heard}
+
+
+def working_memory(outlook: Outlook) -> str:
+    """A few sentences: what matters from the last hours, what is wrong and what is ahead."""
+    brief, say = outlook.brief, outlook.wording.say
+    if not brief.persona.working_memory:
+        return ""
+    notable = {
+        memory.origin or memory.topic or memory.id: memory
+        for memory in outlook.lately[-60:]
+        if memory.importance >= 5
+        and memory.type in ("talk", "reading", "observation", "inner_voice")
+        and not memory.topic.startswith(("object:", "occasion:"))
+    }
+    top = sorted(notable.values(), key=lambda memory: (-memory.importance, -memory.tick))
+    parts = [
+        say("working.news", memory=narration.recollection(outlook, m)) for m in top[:_ON_MY_MIND]
+    ]
+    parts += [say("working.trouble", thing=outlook.the(t.label)) for t in brief.troubles[:2]]
+    if outlook.goals:
+        goal = max(outlook.goals, key=lambda goal: goal.minutes / max(1, goal.effort))
+        parts.append(say("working.goal", goal=goal.text))
+    for occasion in brief.occasions[:2]:
+        if occasion.stance == "going":
+            parts.append(
+                say(
+                    "working.occasion",
+                    occasion=outlook.the(occasion.name),
+                    when=outlook.when(occasion.start),
+                )
+            )
+    summary = outlook.join(*parts) or say("working.quiet")
+    return "" if summary == brief.working_memory else summary

@@ -1,0 +1,194 @@
+"""Splitting text into words and clauses, and finding the lexicon's cue words in it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cache, lru_cache
+
+from agentlife.sim.world.phrasebook import phrasebook
+from agentlife.worldmaps.text import fold
+
+PACKAGE = "agentlife.sim.minds.builtin"
+
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_WORD = re.compile(r"[^\W\u3400-\u9fff_]+(?:'t)?")
+_SENTENCE_END = re.compile(
+    r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\b[A-Za-z]\.)(?<=[.!?])\s+"
+    r"|(?<=[。！？])(?![”」])"
+)
+_CLAUSE_END = re.compile(r"[,;](?: and| but| then)? |[，；]| - | — |: ")
+_NEGATION = re.compile(
+    r"(?:\b(?:not|never|no|hardly|rarely|without)|n't)(?: \w+){0,2} $|[不没别].?$"
+)
+_STOPS = ".!?。！？…"
+
+
+def has_han(text: str) -> bool:
+    return _HAN.search(text) is not None
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+def clauses(text: str) -> list[str]:
+    parts = (bare(part) for sentence in sentences(text) for part in _CLAUSE_END.split(sentence))
+    return [part for part in parts if part]
+
+
+def bare(text: str) -> str:
+    """Without the closing stop."""
+    return text.strip().rstrip(_STOPS).strip()
+
+
+def closed(text: str) -> str:
+    """As a sentence: with a capital and a closing stop."""
+    text = text.strip()
+    if text and text.rstrip("\"”」'’")[-1:] not in _STOPS:
+        text += "。" if has_han(text) else "."
+    return text[:1].upper() + text[1:]
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut to about `limit` letters, at a sentence's end if possible. A Han character counts two."""
+    if has_han(text):
+        limit //= 2
+    if len(text) <= limit:
+        return text
+    head = text[:limit]
+    whole = sentences(head)[:-1]
+    if whole:
+        return head[: head.rindex(whole[-1]) + len(whole[-1])]
+    cut = max(head.rfind(" "), head.rfind("，"))
+    return head[: cut if cut > limit // 2 else limit - 1].rstrip(",;:，") + "…"
+
+
+@lru_cache(maxsize=16384)
+def stem(word: str) -> str:
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "news")):
+        word = word[:-1]
+    for ending in ("ing", "ed"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            word = word[: -len(ending)]
+            break
+    if len(word) > 3 and word[-1] == word[-2]:
+        return word[:-1]
+    return word[:-1] if len(word) > 4 and word[-1] == "e" else word
+
+
+@cache
+def listed(key: str) -> frozenset[str]:
+    """The words under a key of the lexicon, in every language: a feed need not share the world's."""
+    books = (phrasebook(PACKAGE, language, "lexicon") for language in ("en", "zh"))
+    lists = (book.variants(key)[0] for book in books if key in book)
+    return frozenset(word.replace("_", " ") for words in lists for word in words.split())
+
+
+@lru_cache(maxsize=8192)
+def terms(text: str) -> frozenset[str]:
+    """The stems of the words that carry meaning; for Chinese, pairs of characters."""
+    folded, empty = fold(text), listed("empty")
+    found = {stem(word) for word in _WORD.findall(folded) if len(word) > 1 and word not in empty}
+    for run in _HAN.findall(folded):
+        for piece in _pattern("empty").sub(" ", run).split():
+            found.update(piece[at : at + 2] for at in range(max(1, len(piece) - 1)))
+    return frozenset(found)
+
+
+@cache
+def _pattern(key: str) -> re.Pattern[str]:
+    words = sorted(listed(key), key=lambda word: (-len(word), word))
+    han = "|".join(word for word in words if has_han(word)) or "(?!)"
+    latin = "|".join(re.escape(word) for word in words if not has_han(word)) or "(?!)"
+    return re.compile(rf"{han}|\b(?:{latin})(?:s|es|d|ed|ing|ly)?\b")
+
+
+@lru_cache(maxsize=32768)
+def cues(key: str, text: str) -> int:
+    """How many of the key's cue words the text holds. A negated one counts against."""
+    folded = fold(text)
+    return sum(
+        -1 if _NEGATION.search(folded[max(0, hit.start() - 24) : hit.start()]) else 1
+        for hit in _pattern(key).finditer(folded)
+    )
+
+
+def cued(key: str, text: str) -> bool:
+    return cues(key, text) > 0
+
+
+def without(key: str, text: str) -> str:
+    """The text, folded, less the key's cue words."""
+    return " ".join(_pattern(key).sub(" ", fold(text)).split())
+
+
+def first_cued(group: str, names: tuple[str, ...], text: str) -> str:
+    """The first of `names` whose cue words, under `group`, occur in the text."""
+    return next((name for name in names if cued(f"{group}.{name}", text)), "")
+
+
+def sentiment(text: str) -> int:
+    return cues("feeling.good", text) - cues("feeling.bad", text)
+
+
+@cache
+def _theme_index() -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for theme in sorted(listed("themes")):
+        for word in listed(f"theme.{theme}"):
+            index.setdefault(word if has_han(word) else stem(word), []).append(theme)
+    return index
+
+
+@lru_cache(maxsize=8192)
+def themes(text: str) -> dict[str, float]:
+    """The subjects that a text touches by the thesaurus, as a unit vector."""
+    index, folded = _theme_index(), fold(text)
+    words = [stem(word) for word in _WORD.findall(folded)]
+    for run in _HAN.findall(folded):
+        words += [run[at : at + n] for n in (1, 2, 3) for at in range(len(run) - n + 1)]
+    counts = Counter(theme for word in words for theme in index.get(word, ()))
+    length = sum(count * count for count in counts.values()) ** 0.5
+    return {theme: count / length for theme, count in counts.items()}
+
+
+@lru_cache(maxsize=32768)
+def mentions(text: str, name: str) -> bool:
+    """Whether the name stands in the text as whole words."""
+    folded, wanted = fold(text), fold(name).removeprefix("the ")
+    if not wanted or wanted not in folded:
+        return False
+    return has_han(wanted) or bool(re.search(rf"(?<![a-z]){re.escape(wanted)}(?![a-z])", folded))
+
+
+@lru_cache(maxsize=4096)
+def familiar(name: str) -> str:
+    """What someone is called to their face."""
+    first, _, rest = name.partition(" ")
+    return name if not rest or bare(first).lower() in listed("titles") else first
+
+
+def names_person(text: str, name: str) -> bool:
+    return mentions(text, name) or (familiar(name) in text and mentions(text, familiar(name)))
+
+
+def key_phrase(text: str) -> str:
+    """A few words that say what a text is about."""
+    if has_han(text):
+        import rjieba
+
+        nouns = [word for word, tag in rjieba.tag(text[:200]) if tag[0] == "n" or tag == "eng"]
+        telling = [word for word in nouns if len(word) > 1 and word not in listed("empty")]
+        return str(max(telling, key=len, default=bare(text)[:8]))
+    runs: list[list[str]] = [[]]
+    for token in re.findall(r"[\w'’+#-]+|[^\w\s]", text[:300]):
+        word = token.lower()
+        verb = word in listed("verbs") or word in listed("past") or word.endswith(("ed", "ly"))
+        if token[0].isalpha() and word not in listed("empty") and not verb:
+            runs[-1].append(token)
+        else:
+            runs.append([])
+    return " ".join(max(runs, key=lambda run: sum(map(len, run[-3:])))[-3:]) or bare(text)[:30]
