@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import parse_json, read_text
+from agentlife.worldmaps.files import parse_json, read_text, unfenced
 from agentlife.worldmaps.limits import MAX_ENTRIES
 from agentlife.worldmaps.lines import plain_key
 from agentlife.worldmaps.model import Backstory, Character, Record
@@ -75,7 +75,7 @@ def read_card(path: Path | str) -> Card:
 
 def read_history(path: Path | str) -> tuple[Backstory, ...]:
     """Dated memories, oldest first, from JSON Lines or CSV with `time` and `text`."""
-    text, source = read_text(path), str(path)
+    text, source = unfenced(read_text(path)), str(path)
     rows = _json_rows(text, source) if text.lstrip()[:1] in "{[" else _csv_rows(text, source)
     memories: list[Backstory] = []
     for line, row in rows:

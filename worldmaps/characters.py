@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.cards import read_card, read_history
 from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.files import MAX_BYTES
 from agentlife.worldmaps.model import Character, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.personas import read_persona
@@ -24,6 +25,7 @@ class Cast:
 
     def __init__(self, tables: list[Table], folder: Path | None) -> None:
         self._folder = folder
+        self._bytes_left = MAX_BYTES
         self.names = Names("character")
         self.tables: dict[str, Table] = {}
         self._people: list[Character] = []
@@ -53,6 +55,9 @@ class Cast:
                 raise InputError(f"{name} is outside the worldmap's folder. Copy it in there.")
             if not path.is_file():
                 raise InputError(f"there is no file {name} beside the worldmap.")
+            self._bytes_left -= path.stat().st_size
+            if self._bytes_left < 0:
+                raise InputError(f"cards and histories come to over {MAX_BYTES / 1e6:g} MB in all.")
             return read(path)
         except (InputError, OSError, RuntimeError) as error:
             table.error(key, f"`{key}`: {error}")

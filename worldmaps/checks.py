@@ -100,12 +100,12 @@ class Inspection:
                 table.error("starts_at", f"{person.name} starts where nobody can stand.", mend)
             if not person.home and "home" not in table:
                 table.warn("", f"{person.name} has no home.", 'Add home = "a place".')
-            if world.plan and zone < 0:
+            if world.plan and zone not in self._lived_in:
                 continue
             own = {"", buildings.get(person.home, ""), buildings.get(person.works_at, "")}
             for necessity, (_, kinds, _) in _NECESSITIES.items():
                 if own.isdisjoint(offers[necessity, zone]):
-                    mend = f"Put a {' or '.join(kinds)} within their reach."
+                    mend = f"Put a {' or a '.join(kinds[:2])} within their reach."
                     table.warn("", f"{person.name} has nowhere to {necessity}.", mend)
 
 

@@ -26,6 +26,8 @@ _MARKS = (
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' \t-]++\.){64}[\w"' \t.-]*+[=\]]""", re.M)
+_FENCE = re.compile(r"(\s*+)```\w*")
+_ODD_SPACES = str.maketrans("\u00a0\u3000", "  ")
 _CURLY = "“”‘’„「」"
 _FULL_WIDTH = {
     "＝": "=",
@@ -103,9 +105,16 @@ def _decodes(data: bytes, encoding: str) -> bool:
     return True
 
 
+def unfenced(text: str) -> str:
+    """Without the code fence that comes along from a chat or a README. Lines keep their numbers."""
+    if opening := _FENCE.match(text):
+        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+    return text
+
+
 def parse_json(text: str, source: str, first_line: int = 1) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return json.loads(text := unfenced(text), strict=False)
     except json.JSONDecodeError as error:
         cause = error.msg
         if text[error.pos : error.pos + 1] in tuple(_CURLY):
@@ -122,6 +131,7 @@ def read_toml(path: Path | str, limit: int = MAX_BYTES) -> dict[str, Any]:
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     """Parse TOML. A syntax error becomes one message with the line and its likely cause."""
+    text = unfenced(text)
     try:
         if _LONG_DOTTED_KEY.search(text):  # tomllib takes quadratic time over these
             raise RecursionError
@@ -129,6 +139,8 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError(f"{source}: its values are nested too deeply.") from None
     except ValueError as error:
+        if (spaced := text.translate(_ODD_SPACES)) != text:
+            return parse_toml(spaced, source)
         raise InputError(_explain(str(error), text, source)) from None
 
 
@@ -151,8 +163,6 @@ def _hint(cause: str, line: str, char: str) -> str:
         return 'curly quotes cannot open or close a value. Use straight ones: "like this".'
     if char in _FULL_WIDTH:
         return f"`{char}` is a full-width character. Type `{_FULL_WIDTH[char]}` here."
-    if char in ("\u00a0", "\u3000"):
-        return "there is a non-breaking or full-width space outside quotes. Type a plain space."
     if unclosed:
         return "a quote is not closed. Close it, or use ''' for text of several lines."
     if cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate", "Cannot mutate")):

@@ -83,7 +83,7 @@ def read_kinds(section: Table, language: str, verbatim: bool) -> dict[str, Kind]
     pending: dict[str, Table] = {}
     for key, table in section.entries(short="like"):
         name = fold(key) if fold(key) in kinds else clean(key, MAX_NAME)
-        if not name or names.find(name) in pending:
+        if not fold(name) or names.find(name) in pending:
             table.error("", f'The kind "{name}" has no name of its own.', "Rename or remove it.")
             continue
         names.add(name)

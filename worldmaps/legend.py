@@ -38,7 +38,7 @@ class Legend:
             self.objects[glyph] = table
         for table in places:
             if "marker" in table and (
-                glyph := self._new_glyph(table.name("marker"), table, "marker")
+                glyph := self._new_glyph(table.text("marker"), table, "marker")
             ):
                 self.markers[glyph] = Marker(table.name(), table)
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import parse_toml, read_text, read_toml
+from agentlife.worldmaps.files import parse_toml, read_text, read_toml, unfenced
 from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.problems import Problem, Problems, TooManyProblems, WorldError
@@ -88,7 +88,7 @@ def parse_world(
 
 def inspect_world(name_or_path: str | Path, *, check_command: CommandCheck | None = None) -> Report:
     path = find_world(name_or_path)
-    if path.exists() and not path.is_dir() and not _JSON.match(text := read_text(path)):
+    if path.exists() and not path.is_dir() and not _JSON.match(text := unfenced(read_text(path))):
         return inspect_text(text, str(path), folder=path.parent, check_command=check_command)
     # The importers check their work by saving and loading it, so they import this module.
     from agentlife.worldmaps.importers.detect import import_world
@@ -105,7 +105,7 @@ def inspect_text(
     check_command: CommandCheck | None = None,
 ) -> Report:
     """Raises InputError only where the text is not TOML at all."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = unfenced(text.removeprefix("\ufeff").replace("\r\n", "\n"))
     problems, world, rows = Problems(), None, tuple[str, ...]()
     with suppress(TooManyProblems):
         top = Table(parse_toml(text, source), (), problems)

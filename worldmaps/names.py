@@ -25,7 +25,8 @@ class Names:
         return iter(dict.fromkeys(self._names.values()))
 
     def add(self, name: str, means: str = "") -> None:
-        self._names[fold(name)] = means or name
+        if fold(name):
+            self._names[fold(name)] = means or name
 
     def find(self, typed: str) -> str:
         """The name as it was declared, or "" if there is none like it."""

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from msgspec.structs import replace
 
 from agentlife.worldmaps.kinds import kind_names
+from agentlife.worldmaps.limits import MAX_PROBLEMS
 from agentlife.worldmaps.model import (
     NEEDS,
     Condition,
@@ -19,6 +21,7 @@ from agentlife.worldmaps.model import (
 )
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.objects import STATES
+from agentlife.worldmaps.problems import Problem
 from agentlife.worldmaps.tables import Table
 from agentlife.worldmaps.text import clean, fold
 
@@ -51,6 +54,26 @@ def state_problems(procedure: Procedure, state: ProcedureState) -> list[str]:
     if not problems and state.name not in _with_a_way_out(states):
         problems.append(f'"{state.name}" is in a loop with no way out.')
     return problems
+
+
+def unknown_actions(world: World, installed: Iterable[str]) -> list[Problem]:
+    """Warnings only, since a plugin that brings the action may be installed later."""
+    names = Names("action", installed)
+    for kind in world.kinds.values():
+        for action in kind.actions:
+            names.add(action.name)
+    faults = (
+        Problem(
+            f'The state "{state.name}" of "{procedure.name}" allows "{name}", which is no action.',
+            names.suggest(name, "`agentlife-tui kinds` lists what objects offer."),
+            warning=True,
+        )
+        for procedure in world.procedures
+        for state in procedure.states
+        for name in (*state.actions, *(way.when.done for way in state.transitions))
+        if name and not names.find(name)
+    )
+    return list(islice(faults, MAX_PROBLEMS))
 
 
 def _reached(start: Iterable[str], edges: Mapping[str, list[str]]) -> set[str]:

@@ -89,7 +89,7 @@ def _kind(kind: Kind, stock: Mapping[str, Kind], verbatim: bool) -> Fields:
     usual = Kind(kind.name, kind.name)
     if not verbatim and kind.name in stock and stock[kind.name].base == kind.base:
         usual = stock[kind.name]
-    elif not verbatim and kind.base:
+    elif not verbatim and kind.base in stock:
         usual = derived(kind.name, stock[kind.base])
     fields: Fields = {"like": kind.base} if kind.base else {}
     for key, value in asdict(kind).items():

@@ -85,7 +85,11 @@ class Table:
         return self._read(key, lambda value: _text(value, limit), default)
 
     def name(self, key: str = "name", default: str = "") -> str:
-        return self.text(key, default, MAX_NAME)
+        name = self.text(key, default, MAX_NAME)
+        if name and not fold(name):
+            self.error(key, f'`{key}`: "{name}" is no name.', "Give it a letter or a digit.")
+            return ""
+        return name
 
     def texts(self, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
         def convert(value: Any) -> tuple[str, ...]:
@@ -209,7 +213,10 @@ def _shown(value: Any) -> str:
 
 def _number(value: Any, low: int, high: int) -> float:
     text = fold(clean(_shown(value), 40)).replace("\u2212", "-")
-    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) or not low <= float(text) <= high:
+    if (
+        not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text)
+        or not low <= float(text) <= high
+    ):
         raise InputError(f"{text or 'this'} is not a number from {low:,} to {high:,}.")
     return float(text)
 

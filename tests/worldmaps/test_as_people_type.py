@@ -45,6 +45,8 @@ def test_encodings_and_line_ends(tmp_path, text, encoding, newline):
         ('"2026-03-02 07:00"', '"2026/3/2 7:00"'),
         ("format = 1", 'format = "１"'),
         ("[[characters]]", "[Characters]"),
+        ("job = ", "job\u00a0=\u3000"),
+        pytest.param(HUT, f"\n```toml\n{HUT}```\n", id="fenced"),
     ],
 )
 def test_another_spelling_is_the_same_world(clean, typed):

@@ -8,7 +8,7 @@ from agentlife.worldmaps.drafting import ATTEMPTS, draft_world
 from agentlife.worldmaps.loader import bundled_worlds, inspect_world, load_world, parse_world
 from tests.support.hosts import cli
 from tests.support.model_server import ModelServer
-from tests.support.worldmaps import HUT, rooms
+from tests.support.worldmaps import EVERYTHING, HUT, rooms
 
 MISSPELT = HUT.replace('"stove"', '"stov"')
 
@@ -37,6 +37,14 @@ def test_check_still_draws_a_faulty_world(tmp_path):
     assert result.exit_code == 2
     assert "1 ##B B" in result.stdout
     assert "line 19: " in result.stderr and "line 31: `do`" in result.stderr
+
+
+def test_check_warns_of_an_action_that_nothing_offers(tmp_path):
+    text = EVERYTHING.replace('["repair"]', '["reapir", "read_news", "sway"]')
+    (tmp_path / "hut.toml").write_text(text, "utf-8")
+    result = cli("check", tmp_path / "hut.toml")
+    assert (result.exit_code, result.stderr.count("is no action")) == (0, 1)
+    assert 'Did you mean "repair"' in result.stderr
 
 
 def test_check_imports_nothing_heavy():

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import pytest
 
+from agentlife.sim.engine.god import check_command
 from agentlife.worldmaps.cards import Card, read_card, read_history, write_card
 from agentlife.worldmaps.emitter import table_lines
 from agentlife.worldmaps.errors import InputError
@@ -95,7 +96,7 @@ def garbled(data, chance):
 
 def opens(path):
     try:
-        world = load_world(path)
+        world = load_world(path, check_command=check_command)
     except InputError as error:
         assert str(error).strip() and "\x1b" not in str(error)
         return False

@@ -1,8 +1,16 @@
 """`check`: draw a worldmap and report every problem in it."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from agentlife.tui.cli.options import complete_target
+
+if TYPE_CHECKING:
+    from agentlife.worldmaps.model import World
+    from agentlife.worldmaps.problems import Problem
 
 
 @click.command()
@@ -32,8 +40,21 @@ def command(world: str, quiet: bool) -> None:
         )
         click.echo("\n\n".join(filter(None, sections)) + "\n")
     warnings = [problem for problem in report.problems if problem.warning]
+    if report.world:
+        warnings += _unknown_actions(report.world)
     for warning in warnings:
         click.echo(f"{report.source}{', ' if warning.line else ': '}{warning}", err=True)
     report.sound_world()
     if not quiet:
         click.echo("It runs, with the warnings above." if warnings else "No problems.")
+
+
+def _unknown_actions(world: World) -> list[Problem]:
+    from agentlife.sim.engine.stock import STOCK_ACTIONS
+    from agentlife.tui.cli.kinds import installed_actions
+    from agentlife.worldmaps.procedures import unknown_actions
+
+    # Plugins are slow to load, so they are asked only about names that are not stock ones.
+    if not unknown_actions(world, [spec.name for spec in STOCK_ACTIONS]):
+        return []
+    return unknown_actions(world, [spec.name for spec in installed_actions()])

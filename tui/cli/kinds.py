@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 import click
@@ -20,8 +21,6 @@ def command(name: str | None) -> None:
     Effects are what one use adds to needs that run from 0 to 100. With a NAME, show that kind and
     all that it answers to.
     """
-    from agentlife.sim.engine.stock import STOCK_ACTIONS
-    from agentlife.sim.extend.toolbox import Toolbox
     from agentlife.tui.cli.output import columns
     from agentlife.worldmaps.errors import InputError
     from agentlife.worldmaps.kinds import kind_names, stock_kinds
@@ -34,9 +33,7 @@ def command(name: str | None) -> None:
             mend = names.suggest(name, "`agentlife-tui kinds` lists them.")
             raise InputError(f'There is no stock kind called "{clean(name, 60)}". {mend}')
         kinds = {name: kinds[names.find(name)]}
-    toolbox = Toolbox(no_web=True)
-    actions = [*STOCK_ACTIONS, *toolbox.actions()]
-    toolbox.close()
+    actions = installed_actions()
     rows = [("KIND", "中文", "SEATS", "NEEDS", "ACTION", "MINUTES", "EFFECT")]
     for kind in kinds.values():
         heading = (kind.name, kind.aliases[0], str(kind.seats), ", ".join(kind.requires))
@@ -46,6 +43,15 @@ def command(name: str | None) -> None:
     click.echo(columns(rows))
     if name:
         click.echo(f"\nAlso called: {', '.join(kinds[name].aliases)}")
+
+
+def installed_actions() -> list[ActionSpec]:
+    """The stock actions, and those of every plugin."""
+    from agentlife.sim.engine.stock import STOCK_ACTIONS
+    from agentlife.sim.extend.toolbox import Toolbox
+
+    with closing(Toolbox(no_web=True)) as toolbox:
+        return [*STOCK_ACTIONS, *toolbox.actions()]
 
 
 def _uses(kind: Kind, actions: list[ActionSpec]) -> Iterator[tuple[str, str, str]]:

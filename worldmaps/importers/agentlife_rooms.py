@@ -145,7 +145,7 @@ def _character(resident: _Resident, people: Names, home: str, size: Tile, lang: 
         "energy": (resident.current_energe, resident.max_energe),
     }
     genders = {"male": "男。", "female": "女。"} if lang == "zh" else {}
-    gender = as_text(resident.gender)
+    gender = fold(as_text(resident.gender)).rstrip(".")
     memories = (*listed(resident.memories), *listed(resident.current_thought))
     return Character(
         name=unique(as_name(resident.name) or "Resident", people),
@@ -153,7 +153,7 @@ def _character(resident: _Resident, people: Names, home: str, size: Tile, lang: 
         job=as_text(resident.job),
         hobbies=listed(resident.hobby),
         personality=as_text(resident.personality),
-        background=genders.get(gender.lower(), gender and f"{gender.capitalize()}."),
+        background=genders.get(gender, gender and f"{gender.capitalize()}."),
         home=home,
         starts_at=resident.position and _tile(resident.position, size),
         needs={

@@ -52,7 +52,8 @@ def converted(data: Any, shape: type[T], path: Path) -> T:
 
 def as_name(text: str) -> str:
     # Half the limit, since two names may be joined into one.
-    return unicodedata.normalize("NFC", clean(text, MAX_NAME // 2 - 4))
+    name = unicodedata.normalize("NFC", clean(text, MAX_NAME // 2 - 4))
+    return name if fold(name) else ""
 
 
 def as_text(text: str | None) -> str:
