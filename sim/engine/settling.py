@@ -57,9 +57,7 @@ def _check_on_surroundings(stage: Stage, agent: Agent) -> None:
             activity.step,
             as_a_reason(describe(stage, thing, truth(stage.state, thing))),
         )
-    elif (activity and thing and not _is_at(stage, agent, thing.id)) or (
-        activity and not thing and activity.step.action == "repair"
-    ):
+    elif thing and not _is_at(stage, agent, thing.id):
         interrupt(stage, agent)
     elif not agent.asleep and (news := look_at_objects(stage, agent)):
         alert(stage, agent, news)

@@ -193,4 +193,5 @@ class State(Struct, omit_defaults=True, weakref=True):
 
 
 def state_hash(state: State) -> str:
-    return sha256(msgspec.json.encode(state, order="deterministic")).hexdigest()
+    plain = msgspec.to_builtins(state, str_keys=True)
+    return sha256(msgspec.json.encode(plain, order="deterministic")).hexdigest()
