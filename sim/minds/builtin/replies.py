@@ -115,7 +115,7 @@ def _provoked(scene: Scene) -> Turn:
     note = Note(
         scene.say("quarrel.note"),
         7,
-        fact=outlook.wording.say("quarrel.fact", one=outlook.name, other=scene.other),
+        fact=outlook.say("quarrel.fact", one=outlook.name, other=scene.other),
     )
     if scene.said_by_me("accuse"):
         return Turn(
