@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from agentlife.sim.protocol.control import Command, Complete, ListVerbs, Verb
 from agentlife.sim.protocol.errors import HostError
@@ -15,8 +16,11 @@ from agentlife.worldmaps.text import fold
 
 class GodControls(Controls):
     held: tuple[str, str] | None = None  # what `m` picked up: how commands name it, and its name
-    _history: list[str] | None = None
     _verbs: tuple[Verb, ...] = ()
+
+    @cached_property
+    def _history(self) -> list[str]:
+        return []
 
     def enter(self) -> None:
         self.main.set_mode("god")
@@ -56,8 +60,6 @@ class GodControls(Controls):
         self._open(Prompt("what if:", compare, f"{verbs[thing.state]} {thing.id}" if thing else ""))
 
     def _open(self, prompt: Prompt) -> None:
-        if self._history is None:
-            self._history = []
         prompt.history, prompt.suggest, prompt.explain = self._history, self._suggest, self._usage
         self.main.prompt.open(prompt)
 
@@ -66,9 +68,9 @@ class GodControls(Controls):
         return await self.viewer.ask(Complete(line)) or ()
 
     def _usage(self, line: str) -> str:
-        first = fold(line).partition(" ")[0]
-        verbs = [verb for verb in self._verbs if verb.name == first]
-        return " | ".join(verb.usage for verb in verbs) + f" · {verbs[0].help}" if verbs else ""
+        fitting = (verb for verb in self._verbs if f"{fold(line)} ".startswith(f"{verb.name} "))
+        verb = max(fitting, key=lambda verb: len(verb.name), default=None)
+        return f"{verb.usage} · {verb.help}" if verb else ""
 
     # Objects
 
@@ -118,14 +120,13 @@ class GodControls(Controls):
         cursor = self.main.cursor
         if self.held:
             (what, _), self.held = self.held, None
-            by_tile = cursor.tile and what not in self.frame.agents
-            where = "{},{}".format(*cursor.tile) if by_tile and cursor.tile else cursor.place
-            self.give(f"move {what} to {where}")
+            tile = cursor.tile
+            self.give(f"move {what} to " + (f"{tile[0]},{tile[1]}" if tile else cursor.place))
         elif thing := cursor.thing:
             self.held = (thing.id, thing.name)
         elif cursor.people:
             name = self._person()
-            self.held = (name, name)
+            self.held = (f'"{name}"', name)
         else:
             self.main.say("There is nothing here to move.")
 

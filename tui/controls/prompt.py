@@ -97,6 +97,8 @@ class PromptControls(Controls):
             self._look_up(line, then_complete=True)
             return
         agreed = common_start(line.suggestions)
+        if len(line.suggestions) == 1 and not agreed.endswith("/"):
+            agreed += " "
         if line.picked is None and (len(agreed) > len(line.text) or len(line.suggestions) == 1):
             self._replace(0, len(line.text), agreed)
         else:
@@ -115,8 +117,6 @@ class PromptControls(Controls):
 
     def _replace(self, start: int, stop: int, text: str) -> None:
         line = self._line
-        if text == " " and line.picked is not None and line.text.endswith(" "):
-            text = ""
         line.text = line.text[:start] + text + line.text[stop:]
         line.caret, line.picked = start + len(text), None
         if line.changed:

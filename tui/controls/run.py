@@ -66,7 +66,7 @@ class RunControls(Controls):
             elif found.changes:
                 self._confirm_reload(found)
             else:
-                self.main.say(f"Reloading {found.path} would change nothing.")
+                self.main.say(f"Nothing has changed in {found.path}")
 
         def retry(path: str) -> None:
             self.main.run_worker(preview(path))

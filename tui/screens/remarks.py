@@ -37,8 +37,6 @@ def standing_remark(main: MainScreen) -> Remark:
         return Remark("It is your turn.", "yellow", [("enter", "takes it")])
     if status.seat:
         return Remark(f"You are {status.seat}.", "muted", [("y", "hands the part back")])
-    if not status.embedder.ready and status.embedder.note and main.tried:
-        return Remark(status.embedder.note, "muted")
     return _things_to_try(main, frame) if main.mode == "watch" else Remark()
 
 

@@ -62,15 +62,22 @@ class StatusLine(Canvas):
         mind = "built-in mind" if status.mind == "built-in" else fit(status.mind, width // 4 + 2)
         yield 3, [(printable(mind), look.ink("teal"))]
         if not status.embedder.ready:
-            percent = "…" if status.embedder.percent is None else f" {status.embedder.percent}%"
-            yield 4, [("embeddings" + percent, look.ink("yellow"))]
+            embedder = status.embedder
+            percent = "…" if embedder.percent is None else f" {embedder.percent}%"
+            told = fit(printable(embedder.note), width - 68) if width >= 100 else ""
+            yield 4, [(told or f"embeddings{percent}", look.ink("yellow"))]
         if status.viewers > 1:
             yield 7, [(f"{status.viewers} viewers", muted)]
         if status.detached:
             yield 8, [("stays on", muted)]
         for source in status.sources:
-            mark = ("✓", look.ink("green")) if source.ok else ("✗", look.ink("red"))
-            yield 6 if source.name == "news" else 10, [(printable(source.name) + " ", muted), mark]
+            name = printable(source.name)
+            if not source.ok:
+                state = printable(source.note) or "✗"
+                hue = "muted" if state in ("off", "waiting", "dry") else "red"
+                yield 6 if name == "news" else 10, [(f"{name} ", muted), (state, look.ink(hue))]
+            elif name == "news":
+                yield 6, [("news ", muted), ("✓", look.ink("green"))]
 
     def _pace(self, status: Status) -> list[Span]:
         look, speed = self.look, _SPEEDS.get(status.speed, status.speed + "×")
@@ -94,7 +101,9 @@ class StatusLine(Canvas):
             x = sheet.spans(1, 1, [(lead, look.ink("yellow"))], max(16, end - 1 - len(tail)))
             sheet.spans(x, 1, [(tail, look.ink("yellow", bold=True))], end - 1)
         elif status.meter:
-            sheet.spans(1, 1, [(printable(status.meter.estimate), look.ink("muted"))], end - 2)
+            warning, estimate = status.meter.warning, status.meter.estimate
+            ink = look.ink("yellow" if warning else "muted")
+            sheet.spans(1, 1, [(printable(warning or estimate), ink)], end - 2)
 
 
 def _has_second_row(frame: Frame) -> bool:

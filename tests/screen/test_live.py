@@ -1,0 +1,96 @@
+"""The screen on a real host."""
+
+import pytest
+
+from agentlife.sim.runs.lock import holder
+from agentlife.worldmaps.loader import load_world
+from tests.screen.scenes import FLAT
+from tests.support.hosts import live_host, until
+from tests.support.screen import live_screen
+
+
+@pytest.fixture
+def flat(tmp_path):
+    path = tmp_path / "flat.toml"
+    path.write_text(FLAT)
+    return path
+
+
+async def test_stepping_breaking_and_running_on_to_the_consequence(flat):
+    async with live_screen(str(flat), (80, 24)) as screen:
+        await screen.sees("tick 0", "PAUSED")
+        await screen.press(".")
+        await screen.sees("tick 1 ")
+        await screen.type(":move Wren to kitchen\n")
+        await screen.type(":break sto")
+        await screen.press("tab")
+        await screen.sees(":break stove", "break OBJECT")
+        await screen.press("enter")
+        await screen.sees("N runs on")
+        assert screen.frame.scene.objects["stove-1"].state == "broken"
+        await screen.press("N")
+        await until(lambda: any(line.kind == "noticed" for line in screen.app.main.log_view.lines))
+        await screen.sees("PAUSED", "✗")
+
+
+async def test_what_is_built_by_key_saves_as_a_worldmap(flat, tmp_path):
+    async with live_screen(str(flat)) as screen:
+        await screen.press("g", *["home"] * 3, "pageup", *["down"] * 5, *["right"] * 15)
+        await screen.press("v", "down", "down", "w", "up", "d", "K", "left", "left", "up")
+        await screen.type("apiano\n")
+        await until(lambda: "piano-1" in screen.frame.scene.objects)
+        await screen.press("S", "ctrl+u")
+        await screen.type(f"{tmp_path / 'built.toml'}\n")
+        await screen.sees("Saved ")
+    world = load_world(tmp_path / "built.toml")
+    assert [row[15] for row in world.plan[5:8]] == ["#", "+", "#"]
+    assert world.locked == ((15, 6),)
+    assert [thing.tiles[0] for thing in world.objects if thing.kind == "piano"] == [(13, 5)]
+
+
+async def test_reloading_previews_first_and_keeps_the_clock(flat):
+    async with live_screen(str(flat), (80, 24)) as screen:
+        await screen.run_to(3)
+        await screen.press("R")
+        await screen.sees("Nothing has changed")
+        flat.write_text(FLAT.replace('P = "plant"', 'P = "piano"'))
+        await screen.press("R")
+        await screen.sees("Reload the worldmap?", "piano")
+        await screen.press("escape")
+        assert "piano-1" not in screen.frame.scene.objects
+        await screen.press("R")
+        await screen.sees("Reload the worldmap?")
+        await screen.press("enter")
+        await until(lambda: "piano-1" in screen.frame.scene.objects)
+        assert screen.frame.tick == 3
+
+
+async def test_a_failed_open_leaves_the_run_going_and_a_good_one_stops_it(flat, tmp_path):
+    bad = tmp_path / "bad.toml"
+    bad.write_text(FLAT.replace('"lamp"', '"lampp"'))
+    async with live_screen(str(flat), (80, 24)) as screen, live_host("studio") as other:
+        await screen.press("o")
+        await screen.sees("New world", "jianghu", "Saved runs", "this run")
+        screen.send(*str(bad))
+        await screen.sees("Files")
+        await screen.settle()
+        await screen.press("enter")
+        await screen.sees("lampp")
+        assert holder(screen.host.folder)
+        await screen.press("ctrl+u")
+        await screen.type(other.run.name)
+        await screen.settle()
+        await screen.press("enter")
+        await until(lambda: screen.frame.status.run == other.run.name)
+        await screen.host.stopped()
+        await screen.sees("Studio", "Mira")
+
+
+async def test_playing_a_character_and_handing_it_back(flat):
+    async with live_screen(str(flat), (80, 24)) as screen:
+        await screen.press("y", "space")
+        await screen.sees("Wren, what now?")
+        await screen.type("/weave\n\n")
+        await until(lambda: screen.frame.agents["Wren"].action == "weave")
+        await screen.press("y")
+        await until(lambda: not screen.frame.agents["Wren"].played)
