@@ -21,7 +21,7 @@ from agentlife.sim.world.state import Activity, Agent
 from agentlife.worldmaps.model import Thing
 
 _SHORTEST, _LONGEST = 5, 60
-_WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE = 2, 12, 45
+_WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE, _A_JOURNEY = 2, 16, 45, 40
 # Energy an hour from a night that is not spent in a bed, which gives ten.
 _ON_A_SOFA, _ON_THE_FLOOR, _USED_TO_IT = 5, 4, 9
 
@@ -37,7 +37,7 @@ def set_out(
     missed = sought is not None and not _may_seek(stage, agent, sought)
     route = "" if missed else _route(stage, agent, step)
     text = ""
-    if route is not None and place != agent.place and not missed:
+    if place != agent.place and not missed and len(route or "") >= _A_JOURNEY:
         text = stage.say("goes", name=agent.name, place=_as_seen_from(stage, place, agent.place))
     stage.emit(
         e.SetOut(target, place, route or "", None if planned else step, agent=agent.name, text=text)
@@ -68,10 +68,10 @@ def arrive(stage: Stage, agent: Agent, activity: Activity) -> None:
         stage.emit(e.Moved(place, tile, agent=agent.name))
     if place != left:
         _lead_followers_on(stage, agent, left)
-    begin(stage, agent, activity)
+    begin(stage, agent, activity, newly_here=place != left)
 
 
-def begin(stage: Stage, agent: Agent, activity: Activity) -> None:
+def begin(stage: Stage, agent: Agent, activity: Activity, *, newly_here: bool = False) -> None:
     """The agent has got there. The precondition now runs against the truth."""
     step, state = activity.step, stage.state
     news = look_at_objects(stage, agent, step.target)
@@ -85,7 +85,7 @@ def begin(stage: Stage, agent: Agent, activity: Activity) -> None:
     elif thing and _is_taken(stage, thing, step):
         _wait_or_move_on(stage, agent, activity, thing)
     else:
-        _start(stage, agent, activity, spec)
+        _start(stage, agent, activity, spec, newly_here)
         if news:
             alert(stage, agent, news)
 
@@ -99,7 +99,9 @@ def as_a_reason(sentence: str) -> str:
     return lowered.rstrip(".。")
 
 
-def _start(stage: Stage, agent: Agent, activity: Activity, spec: ActionSpec) -> None:
+def _start(
+    stage: Stage, agent: Agent, activity: Activity, spec: ActionSpec, newly_here: bool
+) -> None:
     step = activity.step
     asleep = spec.name in ("sleep", "nap")
     minutes, gains = spec.minutes, spec.gains
@@ -114,6 +116,7 @@ def _start(stage: Stage, agent: Agent, activity: Activity, spec: ActionSpec) -> 
             minutes, gains = 60, _rough_night(stage, agent, step)
             key = "sleeping_on" if step.target else "sleeping_rough"
             doing = stage.words.say(key, thing=stage.the(label_of(stage, step)))
+    line = "starts_in" if newly_here and agent.place not in doing else "starts"
     stage.emit(
         e.ActionStarted(
             step.action,
@@ -127,7 +130,7 @@ def _start(stage: Stage, agent: Agent, activity: Activity, spec: ActionSpec) -> 
             step.question,
             asleep,
             agent=agent.name,
-            text=stage.say("starts", name=agent.name, doing=doing),
+            text=stage.say(line, name=agent.name, doing=doing, place=agent.place),
         )
     )
     if spec.tool:
@@ -190,7 +193,11 @@ def _find_the_way_barred(stage: Stage, agent: Agent, step: Step) -> None:
 
 
 def _may_seek(stage: Stage, agent: Agent, sought: Agent) -> bool:
-    return sought.place == agent.place or sought.place in haunts(stage, agent).places
+    """One may knock at a housemate's door, but does not walk into other people's houses."""
+    places = stage.state.places
+    roofs = (lineage(places, place)[1:][-1:] for place in (sought.place, agent.persona.home))
+    known = sought.place == agent.place or sought.place in haunts(stage, agent).places
+    return known or (next(roofs) == next(roofs) and not sought.asleep)
 
 
 def _is_with(stage: Stage, agent: Agent, step: Step) -> bool:

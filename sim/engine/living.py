@@ -8,10 +8,11 @@ from agentlife.sim.engine.endings import drop_steps, fail, finish
 from agentlife.sim.engine.options import match, spec_of, still_wanted
 from agentlife.sim.engine.stage import Stage
 from agentlife.sim.world import events as e
+from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.state import Agent
 
-_STALE_STEPS_MINUTES, _NAGGING_MINUTES = 20, 150
+_STALE_STEPS_MINUTES, _NAGGING_MINUTES, _FIRST_THING_MINUTES = 20, 150, 60
 
 
 def carry_on(stage: Stage, agent: Agent) -> None:
@@ -28,8 +29,10 @@ def carry_on(stage: Stage, agent: Agent) -> None:
         slept = agent.asleep
         finish(stage, agent, activity)
         procedures.note_action(stage, agent, activity.step.action)
-        if slept and _plan_is_due(stage, agent):
-            procedures.start_on_waking(stage, agent)
+        if slept:
+            _greet_the_day(stage, agent)
+    elif not agent.question_count:
+        _greet_the_day(stage, agent)
     if agent.activity is None:
         _move_on(stage, agent)
     think_ahead(stage, agent)
@@ -89,6 +92,12 @@ def _must_be_replaced(stage: Stage, agent: Agent, step: Step) -> bool:
     spec = spec_of(stage, step)
     passed = spec is not None and (spec.aim != "object" or spec.tool or spec.name == "repair")
     return not passed and still_wanted(stage, agent, step)
+
+
+def _greet_the_day(stage: Stage, agent: Agent) -> None:
+    up_for = (stage.clock.minute_of_day(stage.tick) - body.morning(agent.persona)) % MINUTES_A_DAY
+    if up_for <= _FIRST_THING_MINUTES:
+        procedures.start_on_waking(stage, agent)
 
 
 def _plan_is_due(stage: Stage, agent: Agent) -> bool:

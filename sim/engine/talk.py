@@ -59,7 +59,8 @@ def consider(stage: Stage, agent: Agent, step: Step) -> None:
     joining = [
         other.name
         for other in fresh
-        if other is not partner
+        if step.action != "talk"
+        and other is not partner
         and not other.played
         and stage.space.near(other.tile, partner.tile, rules.earshot)
         and stage.roll(other.name, "join") < _CHANCE_TO_JOIN

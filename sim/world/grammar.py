@@ -3,7 +3,7 @@
 import re
 
 _DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|squ|qu)[aeiou][^aeiouwxy]")
-_HAS_A_DETERMINER = re.compile(r"(?:the|a|an|my|his|her|their|our|behind|\S+'s) ")
+_HAS_A_DETERMINER = re.compile(r"(?:the|a|an|my|his|her|their|our|behind) ")
 
 
 def gerund(phrase: str) -> str:
@@ -17,6 +17,9 @@ def gerund(phrase: str) -> str:
         verb = verb[:-1]
     elif _DOUBLES_ITS_END.fullmatch(verb):
         verb += verb[-1]
+    if rest.startswith(("and ", "or ")):
+        conjunction, _, second = rest.partition(" ")
+        rest = f"{conjunction} {gerund(second)}"
     return f"{verb}ing{space}{rest}"
 
 

@@ -48,7 +48,7 @@ def test_a_controller_chooses_the_speaker_and_adds_only_sound_states(tmp_path):
     world = load_world("debate")
     world = replace(world, procedures=(replace(world.procedures[0], may_add_states=True),))
     cast = world.procedures[0].roles
-    chosen = cast["opposer"][-1]
+    chosen = cast["opposer"][0]
     unsound = ProcedureState("detour", transitions=(Transition("nowhere"),))
     sound = ProcedureState("recess", transitions=(Transition("verdict", Condition(turns=1)),))
     play = Play(tmp_path / "run", world)
@@ -56,6 +56,7 @@ def test_a_controller_chooses_the_speaker_and_adds_only_sound_states(tmp_path):
     play.mind.queued["", q.Direct].extend(directions)
     play.run(2 * 60)
     first = next(n for n, asked in enumerate(play.mind.asked) if isinstance(asked, q.Direct))
+    assert chosen in play.mind.asked[first].candidates
     assert next(x for x in play.mind.asked[first:] if isinstance(x, q.Speak)).brief.name == chosen
     assert states(play, "debate")[-3:] == ["recess", "verdict", ""]
     assert "detour" not in states(play, "debate")

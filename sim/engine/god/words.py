@@ -218,5 +218,5 @@ def _things_called(state: State, typed: str) -> list[Thing]:
     return (
         [t for t in things if fold(t.id) == wanted]
         or [t for t in things if fold(t.name) == wanted or t.kind == of_kind]
-        or [t for t in things if state.kinds[t.kind].base == of_kind]
+        or [t for t in things if of_kind and state.kinds[t.kind].base == of_kind]
     )
