@@ -97,7 +97,7 @@ def main_text(soup: BeautifulSoup, address: str) -> Article:
         if not tag.decomposed and _is_furniture(tag):
             tag.decompose()
     body = soup.select_one(".article-viewer, [itemprop=articleBody]") or _densest(soup)
-    links = {}
+    links: dict[str, Page] = {}
     for anchor in body.select("a[href]"):
         target = urldefrag(web_address(str(anchor["href"]), address)).url
         title = clean(anchor.get_text(), 100)

@@ -170,6 +170,9 @@ class Toolbox:
         wait([start(partial(guard, name, work=plugin.check)) for name, plugin in plugins])
         return self.statuses()
 
+    def plugin(self, name: str) -> Plugin | None:
+        return None if name in self._problems else self._plugins.get(name)
+
     def problems(self) -> dict[str, str]:
         return dict(self._problems)
 

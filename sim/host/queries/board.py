@@ -1,0 +1,35 @@
+"""Reading the board, commenting on it, and approving real posts."""
+
+from agentlife.sim.extend.outbox import Outbox
+from agentlife.sim.host.context import Context, handles
+from agentlife.sim.protocol.board import Board, Comment, Decide, Outgoing, ReadBoard
+from agentlife.sim.runs.board import comment_command, threads
+
+_DONE_SHOWN = 3
+
+
+@handles(ReadBoard)
+def read_board(context: Context, request: ReadBoard) -> Board:
+    return _board(context)
+
+
+@handles(Comment)
+def comment(context: Context, request: Comment) -> Board:
+    context.command(comment_command(request.post, request.text))
+    return _board(context)
+
+
+@handles(Decide)
+def decide(context: Context, request: Decide) -> Board:
+    Outbox().decide(request.outgoing, request.approve)
+    return _board(context)
+
+
+def _board(context: Context) -> Board:
+    letters = Outbox().letters()
+    shown = [
+        Outgoing(letter.id, letter.account, letter.text, letter.stage, letter.detail)
+        for letter in letters
+        if letter.stage in ("waiting", "queued") or letter in letters[-_DONE_SHOWN:]
+    ]
+    return Board(threads(context.state.board, context.state.clock), tuple(shown))

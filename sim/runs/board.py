@@ -1,0 +1,39 @@
+"""The local board as the user meets it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from agentlife.sim.protocol.board import Entry
+from agentlife.sim.world.clock import Clock
+from agentlife.sim.world.records import Post
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.text import clean
+
+LONGEST_COMMENT = 400
+
+
+def threads(posts: Sequence[Post], clock: Clock) -> tuple[Entry, ...]:
+    """Each post followed by its comments. The thread with the newest entry comes first."""
+    known = {post.id for post in posts}
+    below: dict[int, list[Post]] = defaultdict(list)
+    for post in posts:
+        below[post.reply_to if post.reply_to in known else 0].append(post)
+
+    def thread(top: Post) -> list[Entry]:
+        entries, waiting = [], [(top, 0)]
+        while waiting:
+            post, depth = waiting.pop()
+            time = clock.time(post.tick).isoformat()
+            entries.append(Entry(post.id, post.author, post.text, time, post.reply_to, depth))
+            waiting += [(comment, depth + 1) for comment in reversed(below[post.id])]
+        return entries
+
+    ordered = sorted(map(thread, below[0]), key=lambda entries: -max(e.id for e in entries))
+    return tuple(entry for entries in ordered for entry in entries)
+
+
+def comment_command(post: int, text: str) -> str:
+    """The god command that puts `text` under a post."""
+    if len(text := clean(text)) > LONGEST_COMMENT:
+        raise InputError(f"A comment holds at most {LONGEST_COMMENT} characters.")
+    return f'comment {post} "{text}"'
