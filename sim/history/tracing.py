@@ -1,0 +1,148 @@
+"""Who told whom: the hearings of a memory or an occasion, read from the journal."""
+
+from __future__ import annotations
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from sys import intern
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from agentlife.sim.history.indexes import Index, event_at
+from agentlife.sim.history.journal import Journal
+from agentlife.sim.protocol.trace import Hearing, Story
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Memory
+
+_OCCASION = "occasion:"
+
+
+def trace_memory(journal: Journal, memory_id: str, tick: int | None = None) -> list[Hearing]:
+    """The whole chain that a memory is part of, oldest first; empty if there is no such memory."""
+    tick = journal.tick if tick is None else tick
+    with _Tellings.of(journal) as index:
+        found = index.remembered(journal, memory_id)
+        if found is None or found.tick > tick:
+            return []
+        return index.hearings(journal, [found.memory.origin or memory_id], tick)
+
+
+def trace_occasion(journal: Journal, name: str, tick: int | None = None) -> list[Hearing]:
+    """How each person learned of an occasion, oldest first: its host, the told, and onlookers."""
+    tick = journal.tick if tick is None else tick
+    with _Tellings.of(journal) as index:
+        return index.hearings(journal, index.occasions.get(name, ()), tick)
+
+
+def stories(journal: Journal, count: int, tick: int | None = None) -> tuple[list[Story], int]:
+    """The news that reached most people, occasions aside, and how many stories there are."""
+    tick = journal.tick if tick is None else tick
+    with _Tellings.of(journal) as index:
+        of_occasions = {origin for origins in index.occasions.values() for origin in origins}
+        ranked = []
+        for origin, hearings in index.heard.items():
+            if hearings[0].tick <= tick and origin not in of_occasions:
+                so_far = [hearing for hearing in hearings if hearing.tick <= tick]
+                reach = len({origin.rpartition("#")[0], *(hearing.name for hearing in so_far)})
+                ranked.append((reach, so_far[-1].tick, origin))
+        ranked.sort(reverse=True)
+        found = [
+            Story(origin, first.agent, first.memory.text, told, reach, first.memory.secret)
+            for reach, told, origin in ranked[:count]
+            if (first := index.remembered(journal, origin))
+        ]
+        return found, len(ranked)
+
+
+def remembered(journal: Journal, memory_id: str) -> Memory | None:
+    """A memory as it was made, even if it has been erased or forgotten since."""
+    with _Tellings.of(journal) as index:
+        found = index.remembered(journal, memory_id)
+        return found.memory if found else None
+
+
+class _Erasure(NamedTuple):
+    tick: int
+    erased: bool
+
+
+class _Tellings(Index):
+    KINDS = (e.Said, e.Remembered, e.MemoryErased)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heard: dict[str, list[Hearing]] = {}  # by the first memory of each chain
+        self.occasions: dict[str, dict[str, None]] = {}  # the first memories of each
+        self._seqs: dict[str, array[int]] = defaultdict(lambda: array("q"))
+        self._erasures: dict[str, list[_Erasure]] = {}
+        self._read: dict[int, e.Event | None] = {}
+        self._said: e.Said | None = None
+
+    def absorb(self, seq: int, event: e.Event) -> None:
+        match event:
+            case e.Said():
+                self._said = event
+            case e.MemoryErased():
+                erasure = _Erasure(event.tick, event.erased)
+                self._erasures.setdefault(event.memory, []).append(erasure)
+            case e.Remembered(memory=memory):
+                self._seqs[event.agent].append(seq)
+                if memory.topic.startswith(_OCCASION):
+                    origins = self.occasions.setdefault(memory.topic.removeprefix(_OCCASION), {})
+                    origins[memory.origin or memory.id] = None
+                if memory.origin:
+                    self._hear(event)
+
+    def _hear(self, event: e.Remembered) -> None:
+        said, memory = self._said, event.memory
+        if said is None or said.agent == event.agent or f"said:{said.id}" not in memory.sources:
+            return
+        hearing = Hearing(
+            intern(event.agent),
+            memory.id,
+            event.tick,
+            said.line.words,
+            intern(said.place),
+            intern(said.agent),
+            manner="overheard"
+            if event.agent not in said.to
+            else "confided"
+            if memory.secret
+            else "told",
+        )
+        self.heard.setdefault(memory.origin, []).append(hearing)
+
+    def remembered(self, journal: Journal, memory_id: str) -> e.Remembered | None:
+        name, _, digits = memory_id.rpartition("#")
+        number = int(digits) if digits.isdecimal() and len(digits) < 12 else 0
+        if not 0 < number <= len(self._seqs.get(name, ())):
+            return None
+        seq = self._seqs[name][number - 1]
+        if seq not in self._read:
+            self._read[seq] = event_at(journal, seq)
+        event = self._read[seq]
+        return event if isinstance(event, e.Remembered) else None
+
+    def hearings(self, journal: Journal, origins: Iterable[str], tick: int) -> list[Hearing]:
+        found: list[Hearing] = []
+        for origin in origins:
+            if first := self.remembered(journal, origin):
+                own = first.memory
+                source = own.sources[0] if own.sources else ""
+                found.append(
+                    Hearing(first.agent, origin, own.tick, own.text, own.place, "", source)
+                )
+            found += self.heard.get(origin, ())
+        knowing: set[str] = set()
+        marked = []
+        for hearing in sorted(found, key=lambda hearing: hearing.tick):
+            if hearing.tick <= tick:
+                erasures = [
+                    x.erased for x in self._erasures.get(hearing.memory, ()) if x.tick <= tick
+                ]
+                erased = bool(erasures and erasures[-1])
+                marked.append(replace(hearing, again=hearing.name in knowing, erased=erased))
+                knowing.add(hearing.name)
+        return marked

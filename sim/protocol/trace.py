@@ -1,0 +1,68 @@
+"""How news travelled: who told whom, when, and in what words."""
+
+from typing import Literal
+
+from agentlife.sim.protocol.request import Request
+from agentlife.sim.world.records import Stance
+from agentlife.sim.world.state import Gathering, Rumour
+from agentlife.worldmaps.model import Record
+
+
+class Hearing(Record):
+    """How one person came by the news. With no `teller`, they had it first-hand.
+
+    `words` is what the teller said or, first-hand, the memory itself. `source` is where a
+    first-hand memory came from, as in `Memory.sources`.
+    """
+
+    name: str
+    memory: str
+    tick: int
+    words: str
+    place: str = ""
+    teller: str = ""
+    source: str = ""
+    manner: Literal["first-hand", "told", "confided", "overheard"] = "first-hand"
+    again: bool = False  # they knew already
+    erased: bool = False
+
+
+class Story(Record):
+    """A piece of news that has been passed on, named by its first memory."""
+
+    memory: str
+    name: str
+    text: str
+    told: int  # the tick of its latest telling
+    reach: int  # how many have it, counting the first
+    secret: bool = False
+
+
+class Word(Record):
+    """An occasion, and where each person who knows of it stands."""
+
+    occasion: Gathering
+    stances: dict[str, Stance]
+
+
+class Talk(Record):
+    """`more` counts the stories that were left out."""
+
+    people: int
+    occasions: tuple[Word, ...]
+    stories: tuple[Story, ...]
+    rumours: tuple[Rumour, ...]
+    more: int = 0
+
+
+class ListTalk(Request[Talk]):
+    """What there is to trace: occasions, the news that went furthest, and rumours."""
+
+    count: int = 100
+
+
+class Trace(Request[tuple[Hearing, ...]]):
+    """Result: every hearing of a memory's news, or of an occasion, oldest first."""
+
+    memory: str = ""
+    occasion: str = ""
