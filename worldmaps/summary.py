@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from agentlife.worldmaps.model import TERRAIN, Thing, World
+from agentlife.worldmaps.model import TERRAIN, Thing, Tile, World
 from agentlife.worldmaps.sketch import Sketch
 
 _WIDEST_DRAWN = 500
@@ -51,8 +51,11 @@ def ruled(rows: Sequence[str], cells_of: Callable[[str], int]) -> str:
 
 def object_table(world: World, rows: Sequence[str]) -> list[Sequence[str]]:
     table: list[Sequence[str]] = [("", "OBJECT", "NAME", "FOOTPRINT", "PLACE", "OWNER", "")]
+    covered: set[Tile] = set()
     for thing in world.objects:
         glyph = rows[thing.tiles[0][1]][thing.tiles[0][0]] if thing.tiles else ""
+        glyph = glyph if covered.isdisjoint(thing.tiles) else _UNDRAWN
+        covered.update(thing.tiles)
         state = "" if thing.state == "ok" else thing.state
         table.append(
             (glyph, thing.id, thing.name, _footprint(thing), thing.place, thing.owner, state)

@@ -1,11 +1,12 @@
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
 from agentlife.worldmaps.changes import describe_changes
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.grid import runs_of, tiles_of
-from agentlife.worldmaps.loader import bundled_worlds, load_world, parse_world
+from agentlife.worldmaps.loader import bundled_worlds, inspect_text, load_world, parse_world
 from agentlife.worldmaps.model import WALKABLE, Condition
 from tests.support.worldmaps import EVERYTHING, HUT
 
@@ -118,3 +119,8 @@ def test_changes_are_described_by_what_moved_and_not_by_id():
         "+ table in bedroom",
         "~ character Zoë: wakes 08:00 → 09:00",
     ]
+
+
+def test_the_first_example_in_the_manual_has_no_problems():
+    manual = (Path(__file__).parents[2] / "docs/worldmaps.md").read_text("utf-8")
+    assert inspect_text(manual.split("```toml\n")[1].split("```")[0]).problems == []

@@ -38,9 +38,7 @@ class TownPlan:
         self._arena_at = self._arenas()
         self._furnished = {tile for tile in maze.solid if self._is_furniture(tile)}
         self._arena_at |= {tile: maze.arenas[tile] for tile in self._furnished}
-        shown = {*self._arena_at, *(n for tile in self._arena_at for n in _around(tile))}
-        shown = {t for t in shown if t in self._arena_at or t in maze.solid}
-        shown |= {tile for tile in maze.solid if tile in maze.sectors}
+        shown = self._shown()
         self.left, self.top = min(x for x, _ in shown), min(y for _, y in shown)
         self.names = self._place_names(notes)
         self.things = list(self._things(furniture))
@@ -91,6 +89,17 @@ class TownPlan:
             elif rooms:
                 arena_at |= dict.fromkeys(tiles, rooms[0])
         return arena_at
+
+    def _shown(self) -> set[Tile]:
+        """The ground and what bounds it. Rooms are walled right round, corners included."""
+        maze = self._maze
+        shown = {*self._arena_at, *(tile for tile in maze.solid if tile in maze.sectors)}
+        for tile, arena in self._arena_at.items():
+            for x, y in _around(tile):
+                on_map = 0 <= x < maze.width and 0 <= y < maze.height
+                if (x, y) in maze.solid or (on_map and arena != OUTSIDE):
+                    shown.add((x, y))
+        return shown
 
     def _is_furniture(self, tile: Tile) -> bool:
         """Solid, within a room, and not what parts that room from anywhere else."""
