@@ -22,8 +22,8 @@ from agentlife.worldmaps.model import Thing
 
 _SHORTEST, _LONGEST = 5, 60
 _WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE, _A_JOURNEY = 2, 16, 45, 40
-# Energy an hour from a night that is not spent in a bed, which gives ten.
-_ON_A_SOFA, _ON_THE_FLOOR, _USED_TO_IT = 5, 4, 9
+# The energy that a night out of bed brings one back to.
+_ON_A_SOFA, _ON_THE_FLOOR, _USED_TO_IT = 55, 40, 90
 
 
 def set_out(
@@ -113,7 +113,8 @@ def _start(
     if asleep and body.is_bedtime(agent.persona, stage.clock.minute_of_day(stage.tick)):
         until = stage.clock.next_at(agent.persona.wakes, stage.tick)
         if spec.name == "nap":
-            minutes, gains = 60, _rough_night(stage, agent, step)
+            minutes = max(_LONGEST, stage.clock.minutes(until - stage.tick))
+            gains = _rough_night(stage, agent, step)
             key = "sleeping_on" if step.target else "sleeping_rough"
             doing = stage.words.say(key, thing=stage.the(label_of(stage, step)))
     line = "starts_in" if newly_here and agent.place not in doing else "starts"
@@ -144,9 +145,10 @@ def _start(
 
 
 def _rough_night(stage: Stage, agent: Agent, step: Step) -> Mapping[str, int]:
+    best = _ON_A_SOFA if step.target else _ON_THE_FLOOR
     if not provided_with(stage, agent, "energy"):
-        return {"energy": _USED_TO_IT}
-    return {"energy": _ON_A_SOFA if step.target else _ON_THE_FLOOR}
+        best = _USED_TO_IT
+    return {"energy": max(0, best - stage.needs(agent)["energy"])}
 
 
 def _route(stage: Stage, agent: Agent, step: Step) -> str | None:

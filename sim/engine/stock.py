@@ -131,7 +131,6 @@ def watch_tv(act: Act) -> None:
 
 @action(
     at=("sofa", "chair", "bench"),
-    minutes=10,
     elastic=True,
     gains={"energy": 1, "fun": 2},
     tags=("rest",),
