@@ -58,7 +58,14 @@ def _haunts(stage: Stage, home: str, works_at: str) -> Haunts:
     space, places = stage.space, stage.state.places
     if "homes" not in stage.derived:
         stage.derived["homes"] = {agent.persona.home for agent in stage.state.agents.values()}
+        kinds, things = stage.state.kinds, stage.state.objects.values()
+        stage.derived["bedrooms"] = {
+            t.place for t in things if "bed" in (t.kind, kinds[t.kind].base)
+        }
     homes = stage.derived["homes"]
+    if home in stage.derived["bedrooms"]:
+        # To someone with a bedroom, the other bedrooms are other people's, lived in or not.
+        homes = homes | stage.derived["bedrooms"]
 
     def building_of(place: str) -> list[str]:
         """Its rooms, less the private ones that others live in."""

@@ -113,6 +113,12 @@ def _offers(stage: Stage, agent: Agent) -> Offers:
                 if place in known.home or any(thing.owner == agent.name for thing, _ in pairs)
             }
             offers[name] = own or offers[name]
+        beds = offers.get("sleep", {})
+        owned = {
+            place: [p for p in pairs if p[0].owner == agent.name] for place, pairs in beds.items()
+        }
+        if any(owned.values()):
+            offers["sleep"] = owned
 
         def unsuitability(pair: tuple[Thing, ActionSpec]) -> tuple[bool, int]:
             thing, spec = pair
