@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agentlife.sim.engine.answers import Advice
 from agentlife.sim.engine.questions import Advise
-from agentlife.sim.minds.builtin import aims, grammar, knowledge, news, selfreport
+from agentlife.sim.minds.builtin import aims, grammar, knowledge, news, pursuits, selfreport
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import (
@@ -13,8 +13,8 @@ from agentlife.sim.minds.builtin.words import (
     cued,
     cues,
     first_cued,
-    has_han,
     key_phrase,
+    quotation,
     sentences,
     sentiment,
     shorten,
@@ -125,13 +125,15 @@ def _query(outlook: Outlook, consult: Consult) -> tuple[str, str]:
             memory.fact
         ):
             appeal = _appeal(outlook, memory.fact)[0]
-            ideas.append((0.2 + appeal + 0.4 * roll(), key_phrase(memory.fact), memory.type))
+            ideas.append(
+                (0.2 + appeal + 0.4 * roll(), key_phrase(quotation(memory.fact)), memory.type)
+            )
     for aim in aims.aims(outlook):
         if aim.kind in ("write", "make", "mend", "learn") and not aim.private:
             ideas.append((0.3 + 0.6 * roll(), key_phrase(aim.thing), "goal"))
     for interest in (*persona.hobbies, persona.job):
         if interest:
-            topic = interest if has_han(interest) else key_phrase(interest)
+            topic = pursuits.gist(interest)
             ideas.append((0.4 + 0.6 * roll(), topic, "interest"))
             ideas += [
                 (0.5 * roll(), form.format(topic=topic), "interest")
@@ -154,7 +156,11 @@ def _post(outlook: Outlook, consult: Consult) -> tuple[str, str]:
     for memory in outlook.lately:
         if memory.type == "reading" and memory.fact:
             ideas.append(
-                (memory.importance / 10 + 0.3 * roll(), "reading", shorten(memory.fact, 170))
+                (
+                    memory.importance / 10 + 0.3 * roll(),
+                    "reading",
+                    shorten(quotation(memory.fact), 170),
+                )
             )
         elif memory.type == "reflection" and not outlook.people_in(memory.text):
             ideas.append((0.3 + 0.4 * roll(), "insight", memory.text))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,16 +13,17 @@ from agentlife.sim.minds.builtin.likeness import CLOSE
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import (
     bare,
-    first_cued,
+    cued,
     has_han,
     key_phrase,
     listed,
     mentions,
+    quotation,
     shorten,
 )
 from agentlife.sim.world.records import Goal
 
-_KINDS = ("probe", "seek", "write", "mend", "make", "learn", "people")
+_KINDS = ("probe", "seek", "write", "mend", "make", "learn")
 _MOST_OPEN = 3
 
 
@@ -49,14 +51,14 @@ def aims(outlook: Outlook) -> list[Aim]:
 
 def aim_of(outlook: Outlook, goal: Goal) -> Aim:
     kind, phrase, thing = _parse(goal.text, outlook.name)
-    people = tuple(name for name in outlook.people_in(goal.text) if f"{name}'s" not in goal.text)
+    # A rival or an owner is named in a goal without being someone to approach about it.
+    approached = re.sub(r"\b(?:before|than|from) \w+|\w+'s", "", goal.text)
+    people = tuple(outlook.people_in(approached))
     secrets = tuple(secret.text for secret in outlook.secrets)
-    private = outlook.likeness.nearest(secrets, goal.text)[0] >= CLOSE
-    if people and kind == "other":
+    private = outlook.likeness.nearest(secrets, goal.text)[0] >= CLOSE or cued("goal.sly", phrase)
+    if kind in ("other", "seek") and (people or cued("goal.people", phrase)):
         kind = "people"
-    return Aim(
-        goal, kind, phrase, thing, people, private or bool(first_cued("goal", ("sly",), phrase))
-    )
+    return Aim(goal, kind, phrase, thing, people, private)
 
 
 @lru_cache(maxsize=4096)
@@ -68,9 +70,9 @@ def _parse(text: str, name: str) -> tuple[str, str, str]:
         for verb in sorted(listed(f"goal.{kind}"), key=lambda verb: (-len(verb), verb)):
             opening = verb if has_han(verb) else f"{verb} "
             if phrase.startswith(opening) and (thing := phrase.removeprefix(opening)):
-                writes = kind == "make" and first_cued("goal", ("written",), thing)
+                writes = kind == "make" and cued("goal.written", thing)
                 return "write" if writes else kind, phrase, _without_deadline(thing)
-    return first_cued("goal", ("people",), phrase) or "other", phrase, phrase
+    return "other", phrase, phrase
 
 
 def _without_deadline(thing: str) -> str:
@@ -128,7 +130,7 @@ def _wishes(outlook: Outlook) -> list[tuple[str, int]]:
             break
     for memory in reversed(outlook.lately):
         if memory.type == "reading" and memory.importance >= 5:
-            topic = key_phrase(memory.fact or memory.text)
+            topic = key_phrase(quotation(memory.fact or memory.text))
             wishes.append((outlook.say("wish.learn", topic=topic), 150))
             break
     hobbies = [hobby for hobby in brief.persona.hobbies if not mentions(taken, hobby)]

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from agentlife.sim.engine.answers import Decision
 from agentlife.sim.engine.questions import KnownOccasion, Option, PlanDay
-from agentlife.sim.minds.builtin import aims, occasions, pursuits
+from agentlife.sim.minds.builtin import aims, grammar, occasions, pursuits
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.pursuits import Pursuit
@@ -167,11 +167,22 @@ class _Day:
                 continue
             time = habit.start if habit and habit.exact and habit.start else time
             place = pursuits.place_named(outlook, habit.text) if habit else ""
-            if not place and meal == "lunch":
-                place = outlook.brief.persona.works_at
+            if not place and meal != "breakfast":
+                place = self._eatery(meal)
             quick = meal == "breakfast" and (hurried or outlook.chance(0.5))
             quick |= meal == "lunch" and outlook.chance(0.3)
             self._meal(meal, time, place, quick)
+
+    def _eatery(self, meal: str) -> str:
+        """Lunch is eaten at work if it can be, and the sociable often eat out."""
+        outlook = self.outlook
+        served = [option.place for option in self.options if pursuits.is_meal(option)]
+        works_at = outlook.brief.persona.works_at
+        if meal == "lunch" and any(outlook.within(place, works_at) for place in served):
+            return works_at
+        out = [place for place in served if not outlook.at_home(place)]
+        likely = (0.55 if meal == "lunch" else 0.15) + 0.15 * outlook.profile.sociable
+        return outlook.dice.choice(out) if out and outlook.chance(likely) else ""
 
     def _meal(self, meal: str, time: int, place: str, quick: bool) -> None:
         meals = [option for option in self.options if pursuits.is_meal(option)]
@@ -201,13 +212,13 @@ class _Day:
                 if habit.start is None:
                     start = max(start, min(self.wakes + 90, 9 * 60))
                 usual_end = 17 * 60 if start < 11 * 60 else start + 7 * 60
-                if habit.start is not None and not habit.exact and "from" not in habit.text:
+                if habit.start is not None and not habit.exact:
                     usual_end = start + 195
                 end = habit.end or (start + habit.minutes + 45 if habit.minutes else usual_end)
                 if not habit.end and following and following.start and following.start > start + 60:
                     end = min(end, following.start)
                 place = pursuits.place_named(outlook, habit.text) or usual
-                phrased = habit.what.partition(" ")[0].endswith("ing")
+                phrased = grammar.is_activity(habit.what)
                 what = habit.what if phrased else outlook.phrase("plan.work", job=persona.job)
                 self._put(Pursuit(what, "work", place), start, min(end, self.last - 30))
                 cursor, worked = end, True
@@ -231,11 +242,12 @@ class _Day:
     def _is_work(self, habit: Custom, first: bool) -> bool:
         outlook, persona = self.outlook, self.outlook.brief.persona
         place = pursuits.place_named(outlook, habit.text)
-        if persona.works_at and place and outlook.within(persona.works_at, place):
+        if first and persona.works_at and place and outlook.within(persona.works_at, place):
             return True
         if cued("routine.work", habit.text) or (first and (habit.end or habit.minutes >= 180)):
             return True
-        return not place and outlook.likeness.between(persona.job, habit.text) >= RELATED
+        alike = outlook.likeness.between(persona.job, habit.text) >= RELATED
+        return first and not place and alike
 
     def _goals(self, kept: list[aims.Aim]) -> None:
         outlook = self.outlook
@@ -266,34 +278,28 @@ class _Day:
                     self._fit(pursuit, near, minutes, 8 * 60)
 
     def _free_time(self) -> None:
-        appeal = self._pastimes()
+        outlook, appeal = self.outlook, self._pastimes()
+        idle = Pursuit(outlook.phrase("plan.idle"), "", "")
         for slot, held in enumerate(self.slots):
             if held is not None:
                 continue
-            minute = self.first + slot * SLOT
-            room = next(
-                (n for n, held in enumerate(self.slots[slot:]) if held), len(self.slots) - slot
-            )
+            minute, rest = self.first + slot * SLOT, self.slots[slot:]
+            room = next((n for n, later in enumerate(rest) if later), len(rest))
             homebound = room < 3 or not self.wakes + 90 <= minute < min(self.last - 75, 22 * 60)
-            before = self.slots[slot - 1] if slot else None
-            fitting = [
-                pursuit
-                for pursuit in appeal
-                if pursuit.minutes <= room * SLOT + 5
-                and (
-                    not homebound
-                    or self.outlook.at_home(pursuit.place)
-                    or (before and room < 3 and pursuit.place == before.place)
-                )
-            ]
-            idle = Pursuit(self.outlook.phrase("plan.idle"), "", "")
-            chosen = max(
-                fitting, key=lambda p: appeal[p] + 0.4 * self.outlook.dice.random(), default=idle
-            )
+            scores = {
+                pursuit: worth + 0.4 * outlook.dice.random()
+                for pursuit, worth in appeal.items()
+                if room > 1 and pursuit.minutes <= room * SLOT + 5
+                if not homebound or outlook.at_home(pursuit.place)
+            }
+            scores[idle] = 0.5
+            chosen = max(scores, key=lambda pursuit: scores[pursuit])
             if chosen is not idle:
                 appeal[chosen] -= 0.7
-            minutes = chosen.minutes or self.outlook.dice.choice((45, 60, 75))
-            length = min(room, max(1, round(minutes / SLOT)))
+            minutes = chosen.minutes or outlook.dice.choice(
+                (30, 45) if chosen is idle else (45, 60, 75)
+            )
+            length = min(room, max(2, round(minutes / SLOT)))
             self.slots[slot : slot + length] = [chosen] * length
 
     def _pastimes(self) -> dict[Pursuit, float]:
@@ -306,9 +312,9 @@ class _Day:
             by_action.setdefault(option.action, []).append(option)
         covered = {pursuit.action for pursuit in appeal}
         for action, options in by_action.items():
-            if action not in covered and (handy := pursuits.handiest(outlook, options)):
-                taste = 0.25 + outlook.interest(handy.does)[0] - handy.travel / 100
-                appeal[pursuits.of_option(handy)] = taste + 0.25 * ("outside" in handy.tags)
+            handy = pursuits.handiest(outlook, options)
+            if handy and action not in covered and "social" not in handy.tags:
+                appeal[pursuits.of_option(handy)] = pursuits.taste(outlook, handy)[0] + 0.15
         if len(outlook.brief.ties) and (place := pursuits.gathering_place(outlook)):
             what = outlook.phrase("plan.company")
             lonely = (60 - outlook.brief.needs["social"]) / 100

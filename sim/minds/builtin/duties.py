@@ -73,7 +73,7 @@ def speak(outlook: Outlook, question: Speak, duty: Duty) -> Line:
         )
         return Line(words=words, intent="ask", thought=thought)
     memory, fresh = _evidence(outlook, duty, rival, said)
-    closing = cued("duty.closing", f"{duty.goal} {duty.state}")
+    closing = _is_closing(duty)
     if memory is None:
         return Line(
             words=outlook.say(
@@ -105,7 +105,7 @@ def _evidence(
     ]
     spoken = {m.origin for m in outlook.lately if m.type == "talk"}
     fresh = [m for m in own if m.id not in spoken and bare(m.text)[1:] not in said]
-    closing = cued("duty.closing", f"{duty.goal} {duty.state}")
+    closing = _is_closing(duty)
 
     def force(memory: Memory) -> float:
         answers = outlook.likeness.between(rival.words, memory.text) if rival and not closing else 0
@@ -120,6 +120,10 @@ def _evidence(
     pool = own if closing or not fresh else fresh
     best = max(pool, key=force, default=None)
     return best, best in fresh
+
+
+def _is_closing(duty: Duty) -> bool:
+    return cued("duty.closing", f"{duty.state} {' '.join(duty.goal.split()[:2])}")
 
 
 def _points(lines: Sequence[Spoken]) -> list[Spoken]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from agentlife.sim.minds.builtin.words import bare, clauses, familiar, has_han, listed
+from agentlife.sim.minds.builtin.words import bare, clauses, familiar, has_han, listed, sentences
 
 _TOKEN = re.compile(r"[\w]+(?:['’-]\w+)*|\s+|.")
 _THIRD = {"am": "is", "are": "is", "have": "has", "do": "does", "go": "goes"}
@@ -15,6 +15,7 @@ _PLAIN |= {"doesn't": "don't", "hasn't": "haven't"}
 _EXPANDED = {"I'm": "I am", "I've": "I have", "I'd": "I would", "I'll": "I will"}
 _THEY = {"me": "them", "my": "their", "mine": "theirs", "myself": "themselves", "we": "they"}
 _THEY |= {"us": "them", "our": "their", "ours": "theirs"}
+_I_AS_THEY = {"I": "they", "I am": "they are", "I was": "they were"}
 _AS_SPEAKER = {"their": "my", "his": "my", "her": "my", "themselves": "myself"}
 _AS_SPEAKER |= {"himself": "myself", "herself": "myself"}
 _WISH = re.compile(
@@ -183,16 +184,19 @@ def _from_gerund(word: str) -> str:
 @lru_cache(maxsize=4096)
 def predicate(text: str, name: str) -> str:
     """A goal or habit as a bare verb phrase: `Ann is writing a book.` gives `write a book`."""
-    phrase = (clauses(text.replace("*", "")) or [bare(text)])[0]
-    subject = rf"^(?:{re.escape(name)}|{re.escape(familiar(name))}|[Ss]he|[Hh]e|[Tt]hey|I(?= am))"
+    phrase = bare((sentences(text.replace("*", "")) or [text])[0])
+    if len(phrase) > (24 if has_han(phrase) else 70):
+        phrase = (clauses(phrase) or [phrase])[0]
     if has_han(phrase):
         return _WISH.sub("", phrase.removeprefix(name)) or phrase
-    phrase = re.sub(rf"{subject} (?:(?:is|am|are) )?(?:also |currently )?", "", phrase)
-    first, space, rest = _WISH.sub("", phrase).removeprefix("I ").partition(" ")
+    subject = rf"^(?:{re.escape(name)}|{re.escape(familiar(name))}|[Ss]he|[Hh]e|[Tt]hey|I(?= am))"
+    rest, named = re.subn(rf"{subject} (?:(?:is|am|are) )?(?:also |currently )?", "", phrase)
+    first, space, rest = _WISH.sub("", rest).removeprefix("I ").partition(" ")
     first = first.lower()
+    if named or plain(first) != first:
+        rest = re.sub(r"\b(?:his|her|their)\b(?= (?!to |the |a |for |about )\w)", "my", rest)
     if first.endswith("ing"):
         first = _from_gerund(first) or first
-    rest = re.sub(r"\b(?:his|her|their)\b(?= (?!to|the|a|for|about)\w)", "my", rest)
     return (plain(first) if _is_verb(first) else first) + space + rest
 
 
@@ -200,7 +204,13 @@ def observed(phrase: str) -> str:
     """A phrase of one's own, as an onlooker would put it."""
     if has_han(phrase):
         return phrase.replace("我", "自己")
+    phrase = re.sub(r"\bI( am| was)?\b", lambda hit: _I_AS_THEY[hit[0]], phrase)
     return re.sub(r"\b(?:my|me|myself|our)\b", lambda hit: _THEY[hit[0]], phrase)
+
+
+def is_activity(phrase: str) -> bool:
+    """Whether it can follow `is`, as `fishing` can and `chess` cannot."""
+    return has_han(phrase) or phrase.partition(" ")[0].endswith("ing")
 
 
 def definite(label: str) -> str:

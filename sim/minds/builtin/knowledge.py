@@ -51,7 +51,11 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
             pool.append(memory)
     best: dict[str, tuple[float, Memory]] = {}
     for memory in pool[:80]:
-        if memory.type == "talk" and (memory.people[:1] == (ignore,) or not memory.fact) and ignore:
+        if ignore and (memory.topic == "tie" or memory.people[:1] == (ignore,)):
+            continue
+        if memory.type == "plan" and not memory.fact:
+            continue
+        if memory.type == "talk" and not memory.fact and (ignore or memory.origin):
             continue
         text = memory.fact or memory.text
         covered = len(wanted & terms(text)) / len(wanted)

@@ -66,7 +66,7 @@ class Motives:
             return None
         whim = 0.2 * outlook.settled("visit", name, outlook.brief.tick // 360)
         longing = fondness / 130 + min(0.25, since / 4000) + 0.2 * outlook.profile.sociable + whim
-        if outlook.brief.troubles and since > 360 and outlook.at_home(option.place):
+        if outlook.brief.troubles and since > 360:
             return Motive(
                 option, "help", longing + 0.3, outlook.the(outlook.brief.troubles[0].label)
             )
@@ -97,21 +97,26 @@ class Motives:
         return Motive(option, "persona", 0.5 + likeness, words) if wanted else None
 
     def _give(self, option: Option, block: Block | None) -> Motive | None:
-        outlook = self._outlook
-        name, item = recipient_and_item(outlook, option)
-        if not name or self._compromising(item) or outlook.minutes_since("give") < 12 * 60:
+        outlook, name, item = self._outlook, option.target, option.args.get("item", "")
+        if self._compromising(item) or outlook.minutes_since("give") < 12 * 60:
+            return None
+        if _failures(outlook, "give", 240):
             return None
         aim = self._aim_about(item)
-        if aim and names_person(aim.goal.text, name) and aim.kind != "seek":
-            return Motive(option, "goal", 2.4, aim.phrase)
-        given = any(mentions(m.text, item) and name in m.people for m in outlook.lately)
-        spare = not aim and not given and outlook.interest(item)[0] < RELATED
-        generous = outlook.settled("gift", item, name) < 0.3 + 0.3 * outlook.profile.kind
-        return (
-            Motive(option, "gift", 1.9)
-            if spare and generous and outlook.fondness(name) >= 55
-            else None
-        )
+        if aim:
+            meant = name in outlook.people_in(aim.goal.text) and aim.kind != "seek"
+            return Motive(option, "goal", 2.4, aim.phrase) if meant else None
+        # A present goes to a friend in sight whom it suits, or who has said that they want it.
+        seen = next((seen for seen in outlook.brief.company if seen.name == name), None)
+        if seen is None or outlook.fondness(name) < 35 or outlook.interest(item)[0] >= RELATED:
+            return None
+        if any(
+            mentions(m.fact, item) and names_person(m.fact, name) for m in outlook.lately if m.fact
+        ):
+            return None
+        asked = any(name in m.people and mentions(m.text, item) for m in outlook.lately)
+        suits = outlook.likeness.between(item, f"{seen.job} {outlook.tie(name).view}") >= RELATED
+        return Motive(option, "gift", 2.0) if asked or suits else None
 
     def _hide(self, option: Option, block: Block | None) -> Motive | None:
         unseen = not self._outlook.brief.company
@@ -147,12 +152,6 @@ class Motives:
 
     def _compromising(self, item: str) -> bool:
         return any(overlap(secret.text, item) >= CLOSE for secret in self._outlook.secrets)
-
-
-def recipient_and_item(outlook: Outlook, option: Option) -> tuple[str, str]:
-    given = (option.target, *option.args.values())
-    item = next((name for name in given if name in outlook.brief.carrying), "")
-    return next((name for name in given if name != item), ""), item
 
 
 def _failures(outlook: Outlook, action: str, minutes: int) -> int:

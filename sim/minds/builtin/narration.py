@@ -8,9 +8,11 @@ from agentlife.sim.minds.builtin.dayplan import work_doing
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.scoring import Scored
-from agentlife.sim.minds.builtin.words import bare, closed, cued, has_han, shorten
+from agentlife.sim.minds.builtin.words import cued, quotation, shorten
 from agentlife.sim.world.records import Block, Memory
 from agentlife.worldmaps.model import NEEDS
+
+_OWN = ("background", "secret", "reflection")
 
 
 def doing(outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim | None) -> str:
@@ -52,8 +54,7 @@ def thought(
         key = key if outlook.can_say(key) else "think.instead.any"
         return outlook.say(key, lost=outlook.the(trouble.label), **fields)
     if option.action == "give":
-        fields["name"], item = motives.recipient_and_item(outlook, option)
-        fields["thing"] = outlook.the(item)
+        fields["thing"] = outlook.the(option.args.get("item", ""))
     if reason in NEEDS:
         feeling = outlook.say(f"feel.{reason}.{'badly' if level < 25 else 'mildly'}")
         key = f"think.remedy.{option.action}"
@@ -104,8 +105,12 @@ def _aside(outlook: Outlook, block: Block) -> str:
     """The mind wanders while the hands carry on, to something that is really on it."""
     brief = outlook.brief
     asides: list[tuple[str, dict[str, str]]] = []
-    for memory in outlook.recall(block.what, 4):
-        if memory.type in ("background", "secret", "reflection") or memory.fact:
+    known = [*outlook.memories.of_type("secret", "background")[-12:], *outlook.lately[-40:]]
+    notable = [memory for memory in known if memory.importance >= 5]
+    for memory in outlook.recall(block.what, 2) + outlook.dice.sample(
+        notable, min(4, len(notable))
+    ):
+        if memory.topic != "tie" and (memory.fact or memory.type in _OWN):
             kind = memory.type if memory.type in ("secret", "reflection") else "memory"
             if len(memory.text) < 130 and not memory.topic.startswith(("object:", "occasion:")):
                 asides.append((kind, {"memory": recollection(outlook, memory)}))
@@ -126,8 +131,8 @@ def _aside(outlook: Outlook, block: Block) -> str:
 
 def recollection(outlook: Outlook, memory: Memory) -> str:
     """A memory as a sentence in the first person, ready to stand inside another."""
-    own = memory.type in ("background", "secret", "reflection") or not memory.fact
-    text = grammar.spoken_by(memory.text if own else memory.fact, outlook.name)
+    own = memory.type in _OWN or not memory.fact
+    text = grammar.spoken_by(memory.text if own else quotation(memory.fact), outlook.name)
     return grammar.mid_sentence(shorten(text, 150))
 
 
@@ -144,8 +149,3 @@ def _forcing(outlook: Outlook, option: Option) -> Trouble | None:
 
 def suffering(outlook: Outlook, need: str) -> str:
     return outlook.say(f"feel.{need}.helpless")
-
-
-def setback(outlook: Outlook, text: str) -> str:
-    """A first word on something that went wrong."""
-    return closed(bare(text)) if has_han(text) or len(text) < 90 else outlook.say("react.setback")

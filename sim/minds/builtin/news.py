@@ -9,7 +9,17 @@ from agentlife.sim.engine.answers import Telling
 from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.likeness import CLOSE, overlap
 from agentlife.sim.minds.builtin.outlook import Outlook
-from agentlife.sim.minds.builtin.words import closed, has_han, names_person, sentiment, shorten
+from agentlife.sim.minds.builtin.words import (
+    closed,
+    familiar,
+    has_han,
+    listed,
+    names_person,
+    quotation,
+    sentiment,
+    shorten,
+    terms,
+)
 from agentlife.sim.world.records import Memory, Spoken
 
 _FRESH = 250
@@ -32,28 +42,38 @@ def worded(outlook: Outlook, memory: Memory, listener: str) -> str:
     return closed(grammar.spoken_by(text, outlook.name, listener))
 
 
-def told(outlook: Outlook, memory: Memory, listener: str) -> tuple[str, str]:
+def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tuple[str, str]:
     """The news with a lead-in that says where it came from, and the kind of news it is."""
     words = worded(outlook, memory, listener)
     source = memory.people[0] if memory.type == "talk" and memory.people else ""
     if memory.topic.startswith("object:"):
         troubled = any(f"object:{t.object}" == memory.topic for t in outlook.brief.troubles)
         kind = "trouble" if troubled or sentiment(words) < 0 else "good"
-    elif memory.type == "reading":
-        kind = "reading"
+    elif memory.type == "reading" or words != quotation(words):
+        kind, words = "reading", quotation(words)
     else:
         kind = ("plain", "good", "bad")[max(-1, min(1, sentiment(words)))]
-    if source and source != outlook.name:
-        lead = (
-            "from_them" if names_person(memory.fact, source) and not has_han(words) else "hearsay"
-        )
-    elif memory.type == "background":
-        lead = "own"
+    if source and kind == "reading":
+        lead = "reading_hearsay"
+    elif source:
+        lead = "from_them" if names_person(memory.fact, source) else "hearsay"
+    elif kind in ("trouble", "reading"):
+        lead = kind
     else:
-        lead = kind if kind in ("trouble", "reading") else "seen"
-    return outlook.say(
-        f"tell.{lead}", Fact=words, fact=grammar.mid_sentence(words), source=source
-    ), kind
+        lead = "own" if memory.type == "background" else "seen"
+    if apropos and lead in ("own", "seen", "from_them"):
+        lead = "apropos"
+    fact = grammar.mid_sentence(words)
+    text = outlook.say(f"tell.{lead}", Fact=words, fact=fact, source=familiar(source))
+    return text, f"own_{kind}" if memory.type == "background" else kind
+
+
+def bears_on(memory: Memory, words: str) -> bool:
+    """Whether a memory shares a word of some weight with these."""
+    shared = terms(words) & terms(memory.fact or memory.text)
+    if has_han(words):
+        return len(shared) >= 2
+    return any(len(term) > 3 and term not in listed("commonplace") for term in shared)
 
 
 class Stock:
@@ -80,8 +100,8 @@ class Stock:
             and not (memory.fact and memory.fact in self._known)
         )
 
-    def best(self) -> tuple[Memory, float] | None:
-        """The most important, recent and new thing to tell, with its worth."""
+    def best(self, after: str) -> tuple[Memory, float] | None:
+        """The most important, recent and new thing to tell `after` some news, with its worth."""
         outlook = self._outlook
         latest: dict[str, Memory] = {}
         for memory in (
@@ -93,7 +113,9 @@ class Stock:
                 if key == memory.topic or key not in latest:
                     latest[key] = memory
         scored = [
-            (memory, self._worth(memory)) for memory in latest.values() if self._tellable(memory)
+            (memory, self._worth(memory) + 0.4 * bears_on(memory, after))
+            for memory in latest.values()
+            if self._tellable(memory)
         ]
         return max(scored, key=lambda pair: pair[1], default=None)
 
@@ -103,6 +125,7 @@ class Stock:
             m
             for m in recent
             if m.secret
+            and m.fact
             and m.type == "talk"
             and self.is_new(m)
             and not origin(m).startswith(f"{self._outlook.name}#")
@@ -112,7 +135,7 @@ class Stock:
         if (
             memory.secret
             or memory.importance < _WORTH_TELLING
-            or memory.topic.startswith("occasion:")
+            or memory.topic.startswith(("occasion:", "tie"))
         ):
             return False
         if memory.type == "talk" and origin(memory).startswith(f"{self._outlook.name}#"):

@@ -10,7 +10,7 @@ from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.likeness import Likeness
 from agentlife.sim.minds.builtin.profile import profile_of
-from agentlife.sim.minds.builtin.words import PACKAGE, closed, has_han, names_person
+from agentlife.sim.minds.builtin.words import PACKAGE, closed, cued, has_han, mentions, names_person
 from agentlife.sim.world.chance import dice
 from agentlife.sim.world.phrasebook import phrasebook
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
@@ -124,7 +124,16 @@ class Outlook:
         return self.tie(name).liking + self.brief.leanings.get(f"person:{name}", 0) // 2
 
     def people_in(self, text: str) -> list[str]:
-        return [name for name in self.brief.ties if names_person(text, name)]
+        return [
+            name
+            for name in self.brief.ties
+            if names_person(text, name) or ((alias := self.alias(name)) and mentions(text, alias))
+        ]
+
+    def alias(self, name: str) -> str:
+        """What this person calls another, where their view opens with it: `Mum. I love her.`"""
+        opening, stop, rest = self.tie(name).view.partition(". ")
+        return opening if stop and rest and opening.isalpha() and cued("kin", opening) else ""
 
     def interest(self, text: str) -> tuple[float, str]:
         """How much a text appeals, and the persona's words that make it so."""

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from agentlife.sim.engine.questions import Option
+from agentlife.sim.engine.questions import KnownPlace, Option
 from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.aims import Aim
-from agentlife.sim.minds.builtin.likeness import RELATED
+from agentlife.sim.minds.builtin.likeness import RELATED, overlap
 from agentlife.sim.minds.builtin.outlook import Outlook
-from agentlife.sim.minds.builtin.words import cued, has_han, mentions
+from agentlife.sim.minds.builtin.words import bare, cued, has_han, listed, mentions, themes, without
 
+_SAME_THING = 0.45
 _NOT_PASTIMES = frozenset({"meal", "care", "work", "move", "item", "freeform", "chore"})
 _NEVER_PASTIMES = frozenset({"sleep", "nap", "rest", "talk", "attend", "follow", "repair"})
 
@@ -46,29 +49,40 @@ def is_meal(option: Option) -> bool:
 
 
 def place_named(outlook: Outlook, text: str) -> str:
-    named = [name for name in outlook.places if mentions(text, name)]
-    if not named:
-        # "the cafe" for "Lantern Cafe": the last word of a name says what the place is.
-        heads = {name: name[-2:] if has_han(name) else name.split()[-1] for name in outlook.places}
-        named = [
-            name
-            for name, head in heads.items()
-            if mentions(text, head) and not cued("place.vague", head)
-        ]
-        named.sort(key=lambda name: (not outlook.at_home(name), outlook.places[name].travel))
-        named = named[:1]
-    if not named and cued("place.home", text):
-        return outlook.brief.persona.home
-    return max(named, key=len, default="")
+    """The place that the words name, in full or by the word that says what it is."""
+    buildings = [place.inside for place in outlook.brief.places if place.inside]
+    names = list(dict.fromkeys((*outlook.places, *buildings)))
+    if named := [name for name in names if mentions(text, name)]:
+        return _room_of(outlook, max(named, key=len))
+    for name in sorted(names, key=lambda name: not outlook.at_home(name)):
+        head = name[-2:] if has_han(name) else name.split()[-1]
+        if mentions(text, head) and not cued("place.vague", head):
+            return _room_of(outlook, name)
+    return outlook.brief.persona.home if cued("place.home", text) else ""
+
+
+def _room_of(outlook: Outlook, building: str) -> str:
+    rooms = [p.name for p in _fit_to_linger(outlook) if p.inside == building]
+    return building if building in outlook.places or not rooms else rooms[0]
+
+
+def _fit_to_linger(outlook: Outlook) -> list[KnownPlace]:
+    """The places where anyone might pass an hour: not a lavatory, nor another's bedroom."""
+    return [
+        place
+        for place in outlook.brief.places
+        if place.name == outlook.brief.persona.home
+        or not (cued("place.private", place.name) or (place.home and "'s " in place.name))
+    ]
 
 
 def place_suiting(outlook: Outlook, text: str) -> str:
     """The place that the words name, or else one whose description is like them."""
     if named := place_named(outlook, text):
         return named
-    described = {describe(p.name, p.description): p.name for p in outlook.brief.places}
+    described = {describe(p.name, p.description): p.name for p in _fit_to_linger(outlook)}
     likeness, best = outlook.likeness.nearest(tuple(described), text)
-    return described[best] if likeness >= RELATED + 0.05 else ""
+    return described[best] if likeness >= RELATED + 0.1 else ""
 
 
 def describe(name: str, description: str) -> str:
@@ -77,13 +91,16 @@ def describe(name: str, description: str) -> str:
 
 def gathering_place(outlook: Outlook) -> str:
     """Somewhere to find company."""
-    away = [place for place in outlook.brief.places if not place.home]
-    lively = [p for p in away if cued("place.lively", describe(p.name, p.description))]
-    lively = lively or [p for p in outlook.brief.places if cued("place.shared", p.name)]
+    places = _fit_to_linger(outlook)
+    away = [place for place in places if not place.home]
+    lively = [place for place in away if cued("place.lively", place.name)]
+    lively = lively or [place for place in away if cued("place.lively", place.description)]
+    lively = lively or [place for place in places if cued("place.shared", place.name)]
     leanings = outlook.brief.leanings
 
     def appeal(name: str) -> float:
-        return outlook.dice.random() + leanings.get(f"place:{name}", 0) / 60
+        usual = 0.4 * outlook.settled("haunt", name)
+        return outlook.dice.random() + usual + leanings.get(f"place:{name}", 0) / 60
 
     return max((place.name for place in lively), key=appeal, default="")
 
@@ -99,24 +116,45 @@ def handiest(outlook: Outlook, options: Sequence[Option], place: str = "") -> Op
 
 
 def option_for(outlook: Outlook, options: Sequence[Option], text: str) -> list[Option]:
-    """The options of the one pastime that is most like the words, if any is."""
+    """The options of the one pastime that is most like the words, if any is like enough."""
     pastimes = [option for option in options if is_pastime(option)]
-    likeness, does = outlook.likeness.nearest(tuple({o.does: 0 for o in pastimes}), text)
-    return [option for option in pastimes if option.does == does and likeness >= RELATED + 0.08]
+    by_gist = {gist(option.does): option.does for option in pastimes}
+    likeness, nearest = outlook.likeness.nearest(tuple(by_gist), gist(text))
+    return [o for o in pastimes if o.does == by_gist[nearest]] if likeness >= _SAME_THING else []
+
+
+@lru_cache(maxsize=4096)
+def gist(text: str) -> str:
+    """Without the words that would make every game like every instrument, or place like place."""
+    return without("light", re.sub(r" in the \w+$", "", bare(text))) or text
 
 
 def pastime(outlook: Outlook, options: Sequence[Option], text: str, what: str = "") -> Pursuit:
     """A hobby or a habit: at an object made for it, or else anywhere that suits."""
-    place = place_named(outlook, text)
-    matches = option_for(outlook, options, text)
+    place, what = place_named(outlook, text), what or text
+    matches = option_for(outlook, options, what)
     if place:
         matches = [option for option in matches if outlook.within(option.place, place)]
-    what = what or text
-    phrased = has_han(what) or what.partition(" ")[0].endswith("ing")
     if option := handiest(outlook, matches, place):
-        return of_option(option, what if phrased and "outside" not in option.tags else "")
-    what = what if phrased else outlook.phrase("plan.hobby", hobby=what)
+        own_words = grammar.is_activity(what) and overlap(gist(what), gist(option.does)) >= 0.6
+        return of_option(option, what if own_words and "outside" not in option.tags else "")
+    what = what if grammar.is_activity(what) else outlook.phrase("plan.hobby", hobby=what)
+    if not place and cued("outdoors", text):
+        open_air = [p.name for p in _fit_to_linger(outlook) if cued("place.outdoors", p.name)]
+        place = outlook.dice.choice(open_air) if open_air else ""
     return Pursuit(what, "rest", place or place_suiting(outlook, text) or home_base(outlook))
+
+
+def taste(outlook: Outlook, option: Option) -> tuple[float, str]:
+    """How much a pastime appeals, and the persona's words behind that.
+
+    Anyone might read or watch something at home. What is more particular takes an interest.
+    """
+    likeness, words = outlook.interest(gist(option.does))
+    common = themes(option.does).keys() <= listed("themes_for_all")
+    welcome = outlook.at_home(option.place) or cued("place.lively", option.place)
+    welcome |= outlook.within(option.place, outlook.brief.persona.works_at)
+    return likeness + 0.3 * common - 0.1 - 0.35 * (not welcome), words
 
 
 def of_option(option: Option, what: str = "") -> Pursuit:
@@ -135,20 +173,18 @@ def workplace(outlook: Outlook, options: Sequence[Option]) -> str:
 
 def towards(outlook: Outlook, options: Sequence[Option], aim: Aim) -> Pursuit:
     """Where and how to work on a goal."""
-    what = grammar.observed(outlook.phrase("plan.goal", aim=aim.phrase))
-    text, goal = aim.goal.text, aim.goal.id
+    what, text, goal = outlook.phrase("plan.goal", aim=aim.phrase), aim.goal.text, aim.goal.id
     if aim.kind in ("people", "probe", "seek"):
         place = place_suiting(outlook, text) if outlook.chance(0.6) else ""
-        place = place or gathering_place(outlook) or home_base(outlook)
-        return Pursuit(what, "rest", place, goal=goal)
-    matches = [
-        option for option in option_for(outlook, options, text) if "outside" not in option.tags
-    ]
+        place = "" if aim.kind == "people" and outlook.at_home(place) else place
+        return Pursuit(what, "rest", place or gathering_place(outlook), goal=goal)
+    matches = [o for o in option_for(outlook, options, aim.phrase) if "outside" not in o.tags]
     if aim.kind != "write" and (option := handiest(outlook, matches)):
         return Pursuit(what, option.action, option.place, goal=goal)
-    if aim.kind == "other" and (place := place_suiting(outlook, text)):
-        return Pursuit(what, "rest", place, goal=goal)
+    if aim.kind == "other":
+        return Pursuit(what, "rest", place_suiting(outlook, text) or home_base(outlook), goal=goal)
     desks = [option for option in options if option.action == "work"]
-    for_job = outlook.likeness.between(outlook.brief.persona.job or text, text) >= RELATED
+    job = outlook.brief.persona.job
+    for_job = bool(job) and outlook.likeness.between(job, text) >= RELATED
     desk = handiest(outlook, desks, outlook.brief.persona.works_at if for_job else "")
     return Pursuit(what, desk.action if desk else "rest", desk.place if desk else "", goal=goal)

@@ -47,6 +47,10 @@ def _react(outlook: Outlook, trigger: Trigger, options: Sequence[Option]) -> Dec
     if trigger.kind == "occasion":
         return _occasion(outlook, trigger.subject, options)
     stepper = steps.Stepper(outlook, options, outlook.brief.tick)
+    called_for = [option for option in options if option.action == trigger.subject]
+    if trigger.kind == "heard" and (option := pursuits.handiest(outlook, called_for)):
+        thought = outlook.say("react.called", news=bare(trigger.text), do=option.does)
+        return steps.decided(stepper, stepper.take(Scored(option, {}, 0), None, thought))
     ranked = stepper.scales.rank(stepper.prospect, None, outlook.brief.bedtime)
     stepper.weighed = stepper.scales.weighed(ranked)
     if trigger.kind == "need":

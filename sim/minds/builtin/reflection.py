@@ -17,7 +17,22 @@ from agentlife.sim.world.records import Memory
 _WINDOW = 220
 _MOST_INSIGHTS = 4
 _MOST_EVIDENCE = 5
-_UNREMARKABLE = ("sleep", "toilet", "wash", "freshen_up", "go", "rest", "talk", "attend", "work")
+_UNREMARKABLE = (
+    "give",
+    "take",
+    "hide",
+    "drop",
+    "follow",
+    "sleep",
+    "toilet",
+    "wash",
+    "freshen_up",
+    "go",
+    "rest",
+    "talk",
+    "attend",
+    "work",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +139,7 @@ def _from_doings(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
         if kind not in ("action", "failed") or not (doing := _activity(outlook, action)):
             continue
         spells, fields, key = _spells(outlook, repeats), {"doing": doing}, f"action:{action}"
-        if kind == "failed" and len(repeats) >= 2:
+        if kind == "failed" and len(repeats) >= 2 and action not in ("give", "follow"):
             yield Pattern(f"thwarted:{action}", 0.9, repeats, fields, {key: -15})
         elif kind == "failed" or action in _UNREMARKABLE or spells < 2:
             continue
@@ -137,7 +152,7 @@ def _from_doings(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
             yield Pattern(f"rut:{action}", 0.35 + 0.05 * spells, repeats, fields, {key: -15})
     done = [memory for memory in recent if memory.type == "action"]
     work = [memory for memory in done if memory.topic == "action:work"]
-    if len(work) >= 6 and len(work) * 2 > len(done):
+    if len(work) >= 28 and len(work) * 5 > len(done) * 3:
         yield Pattern("overwork:", 0.5, work, leanings={"action:work": -10, "action:talk": 8})
     for aim in aims.aims(outlook):
         steps = [memory for memory in done if overlap(aim.thing, memory.text) >= 0.6]

@@ -6,11 +6,23 @@ from agentlife.sim.engine.answers import Note
 from agentlife.sim.minds.builtin import knowledge, news, occasions, secrets, selfreport
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.turn import Scene, Turn
-from agentlife.sim.minds.builtin.words import cued, key_phrase, sentences, sentiment, terms
+from agentlife.sim.minds.builtin.words import (
+    cued,
+    familiar,
+    key_phrase,
+    quotation,
+    sentences,
+    sentiment,
+    terms,
+)
 from agentlife.sim.world.records import Spoken
+
+_ACKNOWLEDGED = ("musing", "aim", "low", "accepted", "declined", "shared", "introduced", "clue")
+_ACKNOWLEDGED += ("heard_out",)
 
 
 def reply(scene: Scene, last: Spoken) -> Turn:
+    outlook = scene.outlook
     kind, _, detail = last.intent.partition(":")
     if last.tone == "angry" or (not kind and cued("insult", last.words)):
         return _provoked(scene)
@@ -20,10 +32,12 @@ def reply(scene: Scene, last: Spoken) -> Turn:
         return _heard(scene, last, detail)
     if kind == "ask":
         return _asked(scene, *detail.partition(":")[::2])
-    if kind == "probe":
-        return _questioned(scene, detail)
+    if kind == "confront" and outlook.secrets:
+        return secrets.pressed(scene, outlook.secrets[0])
+    if kind in ("probe", "confront"):
+        return _questioned(scene, max(sentences(last.words)[-2:], key=len))
     if kind == "confide" or last.candour in ("confide", "confess"):
-        return Turn(scene.say("reply.confided"), tone="warm", liking=8, intent="answer")
+        return Turn(scene.say("reply.confided"), tone="warm", liking=8, intent="heard_out")
     if kind == "apology":
         return _apologised_to(scene)
     if kind == "errand":
@@ -36,7 +50,7 @@ def reply(scene: Scene, last: Spoken) -> Turn:
         return Turn(
             scene.say("reply.evade"), liking=-2, note=Note(scene.say("reply.evade_note"), 5)
         )
-    if kind in ("musing", "aim", "low", "accepted", "declined", "shared", "introduced", "clue"):
+    if kind in _ACKNOWLEDGED:
         return Turn(scene.say(f"reply.{kind}"), liking=3 * (kind in ("accepted", "shared", "clue")))
     if kind in ("answer", "chat", "farewell", "snub"):
         return Turn()
@@ -44,17 +58,25 @@ def reply(scene: Scene, last: Spoken) -> Turn:
 
 
 def _heard(scene: Scene, last: Spoken, kind: str) -> Turn:
-    outlook = scene.outlook
+    outlook, fact = scene.outlook, scene.just_heard or last.words
+    own, kind = kind.startswith("own_"), kind.removeprefix("own_")
     earlier = [m for m in outlook.memories.recent(250) if m.origin and m.origin in last.origins]
     if any(scene.other not in m.people for m in earlier):
-        return Turn(scene.say("reply.known"))
+        return Turn(scene.say("reply.known_own" if own else "reply.known"))
     if kind == "trouble":
         handy = any(cued("handy", text) for text in outlook.profile.interests)
         return Turn(scene.say("reply.trouble_handy" if handy else "reply.trouble"))
-    fact = next((m.fact for m in earlier if m.fact), last.words)
-    likeness, words = outlook.likeness.nearest(outlook.brief.persona.hobbies, fact)
-    if likeness >= RELATED + 0.1 and kind != "bad":
+    if own and scene.question.lines_left > 2 and "ask" not in scene.intents and outlook.chance(0.3):
+        return Turn(scene.say("ask.next_bad" if kind == "bad" else "ask.next"), "ask:next")
+    subject = next((name for name in outlook.people_in(fact) if name != scene.other), "")
+    if subject and not own and kind != "reading":
+        feeling = "foe" if outlook.fondness(subject) < -10 else kind
+        return Turn(scene.say(f"reply.about.{feeling}", person=familiar(subject)))
+    likeness, words = outlook.likeness.nearest(outlook.brief.persona.hobbies, quotation(fact))
+    if likeness >= RELATED + 0.15 and kind != "bad":
         return Turn(scene.say("reply.interested", hobby=words), liking=2)
+    if own and kind != "plain":
+        return Turn(scene.say(f"reply.own_{kind}"))
     return Turn(scene.say(f"reply.{kind if kind in ('good', 'bad', 'reading') else 'plain'}"))
 
 
@@ -85,6 +107,10 @@ def _asked(scene: Scene, kind: str, detail: str) -> Turn:
         return Turn(selfreport.opinion(outlook, detail, frank=scene.trust > 25))
     if kind == "who":
         return Turn(selfreport.introduction(outlook), "introduced")
+    if kind == "next":
+        told = " ".join(line.words for line in scene.lines[-2:-1])
+        words = selfreport.intention(outlook, told)
+        return Turn(words, "aim") if words else Turn(scene.say("self.undecided"))
     if kind == "goal":
         words = selfreport.ambition(outlook, scene.other)
         return Turn(words, "aim") if words else Turn(scene.say("self.no_goal"))

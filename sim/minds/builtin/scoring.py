@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from agentlife.sim.engine.body import AWAKE
 from agentlife.sim.engine.questions import Option
 from agentlife.sim.minds.builtin import motives, occasions, pursuits
 from agentlife.sim.minds.builtin.aims import aims
 from agentlife.sim.minds.builtin.outlook import NEVER, Outlook
 from agentlife.sim.minds.builtin.routine import MEALS
+from agentlife.sim.world.needs import POINT
 from agentlife.sim.world.records import Block, Weighed
+from agentlife.worldmaps.model import NEEDS
 
 STEP_MINUTES = 15
 
 _SHOWN = 5
-_FALL_AN_HOUR = {"food": 6, "energy": 4, "hygiene": 3, "fun": 4, "social": 3}
+_FALL_AN_HOUR = {need: -rate / POINT for need, rate in zip(NEEDS, AWAKE, strict=True)}
 
 
 @dataclass(slots=True)
@@ -180,7 +183,7 @@ class Scales:
             energy = prospect.needs["energy"]
             if bedtime:
                 parts["bedtime"] = 5.0 if option.action == "sleep" else 4.0
-            elif energy < 30:
+            elif energy < (12 if self._nearly_bedtime(prospect) else 30):
                 parts["energy"] = pressure["energy"] + 0.2 * (option.action == "sleep")
             else:
                 parts["repetition"] = -2.0
@@ -195,6 +198,10 @@ class Scales:
         ):
             parts["repetition"] = -3.0
 
+    def _nearly_bedtime(self, prospect: Prospect) -> bool:
+        brief = self.outlook.brief
+        return (brief.persona.sleeps - brief.clock.minute_of_day(prospect.tick)) % 1440 < 200
+
     def _add_taste(
         self, parts: dict[str, float], option: Option, prospect: Prospect, block: Block | None
     ) -> str:
@@ -202,17 +209,18 @@ class Scales:
         outlook, action = self.outlook, option.action
         since = self._since(action, prospect)
         if action == "toilet":
-            parts["nature"] = 2.0 if since > 270 and prospect.done.get(action) is None else -1.0
+            since = min(since, outlook.minutes_ago(0) + round(300 * outlook.settled("nature")))
+            parts["nature"] = 2.0 if since > 280 else -1.0
         elif action == "attend":
             known = next((o for o in outlook.brief.occasions if o.name == option.target), None)
             going = known and occasions.means_to_go(outlook, known)
             parts["occasion"] = 2.4 if going else -1.0
         elif action == "rest":
-            parts["idle"] = 0.25
+            parts["idle"] = 0.35
         elif action == "work":
             parts["duty"] = 0.15 + 0.15 * outlook.profile.diligent
         elif pursuits.is_pastime(option):
-            likeness, words = outlook.interest(option.does)
+            likeness, words = pursuits.taste(outlook, option)
             habit = outlook.brief.habits.get(action)
             parts["persona"] = 0.8 * likeness
             parts["habit"] = min(0.2, 0.03 * habit.count) if habit else 0.0

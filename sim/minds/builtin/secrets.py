@@ -15,14 +15,20 @@ _LIES_UNDER = 10
 def volunteered(scene: Scene) -> Turn | None:
     """A secret told unasked: one's own to a close friend, another's if one is a gossip."""
     outlook = scene.outlook
-    if not scene.alone or "confide" in scene.intents or not scene.lines:
+    if not scene.alone or "confide" in scene.intents or not 0 < len(scene.lines) < 4:
         return None
-    own = [secret for secret in outlook.secrets if scene.stock.is_new(secret)]
-    if own and scene.trust >= _CONFIDES_FROM and outlook.chance(0.3):
-        return _revealed(scene, own[0], "confide", "secret.confide")
-    if outlook.profile.discreet < 0 and scene.trust >= 35 and outlook.chance(0.3):
+    if scene.question.lines_left < 2:
+        return None
+    nerve = outlook.settled("confide", scene.question.conversation)
+    if nerve < min(0.45, (scene.trust - _CONFIDES_FROM) / 150 + 0.04 * scene.tie.talks):
+        for secret in outlook.secrets:
+            about_them = scene.other in outlook.people_in(secret.text)
+            if scene.trust >= _CONFIDES_FROM + 25 * about_them and scene.stock.is_new(secret):
+                return _revealed(scene, secret, "confide", "secret.confide")
+    if outlook.profile.discreet < 0 and scene.trust >= 35 and nerve > 0.75:
         for secret in scene.stock.secondhand_secrets():
-            if outlook.fondness(news.origin(secret).rpartition("#")[0]) < scene.fondness + 15:
+            owner = news.origin(secret).rpartition("#")[0]
+            if outlook.fondness(owner) < scene.fondness + 15:
                 return _revealed(scene, secret, "confide", "secret.leak")
     return None
 

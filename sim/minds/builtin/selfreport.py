@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agentlife.sim.minds.builtin import aims, grammar
+from agentlife.sim.minds.builtin.likeness import overlap
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import closed, familiar
 from agentlife.sim.world.records import Block
@@ -39,6 +40,13 @@ def ambition(outlook: Outlook, listener: str = "") -> str:
     return outlook.say(f"self.goal.{aim.stage}", aim=aim.phrase)
 
 
+def intention(outlook: Outlook, about: str) -> str:
+    """What the speaker means to do about something, if a goal of theirs bears on it."""
+    public = [aim for aim in aims.aims(outlook) if not aim.private]
+    aim = max(public, key=lambda aim: overlap(aim.phrase, about), default=None)
+    return outlook.say("self.intent", aim=aim.phrase) if aim and overlap(aim.phrase, about) else ""
+
+
 def progress(outlook: Outlook) -> str:
     """How the present activity is going."""
     brief = outlook.brief
@@ -58,14 +66,15 @@ def activity(outlook: Outlook) -> str:
 
 def plans(outlook: Outlook, most: int = 1) -> str:
     brief = outlook.brief
-    ahead = [block for block in brief.blocks if block.start > brief.tick]
-    parts = _highlights(outlook, ahead, most)
+    parts = _highlights(
+        outlook, [block for block in brief.blocks if block.start > brief.tick], most
+    )
     if not parts:
         return outlook.say("self.no_plans")
-    timed = [
-        outlook.phrase("self.timed", what=what, time=brief.clock.hhmm(start))
-        for start, what in parts
-    ]
+    if len(parts) == 1 and grammar.is_activity(parts[0][1]):
+        part = outlook.phrase(f"time.{outlook.part_of_day(parts[0][0])}")
+        return outlook.say("self.plan", what=parts[0][1], when=part)
+    timed = [outlook.phrase("self.timed", what=w, time=brief.clock.hhmm(at)) for at, w in parts]
     return outlook.say("self.plans", plans=outlook.wording.join(timed))
 
 
@@ -80,7 +89,7 @@ def day(outlook: Outlook, most: int = 2) -> str:
 
 
 def _highlights(outlook: Outlook, blocks: list[Block], most: int) -> list[tuple[int, str]]:
-    private = {aim.goal.id for aim in aims.aims(outlook) if aim.private}
+    private = {aim.goal.id for aim in aims.aims(outlook) if aim.private or aim.people}
     dull = ("", "wash", "freshen_up", "cook", "snack", "find_food")
     telling = {
         b.what: b for b in reversed(blocks) if b.action not in dull and b.goal not in private

@@ -28,7 +28,7 @@ class Stepper:
         )
         self.weighed: tuple[Weighed, ...] = ()
         self.notes: list[Note] = []
-        self._previous = brief.action
+        self._previous = "rest" if brief.action == "go" else brief.action
         outlook.avoid([brief.doing, *(step.thought for step in brief.steps)])
 
     def next(self, bedtime: bool = False) -> Step | None:
@@ -64,14 +64,14 @@ class Stepper:
             or self._suffering()
             or narration.thought(outlook, scored, planned, aim, level, again)
         )
-        place, target = option.place, option.target
+        action, place, target = option.action, option.place, option.target
         if (
             planned
             and planned.place
             and not outlook.within(place, planned.place)
             and option.action == "rest"
         ):
-            place, target = planned.place, ""
+            action, place, target = "go", planned.place, ""
         doing = narration.doing(outlook, option, planned, aim)
         walk = option.travel if place != prospect.place else 0
         prospect.advance(option, minutes, clock.ticks(minutes + walk))
@@ -79,7 +79,7 @@ class Stepper:
         self._previous = option.action
         chosen = {p.name: outlook.dice.choice(p.choices) for p in option.parameters if p.choices}
         return Step(
-            option.action,
+            action,
             target,
             place,
             minutes,

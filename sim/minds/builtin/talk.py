@@ -101,6 +101,8 @@ def _turns(scene: Scene) -> list[Turn]:
     if last:
         answer = replies.reply(scene, last)
         turns.append(answer)
+        if last.intent == "heard_out":
+            return [*turns, _farewell(scene, left)]
         if answer.leave or (answer.intent and left > 1):
             return turns
         if answer.intent:
@@ -120,7 +122,8 @@ def _turns(scene: Scene) -> list[Turn]:
 def _greeting(scene: Scene) -> Turn:
     outlook = scene.outlook
     if scene.lines:
-        return Turn(scene.say("hello.back") if outlook.chance(0.35) else "")
+        asked_how = scene.lines[-1].intent == "ask:how"
+        return Turn(scene.say("hello.back") if asked_how or not scene.lines[-1].intent else "")
     if not scene.tie.familiarity and not scene.tie.talks:
         return Turn(scene.say("hello.stranger", me=outlook.name))
     if scene.question.deliberate:
@@ -174,7 +177,7 @@ def _line(scene: Scene, turns: list[Turn]) -> Line:
 def _usual_tone(scene: Scene) -> Tone:
     if scene.fondness < _FOE:
         return "cold"
-    warmth = 0.15 + 0.2 * scene.outlook.profile.kind + scene.fondness / 200
+    warmth = 0.15 + 0.2 * scene.outlook.profile.kind + min(scene.fondness, 45) / 200
     return "warm" if scene.outlook.chance(warmth) else "plain"
 
 

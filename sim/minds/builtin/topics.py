@@ -72,13 +72,14 @@ def _invitations(scene: Scene) -> list[Topic]:
 
 
 def _news(scene: Scene) -> list[Topic]:
-    outlook, best = scene.outlook, scene.stock.best()
+    outlook, heard = scene.outlook, scene.just_heard
+    best = scene.stock.best(heard)
     if best is None:
         return []
     memory, worth = best
 
     def tell() -> Turn:
-        words, kind = news.told(outlook, memory, scene.you)
+        words, kind = news.told(outlook, memory, scene.you, news.bears_on(memory, heard))
         outlook.cite(memory)
         return Turn(words, f"news:{kind}", tells=(news.telling(outlook, memory),))
 
@@ -98,29 +99,29 @@ def _errands(scene: Scene) -> list[Topic]:
     found: list[Topic] = []
     for aim in aims.aims(outlook):
         keen = 0.35 * bool(block and block.goal == aim.goal.id) + 0.4 * outlook.dice.random()
-        if aim.kind in ("probe", "seek") and scene.other not in aim.people:
+        if aim.kind == "probe" and scene.other in aim.people:
+            found.append((0.5 + keen, _asker(scene, "ask.confront", "confront", aim)))
+        elif aim.kind in ("probe", "seek"):
             keen += 0.3 * cued("suspicion", scene.tie.view) - 0.3 * aim.private
-            found.append((0.4 + keen, _asker(scene, f"ask.{aim.kind}", f"probe:{aim.thing}", aim)))
-        elif scene.other in aim.people and not aim.private and aim.kind != "probe":
+            found.append((0.4 + keen, _asker(scene, f"ask.{aim.kind}", "probe", aim)))
+        elif scene.other in aim.people and not aim.private:
             found.append((0.6 + keen, _asker(scene, "ask.errand", "errand", aim)))
     return found
 
 
 def _asker(scene: Scene, key: str, intent: str, aim: aims.Aim) -> Callable[[], Turn]:
+    outlook = scene.outlook
+
+    def to_their_face(text: str) -> str:
+        if alias := outlook.alias(scene.other):
+            text = text.replace(alias, scene.other)
+        # The `to` keeps a name at the start from being taken for a sentence's subject.
+        return grammar.spoken_by(f"to {text}", outlook.name, scene.other).removeprefix("to ")
+
     def ask() -> Turn:
-        name = scene.outlook.name
-        thing, phrase = (
-            grammar.spoken_by(
-                f"to {text}" if text.isascii() else text, name, scene.other
-            ).removeprefix("to ")
-            for text in (aim.thing, aim.phrase)
-        )
-        scene.outlook.recall(aim.goal.text, 2)
-        return Turn(
-            scene.say(key, thing=thing, aim=phrase),
-            intent,
-            thought=scene.say("why.goal", aim=aim.phrase),
-        )
+        outlook.recall(aim.goal.text, 2)
+        words = scene.say(key, thing=to_their_face(aim.thing), aim=to_their_face(aim.phrase))
+        return Turn(words, intent, thought=scene.say("why.goal", aim=aim.phrase))
 
     return ask
 

@@ -51,6 +51,13 @@ class Scene:
     def stock(self) -> news.Stock:
         return news.Stock(self.outlook, self.listeners, self.lines)
 
+    @cached_property
+    def just_heard(self) -> str:
+        """The news in the last line, if it had any."""
+        origins = self.last.origins if self.last and not self.last.occasion else ()
+        fresh = reversed(self.outlook.lately[-8:]) if origins else ()
+        return next((memory.fact for memory in fresh if memory.origin in origins), "")
+
     @property
     def trust(self) -> float:
         return self.fondness + self.tie.familiarity / 5 - 15 * self.outlook.profile.discreet

@@ -42,9 +42,15 @@ def bare(text: str) -> str:
     return text.strip().rstrip(_STOPS).strip()
 
 
+def quotation(text: str) -> str:
+    """What a sentence such as `The book says: “…”` quotes; or else all of it."""
+    _, opened, rest = text.partition("“")
+    return rest[:-1] if opened and rest.endswith("”") and len(rest) > 12 else text
+
+
 def closed(text: str) -> str:
     """As a sentence: with a capital and a closing stop."""
-    text = text.strip()
+    text = re.sub(r"([.!?。！？]”)[.。]", r"\1", text.strip())
     if text and text.rstrip("\"”」'’")[-1:] not in _STOPS:
         text += "。" if has_han(text) else "."
     return text[:1].upper() + text[1:]
