@@ -33,8 +33,8 @@ class Bare(App):
     def compose(self):
         yield Static("tick 0")
 
-    def key_question_mark(self):
-        self.query_one(Static).update("Keys")
+    def key_space(self):
+        self.query_one(Static).update("paused")
 
 Bare().run()
 """
@@ -51,6 +51,7 @@ class Terminal:
         self._output = b""
         self._arrived = threading.Condition()
         variables = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         self.process = psutil.Popen(
             argv, stdin=slave, stdout=slave, stderr=slave, env=variables, start_new_session=True
         )
@@ -67,7 +68,7 @@ class Terminal:
     def wait_for(self, pattern: bytes) -> None:
         with self._arrived:
             if not self._arrived.wait_for(
-                lambda: re.search(pattern, _ESCAPES.sub(b"", self._output)), 120
+                lambda: re.search(pattern, _ESCAPES.sub(b"", self._output)), 60
             ):
                 raise RuntimeError(f"{pattern!r} never showed: {self._output[-500:]!r}")
             self._output = b""
@@ -105,10 +106,9 @@ def launch(times: int) -> Figure:
         began = time.perf_counter()
         with terminal(*argv) as screen:
             screen.wait_for(rb"tick ?\d")
-            drawn = time.perf_counter() - began
-            screen.press("?")
-            screen.wait_for(rb"Keys")
-        return drawn
+            screen.press(" ")
+            screen.wait_for(rb"(?i)paused")
+            return time.perf_counter() - began
 
     pairs = [
         (seconds(*COMMAND, "studio"), seconds(sys.executable, "-c", BARE_APP)) for _ in range(times)

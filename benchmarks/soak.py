@@ -127,7 +127,9 @@ def _journal_figures(what: str, folder: Path, tally: Tally) -> Iterator[Figure]:
 async def _soak(opening: Opening, ticks: int, tally: Tally) -> Path:
     client = await opening.connect()
     folder = opening.folder
-    assert folder and (found := holder(folder))
+    assert folder
+    found = holder(folder)
+    assert found
     host, chance = psutil.Process(found.pid), Random(1)
     await client.ask(control.Follow(""))
     visitors = asyncio.create_task(_visit(folder, tally))
@@ -217,7 +219,8 @@ async def _look_back(folder: Path, chance: Random) -> None:
 
 
 async def _stall(folder: Path, chance: Random) -> None:
-    assert (found := holder(folder))
+    found = holder(folder)
+    assert found
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect(found.socket)
         connection.sendall(wire.encode(wire.Hello(wire.VERSION, watch=True)))

@@ -237,7 +237,8 @@ class Host:
         try:
             if not self.headless:
                 await self._begun.wait()
-            # Imported only now, so that the first frame need not wait for it.
+            # Only now, so that the first frame need not wait for them.
+            self.run.embedder.start()
             from agentlife.sim.host.schedule import Schedule
 
             self._pass_on_notices()

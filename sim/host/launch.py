@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import os
-import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -14,6 +12,7 @@ from typing import Literal
 
 import msgspec
 
+from agentlife.sim.host.spawn import HostProcess, spawn_host
 from agentlife.sim.protocol.client import Client
 from agentlife.sim.protocol.control import Command, Pause, Quit, SetSpeed
 from agentlife.sim.protocol.errors import HostError, HostGone
@@ -48,15 +47,23 @@ class Outcome(Record):
 class Opening:
     """A WORLD or a RUN on its way to the screen. A host that is needed starts at once.
 
-    `folder` is the run's; for a new run it is known once `connect` has returned.
+    `folder` is the run's; for a new run it is known once `connect` has returned. `process`
+    is a host that was spawned in advance.
     """
 
-    def __init__(self, target: str | Path | None = None, options: Options | None = None) -> None:
+    def __init__(
+        self,
+        target: str | Path | None = None,
+        options: Options | None = None,
+        process: HostProcess | None = None,
+    ) -> None:
         self._options = options or Options()
         self._target = None if target is None else str(target)
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process = process
         self.folder = existing_run(self._target, self._options)
-        if not (self.folder and holder(self.folder)):
+        if self.folder and holder(self.folder):
+            self.close()
+        else:
             self._spawn()
 
     async def connect(self) -> Client:
@@ -91,23 +98,19 @@ class Opening:
         """Let go of the host that this started. If nobody has attached to it, it stops."""
         if process := self._process:
             self._process = None
-            assert process.stdin
+            assert process.stdin and process.stdout
             with suppress(OSError):
                 process.stdin.close()
+            process.stdout.close()
             threading.Thread(target=process.wait, daemon=True).start()
 
     def _spawn(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "agentlife.sim.host"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._process = self._process or spawn_host()
         assert self._process.stdin
         order = Order(str(self.folder) if self.folder else self._target, self._options)
-        self._process.stdin.write(msgspec.json.encode(order) + b"\n")
-        self._process.stdin.flush()
+        with suppress(BrokenPipeError):  # `connect` reports a host that has already ended
+            self._process.stdin.write(msgspec.json.encode(order) + b"\n")
+            self._process.stdin.flush()
 
     async def _started(self) -> bool:
         """Whether the host is one that this started, and so already has the options."""

@@ -1,11 +1,20 @@
-"""What a process needs in order to be a host: a log file, and an orderly end on any signal."""
+"""A host as a process: its start, its log file, and an orderly end on any signal."""
 
 import asyncio
 import logging
+import os
 import signal
+import sys
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 
+import msgspec
+
 from agentlife.sim.host.host import LOG_FILE, Host
+from agentlife.sim.host.launch import Order, Outcome
+from agentlife.sim.runs.lock import AlreadyLive
+from agentlife.sim.runs.opening import open_run
+from agentlife.worldmaps.errors import InputError
 
 LOG_BYTES = 256 * 1024
 
@@ -21,3 +30,46 @@ def adopt(host: Host) -> None:
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             loop.add_signal_handler(number, host.stop)
+
+
+async def serve_order() -> None:
+    """Be the host that `launch` started, at the other end of its pipes."""
+    # Whatever a plugin prints must not reach the launcher's pipe.
+    launcher = os.dup(1)
+    os.dup2(2, 1)
+
+    def report(outcome: Outcome) -> None:
+        with suppress(OSError), open(launcher, "wb") as pipe:
+            pipe.write(msgspec.json.encode(outcome) + b"\n")
+
+    try:
+        host = await _start(msgspec.json.decode(sys.stdin.buffer.readline(), type=Order))
+    except InputError as error:
+        report(Outcome("taken" if isinstance(error, AlreadyLive) else "refused", str(error)))
+        return
+    except Exception as error:
+        report(Outcome("failed", f"The host could not start: {type(error).__name__}: {error}"))
+        return
+    report(Outcome("listening", str(host.run.folder)))
+    loop = asyncio.get_running_loop()
+
+    def launcher_gone() -> None:
+        loop.remove_reader(0)
+        host.stop_if_deserted()
+
+    loop.add_reader(0, launcher_gone)
+    await host.serve()
+
+
+async def _start(order: Order) -> Host:
+    options = order.options
+    run = open_run(order.target, options, may_post=True, held=True)
+    run.release_players()
+    # Nobody has just asked for this model, so it waits for a key press before it spends.
+    unasked = run.resumed and run.costs_money and "name" not in options.model
+    host = Host(run, paused=options.paused or unasked, speed=run.settings.speed)
+    if run.model.name:
+        host.notify(run.introduction() + (" Press space to go on." if unasked else ""))
+    adopt(host)
+    await host.open()
+    return host

@@ -6,15 +6,16 @@ import threading
 from collections.abc import Callable, Sequence
 
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.memory.embeddings import LEXICAL, EmbedderUnavailable, open_embeddings
+from agentlife.sim.memory.embeddings import (
+    LEXICAL,
+    Embedder,
+    EmbedderUnavailable,
+    default_model,
+    open_embeddings,
+)
 from agentlife.sim.memory.vectors import Vectors
 
 _KEY = "embeddings"
-
-
-def fixed_embeddings(journal: Journal) -> str | None:
-    name: str | None = journal.get(_KEY)
-    return name
 
 
 class RunEmbedder:
@@ -23,61 +24,77 @@ class RunEmbedder:
     def __init__(
         self, journal: Journal, wanted: str | None, language: str, announce: Callable[[str], None]
     ) -> None:
-        fixed = fixed_embeddings(journal)
+        fixed = journal.get(_KEY)
         self._journal = journal
         self._language = language
         self._announce = announce
-        self._fixed = fixed is not None
+        self.fixed = fixed is not None
         self._closed = False
-        self._inner = open_embeddings(fixed or wanted, language, journal.folder)
-        self._lock = threading.Lock()
+        self._opened: Embedder | None = None
+        self._opening, self._fixing = threading.Lock(), threading.Lock()
+        self.name = fixed or wanted or default_model(language)
+        if self.name.casefold() == LEXICAL:
+            self.name = LEXICAL
+            self.start()
 
-    @property
-    def name(self) -> str:
-        return self._inner.name
+    def start(self) -> Embedder:
+        """Begin to load, in the background. First use does so too."""
+        if self._opened is None:
+            with self._opening:
+                if self._closed:
+                    raise EmbedderUnavailable("The run is closing.")
+                self._opened = self._opened or self._open()
+        return self._opened
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         self.wait()
-        return self._inner.vectors(texts)
+        return self.start().vectors(texts)
 
     def expect(self, texts: Sequence[str]) -> None:
-        self._inner.expect(texts)
+        if self._opened:
+            self._opened.expect(texts)
 
     def ready(self) -> bool:
-        return self._inner.ready()
+        return self._opened is not None and self._opened.ready()
 
     def status(self) -> str:
-        return self._inner.status()
+        return self._opened.status() if self._opened else "loading"
 
     def wait(self) -> None:
         """Block until it can embed. Raises EmbedderUnavailable only once it is fixed."""
-        if self._fixed:
-            self._inner.wait()
+        if self.fixed:
+            self.start().wait()
             return
-        with self._lock:
+        with self._fixing:
             try:
-                self._inner.wait()
+                self.start().wait()
             except EmbedderUnavailable as error:
                 if self._closed:
                     raise
-                self._inner.close()
-                self._inner = open_embeddings(LEXICAL)
+                self.name = LEXICAL
+                self.retry()
                 self._announce(f"{error} This run uses lexical embeddings instead.")
-            if not self._fixed:
+            if not self.fixed:
                 self._journal.put(_KEY, self.name)
-                self._fixed = True
+                self.fixed = True
 
     def retry(self) -> None:
-        """Load the model afresh, after it failed."""
-        self._inner.close()
-        self._inner = open_embeddings(self.name, self._language, self._journal.folder)
+        """Load it afresh, after it failed."""
+        self.start().close()
+        self._opened = self._open()
 
     def flush(self) -> None:
-        self._inner.flush()
+        if self._opened:
+            self._opened.flush()
 
     def compact(self) -> None:
-        self._inner.compact()
+        if self._opened:
+            self._opened.compact()
 
     def close(self) -> None:
         self._closed = True
-        self._inner.close()
+        if self._opened:
+            self._opened.close()
+
+    def _open(self) -> Embedder:
+        return open_embeddings(self.name, self._language, self._journal.folder)

@@ -37,8 +37,8 @@ def open_run(
 ) -> Run:
     """Start a world or resume a run. With no target: the run last used, or else a new studio.
 
-    A `listed` run shows in `runs` wherever its folder is. A `held` one starts no model call
-    until it is released. `account` wraps the record of spending, for a budget shared by runs.
+    A `listed` run shows in `runs` wherever its folder is. A `held` one calls no model and
+    loads none until it has to. `account` wraps the record of spending, for a budget shared by runs.
     A failure leaves no new run behind, and an old one as it was.
     """
     options = options or Options()

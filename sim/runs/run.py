@@ -88,6 +88,8 @@ class Run:
                 journal, settings.embeddings, world.language, self._notices.append
             )
             closing.callback(self.embedder.close)
+            if not held:
+                self.embedder.start()
             self.streams = Streams(self.embedder)
             self.toolbox = Toolbox(
                 settings=settings.plugins,
@@ -149,10 +151,9 @@ class Run:
 
     def ready(self) -> bool:
         """Whether the next step would start at once. Raises if the embedder cannot be had."""
-        if not self.embedder.ready():
-            return False
-        self.embedder.wait()
-        return self.simulation.ready()
+        if self.embedder.start().ready():
+            self.embedder.wait()
+        return self.embedder.fixed and self.simulation.ready()
 
     def hold(self, held: bool) -> None:
         """While held, no model call starts but for interviews."""

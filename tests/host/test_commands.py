@@ -111,7 +111,7 @@ def test_a_damaged_run_does_not_hide_the_others():
         (("do", "studio-1", "juggle stove"), "juggle"),
         (("ask", "studio-1", "Nobody", "Hello?"), "Nobody"),
         (("ask", "studio-1", "Hello?"), "--all"),
-        (("ask", "studio-1", "--all", "why? " * 1000), "2000"),
+        (("ask", "studio-1", "--all", "why? " * 1000), "2,000"),
         (("run", "studoi"), "studio"),
         (("run", "missing.toml"), "missing.toml"),
         (("run", "studio", "--days", "-1"), "--days"),

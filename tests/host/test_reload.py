@@ -28,7 +28,7 @@ at = [2, 2]
 name = "Ann"
 home = "hut"
 """
-EDITED = WORLD.replace("#.......#", "#...V...#").replace('B = "bed"', 'B = "bed"\nV = "tv"')
+EDITED = WORLD.replace("#.......#", "#......V#").replace('B = "bed"', 'B = "bed"\nV = "tv"')
 
 
 @pytest.fixture

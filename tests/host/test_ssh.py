@@ -48,13 +48,13 @@ def test_a_dropped_connection_saves_and_the_next_login_carries_on(log_in):
     folder = current_run()
     host = psutil.Process(holder(folder).pid)
     viewer = host.parent()
-    ssh_client(window).kill()
     seen = tick_on(window)
+    ssh_client(window).kill()
     wait_until(lambda: holder(folder) is None)
     for process in (host, viewer):
         wait_until(lambda p=process: not p.is_running() or p.status() == psutil.STATUS_ZOMBIE)
     saved = state_of(folder)["tick"]
-    assert saved >= seen and cli("verify", folder).exit_code == 0
+    assert saved >= seen >= 20 and cli("verify", folder).exit_code == 0
 
     window = log_in("--paused")
     wait_until(lambda: tick_on(window) == saved)
@@ -102,7 +102,7 @@ def test_when_the_host_dies_the_viewer_offers_to_resume(log_in):
     os.kill(holder(folder).pid, signal.SIGKILL)
     wait_until(lambda: "resume" in window.text().lower())
     died = state_of(folder)["tick"]
-    window.press("Enter")
+    window.press("r")
     wait_until(lambda: tick_on(window) > died + 5)
 
 

@@ -25,6 +25,7 @@ def run_headless(target: str, options: Options, seconds: int) -> None:
     state, began = run.simulation.state, time.monotonic()
     first, until = state.tick, state.tick - (-seconds // state.clock.tick_seconds)
     try:
+        run.embedder.start()
         run.release_players()
         _say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
         run.toolbox.poll_once()

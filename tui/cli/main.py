@@ -65,7 +65,8 @@ class Commands(click.Group):
                         formatter.write_dl([(name.ljust(10), command.get_short_help_str(80))])
         watch = _load(_DEFAULT)
         assert watch
-        records = [option.get_help_record(ctx) for option in (*watch.params, *self.get_params(ctx))]
+        flags = [param for param in watch.params if isinstance(param, click.Option)]
+        records = [flag.get_help_record(ctx) for flag in (*flags, *self.get_params(ctx))]
         with formatter.section("Options"):
             formatter.write_dl([record for record in records if record])
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from agentlife.worldmaps.errors import InputError
+
 if TYPE_CHECKING:
     from agentlife.sim.runs.options import Options
 
@@ -36,7 +38,9 @@ run_argument = click.argument("run", shell_complete=complete_run)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 _RUN_FLAGS = (
-    click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Default: 0."),
+    click.option(
+        "--seed", type=int, metavar="N", help="The same seed gives the same run.  [default: 0]"
+    ),
     click.option("--run-dir", type=click.Path(), metavar="DIR", help="The new run's own folder."),
     click.option("--model", "name", metavar="NAME", help="A litellm model name, or `builtin`."),
     click.option("--api-base", metavar="URL", help="The server that has the model."),
@@ -63,6 +67,8 @@ def run_flags(command: Command) -> Command:
 def options_from(flags: dict[str, Any]) -> Options:
     from agentlife.sim.runs.options import Options
 
+    if abs(flags["seed"] or 0) >= 2**63:
+        raise InputError("--seed can have up to 18 digits.")
     embeddings = flags["embeddings"]
     if embeddings and embeddings != "lexical" and os.path.isdir(embeddings):
         embeddings = os.path.abspath(embeddings)

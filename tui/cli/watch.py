@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from agentlife.sim.host.spawn import quick_imports, spawn_host
 from agentlife.tui.cli.options import complete_target, options_from, run_flags
 from agentlife.worldmaps.errors import InputError
 
@@ -17,9 +18,11 @@ class _Watch(click.Command):
 
 
 def _speed(context: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
+    if typed is None:
+        return None
     from agentlife.sim.protocol.frames import SPEEDS
 
-    return typed and click.Choice(SPEEDS).convert(typed.rstrip("x×"), parameter, context)
+    return click.Choice(SPEEDS).convert(typed.rstrip("x×"), parameter, context)
 
 
 @click.command("watch", cls=_Watch)
@@ -32,23 +35,24 @@ def _speed(context: click.Context, parameter: click.Parameter, typed: str | None
 @run_flags
 def command(target: str | None, ascii_only: bool, **flags: Any) -> None:
     """Start a world, or attach to or resume a run."""
-    options = options_from(flags)
     if not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") == "dumb":
         from agentlife.sim.runs.target import existing_run
         from agentlife.sim.runs.worldmap import load_target
 
-        if target and not existing_run(target, options):
+        if target and not existing_run(target, options_from(flags)):
             load_target(target)  # a mistake in the argument is the more useful thing to hear of
         raise InputError(
             "The screen needs a terminal, and there is none here (over SSH, try `ssh -t`). "
             f"To run with no screen: agentlife-tui run {target or 'studio'} --days 1"
         )
-    from agentlife.sim.host.launch import Opening
+    # The host starts up while the screen's modules are imported.
+    process = spawn_host()
+    with quick_imports():
+        from agentlife.sim.host.launch import Opening
 
-    with closing(Opening(target, options)) as opening:
-        # The host starts up while the screen's modules are imported.
+        opening = Opening(target, options_from(flags), process)
         from agentlife.tui.app import run_app
-
+    with closing(opening):
         farewell = run_app(opening, ascii_only=ascii_only)
     if farewell:
         with suppress(OSError):
