@@ -1,5 +1,7 @@
 """The bundled plugins' wording, from `wording/<language>.toml`."""
 
+from collections.abc import Iterable
+
 from agentlife.sim.world.phrasebook import phrasebook
 
 LANGUAGES = ("en", "zh")
@@ -7,6 +9,10 @@ LANGUAGES = ("en", "zh")
 
 def say(language: str, key: str, /, **fields: object) -> str:
     return phrasebook("agentlife.plugins", language).say(key, **fields)
+
+
+def listed(language: str, names: Iterable[str]) -> str:
+    return phrasebook("agentlife.plugins", language).join(dict.fromkeys(names))
 
 
 def wording(action: str) -> dict[str, dict[str, str]]:

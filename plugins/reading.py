@@ -1,5 +1,7 @@
 """What news, search and books share: an agent reads a page and keeps what matters to it."""
 
+from collections.abc import Iterable
+from hashlib import blake2b
 from typing import Any
 
 from agentlife.plugins.phrases import say
@@ -15,14 +17,25 @@ def read_and_keep(visit: Visit[Any], purpose: str, page: Page) -> int:
 
     visit.log(words("log"))
     visit.show(words("heading"), page.title, page.text, page.address)
+    visit.mark(mark_of(page))
     visit.count("read", page.title, source=page.source)
     kept = visit.digest(purpose, words("task"), page.title, page.text)
     if not kept.text:
         visit.remember(words("skimmed"), 2, source=page.address)
         return 0
     memory, fact = words("memory", kept=kept.text), words("fact", kept=kept.text)
+    if purpose == "article" and page.title.rstrip("…") in kept.text:
+        fact = kept.text
     visit.remember(memory, kept.importance, source=page.address, fact=fact)
     return kept.importance
+
+
+def mark_of(page: Page) -> str:
+    return "page:" + blake2b(page.address.encode(), digest_size=8).hexdigest()
+
+
+def unread(visit: Visit[Any], pages: Iterable[Page]) -> list[Page]:
+    return [page for page in pages if not visit.memories.marked(mark_of(page))]
 
 
 def on_the_mind(visit: Visit[Any]) -> str:

@@ -34,7 +34,7 @@ def read_news(visit: Visit[News]) -> None:
     news, language = visit.plugin, visit.language
     headlines = visit.once(list[Item], lambda: news.headlines_for(visit))
     if not headlines:
-        visit.fail(say(language, "news.dry"), retry_minutes=360)
+        visit.fail(say(language, "news.dry"), retry_minutes=600)
     visit.mark(*(item.id for item in headlines))
     listing = "\n".join(f"- {item.title}" for item in headlines)
     visit.show(say(language, "news.heading"), text=listing)

@@ -32,7 +32,7 @@ class PuzzleSettings:
     at=("computer",),
     minutes=40,
     gains={"fun": 16},
-    when=lambda situation: situation.minutes_since("solve_puzzle") >= 360,
+    when=lambda situation: situation.minutes_since("solve_puzzle") >= 600,
     tags=("leisure",),
     wording=wording("solve_puzzle"),
     tool=True,

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from hashlib import blake2b
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from agentlife.plugins.pages import Article, web_address
 from agentlife.plugins.phrases import say, wording
-from agentlife.plugins.reading import on_the_mind, read_and_keep
+from agentlife.plugins.reading import mark_of, on_the_mind, read_and_keep, unread
 from agentlife.plugins.search.engines import ENGINES, RESULTS
 from agentlife.plugins.search.shelf import find_on_shelf
 from agentlife.sim.extend import Offer, Page, Plugin, Poll, Setup, SourceError, Visit, action
@@ -53,7 +52,7 @@ class Results(Record):
 def search(visit: Visit[Search]) -> None:
     """Look something up online."""
     for standing in visit.once(list[Results], lambda: visit.plugin.standing_for(visit)):
-        visit.mark(*(_mark(page) for page in standing.pages))
+        visit.mark(*(mark_of(page) for page in standing.pages))
         if _browse(visit, standing, "search.standing"):
             return
     context = visit.once(str, lambda: on_the_mind(visit))
@@ -82,7 +81,6 @@ def _browse(visit: Visit[Search], results: Results, line: str) -> bool:
             break
         page, opened = pages[index], True
         article = _open(visit, page, results.shelf)
-        visit.mark(_mark(page))
         read = Page(page.title, article.text, page.address, page.source)
         if read_and_keep(visit, "page", read) < _WORTH_GOING_ON:
             break
@@ -95,17 +93,9 @@ def _browse(visit: Visit[Search], results: Results, line: str) -> bool:
 def _open(visit: Visit[Search], page: Page, shelf: bool) -> Article:
     def work() -> Article:
         article = visit.plugin.open(page, shelf)
-        return Article(article.text, tuple(_unread(visit, article.links)))
+        return Article(article.text, tuple(unread(visit, article.links)))
 
     return visit.once(Article, work)
-
-
-def _unread(visit: Visit[Search], pages: Iterable[Page]) -> list[Page]:
-    return [page for page in pages if not visit.memories.marked(_mark(page))]
-
-
-def _mark(page: Page) -> str:
-    return "page:" + blake2b(page.address.encode(), digest_size=8).hexdigest()
 
 
 class Search(Plugin):
@@ -137,21 +127,21 @@ class Search(Plugin):
     def standing_for(self, visit: Visit[Search]) -> list[Results]:
         """At most one standing query, with results that this agent has not been offered."""
         for query, pages in list(self._standing.items()):
-            if self._engine and (unread := _unread(visit, pages)):
-                return [Results(query, self._engine.name, unread)]
+            if self._engine and (fresh := unread(visit, pages)):
+                return [Results(query, self._engine.name, fresh)]
         return []
 
     def find(self, query: str, visit: Visit[Search]) -> Results:
         if self._engine:
             try:
-                return Results(query, self._engine.name, _unread(visit, self._ask_engine(query)))
+                return Results(query, self._engine.name, unread(visit, self._ask_engine(query)))
             except SourceError as error:
                 if error.state != "offline":
                     raise
         found = find_on_shelf(query, self.setup.shelved(), visit.memories.embeddings)
         pages = [
             Page(page.title, clean(page.text, 240), page.address, page.source)
-            for page in _unread(visit, found)[:RESULTS]
+            for page in unread(visit, found)[:RESULTS]
         ]
         return Results(query, say(visit.language, "search.engine.shelf"), pages, shelf=True)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from agentlife.plugins.phrases import say, wording
+from agentlife.plugins.phrases import listed, say, wording
 from agentlife.plugins.reading import on_the_mind
 from agentlife.plugins.social.courier import Courier
 from agentlife.sim.extend import Offer, Plugin, Poll, Setup, Situation, Visit, action
@@ -17,7 +17,8 @@ _SEEN, _ANSWERED = "board.seen", "board.answered"
 _HAS_ACCOUNT = "board.account"
 _REPLIES_A_VISIT = 3
 _POSTS_A_VISIT = 4
-_DEEPEST_THREAD = 2  # agents would otherwise answer one another for ever
+# Agents would otherwise comment on everything, and answer one another for ever.
+_DEEPEST_THREAD, _CROWDED, _CHANCE_OF_A_WORD = 2, 2, 0.5
 
 
 class Remark(Record):
@@ -65,9 +66,9 @@ def post(visit: Visit[Social]) -> None:
 def _has_something_to_read(situation: Situation) -> bool:
     name, since = situation.persona.name, situation.minutes_since("check_comments")
     if comments := _comments_to(name, situation.board, situation.notes):
-        return since >= (60 if all(comment.author for comment in comments) else 5)
+        return since >= (240 if all(comment.author for comment in comments) else 5)
     unread = _posts_of_others(name, situation.board, situation.notes)
-    return since >= 180 and bool(unread or situation.notes.get(_HAS_ACCOUNT))
+    return since >= 360 and bool(unread or situation.notes.get(_HAS_ACCOUNT))
 
 
 @action(
@@ -97,13 +98,16 @@ def check_comments(visit: Visit[Social]) -> None:
         visit.note(_SEEN, str(posts[-1].id))
         for remark in posts:
             _take_in(visit, remark, "post", 3)
-        _answer(visit, visit.dice().choice(posts), "board.task_comment")
+        authors = listed(visit.language, (remark.author for remark in posts))
+        visit.log(say(visit.language, "board.read_posts", name=visit.agent, authors=authors))
+        if (chosen := visit.dice().choice(posts)).answerable:
+            _answer(visit, chosen, "board.task_comment")
 
 
 def _take_in(visit: Visit[Social], remark: Remark, kind: str, importance: int) -> None:
     fields = {"name": visit.agent, "author": remark.author, "text": remark.text}
     source = remark.remote or f"board:{remark.id}"
-    fact = say(visit.language, "board.fact", **fields)
+    fact = "" if remark.by_agent else say(visit.language, "board.fact", **fields)
     memory = say(visit.language, f"board.memory_{kind}", **fields, on=clean(remark.on, 80))
     visit.remember(memory, importance, source=source, fact=fact)
     if kind == "comment":
@@ -123,8 +127,6 @@ def _answer(visit: Visit[Social], remark: Remark, task: str) -> None:
     )
     fields = {"name": visit.agent, "author": remark.author, "text": text}
     if not text:
-        if not remark.on:
-            visit.log(say(language, "board.read_post", **fields))
         return
     visit.show(say(language, "board.replying"), remark.author, text)
     visit.count("post", text)
@@ -141,12 +143,16 @@ def _answer(visit: Visit[Social], remark: Remark, task: str) -> None:
 def _new_comments(visit: Visit[Social]) -> list[Remark]:
     by_id = {entry.id: entry for entry in visit.board}
     remarks = []
-    for comment in _comments_to(visit.agent, visit.board, visit.notes):
+    unread = _comments_to(visit.agent, visit.board, visit.notes)
+    # The user's comment does not wait behind a backlog of agents' small talk.
+    first = next((index for index, comment in enumerate(unread) if not comment.author), 0)
+    for comment in unread[max(0, first - _REPLIES_A_VISIT + 1) :]:
         thread = _above(comment, by_id)
         on = next(entry.text for entry in thread if entry.author == visit.agent)
         author = comment.author or say(visit.language, "board.visitor")
-        answerable = not comment.author or len(thread) < _DEEPEST_THREAD
         by_agent = bool(comment.author)
+        invites = comment.text.endswith(("?", "？")) or _feels_like(visit, comment)
+        answerable = not by_agent or (invites and len(thread) < _DEEPEST_THREAD)
         remarks.append(Remark(author, comment.text, on, comment.id, "", "", answerable, by_agent))
     for letter, found in visit.plugin.courier.comments(visit.agent):
         mark = f"comment:{letter.account}:{found.id}"
@@ -156,9 +162,16 @@ def _new_comments(visit: Visit[Social]) -> list[Remark]:
 
 
 def _new_posts(visit: Visit[Social]) -> list[Remark]:
-    visitor = say(visit.language, "board.visitor")
-    unread = _posts_of_others(visit.agent, visit.board, visit.notes)[-_POSTS_A_VISIT:]
-    return [Remark(entry.author or visitor, entry.text, id=entry.id) for entry in unread]
+    remarks = []
+    for entry in _posts_of_others(visit.agent, visit.board, visit.notes)[-_POSTS_A_VISIT:]:
+        crowded = sum(other.reply_to == entry.id for other in visit.board) >= _CROWDED
+        answerable = not crowded and _feels_like(visit, entry)
+        remarks.append(Remark(entry.author, entry.text, "", entry.id, "", "", answerable, True))
+    return remarks
+
+
+def _feels_like(visit: Visit[Social], entry: Post) -> bool:
+    return visit.dice(str(entry.id)).random() < _CHANCE_OF_A_WORD
 
 
 def _comments_to(name: str, board: Sequence[Post], notes: Mapping[str, str]) -> list[Post]:

@@ -16,6 +16,7 @@ from typing import Any, TypeVar, get_args
 from agentlife.sim.engine.answers import ToolResult
 from agentlife.sim.engine.questions import ToolCall
 from agentlife.sim.engine.spec import ActionSpec, Situation
+from agentlife.sim.engine.stock import STOCK_ACTIONS
 from agentlife.sim.extend.plugin import Plugin, Poll, Setup
 from agentlife.sim.extend.settings import read_settings, secrets_in
 from agentlife.sim.extend.status import SourceError, State, Status
@@ -213,7 +214,7 @@ class Toolbox:
     def _vet(self, spec: ActionSpec) -> None:
         if not isinstance(spec, ActionSpec):
             raise TypeError("`actions` must hold functions decorated with @action")
-        if spec.name in self._actions:
+        if spec.name in self._actions or any(spec.name == stock.name for stock in STOCK_ACTIONS):
             raise ValueError(f"there is already an action called {spec.name}")
         whole = all(isinstance(number, int) for number in (spec.minutes, *spec.gains.values()))
         if not whole or spec.minutes < 1 or not set(spec.gains) <= set(NEEDS):

@@ -93,7 +93,8 @@ class Visit(Generic[P]):
 
     def log(self, line: str) -> None:
         """Add a sentence to the action log."""
-        self._change(log=clean(f"{self._result.log} {line}", 600))
+        gap = "" if self.language.startswith("zh") else " "
+        self._change(log=clean(f"{self._result.log}{gap}{line}", 600))
 
     def show(self, heading: str, title: str = "", text: str = "", address: str = "") -> None:
         """Put what the agent is reading or writing on the screen."""

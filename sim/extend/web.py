@@ -97,7 +97,10 @@ class Web:
 
     def permits(self, url: str) -> bool:
         """False if the web is switched off and `url` is beyond this machine."""
-        return not self._off or addresses.is_this_machine(_place(url)[0])
+        try:
+            return not self._off or addresses.is_this_machine(_place(url)[0])
+        except SourceError:
+            return True  # a request will say what is wrong with it
 
     def get(
         self,

@@ -1,0 +1,223 @@
+import json
+import socket
+
+import pytest
+
+from agentlife.plugins.news.feeds import parse_feed
+from agentlife.plugins.news.opml import read_opml
+from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.model import Feed
+from tests.plugins.reader import Reader, states, toolbox
+from tests.support.hosts import cli
+from tests.support.web import reply, rss
+
+STORIES = [(f"Story {n}", f"What happened in story {n}.") for n in range(10)]
+ARTICLE = """<html><head><script>var tracker = 1;</script></head><body>
+<nav><a href="/">Front page of the gazette</a></nav>
+<div><p>The harbour bridge reopened on Monday after two years of repairs.</p>
+<p>Cyclists get <a href="/lane">a lane of their own</a> on the seaward side.</p></div>
+<div class="comments"><p>First! This comment is really very long indeed, and goes on and on and on
+and on, so that it is longer than all of the article that it is written under.</p></div></body>"""
+OPML = """<?xml version="1.0" encoding="UTF-8"?>
+<opml version="2.0"><body>
+  <outline text="美食"><outline text="Café &amp; 面条馆" xmlUrl="https://a.example/rss?x=1&copy=2"/>
+  </outline>
+  <!-- <outline xmlUrl="https://old.example/"/> -->
+  <outline title='Tech' XMLURL=" feed://b.example/atom "></outline>
+</body></opml>
+"""
+
+
+def polled(url, **more):
+    box = toolbox("news", user_feeds=[url], **more)
+    box.poll_once()
+    return box
+
+
+def test_no_item_is_offered_twice_and_the_feed_is_then_shown_as_dry(server):
+    server.routes["/rss"] = reply(rss(*STORIES))
+    box = polled(f"{server.url}/rss")
+    noor = Reader(box)
+    offered = noor.does("read_news").offered("headline") + noor.does("read_news").offered(
+        "headline"
+    )
+    assert sorted(offered) == [title for title, _ in STORIES]
+    assert noor.does("read_news").failure == "there are no new headlines"
+    assert box.summary() == {"news": "dry"}
+
+    server.routes["/rss"] = reply(rss(*STORIES, ("Late news", "It is late.")))
+    box.poll_once()
+    assert box.summary() == {"news": "ok"}
+    assert noor.does("read_news").offered("headline") == ["Late news"]
+    assert len(Reader(box, "Teo").does("read_news").offered("headline")) == 8
+
+
+def test_polls_are_conditional_and_an_outage_keeps_the_last_items(server):
+    stamp = "Mon, 02 Mar 2026 08:00:00 GMT"
+    server.routes["/rss"] = reply(rss(*STORIES), etag='"v1"', last_modified=stamp)
+    box = polled(f"{server.url}/rss")
+    server.routes["/rss"] = reply(status=304)
+    box.poll_once()
+    assert server.received[1].headers["if-none-match"] == '"v1"'
+    assert server.received[1].headers["if-modified-since"] == stamp
+    assert box.summary() == {"news": "ok"}
+    server.routes["/rss"] = reply("oops", 500)
+    box.poll_once()
+    assert Reader(box).does("read_news").remembered
+    assert box.summary() == {"news": "outage"}
+
+
+def test_the_main_text_is_read_and_what_matters_is_kept(server):
+    server.routes = {"/rss": reply(rss(STORIES[0], base=server.url)), "/0": reply(ARTICLE)}
+    noor = Reader(polled(f"{server.url}/rss", web={"allow": server.host}))
+    noor.does("read_news", article="The bridge is open.")
+    assert noor.asked("article")[0].text == (
+        "The harbour bridge reopened on Monday after two years of repairs.\n"
+        "Cyclists get a lane of their own on the seaward side."
+    )
+    (memory,) = noor.streams.view("Noor").recent(5)
+    assert (memory.fact, memory.sources) == (
+        "Story 0: The bridge is open.",
+        (f"read:{server.url}/0",),
+    )
+    assert len(server.at("/0")) == 1 and noor.log.count("reads") == 1
+
+
+def test_a_feed_or_a_worldmap_cannot_name_a_private_address_or_a_file(server, tmp_path):
+    server.routes = {"/rss": reply(rss(STORIES[0], base=server.url)), "/0": reply(ARTICLE)}
+    (file := tmp_path / "feed.xml").write_bytes(rss(*STORIES))
+    box = toolbox("news", feeds=[Feed(f"{server.url}/rss"), Feed(str(file)), Feed(file.as_uri())])
+    box.poll_once()
+    assert list(states(box).values()) == ["refused"] * 3
+    assert "read_news" in box.unavailable() and not server.received
+    noor = Reader(polled(f"{server.url}/rss")).does("read_news")
+    assert noor.asked("article")[0].text == STORIES[0][1] and not server.at("/0")
+
+
+@pytest.mark.parametrize(
+    ("served", "state"),
+    [
+        (reply("<!doctype html><html><body>Please sign in</body></html>"), "blocked"),
+        (reply({"feed": []}), "invalid"),
+        (reply(b"<rss><channel><ite"), "invalid"),
+        (reply(b""), "invalid"),
+        (reply("wait", 429), "limited"),
+        (reply(rss()), "dry"),
+    ],
+)
+def test_a_bad_source_is_named_and_offers_nothing(server, served, state):
+    server.routes["/rss"] = served
+    box = polled(f"{server.url}/rss?token=hunter2")
+    assert box.summary() == {"news": state} and "read_news" in box.unavailable()
+    assert "hunter2" not in repr(box.statuses())
+
+
+@pytest.mark.parametrize("title", ["面条涨价了，大家都在说", "Café société"])
+@pytest.mark.parametrize("declared", ["utf-8", "gb2312", "iso-8859-1", "nonsense"])
+@pytest.mark.parametrize("actual", ["utf-8", "utf-8-sig", "utf-16", "legacy"])
+def test_text_survives_a_wrongly_declared_encoding(title, declared, actual):
+    actual = actual if actual != "legacy" else "cp1252" if title[0] == "C" else "gbk"
+    feed = rss((title, "x")).decode().replace("utf-8", declared).encode(actual)
+    assert parse_feed(feed, "")[0].title == title
+
+
+def test_outside_text_loses_markup_and_control_characters():
+    feed = b"""<!DOCTYPE rss [<!ENTITY a "aaaa">]><rss version="2.0"><channel><item>
+    <title>Red &#27;[31malert&#8238; &#99999999999;</title><link>javascript:alert(1)</link>
+    <description>&lt;p&gt;One&lt;script&gt;x()&lt;/script&gt;&lt;/p&gt;&lt;p&gt;two &amp;amp; three
+    &lt;/p&gt;</description></item></channel></rss>"""
+    (item,) = parse_feed(feed, "")
+    assert (item.title, item.summary, item.url) == ("Red alert", "One two & three", "")
+
+
+def test_juejins_hot_list(server):
+    path = "/content_api/v1/content/article_rank"
+    entry = {"content": {"content_id": "71", "title": "前端工程化"}, "author": {"name": "某人"}}
+    server.routes[path] = reply({"err_no": 0, "err_msg": "success", "data": [entry]})
+    box = polled("juejin", table={"juejin_url": server.url})
+    assert [(item.title, item.url) for item in box.plugin("news").items()] == [
+        ("前端工程化", "https://juejin.cn/post/71")
+    ]
+    assert server.received[0].query == {"category_id": "1", "type": "hot"}
+    server.routes[path] = reply({"err_no": 2, "err_msg": "参数错误", "data": None})
+    assert "参数错误" in box.check()[0].detail
+
+
+def test_with_no_network_it_says_so_once_and_invents_nothing(monkeypatch):
+    def nothing(*_, **__):
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", nothing)
+    box = Toolbox()
+    box.poll_once()
+    assert len(box.notices()) == 1
+    assert "no network" in box.unavailable()["read_news"]
+    assert "offline shelf" in Reader(box).does("search", query="bread").log
+    box.poll_once()
+    assert not box.notices() and not box.plugin("news").items()
+
+
+def test_defaults_go_by_language_and_give_way_to_named_feeds():
+    assert "Variety" in states(toolbox("news"))
+    assert "掘金" in states(toolbox("news", language="zh"))
+    named = [Feed("https://a.example/rss", "Ours")]
+    assert list(states(toolbox("news", feeds=named))) == ["Ours"]
+    assert {"Ours", "Variety"} < set(states(toolbox("news", {"defaults": True}, feeds=named)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_opml_as_people_save_it(tmp_path, encoding):
+    (file := tmp_path / "my.opml").write_text(OPML, encoding, newline="\r\n")
+    assert read_opml(file) == [
+        Feed("https://a.example/rss?x=1&copy=2", "Café & 面条馆", "美食"),
+        Feed("http://b.example/atom", "Tech"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (OPML.replace('" feed://b.example/atom "', "“https://b.example”"), "line 6.*straight"),
+        (OPML.replace("feed://b.example", "file:///home"), "line 6.*not an http"),
+        (OPML[:-30], "cut short|line 6"),
+        ("<html></html>", "not an OPML"),
+    ],
+)
+def test_bad_opml_names_the_cause(tmp_path, text, words):
+    (file := tmp_path / "my.opml").write_text(text, "utf-8")
+    with pytest.raises(InputError, match=words):
+        read_opml(file)
+
+
+def test_imported_feeds_are_kept_once_and_used(tmp_path):
+    (file := tmp_path / "my.opml").write_text(OPML, "utf-8")
+    assert "Added 2 of 2" in cli("news", "--import", file).stderr
+    assert "Added 0 of 2" in cli("news", "--import", file).stderr
+    assert cli("news").stderr.splitlines() == [
+        f"{name}: off, the web is switched off" for name in ("Café & 面条馆", "Tech")
+    ]
+
+
+def test_the_news_command(tmp_path):
+    (file := tmp_path / "feed.xml").write_bytes(rss(("Bridge opens", "<b>At last</b>.")))
+    assert json.loads(cli("news", "--feed", file, "--json").stdout) == [
+        {
+            "title": "Bridge opens",
+            "summary": "At last.",
+            "url": "https://gazette.example/0",
+            "source": "Test Gazette",
+        }
+    ]
+    file.write_text("<html><body>Hello</body></html>")
+    for path, words in ((file, "web page in place"), (tmp_path / "none.xml", "no such file")):
+        result = cli("news", "--feed", path)
+        assert result.exit_code == 2 and words in result.stderr
+
+
+def test_real_feeds(shared):
+    box = toolbox("news", user_feeds=sorted(map(str, (shared / "samples/feeds").glob("*.xml"))))
+    items = box.plugin("news").items()
+    assert len(items) == 30 and set(states(box).values()) == {"ok"}
+    assert any("Glasfaserförderung" in item.title for item in items)
+    assert all(item.title and "</" not in item.summary for item in items)
