@@ -40,6 +40,9 @@ class Reading:
             for line in self.section("actions")
             if " @ " in line
         }
+        anywhere = next(iter(self.actions.values()), [""])[:1]
+        for name in filter(None, re.split(", |、", self.line("also").get("value", ""))):
+            self.actions[name] = anywhere
         self.memories = {
             int(match[1]): match[2]
             for title in ("lately", "memories", "evidence", "insights")
@@ -49,8 +52,8 @@ class Reading:
 
     def section(self, title):
         heading = re.escape(f"# {self.book.say(f'title.{title}')}\n")
-        end = re.escape(self.book.say("reply.form"))
-        bodies = re.findall(rf"{heading}(.*?)(?=\n# |\n{end})", self.user, re.DOTALL)
+        end = "|".join(re.escape(self.book.say(f"reply.{key}")) for key in ("form", "quoted"))
+        bodies = re.findall(rf"{heading}(.*?)(?=\n# |\n(?:{end}))", self.user, re.DOTALL)
         return [line for body in bodies for line in body.splitlines()]
 
     def line(self, key):
@@ -79,7 +82,7 @@ class Reading:
             return self.sentence("nothing")
         text = self.memories[number or self.dice.choice(list(self.memories))]
         text = re.sub(r"^[(（][^)）]*[)）] ?|[«»\"“”]", "", text).rstrip(".。")
-        return text[:40] if self.language == "zh" else " ".join(text.split()[:16])
+        return text[:28] if self.language == "zh" else " ".join(text.split()[:16])
 
     def chance(self, share):
         return self.dice.random() < share
@@ -123,7 +126,9 @@ def _riders(prompt):
 def _decision(prompt):
     day = prompt.line("day")
     minutes = int(prompt.line("fill").get("minutes", 25))
-    reacting = prompt.book.say("task.react") in prompt.user
+    reacting = prompt.book.say("task.react", most=0)[:12] in prompt.user
+    if not day and re.search(r"\(1 at most|至多写1步", prompt.user):
+        minutes = 15
     whisper = prompt.line("whisper").get("value")
     pressed = min(map(prompt.need, REMEDIES)) < 30
     carries_on = reacting and not whisper and not pressed and prompt.chance(0.6)
@@ -134,7 +139,7 @@ def _decision(prompt):
         now = prompt.line("where")
         block = {"from": now["when"][-5:], "what": whisper, "at": now["value"], "do": "rest"}
         written["plan"] = [block]
-    if count := re.search(r'"hours":\["<\D*(\d+)', prompt.form):
+    if count := re.search(r'"hours":\[<\D*(\d+)', prompt.form):
         written["hours"] = prompt.dice.sample(
             SENTENCES[prompt.language]["hour"] * 4, min(int(count[1]), 24)
         )
@@ -205,7 +210,8 @@ def _step(prompt, action, place):
         "with": doing if action == "attempt" else "",
         "goal": 0,
     }
-    return {key: value for key, value in step.items() if key in prompt.keys}
+    sketch = prompt.form.partition('"steps":')[2].partition("}")[0]
+    return {key: value for key, value in step.items() if f'"{key}":' in sketch}
 
 
 def _activity(prompt, action):
@@ -267,7 +273,7 @@ def _testimony(prompt):
 
 def _small_jobs(prompt):
     """Reflection's questions, a tool's consultations, and a procedure's controller."""
-    actors = re.search(r'"next":"<(.*?)>"', prompt.form)
+    actors = re.search(r'"next":<(.*?)>', prompt.form)
     spoken = prompt.section("talk")
     text = " ".join(prompt.section("text")).strip("«»")
     gist = text[:60] if prompt.language == "zh" else " ".join(text.split()[:14])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from agentlife.sim.engine.questions import Brief, KnownOccasion, Seen
 from agentlife.sim.memory.protocol import Memories
@@ -24,15 +24,22 @@ class Briefing(Prompt):
     def clip(self, text: str, room: int) -> str:
         return clip(text, room * self.depth)
 
-    def recall(self, query: str, count: int, *, skip: tuple[str, ...] = ()) -> list[Memory]:
+    def recall(
+        self,
+        query: str,
+        count: int,
+        *,
+        skip: Set[str] = frozenset(),
+        besides: Iterable[Memory] = (),
+    ) -> list[Memory]:
         """The best memories for `query` that say something not yet on the page."""
         count *= self.depth
-        said = {memory.text for memory in self.numbered}
+        said = {memory.text for memory in (*self.numbered, *besides)}
         found: list[Memory] = []
         for memory, scores in self.memories.recall(query, count * 4 + len(said)):
             if memory in self.numbered:
                 self.recalled.setdefault(memory.id, scores)
-            elif memory.text not in said and memory.type not in skip and len(found) < count:
+            elif memory.text not in said and skip.isdisjoint(_sorts(memory)) and len(found) < count:
                 said.add(memory.text)
                 found.append(memory)
                 self.recalled[memory.id] = scores
@@ -41,6 +48,17 @@ class Briefing(Prompt):
     def show_memories(self, memories: Iterable[Memory], title: str = "memories") -> None:
         fresh = [memory for memory in dict.fromkeys(memories) if memory not in self.numbered]
         self.section(title, [f"{self.number(each)}. {self._memory(each)}" for each in fresh])
+
+    def show_life(self) -> None:
+        persona = self.brief.persona
+        self.section(
+            "life",
+            [
+                self.line("routine", self.clip(persona.routine, 400)),
+                self.line("home", persona.home),
+                self.line("works_at", persona.works_at),
+            ],
+        )
 
     def show_goals(self) -> list[Goal]:
         goals = [goal for goal in self.brief.goals if goal.status == "open"]
@@ -52,8 +70,8 @@ class Briefing(Prompt):
         )
         return goals
 
-    def show_plan(self, ahead: int = 2) -> None:
-        blocks = [block for block in self.brief.blocks if block.end > self.brief.tick]
+    def show_plan(self, ahead: int = 2, at: int = 0) -> None:
+        blocks = [block for block in self.brief.blocks if block.end > max(at, self.brief.tick)]
         shown = [self.block(block) for block in blocks[: ahead * self.depth]]
         self.section("plan", shown or [self.say("line.no_plan")])
 
@@ -62,8 +80,18 @@ class Briefing(Prompt):
         where = f" @ {block.place}" if block.place else ""
         return f"{clock.hhmm(block.start)}-{clock.hhmm(block.end)} {block.what}{where}"
 
-    def show_occasions(self) -> None:
-        self.section("occasions", map(self._occasion, self.brief.occasions))
+    def show_occasions(self, within_hours: int = 24 * 365) -> None:
+        """Those that start so soon, and any that the agent hosts or has yet to decide on."""
+        brief = self.brief
+        horizon = brief.tick + brief.clock.ticks(within_hours * 60)
+        shown = (
+            occasion
+            for occasion in brief.occasions
+            if occasion.start <= horizon
+            or occasion.stance == "heard"
+            or occasion.host == brief.name
+        )
+        self.section("occasions", map(self._occasion, shown))
 
     def show_duty(self) -> None:
         if duty := self.brief.duty:
@@ -95,8 +123,9 @@ class Briefing(Prompt):
         ]
         if full:
             lines += [
-                self.clip(brief.place_description, 100),
-                self.line("objects", list(dict.fromkeys(brief.objects))[: 6 * self.depth]),
+                # By the time of a step that is planned ahead, the agent may be elsewhere.
+                self.clip(brief.place_description, 100) if at is None else "",
+                self.line("objects", list(dict.fromkeys(brief.objects))[: 5 * self.depth]),
                 self.line("company", map(self._seen, brief.company[: 4 * self.depth])),
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
@@ -128,18 +157,15 @@ class Briefing(Prompt):
             self.clip(persona.personality, 400),
             self.clip(persona.background, 400),
             self.line("hobbies", persona.hobbies),
-            self.line("routine", self.clip(persona.routine, 300)),
-            self.line("home", persona.home),
-            self.line("works_at", persona.works_at),
             self.line("self_view", self.clip(brief.self_view, 240)),
         ]
-        return "\n".join(line for line in lines if line)
+        return "\n".join(line.strip() for line in lines if line)
 
     def _memory(self, memory: Memory) -> str:
-        words = self.clip(memory.text, 170)
+        words = self.clip(memory.text, 150)
         if memory.type == "reading" or any(each.startswith("read:") for each in memory.sources):
             words = quoted(words)
-        if memory.secret or memory.type == "secret":
+        if is_secret(memory):
             return self.say("memory.secret", text=words)
         if f"memory.{memory.type}" in self.book:
             return self.say(f"memory.{memory.type}", text=words)
@@ -182,3 +208,11 @@ class Briefing(Prompt):
             self.line("drawn", (name for name, pull in named if pull > 0)),
             self.line("averse", (name for name, pull in named if pull < 0)),
         ]
+
+
+def is_secret(memory: Memory) -> bool:
+    return memory.secret or memory.type == "secret"
+
+
+def _sorts(memory: Memory) -> tuple[str, ...]:
+    return (memory.type, "secret") if is_secret(memory) else (memory.type,)

@@ -15,7 +15,7 @@ Name = TypeVar("Name", bound=str)
 
 _BLANKS = ("", "none", "null", "n/a", "-", "无", "没有", "空")
 _YES = ("true", "yes", "y", "1", "是", "对", "去")
-_PLACEHOLDER = re.compile(r"<[^<>]*>")
+_PLACEHOLDER = re.compile(r"<[^<>]*>|[<>{}\[\],:\"]+")
 _NUMBERING = re.compile(r"^\W*(?:\d{1,3}|[a-z])[.):、] ?")
 _LABEL_MARK = re.compile(r"\s*(?:[:(\[,@|/=—–、]|\s-\s)")
 _MOST_ENTRIES = 24
@@ -28,7 +28,8 @@ class Field:
 
 
 def text(hint: str) -> Field:
-    return Field({"type": "string"}, f'"<{hint}>"')
+    # With quotation marks round the hint, small models copy it in place of an answer.
+    return Field({"type": "string"}, f"<{hint}>")
 
 
 def whole(hint: str) -> Field:
@@ -42,7 +43,7 @@ def flag(hint: str) -> Field:
 def one_of(choices: Iterable[str], hint: str = "") -> Field:
     """With no hint, the choices are spelt out in the prompt."""
     listed = list(dict.fromkeys(choices))
-    return Field({"type": "string", "enum": listed}, f'"<{hint or "|".join(listed)}>"')
+    return Field({"type": "string", "enum": listed}, f"<{hint or '|'.join(listed)}>")
 
 
 def many(item: Field, most: int, least: int = 0) -> Field:

@@ -10,47 +10,52 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions import Option, Parameter
 from agentlife.sim.minds.llm import form
 from agentlife.sim.minds.llm.briefing import Briefing
+from agentlife.sim.minds.llm.focus import Focus
 from agentlife.sim.minds.llm.form import Field, Filled, closest
 from agentlife.sim.minds.llm.recovery import Unusable
 from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import fold
 
-_SPOTS_AN_ACTION = 3
+_DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
 _MOST_WEIGHED = 12
 
 
 class Menu:
     """A `spot` is what tells one action's options apart: a person, item or occasion, or a place.
 
-    Only the likeliest spots are shown, but any that is on offer is accepted.
+    Only the likeliest spots are shown, but any that is on offer is accepted. With a `focus`, the
+    actions that have little to do with it are given by name alone, or left out.
     """
 
-    def __init__(self, page: Briefing, options: Iterable[Option], near: Iterable[str] = ()) -> None:
+    def __init__(
+        self, page: Briefing, options: Iterable[Option], focus: Focus | None = None
+    ) -> None:
         self._page, brief = page, page.brief
         self._people = {*brief.ties, *(seen.name for seen in brief.company)}
         self._named = {*self._people, *brief.carrying, *(each.name for each in brief.occasions)}
-        self._near = {*near, brief.place, brief.persona.works_at}
+        self._near = {focus.place if focus else "", brief.place, brief.persona.works_at}
         self._homes = {place.name for place in brief.places if place.home}
         self._offered: dict[str, list[Option]] = {}
         for option in sorted(options, key=self._remoteness):
             self._offered.setdefault(option.action, []).append(option)
-        self._shown = {action: self._likeliest(action) for action in sorted(self._offered)}
-
-    @property
-    def actions(self) -> list[str]:
-        return list(self._shown)
+        best = [options[0] for options in self._offered.values()]
+        ranked = focus.ranked(best) if focus else list(self._offered)
+        described = ranked[: _DESCRIBED * page.depth] if focus else ranked
+        self.actions = sorted(ranked[: len(described) + _NAMED * page.depth])
+        self._shown = {action: self._likeliest(action) for action in sorted(described)}
 
     def tagged(self, tag: str) -> list[str]:
-        return [action for action in self._shown if tag in self._offered[action][0].tags]
+        return [action for action in self._offered if tag in self._offered[action][0].tags]
 
     def show(self) -> None:
-        self._page.section("actions", (self._line(action) for action in self._shown))
+        others = self._page.line("also", (each for each in self.actions if each not in self._shown))
+        self._page.section("actions", [*map(self._line, self._shown), others])
 
     def step_fields(self) -> dict[str, Field]:
         hint = self._page.hint
         spots = [spot for spots in self._shown.values() for spot in spots]
         fields = {
-            "do": form.one_of(self._shown, hint("do")),
+            "do": form.one_of(self.actions, hint("do")),
             "at": form.one_of(sorted(spots), hint("at")),
             "min": form.whole(hint("min")),
             "doing": form.text(hint("doing")),
@@ -69,7 +74,7 @@ class Menu:
         given = entry.text("do", required=True)
         action = self.action(given)
         if action is None:
-            raise Unusable("no_action", given=given, choices=", ".join(self._shown))
+            raise Unusable("no_action", given=given, choices=", ".join(self.actions))
         option = self._option(action, entry)
         step = Step(
             action=action,
@@ -88,10 +93,10 @@ class Menu:
     def weighed(self, steps: Iterable[Step]) -> tuple[Weighed, ...]:
         """A model gives no scores: what it took counts 1, and what it passed over 0."""
         taken = {step.action: step for step in steps}
-        order = sorted(self._offered, key=lambda action: action not in taken)[:_MOST_WEIGHED]
+        order = list(dict.fromkeys([*taken, *self._shown]))[:_MOST_WEIGHED]
         say = self._page.say
         return tuple(
-            Weighed(self._offered[action][0].does, 100, say("line.chosen"))
+            Weighed(taken[action].doing, 100, say("line.chosen"))
             if action in taken
             else Weighed(self._offered[action][0].does, 0)
             for action in order
@@ -117,9 +122,10 @@ class Menu:
         real = [*outer, *self._named, *brief.objects, brief.place]
         real += (name for each in everything for name in (self._spot(each), each.label))
         # A real name in the wrong place is a slip, and is mended where no other reading is left.
-        spots = self._shown[action]
+        spots = self._likeliest(action)
+        obvious = len(spots) == 1 or action not in self._shown
         someone_else = spots[0] in self._people and closest(given, self._people)
-        if closest(given, real) and (len(spots) == 1 or entry.last_chance) and not someone_else:
+        if closest(given, real) and (obvious or entry.last_chance) and not someone_else:
             # What needs no object, such as an attempt, can be done in any place.
             elsewhere = None if options[0].target else closest(given, outer)
             return replace(options[0], place=elsewhere or options[0].place)
@@ -137,15 +143,22 @@ class Menu:
     def _likeliest(self, action: str) -> list[str]:
         options = self._offered[action]
         spots = list(dict.fromkeys(map(self._spot, options)))
-        room = _SPOTS_AN_ACTION * self._page.depth
-        if "move" in options[0].tags or spots[0] in self._named:
-            room *= 3
-        return spots[:room]
+        roams = "move" in options[0].tags or spots[0].partition(" / ")[0] in self._named
+        return spots[: (_DESTINATIONS if roams else _SPOTS_AN_ACTION) * self._page.depth]
+
+    def _meaning(self, action: str) -> str:
+        """Its wording, with a gap where that names one target out of several."""
+        first, *others = self._offered[action]
+        if all(option.does == first.does for option in others):
+            return first.does
+        names = "|".join(re.escape(name) for name in (first.label, *first.args.values()) if name)
+        return re.sub(f"(?:the )?(?:{names})", "…", first.does) if names else first.does
 
     def _line(self, action: str) -> str:
         option = self._offered[action][0]
         wanted = "; ".join(map(_parameter, option.parameters))
-        does = "" if fold(option.does) == fold(action) else f": {option.does}"
+        meaning = self._meaning(action)
+        does = "" if fold(meaning) == fold(action) else f": {meaning}"
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
         lasts = "" if option.elastic or option.minutes < 20 else f" ({option.minutes} min)"
         return f"{action}{does}{lasts}{needs} @ {' | '.join(self._shown[action])}"

@@ -58,7 +58,8 @@ class Prompt:
         return [self.numbered[n - 1] for n in shown]
 
     def body(self) -> str:
-        return "\n".join(self._sections)
+        body = "\n".join(self._sections)
+        return f"{body}\n{self.say('reply.quoted')}" if "«" in body else body
 
 
 def clip(text: str, room: int) -> str:

@@ -11,6 +11,7 @@ from agentlife.sim.minds.llm.form import Field, Filled, closest
 from agentlife.sim.world.records import Goal, GoalStatus, Memory
 
 _WORTH_RATING = ("observation", "talk", "inner_voice", "action")
+_ROUTINE = 2  # the engine's importance for what is not worth a second opinion
 _MOST_OPEN_GOALS = 3
 
 
@@ -31,9 +32,9 @@ class Riders:
         lately = [
             memory
             for memory in page.memories.recent(40)
-            if memory.tick > since and memory.type in _WORTH_RATING and memory not in page.numbered
+            if memory.tick > since and memory.type in _WORTH_RATING and memory.importance > _ROUTINE
         ]
-        notable = sorted(lately, key=lambda each: (-each.importance, -each.tick))[: 3 * page.depth]
+        notable = sorted(lately, key=lambda each: (-each.importance, -each.tick))[: 2 * page.depth]
         self._to_rate = [memory for memory in lately if memory in notable]
         if self._to_rate:
             page.show_memories(self._to_rate, "lately")
@@ -78,17 +79,19 @@ class Riders:
         known = note and any(note in each.text for each in self._page.memories.recent(60))
         return {
             "recalled": tuple(self._page.recalled.values()),
-            "ratings": {memory.id: max(1, min(10, score)) for memory, score in rated},
-            "working_memory": self._page.clip(asked.text("in_mind", 1000), 240),
+            "ratings": {memory.id: score for memory, score in rated if 1 <= score <= 10},
+            "working_memory": self._page.clip(asked.text("in_mind", 1000), 200),
             "remember": (Note(note, 5, ("thought",)),) if note and not known else (),
             "goals": self._goal_changes(asked),
-            "rsvps": {
-                name: going
-                for key, going in (("decline", False), ("accept", True))
-                for given in asked.texts(key)
-                if (name := closest(given, self._invitations))
-            },
+            "rsvps": self._rsvps(asked),
         }
+
+    def _rsvps(self, reply: Filled) -> dict[str, bool]:
+        going, staying = (
+            {closest(given, self._invitations) for given in reply.texts(key)}
+            for key in ("accept", "decline")
+        )
+        return {name: name in going for name in self._invitations if name in going ^ staying}
 
     def _goal_changes(self, reply: Filled) -> tuple[GoalChange, ...]:
         endings: tuple[GoalStatus, ...] = ("dropped", "done")

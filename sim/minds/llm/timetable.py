@@ -20,7 +20,7 @@ _TIME = re.compile(
     r"(?<!\d)(\d{1,2})(?:[:.点时h]?(\d\d)|(点半))?(?!\d)\s*([ap]\.?m)?", re.IGNORECASE
 )
 _MOST_BLOCKS = 14
-_PLACES_SHOWN = 24
+_PLACES_SHOWN = 20
 
 
 class Timetable:
@@ -49,7 +49,8 @@ class Timetable:
     def read(self, reply: Filled) -> tuple[Block, ...]:
         begun: dict[int, Block] = {}
         for entry in reply.entries("plan"):
-            start = self._tick(entry)
+            complete = entry.text("what") and minute_of_day(entry.text("from")) is not None
+            start = self._tick(entry) if complete or not reply.last_chance else None
             if start is not None:
                 begun[start] = self._block(entry, start)
         starts = sorted(begun)
@@ -72,7 +73,8 @@ class Timetable:
         brief, given = self._page.brief, entry.text("at")
         what = entry.text("what", 90, required=True)
         venues = {occasion.name: occasion.place for occasion in brief.occasions}
-        place = closest(given, [brief.place, *(each.name for each in brief.places), *venues]) or ""
+        known = [brief.place, *(each.name for each in brief.places), *venues, *venues.values()]
+        place = closest(given, known) or ""
         if given and not place:
             names = (each.name for each in likeliest_places(self._page))
             raise Unusable("no_place", given=given, choices=" | ".join(names))
@@ -86,7 +88,7 @@ class Timetable:
         return Block(start, self._end, what, venues.get(place, place), action, goal)
 
     def _place(self, place: KnownPlace) -> str:
-        about = "" if place.home else self._page.clip(place.description, 60)
+        about = "" if place.home else self._page.clip(place.description, 50)
         return f"{place.name}: {about}" if about else place.name
 
 

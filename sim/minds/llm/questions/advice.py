@@ -14,7 +14,7 @@ from agentlife.sim.minds.llm.recovery import Unusable, is_error_text
 from agentlife.sim.world.records import Consult, Consulted
 from agentlife.worldmaps.text import clean
 
-_OFFERS_SHOWN = 12
+_OFFERS_SHOWN = 10
 _LONGEST_PUZZLE = 8000
 
 
@@ -24,8 +24,9 @@ def advise(question: Advise, inquiry: Inquiry) -> Advice:
     coding = consult.purpose == "code"
     page.task("code" if coding else consult.kind, task=consult.task)
     cue = consult.title or " ".join(offer.title for offer in offers[:4]) or consult.text[:200]
-    page.show_memories(page.recall(cue or consult.task, 2, skip=("plan", "action")))
-    page.show_now(page.line("doing", question.brief.doing), full=False)
+    page.show_memories(page.recall(cue or consult.task, 2, skip={"plan", "action", "secret"}))
+    if (consult.kind == "write" and not coding) or page.depth > 1:
+        page.show_now(full=False)
     listed = (
         quoted(" - ".join(filter(None, (page.clip(each.title, 110), page.clip(each.summary, 70)))))
         for each in offers

@@ -44,6 +44,7 @@ def direct(question: Direct, inquiry: Inquiry) -> Direction:
         if number > len(question.judged):
             raise Unusable("no_number", given=number, most=len(question.judged))
         added = reply.entries("add") if question.may_add_state and not number else []
+        added = [entry for entry in added if entry.text("name")]
         actor = closest(reply.text("next"), question.candidates)
         if question.candidates and not (actor or number):
             choices = " | ".join(question.candidates)

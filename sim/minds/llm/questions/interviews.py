@@ -18,6 +18,7 @@ def testify(question: Interview, inquiry: Inquiry) -> Testimony:
     asked = fold(question.question)
     named = [name for name in brief.ties if fold(name).split()[0] in asked]
     page.task("interview")
+    page.show_life()
     page.show_goals()
     page.show_plan(ahead=8)
     page.show_occasions()

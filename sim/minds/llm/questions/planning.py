@@ -8,6 +8,7 @@ from agentlife.sim.engine.answers import Decision
 from agentlife.sim.engine.questions import Brief, Choose, PlanDay, PlanSteps, React
 from agentlife.sim.minds.llm import form
 from agentlife.sim.minds.llm.briefing import Briefing
+from agentlife.sim.minds.llm.focus import Focus
 from agentlife.sim.minds.llm.form import Field, Filled
 from agentlife.sim.minds.llm.inquiry import Inquiry
 from agentlife.sim.minds.llm.menu import Menu
@@ -27,6 +28,7 @@ def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
     brief, page = question.brief, inquiry.briefing(question.brief)
     menu, riders = Menu(page, question.options), Riders(page)
     page.task("plan")
+    page.show_life()
     menu.show()
     goals = page.show_goals()
     timetable = Timetable(page, menu, goals, question.start, question.end)
@@ -36,7 +38,7 @@ def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
     concerns = [*(goal.text for goal in goals), *(each.name for each in brief.occasions)]
     query = " ".join([page.say("query.plan"), *concerns])
     insights = page.memories.of_type("reflection")[-2 * page.depth :]
-    page.show_memories([*page.recall(query, 7, skip=("plan",)), *insights])
+    page.show_memories([*page.recall(query, 7, skip={"plan"}), *insights])
     ended = (goal.text for goal in brief.goals if goal.status != "open")
     span = page.say(
         "line.day", start=brief.clock.hhmm(question.start), end=brief.clock.hhmm(question.end)
@@ -72,21 +74,23 @@ def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
 def plan_steps(question: PlanSteps, inquiry: Inquiry) -> Decision:
     brief, block, page = question.brief, question.block, inquiry.briefing(question.brief)
     clock = brief.clock
-    menu, riders = Menu(page, question.options, [block.place] if block else []), Riders(page)
+    menu, riders = Menu(page, question.options, Focus(page, block, question.hour)), Riders(page)
     minutes = max(min(clock.minutes(question.end - question.start), _horizon(page)), 5)
     page.task("steps")
+    if block is None or page.depth > 1:  # otherwise the plan has already taken it into account
+        page.show_life()
     menu.show()
     page.show_duty()
     goals = page.show_goals() if block is None else []
-    page.show_plan()
-    page.show_occasions()
+    page.show_plan(at=question.start)
+    page.show_occasions(within_hours=3)
     riders.ask_ratings(min(60, _horizon(page)))
     focus = f"{block.what} {question.hour}" if block else _concerns(page, goals)
-    page.show_memories(page.recall(focus, 4, skip=("plan", "action")))
+    page.show_memories(page.recall(focus, 3, skip={"plan", "action"}))
     page.show_now(
         _last_meal(page, menu),
         page.line("until_then", brief.doing),
-        page.line("hour", question.hour or (block.what if block else "")),
+        page.line("hour", question.hour),
         page.say("line.bedtime") if brief.bedtime else page.say("line.fill", minutes=minutes),
         at=question.start,
     )
@@ -122,16 +126,22 @@ def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
     brief, trigger, page = question.brief, question.trigger, inquiry.briefing(question.brief)
     must_act = isinstance(question, Choose)
     ahead = [block for block in brief.blocks if block.end > brief.tick]
-    menu, riders = Menu(page, question.options, (block.place for block in ahead[:1])), Riders(page)
-    may_replan = bool(ahead) and trigger.kind != "idle" and not brief.duty
-    page.task("choose" if must_act else "react")
+    cue = trigger.words or trigger.text
+    focus = Focus(page, next(iter(ahead), None), cue)
+    menu, riders = Menu(page, question.options, focus), Riders(page)
+    upset = not must_act or any(trigger.subject == block.action != "" for block in ahead[:1])
+    may_replan = bool(ahead) and upset and not brief.duty
+    # A procedure takes one step at a time, and a day plan that is on its way brings its own.
+    most = 1 if brief.duty or (brief.persona.planning and not brief.blocks) else 3
+    page.task("choose" if must_act else "react", most=most)
+    if not (ahead or brief.duty) or page.depth > 1:
+        page.show_life()
     menu.show()
     page.show_duty()
-    goals = [] if ahead else page.show_goals()
+    goals = [] if ahead or most == 1 else page.show_goals()
     page.show_plan(ahead=8 if may_replan else 2)
-    page.show_occasions()
-    cue = trigger.words or trigger.text
-    page.show_memories(page.recall(cue or _concerns(page, goals), 4, skip=("plan", "action")))
+    page.show_occasions(within_hours=16 if may_replan else 3)
+    page.show_memories(page.recall(cue or _concerns(page, goals), 3, skip={"plan", "action"}))
     whispered = trigger.kind == "whisper"
     page.show_now(
         _last_meal(page, menu),
@@ -141,7 +151,7 @@ def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
     )
     fields = {"thought": form.text(page.hint("thought"))}
     if menu.actions:
-        fields["steps"] = _steps_field(menu, page, goals, most=3, least=int(must_act))
+        fields["steps"] = _steps_field(menu, page, goals, most=most, least=int(must_act))
     timetable = Timetable(page, menu, [], brief.tick, ahead[-1].end if ahead else brief.tick)
     if may_replan:
         fields["plan"] = timetable.field()
@@ -150,7 +160,7 @@ def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
         riders.ask_note()
     if whispered:
         riders.ask_goals([])
-    riders.ask_invitations(afresh=trigger.kind in ("occasion", "whisper"))
+    riders.ask_invitations(afresh=may_replan and trigger.kind in ("occasion", "whisper"))
 
     def read(reply: Filled) -> Decision:
         steps = _steps(reply, menu, brief, goals, brief.tick, _horizon(page))
@@ -182,7 +192,7 @@ def _steps(
     """The steps that begin within `minutes`, with one meal at most."""
     entries = reply.entries("steps")
     if not entries and reply.texts("steps"):
-        entries = [Filled({"do": name}) for name in reply.texts("steps")]
+        entries = [Filled({"do": name}, reply.last_chance) for name in reply.texts("steps")]
     block = next((each for each in brief.blocks if each.start <= start < each.end), None)
     steps: list[Step] = []
     taken, eaten = 0, False
@@ -196,7 +206,8 @@ def _steps(
             step = replace(step, goal=goals[number - 1].id)
         elif block and (step.action == block.action or "work" in option.tags):
             step = replace(step, goal=block.goal)
-        steps.append(step if step.thought else replace(step, thought=reply.text("thought")))
+        thought = step.thought or reply.text("thought", required=not (steps or reply.last_chance))
+        steps.append(replace(step, thought=thought))
     return tuple(steps)
 
 

@@ -10,6 +10,7 @@ from agentlife.sim.minds.llm.form import Filled, closest
 from agentlife.sim.minds.llm.inquiry import Inquiry
 from agentlife.sim.minds.llm.recovery import Unusable
 from agentlife.sim.minds.llm.riders import Riders
+from agentlife.sim.world.records import Memory
 
 _LOOKS_BACK = 100
 _LEANING = 20
@@ -23,8 +24,10 @@ def reflect(question: Reflect, inquiry: Inquiry) -> Reflection:
     page.task("insights")
     goals = page.show_goals()
     page.section("questions", questions)
+    evidence: list[Memory] = []
     for asked in questions:
-        page.show_memories(page.recall(asked, 4, skip=("plan",)), "evidence")
+        evidence += page.recall(asked, 3, skip={"plan"}, besides=evidence)
+    page.show_memories(evidence, "evidence")
     page.show_memories(page.memories.of_type("reflection")[-2 * page.depth :], "insights")
     page.show_now(page.line("usual_actions", sorted(brief.habits)), full=False)
     insight = {

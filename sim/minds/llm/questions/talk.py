@@ -9,7 +9,7 @@ from typing import get_args
 from agentlife.sim.engine.answers import Line, Meeting, Telling, TieChange
 from agentlife.sim.engine.questions import Brief, Speak
 from agentlife.sim.minds.llm import form
-from agentlife.sim.minds.llm.briefing import Briefing
+from agentlife.sim.minds.llm.briefing import Briefing, is_secret
 from agentlife.sim.minds.llm.form import Field, Filled, closest
 from agentlife.sim.minds.llm.inquiry import Inquiry
 from agentlife.sim.minds.llm.prompt import clip
@@ -34,11 +34,13 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
     page.task("speak_on_duty" if brief.duty else "speak")
     page.show_duty()
     page.show_people(names)
-    if not brief.duty:
-        page.show_plan(ahead=1)
-    page.show_occasions()
+    last = question.lines[-1].words if question.lines else ""
+    proposal = re.search(page.book.variants("sign.meeting")[0], last, re.IGNORECASE)
+    if not brief.duty and (proposal or len(question.lines) < 2):
+        page.show_plan(ahead=3 if proposal else 1)
+    page.show_occasions(within_hours=48)
     page.show_memories(_on_their_mind(question, page, partner))
-    guarded = any(map(_is_secret, page.numbered))
+    guarded = any(map(is_secret, page.numbered))
     page.show_now(
         page.line("doing", "" if question.lines else brief.doing),
         page.line("bystanders", question.bystanders),
@@ -52,11 +54,13 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
     fields = _line_fields(page, guarded)
     tie = brief.ties.get(partner)
     unjudged = bool(tie and tie.unjudged)
-    if partner and (answered or unjudged):
+    # Once a conversation for each speaker, when there is something to go on.
+    own_lines = sum(line.speaker == brief.name for line in question.lines)
+    if partner and (unjudged or (answered and own_lines == 1)):
         scale = "first_liking" if unjudged else "liking"
         fields["liking"] = form.whole(page.hint(scale, name=partner))
         fields["view"] = form.text(page.hint("view", name=partner))
-    if len(question.lines) > 1 and not brief.duty:
+    if proposal and not brief.duty:
         fields["meet"] = _meeting_field(page)
     if question.lines:
         fields["leave"] = form.flag(page.hint("leave"))
@@ -67,8 +71,8 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
         candour = reply.choice("candour", _CANDOURS, "open") if guarded else "open"
         told = page.cited(reply.wholes("tells")) if words else []
         if candour in ("withhold", "lie"):
-            told = [memory for memory in told if not _is_secret(memory)]
-        elif candour == "open" and any(map(_is_secret, told)):
+            told = [memory for memory in told if not is_secret(memory)]
+        elif candour == "open" and any(map(is_secret, told)):
             candour = "confide"
         reach = 100 if unjudged else 10
         change = TieChange(reply.whole("liking", -reach, reach), reply.text("view", 160))
@@ -102,8 +106,10 @@ def _on_their_mind(question: Speak, page: Briefing, partner: str) -> list[Memory
     brief, memories = question.brief, page.memories
     topic = [line.words for line in question.lines[-2:]] or [brief.working_memory]
     task = f"{brief.duty.description} {brief.duty.goal}" if brief.duty else ""
-    recalled = page.recall(" ".join([partner, task, *topic]), 4, skip=("plan",))
-    invitations = (memories.get(occasion.memory) for occasion in brief.occasions[:2])
+    recalled = page.recall(" ".join([partner, task, *topic]), 3, skip={"plan"})
+    # From the third line on, the talk has a topic of its own.
+    news = brief.occasions[:2] if len(question.lines) < 3 else ()
+    invitations = (memories.get(occasion.memory) for occasion in news)
     earlier = [each for each in memories.of_type("talk")[-40:] if partner in each.people][-1:]
     secrets = memories.of_type("secret")[-3 * page.depth :]
     return [*recalled, *filter(None, invitations), *([] if question.lines else earlier), *secrets]
@@ -134,10 +140,6 @@ def _spoken(reply: Filled, question: Speak) -> str:
     return words
 
 
-def _is_secret(memory: Memory) -> bool:
-    return memory.secret or memory.type == "secret"
-
-
 def _ids(memories: list[Memory]) -> set[str]:
     return {memory.id for memory in memories}
 
@@ -145,7 +147,7 @@ def _ids(memories: list[Memory]) -> set[str]:
 def _telling(memory: Memory, words: str) -> Telling:
     """The listener gets the words and not the memory, so a retelling can garble or leave out."""
     origin = memory.origin or memory.id
-    return Telling(memory.id, origin, clip(words, 300), memory.importance, _is_secret(memory))
+    return Telling(memory.id, origin, clip(words, 300), memory.importance, is_secret(memory))
 
 
 def _meeting_field(page: Briefing) -> Field:

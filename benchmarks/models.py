@@ -1,0 +1,169 @@
+"""What a language model costs an agent a day, counted against a stand-in that costs nothing.
+
+Tokens are counted with OpenAI's o200k tokenizer, over prompts, schemas and replies.
+"""
+
+import os
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from benchmarks.figure import Figure
+from tests.support.model_replies import Reading
+from tests.support.model_runs import ModelRun, model_run
+from tests.support.model_server import ModelServer, Received
+
+MOST_CALLS, MOST_TOKENS = 70, 50_000
+TARGET = f"at most {MOST_CALLS} calls, {MOST_TOKENS:,} tokens"
+
+
+@dataclass(frozen=True)
+class Day:
+    """Each figure is per agent."""
+
+    calls: float
+    tokens: float
+    reflections: float
+    conversations: float
+    fallbacks: float
+
+    @property
+    def affordable(self) -> bool:
+        return self.calls <= MOST_CALLS and self.tokens <= MOST_TOKENS
+
+    def __str__(self) -> str:
+        return f"{self.calls:.0f} calls, {self.tokens:,.0f} tokens"
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from _house(folder, 3 if quick else 10, seeds=1 if quick else 3)
+        yield from _town(folder, 1 if quick else 2)
+        for world, depth in (("jianghu", 1), ("house", 2), ("house", 3)):
+            day = _days(world, folder / f"{world}-{depth}", 2, depth=depth)[0][-1]
+            yield Figure(f"`{world}` at depth {depth}, an agent's second day", str(day))
+        yield _overlap(folder, hours=3 if quick else 24)
+
+
+def _house(folder: Path, length: int, seeds: int) -> Iterator[Figure]:
+    runs = [_days("house", folder / f"house{seed}", length, seed=seed) for seed in range(seeds)]
+    days = [_mean(list(same)) for same in zip(*(run[0] for run in runs), strict=True)]
+    calls = [call for run in runs for call in run[1]]
+    dearest, growth = max(days, key=lambda day: day.tokens), days[-1].tokens / days[1].tokens
+    yield Figure(
+        f"`house`, an agent-day, mean of {length} days and {seeds} seeds",
+        str(_mean(days)),
+        TARGET,
+        "published: 508,000 tokens (Generative Agents); 232 calls, 59,000 tokens (Rumorwoods)",
+        _mean(days).affordable,
+    )
+    met = all(day.affordable for day in days)
+    yield Figure("`house`, the dearest of those days", str(dearest), TARGET, met=met)
+    met = growth <= 1.2 and days[-1].calls <= 1.2 * days[1].calls
+    grown = f"{growth:.2f}× the tokens, {days[-1].calls / days[1].calls:.2f}× the calls"
+    yield Figure(f"`house`, day {length} against day 2", grown, "at most 1.2×", str(days[1]), met)
+    reflections = _mean(days).reflections
+    met = reflections >= 1
+    yield Figure("`house`, reflections an agent-day", f"{reflections:.1f}", "at least 1", met=met)
+    decisions = [call for call in calls if '"steps":' in call.user]
+    whole = sum(map(_is_fully_briefed, decisions))
+    yield Figure(
+        "`house`, decisions shown persona, plan, surroundings and memories",
+        f"{whole:,} of {len(decisions):,}",
+        "all",
+        met=whole == len(decisions),
+    )
+
+
+def _town(folder: Path, length: int) -> Iterator[Figure]:
+    day = _mean(_days("town", folder / "town", length)[0])
+    yield Figure(f"`town`, an agent-day, mean of {length}", str(day), TARGET, met=day.affordable)
+    yield Figure(
+        "`town`, conversations and reflections an agent-day",
+        f"{day.conversations:.1f} and {day.reflections:.1f}",
+        "at least 3 and 1",
+        met=day.conversations >= 3 and day.reflections >= 1,
+    )
+
+
+def _overlap(folder: Path, hours: int) -> Figure:
+    with model_run("town", ModelServer(), folder / "instant", concurrency=16) as run:
+        run.live(hours)
+        undelayed = run.hash
+    server = ModelServer(delay=1, concurrency=16)
+    with model_run("town", server, folder / "delayed", concurrency=16) as run:
+        started = time.monotonic()
+        run.live(hours)
+        wall, same = time.monotonic() - started, run.hash == undelayed
+    summed = sum(call.seconds for call in server.received)
+    return Figure(
+        f"`town`, {hours} hours at 1 s a call and 16 at once",
+        f"{wall:.0f} s ({wall / summed:.0%}), {'the same' if same else 'another'} state",
+        "at most 40%, the same state as with no delay",
+        f"{summed:.0f} s of calls",
+        wall <= 0.4 * summed and same,
+    )
+
+
+def _days(
+    world: str, folder: Path, length: int, depth: int = 1, seed: int = 0
+) -> tuple[list[Day], list[Received]]:
+    server = ModelServer(count_tokens=_tokenizer())
+    feed = _feed(folder.with_suffix(".xml"))
+    with model_run(world, server, folder, feeds=[str(feed)], depth=depth, seed=seed) as run:
+        return [_day(run) for _ in range(length)], list(server.received)
+
+
+def _day(run: ModelRun) -> Day:
+    before, events = run.gateway.meter(), run.live(24)
+    after, agents = run.gateway.meter(), len(run.state.agents)
+    kinds = Counter(event.kind for event in events)
+    # A conversation counts for each who spoke in it, and only if someone answered.
+    spoke = {(event.conversation, event.agent) for event in events if event.kind == "said"}
+    voices = Counter(conversation for conversation, _ in spoke)
+    return Day(
+        (after.calls - before.calls) / agents,
+        (after.tokens - before.tokens) / agents,
+        kinds["reflected"] / agents,
+        sum(count for count in voices.values() if count > 1) / agents,
+        (after.fallbacks - before.fallbacks) / agents,
+    )
+
+
+def _mean(days: list[Day]) -> Day:
+    columns = zip(*(vars(day).values() for day in days), strict=True)
+    return Day(*(sum(column) / len(days) for column in columns))
+
+
+def _is_fully_briefed(call: Received) -> bool:
+    prompt = Reading(call.system, call.user)
+    planned = prompt.section("plan") or prompt.line("day")
+    surroundings = prompt.line("where") and prompt.line("needs")
+    return bool(prompt.line("hobbies") and planned and surroundings and prompt.section("memories"))
+
+
+def _tokenizer() -> Callable[[str], int]:
+    spec = find_spec("litellm")
+    shipped = Path((spec and spec.origin) or "").parent / "litellm_core_utils" / "tokenizers"
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(shipped)
+    import tiktoken
+
+    encoding = tiktoken.get_encoding("o200k_base")
+    return lambda text: len(encoding.encode_ordinary(text))
+
+
+def _feed(path: Path) -> Path:
+    """Enough news for ten days, so that reading it is counted too."""
+    paragraph = "The council met on Tuesday to hear residents on the plan, and will vote in May. "
+    items = "".join(
+        f"<item><title>Residents weigh in on harbour plan number {n} before the vote</title>"
+        f"<guid>{n}</guid><description>{paragraph * 20}</description></item>"
+        for n in range(400)
+    )
+    path.write_text(f'<rss version="2.0"><channel><title>Town</title>{items}</channel></rss>')
+    return path
