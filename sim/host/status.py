@@ -6,7 +6,6 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from agentlife.sim.minds.llm.gateway import OverBudget
 from agentlife.sim.protocol.frames import Embedder, Meter, Source, Status, Thinking
 from agentlife.sim.world.records import Ask
 
@@ -44,16 +43,16 @@ class Reporter:
             seeking=conductor.seeking,
             speed=conductor.pace.speed,
             hurrying=conductor.pace.hurrying and conductor.paced,
-            mind=run.model.name or "built-in",
+            mind=run.model_name or "built-in",
             embedder=Embedder(embedder.name, embedder.ready(), embedder.status()),
             sources=tuple(
                 Source(name, state == "ok", "" if state == "ok" else state)
                 for name, state in run.toolbox.summary().items()
             ),
-            meter=self._meter() if run.model.name else None,
+            meter=self._meter() if run.model_name else None,
             thinking=self._thinking(conductor.awaited),
             halt=str(conductor.trouble or ""),
-            over_budget=isinstance(conductor.trouble, OverBudget),
+            over_budget=_is_over_budget(conductor.trouble),
             viewers=len(host.viewers),
             detached=host.detached,
         )
@@ -75,7 +74,8 @@ class Reporter:
 
     def _thinking(self, awaited: Sequence[Ask]) -> tuple[Thinking, ...]:
         now = time.time()
-        flights = {(each.agent, each.kind): each for each in self._run.gateway.in_flight()}
+        calls = self._run.gateway.in_flight() if self._run.model_name else ()
+        flights = {(each.agent, each.kind): each for each in calls}
         since, thinking = {}, []
         for ask in awaited:
             flight = flights.get((ask.agent, ask.kind))
@@ -86,3 +86,11 @@ class Reporter:
             thinking.append(Thinking(ask.agent, about, since[ask.id], retry_at, note))
         self._since = since
         return tuple(thinking)
+
+
+def _is_over_budget(trouble: Exception | None) -> bool:
+    if trouble is None:
+        return False
+    from agentlife.sim.minds.llm.gateway import OverBudget
+
+    return isinstance(trouble, OverBudget)

@@ -23,5 +23,5 @@ def ask_around(run: Run, request: AskAround) -> tuple[Response, ...]:
         )
 
     names = list(state.agents) if request.name is None else [agent_named(state, request.name)]
-    with ThreadPoolExecutor(run.model.concurrency if run.model.name else 1) as pool:
+    with ThreadPoolExecutor(run.model.concurrency if run.model_name else 1) as pool:
         return tuple(pool.map(ask, names))

@@ -76,7 +76,7 @@ def open_run(
         _schedule(run, options)
         run.keep(
             Setup(
-                settings.model.stored(),
+                settings.chosen.stored() if settings.chosen else {},
                 setup.worldmap,
                 options.feeds or setup.feeds,
                 setup.no_web if options.no_web is None else options.no_web,
@@ -89,10 +89,11 @@ def open_run(
 
 def _resumed(settings: Settings, setup: Setup, options: Options) -> Settings:
     """A run keeps its model and its sources, unless flags say otherwise."""
-    model = load_settings().model.resuming(setup.model)
+    configured = load_settings()
+    model = configured.model.resuming(setup.model) if setup.model or configured.chosen else None
     return replace(
         settings,
-        model=changed_model(model, options.model),
+        chosen=changed_model(model, options.model),
         feeds=options.feeds or setup.feeds or settings.feeds,
         no_web=settings.no_web or (setup.no_web and options.no_web is None),
     )

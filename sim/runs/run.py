@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import shlex
+import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
@@ -21,9 +22,6 @@ from agentlife.sim.memory.embeddings import EmbedderUnavailable
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.human import HumanMind
-from agentlife.sim.minds.llm.gateway import Gateway
-from agentlife.sim.minds.llm.gateway.prices import is_free
-from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.minds.protocol import Halted, Mind
 from agentlife.sim.runner.simulation import Minds, Simulation
 from agentlife.sim.runs import library
@@ -35,6 +33,10 @@ from agentlife.sim.runs.names import quoted
 from agentlife.sim.runs.settings import Settings, changed_model, load_settings
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import Record, World
+
+if TYPE_CHECKING:
+    from agentlife.sim.minds.llm.gateway import Gateway
+    from agentlife.sim.minds.llm.settings import ModelSettings
 
 # What pauses a run until the user acts. Nothing is lost, and the step can be tried again.
 HOLD_UPS = (Halted, JournalFull, EmbedderUnavailable)
@@ -78,7 +80,9 @@ class Run:
         self.resumed = birth is None
         self.handle = shlex.quote(library.name_of(self.folder))  # what to type in a command
         self.name = Path(library.name_of(self.folder)).name
-        self.held = False
+        self.held = held
+        self._gateway: Gateway | None = None
+        self._making_gateway = threading.Lock()
         self._notices: deque[str] = deque()
         self._configured = read_config().get("model")
         self._abandoned = False
@@ -102,12 +106,9 @@ class Run:
                 config_dir=config_file().parent,
             )
             closing.callback(self.toolbox.close)
-            exchanges = account(journal.exchanges) if account else journal.exchanges
-            self.gateway = Gateway(settings.model, exchanges)
-            self.gateway.hold(held)
+            self._exchanges = account(journal.exchanges) if account else journal.exchanges
             self._builtin = BuiltinMind()
             self.human = HumanMind(self._builtin, settings.idle_seconds)
-            closing.callback(self.gateway.close)
             self.simulation = Simulation(
                 journal,
                 self.streams,
@@ -126,21 +127,41 @@ class Run:
         self.close()
 
     @property
+    def gateway(self) -> Gateway:
+        """Made when first needed, which under the built-in mind may be never."""
+        with self._making_gateway:
+            if self._gateway is None:
+                from agentlife.sim.minds.llm.gateway import Gateway
+
+                self._gateway = Gateway(self.model, self._exchanges)
+                self._gateway.hold(self.held)
+            return self._gateway
+
+    @property
     def model(self) -> ModelSettings:
-        return self.gateway.settings
+        return self.settings.model
+
+    @property
+    def model_name(self) -> str:
+        """Empty under the built-in mind."""
+        return self.settings.chosen.name if self.settings.chosen else ""
 
     @property
     def costs_money(self) -> bool:
-        return bool(self.model.name) and not all(map(is_free, self.model.endpoints()))
+        if not self.model_name:
+            return False
+        from agentlife.sim.minds.llm.gateway.prices import is_free
+
+        return not all(map(is_free, self.model.endpoints()))
 
     @property
     def slow_minded(self) -> bool:
         """Whether a model or a person may keep the world waiting."""
-        return bool(self.model.name) or self.human.seated
+        return bool(self.model_name) or self.human.seated
 
     def introduction(self) -> str:
         """Which mind runs and, for a model, what it is likely to cost."""
-        if not self.model.name:
+        if not self.model_name:
             return "The built-in mind runs this world."
         return f"This run uses {self.gateway.estimate(len(self.simulation.state.agents))}"
 
@@ -158,7 +179,8 @@ class Run:
     def hold(self, held: bool) -> None:
         """While held, no model call starts but for interviews."""
         self.held = held
-        self.gateway.hold(held)
+        if self._gateway:
+            self._gateway.hold(held)
         self.simulation.hold(held)
 
     def recover(self, trouble: Exception) -> None:
@@ -182,11 +204,11 @@ class Run:
             self._configured = configured
             rekeyed = load_settings().model.resuming(model.stored())
             model = rekeyed.model_copy(update={"keys": model.keys})
-        return changed_model(model, changes).with_keys(keys)
+        return (changed_model(model, changes) or model).with_keys(keys)
 
     def use_model(self, model: ModelSettings) -> None:
         self.keep(msgspec.structs.replace(self.setup, model=model.stored()))
-        self.settings = replace(self.settings, model=model)
+        self.settings = replace(self.settings, chosen=model)
         self.gateway.update(model)
         self.simulation.set_minds(self._minds())
 
@@ -215,13 +237,14 @@ class Run:
             self._abandoned = True
             self.simulation.close()
             self.human.close()
-            self.gateway.close()
+            if self._gateway:
+                self._gateway.close()
 
     def _minds(self) -> Minds:
         llm: Mind | None = None
-        if self.model.name:
+        if self.model_name:
             from agentlife.sim.minds.llm.mind import LlmMind
 
             llm = LlmMind(self.gateway, self._builtin)
         self.human.usual = llm or self._builtin
-        return Minds(self._builtin, llm, self.human, self.model.concurrency)
+        return Minds(self._builtin, llm, self.human, self.model.concurrency if llm else 1)

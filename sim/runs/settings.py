@@ -6,17 +6,17 @@ import os
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import ValidationError
-
-from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.protocol.frames import SPEEDS, Speed
 from agentlife.sim.runs.config import read_config, tidy_keys
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.options import Options
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
+
+if TYPE_CHECKING:
+    from agentlife.sim.minds.llm.settings import ModelSettings
 
 _MODEL_VARIABLES = {
     "name": "AGENTLIFE_MODEL",
@@ -32,13 +32,21 @@ _TRUTHS |= {"0": False, "false": False, "no": False, "off": False}
 
 @dataclass(frozen=True)
 class Settings:
-    model: ModelSettings
+    """`chosen` is None when nothing was said of a model, which spares importing pydantic."""
+
+    chosen: ModelSettings | None
     embeddings: str | None
     feeds: tuple[str, ...]
     no_web: bool
     speed: Speed
     idle_seconds: float
     plugins: dict[str, Any]
+
+    @property
+    def model(self) -> ModelSettings:
+        from agentlife.sim.minds.llm.settings import ModelSettings
+
+        return self.chosen or ModelSettings()
 
 
 def load_settings(options: Options | None = None) -> Settings:
@@ -51,7 +59,7 @@ def load_settings(options: Options | None = None) -> Settings:
             return value, variable
         return config.get(key, default), f"{file}: `{key}`"
 
-    model = changed_model(ModelSettings(), config.get("model", {}), f"{file}: [model]")
+    model = changed_model(None, config.get("model", {}), f"{file}: [model]")
     environment = {k: v for k, name in _MODEL_VARIABLES.items() if (v := os.environ.get(name))}
     model = changed_model(model, environment, "The AGENTLIFE_ variables")
     feeds = _texts(config.get("feeds", []), f"{file}: `feeds`")
@@ -60,7 +68,7 @@ def load_settings(options: Options | None = None) -> Settings:
         if not isinstance(table, dict):
             raise InputError(f"{file}: `plugins.{name}` must be a table, headed [plugins.{name}].")
     return Settings(
-        model=changed_model(model, options.model),
+        chosen=changed_model(model, options.model),
         embeddings=options.embeddings or _text(*given("embeddings", "")) or None,
         feeds=options.feeds or tuple(_beside_config(feed) for feed in feeds),
         no_web=_truth(*given("no_web", False)) if options.no_web is None else options.no_web,
@@ -71,9 +79,16 @@ def load_settings(options: Options | None = None) -> Settings:
 
 
 def changed_model(
-    model: ModelSettings, changes: Mapping[str, Any], where: str = "The model's settings"
-) -> ModelSettings:
+    model: ModelSettings | None, changes: Mapping[str, Any], where: str = "The model's settings"
+) -> ModelSettings | None:
     """`model` with some keys of the `[model]` table replaced, or removed where they are None."""
+    if not changes:
+        return model
+    from pydantic import ValidationError
+
+    from agentlife.sim.minds.llm.settings import ModelSettings
+
+    model = model or ModelSettings()
     changes = tidy_keys(changes, ModelSettings.model_fields, where)
     try:
         if "name" in changes or changes.get("api_base"):

@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
+from agentlife.sim.minds.llm import gateway
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.settings import RaiseBudget, UpdateSettings
-from agentlife.sim.runs import run as run_module
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.opening import open_run
 from agentlife.worldmaps.errors import InputError
@@ -21,9 +21,7 @@ MODEL = {"name": "openai/stand-in"}
 def server(monkeypatch):
     """The stand-in model behind every run's gateway, with no HTTP in between."""
     server = ModelServer()
-    monkeypatch.setattr(
-        run_module, "Gateway", partial(run_module.Gateway, transport=server.transport)
-    )
+    monkeypatch.setattr(gateway, "Gateway", partial(gateway.Gateway, transport=server.transport))
     return server
 
 

@@ -33,7 +33,7 @@ def command(
         from agentlife.sim.runs.run import HOLD_UPS
 
         with open_run(folder, held=True) as opened:
-            if opened.model.name:
+            if opened.model_name:
                 click.echo(opened.introduction(), err=True)
             try:
                 responses = ask_around(opened, request)

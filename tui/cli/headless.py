@@ -54,7 +54,7 @@ async def _host(host: Host, first: int, until: int) -> tuple[str, str]:
 
     def read_meter() -> None:
         nonlocal meter
-        meter = f" {host.run.gateway.meter().brief}." if host.run.model.name else ""
+        meter = f" {host.run.gateway.meter().brief}." if host.run.model_name else ""
 
     host.on_notice, host.on_stop = _say, read_meter
     adopt(host)
@@ -78,9 +78,11 @@ async def _show_progress(host: Host, first: int, until: int) -> None:
             return
         state = run.simulation.state
         share = (state.tick - first) / max(until - first, 1)
-        notes = [run.embedder.status(), run.gateway.meter().brief if run.model.name else ""]
-        notes += [f"{flight.trouble}, trying again in {flight.retry_in:.0f} s"
-                  for flight in run.gateway.in_flight() if flight.retry_in][:1]  # fmt: skip
+        notes = [run.embedder.status()]
+        if run.model_name:
+            notes.append(run.gateway.meter().brief)
+            if retry := next((call for call in run.gateway.in_flight() if call.retry_in), None):
+                notes.append(f"{retry.trouble}, trying again in {retry.retry_in:.0f} s")
         line = f"{share:4.0%}  {state.clock.time(state.tick):%a %H:%M}  "
         line += "  ".join(filter(None, notes))
         if terminal:

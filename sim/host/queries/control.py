@@ -138,10 +138,10 @@ async def detach(context: Context, request: control.Detach) -> str:
         f"{run.name} {state}. `agentlife-tui {run.handle}` attaches, "
         f"and `agentlife-tui stop {run.handle}` stops it."
     ]
-    if run.model.name:
+    if run.model_name:
         frame = host.picture.frame
         hours = min(conductor.pace.rate * frame.scene.clock.tick_seconds, _FASTEST_SIMULATED_HOURS)
-        lines.append(f"{run.model.name}: {run.gateway.hourly_cost(len(frame.agents), hours)}")
+        lines.append(f"{run.model_name}: {run.gateway.hourly_cost(len(frame.agents), hours)}")
     return "\n".join(lines)
 
 

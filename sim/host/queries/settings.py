@@ -15,7 +15,7 @@ from agentlife.worldmaps.errors import InputError
 @handles(RaiseBudget)
 async def raise_budget(context: Context, request: RaiseBudget) -> str:
     run, host = context.run, context.host
-    if not run.model.name:
+    if not run.model_name:
         raise InputError("The built-in mind costs nothing, so there is no cap to raise.")
     await host.stage.call(lambda: run.use_model(run.gateway.raise_budget()))
     _go_on(host)
