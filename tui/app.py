@@ -161,7 +161,9 @@ class Viewer(App[str]):
         if seat in frame.agents and (before is None or before.status.seat != seat):
             self.select(seat)
         elif self.selected not in frame.agents:
-            self.selected = next(iter(frame.agents), "")
+            self.selected = min(
+                frame.agents, key=lambda name: frame.agents[name].asleep, default=""
+            )
             if before:
                 self._tell_followed()
         for notice in frame.notices:

@@ -7,7 +7,6 @@ from agentlife.tui.drawing.legend import describe_place, describe_thing, describ
 from agentlife.tui.drawing.places import Focus
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.keys import direction
-from agentlife.tui.widgets.map import NORMAL
 from agentlife.worldmaps.model import Thing, Tile
 
 _LEAPS = {"pageup": (0, -8), "pagedown": (0, 8), "home": (-8, 0), "end": (8, 0)}
@@ -83,8 +82,7 @@ class CursorControls(Controls):
     def _shift(self, dx: int, dy: int) -> None:
         view = self.main.map_view
         if self.tile:
-            if view.level > NORMAL:
-                dx, dy = dx * 2 ** (view.level - 2), dy * 2 ** (view.level - 1)
+            dx, dy = dx * view.stride[0], dy * view.stride[1]
             view.cursor = self.on_plan(self.tile[0] + dx, self.tile[1] + dy)
         elif view.board and (names := view.board.names):
             index = names.index(self.place) if self.place in names else 0

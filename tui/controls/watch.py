@@ -43,7 +43,7 @@ class WatchControls(Controls):
         )
 
     def zoom_out(self) -> None:
-        """From the furthest useful view, come round to the usual one."""
+        """Once the whole plan is in view, come round to the usual zoom."""
         view = self.main.map_view
         if view.site.plan:
             whole = view.level >= NORMAL and fits(self.frame.scene, view.level, *view.size)

@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
+import tomllib
 from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
 
-from agentlife.sim.protocol.frames import AgentView, Turn
+from agentlife.sim.protocol.frames import AgentView, Scene, Turn
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Display
 from agentlife.tui.drawing.look import Look
 from agentlife.tui.drawing.people import DESPERATE
-from agentlife.tui.drawing.sheet import Sheet, Span
+from agentlife.tui.drawing.sheet import Sheet, Span, span_width
 from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
 
 Line = list[Span]
+Words = Mapping[str, str]
 
-FULL_CARD = 13  # rows that hold everything about a person
-_SHORT_NEEDS = {"energy": "ener", "hygiene": "hyg", "social": "soc"}
-_WANTS = {
-    "food": "starving",
-    "energy": "exhausted",
-    "hygiene": "filthy",
-    "fun": "bored stiff",
-    "social": "lonely",
-}
+FULL_CARD = 15  # rows that hold everything about a person
+_INNER_QUOTES = str.maketrans("“”", "‘’")
+
+
+@cache
+def _words(language: str) -> dict[str, str]:
+    table = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    return dict(table.get(language, table["en"]))
 
 
 def panel(width: int, height: int, title: str, lines: Sequence[Line], look: Look) -> Sheet:
@@ -33,43 +36,43 @@ def panel(width: int, height: int, title: str, lines: Sequence[Line], look: Look
     return sheet
 
 
-def activity(agent: AgentView) -> str:
+def activity(agent: AgentView, language: str) -> str:
+    words = _words(language)
     if agent.phase == "walking" and agent.bound_for:
         return printable(f"→ {agent.bound_for}" + (f" · {agent.doing}" if agent.doing else ""))
     if agent.phase == "waiting":
-        return printable(f"waiting for {agent.bound_for or 'a turn'}")
-    if agent.conversation:
-        return printable(
-            f"talking · {agent.doing}"
-            if agent.action != "talk" and agent.doing
-            else agent.doing or "talking"
-        )
-    return printable(agent.doing) or "…"
+        return printable(words["waiting"].format(agent.bound_for))
+    return printable(agent.doing) or words["talking" if agent.conversation else "idle"]
 
 
 def person_card(
-    agent: AgentView, mark: str, clock: Clock, look: Look, size: tuple[int, int], selected: bool
+    agent: AgentView, mark: str, scene: Scene, look: Look, size: tuple[int, int], selected: bool
 ) -> Sheet:
     """As much as fits, in order of interest: action, thought, needs, plan, goal."""
-    sheet = Sheet(*size)
+    sheet, words = Sheet(*size), _words(scene.language)
     width, room = sheet.width - 4, sheet.height - 2
     colour = look.agent_colour(agent.number)
     title = [(mark, look.chip(colour)), (" " + printable(agent.name), look.ink(colour, bold=True))]
     if agent.played or agent.job:
         title.append(
-            (" · " + ("played" if agent.played else printable(agent.job)), look.ink("muted"))
+            (" · " + (words["played"] if agent.played else printable(agent.job)), look.ink("muted"))
         )
     edge = look.ink(colour if selected else look.tint(colour, 0.45) or "line")
     sheet.border(edge, title, heavy=selected)
-    _footnotes(sheet, agent, look)
+    _footnotes(sheet, agent, words, look)
 
-    below = _need_bars(agent, look, width) if room >= 7 else [_need_strip(agent, look, width)]
-    below = below if room >= 3 else []
-    extras = _prospects(agent, clock, look)
-    below += extras[: max(0, room - len(below) - 4)]
+    quoted = f"“{agent.thought.translate(_INNER_QUOTES)}”" if agent.thought else ""
+    wanted = len(wrap(quoted, width)) + len(wrap(activity(agent, scene.language), width, 2))
+    # Room for a usual thought is kept even under a short one, so that the rows below stay put.
+    below = _need_bars(agent, words, look, width)
+    if room - len(below) < max(4, wanted):
+        below = [_need_strip(agent, words, look, width)] if room >= 3 else []
+    below += _prospects(agent, words, scene.clock, look)[
+        : max(0, room - len(below) - max(4, wanted))
+    ]
     free = room - len(below)
-    thought = wrap(f"“{agent.thought}”", width, free - 1) if agent.thought else ()
-    doing = wrap(activity(agent), width, min(2, free - len(thought)))
+    thought = wrap(quoted, width, free - 1)
+    doing = wrap(activity(agent, scene.language), width, min(2, free - len(thought)))
     above = [[(line, look.ink(bold=True))] for line in doing]
     above += [[(line, look.ink(look.tint(colour, 0.95), italic=True))] for line in thought]
     for y, line in (*enumerate(above, 1), *enumerate(below, 1 + free)):
@@ -77,14 +80,14 @@ def person_card(
     return sheet
 
 
-def _footnotes(sheet: Sheet, agent: AgentView, look: Look) -> None:
+def _footnotes(sheet: Sheet, agent: AgentView, words: Words, look: Look) -> None:
     """On the bottom edge: a fallback mark or the most pressing want, and the place."""
     x, y = 1, sheet.height - 1
     need = min(agent.needs, key=agent.needs.__getitem__, default="")
     if agent.mind == "fallback":
         x = sheet.put(2, y, " fallback ", look.chip("yellow"))
-    elif need in _WANTS and agent.needs[need] < DESPERATE:
-        x = sheet.put(2, y, f" {_WANTS[need]} ", look.chip("red"))
+    elif need and agent.needs[need] < DESPERATE:
+        x = sheet.put(2, y, f" {words[f'no_{need}']} ", look.chip("red"))
     if place := fit(printable(agent.place), sheet.width - x - 5):
         sheet.put(sheet.width - width_of(place) - 4, y, f" {place} ", look.ink("muted"))
 
@@ -93,11 +96,11 @@ def _level_hue(level: int) -> str:
     return "red" if level < 20 else "yellow" if level < 45 else "green"
 
 
-def _need_bars(agent: AgentView, look: Look, width: int) -> list[Line]:
+def _need_bars(agent: AgentView, words: Words, look: Look, width: int) -> list[Line]:
     columns = ((width - 1) // 2, width - 1 - (width - 1) // 2)
     bars: list[Line] = []
     for index, (need, level) in enumerate(agent.needs.items()):
-        label = need.ljust(7 if index % 2 else 8)
+        label = pad(words[need], 7 if index % 2 else 8)
         length = max(1, min(columns[0] - 8, columns[1] - 7))
         filled = -(-level * length // 100)
         full, empty = "#." if look.ascii_only else "■·"
@@ -112,26 +115,29 @@ def _need_bars(agent: AgentView, look: Look, width: int) -> list[Line]:
     return [[span for bar in bars[i : i + 2] for span in bar] for i in range(0, len(bars), 2)]
 
 
-def _need_strip(agent: AgentView, look: Look, width: int) -> Line:
-    marks = "0123456789" if look.ascii_only else "▁▂▃▄▅▆▇█"
-    line: Line = []
-    for need, level in agent.needs.items():
-        name = need if width >= 34 else _SHORT_NEEDS.get(need, need)
-        line.append(((" " if line else "") + name, look.ink("muted")))
-        line.append((marks[level * len(marks) // 101], look.ink(_level_hue(level))))
-    if width >= 34 and sum(len(text) for text, _ in line) > width:
-        return _need_strip(agent, look, 0)
+def _need_strip(agent: AgentView, words: Words, look: Look, width: int) -> Line:
+    """Every need on one row, with as few of their names shortened as will do."""
+    marks = "0123456789" if look.ascii_only else "▁▂▃▄▅▆▇"
+    for whole, gap in ((agent.needs, " "), (("energy",) * (width > 30), " "), ((), " "), ((), "")):
+        line: Line = []
+        for need, level in agent.needs.items():
+            name = words[need] if need in whole else words.get(f"short_{need}", words[need])
+            line.append((" " * bool(line) + name + gap, look.ink("muted")))
+            line.append((marks[level * len(marks) // 101], look.ink(_level_hue(level))))
+        if span_width(line) <= width:
+            break
     return line
 
 
-def _prospects(agent: AgentView, clock: Clock, look: Look) -> list[Line]:
-    muted, plain = look.ink("muted"), look.ink()
-    rows = [("role  ", agent.duty)]
-    rows += [
-        (clock.hhmm(block.start) + " ", block.what) for block in (agent.now, agent.next) if block
+def _prospects(agent: AgentView, words: Words, clock: Clock, look: Look) -> list[Line]:
+    rows = [(words["role"], agent.duty)]
+    rows += [(clock.hhmm(block.start), block.what) for block in (agent.now, agent.next) if block]
+    rows += [(words["goal"], agent.goal), (words["has"], ", ".join(agent.carrying))]
+    return [
+        [(pad(label, 6), look.ink("muted")), (printable(text), look.ink())]
+        for label, text in rows
+        if text
     ]
-    rows += [("goal  ", agent.goal), ("has   ", ", ".join(agent.carrying))]
-    return [[(label, muted), (printable(text), plain)] for label, text in rows if text]
 
 
 def reading_lines(display: Display, look: Look, width: int, room: int) -> list[Line]:
@@ -145,14 +151,19 @@ def reading_lines(display: Display, look: Look, width: int, room: int) -> list[L
 
 
 def roster_lines(
-    agents: Sequence[AgentView], marks: Mapping[str, str], selected: str, look: Look, width: int
+    agents: Sequence[AgentView],
+    marks: Mapping[str, str],
+    selected: str,
+    language: str,
+    look: Look,
+    width: int,
 ) -> list[Line]:
     column = min(width // 2 - 2, max((width_of(agent.name) for agent in agents), default=0))
     lines = []
     for agent in agents:
         colour = look.agent_colour(agent.number)
         name = look.ink(colour)._replace(reverse=agent.name == selected)
-        doing = "zZ" if agent.asleep else activity(agent)
+        doing = "zZ" if agent.asleep else activity(agent, language)
         lines.append(
             [
                 (marks[agent.name], look.chip(colour)),

@@ -52,8 +52,9 @@ def legend_lines(site: Site, look: Look, width: int, area: tuple[Tile, Tile]) ->
     for start in range(0, len(entries), columns):
         line: Line = []
         for cells, name in entries[start : start + columns]:
+            gap = int(not line and columns > 1)
             room = width // columns - span_width(cells) - 1
-            line += [*cells, (" " + pad(name, room), look.ink("muted"))]
+            line += [*cells, (f" {pad(name, room - gap)}{' ' * gap}", look.ink("muted"))]
         lines.append(line)
     return lines
 
@@ -92,7 +93,7 @@ def describe_tile(
 ) -> str:
     """One line on everything at the look cursor."""
     terrain, place = site.terrain(*tile), site.place_at(*tile)
-    parts = [f"{name}: {activity(frame.agents[name])}" for name in people]
+    parts = [f"{name}: {activity(frame.agents[name], frame.scene.language)}" for name in people]
     if thing:
         parts.append(describe_thing(thing, site, frame))
     elif terrain == DOOR and tile in site.locked:

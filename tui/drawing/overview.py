@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import ceil
+
 from agentlife.tui.drawing.furniture import hue_of
 from agentlife.tui.drawing.labels import place_boxes
 from agentlife.tui.drawing.look import Ink, Look
@@ -29,19 +31,19 @@ class Overview:
 
     tile_width = tile_height = 1
 
-    def __init__(self, site: Site, look: Look, step: int) -> None:
+    def __init__(self, site: Site, look: Look, step: float) -> None:
         self.site, self.look, self.step = site, look, step
-        self.size = (-(-site.width // step), -(-site.height // (2 * step)))
+        self.size = (ceil(site.width / step), ceil(site.height / (2 * step)))
         self._cells: dict[tuple[int, int], Cell] = {}
         self._boxes = {
             name: box for name, box in place_boxes(site).items() if not site.places[name].inside
         }
 
     def cell_of(self, tile: Tile) -> tuple[int, int]:
-        return tile[0] // self.step, tile[1] // (2 * self.step)
+        return int(tile[0] / self.step), int(tile[1] / (2 * self.step))
 
     def tile_of(self, x: int, y: int) -> Tile:
-        return x * self.step, y * 2 * self.step
+        return ceil(x * self.step), ceil(y * 2 * self.step)
 
     def view(
         self, left: int, top: int, width: int, height: int, darkness: float, lit: frozenset[str]
@@ -64,9 +66,12 @@ class Overview:
             x, y, width, height = self._boxes[name]
             if width * height > site.width * site.height * 0.8:
                 continue
-            column, row = self.cell_of((x + width // 2, y + min(height // 2, self.step)))
+            walled = WALL in (site.terrain(x, y - 1), site.terrain(x, y))
+            column, row = self.cell_of(
+                (x + width // 2, max(0, y - 1) if walled else y + height // 2)
+            )
             text = name.removeprefix("The ").removeprefix("the ")
-            lines = wrap(text, max(8, width // self.step + 1), 1 + (height > 4 * self.step))
+            lines = wrap(text, max(8, int(width / self.step) + 2), 1 + (height > 5 * self.step))
             placed = [(column - width_of(line) // 2, y, line) for y, line in enumerate(lines, row)]
             cells = {(x + n, y) for x, y, line in placed for n in range(-1, width_of(line))}
             if not cells & taken:
@@ -84,7 +89,7 @@ class Overview:
         return self._cells[x, y]
 
     def _dotted(self, x: int, y: int) -> Cell:
-        site, look, span = self.site, self.look, self.step // 2
+        site, look, span = self.site, self.look, self.step / 2
         tiles = {bit: self._sample(2 * x + i, 4 * y + j, span) for (i, j), bit in _DOTS.items()}
         walls = {bit: tile for bit, tile in tiles.items() if site.terrain(*tile) == WALL}
         grounds = [ground_colour(site, look, *tile) for tile in tiles.values()]
@@ -95,9 +100,9 @@ class Overview:
         hue = look.tint("green", 0.55) or "green" if leafy else "wall"
         return chr(0x2800 + sum(walls)), look.ink(hue, bg=back)
 
-    def _sample(self, x: int, y: int, span: int) -> Tile:
+    def _sample(self, x: int, y: int, span: float) -> Tile:
         """The tile that stands for a square: a wall if it has one, so that outlines stay whole."""
-        diagonal = [(x * span + n, y * span + n) for n in range(span)]
+        diagonal = [(int(x * span) + n, int(y * span) + n) for n in range(ceil(span))]
         return next((tile for tile in diagonal if self.site.terrain(*tile) == WALL), diagonal[0])
 
     def _two_squares(self, upper: Tile, lower: Tile) -> Cell:

@@ -119,7 +119,10 @@ class Figures:
         lines = wrap(agent.speech, min(36, sheet.width - 6), 4 if sheet.height > 16 else 3)
         if not lines:
             return False
-        width, height = max(4, *map(width_of, lines)) + 4, len(lines) + 2
+        width, height = (
+            max(min(12, width_of(agent.name)), *map(width_of, lines)) + 4,
+            len(lines) + 2,
+        )
         x, y, figure_width, figure_height = self.boxes[agent.name]
         places = [
             (max(0, min(left, sheet.width - width)), top, width, height)
@@ -137,7 +140,11 @@ class Figures:
         for row, line in enumerate(lines, 1):
             bubble.put(2, row, line, look.ink("text"))
         tail = max(1, min(x + (figure_width - 1) // 2 - box[0], width - 2))
-        bubble.put(tail, *((height - 1, "▼") if box[1] < y else (0, "▲")), edge)
+        above = box[1] < y
+        bubble.put(tail, height - 1 if above else 0, "▼" if above else "▲", edge)
+        bubble.spans(
+            1, 0 if above else height - 1, [(f" {printable(agent.name)} ", edge)], width - 1
+        )
         sheet.paste(box[0], box[1], bubble)
         bubbles.append(box)
         return True

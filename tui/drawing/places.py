@@ -14,8 +14,10 @@ from agentlife.tui.drawing.site import Site
 from agentlife.tui.drawing.text import printable, wrap
 from agentlife.worldmaps.model import Place, Rect, Thing
 
+LOWEST_CARD = 4
+
 _HUES = ("wood", "blue", "teal", "orange", "purple", "yellow", "sky", "pink")
-_NARROWEST, _LOWEST, _TALLEST = 16, 4, 14
+_NARROWEST, _TALLEST = 16, 14
 
 
 class Focus(NamedTuple):
@@ -37,7 +39,7 @@ class Board:
             return min(width / columns / 4, height / -(-count // columns))
 
         self.columns = max(range(1, max(1, min(count, width // _NARROWEST)) + 1), key=roominess)
-        self.card_height = max(_LOWEST, min(_TALLEST, height // -(-count // self.columns)))
+        self.card_height = max(LOWEST_CARD, min(_TALLEST, height // -(-count // self.columns)))
         self.boxes: dict[str, Rect] = {}
         self._top = 0
         self._things: dict[str, list[Thing]] = defaultdict(list)

@@ -14,7 +14,7 @@ from agentlife.worldmaps.text import clean
 # Terminals disagree on the width of joined emoji, so the joiners go.
 _JOINERS = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)))
 _WIDE = "\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef"
-_CLOSING = "，。！？；：、）》」』”’…"
+_CLOSING = "，。！？；：、）》」』”’….,!?"
 _WORD = re.compile(rf"[“「（《]*[{_WIDE}][{_CLOSING}]* *|[^ {_WIDE}]+[{_CLOSING}]* *| +")
 
 _PLAIN = {

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from textual.geometry import Size
 
 from agentlife.sim.protocol.frames import Frame
+from agentlife.tui.drawing.places import LOWEST_CARD
 from agentlife.tui.drawing.sheet import Sheet
 from agentlife.tui.widgets.canvas import Canvas
-from agentlife.tui.widgets.map import CLOSE_UP, NORMAL, fits, plan_size
+from agentlife.tui.widgets.map import CLOSE_UP, NORMAL, WHOLE, fits, plan_size
+from agentlife.tui.widgets.status import has_second_row
 
 SMALLEST = Size(40, 12)
 _BARS = 3  # the status line, the message line and the footer
@@ -33,14 +35,16 @@ def layout_for(
     )
     room = size.height - _BARS
     lower = max(3, min(14, (room + 3) // 4))
+    room -= bool(frame and has_second_row(frame))
     if frame and frame.scene.plan:
-        room -= bool(frame.status.meter)
         window = (size.width - side, room - lower + 1)
         if zoom is None:
             zoom = CLOSE_UP if fits(frame.scene, CLOSE_UP, *window) else NORMAL
         height = plan_size(frame.scene, zoom)[1]
-        if height <= window[1]:
+        if zoom != WHOLE and height <= window[1]:
             lower = max(room - height - 2, min(lower, room - height))
+    elif frame:
+        lower = max(3, room - (room - lower + 1) // LOWEST_CARD * LOWEST_CARD)
     if reading:
         lower = max(lower, room * 2 // 3)
     elif choosing and frame and frame.turn:

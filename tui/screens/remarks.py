@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from agentlife.sim.protocol.frames import Frame
+from agentlife.tui.widgets.choices import describe_choice
 from agentlife.tui.widgets.message import Remark
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ def standing_remark(main: MainScreen) -> Remark:
         return Remark(status.halt, "red", [*keys, ("M", "changes the model")], whole=True)
     if main.play.turn and main.mode != "choose":
         return Remark("It is your turn.", "yellow", [("enter", "takes it")])
+    if main.mode == "choose" and (choices := main.play.choices):
+        return Remark(" · ".join(filter(None, describe_choice(choices[main.play.index]))), "muted")
     if status.seat:
         return Remark(f"You are {status.seat}.", "muted", [("y", "hands the part back")])
     return _things_to_try(main, frame) if main.mode == "watch" else Remark()

@@ -14,6 +14,14 @@ from agentlife.tui.widgets.canvas import Canvas
 _COUNTDOWN = 30  # seconds before a turn runs out at which the player is warned
 
 
+def describe_choice(choice: Choice) -> tuple[str, str, str]:
+    """What it is, where, and what it does for the needs."""
+    label = "" if choice.label in choice.does else choice.label
+    where = ", ".join(dict.fromkeys(filter(None, (label, choice.place))))
+    gains = " ".join(f"{need}{gain:+}" for need, gain in choice.gains.items() if gain)
+    return choice.does + "…" * bool(choice.blanks), where, gains
+
+
 class ChoicePane(Canvas):
     def __init__(self, prompt: PromptControls, play: PlayControls) -> None:
         super().__init__()
@@ -80,12 +88,9 @@ class ChoicePane(Canvas):
 
     def _choice(self, choice: Choice, chosen: bool, width: int) -> list[Span]:
         look = self.look
-        does = choice.does + ("…" if choice.blanks else "")
-        label = "" if choice.label in does else choice.label
-        where = ", ".join(dict.fromkeys(filter(None, (label, choice.place))))
+        does, where, gains = describe_choice(choice)
         minutes = f"{(self._play.minutes if chosen else 0) or choice.minutes}m"
         minutes = f"◂{minutes}▸" if chosen and choice.elastic else f" {minutes} "
-        gains = " ".join(f"{need}{gain:+}" for need, gain in choice.gains.items() if gain)
         ink = look.chip("yellow") if chosen else look.ink()
         share = width * 2 // 5 if width > 70 else width // 2
         return [

@@ -19,8 +19,8 @@ from agentlife.tui.drawing.text import initials
 from agentlife.tui.widgets.canvas import Canvas
 from agentlife.worldmaps.model import Tile
 
-# Zoom levels past NORMAL are overviews, each half the size of the one before.
-CLOSE_UP, NORMAL = 0, 1
+# FAR draws a tile to the column, and WHOLE as many as it takes to fit the window.
+CLOSE_UP, NORMAL, FAR, WHOLE = range(4)
 _SLACK = 2  # the columns of a close-up that lie outside its east wall
 
 
@@ -30,18 +30,17 @@ def darkness_at(time: datetime) -> float:
 
 
 def plan_size(scene: Scene, zoom: int) -> tuple[int, int]:
-    """In cells."""
+    """In cells, at any zoom but WHOLE."""
     width, height = len(scene.plan[0]), len(scene.plan)
     if zoom <= NORMAL:
         scale = 2 - zoom
         return width * 2 * scale, height * scale
-    step = 2 ** (zoom - 2)
-    return -(-width // step), -(-height // (2 * step))
+    return width, (height + 1) // 2
 
 
 def fits(scene: Scene, zoom: int, width: int, height: int) -> bool:
-    needed = plan_size(scene, zoom)
-    return needed[0] - _SLACK * (zoom == CLOSE_UP) <= width and needed[1] <= height
+    columns, rows = plan_size(scene, zoom)
+    return zoom == WHOLE or (columns - _SLACK * (zoom == CLOSE_UP) <= width and rows <= height)
 
 
 class MapView(Canvas):
@@ -67,7 +66,7 @@ class MapView(Canvas):
         self.spots: dict[str, Tile] = {}
         self.board: Board | None = None
         self._plan: Scenery | Overview | None = None
-        self._plan_for: tuple[Site, Look, int] | None = None
+        self._plan_for: tuple[Site, Look, int, float] | None = None
         self._origin = (0, 0)
         self._centre: Tile | None = None
         self._backdrop: tuple[object, Sheet] | None = None
@@ -99,6 +98,13 @@ class MapView(Canvas):
             return (0, 0), (0, 0)
         (x, y), (width, height) = self._origin, self.size
         return self._plan.tile_of(x, y), self._plan.tile_of(x + width - 1, y + height - 1)
+
+    @property
+    def stride(self) -> Tile:
+        """The tiles that the cursor must move by to be seen to move."""
+        if isinstance(self._plan, Overview):
+            return self._plan.tile_of(1, 1)
+        return 1, 1
 
     def pan(self, dx: int, dy: int) -> None:
         """Move the window by a quarter of its size, and stop following."""
@@ -146,14 +152,15 @@ class MapView(Canvas):
         return sheet
 
     def _projection(self, frame: Frame) -> Scenery | Overview:
-        level, look = self.level, self.look
-        if self._plan is None or self._plan_for != (self.site, look, level):
-            if self._plan and self._plan_for and self._plan_for[2] != level:
+        site, level, look, (width, height) = self.site, self.level, self.look, self.size
+        step = max(1, site.width / width, site.height / 2 / height) if level == WHOLE else 1
+        if self._plan is None or self._plan_for != (site, look, level, step):
+            if self._plan_for and self._plan_for[2] != level:
                 (x0, y0), (x1, y1) = self.area
                 self._centre = (x0 + x1) // 2, (y0 + y1) // 2
-            self._plan_for = (self.site, look, level)
+            self._plan_for = (site, look, level, step)
             if level > NORMAL:
-                self._plan = Overview(self.site, look, 2 ** (level - 2))
+                self._plan = Overview(site, look, step)
             else:
                 owners = {name: look.agent_colour(a.number) for name, a in frame.agents.items()}
                 self._plan = Scenery(self.site, look, 2 - level, owners)

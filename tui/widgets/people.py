@@ -65,8 +65,8 @@ class PeoplePanel(Canvas):
         if chosen.display:
             reading = max(5, min(14, self._room - 10 - others * 6))
         room = self._room - reading
-        each = max(3, min(cards.FULL_CARD, (room - 3) // (others + 1)))
-        each = max(each, _SMALL_CARD) if room >= (others + 1) * _SMALL_CARD else each
+        each = min(cards.FULL_CARD, (room - 5) // (others + 1))
+        each = max(each, _SMALL_CARD if room >= (others + 1) * _SMALL_CARD + 2 else 4)
         for agent in frame.agents.values():
             if agent is chosen:
                 self._add_card(frame, agent, min(cards.FULL_CARD, room - others * each))
@@ -103,7 +103,7 @@ class PeoplePanel(Canvas):
         if height < 3:
             return
         selected = agent.name == self.viewer.selected
-        setting = (self._marks[agent.name], frame.scene.clock, self.look)
+        setting = (self._marks[agent.name], frame.scene, self.look)
         key = (agent, *setting, (self._sheet.width, height), selected)
         if self._cards.get(agent.name, (None,))[0] != key:
             self._cards[agent.name] = (key, cards.person_card(*key))
@@ -123,7 +123,8 @@ class PeoplePanel(Canvas):
         first = max(0, min(index - room // 2, len(agents) - room))
         shown = agents[first : first + room]
         self._names_by_row |= {self._y + n: agent.name for n, agent in enumerate(shown, 1)}
-        lines = cards.roster_lines(shown, self._marks, selected, self.look, self._sheet.width - 4)
+        language, width = frame.scene.language, self._sheet.width - 4
+        lines = cards.roster_lines(shown, self._marks, selected, language, self.look, width)
         if self.listing:
             title = f"Everyone · {index + 1} of {len(agents)}"
         else:

@@ -23,7 +23,7 @@ class StatusLine(Canvas):
 
     def redraw(self) -> None:
         frame = self.viewer.frame
-        rows = 2 if frame and _has_second_row(frame) else 1
+        rows = 2 if frame and has_second_row(frame) else 1
         if self.size.height not in (0, rows):
             self.styles.height = rows
         super().redraw()
@@ -106,7 +106,7 @@ class StatusLine(Canvas):
             sheet.spans(1, 1, [(printable(warning or estimate), ink)], end - 2)
 
 
-def _has_second_row(frame: Frame) -> bool:
+def has_second_row(frame: Frame) -> bool:
     return bool(frame.status.meter) or any(agent.played for agent in frame.agents.values())
 
 
