@@ -22,6 +22,7 @@ from agentlife.worldmaps.model import Thing
 
 _SHORTEST, _LONGEST = 5, 60
 _WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE, _A_JOURNEY = 2, 16, 45, 40
+_ON_CALLING_TERMS = 40
 # The energy that a night out of bed brings one back to.
 _ON_A_SOFA, _ON_THE_FLOOR, _USED_TO_IT = 55, 40, 90
 
@@ -79,7 +80,7 @@ def begin(stage: Stage, agent: Agent, activity: Activity, *, newly_here: bool = 
     if spec is None or (spec.at and step.target and thing is None):
         fail(stage, agent, step, stage.words.say("reason.impossible"))
     elif spec.aim == "person" and not _is_with(stage, agent, step):
-        _miss(stage, agent, step)
+        _catch_up(stage, agent, activity)
     elif thing and not usable(stage, thing, step):
         fail(stage, agent, step, as_a_reason(describe(stage, thing, truth(state, thing))))
     elif thing and _is_taken(stage, thing, step):
@@ -195,11 +196,24 @@ def _find_the_way_barred(stage: Stage, agent: Agent, step: Step) -> None:
 
 
 def _may_seek(stage: Stage, agent: Agent, sought: Agent) -> bool:
-    """One may knock at a housemate's door, but does not walk into other people's houses."""
-    places = stage.state.places
-    roofs = (lineage(places, place)[1:][-1:] for place in (sought.place, agent.persona.home))
+    """One may call on an acquaintance who is up, but does not walk into a stranger's house."""
     known = sought.place == agent.place or sought.place in haunts(stage, agent).places
-    return known or (next(roofs) == next(roofs) and not sought.asleep)
+    tie = agent.ties.get(sought.name)
+    return known or (tie is not None and tie.familiarity >= _ON_CALLING_TERMS and not sought.asleep)
+
+
+def _catch_up(stage: Stage, agent: Agent, activity: Activity) -> None:
+    """The person sought has moved on, or is busy: wait a little, or go after them once."""
+    step, sought = activity.step, stage.state.agents.get(activity.step.target)
+    on_the_move = sought and sought.activity and sought.activity.route
+    beside = sought is not None and sought in stage.around(agent, 1)
+    if sought is None or sought.asleep or stage.holds(agent, "chase"):
+        _miss(stage, agent, step)
+    elif (on_the_move or beside) and activity.tries < _PATIENCE // 4:
+        stage.emit(e.Waited(stage.after(_WAIT_MINUTES), True, agent=agent.name))
+    else:
+        stage.hold(agent, "chase", _LEAVE_ALONE)
+        set_out(stage, agent, step, step.target, step.place, planned=False)
 
 
 def _is_with(stage: Stage, agent: Agent, step: Step) -> bool:
@@ -213,12 +227,8 @@ def _is_with(stage: Stage, agent: Agent, step: Step) -> bool:
 def _miss(stage: Stage, agent: Agent, step: Step) -> None:
     stage.hold(agent, f"seek:{step.target}", 1 if agent.played else 2 * _LEAVE_ALONE)
     there = any(other.name == step.target for other in stage.standing_in(agent.place))
-    fail(
-        stage,
-        agent,
-        step,
-        stage.words.say("reason.occupied" if there else "reason.away", name=step.target),
-    )
+    reason = stage.words.say("reason.occupied" if there else "reason.away", name=step.target)
+    fail(stage, agent, step, reason, rethink=not agent.steps)
 
 
 def _is_taken(stage: Stage, thing: Thing, step: Step) -> bool:

@@ -50,7 +50,7 @@ def finish(stage: Stage, agent: Agent, activity: Activity, *, early: bool = Fals
     _advance_goal(stage, agent, step.goal, minutes)
 
 
-def fail(stage: Stage, agent: Agent, step: Step, reason: str) -> None:
+def fail(stage: Stage, agent: Agent, step: Step, reason: str, *, rethink: bool = True) -> None:
     """Give a step up, remember why, and think again."""
     spec = spec_of(stage, step)
     does = stage.catalog.wording(spec).does if spec else step.action.replace("_", " ")
@@ -64,7 +64,8 @@ def fail(stage: Stage, agent: Agent, step: Step, reason: str) -> None:
     )
     text = stage.say("failed", does=does, reason=reason)
     stage.remember(agent, "action", text, 4, "did", topic=f"failed:{step.action}")
-    stage.emit(e.Alerted(Trigger("failed", text, step.action), agent=agent.name))
+    if rethink:
+        stage.emit(e.Alerted(Trigger("failed", text, step.action), agent=agent.name))
 
 
 def interrupt(stage: Stage, agent: Agent) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from agentlife.sim.engine import answering, briefing, god, occasions, population, procedures
 from agentlife.sim.engine.answers import AnyAnswer
-from agentlife.sim.engine.living import carry_on
+from agentlife.sim.engine.living import STIRRING_MINUTES, carry_on, stir
 from agentlife.sim.engine.questions import AnyQuestion
 from agentlife.sim.engine.spec import ActionSpec
 from agentlife.sim.engine.stage import Stage
@@ -62,9 +62,12 @@ class Engine:
             self.god.run_schedule()
         if state.occasions:
             occasions.keep_time(stage)
-        for agent in [agent for agent in state.agents.values() if agent.until <= tick]:
+        soon = stage.after(STIRRING_MINUTES)
+        for agent in [a for a in state.agents.values() if a.until <= tick or a.until == soon]:
             if agent.until <= tick:
                 carry_on(stage, agent)
+            else:
+                stir(stage, agent)
         if state.procedures:
             procedures.keep_time(stage)
 

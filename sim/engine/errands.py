@@ -27,7 +27,7 @@ def take_result(stage: Stage, agent: Agent, ask: Ask, result: ToolResult) -> Non
             page,
             clean(shown.address, _LONGEST_LINE),
         )
-    text = clean(result.log, _LONGEST_LINE)
+    text = clean(result.log, 2 * _LONGEST_LINE)
     if text or shown or result.notes or result.marks or result.facts:
         stage.emit(
             e.ToolUsed(

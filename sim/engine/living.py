@@ -12,6 +12,7 @@ from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.state import Agent
 
+STIRRING_MINUTES = 10
 _STALE_STEPS_MINUTES, _NAGGING_MINUTES, _FIRST_THING_MINUTES = 20, 150, 60
 
 
@@ -36,6 +37,12 @@ def carry_on(stage: Stage, agent: Agent) -> None:
     if agent.activity is None:
         _move_on(stage, agent)
     think_ahead(stage, agent)
+
+
+def stir(stage: Stage, agent: Agent) -> None:
+    """A sleeper plans the day just before waking, and so gets up with something to do."""
+    if agent.asleep:
+        _think_slowly(stage, agent)
 
 
 def think_ahead(stage: Stage, agent: Agent) -> None:

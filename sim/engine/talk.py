@@ -23,6 +23,7 @@ _PRIVATE = frozenset(("toilet", "wash", "sleep", "nap"))
 _CHANCE, _CHANCE_AT_AN_OCCASION, _CHANCE_TO_JOIN, _LARGEST_GROUP = 40, 80, 30, 4
 # Minutes before an agent talks again, and before it talks to the same person again.
 _BREATHER, _BREATHER_AT_AN_OCCASION, _SAME_PERSON, _AFTER_A_REFUSAL = 90, 20, 240, 45
+_WEARINESS, _A_DAYS_TALK_MINUTES = 30, 720  # more breather for each person met lately
 _TONE_LIKING = {"warm": 3, "plain": 1, "cold": -4, "angry": -10}
 _TRUST_LIKING, _FAMILIARITY, _SOCIAL_A_LINE, _MOST_SOCIAL = 5, 6, 4, 28
 _LONGEST_LINE, _LONGEST_RECORD, _PLAYERS_ALLOWANCE = 400, 420, 4
@@ -274,5 +275,7 @@ def _look_back(stage: Stage, agent: Agent, talk: Conversation) -> None:
         occasion.phase == "on" and stage.space.within(agent.place, occasion.place)
         for occasion in stage.state.occasions.values()
     )
-    breather = _BREATHER_AT_AN_OCCASION if guest else _BREATHER
+    lately = stage.after(-_A_DAYS_TALK_MINUTES)
+    met = sum(tie.last_talk is not None and tie.last_talk > lately for tie in agent.ties.values())
+    breather = _BREATHER_AT_AN_OCCASION if guest else _BREATHER + _WEARINESS * max(0, met - 2)
     stage.hold(agent, "chat", breather * 100 // max(1, stage.state.rules.talk_frequency))

@@ -107,6 +107,20 @@ def test_an_edit_changes_the_world_and_undo_takes_it_back(play, command):
     assert world() == before
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        'he said "hi" to me',
+        '"he said "hi" to me"',
+        '“he said "hi" to me”',
+        r'"he said \"hi\" to me"',
+    ],
+)
+def test_free_text_keeps_its_own_quotes(play, typed):
+    play.god(f"plant Ann {typed}")
+    assert play.memories("Ann")[-1].text == 'he said "hi" to me'
+
+
 def test_a_command_waits_for_its_time_unless_cancelled(play):
     play.god("at 9:30am break stove", "at 2026-03-02 09:40 remove tv", "cancel remove tv")
     play.run(29)

@@ -14,7 +14,7 @@ from agentlife.worldmaps.text import clean, fold
 def whisper(order: Order) -> Deed:
     stage = order.stage
     agent, rest = w.leading_person(order.state, order.words)
-    words = w.required(rest, "What to whisper")
+    words = w.free_text(order, rest, "What to whisper")
 
     def act() -> None:
         text = stage.say("god.inner_voice", words=words)
@@ -25,7 +25,7 @@ def whisper(order: Order) -> Deed:
 
 
 def announce(order: Order) -> Deed:
-    stage, words = order.stage, w.required(order.words, "What to announce")
+    stage, words = order.stage, w.free_text(order, order.words, "What to announce")
 
     def act() -> None:
         text = stage.say("god.announced", words=words)
@@ -39,7 +39,7 @@ def announce(order: Order) -> Deed:
 def plant(order: Order) -> Deed:
     stage = order.stage
     agent, rest = w.leading_person(order.state, order.words)
-    text = w.required(rest, "The memory")
+    text = w.free_text(order, rest, "The memory")
     return Deed(
         stage.say("god.plant", name=agent.name, words=text),
         lambda: stage.remember(agent, "background", text, 8, "god"),
@@ -50,7 +50,7 @@ def erase(order: Order) -> Deed:
     """Erases the memory with an id, or every one that holds the words."""
     stage = order.stage
     agent, rest = w.leading_person(order.state, order.words)
-    typed = w.required(rest, "The memory's id, or words from it,")
+    typed = w.free_text(order, rest, "The memory's id, or words from it,")
     memories = order.memories(agent.name)
     ids = (typed, f"{agent.name}#{typed.removeprefix('#')}")
     found = [m for m in memories if m.id in ids] or [
@@ -79,7 +79,7 @@ def comment(order: Order) -> Deed:
         1,
         999_999,
     )
-    text = w.required(order.words[1:], "The comment")
+    text = w.free_text(order, order.words[1:], "The comment")
     post = next((post for post in state.board if post.id == number), None)
     if post is None:
         raise NotNow(f"There is no post {number} among the latest on the board.")

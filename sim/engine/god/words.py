@@ -86,6 +86,17 @@ def required(words: Words, what: str) -> str:
     return text_of(words)
 
 
+def free_text(order: Order, words: Words, what: str) -> str:
+    """The rest of the line as it was typed, less one outer pair of quotes."""
+    rest = order.line[words[0].start :] if words else ""
+    inner = rest[1:-1]
+    if rest[:1] + rest[-1:] in ('""', "''", "“”", "‘’", "「」") and len(rest) > 1:
+        rest = inner.replace('\\"', '"').strip()
+    if not rest:
+        raise Misspoken(f"{what} is missing.")
+    return rest
+
+
 def divide(words: Words, *keywords: str) -> tuple[Words, Words]:
     """The words before and after the first of these keywords; nothing after if there is none."""
     for index, word in enumerate(words):
