@@ -63,7 +63,7 @@ def soak(days: float) -> Iterator[Figure]:
         settings = {"name": model.model, "api_base": model.url, "backoff": 0.01}
         options = Options(model=settings, embeddings="lexical", feeds=feeds, speed="full")
         folder = asyncio.run(_soak(Opening("town", options), round(days * TICKS_A_DAY), tally))
-    what = f"Soak, {days:g} days of `town`"
+    what = f"Soak, `town` to day {days:g}"
     done = ", ".join(f"{count:,} {name}" for name, count in sorted(tally.counts.items()))
     log = "".join(file.read_text() for file in folder.glob("host.log*"))
     errors = log.count(" ERROR ")

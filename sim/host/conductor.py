@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from agentlife.sim.host.pace import Pace, Reading
@@ -63,6 +64,7 @@ class Conductor:
         self._search: _Search | None = None
         self._steps = self._granted = 0
         self._consequence = False
+        self._retrying: Exception | None = None
         self._blocked_since: float | None = None
         self._wake = asyncio.Event()
         self._steered = asyncio.Event()
@@ -108,7 +110,14 @@ class Conductor:
     async def next_consequence(self) -> None:
         if self.ripple is None:
             raise InputError("There is no god command to follow yet. Give one with `:` or `g`.")
-        await self._seek(lambda _: self._consequence, "Nothing more came of it in a whole day.")
+        ripple = self.ripple
+        if ripple.spent:
+            raise InputError("Nothing more can be traced to the last god command.")
+
+        def found(events: Sequence[Event]) -> bool:
+            return self._consequence or ripple.spent
+
+        await self._seek(found, "Nothing more came of it in a whole day.")
 
     async def settled(self) -> None:
         """Wait until the world has stopped, or has to wait for something slow."""
@@ -118,8 +127,11 @@ class Conductor:
         while True:
             self._steered.clear()
             held = self.paused and not self._steps and not self._search
-            if held != self._run.held:
-                await self._host.stage.call(lambda held=held: self._run.hold(held))  # type: ignore[misc]
+            if self._retrying:
+                trouble, self._retrying = self._retrying, None
+                await self._host.stage.call(partial(self._run.recover, trouble))
+            elif held != self._run.held:
+                await self._host.stage.call(partial(self._run.hold, held))
             elif self._wants_tick(0):
                 await self._spend()
             else:
@@ -139,8 +151,7 @@ class Conductor:
 
     def _steer(self, paused: bool, steps: int = 0, search: _Search | None = None) -> None:
         if self.trouble and (steps or search or not paused):
-            self._run.recover(self.trouble)
-            self.trouble = None
+            self._retrying, self.trouble = self.trouble, None
         self.paused, self._steps, self._search, self._granted = paused, steps, search, 0
         self.pace.restart()
         self._reading.forget()

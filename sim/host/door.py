@@ -60,7 +60,8 @@ class Door:
             self._attend, self._path, limit=_LONGEST_REQUEST
         )
         self._path.chmod(0o600)
-        self._host.run.lock.announce(str(self._path))
+        if not self._host.stopping:
+            self._host.run.lock.announce(str(self._path))
 
     def shut(self) -> None:
         """Let nobody else in."""

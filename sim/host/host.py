@@ -89,6 +89,7 @@ class Host:
     def stop(self, reason: str = "The run was stopped.") -> None:
         if not self.stopping:
             self.reason = reason
+            self.run.lock.announce(closing=True)
             self._stopped.set()
 
     def stop_if_deserted(self) -> None:
@@ -150,7 +151,7 @@ class Host:
             before = self.run.journal.seq
             events = change()
             if follow:
-                self.conductor.ripple = Ripple(events)
+                self.conductor.ripple = Ripple(self.run.simulation.state, events)
             self.run.simulation.commit()
             return before, self.run.journal.seq
 

@@ -27,7 +27,7 @@ from agentlife.worldmaps.model import Record
 __all__ = ["Opening", "Options", "ask_host", "reach", "stop"]
 
 # How long a process may hold a run without listening: a host that is starting or stopping.
-_PATIENCE_SECONDS = 30
+_PATIENCE_SECONDS = 45
 
 
 class Order(Record):
@@ -127,10 +127,9 @@ class Opening:
         if not line:
             raise HostError("The host ended before it had started. `agentlife-tui run` shows why.")
         outcome = msgspec.json.decode(line, type=Outcome)
-        if outcome.kind == "listening":
-            self.folder = Path(outcome.text)
-        elif outcome.kind != "taken" or self.folder is None:
+        if outcome.kind in ("refused", "failed"):
             raise (HostError if outcome.kind == "failed" else InputError)(outcome.text)
+        self.folder = Path(outcome.text)
         return outcome.kind == "listening"
 
     async def _update(self, client: Client) -> None:

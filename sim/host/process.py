@@ -10,6 +10,7 @@ from logging.handlers import RotatingFileHandler
 
 import msgspec
 
+from agentlife.sim.history.journal import JournalFull
 from agentlife.sim.host.host import LOG_FILE, Host
 from agentlife.sim.host.launch import Order, Outcome
 from agentlife.sim.runs.lock import AlreadyLive
@@ -44,8 +45,14 @@ async def serve_order() -> None:
 
     try:
         host = await _start(msgspec.json.decode(sys.stdin.buffer.readline(), type=Order))
+    except AlreadyLive as error:
+        report(Outcome("taken", str(error.folder)))
+        return
     except InputError as error:
-        report(Outcome("taken" if isinstance(error, AlreadyLive) else "refused", str(error)))
+        report(Outcome("refused", str(error)))
+        return
+    except JournalFull as error:
+        report(Outcome("failed", str(error)))
         return
     except Exception as error:
         report(Outcome("failed", f"The host could not start: {type(error).__name__}: {error}"))

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from agentlife.sim.extend.watchdog import start
 
 if TYPE_CHECKING:
     from agentlife.sim.host.host import Host
+
+Job = Callable[[], Awaitable[object]]
 
 _PULSE_SECONDS = 1
 _FLUSH_SECONDS = 60
@@ -30,15 +34,14 @@ class Schedule:
         self._scheduler = AsyncIOScheduler(
             event_loop=asyncio.get_running_loop(),
             timezone=UTC,
-            executors={"slow": ThreadPoolExecutor(4)},
             job_defaults={"misfire_grace_time": None},
         )
         self._every(_PULSE_SECONDS, host.pulse)
-        self._every(_FLUSH_SECONDS, host.run.embedder.flush, executor="slow")
-        self._every(_COMPACT_SECONDS, host.run.embedder.compact, executor="slow")
+        self._every(_FLUSH_SECONDS, _aside(host.run.embedder.flush))
+        self._every(_COMPACT_SECONDS, _aside(host.run.embedder.compact))
         at_once = {} if polled else {"next_run_time": datetime.now(UTC)}
         for poll in host.run.toolbox.polls():
-            self._every(poll.seconds, poll.run, executor="slow", name=poll.name, **at_once)
+            self._every(poll.seconds, _aside(poll.run), name=poll.name, **at_once)
         self._scheduler.start()
         self._conductor.on_new_pace = self._pace
         self._pace()
@@ -48,8 +51,12 @@ class Schedule:
         self._scheduler.pause()
         self._scheduler.shutdown(wait=False)
 
-    def _every(self, seconds: float, job: Callable[[], object], **options: object) -> None:
-        self._scheduler.add_job(job, "interval", seconds=seconds, **options)
+    def _every(self, seconds: float, job: Job, **options: object) -> None:
+        async def run() -> None:
+            with suppress(asyncio.CancelledError):  # APScheduler would log its own shutdown
+                await job()
+
+        self._scheduler.add_job(run, "interval", seconds=seconds, **options)
 
     def _pace(self) -> None:
         interval = self._conductor.pace.interval if self._conductor.paced else None
@@ -60,3 +67,8 @@ class Schedule:
         if interval:
             self._every(interval, self._conductor.grant, id="ticks")
         self._interval = interval
+
+
+def _aside(work: Callable[[], object]) -> Job:
+    """On a thread of its own, so that a dead feed delays neither another job nor the exit."""
+    return lambda: asyncio.wrap_future(start(work))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import shlex
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,12 +15,17 @@ from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Record
 
 LOCK_FILE = "lock"
-# `holder` takes the lock for an instant in order to test it.
-_ATTEMPTS = 20
+# `holder` takes the lock for an instant in order to test it, and a host takes a while to close.
+_PROBE_SECONDS, _CLOSING_SECONDS = 0.2, 60
 
 
 class AlreadyLive(InputError):
-    """Another process holds the run."""
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            f"The run {folder.name} is live in another process. "
+            f"Attach to it, or end it with `agentlife-tui stop {shlex.quote(str(folder))}`."
+        )
+        self.folder = folder
 
 
 class Holder(Record):
@@ -27,29 +33,32 @@ class Holder(Record):
 
     pid: int = 0
     socket: str = ""
+    closing: bool = False
 
 
 class RunLock:
     def __init__(self, folder: Path) -> None:
         self._file = os.open(folder / LOCK_FILE, os.O_RDWR | os.O_CREAT, 0o600)
-        for _ in range(_ATTEMPTS):
+        began = time.monotonic()
+        while True:
             try:
                 fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
             except BlockingIOError:
+                other = holder(folder)
+                patience = _PROBE_SECONDS if other and not other.closing else _CLOSING_SECONDS
+                if time.monotonic() - began > patience:
+                    os.close(self._file)
+                    raise AlreadyLive(folder) from None
                 time.sleep(0.01)
-            else:
-                self.announce("")
-                return
-        os.close(self._file)
-        raise AlreadyLive(
-            f"The run {folder.name} is live in another process. "
-            f"Attach to it, or end it with `agentlife-tui stop {folder}`."
-        )
+        self.announce()
 
-    def announce(self, socket: str) -> None:
+    def announce(self, socket: str = "", *, closing: bool = False) -> None:
         # Always the same length and never truncated, so that it works on a full disk too.
         with suppress(OSError):
-            os.pwrite(self._file, msgspec.json.encode(Holder(os.getpid(), socket)).ljust(256), 0)
+            os.pwrite(
+                self._file, msgspec.json.encode(Holder(os.getpid(), socket, closing)).ljust(256), 0
+            )
 
     def close(self) -> None:
         if self._file >= 0:

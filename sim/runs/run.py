@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
 
 # What pauses a run until the user acts. Nothing is lost, and the step can be tried again.
 HOLD_UPS = (Halted, JournalFull, EmbedderUnavailable)
+
+_LANDING_SECONDS = 5
 
 
 class Setup(Record):
@@ -187,6 +190,7 @@ class Run:
         """Prepare to try again after one of HOLD_UPS."""
         if isinstance(trouble, EmbedderUnavailable):
             self.embedder.retry()
+        self.simulation.set_minds(self._minds())  # which puts the failed questions again
 
     def release_players(self) -> None:
         """Hand back the played characters, but for those whose play a fork is yet to replay."""
@@ -213,7 +217,8 @@ class Run:
         self.simulation.set_minds(self._minds())
 
     def keep(self, setup: Setup) -> None:
-        self.journal.put("setup", setup)
+        if setup != self.setup or not self.resumed:
+            self.journal.put("setup", setup)
         self.setup = setup
 
     def interview(
@@ -232,6 +237,7 @@ class Run:
             closing.callback(self.lock.close)
             closing.callback(self.journal.close)
             closing.callback(self._closing.close)
+            closing.callback(self._let_calls_land)
             if not self._abandoned:
                 closing.callback(self.simulation.commit)
             self._abandoned = True
@@ -239,6 +245,12 @@ class Run:
             self.human.close()
             if self._gateway:
                 self._gateway.close()
+
+    def _let_calls_land(self) -> None:
+        """A reply that arrives now is counted, and need not be bought again on resuming."""
+        deadline = time.monotonic() + _LANDING_SECONDS
+        while self._gateway and self._gateway.in_flight() and time.monotonic() < deadline:
+            time.sleep(0.02)
 
     def _minds(self) -> Minds:
         llm: Mind | None = None

@@ -116,6 +116,11 @@ async def test_one_request_runs_on_to_the_consequence():
         noticed = [event for _, event in host.run.journal.events(kinds=["noticed"])]
         assert noticed and client.frame.status.paused
         assert noticed[0].tick in (0, client.frame.tick)
+        for _ in range(4):
+            await client.ask(control.NextConsequence())
+            if any(agent.action == "nap" for agent in client.frame.agents.values()):
+                return
+        pytest.fail("it never stopped at the night on the sofa")
 
 
 async def test_one_viewer_looks_back_while_another_stays():

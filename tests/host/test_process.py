@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from agentlife.sim.host.launch import Opening, Options, stop
+from agentlife.sim.host.spawn import spawn_host
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.errors import HostGone
 from agentlife.sim.runs.library import list_runs, run_folders
@@ -81,3 +82,33 @@ async def test_a_detached_host_ends_when_its_folder_is_deleted():
     await client.close()
     shutil.rmtree(opening.folder)
     await until(lambda: not host.is_running())
+
+
+async def test_a_bare_start_attaches_to_a_run_that_came_up_meanwhile():
+    late = Opening(None, process=(process := spawn_host()))
+    host = psutil.Process(process.pid)
+    host.suspend()
+    try:
+        first = await Opening("house", Options(paused=True)).connect()
+    finally:
+        host.resume()
+    second = await late.connect()
+    assert second.frame.status.folder == first.frame.status.folder
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux")
+async def test_a_disk_that_really_takes_no_more_pauses_the_run_and_harms_nothing():
+    opening = Opening("house", Options(speed="full"))
+    client = await opening.connect()
+    host = psutil.Process(holder(opening.folder).pid)
+    limits = host.rlimit(psutil.RLIMIT_FSIZE)
+    host.rlimit(psutil.RLIMIT_FSIZE, (4096, limits[1]))
+    await until(lambda: "full" in client.frame.status.halt)
+    shown = client.frame.tick
+    assert client.frame.status.paused and state_of(opening.folder)["tick"] == shown
+    host.rlimit(psutil.RLIMIT_FSIZE, limits)
+    await client.ask(control.StepTick())
+    assert client.frame.tick > shown and not client.frame.status.halt
+    await stop(opening.folder)
+    saved = state_of(opening.folder)
+    assert saved["hash"] == state_of(saved_run("house", ticks=saved["tick"]))["hash"]

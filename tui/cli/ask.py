@@ -30,15 +30,11 @@ def command(
     if (responses := asyncio.run(ask_host(folder, request))) is None:
         from agentlife.sim.runs.asking import ask_around
         from agentlife.sim.runs.opening import open_run
-        from agentlife.sim.runs.run import HOLD_UPS
 
         with open_run(folder, held=True) as opened:
             if opened.model_name:
                 click.echo(opened.introduction(), err=True)
-            try:
-                responses = ask_around(opened, request)
-            except HOLD_UPS as error:
-                raise click.ClickException(str(error)) from None
+            responses = ask_around(opened, request)
     if as_json:
         click.echo(to_json(msgspec.to_builtins(responses), indent=2))
         return

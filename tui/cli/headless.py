@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import os
 import sys
-import threading
 import time
 
 import click
@@ -17,7 +16,6 @@ from agentlife.sim.runs.options import Options
 
 _BAR_CELLS = 20
 _QUIET_SECONDS = 15  # between progress lines where there is no terminal
-_GRACE_SECONDS = 2
 
 
 def run_headless(target: str, options: Options, seconds: int) -> None:
@@ -32,18 +30,13 @@ def run_headless(target: str, options: Options, seconds: int) -> None:
     except BaseException:
         run.close()
         raise
-    loop = asyncio.new_event_loop()
-    try:
-        meter, reason = loop.run_until_complete(_host(Host(run, until=until), first, until))
-    finally:
-        loop.close()
+    meter, reason = asyncio.run(_host(Host(run, until=until), first, until))
     state = run.simulation.state
     _say(
         f"{state.name}: tick {state.tick}, {state.clock.time(state.tick):%a %Y-%m-%d %H:%M}, "
         f"after {time.monotonic() - began:.1f} s.{meter} Watch it with: agentlife-tui {run.handle}"
     )
     click.echo(run.folder)
-    _leave_soon(1 if reason else 0)
     if reason:
         raise click.ClickException(f"{reason}\nTo carry on: agentlife-tui run {run.handle}")
 
@@ -54,7 +47,11 @@ async def _host(host: Host, first: int, until: int) -> tuple[str, str]:
 
     def read_meter() -> None:
         nonlocal meter
-        meter = f" {host.run.gateway.meter().brief}." if host.run.model_name else ""
+        if host.run.model_name:
+            reading = host.run.gateway.meter()
+            meter = f" {reading.brief}."
+            if reading.fallbacks:
+                meter += f" The built-in mind stood in for {reading.fallbacks} unusable answers."
 
     host.on_notice, host.on_stop = _say, read_meter
     adopt(host)
@@ -95,14 +92,3 @@ async def _show_progress(host: Host, first: int, until: int) -> None:
 
 def _say(line: str) -> None:
     click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + line, err=True)
-
-
-def _leave_soon(code: int) -> None:
-    """All is saved: a call that still waits on a slow server must not keep the process alive."""
-
-    def leave() -> None:
-        threading.main_thread().join()
-        time.sleep(_GRACE_SECONDS)
-        os._exit(code)
-
-    threading.Thread(target=leave, daemon=True).start()

@@ -71,19 +71,24 @@ class Commands(click.Group):
             formatter.write_dl([record for record in records if record])
 
     def invoke(self, ctx: click.Context) -> Any:
-        from agentlife.sim.protocol.errors import HostError
-
         try:
             return super().invoke(ctx)
         except InputError as error:
             raise BadInput(str(error)) from None
-        except HostError as error:
-            raise click.ClickException(str(error)) from None
         except BrokenPipeError:
             raise  # click ends quietly on this one
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from None
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            from agentlife.sim.protocol.errors import HostError
+            from agentlife.sim.runs.run import HOLD_UPS
+
+            if isinstance(error, (HostError, *HOLD_UPS)):
+                raise click.ClickException(str(error)) from None
+            raise
 
 
 @click.group(
