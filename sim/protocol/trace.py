@@ -66,3 +66,9 @@ class Trace(Request[tuple[Hearing, ...]]):
 
     memory: str = ""
     occasion: str = ""
+
+
+class Realise(Request[str]):
+    """Make a rumoured name a resident by god command. Result: the line for the log."""
+
+    name: str

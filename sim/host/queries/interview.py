@@ -1,0 +1,17 @@
+from agentlife.sim.host.context import Context, handles
+from agentlife.sim.protocol.interview import Question, Reply
+
+
+@handles(Question)
+def question(context: Context, request: Question) -> Reply:
+    said = context.interview(request.agent, request.words, request.earlier)
+    memories = context.memories(request.agent)
+    calls = filter(None, map(context.run.journal.exchanges.find, said.exchanges))
+    return Reply(
+        said.words,
+        said.knows,
+        said.mind,
+        next((call.model for call in calls), ""),
+        said.fallback_reason,
+        tuple(filter(None, (memories.get(recalled.id) for recalled in said.recalled))),
+    )

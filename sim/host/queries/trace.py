@@ -1,0 +1,37 @@
+from agentlife.sim.history.tracing import stories, trace_memory, trace_occasion
+from agentlife.sim.host.context import Context, handles
+from agentlife.sim.protocol.trace import Hearing, ListTalk, Realise, Talk, Trace, Word
+from agentlife.sim.runs.names import quoted
+from agentlife.worldmaps.errors import InputError
+
+
+@handles(ListTalk)
+def list_talk(context: Context, request: ListTalk) -> Talk:
+    state = context.state
+    people = state.agents.values()
+    occasions = [
+        Word(occasion, {a.name: a.occasions[name].stance for a in people if name in a.occasions})
+        for name, occasion in state.occasions.items()
+    ]
+    occasions.sort(
+        key=lambda word: (word.occasion.phase == "over", abs(word.occasion.start - state.tick))
+    )
+    found, total = stories(context.run.journal, request.count, state.tick)
+    rumours = tuple(state.rumours.values())[::-1]
+    return Talk(len(people), tuple(occasions), tuple(found), rumours, total - len(found))
+
+
+@handles(Trace)
+def trace(context: Context, request: Trace) -> tuple[Hearing, ...]:
+    tick, journal = context.tick, context.run.journal
+    if request.occasion:
+        return tuple(trace_occasion(journal, request.occasion, tick))
+    return tuple(trace_memory(journal, request.memory, tick))
+
+
+@handles(Realise)
+def realise(context: Context, request: Realise) -> str:
+    if context.past:
+        raise InputError("The past cannot be changed. Return to the present, or fork from here.")
+    lines = context.command(f"realise {quoted(request.name)}")
+    return lines[0].text if lines else ""

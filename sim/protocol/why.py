@@ -1,0 +1,73 @@
+"""The reasons behind an action, a line or any other decision."""
+
+from agentlife.sim.protocol.request import Request
+from agentlife.sim.world.records import Block, Memory, Recalled, Spoken, Trigger, Weighed
+from agentlife.worldmaps.model import Record
+
+
+class Entry(Record):
+    """Something that an agent did, said or decided."""
+
+    seq: int
+    tick: int
+    kind: str
+    text: str
+
+
+class Recollection(Record):
+    memory: Memory
+    scores: Recalled
+
+
+class Call(Record):
+    """One call to a model, exactly as it was sent and answered."""
+
+    model: str
+    prompt: str
+    reply: str
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    microdollars: int | None = None
+    reused: bool = False
+
+
+class Reasons(Record):
+    """The answer that led to an event. `kind` is that of its question."""
+
+    kind: str
+    asked: int
+    mind: str
+    thought: str = ""
+    trigger: Trigger | None = None
+    weighed: tuple[Weighed, ...] = ()
+    recalled: tuple[Recollection, ...] = ()
+    fallback_reason: str = ""
+    calls: tuple[Call, ...] = ()
+
+
+class Explanation(Record):
+    """`needs` and the plan are as they were at the event. With no `reasons`, no mind was asked."""
+
+    entry: Entry
+    agent: str
+    place: str = ""
+    thought: str = ""
+    failure: str = ""
+    needs: dict[str, int] = {}
+    block: Block | None = None
+    hour: str = ""
+    step: str = ""
+    goal: str = ""
+    duty: str = ""
+    line: Spoken | None = None
+    after: tuple[Spoken, ...] = ()  # the lines that led up to `line`
+    told: tuple[Memory, ...] = ()  # what `line` passed on
+    reasons: Reasons | None = None
+    around: tuple[Entry, ...] = ()  # this entry among the agent's others, oldest first
+
+
+class Why(Request[Explanation | None]):
+    """Explain the event `seq`, or else what `agent` is doing. None: it has done nothing yet."""
+
+    agent: str = ""
+    seq: int = 0

@@ -1,0 +1,127 @@
+"""The pages about news that travels: what there is to trace, and the tree of who told whom."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from agentlife.sim.protocol.trace import Hearing, Talk, Word
+from agentlife.sim.world.state import Rumour
+from agentlife.tui.drawing import terms
+from agentlife.tui.drawing.page import Line, Page, counted
+
+_MANNERS = {
+    "told": ("told by", "muted"),
+    "confided": ("confided by", "purple"),
+    "overheard": ("overheard", "sky"),
+}
+_STANCES = {"going": ("means to go", "green"), "declined": ("not going", "red")}
+
+
+def write_talk(page: Page, talk: Talk, memory: str) -> None:
+    if memory:
+        with page.item(("chosen", memory)):
+            page.row("The chosen memory ", page.quiet(memory))
+    if talk.occasions:
+        page.heading("Occasions", "know")
+    for word in talk.occasions:
+        with page.item(("occasion", word.occasion.name)):
+            when = page.quiet(f" {page.when(word.occasion.start)}")
+            page.row(word.occasion.name, when, right=[str(len(word.stances))])
+    if talk.rumours:
+        page.heading("Rumours")
+    for rumour in talk.rumours:
+        with page.item(("rumour", rumour.name)):
+            page.row(
+                page.say(rumour.name, "yellow"), page.quiet(" from "), page.name(rumour.first_by)
+            )
+    page.heading("News", "know" * bool(talk.stories))
+    if not talk.stories:
+        page.remark("Nothing has been passed on yet.")
+    for story in talk.stories:
+        with page.item(("memory", story.memory)):
+            words = page.say(f" {story.text}", "purple" if story.secret else "text")
+            page.row(page.name(story.name), words, right=[str(story.reach)])
+    if not talk.rumours:
+        page.heading("Rumours")
+        page.remark("Nobody has made up a name.")
+
+
+def write_rumour(page: Page, rumour: Rumour) -> None:
+    page.text(
+        page.say(rumour.name, "yellow", bold=True),
+        page.quiet(" is nobody and nowhere in this world."),
+    )
+    page.gap()
+    page.text(
+        page.name(rumour.first_by),
+        page.quiet(f" first spoke the name, at {page.when(rumour.tick)}"),
+    )
+    page.text(terms.thought(page, rumour.words), lead=["  "])
+    page.gap()
+    page.remark("Nobody can act on a rumour. R makes this one a real resident.")
+
+
+def write_tree(page: Page, hearings: Sequence[Hearing], word: Word | None, again: bool) -> None:
+    shown = [hearing for hearing in hearings if again or not hearing.again]
+    knowing = {hearing.name for hearing in shown}
+    told: dict[str, list[Hearing]] = {}
+    for hearing in shown:
+        told.setdefault(hearing.teller if hearing.teller in knowing else "", []).append(hearing)
+
+    def branch(hearing: Hearing, fork: str, rails: str, earlier: Hearing | None) -> None:
+        below = [] if hearing.again else told.get(hearing.name, [])
+        with page.item(hearing.memory):
+            page.row(page.say(fork, "line"), *_caption(page, hearing, word))
+            if not earlier or (earlier.tick, earlier.words) != (hearing.tick, hearing.words):
+                lead = [page.say(rails + ("│ " if below else "  "), "line")]
+                hue = "muted" if hearing.again else "text"
+                words = page.say(f"“{hearing.words}”" if hearing.teller else hearing.words, hue)
+                page.text(words, lead=lead, hang=lead)
+        # A very long chain stops moving right, so that its words still have room.
+        rails = rails[-page.width // 6 * 2 :]
+        for index, child in enumerate(below):
+            turn, rail = ("└ ", "  ") if child is below[-1] else ("├ ", "│ ")
+            branch(child, rails + turn, rails + rail, below[index - 1] if index else None)
+
+    if word:
+        _occasion(page, word)
+    for root in told.get("", ()):
+        page.gap()
+        branch(root, "", "", None)
+    page.gap()
+    if len(hearings) == 1:
+        page.remark("Nobody has been told of this.")
+    elif repeats := len(hearings) - len(shown):
+        page.remark(f"{counted(repeats, 'telling')} to people who knew already: press a.")
+
+
+def _caption(page: Page, hearing: Hearing, word: Word | None) -> Line:
+    if hearing.teller:
+        manner, hue = _MANNERS[hearing.manner]
+        how = page.say(f" {manner} {hearing.teller}{' again' * hearing.again}", hue)
+    else:
+        how = page.quiet(f" {terms.source(hearing.source) or 'their own conclusion'}")
+    given = hearing.source == "worldmap"
+    line = [page.name(hearing.name), how, page.quiet(f" · {page.when(hearing.tick)}" * (not given))]
+    if hearing.erased:
+        line += [page.quiet(" · "), page.say("erased", "red")]
+    if word and not hearing.again and (outcome := _outcome(word, hearing.name)):
+        line += [page.quiet(" · "), page.say(*outcome)]
+    return [*line, page.quiet(f" · {hearing.place}" * bool(hearing.place and not given))]
+
+
+def _outcome(word: Word, name: str) -> tuple[str, str] | None:
+    if name in word.occasion.attended:
+        return "✓ came", "green"
+    stance = word.stances.get(name, "heard")
+    if word.occasion.phase == "over" and stance == "going":
+        return "meant to go, and stayed away", "yellow"
+    return _STANCES.get(stance)
+
+
+def _occasion(page: Page, word: Word) -> None:
+    occasion = word.occasion
+    going = sum(stance == "going" for stance in word.stances.values())
+    came = f"{going} mean to go" if occasion.phase == "ahead" else f"{len(occasion.attended)} came"
+    about = f" · {page.when(occasion.start)} · {occasion.place} · {len(word.stances)} know · {came}"
+    page.text(page.say(occasion.name, "blue", bold=True), page.quiet(about))

@@ -1,0 +1,71 @@
+"""The words and marks for minds, memories and speech, the same on every screen."""
+
+from __future__ import annotations
+
+from agentlife.sim.world.records import Memory, Spoken
+from agentlife.tui.drawing.page import Line, Page
+from agentlife.tui.drawing.sheet import Span
+
+_MEMORY_TYPES = {
+    "background": ("past", "wood"),
+    "secret": ("secret", "red"),
+    "observation": ("saw", "sky"),
+    "action": ("did", "green"),
+    "talk": ("talk", "pink"),
+    "reading": ("read", "teal"),
+    "plan": ("plan", "blue"),
+    "reflection": ("insight", "purple"),
+    "note": ("note", "yellow"),
+    "inner_voice": ("voice", "orange"),
+}
+_SOURCES = {
+    "seen": "seen first-hand",
+    "did": "their own doing",
+    "thought": "their own thought",
+    "worldmap": "known from the start",
+    "god": "from a god command",
+    "said": "from a conversation",
+}
+_TONES = {"warm": ("warmly", "green"), "cold": ("coldly", "sky"), "angry": ("angrily", "red")}
+_CANDOURS = {
+    "confide": ("in confidence", "purple"),
+    "confess": ("confessing", "purple"),
+    "withhold": ("holding back", "yellow"),
+    "lie": ("lying", "red"),
+}
+
+
+def mind(page: Page, name: str, model: str = "") -> Span:
+    if name == "llm":
+        return page.say(model or "the language model", "teal")
+    if name == "human":
+        return page.say("a player", "orange")
+    if name == "fallback":
+        return page.say("fallback: the built-in mind", "yellow")
+    return page.say("the built-in mind", "grey")
+
+
+def memory_type(page: Page, memory: Memory, width: int = 0) -> Span:
+    word, hue = _MEMORY_TYPES.get(memory.type, (memory.type, "grey"))
+    return page.say(word.ljust(width), hue)
+
+
+def source(name: str) -> str:
+    """Where a memory came from, for one of its `sources`; empty for another memory."""
+    kind, _, address = name.partition(":")
+    return f"read at {address}" if kind == "read" else _SOURCES.get(kind, "")
+
+
+def recollection(page: Page, memory: Memory) -> Line:
+    when = "" if "worldmap" in memory.sources else f"{page.when(memory.tick)} "
+    return [page.quiet(when), memory_type(page, memory), page.say(f" {memory.text}")]
+
+
+def manner(page: Page, line: Spoken) -> Line:
+    """How a line was said, where that was not plainly and openly."""
+    marks = filter(None, (_TONES.get(line.tone), _CANDOURS.get(line.candour)))
+    return [span for word, hue in marks for span in (page.quiet(" · "), page.say(word, hue))]
+
+
+def thought(page: Page, words: str) -> Span:
+    return page.say(f"“{words}”", italic=True)
