@@ -1,0 +1,62 @@
+"""A journal's exchanges with models, tools and players, and what they cost."""
+
+from __future__ import annotations
+
+import zlib
+
+import msgspec
+
+from agentlife.sim.history.database import Database
+from agentlife.sim.history.exchanges import Exchange
+
+_FREE_KINDS = ("tool", "human")
+_COPY_BATCH = 500
+
+
+class Ledger:
+    """The `Exchanges` of one run."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, key: str) -> Exchange | None:
+        row = self._database.row(
+            "SELECT inherited, data FROM exchanges WHERE key = ? ORDER BY inherited, rowid DESC",
+            key,
+        )
+        if row is None:
+            return None
+        try:
+            exchange = msgspec.json.decode(zlib.decompress(row[1]), type=Exchange)
+        except (zlib.error, msgspec.DecodeError):
+            return None
+        return msgspec.structs.replace(exchange, reused=True) if row[0] else exchange
+
+    def record(self, exchange: Exchange) -> None:
+        data = zlib.compress(msgspec.json.encode(exchange))
+        with self._database.transaction() as sql:
+            sql.execute("INSERT INTO exchanges VALUES (?, 0, ?)", (exchange.key, data))
+            if not exchange.reused and exchange.kind not in _FREE_KINDS:
+                sql.execute(
+                    "UPDATE progress SET calls = calls + 1, tokens = tokens + ?,"
+                    " microdollars = microdollars + ?",
+                    (exchange.prompt_tokens + exchange.reply_tokens, exchange.microdollars or 0),
+                )
+
+    def spent(self) -> tuple[int, int, int]:
+        calls, tokens, money = self._database.row(
+            "SELECT calls, tokens, microdollars FROM progress"
+        )
+        return calls, tokens, money
+
+    def inherit(self, parent: Ledger) -> None:
+        """Take a copy of every exchange that `parent` has. They cost this run nothing."""
+        copied = 0
+        with self._database.transaction() as sql:
+            while rows := parent._database.rows(
+                "SELECT rowid, key, data FROM exchanges WHERE rowid > ? ORDER BY rowid LIMIT ?",
+                copied,
+                _COPY_BATCH,
+            ):
+                sql.executemany("INSERT INTO exchanges VALUES (?, 1, ?)", (r[1:] for r in rows))
+                copied = rows[-1][0]

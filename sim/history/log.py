@@ -1,0 +1,86 @@
+"""The public form of an event: one line of `log --json`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+
+from agentlife.sim.world import events as ev
+from agentlife.sim.world.clock import Clock
+
+_COMMON = ("kind", "tick", "agent", "text")
+
+
+def public_record(seq: int, event: ev.Event, clock: Clock) -> dict[str, Any]:
+    """Plain JSON values. The documented fields are always there, even when empty."""
+    return {
+        "seq": seq,
+        "tick": event.tick,
+        "time": clock.time(event.tick).isoformat(),
+        "kind": event.kind,
+        "agent": event.agent or None,
+        "text": text_of(event),
+        **_details(event),
+    }
+
+
+def text_of(event: ev.Event) -> str:
+    """The event's line for the log. Bookkeeping that has none gets a terse one."""
+    if event.text:
+        return event.text
+    what = event.kind.replace("_", " ")
+    if gist := _gist(event):
+        what = f"{what}: {gist}"
+    return f"{event.agent} · {what}" if event.agent else what
+
+
+def _gist(event: ev.Event) -> str:
+    match event:
+        case ev.Remembered():
+            return event.memory.text
+        case ev.Asked():
+            return event.ask.kind
+        case ev.Answered() | ev.Thought():
+            return event.thought
+        case ev.ActionStarted() | ev.ActionFinished() | ev.ActionFailed() | ev.ToolUsed():
+            return event.action
+        case ev.Moved() | ev.SetOut():
+            return event.place
+        case ev.StepsSet():
+            return "; ".join(step.doing or step.action for step in event.steps)
+        case ev.WorkingMemorySet():
+            return event.summary
+        case ev.Alerted(trigger=trigger) if trigger:
+            return trigger.text or trigger.kind
+        case ev.God():
+            return event.command
+    return ""
+
+
+def _details(event: ev.Event) -> dict[str, Any]:
+    match event:
+        case ev.WorldCreated():
+            return {"world": event.world.name, "seed": event.seed}
+        case ev.WorldRebuilt():
+            return {"world": event.world.name}
+        case ev.UndoStacked():
+            return {"command": event.entry.command if event.entry else None}
+    details = _fields(event)
+    for name in _COMMON:
+        details.pop(name, None)
+    match event:
+        case ev.Remembered():
+            details["memory"] = _fields(event.memory)
+        case ev.Said():
+            del details["line"]
+            details |= _fields(event.line)
+    return details
+
+
+def _fields(record: msgspec.Struct) -> dict[str, Any]:
+    """Every field as a JSON value, those at their defaults too."""
+    fields: dict[str, Any] = msgspec.json.decode(
+        msgspec.json.encode(msgspec.structs.asdict(record))
+    )
+    return fields

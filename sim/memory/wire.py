@@ -1,0 +1,32 @@
+"""The messages between an embedder and its worker process."""
+
+from __future__ import annotations
+
+from typing import IO, Literal
+
+import msgspec
+
+from agentlife.worldmaps.model import Record
+
+
+class Message(Record):
+    """`vectors` holds float16 rows, which lose nothing of a snapped vector."""
+
+    kind: Literal["embed", "flush", "compact", "status", "ready", "done", "failed"]
+    texts: tuple[str, ...] = ()
+    vectors: bytes = b""
+    note: str = ""
+    dimensions: int = 0
+
+
+def send(pipe: IO[bytes], message: Message) -> None:
+    data = msgspec.msgpack.encode(message)
+    pipe.write(len(data).to_bytes(4) + data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Message | None:
+    """The next message, or None once the other side has gone."""
+    size = int.from_bytes(pipe.read(4))
+    data = pipe.read(size)
+    return msgspec.msgpack.decode(data, type=Message) if size and len(data) == size else None
