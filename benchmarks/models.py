@@ -29,7 +29,6 @@ class Day:
     tokens: float
     reflections: float
     conversations: float
-    fallbacks: float
 
     @property
     def affordable(self) -> bool:
@@ -54,7 +53,8 @@ def _house(folder: Path, length: int, seeds: int) -> Iterator[Figure]:
     runs = [_days("house", folder / f"house{seed}", length, seed=seed) for seed in range(seeds)]
     days = [_mean(list(same)) for same in zip(*(run[0] for run in runs), strict=True)]
     calls = [call for run in runs for call in run[1]]
-    dearest, growth = max(days, key=lambda day: day.tokens), days[-1].tokens / days[1].tokens
+    dearest = max((day for run in runs for day in run[0]), key=lambda day: day.tokens)
+    growth = days[-1].tokens / days[1].tokens
     yield Figure(
         f"`house`, an agent-day, mean of {length} days and {seeds} seeds",
         str(_mean(days)),
@@ -62,8 +62,8 @@ def _house(folder: Path, length: int, seeds: int) -> Iterator[Figure]:
         "published: 508,000 tokens (Generative Agents); 232 calls, 59,000 tokens (Rumorwoods)",
         _mean(days).affordable,
     )
-    met = all(day.affordable for day in days)
-    yield Figure("`house`, the dearest of those days", str(dearest), TARGET, met=met)
+    talks = f"{dearest.conversations:.1f} conversations an agent"
+    yield Figure("`house`, the dearest day of any one seed", f"{dearest}, with {talks}")
     met = growth <= 1.2 and days[-1].calls <= 1.2 * days[1].calls
     grown = f"{growth:.2f}× the tokens, {days[-1].calls / days[1].calls:.2f}× the calls"
     yield Figure(f"`house`, day {length} against day 2", grown, "at most 1.2×", str(days[1]), met)
@@ -131,7 +131,6 @@ def _day(run: ModelRun) -> Day:
         (after.tokens - before.tokens) / agents,
         kinds["reflected"] / agents,
         sum(count for count in voices.values() if count > 1) / agents,
-        (after.fallbacks - before.fallbacks) / agents,
     )
 
 

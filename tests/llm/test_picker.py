@@ -23,7 +23,7 @@ async def test_the_picker_tests_switches_and_saves():
             fill(s, name=server.model, api_base=server.url, key="sk-wrong")
             await s.press("ctrl+r")
             await until(lambda: server.received)
-            await s.sees("Failed", "was refused")
+            await s.sees("Failed: The API key")
             assert run.model.name == ""
 
             fill(s, key=KEY, budget="90k")

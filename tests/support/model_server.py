@@ -201,11 +201,10 @@ class ModelServer:
             raise Refusal(status, _ERRORS[status][1].format(key=received.key, model=received.model))
 
     def _complete(self, received, scripted):
-        fields = reply_to(received.system, received.user)
+        probe = received.user.endswith('{"ok": true}')
+        fields = {"ok": True} if probe else reply_to(received.system, received.user)
         if isinstance(scripted, dict):
             fields = (fields or {}) | scripted
-        elif '{"ok": true}' in received.user:
-            fields = {"ok": True}
         text = self.text if fields is None else json.dumps(fields, ensure_ascii=False)
         dice = Random("spoil" + received.system + received.user)
         if scripted is None and fields and dice.random() < self.bad_share:

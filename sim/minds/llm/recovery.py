@@ -64,7 +64,7 @@ def recover(text: str, keys: Collection[str], *, cut_off: bool = False) -> dict[
             unfinished = True
         elif isinstance(value := _parsed(source), dict):
             found += [value, *(inner for inner in value.values() if isinstance(inner, dict))]
-    best = max(reversed(found or [{}]), key=lambda value: len(value.keys() & keys))
+    best: dict[str, Any] = max(reversed(found or [{}]), key=lambda value: len(value.keys() & keys))
     if best.keys() & keys and not (unfinished and cut_off):
         return best
     if cut_off or unfinished:

@@ -7,6 +7,7 @@ import os
 import re
 import threading
 import time
+import warnings
 from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
@@ -110,6 +111,8 @@ def _litellm() -> Any:
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
     os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
     os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+    # Its use of pydantic warns about things that are no concern of the user's.
+    warnings.filterwarnings("ignore", r"Items? .* `ReadOnly`|Pydantic serializer", UserWarning)
     import litellm
 
     litellm.suppress_debug_info = True

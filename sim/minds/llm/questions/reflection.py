@@ -63,7 +63,7 @@ def _questions(page: Briefing, inquiry: Inquiry) -> list[str]:
     recent = [memory for memory in page.memories.recent(_LOOKS_BACK) if memory.type != "plan"]
     distinct = {memory.text: memory for memory in recent}.values()
     weightiest = sorted(distinct, key=lambda each: (-each.importance, -each.tick))[
-        : 14 * page.depth
+        : 12 * page.depth
     ]
     page.task("questions")
     page.show_memories(memory for memory in recent if memory in weightiest)

@@ -36,9 +36,10 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
     page.show_people(names)
     last = question.lines[-1].words if question.lines else ""
     proposal = re.search(page.book.variants("sign.meeting")[0], last, re.IGNORECASE)
-    if not brief.duty and (proposal or len(question.lines) < 2):
+    opening = len(question.lines) < 2 * page.depth
+    if not brief.duty and (proposal or opening):
         page.show_plan(ahead=3 if proposal else 1)
-    page.show_occasions(within_hours=48)
+    page.show_occasions(within_hours=48 if proposal or opening else 0)
     page.show_memories(_on_their_mind(question, page, partner))
     guarded = any(map(is_secret, page.numbered))
     page.show_now(
@@ -106,7 +107,10 @@ def _on_their_mind(question: Speak, page: Briefing, partner: str) -> list[Memory
     brief, memories = question.brief, page.memories
     topic = [line.words for line in question.lines[-2:]] or [brief.working_memory]
     task = f"{brief.duty.description} {brief.duty.goal}" if brief.duty else ""
-    recalled = page.recall(" ".join([partner, task, *topic]), 3, skip={"plan"})
+    source = f"said:{question.conversation}/"
+    just_said = (m for m in memories.recent(12) if any(s.startswith(source) for s in m.sources))
+    query = " ".join([partner, task, *topic])
+    recalled = page.recall(query, 3, skip={"plan"}, besides=just_said)
     # From the third line on, the talk has a topic of its own.
     news = brief.occasions[:2] if len(question.lines) < 3 else ()
     invitations = (memories.get(occasion.memory) for occasion in news)
