@@ -71,4 +71,4 @@ class Schedule:
 
 def _aside(work: Callable[[], object]) -> Job:
     """On a thread of its own, so that a dead feed delays neither another job nor the exit."""
-    return lambda: asyncio.wrap_future(start(work))
+    return lambda: asyncio.shield(asyncio.wrap_future(start(work)))
