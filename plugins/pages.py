@@ -23,7 +23,8 @@ BROWSER = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/201001
 READING_LENGTH = 2400
 
 _PAGE_LIMIT = 3_000_000
-_MOST_TAGS = 30_000
+_PAGE_SECONDS = 4  # the world waits for a page that an agent has opened
+_MOST_TAGS = 12_000
 _NEVER_TEXT = ("script", "style", "noscript", "template", "svg", "iframe")
 _FURNITURE = ("nav", "aside", "footer", "header", "button", "select", "figure")
 _FURNITURE_CLASS = re.compile(
@@ -41,8 +42,10 @@ def soup_of(markup: str) -> BeautifulSoup:
     from bs4 import BeautifulSoup, ParserRejectedMarkup, UnusualUsageWarning
 
     warnings.filterwarnings("ignore", category=UnusualUsageWarning)
+    # The closing comment ends any tag, quote or comment left open, on which the parser crawls.
+    bounded = "<".join(markup.split("<", _MOST_TAGS)[:_MOST_TAGS]) + "<!--\"'>-->"
     try:
-        return BeautifulSoup("<".join(markup.split("<", _MOST_TAGS)[:_MOST_TAGS]), "html.parser")
+        return BeautifulSoup(bounded, "html.parser")
     except (ParserRejectedMarkup, ValueError):
         return BeautifulSoup("", "html.parser")
 
@@ -57,7 +60,7 @@ def plain(markup: str, limit: int | None = None, *, lines: bool = False) -> str:
         with suppress(ValueError):  # a character reference with thousands of digits
             markup = html.unescape(markup)
         return clean(markup, limit, lines=lines)
-    return clean(_words(soup_of(markup[:100_000])), limit, lines=lines)
+    return clean(_words(soup_of(markup[:30_000])), limit, lines=lines)
 
 
 def web_address(link: str, base: str = "") -> str:
@@ -79,7 +82,7 @@ def host_of(address: str) -> str:
 
 def open_article(web: Web, address: str) -> Article:
     """The main text of a page, and the links within it."""
-    reply = web.get(address, limit=_PAGE_LIMIT)
+    reply = web.get(address, limit=_PAGE_LIMIT, seconds=_PAGE_SECONDS)
     kind = reply.headers.get("content-type", "text/html")
     if kind.startswith("text/plain"):
         article = Article(clean(decode(reply.body, kind), READING_LENGTH, lines=True))
@@ -93,12 +96,11 @@ def open_article(web: Web, address: str) -> Article:
 
 
 def main_text(soup: BeautifulSoup, address: str) -> Article:
-    for tag in soup.find_all(True):
-        if not tag.decomposed and _is_furniture(tag):
-            tag.decompose()
+    for tag in soup.find_all(_is_furniture):
+        tag.extract()
     body = soup.select_one(".article-viewer, [itemprop=articleBody]") or _densest(soup)
     links: dict[str, Page] = {}
-    for anchor in body.select("a[href]"):
+    for anchor in body.select("a[href]", limit=40):
         target = urldefrag(web_address(str(anchor["href"]), address)).url
         title = clean(anchor.get_text(), 100)
         if target and target != urldefrag(address).url and len(title) > 1 and len(links) < 8:
@@ -130,19 +132,23 @@ def _densest(soup: BeautifulSoup) -> Tag:
     return holders[weights.most_common(1)[0][0]] if weights else soup
 
 
+def _is_number(node: object) -> bool:
+    return isinstance(node, str) and node.isdecimal()
+
+
 def _words(root: Tag) -> str:
     """One line a block. Exponents keep their meaning."""
     from bs4 import Tag
 
     for tag in root.find_all(_NEVER_TEXT):
-        tag.decompose()
+        tag.extract()
     pieces = []
     texts = {id(string) for string in root.strings}
     for node in root.descendants:
         before = node.previous_sibling
         if any(isinstance(tag, Tag) and tag.name in _BLOCKS for tag in (node, before)):
             pieces.append("\n")
-        if isinstance(node, Tag) and node.name == "sup" and node.get_text().isdecimal():
+        if isinstance(node, Tag) and node.name == "sup" and _is_number(node.next_element):
             pieces.append("^")
         elif id(node) in texts:
             preformatted = node.parent is not None and node.parent.name == "pre"

@@ -14,6 +14,7 @@ from agentlife.worldmaps.text import clean
 
 LIMIT = 20_000_000
 SITTING = 2000
+_TITLE_PAGE = 80  # anything shorter before the first heading is the title and the author
 
 _MARKED_HEADING = re.compile(r"(#{1,6})\s+(.+)")
 _PLAIN_HEADING = re.compile(
@@ -73,6 +74,9 @@ def open_book(path: Path) -> Book:
     ]
     if not passages:
         raise SourceError("invalid", f"{path.name} has no text")
+    if len(passages) > 1 and not passages[0].heading and len(passages[0].text) < _TITLE_PAGE:
+        title_page = passages.pop(0).text
+        title = title or title_page.partition("\n")[0]
     return Book(clean(title or path.stem.replace("_", " "), 100), tuple(passages))
 
 
@@ -88,7 +92,7 @@ def _without_wrapping(text: str) -> tuple[str, str]:
 
 
 def _paragraphs(lines: list[str]) -> str:
-    blocks = re.split(r"\n{2,}", "\n".join(lines))
+    blocks = re.split(r"\n{2,}|\n(?=[-*+] |\d{1,3}\. )", "\n".join(lines))
     joined = (_BREAK_IN_CHINESE.sub("", " ".join(_prose(block).split())) for block in blocks)
     return "\n".join(filter(None, joined))
 

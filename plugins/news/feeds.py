@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from hashlib import blake2b
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
 from agentlife.plugins.decoding import decode
@@ -16,8 +17,10 @@ from agentlife.worldmaps.text import clean, fold
 
 MOST_ITEMS = 200
 
+_MOST_PARSED = 1000
 _PROLOGUE = re.compile(r"\A\s*<\?xml[^>]*>")
 _ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
+_ENTRY_END = re.compile(r"</(?:item|entry)>")
 _REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|([0-9]+));")
 _TRACKING = re.compile(r"[?&](?:utm_\w+|at_\w+|fbclid)=[^&#]*")
 
@@ -46,6 +49,8 @@ def parse_feed(content: bytes, name: str, base: str = "", content_type: str = ""
         if re.search(r"<(?:!doctype html|html|body)", text[:2000], re.IGNORECASE):
             raise SourceError("blocked" if base else "invalid", "a web page in place of a feed")
         raise SourceError("invalid", "not an RSS or Atom feed")
+    if surplus := next(islice(_ENTRY_END.finditer(text), _MOST_PARSED, None), None):
+        text = text[: surplus.end()]
     # Starting at the root drops any DOCTYPE, and with it entities that expand without end.
     document = BytesIO(text[root.start() :].encode("utf-8", "replace"))
     try:

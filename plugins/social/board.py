@@ -93,7 +93,12 @@ def check_comments(visit: Visit[Social]) -> None:
             visit.note(_ANSWERED, str(comment.id))
         _take_in(visit, comment, "comment", 4 if comment.by_agent else 6)
         if comment.answerable:
+            fields = {"name": visit.agent, "author": comment.author, "text": comment.text}
+            visit.log(say(visit.language, "board.read_comment", **fields))
             _answer(visit, comment, "board.task_reply")
+    if glanced := [comment.author for comment in comments if not comment.answerable]:
+        authors = listed(visit.language, glanced)
+        visit.log(say(visit.language, "board.read_comments", name=visit.agent, authors=authors))
     if posts:
         visit.note(_SEEN, str(posts[-1].id))
         for remark in posts:
@@ -107,11 +112,10 @@ def check_comments(visit: Visit[Social]) -> None:
 def _take_in(visit: Visit[Social], remark: Remark, kind: str, importance: int) -> None:
     fields = {"name": visit.agent, "author": remark.author, "text": remark.text}
     source = remark.remote or f"board:{remark.id}"
-    fact = "" if remark.by_agent else say(visit.language, "board.fact", **fields)
+    is_news = not remark.by_agent and not _asks(remark.text)
+    fact = say(visit.language, "board.fact", **fields) if is_news else ""
     memory = say(visit.language, f"board.memory_{kind}", **fields, on=clean(remark.on, 80))
     visit.remember(memory, importance, source=source, fact=fact)
-    if kind == "comment":
-        visit.log(say(visit.language, "board.read_comment", **fields))
 
 
 def _answer(visit: Visit[Social], remark: Remark, task: str) -> None:
@@ -145,20 +149,21 @@ def _new_comments(visit: Visit[Social]) -> list[Remark]:
     remarks = []
     unread = _comments_to(visit.agent, visit.board, visit.notes)
     # The user's comment does not wait behind a backlog of agents' small talk.
-    first = next((index for index, comment in enumerate(unread) if not comment.author), 0)
-    for comment in unread[max(0, first - _REPLIES_A_VISIT + 1) :]:
+    small_talk = all(comment.author for comment in unread)
+    for comment in unread:
         thread = _above(comment, by_id)
         on = next(entry.text for entry in thread if entry.author == visit.agent)
         author = comment.author or say(visit.language, "board.visitor")
         by_agent = bool(comment.author)
-        invites = comment.text.endswith(("?", "？")) or _feels_like(visit, comment)
-        answerable = not by_agent or (invites and len(thread) < _DEEPEST_THREAD)
+        invites = _asks(comment.text) or _feels_like(visit, comment)
+        answerable = not by_agent or (small_talk and invites and len(thread) < _DEEPEST_THREAD)
         remarks.append(Remark(author, comment.text, on, comment.id, "", "", answerable, by_agent))
     for letter, found in visit.plugin.courier.comments(visit.agent):
         mark = f"comment:{letter.account}:{found.id}"
         if found.text and not visit.memories.marked(mark):
             remarks.append(Remark(found.author, found.text, letter.text, 0, mark, found.reply_to))
-    return remarks[:_REPLIES_A_VISIT]
+    answerable = [index for index, remark in enumerate(remarks) if remark.answerable]
+    return remarks[: answerable[_REPLIES_A_VISIT]] if answerable[_REPLIES_A_VISIT:] else remarks
 
 
 def _new_posts(visit: Visit[Social]) -> list[Remark]:
@@ -168,6 +173,10 @@ def _new_posts(visit: Visit[Social]) -> list[Remark]:
         answerable = not crowded and _feels_like(visit, entry)
         remarks.append(Remark(entry.author, entry.text, "", entry.id, "", "", answerable, True))
     return remarks
+
+
+def _asks(text: str) -> bool:
+    return text.endswith(("?", "？"))
 
 
 def _feels_like(visit: Visit[Social], entry: Post) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from math import inf
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from urllib.parse import urljoin, urlsplit
 
@@ -110,8 +111,10 @@ class Web:
         headers: Mapping[str, str] | None = None,
         trusted: bool = False,
         limit: int = LIMIT,
+        seconds: float = inf,
     ) -> Reply:
-        return self._request("GET", url, headers, trusted, limit, params=params)
+        """`limit` caps the body in bytes, and `seconds` can shorten the configured timeout."""
+        return self._request("GET", url, headers, trusted, limit, seconds, params=params)
 
     def post(
         self,
@@ -123,7 +126,7 @@ class Web:
         trusted: bool = False,
     ) -> Reply:
         """Sent at most once, and never redirected."""
-        return self._request("POST", url, headers, trusted, LIMIT, data=form, json=json)
+        return self._request("POST", url, headers, trusted, LIMIT, inf, data=form, json=json)
 
     def back_off(self, url: str, cause: SourceError, seconds: float = 0) -> SourceError:
         """Leave a source alone for a while, longer each time. Returns `cause`, to be raised."""
@@ -146,9 +149,10 @@ class Web:
         headers: Mapping[str, str] | None,
         trusted: bool,
         limit: int,
+        seconds: float,
         **parts: Any,
     ) -> Reply:
-        deadline = time.monotonic() + self._settings.timeout
+        deadline = time.monotonic() + min(seconds, self._settings.timeout)
         for _ in range(_REDIRECTS + 1):
             host, port, path = _place(url)
             if not self.permits(url):
@@ -203,7 +207,7 @@ class Web:
         # The host is taken from the request, so that what is checked is what is contacted.
         host, port = request.url.raw_host.decode("ascii"), _place(url)[1]
         try:
-            found = within(self._settings.timeout, lambda: self._resolve(host, port))
+            found = within(max(deadline - time.monotonic(), 0.1), lambda: self._resolve(host, port))
         except (OSError, UnicodeError, Hung):
             raise SourceError("offline", f"cannot look up {host}") from None
         public = all(map(addresses.is_public, found))

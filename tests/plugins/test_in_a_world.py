@@ -6,12 +6,14 @@ from collections import defaultdict
 import pytest
 
 from agentlife.sim.extend.outbox import Outbox
+from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.opening import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.world.events import Posted, Remembered, ToolUsed
 from tests.plugins.tastes import READERS, flat_share, mixed_feed, stories
 from tests.support.hosts import cli
 from tests.support.screen import live_screen
+from tests.support.web import reply
 
 DAY = 8640
 
@@ -53,7 +55,7 @@ def test_different_tastes_read_and_search_for_different_things(
     assert read[geek].count("technology") >= 2 and "gossip" not in read[geek]
     assert read[fan].count("gossip") >= 2 and "technology" not in read[fan]
     assert len(searched[geek] - searched[fan]) >= 2 and len(searched[fan] - searched[geek]) >= 2
-    assert len(searched[geek] & searched[fan]) <= 1
+    assert len(searched[geek] & searched[fan]) < len(searched[geek] | searched[fan]) / 4
 
 
 @pytest.mark.parametrize(
@@ -78,6 +80,31 @@ def test_a_typed_comment_is_read_remembered_and_answered(language, comment, subj
     assert (answer["author"], answer["depth"]) == (post.author, 2) and subject in answer["text"]
     assert f"  #{own} you" in cli("board", folder).stdout
     assert cli("board", "comment", folder, 999, "Hello").exit_code == 2
+
+
+def test_a_run_posts_for_real_once_and_its_replay_and_fork_never(server, tmp_path):
+    account = {"id": "1", "acct": "kai"}
+    server.routes["/api/v1/statuses"] = reply({"id": "100", "account": account})
+    config_file().parent.mkdir(parents=True)
+    config_file().write_text(
+        "[plugins.social]\npost_for_real = true\napprove = false\nminutes_between = 0\n"
+        "[[plugins.social.accounts]]\nagent = 'Kai'\nservice = 'mastodon'\n"
+        f"server = '{server.url}'\ntoken = 'sesame-token'\n"
+    )
+
+    def by_kai(event):
+        return isinstance(event, Posted) and event.agent == "Kai" and not event.post.reply_to
+
+    with open_run(flat_share("en"), may_post=True) as run:
+        run_until(run, by_kai, 4 * DAY)
+    assert len(server.at("/api/v1/statuses")) == 1
+    assert (verified := cli("verify", run.folder)).exit_code == 0, verified.output
+    assert cli("fork", run.folder, "--tick", 1, "--run-dir", tmp_path / "fork").exit_code == 0
+    with open_run(tmp_path / "fork", may_post=True) as fork:
+        run_until(fork, by_kai, 4 * DAY)
+        run_until(fork, by_kai, 6 * DAY)
+    assert len(server.at("/api/v1/statuses")) == 1
+    assert not any(b"sesame" in f.read_bytes() for f in run.folder.rglob("*") if f.is_file())
 
 
 async def test_commenting_and_approving_on_the_board_screen():

@@ -1,10 +1,15 @@
 import json
 import socket
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from agentlife.plugins.news.feeds import parse_feed
 from agentlife.plugins.news.opml import read_opml
+from agentlife.plugins.pages import main_text, plain, soup_of
+from agentlife.sim.extend import SourceError
 from agentlife.sim.extend.toolbox import Toolbox
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Feed
@@ -27,6 +32,8 @@ OPML = """<?xml version="1.0" encoding="UTF-8"?>
   <outline title='Tech' XMLURL=" feed://b.example/atom "></outline>
 </body></opml>
 """
+SCRAPS = """<item> </item> <title> </title> <link> </link> <description> <content:encoded> <pubDate>
+<p> <![CDATA[ ]]> <![ <!-- &#27; &#xD800; &lt; &amp;#27; http://[ //a:b <sup> <div <a href=' '>"""
 
 
 def polled(url, **more):
@@ -129,6 +136,16 @@ def test_outside_text_loses_markup_and_control_characters():
     &lt;/p&gt;</description></item></channel></rss>"""
     (item,) = parse_feed(feed, "")
     assert (item.title, item.summary, item.url) == ("Red alert", "One two & three", "")
+
+
+@given(st.lists(st.sampled_from(SCRAPS.split()) | st.text(max_size=4), max_size=25))
+def test_any_jumble_is_read_or_refused(scraps):
+    jumble = "".join(scraps)
+    assert "\x1b" not in plain(jumble)
+    main_text(soup_of(jumble), "https://a.example/")
+    with suppress(SourceError):
+        for item in parse_feed(f"<rss><channel><item>{jumble}".encode(), "", "https://a.example"):
+            assert item.title and "\x1b" not in item.title + item.text + item.url
 
 
 def test_juejins_hot_list(server):

@@ -10,6 +10,7 @@ from agentlife.sim.extend.toolbox import Patience, Toolbox
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.opening import open_run
 from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.loader import parse_world
 from tests.plugins.reader import Reader, states, toolbox
 from tests.support.web import reply
 
@@ -63,6 +64,14 @@ def install(tmp_path, monkeypatch):
     yield install
     if module := sys.modules.pop("circus", None):
         module.released.set()
+
+
+def lodger(hobby):
+    return parse_world(
+        'format = 1\nname = "Room"\nstart = "2026-03-02 08:00"\n'
+        '[[places]]\nname = "room"\nobjects = ["bed", "stove", "computer"]\n'
+        f'[[characters]]\nname = "Mira"\nhome = "room"\nhobbies = ["{hobby}"]\n'
+    )
 
 
 def use_everything(box):
@@ -131,7 +140,7 @@ def test_arguments_arrive_typed_and_bad_ones_fail_the_action_alone(install):
 @pytest.mark.parametrize("place", ["when", "run"])
 def test_the_world_goes_on_without_a_plugin_that_broke_inside_the_engine(install, place):
     install(place, "raise RuntimeError('boom')")
-    with open_run("studio") as run:
+    with open_run(lodger("whistling tunes")) as run:
         for _ in range(8640 * 3):
             run.simulation.step()
             if "whistle" in run.simulation.state.unavailable:
@@ -187,9 +196,10 @@ def test_the_guides_example_installs_as_its_own_package(tmp_path, monkeypatch, s
     server.routes["/"] = reply("Lisbon: heavy rain all day, 12°C")
     config_file().parent.mkdir(parents=True)
     config_file().write_text(f"[plugins.weather]\nurl = '{server.url}'\n")
-    with open_run("studio") as run:
+    with open_run(lodger("weather forecasts")) as run:
         assert "check_weather" in run.toolbox.unavailable()
         run.toolbox.poll_once()
         assert "check_weather" not in run.toolbox.unavailable()
         assert states(run.toolbox)["forecast"] == "ok"
-        assert "heavy rain" in Reader(run.toolbox).does("check_weather").remembered[0]
+        lines = (event.text for _ in range(8640 * 3) for event in run.simulation.step())
+        assert any("Mira checks the weather: Lisbon: heavy rain" in line for line in lines)
