@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from agentlife.sim.engine.answers import Advice
 from agentlife.sim.engine.questions import Advise
-from agentlife.sim.minds.builtin import aims, grammar, knowledge, news, pursuits, selfreport
+from agentlife.sim.minds.builtin import (
+    aims,
+    knowledge,
+    narration,
+    news,
+    pursuits,
+    selfreport,
+)
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import (
     bare,
+    clauses,
     closed,
     cued,
     cues,
     first_cued,
     key_phrase,
-    quotation,
     sentences,
     sentiment,
     shorten,
@@ -25,6 +32,7 @@ from agentlife.worldmaps.text import clean, fold
 
 _MOST_OFFERS = 40
 _MOST_SENTENCES = 10
+_REPLIES = ("rude", "answer", "ponder", "unsure", "suggestion", "plain", "good", "bad")
 _DIFFICULTIES = ("easy", "medium", "hard")
 
 
@@ -124,10 +132,9 @@ def _query(outlook: Outlook, consult: Consult) -> tuple[str, str]:
         if not memory.topic.startswith(("occasion:", "object:")) and not outlook.people_in(
             memory.fact
         ):
-            appeal = _appeal(outlook, memory.fact)[0]
-            ideas.append(
-                (0.2 + appeal + 0.4 * roll(), key_phrase(quotation(memory.fact)), memory.type)
-            )
+            headline = "".join(clauses(news.passage(memory))[:1])
+            if (appeal := _appeal(outlook, memory.fact)[0]) >= RELATED:
+                ideas.append((0.2 + appeal + 0.4 * roll(), key_phrase(headline), memory.type))
     for aim in aims.aims(outlook):
         if aim.kind in ("write", "make", "mend", "learn") and not aim.private:
             ideas.append((0.3 + 0.6 * roll(), key_phrase(aim.thing), "goal"))
@@ -159,7 +166,7 @@ def _post(outlook: Outlook, consult: Consult) -> tuple[str, str]:
                 (
                     memory.importance / 10 + 0.3 * roll(),
                     "reading",
-                    shorten(quotation(memory.fact), 170),
+                    shorten(news.passage(memory), 170),
                 )
             )
         elif memory.type == "reflection" and not outlook.people_in(memory.text):
@@ -181,49 +188,44 @@ def _post(outlook: Outlook, consult: Consult) -> tuple[str, str]:
 
 def _reply(outlook: Outlook, consult: Consult) -> tuple[str, str]:
     comment = shorten(consult.text, 600)
-    fields = {
-        "topic": key_phrase(knowledge.subject_of(comment) or comment),
-        "quote": bare(shorten(comment, 70)),
-    }
-    thought = outlook.say("advice.replying", **fields)
-    if cued("insult", comment):
-        return outlook.say("comment.rude", **fields), thought
-    asks = (
-        comment.rstrip().endswith(("?", "？"))
-        or "?" in comment
-        or cued("question.request", comment)
+    quoted = comment.partition("“")[2].rpartition("”")[0]
+    topic = key_phrase(quoted or comment) or "".join(
+        key_phrase(o.title) for o in consult.offers[:1]
     )
+    # A reply needs no reply, and a stranger's post needs one only if it is of interest.
+    settled = outlook.recognises(comment, *(f"comment.{kind}" for kind in _REPLIES))
+    if settled or (not consult.offers and _appeal(outlook, comment)[0] < RELATED):
+        return "", outlook.say("advice.unsaid")
+    topic = topic or outlook.phrase("comment.that")
+    return _answer(outlook, quoted or comment, topic), outlook.say("advice.replying", topic=topic)
+
+
+def _answer(outlook: Outlook, comment: str, topic: str) -> str:
+    if cued("insult", comment):
+        return outlook.say("comment.rude")
+    asks = "?" in comment or "？" in comment or cued("question.request", comment)
     kind, _ = knowledge.classify(outlook, comment) if asks else ("", "")
     if kind and kind != "person":
-        report = {
-            "who": selfreport.introduction,
-            "how": selfreport.mood,
-            "plans": selfreport.plans,
-            "day": selfreport.day,
-        }
-        return report.get(kind, selfreport.progress)(outlook), thought
-    quoted = bare(comment)[:40]
-    found = [
+        return selfreport.answer(outlook, kind)
+    if cued("suggestion", comment) and not asks:
+        return outlook.say("comment.suggestion", topic=topic)
+    found = [*knowledge.bearing_on(outlook, comment), *knowledge.bearing_on(outlook, topic)]
+    public = [
         m
-        for m in knowledge.bearing_on(outlook, comment)
-        if not m.secret
-        and quoted not in m.text
-        and (m.type == "background" or (m.type == "reading" and m.fact))
+        for m in found
+        if m.type in ("background", "reading") and not m.secret and m.topic != "tie"
     ]
-    known = grammar.mid_sentence(news.worded(outlook, found[0], "")) if found else ""
-    if asks:
-        return outlook.say(
-            "comment.answer" if known else "comment.unsure", fact=known, **fields
-        ), thought
-    if cued("suggestion", comment):
-        return outlook.say("comment.suggestion", **fields), thought
-    likeness, hobby = outlook.likeness.nearest(outlook.brief.persona.hobbies, comment)
-    mood = ("plain", "good", "bad")[max(-1, min(1, sentiment(comment) + cues("praise", comment)))]
-    extra = (
-        outlook.say("comment.adds", fact=known)
-        if known
-        else outlook.say("comment.hobby", hobby=hobby)
-        if likeness >= RELATED
-        else ""
+    known = next(
+        (m for m in public if bare(comment)[:40] not in m.text and not outlook.people_in(m.text)),
+        None,
     )
-    return outlook.join(outlook.say(f"comment.{mood}", **fields), extra), thought
+    fact = narration.recollection(outlook, known) if known else ""
+    likeness, interest = outlook.interest(comment)
+    own_ground = likeness >= RELATED and interest in outlook.brief.persona.hobbies
+    if asks:
+        key = "answer" if fact else "ponder" if likeness >= RELATED else "unsure"
+        return outlook.say(f"comment.{key}", fact=fact, topic=topic)
+    mood = ("plain", "good", "bad")[max(-1, min(1, sentiment(comment) + cues("praise", comment)))]
+    extra = "comment.adds" if fact else "comment.hobby" if own_ground else ""
+    more = outlook.say(extra, fact=fact, hobby=interest) if extra else ""
+    return outlook.join(outlook.say(f"comment.{mood}", topic=topic), more)

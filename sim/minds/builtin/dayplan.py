@@ -8,12 +8,12 @@ from itertools import groupby
 
 from agentlife.sim.engine.answers import Decision
 from agentlife.sim.engine.questions import KnownOccasion, Option, PlanDay
-from agentlife.sim.minds.builtin import aims, grammar, occasions, pursuits
+from agentlife.sim.minds.builtin import aims, ambitions, grammar, occasions, pursuits
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.pursuits import Pursuit
 from agentlife.sim.minds.builtin.routine import MEALS, Custom, customs
-from agentlife.sim.minds.builtin.words import cued, sentences
+from agentlife.sim.minds.builtin.words import cued, sentences, themes
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block
 
@@ -21,7 +21,7 @@ SLOT = 15
 
 
 def plan_day(outlook: Outlook, question: PlanDay) -> Decision:
-    changes = aims.review(outlook, question)
+    changes = ambitions.review(outlook, question)
     dropped = {change.id for change in changes}
     kept = [aim for aim in aims.aims(outlook) if aim.goal.id not in dropped]
     day = _Day(outlook, question.start, question.end, question.options, question.yesterday)
@@ -53,14 +53,22 @@ def outline(outlook: Outlook, block: Block, count: int) -> tuple[str, ...]:
     if aim:
         return tuple(aims.doing(outlook, aim) for _ in range(count))
     if block.action == "work":
-        return tuple(work_doing(outlook) for _ in range(count))
+        return tuple(work_doing(outlook, block) for _ in range(count))
     stages = ["first", *["middle"] * (count - 2), "last"][:count]
     return tuple(outlook.phrase(f"plan.hour.{stage}", what=block.what) for stage in stages)
 
 
-def work_doing(outlook: Outlook) -> str:
-    key = f"work.{outlook.profile.field}"
+def work_doing(outlook: Outlook, block: Block | None) -> str:
+    key = f"work.{field_of(outlook, block.what if block else '')}"
     return outlook.phrase(key if outlook.can_say(key) else "work.any")
+
+
+def field_of(outlook: Outlook, what: str) -> str:
+    """The subject that colours some work: the job's, unless the work is plainly of another."""
+    subjects = {name: n for name, n in themes(what).items() if outlook.can_say(f"work.{name}")}
+    if outlook.profile.field in subjects or not subjects:
+        return outlook.profile.field
+    return max(subjects, key=lambda name: subjects[name])
 
 
 def with_block(outlook: Outlook, new: Block) -> tuple[Block, ...]:
@@ -95,7 +103,7 @@ class _Day:
         self.yesterday = yesterday
         self.clock = outlook.brief.clock
         self.now = self.clock.minute_of_day(start)
-        self.first = self.now - self.now % SLOT
+        self.first = round(self.now / SLOT) * SLOT
         count = -(-(self.now + self.clock.minutes(end - start) - self.first) // SLOT)
         self.slots: list[Pursuit | None] = [None] * max(1, count)
         self.wakes = outlook.brief.persona.wakes
@@ -180,7 +188,8 @@ class _Day:
         works_at = outlook.brief.persona.works_at
         if meal == "lunch" and any(outlook.within(place, works_at) for place in served):
             return works_at
-        out = [place for place in served if not outlook.at_home(place)]
+        out = [p for p in served if not outlook.at_home(p) and pursuits.may_enter(outlook, p)]
+        out = out if meal == "lunch" else [place for place in out if cued("place.lively", place)]
         likely = (0.55 if meal == "lunch" else 0.15) + 0.15 * outlook.profile.sociable
         return outlook.dice.choice(out) if out and outlook.chance(likely) else ""
 
@@ -204,8 +213,17 @@ class _Day:
         cursor, worked = self.wakes + 45, False
         habits = [habit for habit in habits if habit.what]
         for habit, following in zip(habits, [*habits[1:], None], strict=False):
-            if habit.meal:
+            if habit.meal and habit.meal != "any":
                 cursor = max(cursor, 19 * 60 + 30) if habit.meal == "dinner" else cursor
+                continue
+            if habit.meal:
+                # Somewhere that one goes to eat is somewhere that one stays a while.
+                place = pursuits.place_named(outlook, habit.text)
+                what = outlook.phrase("plan.visit", place=outlook.the(place))
+                lunch = next(
+                    (n for n, held in enumerate(self.slots) if held and held.place == place), 20
+                )
+                self._fit(Pursuit(what, "rest", place), self.first + (lunch + 2) * SLOT, 45, 8 * 60)
                 continue
             start = cursor if habit.start is None else habit.start
             if employed and self._is_work(habit, first=not worked):
@@ -217,8 +235,12 @@ class _Day:
                 end = habit.end or (start + habit.minutes + 45 if habit.minutes else usual_end)
                 if not habit.end and following and following.start and following.start > start + 60:
                     end = min(end, following.start)
-                place = pursuits.place_named(outlook, habit.text) or usual
-                phrased = grammar.is_activity(habit.what)
+                phrased = grammar.is_activity(habit.what) and not cued("routine.open", habit.what)
+                sideline = field_of(outlook, habit.what) != outlook.profile.field
+                place = pursuits.place_named(outlook, habit.text)
+                place = place or (
+                    persona.home if sideline and habit.minutes and not worked else usual
+                )
                 what = habit.what if phrased else outlook.phrase("plan.work", job=persona.job)
                 self._put(Pursuit(what, "work", place), start, min(end, self.last - 30))
                 cursor, worked = end, True
@@ -244,7 +266,7 @@ class _Day:
         place = pursuits.place_named(outlook, habit.text)
         if first and persona.works_at and place and outlook.within(persona.works_at, place):
             return True
-        if cued("routine.work", habit.text) or (first and (habit.end or habit.minutes >= 180)):
+        if cued("routine.work", habit.text) or habit.minutes >= 180 or (first and habit.end):
             return True
         alike = outlook.likeness.between(persona.job, habit.text) >= RELATED
         return first and not place and alike
@@ -253,9 +275,11 @@ class _Day:
         outlook = self.outlook
         tended = {block.goal for block in self.yesterday}
         order = {a.goal.id: (a.goal.id in tended) * 0.5 + outlook.dice.random() for a in kept}
+        for aim in kept:
+            order[aim.goal.id] -= ambitions.days_left(outlook, aim.goal) is not None
         for aim in sorted(kept, key=lambda aim: order[aim.goal.id])[:2]:
             pursuit = pursuits.towards(outlook, self.options, aim)
-            wanted = 90 + 30 * round(outlook.profile.diligent)
+            wanted = (60 if pursuit.action == "rest" else 90) + 30 * round(outlook.profile.diligent)
             wanted = min(wanted, max(30, aim.goal.effort - aim.goal.minutes + SLOT))
             job = outlook.brief.persona.job
             shift = [
@@ -291,6 +315,7 @@ class _Day:
                 for pursuit, worth in appeal.items()
                 if room > 1 and pursuit.minutes <= room * SLOT + 5
                 if not homebound or outlook.at_home(pursuit.place)
+                if minute >= 12 * 60 or not cued("place.adult", pursuit.place)
             }
             scores[idle] = 0.5
             chosen = max(scores, key=lambda pursuit: scores[pursuit])
@@ -338,6 +363,6 @@ class _Day:
         return tuple(blocks)
 
     def _tick(self, minute: int) -> int:
-        if minute <= self.now:
+        if minute <= max(self.now, self.first):
             return self.start
         return self.clock.next_at(minute % MINUTES_A_DAY, self.start + 1)

@@ -138,7 +138,7 @@ def _quoted(line: Spoken) -> str:
 
 
 def _verdict(outlook: Outlook, duty: Duty, lines: Sequence[Spoken], examples: Sequence[str]) -> str:
-    """The side whose points were fuller wins. Examples are taken to be in the order of the sides."""
+    """Fuller points win, with some luck. Examples are taken to be in the order of the sides."""
     points = [
         line for line in _points(lines) if duty.cast.get(line.speaker, duty.role) != duty.role
     ]

@@ -59,7 +59,7 @@ def _agree(verb: str, pronoun: str) -> str:
 
 def _verbs_after(tokens: list[str], subject: int) -> list[int]:
     """Where the verbs of a subject stand: the next word, and those joined on by `and` or `but`."""
-    found, expected = [], True
+    found, expected = list[int](), True
     for at in range(subject + 1, len(tokens)):
         word = tokens[at]
         if word.isspace() or word in listed("adverbs") or (word.endswith("ly") and len(word) > 5):
@@ -101,7 +101,7 @@ def about(text: str, name: str) -> str:
         elif word in _THEY and token != "US" and _word_before(tokens, at) not in ("the", "a"):
             first = {"me": name, "my": f"{name}'s", "mine": f"{name}'s", "our": f"{name}'s"}
             first |= {"we": f"{name} and the others"}
-            tokens[at] = _THEY[word] if named else first.get(word, _THEY[word])
+            tokens[at] = _THEY[word] if named and word != "me" else first.get(word, _THEY[word])
         else:
             continue
         named = True
@@ -188,12 +188,21 @@ def predicate(text: str, name: str) -> str:
     if len(phrase) > (24 if has_han(phrase) else 70):
         phrase = (clauses(phrase) or [phrase])[0]
     if has_han(phrase):
-        return _WISH.sub("", phrase.removeprefix(name)) or phrase
+        return re.sub("^别", "不", _WISH.sub("", phrase.removeprefix(name))) or phrase
     subject = rf"^(?:{re.escape(name)}|{re.escape(familiar(name))}|[Ss]he|[Hh]e|[Tt]hey|I(?= am))"
     rest, named = re.subn(rf"{subject} (?:(?:is|am|are) )?(?:also |currently )?", "", phrase)
     first, space, rest = _WISH.sub("", rest).removeprefix("I ").partition(" ")
+    if not starts_with_verb(first):
+        return (
+            first + space + rest
+            if rest.partition(" ")[0].endswith("ing")
+            else first.lower() + space + rest
+        )
     first = first.lower()
-    if named or plain(first) != first:
+    if first in ("plan", "planning") and (hit := re.match(r"on (\w+ing) (.+)", rest)):
+        first, rest = hit[1], hit[2]
+    # With nobody else named before it, `her` can only be the goal's owner.
+    if not re.search(r"^(?:\w+ )?[A-Z]\w+ (?:to|\w+) ", rest) or named:
         rest = re.sub(r"\b(?:his|her|their)\b(?= (?!to |the |a |for |about )\w)", "my", rest)
     if first.endswith("ing"):
         first = _from_gerund(first) or first
@@ -210,14 +219,16 @@ def observed(phrase: str) -> str:
 
 def is_activity(phrase: str) -> bool:
     """Whether it can follow `is`, as `fishing` can and `chess` cannot."""
-    return has_han(phrase) or phrase.partition(" ")[0].endswith("ing")
+    first, _, rest = phrase.partition(" ")
+    named = first.istitle() and rest.partition(" ")[0].endswith("ing")
+    return has_han(phrase) or first.endswith("ing") or named
 
 
 def definite(label: str) -> str:
-    """`kitchen` becomes `the kitchen`; proper names stay as they are."""
-    if not label[:1].islower() or has_han(label) or re.match(r"(?:the|an?|my|your) ", label):
-        return label
-    return f"the {label}"
+    """`kitchen` becomes `the kitchen`; proper names and `Ann's room` stay as they are."""
+    common = label.rpartition(" ")[2][:1].islower() or label[:1].islower()
+    determined = re.match(r"(?i:the|an?|my|your) |[A-Z][\w ]*['’]s? [a-z]", label)
+    return f"the {label}" if common and not determined and not has_han(label) else label
 
 
 def indefinite(noun: str) -> str:

@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
-from agentlife.sim.minds.builtin.likeness import CLOSE
+import re
+
+from agentlife.sim.minds.builtin.grammar import starts_with_verb
 from agentlife.sim.minds.builtin.outlook import Outlook
-from agentlife.sim.minds.builtin.words import cued, first_cued, has_han, terms, without
+from agentlife.sim.minds.builtin.words import (
+    cued,
+    first_cued,
+    has_han,
+    listed,
+    stem,
+    terms,
+    without,
+)
 from agentlife.sim.world.records import Memory
 
 _ABOUT_ONESELF = ("who", "plans", "day", "goal", "doing", "how")
 _RECALLED = 12
-_SEARCHED = 600
+_SEARCHED = 1500
+_SAME_MEANING = 0.72
+_PASSING = ("action", "observation", "plan", "talk")
 
 
 def subject_of(question: str) -> str:
@@ -26,8 +38,12 @@ def classify(outlook: Outlook, question: str) -> tuple[str, str]:
             return "person", people[0]
         return "", ""
     kind = first_cued("question", _ABOUT_ONESELF, question)
-    rest = terms(subject_of(without(f"question.{kind}", question))) if kind else frozenset()
-    return (kind if len(rest) < 1 + has_han(question) else ""), ""
+    return (kind if kind and is_bare(without(f"question.{kind}", question)) else ""), ""
+
+
+def is_bare(question: str) -> bool:
+    """Whether a question is left with no subject. A stray Chinese pair does not make one."""
+    return len(terms(subject_of(question))) < 1 + has_han(question)
 
 
 def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory]:
@@ -37,47 +53,59 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
     meaning. What `ignore` said is left out: it is no answer to them.
     """
     subject = subject_of(question)
-    wanted = terms(subject)
-    if not wanted:
+    weights = _weights(subject)
+    if not weights:
         return []
-    memories = outlook.memories
-    recalled = memories.recall(subject, _RECALLED)
-    pool = [memory for memory, _ in recalled]
+    memories, enough = outlook.memories, 0.3 if has_han(subject) else 0.6
+    recalled = [memory for memory, _ in memories.recall(subject, _RECALLED)]
     lasting = memories.of_type("background", "secret")[-200:]
-    for memory in (*lasting, *memories.recent(_SEARCHED)):
-        if (memory.fact or memory.type not in ("action", "observation", "plan")) and wanted & terms(
-            memory.fact or memory.text
-        ):
-            pool.append(memory)
+    searched = (
+        m
+        for m in (*lasting, *memories.recent(_SEARCHED))
+        if m.fact or m.type not in _PASSING or m.topic == "attended"
+    )
+    worded = [m for m in searched if not terms(m.fact or m.text).isdisjoint(weights)]
+    by_meaning = memories.embeddings.name != "lexical"
     best: dict[str, tuple[float, Memory]] = {}
-    for memory in pool[:80]:
-        if ignore and (memory.topic == "tie" or memory.people[:1] == (ignore,)):
-            continue
-        if memory.type == "plan" and not memory.fact:
-            continue
-        if memory.type == "talk" and not memory.fact and (ignore or memory.origin):
+    for memory in (*recalled, *worded):
+        if not _testifies(memory, ignore, sought=bool(outlook.people_in(question))):
             continue
         text = memory.fact or memory.text
-        covered = len(wanted & terms(text)) / len(wanted)
-        likeness = outlook.likeness.between(subject, text)
-        if covered >= (0.3 if has_han(subject) else 0.5) or likeness >= CLOSE + 0.12:
-            score = covered + likeness + memory.importance / 25 + 0.1 * bool(memory.fact)
-            key = (
-                memory.topic
-                if memory.topic.startswith(("object:", "action:"))
-                else memory.origin or memory.id
+        covered = sum(weights.get(term, 0) for term in terms(text)) / sum(weights.values())
+        compared = covered >= enough or (by_meaning and memory in recalled)
+        likeness = outlook.likeness.between(subject, text) if compared else 0
+        if covered >= enough or likeness >= _SAME_MEANING:
+            score = (
+                covered
+                + likeness
+                + memory.importance / 25
+                - 0.3 * (not memory.fact and memory.type not in ("background", "secret"))
             )
-            held = best.get(key)
-            if held is None or (
-                memory.tick > held[1].tick if key == memory.topic else memory.tick < held[1].tick
-            ):
+            # Of an object or a habit the latest word counts; of other news, the first hearing.
+            repeats = memory.topic.startswith(("object:", "action:", "saw:"))
+            key = memory.topic if repeats else memory.origin or memory.id
+            if key not in best or (memory.tick > best[key][1].tick) == repeats:
                 best[key] = (score, memory)
-    found = [memory for _, memory in sorted(best.values(), key=lambda pair: -pair[0])]
-    chosen = {memory.id for memory in found[:3]}
-    for memory, scores in recalled:
-        if memory.id in chosen:
-            outlook.recalled.setdefault(memory.id, scores)
-    for memory in found[:3]:
-        if memory.id not in outlook.recalled:
-            outlook.cite(memory)
+    ranked = sorted(best.values(), key=lambda pair: -pair[0])
+    found = [memory for score, memory in ranked if score >= ranked[0][0] - 0.45]
+    for memory in found[:2]:
+        outlook.cite(memory)
     return found
+
+
+def _weights(subject: str) -> dict[str, float]:
+    """A question's terms. Its verbs count for less: who runs for mayor has not been running."""
+    verbs = {stem(word) for word in re.findall(r"[a-z]+", subject) if _is_verb(word)}
+    return {term: 0.4 if term in verbs else 1.0 for term in sorted(terms(subject))}
+
+
+def _is_verb(word: str) -> bool:
+    return word in listed("past") or word.endswith("ed") or starts_with_verb(word)
+
+
+def _testifies(memory: Memory, ignore: str, sought: bool) -> bool:
+    if ignore and (memory.topic == "tie" or memory.people[:1] == (ignore,)):
+        return False
+    if memory.topic.startswith("saw:") and not memory.fact:
+        return sought and not ignore
+    return bool(memory.fact) or memory.type not in ("plan", "talk")

@@ -57,9 +57,22 @@ class Motives:
         outlook, name = self._outlook, option.target
         tie, fondness = outlook.tie(name), outlook.fondness(name)
         since = min(outlook.minutes_ago(tie.last_talk), 10_000)
-        if since < 120 or outlook.minutes_since("talk") < 45 or _failures(outlook, "talk", 90):
-            return None
         aim = self._current(block)
+        mingling = (
+            block is not None
+            and outlook.within(option.place, block.place)
+            and (
+                (aim is not None and aim.kind in ("people", "probe", "seek") and not aim.people)
+                or block.what in outlook.wording.variants("plan.company")
+            )
+        )
+        if since < 120 or outlook.minutes_since("talk") < (20 if mingling else 45):
+            return None
+        if _failures(outlook, "talk", 90):
+            return None
+        if mingling and since > 12 * 60 and fondness >= 0:
+            keen = 1.9 + 0.2 * (not tie.talks) + 0.1 * outlook.settled("mingle", name)
+            return Motive(option, "goal" if aim else "company", keen, aim.phrase if aim else "")
         if aim and name in aim.people:
             return Motive(option, "goal", 2.2, aim.phrase)
         if fondness < -10:
@@ -87,10 +100,10 @@ class Motives:
         outlook = self._outlook
         if min(outlook.minutes_since(action) for action in ("hide", "drop")) < 24 * 60:
             return None
+        if self._compromising(option.label):
+            return None if "hide" in outlook.brief.habits else Motive(option, "secret", 2.2)
         if aim := self._aim_about(option.label):
             return Motive(option, "goal", 2.4, aim.phrase)
-        if self._compromising(option.label):
-            return Motive(option, "secret", 2.2)
         likeness, words = outlook.interest(option.label)
         bold = outlook.profile.curious - outlook.profile.honest > 0 or outlook.at_home(option.place)
         wanted = likeness >= CLOSE and bold and len(outlook.brief.carrying) < 2
@@ -108,15 +121,20 @@ class Motives:
             return Motive(option, "goal", 2.4, aim.phrase) if meant else None
         # A present goes to a friend in sight whom it suits, or who has said that they want it.
         seen = next((seen for seen in outlook.brief.company if seen.name == name), None)
-        if seen is None or outlook.fondness(name) < 35 or outlook.interest(item)[0] >= RELATED:
+        if seen is None or outlook.interest(item)[0] >= RELATED:
             return None
         if any(
             mentions(m.fact, item) and names_person(m.fact, name) for m in outlook.lately if m.fact
         ):
             return None
-        asked = any(name in m.people and mentions(m.text, item) for m in outlook.lately)
+        notes = (memory.text for memory in outlook.lately if memory.type == "note")
+        asked = any(mentions(note, item) and mentions(note, name) for note in notes)
         suits = outlook.likeness.between(item, f"{seen.job} {outlook.tie(name).view}") >= RELATED
-        return Motive(option, "gift", 2.0) if asked or suits else None
+        return (
+            Motive(option, "gift", 2.0)
+            if asked or (suits and outlook.fondness(name) >= 35)
+            else None
+        )
 
     def _hide(self, option: Option, block: Block | None) -> Motive | None:
         unseen = not self._outlook.brief.company

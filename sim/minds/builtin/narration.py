@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.questions import Option, Trouble
-from agentlife.sim.minds.builtin import aims, grammar, motives, pursuits
-from agentlife.sim.minds.builtin.dayplan import work_doing
+from agentlife.sim.minds.builtin import aims, grammar, motives, news, pursuits
+from agentlife.sim.minds.builtin.dayplan import field_of, work_doing
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.scoring import Scored
-from agentlife.sim.minds.builtin.words import cued, quotation, shorten
+from agentlife.sim.minds.builtin.words import cued, shorten
 from agentlife.sim.world.records import Block, Memory
 from agentlife.worldmaps.model import NEEDS
 
@@ -21,7 +21,7 @@ def doing(outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim |
     if aim:
         return aims.doing(outlook, aim)
     if option.action == "work":
-        return work_doing(outlook)
+        return work_doing(outlook, block)
     if option.action == "attend":
         known = next((o for o in outlook.brief.occasions if o.name == option.target), None)
         role = "host" if known and known.host == outlook.name else "guest"
@@ -63,6 +63,8 @@ def thought(
         )
     if reason == "plan" and block:
         return _planned(outlook, option, block, aim, again, fields)
+    if reason == "bedtime" and outlook.part_of_day(outlook.brief.tick) == "morning":
+        reason = "early"
     if reason == "persona":
         hobby = scored.detail in outlook.brief.persona.hobbies
         reason = "hobby" if hobby and scored.parts["persona"] >= 0.8 * RELATED else "taste"
@@ -79,7 +81,7 @@ def _planned(
     fields: dict[str, str],
 ) -> str:
     fields = fields | {"what": block.what, "until": outlook.brief.clock.hhmm(block.end)}
-    if again and outlook.chance(0.3) and (aside := _aside(outlook, block)):
+    if again and outlook.chance(0.22) and (aside := _aside(outlook, block)):
         return aside
     if aim:
         return outlook.say(f"think.goal.{aim.stage if again else 'start'}", aim=aim.phrase)
@@ -88,15 +90,15 @@ def _planned(
         return outlook.say(own if outlook.can_say(own) else "think.meal.any", **fields)
     phase = "more" if again else "start"
     if option.action == "work" and again:
-        musing = f"think.field.{outlook.profile.field}"
-        if outlook.can_say(musing) and outlook.chance(0.45):
+        musing = f"think.field.{field_of(outlook, block.what)}"
+        if outlook.can_say(musing) and outlook.chance(0.2):
             return outlook.say(musing)
     if outlook.can_say(key := f"think.{option.action}.{phase}"):
         return outlook.say(key, **fields)
     if block.what in outlook.wording.variants("plan.company"):
         return outlook.say(f"think.company.{phase}", **fields)
     likeness, words = outlook.likeness.nearest(outlook.brief.persona.hobbies, block.what)
-    if likeness >= RELATED + 0.1:
+    if likeness >= RELATED + 0.15:
         return outlook.say(f"think.pastime.{phase}", hobby=words, **fields)
     return outlook.say(f"think.plan.{phase}", **fields)
 
@@ -106,10 +108,8 @@ def _aside(outlook: Outlook, block: Block) -> str:
     brief = outlook.brief
     asides: list[tuple[str, dict[str, str]]] = []
     known = [*outlook.memories.of_type("secret", "background")[-12:], *outlook.lately[-40:]]
-    notable = [memory for memory in known if memory.importance >= 5]
-    for memory in outlook.recall(block.what, 2) + outlook.dice.sample(
-        notable, min(4, len(notable))
-    ):
+    notable = [memory for memory in known if memory.importance >= 6]
+    for memory in outlook.dice.sample(notable, min(4, len(notable))):
         if memory.topic != "tie" and (memory.fact or memory.type in _OWN):
             kind = memory.type if memory.type in ("secret", "reflection") else "memory"
             if len(memory.text) < 130 and not memory.topic.startswith(("object:", "occasion:")):
@@ -125,14 +125,16 @@ def _aside(outlook: Outlook, block: Block) -> str:
     asides += [("trouble", {"thing": outlook.the(t.label)}) for t in brief.troubles[:1]]
     if not asides:
         return ""
-    kind, fields = outlook.dice.choice(asides)
+    kind, fields = asides[(outlook.beat or 0) % len(asides)]
     return outlook.say(f"think.aside.{kind}", **fields)
 
 
 def recollection(outlook: Outlook, memory: Memory) -> str:
     """A memory as a sentence in the first person, ready to stand inside another."""
     own = memory.type in _OWN or not memory.fact
-    text = grammar.spoken_by(memory.text if own else quotation(memory.fact), outlook.name)
+    if news.is_read(memory):
+        return outlook.phrase("think.read", passage=shorten(news.passage(memory), 150))
+    text = grammar.spoken_by(memory.text if own else memory.fact, outlook.name)
     return grammar.mid_sentence(shorten(text, 150))
 
 

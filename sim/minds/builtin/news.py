@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,9 +12,11 @@ from agentlife.sim.minds.builtin.likeness import CLOSE, overlap
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import (
     closed,
+    cued,
     familiar,
     has_han,
     listed,
+    mentions,
     names_person,
     quotation,
     sentiment,
@@ -32,7 +35,20 @@ def origin(memory: Memory) -> str:
 
 def telling(outlook: Outlook, memory: Memory) -> Telling:
     fact = memory.fact or grammar.about(memory.text, outlook.name)
+    # Something read travels as a quotation, so that nobody takes it for their neighbour's news.
+    fact = f"“{passage(memory)}”" if memory.type == "reading" else fact
     return Telling(memory.id, origin(memory), fact, memory.importance, memory.secret)
+
+
+def passage(memory: Memory) -> str:
+    """What was read, without the words that say where."""
+    text = quotation(memory.fact or memory.text)
+    source = re.match(r"[^:：，“]{4,70}(?:: |：|，)(?=.{8})", text)
+    return text[source.end() :] if source and cued("source", source[0]) else text
+
+
+def is_read(memory: Memory) -> bool:
+    return memory.type == "reading" or memory.fact.startswith("“")
 
 
 def worded(outlook: Outlook, memory: Memory, listener: str) -> str:
@@ -49,10 +65,12 @@ def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tupl
     if memory.topic.startswith("object:"):
         troubled = any(f"object:{t.object}" == memory.topic for t in outlook.brief.troubles)
         kind = "trouble" if troubled or sentiment(words) < 0 else "good"
-    elif memory.type == "reading" or words != quotation(words):
-        kind, words = "reading", quotation(words)
+    elif is_read(memory):
+        kind, words = "reading", closed(shorten(passage(memory), 220))
     else:
         kind = ("plain", "good", "bad")[max(-1, min(1, sentiment(words)))]
+    if kind in ("plain", "bad") and cued("witness", words):
+        kind = "odd"
     if source and kind == "reading":
         lead = "reading_hearsay"
     elif source:
@@ -68,12 +86,12 @@ def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tupl
     return text, f"own_{kind}" if memory.type == "background" else kind
 
 
-def bears_on(memory: Memory, words: str) -> bool:
-    """Whether a memory shares a word of some weight with these."""
-    shared = terms(words) & terms(memory.fact or memory.text)
-    if has_han(words):
-        return len(shared) >= 2
-    return any(len(term) > 3 and term not in listed("commonplace") for term in shared)
+def bears_on(outlook: Outlook, text: str, words: str) -> bool:
+    """Whether two texts share a word of some weight, names aside."""
+    shared = terms(words) & terms(text) - listed("commonplace")
+    if shared:
+        shared -= {t for name in (outlook.name, *outlook.people_in(words)) for t in terms(name)}
+    return len(shared) >= 2 if has_han(words) else any(len(term) > 3 for term in shared)
 
 
 class Stock:
@@ -113,7 +131,10 @@ class Stock:
                 if key == memory.topic or key not in latest:
                     latest[key] = memory
         scored = [
-            (memory, self._worth(memory) + 0.4 * bears_on(memory, after))
+            (
+                memory,
+                self._worth(memory) + 0.4 * bears_on(outlook, memory.fact or memory.text, after),
+            )
             for memory in latest.values()
             if self._tellable(memory)
         ]
@@ -141,6 +162,10 @@ class Stock:
         if memory.type == "talk" and origin(memory).startswith(f"{self._outlook.name}#"):
             return False
         text = memory.fact or memory.text
+        if any(
+            mentions(text, o.place) and overlap(o.name, text) for o in self._outlook.brief.occasions
+        ):
+            return False
         return self.is_new(memory) and not any(names_person(text, name) for name in self._listeners)
 
     def _worth(self, memory: Memory) -> float:
@@ -149,9 +174,11 @@ class Stock:
         recency = 0.1 if memory.type == "background" else 0.35 * 0.95**hours - hours / 400
         worth = memory.importance / 10 + recency + 0.2 * outlook.dice.random()
         if memory.type == "background":
+            worth -= 0.4 * cued("routine.habit", memory.text)
             if any(overlap(goal.text, memory.text) >= CLOSE for goal in outlook.goals):
                 worth += 0.2
             # What one has always known is old news to those one has always known.
             familiarity = min(outlook.tie(name).familiarity for name in self._listeners)
             worth -= 0.25 * (memory.importance < 7 and familiarity >= 40)
+        worth -= is_read(memory) * (0.5 if memory.type == "talk" else 0.25)
         return worth - 0.025 * min(8, self._times[origin(memory)])

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
 from agentlife.sim.engine.questions import Brief, KnownPlace
 from agentlife.sim.memory.protocol import Memories
@@ -11,7 +12,8 @@ from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.likeness import Likeness
 from agentlife.sim.minds.builtin.profile import profile_of
 from agentlife.sim.minds.builtin.words import PACKAGE, closed, cued, has_han, mentions, names_person
-from agentlife.sim.world.chance import dice
+from agentlife.sim.world.chance import dice, draw
+from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.phrasebook import phrasebook
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
 
@@ -19,6 +21,32 @@ NEVER = 10**6
 STRANGER = Tie()
 
 _LATELY = 120
+_CITING_DEPTHS = (8, 60, 400)
+
+
+@lru_cache(maxsize=4096)
+def _shuffled(count: int, *key: object) -> list[int]:
+    return dice(*key).sample(range(count), count)
+
+
+@cache
+def _signature(template: str) -> str:
+    """The longest fixed part of a template, by which to know that it has been used."""
+    return max(re.split(r"\{\w+\}", template), key=len).strip(". ")[1:] or template
+
+
+@lru_cache(maxsize=4096)
+def _alias(view: str) -> str:
+    """What someone is called, where a view of them opens with it: `Mum. I love her.`"""
+    opening, _, rest = view.partition(". ")
+    return opening if rest and opening.isalpha() and cued("kin", opening) else ""
+
+
+@lru_cache(maxsize=2048)
+def _named(text: str, people: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
+    return tuple(
+        name for name, alias in people if names_person(text, name) or mentions(text, alias)
+    )
 
 
 class Outlook:
@@ -34,11 +62,18 @@ class Outlook:
         self.recalled: dict[str, Recalled] = {}
         self.wording = phrasebook(PACKAGE, brief.language)
         self._speech = phrasebook(PACKAGE, brief.language, "speech")
+        self.beat: int | None = None  # when set, variants come round in turn, not by chance
+        self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
 
     def avoid(self, texts: Iterable[str]) -> None:
         """Keep from phrasings that these texts have used."""
         self._worn += "\n".join(texts)
+
+    def recognises(self, text: str, *keys: str) -> bool:
+        """Whether a text was made from a template of one of these keys."""
+        templates = (template for key in keys for template in self._speech.variants(key))
+        return any(len(fixed) > 5 and fixed in text for fixed in map(_signature, templates))
 
     def can_say(self, key: str) -> bool:
         return key in self.wording or key in self._speech
@@ -48,15 +83,17 @@ class Outlook:
         book = self.wording if key in self.wording else self._speech
         pool = book.variants(key)
         if (mannered := f"{key}_{self.profile.manner}") in book:
-            pool += book.variants(mannered) * 2
+            pool += book.variants(mannered)
         if len(pool) == 1:
             return pool[0].format_map(fields)
-        for template in self.dice.sample(pool, min(len(pool), 6)):
-            text = template.format_map(fields)
-            if template not in self._worn and text[1:] not in self._worn:
+        order = _shuffled(len(pool), self.brief.seed, self.name, key, self._day)
+        first = self.dice.randrange(len(pool)) if self.beat is None else self.beat
+        for turn in range(len(pool)):
+            template = pool[order[(first + turn) % len(pool)]]
+            if _signature(template) not in self._worn:
                 break
         self._worn += template
-        return text
+        return template.format_map(fields)
 
     def say(self, key: str, /, **fields: object) -> str:
         return closed(self.phrase(key, **fields))
@@ -70,7 +107,7 @@ class Outlook:
 
     def settled(self, *key: object) -> float:
         """A number from 0 to 1 that stays the same for this person and key, whenever asked."""
-        return dice(self.brief.seed, self.name, *key).random()
+        return draw(self.brief.seed, self.name, *key) / 2**64
 
     def the(self, label: str) -> str:
         """A place or thing, as this person calls it."""
@@ -84,10 +121,13 @@ class Outlook:
         return [memory for memory, _ in found]
 
     def cite(self, memory: Memory) -> None:
-        """Report a memory that was used, with the scores that it gets when looked for."""
-        for found, scores in self.memories.recall(memory.text, 20):
-            if found.id == memory.id:
-                self.recalled.setdefault(memory.id, scores)
+        """Report a memory that was used, with the scores that it gets when it is looked for."""
+        for depth in _CITING_DEPTHS:
+            if memory.id in self.recalled:
+                return
+            for found, scores in self.memories.recall(memory.text, depth):
+                if found.id == memory.id:
+                    self.recalled[memory.id] = scores
 
     @cached_property
     def lately(self) -> Sequence[Memory]:
@@ -123,17 +163,15 @@ class Outlook:
         """Liking, together with what reflection has made of it."""
         return self.tie(name).liking + self.brief.leanings.get(f"person:{name}", 0) // 2
 
-    def people_in(self, text: str) -> list[str]:
-        return [
-            name
-            for name in self.brief.ties
-            if names_person(text, name) or ((alias := self.alias(name)) and mentions(text, alias))
-        ]
+    def people_in(self, text: str) -> tuple[str, ...]:
+        return _named(text, self._acquaintances)
+
+    @cached_property
+    def _acquaintances(self) -> tuple[tuple[str, str], ...]:
+        return tuple((name, _alias(tie.view)) for name, tie in self.brief.ties.items())
 
     def alias(self, name: str) -> str:
-        """What this person calls another, where their view opens with it: `Mum. I love her.`"""
-        opening, stop, rest = self.tie(name).view.partition(". ")
-        return opening if stop and rest and opening.isalpha() and cued("kin", opening) else ""
+        return _alias(self.tie(name).view)
 
     def interest(self, text: str) -> tuple[float, str]:
         """How much a text appeals, and the persona's words that make it so."""

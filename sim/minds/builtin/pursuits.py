@@ -15,6 +15,7 @@ from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import bare, cued, has_han, listed, mentions, themes, without
 
 _SAME_THING = 0.45
+_OF_AGE = 18
 _NOT_PASTIMES = frozenset({"meal", "care", "work", "move", "item", "freeform", "chore"})
 _NEVER_PASTIMES = frozenset({"sleep", "nap", "rest", "talk", "attend", "follow", "repair"})
 
@@ -53,7 +54,8 @@ def place_named(outlook: Outlook, text: str) -> str:
     buildings = [place.inside for place in outlook.brief.places if place.inside]
     names = list(dict.fromkeys((*outlook.places, *buildings)))
     if named := [name for name in names if mentions(text, name)]:
-        return _room_of(outlook, max(named, key=len))
+        rooms = [name for name in named if name not in buildings]
+        return _room_of(outlook, max(rooms or named, key=len))
     for name in sorted(names, key=lambda name: not outlook.at_home(name)):
         head = name[-2:] if has_han(name) else name.split()[-1]
         if mentions(text, head) and not cued("place.vague", head):
@@ -63,7 +65,12 @@ def place_named(outlook: Outlook, text: str) -> str:
 
 def _room_of(outlook: Outlook, building: str) -> str:
     rooms = [p.name for p in _fit_to_linger(outlook) if p.inside == building]
-    return building if building in outlook.places or not rooms else rooms[0]
+    rooms.sort(key=lambda room: room != outlook.brief.persona.works_at)
+    return rooms[0] if rooms else building
+
+
+def may_enter(outlook: Outlook, place: str) -> bool:
+    return not (0 < outlook.brief.persona.age < _OF_AGE and cued("place.adult", place))
 
 
 def _fit_to_linger(outlook: Outlook) -> list[KnownPlace]:
@@ -73,6 +80,7 @@ def _fit_to_linger(outlook: Outlook) -> list[KnownPlace]:
         for place in outlook.brief.places
         if place.name == outlook.brief.persona.home
         or not (cued("place.private", place.name) or (place.home and "'s " in place.name))
+        if may_enter(outlook, place.name)
     ]
 
 
@@ -115,12 +123,14 @@ def handiest(outlook: Outlook, options: Sequence[Option], place: str = "") -> Op
     return min(options, key=distance, default=None)
 
 
-def option_for(outlook: Outlook, options: Sequence[Option], text: str) -> list[Option]:
+def option_for(
+    outlook: Outlook, options: Sequence[Option], text: str, bar: float = _SAME_THING
+) -> list[Option]:
     """The options of the one pastime that is most like the words, if any is like enough."""
     pastimes = [option for option in options if is_pastime(option)]
     by_gist = {gist(option.does): option.does for option in pastimes}
     likeness, nearest = outlook.likeness.nearest(tuple(by_gist), gist(text))
-    return [o for o in pastimes if o.does == by_gist[nearest]] if likeness >= _SAME_THING else []
+    return [o for o in pastimes if o.does == by_gist[nearest]] if likeness >= bar else []
 
 
 @lru_cache(maxsize=4096)
@@ -142,7 +152,14 @@ def pastime(outlook: Outlook, options: Sequence[Option], text: str, what: str = 
     if not place and cued("outdoors", text):
         open_air = [p.name for p in _fit_to_linger(outlook) if cued("place.outdoors", p.name)]
         place = outlook.dice.choice(open_air) if open_air else ""
-    return Pursuit(what, "rest", place or place_suiting(outlook, text) or home_base(outlook))
+    return Pursuit(what, "rest", place or _setting(outlook, options, text))
+
+
+def _setting(outlook: Outlook, options: Sequence[Option], text: str) -> str:
+    """Where to do something that no object is made for: among kindred things, or at home."""
+    kindred = option_for(outlook, options, text, RELATED + 0.1)
+    option = handiest(outlook, [o for o in kindred if may_enter(outlook, o.place)])
+    return place_suiting(outlook, text) or (option.place if option else home_base(outlook))
 
 
 def taste(outlook: Outlook, option: Option) -> tuple[float, str]:
@@ -152,8 +169,14 @@ def taste(outlook: Outlook, option: Option) -> tuple[float, str]:
     """
     likeness, words = outlook.interest(gist(option.does))
     common = themes(option.does).keys() <= listed("themes_for_all")
+    # Where there is nothing to go online with, people seldom think of it.
+    common &= bool(option.target) or not cued("online", option.does)
     welcome = outlook.at_home(option.place) or cued("place.lively", option.place)
     welcome |= outlook.within(option.place, outlook.brief.persona.works_at)
+    if not may_enter(outlook, option.place):
+        return -1, words
+    if not common and likeness < RELATED:
+        return -0.5, words
     return likeness + 0.3 * common - 0.1 - 0.35 * (not welcome), words
 
 
@@ -174,15 +197,16 @@ def workplace(outlook: Outlook, options: Sequence[Option]) -> str:
 def towards(outlook: Outlook, options: Sequence[Option], aim: Aim) -> Pursuit:
     """Where and how to work on a goal."""
     what, text, goal = outlook.phrase("plan.goal", aim=aim.phrase), aim.goal.text, aim.goal.id
-    if aim.kind in ("people", "probe", "seek"):
+    matches = [o for o in option_for(outlook, options, aim.phrase) if "outside" not in o.tags]
+    shared = aim.kind == "people" and matches and not cued("goal.people", aim.phrase)
+    if aim.kind in ("people", "probe", "seek") and not shared:
         place = place_suiting(outlook, text) if outlook.chance(0.6) else ""
         place = "" if aim.kind == "people" and outlook.at_home(place) else place
         return Pursuit(what, "rest", place or gathering_place(outlook), goal=goal)
-    matches = [o for o in option_for(outlook, options, aim.phrase) if "outside" not in o.tags]
     if aim.kind != "write" and (option := handiest(outlook, matches)):
         return Pursuit(what, option.action, option.place, goal=goal)
     if aim.kind == "other":
-        return Pursuit(what, "rest", place_suiting(outlook, text) or home_base(outlook), goal=goal)
+        return Pursuit(what, "rest", _setting(outlook, options, text), goal=goal)
     desks = [option for option in options if option.action == "work"]
     job = outlook.brief.persona.job
     for_job = bool(job) and outlook.likeness.between(job, text) >= RELATED

@@ -12,12 +12,26 @@ from agentlife.sim.minds.builtin import dayplan, grammar, occasions, pursuits, s
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.scoring import Scored
-from agentlife.sim.minds.builtin.words import bare, cued, first_cued, sentiment, shorten
+from agentlife.sim.minds.builtin.words import bare, closed, cued, first_cued, sentiment, shorten
 from agentlife.sim.world.records import Block, Trigger, Weighed
 from agentlife.worldmaps.model import NEEDS
 
-_URGES = ("sleep", "nap", "wash", "cook", "snack", "repair", "work", "toilet", "rest", "follow")
-_URGES += ("search_place", "hide", "give", "take")
+_URGES = (
+    "sleep",
+    "nap",
+    "wash",
+    "cook",
+    "snack",
+    "repair",
+    "work",
+    "toilet",
+    "rest",
+    "follow",
+    "search_place",
+    "hide",
+    "give",
+    "take",
+)
 
 
 def choose(outlook: Outlook, question: Choose) -> Decision:
@@ -143,10 +157,11 @@ def _whisper(outlook: Outlook, words: str, options: Sequence[Option]) -> Decisio
         Weighed(s.option.does, round(s.total * 100), outlook.wording.say("reason.whisper"))
         for s in ranked[:5]
     )
-    quoted = bare(shorten(words, 100))
+    quoted = bare(closed(shorten(words, 100)))
     forbids = cued("urge.not", words)
     if forbids or not ranked or ranked[0].total < RELATED + 0.08:
-        return Decision(thought=outlook.say("react.whisper.idle", words=quoted), weighed=weighed)
+        key = "react.whisper.not_now" if urge and not forbids else "react.whisper.idle"
+        return Decision(thought=outlook.say(key, words=quoted), weighed=weighed)
     stepper = steps.Stepper(outlook, options, outlook.brief.tick)
     stepper.weighed = weighed
     option = ranked[0].option

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from agentlife.sim.engine.answers import Insight, Reflection
 from agentlife.sim.engine.questions import Reflect
-from agentlife.sim.minds.builtin import aims, grammar, news
+from agentlife.sim.minds.builtin import aims, grammar, narration, news
 from agentlife.sim.minds.builtin.likeness import RELATED, overlap
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import has_han, listed, themes
@@ -18,6 +19,9 @@ _WINDOW = 220
 _MOST_INSIGHTS = 4
 _MOST_EVIDENCE = 5
 _UNREMARKABLE = (
+    "search_place",
+    "repair",
+    "find_food",
     "give",
     "take",
     "hide",
@@ -100,7 +104,7 @@ def _grouped(
 def _spells(outlook: Outlook, memories: Sequence[Memory]) -> int:
     """On how many separate occasions these happened."""
     gap = outlook.brief.clock.ticks(50)
-    return 1 + sum(b.tick - a.tick > gap for a, b in zip(memories, memories[1:], strict=False))
+    return 1 + sum(b.tick - a.tick > gap for a, b in pairwise(memories))
 
 
 def _from_people(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern]:
@@ -123,7 +127,11 @@ def _from_people(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
         elif len(told) >= 3:
             yield Pattern(f"informant:{name}", 0.55, told, fields, {key: 6})
     for place, met in _grouped(talk, lambda memory: (memory.place,)).items():
-        if place and _spells(outlook, met) >= 3 and len({n for m in met for n in m.people}) >= 3:
+        if (
+            not outlook.at_home(place)
+            and _spells(outlook, met) >= 3
+            and len({n for m in met for n in m.people}) >= 3
+        ):
             yield Pattern(
                 f"haunt:{place}", 0.6, met, {"place": outlook.the(place)}, {f"place:{place}": 15}
             )
@@ -141,14 +149,17 @@ def _from_doings(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
         spells, fields, key = _spells(outlook, repeats), {"doing": doing}, f"action:{action}"
         if kind == "failed" and len(repeats) >= 2 and action not in ("give", "follow"):
             yield Pattern(f"thwarted:{action}", 0.9, repeats, fields, {key: -15})
-        elif kind == "failed" or action in _UNREMARKABLE or spells < 2:
+        elif kind == "failed" or action in _UNREMARKABLE or spells < (4 if action == "cook" else 2):
             continue
         elif action in ("snack", "nap"):
             if spells >= 3:
                 yield Pattern(f"makeshift:{action}", 0.6, repeats, fields, {key: -10})
-        elif action == "cook" or outlook.interest(doing)[0] >= RELATED:
+        elif (hobby := outlook.likeness.nearest(outlook.brief.persona.hobbies, doing))[
+            0
+        ] >= RELATED:
+            fields = fields if outlook.can_say(f"activity.{action}") else {"doing": hobby[1]}
             yield Pattern(f"pleasure:{action}", 0.35 + 0.05 * spells, repeats, fields, {key: 12})
-        elif spells >= 3:
+        elif spells >= 3 and action != "cook" and outlook.can_say(f"activity.{action}"):
             yield Pattern(f"rut:{action}", 0.35 + 0.05 * spells, repeats, fields, {key: -15})
     done = [memory for memory in recent if memory.type == "action"]
     work = [memory for memory in done if memory.topic == "action:work"]
@@ -156,7 +167,14 @@ def _from_doings(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
         yield Pattern("overwork:", 0.5, work, leanings={"action:work": -10, "action:talk": 8})
     for aim in aims.aims(outlook):
         steps = [memory for memory in done if overlap(aim.thing, memory.text) >= 0.6]
-        if len(steps) >= 2 and aim.goal.minutes:
+        if aim.kind in ("probe", "seek"):
+            clues = [m for m in recent if m.fact and m.type in ("talk", "action", "observation")]
+            clues = [m for m in clues if not m.secret and not news.is_read(m)]
+            if clues := [m for m in clues if news.bears_on(outlook, m.fact, aim.thing)]:
+                best = max(clues, key=lambda memory: memory.importance)
+                fields = {"aim": aim.phrase, "fact": narration.recollection(outlook, best)}
+                yield Pattern(f"clue:{aim.goal.id}", 0.9, [best, *steps[-2:]], fields)
+        elif len(steps) >= 4 and aim.stage != "early":
             yield Pattern(f"progress:{aim.goal.id}", 0.65, steps, {"aim": aim.phrase})
     for trouble in outlook.brief.troubles:
         signs = [
@@ -179,7 +197,7 @@ def _activity(outlook: Outlook, action: str) -> str:
 def _from_news(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern]:
     read = [memory for memory in recent if memory.type == "reading"]
     strong = _grouped(
-        read, lambda m: (name for name, share in themes(m.text).items() if share > 0.6)
+        read, lambda m: (name for name, share in themes(news.passage(m)).items() if share > 0.6)
     )
     for theme, pieces in strong.items():
         if len(pieces) >= 2 and theme in listed("themes") and theme != "writing":
@@ -187,7 +205,9 @@ def _from_news(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern]:
             yield Pattern(
                 f"drawn:{theme}", 0.6, pieces, {"subject": subject}, {"action:search": 10}
             )
-    heard = [m for m in recent if m.type == "talk" and m.origin and not m.secret and m.people]
+    heard = [
+        m for m in recent if m.type == "talk" and m.origin and not m.secret and not news.is_read(m)
+    ]
     for origin, tellings in _grouped(heard, lambda memory: (memory.origin,)).items():
         if len({name for memory in tellings for name in memory.people}) >= 4 and tellings[0].fact:
             fact = grammar.mid_sentence(news.worded(outlook, tellings[0], ""))

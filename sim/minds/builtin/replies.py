@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.answers import Note
-from agentlife.sim.minds.builtin import knowledge, news, occasions, secrets, selfreport
-from agentlife.sim.minds.builtin.likeness import RELATED
+from agentlife.sim.minds.builtin import aims, knowledge, news, occasions, secrets, selfreport
+from agentlife.sim.minds.builtin.likeness import RELATED, overlap
 from agentlife.sim.minds.builtin.turn import Scene, Turn
 from agentlife.sim.minds.builtin.words import (
     cued,
     familiar,
     key_phrase,
+    mentions,
     quotation,
     sentences,
     sentiment,
@@ -17,8 +18,17 @@ from agentlife.sim.minds.builtin.words import (
 )
 from agentlife.sim.world.records import Spoken
 
-_ACKNOWLEDGED = ("musing", "aim", "low", "accepted", "declined", "shared", "introduced", "clue")
-_ACKNOWLEDGED += ("heard_out",)
+_ACKNOWLEDGED = {
+    "musing",
+    "aim",
+    "low",
+    "accepted",
+    "declined",
+    "shared",
+    "introduced",
+    "clue",
+    "heard_out",
+}
 
 
 def reply(scene: Scene, last: Spoken) -> Turn:
@@ -26,7 +36,7 @@ def reply(scene: Scene, last: Spoken) -> Turn:
     kind, _, detail = last.intent.partition(":")
     if last.tone == "angry" or (not kind and cued("insult", last.words)):
         return _provoked(scene)
-    if last.occasion and kind != "answer" and (turn := _invited(scene, last.occasion)):
+    if last.occasion and kind in ("invite", "") and (turn := _invited(scene, last.occasion)):
         return turn
     if kind == "news":
         return _heard(scene, last, detail)
@@ -37,15 +47,17 @@ def reply(scene: Scene, last: Spoken) -> Turn:
     if kind in ("probe", "confront"):
         return _questioned(scene, max(sentences(last.words)[-2:], key=len))
     if kind == "confide" or last.candour in ("confide", "confess"):
-        return Turn(scene.say("reply.confided"), tone="warm", liking=8, intent="heard_out")
+        return _confided_in(scene)
+    if kind == "granted":
+        wishes = [a for a in aims.aims(outlook) if scene.other in a.people and a.kind == "people"]
+        settles = next((aim.goal.id for aim in wishes if aim.goal.minutes >= 60), 0)
+        return Turn(scene.say("reply.accepted"), liking=4, settles=settles)
     if kind == "apology":
         return _apologised_to(scene)
     if kind == "errand":
         willing = scene.fondness + 40 * scene.outlook.dice.random() >= 35
-        return Turn(
-            scene.say(f"reply.errand.{'yes' if willing else 'no'}"),
-            tone="warm" if willing else None,
-        )
+        words = scene.say(f"reply.errand.{'yes' if willing else 'no'}")
+        return Turn(words, "granted", "warm") if willing else Turn(words, "declined")
     if kind == "evade":
         return Turn(
             scene.say("reply.evade"), liking=-2, note=Note(scene.say("reply.evade_note"), 5)
@@ -57,27 +69,38 @@ def reply(scene: Scene, last: Spoken) -> Turn:
     return _free_words(scene, last.words)
 
 
+def _confided_in(scene: Scene) -> Turn:
+    """A secret may be the very thing that the listener was trying to find out."""
+    outlook = scene.outlook
+    for aim in aims.aims(outlook):
+        confronted = scene.other in aim.people and scene.said_by_me("confront")
+        if aim.kind == "probe" and (confronted or overlap(aim.thing, scene.just_heard) >= 0.6):
+            return Turn(scene.say("reply.enlightened"), "heard_out", settles=aim.goal.id)
+    return Turn(scene.say("reply.confided"), "heard_out", "warm", liking=8)
+
+
 def _heard(scene: Scene, last: Spoken, kind: str) -> Turn:
     outlook, fact = scene.outlook, scene.just_heard or last.words
     own, kind = kind.startswith("own_"), kind.removeprefix("own_")
     earlier = [m for m in outlook.memories.recent(250) if m.origin and m.origin in last.origins]
-    if any(scene.other not in m.people for m in earlier):
+    witnessed = any(m.fact == fact and m.type != "talk" for m in outlook.lately)
+    if witnessed or any(scene.other not in m.people for m in earlier):
         return Turn(scene.say("reply.known_own" if own else "reply.known"))
     if kind == "trouble":
         handy = any(cued("handy", text) for text in outlook.profile.interests)
         return Turn(scene.say("reply.trouble_handy" if handy else "reply.trouble"))
-    if own and scene.question.lines_left > 2 and "ask" not in scene.intents and outlook.chance(0.3):
+    open_ended = own and (kind == "bad" or cued("ahead", fact)) and scene.question.lines_left > 2
+    if open_ended and "ask" not in scene.intents and outlook.chance(0.45):
         return Turn(scene.say("ask.next_bad" if kind == "bad" else "ask.next"), "ask:next")
     subject = next((name for name in outlook.people_in(fact) if name != scene.other), "")
-    if subject and not own and kind != "reading":
+    if subject and not own and kind in ("plain", "good", "bad"):
         feeling = "foe" if outlook.fondness(subject) < -10 else kind
         return Turn(scene.say(f"reply.about.{feeling}", person=familiar(subject)))
     likeness, words = outlook.likeness.nearest(outlook.brief.persona.hobbies, quotation(fact))
     if likeness >= RELATED + 0.15 and kind != "bad":
         return Turn(scene.say("reply.interested", hobby=words), liking=2)
-    if own and kind != "plain":
-        return Turn(scene.say(f"reply.own_{kind}"))
-    return Turn(scene.say(f"reply.{kind if kind in ('good', 'bad', 'reading') else 'plain'}"))
+    key = f"reply.own_{kind}" if own and kind in ("good", "bad") else f"reply.{kind}"
+    return Turn(scene.say(key if outlook.can_say(key) else "reply.plain"))
 
 
 def _invited(scene: Scene, name: str) -> Turn | None:
@@ -117,13 +140,16 @@ def _asked(scene: Scene, kind: str, detail: str) -> Turn:
     if kind == "how":
         low = min(outlook.brief.needs.values()) < 35
         return Turn(selfreport.mood(outlook), "low" if low else "")
-    report = {"plans": selfreport.plans, "day": selfreport.day}.get(kind, selfreport.progress)
-    return Turn(report(outlook))
+    return Turn(selfreport.answer(outlook, kind))
 
 
 def _questioned(scene: Scene, subject: str) -> Turn:
     outlook = scene.outlook
     found = knowledge.bearing_on(outlook, subject, ignore=scene.other)
+    item = next((item for item in outlook.brief.carrying if mentions(subject, item)), "")
+    if item and scene.fondness >= 0 and not any(memory.secret for memory in found):
+        note = Note(outlook.say("reply.have_note", name=scene.other, thing=outlook.the(item)), 6)
+        return Turn(scene.say("reply.have", thing=outlook.the(item)), "clue", note=note)
     if found and found[0].secret:
         return secrets.pressed(scene, found[0])
     fresh = [m for m in found if not m.secret and (m.fact or m.type == "background")]
@@ -183,7 +209,7 @@ def _free_words(scene: Scene, words: str) -> Turn:
         return Turn(scene.say("bye.reply"), "farewell", leave=True)
     if cued("praise", words):
         return Turn(scene.say("reply.thanks"), tone="warm", liking=4)
-    if len(terms(words)) < 3:
+    if len(terms(words)) < 2 or not key_phrase(words):
         return Turn()
     mood = ("topic", "good", "bad")[max(-1, min(1, sentiment(words)))]
     return Turn(scene.say(f"reply.{mood}", topic=key_phrase(words)))

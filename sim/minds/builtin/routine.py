@@ -99,15 +99,17 @@ def _read(written: str, name: str) -> Custom:
         else:
             start = minute
     length = _LENGTH.search(text)
+    minutes = _count(length[1]) * (120 if "时辰" in length[0] else 60) if length else 0
     what = " ".join(_FILLER.sub("", _TIME.sub("", _LENGTH.sub("", text))).split())
     what = grammar.predicate(what, name) if what else ""
+    what = re.sub("^去", "在", what)
     phrased = has_han(what) or grammar.starts_with_verb(what)
     return Custom(
         text=written,
         what=grammar.observed(grammar.gerund(what)) if what and phrased else what,
         start=_PARTS.get(part) if start is None else start,
         end=end,
-        minutes=_count(length[1]) * (120 if "时辰" in length[0] else 60) if length else 0,
+        minutes=minutes or 6 * 60 * cued("routine.all_day", text),
         exact=start is not None,
         meal=meal,
     )

@@ -11,6 +11,7 @@ from agentlife.sim.minds.builtin import motives, occasions, pursuits
 from agentlife.sim.minds.builtin.aims import aims
 from agentlife.sim.minds.builtin.outlook import NEVER, Outlook
 from agentlife.sim.minds.builtin.routine import MEALS
+from agentlife.sim.minds.builtin.words import cued
 from agentlife.sim.world.needs import POINT
 from agentlife.sim.world.records import Block, Weighed
 from agentlife.worldmaps.model import NEEDS
@@ -76,6 +77,10 @@ class Scales:
 
     def serves(self, need: str) -> bool:
         return any(option.gains.get(need, 0) > 0 for option in self.options)
+
+    @property
+    def offers_a_meal(self) -> bool:
+        return bool(self._meals)
 
     def offers(self, action: str) -> bool:
         return action in self._by_action
@@ -153,9 +158,10 @@ class Scales:
         sleeps = options[0].action in ("sleep", "nap")
 
         def cost(option: Option) -> float:
-            planned = bool(wanted) and outlook.within(option.place, wanted)
+            planned = not sleeps and outlook.within(option.place, wanted)
             distance = 0 if option.place == prospect.place else option.travel + 1
             homely = (40 if sleeps else 3) * (option.own + outlook.at_home(option.place))
+            homely -= 30 * (option.action == "rest" and cued("place.private", option.place))
             leaning = outlook.brief.leanings.get(f"place:{option.place}", 0) / 10
             return distance - 100 * planned - homely - leaning - sum(option.gains.values()) / 10
 
@@ -223,6 +229,8 @@ class Scales:
             likeness, words = pursuits.taste(outlook, option)
             habit = outlook.brief.habits.get(action)
             parts["persona"] = 0.8 * likeness
+            if not outlook.at_home(option.place) and option.place != prospect.place:
+                parts["persona"] -= 0.4
             parts["habit"] = min(0.2, 0.03 * habit.count) if habit else 0.0
             if since < 240:
                 parts["repetition"] = (since - 240) / 300

@@ -20,7 +20,7 @@ def volunteered(scene: Scene) -> Turn | None:
     if scene.question.lines_left < 2:
         return None
     nerve = outlook.settled("confide", scene.question.conversation)
-    if nerve < min(0.45, (scene.trust - _CONFIDES_FROM) / 150 + 0.04 * scene.tie.talks):
+    if nerve < min(0.3, (scene.trust - _CONFIDES_FROM) / 300 + 0.025 * scene.tie.talks):
         for secret in outlook.secrets:
             about_them = scene.other in outlook.people_in(secret.text)
             if scene.trust >= _CONFIDES_FROM + 25 * about_them and scene.stock.is_new(secret):

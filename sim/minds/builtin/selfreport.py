@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from agentlife.sim.minds.builtin import aims, grammar
-from agentlife.sim.minds.builtin.likeness import overlap
+from collections.abc import Callable
+
+from agentlife.sim.minds.builtin import aims, grammar, news
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import closed, familiar
 from agentlife.sim.world.records import Block
+
+
+def answer(outlook: Outlook, kind: str) -> str:
+    """A short answer to one of the stock questions."""
+    reports: dict[str, Callable[[Outlook], str]] = {"who": introduction, "how": mood}
+    reports |= {"goal": ambition, "plans": plans, "day": day}
+    return reports.get(kind, progress)(outlook) or outlook.say("self.no_goal")
 
 
 def introduction(outlook: Outlook) -> str:
@@ -42,9 +50,10 @@ def ambition(outlook: Outlook, listener: str = "") -> str:
 
 def intention(outlook: Outlook, about: str) -> str:
     """What the speaker means to do about something, if a goal of theirs bears on it."""
-    public = [aim for aim in aims.aims(outlook) if not aim.private]
-    aim = max(public, key=lambda aim: overlap(aim.phrase, about), default=None)
-    return outlook.say("self.intent", aim=aim.phrase) if aim and overlap(aim.phrase, about) else ""
+    for aim in aims.aims(outlook):
+        if not aim.private and news.bears_on(outlook, aim.phrase, about):
+            return outlook.say("self.intent", aim=aim.phrase)
+    return ""
 
 
 def progress(outlook: Outlook) -> str:
@@ -94,7 +103,10 @@ def _highlights(outlook: Outlook, blocks: list[Block], most: int) -> list[tuple[
     telling = {
         b.what: b for b in reversed(blocks) if b.action not in dull and b.goal not in private
     }
-    longest = sorted(telling.values(), key=lambda b: (b.action != "attend", b.start - b.end))[:most]
+    longest = sorted(
+        telling.values(),
+        key=lambda b: (b.action != "attend", most == 1 and b.action == "work", b.start - b.end),
+    )[:most]
     return sorted(
         (b.start, outlook.the(b.what) if b.action == "attend" else _own(b.what)) for b in longest
     )

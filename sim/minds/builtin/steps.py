@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.answers import Decision, Note
 from agentlife.sim.engine.questions import Option, PlanSteps
 from agentlife.sim.minds.builtin import dayplan, narration
+from agentlife.sim.minds.builtin.aims import Aim
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.scoring import STEP_MINUTES, Prospect, Scales, Scored
 from agentlife.sim.world.records import Block, Step, Weighed
@@ -28,6 +31,8 @@ class Stepper:
         )
         self.weighed: tuple[Weighed, ...] = ()
         self.notes: list[Note] = []
+        self.outlined: tuple[Block | None, str] = (None, "")
+        self._previous_block: Block | None = None
         self._previous = "rest" if brief.action == "go" else brief.action
         outlook.avoid([brief.doing, *(step.thought for step in brief.steps)])
 
@@ -46,48 +51,55 @@ class Stepper:
     def take(self, scored: Scored, block: Block | None, thought: str = "") -> Step:
         outlook, option, prospect = self.outlook, scored.option, self.prospect
         clock = outlook.brief.clock
+        outlook.beat = clock.minutes(prospect.tick) // STEP_MINUTES
         planned = block if scored.parts.get("plan") else None
         goal = block.goal if block and (planned or scored.reason == "goal") else 0
         aim = next((aim for aim in self.scales.aims if aim.goal.id == goal), None)
-        minutes = option.minutes
-        if option.elastic:
-            left = clock.minutes(planned.end - prospect.tick) if planned else STEP_MINUTES
-            minutes = 45 if option.action in ("sleep", "nap") else max(5, min(STEP_MINUTES, left))
-        again = (
-            self._previous == option.action
-            and bool(planned)
-            and (clock.minutes(prospect.tick - (planned.start if planned else 0)) >= 10)
-        )
+        again = planned is not None and self._under_way(planned, option)
         level = prospect.needs.get(scored.reason, 100)
-        thought = (
-            thought
-            or self._suffering()
-            or narration.thought(outlook, scored, planned, aim, level, again)
-        )
-        action, place, target = option.action, option.place, option.target
-        if (
-            planned
-            and planned.place
-            and not outlook.within(place, planned.place)
-            and option.action == "rest"
-        ):
-            action, place, target = "go", planned.place, ""
-        doing = narration.doing(outlook, option, planned, aim)
-        walk = option.travel if place != prospect.place else 0
-        prospect.advance(option, minutes, clock.ticks(minutes + walk))
-        prospect.place = place
-        self._previous = option.action
-        chosen = {p.name: outlook.dice.choice(p.choices) for p in option.parameters if p.choices}
-        return Step(
-            action,
-            target,
-            place,
-            minutes,
-            doing,
+        thought = thought or self._suffering()
+        thought = thought or narration.thought(outlook, scored, planned, aim, level, again)
+        step = Step(
+            option.action,
+            option.target,
+            option.place,
+            self._minutes(option, planned),
+            self._doing(option, planned, aim),
             thought,
             aim.goal.id if aim else 0,
-            chosen | option.args,
+            {p.name: outlook.dice.choice(p.choices) for p in option.parameters if p.choices}
+            | option.args,
         )
+        if planned and planned.place and option.action == "rest":
+            seated = option.target and outlook.within(option.place, planned.place)
+            step = step if seated else replace(step, action="go", target="", place=planned.place)
+        walk = option.travel if step.place != prospect.place else 0
+        prospect.advance(option, step.minutes, clock.ticks(step.minutes + walk))
+        prospect.place = step.place or prospect.place
+        self._previous, self._previous_block = option.action, planned
+        return step
+
+    def _minutes(self, option: Option, planned: Block | None) -> int:
+        if not option.elastic:
+            return option.minutes
+        clock = self.outlook.brief.clock
+        left = clock.minutes(planned.end - self.prospect.tick) if planned else STEP_MINUTES
+        return max(5, min(STEP_MINUTES, left))
+
+    def _doing(self, option: Option, planned: Block | None, aim: Aim | None) -> str:
+        """The first step of an hour's work is what the outline says that the hour is for."""
+        block, hour = self.outlined
+        if hour and planned == block and hour != self.outlook.brief.doing:
+            self.outlined = None, ""
+            self.outlook.avoid([hour])
+            return hour
+        return narration.doing(self.outlook, option, planned, aim)
+
+    def _under_way(self, block: Block, option: Option) -> bool:
+        """Whether a step carries a block on, and does not open it."""
+        minutes = self.outlook.brief.clock.minutes(self.prospect.tick - block.start)
+        same = self._previous == option.action
+        return block is self._previous_block or minutes >= (10 if same else 40)
 
     def _block(self) -> Block | None:
         """The block to follow: the present one or, if that is nearly over or done, the next."""
@@ -101,7 +113,7 @@ class Stepper:
                 continue
             if block.end <= soon and not self.scales.is_meal(block):
                 continue
-            if self.scales.is_meal(block) and not self.scales.serves("food"):
+            if self.scales.is_meal(block) and not self.scales.offers_a_meal:
                 continue
             if not self.scales.fulfilled(block, self.prospect):
                 return block
@@ -121,9 +133,13 @@ class Stepper:
 
 
 def plan_steps(outlook: Outlook, question: PlanSteps) -> Decision:
+    brief, block = outlook.brief, question.block
+    hours = dayplan.outline(outlook, block, question.split) if block and question.split else ()
     stepper = Stepper(outlook, question.options, question.start)
-    brief, steps = outlook.brief, list[Step]()
+    if block and block.action == "work":
+        stepper.outlined = (block, hours[0] if hours else question.hour)
     bedtime = brief.blocks[-1].end if brief.blocks else question.end
+    steps: list[Step] = []
     while stepper.prospect.tick < question.end - brief.clock.ticks(3) or not steps:
         step = stepper.next(brief.bedtime or stepper.prospect.tick >= bedtime)
         if step is None:
@@ -131,14 +147,8 @@ def plan_steps(outlook: Outlook, question: PlanSteps) -> Decision:
         steps.append(step)
         if step.action in ("sleep", "nap") or len(steps) == _MOST_STEPS:
             break
-    hours = (
-        dayplan.outline(outlook, question.block, question.split)
-        if question.block and question.split
-        else ()
-    )
-    return Decision(
-        steps=tuple(steps), hours=hours, weighed=stepper.weighed, remember=tuple(stepper.notes)
-    )
+    notes = tuple(stepper.notes)
+    return Decision(steps=tuple(steps), hours=hours, weighed=stepper.weighed, remember=notes)
 
 
 def choose(outlook: Outlook, options: Sequence[Option], opening: str = "") -> Decision:
@@ -155,16 +165,7 @@ def decided(stepper: Stepper, step: Step | None, opening: str = "") -> Decision:
     if step is None:
         return Decision(thought=opening)
     thought = outlook.join(opening, step.thought)
-    step = Step(
-        step.action,
-        step.target,
-        step.place,
-        step.minutes,
-        step.doing,
-        thought,
-        step.goal,
-        step.args,
-    )
+    step = replace(step, thought=thought)
     return Decision(
         thought=thought, steps=(step,), weighed=stepper.weighed, remember=tuple(stepper.notes)
     )

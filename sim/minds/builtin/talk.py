@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agentlife.sim.engine.answers import Line, Note, TieChange
+from agentlife.sim.engine.answers import GoalChange, Line, Note, TieChange
 from agentlife.sim.engine.questions import Speak
 from agentlife.sim.minds.builtin import grammar, replies, topics
 from agentlife.sim.minds.builtin.outlook import Outlook
@@ -41,7 +41,7 @@ def _reluctance(scene: Scene) -> str:
         "busy": 0.25 * (brief.action == "work"),
         "recent": 0.35 * (outlook.minutes_ago(scene.tie.last_talk) < 240),
         "tired": 0.3 * (brief.needs["energy"] < 25 or brief.bedtime),
-        "stranger": 0.15 * (not scene.tie.familiarity),
+        "stranger": (0.1 - 0.15 * outlook.profile.curious) * (not scene.tie.familiarity),
         "mood": 0.01,
     }
     if outlook.chance(eager - sum(drags.values())):
@@ -166,10 +166,11 @@ def _line(scene: Scene, turns: list[Turn]) -> Line:
         intent=next((turn.intent for turn in reversed(turns) if turn.intent), "chat"),
         tells=tuple(told for turn in turns for told in turn.tells),
         occasion=next((turn.occasion for turn in turns if turn.occasion), ""),
-        names=tuple(outlook.people_in(words)),
+        names=outlook.people_in(words),
         leave=any(turn.leave for turn in turns),
         thought=next((turn.thought for turn in turns if turn.thought), ""),
         remember=tuple(notes),
+        goals=tuple(GoalChange(turn.settles, status="done") for turn in turns if turn.settles),
         ties={scene.other: TieChange(liking, view)} if liking or view else {},
     )
 

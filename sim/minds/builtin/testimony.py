@@ -6,7 +6,7 @@ from agentlife.sim.engine.answers import Testimony
 from agentlife.sim.engine.questions import Interview
 from agentlife.sim.minds.builtin import grammar, knowledge, news, occasions, selfreport
 from agentlife.sim.minds.builtin.outlook import Outlook
-from agentlife.sim.minds.builtin.words import cued, terms
+from agentlife.sim.minds.builtin.words import bare, cued, names_person, terms, without
 from agentlife.sim.world.records import Memory
 
 
@@ -15,99 +15,102 @@ def testify(outlook: Outlook, interview: Interview) -> Testimony:
     said = " ".join(answer for _, answer in interview.earlier)
     outlook.avoid([said])
     kind, person = knowledge.classify(outlook, question)
-    if kind:
-        return Testimony(words=_about_oneself(outlook, kind, person))
+    if words := _about_oneself(outlook, kind, person) if kind else _general(outlook, question):
+        stranger = kind == "person" and not outlook.tie(person).familiarity
+        return Testimony(words=words, knows=not stranger)
     follows_up = bool(interview.earlier) and not terms(knowledge.subject_of(question))
     if follows_up:
         asked = (earlier for earlier, _ in reversed(interview.earlier))
         question = next((q for q in asked if terms(knowledge.subject_of(q))), question)
     found = knowledge.bearing_on(outlook, question)
-    open_ones = [memory for memory in found if not memory.secret]
-    if found and found[0].secret:
+    if not found:
+        return Testimony(words=outlook.say("interview.unknown"), knows=False)
+    if found[0].secret:
         return Testimony(words=outlook.say("interview.private"))
-    if follows_up and open_ones and cued("question.source", interview.question):
-        return Testimony(words=_source(outlook, open_ones[0]))
-    if follows_up:
-        open_ones = [
-            m
-            for m in open_ones
-            if grammar.mid_sentence(news.worded(outlook, m, ""))[1:] not in said
-        ]
-    if open_ones:
-        distinct = {news.worded(outlook, memory, ""): memory for memory in reversed(open_ones[:3])}
-        chosen = list(reversed(distinct.values()))[:2]
-        return Testimony(words=outlook.join(*(_account(outlook, memory) for memory in chosen)))
-    if follows_up and found:
-        return Testimony(words=outlook.say("interview.no_more"))
-    if words := _general(outlook, question):
-        return Testimony(words=words)
-    return Testimony(words=outlook.say("interview.unknown"), knows=False)
+    found = [memory for memory in found if not memory.secret]
+    if follows_up and cued("question.source", interview.question):
+        return Testimony(words=_source(outlook, found[0]))
+    if any(memory.topic == "attended" for memory in found):
+        found = [memory for memory in found if not _is_over(outlook, memory)]
+    distinct = {bare(news.worded(outlook, memory, ""))[1:]: memory for memory in found[:6]}
+    fresh = [memory for words, memory in distinct.items() if not (follows_up and words in said)]
+    chosen = sorted(fresh[:2], key=lambda memory: memory.tick)
+    words = outlook.join(*(_account(outlook, memory) for memory in chosen))
+    return Testimony(words=words or outlook.say("interview.no_more"))
+
+
+def _is_over(outlook: Outlook, memory: Memory) -> bool:
+    kind, _, name = memory.topic.partition(":")
+    return kind == "occasion" and all(known.name != name for known in outlook.brief.occasions)
 
 
 def _about_oneself(outlook: Outlook, kind: str, person: str) -> str:
     if kind == "person":
-        found = [
-            m
-            for m in knowledge.bearing_on(outlook, person)
-            if not m.secret and (m.fact or m.type != "talk")
-        ]
-        facts = [_account(outlook, memory) for memory in found[:1]]
-        return outlook.join(selfreport.opinion(outlook, person, frank=True), *facts)
+        found = knowledge.bearing_on(outlook, person)
+        facts = [m for m in found if m.fact and not m.secret and not _is_over(outlook, m)]
+        view = selfreport.opinion(outlook, person, frank=True)
+        return outlook.join(view, *(_account(outlook, memory) for memory in facts[:1]))
     if kind == "goal":
         return selfreport.ambition(outlook) or outlook.say("self.no_goal")
     if kind == "plans":
         return selfreport.plans(outlook, 4)
     if kind == "day":
-        done = {
-            m.text: m
-            for m in outlook.lately
-            if m.type == "action" and outlook.days_ago(m.tick) == 0
-        }
-        chief = sorted(done.values(), key=lambda memory: (-memory.importance, -memory.tick))[:3]
+        today = [memory for memory in outlook.lately if outlook.days_ago(memory.tick) == 0]
+        done = {m.topic: m for m in today if m.topic.startswith(("action:", "attended"))}
+        chief = sorted(done.values(), key=lambda memory: (-memory.importance, -memory.tick))[:4]
         for memory in chief:
             outlook.cite(memory)
         texts = [memory.text for memory in sorted(chief, key=lambda memory: memory.tick)]
         return outlook.join(*texts) or outlook.say("self.no_day")
-    return {"who": selfreport.portrait, "how": selfreport.mood}.get(kind, selfreport.activity)(
-        outlook
-    )
+    report = {"who": selfreport.portrait, "how": selfreport.mood}
+    return report.get(kind, selfreport.activity)(outlook)
 
 
 def _general(outlook: Outlook, question: str) -> str:
-    """Questions that name no subject, but a kind of memory."""
-    kinds = {"read": "reading", "news": "talk", "insight": "reflection"}
-    for cue, kind in kinds.items():
-        if cued(f"question.{cue}", question) and len(terms(knowledge.subject_of(question))) <= 1:
-            fitting = [
-                m
-                for m in outlook.memories.of_type(kind)[-30:]
-                if not m.secret and (m.fact or kind != "talk")
-            ]
-            chief = sorted(fitting, key=lambda memory: (-memory.importance, -memory.tick))[:1]
-            for memory in chief:
-                outlook.cite(memory)
-                return _account(outlook, memory)
-    if cued("question.hobby", question) and (hobbies := outlook.brief.persona.hobbies):
-        return outlook.say("self.hobbies", hobbies=outlook.wording.join(hobbies))
-    if cued("question.job", question) and outlook.brief.persona.job:
+    """The answer to a question that names no subject, only a kind of thing."""
+
+    def asks_for(cue: str) -> bool:
+        key = f"question.{cue}"
+        return cued(key, question) and knowledge.is_bare(without(key, question))
+
+    for cue, kind in {"read": "reading", "news": "talk", "insight": "reflection"}.items():
+        if asks_for(cue):
+            kept = [m for m in outlook.memories.of_type(kind)[-30:] if not m.secret]
+            kept = [m for m in kept if (m.fact or kind != "talk") and not _is_over(outlook, m)]
+            if chief := max(reversed(kept), key=lambda memory: memory.importance, default=None):
+                outlook.cite(chief)
+                return _account(outlook, chief)
+    persona = outlook.brief.persona
+    if asks_for("hobby") and persona.hobbies:
+        return outlook.say("self.hobbies", hobbies=outlook.wording.join(persona.hobbies))
+    if asks_for("job") and persona.job:
         return selfreport.introduction(outlook)
-    friends = sorted(outlook.brief.ties, key=lambda name: -outlook.fondness(name))
-    if cued("question.friends", question) and friends and outlook.fondness(friends[0]) > 10:
-        return selfreport.opinion(outlook, friends[0], frank=True)
+    talks = [memory for memory in outlook.lately if memory.topic in ("conversation", "quarrel")]
+    if asks_for("talked") and talks:
+        outlook.cite(talks[-1])
+        names = list(dict.fromkeys(name for memory in reversed(talks) for name in memory.people))
+        return outlook.say("interview.talked", names=outlook.wording.join(names[:5]))
+    friend = max(outlook.brief.ties, key=outlook.fondness, default="")
+    if asks_for("friends") and outlook.fondness(friend) > 10:
+        return selfreport.opinion(outlook, friend, frank=True)
     return ""
 
 
 def _account(outlook: Outlook, memory: Memory) -> str:
+    """A memory as testimony, with whom it came from."""
+    if memory.type == "reading":
+        return outlook.say("interview.read", passage=news.passage(memory))
     words = news.worded(outlook, memory, "")
-    source = memory.people[0] if memory.type == "talk" and memory.fact and memory.people else ""
-    if source and source != outlook.name and not news.origin(memory).startswith(f"{outlook.name}#"):
-        words = outlook.say("interview.hearsay", source=source, fact=grammar.mid_sentence(words))
+    source = memory.people[0] if memory.type == "talk" and memory.people else ""
+    if source and not news.origin(memory).startswith(f"{outlook.name}#"):
+        key = "interview.from_them" if names_person(words, source) else "interview.hearsay"
+        words = outlook.say(key, source=source, Fact=words, fact=grammar.mid_sentence(words))
+    if _is_over(outlook, memory):
+        return outlook.join(words, outlook.say("interview.missed"))
     for occasion in outlook.brief.occasions:
         if memory.topic == f"occasion:{occasion.name}" and occasion.host != outlook.name:
-            going = occasions.means_to_go(outlook, occasion)
-            return outlook.join(
-                words, outlook.say(f"interview.{'going' if going else 'not_going'}")
-            )
+            going = "going" if occasions.means_to_go(outlook, occasion) else "not_going"
+            return outlook.join(words, outlook.say(f"interview.{going}"))
     return words
 
 

@@ -9,6 +9,8 @@ from agentlife.sim.minds.builtin import aims, grammar, news, secrets
 from agentlife.sim.minds.builtin.turn import Scene, Turn
 from agentlife.sim.minds.builtin.words import cued, shorten
 
+_MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
+
 Topic = tuple[float, Callable[[], Turn]]
 
 
@@ -79,7 +81,8 @@ def _news(scene: Scene) -> list[Topic]:
     memory, worth = best
 
     def tell() -> Turn:
-        words, kind = news.told(outlook, memory, scene.you, news.bears_on(memory, heard))
+        apropos = news.bears_on(outlook, memory.fact or memory.text, heard)
+        words, kind = news.told(outlook, memory, scene.you, apropos)
         outlook.cite(memory)
         return Turn(words, f"news:{kind}", tells=(news.telling(outlook, memory),))
 
@@ -89,10 +92,8 @@ def _news(scene: Scene) -> list[Topic]:
 def _errands(scene: Scene) -> list[Topic]:
     """Goals that this conversation could serve."""
     outlook = scene.outlook
-    if (
-        scene.said_by_me("probe")
-        or scene.said_by_me("errand")
-        or outlook.minutes_ago(scene.tie.last_talk) < 8 * 60
+    if scene.said_by_me("probe", "errand", "confront") or (
+        outlook.minutes_ago(scene.tie.last_talk) < 8 * 60 and not scene.question.deliberate
     ):
         return []
     block = outlook.block_at(outlook.brief.tick)
@@ -103,6 +104,7 @@ def _errands(scene: Scene) -> list[Topic]:
             found.append((0.5 + keen, _asker(scene, "ask.confront", "confront", aim)))
         elif aim.kind in ("probe", "seek"):
             keen += 0.3 * cued("suspicion", scene.tie.view) - 0.3 * aim.private
+            keen -= 0.3 * (scene.tie.talks > 2)
             found.append((0.4 + keen, _asker(scene, f"ask.{aim.kind}", "probe", aim)))
         elif scene.other in aim.people and not aim.private:
             found.append((0.6 + keen, _asker(scene, "ask.errand", "errand", aim)))
@@ -157,13 +159,16 @@ def _small_talk(scene: Scene) -> list[Topic]:
         and name not in scene.question.bystanders
         and abs(tie.liking) > 25
     ]
-    if others:
+    shared = {
+        n for m in outlook.lately if scene.other in m.people for n in outlook.people_in(m.fact)
+    }
+    if others := [name for name in others if name in shared]:
         person = outlook.dice.choice(others)
         offer(
             0.15 + 0.4 * roll() - 0.15 * outlook.profile.discreet, "person", person, person=person
         )
     insights = [
-        m for m in outlook.lately if m.type == "reflection" and not outlook.people_in(m.text)
+        m for m in outlook.lately if m.type == "reflection" and m.topic.startswith(_MUSINGS)
     ]
     if insights and scene.fondness > 20 and "musing" not in scene.intents:
         insight = outlook.dice.choice(insights)

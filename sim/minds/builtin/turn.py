@@ -27,6 +27,7 @@ class Turn:
     liking: int = 0  # how it moves the speaker's own liking of the listener
     note: Note | None = None
     leave: bool = False
+    settles: int = 0  # the goal that the last line has met
 
 
 class Scene:
@@ -66,11 +67,9 @@ class Scene:
     def alone(self) -> bool:
         return len(self.listeners) == 1 and not self.question.bystanders
 
-    def said_by_me(self, intent: str) -> bool:
-        return any(
-            line.speaker == self.outlook.name and line.intent.startswith(intent)
-            for line in self.lines
-        )
+    def said_by_me(self, *intents: str) -> bool:
+        mine = (line for line in self.lines if line.speaker == self.outlook.name)
+        return any(line.intent.startswith(intents) for line in mine)
 
     def say(self, key: str, /, **fields: object) -> str:
         return self.outlook.say(key, name=familiar(self.other), **fields)

@@ -87,7 +87,7 @@ def stem(word: str) -> str:
 
 @cache
 def listed(key: str) -> frozenset[str]:
-    """The words under a key of the lexicon, in every language: a feed need not share the world's."""
+    """The words under a key of the lexicon, in all languages: feeds come in any."""
     books = (phrasebook(PACKAGE, language, "lexicon") for language in ("en", "zh"))
     lists = (book.variants(key)[0] for book in books if key in book)
     return frozenset(word.replace("_", " ") for words in lists for word in words.split())
@@ -137,7 +137,8 @@ def first_cued(group: str, names: tuple[str, ...], text: str) -> str:
 
 
 def sentiment(text: str) -> int:
-    return cues("feeling.good", text) - cues("feeling.bad", text)
+    good, bad = cues("feeling.good", text), cues("feeling.bad", text)
+    return good - max(0, bad)
 
 
 @cache
@@ -182,19 +183,55 @@ def names_person(text: str, name: str) -> bool:
 
 
 def key_phrase(text: str) -> str:
-    """A few words that say what a text is about."""
-    if has_han(text):
-        import rjieba
+    """A word or few that say what a text is about, or nothing if none stands out."""
+    runs = _han_nouns(text[:200]) if has_han(text) else _latin_nouns(text[:300])
 
-        nouns = [word for word, tag in rjieba.tag(text[:200]) if tag[0] == "n" or tag == "eng"]
-        telling = [word for word in nouns if len(word) > 1 and word not in listed("empty")]
-        return str(max(telling, key=len, default=bare(text)[:8]))
+    def weight(run: str) -> float:
+        return (
+            min(12, len(run) * (1 + 2 * has_han(run))) + 8 * bool(themes(run)) + 6 * run.istitle()
+        )
+
+    return max(runs, key=weight, default="")
+
+
+def _is_vague(word: str) -> bool:
+    lists = ("empty", "commonplace", "suggestion", "praise", "question.frame", "feeling.good")
+    return any(word in listed(key) or stem(word) in listed(key) for key in lists)
+
+
+def _han_nouns(text: str) -> list[str]:
+    import rjieba
+
+    runs, verbs = [""], []
+    for word, tag in rjieba.tag(text):
+        telling = (len(word) > 1 or bool(themes(word))) and not _is_vague(word.lower())
+        if telling and (tag[0] == "n" or tag in ("eng", "vn")) and len(runs[-1]) < 4:
+            runs[-1] += word
+        else:
+            runs.append("")
+            verbs += [word] * (telling and tag[0] in "vx")
+    return [run for run in runs if run] or verbs[-1:]
+
+
+def _latin_nouns(text: str) -> list[str]:
+    """Runs of words with no verb in sight. Names are kept whole; other runs are cut to two."""
     runs: list[list[str]] = [[]]
-    for token in re.findall(r"[\w'’+#-]+|[^\w\s]", text[:300]):
+    opens = True
+    for token in re.findall(r"[\w'’+#-]+|[^\w\s]", text):
         word = token.lower()
-        verb = word in listed("verbs") or word in listed("past") or word.endswith(("ed", "ly"))
-        if token[0].isalpha() and word not in listed("empty") and not verb:
-            runs[-1].append(token)
+        verb = word in listed("past") or word.endswith(
+            ("ed", "ly", "n't", "'ll", "'d", "'m", "'ve")
+        )
+        verb |= bool({word, word.removesuffix("s")} & listed("verbs")) and not themes(word)
+        if token[0].isalpha() and not verb and not _is_vague(word.removesuffix("'s")):
+            runs[-1].append(word if opens and token.istitle() else token)
         else:
             runs.append([])
-    return " ".join(max(runs, key=lambda run: sum(map(len, run[-3:])))[-3:]) or bare(text)[:30]
+        opens = token in '.!?:“"'
+    phrases = []
+    for run in filter(None, runs):
+        head = next((n for n, word in enumerate(run) if themes(word)), len(run) - 1)
+        names = [word for word in run if word[0].isupper()]
+        whole = len(run) <= 2
+        phrases.append(" ".join(run if whole else names[:3] or run[max(0, head - 1) : head + 1]))
+    return phrases
