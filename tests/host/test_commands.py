@@ -120,6 +120,9 @@ def test_a_damaged_run_does_not_hide_the_others():
         (("run", "studio", "--feed", "missing.xml"), "missing.xml"),
         (("--speed", "warp"), "warp"),
         (("studoi",), "studio"),
+        (("rnu", "studio"), "`run`"),
+        (("--seed", "3", "run", "studio"), "comes first"),
+        (("run", "studio", "--feed", "https://example.org/a", "second.xml"), "second.xml:"),
     ],
 )
 def test_bad_input_gets_one_message(args, cause):

@@ -22,6 +22,7 @@ SECTIONS = {
 }
 COMMANDS = tuple(name for names in SECTIONS.values() for name in names)
 _DEFAULT = "watch"
+_FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf", ".opml")
 
 
 class BadInput(click.ClickException):
@@ -31,6 +32,17 @@ class BadInput(click.ClickException):
 def _load(name: str) -> click.Command | None:
     module = f"agentlife.tui.cli.{'import_' if name == 'import' else name}"
     return import_module(module).command if find_spec(module) else None
+
+
+def _with_feed_flags(args: list[str]) -> list[str]:
+    """`--feed feeds/*.xml` means a `--feed` for each file that the shell found."""
+    spelled: list[str] = []
+    for arg in args:
+        is_feed = arg.startswith(("http://", "https://")) or arg.lower().endswith(_FEED_SUFFIXES)
+        if is_feed and spelled[-2:-1] == ["--feed"] and not arg.startswith("-"):
+            spelled.append("--feed")
+        spelled.append(arg)
+    return spelled
 
 
 class Commands(click.Group):
@@ -46,7 +58,7 @@ class Commands(click.Group):
         own = (*COMMANDS, _DEFAULT, "--help", "-h", "--version")
         if (args and args[0] not in own) or not (args or ctx.resilient_parsing):
             args = [_DEFAULT, *args]
-        return super().parse_args(ctx, args)
+        return super().parse_args(ctx, _with_feed_flags(args))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         from agentlife.tui.cli.options import complete_target

@@ -13,8 +13,16 @@ from agentlife.worldmaps.errors import InputError
 
 
 class _Watch(click.Command):
-    def make_context(self, info_name: str | None, *args: Any, **extra: Any) -> click.Context:
-        return super().make_context("", *args, **extra)  # its name is never typed
+    def make_context(
+        self,
+        info_name: str | None,
+        args: list[str],
+        parent: click.Context | None = None,
+        **extra: Any,
+    ) -> click.Context:
+        # Its own name is never typed, so it goes by the program's.
+        name = parent.command_path if parent else info_name
+        return super().make_context(name, args, help_option_names=["-h", "--help"], **extra)
 
 
 def _speed(context: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
@@ -25,7 +33,7 @@ def _speed(context: click.Context, parameter: click.Parameter, typed: str | None
     return click.Choice(SPEEDS).convert(typed.rstrip("x×"), parameter, context)
 
 
-@click.command("watch", cls=_Watch)
+@click.command("watch", cls=_Watch, context_settings={"allow_extra_args": True})
 @click.argument("target", metavar="[WORLD|RUN]", required=False, shell_complete=complete_target)
 @click.option("--paused", is_flag=True, help="Start paused.")
 @click.option(
@@ -33,8 +41,11 @@ def _speed(context: click.Context, parameter: click.Parameter, typed: str | None
 )
 @click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII alone.")
 @run_flags
-def command(target: str | None, ascii_only: bool, **flags: Any) -> None:
+@click.pass_context
+def command(context: click.Context, /, target: str | None, ascii_only: bool, **flags: Any) -> None:
     """Start a world, or attach to or resume a run."""
+    if target and context.args:
+        raise InputError(_misplaced(target, context.args[0]))
     if not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") == "dumb":
         from agentlife.sim.runs.target import existing_run
         from agentlife.sim.runs.worldmap import load_target
@@ -57,3 +68,15 @@ def command(target: str | None, ascii_only: bool, **flags: Any) -> None:
     if farewell:
         with suppress(OSError):
             print(farewell, file=sys.stderr)
+
+
+def _misplaced(first: str, second: str) -> str:
+    from difflib import get_close_matches
+
+    from agentlife.tui.cli.main import COMMANDS
+
+    if first in COMMANDS:
+        return f"The command comes first, and flags after it: agentlife-tui {first} {second} ..."
+    if near := get_close_matches(first, COMMANDS, 1):
+        return f"There is no command `{first}`. Did you mean `{near[0]}`?"
+    return f"Give one world or run, not both `{first}` and `{second}`. --help lists the commands."

@@ -1,0 +1,140 @@
+"""A what-if: two forks of one moment run side by side, and only one is given a command."""
+
+from __future__ import annotations
+
+import shutil
+import time
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.history.exchanges import Exchange, Exchanges
+from agentlife.sim.history.fork import fork
+from agentlife.sim.history.journal import Journal, JournalFull
+from agentlife.sim.history.replay import creation
+from agentlife.sim.memory.stream import Streams
+from agentlife.sim.minds.builtin.mind import BuiltinMind
+from agentlife.sim.runner.simulation import Minds, Simulation
+from agentlife.sim.runs import library
+from agentlife.sim.runs.branches import fork_run
+from agentlife.sim.runs.folders import config_file
+from agentlife.sim.runs.lock import RunLock
+from agentlife.sim.runs.run import Run
+
+if TYPE_CHECKING:
+    from agentlife.sim.minds.llm.gateway import Gateway
+
+_CONTROL_FOLDER = "control"
+_POLL_SECONDS, _NAP_SECONDS = 3, 0.002
+# The control stays this many ticks ahead, so that its answers are there for the fork to reuse.
+_LEAD = 60
+
+
+class _Shared:
+    """One side's exchanges: it may reuse the other's, and the two spend from one budget."""
+
+    def __init__(self, own: Exchanges, other: Exchanges) -> None:
+        self._own, self._other = own, other
+
+    def find(self, key: str) -> Exchange | None:
+        found = self._own.find(key)
+        if found is None and (found := self._other.find(key)):
+            self._own.record(found := replace(found, reused=True))
+        return found
+
+    def record(self, exchange: Exchange) -> None:
+        self._own.record(exchange)
+
+    def spent(self) -> tuple[int, int, int]:
+        own, other = self._own.spent(), self._other.spent()
+        return own[0] + other[0], own[1] + other[1], own[2] + other[2]
+
+
+class Trial:
+    """The changed fork is saved among the runs. The control lasts only until `close`.
+
+    Both borrow the embedder of `run`, which is loaded already. `run` itself does not move.
+    """
+
+    def __init__(self, run: Run, tick: int, command: str) -> None:
+        self.start = tick
+        self._run = run
+        self._gateways: list[Gateway] = []
+        run.embedder.wait()
+        run.embedder.flush()
+        self.forked = fork_run(run.journal, tick)
+        folder = Path(self.forked.folder)
+        with ExitStack() as undo:
+            undo.callback(library.delete_run, folder)
+            with ExitStack() as held:
+                held.enter_context(closing(RunLock(folder)))
+                held.callback(shutil.rmtree, folder / _CONTROL_FOLDER, ignore_errors=True)
+                self.changed = held.enter_context(Journal.open(folder))
+                self.control = held.enter_context(
+                    fork(self.changed, tick, folder / _CONTROL_FOLDER)
+                )
+                self._toolbox = held.enter_context(closing(self._open_toolbox(folder)))
+                changed = self._simulate(self.changed, self.control, held)
+                changed.command(command)
+                changed.commit()
+                self._sides = self._simulate(self.control, self.changed, held), changed
+                self._toolbox.poll_once(_POLL_SECONDS)
+                self._held = held.pop_all()
+            undo.pop_all()
+
+    @property
+    def note(self) -> str:
+        return self._gateways[0].meter().brief if self._gateways else ""
+
+    def run_on(self, until: int, seconds: float) -> None:
+        """Step towards `until` for about `seconds`. Raises what holds a run up."""
+        deadline = time.monotonic() + seconds
+        control, changed = self._sides
+        try:
+            while changed.state.tick < until and time.monotonic() < deadline:
+                ahead = control.state.tick >= min(until, changed.state.tick + _LEAD)
+                if (side := changed if ahead else control).ready():
+                    side.step()
+                else:
+                    time.sleep(_NAP_SECONDS)
+        finally:
+            control.commit()
+            changed.commit()
+
+    def close(self, discard: bool = False) -> None:
+        with suppress(JournalFull):
+            self._held.close()
+        if discard:
+            library.delete_run(self.forked.folder)
+
+    def _open_toolbox(self, folder: Path) -> Toolbox:
+        settings, world = self._run.settings, creation(self.changed).world
+        return Toolbox(
+            settings=settings.plugins,
+            language=world.language,
+            feeds=world.feeds,
+            user_feeds=settings.feeds,
+            no_web=settings.no_web,
+            run_dir=folder,
+            may_post=False,
+            config_dir=config_file().parent,
+        )
+
+    def _simulate(self, journal: Journal, other: Journal, held: ExitStack) -> Simulation:
+        builtin = BuiltinMind()
+        minds, gateway = Minds(builtin, concurrency=1), None
+        if self._run.model_name:
+            from agentlife.sim.minds.llm.gateway import Gateway
+            from agentlife.sim.minds.llm.mind import LlmMind
+
+            gateway = Gateway(self._run.model, _Shared(journal.exchanges, other.exchanges))
+            minds = Minds(builtin, LlmMind(gateway, builtin), None, self._run.model.concurrency)
+        simulation = Simulation(journal, Streams(self._run.embedder), minds, self._toolbox)
+        held.callback(simulation.close)
+        if gateway:
+            self._gateways.append(gateway)
+            held.callback(gateway.close)
+        return simulation
