@@ -43,7 +43,7 @@ def soup_of(markup: str) -> BeautifulSoup:
 
     warnings.filterwarnings("ignore", category=UnusualUsageWarning)
     # The closing comment ends any tag, quote or comment left open, on which the parser crawls.
-    bounded = "<".join(markup.split("<", _MOST_TAGS)[:_MOST_TAGS]) + "<!--\"'>-->"
+    bounded = "<".join(markup.split("<", _MOST_TAGS)[:_MOST_TAGS]) + "<!--\"'-->"
     try:
         return BeautifulSoup(bounded, "html.parser")
     except (ParserRejectedMarkup, ValueError):
