@@ -145,3 +145,18 @@ def test_a_cut_off_reply_is_marked(server, name):
 def test_ollama_is_given_room_for_long_prompts(server):
     gateway(server, "ollama/llama3.2").send(REQUEST)
     assert server.received[0].body["options"]["num_ctx"] >= 8192
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_nothing_but_the_chosen_server_is_contacted(server, name, monkeypatch):
+    resolve, strays = socket.getaddrinfo, []
+
+    def only_the_server(host, port, *more, **options):
+        if f"http://{host}:{port}" != server.root:
+            strays.append((host, port))
+            raise OSError("not this test's server")
+        return resolve(host, port, *more, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_the_server)
+    assert gateway(server, name).send(REQUEST).text
+    assert strays == []

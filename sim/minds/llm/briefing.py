@@ -10,6 +10,7 @@ from agentlife.sim.minds.llm.prompt import Prompt, clip, quoted
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled
 
 _NEED_LEVELS = (15, 35, 60)
+_CANDIDATES = 60  # enough to get past a long run of routine memories
 
 
 class Briefing(Prompt):
@@ -36,7 +37,7 @@ class Briefing(Prompt):
         count *= self.depth
         said = {memory.text for memory in (*self.numbered, *besides)}
         found: list[Memory] = []
-        for memory, scores in self.memories.recall(query, count * 4 + len(said)):
+        for memory, scores in self.memories.recall(query, _CANDIDATES * self.depth):
             if memory in self.numbered:
                 self.recalled.setdefault(memory.id, scores)
             elif memory.text not in said and skip.isdisjoint(_sorts(memory)) and len(found) < count:
@@ -113,12 +114,14 @@ class Briefing(Prompt):
         jobs = {seen.name: seen.job for seen in self.brief.company}
         self.section("people", (self._person(name, jobs.get(name, "")) for name in names))
 
-    def show_now(self, *more: str, full: bool = True, at: int | None = None) -> None:
+    def show_now(
+        self, *more: str, full: bool = True, in_mind: bool = True, at: int | None = None
+    ) -> None:
         """Time, place and state of mind; if `full`, also the body and the surroundings."""
         brief = self.brief
         tick = brief.tick if at is None else at
         lines = [
-            self.line("working_memory", brief.working_memory),
+            self.line("working_memory", brief.working_memory if in_mind else ""),
             self.line("where", brief.place, when=self.date_and_time(tick)),
         ]
         if full:

@@ -54,8 +54,10 @@ class Budget:
 
 
 def money(microdollars: int) -> str:
-    places = 4 if 0 < microdollars < 10_000 else 2
-    return f"${microdollars / 1_000_000:,.{places}f}"
+    """In cents, or to two figures where that is finer: $2.00, $0.039, $0.0025."""
+    places = 2 + (microdollars < 100_000) + (microdollars < 10_000)
+    whole, _, fraction = f"{microdollars / 1_000_000:,.{places}f}".partition(".")
+    return f"${whole}.{fraction.rstrip('0'):0<2}"
 
 
 def count(number: int) -> str:

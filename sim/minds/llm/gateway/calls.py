@@ -304,9 +304,12 @@ class Gateway:
         known = self._formats.get(this_kind) or self._formats.get(server)
         shape = (known or provider.first_format(endpoint)) if request.schema else "plain"
         key, room = settings.key_for(endpoint), _reply_room(request, endpoint)
+        # Ollama answers one call at a time, so a call's time includes its wait for the others.
+        queue = max(len(self._tickets), 1) if endpoint.provider == "ollama_chat" else 1
+        timeout = settings.timeout * queue
         while True:
             try:
-                done = self._transport(Call(request, endpoint, key, shape, room, settings.timeout))
+                done = self._transport(Call(request, endpoint, key, shape, room, timeout))
             except Failure as failure:
                 if failure.cause not in ("format", "request") or shape == "plain":
                     raise

@@ -47,6 +47,7 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
         page.line("bystanders", question.bystanders),
         page.say("line.secrets") if guarded else "",
         full=False,
+        in_mind=opening,
     )
     shown = question.lines[-_LINES_SHOWN * page.depth :]
     said = [f"{line.speaker}: {page.clip(line.words, 300)}" for line in shown]
