@@ -50,7 +50,8 @@ def match(stage: Stage, agent: Agent, step: Step) -> Option | None:
     spec = stage.catalog.actions.get(step.action)
     if best is None or spec is None:
         return best
-    if spec.aim in ("person", "item", "occasion") and step.target and misfit(best)[0]:
+    particular = spec.aim in ("person", "item", "occasion") or spec.name == "repair"
+    if particular and step.target and misfit(best)[0]:
         return None
     return None if spec.aim == "place" and step.place != best.place else best
 

@@ -55,7 +55,7 @@ def end(stage: Stage, run: ProcedureRun, reason: str) -> None:
         talk.close(stage, stage.state.conversations[run.id])
     alone = _alone(stage, run)
     text = "" if alone else stage.say("procedure.ends", thing=run.procedure, reason=reason)
-    stage.emit(e.ProcedureMoved(run.id, run.procedure, "", agent=alone, text=text))
+    stage.emit(e.ProcedureMoved(run.id, run.procedure, "", reason=reason, agent=alone, text=text))
 
 
 def excuse(stage: Stage, agent: Agent) -> None:

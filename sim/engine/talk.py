@@ -218,6 +218,16 @@ def _has_something_new_for(stage: Stage, agent: Agent, other: Agent) -> bool:
     return stage.clock.minutes(stage.tick - tie.last_talk) >= _SAME_PERSON * 100 // frequency
 
 
+def _in_a_washroom(stage: Stage, agent: Agent) -> bool:
+    """A room with a toilet and little else; a one-room home or a whole inn is not one."""
+    state = stage.state
+    kinds = [
+        state.kinds[state.objects[o].kind] for o in stage.space.objects_in.get(agent.place, ())
+    ]
+    bases = {kind.base or kind.name for kind in kinds}
+    return "toilet" in bases and bases.isdisjoint(("bed", "stove", "table", "sofa"))
+
+
 def _appeal(stage: Stage, agent: Agent, other: Agent) -> int:
     liking = agent.ties[other.name].liking if other.name in agent.ties else 0
     leaning = agent.leanings.get(f"person:{other.name}", 0)

@@ -420,6 +420,7 @@ class ProcedureMoved(Event):
     procedure: str
     state: str
     run: ProcedureRun | None = None
+    reason: str = ""  # why it ended; a run holds why it last moved
 
 
 class ProcedureProgressed(Event):

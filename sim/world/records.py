@@ -50,6 +50,7 @@ class Weighed(Record, array_like=True):
     label: str
     score: int
     reasons: str = ""
+    step: int = 0  # which of the decision's steps it was weighed for
 
 
 class Step(Record):
