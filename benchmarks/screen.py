@@ -166,7 +166,10 @@ def _cpu(seconds: float, embeddings: tuple[str, ...]) -> Iterator[Figure]:
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    os.environ.pop("NO_COLOR", None)
+    for name in ("NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
+    with _watching("studio"):
+        pass  # The first launch compiles the modules.
     yield _launch(3 if quick else 7)
     yield _latency(40 if quick else 200)
     yield from _output(15 if quick else 60)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -24,14 +25,19 @@ from agentlife.tui.drawing.look import Look
 from agentlife.tui.palette import Palette
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.screens.main import MainScreen
-from agentlife.tui.surroundings import detect_look, restoring_on_signals, shows_letters
+from agentlife.tui.surroundings import (
+    detect_look,
+    read_keys_forgivingly,
+    restoring_on_signals,
+    shows_letters,
+)
 from agentlife.tui.terminal import AsciiFilter, Mirror, Written
 from agentlife.tui.themes import theme_for
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
-# Frames come no faster than this, in seconds, which leaves the loop free for keys.
-_FRAME_GAP = 0.06
+# Seconds between frames, which leave the loop free for keys. A racing world changes far more cells.
+_FRAME_GAP, _RACING_FRAME_GAP = 0.06, 0.2
 
 
 class Door(Protocol):
@@ -150,7 +156,8 @@ class Viewer(App[str]):
         try:
             async for frame in client.frames():
                 self._take(frame)
-                await asyncio.sleep(_FRAME_GAP)
+                racing = frame.status.speed in ("10", "30", "full") and not frame.status.paused
+                await asyncio.sleep(_RACING_FRAME_GAP if racing else _FRAME_GAP)
         except HostGone as gone:
             if client is self.client and not self.main.run.leaving:
                 self.main.run.host_gone(gone)
@@ -237,6 +244,8 @@ def run_app(opening: Door, ascii_only: bool = False) -> str | None:
     viewer = Viewer(
         opening, replace(look, ascii_only=ascii_only or look.ascii_only), shows_letters()
     )
+    read_keys_forgivingly()
+    gc.freeze()  # Otherwise a full collection walks every module, and a key waits for it.
     with restoring_on_signals():
         farewell = viewer.run()
     if viewer.failure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import locale
 import os
 import signal
@@ -9,9 +10,11 @@ import sys
 import termios
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from types import FrameType
 
 from rich.console import Console
+from textual.drivers import linux_driver
 
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.folders import config_file
@@ -40,6 +43,16 @@ def shows_letters() -> bool:
         return bool("字".encode(_encoding()))
     except (UnicodeError, LookupError):
         return False
+
+
+def read_keys_forgivingly() -> None:
+    """Textual reads keys as strict UTF-8, so one accent from a Latin-1 terminal would end it."""
+    try:
+        codec = codecs.lookup(_encoding())
+    except LookupError:
+        codec = codecs.lookup("ascii")
+    decoder = codecs.getincrementaldecoder("utf-8" if codec.name == "ascii" else codec.name)
+    vars(linux_driver)["getincrementaldecoder"] = lambda _: partial(decoder, "replace")
 
 
 def _prefers_dark() -> bool:

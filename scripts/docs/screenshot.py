@@ -1,9 +1,10 @@
 """Takes docs/screenshot.png from a real run in tmux: `python scripts/docs/screenshot.py`.
 
-It needs tmux and rsvg-convert. The stove breaks, and the picture is taken once people talk of it.
+It needs tmux and rsvg-convert. The shower breaks, and the picture is taken once people talk of it.
 """
 
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -32,16 +33,15 @@ def main(home: str) -> None:
         deadline = time.monotonic() + 300
         while time.monotonic() < deadline:
             captured = tmux("capture-pane", "-p", "-e", "-N")
-            if all(sign in Text.from_ansi(captured).plain for sign in signs):
+            if all(re.search(sign, Text.from_ansi(captured).plain) for sign in signs):
                 return captured
             time.sleep(0.05)
         raise SystemExit(f"The screen never showed {signs}.")
 
-    watch = [*COMMAND, "house", "--seed", "1", "--at", "08:05 break stove"]
+    watch = [*COMMAND, "house", "--seed", "1", "--at", "07:40 break shower"]
     tmux("new", "-d", "-x", str(COLUMNS), "-y", str(ROWS), shlex.join(watch))
     try:
-        capture_when("✗", "stove")
-        captured = capture_when("─▼─", "” ", "stove")
+        captured = capture_when(r"✗", r"─[▼▲]─", r"” .*shower")
     finally:
         tmux("kill-server")
     picture = svg_of(captured, COLUMNS, ROWS).encode()

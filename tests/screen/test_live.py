@@ -1,8 +1,12 @@
 """The screen on a real host."""
 
+import random
+
 import pytest
+from rich.cells import cell_len
 
 from agentlife.sim.runs.lock import holder
+from agentlife.tui.keys import keys_of
 from agentlife.worldmaps.loader import load_world
 from tests.screen.scenes import FLAT
 from tests.support.hosts import live_host, until
@@ -94,3 +98,20 @@ async def test_playing_a_character_and_handing_it_back(flat):
         await until(lambda: screen.frame.agents["Wren"].action == "weave")
         await screen.press("y")
         await until(lambda: not screen.frame.agents["Wren"].played)
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("world", "size"), [("studio", (44, 13)), ("town", (120, 36)), ("jianghu", (80, 24))]
+)
+async def test_no_run_of_keys_ends_the_app(world, size):
+    chance = random.Random(f"{world}{size}")
+    elsewhere = ("view.", "run.", "god.what_if")
+    async with live_screen(world, size, speed="30") as screen:
+        main = screen.app.main
+        for _ in range(400):
+            table = keys_of("type" if main.prompt.current else main.mode)
+            keys = [name for name, key in table.items() if not key.action.startswith(elsewhere)]
+            await screen.press(chance.choice([*keys, "a", "字"] if main.prompt.current else keys))
+        assert screen.app.is_running
+        assert {cell_len(line) for line in screen.lines} == {size[0]}

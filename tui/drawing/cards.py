@@ -81,14 +81,16 @@ def person_card(
 
 
 def _footnotes(sheet: Sheet, agent: AgentView, words: Words, look: Look) -> None:
-    """On the bottom edge: a fallback mark or the most pressing want, and the place."""
+    """On the bottom edge: a fallback mark or a pressing want, and the place or the needs."""
     x, y = 1, sheet.height - 1
     need = min(agent.needs, key=agent.needs.__getitem__, default="")
     if agent.mind == "fallback":
         x = sheet.put(2, y, " fallback ", look.chip("yellow"))
     elif need and agent.needs[need] < DESPERATE:
         x = sheet.put(2, y, f" {words[f'no_{need}']} ", look.chip("red"))
-    if place := fit(printable(agent.place), sheet.width - x - 5):
+    if sheet.height < 5 and x == 1:
+        sheet.spans(2, y, _need_strip(agent, words, look, sheet.width - 4), sheet.width - 2)
+    elif place := fit(printable(agent.place), sheet.width - x - 5):
         sheet.put(sheet.width - width_of(place) - 4, y, f" {place} ", look.ink("muted"))
 
 

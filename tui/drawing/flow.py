@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from agentlife.sim.protocol.procedures import Course, Standing
 from agentlife.tui.drawing.page import Line, Page, counted, lasting
+from agentlife.tui.drawing.sheet import span_width
 from agentlife.worldmaps.model import Condition, Procedure, ProcedureState, Transition
 
 _TURNS = {"order": "in order", "chance": "by chance", "controller": "as the controller chooses"}
@@ -31,7 +32,7 @@ def states_of(standing: Standing) -> list[ProcedureState]:
     return list({state.name: state for state in (*standing.procedure.states, *added)}.values())
 
 
-def write_graph(page: Page, standing: Standing) -> None:
+def write_graph(page: Page, standing: Standing, height: int) -> None:
     """States down the page, each with its ways out. Other jumps run along the left margin."""
     states, courses = states_of(standing), standing.courses
     taken = {(a.state, b.state) for c in courses for a, b in pairwise(c.moves)}
@@ -40,26 +41,48 @@ def write_graph(page: Page, standing: Standing) -> None:
     following = {a.name: b.name for a, b in pairwise(states)}
     jumps = sum(way.to != following.get(s.name) for s in states for way in s.transitions)
     full, page.width = page.width, page.width - min(jumps, 6) * 2 - 1
+    boxed = sum(3 + max(1, len(state.transitions)) for state in states) <= height
     for state in states:
-        rows[state.name] = len(page.lines)
+        rows[state.name] = len(page.lines) + boxed
         with page.item(state.name):
-            page.row(*_node(page, standing, state))
+            if boxed:
+                _box(page, standing, state)
+            else:
+                page.row(*_node(page, standing, state))
         onward = [way for way in state.transitions if way.to == following.get(state.name)]
-        rail = page.say("│ " if onward else "  ", "line")
-        for way in sorted(state.transitions, key=lambda way: way in onward):
+        inset = "  " * boxed
+        rail = page.say(inset + ("│ " if onward else "  "), "line")
+        ways = sorted(state.transitions, key=lambda way: way in onward)
+        for way in ways:
             went = (state.name, way.to) in taken
             if way in onward:
-                lead, target = page.say("▼ ", "green" if went else "grey"), ""
+                lead, target = page.say(f"{inset}▼ ", "green" if went else "grey"), ""
             else:
+                fork = "╯ " if way is ways[-1] else "┤ "
                 arcs.append(_Arc(len(page.lines), way.to, went))
-                lead, target = page.say("┤ " if onward else "╯ ", "line"), f"to {_title(way.to)}: "
+                lead, target = (
+                    page.say("──" * boxed + fork, "green" if went else "line"),
+                    f"to {_title(way.to)}: ",
+                )
             words = page.say(target, "green" if went else "grey"), page.quiet(_way(way))
             page.text(*words, lead=[lead], hang=[rail], most=2)
         if not state.transitions:
-            page.row(page.say("■ ", "grey"), page.quiet("the end"))
+            page.row(page.say(f"{inset}■ ", "grey"), page.quiet("the end"))
             page.gap()
     page.width = full
     _draw_arcs(page, arcs, rows)
+
+
+def _box(page: Page, standing: Standing, state: ProcedureState) -> None:
+    current = any(course.live and course.run.state == state.name for course in standing.courses)
+    hue, inner = "orange" if current else "line", page.width - 2
+    title = [page.say("╭ ", hue), *_node(page, standing, state), page.say(" ")]
+    page.row(*title, page.say("─" * (inner + 1 - span_width(title)) + "╮", hue))
+    about = page.say(
+        state.goal or ", ".join(map(_title, state.actions)), "text" if current else "muted"
+    )
+    page.row(page.say("│ ", hue), about, right=[page.say("│", hue)])
+    page.row(page.say("╰─┬" + "─" * (inner - 2) + "╯", hue))
 
 
 def _node(page: Page, standing: Standing, state: ProcedureState) -> Line:
@@ -71,7 +94,13 @@ def _node(page: Page, standing: Standing, state: ProcedureState) -> Line:
         return [mark, page.say(_title(state.name), bold=True), added]
     chip = f" {page.say(_title(state.name))[0]} ", page.look.chip("orange")
     who = page.names([n for course in here for n in course.run.cast] * standing.procedure.each)
-    return [page.say("● ", "orange"), chip, page.say(" now ", "orange"), *who, added]
+    return [
+        page.say("● ", "orange"),
+        chip,
+        page.say(" now" + " " * bool(who), "orange"),
+        *who,
+        added,
+    ]
 
 
 def _draw_arcs(page: Page, arcs: Sequence[_Arc], rows: dict[str, int]) -> None:
@@ -113,7 +142,7 @@ def write_state(page: Page, standing: Standing, name: str) -> None:
     for role, names in procedure.roles.items():
         page.text(*page.names(names), lead=[page.quiet(f"{role} ".ljust(11))])
     if courses:
-        page.heading("Moves", f"run {counted(standing.times, 'time')}")
+        page.heading("Moves", counted(standing.times, "run") + " so far")
     moves = sorted(((m, c) for c in courses for m in c.moves), key=lambda pair: pair[0].seq)
     for move, course in moves:
         who = [*page.names(list(course.run.cast)), page.say(" ")] * procedure.each

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from agentlife.tui.drawing.site import Site, bounds
+from agentlife.tui.drawing.site import SIDES, Site, bounds
 from agentlife.tui.drawing.text import fit, printable, width_of, wrap
-from agentlife.worldmaps.model import WALL, WATER, Place, Rect
+from agentlife.worldmaps.model import DOOR, WALL, WATER, Place, Rect, Tile
 
 _SEARCH = 40  # tiles each way that are searched for a free spot in a vast place
+_TRIED = 40
 
 
 class Label(NamedTuple):
@@ -34,54 +35,77 @@ class Labels:
     def __init__(self, site: Site, tile_width: int, tile_height: int) -> None:
         self.site, self.tile_width, self.tile_height = site, tile_width, tile_height
         self._boxes = place_boxes(site)
-        self._found: dict[str, list[Label]] = {}
+        self._options: dict[str, list[list[Label]]] = {}
 
-    def within(self, x0: int, y0: int, x1: int, y1: int) -> list[Label]:
+    def within(self, corner: Tile, opposite: Tile, standing: Container[Tile]) -> list[Label]:
+        """The names in an area, each moved aside if someone is `standing` on it."""
         labels = []
+        (x0, y0), (x1, y1) = corner, opposite
         for name, (x, y, width, height) in self._boxes.items():
             if x <= x1 + 1 and y <= y1 + 1 and x + width >= x0 and y + height >= y0:
-                if name not in self._found:
-                    self._found[name] = self._place(self.site.places[name])
-                labels += self._found[name]
+                if name not in self._options:
+                    self._options[name] = self._ways_to_write(self.site.places[name]) or [[]]
+                options = self._options[name]
+                clear = (lines for lines in options if not self._covered(lines, standing))
+                labels += next(clear, options[0])
         return sorted(labels, key=lambda label: label.building)
 
-    def _place(self, place: Place) -> list[Label]:
-        name, box = printable(self.site.short_name(place)), self._boxes[place.name]
-        if place.name in self.site.buildings:
-            on_wall = self._on_wall(name, box, building=True)
-            if on_wall or not place.rects:
-                return on_wall
-        return self._on_floor(place, name, box)
+    def _covered(self, lines: list[Label], standing: Container[Tile]) -> bool:
+        return any(
+            (x // self.tile_width, line.y // self.tile_height) in standing
+            for line in lines
+            for x in range(line.x, line.x + width_of(line.text))
+        )
 
-    def _on_floor(self, place: Place, name: str, box: Rect) -> list[Label]:
-        site = self.site
+    def _ways_to_write(self, place: Place) -> list[list[Label]]:
+        """The best first. Each is one line or two."""
+        name, box = printable(self.site.short_name(place)), self._boxes[place.name]
+        building = place.name in self.site.buildings
+        on_wall = self._on_wall(name, box, building) if building or not place.inside else []
+        if building and (on_wall or not place.rects):
+            return [on_wall]
+        runs, length = self._free_runs(place, box), -(-width_of(name) // self.tile_width)
+        spots = [_Run(x + n, y, length) for x, y, tiles in runs for n in range(tiles - length + 1)]
+        spots = sorted(spots, key=lambda spot: _off_centre(spot, box))[:_TRIED]
+        spots.sort(key=lambda spot: _off_centre(spot, box) + self._traffic(spot))
+        ways = [[self._centred(spot, name)] for spot in spots] or self._on_two_lines(name, runs)
+        ways += [on_wall] * bool(on_wall)
+        if not ways and runs:
+            longest = max(runs, key=lambda run: run.length)
+            room, last = longest.length * self.tile_width, name.rpartition(" ")[2]
+            shortened = last if width_of(last) <= room else fit(name, room)
+            ways += [[self._centred(longest, shortened)]] * (room >= 4)
+        return ways
+
+    def _free_runs(self, place: Place, box: Rect) -> list[_Run]:
+        site, (left, top, width, height) = self.site, box
 
         def free(x: int, y: int) -> bool:
-            open_ground = site.terrain(x, y) not in (WALL, WATER) and (x, y) not in site.things
-            return open_ground and site.place_at(x, y) == place.name
+            bare = site.terrain(x, y) not in (WALL, DOOR, WATER) and (x, y) not in site.things
+            return bare and site.place_at(x, y) == place.name
 
-        left, top, width, height = box
         rows = range(top, top + min(height, _SEARCH))
         runs = [run for y in rows for run in _runs(left, y, min(width, _SEARCH), free)]
-        if not runs:
-            return []
-        centre = (left + min(width, _SEARCH) / 2, top + (len(rows) - 1) / 2)
-        runs.sort(key=lambda run: abs(run.x + run.length / 2 - centre[0]) + abs(run.y - centre[1]))
-        for run in runs:
-            if run.length * self.tile_width >= width_of(name):
-                return [self._centred(run, name)]
+        return sorted(runs, key=lambda run: _off_centre(run, box))
+
+    def _on_two_lines(self, name: str, runs: list[_Run]) -> list[list[Label]]:
         for run in runs:
             lines = wrap(name, run.length * self.tile_width)
-            below = all(free(run.x + step, run.y + 1) for step in range(run.length))
-            if len(lines) == 2 and " ".join(lines) == name and (below or self.tile_height > 1):
+            room_below = self.tile_height > 1 or any(
+                y == run.y + 1 and x <= run.x and x + length >= run.x + run.length
+                for x, y, length in runs
+            )
+            if len(lines) == 2 and " ".join(lines) == name and room_below:
                 first, second = (self._centred(run, line) for line in lines)
-                return [first, second._replace(y=first.y + 1)]
-        longest = max(runs, key=lambda run: run.length)
-        on_wall = [] if place.inside else self._on_wall(name, box, building=False)
-        room = longest.length * self.tile_width
-        if width_of(last := name.rpartition(" ")[2]) <= room:
-            name = last
-        return on_wall or ([self._centred(longest, fit(name, room))] if room >= 4 else [])
+                return [[first, second._replace(y=first.y + 1)]]
+        return []
+
+    def _traffic(self, run: _Run) -> int:
+        """How many of these tiles are beside furniture, where someone may stand for hours."""
+        return sum(
+            any((x + dx, run.y + dy) in self.site.things for dx, dy in SIDES)
+            for x in range(run.x, run.x + run.length)
+        )
 
     def _centred(self, run: _Run, text: str) -> Label:
         spare = run.length * self.tile_width - width_of(text)
@@ -107,6 +131,12 @@ def place_boxes(site: Site) -> dict[str, Rect]:
         if place.inside in rects:
             rects[place.inside] += place.rects
     return {name: bounds(own) for name, own in rects.items() if own}
+
+
+def _off_centre(run: _Run, box: Rect) -> float:
+    left, top, width, height = box
+    across = run.x + run.length / 2 - left - min(width, _SEARCH) / 2
+    return abs(across) + abs(run.y - top - (min(height, _SEARCH) - 1) / 2)
 
 
 def _runs(left: int, y: int, width: int, wanted: Callable[[int, int], bool]) -> Iterator[_Run]:

@@ -35,7 +35,6 @@ _HUES = {
 _AGENT_HUES = ("orange", "sky", "pink", "lime", "purple", "yellow", "teal", "red", "blue", "green")
 _AGENT_SIXTEEN = ("yellow", "cyan", "magenta", "green", "bright_blue", "bright_red")
 _QUIET = frozenset(("muted", "line"))
-_NIGHT = ("#070a18", "#4a5280")
 
 
 class Ink(NamedTuple):
@@ -96,11 +95,7 @@ class Look:
             return ink
         if self.colours != "full":
             return ink._replace(dim=darkness == 1)
-        night, amount = _NIGHT[not self.dark], darkness * (0.42 if self.dark else 0.35)
-        return ink._replace(
-            fg=_mix(ink.fg or self.colour("text"), night, amount),
-            bg=ink.bg and _mix(ink.bg, night, amount),
-        )
+        return _darkened(ink, self.dark, darkness)
 
 
 @cache
@@ -114,6 +109,13 @@ def style_of(ink: Ink) -> Style:
         underline=ink.underline or None,
         reverse=ink.reverse or None,
     )
+
+
+@lru_cache(maxsize=4096)
+def _darkened(ink: Ink, dark_page: bool, darkness: float) -> Ink:
+    night, amount = ("#070a18", 0.42) if dark_page else ("#4a5280", 0.35)
+    fg = _mix(ink.fg or Look(dark_page).colour("text"), night, amount * darkness)
+    return ink._replace(fg=fg, bg=ink.bg and _mix(ink.bg, night, amount * darkness))
 
 
 @lru_cache(maxsize=4096)

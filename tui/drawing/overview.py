@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from math import ceil
 
 from agentlife.tui.drawing.furniture import hue_of
@@ -55,10 +56,9 @@ class Overview:
             if darkness:
                 cells = [(char, self.look.at_night(ink, darkness / 2)) for char, ink in cells]
             sheet.lay(columns.start - left, y - top, cells)
-        self._name_places(sheet, left, top)
         return sheet
 
-    def _name_places(self, sheet: Sheet, left: int, top: int) -> None:
+    def name_places(self, sheet: Sheet, left: int, top: int, standing: Container[Tile]) -> None:
         """Public places come first, and a name that would cover another is left out."""
         taken: set[tuple[int, int]] = set()
         site, ink = self.site, self.look.ink("text", bg="page")

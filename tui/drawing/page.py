@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -16,6 +17,7 @@ Line = list[Span]
 Part = str | Span
 
 _WEEK_DAYS = 6
+_PADDING = re.compile(r"(^ +| +$|  +)")
 
 
 class Page:
@@ -32,8 +34,10 @@ class Page:
     # Pieces of a line
 
     def say(self, text: str, hue: str = "text", bold: bool = False, italic: bool = False) -> Span:
-        if not (text.isascii() and text.isprintable()) and (words := text.strip(" ")):
-            text = text.replace(words, printable(words), 1)
+        if not (text.isascii() and text.isprintable()):
+            pieces = _PADDING.split(text)
+            pieces[::2] = map(printable, pieces[::2])
+            text = "".join(pieces)
         return text, self.look.ink(hue, bold=bold, italic=italic)
 
     def quiet(self, text: str) -> Span:
@@ -100,11 +104,11 @@ class Page:
 
     def verbatim(self, text: str, hue: str = "text") -> None:
         """Text with its own line breaks and indentation, folded only where it is too wide."""
-        rule = self.say("│ ", "line")
+        rule, folded = self.say("│ ", "grey"), self.say("  ")
         for line in text.expandtabs(4).split("\n"):
             indent = min(len(line) - len(line.lstrip(" ")), self.width // 2)
             self.text(
-                self.say(clean(line), hue), lead=[rule, " " * indent], hang=[rule, " " * indent]
+                self.say(clean(line), hue), lead=[rule, " " * indent], hang=[folded, " " * indent]
             )
 
     def heading(self, title: str, note: str = "") -> None:

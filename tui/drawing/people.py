@@ -133,7 +133,11 @@ class Figures:
         places = [place for place in places if not _overlaps(place, bubbles)]
         if not places:
             return False
-        box = min(places, key=lambda place: _overlaps(place, self.boxes.values()))
+        site, size = self.plan.site, (self.plan.tile_width, self.plan.tile_height)
+        broken = [
+            (*self.cell(t.tiles[0]), *size) for t in site.objects if t.tiles and t.state == "broken"
+        ]
+        box = min(places, key=lambda place: _overlaps(place, [*self.boxes.values(), *broken]))
         edge = look.ink(look.agent_colour(agent.number), bg="page")
         bubble = Sheet(width, height, edge)
         bubble.border(edge)

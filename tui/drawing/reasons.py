@@ -112,13 +112,22 @@ def _circumstances(page: Page, why: Explanation) -> None:
 def _options(page: Page, reasons: Reasons) -> None:
     if not reasons.weighed:
         return
+    if reasons.mind in ("llm", "human"):  # they choose, and give no scores
+        page.heading("Options weighed")
+        for option in reasons.weighed:
+            if option.score:
+                page.text(page.say(option.label, bold=True), lead=[page.say("✓ ", "green")])
+        if others := [option.label for option in reasons.weighed if not option.score]:
+            page.text(page.quiet(" · ".join(others)), lead=[page.quiet("○ ")])
+        return
     best = max(option.score for option in reasons.weighed)
-    page.heading("Options weighed", "score" if best > 0 else "")
+    several = reasons.kind in ("plan", "steps")
+    page.heading("Options weighed", "for the first of the steps planned then" * several)
     width = min(page.width // 2 - 6, max(width_of(option.label) for option in reasons.weighed))
     for option in reasons.weighed:
         hue = "green" if option.score == best else "grey"
         bar = page.bar(option.score / best if best > 0 else 0, 8, hue)
-        lead = [*bar, page.say(f" {option.score / 100:5.2f}  ")]
+        lead = [*bar, page.say(f" {option.score:>4}  ")]
         if width_of(option.label) <= width:
             label = page.say(pad(option.label, width + 2), bold=option.score == best)
             page.text(page.quiet(option.reasons), lead=[*lead, label])

@@ -86,8 +86,9 @@ def write_inward(page: Page, inward: Inward) -> None:
     page.row(*progress, page.quiet(f" importance {inward.unreflected} of {inward.threshold}"))
     if inward.leanings:
         page.heading("Leanings", "drawn from insights; they sway choices")
+    strongest = max([25, *map(abs, inward.leanings.values())])
     for key, value in sorted(inward.leanings.items(), key=lambda pair: -pair[1]):
         kind, _, subject = key.partition(":")
         named = page.name(subject) if kind == "person" else page.say(subject.replace("_", " "))
-        bar = page.bar(abs(value) / 100, 10, "green" if value > 0 else "red")
+        bar = page.bar(abs(value) / strongest, 10, "green" if value > 0 else "red")
         page.row(*bar, f" {value:+4} ", named, page.quiet(f" {kind}"))

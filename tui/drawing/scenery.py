@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from functools import partial
 
 from agentlife.tui.drawing.furniture import picture
 from agentlife.tui.drawing.labels import Labels
 from agentlife.tui.drawing.look import Ink, Look
 from agentlife.tui.drawing.sheet import Cell, Row, Sheet
-from agentlife.tui.drawing.site import AROUND, Site, bounds
+from agentlife.tui.drawing.site import AROUND, SIDES, Site, bounds
 from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, ROAD, VOID, WALL, WATER, Thing, Tile
 
 TERRAIN_NAMES = {
@@ -24,7 +25,6 @@ TERRAIN_NAMES = {
 # Indexed by which sides join: north 1, east 2, south 4, west 8.
 _JOINTS = "■╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
 _BUILT = (WALL, DOOR)
-_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _ROOM_HUES = ("wood", "blue", "teal", "orange", "purple", "yellow", "sky", "pink")
 # Hue, strength of the wash, and the marks scattered over it, in Unicode and in ASCII.
 _OUTDOORS = {
@@ -79,21 +79,25 @@ class Scenery:
             for line in range(self.tile_height):
                 row = [cell for tile in tiles for cell in tile[line]]
                 sheet.lay(x0 * self.tile_width - left, y * self.tile_height + line - top, row)
-        for label in self._labels.within(x0, y0, x1, y1):
+        return sheet
+
+    def name_places(self, sheet: Sheet, left: int, top: int, standing: Container[Tile]) -> None:
+        corner, opposite = (
+            self.tile_of(left, top),
+            self.tile_of(left + sheet.width, top + sheet.height),
+        )
+        for label in self._labels.within(corner, opposite, standing):
             ink = self.look.ink("text", bold=True) if label.building else self.look.ink("muted")
             sheet.put(label.x - left, label.y - top, label.text, ink)
-        return sheet
 
     def _lit_tile(self, x: int, y: int, darkness: float, lit: frozenset[str]) -> list[Row]:
         if darkness and self._in_light(x, y, lit):
             darkness = 0
-        key = (x, y, darkness)
-        if key not in self._tiles:
-            rows = self.tile(x, y)
-            if darkness:
-                rows = [[(c, self.look.at_night(ink, darkness)) for c, ink in row] for row in rows]
-            self._tiles[key] = rows
-        return self._tiles[key]
+        if (x, y, darkness) not in self._tiles:
+            rows = self._tiles.get((x, y, 0)) or self._tiles.setdefault((x, y, 0), self.tile(x, y))
+            dimmed = partial(self.look.at_night, darkness=darkness)
+            self._tiles[x, y, darkness] = [[(c, dimmed(ink)) for c, ink in row] for row in rows]
+        return self._tiles[x, y, darkness]
 
     def _in_light(self, x: int, y: int, lit: frozenset[str]) -> bool:
         site = self.site
@@ -133,7 +137,7 @@ class Scenery:
     def _masonry(self, x: int, y: int) -> list[Row]:
         """A thin line through the tile, with each neighbour's ground running up to it."""
         site, look = self.site, self.look
-        north, east, south, west = joins = [self._joins(x, y, dx, dy) for dx, dy in _SIDES]
+        north, east, south, west = joins = [self._joins(x, y, dx, dy) for dx, dy in SIDES]
         joint = _JOINTS[sum(joined << side for side, joined in enumerate(joins))]
         across, down, ink = "━", "┃", look.ink("wall")
         if site.terrain(x, y) == DOOR:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from agentlife.worldmaps.model import DOOR, FLOOR, VOID, WALL, Kind, Place, Rect, Thing, Tile
 
+SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 

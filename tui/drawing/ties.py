@@ -15,13 +15,13 @@ from agentlife.tui.drawing.text import fit, initials, pad, printable, width_of
 
 # The least liking for each feeling, with its mark, its word and its hue.
 _FEELINGS = (
-    (40, "++", "fond", "green"),
+    (40, "▲", "fond", "green"),
     (10, "+", "likes", "teal"),
     (-9, "o", "knows", "grey"),
     (-24, "-", "cool", "orange"),
-    (-100, "--", "hostile", "red"),
+    (-100, "▼", "hostile", "red"),
 )
-_LONGEST_NAME, _FAINT_LINKS_SHOWN = 11, 70
+_LONGEST_NAME, _FAINT_LINKS_SHOWN = 11, 130
 
 
 def _feeling(tie: Tie) -> tuple[str, str, str]:
@@ -29,7 +29,7 @@ def _feeling(tie: Tie) -> tuple[str, str, str]:
 
 
 def _legend(page: Page) -> None:
-    page.text(*(page.say(f"{mark}\u00a0{word}  ", hue) for _, mark, word, hue in _FEELINGS))
+    page.row(*(page.say(f"{mark} {word}  ", hue) for _, mark, word, hue in _FEELINGS))
 
 
 def write_web(page: Page, network: Network, name: str, height: int) -> None:
@@ -39,7 +39,7 @@ def write_web(page: Page, network: Network, name: str, height: int) -> None:
     nearest = sorted(network.ties, key=lambda n: (n != name, -own.get(n, Tie()).familiarity))
     shown = set(nearest[: 2 * height])
     people = [person for person in network.ties if person in shown]
-    label = min(_LONGEST_NAME, max(map(width_of, people), default=0)) + 4
+    label = min(_LONGEST_NAME, max(map(width_of, people), default=0)) + 3
     seats = _ring(people, page.width, height, label)
     dots, sheet = Dots(), Sheet(page.width, height)
     links = [
@@ -172,7 +172,7 @@ def _gauges(page: Page, tie: Tie) -> Line:
 
 
 def write_density(page: Page, network: Network, height: int) -> None:
-    history, width, rows = network.density, page.width - 6, max(3, min(20, height - 5))
+    history, width, rows = network.density, page.width - 6, max(3, min(32, height - 4))
     ticks = [tick for tick, _ in history]
     samples = [
         history[bisect_right(ticks, network.tick * x // (width - 1)) - 1][1] for x in range(width)
@@ -186,7 +186,9 @@ def write_density(page: Page, network: Network, height: int) -> None:
         eighths = (round((sample / top * rows - row) * 8) for sample in samples)
         scale = f"{top * (row + 1) / rows:.2f}┤" if (rows - 1 - row) % 4 == 0 else "    │"
         area = "".join(blocks[max(0, min(8, part))] for part in eighths)
-        page.lines.append([page.quiet(scale), (area, page.look.ink("blue"))])
+        page.lines.append(
+            [page.quiet(scale), (area, page.look.ink(page.look.tint("blue", 0.7) or "blue"))]
+        )
     page.row(page.quiet("   0└" + "─" * width))
     axis, marks = Sheet(page.width, 1), 3 if width < 90 else 5
     for mark in range(marks if network.tick else 1):

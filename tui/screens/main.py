@@ -37,8 +37,7 @@ if TYPE_CHECKING:
     from agentlife.tui.app import Viewer
 
 _MODE_NAMES = {"look": "LOOK", "god": "GOD", "log": "LOG", "roster": "ROSTER", "choose": "PLAY"}
-_WITHOUT_A_RUN = ("run.quit", "run.help")
-_PANEL_GAP = 0.3  # seconds between redraws of the text panels while the world runs
+_PANEL_GAP = 0.4  # seconds between redraws of the text panels while the world runs
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
@@ -132,16 +131,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
         elif "panels" not in self._timers_by_name:
             self._after("panels", wait, self._redraw_panels)
         self._message.show(self._said or (Remark() if prompt else standing_remark(self)), prompt)
-        hints = footer_of("type" if prompt else self.mode)
-        if prompt:
-            absent = {"tab"} if not prompt.suggest else set()
-            hints = tuple(
-                h for h in hints if h[0] not in absent and (prompt.history or h[1] != "history")
-            )
-        self._keybar.show(hints, _MODE_NAMES.get(self.mode, ""))
+        self._keybar.show(self._hints(), _MODE_NAMES.get(self.mode, ""))
         counting = frame and (frame.status.thinking or (frame.turn and frame.turn.expires))
         if counting and "second" not in self._timers_by_name:
             self._after("second", 1, self.redraw)
+
+    def _hints(self) -> Sequence[tuple[str, str]]:
+        if not (prompt := self.prompt.current):
+            return footer_of(self.mode)
+        offered = {"complete": prompt.suggest, "history": prompt.history}
+        return [(key, label) for key, label in footer_of("type") if offered.get(label, True)]
 
     def _redraw_panels(self) -> None:
         self._panels_drawn = time.monotonic()
@@ -211,11 +210,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
     # What the user does
 
     def perform(self, key: Key, pressed: str = "") -> None:
+        if self.viewer.frame is None:
+            return
         self.tried.add(key.action)
         owner, _, name = key.action.partition(".")
         if owner == "view":
             self.open_view(name)
-        elif self.viewer.frame or key.action in _WITHOUT_A_RUN:
+        else:
             getattr(self._controls[owner], name)(*([pressed] if key.reads_key else []))
         self.redraw()
 
@@ -232,11 +233,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
         typed = event.character if event.is_printable and event.character else ""
         name = typed if typed.strip() else event.key
         key = keys_of("type" if self.prompt.current else self.mode).get(name)
-        if (
-            self.viewer.frame is None
-            and (self._typed_ahead or not key or key.action not in _WITHOUT_A_RUN)
-            and name != "ctrl+c"
-        ):
+        if self.viewer.frame is None:
+            if name == "ctrl+c" or (name == "q" and not self._typed_ahead):
+                self.run.quit()
             self._typed_ahead.append(event)
             return
         self._said = None

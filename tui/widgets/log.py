@@ -13,6 +13,7 @@ from agentlife.worldmaps.text import fold
 _KEPT = 5000
 _NOTABLE = 2
 _INDENT = 9
+_ROOM_FOR_THOUGHTS = 9  # rows from which the selected person's actions come with their thoughts
 _MARKS = {
     "god": ("◆", "yellow"),
     "action_failed": ("✗", "red"),
@@ -118,19 +119,28 @@ class LogView(Canvas):
 
     def _rows(self, frame: Frame, index: int, width: int) -> list[Row]:
         line = self.shown[index]
-        key = (line, width, self.look, index == self.cursor)
+        chosen = index == self.cursor
+        followed = line.agent == self.viewer.selected and self.size.height >= _ROOM_FOR_THOUGHTS
+        key = (line, width, self.look, chosen, followed)
         if key not in self._drawn:
             if len(self._drawn) > 400:
                 self._drawn.clear()
-            self._drawn[key] = self._draw_line(frame, line, width, index == self.cursor).rows
+            self._drawn[key] = self._draw_line(frame, line, width, chosen).rows
+            if (chosen or followed) and line.thought not in line.text:
+                self._drawn[key] += self._draw_thought(line.thought, width, 3 if chosen else 1).rows
         return self._drawn[key]
+
+    def _draw_thought(self, thought: str, width: int, most: int) -> Sheet:
+        rows = wrap(f"“{thought}”", width - _INDENT - 1, most)
+        sheet = Sheet(width, len(rows))
+        for y, row in enumerate(rows):
+            sheet.put(_INDENT, y, row, self.look.ink("muted", italic=True))
+        return sheet
 
     def _draw_line(self, frame: Frame, line: LogLine, width: int, chosen: bool) -> Sheet:
         look = self.look
         tag = "fallback: " if line.mind == "fallback" else ""
         text = tag + line.text
-        if chosen and line.thought and line.thought not in text:
-            text += f" “{line.thought}”"
         rows = wrap(text, width - _INDENT - 1, 4 if chosen else 3 if line.kind == "said" else 2)
         sheet = Sheet(
             width, max(1, len(rows)), look.ink(bg=look.tint("blue", 0.22) if chosen else "")

@@ -140,6 +140,7 @@ class MapView(Canvas):
         chosen = frame.agents.get(self.selected)
         if chosen:
             figures.route(chosen)
+        plan.name_places(sheet, *self._origin, self._standing(frame))
         for name, tile in reversed(self.spots.items()):
             figures.figure(frame.agents[name], tile, self._marks[name], name == self.selected)
         if chosen and len(frame.agents) > 1:
@@ -150,6 +151,12 @@ class MapView(Canvas):
             figures.speech(frame.agents, self.selected)
         self.in_view = [name for name in frame.agents if name in figures.boxes]
         return sheet
+
+    def _standing(self, frame: Frame) -> set[Tile]:
+        """The tiles of those who are not just passing, and that of the selected one's pointer."""
+        still = {n: at for n, at in self.spots.items() if frame.agents[n].phase != "walking"}
+        pointer = [(x, y - 1) for name, (x, y) in still.items() if name == self.selected]
+        return {*still.values(), *pointer * (len(frame.agents) > 1)}
 
     def _projection(self, frame: Frame) -> Scenery | Overview:
         site, level, look, (width, height) = self.site, self.level, self.look, self.size

@@ -63,7 +63,8 @@ class PeoplePanel(Canvas):
         others = len(frame.agents) - 1
         reading = 0
         if chosen.display:
-            reading = max(5, min(14, self._room - 10 - others * 6))
+            lines = cards.reading_lines(chosen.display, self.look, self._sheet.width - 4, 12)
+            reading = min(max(3, len(lines) + 2), max(5, self._room - 10 - others * 6))
         room = self._room - reading
         each = min(cards.FULL_CARD, (room - 5) // (others + 1))
         each = max(each, _SMALL_CARD if room >= (others + 1) * _SMALL_CARD + 2 else 4)
@@ -113,7 +114,7 @@ class PeoplePanel(Canvas):
     def _add_reading(self, agent: AgentView, height: int) -> None:
         if agent.display:
             lines = cards.reading_lines(agent.display, self.look, self._sheet.width - 4, height - 2)
-            self._add_panel(printable(agent.display.heading), lines, height)
+            self._add_panel(printable(agent.display.heading), lines, max(3, len(lines) + 2))
 
     def _add_roster(self, frame: Frame, agents: list[AgentView]) -> None:
         room, selected = self._room - 2, self.viewer.selected

@@ -1,0 +1,109 @@
+"""Branches and their differences in words, for the screen and the command line alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agentlife.sim.protocol.compare import AgentDifference, Difference, Pair, Parting
+from agentlife.sim.protocol.timeline import Branch
+from agentlife.sim.world.clock import Clock
+from agentlife.tui.drawing.page import lasting
+
+_MOST_TIES = 6
+
+
+class Contrast(NamedTuple):
+    """One row of a comparison. `topic` is given in the first row of each."""
+
+    topic: str
+    left: str
+    right: str
+    change: int = 0  # whether the right side is better or worse off, where that has a meaning
+
+
+def moment(clock: Clock, tick: int) -> str:
+    return f"{clock.time(tick):%a %d %H:%M}"
+
+
+def branch_cells(branch: Branch, clock: Clock) -> tuple[str, str, str, str]:
+    """Its name on its twig, where it came from, how far it has run, and what it changed."""
+    origin = "the original"
+    if branch.forked_at is not None:
+        origin = f"from {moment(clock, branch.forked_at)}"
+    notes = (branch.change, branch.orphan_of and f"its parent {branch.orphan_of} is gone")
+    reach = f"to {moment(clock, branch.tick)}" + (" live" if branch.live else "")
+    return branch.twig + branch.name, origin, reach, " · ".join(filter(None, notes))
+
+
+def world_contrasts(difference: Difference, clock: Clock) -> Iterator[Contrast]:
+    if difference.parting:
+        yield _parting("they part", difference.parting, clock, "nothing happens")
+    rows = [(f"{name} {a}", f"{name} {b}", 0) for name, (a, b) in difference.objects.items()]
+    yield from _under("objects", rows)
+
+
+def agent_contrasts(agent: AgentDifference, clock: Clock) -> Iterator[Contrast]:
+    if not all(agent.present):
+        left, right = ("lives here" if here else "is not in this world" for here in agent.present)
+        yield Contrast("", left, right)
+        return
+    if agent.parting:
+        yield _parting("first", agent.parting, clock, "between two things")
+    yield from _under(
+        "actions",
+        [
+            (f"{name} {lasting(a)}", f"{name} {lasting(b)} ({_signed_time(b - a)})", 0)
+            for action, (a, b) in agent.minutes.items()
+            if (name := action.replace("_", " "))
+        ],
+    )
+    needs = [_levels(need, pair) for need, pair in agent.needs.items() if pair[0] != pair[1]]
+    yield from _under("needs", needs)
+    beliefs = [(f"{what}: {a}", f"{what}: {b}", 0) for what, (a, b) in agent.beliefs.items()]
+    yield from _under("believes", beliefs)
+    known = [
+        [*texts, f"and {count - len(texts)} more"] if count > len(texts) else list(texts)
+        for texts, count in zip(agent.learned, agent.learned_counts, strict=True)
+    ]
+    longest = max(map(len, known))
+    left_only, right_only = (side + [""] * (longest - len(side)) for side in known)
+    yield from _under("knows", [(a, b, 0) for a, b in zip(left_only, right_only, strict=True)])
+    ties = []
+    for tie in agent.ties[:_MOST_TIES]:
+        if tie.liking[0] != tie.liking[1]:
+            ties.append(_levels(f"likes {tie.other}", tie.liking))
+        if tie.familiarity[0] != tie.familiarity[1]:
+            ties.append(_levels(f"knows {tie.other}", tie.familiarity))
+        if tie.views[0] != tie.views[1]:
+            left, right = (view and f"{tie.other}: {view}" for view in tie.views)
+            ties.append((left, right, 0))
+    if (rest := len(agent.ties) - _MOST_TIES) > 0:
+        ties.append(("", f"and {rest} more", 0))
+    yield from _under("ties", ties)
+
+
+def summary(agent: AgentDifference, clock: Clock) -> str:
+    if not agent.changed:
+        return "the same so far"
+    minutes = clock.minutes(sum(end - start for start, end in agent.apart))
+    return f"{lasting(minutes)} spent otherwise" if minutes else "differs"
+
+
+def _parting(topic: str, parting: Parting, clock: Clock, idle: str) -> Contrast:
+    left, right = (f"{moment(clock, parting.tick)} {line or idle}" for line in parting.lines)
+    return Contrast(topic, left, right)
+
+
+def _levels(what: str, pair: Pair) -> tuple[str, str, int]:
+    left, right = pair
+    return f"{what} {left}", f"{what} {right} ({right - left:+})", right - left
+
+
+def _signed_time(minutes: int) -> str:
+    return ("+" if minutes > 0 else "-") + lasting(abs(minutes))
+
+
+def _under(topic: str, rows: list[tuple[str, str, int]]) -> Iterator[Contrast]:
+    for index, row in enumerate(rows):
+        yield Contrast("" if index else topic, *row)
