@@ -13,6 +13,7 @@ from typing import NamedTuple
 GENESIS = bytes(32)
 CHECK_BYTES = 6
 COLUMNS = "last_seq, first_seq, first_tick, last_tick, packed, head, checks, data"
+INSERT = f"INSERT INTO blocks ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 class Link(NamedTuple):

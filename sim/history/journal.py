@@ -12,7 +12,16 @@ from typing import Any, Self
 
 import msgspec
 
-from agentlife.sim.history.blocks import COLUMNS, GENESIS, Block, Link, block_of, chain, pack
+from agentlife.sim.history.blocks import (
+    COLUMNS,
+    GENESIS,
+    INSERT,
+    Block,
+    Link,
+    block_of,
+    chain,
+    pack,
+)
 from agentlife.sim.history.database import FILE_NAME, Database, JournalDamaged, JournalFull
 from agentlife.sim.history.ledger import Ledger
 from agentlife.sim.world.events import NOTABLE, Event, decode_event, encode_event
@@ -24,7 +33,7 @@ Kinds = Iterable[str | type[Event]]
 
 # Events are committed in small loose blocks, which are packed into one on reaching this size.
 _PACK_BYTES = 96 * 1024
-_INSERT_BLOCK = f"INSERT INTO blocks ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+_PUT = "REPLACE INTO metadata VALUES (?, ?)"
 _decode_state = msgspec.json.Decoder(State).decode
 
 
@@ -45,7 +54,9 @@ class Journal:
 
     @classmethod
     def create(cls, folder: str | os.PathLike[str]) -> Self:
-        return cls(Database.create(Path(folder)))
+        journal = cls(Database.create(Path(folder)))
+        journal.put("id", os.urandom(8).hex())
+        return journal
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str], readonly: bool = False) -> Self:
@@ -106,6 +117,8 @@ class Journal:
             sql.executemany("INSERT INTO notable VALUES (?, ?, ?)", self._notable)
             sql.executemany("REPLACE INTO snapshots VALUES (?, ?, ?)", self._snapshots)
             sql.execute("UPDATE progress SET tick = ?", (tick,))
+            if self._links:
+                sql.execute(_PUT, ("events", b"%d" % self._links[-1].seq))
         self._links, self._notable, self._snapshots = [], [], []
         self._loose_bytes = loose_bytes
 
@@ -121,6 +134,8 @@ class Journal:
         for block in self.blocks(after_seq):
             if until_tick is not None and block.first_tick > until_tick:
                 return
+            if block.first_seq > max(after_seq, 0) + 1:
+                raise self._damaged(after_seq + 1, "it is missing")
             for seq, event in self._decoded(block, wanted, after_seq):
                 if until_tick is not None and event.tick > until_tick:
                     return
@@ -145,6 +160,15 @@ class Journal:
             tick,
         )
         return max((seq for seq, _ in self.events(row[0] - 1, tick)), default=0) if row else 0
+
+    def head_at(self, seq: int) -> str:
+        """The hash that vouches for the events up to `seq`."""
+        query = "SELECT last_seq, head FROM blocks WHERE last_seq <= ? ORDER BY 1 DESC LIMIT 1"
+        reached, head = self.database.row(query, seq) or (0, GENESIS)
+        if reached < seq and (block := next(self.blocks(reached), None)):
+            for line in block.lines()[reached + 1 - block.first_seq : seq + 1 - block.first_seq]:
+                head = chain(head, line)
+        return bytes(head).hex()
 
     def notable(self, after_seq: int = 0) -> list[tuple[int, int, str]]:
         """The seq, tick and kind of each notable event."""
@@ -173,7 +197,7 @@ class Journal:
     def put(self, key: str, value: object) -> None:
         """Save a JSON value at once, apart from any commit."""
         with self.database.transaction() as sql:
-            sql.execute("REPLACE INTO metadata VALUES (?, ?)", (key, msgspec.json.encode(value)))
+            sql.execute(_PUT, (key, msgspec.json.encode(value)))
 
     def _committed_tip(self) -> tuple[int, bytes]:
         row = self.database.row("SELECT last_seq, head FROM blocks ORDER BY last_seq DESC LIMIT 1")
@@ -190,10 +214,10 @@ class Journal:
             if size >= _PACK_BYTES:
                 packed = pack([*_loose_blocks(sql), block_of(self._links[start:end])])
                 sql.execute("DELETE FROM blocks WHERE last_seq >= ?", (packed.first_seq,))
-                sql.execute(_INSERT_BLOCK, packed)
+                sql.execute(INSERT, packed)
                 start, size = end, 0
         if rest := self._links[start:]:
-            sql.execute(_INSERT_BLOCK, block_of(rest))
+            sql.execute(INSERT, block_of(rest))
         return size
 
     def _decoded(
@@ -204,17 +228,20 @@ class Journal:
             for seq, line in enumerate(block.lines(), block.first_seq):
                 if seq > after_seq and (wanted is None or wanted(line)):
                     yield seq, decode_event(line)
-        except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise JournalDamaged(
-                f"The journal in {self.folder} is damaged at event {seq} ({error}). "
-                "`agentlife-tui verify` tells how much of it is sound."
-            ) from error
+        except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
+            raise self._damaged(seq, error) from error
+
+    def _damaged(self, seq: int, cause: object) -> JournalDamaged:
+        return JournalDamaged(
+            f"The journal in {self.folder} is damaged at event {seq} ({cause}). "
+            "`agentlife-tui verify` tells how much of it is sound."
+        )
 
 
 def decode_snapshot(data: bytes) -> State | None:
     try:
         return _decode_state(zlib.decompress(data))
-    except (zlib.error, msgspec.DecodeError, TypeError):
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError):
         return None
 
 

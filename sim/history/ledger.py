@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Iterator
 
 import msgspec
 
@@ -10,7 +11,7 @@ from agentlife.sim.history.database import Database
 from agentlife.sim.history.exchanges import Exchange
 
 _FREE_KINDS = ("tool", "human")
-_COPY_BATCH = 500
+_BATCH = 500
 
 
 class Ledger:
@@ -24,13 +25,18 @@ class Ledger:
             "SELECT inherited, data FROM exchanges WHERE key = ? ORDER BY inherited, rowid DESC",
             key,
         )
-        if row is None:
-            return None
-        try:
-            exchange = msgspec.json.decode(zlib.decompress(row[1]), type=Exchange)
-        except (zlib.error, msgspec.DecodeError):
-            return None
-        return msgspec.structs.replace(exchange, reused=True) if row[0] else exchange
+        exchange = _decoded(row[1]) if row else None
+        return msgspec.structs.replace(exchange, reused=True) if exchange and row[0] else exchange
+
+    def since(self, row: int = 0) -> Iterator[tuple[int, Exchange]]:
+        """This run's own exchanges after `row`, in order, each with its row."""
+        query = (
+            "SELECT rowid, data FROM exchanges WHERE rowid > ? AND NOT inherited ORDER BY 1 LIMIT ?"
+        )
+        while rows := self._database.rows(query, row, _BATCH):
+            for row, data in rows:
+                if exchange := _decoded(data):
+                    yield row, exchange
 
     def record(self, exchange: Exchange) -> None:
         data = zlib.compress(msgspec.json.encode(exchange))
@@ -56,7 +62,15 @@ class Ledger:
             while rows := parent._database.rows(
                 "SELECT rowid, key, data FROM exchanges WHERE rowid > ? ORDER BY rowid LIMIT ?",
                 copied,
-                _COPY_BATCH,
+                _BATCH,
             ):
                 sql.executemany("INSERT INTO exchanges VALUES (?, 1, ?)", (r[1:] for r in rows))
                 copied = rows[-1][0]
+
+
+def _decoded(data: bytes) -> Exchange | None:
+    """A damaged exchange counts as never made, so it is simply made again."""
+    try:
+        return msgspec.json.decode(zlib.decompress(data), type=Exchange)
+    except (zlib.error, msgspec.DecodeError):
+        return None

@@ -55,7 +55,7 @@ def fork_run(parent: Journal, tick: int, run_dir: str | Path | None = None) -> F
 
 
 def family_of(folder: Path) -> list[Branch]:
-    """Every saved run that shares an ancestor with this one. A fork outlives its parent here too."""
+    """Every saved run that shares an ancestor with this one."""
     folder = folder.resolve()
     names = {folder: folder.name} | {each: name for name, each in library.run_folders().items()}
     members = {each: member for each, name in names.items() if (member := _read(each, name))}
@@ -91,7 +91,7 @@ def _read(folder: Path, name: str) -> _Member | None:
                 branch = replace(
                     branch, forked_at=parent.tick, change=change, orphan_of=parent.name
                 )
-            return _Member(journal.get("id", str(folder)), parent.lineage if parent else (), branch)
+            return _Member(journal.get("id", name), parent.lineage if parent else (), branch)
     except InputError:
         return None
 

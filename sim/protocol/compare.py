@@ -1,0 +1,101 @@
+"""Two branches on one clock. Wherever there is a pair, it holds the left side, then the right."""
+
+from agentlife.sim.protocol.frames import Frame, LogLine
+from agentlife.sim.protocol.request import Request
+from agentlife.worldmaps.model import Record
+
+Pair = tuple[int, int]
+Words = tuple[str, str]
+Lists = tuple[tuple[str, ...], tuple[str, ...]]
+
+
+class Parting(Record):
+    """The first moment that differs, with the next thing that happens on each side."""
+
+    tick: int
+    lines: Words
+
+
+class TieDifference(Record):
+    other: str
+    liking: Pair
+    familiarity: Pair
+    views: Words
+
+
+class AgentDifference(Record):
+    """Only what differs is listed, but for `needs`.
+
+    `apart` holds the spans of ticks spent on different actions, `minutes` the time by action since
+    the branches parted, and `learned` the weightiest of what one side alone knows.
+    """
+
+    name: str
+    present: tuple[bool, bool] = (True, True)
+    parting: Parting | None = None
+    apart: tuple[Pair, ...] = ()
+    minutes: dict[str, Pair] = {}
+    needs: dict[str, Pair] = {}
+    beliefs: dict[str, Words] = {}
+    learned: Lists = ((), ())
+    learned_counts: Pair = (0, 0)
+    ties: tuple[TieDifference, ...] = ()
+
+    @property
+    def changed(self) -> bool:
+        details = (self.parting, self.minutes, self.beliefs, self.ties, any(self.learned))
+        uneven = any(left != right for left, right in self.needs.values())
+        return any(details) or uneven or not all(self.present)
+
+
+class Difference(Record):
+    """How two runs differ at `tick`. With no `parting`, they are the same up to there."""
+
+    tick: int
+    parting: Parting | None = None
+    objects: dict[str, Words] = {}
+    agents: tuple[AgentDifference, ...] = ()
+
+
+class Comparison(Record):
+    """The two can be seen from tick `start` to `end`. `right` is the other branch's folder."""
+
+    names: Words
+    right: str
+    start: int
+    end: int
+    note: str = ""  # what a model has cost, or who the world is waiting for
+
+
+class Moment(Record):
+    frames: tuple[Frame, Frame]
+    logs: tuple[tuple[LogLine, ...], tuple[LogLine, ...]]
+    difference: Difference
+
+
+class CompareWith(Request[Comparison]):
+    """Set this run beside another."""
+
+    run: str
+
+
+class WhatIf(Request[Comparison]):
+    """Fork at the tick being viewed and give the fork `command`. This run stays as it is."""
+
+    command: str
+
+
+class RunOn(Request[Comparison]):
+    """Run both sides of a what-if towards `until`, for a fraction of a second."""
+
+    until: int
+
+
+class ShowMoment(Request[Moment]):
+    tick: int
+
+
+class EndComparison(Request[bool]):
+    """Let go of the other branch. With `discard`, a what-if's fork is deleted."""
+
+    discard: bool = False

@@ -1,0 +1,89 @@
+from __future__ import annotations
+
+import shutil
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from agentlife.tui.cli.options import complete_run, json_flag
+
+if TYPE_CHECKING:
+    from agentlife.sim.protocol.compare import Difference
+    from agentlife.sim.world.clock import Clock
+
+_TOPIC_WIDTH = 12
+
+
+@click.command("diff")
+@click.argument("left", metavar="RUN", shell_complete=complete_run)
+@click.argument("right", metavar="RUN", shell_complete=complete_run)
+@click.option("--tick", type=int, metavar="N", help="[default: the last that both have reached]")
+@json_flag
+def command(left: str, right: str, tick: int | None, as_json: bool) -> None:
+    """Show where two runs first part, and what changed for each character."""
+    from agentlife.sim.history.diff import Differ
+    from agentlife.sim.history.journal import Journal
+    from agentlife.sim.runs.branches import clock_of, short_name
+    from agentlife.sim.runs.library import find_run
+    from agentlife.tui.cli.output import to_json
+    from agentlife.worldmaps.errors import InputError
+
+    with (
+        Journal.open(find_run(left), readonly=True) as one,
+        Journal.open(find_run(right), readonly=True) as other,
+    ):
+        differ, clock = Differ(one, other), clock_of(one)
+        if tick is not None and not 0 <= tick <= differ.end:
+            raise InputError(f"There is no tick {tick} in both: they share 0 to {differ.end}.")
+        difference = differ.at(differ.end if tick is None else tick)
+        names = short_name(one.folder), short_name(other.folder)
+        if tick is None and one.tick != other.tick:
+            behind = names[one.tick > other.tick]
+            click.echo(
+                f"{behind} has run only to tick {differ.end}, so this is up to there.", err=True
+            )
+        if clock != clock_of(other):
+            click.echo(f"The two keep different clocks. Times are those of {names[0]}.", err=True)
+    if as_json:
+        record = {"runs": names, "time": clock.time(difference.tick).isoformat()}
+        click.echo(to_json(record | _plain(difference), indent=2))
+    else:
+        click.echo(_text(difference, names, clock))
+
+
+def _plain(value: Any) -> Any:
+    """JSON values with every field present, empty or not."""
+    import msgspec
+
+    if isinstance(value, msgspec.Struct):
+        return {key: _plain(each) for key, each in msgspec.structs.asdict(value).items()}
+    return [_plain(each) for each in value] if isinstance(value, tuple) else value
+
+
+def _text(difference: Difference, names: tuple[str, str], clock: Clock) -> str:
+    from agentlife.tui.drawing import branching
+    from agentlife.tui.drawing.text import pad, wrap
+
+    now = f"tick {difference.tick}, {branching.moment(clock, difference.tick)}"
+    if difference.parting is None:
+        return f"{names[0]} and {names[1]} are the same, event for event, up to {now}."
+    width = max(20, (min(shutil.get_terminal_size((120, 0)).columns, 160) - _TOPIC_WIDTH - 4) // 2)
+    lines = [f"They first part at tick {difference.parting.tick}. This is how they stand at {now}."]
+
+    def add(row: branching.Contrast) -> None:
+        cells = zip_longest(
+            [row.topic], wrap(row.left, width), wrap(row.right, width), fillvalue=""
+        )
+        lines.extend(
+            f"  {t:<{_TOPIC_WIDTH - 2}}{pad(a, width)} │ {b}".rstrip() for t, a, b in cells
+        )
+
+    lines.append("")
+    for row in (branching.Contrast("", *names), *branching.world_contrasts(difference, clock)):
+        add(row)
+    for agent in difference.agents:
+        lines += ["", f"{agent.name}: {branching.summary(agent, clock)}"]
+        for row in branching.agent_contrasts(agent, clock):
+            add(row)
+    return "\n".join(lines)
