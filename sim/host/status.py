@@ -82,7 +82,7 @@ class Reporter:
             since[ask.id] = self._since.get(ask.id) or now - (flight.seconds if flight else 0)
             retry_at = round(now + flight.retry_in) if flight and flight.retry_in else None
             note = flight.trouble if flight else ""
-            about = _TOPICS[ask.kind]
+            about = "the player's move" if self._run.human.waiting(ask.agent) else _TOPICS[ask.kind]
             thinking.append(Thinking(ask.agent, about, since[ask.id], retry_at, note))
         self._since = since
         return tuple(thinking)

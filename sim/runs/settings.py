@@ -69,7 +69,7 @@ def load_settings(options: Options | None = None) -> Settings:
             raise InputError(f"{file}: `plugins.{name}` must be a table, headed [plugins.{name}].")
     return Settings(
         chosen=changed_model(model, options.model),
-        embeddings=options.embeddings or _text(*given("embeddings", "")) or None,
+        embeddings=_embedder(options.embeddings or _text(*given("embeddings", ""))),
         feeds=options.feeds or tuple(_beside_config(feed) for feed in feeds),
         no_web=_truth(*given("no_web", False)) if options.no_web is None else options.no_web,
         speed=options.speed or _speed(*given("speed", "1")),
@@ -116,6 +116,10 @@ def _text(value: object, where: str) -> str:
 
 def _texts(value: object, where: str) -> list[str]:
     return [_text(each, where) for each in (value if isinstance(value, list) else [value])]
+
+
+def _embedder(name: str) -> str | None:
+    return "lexical" if _plain(name).rstrip(".") == "lexical" else name or None
 
 
 def _truth(value: object, where: str) -> bool:

@@ -4,9 +4,10 @@ import pytest
 
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.play import Move, ReleaseSeat, TakeSeat
+from agentlife.sim.runs.opening import open_run
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import parse_world
-from tests.support.hosts import live_host, until
+from tests.support.hosts import cli, live_host, state_of, until
 
 WORLD = """
 format = 1
@@ -33,7 +34,10 @@ def events(host, kind):
 
 
 async def turn_of(client):
-    return await until(lambda: client.frame.turn)
+    """The next choice of action. Whoever wants a word meanwhile is turned down."""
+    while (turn := await until(lambda: client.frame.turn)).kind == "speak":
+        await client.ask(Move(turn.question))
+    return turn
 
 
 def choice(turn, action):
@@ -111,3 +115,22 @@ async def test_joining_as_a_newcomer():
         assert await client.ask(TakeSeat("Zoë O'Neil", join="")) == "Zoë O'Neil"
         await client.ask(control.Pause(False))
         assert (await turn_of(client)).agent == "Zoë O'Neil"
+
+
+async def test_a_fork_replays_the_moves_and_a_headless_run_takes_the_part_back(tmp_path):
+    async with live_host(cabin(played=True), paused=False, speed="full") as host:
+        client = await host.connect()
+        for thought in ("One.", "Two."):
+            turn = await turn_of(client)
+            await client.ask(Move(turn.question, 0, thought=thought))
+        await turn_of(client)
+    ended = state_of(host.folder)
+    assert cli("fork", host.folder, "--tick", 1, "--run-dir", tmp_path / "fork").exit_code == 0
+    with open_run(tmp_path / "fork") as fork:
+        fork.release_players()
+        while fork.simulation.state.tick < ended["tick"]:
+            fork.simulation.step()
+    assert state_of(fork.folder)["hash"] == ended["hash"]
+    with open_run(host.folder) as run:
+        run.release_players()
+        assert not run.simulation.state.agents["Ann Lee"].played

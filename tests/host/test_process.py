@@ -15,6 +15,7 @@ from agentlife.sim.protocol import control
 from agentlife.sim.protocol.errors import HostGone
 from agentlife.sim.runs.library import list_runs, run_folders
 from agentlife.sim.runs.lock import holder
+from agentlife.sim.runs.opening import open_run
 from agentlife.worldmaps.errors import InputError
 from tests.support.hosts import saved_run, state_of, until
 
@@ -112,3 +113,13 @@ async def test_a_disk_that_really_takes_no_more_pauses_the_run_and_harms_nothing
     await stop(opening.folder)
     saved = state_of(opening.folder)
     assert saved["hash"] == state_of(saved_run("house", ticks=saved["tick"]))["hash"]
+
+
+async def test_a_resumed_run_on_a_paid_model_says_so_before_it_spends():
+    open_run("studio", Options(model={"name": "openai/gpt-4o-mini"}), held=True).close()
+    client = await Opening().connect()
+    frame = await anext(client.frames())
+    assert frame.status.paused and frame.status.meter.calls == 0
+    assert any("gpt-4o-mini" in notice and "$" in notice for notice in frame.notices)
+    other = await Opening(None, Options(model={"budget": "$7"})).connect()
+    assert other.frame.status.meter.cap_dollars == 7 and other.frame.status.paused

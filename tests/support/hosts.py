@@ -14,7 +14,7 @@ from agentlife.sim.runs.opening import open_run
 from agentlife.sim.runs.options import Options
 
 COMMAND = (sys.executable, "-P", "-m", "agentlife.tui.cli")
-PATIENCE = int(__import__("os").environ.get("HOSTP", 120))
+PATIENCE = 120
 
 
 class LiveHost:
