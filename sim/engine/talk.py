@@ -54,6 +54,7 @@ def consider(stage: Stage, agent: Agent, step: Step) -> None:
             or agent.played
             or stage.holds(agent, "chat")
             or stage.roll(agent.name, "talk") >= chance
+            or _in_a_washroom(stage, agent)
         ):
             return
         partner = max(fresh, key=lambda other: _appeal(stage, agent, other))
