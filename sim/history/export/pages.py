@@ -1,0 +1,63 @@
+"""A chronicle as Markdown, or as one HTML page that needs nothing else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+
+from jinja2 import Environment
+from markupsafe import Markup, escape
+
+from agentlife.sim.history.export.chronicle import Chronicle
+
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_COLOURS = 8
+
+
+def markdown(chronicle: Chronicle) -> str:
+    return "\n\n".join(filter(None, _markdown_blocks(chronicle))) + "\n"
+
+
+def html(chronicle: Chronicle) -> str:
+    colours = {name: number % _COLOURS for number, name in enumerate(chronicle.cast)}
+    names = "|".join(map(re.escape, sorted(colours, key=len, reverse=True))) or "(?!)"
+    split = re.compile(f"(?<![A-Za-z])({names})(?![A-Za-z])").split
+
+    def named(text: str) -> Markup:
+        tag = Markup('<b class="p{}">{}</b>')
+        parts = (tag.format(colours[p], p) if p in colours else escape(p) for p in split(text))
+        return Markup().join(parts)
+
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"named": named, "titled": _titled}
+    template = (files(__package__) / "chronicle.html.jinja").read_text(encoding="utf-8")
+    return environment.from_string(template).render(chronicle=chronicle) + "\n"
+
+
+def _markdown_blocks(chronicle: Chronicle) -> Iterator[str]:
+    yield f"# {_literal(chronicle.title)}"
+    yield _literal(chronicle.description)
+    yield "\n".join(
+        f"- **{_literal(name)}**" + (f" · {_literal(job)}" if job else "")
+        for name, job in chronicle.cast.items()
+    )
+    day = ""
+    for hour in chronicle.hours:
+        if hour.day != day:
+            yield f"## {(day := hour.day)}"
+        yield f"### {hour.time:%H:%M}"
+        for place, passages in hour.scenes.items():
+            yield f"#### {_literal(_titled(place))}"
+            for text, kind in passages:
+                yield {"speech": "> {}", "god": "**{}**"}.get(kind, "{}").format(_literal(text))
+    yield "---"
+    yield f"{_literal(' '.join((*chronicle.credits, chronicle.span)))} `{chronicle.head}`"
+
+
+def _literal(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _titled(place: str) -> str:
+    return place[:1].upper() + place[1:]

@@ -1,0 +1,164 @@
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from agentlife.tui.cli.options import run_argument
+from agentlife.worldmaps.errors import InputError
+
+if TYPE_CHECKING:
+    from agentlife.sim.history.export.chronicle import Chronicle
+    from agentlife.sim.history.journal import Journal
+
+_FORMATS = {
+    **dict.fromkeys(("md", "markdown", "txt"), "md"),
+    **dict.fromkeys(("html", "htm"), "html"),
+    **dict.fromkeys(("jsonl", "ndjson"), "jsonl"),
+    **dict.fromkeys(("card", "json"), "card"),
+    "csv": "csv",
+}
+
+
+@click.command("export")
+@run_argument
+@click.option(
+    "--format", "form", metavar="md|html|jsonl|csv|card", help="[default: by FILE, or md]"
+)
+@click.option("--out", "-o", type=click.Path(dir_okay=False), metavar="FILE", help="Not to stdout.")
+@click.option("--agent", metavar="NAME", help="Whose card, or only this character's part.")
+@click.option("--from", "first", type=int, default=0, metavar="N", help="The first tick.")
+@click.option("--tick", type=int, metavar="N", help="The last tick.")
+@click.option("--plain", is_flag=True, help="Do not have the model retell the chronicle.")
+@click.option("--model", "name", metavar="NAME", help="Who retells it.  [default: the run's model]")
+@click.option("--api-base", metavar="URL", help="The server that has the model.")
+@click.option("--budget", metavar="CAP", help="The run's cap, which covers the retelling too.")
+def command(
+    run: str,
+    form: str | None,
+    out: str | None,
+    agent: str | None,
+    first: int,
+    tick: int | None,
+    plain: bool,
+    **model: str | None,
+) -> None:
+    """Write a run as a chronicle, a table of events or a character card.
+
+    \b
+    agentlife-tui export house-1 -o story.html
+    agentlife-tui export house-1 -o events.csv
+    agentlife-tui export house-1 --format card --agent Ada -o ada.json
+    """
+    from msgspec.structs import replace
+
+    from agentlife.sim.history.journal import Journal
+    from agentlife.sim.history.replay import state_at
+    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.names import agent_named
+
+    form, folder = _format_of(form, out), find_run(run)
+    if out and not Path(out).absolute().parent.is_dir():
+        raise InputError(f"Cannot write {out}: there is no folder {Path(out).parent}.")
+    if out and Path(out).resolve().parent == folder and Path(out).name.startswith("journal."):
+        raise InputError(f"{out} is the run's own journal. Choose another file.")
+    with Journal.open(folder, readonly=True) as journal:
+        state = state_at(journal, journal.tick if tick is None else tick)
+        if not 0 <= first <= state.tick:
+            raise InputError(f"--from must be between 0 and {state.tick}.")
+        everyone = state.departed | state.agents
+        if agent is not None:
+            agent = agent_named(replace(state, agents=everyone), agent)
+        lines: Iterable[str]
+        if form == "card":
+            from agentlife.sim.history.export.card import card_of
+            from agentlife.worldmaps.cards import write_card
+
+            if agent is None and len(everyone) != 1:
+                raise InputError(f"Whose card? Add --agent with one of: {', '.join(everyone)}.")
+            lines = [write_card(card_of(journal, state, agent or next(iter(everyone))))]
+        elif form in ("jsonl", "csv"):
+            from agentlife.sim.history.export.tables import csv_lines, json_lines
+            from agentlife.sim.history.log import public_record
+
+            events = journal.events(journal.seq_at(first - 1), state.tick, agent=agent)
+            records = (public_record(seq, event, state.clock) for seq, event in events)
+            lines = (csv_lines if form == "csv" else json_lines)(records)
+        else:
+            from agentlife.sim.history.export.chronicle import chronicle_of
+            from agentlife.sim.history.export.pages import html, markdown
+
+            chronicle = chronicle_of(journal, first, state.tick, agent)
+            if not plain:
+                _retell(chronicle, journal, {k: v for k, v in model.items() if v is not None})
+            lines = [(html if form == "html" else markdown)(chronicle)]
+        _write(lines, out)
+
+
+def _format_of(form: str | None, out: str | None) -> str:
+    name = form or Path(out or "").suffix.removeprefix(".") or "md"
+    if name.lower() not in _FORMATS:
+        raise InputError(
+            f'There is no format "{name}". --format takes md, html, jsonl, csv or card.'
+        )
+    return _FORMATS[name.lower()]
+
+
+def _retell(chronicle: Chronicle, journal: Journal, changes: dict[str, Any]) -> None:
+    stored = journal.get("setup", {}).get("model", {})
+    if not (stored.get("name") or changes):
+        return
+    from contextlib import closing
+
+    from agentlife.sim.history.export.retell import requests_for, retell
+    from agentlife.sim.history.journal import Journal
+    from agentlife.sim.minds.llm.gateway import Gateway
+    from agentlife.sim.minds.protocol import Halted
+    from agentlife.sim.runs.settings import changed_model, load_settings
+
+    model = changed_model(load_settings().model.resuming(stored), changes)
+    if not (model and model.name):
+        return
+    calls = len(requests_for(chronicle))
+    click.echo(f"{model.name} retells it in {calls} calls; --plain does without.", err=True)
+    # Replies are kept with the run, so the same export costs nothing the second time.
+    with (
+        Journal.open(journal.folder) as ledger,
+        closing(Gateway(model, ledger.exchanges)) as gateway,
+    ):
+        replies = retell(chronicle, lambda p, s: gateway.text(p, system=s), model.concurrency)
+        try:
+            with click.progressbar(replies, calls, file=sys.stderr) as progress:
+                retold = sum(progress)
+        except Halted as halt:
+            raise click.ClickException(f"{halt}\n--plain exports it with no model.") from None
+    if left := sum(len(hour.scenes) for hour in chronicle.hours) - retold:
+        click.echo(f"{left} scenes stay as recorded: the model's replies left them out.", err=True)
+    if retold:
+        chronicle.credits.append(chronicle.words.say("credit.retold", model=model.name))
+
+
+def _write(lines: Iterable[str], out: str | None) -> None:
+    """Always UTF-8. A file is replaced only once the whole of the new one is written."""
+    data = (line.encode() for line in lines)
+    if out in (None, "-"):
+        sys.stdout.buffer.writelines(data)
+        sys.stdout.buffer.flush()
+        return
+    path = Path(os.path.realpath(out))
+    draft = path if path.exists() and not path.is_file() else path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(data)
+        if draft != path:
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    finally:
+        if draft != path:
+            draft.unlink(missing_ok=True)
+    click.echo(f"Wrote {out}.", err=True)
