@@ -1,0 +1,193 @@
+"""The statistics of a run, at any tick, from its journal alone."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from agentlife.sim.engine.god.words import one_of
+from agentlife.sim.history.journal import Journal
+from agentlife.sim.history.network import growth
+from agentlife.sim.history.replay import check_tick, creation
+from agentlife.sim.history.tracing import stories, trace_memory
+from agentlife.sim.lab.tally import ABSENT, Call, Deed, Reply, Tally, Turn
+from agentlife.sim.protocol.stats import (
+    Hour,
+    Life,
+    OccasionSpread,
+    Point,
+    Spread,
+    Statistics,
+    Usage,
+)
+from agentlife.sim.runs.library import name_of
+from agentlife.sim.world.clock import Clock
+from agentlife.worldmaps.model import NEEDS
+from agentlife.worldmaps.text import clean
+
+BUILTIN = "built-in mind"
+WORDY = ("read", "search", "post")
+COUNTED = ("conversations", "failures", "reflections", *WORDY, "puzzle")
+DIFFICULTIES = ("easy", "medium", "hard")
+
+_MOST_WORDS, _MOST_STORIES = 50, 4
+_HOUR = timedelta(hours=1)
+
+
+def statistics(journal: Journal, tick: int | None = None, only: Sequence[str] = ()) -> Statistics:
+    """Up to `tick`, for everyone or `only` some. Raises InputError for an unknown tick or name."""
+    latest = journal.tick
+    tick = latest if tick is None else tick
+    check_tick(journal, tick)
+    if not journal.seq:
+        creation(journal)  # raises, with the reason
+    with Tally.of(journal) as tally:
+        clock = tally.clock
+        everyone = [name for name, turns in tally.turns.items() if turns[0].tick <= tick]
+        chosen = tuple(one_of(clean(name, 200), everyone, "character") for name in only)
+        names = chosen or everyone
+        deeds = {name: [d for d in tally.deeds[name] if d.tick <= tick] for name in names}
+        all_deeds = [deed for each in deeds.values() for deed in each]
+        replies = [r for r in tally.replies if r.tick <= tick and (not only or r.agent in chosen)]
+        calls = [
+            c for c in tally.calls(journal) if c.tick <= tick and (not only or c.agent in chosen)
+        ]
+        return Statistics(
+            run=Path(name_of(journal.folder)).name,
+            world=tally.world,
+            seed=tally.seed,
+            mind=_minds(journal, replies, calls),
+            tick=tick,
+            start=clock.start,
+            time=clock.time(tick),
+            people=len(everyone),
+            only=chosen,
+            agents=tuple(_life(n, tally.turns[n], deeds[n], clock, tick) for n in names),
+            words={kind: _commonest(all_deeds, kind) for kind in WORDY},
+            puzzles=_puzzles(all_deeds),
+            occasions=tuple(_occasions(tally, tick)),
+            stories=tuple(_stories(journal, clock, tick)),
+            density=tuple(
+                Point(clock.time(size.tick), round(size.density, 4))
+                for size in growth(journal, tick)
+            ),
+            model=_usage(replies, calls),
+        )
+
+
+def ranked(counts: Mapping[str, int], most: int | None = None) -> dict[str, int]:
+    """The largest first, and equals by name."""
+    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:most])
+
+
+def _life(name: str, turns: list[Turn], deeds: list[Deed], clock: Clock, tick: int) -> Life:
+    hours: dict[datetime, Counter[str]] = defaultdict(Counter)
+    levels: dict[datetime, tuple[Turn, int]] = {}
+    total: Counter[str] = Counter()
+    for turn, end in zip(turns, [*(turn.tick for turn in turns[1:]), tick], strict=True):
+        start, end = turn.tick, min(end, tick)
+        while start < end and turn.action != ABSENT:
+            hour = clock.time(start).replace(minute=0, second=0)
+            stop = min(end, clock.tick_at(hour + _HOUR))
+            hours[hour][turn.action] += stop - start
+            total[turn.action] += stop - start
+            levels[hour] = turn, stop
+            start = stop
+
+    def in_minutes(ticks: Mapping[str, int]) -> dict[str, float]:
+        return {action: round(n * clock.tick_seconds / 60, 2) for action, n in ticks.items()}
+
+    lived = tuple(
+        Hour(hour, in_minutes(hours[hour]), turn.needs.levels(stop, clock))
+        for hour, (turn, stop) in levels.items()
+    )
+    samples = [hour.needs for hour in lived] or [turns[0].needs.levels(turns[0].tick, clock)]
+    needs = {need: round(sum(s[need] for s in samples) / len(samples), 2) for need in NEEDS}
+    counts = dict.fromkeys(COUNTED, 0) | Counter(deed.kind for deed in deeds)
+    return Life(name, in_minutes(ranked(total)), needs, counts, lived)
+
+
+def _commonest(deeds: Iterable[Deed], kind: str) -> dict[str, int]:
+    return ranked(
+        Counter(w for deed in deeds if deed.kind == kind for w in deed.words), _MOST_WORDS
+    )
+
+
+def _puzzles(deeds: Iterable[Deed]) -> dict[str, dict[str, int]]:
+    table: dict[str, dict[str, int]] = {difficulty: {} for difficulty in DIFFICULTIES}
+    for (difficulty, verdict), count in Counter(d.grade for d in deeds if d.grade).items():
+        table.setdefault(difficulty, {})[verdict] = count
+    return table
+
+
+def _curve(learned: Mapping[str, int], clock: Clock) -> tuple[Point, ...]:
+    reached = {tick: count for count, tick in enumerate(learned.values(), 1)}
+    return tuple(Point(clock.time(max(tick, 0)), count) for tick, count in reached.items())
+
+
+def _occasions(tally: Tally, tick: int) -> Iterator[OccasionSpread]:
+    for name, changes in tally.occasions.items():
+        so_far = [occasion for when, occasion in changes if when <= tick]
+        if last := next(filter(None, reversed(so_far)), None):
+            learned = {who: when for who, when in tally.learned[name].items() if when <= tick}
+            yield OccasionSpread(
+                name=name,
+                knew=tuple(learned),
+                curve=_curve(learned, tally.clock),
+                host=last.host,
+                start=tally.clock.time(last.start),
+                phase=last.phase if so_far[-1] else "cancelled",
+                knew_before=tuple(
+                    who for who, when in learned.items() if when < last.start or who == last.host
+                ),
+                attended=last.attended,
+            )
+
+
+def _stories(journal: Journal, clock: Clock, tick: int) -> Iterator[Spread]:
+    for story in stories(journal, _MOST_STORIES, tick)[0]:
+        learned: dict[str, int] = {}
+        for hearing in trace_memory(journal, story.memory, tick):
+            learned.setdefault(hearing.name, hearing.tick)
+        yield Spread(f"{story.name}: {story.text}", tuple(learned), _curve(learned, clock))
+
+
+def _usage(replies: list[Reply], calls: list[Call]) -> tuple[Usage, ...]:
+    answers = Counter(reply.kind for reply in replies)
+    fallbacks = Counter(reply.kind for reply in replies if reply.mind == "fallback")
+    paid: dict[str, list[Call]] = defaultdict(list)
+    for call in calls:
+        if not call.reused:
+            paid[call.kind].append(call)
+    return tuple(
+        Usage(
+            kind,
+            answers[kind],
+            len(paid[kind]),
+            sum(call.tokens for call in paid[kind]),
+            sum(call.microdollars or 0 for call in paid[kind]) / 1e6,
+            sum(call.microdollars is None for call in paid[kind]),
+            fallbacks[kind],
+        )
+        for kind in {**ranked(answers), **dict.fromkeys(sorted(paid))}
+    )
+
+
+def _minds(journal: Journal, replies: list[Reply], calls: list[Call]) -> str:
+    """Who really answered, which need not be who is set to answer now."""
+    minds = Counter(reply.mind for reply in replies)
+    configured = journal.get("setup", {}).get("model", {}).get("name", "")
+    if not minds:
+        return configured or BUILTIN
+    models = sorted({call.model for call in calls if call.kind not in ("interview", "text")})
+    names = {
+        "llm": ", ".join(models) or configured or "a language model",
+        "builtin": BUILTIN,
+        "fallback": f"{BUILTIN} as a fallback",
+        "human": "a player",
+    }
+    if len(minds) == 1:
+        return names[replies[0].mind]
+    return ", ".join(f"{names[mind]} ({count:,} answers)" for mind, count in minds.most_common())

@@ -1,0 +1,221 @@
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from agentlife.tui.cli.options import json_flag
+from agentlife.worldmaps.errors import InputError
+
+if TYPE_CHECKING:
+    from agentlife.sim.lab.conducting import Conductor
+    from agentlife.sim.lab.crew import Crew
+    from agentlife.sim.lab.design import Experiment
+    from agentlife.sim.lab.findings import Findings
+    from agentlife.sim.lab.trial import News
+
+_BAR_CELLS = 24
+_QUIET_SECONDS = 15  # between progress lines where there is no terminal
+_POSITIVE = click.FloatRange(0, min_open=True)
+
+
+@click.command("experiment")
+@click.argument("file", metavar="[FILE|STUDY]", required=False)
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Keep it here.")
+@click.option("--fresh", is_flag=True, help="Start in a new folder, and resume nothing.")
+@click.option("--seeds", type=click.IntRange(1, 1000), metavar="N", help="Use seeds 1 to N.")
+@click.option("--days", type=_POSITIVE, metavar="N", help="The length of each run.")
+@click.option("--hours", type=_POSITIVE, metavar="N", help="The same, in hours.")
+@click.option("--model", "name", metavar="NAME", help="For variants that name no model.")
+@click.option("--api-base", metavar="URL", help="The server that has the model.")
+@click.option("--budget", metavar="CAP", help="For all runs together: '$5' or '2M tokens'.")
+@click.option("--concurrency", type=int, metavar="N", help="Model calls at once in each run.")
+@click.option("--embeddings", metavar="MODEL|lexical", help="`lexical` needs no download.")
+@click.option("--web", is_flag=True, help="Let plugins use the web. Runs then cannot repeat.")
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Runs at once.")
+@click.option("--cluster", metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
+@json_flag
+def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **flags: Any) -> None:
+    """Run variants of a world on several seeds, and compare them.
+
+    With no FILE, list the bundled studies. The same command resumes an experiment.
+    """
+    from agentlife.sim.lab.reading import study_summaries
+    from agentlife.tui.cli.output import columns, to_json
+
+    if file is None:
+        click.echo(columns(study_summaries()))
+        return
+    if fresh and out:
+        raise InputError("--fresh chooses the folder itself. Drop it, and give --out a new one.")
+    import msgspec
+
+    from agentlife.sim.lab.conducting import Conductor
+    from agentlife.sim.lab.findings import findings
+    from agentlife.sim.lab.workbench import Workbench, default_folder
+    from agentlife.tui.drawing.findings import findings_text
+
+    experiment = _load(file, flags)
+    with (
+        closing(_crew(flags["cluster"], flags["jobs"])) as crew,
+        Workbench(out or default_folder(experiment, fresh), experiment) as bench,
+    ):
+        conductor = Conductor(experiment, bench)
+        _introduce(experiment, conductor, bench.folder)
+        trouble = _conduct(conductor, crew)
+        found = findings(experiment, conductor.results, conductor.failures, conductor.spent)
+        _save(found, bench.folder)
+    click.echo(
+        to_json(msgspec.to_builtins(found)) + "\n" if as_json else findings_text(found), nl=False
+    )
+    _say(f"\nCharts, CSV and JSON are in {bench.folder}")
+    if first := next((t for t in conductor.trials if t.key in found.runs), None):
+        _say(f"Watch any run: agentlife-tui {shlex.quote(str(bench.run_folder(first)))}")
+    if found.failed and not trouble:
+        trouble = (
+            f"{len(found.failed)} of {len(conductor.trials)} runs failed. Run it again to retry."
+        )
+    if trouble:
+        raise click.ClickException(trouble)
+
+
+def _load(file: str, flags: dict[str, Any]) -> Experiment:
+    from agentlife.sim.lab.reading import MOST_DAYS, Overrides, load_experiment
+
+    model = {
+        k: flags[k] for k in ("name", "api_base", "budget", "concurrency") if flags[k] is not None
+    }
+    hours = 24 * (flags["days"] or 0) + (flags["hours"] or 0)
+    if not hours <= 24 * MOST_DAYS:
+        raise InputError(f"A run in an experiment lasts up to {MOST_DAYS} days.")
+    embeddings = flags["embeddings"]
+    if embeddings and embeddings != "lexical" and os.path.isdir(embeddings):
+        embeddings = os.path.abspath(embeddings)
+    overrides = Overrides(model, embeddings, flags["seeds"], hours or None, flags["web"])
+    experiment = load_experiment(file, overrides)
+    if flags["api_base"] and not any(variant.model for variant in experiment.variants):
+        raise InputError("--api-base needs a model to ask for there: add --model NAME.")
+    return experiment
+
+
+def _crew(address: str | None, jobs: int | None) -> Crew:
+    if address:
+        from agentlife.sim.lab.cluster import ClusterCrew
+
+        return ClusterCrew(address, jobs)
+    from agentlife.sim.lab.crew import LocalCrew
+
+    return LocalCrew(jobs)
+
+
+def _introduce(experiment: Experiment, conductor: Conductor, folder: Path) -> None:
+    from agentlife.sim.minds.llm.gateway.meter import forecast
+    from agentlife.sim.minds.llm.settings import ModelSettings
+
+    done = f", {len(conductor.results)} of them done" if conductor.results else ""
+    _say(f"{experiment.name}: {len(conductor.trials)} runs{done}, in {folder}")
+    for variant in experiment.variants:
+        left = sum(
+            t.variant is variant and t.key not in conductor.results for t in conductor.trials
+        )
+        if variant.model and left:
+            days = left * len(variant.world.characters) * experiment.hours / 24
+            cost = forecast(ModelSettings.model_validate(variant.model), days)
+            _say(f"  {variant.name} uses {variant.model['name']}: about {cost}.")
+    if any(variant.model for variant in experiment.variants):
+        _say(f"  The budget for all of it is {conductor.budget}.")
+
+
+def _conduct(conductor: Conductor, crew: Crew) -> str:
+    """Returns why it stopped short, if it did."""
+    from agentlife.sim.lab.cluster import ClusterLost
+
+    def interrupt(*_: object) -> None:
+        if conductor.stopping.is_set():
+            raise KeyboardInterrupt
+        conductor.stopping.set()
+
+    signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    before = {
+        n: signal.signal(n, interrupt) for n in signals if signal.getsignal(n) != signal.SIG_IGN
+    }
+    try:
+        conductor.conduct(crew, _Progress(conductor, crew).show)
+    except ClusterLost as error:
+        return f"{error} The same command carries on."
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        if sys.stderr.isatty():
+            click.echo("\r\x1b[K", nl=False, err=True)
+    if conductor.out_of_budget:
+        return f"The budget of {conductor.budget} is used up. Carry on with a larger --budget."
+    if len(conductor.results) + len(conductor.failures) < len(conductor.trials):
+        return "Interrupted, with everything saved. The same command carries on."
+    return ""
+
+
+class _Progress:
+    def __init__(self, conductor: Conductor, crew: Crew) -> None:
+        self._conductor, self._crew = conductor, crew
+        self._began = self._shown = time.monotonic()
+        self._head_start = conductor.progress
+
+    def show(self, news: list[News]) -> None:
+        for each in news:
+            if each.key in self._conductor.failures and each.status != "running":
+                _say(f"{each.key} failed: {self._conductor.failures[each.key]}")
+            elif each.status == "lost":
+                _say(f"{each.key} lost its worker, and will be run again.")
+        if sys.stderr.isatty():
+            bar = ("#" * int(self._conductor.progress * _BAR_CELLS)).ljust(_BAR_CELLS, "-")
+            line = f"[{bar}] {self._line()}"[: shutil.get_terminal_size().columns - 1]
+            click.echo(f"\r{line}\x1b[K", nl=False, err=True)
+        elif time.monotonic() > self._shown + _QUIET_SECONDS:
+            self._shown = time.monotonic()
+            _say(self._line())
+
+    def _line(self) -> str:
+        from agentlife.sim.minds.llm.budget import count, money
+
+        conductor = self._conductor
+        share, spent = conductor.progress, conductor.spent
+        parts = [f"{share:4.0%}", f"{len(conductor.results)}/{len(conductor.trials)} runs"]
+        if spent.calls:
+            in_money = conductor.budget.unit == "money"
+            parts.append(money(spent.microdollars) if in_money else f"{count(spent.tokens)} tokens")
+        if conductor.stopping.is_set():
+            parts.append("saving (Ctrl+C again to quit now)")
+        elif not conductor.running and not self._crew.slots:
+            parts.append("waiting for a worker")
+        elif (gained := share - self._head_start) > 0.03:
+            left = (time.monotonic() - self._began) * (1 - share) / gained
+            parts.append(f"{left / 60:.0f} min left" if left > 90 else f"{left:.0f} s left")
+        return "  ".join(parts)
+
+
+def _save(found: Findings, folder: Path) -> None:
+    import msgspec
+
+    from agentlife.sim.lab.report.pages import findings_html
+    from agentlife.sim.lab.tables import findings_csv
+    from agentlife.sim.runs.folders import replace_file
+    from agentlife.tui.drawing.findings import findings_text
+
+    replace_file(folder / "results.json", msgspec.json.format(msgspec.json.encode(found)))
+    replace_file(folder / "report.txt", findings_text(found).encode())
+    replace_file(folder / "report.html", findings_html(found).encode())
+    for name, table in findings_csv(found).items():
+        replace_file(folder / name, table.encode())
+
+
+def _say(line: str) -> None:
+    click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + line, err=True)
