@@ -6,7 +6,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -38,7 +38,9 @@ class Schedule:
         )
         self._every(_PULSE_SECONDS, host.pulse)
         self._every(_FLUSH_SECONDS, _aside(host.run.embedder.flush))
-        self._every(_COMPACT_SECONDS, _aside(host.run.embedder.compact))
+        # The first comes early, or a run that is only ever watched briefly would never have one.
+        soon = datetime.now(UTC) + timedelta(seconds=1.5 * _FLUSH_SECONDS)
+        self._every(_COMPACT_SECONDS, _aside(host.run.embedder.compact), next_run_time=soon)
         at_once = {} if polled else {"next_run_time": datetime.now(UTC)}
         for poll in host.run.toolbox.polls():
             self._every(poll.seconds, _aside(poll.run), name=poll.name, **at_once)

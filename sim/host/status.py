@@ -59,7 +59,7 @@ class Reporter:
 
     def _meter(self) -> Meter:
         gateway = self._run.gateway
-        meter, agents = gateway.meter(), len(self._host.picture.frame.agents)
+        meter, frame = gateway.meter(), self._host.picture.frame
         cap = meter.cap
         return Meter(
             calls=meter.calls,
@@ -67,7 +67,7 @@ class Reporter:
             dollars=meter.microdollars / 1e6 if meter.priced or meter.microdollars else None,
             cap_tokens=cap.amount if cap.unit == "tokens" else None,
             cap_dollars=cap.amount / 1e6 if cap.unit == "money" else None,
-            estimate=gateway.estimate(agents),
+            estimate=gateway.estimate(len(frame.agents), frame.scene.language),
             brief=meter.brief,
             warning=meter.warning,
         )

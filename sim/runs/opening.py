@@ -17,7 +17,7 @@ from agentlife.sim.runs import library
 from agentlife.sim.runs.lock import RunLock
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import Birth, Run, Setup
-from agentlife.sim.runs.settings import Settings, changed_model, load_settings
+from agentlife.sim.runs.settings import Settings, load_settings, with_changes
 from agentlife.sim.runs.target import check_fixed, existing_run
 from agentlife.sim.runs.worldmap import load_target
 from agentlife.worldmaps.errors import InputError
@@ -93,7 +93,7 @@ def _resumed(settings: Settings, setup: Setup, options: Options) -> Settings:
     model = configured.model.resuming(setup.model) if setup.model or configured.chosen else None
     return replace(
         settings,
-        chosen=changed_model(model, options.model),
+        chosen=with_changes(model, options.model),
         feeds=options.feeds or setup.feeds or settings.feeds,
         no_web=settings.no_web or (setup.no_web and options.no_web is None),
     )

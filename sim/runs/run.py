@@ -166,7 +166,8 @@ class Run:
         """Which mind runs and, for a model, what it is likely to cost."""
         if not self.model_name:
             return "The built-in mind runs this world."
-        return f"This run uses {self.gateway.estimate(len(self.simulation.state.agents))}"
+        state = self.simulation.state
+        return f"This run uses {self.gateway.estimate(len(state.agents), state.language)}"
 
     def notices(self) -> list[str]:
         """Messages for the user. Each is handed out once."""
@@ -208,7 +209,7 @@ class Run:
             self._configured = configured
             rekeyed = load_settings().model.resuming(model.stored())
             model = rekeyed.model_copy(update={"keys": model.keys})
-        return (changed_model(model, changes) or model).with_keys(keys)
+        return changed_model(model, changes).with_keys(keys)
 
     def use_model(self, model: ModelSettings) -> None:
         self.keep(msgspec.structs.replace(self.setup, model=model.stored()))

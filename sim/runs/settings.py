@@ -25,6 +25,7 @@ _MODEL_VARIABLES = {
     "depth": "AGENTLIFE_DEPTH",
     "concurrency": "AGENTLIFE_CONCURRENCY",
 }
+_ANYWHERE = "The model's settings"
 _NO_MODEL = ("", "builtin", "built-in", "none")
 _TRUTHS = {"1": True, "true": True, "yes": True, "on": True}
 _TRUTHS |= {"0": False, "false": False, "no": False, "off": False}
@@ -59,16 +60,16 @@ def load_settings(options: Options | None = None) -> Settings:
             return value, variable
         return config.get(key, default), f"{file}: `{key}`"
 
-    model = changed_model(None, config.get("model", {}), f"{file}: [model]")
+    model = with_changes(None, config.get("model", {}), f"{file}: [model]")
     environment = {k: v for k, name in _MODEL_VARIABLES.items() if (v := os.environ.get(name))}
-    model = changed_model(model, environment, "The AGENTLIFE_ variables")
+    model = with_changes(model, environment, "The AGENTLIFE_ variables")
     feeds = _texts(config.get("feeds", []), f"{file}: `feeds`")
     plugins = {name.strip().casefold(): table for name, table in config.get("plugins", {}).items()}
     for name, table in plugins.items():
         if not isinstance(table, dict):
             raise InputError(f"{file}: `plugins.{name}` must be a table, headed [plugins.{name}].")
     return Settings(
-        chosen=changed_model(model, options.model),
+        chosen=with_changes(model, options.model),
         embeddings=_embedder(options.embeddings or _text(*given("embeddings", ""))),
         feeds=options.feeds or tuple(_beside_config(feed) for feed in feeds),
         no_web=_truth(*given("no_web", False)) if options.no_web is None else options.no_web,
@@ -78,25 +79,31 @@ def load_settings(options: Options | None = None) -> Settings:
     )
 
 
-def changed_model(
-    model: ModelSettings | None, changes: Mapping[str, Any], where: str = "The model's settings"
+def with_changes(
+    model: ModelSettings | None, changes: Mapping[str, Any], where: str = _ANYWHERE
 ) -> ModelSettings | None:
-    """`model` with some keys of the `[model]` table replaced, or removed where they are None."""
+    """As `changed_model`, but None stays None while there is nothing to change."""
     if not changes:
         return model
-    from pydantic import ValidationError
-
     from agentlife.sim.minds.llm.settings import ModelSettings
 
-    model = model or ModelSettings()
-    changes = tidy_keys(changes, ModelSettings.model_fields, where)
+    return changed_model(model or ModelSettings(), changes, where)
+
+
+def changed_model(
+    model: ModelSettings, changes: Mapping[str, Any], where: str = _ANYWHERE
+) -> ModelSettings:
+    """`model` with some keys of the `[model]` table replaced, or removed where they are None."""
+    from pydantic import ValidationError
+
+    changes = tidy_keys(changes, type(model).model_fields, where)
     try:
         if "name" in changes or changes.get("api_base"):
             name = _text(changes.pop("name", model.name) or "", f"{where}: `name`")
             address = _text(changes.get("api_base") or "", f"{where}: `api_base`")
             model = model.choosing("" if name.casefold() in _NO_MODEL else name, address)
         values = model.revealed() | changes
-        return ModelSettings.model_validate({k: v for k, v in values.items() if v is not None})
+        return model.model_validate({k: v for k, v in values.items() if v is not None})
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(str(part) for part in problem["loc"] if part != "[key]")

@@ -141,7 +141,8 @@ async def detach(context: Context, request: control.Detach) -> str:
     if run.model_name:
         frame = host.picture.frame
         hours = min(conductor.pace.rate * frame.scene.clock.tick_seconds, _FASTEST_SIMULATED_HOURS)
-        lines.append(f"{run.model_name}: {run.gateway.hourly_cost(len(frame.agents), hours)}")
+        cost = run.gateway.hourly_cost(len(frame.agents), hours, frame.scene.language)
+        lines.append(f"{run.model_name}: {cost}")
     return "\n".join(lines)
 
 
