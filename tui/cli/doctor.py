@@ -68,7 +68,7 @@ def command(world: str | None, as_json: bool, **flags: Any) -> None:
     for finding in chain(
         [Finding("config", "pass", f"{config}{'' if config.exists() else ' (none yet)'}")],
         _terminal(),
-        _models(settings.model),
+        _models(settings.model, language),
         _embedder(settings.embeddings, language),
         _sources(settings, language, feeds),
     ):
@@ -118,7 +118,7 @@ def _terminal() -> Iterator[Finding]:
         yield Finding(part, "note", "The locale is not UTF-8, so the screen is ASCII.", remedy)
 
 
-def _models(settings: ModelSettings) -> Iterator[Finding]:
+def _models(settings: ModelSettings, language: str) -> Iterator[Finding]:
     from agentlife.sim.minds.llm.gateway import Gateway
 
     if not settings.name:
@@ -129,7 +129,7 @@ def _models(settings: ModelSettings) -> Iterator[Finding]:
     for endpoint in {(each.name, each.api_base): each for each in settings.endpoints()}.values():
         probe = gateway.test(endpoint=endpoint)
         yield Finding("model", "pass" if probe.ok else "FAIL", probe.detail, probe.remedy)
-    yield Finding("cost", "pass", f"For one character, {gateway.estimate(1)}")
+    yield Finding("cost", "pass", f"For one character, {gateway.estimate(1, language)}")
 
 
 def _embedder(name: str | None, language: str) -> Iterator[Finding]:

@@ -50,7 +50,9 @@ def list_models(context: Context, request: ListModels) -> Models:
         scopes=(*(f"kinds:{k}" for k in get_args(CallKind)), *(f"characters:{n}" for n in names)),
         suggestions=tuple(
             Suggestion(
-                each.name, forecast(each, len(names)), "" if is_free(each) else each.key_variable
+                each.name,
+                forecast(each, len(names), context.state.language),
+                "" if is_free(each) else each.key_variable,
             )
             for each in (ModelSettings(name=name, depth=model.depth) for name in _SUGGESTED)
         ),
@@ -72,7 +74,7 @@ def try_model(context: Context, request: TryModel) -> Verdict:
     probe = Gateway(model).test(endpoint=endpoint)
     if not probe.ok:
         return Verdict(False, f"{probe.detail} {probe.remedy}")
-    day = forecast(model, len(context.state.agents))
+    day = forecast(model, len(context.state.agents), context.state.language)
     return Verdict(True, probe.detail + ("" if table else f" A simulated day: about {day}."))
 
 

@@ -35,13 +35,17 @@ class Briefing(Prompt):
     ) -> list[Memory]:
         """The best memories for `query` that say something not yet on the page."""
         count *= self.depth
-        said = {memory.text for memory in (*self.numbered, *besides)}
+        said = {key for memory in (*self.numbered, *besides) for key in _news(memory)}
         found: list[Memory] = []
         for memory, scores in self.memories.recall(query, _CANDIDATES * self.depth):
             if memory in self.numbered:
                 self.recalled.setdefault(memory.id, scores)
-            elif memory.text not in said and skip.isdisjoint(_sorts(memory)) and len(found) < count:
-                said.add(memory.text)
+            elif (
+                said.isdisjoint(_news(memory))
+                and skip.isdisjoint(_sorts(memory))
+                and len(found) < count
+            ):
+                said.update(_news(memory))
                 found.append(memory)
                 self.recalled[memory.id] = scores
         return found
@@ -215,6 +219,11 @@ class Briefing(Prompt):
 
 def is_secret(memory: Memory) -> bool:
     return memory.secret or memory.type == "secret"
+
+
+def _news(memory: Memory) -> tuple[str, str]:
+    """Two memories say the same if they share their words, or are tellings of one story."""
+    return memory.text, memory.origin or memory.id
 
 
 def _sorts(memory: Memory) -> tuple[str, ...]:

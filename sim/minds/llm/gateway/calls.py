@@ -130,15 +130,16 @@ class Gateway:
             warning=warning if streak >= _WORRYING_STREAK else "",
         )
 
-    def estimate(self, agents: int) -> str:
+    def estimate(self, agents: int, language: str = "en") -> str:
         """What to tell the user before anything is spent."""
         settings, meter = self._settings, self.meter()
         name = settings.name + (f" at {settings.api_base}" if settings.api_base else "")
-        return f"{name}: about {forecast(settings, agents)} a simulated day. {_left(meter)}"
+        cost = forecast(settings, agents, language)
+        return f"{name}: about {cost} a simulated day. {_left(meter)}"
 
-    def hourly_cost(self, agents: int, simulated_hours: float) -> str:
+    def hourly_cost(self, agents: int, simulated_hours: float, language: str = "en") -> str:
         """The cost of an hour of real time in which `simulated_hours` pass, and what remains."""
-        cost = forecast(self._settings, agents * simulated_hours / 24)
+        cost = forecast(self._settings, agents * simulated_hours / 24, language)
         return f"Up to about {cost} an hour. {_left(self.meter())}"
 
     def raise_budget(self) -> ModelSettings:

@@ -12,7 +12,8 @@ DEFAULT_MONEY = Budget("money", 2_000_000)
 DEFAULT_TOKENS = Budget("tokens", 2_000_000)
 
 # Rounded from `python -m benchmarks models`, by depth.
-_TOKENS_PER_AGENT_DAY = {1: 45_000, 2: 70_000, 3: 100_000}
+_TOKENS_PER_AGENT_DAY = {1: 47_000, 2: 75_000, 3: 120_000}
+_BY_LANGUAGE = {"zh": 1.6}
 _REPLY_SHARE = 0.15
 
 
@@ -60,9 +61,11 @@ def is_priced(settings: ModelSettings) -> bool:
     return bool(paid) and all(map(tariff, paid))
 
 
-def forecast(settings: ModelSettings, agent_days: float) -> str:
+def forecast(settings: ModelSettings, agent_days: float, language: str = "en") -> str:
     """The likely cost of so much living, at the main model's price: `180k tokens ($0.04)`."""
-    tokens = round(_TOKENS_PER_AGENT_DAY[settings.depth] * agent_days)
+    tokens = round(
+        _TOKENS_PER_AGENT_DAY[settings.depth] * _BY_LANGUAGE.get(language, 1) * agent_days
+    )
     replies = round(tokens * _REPLY_SHARE)
     if price := tariff(settings):
         cost = money(price.cost(tokens - replies, replies))

@@ -24,6 +24,10 @@ def direct(question: Direct, inquiry: Inquiry) -> Direction:
             page.line("stages", question.states),
         ]
     )
+    if question.candidates:
+        page.task("actor")
+    if question.may_add_state:
+        page.task("add_stage")
     tasks = (f"{role}: {clip(part.task, 160)}" for role, part in state.prompts.items())
     page.section("stage", [page.line("stage", state.name, goal=state.goal), *tasks])
     shown = question.lines[-_LINES_SHOWN * inquiry.depth :]
@@ -33,10 +37,8 @@ def direct(question: Direct, inquiry: Inquiry) -> Direction:
     if question.judged:
         fields["holds"] = form.whole(page.hint("holds"))
     if question.candidates:
-        page.task("actor")
         fields["next"] = form.one_of(question.candidates)
     if question.may_add_state:
-        page.task("add_stage")
         fields["add"] = _stage_field(page, question)
 
     def read(reply: Filled) -> Direction:

@@ -37,6 +37,8 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
     last = question.lines[-1].words if question.lines else ""
     proposal = re.search(page.book.variants("sign.meeting")[0], last, re.IGNORECASE)
     opening = len(question.lines) < 2 * page.depth
+    if opening or brief.duty:
+        page.section("goals", [goal.text for goal in brief.goals if goal.status == "open"][:2])
     if not brief.duty and (proposal or opening):
         page.show_plan(ahead=3 if proposal else 1)
     page.show_occasions(within_hours=48 if proposal or opening else 0)
@@ -111,7 +113,7 @@ def _on_their_mind(question: Speak, page: Briefing, partner: str) -> list[Memory
     source = f"said:{question.conversation}/"
     just_said = (m for m in memories.recent(12) if any(s.startswith(source) for s in m.sources))
     query = " ".join([partner, task, *topic])
-    recalled = page.recall(query, 3, skip={"plan"}, besides=just_said)
+    recalled = page.recall(query, 5 if brief.duty else 3, skip={"plan"}, besides=just_said)
     # From the third line on, the talk has a topic of its own.
     news = brief.occasions[:2] if len(question.lines) < 3 else ()
     invitations = (memories.get(occasion.memory) for occasion in news)
