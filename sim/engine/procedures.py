@@ -93,7 +93,7 @@ def directs(stage: Stage, agent: Agent) -> bool:
             agent.tile, stage.space.spots_in(place)
         ):
             doing = stage.words.say("procedure.waiting", thing=stage.the(run.procedure))
-            thought = stage.say("procedure.summoned", thing=run.procedure)
+            thought = stage.say("procedure.summoned", run.since + agent.number, thing=run.procedure)
             set_out(
                 stage,
                 agent,

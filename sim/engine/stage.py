@@ -130,12 +130,12 @@ class Stage:
     def roll(self, name: str, purpose: str, sides: int = 100) -> int:
         return draw(self.state.seed, self.state.tick, name, purpose) % sides
 
-    def say(self, key: str, /, **fields: object) -> str:
+    def say(self, key: str, pick: int = 0, /, **fields: object) -> str:
         """A whole sentence. Fields `place` and `thing` get their article."""
         for field in ("place", "thing"):
             if field in fields:
                 fields[field] = self.the(str(fields[field]))
-        text = self.words.say(key, **fields)
+        text = self.words.say(key, pick, **fields)
         return text[:1].upper() + text[1:]
 
     def the(self, name: str) -> str:
