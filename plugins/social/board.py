@@ -162,8 +162,8 @@ def _new_comments(visit: Visit[Social]) -> list[Remark]:
         mark = f"comment:{letter.account}:{found.id}"
         if found.text and not visit.memories.marked(mark):
             remarks.append(Remark(found.author, found.text, letter.text, 0, mark, found.reply_to))
-    answerable = [index for index, remark in enumerate(remarks) if remark.answerable]
-    return remarks[: answerable[_REPLIES_A_VISIT]] if answerable[_REPLIES_A_VISIT:] else remarks
+    too_many = [i for i, remark in enumerate(remarks) if remark.answerable][_REPLIES_A_VISIT:]
+    return remarks[: too_many[0]] if too_many else remarks
 
 
 def _new_posts(visit: Visit[Social]) -> list[Remark]:

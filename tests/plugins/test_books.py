@@ -26,6 +26,11 @@ def test_a_book_as_people_save_it(tmp_path, encoding, newline):
     assert open_book(file) == Book("面条 Café", (first, Passage("Two", "They went home.")))
 
 
+def test_a_plain_texts_title_page_gives_its_title(tmp_path):
+    (file := tmp_path / "x.txt").write_text("The Walk\n\nChapter 1\n\nIt rained.\n")
+    assert open_book(file) == Book("The Walk", (Passage("Chapter 1", "It rained."),))
+
+
 def test_a_long_text_is_cut_between_sentences_and_loses_nothing(tmp_path):
     story = " ".join(f"This is sentence {number}." for number in range(500))
     (file := tmp_path / "pg1.txt").write_text(

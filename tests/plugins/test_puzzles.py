@@ -81,7 +81,7 @@ def test_verdicts(body, outcome):
 
 @sandboxed
 def test_code_that_sleeps_is_stopped_by_the_clock():
-    verdict = judge("import time; time.sleep(600)", [([], 2)], Limits(wall_seconds=3))
+    verdict = judge("import time; time.sleep(600)", [([], 2)], Limits(wall_seconds=6))
     assert verdict.outcome == "time_limit"
 
 

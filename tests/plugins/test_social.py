@@ -53,6 +53,14 @@ def test_a_comment_is_read_remembered_and_answered_once():
     assert not noor.does("check_comments").consults
 
 
+def test_many_comments_are_answered_over_several_visits_and_none_is_lost():
+    noor = Reader(toolbox("social")).does("post", post="My bread failed.")
+    noor.board += [Post(number, "", f"Tip {number}", 0, 1) for number in range(2, 7)]
+    visits = [len(noor.does("check_comments", reply="Thanks.").consults) for _ in range(3)]
+    assert visits == [3, 2, 0]
+    assert [post.reply_to for post in noor.board[6:]] == [2, 3, 4, 5, 6]
+
+
 def test_agents_read_one_another_and_their_threads_end():
     box, board = toolbox("social"), []
     noor, teo = Reader(box, board=board), Reader(box, "Teo", board=board)

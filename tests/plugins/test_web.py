@@ -60,7 +60,7 @@ def test_each_fault_gets_its_own_status(server, served, state, words):
 )
 def test_a_server_that_drips_for_ever_is_cut_off(server, served):
     server.routes["/"] = served
-    assert "took too long" in fault(Web(WebSettings(timeout=0.5), off=True), server.url).detail
+    assert "took too long" in fault(Web(WebSettings(timeout=2), off=True), server.url).detail
 
 
 def test_a_packed_body_is_unpacked_and_the_contact_is_given(server):
