@@ -13,7 +13,7 @@ from agentlife.worldmaps.model import NEEDS
 
 # The first part of each measure's name, and what its numbers are.
 FAMILIES = {
-    "minutes": "minutes a person a day",
+    "minutes": "a person a day",
     "needs": "mean level, where 100 is content",
     "counts": "times a person a day",
     "puzzles": "a person a day; difficulty runs from 1 (easy) to 3 (hard)",

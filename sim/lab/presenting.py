@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from agentlife.sim.minds.llm.budget import Budget, count, money
@@ -18,6 +19,7 @@ NO_VERDICT = "A puzzle gets no verdict when no code is judged. The built-in mind
 UNJUDGED = "no verdict"
 
 _FEW = 4
+_HOUR_STEPS = (1, 2, 3, 6, 12, 24, 48, 168, 336, 720, 2160, 8760)
 
 
 def actions_by_time(sides: Sequence[Statistics]) -> list[str]:
@@ -33,7 +35,7 @@ def strips(stats: Statistics, most_days: int) -> dict[str, dict[str, list[Hour]]
     groups: dict[str, dict[str, list[Hour]]] = {}
     lived = [(hour, life.name) for life in stats.agents for hour in life.hours]
     if not by_person:
-        lived.sort(key=lambda pair: pair[0].time.date(), reverse=True)
+        lived.sort(key=lambda pair: pair[0].time.date())
     for hour, name in lived:
         if (stats.time.date() - hour.time.date()).days < most_days:
             day = f"{hour.time:%a %d %b}"
@@ -56,6 +58,17 @@ def puzzle_rows(stats: Statistics) -> list[list[str]]:
 def duration(minutes: float) -> str:
     hours, rest = divmod(round(minutes), 60)
     return f"{hours}h {rest:02}m" if hours else f"{rest}m" if rest or not minutes else "<1m"
+
+
+def round_times(start: datetime, end: datetime, most: int) -> Iterator[tuple[datetime, str]]:
+    """About `most` marks for an axis, with their labels."""
+    hours = (end - start).total_seconds() / 3600
+    step = next((step for step in _HOUR_STEPS if hours / step <= most), _HOUR_STEPS[-1])
+    time = start.replace(hour=0, minute=0, second=0)
+    while time <= end:
+        if time >= start:
+            yield time, f"{time:%H:%M}" if time.hour else f"{time:%a %d %b}"
+        time += timedelta(hours=step)
 
 
 def span(stats: Statistics) -> str:
@@ -117,10 +130,12 @@ def spending(found: Findings) -> str:
     return f"{used}; the budget is {Budget.parse(found.budget)}."
 
 
-def reading_note(found: Findings) -> str:
-    note = "Figures are means ± the 95% margin." if len(found.seeds) > 1 else ""
-    if len(found.variants) > 1:
-        note += f' Δ is the difference from "{found.variants[0].name}", paired by seed.'
-        if len(found.seeds) > 1:
-            note += " * p < 0.05; ** also after Holm's correction for every Δ shown."
-    return note.strip() if len(found.seeds) > 1 else f"One seed gives no intervals.{note}"
+def reading_notes(found: Findings) -> Iterator[str]:
+    repeated, compared = len(found.seeds) > 1, len(found.variants) > 1
+    yield (
+        "Each mean ± its margin is a 95% interval." if repeated else "One seed gives no intervals."
+    )
+    if compared:
+        yield f'Δ is the difference from "{found.variants[0].name}", paired by seed.'
+    if compared and repeated:
+        yield "* means p < 0.05, and ** that it still is after Holm's correction for every Δ shown."

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import zlib
 from collections import defaultdict
 from sys import intern
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
-from agentlife.sim.history.exchanges import Exchange
 from agentlife.sim.history.indexes import Index
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.lab.words import content_words
@@ -128,14 +125,12 @@ class Tally(Index):
 
     def calls(self, journal: Journal) -> list[Call]:
         """Every model call of the run, those whose answers were never needed too."""
-        query = "SELECT rowid, data FROM exchanges WHERE rowid > ? AND NOT inherited LIMIT 500"
-        while rows := journal.database.rows(query, self._last_call):
-            for self._last_call, data in rows:
-                x = msgspec.json.decode(zlib.decompress(data), type=Exchange)
-                if x.kind not in ("tool", "human"):
-                    tokens = x.prompt_tokens + x.reply_tokens
-                    call = Call(x.tick, x.agent, x.kind, x.model, tokens, x.microdollars, x.reused)
-                    self._calls.append(call)
+        for row, x in journal.exchanges.since(self._last_call):
+            self._last_call = row
+            if x.kind not in ("tool", "human"):
+                tokens = x.prompt_tokens + x.reply_tokens
+                call = Call(x.tick, x.agent, x.kind, x.model, tokens, x.microdollars, x.reused)
+                self._calls.append(call)
         return self._calls
 
     def _turn(self, event: e.Event, action: str, rates: Rates | None = None) -> None:

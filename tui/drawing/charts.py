@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
+from agentlife.sim.lab.presenting import round_times
 from agentlife.sim.protocol.stats import Point
 
 _RISING = " ▁▂▃▄▅▆▇█"
@@ -49,8 +50,10 @@ def area(values: Sequence[float], top: float, height: int) -> list[str]:
 
 
 def time_axis(start: datetime, end: datetime, width: int) -> str:
-    pattern = "%d %b" if (end - start).days > 6 else "%a %H:%M"
-    last, line = f"{end:{pattern}}", ""
-    for column in range(0, width - 2 * len(last), 18):
-        line = line.ljust(column) + f"{start + (end - start) * column / width:{pattern}}"
-    return line + last.rjust(width - len(line))
+    """Each label starts at the column of its time."""
+    line = ""
+    for time, label in round_times(start, end, width // 11) if end > start else ():
+        column = round(width * (time - start) / (end - start))
+        if column >= len(line) and column + len(label) <= width:
+            line = f"{line.ljust(column)}{label} "
+    return line.rstrip() or f"{start:%H:%M}".ljust(width - 5) + f"{end:%H:%M}"

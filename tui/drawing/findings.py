@@ -29,7 +29,7 @@ def _lines(found: Findings) -> Iterator[str]:
         yield ""
         yield from _table(found)
         yield ""
-        yield from wrap(say.reading_note(found), _WIDTH)
+        yield from say.reading_notes(found)
         yield from _words(found)
     if claims := found.unsupported():
         yield f"\nUnsupported claims ({min(len(claims), _MOST_CLAIMS)} of {len(claims)} shown):"

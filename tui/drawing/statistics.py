@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from itertools import zip_longest
+from math import ceil
 from typing import NamedTuple
 
 from rich.text import Text
@@ -62,7 +63,7 @@ class Pages:
             for cell in cells:
                 cell.truncate(self._width, overflow="ellipsis", pad=True)
             rows.append(Text(" " * _GAP).join(cells))
-            rows[-1].rstrip()
+            _trim(rows[-1])
         return rows
 
     def _text(self, text: str, hue: str = "", bold: bool = False) -> Text:
@@ -205,7 +206,9 @@ class Pages:
             yield from self._prose(
                 f"{last:.0%} of pairs know each other; {first:.0%} did at first", ""
             )
-            yield from self._curve(side, side.density, 1, "100%", "sky", 4)
+            densest = max(point.value for each in self._sides for point in each.density)
+            top = max(ceil(10 * densest), 1) / 10
+            yield from self._curve(side, side.density, top, f"{top:.0%}", "sky", 4)
             yield Text()
         for story in side.stories:
             yield from (self._text(line, "teal") for line in wrap(story.name, self._width, 2))
@@ -246,6 +249,11 @@ class Pages:
                 cells = (" " * (widths[c] + 2 - width_of(row[c])) + row[c] for c in batch)
                 line = pad(row[0], widths[0]) + "".join(cells)
                 yield self._text(fit(line, self._width), "" if number else "muted")
+
+
+def _trim(line: Text) -> None:
+    if spare := len(line.plain) - len(line.plain.rstrip(" ")):
+        line.right_crop(spare)
 
 
 def _marks(actions: Sequence[str]) -> dict[str, _Mark]:

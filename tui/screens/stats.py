@@ -179,6 +179,9 @@ class StatsScreen(ViewScreen):
             chosen = number == self._page
             label = f"[{number + 1} {name}]" if chosen else f" {number + 1} {name} "
             tabs += self.text(label, "orange" if chosen else "muted", bold=chosen)
-        parts = {"#top": [tabs, *pages.heading(), Text()], "#page": pages.page(PAGES[self._page])}
+        page = pages.page(PAGES[self._page])
+        if self._page == 0 and 1 < len(page) < self.size.height // 2:
+            page += [Text(), *pages.page("Time")]
+        parts = {"#top": [tabs, *pages.heading(), Text()], "#page": page}
         for where, lines in parts.items():
             self.query_one(where, Static).update(Content.from_rich_text(Text("\n").join(lines)))

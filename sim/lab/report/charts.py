@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from math import ceil, floor, log10
 
 from agentlife.sim.lab.findings import Finding
-from agentlife.sim.lab.presenting import duration
+from agentlife.sim.lab.presenting import duration, round_times
 from agentlife.sim.protocol.stats import IDLE, WALK, Hour, Point
 
 SERIES = (
@@ -19,7 +19,6 @@ OTHER = "#77736b"
 _STEADY = {"sleep": "#3d4f8f", WALK: "#aab0bb", IDLE: "#d5d6d9"}
 _LEFT, _RIGHT, _TOP, _BOTTOM = 42, 24, 10, 24
 _MOST_POINTS = 1500
-_HOUR_STEPS = (1, 2, 3, 6, 12, 24, 48, 168, 336, 720, 2160, 8760)
 
 Mark = tuple[float, str]
 
@@ -99,21 +98,11 @@ def plot(
         width,
         height,
         (_LEFT, _TOP, right, bottom),
-        [(x(time), label) for time, label in _times(start, end, width // 75)],
+        [(x(time), label) for time, label in round_times(start, end, width // 75)],
         [(y(level), f"{level:.0%}" if percent else f"{level:g}") for level in levels],
         lines,
         [(x(time), label) for time, label in events if start <= time <= end],
     )
-
-
-def _times(start: datetime, end: datetime, most: int) -> Iterator[tuple[datetime, str]]:
-    hours = (end - start).total_seconds() / 3600
-    step = next((step for step in _HOUR_STEPS if hours / step <= most), _HOUR_STEPS[-1])
-    time = start.replace(hour=0, minute=0, second=0)
-    while time <= end:
-        if time >= start:
-            yield time, f"{time:%H:%M}" if time.hour else f"{time:%a %d %b}"
-        time += timedelta(hours=step)
 
 
 def whiskers(finding: Finding) -> dict[str, tuple[float, float, float, float]]:

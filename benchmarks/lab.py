@@ -1,0 +1,74 @@
+"""How quick statistics are, and how much the check of interview claims catches."""
+
+import re
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import product
+from random import Random
+
+from agentlife.sim.lab.claims import Evidence, memories_at
+from agentlife.sim.lab.statistics import statistics
+from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.run import Run
+from benchmarks.figure import Figure
+
+_QUESTIONS = (
+    "Did you hear about the lantern party?",
+    "Do you know who is standing for mayor?",
+    "What have you been reading?",
+    "What news have you heard?",
+)
+_INVENTIONS = (
+    "{} is opening a bookshop by the river.",
+    "{} had a row with the doctor about money.",
+    "{} is moving away next month.",
+    "I lent {} my bicycle on Monday.",
+)
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    days = 1 if quick else 2
+    with tempfile.TemporaryDirectory() as folder:
+        # Not a seed of the studies, on whose answers the word lists were tried.
+        options = Options(77, folder, {"name": "builtin"}, "lexical", no_web=True)
+        with open_run("town", options, listed=False) as run:
+            for _ in range(run.simulation.state.clock.ticks(days * 1440)):
+                run.simulation.step()
+            run.simulation.commit()
+            for what in (f"Statistics of `town`, {days} d, first", "The same, refreshed"):
+                began = time.process_time()
+                statistics(run.journal)
+                yield Figure(what, f"{1000 * (time.process_time() - began):.0f} ms CPU")
+            yield from _claims(run)
+
+
+def _claims(run: Run) -> Iterator[Figure]:
+    """Real answers, then the same with one detail falsified, then inventions."""
+    state, dice = run.simulation.state, Random(0)
+    memories, names = memories_at(run.journal, state.tick), list(state.agents)
+    evidence = {name: Evidence(state, name, memories[name]) for name in names}
+    anyone = re.compile(rf"\b({'|'.join(names)})\b")
+    flagged: dict[str, list[bool]] = {}
+
+    def judge(kind: str, name: str, text: str) -> None:
+        claims = evidence[name].check("", text)
+        flagged.setdefault(kind, []).append(any(not claim.support for claim in claims))
+
+    for name, question in product(names, _QUESTIONS):
+        for claim in evidence[name].check(question, run.simulation.interview(name, question).words):
+            judge("as the built-in mind made them", name, text := claim.text)
+            stranger = dice.choice([n for n in names if n != name and n not in text] or names)
+            falsified = {
+                "with another resident's name": anyone.sub(stranger, text, count=1),
+                "with another day or time": text.replace("Tuesday", "Friday").replace("18:", "15:"),
+                "negated": text.replace(" is ", " is not ", 1).replace(" has ", " has not ", 1),
+            }
+            for kind, changed in falsified.items():
+                if changed != text:
+                    judge(kind, name, changed)
+    for name, invention in product(names, _INVENTIONS):
+        judge("invented", name, invention.format(dice.choice(names)))
+    for kind, found in flagged.items():
+        yield Figure(f"Claims flagged, {kind}", f"{sum(found)} of {len(found)}")

@@ -1,0 +1,219 @@
+"""Living worlds for notebooks and scripts. docs/python-api.md is the manual.
+
+Whatever comes back is plain lists and dicts, as in the JSON of the command line.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from agentlife.sim.history.log import public_record
+from agentlife.sim.lab.statistics import statistics
+from agentlife.sim.protocol.asking import AskAround
+from agentlife.sim.runs.asking import ask_around
+from agentlife.sim.runs.branches import fork_run
+from agentlife.sim.runs.names import agent_named
+from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.run import HOLD_UPS, Run
+from agentlife.sim.world.events import EVENT_TYPES
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.names import Names
+
+__all__ = ["InputError", "Paused", "World", "load"]
+
+_COMMIT_SECONDS = 2
+_KINDS = Names("kind of event", (str(kind.__struct_config__.tag) for kind in EVENT_TYPES))
+
+_Record = dict[str, Any]
+_Path = str | os.PathLike[str]
+
+
+class Paused(Exception):
+    """The world cannot go on for now: no model, no budget or no disk. Nothing is lost."""
+
+
+def load(
+    world: _Path,
+    *,
+    seed: int | None = None,
+    run_dir: _Path | None = None,
+    model: str | None = None,
+    api_base: str | None = None,
+    budget: str | None = None,
+    embeddings: str | None = None,
+    feeds: Iterable[_Path] = (),
+    no_web: bool | None = None,
+) -> World:
+    """Start a bundled world or a worldmap, or resume a run. The options are those of `run`."""
+    if seed is not None and not abs(seed := int(seed)) < 2**63:
+        raise InputError("A seed can have up to 18 digits.")
+    given = {"name": model, "api_base": api_base, "budget": budget}
+    sources = map(os.fspath, [feeds] if isinstance(feeds, str) else feeds)
+    options = Options(
+        seed=seed,
+        run_dir=None if run_dir is None else os.fspath(run_dir),
+        model={key: value for key, value in given.items() if value is not None},
+        embeddings=embeddings,
+        feeds=tuple(os.path.abspath(feed) if os.path.isfile(feed) else feed for feed in sources),
+        no_web=no_web,
+    )
+    return World(open_run(os.fspath(world), options, held=True))
+
+
+class World:
+    """An open run, from `load` or `fork`. It is saved after every call. Close it to watch it."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._polled = False
+        self._closed = ""
+        run.release_players()
+        run.simulation.commit()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __del__(self) -> None:
+        self.close()  # a cell that is run again must find the run free
+
+    def __repr__(self) -> str:
+        return f"<World {self.name}: tick {self.tick}, {self.time:%a %H:%M}, {self.mind}>"
+
+    @property
+    def name(self) -> str:
+        """What the command line calls this run."""
+        return self._run.name
+
+    @property
+    def folder(self) -> Path:
+        return self._run.folder
+
+    @property
+    def mind(self) -> str:
+        return self._run.model.name or "built-in mind"
+
+    @property
+    def tick(self) -> int:
+        return self._run.simulation.state.tick
+
+    @property
+    def time(self) -> datetime:
+        return self._run.simulation.state.clock.time(self.tick)
+
+    @property
+    def agents(self) -> list[str]:
+        return list(self._run.simulation.state.agents)
+
+    def step(
+        self, ticks: int = 0, *, minutes: float = 0, hours: float = 0, days: float = 0
+    ) -> None:
+        """Let that much time pass or, with no argument, one tick."""
+        run = self._open()
+        seconds = 60 * (minutes + 60 * (hours + 24 * days))
+        if not (ticks >= 0 and 0 <= seconds < math.inf):
+            raise InputError("Time only goes forward. To go back, fork an earlier tick.")
+        simulation, saved = run.simulation, time.monotonic()
+        ticks += math.ceil(round(seconds / simulation.state.clock.tick_seconds, 6))
+        try:
+            run.embedder.wait()
+            if not self._polled:
+                run.toolbox.poll_once()
+                self._polled = True
+            run.hold(False)
+            for _ in range(ticks or 1):
+                if simulation.step() and time.monotonic() > saved + _COMMIT_SECONDS:
+                    simulation.commit()
+                    saved = time.monotonic()
+            simulation.commit()
+        except HOLD_UPS as error:
+            run.recover(error)
+            self._save()
+            raise Paused(str(error)) from None
+        except BaseException:
+            # It may have stopped in mid-tick, so go back to what was last saved.
+            run.abandon()
+            run.close()
+            self._closed = "was interrupted"
+            self._run = open_run(run.folder, held=True)
+            self._polled, self._closed = False, ""
+            raise
+        finally:
+            self._run.hold(True)
+
+    def command(self, text: str) -> list[_Record]:
+        """Give a god command. Returns the events that it caused at once."""
+        run = self._open()
+        before = run.journal.seq
+        run.simulation.command(text)
+        run.release_players()
+        self._save()
+        clock = run.simulation.state.clock
+        return [public_record(seq, event, clock) for seq, event in run.journal.events(before)]
+
+    def ask(self, name: str, question: str, *, tick: int | None = None) -> _Record:
+        """Interview someone, now or as they were at `tick`. It leaves no trace on them."""
+        try:
+            (response,) = ask_around(self._open(), AskAround(question, name, tick))
+        except HOLD_UPS as error:
+            raise Paused(str(error)) from None
+        return _plain(response)
+
+    def fork(self, tick: int | None = None, *, run_dir: _Path | None = None) -> World:
+        """A new run that is this one up to `tick`, and then goes its own way."""
+        where = None if run_dir is None else os.fspath(run_dir)
+        forked = fork_run(self._open().journal, self.tick if tick is None else tick, where)
+        return World(open_run(forked.folder, held=True))
+
+    def events(self, *kinds: str, agent: str | None = None, since: int = 0) -> list[_Record]:
+        """The events of these kinds, or of all, from tick `since` on."""
+        run = self._open()
+        state = run.simulation.state
+        for kind in kinds:
+            if not _KINDS.find(kind):
+                raise InputError(
+                    f'There is no kind of event called "{kind}". {_KINDS.suggest(kind)}'
+                )
+        if agent is not None and agent not in state.departed:
+            agent = agent_named(state, agent)
+        after = run.journal.seq_at(since - 1) if since > 0 else 0
+        found = run.journal.events(after, kinds=list(map(_KINDS.find, kinds)) or None, agent=agent)
+        return [public_record(seq, event, state.clock) for seq, event in found]
+
+    def stats(self, *agents: str, tick: int | None = None) -> _Record:
+        """What `stats --json` prints, for everyone or for these people."""
+        return _plain(statistics(self._open().journal, tick, agents))
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = "is closed"
+            self._run.close()
+
+    def _open(self) -> Run:
+        if self._closed:
+            raise InputError(
+                f"{self.name} {self._closed}. Carry on with load({str(self.folder)!r})."
+            )
+        return self._run
+
+    def _save(self) -> None:
+        try:
+            self._run.simulation.commit()
+        except HOLD_UPS as error:
+            raise Paused(str(error)) from None
+
+
+def _plain(value: object) -> _Record:
+    record: _Record = msgspec.json.decode(msgspec.json.encode(value))
+    return record
