@@ -40,6 +40,7 @@ class Reasons(Record):
     thought: str = ""
     trigger: Trigger | None = None
     weighed: tuple[Weighed, ...] = ()
+    for_this_step: bool = True  # else they were weighed for the first of the same answer
     recalled: tuple[Recollection, ...] = ()
     fallback_reason: str = ""
     calls: tuple[Call, ...] = ()

@@ -121,8 +121,9 @@ def _options(page: Page, reasons: Reasons) -> None:
             page.text(page.quiet(" · ".join(others)), lead=[page.quiet("○ ")])
         return
     best = max(option.score for option in reasons.weighed)
-    several = reasons.kind in ("plan", "steps")
-    page.heading("Options weighed", "for the first of the steps planned then" * several)
+    page.heading(
+        "Options weighed", "" if reasons.for_this_step else "for an earlier step planned with it"
+    )
     width = min(page.width // 2 - 6, max(width_of(option.label) for option in reasons.weighed))
     for option in reasons.weighed:
         hue = "green" if option.score == best else "grey"

@@ -36,7 +36,7 @@ class MemoriesScreen(InsideScreen):
     TABS = ("all", "insights", "past", "self")
     AUTO_FOCUS = "#list"
     DEFAULT_CSS = """
-    MemoriesScreen #list { width: 55%; height: 1fr; }
+    MemoriesScreen #list { width: 58%; height: 1fr; }
     MemoriesScreen.narrow #detail { height: 9; }
     MemoriesScreen.narrow.entered #detail { height: 1fr; }
     MemoriesScreen.inward #list { width: 1fr; }

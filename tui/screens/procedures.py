@@ -71,7 +71,7 @@ class ProceduresScreen(InsideScreen):
         )
         self.head(self.text(name, bold=True), status, number * (len(self._standings) > 1))
         following = self._current in (None, self.list.chosen)
-        self.list.show(lambda page: write_graph(page, standing), "States")
+        self.list.show(lambda page: write_graph(page, standing, self.list.room), "States")
         if live:
             self._current = next((run for run in live if self.agent in run.cast), live[0]).state
             if following:

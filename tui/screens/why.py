@@ -34,6 +34,9 @@ class WhyScreen(InsideScreen):
             "right_square_bracket", "step(1)", "later", key_display="]", tooltip="The one after"
         ),
         Binding("enter", "open", "memory", tooltip="Open the chosen memory"),
+        Binding(
+            "y", "copy", "copy", tooltip="Copy the prompt and reply, if the terminal allows it"
+        ),
     ]
 
     def __init__(self, seq: int = 0) -> None:
@@ -82,6 +85,7 @@ class WhyScreen(InsideScreen):
             self.head(self.name_text(why.agent) if why.agent else "")
             title = " · ".join(filter(None, (time, why.place)))
             self.detail.show(lambda page: write(page, why), title, afresh=True)
+            self.refresh_bindings()
 
     def _write_list(self, page: Page, why: Explanation) -> None:
         day = None
@@ -94,6 +98,8 @@ class WhyScreen(InsideScreen):
                 page.row(page.quiet(f"{time:%H:%M} "), words)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "copy":
+            return bool(self.tab and self._why and self._why.reasons and self._why.reasons.calls)
         if action == "open":
             return self.focused is self.list or self.detail.chosen is not None
         return super().check_action(action, parameters)
@@ -104,6 +110,11 @@ class WhyScreen(InsideScreen):
             self.list.choose(seqs[max(0, min(len(seqs) - 1, seqs.index(self.list.chosen) + step))])
             self.reload_detail()
 
+    def action_copy(self) -> None:
+        calls = self._why.reasons.calls if self._why and self._why.reasons else ()
+        self.app.copy_to_clipboard("\n\n".join(f"{c.prompt}\n\n[reply]\n{c.reply}" for c in calls))
+        self.notify("Sent to the terminal's clipboard.")
+
     def action_open(self) -> None:
         if self.focused is self.list:
             self.action_enter()
@@ -113,4 +124,4 @@ class WhyScreen(InsideScreen):
 
 def _gist(entry: Entry, agent: str) -> str:
     """An entry without the name that every one of them starts with."""
-    return entry.text.removeprefix(agent).lstrip(" :：") or "sets out"
+    return entry.text.removeprefix(agent).lstrip(" :：").removeprefix("is ") or "sets out"

@@ -24,9 +24,9 @@ class Reader(Canvas, can_focus=True):
     """
 
     BINDINGS = [
-        Binding("down,j", "move(1)", "move", key_display="up down", tooltip="Move or scroll"),
+        Binding("down,j", "move(1)", show=False, key_display="up down", tooltip="Move or scroll"),
         Binding("up,k", "move(-1)", show=False),
-        Binding("pagedown", "leap(1)", show=False),
+        Binding("pagedown", "leap(1)", show=False, key_display="pgup pgdn", tooltip="Move a page"),
         Binding("pageup", "leap(-1)", show=False),
         Binding("end", "leap(100000)", show=False),
         Binding("home", "leap(-100000)", show=False),

@@ -41,7 +41,7 @@ def _course(state: State, events: Moves) -> Course:
         if event.tick > state.tick:
             break
         if event.run is None:
-            moves.append(Move(seq, event.tick, "", event.text))
+            moves.append(Move(seq, event.tick, "", event.reason))
         elif run is None or event.run.moves != run.moves:  # else only the cast has changed
             moves.append(Move(seq, event.tick, event.state, event.run.reason))
         run = event.run or run

@@ -45,7 +45,7 @@ def why(context: Context, request: Why) -> Explanation | None:
         thought=step.thought if step else getattr(event, "thought", ""),
         failure=event.reason if isinstance(event, e.ActionFailed) else "",
         step=(step.doing or step.action.replace("_", " ")) if step else "",
-        reasons=_reasons(context, then, seq, question) if question else None,
+        reasons=_reasons(context, then, seq, question, step) if question else None,
         around=_around(journal, state, seq, event),
     )
     if isinstance(event, e.Said):
@@ -117,16 +117,27 @@ def _question_of(journal: Journal, then: State, seq: int, event: e.Event, step: 
     return step.question if step else ""
 
 
-def _reasons(context: Context, then: State, seq: int, question: str) -> Reasons | None:
+def _reasons(
+    context: Context, then: State, seq: int, question: str, step: Step | None
+) -> Reasons | None:
     journal, answer = context.run.journal, None
-    for _, event in _back(journal, then, seq, (e.Asked, e.Answered), None):
-        if isinstance(event, e.Answered) and event.question == question:
+    planned: list[Step] = []
+    for _, event in _back(journal, then, seq, (e.Asked, e.Answered, e.StepsSet), None):
+        if isinstance(event, e.StepsSet):
+            planned = [each for each in event.steps if each.question == question] or planned
+        elif isinstance(event, e.Answered) and event.question == question:
             answer = event
         elif isinstance(event, e.Asked) and event.ask.id == question and answer:
             ask = event.ask
             break
     else:
         return None
+    # A step that was broken off and taken up again differs in its minutes.
+    same = (
+        n for n, each in enumerate(planned) if step and replace(step, minutes=each.minutes) == each
+    )
+    position = planned.index(step) if step in planned else next(same, 0)
+    own = tuple(option for option in answer.weighed if option.step == position)
     scores = {scores.id: scores for scores in answer.recalled}
     recalled = _memories(context, answer.agent, ask.asked, scores)
     exchanges = filter(None, map(journal.exchanges.find, answer.exchanges))
@@ -136,7 +147,8 @@ def _reasons(context: Context, then: State, seq: int, question: str) -> Reasons 
         answer.mind,
         answer.thought,
         ask.trigger,
-        answer.weighed,
+        own or tuple(option for option in answer.weighed if not option.step),
+        bool(own),
         tuple(Recollection(memory, scores[memory.id]) for memory in recalled),
         answer.fallback_reason,
         tuple(

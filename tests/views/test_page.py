@@ -1,0 +1,37 @@
+from datetime import datetime
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agentlife.sim.world.clock import Clock
+from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.page import Page
+from agentlife.tui.drawing.sheet import span_width
+
+WORDS = st.text("ab [/]漢字，。“\t\n\x1b\u200d🎪é", max_size=60)
+
+
+def page(width):
+    return Page(width, Look(), lambda name: "", Clock(datetime(2026, 3, 2)), 0)
+
+
+def letters(spans):
+    return [(char, ink) for text, ink in spans for char in text if char != " "]
+
+
+@given(WORDS, WORDS, st.integers(16, 60))
+def test_wrapping_keeps_every_letter_in_its_ink_and_within_the_width(plain, red, width):
+    sheet = page(width)
+    spans = [sheet.say(plain), sheet.say(red, "red")]
+    sheet.text(*spans, lead=["    "])
+    assert letters(span for line in sheet.lines for span in line) == letters(spans)
+    assert all(span_width(line) <= width for line in sheet.lines)
+    assert not any(char in "\x1b\n\t" for char, _ in letters(spans))
+
+
+@given(WORDS, st.integers(16, 60))
+def test_a_row_keeps_its_right_end(words, width):
+    sheet = page(width)
+    sheet.row(words, right=["12:00"])
+    (line,) = sheet.lines
+    assert span_width(line) == width and line[-1][0] == "12:00"
