@@ -13,7 +13,7 @@ import psutil
 from benchmarks.figure import Figure
 from tests.support.hosts import COMMAND
 from tests.support.model_server import ModelServer
-from tests.support.terminal import Terminal
+from tests.support.pseudo_terminal import Terminal
 
 _BARE_APP = """
 from textual.app import App

@@ -1,6 +1,6 @@
 """Takes docs/screenshot.png from a real run in tmux: `python scripts/docs/screenshot.py`.
 
-It needs tmux and rsvg-convert. The shower breaks, and the picture is taken once people talk of it.
+It needs tmux and rsvg-convert. The shower breaks, and the next conversation is the picture.
 """
 
 import os
@@ -30,7 +30,7 @@ def main(home: str) -> None:
         return subprocess.check_output(argv, env=environment, text=True)
 
     def capture_when(*signs: str) -> str:
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + 150
         while time.monotonic() < deadline:
             captured = tmux("capture-pane", "-p", "-e", "-N")
             if all(re.search(sign, Text.from_ansi(captured).plain) for sign in signs):
@@ -38,10 +38,10 @@ def main(home: str) -> None:
             time.sleep(0.05)
         raise SystemExit(f"The screen never showed {signs}.")
 
-    watch = [*COMMAND, "house", "--seed", "1", "--at", "07:40 break shower"]
+    watch = [*COMMAND, "house", "--seed", "1", "--speed", "2", "--at", "07:40 break shower"]
     tmux("new", "-d", "-x", str(COLUMNS), "-y", str(ROWS), shlex.join(watch))
     try:
-        captured = capture_when(r"✗", r"─[▼▲]─", r"” .*shower")
+        captured = capture_when(r"✗", r"─[▼▲]─", r"(?s)(\d ” .*){2}")
     finally:
         tmux("kill-server")
     picture = svg_of(captured, COLUMNS, ROWS).encode()

@@ -80,7 +80,6 @@ class Embedder(Record):
     name: str = ""
     ready: bool = True
     note: str = ""
-    percent: int | None = None
 
 
 class Source(Record):

@@ -15,7 +15,7 @@ from agentlife.tui.drawing.text import initials, to_ascii, width_of, wrap
 from agentlife.tui.terminal import Mirror
 from agentlife.worldmaps.kinds import stock_kinds
 from agentlife.worldmaps.model import Place
-from tests.support.terminal import Display
+from tests.support.pseudo_terminal import Display
 
 mixed_text = st.text("ab 字，。é─…", max_size=30)
 

@@ -149,8 +149,8 @@ async def test_the_status_line_tells_of_the_model(size):
     host = FixedHost(frame)
     async with watching(host, size) as screen:
         await screen.sees("Mon 12:04:10", "tick 1825", "PAUSED", "built-in mind", "fallback")
-        host.show(scenes.changed(frame, embedder=Embedder(ready=False, percent=40)))
-        await screen.sees("embeddings 40%")
+        host.show(scenes.changed(frame, embedder=Embedder("m", False, "downloading small: 43 MB")))
+        await screen.sees("43 MB")
         thinking = (Thinking("Ivo", "the day's plan", time.time() - 12, time.time() + 90),)
         meter = Meter(7, 12_000, 0.5, cap_dollars=2.0)
         host.show(scenes.changed(frame, mind="openai/small", meter=meter, thinking=thinking))

@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from agentlife.sim.runs.lock import holder
-from agentlife.tui.keys import keys_of
+from agentlife.tui.keys import VIEWS, keys_of
 from agentlife.worldmaps.loader import load_world
 from tests.screen.scenes import FLAT
 from tests.support.hosts import live_host, until
@@ -115,3 +115,17 @@ async def test_no_run_of_keys_ends_the_app(world, size):
             await screen.press(chance.choice([*keys, "a", "字"] if main.prompt.current else keys))
         assert screen.app.is_running
         assert {cell_len(line) for line in screen.lines} == {size[0]}
+
+
+async def test_every_view_opens_by_its_key_and_what_if_takes_one(flat):
+    async with live_screen(str(flat), (80, 24)) as screen:
+        app = screen.app
+        opened = {key.action: name for name, key in keys_of("watch").items()}
+        for view in VIEWS.keys() - {"compare"}:
+            await screen.press(opened[f"view.{view}"])
+            await until(lambda: app.screen.is_mounted)
+            assert type(app.screen).__name__ == VIEWS[view]
+            await screen.press("escape")
+            await until(lambda: app.screen is app.main)
+        await screen.press("g", "tab", "W")
+        await screen.sees("Differences", "break ")

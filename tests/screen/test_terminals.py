@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.support.hosts import COMMAND
-from tests.support.terminal import Terminal
+from tests.support.pseudo_terminal import Terminal
 
 LEAVES_ALTERNATE_SCREEN, SHOWS_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
 

@@ -38,6 +38,7 @@ class GodControls(Controls):
                 self.viewer.complain(str(error))
 
         if command:
+            self.main.say(f"{command}…", "muted")
             self.main.run_worker(exchange())
 
     def _report(self, command: str, lines: tuple[LogLine, ...]) -> None:
@@ -51,13 +52,18 @@ class GodControls(Controls):
         self._open(Prompt(":", lambda line: self.give(line, typed=True), text))
 
     def what_if(self) -> None:
-        def compare(command: str) -> None:
-            if command:
-                self.main.open_view("compare", command=command)
+        if thing := self.main.cursor.thing:
+            verbs = {"ok": "break", "broken": "repair", "removed": "restore"}
+            self._compare(f"{verbs[thing.state]} {thing.id}")
+        else:
+            self.what_if_typed()
 
-        thing = self.main.cursor.thing
-        verbs = {"ok": "break", "broken": "repair", "removed": "restore"}
-        self._open(Prompt("what if:", compare, f"{verbs[thing.state]} {thing.id}" if thing else ""))
+    def what_if_typed(self) -> None:
+        self._open(Prompt("what if:", self._compare))
+
+    def _compare(self, command: str) -> None:
+        if command:
+            self.main.open_view("compare", command=command)
 
     def _open(self, prompt: Prompt) -> None:
         prompt.history, prompt.suggest, prompt.explain = self._history, self._suggest, self._usage

@@ -10,7 +10,7 @@ from agentlife.sim.protocol.timeline import Branch
 from agentlife.sim.world.clock import Clock
 from agentlife.tui.drawing.page import lasting
 
-_MOST_TIES = 6
+_MOST_ACTIONS, _MOST_TIES = 6, 6
 
 
 class Contrast(NamedTuple):
@@ -54,7 +54,7 @@ def agent_contrasts(agent: AgentDifference, clock: Clock) -> Iterator[Contrast]:
         "actions",
         [
             (f"{name} {lasting(a)}", f"{name} {lasting(b)} ({_signed_time(b - a)})", 0)
-            for action, (a, b) in agent.minutes.items()
+            for action, (a, b) in list(agent.minutes.items())[:_MOST_ACTIONS]
             if (name := action.replace("_", " "))
         ],
     )

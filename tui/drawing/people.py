@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from itertools import product
 
 from agentlife.sim.protocol.frames import AgentView, Frame
 from agentlife.tui.drawing.look import Look
@@ -114,6 +115,20 @@ class Figures:
                 x, y, width, _ = self.boxes[agent.name]
                 self.sheet.put(x + width, y, "”", self.look.ink("text", bold=True))
 
+    def _hidden_by(self, box: Rect) -> int:
+        """People count for the most, then what is broken, then other furniture."""
+        x, y = box[0] + self.origin[0], box[1] + self.origin[1]
+        (x0, y0), (x1, y1) = (
+            self.plan.tile_of(x, y),
+            self.plan.tile_of(x + box[2] - 1, y + box[3] - 1),
+        )
+        hidden = 1000 * _overlaps(box, self.boxes.values())
+        if isinstance(self.plan, Scenery):
+            tiles = product(range(x0, x1 + 1), range(y0, y1 + 1))
+            things = filter(None, map(self.plan.site.things.get, tiles))
+            hidden += sum(100 if thing.state == "broken" else 1 for thing in things)
+        return hidden
+
     def _bubble(self, agent: AgentView, bubbles: list[Rect]) -> bool:
         sheet, look = self.sheet, self.look
         lines = wrap(agent.speech, min(36, sheet.width - 6), 4 if sheet.height > 16 else 3)
@@ -133,11 +148,7 @@ class Figures:
         places = [place for place in places if not _overlaps(place, bubbles)]
         if not places:
             return False
-        site, size = self.plan.site, (self.plan.tile_width, self.plan.tile_height)
-        broken = [
-            (*self.cell(t.tiles[0]), *size) for t in site.objects if t.tiles and t.state == "broken"
-        ]
-        box = min(places, key=lambda place: _overlaps(place, [*self.boxes.values(), *broken]))
+        box = min(places, key=self._hidden_by)
         edge = look.ink(look.agent_colour(agent.number), bg="page")
         bubble = Sheet(width, height, edge)
         bubble.border(edge)

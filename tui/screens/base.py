@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from asyncio import CancelledError
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.text import Text
@@ -71,8 +72,16 @@ class ViewScreen(Screen[None]):
         return self.viewer.selected_line
 
     async def ask(self, request: Request[Result]) -> Result | None:
-        """The host's answer, or None once its refusal has been shown to the user."""
-        return await self.viewer.ask(request)
+        """The host's answer, or None once its refusal has been shown to the user.
+
+        If the user leaves meanwhile, the caller is cancelled: its widgets are gone.
+        """
+        viewer = self.viewer
+        was_open = self in viewer.screen_stack
+        result = await viewer.ask(request)
+        if was_open and self not in viewer.screen_stack:
+            raise CancelledError
+        return result
 
     def text(self, text: str, hue: str = "", bold: bool = False, italic: bool = False) -> Text:
         """Outside text, safe in any widget. Hues are those of `Look`, such as muted or red."""

@@ -138,7 +138,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _hints(self) -> Sequence[tuple[str, str]]:
         if not (prompt := self.prompt.current):
-            return footer_of(self.mode)
+            paused = self.viewer.frame and self.viewer.frame.status.paused
+            swaps = {"pause": "go on"} if paused else {}
+            return [(key, swaps.get(label, label)) for key, label in footer_of(self.mode)]
         offered = {"complete": prompt.suggest, "history": prompt.history}
         return [(key, label) for key, label in footer_of("type") if offered.get(label, True)]
 

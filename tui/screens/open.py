@@ -72,7 +72,8 @@ class OpenScreen(ViewScreen):
     async def on_mount(self) -> None:
         self.query_one(Input).focus()
         self._entries = await asyncio.to_thread(_library)
-        self.on_input_changed()
+        if self.is_current:
+            self.on_input_changed()
 
     def on_input_changed(self) -> None:
         typed = self.query_one(Input).value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterator
 
@@ -14,6 +15,7 @@ from agentlife.tui.widgets.map import darkness_at
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _SPEEDS = {"real": "real time", "full": "full speed"}
 _GAP = 2
+_PROGRESS = re.compile(r"[\d.,]+ (?:s|[kMG]B)\b")
 
 
 class StatusLine(Canvas):
@@ -62,10 +64,10 @@ class StatusLine(Canvas):
         mind = "built-in mind" if status.mind == "built-in" else fit(status.mind, width // 4 + 2)
         yield 3, [(printable(mind), look.ink("teal"))]
         if not status.embedder.ready:
-            embedder = status.embedder
-            percent = "…" if embedder.percent is None else f" {embedder.percent}%"
-            told = fit(printable(embedder.note), width - 68) if width >= 100 else ""
-            yield 4, [(told or f"embeddings{percent}", look.ink("yellow"))]
+            note = printable(status.embedder.note)
+            if not note or len(note) > width - 68:
+                note = "embeddings " + (_PROGRESS.findall(note) or ["…"])[-1]
+            yield 4, [(note, look.ink("yellow"))]
         if status.viewers > 1:
             yield 7, [(f"{status.viewers} viewers", muted)]
         if status.detached:
@@ -116,14 +118,21 @@ def _count(number: int) -> str:
     return f"{number / 1e3:.0f}k" if number >= 10_000 else f"{number:,}"
 
 
+def _money(dollars: float) -> str:
+    """To the cent, or finer where the sum is small."""
+    if dollars >= 1:
+        return f"${dollars:,.2f}"
+    return "$" + f"{dollars:.{3 if dollars >= 0.01 else 6}f}".rstrip("0").ljust(4, "0")
+
+
 def _meter(meter: Meter, brief: bool) -> str:
     tokens = _count(meter.tokens)
     if meter.cap_tokens is not None:
         tokens += f" of {_count(meter.cap_tokens)}"
     parts = [f"{meter.calls:,} calls", f"{tokens} tokens"]
     if meter.dollars is not None:
-        cap = "" if meter.cap_dollars is None else f" of ${meter.cap_dollars:,.2f}"
-        parts.append(f"${meter.dollars:,.{3 if meter.dollars < 1 else 2}f}{cap}")
+        cap = "" if meter.cap_dollars is None else f" of {_money(meter.cap_dollars)}"
+        parts.append(_money(meter.dollars) + cap)
     if brief:
         return parts[1 if meter.cap_tokens is not None else -1]
     return " · ".join(parts)
