@@ -7,13 +7,14 @@ from dataclasses import replace
 from itertools import groupby
 
 from agentlife.sim.engine.answers import Decision
-from agentlife.sim.engine.questions import KnownOccasion, Option, PlanDay
+from agentlife.sim.engine.questions import Option, PlanDay
 from agentlife.sim.minds.builtin import aims, ambitions, grammar, occasions, pursuits
 from agentlife.sim.minds.builtin.likeness import RELATED
+from agentlife.sim.minds.builtin.outline import field_of
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.pursuits import Pursuit
 from agentlife.sim.minds.builtin.routine import MEALS, Custom, customs
-from agentlife.sim.minds.builtin.words import cued, sentences, themes
+from agentlife.sim.minds.builtin.words import cued, sentences
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block
 
@@ -45,46 +46,6 @@ def _thought(outlook: Outlook, blocks: tuple[Block, ...], kept: list[aims.Aim]) 
         outlook.recall(aim.goal.text)
         parts.append(outlook.say(f"day.goal.{aim.stage}", aim=aim.phrase))
     return outlook.join(*parts[:2]) or outlook.say("day.plain")
-
-
-def outline(outlook: Outlook, block: Block, count: int) -> tuple[str, ...]:
-    """A block, hour by hour."""
-    aim = next((aim for aim in aims.aims(outlook) if aim.goal.id == block.goal), None)
-    if aim:
-        return tuple(aims.doing(outlook, aim) for _ in range(count))
-    if block.action == "work":
-        return tuple(work_doing(outlook, block) for _ in range(count))
-    stages = ["first", *["middle"] * (count - 2), "last"][:count]
-    return tuple(outlook.phrase(f"plan.hour.{stage}", what=block.what) for stage in stages)
-
-
-def work_doing(outlook: Outlook, block: Block | None) -> str:
-    key = f"work.{field_of(outlook, block.what if block else '')}"
-    return outlook.phrase(key if outlook.can_say(key) else "work.any")
-
-
-def field_of(outlook: Outlook, what: str) -> str:
-    """The subject that colours some work: the job's, unless the work is plainly of another."""
-    subjects = {name: n for name, n in themes(what).items() if outlook.can_say(f"work.{name}")}
-    if outlook.profile.field in subjects or not subjects:
-        return outlook.profile.field
-    return max(subjects, key=lambda name: subjects[name])
-
-
-def with_block(outlook: Outlook, new: Block) -> tuple[Block, ...]:
-    """The rest of today's plan, with room made for one more block."""
-    later = [block for block in outlook.brief.blocks if block.end > new.end]
-    trimmed = [
-        Block(
-            max(block.start, new.end), block.end, block.what, block.place, block.action, block.goal
-        )
-        for block in later
-    ]
-    return (new, *trimmed)
-
-
-def attendance(occasion: KnownOccasion, start: int) -> Block:
-    return Block(max(start, occasion.start), occasion.end, occasion.name, occasion.place, "attend")
 
 
 class _Day:
@@ -167,19 +128,20 @@ class _Day:
         lunch = max(12 * 60 + outlook.dice.choice((0, 15, 30, 45)), self.wakes + 4 * 60)
         dinner = max(18 * 60 + outlook.dice.choice((15, 30, 45, 60)), lunch + 5 * 60)
         times = dict(zip(MEALS, (morning, lunch, dinner), strict=True))
+        hungry_again = 0
         for meal, time in times.items():
             habit = next((habit for habit in habits if habit.meal == meal), None)
             if habit is None and meal == "lunch":
                 habit = next((habit for habit in habits if habit.meal == "any"), None)
             if meal == "breakfast" and self.now > self.wakes + 180:
                 continue
-            time = habit.start if habit and habit.exact and habit.start else time
+            time = habit.start if habit and habit.exact and habit.start else max(time, hungry_again)
             place = pursuits.place_named(outlook, habit.text) if habit else ""
             if not place and meal != "breakfast":
                 place = self._eatery(meal)
-            quick = meal == "breakfast" and (hurried or outlook.chance(0.5))
-            quick |= meal == "lunch" and outlook.chance(0.3)
-            self._meal(meal, time, place, quick)
+            quick = meal == "breakfast" and (hurried or outlook.chance(0.4))
+            quick |= meal == "lunch" and not place and outlook.chance(0.3)
+            hungry_again = self._meal(meal, time, place, quick)
 
     def _eatery(self, meal: str) -> str:
         """Lunch is eaten at work if it can be, and the sociable often eat out."""
@@ -193,18 +155,19 @@ class _Day:
         likely = (0.55 if meal == "lunch" else 0.15) + 0.15 * outlook.profile.sociable
         return outlook.dice.choice(out) if out and outlook.chance(likely) else ""
 
-    def _meal(self, meal: str, time: int, place: str, quick: bool) -> None:
+    def _meal(self, meal: str, time: int, place: str, quick: bool) -> int:
+        """Plan a meal, and give the time by which it will have worn off."""
+        outlook = self.outlook
         meals = [option for option in self.options if pursuits.is_meal(option)]
         meals.sort(key=lambda option: option.minutes if quick else -option.gains.get("food", 0))
-        near = [option for option in meals if self.outlook.within(option.place, place)]
-        near = near or [option for option in meals if self.outlook.at_home(option.place)] or meals
-        if near:
-            option = pursuits.handiest(
-                self.outlook, [o for o in near if o.action == near[0].action]
-            )
-            assert option
-            what = self.outlook.phrase(f"plan.{meal}")
-            self._fit(Pursuit(what, option.action, option.place), time, option.minutes + 5, 90)
+        near = [option for option in meals if outlook.within(option.place, place)]
+        near = near or [option for option in meals if outlook.at_home(option.place)] or meals
+        option = pursuits.handiest(outlook, [o for o in near if o.action == near[0].action])
+        if option is None:
+            return 0
+        pursuit = Pursuit(outlook.phrase(f"plan.{meal}"), option.action, option.place)
+        end = self._fit(pursuit, time, option.minutes + 5, 90)
+        return end + min(270, 5 * option.gains.get("food", 0))
 
     def _routine(self, habits: Sequence[Custom]) -> None:
         outlook, persona = self.outlook, self.outlook.brief.persona
@@ -274,32 +237,31 @@ class _Day:
     def _goals(self, kept: list[aims.Aim]) -> None:
         outlook = self.outlook
         tended = {block.goal for block in self.yesterday}
-        order = {a.goal.id: (a.goal.id in tended) * 0.5 + outlook.dice.random() for a in kept}
-        for aim in kept:
-            order[aim.goal.id] -= ambitions.days_left(outlook, aim.goal) is not None
-        for aim in sorted(kept, key=lambda aim: order[aim.goal.id])[:2]:
+
+        def patience(aim: aims.Aim) -> float:
+            due = ambitions.days_left(outlook, aim.goal) is not None
+            return 0.5 * (aim.goal.id in tended) - due + outlook.dice.random()
+
+        for aim in sorted(kept, key=patience)[:2]:
             pursuit = pursuits.towards(outlook, self.options, aim)
             wanted = (60 if pursuit.action == "rest" else 90) + 30 * round(outlook.profile.diligent)
             wanted = min(wanted, max(30, aim.goal.effort - aim.goal.minutes + SLOT))
-            job = outlook.brief.persona.job
             shift = [
-                n
+                (n, held)
                 for n, held in enumerate(self.slots)
                 if held and held.action == "work" and not held.goal
             ]
-            for_job = job and outlook.likeness.between(job, aim.goal.text) >= RELATED
-            if for_job and pursuit.action == "work" and len(shift) > 12:
-                for slot in shift[2 : 2 + wanted // SLOT]:
-                    held = self.slots[slot]
-                    self.slots[slot] = replace(pursuit, place=held.place if held else "")
+            if pursuit.action == "work" and len(shift) > 12 and pursuits.serves_job(outlook, aim):
+                for slot, held in shift[2 : 2 + wanted // SLOT]:
+                    self.slots[slot] = replace(pursuit, place=held.place)
                 continue
-            near = (
-                outlook.dice.choice((10, 15, 17, 20) if pursuit.action == "work" else (11, 16, 17))
-                * 60
-            )
+            hours = (10, 15, 17, 20) if pursuit.action == "work" else (11, 16, 17)
+            near, slack = outlook.dice.choice(hours) * 60, 8 * 60
+            if cued("place.adult", pursuit.place):
+                near, slack = 18 * 60, 4 * 60
             for minutes in (wanted, 45):
                 if pursuit not in self.slots:
-                    self._fit(pursuit, near, minutes, 8 * 60)
+                    self._fit(pursuit, near, minutes, slack)
 
     def _free_time(self) -> None:
         outlook, appeal = self.outlook, self._pastimes()
@@ -309,7 +271,9 @@ class _Day:
                 continue
             minute, rest = self.first + slot * SLOT, self.slots[slot:]
             room = next((n for n, later in enumerate(rest) if later), len(rest))
-            homebound = room < 3 or not self.wakes + 90 <= minute < min(self.last - 75, 22 * 60)
+            homebound = room < 3 or not self.wakes + 90 <= minute < min(
+                self.last - 75, 21 * 60 + 15
+            )
             scores = {
                 pursuit: worth + 0.4 * outlook.dice.random()
                 for pursuit, worth in appeal.items()

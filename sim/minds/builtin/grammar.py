@@ -124,7 +124,7 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str]) -> str:
     if familiar(name) not in text:
         return text
     # A first name before another capital is part of something else, like `Rose Cottage`.
-    pattern = rf"\b(?:{re.escape(name)}|{re.escape(familiar(name))}(?! [A-Z]))\b"
+    pattern = rf"\b(?:{re.escape(name)}|{re.escape(familiar(name))})\b(?! [A-Z][a-z])"
     tokens = _TOKEN.findall(re.sub(pattern, "_SELF_", text))
     subject, is_subject = forms[0], False
     for at, token in enumerate(tokens):
@@ -214,6 +214,9 @@ def observed(phrase: str) -> str:
     if has_han(phrase):
         return phrase.replace("我", "自己")
     phrase = re.sub(r"\bI( am| was)?\b", lambda hit: _I_AS_THEY[hit[0]], phrase)
+    # The same words go into the person's own memory, so `the thesis` is better than `their thesis`.
+    phrase = re.sub(r"\bmy (\w+['’]s)", lambda hit: indefinite(hit[1]), phrase)
+    phrase = re.sub(r"\bmy (?!own )", "the ", phrase)
     return re.sub(r"\b(?:my|me|myself|our)\b", lambda hit: _THEY[hit[0]], phrase)
 
 

@@ -20,7 +20,7 @@ from agentlife.sim.world.records import Memory
 _ABOUT_ONESELF = ("who", "plans", "day", "goal", "doing", "how")
 _RECALLED = 12
 _SEARCHED = 1500
-_SAME_MEANING = 0.72
+_SAME_MEANING = 0.62
 _PASSING = ("action", "observation", "plan", "talk")
 
 

@@ -22,7 +22,8 @@ class Likeness:
 
     def __init__(self, embeddings: Embeddings) -> None:
         self.embeddings = embeddings
-        self._weight = 0.5 if embeddings.name == "lexical" else 0.9
+        # How far the vectors are trusted, and the cosine that unrelated texts reach by chance.
+        self._weight, self._chance = (0.5, 0.1) if embeddings.name == "lexical" else (0.9, 0.2)
         self._centre: NDArray[np.float64] | None = None
         self._pairs: dict[tuple[str, str], float] = {}
         self._nearest: dict[tuple[tuple[str, ...], str], tuple[float, str]] = {}
@@ -64,7 +65,7 @@ class Likeness:
         return np.rint(rows * _GRAIN)
 
     def _blend(self, one: str, other: str, cosine: float) -> float:
-        meaning = min(1.0, max(0.0, (cosine - 0.12) / 0.5))
+        meaning = min(1.0, max(0.0, (cosine - self._chance) / 0.52))
         subjects = themes(other)
         subject = sum(share * subjects.get(theme, 0) for theme, share in themes(one).items())
         doubt = (

@@ -67,7 +67,7 @@ class BuiltinMind:
 def _answer(outlook: Outlook, question: asked.Question) -> Answer:
     match question:
         case asked.PlanDay():
-            return dayplan.plan_day(outlook, question)
+            return replace(dayplan.plan_day(outlook, question), ties=upkeep.overnight(outlook))
         case asked.PlanSteps():
             return steps.plan_steps(outlook, question)
         case asked.Choose():

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.questions import Option
 from agentlife.sim.minds.builtin.aims import Aim
 from agentlife.sim.minds.builtin.likeness import CLOSE, RELATED, overlap
@@ -149,12 +151,12 @@ class Motives:
 
     def _search_place(self, option: Option, block: Block | None) -> Motive | None:
         outlook, aim = self._outlook, self._current(block)
-        if not aim or not block or aim.kind not in ("seek", "probe"):
+        if not aim or not block or aim.kind not in ("seek", "probe") or aim.people:
             return None
-        fresh = outlook.minutes_since("search_place") > 60 and outlook.within(
-            option.place, block.place
-        )
-        return Motive(option, "goal", 2.1, aim.phrase) if fresh else None
+        searched = (m.place for m in outlook.lately if m.topic == "action:search_place")
+        if outlook.minutes_since("search_place") < 60 or block.place in searched:
+            return None
+        return Motive(replace(option, place=block.place or option.place), "goal", 2.1, aim.phrase)
 
     def _follow(self, option: Option, block: Block | None) -> Motive | None:
         outlook, name = self._outlook, option.target

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from agentlife.sim.engine.questions import Option, Trouble
 from agentlife.sim.minds.builtin import aims, grammar, motives, news, pursuits
-from agentlife.sim.minds.builtin.dayplan import field_of, work_doing
-from agentlife.sim.minds.builtin.likeness import RELATED
+from agentlife.sim.minds.builtin.likeness import RELATED, overlap
+from agentlife.sim.minds.builtin.outline import field_of, work_doing
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.scoring import Scored
 from agentlife.sim.minds.builtin.words import cued, shorten
@@ -19,7 +19,8 @@ def doing(outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim |
     if option.action in motives.ACTIONS or "outside" in option.tags:
         return option.doing
     if aim:
-        return aims.doing(outlook, aim)
+        plain = aim.kind in ("other", "people", "practise") and pursuits.is_pastime(option)
+        return option.doing if plain else aims.doing(outlook, aim)
     if option.action == "work":
         return work_doing(outlook, block)
     if option.action == "attend":
@@ -65,6 +66,10 @@ def thought(
         return _planned(outlook, option, block, aim, again, fields)
     if reason == "bedtime" and outlook.part_of_day(outlook.brief.tick) == "morning":
         reason = "early"
+    if reason == "idle" and outlook.chance(0.4) and (aside := _aside(outlook)):
+        return aside
+    if reason == "idle" and outlook.chance(0.3):
+        reason = outlook.part_of_day(outlook.brief.tick)
     if reason == "persona":
         hobby = scored.detail in outlook.brief.persona.hobbies
         reason = "hobby" if hobby and scored.parts["persona"] >= 0.8 * RELATED else "taste"
@@ -80,8 +85,12 @@ def _planned(
     again: bool,
     fields: dict[str, str],
 ) -> str:
-    fields = fields | {"what": block.what, "until": outlook.brief.clock.hhmm(block.end)}
-    if again and outlook.chance(0.22) and (aside := _aside(outlook, block)):
+    fields = fields | {
+        "place": outlook.the(block.place or option.place),
+        "what": block.what,
+        "until": outlook.brief.clock.hhmm(block.end),
+    }
+    if again and outlook.chance(0.22) and (aside := _aside(outlook)):
         return aside
     if aim:
         return outlook.say(f"think.goal.{aim.stage if again else 'start'}", aim=aim.phrase)
@@ -97,13 +106,13 @@ def _planned(
         return outlook.say(key, **fields)
     if block.what in outlook.wording.variants("plan.company"):
         return outlook.say(f"think.company.{phase}", **fields)
-    likeness, words = outlook.likeness.nearest(outlook.brief.persona.hobbies, block.what)
-    if likeness >= RELATED + 0.15:
-        return outlook.say(f"think.pastime.{phase}", hobby=words, **fields)
+    hobby = pursuits.hobby_like(outlook, block.what, RELATED)
+    if overlap(pursuits.gist(hobby), block.what) >= 0.5:
+        return outlook.say(f"think.pastime.{phase}", hobby=hobby, **fields)
     return outlook.say(f"think.plan.{phase}", **fields)
 
 
-def _aside(outlook: Outlook, block: Block) -> str:
+def _aside(outlook: Outlook) -> str:
     """The mind wanders while the hands carry on, to something that is really on it."""
     brief = outlook.brief
     asides: list[tuple[str, dict[str, str]]] = []
@@ -115,7 +124,7 @@ def _aside(outlook: Outlook, block: Block) -> str:
             if len(memory.text) < 130 and not memory.topic.startswith(("object:", "occasion:")):
                 asides.append((kind, {"memory": recollection(outlook, memory)}))
     for occasion in brief.occasions:
-        if occasion.stance == "going" and occasion.start > block.end:
+        if occasion.stance == "going" and occasion.start > brief.tick + brief.clock.ticks(90):
             when = outlook.when(occasion.start)
             asides.append(("occasion", {"occasion": outlook.the(occasion.name), "when": when}))
     for name, tie in brief.ties.items():
@@ -123,6 +132,7 @@ def _aside(outlook: Outlook, block: Block) -> str:
             asides.append(("friend" if tie.liking > 0 else "foe", {"name": name}))
     asides += [(need, {}) for need, level in brief.needs.items() if level < 40]
     asides += [("trouble", {"thing": outlook.the(t.label)}) for t in brief.troubles[:1]]
+    asides += [("goal", {"aim": aim.phrase}) for aim in aims.aims(outlook)[:1]]
     if not asides:
         return ""
     kind, fields = asides[(outlook.beat or 0) % len(asides)]
@@ -147,7 +157,3 @@ def _forcing(outlook: Outlook, option: Option) -> Trouble | None:
         t for t in outlook.brief.troubles if outlook.at_home(t.place) or t.place == option.place
     )
     return next((trouble for trouble in mine if cued(f"serves.{need}", trouble.label)), None)
-
-
-def suffering(outlook: Outlook, need: str) -> str:
-    return outlook.say(f"feel.{need}.helpless")

@@ -68,7 +68,7 @@ class Outlook:
 
     def avoid(self, texts: Iterable[str]) -> None:
         """Keep from phrasings that these texts have used."""
-        self._worn += "\n".join(texts)
+        self._worn = "\n".join(texts)
 
     def recognises(self, text: str, *keys: str) -> bool:
         """Whether a text was made from a template of one of these keys."""
@@ -88,10 +88,8 @@ class Outlook:
             return pool[0].format_map(fields)
         order = _shuffled(len(pool), self.brief.seed, self.name, key, self._day)
         first = self.dice.randrange(len(pool)) if self.beat is None else self.beat
-        for turn in range(len(pool)):
-            template = pool[order[(first + turn) % len(pool)]]
-            if _signature(template) not in self._worn:
-                break
+        turns = [pool[order[(first + turn) % len(pool)]] for turn in range(len(pool))]
+        template = next((t for t in turns if _signature(t) not in self._worn), turns[0])
         self._worn += template
         return template.format_map(fields)
 
@@ -112,7 +110,8 @@ class Outlook:
     def the(self, label: str) -> str:
         """A place or thing, as this person calls it."""
         owned = label.startswith(self.name) and (has_han(label) or "'s " in label)
-        return grammar.definite(grammar.spoken_by(label, self.name) if owned else label)
+        own = grammar.mid_sentence(grammar.spoken_by(label, self.name)) if owned else label
+        return grammar.definite(own)
 
     def recall(self, query: str, count: int = 3) -> list[Memory]:
         found = self.memories.recall(query, count)
@@ -199,6 +198,8 @@ class Outlook:
 
     def when(self, tick: int) -> str:
         """A time ahead, in words."""
+        if tick <= self.brief.tick:
+            return self.wording.say("time.now")
         clock, days = self.brief.clock, -self.days_ago(tick)
         day = self.wording.say("time.weekday", clock.time(tick).weekday())
         key = "today" if days <= 0 else "tomorrow" if days == 1 else "later"

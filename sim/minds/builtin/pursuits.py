@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from agentlife.sim.engine.questions import KnownPlace, Option
@@ -101,8 +101,9 @@ def gathering_place(outlook: Outlook) -> str:
     """Somewhere to find company."""
     places = _fit_to_linger(outlook)
     away = [place for place in places if not place.home]
-    lively = [place for place in away if cued("place.lively", place.name)]
-    lively = lively or [place for place in away if cued("place.lively", place.description)]
+    lively = [place for place in places if cued("place.lively", place.name)]
+    if len(lively) < 2:
+        lively += [place for place in away if cued("place.lively", place.description)]
     lively = lively or [place for place in places if cued("place.shared", place.name)]
     leanings = outlook.brief.leanings
 
@@ -151,7 +152,7 @@ def pastime(outlook: Outlook, options: Sequence[Option], text: str, what: str = 
     what = what if grammar.is_activity(what) else outlook.phrase("plan.hobby", hobby=what)
     if not place and cued("outdoors", text):
         open_air = [p.name for p in _fit_to_linger(outlook) if cued("place.outdoors", p.name)]
-        place = outlook.dice.choice(open_air) if open_air else ""
+        place = outlook.likeness.nearest(tuple(open_air), text)[1]
     return Pursuit(what, "rest", place or _setting(outlook, options, text))
 
 
@@ -197,18 +198,44 @@ def workplace(outlook: Outlook, options: Sequence[Option]) -> str:
 def towards(outlook: Outlook, options: Sequence[Option], aim: Aim) -> Pursuit:
     """Where and how to work on a goal."""
     what, text, goal = outlook.phrase("plan.goal", aim=aim.phrase), aim.goal.text, aim.goal.id
-    matches = [o for o in option_for(outlook, options, aim.phrase) if "outside" not in o.tags]
-    shared = aim.kind == "people" and matches and not cued("goal.people", aim.phrase)
-    if aim.kind in ("people", "probe", "seek") and not shared:
+    hobby = hobby_like(outlook, aim.phrase, RELATED + 0.1)
+    means = pastime(outlook, options, hobby) if hobby else None
+    offline = (
+        any(o.action == means.action and "outside" not in o.tags for o in options)
+        if means
+        else False
+    )
+    sociable = aim.kind in ("probe", "seek") or cued("goal.people", aim.phrase)
+    if (
+        means
+        and offline
+        and not sociable
+        and aim.kind not in ("write", "learn")
+        and not serves_job(outlook, aim)
+    ):
+        return replace(means, what=what, minutes=0, goal=goal)
+    if sociable or aim.kind == "people":
         place = place_suiting(outlook, text) if outlook.chance(0.6) else ""
         place = "" if aim.kind == "people" and outlook.at_home(place) else place
         return Pursuit(what, "rest", place or gathering_place(outlook), goal=goal)
-    if aim.kind != "write" and (option := handiest(outlook, matches)):
-        return Pursuit(what, option.action, option.place, goal=goal)
-    if aim.kind == "other":
+    if aim.kind == "other" and not serves_job(outlook, aim):
         return Pursuit(what, "rest", _setting(outlook, options, text), goal=goal)
     desks = [option for option in options if option.action == "work"]
-    job = outlook.brief.persona.job
-    for_job = bool(job) and outlook.likeness.between(job, text) >= RELATED
-    desk = handiest(outlook, desks, outlook.brief.persona.works_at if for_job else "")
+    works_at = outlook.brief.persona.works_at if serves_job(outlook, aim) else ""
+    desk = handiest(outlook, desks, works_at)
     return Pursuit(what, desk.action if desk else "rest", desk.place if desk else "", goal=goal)
+
+
+def serves_job(outlook: Outlook, aim: Aim) -> bool:
+    """Whether a goal is part of one's work, and may take working hours."""
+    if aim.kind in ("people", "probe", "seek", "practise"):
+        return False
+    job = outlook.brief.persona.job
+    return outlook.profile.field in themes(aim.phrase) or overlap(job, aim.phrase) > 0
+
+
+def hobby_like(outlook: Outlook, text: str, bar: float) -> str:
+    """The person's hobby that the words are about, if there is one."""
+    hobbies = {gist(hobby): hobby for hobby in outlook.brief.persona.hobbies}
+    likeness, nearest = outlook.likeness.nearest(tuple(hobbies), gist(text))
+    return hobbies[nearest] if likeness >= bar else ""

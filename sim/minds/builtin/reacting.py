@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.answers import Decision, Note
 from agentlife.sim.engine.questions import Choose, Option, React
-from agentlife.sim.minds.builtin import dayplan, grammar, occasions, pursuits, steps
+from agentlife.sim.minds.builtin import grammar, occasions, pursuits, steps
 from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.scoring import Scored
@@ -127,7 +127,8 @@ def _occasion(outlook: Outlook, name: str, options: Sequence[Option]) -> Decisio
     thought = outlook.say("react.occasion.yes", **fields)
     if any(block.action == "attend" and block.what == name for block in brief.blocks):
         return Decision(thought=thought)
-    blocks = dayplan.with_block(outlook, dayplan.attendance(occasion, brief.tick))
+    start = max(brief.tick, occasion.start)
+    blocks = _with_block(outlook, Block(start, occasion.end, name, occasion.place, "attend"))
     attend = next((o for o in options if o.action == "attend" and o.target == name), None)
     if attend is None:
         return Decision(thought=thought, blocks=blocks)
@@ -174,5 +175,17 @@ def _whisper(outlook: Outlook, words: str, options: Sequence[Option]) -> Decisio
     what = outlook.phrase("plan.visit", place=outlook.the(option.place)) if stays else option.doing
     block = Block(now, end, what, option.place, "rest" if stays else option.action)
     note = Note(outlook.say("react.whisper.note", do=option.does), 5)
-    blocks = dayplan.with_block(outlook, block) if outlook.brief.blocks else ()
+    blocks = _with_block(outlook, block) if outlook.brief.blocks else ()
     return replace(decision, blocks=blocks, remember=(note,))
+
+
+def _with_block(outlook: Outlook, new: Block) -> tuple[Block, ...]:
+    """The rest of today's plan, with room made for one more block."""
+    later = [block for block in outlook.brief.blocks if block.end > new.end]
+    trimmed = [
+        Block(
+            max(block.start, new.end), block.end, block.what, block.place, block.action, block.goal
+        )
+        for block in later
+    ]
+    return (new, *trimmed)

@@ -19,6 +19,7 @@ from agentlife.worldmaps.model import NEEDS
 STEP_MINUTES = 15
 
 _SHOWN = 5
+_STAND_INS = {"wash": "freshen_up", "work": "rest", "attend": "rest"}
 _FALL_AN_HOUR = {need: -rate / POINT for need, rate in zip(NEEDS, AWAKE, strict=True)}
 
 
@@ -89,12 +90,14 @@ class Scales:
         return block.action in self._meals or block.what in self._meal_names
 
     def fulfilled(self, block: Block, prospect: Prospect) -> bool:
-        """Whether a block that calls for one thing, such as a meal, has had it."""
+        """Whether a block that calls for one thing, such as a meal, has had it or cannot."""
         options = self._by_action.get(block.action, ())
         since = self.outlook.brief.clock.minutes(prospect.tick - block.start)
         if self.is_meal(block):
             return prospect.needs["food"] > 72 or self._since_meal(prospect) < max(since, 0) + 100
-        if block.goal or not options or options[0].elastic:
+        if not options:
+            return bool(block.action) and not block.goal and block.action not in _STAND_INS
+        if block.goal or options[0].elastic:
             return False
         left = self.outlook.brief.clock.minutes(block.end - prospect.tick)
         once = "care" in options[0].tags or left < options[0].minutes * 0.6
@@ -104,7 +107,7 @@ class Scales:
     def rank(self, prospect: Prospect, block: Block | None, bedtime: bool = False) -> list[Scored]:
         """The best option of each action, best first."""
         pressure = {need: urgency(level) for need, level in prospect.needs.items()}
-        ranked = []
+        ranked, spare = [], self._spare_minutes(prospect)
         for action, options in self._by_action.items():
             if action in motives.ACTIONS:
                 found = self._motives.best(options, block, action in prospect.done)
@@ -121,6 +124,8 @@ class Scales:
                 detail = self._add_taste(parts, option, prospect, block) or detail
             if leaning := self.outlook.brief.leanings.get(f"action:{action}", 0):
                 parts["insight"] = max(-0.6, min(0.6, leaning / 100))
+            if "plan" not in parts and pursuits.is_pastime(option) and option.minutes > spare:
+                parts["clash"] = -0.6
             if option.place != prospect.place and option.travel and "plan" not in parts:
                 parts["distance"] = -min(1.0, option.travel / 30)
             total = sum(parts.values()) + 0.2 * self.outlook.dice.random()
@@ -138,6 +143,14 @@ class Scales:
             ]
             rows.append(Weighed(scored.option.does, round(scored.total * 100), ", ".join(reasons)))
         return tuple(rows)
+
+    def _spare_minutes(self, prospect: Prospect) -> int:
+        """How long a pastime may last before it holds up the plan, or the making of one."""
+        brief = self.outlook.brief
+        if not brief.blocks:
+            return 10 if brief.persona.planning and not brief.duty else NEVER
+        ahead = (b.start for b in brief.blocks if b.action and b.start > prospect.tick)
+        return brief.clock.minutes(min(ahead, default=brief.blocks[-1].end) - prospect.tick) + 10
 
     def _since(self, action: str, prospect: Prospect) -> int:
         brief = self.outlook.brief
@@ -173,7 +186,7 @@ class Scales:
         if self.is_meal(block):
             return 1.2 * (option.action in self._meals)
         if block.action and not self.offers(block.action):
-            stand_in = {"wash": "freshen_up", "work": "rest", "attend": "rest"}.get(block.action)
+            stand_in = _STAND_INS.get(block.action)
             return 1.3 * (option.action == (stand_in or ("rest" if block.goal else "")))
         return 0
 

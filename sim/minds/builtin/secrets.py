@@ -7,7 +7,7 @@ from agentlife.sim.minds.builtin import grammar, news
 from agentlife.sim.minds.builtin.turn import Scene, Turn
 from agentlife.sim.world.records import Candour, Memory
 
-_CONFIDES_FROM = 70
+_CONFIDES_FROM = 62
 _CONFESSES_FROM = 55
 _LIES_UNDER = 10
 

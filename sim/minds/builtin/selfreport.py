@@ -78,6 +78,18 @@ def plans(outlook: Outlook, most: int = 1) -> str:
     parts = _highlights(
         outlook, [block for block in brief.blocks if block.start > brief.tick], most
     )
+    coming = [o for o in brief.occasions if o.stance == "going" and outlook.days_ago(o.start) < 0]
+    if most > 1 and coming:
+        key = "self.hosting" if coming[0].host == outlook.name else "self.going"
+        later = outlook.say(
+            key, occasion=outlook.the(coming[0].name), when=outlook.when(coming[0].start)
+        )
+        return outlook.join(_today(outlook, parts), later)
+    return _today(outlook, parts)
+
+
+def _today(outlook: Outlook, parts: list[tuple[int, str]]) -> str:
+    brief = outlook.brief
     if not parts:
         return outlook.say("self.no_plans")
     if len(parts) == 1 and grammar.is_activity(parts[0][1]):

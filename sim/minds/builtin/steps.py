@@ -8,10 +8,13 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.answers import Decision, Note
 from agentlife.sim.engine.questions import Option, PlanSteps
-from agentlife.sim.minds.builtin import dayplan, narration
+from agentlife.sim.minds.builtin import narration
 from agentlife.sim.minds.builtin.aims import Aim
+from agentlife.sim.minds.builtin.grammar import spoken_by
+from agentlife.sim.minds.builtin.outline import outline
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.scoring import STEP_MINUTES, Prospect, Scales, Scored
+from agentlife.sim.minds.builtin.words import closed
 from agentlife.sim.world.records import Block, Step, Weighed
 
 _MOST_STEPS = 8
@@ -57,8 +60,9 @@ class Stepper:
         aim = next((aim for aim in self.scales.aims if aim.goal.id == goal), None)
         again = planned is not None and self._under_way(planned, option)
         level = prospect.needs.get(scored.reason, 100)
-        thought = thought or self._suffering()
-        thought = thought or narration.thought(outlook, scored, planned, aim, level, again)
+        if not thought:
+            reason = narration.thought(outlook, scored, planned, aim, level, again)
+            thought = outlook.join(self._suffering(), reason)
         step = Step(
             option.action,
             option.target,
@@ -91,15 +95,20 @@ class Stepper:
         block, hour = self.outlined
         if hour and planned == block and hour != self.outlook.brief.doing:
             self.outlined = None, ""
-            self.outlook.avoid([hour])
+            self.outlook.avoid([hour, self.outlook.brief.doing])
             return hour
         return narration.doing(self.outlook, option, planned, aim)
 
     def _under_way(self, block: Block, option: Option) -> bool:
         """Whether a step carries a block on, and does not open it."""
         minutes = self.outlook.brief.clock.minutes(self.prospect.tick - block.start)
-        same = self._previous == option.action
-        return block is self._previous_block or minutes >= (10 if same else 40)
+        before = self.outlook.block_at(block.start - 1)
+        begun_early = (
+            self._previous_block is None and before and before.action not in ("", block.action)
+        )
+        if self._previous == option.action and (minutes >= 10 or begun_early):
+            return True
+        return block is self._previous_block or minutes >= 40
 
     def _block(self) -> Block | None:
         """The block to follow: the present one or, if that is nearly over or done, the next."""
@@ -126,15 +135,15 @@ class Stepper:
             if self.prospect.needs[need] < _DESPERATE and not self.scales.serves(need):
                 fact = outlook.wording.say(f"feel.{need}.news", name=outlook.name)
                 if not self.notes and all(memory.fact != fact for memory in outlook.lately):
-                    self.notes.append(Note(narration.suffering(outlook, need), 8, fact=fact))
-                if outlook.chance(0.4):
-                    return narration.suffering(outlook, need)
+                    self.notes.append(Note(closed(spoken_by(fact, outlook.name)), 8, fact=fact))
+                if outlook.chance(0.25):
+                    return outlook.say(f"feel.{need}.helpless")
         return ""
 
 
 def plan_steps(outlook: Outlook, question: PlanSteps) -> Decision:
     brief, block = outlook.brief, question.block
-    hours = dayplan.outline(outlook, block, question.split) if block and question.split else ()
+    hours = outline(outlook, block, question.split) if block and question.split else ()
     stepper = Stepper(outlook, question.options, question.start)
     if block and block.action == "work":
         stepper.outlined = (block, hours[0] if hours else question.hour)

@@ -178,7 +178,7 @@ def _line(scene: Scene, turns: list[Turn]) -> Line:
 def _usual_tone(scene: Scene) -> Tone:
     if scene.fondness < _FOE:
         return "cold"
-    warmth = 0.15 + 0.2 * scene.outlook.profile.kind + min(scene.fondness, 45) / 200
+    warmth = 0.12 + 0.15 * scene.outlook.profile.kind + min(scene.fondness, 40) / 300
     return "warm" if scene.outlook.chance(warmth) else "plain"
 
 

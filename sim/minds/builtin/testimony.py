@@ -98,7 +98,7 @@ def _general(outlook: Outlook, question: str) -> str:
 
 def _account(outlook: Outlook, memory: Memory) -> str:
     """A memory as testimony, with whom it came from."""
-    if memory.type == "reading":
+    if memory.type == "reading" and memory.fact:
         return outlook.say("interview.read", passage=news.passage(memory))
     words = news.worded(outlook, memory, "")
     source = memory.people[0] if memory.type == "talk" and memory.people else ""

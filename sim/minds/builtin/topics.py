@@ -37,6 +37,8 @@ def _invitations(scene: Scene) -> list[Topic]:
         )
         if spoken_of or there or scene.listeners == [occasion.host] or scene.fondness < -25:
             continue
+        if outlook.brief.clock.minutes(occasion.end - outlook.brief.tick) < 60:
+            continue
         if not (scene.stock.is_new(memory) if memory else hosting):
             continue
         worth = (

@@ -8,7 +8,8 @@ from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.words import cues, listed
 from agentlife.sim.world.records import Tie
 
-_CUE_WORTH = {"devoted": 60, "fond": 32, "wary": -22, "hostile": -50}
+_CUE_WORTH = {"devoted": 42, "fond": 24, "wary": -22, "hostile": -48}
+_LASTING_LIKING = 55
 _ON_MY_MIND = 2
 
 
@@ -18,17 +19,26 @@ def first_likings(outlook: Outlook) -> dict[str, TieChange]:
 
 
 def _judge(outlook: Outlook, tie: Tie) -> int:
-    liking = sum(
-        worth * max(-1, min(2, cues(f"view.{kind}", tie.view)))
-        for kind, worth in _CUE_WORTH.items()
-    )
+    counts = {kind: max(-1, min(2, cues(f"view.{kind}", tie.view))) for kind in _CUE_WORTH}
+    if counts["hostile"] > 0:
+        # "Once my best friend, and I am still angry": the grievance is what counts now.
+        counts["devoted"] = counts["fond"] = 0
+    liking = sum(_CUE_WORTH[kind] * count for kind, count in counts.items())
     if not liking:
-        warm, cold = (
-            outlook.likeness.nearest(tuple(sorted(listed(f"view.{pole}"))), tie.view)[0]
-            for pole in ("warmth", "coldness")
-        )
+        poles = (tuple(sorted(listed(f"view.{pole}"))) for pole in ("warmth", "coldness"))
+        warm, cold = (outlook.likeness.nearest(pole, tie.view)[0] for pole in poles)
         liking = round(70 * (warm - cold))
-    return max(-80, min(85, liking + 8)) or 1
+    return max(-70, min(70, liking + 8)) or 1
+
+
+def overnight(outlook: Outlook) -> dict[str, TieChange]:
+    """Strong feelings settle a little each night, so that only company keeps them up."""
+    changes = {}
+    for name, tie in outlook.brief.ties.items():
+        excess = max(0, tie.liking - _LASTING_LIKING) + min(0, tie.liking + _LASTING_LIKING)
+        if tie.talks and abs(excess) >= 3:
+            changes[name] = TieChange(-int(excess / 2.5))
+    return changes
 
 
 def rsvps(outlook: Outlook) -> dict[str, bool]:
@@ -49,9 +59,8 @@ def working_memory(outlook: Outlook) -> str:
         and not memory.topic.startswith(("object:", "occasion:"))
     }
     top = sorted(notable.values(), key=lambda memory: (-memory.importance, -memory.tick))
-    parts = [
-        say("working.news", memory=narration.recollection(outlook, m)) for m in top[:_ON_MY_MIND]
-    ]
+    matters = [narration.recollection(outlook, memory) for memory in top[:_ON_MY_MIND]]
+    parts = [say("working.news", memory=say("list.also").join(matters))] if matters else []
     parts += [say("working.trouble", thing=outlook.the(t.label)) for t in brief.troubles[:2]]
     if outlook.goals:
         goal = max(outlook.goals, key=lambda goal: goal.minutes / max(1, goal.effort))
