@@ -92,10 +92,10 @@ async def test_every_logged_line_has_its_own_reasons():
 async def test_a_models_decision_comes_with_its_exact_calls(server):
     async with live_host("studio", model=MODEL) as host:
         client = await host.connect()
-        server.script.extend(["empty", "prose"])
+        server.script.extend(["empty", "prose"] * 2)
         await advance(host, client, 4 * HOUR)
         calls = len(server.received)
-        seq, _ = logged(host, e.Planned)[0]
+        seq = next(seq for seq, event in logged(host, e.ActionStarted) if event.mind == "fallback")
         failed = (await client.ask(Why(seq=seq))).reasons
         assert failed.mind == "fallback" and failed.fallback_reason and len(failed.calls) == 2
 

@@ -77,7 +77,7 @@ async def test_why_leads_from_a_line_to_its_prompt_and_its_memories(server, size
         await s.press("end")
         await s.sees("Reply", '"say"')
         await s.press("y")
-        assert said.line.words in s.app.clipboard
+        await until(lambda: said.line.words in s.app.clipboard)
         await s.press("1", "end", "up", "enter")
         await s.sees(f"Memories · {said.agent}", "Importance", "Recalled   last at")
         await back(s)
@@ -144,7 +144,7 @@ async def test_a_day_seen_through_insights_plan_talk_and_ties():
 
         heard = [h for h in await client.ask(Trace(occasion="house dinner")) if not h.again][1]
         await s.press("T")
-        await s.sees("Ines known from the start", f"└ {heard.name}"[2:], start(heard.words))
+        await s.sees("Ines known from the start", heard.name, start(heard.words))
         await back(s)
 
         tie = s.host.run.simulation.state.agents["Dev"].ties["Otto"]
@@ -179,7 +179,7 @@ async def test_an_interview_has_turns_and_names_its_mind(server, size):
         asked = len(server.received)
         await s.type("Why?\n")
         await s.sees("of 4 knew")
-        knew_the_first = [r for r in server.received[asked:] if "Glaciers, mostly." in r.user]
+        knew_the_first = [r for r in list(server.received)[asked:] if "Glaciers, mostly." in r.user]
         assert len(knew_the_first) == 1 and "You are Ada" in knew_the_first[0].system
         server.status = 401
         await s.press("ctrl+l", "tab")

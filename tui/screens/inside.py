@@ -105,7 +105,8 @@ class InsideScreen(ViewScreen):
                 heading.append_text(self.text(f"[{number + 1} {tab}]", "orange", bold=True))
             else:
                 heading.append_text(self.text(f" {number + 1} {tab} ", "muted"))
-        self.set_heading(heading)
+        if self.query("#heading"):  # an answer may arrive while the screen is closing
+            self.set_heading(heading)
 
     def open_view(self, name: str, **arguments: Any) -> None:
         self.app.push_screen(view_class(name)(**arguments))

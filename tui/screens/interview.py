@@ -175,7 +175,7 @@ class InterviewScreen(ViewScreen):
             except (InputError, HostError) as error:
                 turn.replies[name] = str(error)
             for screen in viewer.screen_stack:
-                if isinstance(screen, InterviewScreen):
+                if isinstance(screen, InterviewScreen) and screen.query("#heading"):
                     screen._show()
 
         await asyncio.gather(*map(ask, turn.replies))

@@ -57,8 +57,10 @@ class MemoriesScreen(InsideScreen):
         self._owner = memory.rpartition("#")[0]
         self._sought = memory
         self._by: Literal["word", "meaning"] = "word"
+        self._query = ""
         self._count = _A_PAGE
         self._shelf = Shelf((), 0)
+        self._listed: Hashable = None
         self._examined: Hashable = None
         self._line = Input()
         self._line.cursor_blink = False
@@ -89,7 +91,7 @@ class MemoriesScreen(InsideScreen):
             self.list.show(lambda page: write_inward(page, inward))
 
     async def _load_shelf(self, name: str) -> None:
-        query, tab = self._line.value.strip(), self.tab
+        query, tab = self._query, self.tab
         count = _NEAREST if query and self._by == "meaning" else self._count
         shelf = await self.ask(
             Browse(name, _TYPES.get(tab, ()), query, self._by, count, self._sought)
@@ -97,8 +99,11 @@ class MemoriesScreen(InsideScreen):
         if shelf is None:
             self._stop_searching()
             return
-        if (query, tab) != (self._line.value.strip(), self.tab):
+        if (query, tab) != (self._query, self.tab):
             return
+        if self._listed != (listed := (name, tab, query, self._by)):
+            self._listed = listed
+            self.list.rewind()
         self._shelf, self._count = shelf, max(self._count, len(shelf.memories))
 
         def write(page: Page) -> None:
@@ -142,28 +147,36 @@ class MemoriesScreen(InsideScreen):
     def action_search(self, by: Literal["word", "meaning"]) -> None:
         self._by = by
         self._line.border_title = f"Search by {by}"
-        self._line.placeholder = "Words that it holds" if by == "word" else "What it is about"
+        self._line.placeholder = (
+            "Words that it holds" if by == "word" else "What it is about, then Enter"
+        )
         self.add_class("searching")
         self.remove_class("entered")
         self.set_focus(self._line)
-        self.on_input_changed()
+        self._search()
+
+    def _search(self) -> None:
+        self._query = self._line.value.strip()
+        if self._query and self._by == "meaning":
+            self.list.show(lambda page: page.remark("Searching…"))
+        self.reload()
 
     def on_input_changed(self) -> None:
-        if self.has_class("searching"):
-            self.list.chosen = None
-            self.list.action_leap(-100000)
-            self.reload()
+        if self.has_class("searching") and self._by == "word":  # by meaning, each query is embedded
+            self._search()
 
     def on_input_submitted(self) -> None:
+        if self._query != self._line.value.strip():
+            self._search()
         self.action_leave()
 
     def key_down(self) -> None:
         if self.focused is self._line:
-            self.call_later(self.action_leave)
+            self.call_later(self.on_input_submitted)
 
     def _stop_searching(self) -> None:
         self.remove_class("searching")
-        self._line.value = ""
+        self._line.value = self._query = ""
         self.action_leave()
 
     def action_back(self) -> None:

@@ -43,13 +43,14 @@ class WhyScreen(InsideScreen):
         super().__init__()
         self._seq = seq
         self._why: Explanation | None = None
+        self._wanted = True
 
     def on_mount(self) -> None:
         if not self._seq and self.log_line:
             self._seq = self.log_line.seq
 
     def agent_changed(self) -> None:
-        self._seq, self._why = 0, None
+        self._seq, self._wanted = 0, True
         self.reload()
 
     def subject_changed(self) -> None:
@@ -57,7 +58,8 @@ class WhyScreen(InsideScreen):
         self.action_enter()
 
     async def load(self) -> None:
-        if self._why is None:
+        if self._wanted:
+            self._wanted = False
             await self._explain(Why(self.agent, self._seq))
 
     async def load_detail(self) -> None:
@@ -69,6 +71,7 @@ class WhyScreen(InsideScreen):
         was = self.list.chosen
         why = await self.ask(request) if request.agent or request.seq else None
         if why is None:
+            self._why = None
             self.head(self.name_text(self.agent))
             self.list.show(lambda page: None, afresh=True)
             self.detail.show(lambda page: page.remark("Nothing has been decided yet."))

@@ -61,11 +61,15 @@ class Reader(Canvas, can_focus=True):
         before = self._page.items.get(self.chosen) if self._page else None
         self._write, self._title, self._page = write, printable(title), None
         if afresh:
-            self._top, self.chosen, self._at_end = 0, None, self.tails
+            self.rewind()
         after = self._laid_out().items.get(self.chosen)
-        if before and after and (self._top or after.stop > self.room):
+        if before and after and not afresh and (self._top or after.stop > self.room):
             self._top += after.start - before.start
         self.redraw()
+
+    def rewind(self) -> None:
+        """Forget the user's place."""
+        self._top, self.chosen, self._at_end = 0, None, self.tails
 
     def choose(self, key: Hashable, centred: bool = False) -> None:
         """Put the cursor on a part, if there is one with this key, and bring it into sight."""
