@@ -64,7 +64,7 @@ class Evidence:
         self._unspaced = sorted(filter(is_unspaced, self._proper), key=lambda n: (-len(n), n))
         grounds = [
             *_of_oneself(agent),
-            *((memory.id, _in_full(memory, state)) for memory in memories),
+            *((memory.id, text) for memory in memories for text in _passages(memory, state)),
         ]
         distinct = {text: source for source, text in reversed(grounds)}
         self._grounds = [
@@ -120,11 +120,17 @@ def _of_oneself(agent: Agent) -> Iterator[tuple[str, str]]:
             yield f"tie:{other}", f"{other}. {tie.view}"
 
 
-def _in_full(memory: Memory, state: State) -> str:
-    """Its words, with who was there and where and when it was made."""
+def _passages(memory: Memory, state: State) -> Iterator[str]:
+    """Two sentences at a time, with who was there and where and when it was made.
+
+    A whole conversation names so much that it would support nearly anything.
+    """
     weekdays = word_list("weekdays")[state.clock.time(memory.tick).weekday() :: 7]
-    when = (*weekdays, state.clock.hhmm(memory.tick))
-    return ". ".join((memory.text, memory.fact, *memory.people, memory.place, *when))
+    setting = ". ".join((*memory.people, memory.place, *weekdays, state.clock.hhmm(memory.tick)))
+    for text in (memory.text, memory.fact):
+        sentences = _SENTENCE.findall(text)
+        for first in range(len(sentences) - (len(sentences) > 1)):
+            yield ". ".join((*sentences[first : first + 2], setting))
 
 
 def _on_the_clock(match: re.Match[str]) -> str:

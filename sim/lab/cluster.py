@@ -48,7 +48,7 @@ class ClusterCrew:
             ) from None
         self._most = most
         self._topic = f"agentlife-{uuid.uuid4().hex}"
-        self._inbox: SimpleQueue[News | None] = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[str, News] | None] = SimpleQueue()
         self._jobs: dict[str, tuple[Any, Path, RunLock]] = {}
         self._client.subscribe_topic(self._topic, self._hear)
 
@@ -65,7 +65,7 @@ class ClusterCrew:
         try:
             lock = RunLock(folder)
         except AlreadyLive as error:
-            self._inbox.put(News(key, "failed", trouble=str(error)))
+            self._inbox.put(("", News(key, "failed", trouble=str(error))))
             return
         order = msgspec.json.encode(msgspec.structs.replace(job, seconds=_CHECKPOINT_SECONDS))
         name = f"{key}-{uuid.uuid4().hex}"
@@ -81,7 +81,9 @@ class ClusterCrew:
             heard.append(self._inbox.get(timeout=timeout))
             while True:
                 heard.append(self._inbox.get_nowait())
-        found = [n for n in heard if n and (n.key in self._jobs or n.status != "running")]
+        # A task's last reports can arrive after its result.
+        current = {"", *(future.key for future, _, _ in self._jobs.values())}
+        found = [news for task, news in filter(None, heard) if task in current]
         return found + [
             self._collect(key) for key, job in list(self._jobs.items()) if job[0].done()
         ]
@@ -104,7 +106,7 @@ class ClusterCrew:
             raise ClusterLost("The Dask scheduler has gone away.")
 
     def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
-        self._inbox.put(msgspec.json.decode(event[1]["news"], type=News))
+        self._inbox.put((event[1]["task"], msgspec.json.decode(event[1]["news"], type=News)))
 
     def _collect(self, key: str) -> News:
         future, folder, lock = self._jobs.pop(key)
@@ -134,7 +136,7 @@ def _work(order: bytes, files: Files, topic: str, name: str, wanted: str) -> tup
 
     def report(news: News) -> bool:
         try:
-            worker.log_event(topic, {"news": msgspec.json.encode(news).decode()})
+            worker.log_event(topic, {"task": name, "news": msgspec.json.encode(news).decode()})
             wanted_still = (
                 name in worker.state.tasks and worker.state.tasks[name].state != "cancelled"
             )

@@ -6,14 +6,13 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from agentlife.sim.history.exchanges import Exchange, Exchanges
-from agentlife.sim.history.journal import Journal
+from agentlife.sim.history.journal import FILE_NAME, Journal
 from agentlife.sim.lab.design import Trial
 from agentlife.sim.lab.interviews import Response, interview
 from agentlife.sim.lab.measures import measure
@@ -31,6 +30,7 @@ from agentlife.worldmaps.model import Record
 from agentlife.worldmaps.text import clean
 
 _REPORT_SECONDS, _COMMIT_SECONDS, _DRAIN_SECONDS = 0.25, 2, 30
+_EMPTY_BYTES = 4096  # one page of SQLite, which holds no table
 
 
 class Spend(Record):
@@ -162,12 +162,14 @@ def _open(job: Job, folder: Path, share: _Share) -> Run:
 
 
 def _has_begun(folder: Path) -> bool:
-    """False too for a run that was killed before its first commit, or whose file is ruined."""
-    with suppress(InputError):
-        if is_run(folder):
-            with Journal.open(folder, readonly=True) as journal:
-                return journal.seq > 0
-    return False
+    """False too for a run that was killed before its first commit."""
+    try:
+        with Journal.open(folder, readonly=True) as journal:
+            return journal.seq > 0
+    except InputError:
+        if is_run(folder) and (folder / FILE_NAME).stat().st_size > _EMPTY_BYTES:
+            raise
+        return False
 
 
 def _finish(run: Run, trial: Trial, stopping: threading.Event) -> Result | None:

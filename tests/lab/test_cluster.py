@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.real, pytest.mark.timeout(900)]
 
 STUDY = """
 world = "house"
-days = 1
+hours = 14
 seeds = 3
 embeddings = "lexical"
 questions = ["What do you know about {other}?"]

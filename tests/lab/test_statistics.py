@@ -158,7 +158,7 @@ async def test_the_screen_turns_pages_and_compares(house):
     saved_run("studio", 400)
     async with live_screen(house, size=(80, 24)) as screen:
         await screen.press("s")
-        await screen.sees("Statistics · everyone", "mind: built-in mind", "Otto", "work")
+        await screen.sees("Statistics · everyone", "answers by: built-in mind", "Otto", "work")
         for key, phrase in zip(
             "234567", ("a day", "hygiene", "Searched", "puzzle", HOSTILE, "fallbacks"), strict=True
         ):

@@ -47,8 +47,9 @@ class Pages:
 
     def heading(self) -> list[Text]:
         def lines(side: Statistics) -> Lines:
-            title = f"{side.title} · " if len(self._sides) > 1 else ""
-            yield self._text(title, bold=True) + self._text(f"mind: {side.mind}", "muted")
+            if len(self._sides) > 1:
+                yield self._text(side.title, bold=True)
+            yield self._text(f"answers by: {side.mind}", "muted")
 
         return self._beside(lines)
 

@@ -173,7 +173,12 @@ class StatsScreen(ViewScreen):
             return
         own = self._sides[0]
         self.set_heading(self.name_text(own.only[0]) if own.only else "everyone")
-        pages = Pages(self._sides, self.look, self.size.width - _MARGINS, self.size.height - 6)
+        pages = Pages(
+            self._sides,
+            self.look,
+            self.size.width - _MARGINS,
+            self.size.height - 5 - len(self._sides),
+        )
         tabs = Text()
         for number, name in enumerate(PAGES):
             chosen = number == self._page
