@@ -68,7 +68,8 @@ def _command(path: str, command: click.Command, parent: click.Context) -> Iterat
     for paragraph in inspect.cleandoc(command.help or "").partition("\f")[0].split("\n\n"):
         verbatim = paragraph.startswith("\b")
         yield f"```{paragraph[1:]}\n```" if verbatim else " ".join(paragraph.split())
-    records = filter(None, (parameter.get_help_record(context) for parameter in command.params))
+    options = (each for each in command.params if isinstance(each, click.Option))
+    records = filter(None, (option.get_help_record(context) for option in options))
     if rows := [(_code([flags]), " ".join(words.split())) for flags, words in records]:
         yield _table(("Option", "Does"), rows)
     if isinstance(command, click.Group):

@@ -10,7 +10,7 @@ from agentlife.tui.keys import VIEWS, keys_of
 from agentlife.worldmaps.loader import load_world
 from tests.screen.scenes import FLAT
 from tests.support.hosts import live_host, until
-from tests.support.screen import live_screen
+from tests.support.screen import live_screen, watching
 
 
 @pytest.fixture
@@ -129,3 +129,18 @@ async def test_every_view_opens_by_its_key_and_what_if_takes_one(flat):
             await until(lambda: app.screen is app.main)
         await screen.press("g", "tab", "W")
         await screen.sees("Differences", "break ")
+
+
+async def test_a_newcomer_speaks_to_a_player_in_another_terminal(flat):
+    async with live_screen(str(flat), (80, 24)) as first, watching(first.host) as second:
+        await first.press("y", "space")
+        await first.sees("Wren, what now?")
+        await first.type("/weave\n")
+        await first.press(*["right"] * 8, "enter")
+        await until(lambda: second.frame.agents["Wren"].phase == "doing")
+        await second.type("YZoe\na courier\n")
+        await second.sees("Zoe, what now?")
+        await second.type("/talk wren\n\n")
+        await second.sees("Zoe says:")
+        await second.type("A parcel for you.\n")
+        await first.sees("A parcel for you.", "Wren says:")

@@ -66,6 +66,8 @@ class PlayControls(Controls):
         def describe(name: str) -> None:
             def arrive(words: str) -> None:
                 rest = '"{}"'.format(words.replace('"', "'")) if words else ""
+                if beside := self.frame.agents.get(self.viewer.selected):
+                    rest = f'in "{beside.place}" {rest}'
                 self.viewer.send(TakeSeat(name, join=rest), self._seated)
 
             if name:
@@ -112,6 +114,8 @@ class PlayControls(Controls):
     def confirm(self) -> None:
         if self.turn and self.choices:
             self._fill(self.turn, self.choices[self.index], {})
+        else:
+            self.words = ""
 
     def _fill(self, turn: Turn, choice: Choice, filled: dict[str, str]) -> None:
         """Ask for each of the choice's blanks in turn, then answer."""

@@ -98,7 +98,8 @@ class ViewScreen(Screen[None]):
         if detail:
             detail = self.text(detail) if isinstance(detail, str) else detail
             heading = Text.assemble(heading, self.text(" · ", "muted"), detail)
-        self.query_one("#heading", Static).update(Content.from_rich_text(heading))
+        for line in self.query_children("#heading").results(Static):
+            line.update(Content.from_rich_text(heading))
 
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError

@@ -50,10 +50,17 @@ class OpenScreen(ViewScreen):
     OpenScreen #outcome { height: auto; max-height: 60%; padding: 0 1; }
     """
     BINDINGS = [
-        Binding("down", "move(1)", "choose", key_display="up down", priority=True),
+        Binding(
+            "down",
+            "move(1)",
+            "choose",
+            key_display="up down",
+            tooltip="Choose a world, a run or a file",
+            priority=True,
+        ),
         Binding("up", "move(-1)", show=False, priority=True),
-        Binding("enter", "open", "open", priority=True),
-        Binding("tab", "complete", "complete", priority=True),
+        Binding("enter", "open", "open", tooltip="Open it", priority=True),
+        Binding("tab", "complete", "complete", tooltip="Complete the name", priority=True),
     ]
 
     def __init__(self) -> None:

@@ -37,7 +37,8 @@ class ChoicePane(Canvas):
         if line and line.suggest:
             self._suggestions(sheet, line)
         elif turn and turn.kind == "choose":
-            self._heading(sheet, f"{turn.agent}, what now?", turn)
+            words = self._play.words and f" “{self._play.words}”"
+            self._heading(sheet, f"{turn.agent}, what now?{words}", turn)
             self._choices(sheet, turn)
         elif turn:
             self._heading(sheet, f"{turn.agent}, with {', '.join(turn.others)}", turn)

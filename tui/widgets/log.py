@@ -82,7 +82,7 @@ class LogView(Canvas):
         self._draw_heading(sheet)
         if frame is None or width < _INDENT + 4:
             return sheet
-        if not self.shown and (self.words or self.only):
+        if not self.shown and self.words:
             sheet.spans(1, 1, [("No line matches.", self.look.ink("muted"))])
         self._scroll(frame, width, height - 1)
         rows: list[Row] = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
+from msgspec.structs import replace
 from textual import events
 
 from agentlife.sim.protocol.frames import AgentView, Frame, Turn
@@ -96,6 +97,8 @@ class PeoplePanel(Canvas):
         self._add_reading(chosen, 7)
         turn = self._last_turn = frame.turn or self._last_turn
         if turn and turn.agent == chosen.name:
+            if not frame.turn:
+                turn = _between_turns(turn, frame)
             lines = cards.perception_lines(turn, self.look, self._sheet.width - 4)
             self._add_panel(printable(turn.place), lines, self._room)
 
@@ -160,3 +163,13 @@ class PeoplePanel(Canvas):
     def on_click(self, event: events.Click) -> None:
         if name := self._names_by_row.get(event.y):
             self.viewer.select(name)
+
+
+def _between_turns(last: Turn, frame: Frame) -> Turn:
+    """The last turn's memories, with the company and surroundings of the moment."""
+    place = frame.agents[last.agent].place
+    here = (agent for agent in frame.agents.values() if agent.place == place)
+    company = tuple((agent.name, agent.doing) for agent in here if agent.name != last.agent)
+    objects = (thing for thing in frame.scene.objects.values() if thing.place == place)
+    names = tuple(dict.fromkeys(thing.name for thing in objects if thing.state != "removed"))
+    return replace(last, place=place, company=company, objects=names)
