@@ -50,7 +50,7 @@ def measure(stats: Statistics, responses: Sequence[Response]) -> dict[str, float
     row |= _of_interviews(responses)
     for field in ("calls", "tokens", "dollars", "fallbacks"):
         row[f"model.{field}"] = sum(getattr(usage, field) for usage in stats.model)
-    return {name: round(value, 6) for name, value in row.items()}
+    return {name: round(float(value), 6) for name, value in row.items()}
 
 
 def _of_interviews(responses: Sequence[Response]) -> dict[str, float]:
