@@ -180,8 +180,10 @@ def _first_other_action(left: list[_Turn], right: list[_Turn]) -> Parting | None
 
 
 def _doing_at(turns: list[_Turn], tick: int) -> str:
-    turn = turns[bisect_right(turns, tick, key=itemgetter(0)) - 1]
-    return turn.doing or turn.action
+    """What is under way at `tick` or, between two actions, the one that comes next."""
+    index = bisect_right(turns, tick, key=itemgetter(0)) - 1
+    turn = next((turn for turn in turns[index:] if turn.action), None)
+    return ("→ " if turn.tick > tick else "") + (turn.doing or turn.action) if turn else ""
 
 
 def _apart(left: list[_Turn], right: list[_Turn], tick: int) -> tuple[Pair, ...]:

@@ -8,7 +8,8 @@ import shutil
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+from warnings import catch_warnings
 
 import lancedb
 import numpy as np
@@ -24,7 +25,6 @@ class VectorStore:
     """
 
     def __init__(self, folder: Path | None, model: str, dimensions: int) -> None:
-        self.rebuilt = False
         self._folder = folder
         self._name = re.sub(r"[^A-Za-z0-9_-]+", "-", model).strip("-")[-80:] or "model"
         self._schema = pa.schema(
@@ -35,6 +35,7 @@ class VectorStore:
         self._vectors: dict[str, bytes] = {}
         self._unsaved: list[str] = []
         self._table: Any = None
+        self._lock: IO[str] | None = None
         self._writer = folder is not None and self._claim(folder)
         if folder is not None and folder.exists():
             self._load(folder)
@@ -77,8 +78,14 @@ class VectorStore:
     def compact(self) -> None:
         self.flush()
         if self._writer and self._table is not None:
-            with suppress(OSError, RuntimeError, ValueError):
+            # Lance warns of readers with old handles, but these read everything on opening.
+            with suppress(OSError, RuntimeError, ValueError), catch_warnings(action="ignore"):
                 self._table.optimize(cleanup_older_than=timedelta(0))
+
+    def close(self) -> None:
+        self.flush()
+        if self._lock:
+            self._lock.close()
 
     def _claim(self, folder: Path) -> bool:
         try:
@@ -105,7 +112,6 @@ class VectorStore:
                 self._vectors.update(zip(batch["text"].to_pylist(), map(bytes, rows), strict=True))
         except BaseException:  # Lance reports some damage as a Rust panic, which is no Exception.
             self._vectors.clear()
-            self.rebuilt = True
             self._start_again(folder)
 
     def _start_again(self, folder: Path) -> None:

@@ -165,12 +165,19 @@ class MemoryView:
 
     @cached_property
     def _held(self) -> Sequence[int]:
-        span, erased = range(self._start, self._end), self._moment.erased
-        return [index for index in span if index not in erased] if erased else span
+        if not self._moment.erased:
+            return range(self._start, self._end)
+        return array("q", (np.flatnonzero(self._kept) + self._start).astype(np.int64).tobytes())
+
+    @cached_property
+    def _kept(self) -> NDArray[np.bool_]:
+        kept = np.ones(self._end, np.bool_)
+        kept[list(self._moment.erased)] = False
+        return kept[self._start :]
 
     def _column(self, values: array[int]) -> NDArray[np.integer]:
-        column = np.frombuffer(values, values.typecode)
-        return column[self._held] if self._moment.erased else column[self._start :]
+        column = np.frombuffer(values, values.typecode)[self._start :]
+        return column[self._kept] if self._moment.erased else column
 
     @cached_property
     def _standing(self) -> tuple[Scores, Scores, Scores]:

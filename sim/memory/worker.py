@@ -15,9 +15,11 @@ import numpy as np
 from agentlife.sim.memory.vectors import snapped
 from agentlife.sim.memory.wire import Message, receive, send
 
-_QUIET = {
+_ENVIRONMENT = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
+    # Threads that spin while they wait crawl whenever the world itself needs a core.
+    "OMP_WAIT_POLICY": "PASSIVE",
     "TOKENIZERS_PARALLELISM": "false",
     "TRANSFORMERS_VERBOSITY": "error",
 }
@@ -29,7 +31,7 @@ class _NoModel(Exception):
 
 
 def main(name: str, folder: str) -> None:
-    for variable, value in _QUIET.items():
+    for variable, value in _ENVIRONMENT.items():
         os.environ.setdefault(variable, value)
     # Whatever a library prints must not land among the messages.
     replies = os.fdopen(os.dup(1), "wb")
@@ -80,7 +82,7 @@ def _serve(
                 store.compact()
             send(replies, Message("done", vectors=b"".join(store[t] for t in request.texts)))
     finally:
-        store.flush()
+        store.close()
 
 
 def _embed(model: Any, texts: Sequence[str]) -> list[bytes]:

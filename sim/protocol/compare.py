@@ -64,7 +64,7 @@ class Comparison(Record):
     right: str
     start: int
     end: int
-    note: str = ""  # what a model has cost, or who the world is waiting for
+    note: str = ""  # which minds ran, and what a model has cost
 
 
 class Moment(Record):

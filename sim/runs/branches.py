@@ -35,6 +35,10 @@ def clock_of(journal: Journal) -> Clock:
     return Clock(world.start, world.rules.tick_seconds)
 
 
+def mind_of(journal: Journal) -> str:
+    return str(journal.get("setup", {}).get("model", {}).get("name") or "built-in mind")
+
+
 def fork_run(parent: Journal, tick: int, run_dir: str | Path | None = None) -> Forked:
     """Save a fork among the runs. Unless it has a `run_dir`, it is named after its parent."""
     check_tick(parent, tick)

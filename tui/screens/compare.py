@@ -29,7 +29,7 @@ from agentlife.tui.widgets.timebar import Glyph
 _HOURS_AT_A_TIME = 6
 _HUES = ("sky", "yellow")
 _TOPIC_WIDTH = 10
-_FIXED_ROWS, _LEAST_PAGE = 9, 7
+_FIXED_ROWS, _LEAST_PAGE = 8, 8
 
 
 class _Captions(Canvas):
@@ -64,7 +64,8 @@ class CompareScreen(ScrubbingScreen):
         "is saved as a fork."
     )
     DEFAULT_CSS = """
-    CompareScreen > #heading { display: none; }
+    CompareScreen > #heading, CompareScreen > StatusLine { display: none; }
+    CompareScreen MapView { margin-right: 1; }
     CompareScreen Reader { height: 1fr; }
     """
     BINDINGS = [
@@ -87,7 +88,6 @@ class CompareScreen(ScrubbingScreen):
         self._captions = _Captions(self, titles=True), _Captions(self, titles=False)
         self._page = Reader("differences", leads=False)
         self._whole: compare.Difference | None = None
-        self._until = 0
         self._logs = self._running_on = self._discarding = False
 
     def compose_body(self) -> ComposeResult:
@@ -135,8 +135,8 @@ class CompareScreen(ScrubbingScreen):
     async def _run_on(self) -> None:
         """The cursor keeps up with the newest moment, unless the user has moved it."""
         assert self.comparison
-        while self.comparison.end < self._until:
-            if (reached := await self.ask(compare.RunOn(self._until))) is None:
+        while self.comparison.end < self.bar.horizon:
+            if (reached := await self.ask(compare.RunOn(self.bar.horizon))) is None:
                 break
             following = self.bar.cursor == self.bar.last and not self.direction
             moved, self.comparison, self.bar.last = reached != self.comparison, reached, reached.end
@@ -182,8 +182,9 @@ class CompareScreen(ScrubbingScreen):
     def remark(self) -> list[Glyph]:
         if self._discarding:
             return [("Press x again to delete this fork.", "red")]
-        running = f"running both to {self.bar.clock.hhmm(self._until)}…  " * self._running_on
-        return [(running, "yellow"), (self.comparison.note if self.comparison else "", "muted")]
+        running = f"running both to {self.bar.clock.hhmm(self.bar.horizon)}…  " * self._running_on
+        note = self.comparison.note if self.comparison else ""
+        return [(running, "yellow"), (printable(note), "muted")]
 
     def _write(self, page: Page) -> None:
         assert self.moment
@@ -223,7 +224,7 @@ class CompareScreen(ScrubbingScreen):
 
     def action_run_on(self) -> None:
         if self.comparison and not self._running_on:
-            self._until = self.bar.last + self.bar.clock.ticks(60 * _HOURS_AT_A_TIME)
+            self.bar.horizon = self.bar.last + self.bar.clock.ticks(60 * _HOURS_AT_A_TIME)
             self._running_on = True
             self.run_worker(self._run_on())
 
@@ -274,7 +275,7 @@ class CompareScreen(ScrubbingScreen):
         self._leave()
 
     def _leave(self) -> None:
-        self.comparison, self._until = None, 0
+        self.comparison, self.bar.horizon = None, 0
         self.release_world()
         self.dismiss()
         self.workers.cancel_node(self)

@@ -24,7 +24,7 @@ class ScrubbingScreen(ViewScreen):
     The living world waits meanwhile, unless others are watching it.
     """
 
-    AUTO_FOCUS = None
+    AUTO_FOCUS = ""
     PER_AGENT = True
     BINDINGS = [
         Binding("right,l", "scrub(1)", "scrub", key_display="left right", tooltip="Move in time"),

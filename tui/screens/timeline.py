@@ -6,12 +6,12 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Input
 
 from agentlife.sim.protocol.control import ViewTick
 from agentlife.sim.protocol.frames import Frame
 from agentlife.sim.protocol.timeline import Fork, Marks, NearestMark
 from agentlife.tui.drawing.page import lasting
+from agentlife.tui.drawing.text import printable
 from agentlife.tui.keys import view_class
 from agentlife.tui.screens.branches import BranchesScreen, enter_branch
 from agentlife.tui.screens.layout import layout_for
@@ -32,6 +32,10 @@ _MARKS = {
     "occasion_changed": ("★", "pink", "occasion"),
 }
 _OTHER_MARK = ("•", "grey", "other")
+_QUESTIONS = {
+    "g": ("go to: ", " a time such as 14:30 or day 2 9:00, or a tick"),
+    "W": ("what if: ", " a god command: break stove, or cancel and what to drop"),
+}
 _BAR_ROWS, _LEAST_LOG = 4, 2
 
 
@@ -46,7 +50,6 @@ class TimelineScreen(ScrubbingScreen):
     TimelineScreen > #heading { display: none; }
     TimelineScreen #middle { height: 1fr; }
     TimelineScreen #left { width: 1fr; }
-    TimelineScreen Input, TimelineScreen Input:focus { height: 1; border: none; padding: 0 1; }
     """
     BINDINGS = [
         Binding(
@@ -56,8 +59,8 @@ class TimelineScreen(ScrubbingScreen):
         Binding("f", "fork", "fork", tooltip="Fork from this moment, and go to the fork"),
         Binding("b", "branches", "branches", tooltip="The tree of branches"),
         Binding("w", "view('why')", "why", tooltip="Why, at this moment"),
-        Binding("g", "ask('go')", "go to", tooltip="Go to a time or a tick"),
-        Binding("W", "ask('what if')", "what if", tooltip="Try a command here, and compare"),
+        Binding("g", "ask('g')", "go to", tooltip="Go to a time or a tick"),
+        Binding("W", "ask('W')", "what if", tooltip="Try a command here, and compare"),
         Binding("enter", "stay", "look around", tooltip="Take this moment to the main screen"),
         Binding(
             "]", "mark(0, 1)", show=False, key_display="] [", tooltip="Next or last god command"
@@ -73,9 +76,7 @@ class TimelineScreen(ScrubbingScreen):
         super().__init__()
         self._map, self._log = MapView(), LogView()
         self._people = PeoplePanel(self._map)
-        self._line = Input()
-        self._line.display = self._line.cursor_blink = False
-        self._asking = ""
+        self._asking = self._typed = ""
         self._marked: object = None
         self._forking = self._leaving = False
 
@@ -86,7 +87,6 @@ class TimelineScreen(ScrubbingScreen):
                 yield self._log
             yield self._people
         yield self.bar
-        yield self._line
 
     def on_mount(self) -> None:
         marks = dict.fromkeys((*_MARKS.values(), _OTHER_MARK))
@@ -122,8 +122,8 @@ class TimelineScreen(ScrubbingScreen):
 
     async def load(self) -> None:
         bar = self.bar
-        if not self._leaving and (bar.cursor != self.frame.tick or not self.frame.status.past):
-            await self.ask(ViewTick(bar.cursor))
+        if not self._leaving:
+            await self.ask(self._view_request())
         request = Marks(bar.start, bar.step, bar.columns)
         if self._marked != (wanted := (request, bar.last // bar.step)):
             self._marked = wanted
@@ -133,6 +133,9 @@ class TimelineScreen(ScrubbingScreen):
                 if kind
             }
             bar.redraw()
+
+    def _view_request(self) -> ViewTick:
+        return ViewTick(None if self.bar.cursor == self.bar.last else self.bar.cursor)
 
     def remark(self) -> list[Glyph]:
         if self._forking:
@@ -149,7 +152,7 @@ class TimelineScreen(ScrubbingScreen):
 
     async def action_view(self, name: str, **arguments: str) -> None:
         self.stop()
-        await self.ask(ViewTick(self.bar.cursor))
+        await self.ask(self._view_request())
         self.app.push_screen(view_class(name)(**arguments))
 
     def action_branches(self) -> None:
@@ -174,24 +177,47 @@ class TimelineScreen(ScrubbingScreen):
         self._forking = False
         self.show_caption()
 
-    def action_ask(self, what: str) -> None:
-        self.stop()
-        self._asking, line = what, self._line
-        line.value, line.display = "", True
-        line.placeholder = (
-            "Go to: a time such as 14:30 or day 2 9:00, or a tick"
-            if what == "go"
-            else "What if: a god command such as break stove, or cancel and what to drop"
-        )
-        self.set_focus(line)
+    def on_key(self, event: events.Key) -> None:
+        """The line takes its keys here, in order, so that those typed ahead are not misread."""
+        if not self._asking and event.key not in _QUESTIONS:
+            return
+        event.stop()
+        event.prevent_default()
+        if not self._asking:
+            self.action_ask(event.key)
+        elif event.key in ("enter", "escape"):
+            question, typed = self._asking, self._typed.strip() * (event.key == "enter")
+            self.action_ask("")
+            if typed and question == "g":
+                self._go_to(typed)
+            elif typed:
+                self.run_worker(self.action_view("compare", command=typed))
+        elif event.is_printable:
+            self._show_line(self._typed + (event.character or ""))
+        elif event.key in ("backspace", "ctrl+u"):
+            self._show_line(self._typed[:-1] if event.key == "backspace" else "")
 
-    async def on_input_submitted(self) -> None:
-        typed, what = self._line.value.strip(), self._asking
-        self._close_line()
-        if typed and what == "go":
-            self._go_to(typed)
-        elif typed:
-            await self.action_view("compare", command=typed)
+    def on_paste(self, event: events.Paste) -> None:
+        if self._asking:
+            self._show_line(self._typed + printable(event.text))
+
+    def action_ask(self, question: str) -> None:
+        self._asking = question
+        self._show_line("")
+        self.stop()
+
+    def _show_line(self, typed: str) -> None:
+        self._typed = typed
+        self.show_caption()
+
+    def show_caption(self) -> None:
+        if not self._asking:
+            super().show_caption()
+            return
+        label, hint = _QUESTIONS[self._asking]
+        typed = self._typed[-(self.bar.columns - len(label) - 2) :]
+        self.bar.caption = [(label, "orange"), (typed + "█", "text"), (hint * (not typed), "muted")]
+        self.bar.redraw()
 
     def _go_to(self, typed: str) -> None:
         clock = self.bar.clock
@@ -204,22 +230,12 @@ class TimelineScreen(ScrubbingScreen):
         except InputError as error:
             self.viewer.complain(str(error))
 
-    def _close_line(self) -> None:
-        self._asking, self._line.display = "", False
-        self.set_focus(None)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action == "back" if self._asking else super().check_action(action, parameters)
-
     def action_stay(self) -> None:
-        self.viewer.send(ViewTick(None if self.bar.cursor == self.bar.last else self.bar.cursor))
+        self.viewer.send(self._view_request())
         self._leaving = True
         self.dismiss()
 
     def action_back(self) -> None:
-        if self._asking:
-            self._close_line()
-            return
         self._leaving = True
         self.viewer.send(ViewTick(None))
         self.release_world()

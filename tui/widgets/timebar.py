@@ -36,6 +36,7 @@ class TimeBar(Canvas):
         super().__init__()
         self.clock = Clock(datetime.min)
         self.first = self.last = self.cursor = self.start = 0
+        self.horizon = 0  # how far `last` is expected to grow
         self.marks: dict[int, Glyph] = {}  # by tick
         self.caption: Sequence[Glyph] = ()
         self.key: Sequence[Glyph] = ()
@@ -48,9 +49,8 @@ class TimeBar(Canvas):
     @property
     def step(self) -> int:
         """The ticks in one column."""
-        whole = -(-(self.last - self.first + 1) // self.columns)
-        fitting = next((step for step in self._steps() if step >= whole), whole)
-        return min(self._zoom or fitting, fitting)
+        whole = -(-(max(self.last, self.horizon) - self.first + 1) // self.columns)
+        return min(self._zoom or whole, whole)
 
     def zoom(self, closer: bool) -> None:
         step = self.step

@@ -13,7 +13,7 @@ from agentlife.sim.host.stage import lines_between
 from agentlife.sim.host.viewer import Viewer
 from agentlife.sim.protocol import compare
 from agentlife.sim.protocol.portrait import frame_of
-from agentlife.sim.runs.branches import short_name
+from agentlife.sim.runs.branches import mind_of, short_name
 from agentlife.sim.runs.library import find_run
 from agentlife.sim.runs.run import HOLD_UPS
 from agentlife.sim.runs.whatif import Trial
@@ -33,7 +33,8 @@ class _Session:
 
     def describe(self) -> compare.Comparison:
         parting, end = self.differ.parting(), self.differ.end
-        note = self.trial.note if self.trial else ""
+        minds = dict.fromkeys(map(mind_of, self.differ.journals))
+        note = " · ".join(filter(None, (" and ".join(minds), self.trial and self.trial.note)))
         right = str(self.differ.journals[1].folder)
         return compare.Comparison(self.names, right, parting.tick if parting else 0, end, note)
 

@@ -1,0 +1,120 @@
+"""The model's worker and its LanceDB store."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import psutil
+import pytest
+
+from agentlife.sim.memory.embeddings import (
+    VECTORS_FOLDER,
+    EmbedderUnavailable,
+    default_model,
+    open_embeddings,
+)
+from tests.support.hosts import wait_until
+
+TEXTS = ["The oven is out of order.", "She sings in a choir.", "It's O'Neil's \"day\"", "炉子坏了"]
+
+
+def filled_store(folder):
+    from agentlife.sim.memory.store import VectorStore
+
+    store = VectorStore(folder, "some/model", 384)
+    vectors = open_embeddings("lexical").vectors(TEXTS).astype(np.float16)
+    for text, vector in zip(TEXTS, vectors, strict=True):
+        if text not in store:
+            store.add(text, vector.tobytes())
+            store.flush()
+    return store, [vector.tobytes() for vector in vectors]
+
+
+def stored(folder):
+    import lancedb
+
+    return sorted(lancedb.connect(folder).open_table("some-model").to_arrow()["text"].to_pylist())
+
+
+def damage(folder, how):
+    if how == "missing":
+        shutil.rmtree(folder)
+    for file in folder.rglob("*.manifest" if how == "manifest" else "data/*.lance"):
+        data = file.read_bytes()
+        file.write_bytes(data[:64] + b"\x55" * 500 + data[564:] if how == "vectors" else data[:9])
+
+
+@pytest.mark.parametrize("how", ["missing", "manifest", "cut short", "vectors"])
+def test_a_missing_or_damaged_store_is_rebuilt(tmp_path, how):
+    folder = tmp_path / VECTORS_FOLDER
+    filled_store(folder)[0].close()
+    damage(folder, how)
+    store, vectors = filled_store(folder)
+    assert [store[text] for text in TEXTS] == vectors
+    assert stored(folder) == sorted(TEXTS)
+
+
+def test_a_store_that_vanishes_while_open_is_written_again(tmp_path):
+    store, _ = filled_store(folder := tmp_path / VECTORS_FOLDER)
+    shutil.rmtree(folder)
+    store.flush()
+    assert stored(folder) == sorted(TEXTS)
+
+
+def test_compacting_merges_files_and_keeps_every_vector(tmp_path):
+    store, _ = filled_store(folder := tmp_path / VECTORS_FOLDER)
+    store.compact()
+    assert len(list(folder.rglob("data/*.lance"))) == 1
+    assert stored(folder) == sorted(TEXTS)
+
+
+def test_a_model_that_cannot_be_had_names_the_cause(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with closing(open_embeddings(None, "zh", tmp_path)) as embedder:
+        with pytest.raises(EmbedderUnavailable, match=r"multilingual.*not downloaded yet"):
+            embedder.wait()
+        assert embedder.ready()
+        assert "not downloaded yet" in embedder.status()
+
+
+@pytest.mark.real
+def test_a_real_model_ranks_by_meaning_survives_a_crash_and_keeps_its_vectors(tmp_path):
+    import lancedb
+
+    before = set(psutil.Process().children())
+    with closing(open_embeddings(default_model("en"), "en", tmp_path)) as embedder:
+        assert "all-MiniLM" in embedder.status()
+        vectors = embedder.vectors(TEXTS)
+        assert (vectors @ embedder.vectors(["broken stove"])[0]).argmax() == 0
+        embedder.flush()
+        (worker,) = set(psutil.Process().children()) - before
+        worker.kill()
+        assert (vectors @ embedder.vectors(["music"])[0]).argmax() == 1
+    database = lancedb.connect(tmp_path / VECTORS_FOLDER)
+    table = database.open_table("sentence-transformers-all-MiniLM-L6-v2").to_arrow()
+    assert table["text"].to_pylist() == [*TEXTS, "broken stove", "music"]
+    assert (np.array(table["vector"].to_pylist()[:4], np.float32) == vectors).all()
+
+
+@pytest.mark.real
+def test_the_worker_dies_with_its_parent():
+    script = (
+        "from agentlife.sim.memory.embeddings import open_embeddings\n"
+        "embedder = open_embeddings(None)\nprint(flush=True)\ninput()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-P", "-c", script], **pipes) as parent:
+        parent.stdout.readline()
+        (worker,) = psutil.Process(parent.pid).children()
+        parent.kill()
+
+    def gone():
+        try:
+            return worker.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(gone)
