@@ -36,8 +36,10 @@ def trace_occasion(journal: Journal, name: str, tick: int | None = None) -> list
         return index.hearings(journal, index.occasions.get(name, ()), tick)
 
 
-def stories(journal: Journal, count: int, tick: int | None = None) -> tuple[list[Story], int]:
-    """The news that reached most people, occasions aside, and how many stories there are."""
+def stories(
+    journal: Journal, count: int, tick: int | None = None, newest: bool = False
+) -> tuple[list[Story], int]:
+    """The news that went furthest, or began to travel last, and how many stories there are."""
     tick = journal.tick if tick is None else tick
     with _Tellings.of(journal) as index:
         of_occasions = {origin for origins in index.occasions.values() for origin in origins}
@@ -46,11 +48,12 @@ def stories(journal: Journal, count: int, tick: int | None = None) -> tuple[list
             if hearings[0].tick <= tick and origin not in of_occasions:
                 so_far = [hearing for hearing in hearings if hearing.tick <= tick]
                 reach = len({origin.rpartition("#")[0], *(hearing.name for hearing in so_far)})
-                ranked.append((reach, so_far[-1].tick, origin))
+                rank = hearings[0].tick if newest else reach
+                ranked.append((rank, reach, so_far[-1].tick, origin))
         ranked.sort(reverse=True)
         found = [
             Story(origin, first.agent, first.memory.text, told, reach, first.memory.secret)
-            for reach, told, origin in ranked[:count]
+            for _, reach, told, origin in ranked[:count]
             if (first := index.remembered(journal, origin))
         ]
         return found, len(ranked)

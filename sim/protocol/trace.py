@@ -56,9 +56,10 @@ class Talk(Record):
 
 
 class ListTalk(Request[Talk]):
-    """What there is to trace: occasions, the news that went furthest, and rumours."""
+    """What there is to trace: occasions, the furthest or `newest` news, and rumours."""
 
     count: int = 100
+    newest: bool = False
 
 
 class Trace(Request[tuple[Hearing, ...]]):

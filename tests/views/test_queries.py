@@ -159,7 +159,10 @@ def test_tellings_and_density_agree_with_the_state():
 
         spoken = {(s.tick, s.agent): s for _, s in journal.events(kinds=[e.Said])}
         stories, _ = tracing.stories(journal, 50)
-        assert stories
+        assert stories and stories[0].reach == max(story.reach for story in stories)
+        newest, _ = tracing.stories(journal, 50, newest=True)
+        began = [tracing.trace_memory(journal, story.memory)[1].tick for story in newest]
+        assert began == sorted(began, reverse=True)
         for story in stories:
             first, *rest = chain = tracing.trace_memory(journal, story.memory)
             assert not first.teller and first.words == story.text

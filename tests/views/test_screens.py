@@ -91,7 +91,10 @@ async def test_memories_are_searched_traced_and_erased(size):
     async with live_screen("house", size) as s:
         await s.app.client.ask(Command(f'plant Ada "{planted}"'))
         await go(s, 2 * HOUR)
-        await s.press("m", "/")
+        await s.press("m", "s")
+        await s.type("zebra\n")
+        await s.sees("Search by meaning", "% ", "from a god command")
+        await s.press("escape", "/")
         await s.type("juggling\n")
         await s.sees("1 of ", "[bold]Zebras[/] <b>juggle</b>", "from a god command")
         await s.press("t")

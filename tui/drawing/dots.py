@@ -33,5 +33,4 @@ class Dots:
 
     def onto(self, sheet: Sheet, ascii_only: bool) -> None:
         for (x, y), (bits, ink) in self._cells.items():
-            plain = "." if ink.dim or not ink.bold else "*"
-            sheet.put(x, y, plain if ascii_only else chr(_BRAILLE + bits), ink)
+            sheet.put(x, y, "." if ascii_only else chr(_BRAILLE + bits), ink)

@@ -135,12 +135,12 @@ def write_state(page: Page, standing: Standing, name: str) -> None:
         page.field("Status", "not started")
     if not any(course.live for course in courses):
         page.field("Starts", _start(procedure))
-    state = next((state for state in states_of(standing) if state.name == name), None)
-    if state:
-        _state(page, standing, state)
     page.heading("Cast")
     for role, names in procedure.roles.items():
         page.text(*page.names(names), lead=[page.quiet(f"{role} ".ljust(11))])
+    state = next((state for state in states_of(standing) if state.name == name), None)
+    if state:
+        _state(page, standing, state)
     if courses:
         page.heading("Moves", counted(standing.times, "run") + " so far")
     moves = sorted(((m, c) for c in courses for m in c.moves), key=lambda pair: pair[0].seq)

@@ -30,7 +30,8 @@ def write_examined(page: Page, examined: Examined) -> None:
     page.text(page.say(memory.text, bold=True))
     page.gap()
     given = "worldmap" in memory.sources and not memory.tick
-    made = [page.when(memory.tick) * (not given), memory.place, "a secret" * memory.secret]
+    confided = memory.secret and memory.type != "secret"
+    made = [page.when(memory.tick) * (not given), memory.place, "in confidence" * confided]
     page.field("Kind", terms.memory_type(page, memory), *(f" · {x}" for x in made if x), width=11)
     weight = page.bar(memory.importance / 10, 10, "yellow")
     page.field("Importance", *weight, f" {memory.importance}", width=11)

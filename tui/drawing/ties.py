@@ -48,7 +48,7 @@ def write_web(page: Page, network: Network, name: str, height: int) -> None:
         for b in network.ties[a]
         if a < b and b in seats and a in network.ties[b]
     ]
-    if len(links) <= _FAINT_LINKS_SHOWN and not (look.ascii_only and len(people) > 8):
+    if len(links) <= _FAINT_LINKS_SHOWN and not look.ascii_only:
         for a, b in links:
             dots.line(seats[a], seats[b], look.ink("line"), every=2)
     for other, tie in sorted(own.items(), key=lambda pair: abs(pair[1].liking)):
@@ -193,6 +193,6 @@ def write_density(page: Page, network: Network, height: int) -> None:
     axis, marks = Sheet(page.width, 1), 3 if width < 90 else 5
     for mark in range(marks if network.tick else 1):
         time = page.clock.time(network.tick * mark // (marks - 1))
-        words = f"{time:%a} {time.day} {time:%H:%M}"
+        words = f"{time.day} {time:%b %H:%M}"
         axis.put(5 + (width - len(words)) * mark // (marks - 1), 0, words, page.look.ink("muted"))
     page.lines += axis.rows

@@ -97,7 +97,8 @@ class MemoriesScreen(InsideScreen):
             Browse(name, _TYPES.get(tab, ()), query, self._by, count, self._sought)
         )
         if shelf is None:
-            self._stop_searching()
+            if query:
+                self._go_to("")
             return
         if (query, tab) != (self._query, self.tab):
             return

@@ -89,6 +89,8 @@ def _write_day(page: Page, day: Day, outline: bool) -> None:
         _write_block(page, day, block)
         for number, hour in enumerate(block.hours if len(block.hours) > 1 else ()):
             start = block.start + page.clock.ticks(60 * number)
+            if start >= block.end:  # the block was cut short after it was outlined
+                break
             _write_deeds(page, deeds, start)
             page.row(
                 page.say("│ ", "line"),

@@ -23,6 +23,7 @@ class TraceScreen(InsideScreen):
         "first told them, with the words that they heard. To trace any other memory, press t on "
         "it in Memories. A rumour is a name that was spoken of and belongs to nobody."
     )
+    TABS = ("furthest", "newest")
     DEFAULT_CSS = """
     TraceScreen #list { width: 40; }
     TraceScreen.narrow #list { height: 7; }
@@ -46,7 +47,7 @@ class TraceScreen(InsideScreen):
         self.AUTO_FOCUS = "#detail" if memory else "#list"  # type: ignore[misc]
 
     async def load(self) -> None:
-        if talk := await self.ask(ListTalk(self._count)):
+        if talk := await self.ask(ListTalk(self._count, newest=bool(self.tab))):
             self._talk = talk
             self.head("who told whom")
             self.list.show(lambda page: write_talk(page, talk, self._memory))

@@ -16,7 +16,7 @@ def list_talk(context: Context, request: ListTalk) -> Talk:
     occasions.sort(
         key=lambda word: (word.occasion.phase == "over", abs(word.occasion.start - state.tick))
     )
-    found, total = stories(context.run.journal, request.count, state.tick)
+    found, total = stories(context.run.journal, request.count, state.tick, request.newest)
     rumours = tuple(state.rumours.values())[::-1]
     return Talk(len(people), tuple(occasions), tuple(found), rumours, total - len(found))
 
