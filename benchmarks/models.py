@@ -92,11 +92,12 @@ def _town(folder: Path, length: int) -> Iterator[Figure]:
 
 
 def _overlap(folder: Path, hours: int) -> Figure:
-    with model_run("town", ModelServer(), folder / "instant", concurrency=16) as run:
+    setting = {"feeds": [str(_feed(folder / "news.xml"))], "concurrency": 16}
+    with model_run("town", ModelServer(), folder / "instant", **setting) as run:
         run.live(hours)
         undelayed = run.hash
     server = ModelServer(delay=1, concurrency=16)
-    with model_run("town", server, folder / "delayed", concurrency=16) as run:
+    with model_run("town", server, folder / "delayed", **setting) as run:
         started = time.monotonic()
         run.live(hours)
         wall, same = time.monotonic() - started, run.hash == undelayed

@@ -15,6 +15,7 @@ from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.mind import LlmMind
 from agentlife.sim.minds.llm.settings import ModelSettings
+from agentlife.sim.runs.config import save_table
 from tests.llm.scenes import QUESTIONS, memories
 from tests.support.hosts import COMMAND, cli
 
@@ -108,6 +109,7 @@ def test_each_kind_of_question_is_put_to_it(ollama, tmp_path):
 
 def test_it_lives_a_little_through_the_real_command(ollama, tmp_path):
     folder = tmp_path / "run"
+    save_table("model", {"timeout": 900})
     flags = ["--model", MODEL, "--api-base", ollama, "--run-dir", folder, "--concurrency", "1"]
     subprocess.run([*COMMAND, "run", "studio", "--hours", "1", *flags], check=True)
     events = map(json.loads, cli("log", folder, "--json").stdout.splitlines())
