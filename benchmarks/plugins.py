@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from agentlife.sim.memory.embeddings import default_model
 from agentlife.sim.runs.opening import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.world.events import ToolUsed
@@ -36,8 +37,9 @@ def measure(quick: bool) -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
         yield _dead_feed(Path(folder))
         for language in READERS:
-            for embeddings in ("lexical",) if quick else ("lexical", None):
-                yield _taste(Path(folder), language, embeddings, range(2 if quick else 5))
+            yield _taste(Path(folder), language, "lexical", range(2 if quick else 5))
+            if not quick:
+                yield _taste(Path(folder), language, default_model(language), range(2))
 
 
 def _open(world, folder: Path, **options):
@@ -63,7 +65,7 @@ def _dead_feed(folder: Path) -> Figure:
     return Figure(what, f"{hanging:.2f} s", baseline=f"{day(()):.2f} s with no feed")
 
 
-def _taste(folder: Path, language: str, embeddings: str | None, seeds: range) -> Figure:
+def _taste(folder: Path, language: str, embeddings: str, seeds: range) -> Figure:
     (feed := folder / f"{language}.xml").write_bytes(mixed_feed(language))
     topics = {headline: topic for topic, headline, _ in stories(language)}
     (geek, _), (fan, _) = READERS[language]
@@ -76,7 +78,7 @@ def _taste(folder: Path, language: str, embeddings: str | None, seeds: range) ->
                 if isinstance(event, ToolUsed) and event.action == "read_news" and event.facts:
                     tally[topics[event.facts["content"]] == own[event.agent]] += 1
     return Figure(
-        f"Articles on the reader's own topic ({language}, {embeddings or 'default'} embeddings)",
+        f"Articles on the reader's own topic ({language}, {embeddings.rpartition('/')[2]})",
         f"{tally[True]} of {tally.total()}",
         baseline="1 in 4 by chance",
     )
