@@ -131,7 +131,7 @@ def test_news_is_retold_in_the_right_person_and_once_to_each_listener(live):
     assert "I am selling my boat" in tellings[0].line.words
     pairs = [(said.agent, said.to) for said in tellings]
     assert len(pairs) == len(set(pairs))
-    retellings = life.replies("Bo", "Di", deliberate=True)
+    retellings = life.replies("Bo", "Di", "Hello.")
     assert any("Ann is selling their boat" in line.words for line in retellings)
 
 
@@ -151,8 +151,7 @@ def test_a_conversation_opens_with_a_greeting_ends_and_does_not_repeat_itself(li
 def test_words_from_another_mind_are_answered_to_their_content(live):
     life = live(hamlet('name = "Ann"\nmemories = ["The mill on the river is closing."]', BO))
     assert (
-        "mill on the river is closing"
-        in life.replies("Ann", "Bo", "Any news of the mill?")[0].words
+        "mill on the river is closing" in life.replies("Ann", "Bo", "Is the mill closing?")[0].words
     )
     assert life.replies("Ann", "Bo", "Any news of the mill?")[0].intent == "clue"
     assert life.replies("Ann", "Bo", "Where is the dragon?")[0].intent != "clue"

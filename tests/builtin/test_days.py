@@ -5,7 +5,9 @@ import pytest
 
 from agentlife.sim.engine import questions as q
 from agentlife.sim.minds.builtin.mind import BuiltinMind
+from agentlife.sim.minds.builtin.words import PACKAGE
 from agentlife.sim.runner.simulation import Minds
+from agentlife.sim.world.phrasebook import phrasebook
 from agentlife.sim.world.records import Trigger
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.loader import load_world
@@ -55,9 +57,12 @@ def test_a_choice_reports_what_was_weighed_and_its_thought_gives_the_reason(live
     life.run(90)
     meal = next(step for step in life.started("Ann") if step.action in ("cook", "snack"))
     (answered,) = life.find("answered", question=meal.question)
-    assert len(answered.weighed) > 1
-    assert answered.weighed[0].reasons.startswith("hunger")
-    assert answered.weighed[0].score > answered.weighed[-1].score
+    best = next(row for row in answered.weighed if row.reasons.startswith("hunger"))
+    rivals = [row for row in answered.weighed if row.step == best.step and row != best]
+    assert rivals
+    assert all(best.score >= row.score for row in rivals)
+    feelings = phrasebook(PACKAGE, "en").variants("feel.food.badly")
+    assert meal.thought.startswith(feelings)
     assert answered.recalled
 
 
@@ -122,15 +127,20 @@ def test_with_no_food_at_all_one_suffers_and_does_not_loop(live):
 )
 def test_a_whisper_that_names_an_option_a_place_or_a_person_is_obeyed(live, words, action, place):
     life = live(hamlet(WRITER, 'name = "Bo"'), 3.5)
-    before = len(life.started("Ann"))
+    before = len(life.events)
     life.god(f'whisper Ann "{words}"')
     life.run(12)
     assert [event.changed for event in life.find("reacted") if event.trigger.kind == "whisper"] == [
         True
     ]
-    assert any(
-        s.action == action and place in (None, s.place) for s in life.started("Ann")[before:]
-    )
+    (heeded, *_) = [
+        step
+        for event in life.events[before:]
+        if event.kind == "steps_set" and event.agent == "Ann"
+        for step in event.steps
+        if words[1:] in step.thought
+    ]
+    assert (heeded.action, heeded.place if place else heeded.target) == (action, place or "Bo")
 
 
 @pytest.mark.parametrize("words", ["the moon is made of glass", "never play the piano"])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from agentlife.sim.engine.answers import Decision
 from agentlife.sim.engine.questions import Option, PlanDay
@@ -14,18 +13,16 @@ from agentlife.sim.minds.builtin.outline import field_of
 from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.pursuits import Pursuit
 from agentlife.sim.minds.builtin.routine import MEALS, Custom, customs
+from agentlife.sim.minds.builtin.timetable import SLOT, Timetable
 from agentlife.sim.minds.builtin.words import cued, sentences
-from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block
-
-SLOT = 15
 
 
 def plan_day(outlook: Outlook, question: PlanDay) -> Decision:
     changes = ambitions.review(outlook, question)
     dropped = {change.id for change in changes}
     kept = [aim for aim in aims.aims(outlook) if aim.goal.id not in dropped]
-    day = _Day(outlook, question.start, question.end, question.options, question.yesterday)
+    day = _Day(outlook, question)
     blocks = day.lay_out(kept)
     return Decision(thought=_thought(outlook, blocks, kept), blocks=blocks, goals=changes)
 
@@ -48,30 +45,13 @@ def _thought(outlook: Outlook, blocks: tuple[Block, ...], kept: list[aims.Aim]) 
     return outlook.join(*parts[:2]) or outlook.say("day.plain")
 
 
-class _Day:
-    """Quarter hours from waking to bedtime. Times are minutes after the last midnight."""
-
-    def __init__(
-        self,
-        outlook: Outlook,
-        start: int,
-        end: int,
-        options: Sequence[Option],
-        yesterday: Sequence[Block],
-    ) -> None:
-        self.outlook, self.start, self.end = outlook, start, end
-        self.options = pursuits.usable(options)
-        self.yesterday = yesterday
-        self.clock = outlook.brief.clock
-        self.now = self.clock.minute_of_day(start)
-        self.first = round(self.now / SLOT) * SLOT
-        count = -(-(self.now + self.clock.minutes(end - start) - self.first) // SLOT)
-        self.slots: list[Pursuit | None] = [None] * max(1, count)
+class _Day(Timetable):
+    def __init__(self, outlook: Outlook, question: PlanDay) -> None:
         self.wakes = outlook.brief.persona.wakes
-        if self.now < self.wakes - 6 * 60:
-            self.first += MINUTES_A_DAY
-            self.now += MINUTES_A_DAY
-        self.last = self.first + SLOT * len(self.slots)
+        super().__init__(outlook.brief.clock, question.start, question.end, self.wakes)
+        self.outlook = outlook
+        self.options = pursuits.usable(question.options)
+        self.yesterday = question.yesterday
 
     def lay_out(self, kept: list[aims.Aim]) -> tuple[Block, ...]:
         persona = self.outlook.brief.persona
@@ -81,39 +61,20 @@ class _Day:
         self._meals(habits)
         self._routine(habits)
         self._goals(kept)
+        self._tools_of_the_trade()
         self._free_time()
-        return self._blocks()
-
-    def _put(self, pursuit: Pursuit, start: int, end: int) -> None:
-        """Take whichever of these slots are free."""
-        for slot in range(max(0, (start - self.first) // SLOT), (end - self.first) // SLOT):
-            if slot < len(self.slots) and self.slots[slot] is None:
-                self.slots[slot] = pursuit
-
-    def _fit(self, pursuit: Pursuit, near: int, minutes: int, slack: int) -> int:
-        """Take the free stretch that is nearest to `near`, and give its end; or else `near`."""
-        length = max(1, -(-minutes // SLOT))
-        wanted = (near - self.first) // SLOT
-        shifts = sorted(range(-slack // SLOT, slack // SLOT + 1), key=lambda n: (abs(n), -n))
-        for slot in (wanted + shift for shift in shifts):
-            if slot >= 0 and self.slots[slot : slot + length] == [None] * length:
-                self.slots[slot : slot + length] = [pursuit] * length
-                return self.first + (slot + length) * SLOT
-        return near
-
-    def _minute(self, tick: int) -> int:
-        return self.now + self.clock.minutes(tick - self.start)
+        return self.blocks()
 
     def _occasions(self) -> None:
         for occasion in self.outlook.brief.occasions:
             if occasion.start < self.end and occasions.means_to_go(self.outlook, occasion):
-                start, end = self._minute(occasion.start), self._minute(occasion.end)
-                self._put(Pursuit(occasion.name, "attend", occasion.place), start, end)
+                start, end = self.minute(occasion.start), self.minute(occasion.end)
+                self.put(Pursuit(occasion.name, "attend", occasion.place), start, end)
                 if occasion.host == self.outlook.name:
                     what = self.outlook.phrase(
                         "plan.host", occasion=self.outlook.the(occasion.name)
                     )
-                    self._put(Pursuit(what, "rest", occasion.place), start - 45, start)
+                    self.put(Pursuit(what, "rest", occasion.place), start - 45, start)
 
     def _meals(self, habits: Sequence[Custom]) -> None:
         outlook = self.outlook
@@ -124,7 +85,7 @@ class _Day:
         morning = max(self.wakes, self.first)
         if wash and morning < self.wakes + 180:
             pursuit = Pursuit(outlook.phrase("plan.wash"), wash.action, wash.place)
-            morning = self._fit(pursuit, morning, SLOT, 30)
+            morning = self.fit(pursuit, morning, SLOT, 30)
         lunch = max(12 * 60 + outlook.dice.choice((0, 15, 30, 45)), self.wakes + 4 * 60)
         dinner = max(18 * 60 + outlook.dice.choice((15, 30, 45, 60)), lunch + 5 * 60)
         times = dict(zip(MEALS, (morning, lunch, dinner), strict=True))
@@ -166,7 +127,7 @@ class _Day:
         if option is None:
             return 0
         pursuit = Pursuit(outlook.phrase(f"plan.{meal}"), option.action, option.place)
-        end = self._fit(pursuit, time, option.minutes + 5, 90)
+        end = self.fit(pursuit, time, option.minutes + 5, 90)
         return end + min(270, 5 * option.gains.get("food", 0))
 
     def _routine(self, habits: Sequence[Custom]) -> None:
@@ -186,7 +147,7 @@ class _Day:
                 lunch = next(
                     (n for n, held in enumerate(self.slots) if held and held.place == place), 20
                 )
-                self._fit(Pursuit(what, "rest", place), self.first + (lunch + 2) * SLOT, 45, 8 * 60)
+                self.fit(Pursuit(what, "rest", place), self.first + (lunch + 2) * SLOT, 45, 8 * 60)
                 continue
             start = cursor if habit.start is None else habit.start
             if employed and self._is_work(habit, first=not worked):
@@ -205,7 +166,7 @@ class _Day:
                     persona.home if sideline and habit.minutes and not worked else usual
                 )
                 what = habit.what if phrased else outlook.phrase("plan.work", job=persona.job)
-                self._put(Pursuit(what, "work", place), start, min(end, self.last - 30))
+                self.put(Pursuit(what, "work", place), start, min(end, self.last - 30))
                 cursor, worked = end, True
             elif habit.exact or outlook.chance(0.85):
                 pursuit = pursuits.pastime(outlook, self.options, habit.text, habit.what)
@@ -213,16 +174,16 @@ class _Day:
                     (habit.end - start if habit.end else habit.minutes) or pursuit.minutes or 60
                 )
                 if minutes > 90:
-                    self._put(pursuit, start, start + minutes)
+                    self.put(pursuit, start, start + minutes)
                     cursor = start + minutes
                 else:
-                    cursor = self._fit(pursuit, start, minutes, 75)
+                    cursor = self.fit(pursuit, start, minutes, 75)
         if employed and not worked:
             start = max(self.wakes + 90, 8 * 60) + SLOT * outlook.dice.randrange(3)
             shift = 105 + round(45 * outlook.profile.diligent) + 45 * (not outlook.goals)
             work = Pursuit(outlook.phrase("plan.work", job=persona.job), "work", usual)
-            self._put(work, start, start + shift + 60)
-            self._put(work, start + 300, start + 300 + shift)
+            self.put(work, start, start + shift + 60)
+            self.put(work, start + 300, start + 300 + shift)
 
     def _is_work(self, habit: Custom, first: bool) -> bool:
         outlook, persona = self.outlook, self.outlook.brief.persona
@@ -261,7 +222,33 @@ class _Day:
                 near, slack = 18 * 60, 4 * 60
             for minutes in (wanted, 45):
                 if pursuit not in self.slots:
-                    self._fit(pursuit, near, minutes, slack)
+                    self.fit(pursuit, near, minutes, slack)
+
+    def _tools_of_the_trade(self) -> None:
+        """Whoever sets their own hours spends some on the tools that are like their job."""
+        outlook = self.outlook
+        tools = {
+            o.action: o for o in self.options if "outside" in o.tags and outlook.at_home(o.place)
+        }
+        for option in tools.values():
+            if (
+                outlook.likeness.between(
+                    outlook.brief.persona.job or "-", pursuits.gist(option.does)
+                )
+                < RELATED
+            ):
+                continue
+            shift = [
+                n
+                for n, held in enumerate(self.slots)
+                if held and held.action == "work" and not held.goal and outlook.at_home(held.place)
+            ]
+            length = max(2, option.minutes // SLOT)
+            starts = [
+                n for n in shift[3:] if n + length in shift and n + 1 in shift and n - 1 in shift
+            ]
+            for slot in outlook.dice.sample(starts, min(len(starts), 1)):
+                self.slots[slot : slot + length] = [pursuits.of_option(option)] * length
 
     def _free_time(self) -> None:
         outlook, appeal = self.outlook, self._pastimes()
@@ -303,7 +290,9 @@ class _Day:
         for action, options in by_action.items():
             handy = pursuits.handiest(outlook, options)
             if handy and action not in covered and "social" not in handy.tags:
-                appeal[pursuits.of_option(handy)] = pursuits.taste(outlook, handy)[0] + 0.15
+                appeal[pursuits.of_option(handy)] = (
+                    pursuits.taste(outlook, handy)[0] + 0.35 * outlook.dice.random() - 0.05
+                )
         if len(outlook.brief.ties) and (place := pursuits.gathering_place(outlook)):
             what = outlook.phrase("plan.company")
             lonely = (60 - outlook.brief.needs["social"]) / 100
@@ -315,18 +304,3 @@ class _Day:
             appeal[pursuit] -= 0.15 * (pursuit.what in yesterday)
             appeal[pursuit] -= 0.6 * (pursuit.action in today or pursuit.what in today)
         return appeal
-
-    def _blocks(self) -> tuple[Block, ...]:
-        blocks, minute = [], self.first
-        for pursuit, run in groupby(self.slots):
-            start, minute = minute, minute + SLOT * len(list(run))
-            ticks = [min(self.end, self._tick(time)) for time in (start, minute)]
-            if pursuit and ticks[0] < ticks[1]:
-                what, place, action = pursuit.what, pursuit.place, pursuit.action
-                blocks.append(Block(ticks[0], ticks[1], what, place, action, pursuit.goal))
-        return tuple(blocks)
-
-    def _tick(self, minute: int) -> int:
-        if minute <= max(self.now, self.first):
-            return self.start
-        return self.clock.next_at(minute % MINUTES_A_DAY, self.start + 1)

@@ -116,7 +116,11 @@ def spoken_by(text: str, speaker: str, listener: str = "") -> str:
     if has_han(text):
         text = text.replace(f"{speaker}他们", "我们").replace(speaker, "我")
         return text.replace(listener, "你") if listener else text
-    text = _as_pronoun(text, speaker, ("I", "me", "my"))
+    text = re.sub(
+        r"^I and (\w+(?: [A-Z]\w+)?) (?=[a-z])",
+        r"\1 and I ",
+        _as_pronoun(text, speaker, ("I", "me", "my")),
+    )
     return _as_pronoun(text, listener, ("you", "you", "your")) if listener else text
 
 

@@ -153,7 +153,8 @@ class Motives:
         outlook, aim = self._outlook, self._current(block)
         if not aim or not block or aim.kind not in ("seek", "probe") or aim.people:
             return None
-        searched = (m.place for m in outlook.lately if m.topic == "action:search_place")
+        today = (memory for memory in outlook.lately if outlook.days_ago(memory.tick) == 0)
+        searched = (memory.place for memory in today if memory.topic == "action:search_place")
         if outlook.minutes_since("search_place") < 60 or block.place in searched:
             return None
         return Motive(replace(option, place=block.place or option.place), "goal", 2.1, aim.phrase)
@@ -176,4 +177,4 @@ class Motives:
 
 def _failures(outlook: Outlook, action: str, minutes: int) -> int:
     topic = f"failed:{action}"
-    return sum(m.topic == topic and outlook.minutes_ago(m.tick) < minutes for m in outlook.lately)
+    return sum(m.topic == topic and outlook.minutes_ago(m.tick) < minutes for m in outlook.failures)

@@ -91,7 +91,14 @@ def bears_on(outlook: Outlook, text: str, words: str) -> bool:
     shared = terms(words) & terms(text) - listed("commonplace")
     if shared:
         shared -= {t for name in (outlook.name, *outlook.people_in(words)) for t in terms(name)}
+        shared -= terms(" ".join(word for word in words.split() if word[0].isupper()))
     return len(shared) >= 2 if has_han(words) else any(len(term) > 3 for term in shared)
+
+
+def threatens(outlook: Outlook, news: str) -> Memory | None:
+    """The secret of one's own that a piece of news comes too close to."""
+    close = (s for s in outlook.secrets if len(terms(s.text) & terms(news)) >= 2 + has_han(news))
+    return next(close, None)
 
 
 class Stock:
@@ -166,6 +173,8 @@ class Stock:
             mentions(text, o.place) and overlap(o.name, text) for o in self._outlook.brief.occasions
         ):
             return False
+        if memory.type == "talk" and threatens(self._outlook, text):
+            return False
         return self.is_new(memory) and not any(names_person(text, name) for name in self._listeners)
 
     def _worth(self, memory: Memory) -> float:
@@ -181,4 +190,4 @@ class Stock:
             familiarity = min(outlook.tie(name).familiarity for name in self._listeners)
             worth -= 0.25 * (memory.importance < 7 and familiarity >= 40)
         worth -= is_read(memory) * (0.5 if memory.type == "talk" else 0.25)
-        return worth - 0.025 * min(8, self._times[origin(memory)])
+        return worth - 0.05 * min(8, self._times[origin(memory)])

@@ -133,6 +133,10 @@ class Outlook:
         return self.memories.recent(_LATELY)
 
     @cached_property
+    def failures(self) -> list[Memory]:
+        return [memory for memory in self.lately if memory.topic.startswith("failed:")]
+
+    @cached_property
     def secrets(self) -> Sequence[Memory]:
         return self.memories.of_type("secret")
 

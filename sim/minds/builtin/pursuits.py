@@ -160,6 +160,8 @@ def _setting(outlook: Outlook, options: Sequence[Option], text: str) -> str:
     """Where to do something that no object is made for: among kindred things, or at home."""
     kindred = option_for(outlook, options, text, RELATED + 0.1)
     option = handiest(outlook, [o for o in kindred if may_enter(outlook, o.place)])
+    seats = [o for o in options if o.action == "rest" and o.target and outlook.at_home(o.place)]
+    option = option or handiest(outlook, seats, home_base(outlook))
     return place_suiting(outlook, text) or (option.place if option else home_base(outlook))
 
 
@@ -215,7 +217,11 @@ def towards(outlook: Outlook, options: Sequence[Option], aim: Aim) -> Pursuit:
     ):
         return replace(means, what=what, minutes=0, goal=goal)
     if sociable or aim.kind == "people":
-        place = place_suiting(outlook, text) if outlook.chance(0.6) else ""
+        place = (
+            place_suiting(outlook, text)
+            if outlook.chance(0.9 if aim.kind == "seek" else 0.6)
+            else ""
+        )
         place = "" if aim.kind == "people" and outlook.at_home(place) else place
         return Pursuit(what, "rest", place or gathering_place(outlook), goal=goal)
     if aim.kind == "other" and not serves_job(outlook, aim):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from agentlife.sim.engine.answers import Note
 from agentlife.sim.minds.builtin import aims, knowledge, news, occasions, secrets, selfreport
+from agentlife.sim.minds.builtin.grammar import mid_sentence
 from agentlife.sim.minds.builtin.likeness import RELATED, overlap
 from agentlife.sim.minds.builtin.turn import Scene, Turn
 from agentlife.sim.minds.builtin.words import (
@@ -83,6 +84,12 @@ def _heard(scene: Scene, last: Spoken, kind: str) -> Turn:
     outlook, fact = scene.outlook, scene.just_heard or last.words
     own, kind = kind.startswith("own_"), kind.removeprefix("own_")
     earlier = [m for m in outlook.memories.recent(250) if m.origin and m.origin in last.origins]
+    if secret := news.threatens(outlook, fact):
+        truth = mid_sentence(news.worded(outlook, secret, ""))
+        thought = scene.say("secret.keeping", truth=truth)
+        return Turn(
+            scene.say("secret.uneasy"), candour="withhold", intent="answer", thought=thought
+        )
     witnessed = any(m.fact == fact and m.type != "talk" for m in outlook.lately)
     if witnessed or any(scene.other not in m.people for m in earlier):
         return Turn(scene.say("reply.known_own" if own else "reply.known"))
@@ -167,7 +174,9 @@ def _provoked(scene: Scene) -> Turn:
     note = Note(
         scene.say("quarrel.note"),
         7,
-        fact=outlook.say("quarrel.fact", one=outlook.name, other=scene.other),
+        fact=outlook.say(
+            "quarrel.fact", one=min(outlook.name, scene.other), other=max(outlook.name, scene.other)
+        ),
     )
     if scene.said_by_me("accuse"):
         return Turn(

@@ -9,6 +9,7 @@ from agentlife.sim.engine.body import AWAKE
 from agentlife.sim.engine.questions import Option
 from agentlife.sim.minds.builtin import motives, occasions, pursuits
 from agentlife.sim.minds.builtin.aims import aims
+from agentlife.sim.minds.builtin.likeness import RELATED
 from agentlife.sim.minds.builtin.outlook import NEVER, Outlook
 from agentlife.sim.minds.builtin.routine import MEALS
 from agentlife.sim.minds.builtin.words import cued
@@ -18,7 +19,7 @@ from agentlife.worldmaps.model import NEEDS
 
 STEP_MINUTES = 15
 
-_SHOWN = 5
+_SHOWN, _SHOWN_LATER = 5, 3
 _STAND_INS = {"wash": "freshen_up", "work": "rest", "attend": "rest"}
 _FALL_AN_HOUR = {need: -rate / POINT for need, rate in zip(NEEDS, AWAKE, strict=True)}
 
@@ -72,9 +73,27 @@ class Scales:
         self._meals = {option.action for option in self.options if pursuits.is_meal(option)}
         self._meal_names = [outlook.wording.say(f"plan.{meal}") for meal in MEALS]
         self._by_action: dict[str, list[Option]] = {}
+        self._planned = {block.action for block in outlook.brief.blocks}
+        self._wanting = min(outlook.brief.needs.values()) < 30
+        self._nearest: dict[tuple[str, str, str], Option] = {}
+        self._tastes: dict[tuple[str, str], tuple[float, str]] = {}
         for option in self.options:
-            self._by_action.setdefault(option.action, []).append(option)
+            if self._is_thinkable(option):
+                self._by_action.setdefault(option.action, []).append(option)
         self._motives = motives.Motives(outlook, self.aims)
+
+    def _is_thinkable(self, option: Option) -> bool:
+        """Most of a town's pastimes are far off and not to one's taste, and never come to mind."""
+        if not pursuits.is_pastime(option) or option.action in self._planned:
+            return True
+        near = option.place == self.outlook.brief.place or self.outlook.at_home(option.place)
+        return near or self._wanting or self._taste(option)[0] >= RELATED
+
+    def _taste(self, option: Option) -> tuple[float, str]:
+        key = option.does, option.place
+        if key not in self._tastes:
+            self._tastes[key] = pursuits.taste(self.outlook, option)
+        return self._tastes[key]
 
     def serves(self, need: str) -> bool:
         return any(option.gains.get(need, 0) > 0 for option in self.options)
@@ -133,15 +152,17 @@ class Scales:
         ranked.sort(key=lambda scored: -scored.total)
         return ranked
 
-    def weighed(self, ranked: Sequence[Scored]) -> tuple[Weighed, ...]:
+    def weighed(self, ranked: Sequence[Scored], step: int = 0) -> tuple[Weighed, ...]:
         say = self.outlook.wording.say
         rows = []
-        for scored in ranked[:_SHOWN]:
+        for scored in ranked[: _SHOWN_LATER if step else _SHOWN]:
             chief = sorted(scored.parts.items(), key=lambda part: -abs(part[1]))[:3]
             reasons = [
                 f"{say(f'reason.{name}')} {n * 100:+.0f}" for name, n in chief if abs(n) > 0.04
             ]
-            rows.append(Weighed(scored.option.does, round(scored.total * 100), ", ".join(reasons)))
+            rows.append(
+                Weighed(scored.option.does, round(scored.total * 100), ", ".join(reasons), step)
+            )
         return tuple(rows)
 
     def _spare_minutes(self, prospect: Prospect) -> int:
@@ -164,15 +185,20 @@ class Scales:
         return min((self._since(action, prospect) for action in self._meals), default=NEVER)
 
     def _likeliest(self, options: list[Option], prospect: Prospect, block: Block | None) -> Option:
-        if len(options) == 1:
-            return options[0]
+        key = options[0].action, prospect.place, block.place if block else ""
+        if key not in self._nearest:
+            self._nearest[key] = (
+                options[0] if len(options) == 1 else self._best_placed(options, *key[1:])
+            )
+        return self._nearest[key]
+
+    def _best_placed(self, options: list[Option], here: str, wanted: str) -> Option:
         outlook = self.outlook
-        wanted = block.place if block else ""
         sleeps = options[0].action in ("sleep", "nap")
 
         def cost(option: Option) -> float:
             planned = not sleeps and outlook.within(option.place, wanted)
-            distance = 0 if option.place == prospect.place else option.travel + 1
+            distance = 0 if option.place == here else option.travel + 1
             homely = (40 if sleeps else 3) * (option.own + outlook.at_home(option.place))
             homely -= 30 * (option.action == "rest" and cued("place.private", option.place))
             leaning = outlook.brief.leanings.get(f"place:{option.place}", 0) / 10
@@ -239,7 +265,7 @@ class Scales:
         elif action == "work":
             parts["duty"] = 0.15 + 0.15 * outlook.profile.diligent
         elif pursuits.is_pastime(option):
-            likeness, words = pursuits.taste(outlook, option)
+            likeness, words = self._taste(option)
             habit = outlook.brief.habits.get(action)
             parts["persona"] = 0.8 * likeness
             if not outlook.at_home(option.place) and option.place != prospect.place:

@@ -35,6 +35,7 @@ class Stepper:
         self.weighed: tuple[Weighed, ...] = ()
         self.notes: list[Note] = []
         self.outlined: tuple[Block | None, str] = (None, "")
+        self._count = 0
         self._previous_block: Block | None = None
         self._previous = "rest" if brief.action == "go" else brief.action
         outlook.avoid([brief.doing, *(step.thought for step in brief.steps)])
@@ -44,8 +45,9 @@ class Stepper:
         ranked = self.scales.rank(self.prospect, block, bedtime)
         if not ranked:
             return None
-        if not self.weighed:
-            self.weighed = self.scales.weighed(ranked)
+        self.weighed += self.scales.weighed(ranked, self._count)
+        self._count += 1
+        if self._count == 1:
             self.outlook.recall(
                 block.what if block and ranked[0].reason == "plan" else ranked[0].option.does
             )

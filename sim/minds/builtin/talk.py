@@ -126,7 +126,7 @@ def _greeting(scene: Scene) -> Turn:
         return Turn(scene.say("hello.back") if asked_how or not scene.lines[-1].intent else "")
     if not scene.tie.familiarity and not scene.tie.talks:
         return Turn(scene.say("hello.stranger", me=outlook.name))
-    if scene.question.deliberate:
+    if scene.question.deliberate and outlook.chance(0.55):
         key = "sought"
     elif outlook.minutes_ago(scene.tie.last_talk) < 5 * 60:
         key = "again"

@@ -88,7 +88,14 @@ def _news(scene: Scene) -> list[Topic]:
         outlook.cite(memory)
         return Turn(words, f"news:{kind}", tells=(news.telling(outlook, memory),))
 
-    return [(worth - 0.25 * scene.said_by_me("news") - 0.1 * outlook.profile.discreet, tell)]
+    # Talk that is nothing but one item after another is a bulletin, not a conversation.
+    items = sum(line.intent.startswith("news") for line in scene.lines)
+    return [
+        (
+            worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * outlook.profile.discreet,
+            tell,
+        )
+    ]
 
 
 def _errands(scene: Scene) -> list[Topic]:
@@ -142,7 +149,7 @@ def _small_talk(scene: Scene) -> list[Topic]:
             found.append((worth, lambda: Turn(scene.say(f"ask.{kind}", **fields), intent)))
 
     if not scene.tie.familiarity and not scene.tie.talks and not scene.lines:
-        offer(0.9, "who")
+        offer(1.25, "who")
     if not scene.lines and lately > 6 * 60:
         offer(0.3 + 0.35 * roll(), "how")
     offer(0.2 + 0.45 * roll() - 0.2 * (lately < 12 * 60), "goal")
@@ -152,7 +159,11 @@ def _small_talk(scene: Scene) -> list[Topic]:
     if hobbies := outlook.brief.persona.hobbies:
         hobby = outlook.dice.choice(hobbies)
         offer(0.2 + 0.4 * roll() - 0.03 * min(6, scene.tie.talks), "hobby", hobby, hobby=hobby)
-    if seen.doing and len(seen.doing) < 50 and not scene.lines:
+    idle = seen.doing in (
+        *outlook.wording.variants("doing.rest"),
+        *outlook.wording.variants("plan.company"),
+    )
+    if 0 < len(seen.doing) < 50 and not idle and not scene.lines:
         offer(0.25 + 0.35 * roll(), "doing", doing=seen.doing)
     others = [
         name
