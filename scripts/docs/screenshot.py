@@ -30,7 +30,7 @@ def main(home: str) -> None:
         return subprocess.check_output(argv, env=environment, text=True)
 
     def capture_when(*signs: str) -> str:
-        deadline = time.monotonic() + 150
+        deadline = time.monotonic() + 300
         while time.monotonic() < deadline:
             captured = tmux("capture-pane", "-p", "-e", "-N")
             if all(re.search(sign, Text.from_ansi(captured).plain) for sign in signs):

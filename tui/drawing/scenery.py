@@ -142,7 +142,7 @@ class Scenery:
         across, down, ink = "━", "┃", look.ink("wall")
         if site.terrain(x, y) == DOOR:
             upright = (north or south) and not (east and west)
-            across, down = (".", ":") if look.ascii_only else ("┅", "┇")
+            across, down = ".:" if look.ascii_only else "·:" if look.colours == "none" else "┅┇"
             ink = Ink(look.colour("wood"), ground_colour(site, look, x, y))
             if (x, y) in site.locked:
                 across, down = ("%", "%") if look.ascii_only else ("╪", "╫")

@@ -191,7 +191,7 @@ class MapView(Canvas):
     def _scenery(self, frame: Frame, plan: Scenery | Overview, width: int, height: int) -> Sheet:
         darkness = darkness_at(frame.time)
         lit: frozenset[str] = frozenset()
-        if darkness and isinstance(plan, Scenery):
+        if darkness and isinstance(plan, Scenery) and "power" not in frame.scene.cut:
             lit = frozenset(agent.place for agent in frame.agents.values() if not agent.asleep)
         window = (*self._origin, width, height, darkness, lit)
         if self._backdrop is None or self._backdrop[0] != (plan, window):
