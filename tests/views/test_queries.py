@@ -70,7 +70,7 @@ async def test_every_logged_line_has_its_own_reasons():
         client = await host.connect()
         await advance(host, client, 5 * HOUR)
         answers = {event.question: event for _, event in logged(host, e.Answered)}
-        explained = set()
+        explained, steps = set(), set()
         for seq, event in list(host.run.journal.events()):
             if not event.text:
                 continue
@@ -82,11 +82,13 @@ async def test_every_logged_line_has_its_own_reasons():
                 assert tuple(each.scores for each in why.reasons.recalled) == answer.recalled
                 assert set(why.reasons.weighed) <= set(answer.weighed)
                 assert len(why.needs) == 5
+                steps |= {option.step for option in why.reasons.weighed}
             if isinstance(event, e.ActionStarted) and event.action != "talk":
                 assert why.thought == event.thought
             if isinstance(event, e.God):
                 assert why.reasons is None
         assert {"action_started", "said", "planned"} <= explained
+        assert len(steps) > 1, "later steps have options of their own"
 
 
 async def test_a_models_decision_comes_with_its_exact_calls(server):

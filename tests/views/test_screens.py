@@ -237,3 +237,13 @@ async def test_the_web_names_all_of_a_town(size):
         await s.sees(f"Relationships · {list(s.frame.agents)[-1]}")
         await s.press("3")
         await s.sees("at the start")
+
+
+async def test_why_explains_the_line_chosen_in_the_log():
+    async with live_screen("house") as s:
+        await go(s, 2 * HOUR)
+        await s.press("e", "up", "up", "up")
+        line = await until(lambda: s.app.main.log_view.chosen)
+        await s.press("enter")
+        await s.sees("[1 reasons]", f"│ {start(line.text)}", "Mind")
+        assert s.app.screen.list.chosen == line.seq

@@ -11,6 +11,7 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
+from textual.worker import Worker
 
 from agentlife.sim.protocol.control import Pause
 from agentlife.sim.protocol.frames import Frame
@@ -29,22 +30,20 @@ class Errand:
         self, screen: ViewScreen, job: Callable[[], Awaitable[None]], rest: float = 0
     ) -> None:
         self._screen, self._job, self._rest = screen, job, rest
-        self._wanted = self._running = False
+        self._wanted = False
+        self._worker: Worker[None] | None = None
 
     def __call__(self) -> None:
         self._wanted = True
-        if not self._running:
-            self._running = True
-            self._screen.run_worker(self._run())
+        if self._worker is None or self._worker.is_finished:
+            self._worker = self._screen.run_worker(self._run)
 
     async def _run(self) -> None:
-        try:
-            while self._wanted:
-                self._wanted = False
-                await self._job()
-                await asyncio.sleep(self._rest)
-        finally:
-            self._running = False
+        while self._wanted:
+            self._wanted = False
+            await self._job()
+            await asyncio.sleep(self._rest)
+        self._worker = None
 
 
 class InsideScreen(ViewScreen):
