@@ -131,6 +131,13 @@ def test_steps_are_mapped_to_what_is_on_offer():
     assert taken[0].doing == "being busy"
 
 
+def test_each_step_keeps_what_was_taken_and_what_was_passed_over():
+    steps = [step("work", doing="reading"), step("work", doing="typing")]
+    weighed = Asking("steps", {"steps": steps}).answer.weighed
+    assert [(w.step, w.label) for w in weighed if w.score] == [(0, "reading"), (1, "typing")]
+    assert "eat something cold" in [w.label for w in weighed if w.step == 1]
+
+
 def test_nobody_eats_twice_in_an_hour_or_gets_up_after_going_to_bed():
     meals = {"steps": [step("snack"), step("cook"), step("work")]}
     assert [each.action for each in Asking("steps", meals).answer.steps] == ["snack", "work"]

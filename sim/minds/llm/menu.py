@@ -17,7 +17,7 @@ from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import fold
 
 _DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
-_MOST_WEIGHED = 12
+_MOST_WEIGHED = 7
 
 
 class Menu:
@@ -92,15 +92,12 @@ class Menu:
 
     def weighed(self, steps: Iterable[Step]) -> tuple[Weighed, ...]:
         """A model gives no scores: what it took counts 1, and what it passed over 0."""
-        taken = {step.action: step for step in steps}
-        order = list(dict.fromkeys([*taken, *self._shown]))[:_MOST_WEIGHED]
-        say = self._page.say
-        return tuple(
-            Weighed(taken[action].doing, 100, say("line.chosen"))
-            if action in taken
-            else Weighed(self._offered[action][0].does, 0)
-            for action in order
-        )
+        rows: list[Weighed] = []
+        for number, step in enumerate(steps):
+            others = [self._meaning(action) for action in self._shown if action != step.action]
+            rows.append(Weighed(step.doing, 100, self._page.say("line.chosen"), number))
+            rows += (Weighed(does, 0, "", number) for does in others[:_MOST_WEIGHED])
+        return tuple(rows)
 
     def _option(self, action: str, entry: Filled) -> Option:
         options, given = self._offered[action], entry.text("at")

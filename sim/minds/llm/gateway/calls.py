@@ -12,7 +12,7 @@ from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway import provider
 from agentlife.sim.minds.llm.gateway.causes import explain, passing_trouble, redacted
-from agentlife.sim.minds.llm.gateway.meter import Meter, cap_of, forecast, is_priced
+from agentlife.sim.minds.llm.gateway.meter import Meter, Totals, cap_of, forecast, is_priced
 from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
 from agentlife.sim.minds.llm.gateway.wire import (
     Call,
@@ -86,7 +86,7 @@ class Gateway:
         transport: Transport = provider.send,
     ) -> None:
         self._settings = settings
-        self._exchanges = _Totals() if exchanges is None else exchanges
+        self._exchanges = Totals() if exchanges is None else exchanges
         self._transport = transport
         self._changed = threading.Condition()
         self._tickets: list[_Ticket] = []
@@ -135,12 +135,12 @@ class Gateway:
         settings, meter = self._settings, self.meter()
         name = settings.name + (f" at {settings.api_base}" if settings.api_base else "")
         cost = forecast(settings, agents, language)
-        return f"{name}: about {cost} a simulated day. {_left(meter)}"
+        return f"{name}: about {cost} a simulated day. {meter.outlook}"
 
     def hourly_cost(self, agents: int, simulated_hours: float, language: str = "en") -> str:
         """The cost of an hour of real time in which `simulated_hours` pass, and what remains."""
         cost = forecast(self._settings, agents * simulated_hours / 24, language)
-        return f"Up to about {cost} an hour. {_left(self.meter())}"
+        return f"Up to about {cost} an hour. {self.meter().outlook}"
 
     def raise_budget(self) -> ModelSettings:
         """Allow as much again as the cap first did. The caller stores the result with the run."""
@@ -344,30 +344,6 @@ class Gateway:
         return exchange
 
 
-class _Totals:
-    """The exchanges of a command that has no run."""
-
-    def __init__(self) -> None:
-        self._costs: list[tuple[int, int]] = []
-
-    def find(self, key: str) -> Exchange | None:
-        return None
-
-    def record(self, exchange: Exchange) -> None:
-        tokens = exchange.prompt_tokens + exchange.reply_tokens
-        self._costs.append((tokens, exchange.microdollars or 0))
-
-    def spent(self) -> tuple[int, int, int]:
-        costs = list(self._costs)
-        return len(costs), sum(cost[0] for cost in costs), sum(cost[1] for cost in costs)
-
-
 def _reply_room(request: Request, endpoint: Endpoint) -> int:
     price = tariff(endpoint)
     return request.max_tokens + (_THINKING_ROOM if price and price.thinks else 0)
-
-
-def _left(meter: Meter) -> str:
-    if meter.cap.unit == "unlimited":
-        return "There is no cap."
-    return f"{meter.remaining} of the {meter.cap} cap remains."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from agentlife.sim.history.exchanges import Exchange
 from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
 from agentlife.sim.minds.llm.settings import ModelSettings
@@ -36,6 +37,12 @@ class Meter:
         return Budget(self.cap.unit, max(self.cap.amount - used, 0))
 
     @property
+    def outlook(self) -> str:
+        if self.cap.unit == "unlimited":
+            return "There is no cap."
+        return f"{self.remaining} of the {self.cap} cap remains."
+
+    @property
     def brief(self) -> str:
         """For the status line: `12 calls · 14k tokens · $0.01 of $2.00`."""
         tokens, spent = count(self.tokens), money(self.microdollars)
@@ -45,6 +52,24 @@ class Meter:
             spent += f" of {self.cap}"
         parts = [f"{self.calls:,} call{'s' * (self.calls != 1)}", f"{tokens} tokens"]
         return " · ".join([*parts, spent] if self.priced or self.microdollars else parts)
+
+
+class Totals:
+    """The exchanges of a command that has no run."""
+
+    def __init__(self) -> None:
+        self._costs: list[tuple[int, int]] = []
+
+    def find(self, key: str) -> Exchange | None:
+        return None
+
+    def record(self, exchange: Exchange) -> None:
+        tokens = exchange.prompt_tokens + exchange.reply_tokens
+        self._costs.append((tokens, exchange.microdollars or 0))
+
+    def spent(self) -> tuple[int, int, int]:
+        costs = list(self._costs)
+        return len(costs), sum(cost[0] for cost in costs), sum(cost[1] for cost in costs)
 
 
 def cap_of(settings: ModelSettings) -> Budget:
