@@ -57,7 +57,7 @@ def load(
     if seed is not None and not abs(seed := int(seed)) < 2**63:
         raise InputError("A seed can have up to 18 digits.")
     given = {"name": model, "api_base": api_base, "budget": budget}
-    sources = map(os.fspath, [feeds] if isinstance(feeds, str) else feeds)
+    sources = [feeds] if isinstance(feeds, str) else [os.fspath(feed) for feed in feeds]
     options = Options(
         seed=seed,
         run_dir=None if run_dir is None else os.fspath(run_dir),

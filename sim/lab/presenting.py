@@ -113,7 +113,7 @@ def figure(estimate: Estimate | None, scale: float, runs: int, *, signed: bool =
     """`scale` is the size of the row's numbers. It says how many runs count, if not all `runs`."""
     if estimate is None:
         return "-"
-    places = 0 if scale >= 100 else 1 if scale >= 10 else 4 if 0 < scale < 0.05 else 2
+    places = 0 if scale >= 100 else 1 if scale >= 10 else 4 if 0 < scale < 0.02 else 2
     mean = round(estimate.mean, places) + 0.0
     text = f"{mean:{'+' if signed and mean else ''},.{places}f}"
     if estimate.high is not None:
