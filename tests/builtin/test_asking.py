@@ -63,6 +63,13 @@ def test_an_interview_names_its_memory_and_follows_up(live):
     assert "first hand" in life.ask("Ann", "Who told you?", [(asked, first.words)]).words
 
 
+@pytest.mark.parametrize(("question", "knows"), [("谁劫了镖？", True), ("谁在竞选镇长？", False)])
+def test_an_interview_in_chinese(live, question, knows):
+    life = live(hamlet('name = "阿舟"\nmemories = ["劫镖的人是个左撇子。"]', language="zh"))
+    testimony = life.ask("阿舟", question)
+    assert testimony.knows == ("左撇子" in testimony.words) == knows
+
+
 def consult(life, kind, purpose, **fields):
     return life.put("Ann", q.Advise, "tool", Consult(kind, purpose, "", **fields)).reply
 

@@ -57,11 +57,13 @@ def test_a_choice_reports_what_was_weighed_and_its_thought_gives_the_reason(live
     life.run(90)
     meal = next(step for step in life.started("Ann") if step.action in ("cook", "snack"))
     (answered,) = life.find("answered", question=meal.question)
-    best = next(row for row in answered.weighed if row.reasons.startswith("hunger"))
+    winners = {row.step: row for row in reversed(answered.weighed)}
+    best = next(row for row in winners.values() if row.reasons.startswith("hunger"))
     rivals = [row for row in answered.weighed if row.step == best.step and row != best]
     assert rivals
     assert all(best.score >= row.score for row in rivals)
-    feelings = phrasebook(PACKAGE, "en").variants("feel.food.badly")
+    wording = phrasebook(PACKAGE, "en")
+    feelings = wording.variants("feel.food.badly") + wording.variants("feel.food.mildly")
     assert meal.thought.startswith(feelings)
     assert answered.recalled
 

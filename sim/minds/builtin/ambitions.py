@@ -22,6 +22,12 @@ def review(outlook: Outlook, question: PlanDay) -> tuple[GoalChange, ...]:
         return tuple(changes)
     tended = {block.goal for block in question.yesterday}
     stalled = [goal for goal in left if goal.id not in tended and goal.minutes * 4 < goal.effort]
+    # One that was taken up yesterday has not had its chance yet.
+    stalled = [
+        g
+        for g in stalled
+        if g.minutes or g is not left[-1] or g.text in outlook.brief.persona.goals
+    ]
     gives_up = 0.12 - 0.1 * outlook.profile.diligent + 0.3 * (len(left) > _MOST_OPEN)
     if stalled and outlook.chance(gives_up):
         dullest = min(stalled, key=lambda goal: outlook.interest(goal.text)[0])

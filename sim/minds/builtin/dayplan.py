@@ -14,7 +14,7 @@ from agentlife.sim.minds.builtin.outlook import Outlook
 from agentlife.sim.minds.builtin.pursuits import Pursuit
 from agentlife.sim.minds.builtin.routine import MEALS, Custom, customs
 from agentlife.sim.minds.builtin.timetable import SLOT, Timetable
-from agentlife.sim.minds.builtin.words import cued, sentences
+from agentlife.sim.minds.builtin.words import cued, sentences, themes
 from agentlife.sim.world.records import Block
 
 
@@ -272,8 +272,9 @@ class _Day(Timetable):
             chosen = max(scores, key=lambda pursuit: scores[pursuit])
             if chosen is not idle:
                 appeal[chosen] -= 0.7
+            idling_in = chosen.action == "rest" and outlook.at_home(chosen.place)
             minutes = chosen.minutes or outlook.dice.choice(
-                (30, 45) if chosen is idle else (45, 60, 75)
+                (30, 45) if chosen is idle or idling_in else (45, 60, 75)
             )
             length = min(room, max(2, round(minutes / SLOT)))
             self.slots[slot : slot + length] = [chosen] * length
@@ -281,8 +282,11 @@ class _Day(Timetable):
     def _pastimes(self) -> dict[Pursuit, float]:
         outlook = self.outlook
         appeal: dict[Pursuit, float] = {}
+        cold_kitchen = any(cued("serves.food", trouble.label) for trouble in outlook.brief.troubles)
         for hobby in outlook.brief.persona.hobbies:
-            appeal[pursuits.pastime(outlook, self.options, hobby)] = 0.9
+            pursuit = pursuits.pastime(outlook, self.options, hobby)
+            if not (cold_kitchen and pursuit.action == "rest" and "food" in themes(hobby)):
+                appeal[pursuit] = 0.9
         by_action: dict[str, list[Option]] = {}
         for option in filter(pursuits.is_pastime, self.options):
             by_action.setdefault(option.action, []).append(option)

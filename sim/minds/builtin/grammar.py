@@ -219,8 +219,7 @@ def observed(phrase: str) -> str:
         return phrase.replace("我", "自己")
     phrase = re.sub(r"\bI( am| was)?\b", lambda hit: _I_AS_THEY[hit[0]], phrase)
     # The same words go into the person's own memory, so `the thesis` is better than `their thesis`.
-    phrase = re.sub(r"\bmy (\w+['’]s)", lambda hit: indefinite(hit[1]), phrase)
-    phrase = re.sub(r"\bmy (?!own )", "the ", phrase)
+    phrase = re.sub(r"\bmy (?!own )(?:\w+['’]s )?", "the ", phrase)
     return re.sub(r"\b(?:my|me|myself|our)\b", lambda hit: _THEY[hit[0]], phrase)
 
 

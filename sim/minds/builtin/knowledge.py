@@ -56,7 +56,7 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
     weights = _weights(subject)
     if not weights:
         return []
-    memories, enough = outlook.memories, 0.3 if has_han(subject) else 0.6
+    memories, enough = outlook.memories, 0.3 if has_han(subject) and len(weights) > 3 else 0.6
     recalled = [memory for memory, _ in memories.recall(subject, _RECALLED)]
     lasting = memories.of_type("background", "secret")[-200:]
     searched = (
@@ -64,14 +64,14 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
         for m in (*lasting, *memories.recent(_SEARCHED))
         if m.fact or m.type not in _PASSING or m.topic == "attended"
     )
-    worded = [m for m in searched if not terms(m.fact or m.text).isdisjoint(weights)]
+    worded = [m for m in searched if _covered(weights, m.fact or m.text)]
     by_meaning = memories.embeddings.name != "lexical"
     best: dict[str, tuple[float, Memory]] = {}
     for memory in (*recalled, *worded):
         if not _testifies(memory, ignore, sought=bool(outlook.people_in(question))):
             continue
         text = memory.fact or memory.text
-        covered = sum(weights.get(term, 0) for term in terms(text)) / sum(weights.values())
+        covered = _covered(weights, text) / sum(weights.values())
         compared = covered >= enough or (by_meaning and memory in recalled)
         likeness = outlook.likeness.between(subject, text) if compared else 0
         if covered >= enough or likeness >= _SAME_MEANING:
@@ -91,6 +91,12 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
     for memory in found[:2]:
         outlook.cite(memory)
     return found
+
+
+def _covered(weights: dict[str, float], text: str) -> float:
+    """A term of one letter is a Chinese word, which stands inside the text's pairs."""
+    held = terms(text)
+    return sum(n for term, n in weights.items() if term in (text if len(term) == 1 else held))
 
 
 def _weights(subject: str) -> dict[str, float]:

@@ -66,14 +66,18 @@ class Motives:
             and (
                 (aim is not None and aim.kind in ("people", "probe", "seek") and not aim.people)
                 or block.what in outlook.wording.variants("plan.company")
+                or block.action == "attend"
             )
         )
-        if since < 120 or outlook.minutes_since("talk") < (20 if mingling else 45):
+        party = mingling and block is not None and block.action == "attend"
+        if since < (45 if party else 120) or outlook.minutes_since("talk") < (
+            20 if mingling else 45
+        ):
             return None
         if _failures(outlook, "talk", 90):
             return None
-        if mingling and since > 12 * 60 and fondness >= 0:
-            keen = 1.9 + 0.2 * (not tie.talks) + 0.1 * outlook.settled("mingle", name)
+        if mingling and (party or since > 12 * 60) and fondness >= 0:
+            keen = 1.9 + party + 0.2 * (not tie.talks) + 0.1 * outlook.settled("mingle", name)
             return Motive(option, "goal" if aim else "company", keen, aim.phrase if aim else "")
         if aim and name in aim.people:
             return Motive(option, "goal", 2.2, aim.phrase)

@@ -24,8 +24,7 @@ def doing(outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim |
     if option.action == "work":
         return work_doing(outlook, block)
     if option.action == "attend":
-        known = next((o for o in outlook.brief.occasions if o.name == option.target), None)
-        role = "host" if known and known.host == outlook.name else "guest"
+        role = "host" if _hosts(outlook, option) else "guest"
         return outlook.phrase(f"doing.{role}", occasion=outlook.the(option.target))
     if block and block.action == option.action and not {"meal", "care"} & set(option.tags):
         return option.doing if pursuits.is_meal(option) else block.what
@@ -62,6 +61,9 @@ def thought(
         return outlook.join(
             feeling, outlook.say(key if outlook.can_say(key) else "think.remedy.any", **fields)
         )
+    if option.action == "attend":
+        phase = "start" if not again else "host" if _hosts(outlook, option) else "more"
+        return outlook.say(f"think.attend.{phase}", **fields)
     if reason == "plan" and block:
         return _planned(outlook, option, block, aim, again, fields)
     if reason == "bedtime" and outlook.part_of_day(outlook.brief.tick) == "morning":
@@ -88,7 +90,7 @@ def _planned(
     fields = fields | {
         "place": outlook.the(block.place or option.place),
         "what": block.what,
-        "until": outlook.brief.clock.hhmm(block.end),
+        "until": outlook.brief.clock.hhmm(_end_of(outlook, block)),
     }
     if again and outlook.chance(0.22) and (aside := _aside(outlook)):
         return aside
@@ -110,6 +112,18 @@ def _planned(
     if overlap(pursuits.gist(hobby), block.what) >= 0.5:
         return outlook.say(f"think.pastime.{phase}", hobby=hobby, **fields)
     return outlook.say(f"think.plan.{phase}", **fields)
+
+
+def _hosts(outlook: Outlook, option: Option) -> bool:
+    return any((o.name, o.host) == (option.target, outlook.name) for o in outlook.brief.occasions)
+
+
+def _end_of(outlook: Outlook, block: Block) -> int:
+    """When a block ends, together with any of the same action that follow at once."""
+    end = block.end
+    for later in outlook.brief.blocks:
+        end = later.end if later.start == end and later.action == block.action == "work" else end
+    return end
 
 
 def _aside(outlook: Outlook) -> str:

@@ -149,7 +149,13 @@ def pastime(outlook: Outlook, options: Sequence[Option], text: str, what: str = 
     if option := handiest(outlook, matches, place):
         own_words = grammar.is_activity(what) and overlap(gist(what), gist(option.does)) >= 0.6
         return of_option(option, what if own_words and "outside" not in option.tags else "")
-    what = what if grammar.is_activity(what) else outlook.phrase("plan.hobby", hobby=what)
+    if not grammar.is_activity(what):
+        # A subject, such as astronomy, is pursued by reading about it.
+        sources = [o for o in options if "outside" in o.tags and cued("reading", o.does)]
+        sources = [o for o in sources if outlook.at_home(o.place) and not cued("replying", o.does)]
+        if sources and not place and outlook.chance(0.75):
+            return of_option(outlook.dice.choice(sources))
+        what = outlook.phrase("plan.hobby", hobby=what)
     if not place and cued("outdoors", text):
         open_air = [p.name for p in _fit_to_linger(outlook) if cued("place.outdoors", p.name)]
         place = outlook.likeness.nearest(tuple(open_air), text)[1]

@@ -159,7 +159,7 @@ def _from_doings(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
         ] >= RELATED:
             fields = fields if outlook.can_say(f"activity.{action}") else {"doing": hobby[1]}
             yield Pattern(f"pleasure:{action}", 0.35 + 0.05 * spells, repeats, fields, {key: 12})
-        elif spells >= 3 and action != "cook" and outlook.can_say(f"activity.{action}"):
+        elif spells >= 4 and action != "cook" and outlook.can_say(f"activity.{action}"):
             yield Pattern(f"rut:{action}", 0.35 + 0.05 * spells, repeats, fields, {key: -15})
     done = [memory for memory in recent if memory.type == "action"]
     work = [memory for memory in done if memory.topic == "action:work"]

@@ -46,7 +46,7 @@ def reply(scene: Scene, last: Spoken) -> Turn:
     if kind == "confront" and outlook.secrets:
         return secrets.pressed(scene, outlook.secrets[0])
     if kind in ("probe", "confront"):
-        return _questioned(scene, max(sentences(last.words)[-2:], key=len))
+        return _questioned(scene, max(sentences(last.words)[-2:], key=len, default=""))
     if kind == "confide" or last.candour in ("confide", "confess"):
         return _confided_in(scene)
     if kind == "granted":

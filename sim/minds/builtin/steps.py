@@ -60,7 +60,7 @@ class Stepper:
         planned = block if scored.parts.get("plan") else None
         goal = block.goal if block and (planned or scored.reason == "goal") else 0
         aim = next((aim for aim in self.scales.aims if aim.goal.id == goal), None)
-        again = planned is not None and self._under_way(planned, option)
+        again = self._under_way(planned, option) if planned else self._previous == option.action
         level = prospect.needs.get(scored.reason, 100)
         if not thought:
             reason = narration.thought(outlook, scored, planned, aim, level, again)
@@ -108,7 +108,8 @@ class Stepper:
         begun_early = (
             self._previous_block is None and before and before.action not in ("", block.action)
         )
-        if self._previous == option.action and (minutes >= 10 or begun_early):
+        working_on = option.action == "work" and not block.goal
+        if self._previous == option.action and (minutes >= 10 or begun_early or working_on):
             return True
         return block is self._previous_block or minutes >= 40
 

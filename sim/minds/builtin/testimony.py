@@ -73,6 +73,9 @@ def _general(outlook: Outlook, question: str) -> str:
         key = f"question.{cue}"
         return cued(key, question) and knowledge.is_bare(without(key, question))
 
+    for cue, key in {"greeting": "hello", "praise": "welcome", "farewell": "goodbye"}.items():
+        if cued(cue, question) and not terms(without(cue, question)):
+            return outlook.say(f"interview.{key}")
     for cue, kind in {"read": "reading", "news": "talk", "insight": "reflection"}.items():
         if asks_for(cue):
             kept = [m for m in outlook.memories.of_type(kind)[-30:] if not m.secret]
