@@ -20,10 +20,13 @@ _ENVIRONMENT = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # Threads that spin while they wait crawl whenever the world itself needs a core.
     "OMP_WAIT_POLICY": "PASSIVE",
+    # Matrix products then give the same bits for any size of batch and any number of threads.
+    "MKL_CBWR": "AUTO,STRICT",
     "TOKENIZERS_PARALLELISM": "false",
     "TRANSFORMERS_VERBOSITY": "error",
 }
 _REACH_SECONDS = 10
+_MOST_THREADS = 2  # the batches are too small for more to help
 
 
 class _NoModel(Exception):
@@ -63,6 +66,7 @@ def _serve(
     replies: IO[bytes],
     serving: threading.Event,
 ) -> None:
+    os.environ.setdefault("OMP_NUM_THREADS", str(min(os.cpu_count() or 1, _MOST_THREADS)))
     model = _load(name, lambda note: send(replies, Message("status", note=note)))
     dimensions = len(_embed(model, ["a"])[0]) // 2
 
@@ -86,8 +90,15 @@ def _serve(
 
 
 def _embed(model: Any, texts: Sequence[str]) -> list[bytes]:
-    vectors = model.encode(list(texts), show_progress_bar=False, convert_to_numpy=True)
-    return [row.tobytes() for row in snapped(vectors).astype(np.float16)]
+    """Padding would change a text's last digits, so only texts of one length share a batch."""
+    mask = model.preprocess(list(texts)).get("attention_mask")
+    lengths = [0] * len(texts) if mask is None else mask.sum(dim=1).tolist()
+    found: dict[str, bytes] = {}
+    for length in set(lengths):
+        batch = [text for text, own in zip(texts, lengths, strict=True) if own == length]
+        vectors = snapped(model.encode(batch, show_progress_bar=False)).astype(np.float16)
+        found.update(zip(batch, map(bytes, vectors), strict=True))
+    return [found[text] for text in texts]
 
 
 def _load(name: str, report: Callable[[str], None]) -> Any:

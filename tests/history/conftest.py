@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -39,3 +40,14 @@ def morning(tmp_path_factory):
 def house(morning, tmp_path):
     """A copy of that run, to do anything to."""
     return shutil.copytree(morning.folder, tmp_path / "house-1")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A stand-in model that every gateway in this process calls."""
+    from agentlife.sim.minds.llm import gateway
+    from tests.support.model_server import ModelServer
+
+    server = ModelServer(text="## kitchen\nAnd so it went.")
+    monkeypatch.setattr(gateway, "Gateway", partial(gateway.Gateway, transport=server.transport))
+    return server

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from functools import partial
 
 import pytest
 from bs4 import BeautifulSoup
@@ -11,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from agentlife.sim.history.export.chronicle import chronicle_of
 from agentlife.sim.history.export.retell import retell
+from agentlife.sim.history.export.tables import csv_lines
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.runs.opening import open_run
 from tests.support.hosts import cli, saved_run
@@ -72,8 +72,6 @@ def test_tables_hold_the_same_events_as_the_log(house, tmp_path):
 
 
 def test_a_spreadsheet_finds_no_formula():
-    from agentlife.sim.history.export.tables import csv_lines
-
     (row,) = csv.DictReader(csv_lines([{"tick": 1, "text": '=HYPERLINK("x")', "agent": "@me"}]))
     assert (row["text"], row["agent"]) == ('\'=HYPERLINK("x")', "'@me")
 
@@ -108,12 +106,7 @@ def test_retelling_keeps_only_what_stands_under_a_known_place(morning):
     assert hour.scenes == recorded | {"kitchen": [("The stove died.", "narration")]}
 
 
-def test_a_model_retells_once_and_is_credited(house, monkeypatch):
-    from agentlife.sim.minds.llm import gateway
-    from tests.support.model_server import ModelServer
-
-    server = ModelServer(text="## kitchen\nAnd so it went.")
-    monkeypatch.setattr(gateway, "Gateway", partial(gateway.Gateway, transport=server.transport))
+def test_a_model_retells_once_and_is_credited(house, server):
     head = cli("verify", house).stdout
     first = cli("export", house, "--model", server.model).stdout
     calls = len(server.received)

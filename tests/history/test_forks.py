@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from functools import partial
 from pathlib import Path
 
 from hypothesis import example, given, settings
@@ -11,6 +10,8 @@ from hypothesis import strategies as st
 from agentlife.sim.history.journal import FILE_NAME, Journal
 from agentlife.sim.runs.library import enlist
 from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.whatif import Trial
 from agentlife.sim.world.state import state_hash
 from tests.support.hosts import cli, state_of
 
@@ -112,13 +113,7 @@ def test_branches_show_as_a_tree_even_after_a_rename(house):
     assert lines[-1].endswith("break tv")
 
 
-def test_a_fork_pays_nothing_until_the_change_reaches_someone(monkeypatch):
-    from agentlife.sim.minds.llm import gateway
-    from agentlife.sim.runs.options import Options
-    from tests.support.model_server import ModelServer
-
-    server = ModelServer()
-    monkeypatch.setattr(gateway, "Gateway", partial(gateway.Gateway, transport=server.transport))
+def test_a_fork_pays_nothing_until_the_change_reaches_someone(server):
     with open_run("studio", Options(model={"name": server.model, "budget": "unlimited"})) as run:
         for _ in range(900):
             run.simulation.step()
@@ -135,3 +130,17 @@ def test_a_tick_outside_the_run_is_refused(house, tmp_path):
             result = cli(*arguments, "--tick", tick)
             assert (result.exit_code, f"no tick {tick}" in result.stderr) == (2, True)
     assert not (tmp_path / "new").exists()
+
+
+def test_the_sides_of_a_what_if_pay_once_for_what_they_both_ask(server):
+    with open_run("studio", Options(model={"name": server.model, "budget": "unlimited"})) as run:
+        trial = Trial(run, 0, "at 23:00 break stove")
+        while trial.changed.tick < 600:
+            trial.run_on(600, seconds=1)
+        control, changed = (side.exchanges.spent()[0] for side in (trial.control, trial.changed))
+        requests = [(call.system, call.user) for call in server.received]
+        trial.close()
+        assert run.journal.tick == 0
+    assert control > 2
+    assert changed <= 2  # the questions that were open at the fork, which both put at once
+    assert len(requests) - len(set(requests)) <= changed

@@ -100,6 +100,20 @@ def test_a_real_model_ranks_by_meaning_survives_a_crash_and_keeps_its_vectors(tm
 
 
 @pytest.mark.real
+def test_a_chinese_text_gets_the_same_vector_alone_as_in_a_batch():
+    texts = [
+        f"{who}在{where}{does}"
+        for who in ("阿梅", "老掌柜")
+        for where in ("厨房", "后院的井边", "客栈")
+        for does in ("做饭。", "练了一上午的剑。", "修炉子。", "睡着了。")
+    ]
+    with closing(open_embeddings(None, "zh")) as one, closing(open_embeddings(None, "zh")) as other:
+        together = one.vectors(texts)
+        assert (together == [other.vectors([text])[0] for text in texts]).all()
+        assert "睡着" in texts[(together @ one.vectors(["打盹休息"])[0]).argmax()]
+
+
+@pytest.mark.real
 def test_the_worker_dies_with_its_parent():
     script = (
         "from agentlife.sim.memory.embeddings import open_embeddings\n"

@@ -85,9 +85,11 @@ def agent_contrasts(agent: AgentDifference, clock: Clock) -> Iterator[Contrast]:
 
 def summary(agent: AgentDifference, clock: Clock) -> str:
     if not agent.changed:
-        return "the same so far"
+        return "untouched so far"
+    if not all(agent.present):
+        return "on one side only"
     minutes = clock.minutes(sum(end - start for start, end in agent.apart))
-    return f"{lasting(minutes)} spent otherwise" if minutes else "differs"
+    return f"{lasting(minutes)} spent otherwise" if minutes else "has done the same so far"
 
 
 def _parting(topic: str, parting: Parting, clock: Clock, idle: str) -> Contrast:

@@ -50,7 +50,9 @@ class _Captions(Canvas):
                 colour, language = look.agent_colour(agent.number), screen.frame.scene.language
                 name = (printable(agent.name) + " ", look.ink(colour, bold=True))
                 sheet.spans(x + 1, 0, [name, (activity(agent, language), look.ink())], x + half)
-                thought = agent.thought and f"“{printable(agent.speech or agent.thought)}”"
+                thought = (
+                    f"“{printable(words)}”" if (words := agent.speech or agent.thought) else ""
+                )
                 sheet.spans(x + 1, 1, [(thought, look.ink(colour, italic=True))], x + half)
         return sheet
 
@@ -193,11 +195,15 @@ class CompareScreen(ScrubbingScreen):
             page.remark("Up to this moment the two are the same, event for event.")
             return
         _columns(page, branching.world_contrasts(difference, page.clock))
-        for agent in sorted(difference.agents, key=lambda a: (a.name != self.agent, not a.changed)):
+        for agent in sorted(difference.agents, key=self._interest, reverse=True):
             page.row(
                 page.name(agent.name), page.quiet(" · " + branching.summary(agent, page.clock))
             )
             _columns(page, branching.agent_contrasts(agent, page.clock))
+
+    def _interest(self, agent: compare.AgentDifference) -> tuple[bool, int, bool]:
+        apart = sum(end - start for start, end in agent.apart)
+        return agent.name == self.agent, apart, agent.changed
 
     def _write_logs(self, page: Page) -> None:
         """Newest first. A line that both sides have is dimmed."""
@@ -262,8 +268,9 @@ class CompareScreen(ScrubbingScreen):
         if self._discarding:
             self.viewer.send(compare.EndComparison(discard=True))
             self._leave()
-        self._discarding = True
-        self.show_caption()
+        else:
+            self._discarding = True
+            self.show_caption()
 
     def action_back(self) -> None:
         self.viewer.send(compare.EndComparison())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import threading
+from weakref import WeakKeyDictionary
 
 from agentlife.sim.history.diff import Differ
 from agentlife.sim.history.journal import Journal
@@ -50,6 +51,7 @@ class _Session:
 
 
 _sessions: dict[Viewer, _Session] = {}
+_turns: WeakKeyDictionary[Viewer, asyncio.Lock] = WeakKeyDictionary()
 
 
 @handles(compare.CompareWith)
@@ -59,8 +61,8 @@ async def compare_with(context: Context, request: compare.CompareWith) -> compar
         names = context.run.name, short_name(other.folder)
         return _Session(Differ(context.run.journal, other), names)
 
-    await context.host.save()
-    return await _adopt(context, await asyncio.to_thread(begin))
+    async with _turn(context):
+        return await _adopt(context, await asyncio.to_thread(begin))
 
 
 @handles(compare.WhatIf)
@@ -70,7 +72,8 @@ async def what_if(context: Context, request: compare.WhatIf) -> compare.Comparis
         names = "as it is", f"{clean(request.command, 200)} · {trial.forked.name}"
         return _Session(Differ(trial.control, trial.changed), names, trial)
 
-    return await _adopt(context, await asyncio.to_thread(begin))
+    async with _turn(context):
+        return await _adopt(context, await asyncio.to_thread(begin))
 
 
 @handles(compare.RunOn)
@@ -101,9 +104,15 @@ def show_moment(context: Context, request: compare.ShowMoment) -> compare.Moment
 
 @handles(compare.EndComparison)
 async def end_comparison(context: Context, request: compare.EndComparison) -> bool:
-    if session := _sessions.pop(context.viewer, None):
-        await asyncio.to_thread(session.close, request.discard)
+    async with _turn(context):
+        if session := _sessions.pop(context.viewer, None):
+            await asyncio.to_thread(session.close, request.discard)
     return session is not None
+
+
+def _turn(context: Context) -> asyncio.Lock:
+    """A viewer that leaves while its comparison is still opening ends it once it is open."""
+    return _turns.setdefault(context.viewer, asyncio.Lock())
 
 
 async def _adopt(context: Context, session: _Session) -> compare.Comparison:
