@@ -11,6 +11,8 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Protocol
 
+import msgspec
+
 from agentlife.sim.lab.trial import Job, News, perform
 
 _STOP = "stop"
@@ -50,7 +52,8 @@ class LocalCrew:
         pipe = next((p for p in self._processes if p not in self._busy), None) or self._hire()
         self._busy[pipe] = job.trial.key
         with suppress(OSError):  # `news` will find it dead
-            pipe.send((job, folder))
+            # As JSON, like a cluster's: pickle would make the journal spell out default values.
+            pipe.send((msgspec.json.encode(job), folder))
 
     def news(self, timeout: float) -> list[News]:
         found = []
@@ -106,6 +109,6 @@ def _serve(pipe: Connection) -> None:
     with suppress(EOFError, OSError):
         while True:
             if (order := pipe.recv()) != _STOP:
-                job, folder = order
+                job, folder = msgspec.json.decode(order[0], type=Job), order[1]
                 pipe.send(perform(job, folder, report))
     os._exit(0)  # without waiting for a call to a slow server

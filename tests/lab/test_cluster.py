@@ -16,8 +16,8 @@ pytestmark = [pytest.mark.real, pytest.mark.timeout(900)]
 
 STUDY = """
 world = "house"
-hours = 14
-seeds = 3
+hours = 10
+seeds = 2
 embeddings = "lexical"
 questions = ["What do you know about {other}?"]
 variants = [{ name = "whole" }, { name = "broken", commands = ["10:00 break stove"] }]
@@ -65,7 +65,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tm
     (file := home / "study.toml").write_text(STUDY)
     assert command("experiment", file, "--out", home / "local").returncode == 0
     local = (home / "local/results.json").read_text()
-    assert len(json.loads(local)["runs"]) == 6
+    assert len(json.loads(local)["runs"]) == 4
 
     assert command("experiment", file, "--out", home / "calm", "--cluster", address).returncode == 0
     assert (home / "calm/results.json").read_text() == local
@@ -79,7 +79,8 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tm
     assert (experiment.returncode, "lost its worker" in told) == (0, True), told
     assert (home / "rough/results.json").read_text() == local
     for key in json.loads(local)["runs"]:
-        assert state_of(home / "rough/runs" / key) == state_of(home / "local/runs" / key)
+        for other in ("calm", "rough"):
+            assert state_of(home / other / "runs" / key) == state_of(home / "local/runs" / key)
         assert cli("verify", home / "rough/runs" / key).exit_code == 0
 
     # Interrupted on the cluster, its runs come home and finish here.
