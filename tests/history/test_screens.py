@@ -63,23 +63,27 @@ async def test_a_what_if_runs_both_sides_and_leaves_the_run_alone(house, monkeyp
     assert not (fork / "control").exists()
 
 
-async def test_a_refused_or_discarded_what_if_leaves_no_run(house):
+async def test_one_key_in_god_mode_compares_and_a_discarded_what_if_leaves_no_run(house):
     async with live_screen(house, (80, 24)) as s:
         before = set(run_folders())
-        await s.type("gW")
-        await s.press("ctrl+u")
-        await s.type("break the moon\n")
-        await until(
-            lambda: s.app.screen is s.app.main and "moon" in s.text and "what if:" not in s.text
-        )
-        assert set(run_folders()) == before
-        await s.press("W", "ctrl+u")
-        await s.type("break tv\n")
-        await s.sees("tv-1 broken")
+        await s.press("g", "tab")
+        thing = await until(lambda: s.app.main.cursor.thing)
+        await s.press("W")
+        await s.sees("as it is", f"{thing.id} · house-1-fork-1", "they part")
         await s.press("x")
         await s.sees("Press x again")
         await s.press("x")
         await until(lambda: set(run_folders()) == before)
+
+
+async def test_a_what_if_that_is_refused_says_why_and_leaves_no_run(house):
+    async with live_screen(house) as s:
+        before = set(run_folders())
+        await s.press("t")
+        await s.sees("the present")
+        await s.type("Wbreak the moon\n")
+        await s.sees("There is no object called", "the present")
+        assert set(run_folders()) == before
 
 
 async def test_forking_from_the_timeline_goes_to_the_fork(house):

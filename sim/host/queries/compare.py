@@ -35,7 +35,8 @@ class _Session:
     def describe(self) -> compare.Comparison:
         parting, end = self.differ.parting(), self.differ.end
         minds = dict.fromkeys(map(mind_of, self.differ.journals))
-        note = " · ".join(filter(None, (" and ".join(minds), self.trial and self.trial.note)))
+        spent = self.trial.note if self.trial else ""
+        note = " · ".join(filter(None, (" and ".join(minds), spent)))
         right = str(self.differ.journals[1].folder)
         return compare.Comparison(self.names, right, parting.tick if parting else 0, end, note)
 
@@ -105,8 +106,9 @@ def show_moment(context: Context, request: compare.ShowMoment) -> compare.Moment
 @handles(compare.EndComparison)
 async def end_comparison(context: Context, request: compare.EndComparison) -> bool:
     async with _turn(context):
-        if session := _sessions.pop(context.viewer, None):
+        if session := _sessions.get(context.viewer):
             await asyncio.to_thread(session.close, request.discard)
+            _sessions.pop(context.viewer, None)
     return session is not None
 
 
