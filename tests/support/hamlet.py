@@ -48,7 +48,7 @@ class Life(Play):
         return self.simulation.interview(person, question, earlier)
 
     def replies(self, person, other, words=None, *, intent="", tone="plain", tries=30, **fields):
-        """The lines that `person` would say to `other` at as many different moments."""
+        """The lines that `person` would say to `other` under as many seeds."""
         lines = (Spoken(other, words, tone, intent=intent),) if words else ()
         brief = self.brief(person)
         return [
@@ -59,7 +59,7 @@ class Life(Play):
                 (q.Seen(other),),
                 lines,
                 5,
-                brief=replace(brief, tick=brief.tick + n),
+                brief=replace(brief, seed=n),
                 **fields,
             )
             for n in range(tries)

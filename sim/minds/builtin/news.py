@@ -173,9 +173,17 @@ class Stock:
             mentions(text, o.place) and overlap(o.name, text) for o in self._outlook.brief.occasions
         ):
             return False
-        if memory.type == "talk" and threatens(self._outlook, text):
+        if memory.type == "talk" and (threatens(self._outlook, text) or not self._repeats(memory)):
             return False
         return self.is_new(memory) and not any(names_person(text, name) for name in self._listeners)
+
+    def _repeats(self, heard: Memory) -> bool:
+        """Most of what people hear stops with them, unless they gossip or it concerns them."""
+        outlook = self._outlook
+        likely = 0.3 + 0.15 * (outlook.profile.sociable - outlook.profile.discreet)
+        likely += 0.04 * (heard.importance - 6) + 0.5 * heard.topic.startswith("object:")
+        concerns = any(bears_on(outlook, goal.text, heard.fact) for goal in outlook.goals)
+        return concerns or outlook.settled("repeat", origin(heard)) < likely
 
     def _worth(self, memory: Memory) -> float:
         outlook = self._outlook

@@ -21,6 +21,7 @@ NEVER = 10**6
 STRANGER = Tie()
 
 _LATELY = 120
+_STING = 20
 _CITING_DEPTHS = (8, 60, 400)
 
 
@@ -163,8 +164,16 @@ class Outlook:
         return self.brief.ties.get(name, STRANGER)
 
     def fondness(self, name: str) -> int:
-        """Liking, together with what reflection has made of it."""
-        return self.tie(name).liking + self.brief.leanings.get(f"person:{name}", 0) // 2
+        """Liking, with what reflection has made of it, and less while a quarrel still stings."""
+        leaning = self.brief.leanings.get(f"person:{name}", 0) // 2
+        return self.tie(name).liking + leaning - _STING * (name in self._quarrelled_with)
+
+    @cached_property
+    def _quarrelled_with(self) -> set[str]:
+        """Those whose last conversation with this person was a quarrel, not long ago."""
+        talks = (m for m in self.lately if m.topic in ("quarrel", "conversation"))
+        last = {name: memory.topic for memory in talks for name in memory.people}
+        return {name for name, topic in last.items() if topic == "quarrel"}
 
     def people_in(self, text: str) -> tuple[str, ...]:
         return _named(text, self._acquaintances)

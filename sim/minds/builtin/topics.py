@@ -39,6 +39,14 @@ def _invitations(scene: Scene) -> list[Topic]:
             continue
         if outlook.brief.clock.minutes(occasion.end - outlook.brief.tick) < 60:
             continue
+        # It is not a guest's party to ask just anyone to.
+        likely = 0.05 + 0.15 * (occasion.stance == "going") + 0.1 * outlook.profile.sociable
+        if (
+            not hosting
+            and outlook.settled("ask along", occasion.name, scene.other)
+            > likely + scene.fondness / 200
+        ):
+            continue
         if not (scene.stock.is_new(memory) if memory else hosting):
             continue
         worth = (
