@@ -142,7 +142,8 @@ def _start(
     if not asleep:
         look_at_people(stage, agent)
         occasions.notice_any(stage, agent)
-        talk.consider(stage, agent, step)
+        if step.action == "talk":
+            talk.consider(stage, agent, step)
 
 
 def _rough_night(stage: Stage, agent: Agent, step: Step) -> Mapping[str, int]:

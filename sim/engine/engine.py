@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from agentlife.sim.engine import answering, briefing, god, occasions, population, procedures
+from agentlife.sim.engine import answering, briefing, god, occasions, population, procedures, talk
 from agentlife.sim.engine.answers import AnyAnswer
 from agentlife.sim.engine.living import STIRRING_MINUTES, carry_on, stir
 from agentlife.sim.engine.questions import AnyQuestion
@@ -68,6 +68,7 @@ class Engine:
                 carry_on(stage, agent)
             else:
                 stir(stage, agent)
+        talk.mingle(stage)
         if state.procedures:
             procedures.keep_time(stage)
 

@@ -98,7 +98,7 @@ def _must_be_replaced(stage: Stage, agent: Agent, step: Step) -> bool:
     """Whether a step that cannot be done is a setback, and not just a thing that has passed."""
     spec = spec_of(stage, step)
     passed = spec is not None and (spec.aim != "object" or spec.tool or spec.name == "repair")
-    return not passed and still_wanted(stage, agent, step)
+    return agent.played or (not passed and still_wanted(stage, agent, step))
 
 
 def _greet_the_day(stage: Stage, agent: Agent) -> None:

@@ -265,7 +265,7 @@ class _Survey:
         close = sorted(
             ties, key=lambda name: (-ties[name].familiarity - abs(ties[name].liking), name)
         )
-        named = [self.step.target] if self.step and self.step.target in ties else []
+        named = [self.step.target] if self.step and self.step.target != agent.name else []
         carried = [item.name for item in self.state.items.values() if item.holder == agent.name]
         for name in dict.fromkeys((*seen, *named, *close[:_PEOPLE_SOUGHT])):
             if name in self.state.agents and self._open(f"seek:{name}"):

@@ -18,8 +18,8 @@ from agentlife.sim.world.records import Ask, Memory, QuestionKind
 from agentlife.sim.world.space import Space, space_of
 from agentlife.sim.world.state import Agent, State
 
-# The lead time of a question, in simulated minutes, is the same for every mind.
-_SLOW_QUESTIONS, _SLOW_LEAD, _QUICK_LEAD = ("plan", "steps", "reflect"), 5, 1
+# The lead time of a question, in simulated minutes, is the same for every mind. The rest get one.
+_LEADS = {"plan": 5, "steps": 5, "reflect": 10, "consult": 5, "resolve": 5}
 
 
 class Stage:
@@ -97,7 +97,9 @@ class Stage:
         self.ask_as(f"{agent.name}?{agent.question_count + 1}", agent.name, kind, **details)
 
     def ask_as(self, question: str, name: str, kind: QuestionKind, **details: Any) -> None:
-        due = self.after(_SLOW_LEAD if kind in _SLOW_QUESTIONS else _QUICK_LEAD)
+        lead = _LEADS.get(kind, 1)
+        # Steps that are not needed yet may take up to twice as long.
+        due = max(self.after(lead), min(details.get("start", 0), self.after(2 * lead)))
         self.emit(e.Asked(Ask(question, kind, name, self.tick, due, **details), agent=name))
 
     def withdraw(self, name: str, *kinds: QuestionKind) -> None:

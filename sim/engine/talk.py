@@ -24,6 +24,7 @@ _CHANCE, _CHANCE_AT_AN_OCCASION, _CHANCE_TO_JOIN, _LARGEST_GROUP = 40, 80, 30, 4
 # Minutes before an agent talks again, and before it talks to the same person again.
 _BREATHER, _BREATHER_AT_AN_OCCASION, _SAME_PERSON, _AFTER_A_REFUSAL = 90, 20, 240, 45
 _WEARINESS, _A_DAYS_TALK_MINUTES = 30, 720  # more breather for each person met lately
+_BEAT_MINUTES = 14
 _TONE_LIKING = {"warm": 3, "plain": 1, "cold": -4, "angry": -10}
 _TRUST_LIKING, _FAMILIARITY, _SOCIAL_A_LINE, _MOST_SOCIAL = 5, 6, 4, 28
 _LONGEST_LINE, _LONGEST_RECORD, _PLAYERS_ALLOWANCE = 400, 420, 4
@@ -35,6 +36,16 @@ def approachable(agent: Agent) -> bool:
         activity.phase != "doing" or activity.step.action in _PRIVATE
     )
     return not (occupied or agent.conversation or agent.duty)
+
+
+def mingle(stage: Stage) -> None:
+    """Chance conversations start on a shared beat, so that a model thinks about them together."""
+    beat = stage.clock.ticks(_BEAT_MINUTES)
+    if stage.tick % beat == 0:
+        for agent in stage.state.agents.values():
+            activity = agent.activity
+            if activity and stage.tick - activity.since < beat and activity.step.action != "talk":
+                consider(stage, agent, activity.step)
 
 
 def consider(stage: Stage, agent: Agent, step: Step) -> None:

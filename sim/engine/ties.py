@@ -24,6 +24,9 @@ def adjust(
     judged: bool = False,
 ) -> None:
     old = agent.ties.get(other, Tie())
+    if liking * old.liking > 0:
+        # A strong feeling grows ever more slowly, and turns at full speed.
+        liking = int(liking * (100 - abs(old.liking)) / 100)
     new = replace(
         old,
         familiarity=min(100, old.familiarity + familiarity),
