@@ -88,7 +88,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tm
     survivor = tmp_path / "two"
     with started(*argv, "--cluster", address) as experiment:
         wait_until(lambda: any("journal.sqlite" in names for _, _, names in os.walk(survivor)))
-        experiment.send_signal(signal.SIGINT)
+        experiment.send_signal(signal.SIGTERM)
         assert experiment.wait() == 1
     assert (home / "mixed/runs/whole-1/journal.sqlite").exists()
     assert subprocess.run(argv).returncode == 0

@@ -117,7 +117,7 @@ def test_the_command_outlives_a_worker_and_an_interruption(conduct, experiment_f
         children = psutil.Process(process.pid).children()
         next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
         wait_until((out / "runs/b-1/journal.sqlite").exists)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(signal.SIGTERM)
         told = process.communicate()[1]
     assert (process.returncode, "lost its worker" in told, "Interrupted" in told) == (1, True, True)
     resumed = command(*argv, "--json")
