@@ -147,7 +147,7 @@ def _from_doings(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
         if kind not in ("action", "failed") or not (doing := _activity(outlook, action)):
             continue
         spells, fields, key = _spells(outlook, repeats), {"doing": doing}, f"action:{action}"
-        if kind == "failed" and len(repeats) >= 2 and action not in ("give", "follow"):
+        if kind == "failed" and len(repeats) >= 2 and action not in ("give", "follow", "talk"):
             yield Pattern(f"thwarted:{action}", 0.9, repeats, fields, {key: -15})
         elif kind == "failed" or action in _UNREMARKABLE or spells < (4 if action == "cook" else 2):
             continue

@@ -200,7 +200,9 @@ class Scales:
             planned = not sleeps and outlook.within(option.place, wanted)
             distance = 0 if option.place == here else option.travel + 1
             homely = (40 if sleeps else 3) * (option.own + outlook.at_home(option.place))
-            homely -= 30 * (option.action == "rest" and cued("place.private", option.place))
+            # Rest with no seat is taken wherever one happens to be.
+            spot = option.place if option.target else here
+            homely -= 30 * (option.action == "rest" and cued("place.private", spot))
             leaning = outlook.brief.leanings.get(f"place:{option.place}", 0) / 10
             return distance - 100 * planned - homely - leaning - sum(option.gains.values()) / 10
 

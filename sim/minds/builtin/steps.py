@@ -123,7 +123,7 @@ class Stepper:
         for block in outlook.brief.blocks:
             if block.end <= late or block.start > ahead or block.goal not in open_goals:
                 continue
-            if block.end <= soon and not self.scales.is_meal(block):
+            if block.end <= soon and block.action != "wash" and not self.scales.is_meal(block):
                 continue
             if self.scales.is_meal(block) and not self.scales.offers_a_meal:
                 continue
