@@ -82,7 +82,7 @@ class ScrubbingScreen(ViewScreen):
         self.show_caption()
 
     def show_caption(self) -> None:
-        sign = {1: "▶", -1: "◀", 0: "‖"}[self.direction]
+        sign = {1: "▶", -1: "◀", 0: "■"}[self.direction]
         playing = (f"{sign} {_SPEEDS[self.speed]:g}×  ", "green" if self.direction else "muted")
         self.bar.caption = [playing, *self.remark()]
         self.bar.redraw()
