@@ -124,7 +124,8 @@ def _query(outlook: Outlook, consult: Consult) -> tuple[str, str]:
     persona, roll = outlook.brief.persona, outlook.dice.random
     ideas = [
         (1.2, outlook.phrase("query.trouble", thing=t.label), "trouble")
-        for t in outlook.brief.troubles
+        for t in outlook.losses
+        if t.belief == "broken"
     ]
     for memory in [
         m for m in outlook.lately if m.type in ("reading", "talk") and m.fact and not m.secret
@@ -171,7 +172,7 @@ def _post(outlook: Outlook, consult: Consult) -> tuple[str, str]:
             )
         elif memory.type == "reflection" and not outlook.people_in(memory.text):
             ideas.append((0.3 + 0.4 * roll(), "insight", memory.text))
-    ideas += [(0.9, "trouble", outlook.the(trouble.label)) for trouble in brief.troubles]
+    ideas += [(0.9, "trouble", outlook.the(trouble.label)) for trouble in outlook.losses]
     ideas += [
         (0.3 + 0.5 * roll(), f"goal.{aim.stage}", aim.phrase)
         for aim in aims.aims(outlook)

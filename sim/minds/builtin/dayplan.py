@@ -32,8 +32,8 @@ def _thought(outlook: Outlook, blocks: tuple[Block, ...], kept: list[aims.Aim]) 
     parts = []
     if brief.needs["energy"] < 60:
         parts.append(outlook.say("day.tired"))
-    if brief.troubles:
-        parts.append(outlook.say("day.trouble", thing=outlook.the(brief.troubles[0].label)))
+    if outlook.losses:
+        parts.append(outlook.say("day.trouble", thing=outlook.the(outlook.losses[0].label)))
     for block in blocks:
         if block.action == "attend":
             time = brief.clock.hhmm(block.start)
@@ -282,7 +282,7 @@ class _Day(Timetable):
     def _pastimes(self) -> dict[Pursuit, float]:
         outlook = self.outlook
         appeal: dict[Pursuit, float] = {}
-        cold_kitchen = any(cued("serves.food", trouble.label) for trouble in outlook.brief.troubles)
+        cold_kitchen = any(cued("serves.food", trouble.label) for trouble in outlook.losses)
         for hobby in outlook.brief.persona.hobbies:
             pursuit = pursuits.pastime(outlook, self.options, hobby)
             if not (cold_kitchen and pursuit.action == "rest" and "food" in themes(hobby)):

@@ -74,11 +74,10 @@ def speak(outlook: Outlook, question: Speak, duty: Duty) -> Line:
         return Line(words=words, intent="ask", thought=thought)
     memory, fresh = _evidence(outlook, duty, rival, said)
     closing = _is_closing(duty)
-    if memory is None:
+    recapped = any((line.speaker, line.intent) == (outlook.name, "recap") for line in lines)
+    if memory is None or (recapped and not fresh and not closing):
         return Line(
-            words=outlook.say(
-                "duty.nothing", goal=grammar.mid_sentence(duty.goal or duty.description)
-            ),
+            words=outlook.say("duty.nothing"),
             intent="pass",
             thought=thought,
         )

@@ -5,7 +5,15 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from agentlife.sim.minds.builtin.words import bare, clauses, familiar, has_han, listed, sentences
+from agentlife.sim.minds.builtin.words import (
+    bare,
+    clauses,
+    cued,
+    familiar,
+    has_han,
+    listed,
+    sentences,
+)
 
 _TOKEN = re.compile(r"[\w]+(?:['’-]\w+)*|\s+|.")
 _THIRD = {"am": "is", "are": "is", "have": "has", "do": "does", "go": "goes"}
@@ -227,7 +235,7 @@ def is_activity(phrase: str) -> bool:
     """Whether it can follow `is`, as `fishing` can and `chess` cannot."""
     first, _, rest = phrase.partition(" ")
     named = first.istitle() and rest.partition(" ")[0].endswith("ing")
-    return has_han(phrase) or first.endswith("ing") or named
+    return cued("doing", phrase) if has_han(phrase) else first.endswith("ing") or named
 
 
 def definite(label: str) -> str:

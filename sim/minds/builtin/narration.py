@@ -145,7 +145,7 @@ def _aside(outlook: Outlook) -> str:
         if outlook.minutes_ago(tie.last_talk) < 180 and abs(tie.liking) >= 25:
             asides.append(("friend" if tie.liking > 0 else "foe", {"name": name}))
     asides += [(need, {}) for need, level in brief.needs.items() if level < 40]
-    asides += [("trouble", {"thing": outlook.the(t.label)}) for t in brief.troubles[:1]]
+    asides += [("trouble", {"thing": outlook.the(t.label)}) for t in outlook.losses[:1]]
     asides += [("goal", {"aim": aim.phrase}) for aim in aims.aims(outlook)[:1]]
     if not asides:
         return ""
@@ -167,7 +167,5 @@ def _forcing(outlook: Outlook, option: Option) -> Trouble | None:
     if option.action not in ("snack", "nap", "freshen_up", "find_food"):
         return None
     need = max(option.gains, key=lambda need: option.gains[need], default="")
-    mine = (
-        t for t in outlook.brief.troubles if outlook.at_home(t.place) or t.place == option.place
-    )
+    mine = (t for t in outlook.losses if outlook.at_home(t.place) or t.place == option.place)
     return next((trouble for trouble in mine if cued(f"serves.{need}", trouble.label)), None)

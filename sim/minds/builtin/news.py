@@ -63,8 +63,7 @@ def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tupl
     words = worded(outlook, memory, listener)
     source = memory.people[0] if memory.type == "talk" and memory.people else ""
     if memory.topic.startswith("object:"):
-        troubled = any(f"object:{t.object}" == memory.topic for t in outlook.brief.troubles)
-        kind = "trouble" if troubled or sentiment(words) < 0 else "good"
+        kind = "trouble" if _is_out(outlook, memory) else "good"
     elif is_read(memory):
         kind, words = "reading", closed(shorten(passage(memory), 220))
     else:
@@ -84,6 +83,11 @@ def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tupl
     fact = grammar.mid_sentence(words)
     text = outlook.say(f"tell.{lead}", Fact=words, fact=fact, source=familiar(source))
     return text, f"own_{kind}" if memory.type == "background" else kind
+
+
+def _is_out(outlook: Outlook, memory: Memory) -> bool:
+    """Whether the object that a memory is about is still believed to be out of use."""
+    return any(f"object:{trouble.object}" == memory.topic for trouble in outlook.brief.troubles)
 
 
 def bears_on(outlook: Outlook, text: str, words: str) -> bool:
@@ -169,6 +173,12 @@ class Stock:
         if memory.type == "talk" and origin(memory).startswith(f"{self._outlook.name}#"):
             return False
         text = memory.fact or memory.text
+        if (
+            memory.topic.startswith("object:")
+            and sentiment(text) < 0
+            and not _is_out(self._outlook, memory)
+        ):
+            return False
         if any(
             mentions(text, o.place) and overlap(o.name, text) for o in self._outlook.brief.occasions
         ):

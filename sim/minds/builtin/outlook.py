@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 
-from agentlife.sim.engine.questions import Brief, KnownPlace
+from agentlife.sim.engine.questions import Brief, KnownPlace, Trouble
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.likeness import Likeness
@@ -132,6 +132,17 @@ class Outlook:
     @cached_property
     def lately(self) -> Sequence[Memory]:
         return self.memories.recent(_LATELY)
+
+    @cached_property
+    def losses(self) -> list[Trouble]:
+        """The troubles that are this person's own. A bed is missed once they have slept without."""
+        slept_rough = self.minutes_since("nap") < self.minutes_since("sleep")
+        return [
+            trouble
+            for trouble in self.brief.troubles
+            if not self.people_in(f"{trouble.place} {trouble.label}")
+            and (slept_rough or not cued("serves.energy", trouble.label))
+        ]
 
     @cached_property
     def failures(self) -> list[Memory]:

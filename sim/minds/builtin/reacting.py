@@ -90,7 +90,7 @@ def _dismay(outlook: Outlook, trigger: Trigger) -> str:
     trouble = next((t for t in troubles if t.object == trigger.subject), None)
     trouble = trouble or next((t for t in troubles if t.label in trigger.text), None)
     if trigger.subject == "repair":
-        return outlook.say("react.unmended")
+        return outlook.say("react.unmended" if trouble else "react.mended")
     if trouble:
         key = f"react.{trouble.belief}"
         return outlook.say(

@@ -176,7 +176,7 @@ def _from_doings(outlook: Outlook, recent: Sequence[Memory]) -> Iterator[Pattern
                 yield Pattern(f"clue:{aim.goal.id}", 0.9, [best, *steps[-2:]], fields)
         elif len(steps) >= 4 and aim.stage != "early":
             yield Pattern(f"progress:{aim.goal.id}", 0.65, steps, {"aim": aim.phrase})
-    for trouble in outlook.brief.troubles:
+    for trouble in outlook.losses:
         signs = [
             m for m in recent if m.topic == f"object:{trouble.object}" or trouble.label in m.text
         ]

@@ -35,8 +35,8 @@ def mood(outlook: Outlook) -> str:
     need = min(brief.needs, key=lambda need: brief.needs[need])
     if brief.needs[need] < 35:
         return outlook.say(f"self.low.{need}")
-    if brief.troubles:
-        return outlook.say("self.troubled", thing=outlook.the(brief.troubles[0].label))
+    if outlook.losses:
+        return outlook.say("self.troubled", thing=outlook.the(outlook.losses[0].label))
     return outlook.say("self.well")
 
 

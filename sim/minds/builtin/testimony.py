@@ -30,7 +30,7 @@ def testify(outlook: Outlook, interview: Interview) -> Testimony:
     found = [memory for memory in found if not memory.secret]
     if follows_up and cued("question.source", interview.question):
         return Testimony(words=_source(outlook, found[0]))
-    if any(memory.topic == "attended" for memory in found):
+    if any(m.topic == "attended" for m in found) and not cued("question.when", question):
         found = [memory for memory in found if not _is_over(outlook, memory)]
     distinct = {bare(news.worded(outlook, memory, ""))[1:]: memory for memory in found[:6]}
     fresh = [memory for words, memory in distinct.items() if not (follows_up and words in said)]
@@ -109,7 +109,11 @@ def _account(outlook: Outlook, memory: Memory) -> str:
         key = "interview.from_them" if names_person(words, source) else "interview.hearsay"
         words = outlook.say(key, source=source, Fact=words, fact=grammar.mid_sentence(words))
     if _is_over(outlook, memory):
-        return outlook.join(words, outlook.say("interview.missed"))
+        name = memory.topic.partition(":")[2]
+        went = any(
+            m.topic == "attended" and name in m.text for m in outlook.memories.of_type("action")
+        )
+        return words if went else outlook.join(words, outlook.say("interview.missed"))
     for occasion in outlook.brief.occasions:
         if memory.topic == f"occasion:{occasion.name}" and occasion.host != outlook.name:
             going = "going" if occasions.means_to_go(outlook, occasion) else "not_going"

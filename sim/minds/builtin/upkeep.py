@@ -61,7 +61,7 @@ def working_memory(outlook: Outlook) -> str:
     top = sorted(notable.values(), key=lambda memory: (-memory.importance, -memory.tick))
     matters = [narration.recollection(outlook, memory) for memory in top[:_ON_MY_MIND]]
     parts = [say("working.news", memory=say("list.also").join(matters))] if matters else []
-    parts += [say("working.trouble", thing=outlook.the(t.label)) for t in brief.troubles[:2]]
+    parts += [say("working.trouble", thing=outlook.the(t.label)) for t in outlook.losses[:2]]
     if outlook.goals:
         goal = max(outlook.goals, key=lambda goal: goal.minutes / max(1, goal.effort))
         parts.append(say("working.goal", goal=goal.text))
