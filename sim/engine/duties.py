@@ -34,16 +34,7 @@ def duty_of(stage: Stage, agent: Agent) -> Duty | None:
     state, role = state_of(stage, run), run.cast[agent.name]
     about = stage.state.procedures[run.procedure].description
     prompt = state.prompts.get(role, RolePrompt())
-    return Duty(
-        run.procedure,
-        about,
-        state.name,
-        state.goal,
-        role,
-        prompt,
-        dict(run.cast),
-        not state.transitions,
-    )
+    return Duty(run.procedure, about, state.name, state.goal, role, prompt, dict(run.cast))
 
 
 def allowed_options(stage: Stage, agent: Agent) -> tuple[Option, ...]:

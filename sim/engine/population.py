@@ -68,7 +68,7 @@ def rebuild(stage: Stage, world: World) -> None:
             )
         ):
             interrupt(stage, agent)
-    stage.emit(e.WorldRebuilt(replace(world, characters=()), text=stage.say("god.rebuilt")))
+    stage.emit(e.WorldRebuilt(world, text=stage.say("god.rebuilt")))
     for name, agent in state.agents.items():
         if agent.persona != persona_of(kept[name]):
             stage.emit(e.PersonaChanged(persona_of(kept[name]), agent=name))

@@ -106,7 +106,6 @@ class Duty(Record):
     role: str
     prompt: RolePrompt
     cast: dict[str, str]
-    last_state: bool = False
 
 
 class Brief(Record):

@@ -15,7 +15,7 @@ from agentlife.sim.history.blocks import INSERT, Block, Link, block_of, chain, p
 from agentlife.sim.history.journal import FILE_NAME, Journal, JournalDamaged
 from agentlife.sim.history.replay import check_tick
 from agentlife.sim.memory.embeddings import VECTORS_FOLDER
-from agentlife.sim.world.events import God
+from agentlife.sim.world.events import God, SourcesChanged, WorldRebuilt
 from agentlife.worldmaps.model import Record
 
 _SNAPSHOT_BATCH = 50
@@ -30,6 +30,17 @@ class Parent(Record):
     lineage: tuple[str, ...] = ()
     seq: int = 0
     replays: tuple[tuple[int, str], ...] = ()  # the commands that it inherited, with their ticks
+
+
+class Outside(Record):
+    """How the outside changed for a fork's parent after the fork, as far as tick `until`."""
+
+    until: int = 0
+    changes: tuple[SourcesChanged | WorldRebuilt, ...] = ()
+
+
+def outside_of(journal: Journal) -> Outside:
+    return msgspec.convert(journal.get("outside", {}), Outside)
 
 
 def parent_of(journal: Journal) -> Parent | None:
@@ -51,7 +62,8 @@ def fork(parent: Journal, tick: int, folder: str | os.PathLike[str], name: str =
     origin = Parent(
         name or parent.folder.name, str(parent.folder.absolute()), tick, lineage, seq, replays
     )
-    own = {"parent": origin, "script": script, "events": seq}
+    outside = _later_outside(parent, seq)
+    own = {"parent": origin, "script": script, "outside": outside, "events": seq}
     child = Journal.create(folder)
     try:
         child.exchanges.inherit(parent.exchanges)
@@ -89,6 +101,17 @@ def _later_commands(parent: Journal, seq: int, tick: int) -> list[dict[str, Any]
             if isinstance(event, God) and event.source == "user" and event.tick > tick:
                 commands.append({"tick": event.tick, "command": event.command})
     return commands + [entry for entry in parent.get("script", []) if entry["tick"] > last]
+
+
+def _later_outside(parent: Journal, seq: int) -> Outside:
+    last, inherited = parent.tick, outside_of(parent)
+    changes: list[SourcesChanged | WorldRebuilt] = []
+    with suppress(JournalDamaged):
+        for _, event in parent.events(seq, last, kinds=[SourcesChanged, WorldRebuilt]):
+            if isinstance(event, SourcesChanged | WorldRebuilt):
+                changes.append(event)
+    changes += [change for change in inherited.changes if change.tick > last]
+    return Outside(max(last, inherited.until), tuple(changes))
 
 
 def _blocks_until(parent: Journal, seq: int) -> Iterator[Block]:

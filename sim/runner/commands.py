@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -23,11 +24,14 @@ def carry_out(engine: Engine, script: Script, text: str) -> None:
 
         file, where = w.divide(words, "in")
         character = read_card(_path(file)).character
-        engine.god.admit(line, replace(character, starts_in=w.place(state, where) if where else ""))
+        place = w.place(state, where) if where else ""
+        line = f'add card "{_path(file)}"' + (f' in "{place}"' if place else "")
+        engine.god.admit(line, replace(character, starts_in=place))
     elif verb.name == "add history":
         from agentlife.worldmaps.cards import read_history
 
         agent, file = w.leading_person(state, words)
+        line = f'add history "{agent.name}" "{_path(file)}"'
         engine.god.give_past(line, agent.name, read_history(_path(file)))
     elif (
         verb.name == "cancel"
@@ -44,4 +48,5 @@ def carry_out(engine: Engine, script: Script, text: str) -> None:
 
 
 def _path(words: w.Words) -> Path:
-    return Path(w.required(words, "The file")).expanduser()
+    """In full, so that a fork can replay the command from any folder."""
+    return Path(os.path.expanduser(w.required(words, "The file"))).absolute()

@@ -1,4 +1,4 @@
-"""What a fork is yet to replay: its parent's later god commands and player moves."""
+"""What a fork is yet to replay: its parent's later god commands, player moves and reloads."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ import msgspec
 
 from agentlife.sim.engine.answers import Answer, Decision, Line
 from agentlife.sim.engine.god.diary import label
+from agentlife.sim.history.fork import outside_of
 from agentlife.sim.history.journal import Journal
+from agentlife.sim.world.events import SourcesChanged, WorldRebuilt
 from agentlife.sim.world.records import Ask
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import Record
@@ -36,8 +38,16 @@ class Script:
         commands = msgspec.convert(journal.get("script", []), list[_Command])
         moves = msgspec.convert(journal.get("moves", []), list[_Move])
         self._commands = [command for command in commands if command.tick > now]
+        self._outside = outside_of(journal)
         self._made = [move for move in moves if move.tick <= now]
         self._moves = [move for move in moves if move.tick > now]
+
+    def changes_due(self, tick: int) -> list[SourcesChanged | WorldRebuilt]:
+        return [change for change in self._outside.changes if change.tick == tick]
+
+    def on_record(self, tick: int) -> bool:
+        """Whether the parent's record, and not today's web, says which sources are up."""
+        return tick <= self._outside.until
 
     def commands_due(self, tick: int) -> list[str]:
         due = []

@@ -71,8 +71,13 @@ class Simulation:
         due = engine.due()
         engine.step(self._desk.answers(due) if due else {})
         tick = engine.state.tick
-        if tick % _SOURCE_CHECK_TICKS == 0:
+        if tick % _SOURCE_CHECK_TICKS == 0 and not self._script.on_record(tick):
             self._check_sources()
+        for change in self._script.changes_due(tick):
+            if isinstance(change, e.WorldRebuilt):
+                engine.rebuild(change.world)
+            else:
+                engine.set_unavailable(change.unavailable)
         for command in self._script.commands_due(tick):
             try:
                 carry_out(engine, self._script, command)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from hashlib import sha256
 from typing import Literal
 
@@ -193,5 +194,22 @@ class State(Struct, omit_defaults=True, weakref=True):
 
 
 def state_hash(state: State) -> str:
-    plain = msgspec.to_builtins(state, str_keys=True)
-    return sha256(msgspec.json.encode(plain, order="deterministic")).hexdigest()
+    return sha256(msgspec.json.encode(_plain(state), order="sorted")).hexdigest()
+
+
+def _plain(value: object) -> object:
+    """Less what equals its default. msgspec's own encoding omits only the very same object."""
+    if isinstance(value, Struct):
+        fields = ((name, getattr(value, name), usual) for name, usual in _defaults(type(value)))
+        return {name: _plain(own) for name, own, usual in fields if own != usual}
+    if isinstance(value, dict):
+        return {str(key): _plain(own) for key, own in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+@cache
+def _defaults(kind: type[Struct]) -> list[tuple[str, object]]:
+    return [
+        (f.name, f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory())
+        for f in msgspec.structs.fields(kind)
+    ]

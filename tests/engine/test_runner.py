@@ -1,16 +1,18 @@
 """Latency, failures and resuming change how long a run takes, never what happens."""
 
+import pickle
 import threading
 import time
 from random import Random
 
 import pytest
 
+from agentlife.sim.history.fork import fork
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.protocol import Halted
 from agentlife.sim.world.state import state_hash
-from agentlife.worldmaps.loader import load_world
-from tests.support.stage import Play, lived_in
+from agentlife.worldmaps.loader import load_world, parse_world
+from tests.support.stage import COTTAGE, Play, lived_in
 
 
 class Unreliable:
@@ -38,6 +40,12 @@ def test_stopping_and_resuming_changes_nothing(tmp_path, world):
         broken.resume()
     assert broken.events == steady.events
     assert state_hash(broken.state) == state_hash(steady.state)
+
+
+def test_equal_states_have_equal_hashes(tmp_path):
+    play = lived_in(tmp_path / "run")
+    play.run(60)
+    assert state_hash(pickle.loads(pickle.dumps(play.state))) == state_hash(play.state)
 
 
 def test_another_seed_gives_another_life(tmp_path):
@@ -80,6 +88,34 @@ def test_the_world_holds_only_when_an_answer_is_due_and_a_pause_starts_no_call(t
     go_on.set()
     play.run(ticks=1)
     assert play.find("answered")
+
+
+def test_a_fork_replays_reloads_and_has_its_parents_sources(tmp_path):
+    class Sources:
+        down = {}
+
+        def actions(self):
+            return []
+
+        def unavailable(self):
+            return self.down
+
+    sources = Sources()
+    play = Play(tmp_path / "parent", mind=BuiltinMind(), tools=sources)
+    play.run(30)
+    play.simulation.rebuild(parse_world(COTTAGE.replace("translator", "poet")))
+    sources.down = {"search": "it is down"}
+    play.run(30)
+    play.simulation.commit()
+    expected = state_hash(play.state)
+    sources.down = {"read_news": "it is down today"}
+    fork(play.journal, 100, tmp_path / "fork").close()
+    play.folder = tmp_path / "fork"
+    play.resume()
+    play.run(ticks=260)
+    assert state_hash(play.state) == expected
+    play.run(1)
+    assert play.state.unavailable == sources.down
 
 
 def test_an_interview_leaves_no_trace_and_a_past_one_knows_only_the_past(tmp_path):
