@@ -44,10 +44,6 @@ def growth(journal: Journal, tick: int | None = None) -> list[Size]:
         return sizes[: None if tick is None else bisect_right(sizes, tick, key=lambda s: s.tick)]
 
 
-def density_at(journal: Journal, tick: int | None = None) -> float:
-    return growth(journal, tick)[-1].density
-
-
 def _mutual(known: set[tuple[str, str]], people: Iterable[str]) -> list[tuple[str, str]]:
     here = set(people)
     return [(a, b) for a, b in known if a < b and (b, a) in known and a in here and b in here]

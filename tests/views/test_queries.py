@@ -152,7 +152,7 @@ def test_tellings_and_density_agree_with_the_state():
             state = state_at(journal, tick)
             people = len(state.agents)
             density = 2 * len(network.links(state)) / (people * (people - 1))
-            assert network.density_at(journal, tick) == pytest.approx(density)
+            assert network.growth(journal, tick)[-1].density == pytest.approx(density)
             everyone = {**state.agents, **state.departed}
             knew = {name for name, agent in everyone.items() if "lantern party" in agent.occasions}
             hearings = tracing.trace_occasion(journal, "lantern party", tick)
