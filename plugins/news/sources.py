@@ -122,6 +122,8 @@ def _typed(typed: str, folder: Path, settings: NewsSettings) -> list[Source]:
 
         typed = url2pathname(typed.removeprefix("file://"))
     path = folder / Path(typed).expanduser()
+    if typed and path.is_dir():
+        raise InputError(f"feed {typed} is a folder: name its files, as in {Path(typed, '*.xml')}")
     if not path.is_file():
         raise InputError(f"feed {typed}: no such file, and not an http(s) address")
     if path.suffix.lower() == ".opml":

@@ -136,6 +136,10 @@ def test_a_missing_key_is_named_before_any_call():
         Gateway(ModelSettings(name="claude-haiku-4-5")).send(REQUEST)
 
 
+def test_a_local_model_given_without_its_provider_gets_the_full_name():
+    assert "ollama/qwen3:8b" in Gateway(ModelSettings(name="qwen3:8b")).test().remedy
+
+
 @pytest.mark.parametrize("name", ["openai/stand-in", "ollama/llama3.2"])
 def test_a_cut_off_reply_is_marked(server, name):
     server.script.append("cut_off")

@@ -227,7 +227,8 @@ def test_the_news_command(tmp_path):
         }
     ]
     file.write_text("<html><body>Hello</body></html>")
-    for path, words in ((file, "web page in place"), (tmp_path / "none.xml", "no such file")):
+    faults = {file: "web page in place", tmp_path / "none.xml": "no such file", tmp_path: "*.xml"}
+    for path, words in faults.items():
         result = cli("news", "--feed", path)
         assert result.exit_code == 2 and words in result.stderr
 

@@ -73,6 +73,24 @@ def test_import_writes_the_world_that_opens_directly(tmp_path):
     assert cli("import", source, "-o", output, "--room", "1").exit_code == 2
 
 
+def test_importing_a_worldmap_says_that_it_is_one(tmp_path):
+    (tmp_path / "hut.toml").write_text(HUT, "utf-8")
+    result = cli("import", tmp_path / "hut.toml")
+    assert result.exit_code == 2 and "worldmap already" in result.stderr
+
+
+def test_check_draws_nothing_for_an_empty_file(tmp_path):
+    (tmp_path / "hut.toml").touch()
+    result = cli("check", tmp_path / "hut.toml")
+    assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_a_model_with_nothing_to_describe_is_not_ignored(tmp_path):
+    result = cli("new", tmp_path / "hut.toml", "--model", "openai/any")
+    assert result.exit_code == 2 and "--describe" in result.stderr
+    assert not (tmp_path / "hut.toml").exists()
+
+
 def test_a_draft_is_repaired_until_it_passes():
     replies = iter(
         ["Sorry?", f"Here it is:\n```toml\n{MISSPELT}```\nEnjoy!", f"Mended.\n{HUT}Bye."]

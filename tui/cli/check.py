@@ -29,7 +29,7 @@ def command(world: str, quiet: bool) -> None:
     from agentlife.worldmaps.loader import inspect_world
 
     report = inspect_world(world, check_command=check_command)
-    if report.world and not quiet:
+    if report.world and (report.world.plan or report.world.places) and not quiet:
         rows = summary.glyph_rows(report.world, report.rows)
         sections = (
             summary.census(report.world),

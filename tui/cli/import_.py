@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from agentlife.worldmaps.errors import InputError
+
 
 @click.command()
 @click.argument("path", type=click.Path(path_type=Path))
@@ -21,6 +23,8 @@ def command(path: Path, output: Path | None, choice: str, force: bool) -> None:
     from agentlife.worldmaps.saver import save_world
     from agentlife.worldmaps.summary import census
 
+    if path.suffix.lower() == ".toml" and path.is_file():
+        raise InputError(f"{path} is a worldmap already. Run it as it is: it needs no import.")
     if output and not force:
         refuse_existing(output)
     imported = import_world(path, choice)

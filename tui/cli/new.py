@@ -23,6 +23,8 @@ def command(file: Path, describe: str | None, force: bool, **model: str | None) 
     from agentlife.worldmaps.drafting import starter
     from agentlife.worldmaps.files import refuse_existing, write_text
 
+    if describe is None and any(model.values()):
+        raise InputError('A model drafts a world only with --describe "what it is like".')
     if not force:
         refuse_existing(file)
     text, trouble = (starter(), "") if describe is None else _drafted(describe, model)

@@ -21,6 +21,9 @@ def explain(failure: Failure, endpoint: Endpoint, key: str) -> tuple[str, str]:
     name = endpoint.name + (f" at {endpoint.api_base}" if endpoint.api_base else "")
     ollama = endpoint.provider == "ollama_chat"
     set_key = f"Set {endpoint.key_variable}, or `api_key` under [model] in the config."
+    if not (key or endpoint.api_base or "/" in endpoint.name):
+        # The provider of a bare name is only a guess, and `qwen3:8b` is most likely local.
+        set_key += f" If it is a model in Ollama, call it ollama/{endpoint.name}."
     cause, remedy = {
         "key": (f"The API key for {name} {'was refused' if key else 'is missing'}", set_key),
         "model": (
