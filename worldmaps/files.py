@@ -26,6 +26,7 @@ _MARKS = (
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' \t-]++\.){64}[\w"' \t.-]*+[=\]]""", re.M)
+_CREDENTIAL = re.compile(r"(?i)((?:_key|token|cookie|password|secret)\b[\"' \t]{0,9}[=:＝：]).*")
 _FENCE = re.compile(r"(\s*+)```\w*")
 _ODD_SPACES = str.maketrans("\u00a0\u3000", "  ")
 _CURLY = "“”‘’„「」"
@@ -150,11 +151,15 @@ def _explain(error: str, text: str, source: str) -> str:
     if not position:
         return f"{source}: {cause}."
     if not position[1]:
-        return f"{source}: the file ends too soon ({cause}). Close the open quote or bracket."
+        return (
+            f"{source}: the file ends too soon ({cause}). Finish its last value, quote or bracket."
+        )
     number, column = int(position[1]), int(position[2])
     line = text.split("\n")[number - 1]
     hint = _hint(cause, line, line[column - 1 : column])
-    return f"{source}, line {number}: {hint}\n    {clean(line, 100)}"
+    # A config file holds keys, and error messages get pasted into bug reports.
+    shown = _CREDENTIAL.sub(r"\1 …", clean(line, 100))
+    return f"{source}, line {number}: {hint}\n    {shown}"
 
 
 def _hint(cause: str, line: str, char: str) -> str:

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import read_text
+from agentlife.worldmaps.files import parse_toml, read_text
 from agentlife.worldmaps.loader import load_world, parse_world
 from agentlife.worldmaps.times import parse_datetime, parse_time_of_day
 from tests.support.worldmaps import HUT
@@ -115,3 +115,10 @@ def test_moments(typed):
 def test_what_is_no_moment(typed):
     with pytest.raises(InputError):
         parse_datetime(typed, datetime(2026, 3, 12))
+
+
+@pytest.mark.parametrize("line", ["api_key = sk-sesame", "token: sesame", "cookie = “a=sesame”"])
+def test_a_syntax_error_does_not_repeat_a_credential(line):
+    with pytest.raises(InputError, match="line 2") as raised:
+        parse_toml(f"[model]\n{line}\n", "config.toml")
+    assert line[:5] in str(raised.value) and "sesame" not in str(raised.value)
