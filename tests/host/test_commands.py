@@ -39,6 +39,13 @@ def test_run_goes_exactly_so_far_and_obeys_timed_commands(tmp_path):
     assert state_of(whole)["hash"] == state["hash"]
 
 
+def test_run_warns_of_a_feed_that_cannot_be_read(tmp_path):
+    (tmp_path / "saved.xml").write_text("<html><body>Sign in</body></html>")
+    result = command("run", "studio", "--hours", 0.1, "--feed", tmp_path / "saved.xml")
+    assert result.returncode == 0
+    assert "saved.xml: invalid, a web page in place of a feed" in result.stderr
+
+
 def test_a_headless_run_takes_commands_and_saves_on_a_signal(tmp_path):
     folder = tmp_path / "run"
     argv = [*COMMAND, "run", "studio", "--days", "3000", "--run-dir", folder]

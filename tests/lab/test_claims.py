@@ -58,6 +58,7 @@ def test_english(check, answer, supports):
         ("听说裴照周二要在客栈摆酒。", [""]),
         ("裴照偷走了皇宫的夜明珠。", [""]),
         ("磨坊失火的事我没听说。", []),
+        ("这是叶孤舟亲口说的。", ["#1"]),
     ],
 )
 def test_chinese(check, answer, supports):

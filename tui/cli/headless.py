@@ -27,6 +27,10 @@ def run_headless(target: str, options: Options, seconds: int) -> None:
         run.release_players()
         _say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
         run.toolbox.poll_once()
+        for status in run.toolbox.statuses():
+            # A lost network and a plugin that is set aside have notices of their own.
+            if not status.ok and status.state != "offline" and status.source != "plugin":
+                _say(f"{status.source}: {status.state}, {status.detail}")
     except BaseException:
         run.close()
         raise
@@ -51,7 +55,8 @@ async def _host(host: Host, first: int, until: int) -> tuple[str, str]:
             reading = host.run.gateway.meter()
             meter = f" {reading.brief}."
             if reading.fallbacks:
-                meter += f" The built-in mind stood in for {reading.fallbacks} unusable answers."
+                answers = f"{reading.fallbacks} unusable answer{'s' * (reading.fallbacks != 1)}"
+                meter += f" The built-in mind stood in for {answers}."
 
     host.on_notice, host.on_stop = _say, read_meter
     adopt(host)
