@@ -56,7 +56,7 @@ async def test_god_mode_keys_spell_out_commands(size):
         await screen.press("g", "left", "left", "up")
         await screen.sees("11,1", "stove · broken")
         await screen.press("r", "b", "x", "R", "m", "down", "down", "m")
-        await screen.press("v", "right", "right", "w", "d", "K", "f", "u")
+        await screen.press("v", "right", "right", "#", "d", "K", "f", "u")
         await screen.type("aloom\n")
         await screen.type("cPia\n")
         assert await commands(host, 12) == [
@@ -80,9 +80,20 @@ async def test_god_mode_works_on_a_board_of_places():
     async with watching(host) as screen:
         await screen.press("g", "tab", "r", "right")
         await screen.type("abed\n")
-        await screen.press("w")
+        await screen.press("#")
         await screen.sees("no floor plan")
         assert await commands(host, 2) == ["repair stove-1", "add bed in 祠堂"]
+
+
+async def test_an_object_is_found_by_name_and_a_miss_leaves_the_cursor():
+    host = FixedHost(scenes.flat(), {control.Command: ()})
+    async with watching(host, (80, 24)) as screen:
+        await screen.type("g/Sto\nr/zeppelin\n")
+        await screen.sees("no “zeppelin” here")
+        await screen.type("x/bed\nb")
+        given = await commands(host, 3)
+    assert given[:2] == ["repair stove-1", "remove stove-1"]
+    assert given[2].startswith("break bed-")
 
 
 async def test_tab_reaches_every_object_once():

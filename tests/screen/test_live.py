@@ -40,7 +40,7 @@ async def test_stepping_breaking_and_running_on_to_the_consequence(flat):
 async def test_what_is_built_by_key_saves_as_a_worldmap(flat, tmp_path):
     async with live_screen(str(flat)) as screen:
         await screen.press("g", *["home"] * 3, "pageup", *["down"] * 5, *["right"] * 15)
-        await screen.press("v", "down", "down", "w", "up", "d", "K", "left", "left", "up")
+        await screen.press("v", "down", "down", "#", "up", "d", "K", "left", "left", "up")
         await screen.type("apiano\n")
         await until(lambda: "piano-1" in screen.frame.scene.objects)
         await screen.press("S", "ctrl+u")
@@ -90,10 +90,41 @@ async def test_a_failed_open_leaves_the_run_going_and_a_good_one_stops_it(flat, 
         await screen.sees("Studio", "Mira")
 
 
+async def test_enter_opens_what_was_typed_however_fast(flat):
+    async with live_screen(str(flat), (80, 24)) as screen, live_host("studio") as other:
+        await screen.press("o")
+        await screen.sees("New world", other.run.name, "up down choose  enter open")
+        before = screen.frame.status.run
+        screen.send(*other.run.name, "enter")
+        await until(lambda: screen.frame.status.run != before)
+        assert screen.frame.status.run == other.run.name
+
+
+async def test_a_long_refusal_leaves_the_map_its_size():
+    async with live_screen("studio") as screen:
+        await screen.settle()
+        view = screen.app.main.map_view
+        before = view.size
+        await screen.type(":frobnicate\n")
+        await screen.sees("no command called")
+        await screen.settle()
+        assert view.size == before
+
+
+async def test_reloading_warns_of_whoever_would_leave(flat):
+    async with live_screen(str(flat), (80, 24)) as screen:
+        await screen.type(":add character Pia\n")
+        await until(lambda: "Pia" in screen.frame.agents)
+        await screen.press("R")
+        await screen.sees("Pia is not in the file, and will leave")
+
+
 async def test_playing_a_character_and_handing_it_back(flat):
     async with live_screen(str(flat), (80, 24)) as screen:
-        await screen.press("y", "space")
-        await screen.sees("Wren, what now?")
+        await screen.press("y")
+        await screen.sees("You are Wren", "space starts the clock")
+        await screen.press("space")
+        await screen.sees("Wren, what now?", "Waiting for your move", "/ filter")
         await screen.type("/weave\n\n")
         await until(lambda: screen.frame.agents["Wren"].action == "weave")
         await screen.press("y")

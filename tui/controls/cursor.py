@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from agentlife.tui.controls.base import Controls
+from agentlife.tui.controls.prompt import Prompt
 from agentlife.tui.drawing.legend import describe_place, describe_thing, describe_tile
 from agentlife.tui.drawing.places import Focus
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.keys import direction
 from agentlife.worldmaps.model import Thing, Tile
+from agentlife.worldmaps.text import fold
 
 _LEAPS = {"pageup": (0, -8), "pagedown": (0, 8), "home": (-8, 0), "end": (8, 0)}
 
@@ -99,8 +101,7 @@ class CursorControls(Controls):
         """Go through the objects room by room, starting with the nearest."""
         view, current = self.main.map_view, self.thing
         rooms = {name: index for index, name in enumerate(view.site.places)}
-        things = [thing for thing in view.site.objects if thing.tiles or not view.site.plan]
-        things.sort(key=lambda thing: (rooms.get(thing.place, 0), thing.tiles))
+        things = sorted(self._things, key=lambda thing: (rooms.get(thing.place, 0), thing.tiles))
         if not things:
             return
         ids = [thing.id for thing in things]
@@ -108,7 +109,43 @@ class CursorControls(Controls):
             target = things[(ids.index(current.id) + step) % len(things)]
         else:
             target = min(things, key=self._remoteness)
-        self._jumped_to = target.id
+        self._go_to(target)
+
+    def find(self) -> None:
+        """Go to the nearest object of that name, as it is typed."""
+        view = self.main.map_view
+        things, start = sorted(self._things, key=self._remoteness), view.cursor
+
+        def go(typed: str) -> Thing | None:
+            words = fold(typed).split()
+            found = [
+                thing
+                for thing in things
+                if all(w in fold(f"{thing.name} {thing.id} {thing.place}") for w in words)
+            ]
+            # "bed" is a bed before it is a lamp in the bedroom.
+            found.sort(key=lambda thing: -sum(w in fold(thing.name).split() for w in words))
+            found.sort(key=lambda thing: not any(w in fold(thing.name + thing.id) for w in words))
+            if not (words and found):
+                view.cursor = start
+                return None
+            self._go_to(found[0])
+            return found[0]
+
+        def settle(typed: str) -> None:
+            if not go(typed) and typed:
+                self.main.say(f"There is no “{typed}” here.", "red")
+
+        hint = "an object, and its place if you like"
+        self.main.prompt.open(Prompt("find", settle, "", hint, go, lambda: go("")))
+
+    @property
+    def _things(self) -> list[Thing]:
+        site = self.main.map_view.site
+        return [thing for thing in site.objects if thing.tiles or not site.plan]
+
+    def _go_to(self, target: Thing) -> None:
+        view, self._jumped_to = self.main.map_view, target.id
         view.cursor = min(target.tiles) if view.site.plan else Focus(target.place, target.id)
 
     def _remoteness(self, thing: Thing) -> tuple[bool, int]:

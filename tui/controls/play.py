@@ -77,7 +77,8 @@ class PlayControls(Controls):
         self.main.prompt.open(Prompt("your name:", describe))
 
     def _seated(self, name: str) -> None:
-        self.main.say(f"You are {name}.", keys=[("y", "hands the part back")])
+        keys = [("space", "starts the clock")] if self.frame.status.paused else []
+        self.main.say(f"You are {name}.", keys=[*keys, ("y", "hands the part back")])
 
     def resume(self) -> None:
         if self.turn and self.turn.kind == "choose":

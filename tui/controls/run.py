@@ -77,7 +77,7 @@ class RunControls(Controls):
         def apply() -> None:
             self.viewer.send(ApplyReload(preview.path, preview.digest))
 
-        lines = [preview.path, "", *(f"• {change}" for change in preview.changes)]
+        lines = [preview.path, "", *preview.changes]
         lines += [f"! {warning}" for warning in preview.warnings]
         lines += ["", "The clock, memories and relationships are kept."]
         self.main.dialog("Reload the worldmap?", lines, [("enter", "reload", apply)], "cancel")

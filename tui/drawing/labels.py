@@ -72,10 +72,16 @@ class Labels:
         ways += [on_wall] * bool(on_wall)
         if not ways and runs:
             longest = max(runs, key=lambda run: run.length)
-            room, last = longest.length * self.tile_width, name.rpartition(" ")[2]
-            shortened = last if width_of(last) <= room else fit(name, room)
+            room, word = longest.length * self.tile_width, self._telling_word(name)
+            shortened = word if width_of(word) <= room else fit(name, room)
             ways += [[self._centred(longest, shortened)]] * (room >= 4)
         return ways
+
+    def _telling_word(self, name: str) -> str:
+        """The last word, or the first where other places end alike: "Ada's", not "room"."""
+        first, last = name.partition(" ")[0], name.rpartition(" ")[2]
+        alike = sum(other.endswith(f" {last}") for other in self.site.places)
+        return first if alike > 1 else last
 
     def _free_runs(self, place: Place, box: Rect) -> list[_Run]:
         site, (left, top, width, height) = self.site, box

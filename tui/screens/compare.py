@@ -276,9 +276,7 @@ class CompareScreen(ScrubbingScreen):
         self.viewer.send(compare.EndComparison())
         if self._command and self.comparison:
             name = self.comparison.names[1].rpartition(" · ")[2]
-            self.viewer.notify(
-                f"The what-if is saved as {name}: t, then b, finds it.", markup=False
-            )
+            self.viewer.main.say(f"The what-if is saved as {name}: t, then b, finds it.")
         self._leave()
 
     def _leave(self) -> None:

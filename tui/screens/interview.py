@@ -70,7 +70,7 @@ class InterviewScreen(ViewScreen):
         self._transcript = Reader("transcript")
         self._transcript.tails, self._transcript.can_focus = True, False
         self._line = Input()
-        self._line.cursor_blink = False
+        self._line.cursor_blink = self._line.select_on_focus = False
         self._mind = ""
 
     @property

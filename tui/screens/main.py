@@ -131,6 +131,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         elif "panels" not in self._timers_by_name:
             self._after("panels", wait, self._redraw_panels)
         self._message.show(self._said or (Remark() if prompt else standing_remark(self)), prompt)
+        self._arrange_panes()
         self._keybar.show(self._hints(), _MODE_NAMES.get(self.mode, ""))
         counting = frame and (frame.status.thinking or (frame.turn and frame.turn.expires))
         if counting and "second" not in self._timers_by_name:
@@ -154,6 +155,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         reading = self.mode == "log"
         choosing = self._choices.wanted and not reading
         layout = layout_for(size, frame, self.map_view.zoom, reading, choosing)
+        # A long message takes its rows from the log, so that the map keeps its zoom.
+        layout = layout._replace(lower=max(2, layout.lower - self._message.rows + 1))
         if layout != self._layout_in_use:
             self._layout_in_use = layout
             self._too_small.display = size.width < SMALLEST.width or size.height < SMALLEST.height

@@ -6,6 +6,7 @@ import asyncio
 from typing import NamedTuple
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input, OptionList, Static
@@ -45,10 +46,10 @@ class OpenScreen(ViewScreen):
     )
     DEFAULT_CSS = """
     OpenScreen OptionList { height: 1fr; border: none; text-wrap: nowrap; text-overflow: ellipsis; }
-    OpenScreen OptionList:focus { border: none; }
     OpenScreen Input, OpenScreen Input:focus { border: round $border; }
     OpenScreen #outcome { height: auto; max-height: 60%; padding: 0 1; }
     """
+    # None has priority, which would let it overtake the letters typed before it.
     BINDINGS = [
         Binding(
             "down",
@@ -56,34 +57,59 @@ class OpenScreen(ViewScreen):
             "choose",
             key_display="up down",
             tooltip="Choose a world, a run or a file",
-            priority=True,
         ),
-        Binding("up", "move(-1)", show=False, priority=True),
-        Binding("enter", "open", "open", tooltip="Open it", priority=True),
-        Binding("tab", "complete", "complete", tooltip="Complete the name", priority=True),
+        Binding("up", "move(-1)", show=False),
+        Binding("enter", "open", "open", tooltip="Open it"),
+        Binding("tab", "complete", "complete", tooltip="Complete the name"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
         self._entries: list[_Entry] = []
         self._listed: list[_Entry | None] = []
+        self._listed_for: str | None = None
+        self._typed_early = 0
         self._opening = False
 
     def compose_body(self) -> ComposeResult:
         line = Input(placeholder="Type to search, or give the path of a worldmap")
-        line.cursor_blink = False
+        line.cursor_blink = line.select_on_focus = False
         yield line
-        yield OptionList()
+        listing = OptionList()
+        listing.can_focus = False
+        yield listing
         yield Static(id="outcome")
 
     async def on_mount(self) -> None:
-        self.query_one(Input).focus()
+        self.set_focus(self.query_one(Input))
         self._entries = await asyncio.to_thread(_library)
         if self.is_current:
-            self.on_input_changed()
+            self._listed_for = None
+            self._list()
+
+    def _bindings_in_use(self) -> list[Binding]:
+        """The line has the arrows and Enter first, and passes them on."""
+        own = list(Binding.make_bindings(self.BINDINGS))
+        actions = {each.action for each in own}
+        return own + [each for each in super()._bindings_in_use() if each.action not in actions]
+
+    def on_key(self, event: events.Key) -> None:
+        """Letters that came before the line had the focus belong at its start."""
+        if event.is_printable and event.character:
+            event.stop()
+            line = self.query_one(Input)
+            line.insert(event.character, self._typed_early)
+            line.cursor_position = len(line.value)
+            self._typed_early += 1
 
     def on_input_changed(self) -> None:
+        self._list()
+
+    def _list(self) -> None:
         typed = self.query_one(Input).value
+        if typed == self._listed_for:
+            return
+        self._listed_for = typed
         wanted = fold(typed)
         found = [each for each in self._entries if wanted in fold(f"{each.name} {each.title}")]
         found.sort(key=lambda each: fold(each.name) != wanted)
@@ -116,10 +142,12 @@ class OpenScreen(ViewScreen):
 
     @property
     def _chosen(self) -> _Entry | None:
+        self._list()
         index = self.query_one(OptionList).highlighted
         return None if index is None else self._listed[index]
 
     def action_move(self, step: int) -> None:
+        self._list()
         listing = self.query_one(OptionList)
         (listing.action_cursor_down if step > 0 else listing.action_cursor_up)()
 
@@ -127,6 +155,9 @@ class OpenScreen(ViewScreen):
         if entry := self._chosen:
             line = self.query_one(Input)
             line.value, line.cursor_position = entry.name, len(entry.name)
+
+    def on_input_submitted(self) -> None:
+        self.action_open()
 
     def on_option_list_option_selected(self) -> None:
         self.action_open()

@@ -52,7 +52,8 @@ class RelationshipsScreen(InsideScreen):
         name = self.agent
         self.head(self.name_text(name))
         links = counted(network.links, "link")
-        title = f"{len(network.ties)} people · {links} · density {network.density[-1][1]:.2f}"
+        people = counted(len(network.ties), "person", "people")
+        title = f"{people} · {links} · density {network.density[-1][1]:.2f}"
         self.list.show(lambda page: self._write(page, network, name), title)
         self.list.choose(name)
         known = counted(len(network.ties.get(name, ())), "person", "people")

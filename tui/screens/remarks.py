@@ -23,7 +23,7 @@ def standing_remark(main: MainScreen) -> Remark:
         )
     if main.map_view.corner:
         return Remark(
-            "Move to the other end.", "yellow", [("w", "wall"), ("d", "door"), ("f", "floor")]
+            "Move to the other end.", "yellow", [("#", "wall"), ("d", "door"), ("f", "floor")]
         )
     if main.map_view.cursor and not status.past:
         return Remark(main.cursor.description())
@@ -39,7 +39,8 @@ def standing_remark(main: MainScreen) -> Remark:
     if main.mode == "choose" and (choices := main.play.choices):
         return Remark(" · ".join(filter(None, describe_choice(choices[main.play.index]))), "muted")
     if status.seat:
-        return Remark(f"You are {status.seat}.", "muted", [("y", "hands the part back")])
+        keys = [("space", "starts the clock")] if status.paused else []
+        return Remark(f"You are {status.seat}.", "muted", [*keys, ("y", "hands the part back")])
     return _things_to_try(main, frame) if main.mode == "watch" else Remark()
 
 

@@ -84,8 +84,11 @@ class ChoicePane(Canvas):
         first = max(0, min(play.index - rows // 2, len(choices) - rows))
         for y, index in enumerate(range(first, min(first + rows, len(choices))), top):
             sheet.spans(1, y, self._choice(choices[index], index == play.index, sheet.width))
-        count = f" {play.index + 1} of {len(choices)} " if choices else " nothing matches "
-        sheet.put(max(0, sheet.width - len(count) - 12), 0, count, look.ink("muted"))
+        if choices:
+            count = f" {play.index + 1} of {len(choices)} "
+            sheet.put(max(0, sheet.width - len(count) - 12), 0, count, look.ink("muted"))
+        else:
+            sheet.put(1, top, "Nothing you can do here and now matches.", look.ink("muted"))
 
     def _choice(self, choice: Choice, chosen: bool, width: int) -> list[Span]:
         look = self.look

@@ -29,6 +29,7 @@ class MessageLine(Canvas):
 
     def __init__(self) -> None:
         super().__init__()
+        self.rows = 1
         self._remark = Remark()
         self._prompt: Prompt | None = None
 
@@ -36,8 +37,8 @@ class MessageLine(Canvas):
         if prompt or (remark, prompt) != (self._remark, self._prompt):
             self._remark, self._prompt = remark, prompt
             rows = max(1, len(self._lines(self.size.width)) + bool(prompt))
-            if rows != self.size.height:
-                self.styles.height = rows
+            if rows != self.rows:
+                self.styles.height = self.rows = rows
             self.redraw()
 
     def _lines(self, width: int) -> list[list[Span]]:

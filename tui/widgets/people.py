@@ -117,7 +117,8 @@ class PeoplePanel(Canvas):
     def _add_reading(self, agent: AgentView, height: int) -> None:
         if agent.display:
             lines = cards.reading_lines(agent.display, self.look, self._sheet.width - 4, height - 2)
-            self._add_panel(printable(agent.display.heading), lines, max(3, len(lines) + 2))
+            if lines:
+                self._add_panel(printable(agent.display.heading), lines, len(lines) + 2)
 
     def _add_roster(self, frame: Frame, agents: list[AgentView]) -> None:
         room, selected = self._room - 2, self.viewer.selected

@@ -15,6 +15,7 @@ from agentlife.tui.widgets.map import darkness_at
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _SPEEDS = {"real": "real time", "full": "full speed"}
 _GAP = 2
+_PLAYERS_MOVE = "the player's move"
 _PROGRESS = re.compile(r"[\d.,]+ (?:s|[kMG]B)\b")
 
 
@@ -99,7 +100,7 @@ class StatusLine(Canvas):
             end = max(1, end - len(text))
             sheet.put(end, 1, text, look.ink("red" if status.over_budget else "muted"))
         if status.thinking:
-            lead, tail = _thinking(status.thinking)
+            lead, tail = _thinking(status.thinking, status.seat)
             x = sheet.spans(1, 1, [(lead, look.ink("yellow"))], max(16, end - 1 - len(tail)))
             sheet.spans(x, 1, [(tail, look.ink("yellow", bold=True))], end - 1)
         elif status.meter:
@@ -138,11 +139,14 @@ def _meter(meter: Meter, brief: bool) -> str:
     return " · ".join(parts)
 
 
-def _thinking(thinking: tuple[Thinking, ...]) -> tuple[str, str]:
+def _thinking(thinking: tuple[Thinking, ...], seat: str) -> tuple[str, str]:
     """Who and about what, then the part that must not be cut: for how long, and any retry."""
     first = min(thinking, key=lambda each: (each.retry_at is None, each.since))
     others = f" (+{len(thinking) - 1})" if len(thinking) > 1 else ""
     lead = f"{first.agent or 'The controller'}{others} is thinking: {first.about}"
+    if first.about == _PLAYERS_MOVE:
+        whose = "your" if first.agent == seat else f"{first.agent}'s"
+        lead = f"Waiting for {whose} move{others}"
     tail = f" {max(0, time.time() - first.since):.0f}s"
     if first.retry_at is not None:
         tail += f", retry in {max(0, first.retry_at - time.time()):.0f}s"

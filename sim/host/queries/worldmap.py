@@ -33,11 +33,14 @@ def preview_reload(context: Context, request: PreviewReload) -> ReloadPreview:
     report = inspect_world(path, check_command=check_command)
     world = report.sound_world()
     present, reloaded = context.in_world(lambda simulation: _comparable(simulation.state, world))
+    staying = {character.name for character in reloaded.characters}
+    leaving = [each.name for each in present.characters if each.name not in staying]
+    warnings = [f"{name} is not in the file, and will leave the world." for name in leaving]
     return ReloadPreview(
         str(path),
         _digest(world),
         tuple(describe_changes(present, reloaded)),
-        tuple(str(problem) for problem in report.problems),
+        (*warnings, *map(str, report.problems)),
     )
 
 
