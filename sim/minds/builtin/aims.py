@@ -66,9 +66,16 @@ def parse(text: str, name: str) -> tuple[str, str, str]:
             asks = thing.partition(" ")[0] in listed("goal.question")
             if asks or (kind == "probe" and not has_han(thing)):
                 return "probe" if asks else "seek", phrase, thing
-            writes = kind == "make" and cued("goal.written", thing)
+            writes = kind == "make" and cued("goal.written", _heads(thing))
             return "write" if writes else kind, phrase, _without_deadline(thing)
     return "other", phrase, phrase
+
+
+def _heads(thing: str) -> str:
+    """Without the words that only qualify the next, as in `paper lanterns`."""
+    words = thing.split()
+    pairs = zip(words, [*words[1:], ""], strict=True)
+    return " ".join(word for word, after in pairs if not after or after in listed("empty"))
 
 
 def _without_deadline(thing: str) -> str:

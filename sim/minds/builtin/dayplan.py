@@ -52,6 +52,7 @@ class _Day(Timetable):
         self.outlook = outlook
         self.options = pursuits.usable(question.options)
         self.yesterday = question.yesterday
+        self._cold_kitchen = any(cued("serves.food", loss.label) for loss in outlook.losses)
 
     def lay_out(self, kept: list[aims.Aim]) -> tuple[Block, ...]:
         persona = self.outlook.brief.persona
@@ -61,6 +62,7 @@ class _Day(Timetable):
         self._meals(habits)
         self._routine(habits)
         self._goals(kept)
+        self._before_dinner()
         self._tools_of_the_trade()
         self._free_time()
         return self.blocks()
@@ -206,7 +208,9 @@ class _Day(Timetable):
         for aim in sorted(kept, key=patience)[:2]:
             pursuit = pursuits.towards(outlook, self.options, aim)
             wanted = (60 if pursuit.action == "rest" else 90) + 30 * round(outlook.profile.diligent)
-            wanted = min(wanted, max(30, aim.goal.effort - aim.goal.minutes + SLOT))
+            wanted = min(
+                pursuit.minutes or wanted, max(30, aim.goal.effort - aim.goal.minutes + SLOT)
+            )
             shift = [
                 (n, held)
                 for n, held in enumerate(self.slots)
@@ -220,9 +224,22 @@ class _Day(Timetable):
             near, slack = outlook.dice.choice(hours) * 60, 8 * 60
             if cued("place.adult", pursuit.place):
                 near, slack = 18 * 60, 4 * 60
-            for minutes in (wanted, 45):
+            for minutes in (wanted, min(wanted, 45)):
                 if pursuit not in self.slots:
                     self.fit(pursuit, near, minutes, slack)
+
+    def _before_dinner(self) -> None:
+        """A hobby that is much like making a meal leads up to the evening's, and in its place."""
+        outlook = self.outlook
+        name = outlook.phrase("plan.dinner")
+        dinner = next((n for n, held in enumerate(self.slots) if held and held.what == name), 0)
+        if not dinner or self._cold_kitchen:
+            return
+        for hobby in outlook.brief.persona.hobbies:
+            kitchen = pursuits.kitchen_for(outlook, self.options, hobby)
+            if kitchen and (meal := self.slots[dinner]) and meal.place == kitchen:
+                end = self.first + dinner * SLOT
+                self.put(Pursuit(hobby, "rest", kitchen), end - 2 * SLOT, end)
 
     def _tools_of_the_trade(self) -> None:
         """Whoever sets their own hours spends some on the tools that are like their job."""
@@ -271,10 +288,10 @@ class _Day(Timetable):
             scores[idle] = 0.5
             chosen = max(scores, key=lambda pursuit: scores[pursuit])
             if chosen is not idle:
-                appeal[chosen] -= 0.7
+                appeal[chosen] -= 1.2 if chosen.action == "rest" else 0.7
             idling_in = chosen.action == "rest" and outlook.at_home(chosen.place)
-            minutes = chosen.minutes or outlook.dice.choice(
-                (30, 45) if chosen is idle or idling_in else (45, 60, 75)
+            minutes = chosen.minutes or (
+                30 if chosen is idle or idling_in else outlook.dice.choice((45, 60))
             )
             length = min(room, max(2, round(minutes / SLOT)))
             self.slots[slot : slot + length] = [chosen] * length
@@ -282,10 +299,12 @@ class _Day(Timetable):
     def _pastimes(self) -> dict[Pursuit, float]:
         outlook = self.outlook
         appeal: dict[Pursuit, float] = {}
-        cold_kitchen = any(cued("serves.food", trouble.label) for trouble in outlook.losses)
         for hobby in outlook.brief.persona.hobbies:
             pursuit = pursuits.pastime(outlook, self.options, hobby)
-            if not (cold_kitchen and pursuit.action == "rest" and "food" in themes(hobby)):
+            culinary = self._cold_kitchen and "food" in themes(hobby)
+            if pursuit.action != "rest" or not (
+                culinary or pursuits.kitchen_for(outlook, self.options, hobby)
+            ):
                 appeal[pursuit] = 0.9
         by_action: dict[str, list[Option]] = {}
         for option in filter(pursuits.is_pastime, self.options):
@@ -293,7 +312,7 @@ class _Day(Timetable):
         covered = {pursuit.action for pursuit in appeal}
         for action, options in by_action.items():
             handy = pursuits.handiest(outlook, options)
-            if handy and action not in covered and "social" not in handy.tags:
+            if handy and action not in covered and not pursuits.is_sociable(handy):
                 appeal[pursuits.of_option(handy)] = (
                     pursuits.taste(outlook, handy)[0] + 0.35 * outlook.dice.random() - 0.05
                 )

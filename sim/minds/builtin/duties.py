@@ -49,9 +49,7 @@ def speak(outlook: Outlook, question: Speak, duty: Duty) -> Line:
     lines = question.lines
     said = " ".join(line.words for line in lines)
     outlook.avoid([said])
-    thought = outlook.say(
-        "duty.thought", task=grammar.mid_sentence(duty.prompt.task or duty.goal or duty.description)
-    )
+    thought = outlook.say("duty.thought")
     examples = [example for example in duty.prompt.examples if example not in said]
     if examples and cued("duty.verdict", f"{duty.prompt.task} {duty.goal}"):
         return Line(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import Option
+from agentlife.sim.minds.builtin import errands
 from agentlife.sim.minds.builtin.aims import Aim
 from agentlife.sim.minds.builtin.likeness import CLOSE, RELATED, overlap
 from agentlife.sim.minds.builtin.outlook import Outlook
@@ -17,6 +18,9 @@ from agentlife.sim.world.records import Block
 ACTIONS = frozenset(
     {"talk", "repair", "take", "give", "hide", "drop", "search_place", "follow", "go"}
 )
+
+_CALLING_HOURS = range(8 * 60 + 30, 21 * 60)
+_FRIEND, _NEXT_DOOR_MINUTES = 25, 3
 
 
 class Motive(NamedTuple):
@@ -69,12 +73,15 @@ class Motives:
                 or block.action == "attend"
             )
         )
+        sought = aim is not None and name in aim.people
+        if not sought and (errand := self._errand(option, block)):
+            return errand
         party = mingling and block is not None and block.action == "attend"
         if since < (45 if party else 120) or outlook.minutes_since("talk") < (
             20 if mingling else 45
         ):
             return None
-        if _failures(outlook, "talk", 90):
+        if _failures(outlook, "talk", 90) or self._may_be_in_bed(name, block):
             return None
         if mingling and (party or since > 12 * 60) and fondness >= 0:
             keen = 1.9 + party + 0.2 * (not tie.talks) + 0.1 * outlook.settled("mingle", name)
@@ -85,11 +92,43 @@ class Motives:
             return None
         whim = 0.2 * outlook.settled("visit", name, outlook.brief.tick // 360)
         longing = fondness / 130 + min(0.25, since / 4000) + 0.2 * outlook.profile.sociable + whim
-        if outlook.brief.troubles and since > 360:
-            return Motive(
-                option, "help", longing + 0.3, outlook.the(outlook.brief.troubles[0].label)
-            )
+        if self._next_door(option) and outlook.part_of_day(outlook.brief.tick) != "morning":
+            in_sight = any(seen.name == name for seen in outlook.brief.company)
+            wanted = block is not None and block.what in outlook.wording.variants("plan.company")
+            longing += 2.0 if wanted else 0.25 + 0.3 * in_sight
         return Motive(option, "friend" if fondness >= 30 else "company", longing - 0.15)
+
+    def _may_be_in_bed(self, name: str, block: Block | None) -> bool:
+        brief = self._outlook.brief
+        minute = brief.clock.minute_of_day(max(brief.tick, block.start if block else 0))
+        in_sight = any(seen.name == name for seen in brief.company)
+        return not in_sight and minute not in _CALLING_HOURS
+
+    def _next_door(self, option: Option) -> bool:
+        outlook = self._outlook
+        beside = outlook.at_home(outlook.brief.place) and option.travel <= _NEXT_DOOR_MINUTES
+        return beside or outlook.at_home(option.place)
+
+    def _errand(self, option: Option, block: Block | None) -> Motive | None:
+        """Housemates are told of trouble at home, and they and friends are invited in good time."""
+        outlook, name = self._outlook, option.target
+        if not (outlook.brief.troubles or outlook.brief.occasions) or outlook.fondness(name) < -10:
+            return None
+        if outlook.minutes_since("talk") < 30 or _failures(outlook, "talk", 60):
+            return None
+        if self._may_be_in_bed(name, block):
+            return None
+        near = self._next_door(option)
+        if not near and outlook.fondness(name) < _FRIEND:
+            return None
+        pressing = near and not (block and (block.action in ("wash", "attend") or block.goal))
+        if untold := errands.untold_trouble(outlook, name):
+            return Motive(option, "help", 2.0 if pressing else 0.9, outlook.the(untold[0].label))
+        if occasion := errands.unsent_invitation(outlook, name):
+            today = outlook.days_ago(occasion.start) == 0
+            keen = 2.0 if pressing and (today or not block or block.action != "work") else 1.3
+            return Motive(option, "invite", keen, outlook.the(occasion.name))
+        return None
 
     def _repair(self, option: Option, block: Block | None) -> Motive | None:
         outlook = self._outlook

@@ -15,7 +15,9 @@ from agentlife.worldmaps.model import NEEDS
 _OWN = ("background", "secret", "reflection")
 
 
-def doing(outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim | None) -> str:
+def doing(
+    outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim | None, again: bool
+) -> str:
     if option.action in motives.ACTIONS or "outside" in option.tags:
         return option.doing
     if aim:
@@ -27,8 +29,20 @@ def doing(outlook: Outlook, option: Option, block: Block | None, aim: aims.Aim |
         role = "host" if _hosts(outlook, option) else "guest"
         return outlook.phrase(f"doing.{role}", occasion=outlook.the(option.target))
     if block and block.action == option.action and not {"meal", "care"} & set(option.tags):
+        if option.action == "rest" and again:
+            return _carrying_on(outlook, block.what)
         return option.doing if pursuits.is_meal(option) else block.what
     return outlook.phrase("doing.rest") if option.action == "rest" else option.doing
+
+
+def _carrying_on(outlook: Outlook, what: str) -> str:
+    """A later step of something that no object is made for."""
+    if what in outlook.wording.variants("plan.company"):
+        return outlook.phrase("doing.company")
+    for hobby in outlook.brief.persona.hobbies:
+        if hobby in what and not grammar.is_activity(hobby):
+            return outlook.phrase("doing.subject", hobby=hobby)
+    return outlook.phrase("doing.still", what=what)
 
 
 def thought(
@@ -38,11 +52,15 @@ def thought(
     aim: aims.Aim | None,
     level: float,
     again: bool,
+    opening: str = "",
 ) -> str:
-    """`level` is that of the chief need, and `again` says that the last step was of this kind."""
+    """`level` is that of the chief need, and `again` says that the last step was of this kind.
+
+    `opening` is what has just been thought, and need not be explained again.
+    """
     option, reason = scored.option, scored.reason
     fields = {
-        "do": option.does,
+        "do": option.does.partition(", ")[0],
         "doing": option.doing,
         "thing": outlook.the(option.label),
         "name": option.label,
@@ -50,7 +68,7 @@ def thought(
         "detail": scored.detail,
     }
     if trouble := _forcing(outlook, option):
-        key = f"think.instead.{option.action}"
+        key = f"think.instead.{'then' if trouble.label in opening else option.action}"
         key = key if outlook.can_say(key) else "think.instead.any"
         return outlook.say(key, lost=outlook.the(trouble.label), **fields)
     if option.action == "give":
@@ -111,6 +129,8 @@ def _planned(
     hobby = pursuits.hobby_like(outlook, block.what, RELATED)
     if overlap(pursuits.gist(hobby), block.what) >= 0.5:
         return outlook.say(f"think.pastime.{phase}", hobby=hobby, **fields)
+    if option.action != "rest" and not again:
+        return outlook.say("think.plan.action", **fields)
     return outlook.say(f"think.plan.{phase}", **fields)
 
 
@@ -150,6 +170,8 @@ def _aside(outlook: Outlook) -> str:
     if not asides:
         return ""
     kind, fields = asides[(outlook.beat or 0) % len(asides)]
+    if kind in ("occasion", "trouble", "goal") and outlook.chance(0.6):
+        return ""  # these are always to hand, and would crowd out the rest
     return outlook.say(f"think.aside.{kind}", **fields)
 
 

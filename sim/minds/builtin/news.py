@@ -43,6 +43,8 @@ def telling(outlook: Outlook, memory: Memory) -> Telling:
 def passage(memory: Memory) -> str:
     """What was read, without the words that say where."""
     text = quotation(memory.fact or memory.text)
+    if inner := re.search(r"[:：] ?[‘“](.{12,})[’”]", text):
+        text = inner[1]  # a post that quotes something is remembered for what it quotes
     source = re.match(r"[^:：，“]{4,70}(?:: |：|，)(?=.{8})", text)
     return text[source.end() :] if source and cued("source", source[0]) else text
 
@@ -90,6 +92,12 @@ def _is_out(outlook: Outlook, memory: Memory) -> bool:
     return any(f"object:{trouble.object}" == memory.topic for trouble in outlook.brief.troubles)
 
 
+def is_stale(outlook: Outlook, memory: Memory) -> bool:
+    """Whether it tells of a fault that has since been put right."""
+    bad = memory.topic.startswith("object:") and sentiment(memory.fact or memory.text) < 0
+    return bad and not _is_out(outlook, memory)
+
+
 def bears_on(outlook: Outlook, text: str, words: str) -> bool:
     """Whether two texts share a word of some weight, names aside."""
     shared = terms(words) & terms(text) - listed("commonplace")
@@ -101,8 +109,11 @@ def bears_on(outlook: Outlook, text: str, words: str) -> bool:
 
 def threatens(outlook: Outlook, news: str) -> Memory | None:
     """The secret of one's own that a piece of news comes too close to."""
-    close = (s for s in outlook.secrets if len(terms(s.text) & terms(news)) >= 2 + has_han(news))
-    return next(close, None)
+    for secret in outlook.secrets:
+        shared = terms(secret.text) & terms(news)
+        if len(shared) >= 2 + has_han(news) and shared - terms(" ".join(outlook.people_in(news))):
+            return secret
+    return None
 
 
 class Stock:
@@ -173,11 +184,7 @@ class Stock:
         if memory.type == "talk" and origin(memory).startswith(f"{self._outlook.name}#"):
             return False
         text = memory.fact or memory.text
-        if (
-            memory.topic.startswith("object:")
-            and sentiment(text) < 0
-            and not _is_out(self._outlook, memory)
-        ):
+        if is_stale(self._outlook, memory):
             return False
         if any(
             mentions(text, o.place) and overlap(o.name, text) for o in self._outlook.brief.occasions

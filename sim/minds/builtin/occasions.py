@@ -26,7 +26,7 @@ def _pulls(outlook: Outlook, occasion: KnownOccasion) -> dict[str, float]:
     )
     asleep = (starts - persona.wakes) % 1440 >= (persona.sleeps - persona.wakes) % 1440 - 30
     return {
-        "host": outlook.fondness(occasion.host) / 130,
+        "host": outlook.fondness(occasion.host) / 130 + 0.4 * outlook.at_home(occasion.place),
         "interest": 0.6 * outlook.interest(occasion.description or occasion.name)[0],
         "company": 0.25 * outlook.profile.sociable,
         "busy": -0.35 * busy - 0.8 * clash - 0.8 * asleep,

@@ -169,7 +169,16 @@ class Outlook:
         return bool(outer) and place == outer
 
     def at_home(self, place: str) -> bool:
-        return place in self.places and self.places[place].home
+        return place in self._home
+
+    @cached_property
+    def _home(self) -> frozenset[str]:
+        """A bedroom that is in no building comes with the kitchen, lounge and so on beside it."""
+        places, own = self.brief.places, self.places.get(self.brief.persona.home)
+        home = {place.name for place in places if place.home}
+        if own and not own.inside and cued("place.bedroom", own.name):
+            home |= {p.name for p in places if not p.inside and cued("place.domestic", p.name)}
+        return frozenset(home)
 
     def tie(self, name: str) -> Tie:
         return self.brief.ties.get(name, STRANGER)

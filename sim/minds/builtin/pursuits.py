@@ -45,6 +45,11 @@ def is_pastime(option: Option) -> bool:
     return option.action not in _NEVER_PASTIMES and _NOT_PASTIMES.isdisjoint(option.tags)
 
 
+def is_sociable(option: Option) -> bool:
+    """Done for the company, when that is wanted, and so not put in a plan."""
+    return "social" in option.tags or cued("replying", option.does)
+
+
 def is_meal(option: Option) -> bool:
     return "meal" in option.tags or option.gains.get("food", 0) >= 20
 
@@ -100,7 +105,7 @@ def describe(name: str, description: str) -> str:
 def gathering_place(outlook: Outlook) -> str:
     """Somewhere to find company."""
     places = _fit_to_linger(outlook)
-    away = [place for place in places if not place.home]
+    away = [place for place in places if not outlook.at_home(place.name)]
     lively = [place for place in places if cued("place.lively", place.name)]
     if len(lively) < 2:
         lively += [place for place in away if cued("place.lively", place.description)]
@@ -162,8 +167,20 @@ def pastime(outlook: Outlook, options: Sequence[Option], text: str, what: str = 
     return Pursuit(what, "rest", place or _setting(outlook, options, text))
 
 
+def kitchen_for(outlook: Outlook, options: Sequence[Option], hobby: str) -> str:
+    """Where a hobby belongs if it is much the same as making a meal at home."""
+    meals = [o for o in options if is_meal(o) and o.target and outlook.at_home(o.place)]
+    meal = max(meals, key=lambda option: option.minutes, default=None)
+    if meal is None or not grammar.is_activity(hobby) or place_named(outlook, hobby):
+        return ""
+    alike = outlook.likeness.between(gist(hobby), gist(meal.does)) >= RELATED + 0.1
+    return meal.place if alike else ""
+
+
 def _setting(outlook: Outlook, options: Sequence[Option], text: str) -> str:
     """Where to do something that no object is made for: among kindred things, or at home."""
+    if kitchen := kitchen_for(outlook, options, text):
+        return kitchen
     kindred = option_for(outlook, options, text, RELATED + 0.1)
     option = handiest(outlook, [o for o in kindred if may_enter(outlook, o.place)])
     seats = [o for o in options if o.action == "rest" and o.target and outlook.at_home(o.place)]
@@ -174,7 +191,7 @@ def _setting(outlook: Outlook, options: Sequence[Option], text: str) -> str:
 def taste(outlook: Outlook, option: Option) -> tuple[float, str]:
     """How much a pastime appeals, and the persona's words behind that.
 
-    Anyone might read or watch something at home. What is more particular takes an interest.
+    Anyone might read or watch something, or try what is at home. The rest takes an interest.
     """
     likeness, words = outlook.interest(gist(option.does))
     common = themes(option.does).keys() <= listed("themes_for_all")
@@ -185,7 +202,8 @@ def taste(outlook: Outlook, option: Option) -> tuple[float, str]:
     if not may_enter(outlook, option.place):
         return -1, words
     if not common and likeness < RELATED:
-        return -0.5, words
+        to_hand = outlook.at_home(option.place) and option.target and "outside" not in option.tags
+        return (-0.1 if to_hand else -0.5), words
     return likeness + 0.3 * common - 0.1 - 0.35 * (not welcome), words
 
 
@@ -221,7 +239,7 @@ def towards(outlook: Outlook, options: Sequence[Option], aim: Aim) -> Pursuit:
         and aim.kind not in ("write", "learn")
         and not serves_job(outlook, aim)
     ):
-        return replace(means, what=what, minutes=0, goal=goal)
+        return replace(means, what=what, goal=goal)
     if sociable or aim.kind == "people":
         place = (
             place_suiting(outlook, text)

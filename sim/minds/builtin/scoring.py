@@ -19,6 +19,7 @@ from agentlife.worldmaps.model import NEEDS
 
 STEP_MINUTES = 15
 
+_RESTED_MINUTES, _SHORT_MINUTES = 60, 20
 _SHOWN, _SHOWN_LATER = 5, 3
 _STAND_INS = {"wash": "freshen_up", "work": "rest", "attend": "rest"}
 _FALL_AN_HOUR = {need: -rate / POINT for need, rate in zip(NEEDS, AWAKE, strict=True)}
@@ -72,6 +73,7 @@ class Scales:
         self.options = pursuits.usable(options)
         self._meals = {option.action for option in self.options if pursuits.is_meal(option)}
         self._meal_names = [outlook.wording.say(f"plan.{meal}") for meal in MEALS]
+        self._company = outlook.wording.variants("plan.company")
         self._by_action: dict[str, list[Option]] = {}
         self._planned = {block.action for block in outlook.brief.blocks}
         self._wanting = min(outlook.brief.needs.values()) < 30
@@ -102,6 +104,12 @@ class Scales:
     def offers_a_meal(self) -> bool:
         return bool(self._meals)
 
+    @property
+    def just_up(self) -> bool:
+        """Whether the day's plan is still to be made."""
+        brief = self.outlook.brief
+        return not brief.blocks and brief.persona.planning and not brief.duty
+
     def offers(self, action: str) -> bool:
         return action in self._by_action
 
@@ -114,19 +122,32 @@ class Scales:
         since = self.outlook.brief.clock.minutes(prospect.tick - block.start)
         if self.is_meal(block):
             return prospect.needs["food"] > 72 or self._since_meal(prospect) < max(since, 0) + 100
+        if block.what in self._company:
+            return self._waited_enough(block, prospect, since)
         if not options:
+            if block.action == "wash":
+                return self._since("wash", prospect) < 120 or not self.offers("freshen_up")
             return bool(block.action) and not block.goal and block.action not in _STAND_INS
-        if block.goal or options[0].elastic:
+        short = options[0].minutes <= _SHORT_MINUTES
+        if options[0].elastic or (block.goal and not short):
             return False
         left = self.outlook.brief.clock.minutes(block.end - prospect.tick)
-        once = "care" in options[0].tags or left < options[0].minutes * 0.6
-        grace = 120 if "care" in options[0].tags else 0
+        once = short or "care" in options[0].tags or left < options[0].minutes * 0.6
+        grace = 120 if "care" in options[0].tags else 30 * short
         return once and self._since(block.action, prospect) <= since + grace
+
+    def _waited_enough(self, block: Block, prospect: Prospect, minutes: int) -> bool:
+        """Nobody waits long for company in an empty room, nor at all in their own home."""
+        outlook = self.outlook
+        if outlook.at_home(block.place):
+            return minutes >= 10 or "talk" in prospect.done or "rest" in prospect.done
+        there = outlook.within(outlook.brief.place, block.place)
+        return minutes >= 45 or (minutes >= 20 and there and not outlook.brief.company)
 
     def rank(self, prospect: Prospect, block: Block | None, bedtime: bool = False) -> list[Scored]:
         """The best option of each action, best first."""
         pressure = {need: urgency(level) for need, level in prospect.needs.items()}
-        ranked, spare = [], self._spare_minutes(prospect)
+        ranked, spare = [], self.spare_minutes(prospect)
         for action, options in self._by_action.items():
             if action in motives.ACTIONS:
                 found = self._motives.best(options, block, action in prospect.done)
@@ -165,11 +186,11 @@ class Scales:
             )
         return tuple(rows)
 
-    def _spare_minutes(self, prospect: Prospect) -> int:
+    def spare_minutes(self, prospect: Prospect) -> int:
         """How long a pastime may last before it holds up the plan, or the making of one."""
         brief = self.outlook.brief
         if not brief.blocks:
-            return 10 if brief.persona.planning and not brief.duty else NEVER
+            return 0 if self.just_up else NEVER
         ahead = (b.start for b in brief.blocks if b.action and b.start > prospect.tick)
         return brief.clock.minutes(min(ahead, default=brief.blocks[-1].end) - prospect.tick) + 10
 
@@ -199,6 +220,13 @@ class Scales:
         def cost(option: Option) -> float:
             planned = not sleeps and outlook.within(option.place, wanted)
             distance = 0 if option.place == here else option.travel + 1
+            if here != outlook.brief.place and (there := outlook.places.get(here)) and there.inside:
+                # Travel is measured from where one is now, which by then will be somewhere else.
+                distance = (
+                    min(distance, 1)
+                    if outlook.within(option.place, there.inside)
+                    else 10 + distance
+                )
             homely = (40 if sleeps else 3) * (option.own + outlook.at_home(option.place))
             # Rest with no seat is taken wherever one happens to be.
             spot = option.place if option.target else here
@@ -230,10 +258,12 @@ class Scales:
             energy = prospect.needs["energy"]
             if bedtime:
                 parts["bedtime"] = 5.0 if option.action == "sleep" else 4.0
-            elif energy < (12 if self._nearly_bedtime(prospect) else 30):
+            elif energy < (22 if self._nearly_bedtime(prospect) else 30):
                 parts["energy"] = pressure["energy"] + 0.2 * (option.action == "sleep")
             else:
                 parts["repetition"] = -2.0
+            return
+        if option.action == "rest" and self._since("rest", prospect) < _RESTED_MINUTES:
             return
         for need, gain in option.gains.items():
             if gain > 0:
@@ -263,9 +293,14 @@ class Scales:
             going = known and occasions.means_to_go(outlook, known)
             parts["occasion"] = 2.4 if going else -1.0
         elif action == "rest":
-            parts["idle"] = 0.35
+            parts["idle"] = 0.3 if since >= _RESTED_MINUTES else 0.01
+            parts["repetition"] = -0.2 * (since < _RESTED_MINUTES)
         elif action == "work":
-            parts["duty"] = 0.15 + 0.15 * outlook.profile.diligent
+            late = outlook.part_of_day(prospect.tick) == "evening" or self.just_up
+            parts["duty"] = 0.1 + 0.1 * outlook.profile.diligent
+            parts["repetition"] = -0.6 if late else -0.15 * (since < 60)
+        elif action == "wash" and self.just_up and outlook.part_of_day(prospect.tick) == "morning":
+            parts["hygiene"] = parts.get("hygiene", 0) + 0.8
         elif pursuits.is_pastime(option):
             likeness, words = self._taste(option)
             habit = outlook.brief.habits.get(action)
@@ -273,8 +308,10 @@ class Scales:
             if not outlook.at_home(option.place) and option.place != prospect.place:
                 parts["persona"] -= 0.4
             parts["habit"] = min(0.2, 0.03 * habit.count) if habit else 0.0
-            if since < 240:
-                parts["repetition"] = (since - 240) / 300
+            # What goes on for as long as one likes palls less than what is over once done.
+            stale = 600 if pursuits.is_sociable(option) else 180 if option.elastic else 240
+            if since < stale:
+                parts["repetition"] = (since - stale) / stale * (0.45 if option.elastic else 0.8)
             else:
                 parts["novelty"] = 0.25 + 0.1 * outlook.profile.curious
             return words

@@ -13,6 +13,7 @@ from agentlife.sim.minds.builtin.aims import Aim
 from agentlife.sim.minds.builtin.grammar import spoken_by
 from agentlife.sim.minds.builtin.outline import outline
 from agentlife.sim.minds.builtin.outlook import Outlook
+from agentlife.sim.minds.builtin.pursuits import is_pastime
 from agentlife.sim.minds.builtin.scoring import STEP_MINUTES, Prospect, Scales, Scored
 from agentlife.sim.minds.builtin.words import closed
 from agentlife.sim.world.records import Block, Step, Weighed
@@ -24,8 +25,11 @@ _DESPERATE = 15
 class Stepper:
     """Makes one step after another, keeping track of how each should leave the agent."""
 
-    def __init__(self, outlook: Outlook, options: Sequence[Option], start: int) -> None:
+    def __init__(
+        self, outlook: Outlook, options: Sequence[Option], start: int, opening: str = ""
+    ) -> None:
         brief = outlook.brief
+        self._opening = opening
         self.outlook = outlook
         self.scales = Scales(outlook, options)
         place = next((step.place for step in reversed(brief.steps) if step.place), brief.place)
@@ -63,14 +67,14 @@ class Stepper:
         again = self._under_way(planned, option) if planned else self._previous == option.action
         level = prospect.needs.get(scored.reason, 100)
         if not thought:
-            reason = narration.thought(outlook, scored, planned, aim, level, again)
+            reason = narration.thought(outlook, scored, planned, aim, level, again, self._opening)
             thought = outlook.join(self._suffering(), reason)
         step = Step(
             option.action,
             option.target,
             option.place,
             self._minutes(option, planned),
-            self._doing(option, planned, aim),
+            self._doing(option, planned, aim, again),
             thought,
             aim.goal.id if aim else 0,
             {p.name: outlook.dice.choice(p.choices) for p in option.parameters if p.choices}
@@ -89,17 +93,20 @@ class Stepper:
         if not option.elastic:
             return option.minutes
         clock = self.outlook.brief.clock
-        left = clock.minutes(planned.end - self.prospect.tick) if planned else STEP_MINUTES
-        return max(5, min(STEP_MINUTES, left))
+        # A pastime looks the same from one quarter hour to the next, so it is one longer step.
+        longest = STEP_MINUTES * ((4 if planned else 3) if is_pastime(option) else 1)
+        if planned:
+            return max(5, min(longest, clock.minutes(planned.end - self.prospect.tick)))
+        return max(5, min(longest, self.scales.spare_minutes(self.prospect) - 10))
 
-    def _doing(self, option: Option, planned: Block | None, aim: Aim | None) -> str:
+    def _doing(self, option: Option, planned: Block | None, aim: Aim | None, again: bool) -> str:
         """The first step of an hour's work is what the outline says that the hour is for."""
         block, hour = self.outlined
         if hour and planned == block and hour != self.outlook.brief.doing:
             self.outlined = None, ""
             self.outlook.avoid([hour, self.outlook.brief.doing])
             return hour
-        return narration.doing(self.outlook, option, planned, aim)
+        return narration.doing(self.outlook, option, planned, aim, again)
 
     def _under_way(self, block: Block, option: Option) -> bool:
         """Whether a step carries a block on, and does not open it."""
@@ -125,6 +132,8 @@ class Stepper:
                 continue
             if block.end <= soon and block.action != "wash" and not self.scales.is_meal(block):
                 continue
+            if not block.action and block.end <= ahead and not self.scales.is_meal(block):
+                continue
             if self.scales.is_meal(block) and not self.scales.offers_a_meal:
                 continue
             if not self.scales.fulfilled(block, self.prospect):
@@ -139,7 +148,7 @@ class Stepper:
                 fact = outlook.wording.say(f"feel.{need}.news", name=outlook.name)
                 if not self.notes and all(memory.fact != fact for memory in outlook.lately):
                     self.notes.append(Note(closed(spoken_by(fact, outlook.name)), 8, fact=fact))
-                if outlook.chance(0.25):
+                if outlook.chance(0.15):
                     return outlook.say(f"feel.{need}.helpless")
         return ""
 
@@ -157,7 +166,7 @@ def plan_steps(outlook: Outlook, question: PlanSteps) -> Decision:
         if step is None:
             break
         steps.append(step)
-        if step.action in ("sleep", "nap") or len(steps) == _MOST_STEPS:
+        if step.action in ("sleep", "nap") or len(steps) == _MOST_STEPS or stepper.scales.just_up:
             break
     notes = tuple(stepper.notes)
     return Decision(steps=tuple(steps), hours=hours, weighed=stepper.weighed, remember=notes)
@@ -165,7 +174,7 @@ def plan_steps(outlook: Outlook, question: PlanSteps) -> Decision:
 
 def choose(outlook: Outlook, options: Sequence[Option], opening: str = "") -> Decision:
     """One step, whose thought starts with `opening`."""
-    stepper = Stepper(outlook, options, outlook.brief.tick)
+    stepper = Stepper(outlook, options, outlook.brief.tick, opening)
     step = stepper.next(outlook.brief.bedtime)
     if step is None and options:
         step = stepper.take(Scored(options[0], {"idle": 0.0}, 0.0), None)

@@ -32,6 +32,8 @@ def testify(outlook: Outlook, interview: Interview) -> Testimony:
         return Testimony(words=_source(outlook, found[0]))
     if any(m.topic == "attended" for m in found) and not cued("question.when", question):
         found = [memory for memory in found if not _is_over(outlook, memory)]
+    if len(found) > 1:
+        found = [memory for memory in found if not news.is_stale(outlook, memory)] or found
     distinct = {bare(news.worded(outlook, memory, ""))[1:]: memory for memory in found[:6]}
     fresh = [memory for words, memory in distinct.items() if not (follows_up and words in said)]
     chosen = sorted(fresh[:2], key=lambda memory: memory.tick)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from agentlife.sim.engine.answers import Telling
-from agentlife.sim.minds.builtin import aims, grammar, news, secrets
+from agentlife.sim.minds.builtin import aims, errands, grammar, news, secrets
 from agentlife.sim.minds.builtin.turn import Scene, Turn
 from agentlife.sim.minds.builtin.words import cued, shorten
+from agentlife.sim.world.records import Memory
 
 _MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
 
@@ -16,14 +17,44 @@ Topic = tuple[float, Callable[[], Turn]]
 
 def next_topic(scene: Scene, may_ask: bool) -> Turn | None:
     """The thing most worth saying. Without `may_ask`, nothing that needs an answer."""
+    if not scene.lines and scene.question.deliberate and (errand := _purpose(scene)):
+        return errand
     if confidence := secrets.volunteered(scene):
         return confidence
-    topics = [*_invitations(scene), *_news(scene)]
+    topics = [*_trouble(scene), *_invitations(scene), *_news(scene)]
     if may_ask:
-        topics += [*_errands(scene), *_small_talk(scene)]
+        topics += [*_errands(scene, aims.aims(scene.outlook)), *_small_talk(scene)]
     worth, make = max(topics, key=lambda topic: topic[0], default=(0.0, Turn))
     bar = 0.2 + 0.075 * len(scene.lines) - 0.1 * scene.outlook.profile.sociable
     return make() if topics and worth >= bar else None
+
+
+def _purpose(scene: Scene) -> Turn | None:
+    """What someone came to say, in the order in which such things make them come."""
+    outlook = scene.outlook
+    block = outlook.block_at(outlook.brief.tick)
+    aim = next((aim for aim in aims.aims(outlook) if block and aim.goal.id == block.goal), None)
+    goal = _errands(scene, [aim]) if aim else []
+    invitation = _invitations(scene) if errands.unsent_invitation(outlook, scene.other) else []
+    named = goal if aim and scene.other in aim.people else []
+    topics = named or _trouble(scene) or invitation or goal
+    return max(topics, key=lambda topic: topic[0])[1]() if topics else None
+
+
+def _trouble(scene: Scene) -> list[Topic]:
+    """Something lost or broken at home, which matters most to whoever else is there."""
+    outlook = scene.outlook
+    concerned = scene.question.deliberate or outlook.at_home(outlook.brief.place)
+    untold = errands.untold_trouble(outlook, scene.other) if concerned else None
+    if untold is None or not scene.stock.is_new(untold[1]):
+        return []
+    return [(1.4, lambda: _tell(scene, untold[1]))]
+
+
+def _tell(scene: Scene, memory: Memory, apropos: bool = False) -> Turn:
+    words, kind = news.told(scene.outlook, memory, scene.you, apropos)
+    scene.outlook.cite(memory)
+    return Turn(words, f"news:{kind}", tells=(news.telling(scene.outlook, memory),))
 
 
 def _invitations(scene: Scene) -> list[Topic]:
@@ -91,13 +122,11 @@ def _news(scene: Scene) -> list[Topic]:
     memory, worth = best
 
     def tell() -> Turn:
-        apropos = news.bears_on(outlook, memory.fact or memory.text, heard)
-        words, kind = news.told(outlook, memory, scene.you, apropos)
-        outlook.cite(memory)
-        return Turn(words, f"news:{kind}", tells=(news.telling(outlook, memory),))
+        return _tell(scene, memory, news.bears_on(outlook, memory.fact or memory.text, heard))
 
     # Talk that is nothing but one item after another is a bulletin, not a conversation.
     items = sum(line.intent.startswith("news") for line in scene.lines)
+    worth -= 0.4 * (news.is_read(memory) and any(s.intent == "news:reading" for s in scene.lines))
     return [
         (
             worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * outlook.profile.discreet,
@@ -106,7 +135,7 @@ def _news(scene: Scene) -> list[Topic]:
     ]
 
 
-def _errands(scene: Scene) -> list[Topic]:
+def _errands(scene: Scene, among: list[aims.Aim]) -> list[Topic]:
     """Goals that this conversation could serve."""
     outlook = scene.outlook
     if scene.said_by_me("probe", "errand", "confront") or (
@@ -115,7 +144,7 @@ def _errands(scene: Scene) -> list[Topic]:
         return []
     block = outlook.block_at(outlook.brief.tick)
     found: list[Topic] = []
-    for aim in aims.aims(outlook):
+    for aim in among:
         keen = 0.35 * bool(block and block.goal == aim.goal.id) + 0.4 * outlook.dice.random()
         if aim.kind == "probe" and scene.other in aim.people:
             found.append((0.5 + keen, _asker(scene, "ask.confront", "confront", aim)))
@@ -169,6 +198,7 @@ def _small_talk(scene: Scene) -> list[Topic]:
         offer(0.2 + 0.4 * roll() - 0.03 * min(6, scene.tie.talks), "hobby", hobby, hobby=hobby)
     idle = seen.doing in (
         *outlook.wording.variants("doing.rest"),
+        *outlook.wording.variants("doing.company"),
         *outlook.wording.variants("plan.company"),
     )
     if 0 < len(seen.doing) < 50 and not idle and not scene.lines:

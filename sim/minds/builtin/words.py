@@ -50,7 +50,7 @@ def quotation(text: str) -> str:
 
 def closed(text: str) -> str:
     """As a sentence: with a capital and a closing stop."""
-    text = re.sub(r"([.!?。！？]”)[.。]", r"\1", text.strip())
+    text = re.sub(r"([.!?。！？][”’])[.。]", r"\1", text.strip())
     if text and text.rstrip("\"”」'’")[-1:] not in _STOPS:
         text += "。" if has_han(text) else "."
     return text[:1].upper() + text[1:]
