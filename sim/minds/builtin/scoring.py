@@ -140,7 +140,8 @@ class Scales:
         """Nobody waits long for company in an empty room, nor at all in their own home."""
         outlook = self.outlook
         if outlook.at_home(block.place):
-            return minutes >= 10 or "talk" in prospect.done or "rest" in prospect.done
+            looked = outlook.brief.doing in self._company or {"talk", "rest"} & prospect.done.keys()
+            return minutes >= 10 or bool(looked)
         there = outlook.within(outlook.brief.place, block.place)
         return minutes >= 45 or (minutes >= 20 and there and not outlook.brief.company)
 

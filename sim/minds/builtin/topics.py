@@ -126,7 +126,9 @@ def _news(scene: Scene) -> list[Topic]:
 
     # Talk that is nothing but one item after another is a bulletin, not a conversation.
     items = sum(line.intent.startswith("news") for line in scene.lines)
-    worth -= 0.4 * (news.is_read(memory) and any(s.intent == "news:reading" for s in scene.lines))
+    # A quotation is no way to open a conversation, and one is enough for it.
+    quoted = any(line.intent == "news:reading" for line in scene.lines)
+    worth -= 0.4 * (news.is_read(memory) and (quoted or not scene.lines))
     return [
         (
             worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * outlook.profile.discreet,
