@@ -1,6 +1,7 @@
 """Keeps every test off the web and out of the user's folders."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,14 @@ settings.load_profile("seeded")
 # Downloaded models stay where they are, though the cache folder moves.
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 os.environ.setdefault("HF_HOME", str(_CACHE / "huggingface"))
+
+
+def pytest_configure(config):
+    # A shell's background job ignores these, and so would every process that a test signals.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def pytest_addoption(parser):

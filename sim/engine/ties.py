@@ -36,6 +36,7 @@ def adjust(
         last_talk=stage.tick if talked else old.last_talk,
         unjudged=old.unjudged and not judged,
     )
+    first_impression = old.unjudged or not new.talks
     turn = (
         "friend"
         if old.liking < _FRIEND <= new.liking
@@ -44,7 +45,9 @@ def adjust(
         else ""
     )
     text = (
-        stage.say(f"tie.{turn}", name=agent.name, other=other) if turn and not old.unjudged else ""
+        stage.say(f"tie.{turn}", name=agent.name, other=other)
+        if turn and not first_impression
+        else ""
     )
     if new != old:
         stage.emit(e.TieChanged(other, new, agent=agent.name, text=text))

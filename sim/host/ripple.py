@@ -82,6 +82,10 @@ class Ripple:
             ):
                 self._diverted.add(name)
                 return True
+            case ev.ObjectChanged() if event.thing.id in self._objects:
+                if event.thing.state == "ok":
+                    self._lacking.clear()
+                return True
             case ev.Remembered(memory=memory):
                 return memory.topic in self._topics
             case ev.ProcedureMoved():

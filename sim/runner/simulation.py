@@ -150,7 +150,7 @@ class Simulation:
         self._desk.close()
 
     def _create(self, world: World, seed: int) -> None:
-        created = e.WorldCreated(world, seed, text=world.description or world.name)
+        created = e.WorldCreated(world, seed, text=world.description)
         self._start_engine(first_state(created))
         self._hear(created)
         self._engine.populate(world)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, MutableMapping
 from difflib import get_close_matches
 from typing import Any
@@ -70,7 +71,11 @@ def save_table(name: str, values: Mapping[str, Any]) -> None:
 
 def _text() -> str:
     path = config_file()
-    return read_text(path, _LARGEST) if path.exists() else ""
+    if path.exists():
+        return read_text(path, _LARGEST)
+    if os.environ.get("AGENTLIFE_CONFIG"):
+        raise InputError(f"AGENTLIFE_CONFIG names {path}, and there is no such file.")
+    return ""
 
 
 def _spelled(key: str) -> str:

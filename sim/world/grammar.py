@@ -3,6 +3,7 @@
 import re
 
 _DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|squ|qu)[aeiou][^aeiouwxy]")
+_SECOND_VERB = re.compile(r"(?<= and )(?!(?:then|all|half|\w+ly)\b)[a-z]+(?= (?:a|an|the|some) )")
 _HAS_A_DETERMINER = re.compile(r"(?:the|a|an|my|his|her|their|our|behind) ")
 
 
@@ -20,6 +21,7 @@ def gerund(phrase: str) -> str:
     if rest.startswith(("and ", "or ")):
         conjunction, _, second = rest.partition(" ")
         rest = f"{conjunction} {gerund(second)}"
+    rest = _SECOND_VERB.sub(lambda found: gerund(found[0]), rest)
     return f"{verb}ing{space}{rest}"
 
 

@@ -47,7 +47,7 @@ def test_an_object_answers_to_its_names(play, command):
         ("whisper Ann", "Write: whisper NAME"),
         ("add piano in attic", 'no place called "attic"'),
         ("wall 99,99", "off the map"),
-        ("wall 13,1", "stove-1 is in the way"),
+        ("wall 13,1", "The stove (stove-1) is in the way"),
         ("at 2026-03-01 10:00 break stove", "has passed"),
         ("at 10:00 break kettle", 'no object called "kettle"'),
         ("undo", "nothing to undo"),

@@ -48,7 +48,7 @@ def test_run_warns_of_a_feed_that_cannot_be_read(tmp_path):
 
 def test_a_headless_run_takes_commands_and_saves_on_a_signal(tmp_path):
     folder = tmp_path / "run"
-    argv = [*COMMAND, "run", "studio", "--days", "3000", "--run-dir", folder]
+    argv = [*COMMAND, "run", "studio", "--days", "1000", "--run-dir", folder]
     with subprocess.Popen(argv, stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
         try:
             wait_until(lambda: (found := holder(folder)) and found.socket)
@@ -63,6 +63,20 @@ def test_a_headless_run_takes_commands_and_saves_on_a_signal(tmp_path):
     assert child.returncode == 1
     assert "To carry on" in said and "Traceback" not in said
     assert cli("verify", folder).exit_code == 0
+
+
+def test_one_flag_takes_several_timed_commands(tmp_path):
+    timed = ["07:40 break stove", "07:50 repair stove"]
+    folder = tmp_path / "run"
+    assert cli("run", "studio", "--at", *timed, "--hours", 1, "--run-dir", folder).exit_code == 0
+    given = [event["command"] for event in events_of(folder) if event["kind"] == "god"]
+    assert given[-2:] == ["break stove", "repair stove"]
+
+
+def test_a_named_config_file_must_exist(tmp_path, monkeypatch):
+    monkeypatch.setenv("AGENTLIFE_CONFIG", str(tmp_path / "nope.toml"))
+    refused = cli("run", "studio", "--hours", 1)
+    assert refused.exit_code == 2 and "nope.toml" in refused.stderr
 
 
 def test_do_and_ask_on_a_stopped_run():

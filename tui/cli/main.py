@@ -34,13 +34,15 @@ def _load(name: str) -> click.Command | None:
     return import_module(module).command if find_spec(module) else None
 
 
-def _with_feed_flags(args: list[str]) -> list[str]:
-    """`--feed feeds/*.xml` means a `--feed` for each file that the shell found."""
+def _with_repeated_flags(args: list[str]) -> list[str]:
+    """`--feed feeds/*.xml` means a `--feed` for each file, and likewise `--at`."""
     spelled: list[str] = []
     for arg in args:
         is_feed = arg.startswith(("http://", "https://")) or arg.lower().endswith(_FEED_SUFFIXES)
         if is_feed and spelled[-2:-1] == ["--feed"] and not arg.startswith("-"):
             spelled.append("--feed")
+        elif spelled[-2:-1] == ["--at"] and arg[:1].isdecimal() and " " in arg:
+            spelled.append("--at")
         spelled.append(arg)
     return spelled
 
@@ -58,7 +60,7 @@ class Commands(click.Group):
         own = (*COMMANDS, _DEFAULT, "--help", "-h", "--version")
         if (args and args[0] not in own) or not (args or ctx.resilient_parsing):
             args = [_DEFAULT, *args]
-        return super().parse_args(ctx, _with_feed_flags(args))
+        return super().parse_args(ctx, _with_repeated_flags(args))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         from agentlife.tui.cli.options import complete_target

@@ -86,7 +86,7 @@ def check_room_for(order: Order, thing: Thing, tiles: Sequence[Tile]) -> None:
             raise NotNow(f"There is no floor for the {thing.name} at {x},{y}.")
     other = occupant(order, tiles, thing.id)
     if other and other.blocks and thing.blocks:
-        raise NotNow(f"{other.id} is in the way.")
+        raise NotNow(f"The {other.name} ({other.id}) is in the way.")
 
 
 def _destination(order: Order, where: w.Words) -> tuple[str, Tile | None]:

@@ -32,7 +32,7 @@ def draw(order: Order) -> Deed:
     if not tiles:
         raise NotNow(f"That is {order.verb} already.")
     if glyph != FLOOR and (thing := occupant(order, tiles)):
-        raise NotNow(f"{thing.id} is in the way. Move or remove it first.")
+        raise NotNow(f"The {thing.name} ({thing.id}) is in the way. Move or remove it first.")
     locked = tuple(tile for tile in state.locked if tile not in tiles)
     event = e.TerrainChanged(tuple((x, y, glyph) for x, y in tiles), locked)
     text = order.stage.say(f"god.{order.verb}", at=f"{left},{top}")
