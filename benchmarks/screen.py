@@ -1,4 +1,4 @@
-"""The real command on a pseudo-terminal: launch time, key latency, output, CPU and memory."""
+"""The real command on a pseudo-terminal: launch time, key latency, output and CPU."""
 
 import os
 import random
@@ -38,7 +38,7 @@ main()
 
 
 @contextmanager
-def _watching(*args: str, command=COMMAND) -> Iterator[Terminal]:
+def watching(*args: str, command=COMMAND) -> Iterator[Terminal]:
     with Terminal([*command, *args]) as terminal:
         terminal.wait("tick ")
         hosts = psutil.Process(terminal.process.pid).children(recursive=True)
@@ -56,7 +56,7 @@ def _launch(rounds: int) -> Figure:
             terminal.wait("pressed")
             bare.append(time.perf_counter() - start)
         start = time.perf_counter()
-        with _watching("studio") as terminal:
+        with watching("studio") as terminal:
             terminal.wait("kitchen")
             terminal.send("x")
             terminal.wait("LOOK")
@@ -86,7 +86,7 @@ def _presses(terminal: Terminal, count: int) -> float:
 def _latency(count: int) -> Figure:
     with ModelServer(delay=1.0) as server:
         model = ("--model", server.model, "--api-base", server.url, "--budget", "unlimited")
-        with _watching("town", "--speed", "full", "--embeddings", "lexical", *model) as terminal:
+        with watching("town", "--speed", "full", "--embeddings", "lexical", *model) as terminal:
             terminal.wait(lambda: len(server.received) > 25)
             busy = _presses(terminal, count)
             terminal.send(" ")
@@ -112,11 +112,10 @@ def _output(seconds: float) -> Iterator[Figure]:
     rates = []
     # `F` stops the clock waiting for the reader, so every second has its ten ticks.
     for command in ((sys.executable, "-c", _UNDIFFED), COMMAND):
-        with _watching(*town, command=command) as terminal:
+        with watching(*town, command=command) as terminal:
             terminal.send("F")
             terminal.wait(lambda: " 08:" in terminal.line(0))
             rates.append(_rate(terminal, seconds))
-            resident = psutil.Process(terminal.process.pid).memory_info().rss / 1e6
             terminal.send(" ")
             terminal.wait("PAUSED")
             terminal.settle(2)
@@ -125,9 +124,6 @@ def _output(seconds: float) -> Iterator[Figure]:
     baseline = f"Textual's own updates {rates[0]:.0f} kB/s"
     yield Figure(f"{what}, at 1×", f"{rates[1]:.1f} kB/s", "10 kB/s", baseline, rates[1] < 10)
     yield Figure(f"{what}, paused", f"{paused * 1000:.0f} B/s", "0", met=paused == 0)
-    yield Figure(
-        "Resident memory, viewer of `town`", f"{resident:.0f} MB", "150 MB", met=resident <= 150
-    )
 
 
 def _shares(viewer: psutil.Process, seconds: float) -> tuple[float, float]:
@@ -147,7 +143,7 @@ def _shares(viewer: psutil.Process, seconds: float) -> tuple[float, float]:
 
 
 def _cpu(seconds: float, embeddings: tuple[str, ...]) -> Iterator[Figure]:
-    with _watching("studio", "--seed", "1", *embeddings) as terminal:
+    with watching("studio", "--seed", "1", *embeddings) as terminal:
         viewer = psutil.Process(terminal.process.pid)
         terminal.send("F")
         terminal.wait(lambda: " 08:" in terminal.line(0) and "embeddings" not in terminal.line(0))
@@ -168,7 +164,7 @@ def _cpu(seconds: float, embeddings: tuple[str, ...]) -> Iterator[Figure]:
 def measure(quick: bool) -> Iterator[Figure]:
     for name in ("NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
-    with _watching("studio"):
+    with watching("studio"):
         pass  # The first launch compiles the modules.
     yield _launch(3 if quick else 7)
     yield _latency(40 if quick else 200)

@@ -32,9 +32,9 @@ from agentlife.sim.runs.lock import holder
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import NEEDS
 from benchmarks.figure import Figure
-from benchmarks.host import Terminal
 from tests.support.hosts import COMMAND, cli
 from tests.support.model_server import ModelServer
+from tests.support.pseudo_terminal import Terminal
 
 TICKS_A_DAY = 8640
 TICKS_BETWEEN_COMMANDS = 360
@@ -239,16 +239,13 @@ async def _play_and_vanish(folder: Path, chance: Random) -> None:
 
 
 async def _resize_and_die(folder: Path, chance: Random) -> None:
-    screen = Terminal(*COMMAND, str(folder))
-    try:
-        await asyncio.to_thread(screen.wait_for, rb"tick ?\d")
+    with Terminal([*COMMAND, str(folder)]) as screen:
+        await asyncio.to_thread(screen.wait, "tick ")
         for _ in range(5):
             screen.resize(chance.randint(2, 200), chance.randint(2, 60))
             await asyncio.sleep(0.3)
         assert screen.process.poll() is None, "A viewer crashed."
-    finally:
         screen.process.kill()
-        screen.process.wait()
 
 
 @contextmanager

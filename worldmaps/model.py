@@ -23,8 +23,8 @@ Utility = Literal["power", "water"]
 
 
 @dataclass_transform(frozen_default=True)
-class Record(Struct, frozen=True, omit_defaults=True):
-    """Base of every immutable, storable value."""
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Base of every immutable, storable value. None is in a cycle, so none is tracked."""
 
 
 class KindAction(Record):

@@ -12,7 +12,7 @@ from agentlife.worldmaps.model import Thing, Utility
 WITHOUT: dict[Utility, Belief] = {"power": "unpowered", "water": "dry"}
 
 # Bounds an agent's options, so that its cost does not grow with the town.
-_PUBLIC_PLACES_KNOWN = 32
+_PUBLIC_PLACES_KNOWN = 24
 
 
 @dataclass(frozen=True, slots=True)

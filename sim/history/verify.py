@@ -13,7 +13,7 @@ from agentlife.sim.history.blocks import CHECK_BYTES, GENESIS, Block, chain
 from agentlife.sim.history.journal import Journal, JournalDamaged, decode_snapshot
 from agentlife.sim.world.events import NOTABLE, Event, WorldCreated, decode_event
 from agentlife.sim.world.fold import apply, first_state
-from agentlife.sim.world.state import State, state_hash
+from agentlife.sim.world.state import State
 
 _SALVAGE_BYTES = 64
 
@@ -150,5 +150,5 @@ def _check_snapshot(journal: Journal, tick: int, state: State, verdict: Verdict)
     saved = decode_snapshot(row[0]) if row else None
     in_order, state.tick = state.tick <= tick, tick
     verdict.snapshots += 1
-    if saved is None or not in_order or state_hash(saved) != state_hash(state):
+    if saved is None or not in_order or saved != state:
         verdict.bad_snapshots.append(tick)
