@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine import body, occasions, talk
 from agentlife.sim.engine.endings import fail, finish, halt, label_of
-from agentlife.sim.engine.knowledge import describe, haunts, truth
+from agentlife.sim.engine.knowledge import describe, haunts, may_enter, truth
 from agentlife.sim.engine.options import CUT_OFF, provided_with, spec_of, spots_for, worded
 from agentlife.sim.engine.perception import alert, look_at_objects, look_at_people
 from agentlife.sim.engine.spec import ActionSpec
@@ -198,7 +198,7 @@ def _find_the_way_barred(stage: Stage, agent: Agent, step: Step) -> None:
 
 def _may_seek(stage: Stage, agent: Agent, sought: Agent) -> bool:
     """One may call on an acquaintance who is up, but does not walk into a stranger's house."""
-    known = sought.place == agent.place or sought.place in haunts(stage, agent).places
+    known = may_enter(stage, agent, sought.place)
     tie = agent.ties.get(sought.name)
     return known or (tie is not None and tie.familiarity >= _ON_CALLING_TERMS and not sought.asleep)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from agentlife.sim.engine.stage import Stage
+from agentlife.sim.world.chance import draw
 from agentlife.sim.world.grid import lineage
 from agentlife.sim.world.state import Agent, Belief, State
 from agentlife.worldmaps.model import Thing, Utility
@@ -54,6 +55,13 @@ def haunts(stage: Stage, agent: Agent) -> Haunts:
     return known
 
 
+def may_enter(stage: Stage, agent: Agent, place: str) -> bool:
+    known = stage.state.places.get(place)
+    return (
+        place == agent.place or bool(known and known.public) or place in haunts(stage, agent).places
+    )
+
+
 def _haunts(stage: Stage, home: str, works_at: str) -> Haunts:
     space, places = stage.space, stage.state.places
     if "homes" not in stage.derived:
@@ -81,7 +89,8 @@ def _haunts(stage: Stage, home: str, works_at: str) -> Haunts:
     public = [name for name, place in places.items() if place.public]
     if len(public) > _PUBLIC_PLACES_KNOWN:
         base = next(iter(space.spots_in(home or works_at)), None)
-        public.sort(key=lambda name: space.distance(base, name))
+        # With no floor plan all are equally near, and each household knows its own few.
+        public.sort(key=lambda name: (space.distance(base, name), draw(home, name)))
     known = dict.fromkeys((*at_home, *at_work, *public[:_PUBLIC_PLACES_KNOWN]))
     return Haunts(tuple(known), frozenset(at_home), frozenset(space.family(works_at)))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from agentlife.sim.engine import body
-from agentlife.sim.engine.knowledge import belief, haunts
+from agentlife.sim.engine.knowledge import belief, haunts, may_enter
 from agentlife.sim.engine.questions import Option
 from agentlife.sim.engine.spec import ActionSpec, Situation
 from agentlife.sim.engine.stage import Stage
@@ -250,7 +250,7 @@ class _Survey:
             yield from self._occasions(spec)
 
     def _may_go(self, place: str) -> bool:
-        return place == self.agent.place or place in self.haunts.places
+        return may_enter(self.stage, self.agent, place)
 
     def _repairs(self, spec: ActionSpec) -> Iterator[Option]:
         known = self.state.first_beliefs | self.agent.beliefs
