@@ -1,11 +1,13 @@
 """`python -m benchmarks [TOPIC]... [--quick]` prints each figure as a row of a Markdown table."""
 
-import importlib
+import multiprocessing
 import os
 import tempfile
 from pathlib import Path
 
 import click
+
+from benchmarks.figure import report
 
 TOPICS = sorted(
     file.stem
@@ -27,10 +29,14 @@ def main(topics: tuple[str, ...], quick: bool) -> None:
             os.environ[f"XDG_{folder.upper()}_HOME"] = f"{home}/{folder}"
         print("| What | Measured | Baseline | Target | Met |\n|---|---|---|---|---|")
         for topic in topics or TOPICS:
-            for figure in importlib.import_module(f"benchmarks.{topic}").measure(quick):
-                met = {True: "yes", False: "no", None: ""}[figure.met]
-                cells = (figure.what, figure.measured, figure.baseline, figure.target, met)
-                print("| " + " | ".join(cells) + " |", flush=True)
+            # A process each, so that one topic's heap and caches are not another's.
+            process = multiprocessing.get_context("spawn").Process(
+                target=report, args=(topic, quick)
+            )
+            process.start()
+            process.join()
+            if process.exitcode:
+                raise click.ClickException(f"The {topic} benchmark failed.")
 
 
 if __name__ == "__main__":

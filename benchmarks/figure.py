@@ -1,5 +1,6 @@
 """One measured figure, beside its baseline from the same run."""
 
+import importlib
 from dataclasses import dataclass
 
 
@@ -10,3 +11,11 @@ class Figure:
     target: str = ""
     baseline: str = ""
     met: bool | None = None
+
+
+def report(topic: str, quick: bool) -> None:
+    """Print a topic's figures as rows of a Markdown table."""
+    for figure in importlib.import_module(f"benchmarks.{topic}").measure(quick):
+        met = {True: "yes", False: "no", None: ""}[figure.met]
+        cells = (figure.what, figure.measured, figure.baseline, figure.target, met)
+        print("| " + " | ".join(cells) + " |", flush=True)
