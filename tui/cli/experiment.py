@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from agentlife.tui.cli.options import json_flag
+from agentlife.tui.cli.output import say
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
@@ -76,9 +77,9 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
     click.echo(
         to_json(msgspec.to_builtins(found)) + "\n" if as_json else findings_text(found), nl=False
     )
-    _say(f"\nCharts, CSV and JSON are in {bench.folder}")
+    say(f"\nCharts, CSV and JSON are in {bench.folder}")
     if first := next((t for t in conductor.trials if t.key in found.runs), None):
-        _say(f"Watch any run: agentlife-tui {shlex.quote(str(bench.run_folder(first)))}")
+        say(f"Watch any run: agentlife-tui {shlex.quote(str(bench.run_folder(first)))}")
     if found.failed and not trouble:
         trouble = (
             f"{len(found.failed)} of {len(conductor.trials)} runs failed. Run it again to retry."
@@ -121,7 +122,7 @@ def _introduce(experiment: Experiment, conductor: Conductor, folder: Path) -> No
     from agentlife.sim.minds.llm.settings import ModelSettings
 
     done = f", {len(conductor.results)} of them done" if conductor.results else ""
-    _say(f"{experiment.name}: {len(conductor.trials)} runs{done}, in {folder}")
+    say(f"{experiment.name}: {len(conductor.trials)} runs{done}, in {folder}")
     for variant in experiment.variants:
         left = sum(
             t.variant is variant and t.key not in conductor.results for t in conductor.trials
@@ -129,9 +130,9 @@ def _introduce(experiment: Experiment, conductor: Conductor, folder: Path) -> No
         if variant.model and left:
             days = left * len(variant.world.characters) * experiment.hours / 24
             cost = forecast(ModelSettings.model_validate(variant.model), days)
-            _say(f"  {variant.name} uses {variant.model['name']}: about {cost}.")
+            say(f"  {variant.name} uses {variant.model['name']}: about {cost}.")
     if any(variant.model for variant in experiment.variants):
-        _say(f"  The budget for all of it is {conductor.budget}.")
+        say(f"  The budget for all of it is {conductor.budget}.")
 
 
 def _conduct(conductor: Conductor, crew: Crew) -> str:
@@ -172,16 +173,16 @@ class _Progress:
     def show(self, news: list[News]) -> None:
         for each in news:
             if each.key in self._conductor.failures and each.status != "running":
-                _say(f"{each.key} failed: {self._conductor.failures[each.key]}")
+                say(f"{each.key} failed: {self._conductor.failures[each.key]}")
             elif each.status == "lost":
-                _say(f"{each.key} lost its worker, and will be run again.")
+                say(f"{each.key} lost its worker, and will be run again.")
         if sys.stderr.isatty():
             bar = ("#" * int(self._conductor.progress * _BAR_CELLS)).ljust(_BAR_CELLS, "-")
             line = f"[{bar}] {self._line()}"[: shutil.get_terminal_size().columns - 1]
             click.echo(f"\r{line}\x1b[K", nl=False, err=True)
         elif time.monotonic() > self._shown + _QUIET_SECONDS:
             self._shown = time.monotonic()
-            _say(self._line())
+            say(self._line())
 
     def _line(self) -> str:
         from agentlife.sim.minds.llm.budget import count, money
@@ -215,7 +216,3 @@ def _save(found: Findings, folder: Path) -> None:
     replace_file(folder / "report.html", findings_html(found).encode())
     for name, table in findings_csv(found).items():
         replace_file(folder / name, table.encode())
-
-
-def _say(line: str) -> None:
-    click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + line, err=True)

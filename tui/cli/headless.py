@@ -13,6 +13,7 @@ from agentlife.sim.host.host import Host
 from agentlife.sim.host.process import adopt
 from agentlife.sim.runs.opening import open_run
 from agentlife.sim.runs.options import Options
+from agentlife.tui.cli.output import say
 
 _BAR_CELLS = 20
 _QUIET_SECONDS = 15  # between progress lines where there is no terminal
@@ -25,18 +26,18 @@ def run_headless(target: str, options: Options, seconds: int) -> None:
     try:
         run.embedder.start()
         run.release_players()
-        _say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
+        say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
         run.toolbox.poll_once()
         for status in run.toolbox.statuses():
             # A lost network and a plugin that is set aside have notices of their own.
             if not status.ok and status.state != "offline" and status.source != "plugin":
-                _say(f"{status.source}: {status.state}, {status.detail}")
+                say(f"{status.source}: {status.state}, {status.detail}")
     except BaseException:
         run.close()
         raise
     meter, reason = asyncio.run(_host(Host(run, until=until), first, until))
     state = run.simulation.state
-    _say(
+    say(
         f"{state.name}: tick {state.tick}, {state.clock.time(state.tick):%a %Y-%m-%d %H:%M}, "
         f"after {time.monotonic() - began:.1f} s.{meter} Watch it with: agentlife-tui {run.handle}"
     )
@@ -58,7 +59,7 @@ async def _host(host: Host, first: int, until: int) -> tuple[str, str]:
                 answers = f"{reading.fallbacks} unusable answer{'s' * (reading.fallbacks != 1)}"
                 meter += f" The built-in mind stood in for {answers}."
 
-    host.on_notice, host.on_stop = _say, read_meter
+    host.on_notice, host.on_stop = say, read_meter
     adopt(host)
     await host.open()
     progress = asyncio.create_task(_show_progress(host, first, until))
@@ -73,7 +74,7 @@ async def _host(host: Host, first: int, until: int) -> tuple[str, str]:
 async def _show_progress(host: Host, first: int, until: int) -> None:
     run, terminal = host.run, sys.stderr.isatty()
     if not terminal and not run.embedder.ready():
-        _say(run.embedder.status())
+        say(run.embedder.status())
     while True:
         await asyncio.sleep(0.2 if terminal else _QUIET_SECONDS)
         if host.stopping:
@@ -92,8 +93,4 @@ async def _show_progress(host: Host, first: int, until: int) -> None:
             width = os.get_terminal_size(2).columns or 80
             click.echo("\r" + f"[{bar}] {line}"[: width - 1] + "\x1b[K", nl=False, err=True)
         else:
-            _say(line.strip())
-
-
-def _say(line: str) -> None:
-    click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + line, err=True)
+            say(line.strip())

@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Sequence
 
+import click
 from rich.cells import cell_len
 
 
@@ -21,3 +22,8 @@ def to_json(value: object, indent: int | None = None) -> str:
     """Escaped to ASCII where the locale could not carry it whole."""
     unicode = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
     return json.dumps(value, ensure_ascii=not unicode, indent=indent)
+
+
+def say(line: str) -> None:
+    """A line on stderr, in place of any progress bar there."""
+    click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + line, err=True)
