@@ -159,7 +159,6 @@ class Answered(Event):
     weighed: tuple[Weighed, ...] = ()
     exchanges: tuple[str, ...] = ()
     fallback_reason: str = ""
-    stale: bool = False
 
 
 class Withdrawn(Event):
