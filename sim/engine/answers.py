@@ -45,7 +45,7 @@ class TieChange(Record):
     view: str = ""
 
 
-class Answer(Record, kw_only=True, tag=True):
+class Answer(Record, kw_only=True):
     """Base of a mind's answers. The later fields ride along on any of them, to spare a call."""
 
     mind: MindName = "builtin"
@@ -62,7 +62,7 @@ class Answer(Record, kw_only=True, tag=True):
     rsvps: dict[str, bool] = {}
 
 
-class Decision(Answer):
+class Decision(Answer, tag="Decision"):
     """`blocks` replace the plan from the first one's start on; `steps` are done in order."""
 
     steps: tuple[Step, ...] = ()
@@ -88,7 +88,7 @@ class Meeting(Record):
     end: int
 
 
-class Line(Answer):
+class Line(Answer, tag="Line"):
     """No `words` declines to talk. `occasion` is a known one that the words tell of.
 
     `names` lists the people and places that the words mention, so that invented ones can be
@@ -165,7 +165,7 @@ class NewPost(Record):
     reply_to: int = 0
 
 
-class ToolResult(Record, tag=True):
+class ToolResult(Record, tag="ToolResult"):
     """The outcome of one stage. With a `consult`, the mind replies and the tool is called again.
 
     `log` is a whole line for the log. `failure` ends the action with that reason, and the agent

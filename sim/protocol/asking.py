@@ -19,7 +19,7 @@ class Response(Record, omit_defaults=False):
     memories: tuple[Recollection, ...]
 
 
-class AskAround(Request[tuple[Response, ...]]):
+class AskAround(Request[tuple[Response, ...]], tag="asking.AskAround"):
     """With no `name`, everyone is asked. With no `tick`, they are asked in the present."""
 
     question: str

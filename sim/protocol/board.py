@@ -30,16 +30,16 @@ class Board(Record):
     outbox: tuple[Outgoing, ...] = ()
 
 
-class ReadBoard(Request[Board]):
+class ReadBoard(Request[Board], tag="board.ReadBoard"):
     pass
 
 
-class Comment(Request[Board]):
+class Comment(Request[Board], tag="board.Comment"):
     post: int
     text: str
 
 
-class Decide(Request[Board]):
+class Decide(Request[Board], tag="board.Decide"):
     """Approve or reject a post in the outbox."""
 
     outgoing: int

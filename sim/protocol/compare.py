@@ -73,29 +73,29 @@ class Moment(Record):
     difference: Difference
 
 
-class CompareWith(Request[Comparison]):
+class CompareWith(Request[Comparison], tag="compare.CompareWith"):
     """Set this run beside another."""
 
     run: str
 
 
-class WhatIf(Request[Comparison]):
+class WhatIf(Request[Comparison], tag="compare.WhatIf"):
     """Fork at the tick being viewed and give the fork `command`. This run stays as it is."""
 
     command: str
 
 
-class RunOn(Request[Comparison]):
+class RunOn(Request[Comparison], tag="compare.RunOn"):
     """Run both sides of a what-if towards `until`, for a fraction of a second."""
 
     until: int
 
 
-class ShowMoment(Request[Moment]):
+class ShowMoment(Request[Moment], tag="compare.ShowMoment"):
     tick: int
 
 
-class EndComparison(Request[bool]):
+class EndComparison(Request[bool], tag="compare.EndComparison"):
     """Let go of the other branch. With `discard`, a what-if's fork is deleted."""
 
     discard: bool = False

@@ -26,7 +26,7 @@ class Listing(Record):
     total: int
 
 
-class ListConversations(Request[Listing]):
+class ListConversations(Request[Listing], tag="conversations.ListConversations"):
     """Live ones first, then the newest. With `agent`, those that it spoke in or overheard."""
 
     agent: str = ""
@@ -46,5 +46,5 @@ class Utterance(Record):
     memories: tuple[str, ...] = ()
 
 
-class Transcript(Request[tuple[Utterance, ...]]):
+class Transcript(Request[tuple[Utterance, ...]], tag="conversations.Transcript"):
     seq: int

@@ -16,7 +16,7 @@ class Reply(Record):
     memories: tuple[Memory, ...] = ()
 
 
-class Question(Request[Reply]):
+class Question(Request[Reply], tag="interview.Question"):
     """`earlier` holds this character's earlier questions and answers, oldest first."""
 
     agent: str

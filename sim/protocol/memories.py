@@ -17,7 +17,7 @@ class Shelf(Record):
     long_term: bool = True
 
 
-class Browse(Request[Shelf]):
+class Browse(Request[Shelf], tag="memories.Browse"):
     """Newest first, or by meaning nearest first. No `types` means all of them.
 
     With `down_to`, the list runs on past `count` until it holds that memory.
@@ -46,7 +46,7 @@ class Examined(Record):
     supports: tuple[Memory, ...] = ()  # the insights that cite it
 
 
-class Examine(Request[Examined | None]):
+class Examine(Request[Examined | None], tag="memories.Examine"):
     memory: str
 
 
@@ -66,11 +66,11 @@ class Inward(Record):
     threshold: int
 
 
-class LookInward(Request[Inward]):
+class LookInward(Request[Inward], tag="memories.LookInward"):
     agent: str
 
 
-class Erase(Request[str]):
+class Erase(Request[str], tag="memories.Erase"):
     """Erase one memory by god command, in the present. Result: the line for the log."""
 
     memory: str

@@ -41,17 +41,17 @@ class Verdict(Record):
     text: str
 
 
-class ListModels(Request[Models]):
+class ListModels(Request[Models], tag="models.ListModels"):
     """What is in use, and what could be."""
 
 
-class TryModel(Request[Verdict]):
+class TryModel(Request[Verdict], tag="models.TryModel"):
     """Make one tiny call with `choice`, and change nothing."""
 
     choice: Choice
 
 
-class UseModel(Request[str]):
+class UseModel(Request[str], tag="models.UseModel"):
     """Switch the live run and, with `save`, new runs too. Result: a line on what now runs."""
 
     choice: Choice

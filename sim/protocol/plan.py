@@ -43,5 +43,5 @@ class Day(Record):
     occasions: tuple[tuple[Gathering, Stance], ...]
 
 
-class ShowPlan(Request[Day]):
+class ShowPlan(Request[Day], tag="plan.ShowPlan"):
     agent: str

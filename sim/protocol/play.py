@@ -3,7 +3,7 @@
 from agentlife.sim.protocol.request import Request
 
 
-class TakeSeat(Request[str]):
+class TakeSeat(Request[str], tag="play.TakeSeat"):
     """Play this character, giving up any other. Result: its name as the world spells it.
 
     With `join`, a newcomer of that name is added first; `join` holds the rest of that command.
@@ -13,11 +13,11 @@ class TakeSeat(Request[str]):
     join: str | None = None
 
 
-class ReleaseSeat(Request[None]):
+class ReleaseSeat(Request[None], tag="play.ReleaseSeat"):
     """Hand the character back to the usual mind."""
 
 
-class Move(Request[None]):
+class Move(Request[None], tag="play.Move"):
     """Answer a Turn: with the index of a `choice` and its `blanks`, or with `words`.
 
     No words declines to talk, and `leave` ends the conversation after these.
@@ -32,5 +32,5 @@ class Move(Request[None]):
     leave: bool = False
 
 
-class StillHere(Request[None]):
+class StillHere(Request[None], tag="play.StillHere"):
     """The player is typing: start the idle timeout again."""

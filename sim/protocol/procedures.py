@@ -31,5 +31,5 @@ class Standing(Record):
     times: int
 
 
-class ListProcedures(Request[tuple[Standing, ...]]):
+class ListProcedures(Request[tuple[Standing, ...]], tag="procedures.ListProcedures"):
     pass

@@ -14,5 +14,5 @@ class Network(Record):
     density: tuple[tuple[int, float], ...]
 
 
-class ShowNetwork(Request[Network]):
+class ShowNetwork(Request[Network], tag="relationships.ShowNetwork"):
     pass

@@ -1,7 +1,8 @@
 """The base of whatever a viewer may ask of the host.
 
-A request `class Why(Request[Explanation])` lives in `sim/protocol/<topic>.py`, and its handler
-in `sim/host/queries/<topic>.py`. The host imports both when the first such request arrives.
+A request `class Why(Request[Explanation], tag="why.Why")` lives in `sim/protocol/<topic>.py`, and
+its handler in `sim/host/queries/<topic>.py`. The tag is its name on the socket, and starts with
+the topic. The host imports both when the first such request arrives.
 """
 
 from __future__ import annotations
@@ -15,12 +16,12 @@ from agentlife.worldmaps.model import Record
 Result = TypeVar("Result")
 
 
-class Request(Record, Generic[Result]):
+class Request(Record, Generic[Result], tag_field="request"):
     """`Result` is any type that msgspec can decode, given as a real type and not as a string."""
 
 
-def request_name(kind: type) -> str:
-    return f"{kind.__module__.rpartition('.')[2]}.{kind.__name__}"
+def request_name(kind: type[Request[Any]]) -> str:
+    return str(kind.__struct_config__.tag)
 
 
 @cache

@@ -105,12 +105,12 @@ class Statistics(Struct, frozen=True):
         return [Point(time, sum(each) / len(each)) for time, each in sorted(levels.items())]
 
 
-class ReadStatistics(Request[Statistics]):
+class ReadStatistics(Request[Statistics], tag="stats.ReadStatistics"):
     """Of this run at the viewed tick, or of another `run`; of everyone, or of one `agent`."""
 
     agent: str = ""
     run: str = ""
 
 
-class ListOtherRuns(Request[tuple[str, ...]]):
+class ListOtherRuns(Request[tuple[str, ...]], tag="stats.ListOtherRuns"):
     pass

@@ -4,7 +4,7 @@ from agentlife.sim.protocol.request import Request
 from agentlife.worldmaps.model import Record
 
 
-class Marks(Request[tuple[str, ...]]):
+class Marks(Request[tuple[str, ...]], tag="timeline.Marks"):
     """Result: for each of `columns` spans of `step` ticks, the kind of its chief event, or ""."""
 
     start: int
@@ -12,7 +12,7 @@ class Marks(Request[tuple[str, ...]]):
     columns: int
 
 
-class NearestMark(Request[int]):
+class NearestMark(Request[int], tag="timeline.NearestMark"):
     """Result: the tick of the next notable event, or with `backwards` of the one before."""
 
     tick: int
@@ -28,7 +28,7 @@ class Forked(Record):
     replays: tuple[str, ...] = ()
 
 
-class Fork(Request[Forked]):
+class Fork(Request[Forked], tag="timeline.Fork"):
     tick: int
 
 
@@ -45,5 +45,5 @@ class Branch(Record):
     live: bool = False
 
 
-class Branches(Request[tuple[Branch, ...]]):
+class Branches(Request[tuple[Branch, ...]], tag="timeline.Branches"):
     """Result: this run's family, each fork under its parent."""

@@ -55,21 +55,21 @@ class Talk(Record):
     more: int = 0
 
 
-class ListTalk(Request[Talk]):
+class ListTalk(Request[Talk], tag="trace.ListTalk"):
     """What there is to trace: occasions, the furthest or `newest` news, and rumours."""
 
     count: int = 100
     newest: bool = False
 
 
-class Trace(Request[tuple[Hearing, ...]]):
+class Trace(Request[tuple[Hearing, ...]], tag="trace.Trace"):
     """Result: every hearing of a memory's news, or of an occasion, oldest first."""
 
     memory: str = ""
     occasion: str = ""
 
 
-class Realise(Request[str]):
+class Realise(Request[str], tag="trace.Realise"):
     """Make a rumoured name a resident by god command. Result: the line for the log."""
 
     name: str

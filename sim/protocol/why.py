@@ -67,7 +67,7 @@ class Explanation(Record):
     around: tuple[Entry, ...] = ()  # this entry among the agent's others, oldest first
 
 
-class Why(Request[Explanation | None]):
+class Why(Request[Explanation | None], tag="why.Why"):
     """Explain the event `seq`, or else what `agent` is doing. None: it has done nothing yet."""
 
     agent: str = ""

@@ -17,7 +17,7 @@ LONGEST_MESSAGE = 64 * 1024 * 1024
 _SCENE_TYPES = {field.name: field.type for field in msgspec.structs.fields(Scene)}
 
 
-class Hello(Record, tag=True):
+class Hello(Record, tag="Hello"):
     """A client's first message. One that does not `watch` gets no frames, and is no viewer."""
 
     version: int
@@ -25,19 +25,19 @@ class Hello(Record, tag=True):
     folder: str = ""  # its working folder
 
 
-class Call(Record, tag=True):
+class Call(Record, tag="Call"):
     id: int
     name: str
     body: Raw
 
 
-class Reply(Record, tag=True):
+class Reply(Record, tag="Reply"):
     id: int
     outcome: Literal["ok", "refused", "failed"]
     body: Raw
 
 
-class Update(Record, tag=True):
+class Update(Record, tag="Update"):
     """What differs from the last frame that this viewer was sent."""
 
     tick: int
@@ -51,7 +51,7 @@ class Update(Record, tag=True):
     notices: tuple[str, ...] = ()
 
 
-class Goodbye(Record, tag=True):
+class Goodbye(Record, tag="Goodbye"):
     """The host is closing this connection on purpose."""
 
     reason: str

@@ -13,20 +13,20 @@ class ReloadPreview(Record):
     warnings: tuple[str, ...] = ()
 
 
-class PreviewReload(Request[ReloadPreview]):
+class PreviewReload(Request[ReloadPreview], tag="worldmap.PreviewReload"):
     """What reloading would change. With no `path`, the file that the run started from."""
 
     path: str = ""
 
 
-class ApplyReload(Request[None]):
+class ApplyReload(Request[None], tag="worldmap.ApplyReload"):
     """Reload what was previewed; refused if the file has changed again since."""
 
     path: str
     digest: str
 
 
-class SaveWorldmap(Request[str]):
+class SaveWorldmap(Request[str], tag="worldmap.SaveWorldmap"):
     """Write the world, as viewed, to `path`. Result: the absolute path."""
 
     path: str

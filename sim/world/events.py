@@ -1,11 +1,11 @@
 """Everything that can happen. Events store outcomes, so applying one consults no rule.
 
-Journals store these types: a field is never renamed or removed, and a new one has a default.
+Journals store these types: a tag or a stored field name never changes, and a new field has a
+default.
 """
 
 from __future__ import annotations
 
-import re
 from typing import ClassVar, Literal, Union
 
 import msgspec
@@ -33,11 +33,7 @@ from agentlife.worldmaps.model import Character, Item, Record, Thing, Tile, Util
 BOOKKEEPING, ORDINARY, NOTABLE = 0, 1, 2
 
 
-def _snake_case(name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
-
-
-class Event(Record, kw_only=True, tag_field="kind", tag=_snake_case):
+class Event(Record, kw_only=True, tag_field="kind"):
     """`text` is the line for the log, in the world's language; bookkeeping may have none."""
 
     weight: ClassVar[int] = BOOKKEEPING
@@ -59,7 +55,7 @@ class Event(Record, kw_only=True, tag_field="kind", tag=_snake_case):
 # The world and its people
 
 
-class WorldCreated(Event):
+class WorldCreated(Event, tag="world_created"):
     """The first event. The characters, occasions and timed commands enter by the next ones."""
 
     weight = NOTABLE
@@ -67,14 +63,14 @@ class WorldCreated(Event):
     seed: int
 
 
-class WorldRebuilt(Event):
+class WorldRebuilt(Event, tag="world_rebuilt"):
     """An edited worldmap replaces the terrain, places, objects, procedures and settings."""
 
     weight = NOTABLE
     world: World
 
 
-class AgentJoined(Event):
+class AgentJoined(Event, tag="agent_joined"):
     weight = NOTABLE
     persona: Character
     place: str
@@ -83,22 +79,22 @@ class AgentJoined(Event):
     rates: Rates
 
 
-class AgentLeft(Event):
+class AgentLeft(Event, tag="agent_left"):
     weight = NOTABLE
 
 
-class PersonaChanged(Event):
+class PersonaChanged(Event, tag="persona_changed"):
     persona: Character
 
 
-class SeatChanged(Event):
+class SeatChanged(Event, tag="seat_changed"):
     """A person took this character over, or handed it back."""
 
     weight = NOTABLE
     played: bool
 
 
-class God(Event):
+class God(Event, tag="god"):
     """A god command; its effects are the events that follow. `source` says who gave it."""
 
     weight = NOTABLE
@@ -106,38 +102,38 @@ class God(Event):
     source: Literal["user", "schedule"] = "user"
 
 
-class UndoStacked(Event):
+class UndoStacked(Event, tag="undo_stacked"):
     """Pushes an entry on the undo stack or, with none, pops one."""
 
     entry: Undo | None = None
 
 
-class ScheduleChanged(Event):
+class ScheduleChanged(Event, tag="schedule_changed"):
     id: int
     entry: Scheduled | None = None
 
 
-class ObjectChanged(Event):
+class ObjectChanged(Event, tag="object_changed"):
     weight = ORDINARY
     thing: Thing
 
 
-class TerrainChanged(Event):
+class TerrainChanged(Event, tag="terrain_changed"):
     tiles: tuple[tuple[int, int, str], ...] = ()
     locked: tuple[Tile, ...] = ()
 
 
-class UtilitiesChanged(Event):
+class UtilitiesChanged(Event, tag="utilities_changed"):
     cut: tuple[Utility, ...]
 
 
-class ItemChanged(Event):
+class ItemChanged(Event, tag="item_changed"):
     weight = ORDINARY
     name: str
     item: Item | None = None
 
 
-class SourcesChanged(Event):
+class SourcesChanged(Event, tag="sources_changed"):
     weight = ORDINARY
     unavailable: dict[str, str]
 
@@ -145,11 +141,11 @@ class SourcesChanged(Event):
 # Thinking
 
 
-class Asked(Event):
+class Asked(Event, tag="asked"):
     ask: Ask
 
 
-class Answered(Event):
+class Answered(Event, tag="answered"):
     """Closes a question and keeps the why of its answer. `exchanges` are keys in the journal."""
 
     question: str
@@ -161,20 +157,20 @@ class Answered(Event):
     fallback_reason: str = ""
 
 
-class Withdrawn(Event):
+class Withdrawn(Event, tag="withdrawn"):
     """A question that no longer needs an answer."""
 
     question: str
 
 
-class Thought(Event):
+class Thought(Event, tag="thought"):
     weight = ORDINARY
     thought: str
     mind: MindName = "builtin"
     question: str = ""
 
 
-class Reacted(Event):
+class Reacted(Event, tag="reacted"):
     """What came of a perception, an urgent need or a whisper."""
 
     weight = NOTABLE
@@ -183,13 +179,13 @@ class Reacted(Event):
     question: str = ""
 
 
-class Alerted(Event):
+class Alerted(Event, tag="alerted"):
     """Something to think about as soon as the agent is free to; with no trigger, it is cleared."""
 
     trigger: Trigger | None = None
 
 
-class Planned(Event):
+class Planned(Event, tag="planned"):
     """The day's blocks. With `until`, a new day's plan; without, a revision of today's."""
 
     weight = ORDINARY
@@ -198,12 +194,12 @@ class Planned(Event):
     question: str = ""
 
 
-class BlockSplit(Event):
+class BlockSplit(Event, tag="block_split"):
     start: int
     hours: tuple[str, ...]
 
 
-class StepsSet(Event):
+class StepsSet(Event, tag="steps_set"):
     """The steps ahead: `steps`, in front of the last `keep` of the earlier ones."""
 
     steps: tuple[Step, ...] = ()
@@ -211,29 +207,29 @@ class StepsSet(Event):
     until: int = 0
 
 
-class GoalChanged(Event):
+class GoalChanged(Event, tag="goal_changed"):
     weight = NOTABLE
     goal: Goal
 
 
-class Remembered(Event):
+class Remembered(Event, tag="remembered"):
     memory: Memory
 
 
-class MemoriesRated(Event):
+class MemoriesRated(Event, tag="memories_rated"):
     ratings: dict[str, int]
 
 
-class MemoryErased(Event):
+class MemoryErased(Event, tag="memory_erased"):
     memory: str
     erased: bool = True
 
 
-class WorkingMemorySet(Event):
+class WorkingMemorySet(Event, tag="working_memory_set"):
     summary: str
 
 
-class Reflected(Event):
+class Reflected(Event, tag="reflected"):
     """Its insights follow as memories. `leanings` replaces the agent's."""
 
     weight = NOTABLE
@@ -242,12 +238,12 @@ class Reflected(Event):
     question: str = ""
 
 
-class SelfRevised(Event):
+class SelfRevised(Event, tag="self_revised"):
     weight = NOTABLE
     self_view: str
 
 
-class Noticed(Event):
+class Noticed(Event, tag="noticed"):
     """An agent's belief about an object changed."""
 
     weight = NOTABLE
@@ -255,7 +251,7 @@ class Noticed(Event):
     belief: Belief
 
 
-class Held(Event):
+class Held(Event, tag="held"):
     key: str
     until: int
 
@@ -263,7 +259,7 @@ class Held(Event):
 # Doing
 
 
-class SetOut(Event):
+class SetOut(Event, tag="set_out"):
     """Starts on `step` or, with none, on the first of the steps ahead."""
 
     weight = ORDINARY
@@ -273,7 +269,7 @@ class SetOut(Event):
     step: Step | None = None
 
 
-class Moved(Event):
+class Moved(Event, tag="moved"):
     """The agent stands here now. With a `route`, it walks on from here."""
 
     place: str
@@ -281,7 +277,7 @@ class Moved(Event):
     route: str = ""
 
 
-class Waited(Event):
+class Waited(Event, tag="waited"):
     """The agent is next looked at on `until`. With `queued`, it waits its turn at an object."""
 
     weight = ORDINARY
@@ -289,7 +285,7 @@ class Waited(Event):
     queued: bool = False
 
 
-class ActionStarted(Event):
+class ActionStarted(Event, tag="action_started"):
     weight = ORDINARY
     action: str
     target: str
@@ -303,14 +299,14 @@ class ActionStarted(Event):
     asleep: bool = False
 
 
-class ActionFinished(Event):
+class ActionFinished(Event, tag="action_finished"):
     action: str
     target: str
     place: str
     rates: Rates
 
 
-class ActionFailed(Event):
+class ActionFailed(Event, tag="action_failed"):
     weight = NOTABLE
     action: str
     target: str
@@ -319,17 +315,17 @@ class ActionFailed(Event):
     reason: str = ""
 
 
-class Abandoned(Event):
+class Abandoned(Event, tag="abandoned"):
     """A step was given up on the way to it."""
 
 
-class NeedsSet(Event):
+class NeedsSet(Event, tag="needs_set"):
     """New levels in thousandths of a point."""
 
     values: dict[str, int]
 
 
-class ToolUsed(Event):
+class ToolUsed(Event, tag="tool_used"):
     """One stage of a tool action. `marks` join the set of things this agent has been offered.
 
     `facts` is for statistics: `type` (read, search, post, puzzle), `content`, and for a puzzle
@@ -344,12 +340,12 @@ class ToolUsed(Event):
     facts: dict[str, str] = {}
 
 
-class Posted(Event):
+class Posted(Event, tag="posted"):
     weight = ORDINARY
     post: Post
 
 
-class Attempted(Event):
+class Attempted(Event, tag="attempted"):
     weight = NOTABLE
     what: str
     succeeded: bool
@@ -358,7 +354,7 @@ class Attempted(Event):
 # Company
 
 
-class ConversationChanged(Event):
+class ConversationChanged(Event, tag="conversation_changed"):
     """Opens a conversation or sets its members; with none, it is over."""
 
     weight = ORDINARY
@@ -369,7 +365,7 @@ class ConversationChanged(Event):
     procedure: str = ""
 
 
-class Said(Event):
+class Said(Event, tag="said"):
     """`id` is `<conversation>/<n>`, and `about` the speaker's memories that the words pass on."""
 
     weight = ORDINARY
@@ -384,25 +380,25 @@ class Said(Event):
     question: str = ""
 
 
-class TieChanged(Event):
+class TieChanged(Event, tag="tie_changed"):
     weight = NOTABLE
     other: str
     tie: Tie
 
 
-class OccasionChanged(Event):
+class OccasionChanged(Event, tag="occasion_changed"):
     weight = NOTABLE
     name: str
     occasion: Gathering | None = None
 
 
-class RsvpChanged(Event):
+class RsvpChanged(Event, tag="rsvp_changed"):
     weight = ORDINARY
     occasion: str
     rsvp: Rsvp
 
 
-class RumourChanged(Event):
+class RumourChanged(Event, tag="rumour_changed"):
     weight = ORDINARY
     name: str
     rumour: Rumour | None = None
@@ -411,7 +407,7 @@ class RumourChanged(Event):
 # Procedures
 
 
-class ProcedureMoved(Event):
+class ProcedureMoved(Event, tag="procedure_moved"):
     """A procedure entered `state`. With no `run`, it has ended and `state` is empty."""
 
     weight = NOTABLE
@@ -422,11 +418,11 @@ class ProcedureMoved(Event):
     reason: str = ""  # why it ended; a run holds why it last moved
 
 
-class ProcedureProgressed(Event):
+class ProcedureProgressed(Event, tag="procedure_progressed"):
     run: ProcedureRun
 
 
-class ProcedurePrimed(Event):
+class ProcedurePrimed(Event, tag="procedure_primed"):
     procedure: str
     holds: bool
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from typing import Any, TypeVar, get_type_hints
 
@@ -69,7 +69,8 @@ def _stop(state: State, agent: Agent) -> None:
     agent.activity, agent.asleep, agent.display, agent.until = None, False, None, state.tick
 
 
-def _digest(agent: Agent, *parts: object) -> None:
+def _digest(agent: Agent, *parts: str | int | Sequence[str | tuple[str, int]]) -> None:
+    """Only built-in types go in, so that no class name reaches a hash through `repr`."""
     data = repr((agent.memory_digest, *parts)).encode()
     agent.memory_digest = blake2b(data, digest_size=12).hexdigest()
 

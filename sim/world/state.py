@@ -200,7 +200,7 @@ def state_hash(state: State) -> str:
 def _plain(value: object) -> object:
     """Less what equals its default. msgspec's own encoding omits only the very same object."""
     if isinstance(value, Struct):
-        fields = ((name, getattr(value, name), usual) for name, usual in _defaults(type(value)))
+        fields = ((key, getattr(value, name), usual) for name, key, usual in _defaults(type(value)))
         return {name: _plain(own) for name, own, usual in fields if own != usual}
     if isinstance(value, dict):
         return {str(key): _plain(own) for key, own in value.items()}
@@ -208,8 +208,13 @@ def _plain(value: object) -> object:
 
 
 @cache
-def _defaults(kind: type[Struct]) -> list[tuple[str, object]]:
+def _defaults(kind: type[Struct]) -> list[tuple[str, str, object]]:
+    """Each field's Python name, stored name and default. Only the stored name is hashed."""
     return [
-        (f.name, f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory())
+        (
+            f.name,
+            f.encode_name,
+            f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory(),
+        )
         for f in msgspec.structs.fields(kind)
     ]
