@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from agentlife.sim.engine.answers import Answer
-from agentlife.sim.engine.questions import Direct, Question
+from agentlife.sim.engine.questions.answers import Answer
+from agentlife.sim.engine.questions.types import Direct, Question
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.history.network import links
+from agentlife.sim.history.social_network import links
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.memory.stream import Streams

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import psutil
 
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import Run
 from agentlife.worldmaps.loader import load_world

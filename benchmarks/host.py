@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import psutil
 
-from agentlife.sim.runs.library import current_run
 from agentlife.sim.runs.lock import holder
+from agentlife.sim.runs.registry import current_run
 from benchmarks.figure import Figure
 from benchmarks.screen import watching
 from tests.support.hosts import COMMAND, state_of

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from agentlife.sim.lab.claims import Evidence, memories_at
+from agentlife.sim.lab.experiments.answer_support import Evidence, memories_at
 from agentlife.sim.lab.statistics import statistics
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import Run
 from benchmarks.figure import Figure

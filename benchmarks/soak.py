@@ -25,9 +25,9 @@ from agentlife.sim.host.launch import Opening, Options, reach, stop
 from agentlife.sim.host.process import LOG_BYTES
 from agentlife.sim.protocol import control, wire
 from agentlife.sim.protocol.client import Client
+from agentlife.sim.protocol.frame_builder import log_lines
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.play import TakeSeat
-from agentlife.sim.protocol.portrait import log_lines
 from agentlife.sim.runs.lock import holder
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import NEEDS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from agentlife.sim.world.phrasebook import phrasebook
+from agentlife.sim.text.messages import phrasebook
 
 LANGUAGES = ("en", "zh")
 

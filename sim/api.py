@@ -18,10 +18,10 @@ import msgspec
 from agentlife.sim.history.log import public_record
 from agentlife.sim.lab.statistics import statistics
 from agentlife.sim.protocol.asking import AskAround
-from agentlife.sim.runs.asking import ask_around
 from agentlife.sim.runs.branches import fork_run
+from agentlife.sim.runs.interviews import ask_around
 from agentlife.sim.runs.names import agent_named
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import HOLD_UPS, Run
 from agentlife.sim.world.events import EVENT_TYPES

@@ -21,17 +21,17 @@ from agentlife.sim.protocol.client import Client, HostError, HostGone
 from agentlife.sim.protocol.control import Follow, Quit
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.request import Request, Result
-from agentlife.tui.drawing.look import Look
-from agentlife.tui.palette import Palette
+from agentlife.tui.command_palette import Palette
+from agentlife.tui.diff_renderer import AsciiFilter, Mirror, Written
+from agentlife.tui.drawing.palette import Look
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.screens.main import MainScreen
-from agentlife.tui.surroundings import (
+from agentlife.tui.terminal_caps import (
     detect_look,
     read_keys_forgivingly,
     restoring_on_signals,
     shows_letters,
 )
-from agentlife.tui.terminal import AsciiFilter, Mirror, Written
 from agentlife.tui.themes import theme_for
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean

@@ -83,7 +83,9 @@ VIEWS = {
 
 def view_class(name: str) -> type[Screen[Any]]:
     """Views are imported when first opened, which keeps the launch quick."""
-    view: type[Screen[Any]] = getattr(import_module(f"agentlife.tui.screens.{name}"), VIEWS[name])
+    view: type[Screen[Any]] = getattr(
+        import_module(f"agentlife.tui.inspectors.{name}.screen"), VIEWS[name]
+    )
     return view
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from textual.theme import BUILTIN_THEMES, Theme
 
-from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.palette import Look
 
 
 def theme_for(look: Look) -> Theme:

@@ -13,14 +13,14 @@ from typing import Any
 
 import msgspec
 
+from agentlife.worldmaps.check.problems import Problem, Problems, TooManyProblems, WorldError
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_json, read_text, unfenced
 from agentlife.worldmaps.limits import MAX_ENTRIES
-from agentlife.worldmaps.lines import plain_key
 from agentlife.worldmaps.model import Backstory, Character, Record
-from agentlife.worldmaps.personas import read_memory, read_persona
-from agentlife.worldmaps.problems import Problem, Problems, TooManyProblems, WorldError
-from agentlife.worldmaps.tables import Table
+from agentlife.worldmaps.parse.personas import read_memory, read_persona
+from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.parse.toml_positions import plain_key
 from agentlife.worldmaps.times import format_time_of_day
 
 _CARD_FORMAT = 1

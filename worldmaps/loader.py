@@ -9,13 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from agentlife.worldmaps.check.problems import Problem, Problems, TooManyProblems, WorldError
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_toml, read_text, read_toml, unfenced
 from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
-from agentlife.worldmaps.problems import Problem, Problems, TooManyProblems, WorldError
-from agentlife.worldmaps.reader import CommandCheck, read_world
-from agentlife.worldmaps.tables import Table
+from agentlife.worldmaps.parse.document import CommandCheck, read_world
+from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean, fold
 
 _JSON = re.compile(r"\s*(\{|\[\s*[{\]])")

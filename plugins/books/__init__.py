@@ -1,5 +1,5 @@
 """A bookshelf of text and Markdown files."""
 
-from agentlife.plugins.books.bookshelf import Books as plugin
+from agentlife.plugins.books.actions import Books as plugin
 
 __all__ = ["plugin"]

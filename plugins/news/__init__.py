@@ -1,5 +1,5 @@
 """News from RSS and Atom feeds and Juejin's hot list."""
 
-from agentlife.plugins.news.newsstand import News as plugin
+from agentlife.plugins.news.actions import News as plugin
 
 __all__ = ["plugin"]

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from agentlife.plugins.decoding import decode
-from agentlife.plugins.pages import READING_LENGTH, plain, web_address
+from agentlife.plugins.html_text import READING_LENGTH, plain, web_address
 from agentlife.sim.extend import Reply, SourceError
 from agentlife.worldmaps.model import Record
 from agentlife.worldmaps.text import clean, fold

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from html import escape, unescape
 from pathlib import Path
 
-from agentlife.plugins.pages import web_address
+from agentlife.plugins.html_text import web_address
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import read_text
 from agentlife.worldmaps.model import Feed

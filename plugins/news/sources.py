@@ -10,9 +10,9 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
+from agentlife.plugins.html_text import BROWSER, host_of
 from agentlife.plugins.news.feeds import Item, parse_feed, parse_juejin
 from agentlife.plugins.news.opml import IMPORTED, read_opml
-from agentlife.plugins.pages import BROWSER, host_of
 from agentlife.plugins.phrases import bundled_language
 from agentlife.sim.extend import Setup, SourceError, Web
 from agentlife.worldmaps.errors import InputError

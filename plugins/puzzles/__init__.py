@@ -1,5 +1,5 @@
 """Coding puzzles, bundled or from LeetCode, whose solutions are really run."""
 
-from agentlife.plugins.puzzles.solving import Puzzles as plugin
+from agentlife.plugins.puzzles.actions import Puzzles as plugin
 
 __all__ = ["plugin"]

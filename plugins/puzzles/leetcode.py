@@ -9,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 
 from agentlife.plugins.cookies import cookie_value
-from agentlife.plugins.pages import BROWSER, plain
+from agentlife.plugins.html_text import BROWSER, plain
 from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Outcome, Puzzle, Verdict
 from agentlife.sim.extend import Reply, SourceError, Web
 from agentlife.worldmaps.model import Record

@@ -1,5 +1,5 @@
 """Searching Wikipedia, the web, or the shelf."""
 
-from agentlife.plugins.search.searching import Search as plugin
+from agentlife.plugins.search.actions import Search as plugin
 
 __all__ = ["plugin"]

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import parse_qs, quote, urlsplit
 
-from agentlife.plugins.pages import (
+from agentlife.plugins.html_text import (
     BROWSER,
     READING_LENGTH,
     Article,

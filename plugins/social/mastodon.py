@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from agentlife.plugins.pages import plain
+from agentlife.plugins.html_text import plain
 from agentlife.plugins.social.services import Account, Comment
 from agentlife.sim.extend import Reply, SourceError, Web
 from agentlife.worldmaps.model import Record

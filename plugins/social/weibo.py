@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from agentlife.plugins.cookies import cookie_value
-from agentlife.plugins.pages import BROWSER
+from agentlife.plugins.html_text import BROWSER
 from agentlife.plugins.social.services import Account, Comment
 from agentlife.sim.extend import Reply, SourceError, Web
 from agentlife.worldmaps.model import Record

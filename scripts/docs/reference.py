@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from textual.binding import Binding
 
-from agentlife.sim.engine.god import VERBS
+from agentlife.sim.engine.commands import VERBS
 from agentlife.tui.cli.main import SECTIONS, main
 from agentlife.tui.keys import GROUPS, VIEWS, key_name, view_class
 from agentlife.tui.screens.base import shown

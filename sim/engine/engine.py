@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from agentlife.sim.engine import answering, briefing, god, occasions, population, procedures, talk
-from agentlife.sim.engine.answers import AnyAnswer
-from agentlife.sim.engine.living import STIRRING_MINUTES, carry_on, stir
-from agentlife.sim.engine.questions import AnyQuestion
-from agentlife.sim.engine.spec import ActionSpec
-from agentlife.sim.engine.stage import Stage
-from agentlife.sim.engine.stock import STOCK_ACTIONS
+from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.engine.agent_loop import STIRRING_MINUTES, carry_on, stir
+from agentlife.sim.engine.commands import God
+from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.procedures import transitions
+from agentlife.sim.engine.questions import apply, build
+from agentlife.sim.engine.questions.answers import AnyAnswer
+from agentlife.sim.engine.questions.types import AnyQuestion
+from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
 from agentlife.sim.world.state import State
@@ -30,7 +34,7 @@ class Engine:
         self.state = state
         self._stage = Stage(state, (*STOCK_ACTIONS, *actions))
         self._stage.listener = listener
-        self.god = god.God(self._stage, memories)
+        self.god = God(self._stage, memories)
 
     def populate(self, world: World) -> None:
         population.populate(self._stage, world)
@@ -43,7 +47,7 @@ class Engine:
 
     def question(self, ask: Ask) -> AnyQuestion:
         """What a mind is shown. Call it as the `Asked` event reaches the listener."""
-        return briefing.question(self._stage, ask)
+        return build.question(self._stage, ask)
 
     def due(self) -> list[Ask]:
         """The questions whose answers the next tick needs."""
@@ -57,7 +61,7 @@ class Engine:
         for ask in due:
             # An earlier answer may have made this one stale.
             if ask.id in state.questions:
-                answering.take(stage, ask, answers[ask.id])
+                apply.take(stage, ask, answers[ask.id])
         if state.schedule:
             self.god.run_schedule()
         if state.occasions:
@@ -68,9 +72,9 @@ class Engine:
                 carry_on(stage, agent)
             else:
                 stir(stage, agent)
-        talk.mingle(stage)
+        conversations.mingle(stage)
         if state.procedures:
-            procedures.keep_time(stage)
+            transitions.keep_time(stage)
 
     def note(self, command: str, key: str, **fields: object) -> None:
         """Record a god command that changes nothing in the world."""

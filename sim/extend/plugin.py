@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from agentlife.sim.engine.spec import ActionSpec
+from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.extend.settings import read_settings
 from agentlife.sim.extend.status import SourceError, State, Status
 from agentlife.sim.extend.web import Web

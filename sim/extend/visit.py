@@ -8,12 +8,12 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 import msgspec
 
-from agentlife.sim.engine.answers import NewPost, Note, ToolResult
-from agentlife.sim.engine.questions import ToolCall
+from agentlife.sim.engine.questions.answers import NewPost, Note, ToolResult
+from agentlife.sim.engine.questions.types import ToolCall
 from agentlife.sim.extend.status import SourceError
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.world.chance import dice
 from agentlife.sim.world.records import Consult, Consulted, Display, Offer, Post
+from agentlife.sim.world.rng import dice
 from agentlife.worldmaps.model import Character
 from agentlife.worldmaps.text import clean
 

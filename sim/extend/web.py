@@ -193,7 +193,7 @@ class Web:
     ) -> tuple[httpx.Response, bytes]:
         import httpx
 
-        from agentlife.sim.extend.wire import exchange
+        from agentlife.sim.extend.http_exchange import exchange
 
         contact = f" ({self._settings.contact})" if self._settings.contact else ""
         usual = {"User-Agent": f"agentlife-tui/0.1{contact}", "Accept-Encoding": "gzip"}

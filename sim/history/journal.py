@@ -23,7 +23,7 @@ from agentlife.sim.history.blocks import (
     pack,
 )
 from agentlife.sim.history.database import FILE_NAME, Database, JournalDamaged, JournalFull
-from agentlife.sim.history.ledger import Ledger
+from agentlife.sim.history.exchange_store import Ledger
 from agentlife.sim.world.events import NOTABLE, Event, decode_event, encode_event
 from agentlife.sim.world.state import State
 

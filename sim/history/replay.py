@@ -6,7 +6,7 @@ from agentlife.sim.history.journal import Journal, JournalDamaged
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.stream import MEMORY_KINDS, Streams
 from agentlife.sim.world.events import WorldCreated, WorldRebuilt
-from agentlife.sim.world.fold import apply, first_state
+from agentlife.sim.world.reducers import apply, first_state
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.errors import InputError
 

@@ -12,7 +12,7 @@ import msgspec
 from agentlife.sim.history.blocks import CHECK_BYTES, GENESIS, Block, chain
 from agentlife.sim.history.journal import Journal, JournalDamaged, decode_snapshot
 from agentlife.sim.world.events import NOTABLE, Event, WorldCreated, decode_event
-from agentlife.sim.world.fold import apply, first_state
+from agentlife.sim.world.reducers import apply, first_state
 from agentlife.sim.world.state import State
 
 _SALVAGE_BYTES = 64

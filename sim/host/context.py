@@ -21,9 +21,9 @@ from agentlife.sim.runs.names import agent_named
 from agentlife.sim.world.state import State
 
 if TYPE_CHECKING:
-    from agentlife.sim.engine.answers import Testimony
+    from agentlife.sim.engine.questions.answers import Testimony
+    from agentlife.sim.host.connection import Viewer
     from agentlife.sim.host.host import Host
-    from agentlife.sim.host.viewer import Viewer
     from agentlife.sim.memory.view import MemoryView
     from agentlife.sim.runner.simulation import Simulation
 
@@ -94,7 +94,7 @@ def handles(kind: type[Request[Any]]) -> Callable[[Handler], Handler]:
 
 async def answer(context: Context, name: str, body: msgspec.Raw) -> object:
     topic = name.partition(".")[0]
-    module = f"{__package__}.queries.{topic}"
+    module = f"{__package__}.handlers.{topic}"
     if name not in _handlers and topic.isidentifier():
         if topic == "control" and module not in sys.modules:
             import_module(module)  # at once, so that the first keys stay in their order

@@ -10,16 +10,16 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from agentlife.sim.history.journal import JournalFull
-from agentlife.sim.host.conductor import Conductor
-from agentlife.sim.host.door import Door
-from agentlife.sim.host.ripple import Ripple
-from agentlife.sim.host.seats import Seats
-from agentlife.sim.host.stage import FIRST_LINES, MOST_LINES, Stage, lines_between
+from agentlife.sim.host.connection import Viewer
+from agentlife.sim.host.consequences import Ripple
+from agentlife.sim.host.playback import Conductor
+from agentlife.sim.host.players import Seats
+from agentlife.sim.host.server import Door
+from agentlife.sim.host.sim_thread import FIRST_LINES, MOST_LINES, Stage, lines_between
 from agentlife.sim.host.status import Reporter
-from agentlife.sim.host.viewer import Viewer
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import LogLine, Speed
-from agentlife.sim.runs.library import is_run
+from agentlife.sim.runs.registry import is_run
 from agentlife.sim.runs.run import Run
 from agentlife.sim.world.events import Event
 
@@ -240,7 +240,7 @@ class Host:
                 await self._begun.wait()
             # Only now, so that the first frame need not wait for them.
             self.run.embedder.start()
-            from agentlife.sim.host.schedule import Schedule
+            from agentlife.sim.host.scheduler import Schedule
 
             self._pass_on_notices()
             schedule = Schedule(self, polled=self.headless)

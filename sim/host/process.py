@@ -14,7 +14,7 @@ from agentlife.sim.history.journal import JournalFull
 from agentlife.sim.host.host import LOG_FILE, Host
 from agentlife.sim.host.launch import Order, Outcome
 from agentlife.sim.runs.lock import AlreadyLive
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
 
 LOG_BYTES = 256 * 1024

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from agentlife.sim.engine.god.words import one_of
+from agentlife.sim.engine.commands.parser import one_of
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.history.network import growth
 from agentlife.sim.history.replay import check_tick, creation
+from agentlife.sim.history.social_network import growth
 from agentlife.sim.history.tracing import stories, trace_memory
-from agentlife.sim.lab.tally import ABSENT, Call, Deed, Reply, Tally, Turn
+from agentlife.sim.lab.aggregates import ABSENT, Call, Deed, Reply, Tally, Turn
 from agentlife.sim.protocol.stats import (
     Hour,
     Life,
@@ -22,7 +22,7 @@ from agentlife.sim.protocol.stats import (
     Statistics,
     Usage,
 )
-from agentlife.sim.runs.library import name_of
+from agentlife.sim.runs.registry import name_of
 from agentlife.sim.world.clock import Clock
 from agentlife.worldmaps.model import NEEDS
 from agentlife.worldmaps.text import clean

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from agentlife.sim.memory.embedding_model import EmbedderUnavailable, ModelEmbeddings
 from agentlife.sim.memory.lexical import lexical_vectors
-from agentlife.sim.memory.model import EmbedderUnavailable, ModelEmbeddings
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.vectors import Vectors
 

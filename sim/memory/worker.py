@@ -13,7 +13,7 @@ from typing import IO, Any
 import numpy as np
 
 from agentlife.sim.memory.vectors import snapped
-from agentlife.sim.memory.wire import Message, receive, send
+from agentlife.sim.memory.worker_messages import Message, receive, send
 
 _ENVIRONMENT = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",

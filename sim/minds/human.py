@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agentlife.sim.engine.answers import Answer, Decision, Line
-from agentlife.sim.engine.questions import Choose, Direct, Question, Speak
+from agentlife.sim.engine.questions.answers import Answer, Decision, Line
+from agentlife.sim.engine.questions.types import Choose, Direct, Question, Speak
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.protocol import Halted, Mind
 

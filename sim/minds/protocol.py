@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from agentlife.sim.engine.answers import Answer
-from agentlife.sim.engine.questions import Direct, Question
+from agentlife.sim.engine.questions.answers import Answer
+from agentlife.sim.engine.questions.types import Direct, Question
 from agentlife.sim.memory.protocol import Memories
 
 

@@ -1,7 +1,7 @@
 """The base of whatever a viewer may ask of the host.
 
 A request `class Why(Request[Explanation], tag="why.Why")` lives in `sim/protocol/<topic>.py`, and
-its handler in `sim/host/queries/<topic>.py`. The tag is its name on the socket, and starts with
+its handler in `sim/host/handlers/<topic>.py`. The tag is its name on the socket, and starts with
 the topic. The host imports both when the first such request arrives.
 """
 

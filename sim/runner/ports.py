@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from agentlife.sim.engine.answers import ToolResult
-from agentlife.sim.engine.questions import ToolCall
-from agentlife.sim.engine.spec import ActionSpec
+from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.engine.questions.answers import ToolResult
+from agentlife.sim.engine.questions.types import ToolCall
 from agentlife.sim.memory.protocol import Memories
 
 

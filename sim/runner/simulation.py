@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from agentlife.sim.engine import briefing
-from agentlife.sim.engine.answers import Testimony
+from agentlife.sim.engine.commands.parser import one_of
+from agentlife.sim.engine.editing.export_world import world_of
 from agentlife.sim.engine.engine import Engine
-from agentlife.sim.engine.god.words import one_of
-from agentlife.sim.engine.saving import world_of
+from agentlife.sim.engine.questions import build
+from agentlife.sim.engine.questions.answers import Testimony
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import creation, state_at
 from agentlife.sim.memory.stream import MEMORY_KINDS, Streams
-from agentlife.sim.runner.commands import carry_out
-from agentlife.sim.runner.desk import Desk, Minds
+from agentlife.sim.runner.dispatcher import Desk, Minds
+from agentlife.sim.runner.god_commands import carry_out
+from agentlife.sim.runner.inherited_inputs import Script
 from agentlife.sim.runner.ports import Tools
-from agentlife.sim.runner.script import Script
 from agentlife.sim.world import events as e
-from agentlife.sim.world.fold import first_state
 from agentlife.sim.world.records import Ask, Memory
+from agentlife.sim.world.reducers import first_state
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import World
@@ -130,7 +130,7 @@ class Simulation:
             raise InputError(f"A question has from 1 to {_LONGEST_QUESTION:,} characters.")
         state = self.state if tick is None else state_at(self._journal, tick)
         name = one_of(name, state.agents, "character")
-        asked = briefing.interview(state, name, clean(question), earlier)
+        asked = build.interview(state, name, clean(question), earlier)
         answer = self._desk.minds.usual.answer(asked, self._streams.view(name, tick))
         assert isinstance(answer, Testimony)
         return answer

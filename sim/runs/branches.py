@@ -13,7 +13,7 @@ from agentlife.sim.history.fork import copy_vectors, fork, parent_of
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import check_tick, creation
 from agentlife.sim.protocol.timeline import Branch, Forked
-from agentlife.sim.runs import library
+from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import holder
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.events import God
@@ -27,7 +27,7 @@ class _Member(NamedTuple):
 
 
 def short_name(folder: Path) -> str:
-    return Path(library.name_of(folder)).name
+    return Path(registry.name_of(folder)).name
 
 
 def clock_of(journal: Journal) -> Clock:
@@ -43,7 +43,7 @@ def fork_run(parent: Journal, tick: int, run_dir: str | Path | None = None) -> F
     """Save a fork among the runs. Unless it has a `run_dir`, it is named after its parent."""
     check_tick(parent, tick)
     name = short_name(parent.folder)
-    folder = library.new_folder(f"{name.partition('-fork-')[0][:35]}-fork", run_dir)
+    folder = registry.new_folder(f"{name.partition('-fork-')[0][:35]}-fork", run_dir)
     try:
         with fork(parent, tick, folder, name) as child:
             script = child.get("script")
@@ -52,7 +52,7 @@ def fork_run(parent: Journal, tick: int, run_dir: str | Path | None = None) -> F
             folder.rmdir()
         raise
     copy_vectors(parent.folder, folder)
-    library.enlist(folder)
+    registry.enlist(folder)
     clock = clock_of(parent)
     replays = (f"{clock.time(entry['tick']):%Y-%m-%d %H:%M} {entry['command']}" for entry in script)
     return Forked(short_name(folder), str(folder), tuple(replays))
@@ -61,7 +61,7 @@ def fork_run(parent: Journal, tick: int, run_dir: str | Path | None = None) -> F
 def family_of(folder: Path) -> list[Branch]:
     """Every saved run that shares an ancestor with this one."""
     folder = folder.resolve()
-    names = {folder: folder.name} | {each: name for name, each in library.run_folders().items()}
+    names = {folder: folder.name} | {each: name for name, each in registry.run_folders().items()}
     members = {each: member for each, name in names.items() if (member := _read(each, name))}
     if folder not in members:
         return []

@@ -1,6 +1,6 @@
 """Characters' names, as people type them and as commands hold them."""
 
-from agentlife.sim.engine.god.words import one_of
+from agentlife.sim.engine.commands.parser import one_of
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.text import clean
 

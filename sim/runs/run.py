@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
-from agentlife.sim.engine.answers import Testimony
-from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.engine.questions.answers import Testimony
+from agentlife.sim.extend.manager import Toolbox
 from agentlife.sim.history.exchanges import Exchanges
 from agentlife.sim.history.journal import Journal, JournalFull
 from agentlife.sim.history.replay import creation
@@ -25,7 +25,7 @@ from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.human import HumanMind
 from agentlife.sim.minds.protocol import Halted, Mind
 from agentlife.sim.runner.simulation import Minds, Simulation
-from agentlife.sim.runs import library
+from agentlife.sim.runs import registry
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.embedder import RunEmbedder
 from agentlife.sim.runs.folders import config_file
@@ -81,8 +81,8 @@ class Run:
         self.settings = settings
         self.setup = setup
         self.resumed = birth is None
-        self.handle = shlex.quote(library.name_of(self.folder))  # what to type in a command
-        self.name = Path(library.name_of(self.folder)).name
+        self.handle = shlex.quote(registry.name_of(self.folder))  # what to type in a command
+        self.name = Path(registry.name_of(self.folder)).name
         self.held = held
         self._gateway: Gateway | None = None
         self._making_gateway = threading.Lock()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agentlife.sim.runs import library
+from agentlife.sim.runs import registry
 from agentlife.sim.runs.options import Options
 from agentlife.worldmaps.errors import InputError
 
@@ -17,10 +17,10 @@ def existing_run(target: str | Path | None, options: Options) -> Path | None:
     """The folder of the run that is meant, or None when a new one is."""
     if target is None:
         if options.run_dir is None:
-            return library.current_run()
+            return registry.current_run()
         named = Path(options.run_dir).expanduser()
-        return named.resolve() if library.is_run(named) else None
-    folder = None if target in library.bundled_names() else library.lookup(target)
+        return named.resolve() if registry.is_run(named) else None
+    folder = None if target in registry.bundled_names() else registry.lookup(target)
     if folder and options.run_dir and Path(options.run_dir).expanduser().resolve() != folder:
         raise InputError(
             f"{target} is a run, and stays in {folder}. --run-dir places a new one; "

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.extend.manager import Toolbox
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.history.fork import fork
 from agentlife.sim.history.journal import Journal, JournalFull
@@ -18,7 +18,7 @@ from agentlife.sim.history.replay import creation
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.runner.simulation import Minds, Simulation
-from agentlife.sim.runs import library
+from agentlife.sim.runs import registry
 from agentlife.sim.runs.branches import fork_run
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.lock import RunLock
@@ -68,7 +68,7 @@ class Trial:
         self.forked = fork_run(run.journal, tick)
         folder = Path(self.forked.folder)
         with ExitStack() as undo:
-            undo.callback(library.delete_run, folder)
+            undo.callback(registry.delete_run, folder)
             with ExitStack() as held:
                 held.enter_context(closing(RunLock(folder)))
                 held.callback(shutil.rmtree, folder / _CONTROL_FOLDER, ignore_errors=True)
@@ -108,7 +108,7 @@ class Trial:
         with suppress(JournalFull):
             self._held.close()
         if discard:
-            library.delete_run(self.forked.folder)
+            registry.delete_run(self.forked.folder)
 
     def _open_toolbox(self, folder: Path) -> Toolbox:
         settings, world = self._run.settings, creation(self.changed).world

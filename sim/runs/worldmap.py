@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from agentlife.sim.engine.god import check_command
-from agentlife.sim.runs.library import nearest_run
+from agentlife.sim.engine.commands import check_command
+from agentlife.sim.runs.registry import nearest_run
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import find_world, load_world
 from agentlife.worldmaps.model import World

@@ -1,8 +1,8 @@
 import pytest
 
-from agentlife.sim.engine import questions as q
+from agentlife.sim.engine.questions import types as q
 from agentlife.sim.memory.embeddings import default_model, open_embeddings
-from agentlife.sim.minds.builtin.likeness import RELATED, Likeness
+from agentlife.sim.minds.builtin.similarity import RELATED, Likeness
 from agentlife.sim.world.records import Consult, Offer
 from tests.support.hamlet import hamlet
 

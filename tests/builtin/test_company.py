@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from agentlife.sim.engine import questions as q
+from agentlife.sim.engine.questions import types as q
 from agentlife.sim.world.records import Tie, Trigger
 from agentlife.worldmaps.loader import load_world
 from tests.support.hamlet import hamlet

@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
-from agentlife.sim.engine import questions as q
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.minds.builtin.cues import PACKAGE
 from agentlife.sim.minds.builtin.mind import BuiltinMind
-from agentlife.sim.minds.builtin.words import PACKAGE
 from agentlife.sim.runner.simulation import Minds
-from agentlife.sim.world.phrasebook import phrasebook
+from agentlife.sim.text.messages import phrasebook
 from agentlife.sim.world.records import Trigger
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.loader import load_world

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlife.sim.minds.builtin import grammar, words
-from agentlife.sim.minds.builtin.routine import customs
+from agentlife.sim.minds.builtin import cues, grammar
+from agentlife.sim.minds.builtin.persona.routine import customs
 
 
 def phrases(folder, language):
@@ -19,7 +19,7 @@ def phrases(folder, language):
                 yield prefix + key, [value] if isinstance(value, str) else value
 
     return dict(
-        flat(tomllib.loads((files(words.PACKAGE) / folder / f"{language}.toml").read_text("utf-8")))
+        flat(tomllib.loads((files(cues.PACKAGE) / folder / f"{language}.toml").read_text("utf-8")))
     )
 
 
@@ -91,5 +91,5 @@ def test_any_text_can_be_read_and_retold(text):
     for custom in customs(text, "Ann"):
         assert custom.start is None or custom.start >= 0
     assert "_SELF_" not in grammar.spoken_by(grammar.about(text, "Ann"), "Ann", "Bo")
-    assert words.fold(words.key_phrase(text))[:1] in words.fold(text)
+    assert cues.fold(cues.key_phrase(text))[:1] in cues.fold(text)
     assert isinstance(grammar.gerund(grammar.predicate(text, "Ann")), str)

@@ -5,9 +5,9 @@ from typing import Literal
 
 import pytest
 
-from agentlife.sim.engine import questions as q
-from agentlife.sim.engine.answers import Decision, Effect, GoalChange, Resolution
-from agentlife.sim.engine.spec import action
+from agentlife.sim.engine.actions.spec import action
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.answers import Decision, Effect, GoalChange, Resolution
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.space import space_of, whereabouts
 from tests.support.stage import Play, lived_in

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agentlife.sim.engine.god import VERBS, check_command, complete
+from agentlife.sim.engine.commands import VERBS, check_command, complete
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.world.space import space_of, whereabouts
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import load_world, parse_world
-from agentlife.worldmaps.saver import save_world
+from agentlife.worldmaps.write.saver import save_world
 from tests.support.commands import random_command
 from tests.support.stage import COTTAGE, Play, lived_in
 

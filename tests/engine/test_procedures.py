@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine import questions as q
-from agentlife.sim.engine.answers import Direction, Line
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.answers import Direction, Line
 from agentlife.worldmaps.loader import load_world
 from agentlife.worldmaps.model import Condition, ProcedureState, Transition
 from tests.support.stage import Play, lived_in

@@ -2,8 +2,8 @@
 
 import pytest
 
-from agentlife.sim.engine import questions as q
-from agentlife.sim.engine.answers import Line, Meeting, Telling
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.answers import Line, Meeting, Telling
 from agentlife.sim.world.records import Step
 from agentlife.worldmaps.loader import load_world
 from tests.support.stage import COTTAGE, Play, lived_in

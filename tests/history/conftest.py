@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.world.state import state_hash
 

@@ -9,10 +9,10 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from agentlife.sim.history.export.chronicle import chronicle_of
+from agentlife.sim.history.export.event_formats import csv_lines
 from agentlife.sim.history.export.retell import retell
-from agentlife.sim.history.export.tables import csv_lines
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from tests.support.hosts import cli, saved_run
 
 HOSTILE = "<script>alert(1)</script> [a](http://example.org) **b** `c` &amp;"

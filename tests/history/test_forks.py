@@ -8,9 +8,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from agentlife.sim.history.journal import FILE_NAME, Journal
-from agentlife.sim.runs.library import enlist
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.registry import enlist
 from agentlife.sim.runs.whatif import Trial
 from agentlife.sim.world.state import state_hash
 from tests.support.hosts import cli, state_of

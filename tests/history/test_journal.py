@@ -14,7 +14,7 @@ from agentlife.sim.history.fork import fork
 from agentlife.sim.history.journal import FILE_NAME, Journal, JournalFull
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.history.verify import verify
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.world import events as e
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.errors import InputError

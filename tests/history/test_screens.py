@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from agentlife.sim.runs.library import enlist, run_folders
 from agentlife.sim.runs.lock import holder
+from agentlife.sim.runs.registry import enlist, run_folders
 from tests.support.hosts import cli, state_of, until
 from tests.support.screen import live_screen
 
@@ -37,7 +37,7 @@ async def test_the_timeline_scrubs_steps_plays_and_returns(house, size):
 
 
 async def test_a_what_if_runs_both_sides_and_leaves_the_run_alone(house, monkeypatch):
-    monkeypatch.setattr("agentlife.tui.screens.compare._HOURS_AT_A_TIME", 1)
+    monkeypatch.setattr("agentlife.tui.inspectors.compare.screen._HOURS_AT_A_TIME", 1)
     enlist(house)
     head = cli("verify", house).stdout
     async with live_screen(house) as s:

@@ -17,7 +17,7 @@ from agentlife.sim.host.launch import reach
 from agentlife.sim.protocol.control import Command, SetSpeed
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.runs.lock import holder
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from tests.support.hosts import COMMAND, cli, saved_run, state_of, until
 
 

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from agentlife.sim.runs.library import list_runs
 from agentlife.sim.runs.lock import holder
+from agentlife.sim.runs.registry import list_runs
 from agentlife.tui.cli.main import COMMANDS
 from tests.support.hosts import COMMAND, cli, command, saved_run, state_of, wait_until
 

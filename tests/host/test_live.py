@@ -9,7 +9,7 @@ from agentlife.sim.history.journal import Journal, JournalFull
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.protocol import control, wire
 from agentlife.sim.protocol.errors import HostError, HostGone
-from agentlife.sim.protocol.portrait import frame_of, log_lines
+from agentlife.sim.protocol.frame_builder import frame_of, log_lines
 from agentlife.sim.protocol.request import Request
 from agentlife.sim.runs.lock import holder
 from agentlife.worldmaps.errors import InputError
@@ -202,7 +202,7 @@ async def test_a_full_disk_pauses_and_shows_nothing_unsaved(monkeypatch):
     assert state_of(host.folder)["hash"] == state_of(saved_run(ticks=tick))["hash"]
 
 
-class Unknown(Request[None]):
+class Unknown(Request[None], tag="test_live.Unknown"):
     pass
 
 

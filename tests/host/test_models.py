@@ -9,7 +9,7 @@ from agentlife.sim.minds.llm import gateway
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.settings import RaiseBudget, UpdateSettings
 from agentlife.sim.runs.config import read_config
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
 from tests.support.hosts import command, live_host, state_of, until
 from tests.support.model_server import ModelServer

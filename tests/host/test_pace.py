@@ -3,7 +3,7 @@
 import pytest
 
 from agentlife.sim.host.pace import Pace, Reading, reading_seconds
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.play import Move, ReleaseSeat, TakeSeat
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import parse_world
 from tests.support.hosts import cli, live_host, state_of, until

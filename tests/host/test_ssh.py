@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from agentlife.sim.host.launch import stop
-from agentlife.sim.runs.library import current_run, run_folders
 from agentlife.sim.runs.lock import holder
+from agentlife.sim.runs.registry import current_run, run_folders
 from tests.support.hosts import COMMAND, cli, saved_run, state_of, wait_until
 from tests.support.terminals import ssh_server, tmux_server
 

@@ -6,11 +6,11 @@ from queue import Empty, SimpleQueue
 
 import pytest
 
-from agentlife.sim.lab.conducting import Conductor
-from agentlife.sim.lab.findings import findings
-from agentlife.sim.lab.reading import Overrides, load_experiment
-from agentlife.sim.lab.trial import perform
-from agentlife.sim.lab.workbench import Workbench
+from agentlife.sim.lab.experiments.findings import findings
+from agentlife.sim.lab.experiments.loader import Overrides, load_experiment
+from agentlife.sim.lab.experiments.runner import Conductor
+from agentlife.sim.lab.experiments.store import Workbench
+from agentlife.sim.lab.experiments.trial import perform
 from agentlife.sim.minds.llm.gateway import Gateway
 from tests.support.model_server import ModelServer
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from agentlife.sim.lab.claims import Evidence
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.lab.experiments.answer_support import Evidence
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.world.records import Memory
 
 ASKED = "Did you hear about the fire at the mill?"

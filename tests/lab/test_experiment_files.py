@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from agentlife.sim.lab.reading import Overrides, load_experiment, studies
+from agentlife.sim.lab.experiments.loader import Overrides, load_experiment, studies
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import find_world
 

@@ -8,7 +8,7 @@ import pytest
 
 from agentlife.sim import api
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.lab.estimates import estimate, holm
+from agentlife.sim.lab.experiments.estimates import estimate, holm
 from agentlife.worldmaps.errors import InputError
 from tests.support.hosts import COMMAND, cli, command, state_of, wait_until
 from tests.support.model_server import ModelServer

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine import questions as q
+from agentlife.sim.engine.questions import types as q
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.world.clock import Clock

@@ -5,7 +5,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from agentlife.sim.engine.questions import Direct
+from agentlife.sim.engine.questions.types import Direct
 from agentlife.sim.minds.llm.gateway import OverBudget
 from agentlife.sim.minds.protocol import Halted
 from agentlife.worldmaps.loader import load_world

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from agentlife.sim.engine.answers import GoalChange, TieChange
+from agentlife.sim.engine.questions.answers import GoalChange, TieChange
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.mind import LlmMind
 from agentlife.sim.minds.protocol import Halted

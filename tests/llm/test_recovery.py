@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agentlife.sim.minds.llm.form import Filled, closest
-from agentlife.sim.minds.llm.recovery import Unusable, recover
-from agentlife.sim.minds.llm.timetable import minute_of_day
+from agentlife.sim.minds.llm.day_plan_format import minute_of_day
+from agentlife.sim.minds.llm.json_extraction import Unusable, recover
+from agentlife.sim.minds.llm.reply_schema import Filled, closest
 from tests.support.model_server import RECOVERABLE
 
 REPLY = {"thought": "It's late, {so}: 他说“好”，走吧。", "steps": [{"do": "cook", "min": 10}]}

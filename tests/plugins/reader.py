@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from agentlife.sim.engine.questions import ToolCall
-from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.engine.questions.types import ToolCall
+from agentlife.sim.extend.manager import Toolbox
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.world.clock import Clock

@@ -7,7 +7,7 @@ import pytest
 
 from agentlife.sim.extend.outbox import Outbox
 from agentlife.sim.runs.folders import config_file
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.world.events import Posted, Remembered, ToolUsed
 from tests.plugins.tastes import READERS, flat_share, mixed_feed, stories

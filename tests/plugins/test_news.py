@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agentlife.plugins.html_text import main_text, plain, soup_of
 from agentlife.plugins.news.feeds import parse_feed
 from agentlife.plugins.news.opml import read_opml
-from agentlife.plugins.pages import main_text, plain, soup_of
 from agentlife.sim.extend import SourceError
-from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.extend.manager import Toolbox
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Feed
 from tests.plugins.reader import Reader, states, toolbox

@@ -2,7 +2,7 @@ from urllib.parse import quote
 
 import pytest
 
-from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.extend.manager import Toolbox
 from agentlife.worldmaps.errors import InputError
 from tests.plugins.reader import Reader, states, toolbox
 from tests.support.web import reply, rss

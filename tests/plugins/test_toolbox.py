@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from agentlife.sim.extend.toolbox import Patience, Toolbox
+from agentlife.sim.extend.manager import Patience, Toolbox
 from agentlife.sim.runs.folders import config_file
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import parse_world
 from tests.plugins.reader import Reader, states, toolbox

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from agentlife.sim.extend import SourceError, Web
+from agentlife.sim.extend import SourceError, Web, http_exchange
 from agentlife.sim.extend.addresses import is_public
 from agentlife.sim.extend.web import WebSettings
 from tests.support.web import HANG_UP, StandIn, reply
@@ -163,7 +163,6 @@ def test_a_broken_credential_is_not_repeated_in_the_message(server):
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
 def test_certificates_are_verified_against_the_name(tmp_path, monkeypatch):
-    from agentlife.sim.extend import wire
 
     pem = tmp_path / "own.pem"
     make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=own"
@@ -174,6 +173,6 @@ def test_certificates_are_verified_against_the_name(tmp_path, monkeypatch):
     web = Web(resolve=lambda host, port: ["127.0.0.1"])
     with StandIn({"/": reply("secure")}, tls) as server:
         assert "certificate" in fault(web, f"https://own.example:{server.port}").detail
-        monkeypatch.setattr(wire, "_tls", lambda: ssl.create_default_context(cafile=pem))
+        monkeypatch.setattr(http_exchange, "_tls", lambda: ssl.create_default_context(cafile=pem))
         assert "certificate" in fault(web, f"https://other.example:{server.port}").detail
         assert web.get(f"https://own.example:{server.port}", trusted=True).body == b"secure"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from agentlife.sim.runs import library
+from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import AlreadyLive, holder
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.errors import InputError
@@ -21,7 +21,7 @@ def test_a_world_starts_afresh_and_no_target_resumes_the_last():
 def test_the_live_run_comes_before_the_last():
     with open_run("studio") as live:
         saved_run()
-        assert library.current_run() == live.folder
+        assert registry.current_run() == live.folder
 
 
 def test_stopping_and_resuming_changes_nothing():
@@ -62,7 +62,7 @@ def test_a_refused_start_leaves_nothing(tmp_path):
     for run_dir in (None, str(tmp_path / "run")):
         with pytest.raises(InputError, match="--at"):
             open_run("studio", Options(at=("09:00 juggle stove",), run_dir=run_dir))
-    assert library.list_runs() == []
+    assert registry.list_runs() == []
     assert list(tmp_path.iterdir()) == []
 
 

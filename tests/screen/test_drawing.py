@@ -6,15 +6,15 @@ from textual._compositor import LayoutUpdate
 from textual.geometry import Region
 from textual.strip import Strip
 
-from agentlife.tui.drawing.furniture import picture
-from agentlife.tui.drawing.look import Ink, Look
-from agentlife.tui.drawing.scenery import Scenery
-from agentlife.tui.drawing.sheet import Sheet
-from agentlife.tui.drawing.site import Site
+from agentlife.tui.diff_renderer import Mirror
+from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.tui.drawing.palette import Ink, Look
 from agentlife.tui.drawing.text import initials, to_ascii, width_of, wrap
-from agentlife.tui.terminal import Mirror
-from agentlife.worldmaps.kinds import stock_kinds
+from agentlife.tui.map.furniture import picture
+from agentlife.tui.map.map_index import Site
+from agentlife.tui.map.scenery import Scenery
 from agentlife.worldmaps.model import Place
+from agentlife.worldmaps.parse.kinds import stock_kinds
 from tests.support.pseudo_terminal import Display
 
 mixed_text = st.text("ab 字，。é─…", max_size=30)

@@ -11,7 +11,7 @@ from agentlife.sim.protocol.errors import HostGone
 from agentlife.sim.protocol.frames import Blank, Choice, Embedder, LogLine, Meter, Thinking, Turn
 from agentlife.sim.protocol.settings import RaiseBudget
 from agentlife.sim.world.records import Display, Spoken
-from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.palette import Look
 from agentlife.worldmaps.errors import InputError
 from tests.screen import scenes
 from tests.support.hosts import until

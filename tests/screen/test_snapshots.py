@@ -8,7 +8,7 @@ from agentlife.sim.protocol.control import Complete, ListVerbs, Verb
 from agentlife.sim.protocol.frames import Choice, Meter, Turn
 from agentlife.sim.world.records import Display
 from agentlife.tui.app import Viewer
-from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.palette import Look
 from tests.screen import scenes
 from tests.support.hosts import until
 from tests.support.screen import FixedHost, Session, watching

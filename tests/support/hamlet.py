@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine import briefing
-from agentlife.sim.engine import questions as q
+from agentlife.sim.engine.questions import build
+from agentlife.sim.engine.questions import types as q
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.world.records import Spoken
 from tests.support.stage import Play
@@ -37,7 +37,7 @@ class Life(Play):
         super().__init__(folder, world, BuiltinMind(), seed)
 
     def brief(self, person, **changes):
-        return replace(briefing.interview(self.state, person, "?").brief, **changes)
+        return replace(build.interview(self.state, person, "?").brief, **changes)
 
     def put(self, person, kind, *arguments, brief=None, **fields):
         """The mind's answer to a question that the engine did not ask."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agentlife.sim.host.host import Host
 from agentlife.sim.host.launch import reach
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 
 COMMAND = (sys.executable, "-P", "-m", "agentlife.tui.cli")

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from random import Random
 
-from agentlife.sim.world.phrasebook import phrasebook
+from agentlife.sim.text.messages import phrasebook
 
 PACKAGE = "agentlife.sim.minds.llm"
 SENTENCES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

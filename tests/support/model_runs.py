@@ -2,7 +2,7 @@
 
 from contextlib import closing, contextmanager
 
-from agentlife.sim.extend.toolbox import Toolbox
+from agentlife.sim.extend.manager import Toolbox
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams

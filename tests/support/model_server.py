@@ -18,7 +18,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 from agentlife.sim.minds.llm.gateway import Failure, Gateway
-from agentlife.sim.minds.llm.gateway.wire import Completion, compact
+from agentlife.sim.minds.llm.gateway.types import Completion, compact
 from agentlife.sim.minds.llm.settings import ModelSettings
 from tests.support.model_replies import reply_to
 

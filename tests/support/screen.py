@@ -9,7 +9,7 @@ from textual.keys import _character_to_key
 
 from agentlife.sim.protocol.control import StepTick
 from agentlife.tui.app import Viewer
-from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.palette import Look
 from tests.support.hosts import PATIENCE, live_host, until
 
 

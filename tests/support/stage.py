@@ -2,8 +2,8 @@
 
 from collections import defaultdict, deque
 
-from agentlife.sim.engine import answers as a
-from agentlife.sim.engine import questions as q
+from agentlife.sim.engine.questions import answers as a
+from agentlife.sim.engine.questions import types as q
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlife.sim.world.clock import Clock
-from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.cell_grid import span_width
 from agentlife.tui.drawing.page import Page
-from agentlife.tui.drawing.sheet import span_width
+from agentlife.tui.drawing.palette import Look
 
 WORDS = st.text("ab [/]漢字，。“\t\n\x1b\u200d🎪é", max_size=60)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentlife.sim.history import network, tracing
+from agentlife.sim.history import social_network, tracing
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.protocol.control import Command, ViewTick
 from agentlife.sim.protocol.conversations import ListConversations, Transcript
@@ -13,7 +13,7 @@ from agentlife.sim.protocol.procedures import ListProcedures
 from agentlife.sim.protocol.relationships import ShowNetwork
 from agentlife.sim.protocol.trace import ListTalk, Realise, Trace
 from agentlife.sim.protocol.why import Why
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.world import events as e
 from agentlife.worldmaps.errors import InputError
@@ -145,14 +145,16 @@ def test_tellings_and_density_agree_with_the_state():
             for _ in range(3 * HOUR):
                 run.simulation.step()
             run.simulation.commit()
-            assert network.growth(journal)[-1].links == len(network.links(run.simulation.state))
+            assert social_network.growth(journal)[-1].links == len(
+                social_network.links(run.simulation.state)
+            )
         run.simulation.command("remove Amara")
         run.simulation.commit()
         for tick in (0, 4 * HOUR, journal.tick):
             state = state_at(journal, tick)
             people = len(state.agents)
-            density = 2 * len(network.links(state)) / (people * (people - 1))
-            assert network.growth(journal, tick)[-1].density == pytest.approx(density)
+            density = 2 * len(social_network.links(state)) / (people * (people - 1))
+            assert social_network.growth(journal, tick)[-1].density == pytest.approx(density)
             everyone = {**state.agents, **state.departed}
             knew = {name for name, agent in everyone.items() if "lantern party" in agent.occasions}
             hearings = tracing.trace_occasion(journal, "lantern party", tick)

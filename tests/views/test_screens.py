@@ -8,7 +8,7 @@ from agentlife.sim.protocol.memories import Browse
 from agentlife.sim.protocol.plan import ShowPlan
 from agentlife.sim.protocol.trace import Trace
 from agentlife.sim.world import events as e
-from agentlife.tui.drawing.look import Look
+from agentlife.tui.drawing.palette import Look
 from agentlife.tui.drawing.text import width_of
 from tests.support.hosts import until
 from tests.support.looking import MODEL, advance, logged

@@ -9,12 +9,12 @@ from contextlib import suppress
 
 import pytest
 
-from agentlife.sim.engine.god import check_command
+from agentlife.sim.engine.commands import check_command
 from agentlife.worldmaps.cards import Card, read_card, read_history, write_card
-from agentlife.worldmaps.emitter import table_lines
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import load_world, parse_world
-from agentlife.worldmaps.saver import save_world
+from agentlife.worldmaps.write.saver import save_world
+from agentlife.worldmaps.write.toml_emitter import table_lines
 from tests.support.worldmaps import EVERYTHING, rooms, write_village
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))

@@ -7,7 +7,7 @@ from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.detect import import_world
 from agentlife.worldmaps.loader import load_world, parse_world
 from agentlife.worldmaps.model import Occasion
-from agentlife.worldmaps.saver import save_world
+from agentlife.worldmaps.write.saver import save_world
 from tests.support.worldmaps import rooms, write_village
 
 

@@ -3,10 +3,10 @@
 import json
 from collections import defaultdict
 
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.worldmaps.loader import load_world, parse_world
-from agentlife.worldmaps.saver import save_world
+from agentlife.worldmaps.write.saver import save_world
 from tests.support.hosts import cli, saved_run
 from tests.support.worldmaps import EVERYTHING, rooms
 

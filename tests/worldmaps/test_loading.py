@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from agentlife.worldmaps.changes import describe_changes
+from agentlife.worldmaps.diff import describe_changes
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.grid import runs_of, tiles_of
 from agentlife.worldmaps.loader import bundled_worlds, inspect_text, load_world, parse_world
 from agentlife.worldmaps.model import WALKABLE, Condition
+from agentlife.worldmaps.parse.areas import runs_of, tiles_of
 from tests.support.worldmaps import EVERYTHING, HUT
 
 

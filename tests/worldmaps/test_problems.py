@@ -3,7 +3,7 @@ import pytest
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import inspect_text, parse_world
 from agentlife.worldmaps.model import ProcedureState, Transition
-from agentlife.worldmaps.procedures import state_problems
+from agentlife.worldmaps.parse.procedures import state_problems
 from tests.support.worldmaps import EVERYTHING, HUT
 
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.loader import bundled_worlds, load_world, parse_world
 from agentlife.worldmaps.model import TERRAIN, WALKABLE, Kind, KindAction, Place, Thing
-from agentlife.worldmaps.saver import save_world
 from agentlife.worldmaps.text import clean
+from agentlife.worldmaps.write.saver import save_world
 from tests.support.worldmaps import EVERYTHING
 
 WORLD = parse_world(EVERYTHING)

@@ -7,10 +7,10 @@ from functools import cache
 import pytest
 
 from agentlife.sim.world.events import WorldCreated
-from agentlife.sim.world.fold import first_state
+from agentlife.sim.world.reducers import first_state
 from agentlife.sim.world.space import space_of
 from agentlife.worldmaps.loader import bundled_worlds, inspect_world, load_world
-from agentlife.worldmaps.places import outwards
+from agentlife.worldmaps.parse.places import outwards
 
 RESIDENTS = {"debate": 6, "house": 4, "jianghu": 11, "studio": 1, "town": 25}
 ESSENTIALS = [{"bed"}, {"stove"}, {"fridge"}, {"shower", "bath"}, {"toilet"}]

@@ -22,14 +22,14 @@ def command(
 
     from agentlife.sim.host.launch import ask_host
     from agentlife.sim.protocol.asking import AskAround
-    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.registry import find_run
     from agentlife.tui.cli.output import to_json
 
     folder = find_run(run)
     request = AskAround(words[-1], None if everyone else words[0], tick)
     if (responses := asyncio.run(ask_host(folder, request))) is None:
-        from agentlife.sim.runs.asking import ask_around
-        from agentlife.sim.runs.opening import open_run
+        from agentlife.sim.runs.interviews import ask_around
+        from agentlife.sim.runs.open import open_run
 
         with open_run(folder, held=True) as opened:
             if opened.model_name:

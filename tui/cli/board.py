@@ -33,7 +33,7 @@ def read(run: str, as_json: bool) -> None:
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.history.replay import state_at
     from agentlife.sim.runs.board import threads
-    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.registry import find_run
     from agentlife.tui.cli.output import to_json
 
     with Journal.open(find_run(run), readonly=True) as journal:
@@ -84,8 +84,8 @@ def outbox(as_json: bool) -> None:
 @click.argument("number", type=int)
 def approve(number: int) -> None:
     """Let a post in the outbox go to its real account."""
+    from agentlife.sim.extend.manager import Toolbox
     from agentlife.sim.extend.outbox import Outbox
-    from agentlife.sim.extend.toolbox import Toolbox
     from agentlife.sim.runs.settings import load_settings
 
     settings = load_settings()

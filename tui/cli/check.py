@@ -9,8 +9,8 @@ import click
 from agentlife.tui.cli.options import complete_target
 
 if TYPE_CHECKING:
+    from agentlife.worldmaps.check.problems import Problem
     from agentlife.worldmaps.model import World
-    from agentlife.worldmaps.problems import Problem
 
 
 @click.command()
@@ -23,9 +23,9 @@ def command(world: str, quiet: bool) -> None:
     """
     from rich.cells import cell_len
 
-    from agentlife.sim.engine.god import check_command
+    from agentlife.sim.engine.commands import check_command
     from agentlife.tui.cli.output import columns
-    from agentlife.worldmaps import summary
+    from agentlife.worldmaps.check import summary
     from agentlife.worldmaps.loader import inspect_world
 
     report = inspect_world(world, check_command=check_command)
@@ -50,9 +50,9 @@ def command(world: str, quiet: bool) -> None:
 
 
 def _unknown_actions(world: World) -> list[Problem]:
-    from agentlife.sim.engine.stock import STOCK_ACTIONS
+    from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
     from agentlife.tui.cli.kinds import installed_actions
-    from agentlife.worldmaps.procedures import unknown_actions
+    from agentlife.worldmaps.parse.procedures import unknown_actions
 
     # Plugins are slow to load, so they are asked only about names that are not stock ones.
     if not unknown_actions(world, [spec.name for spec in STOCK_ACTIONS]):

@@ -25,7 +25,7 @@ def command(left: str, right: str, tick: int | None, as_json: bool) -> None:
     from agentlife.sim.history.diff import Differ
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.runs.branches import clock_of, short_name
-    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.registry import find_run
     from agentlife.tui.cli.output import to_json
     from agentlife.worldmaps.errors import InputError
 
@@ -62,16 +62,16 @@ def _plain(value: Any) -> Any:
 
 
 def _text(difference: Difference, names: tuple[str, str], clock: Clock) -> str:
-    from agentlife.tui.drawing import branching
     from agentlife.tui.drawing.text import pad, wrap
+    from agentlife.tui.inspectors.compare import pages
 
-    now = f"tick {difference.tick}, {branching.moment(clock, difference.tick)}"
+    now = f"tick {difference.tick}, {pages.moment(clock, difference.tick)}"
     if difference.parting is None:
         return f"{names[0]} and {names[1]} are the same, event for event, up to {now}."
     width = max(20, (min(shutil.get_terminal_size((120, 0)).columns, 160) - _TOPIC_WIDTH - 4) // 2)
     lines = [f"They first part at tick {difference.parting.tick}. This is how they stand at {now}."]
 
-    def add(row: branching.Contrast) -> None:
+    def add(row: pages.Contrast) -> None:
         cells = zip_longest(
             [row.topic], wrap(row.left, width), wrap(row.right, width), fillvalue=""
         )
@@ -80,10 +80,10 @@ def _text(difference: Difference, names: tuple[str, str], clock: Clock) -> str:
         )
 
     lines.append("")
-    for row in (branching.Contrast("", *names), *branching.world_contrasts(difference, clock)):
+    for row in (pages.Contrast("", *names), *pages.world_contrasts(difference, clock)):
         add(row)
     for agent in difference.agents:
-        lines += ["", f"{agent.name}: {branching.summary(agent, clock)}"]
-        for row in branching.agent_contrasts(agent, clock):
+        lines += ["", f"{agent.name}: {pages.summary(agent, clock)}"]
+        for row in pages.agent_contrasts(agent, clock):
             add(row)
     return "\n".join(lines)

@@ -93,7 +93,7 @@ def _show(finding: Finding) -> None:
 def _terminal() -> Iterator[Finding]:
     from rich.console import Console
 
-    from agentlife.tui.surroundings import detect_look
+    from agentlife.tui.terminal_caps import detect_look
 
     part, name = "terminal", os.environ.get("TERM", "")
     if not (sys.stdin.isatty() and (sys.stdout.isatty() or sys.stderr.isatty())):
@@ -148,7 +148,7 @@ def _embedder(name: str | None, language: str) -> Iterator[Finding]:
 
 
 def _sources(settings: Settings, language: str, feeds: tuple[Feed, ...]) -> Iterator[Finding]:
-    from agentlife.sim.extend.toolbox import Toolbox
+    from agentlife.sim.extend.manager import Toolbox
     from agentlife.sim.runs.folders import config_file
 
     toolbox = Toolbox(

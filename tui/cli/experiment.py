@@ -17,11 +17,11 @@ from agentlife.tui.cli.output import say
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
-    from agentlife.sim.lab.conducting import Conductor
-    from agentlife.sim.lab.crew import Crew
-    from agentlife.sim.lab.design import Experiment
-    from agentlife.sim.lab.findings import Findings
-    from agentlife.sim.lab.trial import News
+    from agentlife.sim.lab.experiments.design import Experiment
+    from agentlife.sim.lab.experiments.executor import Crew
+    from agentlife.sim.lab.experiments.findings import Findings
+    from agentlife.sim.lab.experiments.runner import Conductor
+    from agentlife.sim.lab.experiments.trial import News
 
 _BAR_CELLS = 24
 _QUIET_SECONDS = 15  # between progress lines where there is no terminal
@@ -49,7 +49,7 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
 
     With no FILE, list the bundled studies. The same command resumes an experiment.
     """
-    from agentlife.sim.lab.reading import study_summaries
+    from agentlife.sim.lab.experiments.loader import study_summaries
     from agentlife.tui.cli.output import columns, to_json
 
     if file is None:
@@ -59,10 +59,10 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
         raise InputError("--fresh chooses the folder itself. Drop it, and give --out a new one.")
     import msgspec
 
-    from agentlife.sim.lab.conducting import Conductor
-    from agentlife.sim.lab.findings import findings
-    from agentlife.sim.lab.workbench import Workbench, default_folder
-    from agentlife.tui.drawing.findings import findings_text
+    from agentlife.sim.lab.experiments.findings import findings
+    from agentlife.sim.lab.experiments.runner import Conductor
+    from agentlife.sim.lab.experiments.store import Workbench, default_folder
+    from agentlife.tui.cli.experiment_report import findings_text
 
     experiment = _load(file, flags)
     with (
@@ -89,7 +89,7 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
 
 
 def _load(file: str, flags: dict[str, Any]) -> Experiment:
-    from agentlife.sim.lab.reading import MOST_DAYS, Overrides, load_experiment
+    from agentlife.sim.lab.experiments.loader import MOST_DAYS, Overrides, load_experiment
 
     model = {
         k: flags[k] for k in ("name", "api_base", "budget", "concurrency") if flags[k] is not None
@@ -109,10 +109,10 @@ def _load(file: str, flags: dict[str, Any]) -> Experiment:
 
 def _crew(address: str | None, jobs: int | None) -> Crew:
     if address:
-        from agentlife.sim.lab.cluster import ClusterCrew
+        from agentlife.sim.lab.experiments.cluster import ClusterCrew
 
         return ClusterCrew(address, jobs)
-    from agentlife.sim.lab.crew import LocalCrew
+    from agentlife.sim.lab.experiments.executor import LocalCrew
 
     return LocalCrew(jobs)
 
@@ -137,7 +137,7 @@ def _introduce(experiment: Experiment, conductor: Conductor, folder: Path) -> No
 
 def _conduct(conductor: Conductor, crew: Crew) -> str:
     """Returns why it stopped short, if it did."""
-    from agentlife.sim.lab.cluster import ClusterLost
+    from agentlife.sim.lab.experiments.cluster import ClusterLost
 
     def interrupt(*_: object) -> None:
         if conductor.stopping.is_set():
@@ -206,10 +206,10 @@ class _Progress:
 def _save(found: Findings, folder: Path) -> None:
     import msgspec
 
-    from agentlife.sim.lab.report.pages import findings_html
-    from agentlife.sim.lab.tables import findings_csv
+    from agentlife.sim.lab.report.csv_tables import findings_csv
+    from agentlife.sim.lab.report.html_pages import findings_html
     from agentlife.sim.runs.folders import replace_file
-    from agentlife.tui.drawing.findings import findings_text
+    from agentlife.tui.cli.experiment_report import findings_text
 
     replace_file(folder / "results.json", msgspec.json.format(msgspec.json.encode(found)))
     replace_file(folder / "report.txt", findings_text(found).encode())

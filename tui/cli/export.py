@@ -58,8 +58,8 @@ def command(
 
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.history.replay import state_at
-    from agentlife.sim.runs.library import find_run
     from agentlife.sim.runs.names import agent_named
+    from agentlife.sim.runs.registry import find_run
 
     form, folder = _format_of(form, out), find_run(run)
     if out and not Path(out).absolute().parent.is_dir():
@@ -82,7 +82,7 @@ def command(
                 raise InputError(f"Whose card? Add --agent with one of: {', '.join(everyone)}.")
             lines = [write_card(card_of(journal, state, agent or next(iter(everyone))))]
         elif form in ("jsonl", "csv"):
-            from agentlife.sim.history.export.tables import csv_lines, json_lines
+            from agentlife.sim.history.export.event_formats import csv_lines, json_lines
             from agentlife.sim.history.log import public_record
 
             events = journal.events(journal.seq_at(first - 1), state.tick, agent=agent)
@@ -90,7 +90,7 @@ def command(
             lines = (csv_lines if form == "csv" else json_lines)(records)
         else:
             from agentlife.sim.history.export.chronicle import chronicle_of
-            from agentlife.sim.history.export.pages import html, markdown
+            from agentlife.sim.history.export.chronicle_formats import html, markdown
 
             chronicle = chronicle_of(journal, first, state.tick, agent)
             if not plain:

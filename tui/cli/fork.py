@@ -18,9 +18,9 @@ def command(run: str, tick: int | None, run_dir: str | None, tree: bool) -> None
     """
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.runs.branches import clock_of, family_of, fork_run
-    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.registry import find_run
     from agentlife.tui.cli.output import columns
-    from agentlife.tui.drawing.branching import branch_cells
+    from agentlife.tui.inspectors.compare.pages import branch_cells
 
     with Journal.open(find_run(run), readonly=True) as parent:
         clock = clock_of(parent)

@@ -11,7 +11,7 @@ import click
 
 from agentlife.sim.host.host import Host
 from agentlife.sim.host.process import adopt
-from agentlife.sim.runs.opening import open_run
+from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.tui.cli.output import say
 

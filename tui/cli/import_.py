@@ -18,10 +18,10 @@ def command(path: Path, output: Path | None, choice: str, force: bool) -> None:
     PATH is an AgentLife room file, a checkout of Generative Agents, or a folder with its map and a
     base simulation. What was changed or left behind is reported.
     """
+    from agentlife.worldmaps.check.summary import census
     from agentlife.worldmaps.files import refuse_existing, write_text
     from agentlife.worldmaps.importers.detect import import_world
-    from agentlife.worldmaps.saver import save_world
-    from agentlife.worldmaps.summary import census
+    from agentlife.worldmaps.write.saver import save_world
 
     if path.suffix.lower() == ".toml" and path.is_file():
         raise InputError(f"{path} is a worldmap already. Run it as it is: it needs no import.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from agentlife.sim.engine.spec import ActionSpec
+    from agentlife.sim.engine.actions.spec import ActionSpec
     from agentlife.worldmaps.model import Kind
 
 
@@ -23,7 +23,7 @@ def command(name: str | None) -> None:
     """
     from agentlife.tui.cli.output import columns
     from agentlife.worldmaps.errors import InputError
-    from agentlife.worldmaps.kinds import kind_names, stock_kinds
+    from agentlife.worldmaps.parse.kinds import kind_names, stock_kinds
     from agentlife.worldmaps.text import clean
 
     kinds = stock_kinds()
@@ -47,8 +47,8 @@ def command(name: str | None) -> None:
 
 def installed_actions() -> list[ActionSpec]:
     """The stock actions, and those of every plugin."""
-    from agentlife.sim.engine.stock import STOCK_ACTIONS
-    from agentlife.sim.extend.toolbox import Toolbox
+    from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+    from agentlife.sim.extend.manager import Toolbox
 
     with closing(Toolbox(no_web=True)) as toolbox:
         return [*STOCK_ACTIONS, *toolbox.actions()]

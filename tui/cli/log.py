@@ -19,9 +19,9 @@ def command(run: str, as_json: bool, everything: bool, agent: str | None, follow
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.history.log import public_record, text_of
     from agentlife.sim.history.replay import state_at
-    from agentlife.sim.runs.library import find_run
     from agentlife.sim.runs.lock import holder
     from agentlife.sim.runs.names import agent_named
+    from agentlife.sim.runs.registry import find_run
     from agentlife.sim.world.events import BOOKKEEPING, ActionStarted
     from agentlife.tui.cli.output import to_json
 

@@ -40,7 +40,7 @@ def command(file: Path, describe: str | None, force: bool, **model: str | None) 
 
 def _drafted(description: str, flags: dict[str, str | None]) -> tuple[str, str]:
     """The best draft, and why it falls short if it does."""
-    from agentlife.sim.engine.god import check_command
+    from agentlife.sim.engine.commands import check_command
     from agentlife.sim.minds.llm.gateway import Gateway
     from agentlife.sim.minds.protocol import Halted
     from agentlife.sim.runs.options import Options

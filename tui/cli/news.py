@@ -37,8 +37,8 @@ def command(
     if opml:
         _import(opml)
         return
-    from agentlife.plugins.news.newsstand import News
-    from agentlife.sim.extend.toolbox import Toolbox
+    from agentlife.plugins.news.actions import News
+    from agentlife.sim.extend.manager import Toolbox
     from agentlife.sim.runs.folders import config_file
     from agentlife.sim.runs.options import Options
     from agentlife.sim.runs.settings import load_settings

@@ -20,14 +20,14 @@ _MODEL_KEYS = ("name", "api_base", "budget", "depth", "concurrency")
 
 
 def complete_run(context: click.Context, parameter: object, typed: str) -> list[CompletionItem]:
-    from agentlife.sim.runs.library import run_folders
+    from agentlife.sim.runs.registry import run_folders
 
     names = [CompletionItem(name, help="run") for name in run_folders() if name.startswith(typed)]
     return names or [CompletionItem(typed, "dir")]
 
 
 def complete_target(context: click.Context, parameter: object, typed: str) -> list[CompletionItem]:
-    from agentlife.sim.runs.library import bundled_names, run_folders
+    from agentlife.sim.runs.registry import bundled_names, run_folders
 
     kinds = dict.fromkeys(bundled_names(), "world") | dict.fromkeys(run_folders(), "run")
     names = [CompletionItem(n, help=kind) for n, kind in kinds.items() if n.startswith(typed)]

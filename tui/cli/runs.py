@@ -9,7 +9,7 @@ from agentlife.tui.cli.options import json_flag, run_argument
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
-    from agentlife.sim.runs.library import RunInfo
+    from agentlife.sim.runs.registry import RunInfo
 
 
 @click.group("runs", invoke_without_command=True)
@@ -19,7 +19,7 @@ def command(context: click.Context, as_json: bool) -> None:
     """List saved runs, or rename or delete one."""
     if context.invoked_subcommand:
         return
-    from agentlife.sim.runs.library import list_runs
+    from agentlife.sim.runs.registry import list_runs
     from agentlife.tui.cli.output import columns, to_json
 
     runs = list_runs()
@@ -37,7 +37,7 @@ def command(context: click.Context, as_json: bool) -> None:
 @click.argument("name")
 def rename(run: str, name: str) -> None:
     """Give a stopped run another name."""
-    from agentlife.sim.runs.library import rename_run
+    from agentlife.sim.runs.registry import rename_run
 
     rename_run(run, name)
 
@@ -47,7 +47,7 @@ def rename(run: str, name: str) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def delete(run: str, yes: bool) -> None:
     """Delete a stopped run, with its whole folder. Its forks are not harmed."""
-    from agentlife.sim.runs.library import delete_run, find_run
+    from agentlife.sim.runs.registry import delete_run, find_run
 
     folder = find_run(run)
     if not yes:

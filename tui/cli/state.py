@@ -18,7 +18,7 @@ def command(run: str, tick: int | None, as_json: bool) -> None:
     """Print where everyone is, and the hash of the world's state."""
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.history.replay import state_at
-    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.registry import find_run
     from agentlife.tui.cli.output import to_json
 
     with Journal.open(find_run(run), readonly=True) as journal:
@@ -27,7 +27,7 @@ def command(run: str, tick: int | None, as_json: bool) -> None:
 
 
 def _record(state: State) -> dict[str, Any]:
-    from agentlife.sim.protocol.portrait import frame_of
+    from agentlife.sim.protocol.frame_builder import frame_of
     from agentlife.sim.world.state import state_hash
 
     frame = frame_of(state)

@@ -49,7 +49,7 @@ def command(
 
         click.echo(to_json(msgspec.to_builtins(sides if len(sides) > 1 else sides[0])))
     elif as_csv:
-        from agentlife.sim.lab.tables import statistics_csv
+        from agentlife.sim.lab.report.csv_tables import statistics_csv
 
         click.echo(statistics_csv(sides).encode(), nl=False)
     elif not html:
@@ -59,7 +59,7 @@ def command(
 def _sides(runs: list[str], agents: tuple[str, ...], tick: int | None) -> list[Statistics]:
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.lab.statistics import statistics
-    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.registry import find_run
 
     sides = []
     for side in range(max(len(runs), len(agents))):
@@ -70,7 +70,7 @@ def _sides(runs: list[str], agents: tuple[str, ...], tick: int | None) -> list[S
 
 
 def _write_html(sides: list[Statistics], file: str) -> None:
-    from agentlife.sim.lab.report.pages import statistics_html
+    from agentlife.sim.lab.report.html_pages import statistics_html
     from agentlife.worldmaps.files import write_text
 
     path = Path(file).expanduser()
@@ -89,11 +89,11 @@ def _print(sides: list[Statistics]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from agentlife.sim.lab.presenting import span
-    from agentlife.tui.drawing.look import Look
-    from agentlife.tui.drawing.statistics import PAGES, Pages
+    from agentlife.sim.lab.report.formatting import span
+    from agentlife.tui.drawing.palette import Look
     from agentlife.tui.drawing.text import to_ascii
-    from agentlife.tui.surroundings import detect_look, shows_letters
+    from agentlife.tui.inspectors.stats.pages import PAGES, Pages
+    from agentlife.tui.terminal_caps import detect_look, shows_letters
 
     console, look = Console(soft_wrap=True), detect_look()
     if not console.is_terminal:

@@ -10,7 +10,7 @@ def command(run: str) -> None:
     import asyncio
 
     from agentlife.sim.host.launch import stop
-    from agentlife.sim.runs.library import find_run
+    from agentlife.sim.runs.registry import find_run
 
     was_live = asyncio.run(stop(find_run(run)))
     click.echo(f"{run} is saved and stopped." if was_live else f"{run} was not running.", err=True)

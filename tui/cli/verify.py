@@ -20,8 +20,8 @@ def command(run: str, head: str | None, mend: bool) -> None:
     """
     from agentlife.sim.history.journal import Journal
     from agentlife.sim.history.verify import drop_snapshots, verify
-    from agentlife.sim.runs.library import find_run
     from agentlife.sim.runs.lock import RunLock
+    from agentlife.sim.runs.registry import find_run
 
     wanted = "" if head is None else head.strip().lower()
     if head is not None and not re.fullmatch("[0-9a-f]{16,64}", wanted):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from agentlife.tui.controls.base import Controls
 from agentlife.tui.controls.prompt import Prompt
-from agentlife.tui.drawing.legend import describe_place, describe_thing, describe_tile
-from agentlife.tui.drawing.places import Focus
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.keys import direction
+from agentlife.tui.map.legend import describe_place, describe_thing, describe_tile
+from agentlife.tui.map.places_board import Focus
 from agentlife.worldmaps.model import Thing, Tile
 from agentlife.worldmaps.text import fold
 

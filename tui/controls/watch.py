@@ -6,7 +6,7 @@ from agentlife.sim.protocol.control import ViewTick
 from agentlife.tui.controls.base import Controls
 from agentlife.tui.controls.prompt import Prompt
 from agentlife.tui.keys import direction
-from agentlife.tui.widgets.map import CLOSE_UP, NORMAL, fits
+from agentlife.tui.map.view import CLOSE_UP, NORMAL, fits
 from agentlife.worldmaps.text import fold
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from agentlife.sim.lab.presenting import round_times
+from agentlife.sim.lab.report.formatting import round_times
 from agentlife.sim.protocol.stats import Point
 
 _RISING = " ▁▂▃▄▅▆▇█"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from agentlife.tui.drawing.look import Ink
-from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.tui.drawing.palette import Ink
 
 Point = tuple[float, float]
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from itertools import groupby
 
 from agentlife.sim.world.clock import Clock
-from agentlife.tui.drawing.look import Look
-from agentlife.tui.drawing.sheet import Span, span_width
+from agentlife.tui.drawing.cell_grid import Span, span_width
+from agentlife.tui.drawing.palette import Look
 from agentlife.tui.drawing.text import cut, fit, printable, width_of, wrap
 from agentlife.worldmaps.text import clean
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from agentlife.sim.world.records import Memory, Spoken
+from agentlife.tui.drawing.cell_grid import Span
 from agentlife.tui.drawing.page import Line, Page
-from agentlife.tui.drawing.sheet import Span
 
 _MEMORY_TYPES = {
     "background": ("past", "wood"),

@@ -16,7 +16,7 @@ from textual.widgets import Static
 
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.request import Request, Result
-from agentlife.tui.drawing.look import Look, style_of
+from agentlife.tui.drawing.palette import Look, style_of
 from agentlife.tui.keys import key_name
 from agentlife.tui.widgets.keybar import KeyBar
 from agentlife.tui.widgets.status import StatusLine

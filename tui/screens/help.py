@@ -11,7 +11,7 @@ from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.screen import Screen
 
-from agentlife.tui.drawing.sheet import Sheet, Span
+from agentlife.tui.drawing.cell_grid import Sheet, Span
 from agentlife.tui.drawing.text import wrap
 from agentlife.tui.keys import GROUPS, Mode, keys_of
 from agentlife.tui.widgets.canvas import Canvas

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from textual.geometry import Size
 
 from agentlife.sim.protocol.frames import Frame
-from agentlife.tui.drawing.places import LOWEST_CARD
-from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.tui.map.places_board import LOWEST_CARD
+from agentlife.tui.map.view import CLOSE_UP, NORMAL, WHOLE, fits, plan_size
 from agentlife.tui.widgets.canvas import Canvas
-from agentlife.tui.widgets.map import CLOSE_UP, NORMAL, WHOLE, fits, plan_size
 from agentlife.tui.widgets.status import has_second_row
 
 SMALLEST = Size(40, 12)

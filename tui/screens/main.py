@@ -21,14 +21,14 @@ from agentlife.tui.controls.play import PlayControls
 from agentlife.tui.controls.prompt import PromptControls
 from agentlife.tui.controls.run import RunControls
 from agentlife.tui.controls.watch import WatchControls
-from agentlife.tui.drawing.places import Focus
 from agentlife.tui.keys import Key, Mode, footer_of, keys_of, view_class
+from agentlife.tui.map.places_board import Focus
+from agentlife.tui.map.view import MapView
+from agentlife.tui.screens.hints import standing_remark
 from agentlife.tui.screens.layout import SMALLEST, Layout, TooSmall, layout_for
-from agentlife.tui.screens.remarks import standing_remark
 from agentlife.tui.widgets.choices import ChoicePane
 from agentlife.tui.widgets.keybar import KeyBar
 from agentlife.tui.widgets.log import LogView
-from agentlife.tui.widgets.map import MapView
 from agentlife.tui.widgets.message import MessageLine, Remark
 from agentlife.tui.widgets.people import PeoplePanel
 from agentlife.tui.widgets.status import StatusLine

@@ -12,7 +12,7 @@ from textual.binding import Binding
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from agentlife.sim.runs.library import list_runs
+from agentlife.sim.runs.registry import list_runs
 from agentlife.tui.drawing.text import pad, printable
 from agentlife.tui.paths import matching_paths, unquoted
 from agentlife.tui.screens.base import ViewScreen

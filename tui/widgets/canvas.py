@@ -14,8 +14,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from agentlife.tui.drawing.look import Ink, Look, style_of
-from agentlife.tui.drawing.sheet import Row, Sheet
+from agentlife.tui.drawing.cell_grid import Row, Sheet
+from agentlife.tui.drawing.palette import Ink, Look, style_of
 
 if TYPE_CHECKING:
     from agentlife.tui.app import Viewer

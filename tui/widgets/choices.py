@@ -7,7 +7,7 @@ import time
 from agentlife.sim.protocol.frames import Choice, Turn
 from agentlife.tui.controls.play import PlayControls
 from agentlife.tui.controls.prompt import Prompt, PromptControls
-from agentlife.tui.drawing.sheet import Sheet, Span
+from agentlife.tui.drawing.cell_grid import Sheet, Span
 from agentlife.tui.drawing.text import common_start, pad, printable, width_of, wrap
 from agentlife.tui.widgets.canvas import Canvas
 

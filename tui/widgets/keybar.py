@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.cell_grid import Sheet
 from agentlife.tui.drawing.text import width_of
 from agentlife.tui.widgets.canvas import Canvas
 

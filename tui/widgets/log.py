@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from agentlife.sim.protocol.frames import Frame, LogLine
-from agentlife.tui.drawing.sheet import Row, Sheet
+from agentlife.tui.drawing.cell_grid import Row, Sheet
 from agentlife.tui.drawing.text import printable, width_of, wrap
 from agentlife.tui.widgets.canvas import Canvas
 from agentlife.worldmaps.text import fold

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textual.geometry import Offset
 
 from agentlife.tui.controls.prompt import Prompt
-from agentlife.tui.drawing.sheet import Sheet, Span, span_width
+from agentlife.tui.drawing.cell_grid import Sheet, Span, span_width
 from agentlife.tui.drawing.text import cut, printable, width_of, wrap
 from agentlife.tui.widgets.canvas import Canvas
 

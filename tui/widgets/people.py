@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from textual import events
 
 from agentlife.sim.protocol.frames import AgentView, Frame, Turn
-from agentlife.tui.drawing import cards
-from agentlife.tui.drawing.legend import legend_lines
-from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.cell_grid import Sheet
 from agentlife.tui.drawing.text import initials, printable
+from agentlife.tui.map.legend import legend_lines
+from agentlife.tui.map.view import MapView
+from agentlife.tui.widgets import people_cards
 from agentlife.tui.widgets.canvas import Canvas
-from agentlife.tui.widgets.map import MapView
 
 _SMALL_CARD = 5
 
@@ -27,7 +27,7 @@ class PeoplePanel(Canvas):
         self.listing: Literal["", "roster", "legend"] = ""
         self._marks: dict[str, str] = {}
         self._cards: dict[str, tuple[object, Sheet]] = {}
-        self._legend: tuple[object, list[cards.Line]] = (None, [])
+        self._legend: tuple[object, list[people_cards.Line]] = (None, [])
         self._names_by_row: dict[int, str] = {}
         self._last_turn: Turn | None = None
         self._sheet, self._y = Sheet(0, 0), 0
@@ -49,7 +49,9 @@ class PeoplePanel(Canvas):
         elif self.listing == "roster":
             if height > len(frame.agents) + 2 + _SMALL_CARD or height > 26:
                 self._add_card(
-                    frame, chosen, max(7, min(cards.FULL_CARD, height - len(frame.agents) - 2))
+                    frame,
+                    chosen,
+                    max(7, min(people_cards.FULL_CARD, height - len(frame.agents) - 2)),
                 )
             self._add_roster(frame, list(frame.agents.values()))
         elif frame.status.seat == chosen.name:
@@ -64,14 +66,14 @@ class PeoplePanel(Canvas):
         others = len(frame.agents) - 1
         reading = 0
         if chosen.display:
-            lines = cards.reading_lines(chosen.display, self.look, self._sheet.width - 4, 12)
+            lines = people_cards.reading_lines(chosen.display, self.look, self._sheet.width - 4, 12)
             reading = min(max(3, len(lines) + 2), max(5, self._room - 10 - others * 6))
         room = self._room - reading
-        each = min(cards.FULL_CARD, (room - 5) // (others + 1))
+        each = min(people_cards.FULL_CARD, (room - 5) // (others + 1))
         each = max(each, _SMALL_CARD if room >= (others + 1) * _SMALL_CARD + 2 else 4)
         for agent in frame.agents.values():
             if agent is chosen:
-                self._add_card(frame, agent, min(cards.FULL_CARD, room - others * each))
+                self._add_card(frame, agent, min(people_cards.FULL_CARD, room - others * each))
                 self._add_reading(agent, reading)
             else:
                 self._add_card(frame, agent, each)
@@ -99,7 +101,7 @@ class PeoplePanel(Canvas):
         if turn and turn.agent == chosen.name:
             if not frame.turn:
                 turn = _between_turns(turn, frame)
-            lines = cards.perception_lines(turn, self.look, self._sheet.width - 4)
+            lines = people_cards.perception_lines(turn, self.look, self._sheet.width - 4)
             self._add_panel(printable(turn.place), lines, self._room)
 
     def _add_card(self, frame: Frame, agent: AgentView, height: int) -> None:
@@ -110,13 +112,15 @@ class PeoplePanel(Canvas):
         setting = (self._marks[agent.name], frame.scene, self.look)
         key = (agent, *setting, (self._sheet.width, height), selected)
         if self._cards.get(agent.name, (None,))[0] != key:
-            self._cards[agent.name] = (key, cards.person_card(*key))
+            self._cards[agent.name] = (key, people_cards.person_card(*key))
         self._names_by_row |= dict.fromkeys(range(self._y, self._y + height), agent.name)
         self._add(self._cards[agent.name][1])
 
     def _add_reading(self, agent: AgentView, height: int) -> None:
         if agent.display:
-            lines = cards.reading_lines(agent.display, self.look, self._sheet.width - 4, height - 2)
+            lines = people_cards.reading_lines(
+                agent.display, self.look, self._sheet.width - 4, height - 2
+            )
             if lines:
                 self._add_panel(printable(agent.display.heading), lines, len(lines) + 2)
 
@@ -129,7 +133,7 @@ class PeoplePanel(Canvas):
         shown = agents[first : first + room]
         self._names_by_row |= {self._y + n: agent.name for n, agent in enumerate(shown, 1)}
         language, width = frame.scene.language, self._sheet.width - 4
-        lines = cards.roster_lines(shown, self._marks, selected, language, self.look, width)
+        lines = people_cards.roster_lines(shown, self._marks, selected, language, self.look, width)
         if self.listing:
             title = f"Everyone · {index + 1} of {len(agents)}"
         else:
@@ -147,14 +151,14 @@ class PeoplePanel(Canvas):
         whole = len(lines) + 2 <= self._room or self.listing
         self._add_panel("Legend" if whole else "Legend · L shows all", lines, len(lines) + 2)
 
-    def _add_panel(self, title: str, lines: list[cards.Line], height: int) -> None:
+    def _add_panel(self, title: str, lines: list[people_cards.Line], height: int) -> None:
         height = min(height, self._room)
         if height < 3:
             return
         key = (self._sheet.width, height, title, lines, self.look)
         slot = f"\0{self._y}"
         if self._cards.get(slot, (None,))[0] != key:
-            self._cards[slot] = (key, cards.panel(*key))
+            self._cards[slot] = (key, people_cards.panel(*key))
         self._add(self._cards[slot][1])
 
     def _add(self, sheet: Sheet) -> None:

@@ -8,8 +8,8 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
+from agentlife.tui.drawing.cell_grid import Sheet
 from agentlife.tui.drawing.page import Page
-from agentlife.tui.drawing.sheet import Sheet
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.widgets.canvas import Canvas
 

@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterator
 
 from agentlife.sim.protocol.frames import Frame, Meter, Status, Thinking
-from agentlife.tui.drawing.sheet import Sheet, Span, span_width
+from agentlife.tui.drawing.cell_grid import Sheet, Span, span_width
 from agentlife.tui.drawing.text import fit, printable
+from agentlife.tui.map.view import darkness_at
 from agentlife.tui.widgets.canvas import Canvas
-from agentlife.tui.widgets.map import darkness_at
 
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _SPEEDS = {"real": "real time", "full": "full speed"}

@@ -9,9 +9,9 @@ from textual import events
 from textual.message import Message
 
 from agentlife.sim.world.clock import Clock
-from agentlife.tui.drawing.sheet import Sheet
+from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.tui.map.view import darkness_at
 from agentlife.tui.widgets.canvas import Canvas
-from agentlife.tui.widgets.map import darkness_at
 
 Glyph = tuple[str, str]  # a character and its hue
 

@@ -24,7 +24,7 @@ from agentlife.worldmaps.importers.common import (
 from agentlife.worldmaps.limits import MAX_CHARACTERS, MAX_OBJECTS, MAX_SIDE
 from agentlife.worldmaps.model import FLOOR, WALL, Backstory, Character, Place, Thing, Tile, World
 from agentlife.worldmaps.names import Names
-from agentlife.worldmaps.reader import DEFAULT_START
+from agentlife.worldmaps.parse.document import DEFAULT_START
 from agentlife.worldmaps.text import clean, fold
 from agentlife.worldmaps.wording import guess_language
 

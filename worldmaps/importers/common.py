@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from agentlife.worldmaps.check.problems import Problem
+from agentlife.worldmaps.check.reach import Reach
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_json, read_text
-from agentlife.worldmaps.grid import tiles_of
-from agentlife.worldmaps.kinds import curiosity, is_scenery, kind_names, stock_kinds
 from agentlife.worldmaps.limits import MAX_NAME, MAX_TEXT
 from agentlife.worldmaps.model import Kind, Tile, World
 from agentlife.worldmaps.names import Names, slug
-from agentlife.worldmaps.problems import Problem
-from agentlife.worldmaps.reach import Reach
-from agentlife.worldmaps.sketch import drawable
+from agentlife.worldmaps.parse.areas import tiles_of
+from agentlife.worldmaps.parse.kinds import curiosity, is_scenery, kind_names, stock_kinds
 from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.write.plan_writer import drawable
 
 T = TypeVar("T")
 

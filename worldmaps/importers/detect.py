@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from agentlife.worldmaps.check.problems import Problem
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.agentlife_rooms import import_room
 from agentlife.worldmaps.importers.common import Imported, numbered
 from agentlife.worldmaps.importers.generative_agents import find_map, import_town
 from agentlife.worldmaps.loader import inspect_text
-from agentlife.worldmaps.problems import Problem
-from agentlife.worldmaps.saver import save_world
+from agentlife.worldmaps.write.saver import save_world
 
 _ROOM_FILES = ("server/configs/rooms.json", "server/configs/default_rooms.json", "*rooms.json")
 

@@ -12,11 +12,11 @@ from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.grid import areas, beside, rects_of, tiles_of
 from agentlife.worldmaps.importers.common import Furniture, listing, unique
 from agentlife.worldmaps.importers.maze import Maze
 from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, VOID, WALL, Place, Thing, Tile
 from agentlife.worldmaps.names import Names
+from agentlife.worldmaps.parse.areas import areas, beside, rects_of, tiles_of
 from agentlife.worldmaps.text import fold
 
 V = TypeVar("V")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import check_tick, creation, state_at
+from agentlife.sim.text.messages import Phrasebook, phrasebook
 from agentlife.sim.world import events as ev
-from agentlife.sim.world.fold import apply, first_state
-from agentlife.sim.world.phrasebook import Phrasebook, phrasebook
+from agentlife.sim.world.reducers import apply, first_state
 from agentlife.sim.world.space import whereabouts
 from agentlife.sim.world.state import State
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from math import ceil, floor, log10
 
-from agentlife.sim.lab.findings import Finding
-from agentlife.sim.lab.presenting import duration, round_times
+from agentlife.sim.lab.experiments.findings import Finding
+from agentlife.sim.lab.report.formatting import duration, round_times
 from agentlife.sim.protocol.stats import IDLE, WALK, Hour, Point
 
 SERIES = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from agentlife.sim.minds.builtin.words import (
+from agentlife.sim.minds.builtin.cues import (
     bare,
     clauses,
     cued,

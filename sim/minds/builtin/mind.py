@@ -6,25 +6,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine import questions as asked
-from agentlife.sim.engine.answers import Answer, TieChange
+from agentlife.sim.engine.questions import types as asked
+from agentlife.sim.engine.questions.answers import Answer, TieChange
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.minds.builtin import (
-    advice,
-    attempts,
-    dayplan,
-    duties,
-    pursuits,
-    reacting,
-    reflection,
-    steps,
-    talk,
-    testimony,
-    upkeep,
-)
-from agentlife.sim.minds.builtin.likeness import Likeness
-from agentlife.sim.minds.builtin.outlook import Outlook
-from agentlife.sim.minds.builtin.profile import profile_of
+from agentlife.sim.minds.builtin import attempt_referee, procedure_roles, side_tasks, tool_replies
+from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.dialogue import interviews, next_line
+from agentlife.sim.minds.builtin.persona.profile import profile_of
+from agentlife.sim.minds.builtin.planning import activity_matching, day_plan, reactions, steps
+from agentlife.sim.minds.builtin.reflection import insights
+from agentlife.sim.minds.builtin.similarity import Likeness
 
 
 class BuiltinMind:
@@ -40,7 +31,7 @@ class BuiltinMind:
 
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
         if isinstance(question, asked.Direct):
-            return duties.direct(question)
+            return procedure_roles.direct(question)
         likeness = self._likeness
         if likeness is None or likeness.embeddings is not memories.embeddings:
             likeness = self._likeness = Likeness(memories.embeddings)
@@ -48,41 +39,45 @@ class BuiltinMind:
         outlook = Outlook(question.brief, memories, likeness, purpose)
         if isinstance(question, asked.Interview):
             return replace(
-                testimony.testify(outlook, question), recalled=tuple(outlook.recalled.values())
+                interviews.testify(outlook, question), recalled=tuple(outlook.recalled.values())
             )
-        likings = upkeep.first_likings(outlook)
+        likings = side_tasks.first_likings(outlook)
         if likings:
             outlook = Outlook(_having_judged(question.brief, likings), memories, likeness, purpose)
         answer = _answer(outlook, question)
         riders: dict[str, Any] = {"recalled": tuple(outlook.recalled.values())}
         if likings:
             riders["ties"] = answer.ties | likings
-        if replies := upkeep.rsvps(outlook):
+        if replies := side_tasks.rsvps(outlook):
             riders["rsvps"] = replies
         if isinstance(question, asked.PlanDay | asked.PlanSteps | asked.React):
-            riders["working_memory"] = upkeep.working_memory(outlook)
+            riders["working_memory"] = side_tasks.working_memory(outlook)
         return replace(answer, **riders)
 
 
 def _answer(outlook: Outlook, question: asked.Question) -> Answer:
     match question:
         case asked.PlanDay():
-            return replace(dayplan.plan_day(outlook, question), ties=upkeep.overnight(outlook))
+            return replace(day_plan.plan_day(outlook, question), ties=side_tasks.overnight(outlook))
         case asked.PlanSteps():
             return steps.plan_steps(outlook, question)
         case asked.Choose():
-            return reacting.choose(outlook, question)
+            return reactions.choose(outlook, question)
         case asked.React():
-            return reacting.react(outlook, question)
+            return reactions.react(outlook, question)
         case asked.Speak():
             duty = question.brief.duty
-            return duties.speak(outlook, question, duty) if duty else talk.speak(outlook, question)
+            return (
+                procedure_roles.speak(outlook, question, duty)
+                if duty
+                else next_line.speak(outlook, question)
+            )
         case asked.Reflect():
-            return reflection.reflect(outlook, question)
+            return insights.reflect(outlook, question)
         case asked.Advise():
-            return advice.advise(outlook, question)
+            return tool_replies.advise(outlook, question)
         case asked.Resolve():
-            return attempts.resolve(outlook, question)
+            return attempt_referee.resolve(outlook, question)
     raise TypeError(f"the built-in mind has no answer to {type(question).__name__}")
 
 
@@ -101,15 +96,22 @@ def _texts(question: asked.Question) -> list[str]:
         case asked.PlanDay():
             texts += profile_of(brief.persona).interests
             texts += [goal.text for goal in brief.goals]
-            texts += [pursuits.describe(place.name, place.description) for place in brief.places]
-            texts += [option.does for option in question.options if pursuits.is_pastime(option)]
+            texts += [
+                activity_matching.describe(place.name, place.description) for place in brief.places
+            ]
+            texts += [
+                option.does for option in question.options if activity_matching.is_pastime(option)
+            ]
         case asked.Choose() | asked.React():
             texts.append(question.trigger.text)
         case asked.Speak():
             texts += [seen.name for seen in question.others]
         case asked.Advise():
             texts += map(
-                advice.gist, question.consult.offers if question.consult.kind == "pick" else ()
+                tool_replies.gist,
+                question.consult.offers if question.consult.kind == "pick" else (),
             )
-            texts += advice.passages(question.consult) if question.consult.kind == "digest" else ()
+            texts += (
+                tool_replies.passages(question.consult) if question.consult.kind == "digest" else ()
+            )
     return [text for text in texts if text]

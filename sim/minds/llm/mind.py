@@ -7,19 +7,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine import questions as asked
-from agentlife.sim.engine.answers import Advice, Answer
+from agentlife.sim.engine.questions import types as asked
+from agentlife.sim.engine.questions.answers import Advice, Answer
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.llm.call_session import GaveUp, Inquiry
 from agentlife.sim.minds.llm.gateway import Gateway
-from agentlife.sim.minds.llm.inquiry import GaveUp, Inquiry
 from agentlife.sim.minds.llm.questions import (
-    advice,
     attempts,
-    directing,
     interviews,
     planning,
+    procedures,
     reflection,
     talk,
+    tool_replies,
 )
 from agentlife.sim.minds.llm.settings import CallKind
 from agentlife.sim.minds.protocol import Mind
@@ -31,9 +31,9 @@ _ANSWERERS: dict[type, tuple[CallKind, Callable[[Any, Inquiry], Answer]]] = {
     asked.React: ("react", planning.reconsider),
     asked.Speak: ("speak", talk.speak),
     asked.Reflect: ("reflect", reflection.reflect),
-    asked.Advise: ("consult", advice.advise),
+    asked.Advise: ("consult", tool_replies.advise),
     asked.Resolve: ("resolve", attempts.resolve),
-    asked.Direct: ("direct", directing.direct),
+    asked.Direct: ("direct", procedures.direct),
     asked.Interview: ("interview", interviews.testify),
 }
 

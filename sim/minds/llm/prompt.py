@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from agentlife.sim.world.phrasebook import phrasebook
+from agentlife.sim.text.messages import phrasebook
 from agentlife.sim.world.records import Memory
 from agentlife.worldmaps.text import clean
 

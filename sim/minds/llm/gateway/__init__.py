@@ -2,6 +2,6 @@
 
 from agentlife.sim.minds.llm.gateway.calls import Flight, Gateway, OverBudget, Probe
 from agentlife.sim.minds.llm.gateway.meter import Meter
-from agentlife.sim.minds.llm.gateway.wire import Failure, Reply, Request
+from agentlife.sim.minds.llm.gateway.types import Failure, Reply, Request
 
 __all__ = ["Failure", "Flight", "Gateway", "Meter", "OverBudget", "Probe", "Reply", "Request"]

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway import provider
-from agentlife.sim.minds.llm.gateway.causes import explain, passing_trouble, redacted
+from agentlife.sim.minds.llm.gateway.error_messages import explain, passing_trouble, redacted
 from agentlife.sim.minds.llm.gateway.meter import Meter, Totals, cap_of, forecast, is_priced
 from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
-from agentlife.sim.minds.llm.gateway.wire import (
+from agentlife.sim.minds.llm.gateway.types import (
     Call,
     Completion,
     Failure,
@@ -24,7 +24,7 @@ from agentlife.sim.minds.llm.gateway.wire import (
     Request,
     Transport,
 )
-from agentlife.sim.minds.llm.recovery import without_thinking
+from agentlife.sim.minds.llm.json_extraction import without_thinking
 from agentlife.sim.minds.llm.settings import CallKind, Endpoint, ModelSettings
 from agentlife.sim.minds.protocol import Halted
 

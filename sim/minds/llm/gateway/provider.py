@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from agentlife.sim.minds.llm.gateway.prices import tariff
-from agentlife.sim.minds.llm.gateway.wire import Call, Cause, Completion, Failure, Format
+from agentlife.sim.minds.llm.gateway.types import Call, Cause, Completion, Failure, Format
 from agentlife.sim.minds.llm.settings import Endpoint
 
 _KEYED = ("openai", "anthropic", "gemini", "deepseek", "dashscope")

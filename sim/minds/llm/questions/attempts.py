@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import get_args, get_type_hints
 
-from agentlife.sim.engine.answers import Effect, Resolution
-from agentlife.sim.engine.questions import Resolve
-from agentlife.sim.minds.llm import form
-from agentlife.sim.minds.llm.form import Filled, closest
-from agentlife.sim.minds.llm.inquiry import Inquiry
-from agentlife.sim.minds.llm.recovery import Unusable
+from agentlife.sim.engine.questions.answers import Effect, Resolution
+from agentlife.sim.engine.questions.types import Resolve
+from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.reply_schema import Filled, closest
 
 _KINDS = get_args(get_type_hints(Effect)["kind"])
 
@@ -22,16 +22,16 @@ def resolve(question: Resolve, inquiry: Inquiry) -> Resolution:
         page.line("items", question.items), page.line("attempt", question.what, name=brief.name)
     )
     effect = {
-        "kind": form.one_of(_KINDS, page.hint("effect")),
-        "subject": form.text(page.hint("subject")),
-        "to": form.text(page.hint("to")),
-        "amount": form.whole(page.hint("amount")),
+        "kind": reply_schema.one_of(_KINDS, page.hint("effect")),
+        "subject": reply_schema.text(page.hint("subject")),
+        "to": reply_schema.text(page.hint("to")),
+        "amount": reply_schema.whole(page.hint("amount")),
     }
     fields = {
-        "chance": form.whole(page.hint("chance")),
-        "success": form.text(page.hint("success")),
-        "failure": form.text(page.hint("failure")),
-        "effects": form.many(form.shape(effect), 3),
+        "chance": reply_schema.whole(page.hint("chance")),
+        "success": reply_schema.text(page.hint("success")),
+        "failure": reply_schema.text(page.hint("failure")),
+        "effects": reply_schema.many(reply_schema.shape(effect), 3),
     }
 
     def read(reply: Filled) -> Resolution:

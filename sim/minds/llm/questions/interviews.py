@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from agentlife.sim.engine.answers import Testimony
-from agentlife.sim.engine.questions import Interview
-from agentlife.sim.minds.llm import form
-from agentlife.sim.minds.llm.form import Filled
-from agentlife.sim.minds.llm.inquiry import Inquiry
+from agentlife.sim.engine.questions.answers import Testimony
+from agentlife.sim.engine.questions.types import Interview
+from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.reply_schema import Filled
 from agentlife.worldmaps.text import fold
 
 _TURNS_SHOWN = 6
@@ -35,7 +35,10 @@ def testify(question: Interview, inquiry: Inquiry) -> Testimony:
         for line in (page.line("asked", page.clip(before, 500)), f"{brief.name}: {answer}")
     )
     page.section("interview", [*turns, page.line("asked", page.clip(question.question, 2000))])
-    fields = {"answer": form.text(page.hint("answer")), "knows": form.flag(page.hint("knows"))}
+    fields = {
+        "answer": reply_schema.text(page.hint("answer")),
+        "knows": reply_schema.flag(page.hint("knows")),
+    }
 
     def read(reply: Filled) -> Testimony:
         return Testimony(

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.answers import Decision
-from agentlife.sim.engine.questions import Brief, Choose, PlanDay, PlanSteps, React
-from agentlife.sim.minds.llm import form
-from agentlife.sim.minds.llm.briefing import Briefing
-from agentlife.sim.minds.llm.focus import Focus
-from agentlife.sim.minds.llm.form import Field, Filled
-from agentlife.sim.minds.llm.inquiry import Inquiry
-from agentlife.sim.minds.llm.menu import Menu
-from agentlife.sim.minds.llm.recovery import Unusable
-from agentlife.sim.minds.llm.riders import Riders
-from agentlife.sim.minds.llm.timetable import Timetable
+from agentlife.sim.engine.questions.answers import Decision
+from agentlife.sim.engine.questions.types import Brief, Choose, PlanDay, PlanSteps, React
+from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm.action_list import Menu
+from agentlife.sim.minds.llm.action_ranking import Focus
+from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.day_plan_format import Timetable
+from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.reply_schema import Field, Filled
+from agentlife.sim.minds.llm.side_tasks import Riders
 from agentlife.sim.world.records import Goal, Step
 
 _HORIZON_MINUTES = {1: 90, 2: 30, 3: 20}  # by depth: the less is planned, the sooner it thinks
@@ -47,7 +47,7 @@ def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
     riders.ask_goals(goals)
     riders.ask_invitations(afresh=True)
     riders.ask_working_memory()
-    fields = {"thought": form.text(page.hint("thought")), "plan": timetable.field(least=1)}
+    fields = {"thought": reply_schema.text(page.hint("thought")), "plan": timetable.field(least=1)}
     if menu.actions:
         fields["steps"] = _steps_field(menu, page, [], most=3)
 
@@ -96,8 +96,8 @@ def plan_steps(question: PlanSteps, inquiry: Inquiry) -> Decision:
     )
     fields = {"steps": _steps_field(menu, page, goals, most=6, least=1)}
     if question.split:
-        outline = form.text(page.hint("hours", count=question.split))
-        fields = {"hours": form.many(outline, question.split)} | fields
+        outline = reply_schema.text(page.hint("hours", count=question.split))
+        fields = {"hours": reply_schema.many(outline, question.split)} | fields
     hour = clock.minute_of_day(question.start) // 60
     if not brief.working_memory or hour % _HOURS_BETWEEN_SUMMARIES[page.depth] == 0:
         riders.ask_working_memory()
@@ -149,7 +149,7 @@ def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
         page.say("line.bedtime") if brief.bedtime else "",
         page.line("whisper", cue) if whispered else page.line("trigger", trigger.text),
     )
-    fields = {"thought": form.text(page.hint("thought"))}
+    fields = {"thought": reply_schema.text(page.hint("thought"))}
     if menu.actions:
         fields["steps"] = _steps_field(menu, page, goals, most=most, least=int(must_act))
     timetable = Timetable(page, menu, [], brief.tick, ahead[-1].end if ahead else brief.tick)
@@ -182,8 +182,8 @@ def _horizon(page: Briefing) -> int:
 
 
 def _steps_field(menu: Menu, page: Briefing, goals: list[Goal], most: int, least: int = 0) -> Field:
-    goal = {"goal": form.whole(page.hint("goal"))} if goals else {}
-    return form.many(form.shape(menu.step_fields() | goal), most, least)
+    goal = {"goal": reply_schema.whole(page.hint("goal"))} if goals else {}
+    return reply_schema.many(reply_schema.shape(menu.step_fields() | goal), most, least)
 
 
 def _steps(

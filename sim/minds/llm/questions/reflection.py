@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from agentlife.sim.engine.answers import Insight, Reflection
-from agentlife.sim.engine.questions import Brief, Reflect
-from agentlife.sim.minds.llm import form
-from agentlife.sim.minds.llm.briefing import Briefing
-from agentlife.sim.minds.llm.form import Filled, closest
-from agentlife.sim.minds.llm.inquiry import Inquiry
-from agentlife.sim.minds.llm.recovery import Unusable
-from agentlife.sim.minds.llm.riders import Riders
+from agentlife.sim.engine.questions.answers import Insight, Reflection
+from agentlife.sim.engine.questions.types import Brief, Reflect
+from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.reply_schema import Filled, closest
+from agentlife.sim.minds.llm.side_tasks import Riders
 from agentlife.sim.world.records import Memory
 
 _LOOKS_BACK = 100
@@ -31,15 +31,15 @@ def reflect(question: Reflect, inquiry: Inquiry) -> Reflection:
     page.show_memories(page.memories.of_type("reflection")[-2 * page.depth :], "insights")
     page.show_now(page.line("usual_actions", sorted(brief.habits)), full=False)
     insight = {
-        "text": form.text(page.hint("insight")),
-        "from": form.many(form.whole(page.hint("evidence")), 4, 1),
-        "weight": form.whole(page.hint("weight")),
-        "seek": form.text(page.hint("seek")),
-        "avoid": form.text(page.hint("avoid")),
+        "text": reply_schema.text(page.hint("insight")),
+        "from": reply_schema.many(reply_schema.whole(page.hint("evidence")), 4, 1),
+        "weight": reply_schema.whole(page.hint("weight")),
+        "seek": reply_schema.text(page.hint("seek")),
+        "avoid": reply_schema.text(page.hint("avoid")),
     }
-    fields = {"insights": form.many(form.shape(insight), 5, 1)}
+    fields = {"insights": reply_schema.many(reply_schema.shape(insight), 5, 1)}
     if question.may_revise_self:
-        fields["self"] = form.text(page.hint("self"))
+        fields["self"] = reply_schema.text(page.hint("self"))
     riders.ask_goals(goals)
     riders.ask_working_memory()
 
@@ -74,7 +74,7 @@ def _questions(page: Briefing, inquiry: Inquiry) -> list[str]:
             raise Unusable("missing", field="questions")
         return questions
 
-    fields = {"questions": form.many(form.text(page.hint("question")), 3, 1)}
+    fields = {"questions": reply_schema.many(reply_schema.text(page.hint("question")), 3, 1)}
     return inquiry.ask(page, fields, read, 400)
 
 

@@ -6,16 +6,16 @@ import re
 from datetime import timedelta
 from typing import get_args
 
-from agentlife.sim.engine.answers import Line, Meeting, Telling, TieChange
-from agentlife.sim.engine.questions import Brief, Speak
-from agentlife.sim.minds.llm import form
-from agentlife.sim.minds.llm.briefing import Briefing, is_secret
-from agentlife.sim.minds.llm.form import Field, Filled, closest
-from agentlife.sim.minds.llm.inquiry import Inquiry
+from agentlife.sim.engine.questions.answers import Line, Meeting, Telling, TieChange
+from agentlife.sim.engine.questions.types import Brief, Speak
+from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.day_plan_format import likeliest_places, minute_of_day
+from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt import clip
-from agentlife.sim.minds.llm.recovery import Unusable
-from agentlife.sim.minds.llm.riders import Riders
-from agentlife.sim.minds.llm.timetable import likeliest_places, minute_of_day
+from agentlife.sim.minds.llm.prompt_sections import Briefing, is_secret
+from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
+from agentlife.sim.minds.llm.side_tasks import Riders
 from agentlife.sim.world.records import Candour, Memory, Tone
 from agentlife.worldmaps.text import fold
 
@@ -62,12 +62,12 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
     own_lines = sum(line.speaker == brief.name for line in question.lines)
     if partner and (unjudged or (answered and own_lines == 1)):
         scale = "first_liking" if unjudged else "liking"
-        fields["liking"] = form.whole(page.hint(scale, name=partner))
-        fields["view"] = form.text(page.hint("view", name=partner))
+        fields["liking"] = reply_schema.whole(page.hint(scale, name=partner))
+        fields["view"] = reply_schema.text(page.hint("view", name=partner))
     if proposal and not brief.duty:
         fields["meet"] = _meeting_field(page)
     if question.lines:
-        fields["leave"] = form.flag(page.hint("leave"))
+        fields["leave"] = reply_schema.flag(page.hint("leave"))
         riders.ask_invitations()
 
     def read(reply: Filled) -> Line:
@@ -123,14 +123,14 @@ def _on_their_mind(question: Speak, page: Briefing, partner: str) -> list[Memory
 
 
 def _line_fields(page: Briefing, guarded: bool) -> dict[str, Field]:
-    fields = {"thought": form.text(page.hint("private_thought"))}
+    fields = {"thought": reply_schema.text(page.hint("private_thought"))}
     if guarded:
-        fields["candour"] = form.one_of(_CANDOURS)
+        fields["candour"] = reply_schema.one_of(_CANDOURS)
     return fields | {
-        "say": form.text(page.hint("say")),
-        "tone": form.one_of(_TONES),
-        "tells": form.many(form.whole(page.hint("tells")), 2),
-        "names": form.many(form.text(page.hint("names")), 4),
+        "say": reply_schema.text(page.hint("say")),
+        "tone": reply_schema.one_of(_TONES),
+        "tells": reply_schema.many(reply_schema.whole(page.hint("tells")), 2),
+        "names": reply_schema.many(reply_schema.text(page.hint("names")), 4),
     }
 
 
@@ -159,12 +159,12 @@ def _telling(memory: Memory, words: str) -> Telling:
 
 def _meeting_field(page: Briefing) -> Field:
     fields = {
-        "name": form.text(page.hint("meeting")),
-        "at": form.text(page.hint("place")),
-        "from": form.text("HH:MM"),
-        "days": form.whole(page.hint("days")),
+        "name": reply_schema.text(page.hint("meeting")),
+        "at": reply_schema.text(page.hint("place")),
+        "from": reply_schema.text("HH:MM"),
+        "days": reply_schema.whole(page.hint("days")),
     }
-    return form.many(form.shape(fields), 1)
+    return reply_schema.many(reply_schema.shape(fields), 1)
 
 
 def _meeting(reply: Filled, page: Briefing) -> Meeting | None:

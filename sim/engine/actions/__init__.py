@@ -1,0 +1,1 @@
+"""What agents can do: the actions on offer, and how one starts and ends."""

@@ -1,0 +1,332 @@
+"""The actions open to an agent: those whose precondition holds by its own beliefs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from agentlife.sim.engine.actions.spec import ActionSpec, Situation
+from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.questions.types import Option
+from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems.knowledge import belief, haunts, may_enter
+from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.records import Step
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import NEEDS, Thing, Tile
+
+CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
+
+# Done in other people's places only by those with nothing of their own to do it with.
+_DOMESTIC = frozenset(("sleep", "nap", "cook", "snack", "wash", "watch_tv"))
+_MAKESHIFTS = {"find_food": "food", "freshen_up": "hygiene"}
+_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _NEVER = 15, 6, 30, 10**6
+
+Offers = dict[str, dict[str, list[tuple[Thing, ActionSpec]]]]
+
+
+def options(
+    stage: Stage, agent: Agent, tick: int | None = None, *, whole_day: bool = False
+) -> tuple[Option, ...]:
+    """What the agent could start at `tick` or, with `whole_day`, at some time today."""
+    return tuple(_Survey(stage, agent, stage.tick if tick is None else tick, whole_day).all())
+
+
+def match(stage: Stage, agent: Agent, step: Step) -> Option | None:
+    """The option that best carries out a step now, if the agent knows of any."""
+    survey = _Survey(stage, agent, stage.tick, False, step)
+    within = stage.space.within
+
+    def misfit(option: Option) -> tuple[bool, ...]:
+        aimed = bool(step.target) and step.target in (option.target, option.label)
+        there = bool(step.place) and within(option.place, step.place)
+        return (
+            not aimed,
+            option.args.get("item") != step.args.get("item"),
+            not there,
+            not option.own,
+        )
+
+    best = min(survey.all(), key=lambda option: (misfit(option), option.travel), default=None)
+    spec = stage.catalog.actions.get(step.action)
+    if best is None or spec is None:
+        return best
+    particular = spec.aim in ("person", "item", "occasion") or spec.name == "repair"
+    if particular and step.target and misfit(best)[0]:
+        return None
+    return None if spec.aim == "place" and step.place != best.place else best
+
+
+def still_wanted(stage: Stage, agent: Agent, step: Step) -> bool:
+    """False when a step has no point any more, such as a meal for someone who has just eaten."""
+    spec = spec_of(stage, step)
+    return spec is None or _Survey(stage, agent, stage.tick, False).wants(spec)
+
+
+def situation(stage: Stage, agent: Agent) -> Situation:
+    return _Survey(stage, agent, stage.tick, False).now
+
+
+def spec_of(stage: Stage, step: Step) -> ActionSpec | None:
+    if thing := stage.state.objects.get(step.target):
+        offered = stage.catalog.offered_by(stage.state.kinds[thing.kind])
+        if step.action in offered:
+            return offered[step.action]
+    return stage.catalog.actions.get(step.action)
+
+
+def provided_with(stage: Stage, agent: Agent, need: str) -> bool:
+    """Whether any object within the agent's haunts, working or not, is meant for this need."""
+    key = "provided", agent.name, need
+    if key not in stage.derived:
+        stage.derived[key] = any(
+            spec.gains.get(need, 0) >= _PROVIDES and (need != "energy" or spec.name == "sleep")
+            for places in _offers(stage, agent).values()
+            for pairs in places.values()
+            for _, spec in pairs
+        )
+    return bool(stage.derived[key])
+
+
+def spots_for(stage: Stage, target: str, place: str) -> tuple[Tile, ...]:
+    state, space = stage.state, stage.space
+    if target in state.objects:
+        return space.spots_at(state.objects[target])
+    if target in state.agents:
+        return space.spots_by(state.agents[target].tile)
+    return space.spots_in(place)
+
+
+def _offers(stage: Stage, agent: Agent) -> Offers:
+    """By action and place, the objects that the agent may use, the most suitable first."""
+    key = "offers", agent.name
+    if key not in stage.derived:
+        state, known = stage.state, haunts(stage, agent)
+        offers: Offers = {}
+        for place in known.places:
+            for thing in map(state.objects.__getitem__, stage.space.objects_in.get(place, ())):
+                if thing.owner == agent.name or thing.owner not in state.agents:
+                    for spec in stage.catalog.offered_by(state.kinds[thing.kind]).values():
+                        offers.setdefault(spec.name, {}).setdefault(place, []).append((thing, spec))
+        for name in _DOMESTIC.intersection(offers):
+            own = {
+                place: pairs
+                for place, pairs in offers[name].items()
+                if place in known.home or any(thing.owner == agent.name for thing, _ in pairs)
+            }
+            offers[name] = own or offers[name]
+        beds = offers.get("sleep", {})
+        owned = {
+            place: [p for p in pairs if p[0].owner == agent.name] for place, pairs in beds.items()
+        }
+        if any(owned.values()):
+            offers["sleep"] = owned
+
+        def unsuitability(pair: tuple[Thing, ActionSpec]) -> tuple[bool, int]:
+            thing, spec = pair
+            base = state.kinds[thing.kind].base
+            return thing.owner != agent.name, spec.at.index(base) if base in spec.at else 0
+
+        for places in offers.values():
+            for pairs in places.values():
+                pairs.sort(key=unsuitability)
+        stage.derived[key] = offers
+    known_offers: Offers = stage.derived[key]
+    return known_offers
+
+
+class _Survey:
+    """One look over what an agent could do; with `step`, over that step's action alone."""
+
+    def __init__(
+        self, stage: Stage, agent: Agent, tick: int, whole_day: bool, step: Step | None = None
+    ) -> None:
+        self.stage, self.state, self.agent, self.tick = stage, stage.state, agent, tick
+        self.whole_day, self.step = whole_day, step
+        self.haunts = haunts(stage, agent)
+        self.travel: dict[str, int] = {}
+        minute = stage.clock.minute_of_day(tick)
+        self.now = Situation(
+            agent.persona,
+            dict.fromkeys(NEEDS, 30) if whole_day else agent.needs.levels(tick, stage.clock),
+            minute,
+            needs.is_bedtime(agent.persona, minute),
+            self._minutes_since,
+            agent.notes,
+            self.state.board,
+        )
+
+    def all(self) -> Iterator[Option]:
+        cut_off = self.stage.holds(self.agent, CUT_OFF)
+        for option in self._candidates():
+            if not cut_off or self.stage.space.reaches(
+                self.agent.tile, spots_for(self.stage, option.target, option.place)
+            ):
+                yield option
+
+    def wants(self, spec: ActionSpec) -> bool:
+        return spec.when is None or spec.when(self.now)
+
+    def _minutes_since(self, action: str) -> int:
+        activity, habit = self.agent.activity, self.agent.habits.get(action)
+        if self.whole_day:
+            return _NEVER
+        if activity and activity.step.action == action:
+            return 0
+        return self.stage.clock.minutes(self.tick - habit.last) if habit else _NEVER
+
+    def _open(self, key: str) -> bool:
+        return self.agent.holds.get(key, 0) <= self.tick
+
+    def _considers(self, action: str) -> bool:
+        if self.step and self.step.action != action:
+            return False
+        return action not in self.state.unavailable and self._open(action)
+
+    def _candidates(self) -> Iterator[Option]:
+        for action in _offers(self.stage, self.agent):
+            if self._considers(action):
+                yield from self._at_objects(action)
+        for spec in self.stage.catalog.actions.values():
+            if self._considers(spec.name) and self.wants(spec):
+                yield from self._elsewhere(spec)
+
+    def _at_objects(self, action: str) -> Iterator[Option]:
+        named = self.step.target if self.step else ""
+        wanted: dict[int, bool] = {}
+        if action == "nap" and self._has_a_bed_for_the_night():
+            return
+        for place, pairs in _offers(self.stage, self.agent).get(action, {}).items():
+            for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
+                if id(spec) not in wanted:
+                    wanted[id(spec)] = self.wants(spec)
+                if (
+                    wanted[id(spec)]
+                    and belief(self.state, self.agent, listed) == "ok"
+                    and self._open(listed.id)
+                ):
+                    own = listed.owner == self.agent.name
+                    yield self._option(spec, place, listed.id, listed.name, own=own)
+                    break
+
+    def _has_a_bed_for_the_night(self) -> bool:
+        return self.now.bedtime and any(self._at_objects("sleep"))
+
+    def _elsewhere(self, spec: ActionSpec) -> Iterator[Option]:
+        """The options of an action that need no object that offers it."""
+        agent, here = self.agent, self.agent.place
+        if spec.name in _MAKESHIFTS:
+            if not provided_with(self.stage, agent, _MAKESHIFTS[spec.name]):
+                yield self._option(spec, here)
+        elif spec.name == "nap":
+            if not self._has_a_bed_for_the_night() and not any(self._at_objects("nap")):
+                for place in dict.fromkeys((agent.persona.home or here, here)):
+                    yield self._option(spec, place)
+        elif spec.name == "rest":
+            if all(option.place != here for option in self._at_objects("rest")):
+                yield self._option(spec, here)
+        elif spec.name == "work":
+            desks = _offers(self.stage, agent).get("work", {})
+            if self.haunts.work.isdisjoint(desks) if self.haunts.work else not desks:
+                yield self._option(spec, agent.persona.works_at or agent.persona.home or here)
+        elif spec.name == "repair":
+            yield from self._repairs(spec)
+        elif spec.tool and spec.at:
+            # A world of places often lists no furniture, and is not cut off from tools by that.
+            if not self.state.plan and spec.name not in _offers(self.stage, agent):
+                yield self._option(spec, here)
+        elif spec.aim == "here":
+            yield self._option(
+                spec, self.step.place if self.step and self._may_go(self.step.place) else here
+            )
+        elif spec.aim == "place":
+            asked = [self.step.place] if self.step and self._may_go(self.step.place) else []
+            for place in asked or (p for p in self.haunts.places if p != here):
+                yield self._option(spec, place, label=place)
+        elif spec.aim == "person":
+            yield from self._with_people(spec)
+        elif spec.aim == "item":
+            yield from self._with_items(spec)
+        elif spec.aim == "occasion":
+            yield from self._occasions(spec)
+
+    def _may_go(self, place: str) -> bool:
+        return may_enter(self.stage, self.agent, place)
+
+    def _repairs(self, spec: ActionSpec) -> Iterator[Option]:
+        known = self.state.first_beliefs | self.agent.beliefs
+        for name in sorted(name for name, believed in known.items() if believed == "broken"):
+            thing = self.state.objects.get(name)
+            if thing and self._may_go(thing.place) and self._open(f"repair:{name}"):
+                yield self._option(spec, thing.place, name, thing.name)
+
+    def _with_people(self, spec: ActionSpec) -> Iterator[Option]:
+        agent, ties = self.agent, self.agent.ties
+        seen = [o.name for o in self.stage.around(agent, self.state.rules.sight) if not o.asleep]
+        close = sorted(
+            ties, key=lambda name: (-ties[name].familiarity - abs(ties[name].liking), name)
+        )
+        named = [self.step.target] if self.step and self.step.target != agent.name else []
+        carried = [item.name for item in self.state.items.values() if item.holder == agent.name]
+        for name in dict.fromkeys((*seen, *named, *close[:_PEOPLE_SOUGHT])):
+            if name in self.state.agents and self._open(f"seek:{name}"):
+                place = agent.place if name in seen else ""
+                for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
+                    yield self._option(spec, place, name, name, args=args)
+
+    def _with_items(self, spec: ActionSpec) -> Iterator[Option]:
+        agent = self.agent
+        for item in self.state.items.values():
+            if spec.name != "take":
+                if item.holder == agent.name:
+                    yield self._option(spec, agent.place, item.name, item.name)
+            elif item.place and (
+                item.hidden_by == agent.name if item.hidden else item.place == agent.place
+            ):
+                yield self._option(spec, item.place, item.name, item.name)
+
+    def _occasions(self, spec: ActionSpec) -> Iterator[Option]:
+        ahead = self.stage.clock.ticks(MINUTES_A_DAY if self.whole_day else _EARLY_GUEST)
+        for name in self.agent.occasions:
+            occasion = self.state.occasions.get(name)
+            if occasion and occasion.start - ahead <= self.tick < occasion.end:
+                yield self._option(spec, occasion.place, name, name)
+
+    def _option(
+        self,
+        spec: ActionSpec,
+        place: str,
+        target: str = "",
+        label: str = "",
+        *,
+        own: bool = False,
+        args: dict[str, str] | None = None,
+    ) -> Option:
+        stage, args = self.stage, args or {}
+        if place not in self.travel:
+            ticks = 0 if place == self.agent.place else stage.space.distance(self.agent.tile, place)
+            self.travel[place] = stage.clock.minutes(ticks)
+        wording = stage.catalog.wording(spec)
+        return Option(
+            spec.name,
+            worded(stage, wording.does, label, args),
+            worded(stage, wording.doing, label, args),
+            place,
+            target,
+            label,
+            spec.minutes,
+            spec.elastic,
+            dict(spec.gains),
+            self.travel[place],
+            spec.tags,
+            args,
+            tuple(p for p in spec.parameters if p.name not in args),
+            own,
+        )
+
+
+def worded(stage: Stage, phrase: str, label: str, args: dict[str, str]) -> str:
+    """Fill in `{target}` and `{item}`. It is no format string, since worldmaps word actions too."""
+    if "{" not in phrase:
+        return phrase
+    named = label if label in stage.state.agents else stage.the(label)
+    return phrase.replace("{target}", named).replace("{item}", stage.the(args.get("item", "")))

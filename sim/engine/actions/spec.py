@@ -1,0 +1,122 @@
+"""The one shape that decorated, worldmap and plugin actions all take."""
+
+from __future__ import annotations
+
+import inspect
+import typing
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from agentlife.sim.engine.questions.types import Parameter
+from agentlife.sim.world.records import Post
+from agentlife.worldmaps.model import Character
+
+Aim = Literal["object", "here", "place", "person", "item", "occasion"]
+
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """What a precondition may look at."""
+
+    persona: Character
+    needs: Mapping[str, int]
+    minute_of_day: int
+    bedtime: bool
+    minutes_since: Callable[[str], int]
+    notes: Mapping[str, str]
+    board: Sequence[Post] = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ActionSpec:
+    """An action. `wording` gives `does`, `doing` and `did` by language; `does` is the fallback."""
+
+    name: str
+    does: str
+    run: Callable[..., Any] | None = None
+    aim: Aim = "object"
+    at: tuple[str, ...] = ()
+    minutes: int = 15
+    elastic: bool = False
+    gains: Mapping[str, int] = field(default_factory=dict)
+    when: Callable[[Situation], bool] | None = None
+    tags: tuple[str, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    wording: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    tool: bool = False
+
+    def arguments(self, given: Mapping[str, str]) -> dict[str, object]:
+        """A step's arguments in their declared types. Raises ValueError if one does not fit."""
+        typed: dict[str, object] = {}
+        for parameter in self.parameters:
+            text = given.get(parameter.name, "")
+            if text:
+                typed[parameter.name] = _convert(parameter, text)
+            elif parameter.required:
+                raise ValueError(f"{self.name} needs `{parameter.name}`")
+        return typed
+
+
+def action(
+    *,
+    at: tuple[str, ...] = (),
+    aim: Aim | None = None,
+    minutes: int = 15,
+    elastic: bool = False,
+    gains: Mapping[str, int] | None = None,
+    when: Callable[[Situation], bool] | None = None,
+    tags: tuple[str, ...] = (),
+    wording: Mapping[str, Mapping[str, str]] | None = None,
+    tool: bool = False,
+) -> Callable[[Callable[..., Any]], ActionSpec]:
+    """Make an action of a function: its name, docstring and typed arguments are what minds see.
+
+    `at` names the stock kinds that offer it; with none it is done on the spot. `gains` is what
+    `minutes` of it adds to each need, and `when` is a pure precondition. The function's first
+    argument is its context. It runs in the engine when the action ends or, for a `tool`, in the
+    host, where it may do I/O.
+    """
+
+    def register(function: Callable[..., Any]) -> ActionSpec:
+        summary = (inspect.getdoc(function) or function.__name__).splitlines()[0].rstrip(".")
+        return ActionSpec(
+            name=function.__name__,
+            does=summary[0].lower() + summary[1:],
+            run=function,
+            aim=aim or ("object" if at else "here"),
+            at=at,
+            minutes=minutes,
+            elastic=elastic,
+            gains=gains or {},
+            when=when,
+            tags=(*tags, "outside") if tool else tags,
+            parameters=_parameters(function),
+            wording=wording or {},
+            tool=tool,
+        )
+
+    return register
+
+
+def _parameters(function: Callable[..., Any]) -> tuple[Parameter, ...]:
+    declared = list(inspect.signature(function).parameters.values())[1:]
+    hints = typing.get_type_hints(function) if declared else {}
+    parameters = []
+    for parameter in declared:
+        hint = hints.get(parameter.name, str)
+        choices = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
+        required = parameter.default is inspect.Parameter.empty
+        kind = _JSON_TYPES.get(hint, "string")
+        parameters.append(Parameter(parameter.name, kind, tuple(map(str, choices)), required))
+    return tuple(parameters)
+
+
+def _convert(parameter: Parameter, text: str) -> object:
+    if parameter.choices and text not in parameter.choices:
+        raise ValueError(f"`{parameter.name}` must be one of {', '.join(parameter.choices)}")
+    if parameter.type == "boolean":
+        return text.casefold() in ("true", "yes", "1")
+    return {"integer": int, "number": float}.get(parameter.type, str)(text)

@@ -1,0 +1,93 @@
+"""Commands that change what people believe, and nothing else."""
+
+from __future__ import annotations
+
+from agentlife.sim.engine.actions import tool_calls
+from agentlife.sim.engine.commands import parser as w
+from agentlife.sim.engine.commands.parser import Deed, NotNow, Order
+from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Trigger
+from agentlife.worldmaps.text import clean, fold
+
+
+def whisper(order: Order) -> Deed:
+    stage = order.stage
+    agent, rest = w.leading_person(order.state, order.words)
+    words = w.free_text(order, rest, "What to whisper")
+
+    def act() -> None:
+        text = stage.say("god.inner_voice", words=words)
+        stage.remember(agent, "inner_voice", text, 9, "god")
+        alert(stage, agent, Trigger("whisper", text, words=words))
+
+    return Deed(stage.say("god.whisper", name=agent.name, words=words), act)
+
+
+def announce(order: Order) -> Deed:
+    stage, words = order.stage, w.free_text(order, order.words, "What to announce")
+
+    def act() -> None:
+        text = stage.say("god.announced", words=words)
+        for agent in stage.state.agents.values():
+            stage.remember(agent, "observation", text, 7, "god", topic="announcement")
+            alert(stage, agent, Trigger("heard", text, words=words))
+
+    return Deed(stage.say("god.announce", words=words), act)
+
+
+def plant(order: Order) -> Deed:
+    stage = order.stage
+    agent, rest = w.leading_person(order.state, order.words)
+    text = w.free_text(order, rest, "The memory")
+    return Deed(
+        stage.say("god.plant", name=agent.name, words=text),
+        lambda: stage.remember(agent, "background", text, 8, "god"),
+    )
+
+
+def erase(order: Order) -> Deed:
+    """Erases the memory with an id, or every one that holds the words."""
+    stage = order.stage
+    agent, rest = w.leading_person(order.state, order.words)
+    typed = w.free_text(order, rest, "The memory's id, or words from it,")
+    memories = order.memories(agent.name)
+    ids = (typed, f"{agent.name}#{typed.removeprefix('#')}")
+    found = [m for m in memories if m.id in ids] or [
+        m for m in memories if fold(typed) in fold(m.text)
+    ]
+    if not found:
+        raise NotNow(f'{agent.name} has no memory that holds "{typed}".')
+
+    def act() -> None:
+        for memory in found:
+            stage.emit(e.MemoryErased(memory.id, agent=agent.name))
+        if any(fold(part) in fold(agent.working_memory) for part in (typed, found[0].text)):
+            stage.emit(e.WorkingMemorySet("", agent=agent.name))
+
+    key = "god.erase" if len(found) == 1 else "god.erase_many"
+    return Deed(
+        stage.say(key, name=agent.name, words=clean(found[0].text, 120), count=len(found)), act
+    )
+
+
+def comment(order: Order) -> Deed:
+    stage, state = order.stage, order.state
+    number = w.number_in(
+        w.required(order.words[:1], "The post's number").removeprefix("#"),
+        "A post's number",
+        1,
+        999_999,
+    )
+    text = w.free_text(order, order.words[1:], "The comment")
+    post = next((post for post in state.board if post.id == number), None)
+    if post is None:
+        raise NotNow(f"There is no post {number} among the latest on the board.")
+
+    def act() -> None:
+        tool_calls.post(stage, "", text, number)
+        if author := state.agents.get(post.author):
+            stage.hold(author, "check_comments", 0)
+            alert(stage, author, Trigger("heard", stage.say("god.new_comment"), "check_comments"))
+
+    return Deed(stage.say("god.comment", number=number, words=text), act, undoable=False)

@@ -1,0 +1,126 @@
+"""Carries out a god command: checks it whole, records it, acts, and lets the world settle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Literal
+
+from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.commands import parser as w
+from agentlife.sim.engine.commands import people
+from agentlife.sim.engine.commands.parser import Deed, Misspoken, NotNow, Order, Unknown
+from agentlife.sim.engine.commands.undo import inverse
+from agentlife.sim.engine.commands.verbs import VERBS, Verb
+from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.editing.reconcile import settle
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Memory
+from agentlife.sim.world.reducers import first_state
+from agentlife.sim.world.state import Undo
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.model import Backstory, Character, World
+from agentlife.worldmaps.text import clean, fold
+
+LONGEST_COMMAND = 2000
+
+_BY_NAME = {verb.name: verb for verb in VERBS}
+_SYNONYMS = {"fix": "repair", "mend": "repair", "realize": "realise", "stop": "end"}
+
+
+def verb_of(words: w.Words) -> tuple[Verb, w.Words]:
+    if not words:
+        raise InputError('Give a command, such as "break stove".')
+    for length in (2, 1):
+        name = fold(w.text_of(words[:length]))
+        if verb := _BY_NAME.get(_SYNONYMS.get(name, name)):
+            return verb, words[length:]
+    close = get_close_matches(fold(words[0].text), _BY_NAME, 1)
+    hint = f'Did you mean "{close[0]}"?' if close else f"There are: {', '.join(_BY_NAME)}."
+    raise InputError(f'There is no command called "{words[0].text}". {hint}')
+
+
+class God:
+    def __init__(self, stage: Stage, memories: Callable[[str], Sequence[Memory]]) -> None:
+        self._stage, self._memories = stage, memories
+
+    def read(self, text: str) -> Deed:
+        if len(text) > LONGEST_COMMAND:
+            raise InputError(f"A command has at most {LONGEST_COMMAND:,} characters.")
+        line = clean(text)
+        verb, words = verb_of(w.split(line))
+        try:
+            return verb.read(Order(self._stage, line, verb.name, words, self._memories, self.read))
+        except Misspoken as error:
+            raise InputError(f"{error} Write: {verb.usage}") from None
+
+    def command(self, text: str) -> None:
+        self._perform(clean(text), self.read(text), "user")
+
+    def admit(self, text: str, character: Character) -> None:
+        self._perform(text, people.admit(self._stage, character), "user")
+
+    def give_past(self, text: str, name: str, past: Sequence[Backstory]) -> None:
+        stage = self._stage
+        line = stage.say("god.history", name=name, count=len(past))
+        deed = Deed(
+            line, lambda: population.give_memories(stage, stage.state.agents[name], past, "god")
+        )
+        self._perform(text, deed, "user")
+
+    def run_schedule(self) -> None:
+        stage, schedule = self._stage, self._stage.state.schedule
+        for entry in [entry for entry in schedule.values() if entry.tick <= stage.tick]:
+            if entry.id not in schedule:
+                continue
+            stage.emit(e.ScheduleChanged(entry.id))
+            try:
+                deed = self.read(entry.command)
+            except InputError as error:
+                deed = Deed(
+                    stage.say("god.failed", command=entry.command, why=error), lambda: None, False
+                )
+            self._perform(entry.command, deed, "schedule")
+
+    def _perform(self, text: str, deed: Deed, source: Literal["user", "schedule"]) -> None:
+        stage, state = self._stage, self._stage.state
+        layout, back = state.layout, list[e.Event]()
+        stage.emit(e.God(text, source, text=deed.text))
+        stage.witness = lambda event: back.extend(inverse(state, event))
+        try:
+            deed.act()
+        finally:
+            stage.witness = None
+        if deed.undoable:
+            stored = tuple(e.encode_event(event).decode() for event in reversed(back))
+            stage.emit(e.UndoStacked(Undo(text, stored)))
+        settle(stage, relaid=state.layout != layout or fold(text) == "undo")
+
+
+_rehearsed: list[tuple[World, God]] = []
+
+
+def check_command(world: World, text: str) -> str | None:
+    """What is wrong with a worldmap's timed command, given what its other events add."""
+    if not _rehearsed or _rehearsed[0][0] is not world:
+        _rehearsed[:] = [(world, _rehearse(world))]
+    try:
+        _rehearsed[0][1].read(text)
+    except InputError as error:
+        rumoured = isinstance(error, Unknown) and "rumoured" in str(error)
+        return None if isinstance(error, NotNow) or rumoured else str(error)
+    return None
+
+
+def _rehearse(world: World) -> God:
+    stage = Stage(first_state(e.WorldCreated(world, 0)), STOCK_ACTIONS)
+    for character in world.characters:
+        population.join(stage, population.persona_of(character), announced=False)
+    god = God(stage, lambda name: ())
+    for timed in world.events:
+        if fold(timed.do).startswith("add "):
+            with suppress(InputError):
+                god.read(timed.do).act()
+    return god

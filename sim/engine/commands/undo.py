@@ -1,0 +1,101 @@
+"""Undo: each edit keeps the events that take it back. What people saw meanwhile stays seen."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.commands.parser import Deed, NotNow, Order
+from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.systems import needs as body
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Goal
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.model import NEEDS
+
+
+def inverse(state: State, event: e.Event) -> list[e.Event]:
+    """The events that take back `event`, which is about to be applied."""
+    name = event.agent
+    match event:
+        case e.ObjectChanged(thing=thing):
+            return [e.ObjectChanged(state.objects.get(thing.id) or replace(thing, state="removed"))]
+        case e.TerrainChanged(tiles=tiles):
+            return [
+                e.TerrainChanged(tuple((x, y, state.plan[y][x]) for x, y, _ in tiles), state.locked)
+            ]
+        case e.UtilitiesChanged():
+            return [e.UtilitiesChanged(state.cut)]
+        case e.PersonaChanged():
+            return [e.PersonaChanged(state.agents[name].persona, agent=name)]
+        case e.NeedsSet(values=values):
+            now = dict(
+                zip(NEEDS, state.agents[name].needs.at(state.tick, state.clock).values, strict=True)
+            )
+            return [e.NeedsSet({need: now[need] for need in values}, agent=name)]
+        case e.GoalChanged(goal=goal) if goal.status != "open" or not goal.minutes:
+            before = state.agents[name].goals.get(goal.id) or Goal(
+                goal.id, goal.text, status="dropped"
+            )
+            return [e.GoalChanged(before, agent=name)]
+        case e.Remembered(memory=memory) if "god" in memory.sources:
+            return [e.MemoryErased(memory.id, agent=name)]
+        case e.MemoryErased(memory=memory):
+            known = state.agents[name].occasions.items()
+            rsvps = [
+                e.RsvpChanged(o, rsvp, agent=name) for o, rsvp in known if rsvp.memory == memory
+            ]
+            return [*rsvps, e.MemoryErased(memory, False, agent=name)]
+        case e.Moved():
+            return [e.Moved(state.agents[name].place, state.agents[name].tile, agent=name)]
+        case e.AgentJoined():
+            return [e.AgentLeft(agent=name)]
+        case e.AgentLeft():
+            agent = state.agents[name]
+            needs = agent.needs.at(state.tick, state.clock).values
+            return [
+                e.AgentJoined(agent.persona, agent.place, agent.tile, needs, body.AWAKE, agent=name)
+            ]
+        case e.ItemChanged(name=item):
+            return [e.ItemChanged(item, state.items.get(item))]
+        case e.OccasionChanged(name=occasion):
+            return [e.OccasionChanged(occasion, state.occasions.get(occasion))]
+        case e.RumourChanged(name=rumour):
+            return [e.RumourChanged(rumour, state.rumours.get(rumour))]
+        case e.ScheduleChanged(id=number):
+            return [e.ScheduleChanged(number, state.schedule.get(number))]
+    return []
+
+
+def undo(order: Order) -> Deed:
+    stage, state = order.stage, order.state
+    if not state.undo:
+        raise NotNow("There is nothing to undo.")
+    last = state.undo[-1]
+
+    def act() -> None:
+        stage.emit(e.UndoStacked())
+        for stored in last.events:
+            _take_back(stage, e.decode_event(stored))
+
+    return Deed(stage.say("god.undo", command=last.command), act, undoable=False)
+
+
+def _take_back(stage: Stage, event: e.Event) -> None:
+    state, agent = stage.state, stage.state.agents.get(event.agent)
+    if isinstance(event, e.AgentJoined):
+        if agent is None:
+            stage.emit(event)
+    elif isinstance(event, e.AgentLeft):
+        if agent and len(state.agents) > 1:
+            population.dismiss(stage, agent)
+    elif (
+        isinstance(event, e.ItemChanged)
+        and event.item
+        and event.item.holder not in ("", *state.agents)
+    ):
+        return
+    elif agent or not event.agent:
+        if agent and isinstance(event, e.Moved):
+            population.release(stage, agent)
+        stage.emit(event)

@@ -1,0 +1,144 @@
+"""What every rule works with: the state, a way to emit events, and indexes derived from both."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec.structs import force_setattr
+
+from agentlife.sim.engine.actions.catalog import Catalog
+from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.text.grammar import takes_the
+from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Ask, Memory, QuestionKind
+from agentlife.sim.world.reducers import apply
+from agentlife.sim.world.rng import draw
+from agentlife.sim.world.space import Space, space_of
+from agentlife.sim.world.state import Agent, State
+
+# The lead time of a question, in simulated minutes, is the same for every mind. The rest get one.
+_LEADS = {"plan": 5, "steps": 5, "reflect": 10, "consult": 5, "resolve": 5}
+
+
+class Stage:
+    def __init__(self, state: State, actions: Iterable[ActionSpec]) -> None:
+        self.state = state
+        self.clock = state.clock
+        self.words = phrasebook("agentlife.sim.engine", state.language)
+        self.catalog = Catalog(actions, self.words, state.language)
+        self.listener: Callable[[e.Event], None] = lambda event: None
+        self.witness: Callable[[e.Event], None] | None = None  # sees an event before it applies
+        self._derived: dict[object, Any] = {}
+        self._layout = state.layout
+        self._people: dict[str, list[Agent]] = {}
+        self._asks: dict[str, dict[str, Ask]] = {}
+        for agent in state.agents.values():
+            self._enter(agent)
+        for ask in state.questions.values():
+            self._asks.setdefault(ask.agent, {})[ask.id] = ask
+
+    @property
+    def tick(self) -> int:
+        return self.state.tick
+
+    @property
+    def space(self) -> Space:
+        return space_of(self.state)
+
+    @property
+    def derived(self) -> dict[object, Any]:
+        """A cache for what follows from the layout alone."""
+        if self._layout != self.state.layout:
+            self._derived, self._layout = {}, self.state.layout
+        return self._derived
+
+    def emit(self, event: e.Event) -> None:
+        force_setattr(event, "tick", self.state.tick)
+        if self.witness:
+            self.witness(event)
+        self.absorb(event)
+
+    def absorb(self, event: e.Event) -> None:
+        """Apply an event, new or replayed, and keep the indexes true."""
+        state = self.state
+        if isinstance(event, e.Moved | e.AgentLeft):
+            agent = state.agents[event.agent]
+            self._people[agent.place] = [a for a in self._people[agent.place] if a is not agent]
+        elif isinstance(event, e.Answered | e.Withdrawn):
+            del self._asks[state.questions[event.question].agent][event.question]
+        elif isinstance(event, e.Asked):
+            self._asks.setdefault(event.ask.agent, {})[event.ask.id] = event.ask
+        apply(state, event)
+        if isinstance(event, e.Moved | e.AgentJoined):
+            self._enter(state.agents[event.agent])
+        self.listener(event)
+
+    def _enter(self, agent: Agent) -> None:
+        people = self._people.setdefault(agent.place, [])
+        people.append(agent)
+        people.sort(key=lambda other: other.number)
+
+    def standing_in(self, place: str) -> list[Agent]:
+        """Those in a place, less any who are walking."""
+        return [a for a in self._people.get(place, ()) if not (a.activity and a.activity.route)]
+
+    def around(self, agent: Agent, tiles: int) -> list[Agent]:
+        near = self.space.near
+        others = self.standing_in(agent.place)
+        return [o for o in others if o is not agent and near(agent.tile, o.tile, tiles)]
+
+    def asks(self, name: str, *kinds: QuestionKind) -> list[Ask]:
+        """An agent's open questions, of these kinds or else of any."""
+        return [ask for ask in self._asks.get(name, {}).values() if not kinds or ask.kind in kinds]
+
+    def ask(self, agent: Agent, kind: QuestionKind, **details: Any) -> None:
+        self.ask_as(f"{agent.name}?{agent.question_count + 1}", agent.name, kind, **details)
+
+    def ask_as(self, question: str, name: str, kind: QuestionKind, **details: Any) -> None:
+        lead = _LEADS.get(kind, 1)
+        # Steps that are not needed yet may take up to twice as long.
+        due = max(self.after(lead), min(details.get("start", 0), self.after(2 * lead)))
+        self.emit(e.Asked(Ask(question, kind, name, self.tick, due, **details), agent=name))
+
+    def withdraw(self, name: str, *kinds: QuestionKind) -> None:
+        for ask in self.asks(name, *kinds):
+            self.emit(e.Withdrawn(ask.id, agent=name))
+
+    def remember(
+        self, agent: Agent, type: str, text: str, importance: int, *sources: str, **details: Any
+    ) -> Memory:
+        details.setdefault("tick", self.tick)
+        details.setdefault("place", agent.place)
+        name = f"{agent.name}#{agent.memory_count + 1}"
+        importance = max(1, min(10, importance))
+        memory = Memory(name, type, text, importance, sources=sources, **details)
+        self.emit(e.Remembered(memory, agent=agent.name))
+        return memory
+
+    def hold(self, agent: Agent, key: str, minutes: int) -> None:
+        self.emit(e.Held(key, self.after(minutes), agent=agent.name))
+
+    def holds(self, agent: Agent, key: str) -> bool:
+        return agent.holds.get(key, 0) > self.state.tick
+
+    def needs(self, agent: Agent) -> dict[str, int]:
+        return agent.needs.levels(self.tick, self.clock)
+
+    def after(self, minutes: int) -> int:
+        return self.state.tick + self.clock.ticks(minutes)
+
+    def roll(self, name: str, purpose: str, sides: int = 100) -> int:
+        return draw(self.state.seed, self.state.tick, name, purpose) % sides
+
+    def say(self, key: str, pick: int = 0, /, **fields: object) -> str:
+        """A whole sentence. Fields `place` and `thing` get their article."""
+        for field in ("place", "thing"):
+            if field in fields:
+                fields[field] = self.the(str(fields[field]))
+        text = self.words.say(key, pick, **fields)
+        return text[:1].upper() + text[1:]
+
+    def the(self, name: str) -> str:
+        return self.words.say("the", name=name) if takes_the(name) else name

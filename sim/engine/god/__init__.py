@@ -1,7 +1,0 @@
-"""The god-command language: one for the keys, the `:` line, `do`, `--at` and worldmap events."""
-
-from agentlife.sim.engine.god.completion import complete
-from agentlife.sim.engine.god.interpreter import God, check_command
-from agentlife.sim.engine.god.verbs import VERBS
-
-__all__ = ["VERBS", "God", "check_command", "complete"]

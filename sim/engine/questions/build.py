@@ -1,0 +1,232 @@
+"""Turns an open question into what its mind may know: one agent's view, and nobody else's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.actions.options import options
+from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.procedures import transitions
+from agentlife.sim.engine.procedures.queries import (
+    allowed_options,
+    duty_of,
+    judged,
+    state_of,
+    states_of,
+)
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.social import conversations
+from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, haunts
+from agentlife.sim.world.records import Ask, Block, Spoken, Trigger
+from agentlife.sim.world.state import Agent, State
+
+_RECENT_LINES, _REFLECTIONS_A_REVISION = 12, 3
+_HOUR, _LONGEST_STRETCH, _SHORTEST_STRETCH = 60, 80, 20
+
+
+def question(stage: Stage, ask: Ask) -> q.AnyQuestion:
+    """The question as of now, which must be the moment when it was asked."""
+    if ask.kind == "direct":
+        return _direct(stage, ask)
+    agent = stage.state.agents[ask.agent]
+    step = agent.activity.step if agent.activity else None
+    if ask.kind == "tool" and step:
+        state = stage.state
+        return q.ToolCall(
+            ask.id, step.action, ask.about, agent.name, agent.persona, state.language, state.seed,
+            stage.tick, stage.clock, ask.round, step.args, ask.carry, ask.consulted,
+            dict(agent.notes), tuple(state.board),
+        )  # fmt: skip
+    if ask.kind == "steps":
+        return _plan_steps(stage, agent, ask)
+    known = brief(stage, agent)
+    trigger = ask.trigger or Trigger("idle")
+    match ask.kind:
+        case "plan":
+            end = max(ask.due + 1, stage.clock.next_at(agent.persona.sleeps, stage.tick))
+            return q.PlanDay(
+                ask.id, known, ask.due, end, options(stage, agent, whole_day=True), agent.blocks
+            )
+        case "choose":
+            offered = allowed_options(stage, agent) if ask.about else options(stage, agent, ask.due)
+            return q.Choose(ask.id, known, trigger, offered)
+        case "react":
+            return q.React(ask.id, known, trigger, options(stage, agent, ask.due))
+        case "speak":
+            return _speak(stage, agent, ask, known)
+        case "consult" if step and ask.consult:
+            return q.Advise(ask.id, known, step.action, ask.consult)
+        case "resolve" if step:
+            lying = (
+                i.name
+                for i in stage.state.items.values()
+                if i.place == agent.place and not i.hidden
+            )
+            return q.Resolve(ask.id, known, step.args.get("what", ""), tuple(lying))
+    revise = agent.reflections % _REFLECTIONS_A_REVISION == _REFLECTIONS_A_REVISION - 1
+    return q.Reflect(ask.id, known, revise)
+
+
+def interview(
+    state: State, name: str, text: str, earlier: Sequence[tuple[str, str]] = ()
+) -> q.Interview:
+    known = brief(Stage(state, STOCK_ACTIONS), state.agents[name])
+    return q.Interview(f"{name}?interview", known, text, tuple(earlier))
+
+
+def brief(stage: Stage, agent: Agent, needs_at: int | None = None) -> q.Brief:
+    state, clock = stage.state, stage.clock
+    when = stage.tick if needs_at is None else needs_at
+    step = agent.activity.step if agent.activity else None
+    here = (state.objects[name] for name in stage.space.objects_in.get(agent.place, ()))
+    place = state.places.get(agent.place)
+    return q.Brief(
+        name=agent.name,
+        persona=agent.persona,
+        world=state.name,
+        language=state.language,
+        seed=state.seed,
+        tick=stage.tick,
+        clock=clock,
+        rules=state.rules,
+        needs=agent.needs.levels(when, clock),
+        place=agent.place,
+        world_description=state.description,
+        place_description=place.description if place else "",
+        self_view=agent.self_view,
+        doing=step.doing if step else "",
+        action=step.action if step else "",
+        bedtime=needs.is_bedtime(agent.persona, clock.minute_of_day(when)),
+        company=tuple(map(_seen, stage.around(agent, state.rules.sight))),
+        objects=tuple(dict.fromkeys(thing.name for thing in here if thing.state != "removed")),
+        carrying=tuple(item.name for item in state.items.values() if item.holder == agent.name),
+        troubles=_troubles(stage, agent),
+        places=_places(stage, agent),
+        blocks=agent.blocks if stage.tick < agent.planned_until else (),
+        steps=tuple(agent.steps),
+        goals=tuple(agent.goals.values()),
+        habits=dict(agent.habits),
+        leanings=agent.leanings,
+        ties=dict(agent.ties),
+        occasions=tuple(
+            q.KnownOccasion(
+                name, o.host, o.place, o.start, o.end, rsvp.stance, o.description, rsvp.memory
+            )
+            for name, rsvp in agent.occasions.items()
+            if (o := state.occasions.get(name)) and o.phase != "over"
+        ),
+        working_memory=agent.working_memory if agent.persona.working_memory else "",
+        duty=duty_of(stage, agent),
+    )
+
+
+def stretch(stage: Stage, agent: Agent, start: int) -> tuple[Block | None, int]:
+    """The block that the steps from `start` belong to, and the tick at which they should end."""
+    ticks = stage.clock.ticks
+    soon = start + ticks(_SHORTEST_STRETCH // 2)
+    block = next((b for b in agent.blocks if b.start <= soon < b.end), None)
+    edge = block.end if block else min((b.start for b in agent.blocks if b.start > soon), default=0)
+    if not edge or edge - start > ticks(_LONGEST_STRETCH):
+        edge = start + ticks(_HOUR)
+    return block, max(edge, start + ticks(_SHORTEST_STRETCH))
+
+
+def _plan_steps(stage: Stage, agent: Agent, ask: Ask) -> q.PlanSteps:
+    block, end = stretch(stage, agent, ask.start)
+    hour, split = "", 0
+    if block and block.hours:
+        passed = max(0, stage.clock.minutes(ask.start - block.start) + _SHORTEST_STRETCH) // _HOUR
+        hour = block.hours[min(passed, len(block.hours) - 1)]
+    elif block and stage.clock.minutes(block.end - block.start) > _LONGEST_STRETCH:
+        split = (stage.clock.minutes(block.end - block.start) + _HOUR - _SHORTEST_STRETCH) // _HOUR
+    known = brief(stage, agent, ask.start)
+    return q.PlanSteps(
+        ask.id, known, ask.start, end, options(stage, agent, ask.start), block, hour, split
+    )
+
+
+def _speak(stage: Stage, agent: Agent, ask: Ask, known: q.Brief) -> q.Speak:
+    state = stage.state
+    conversation = state.conversations[ask.about]
+    run = state.running.get(ask.about)
+    near = stage.around(agent, state.rules.earshot)
+    return q.Speak(
+        ask.id,
+        known,
+        conversation.id,
+        tuple(_seen(state.agents[name]) for name in conversation.members if name != agent.name),
+        # Only a speaker knows how candid their own words were.
+        tuple(
+            said
+            if said.speaker == agent.name or said.candour != "lie"
+            else replace(said, candour="open")
+            for said in conversation.lines[-_RECENT_LINES:]
+        ),
+        state_of(stage, run).max_turns - run.turns
+        if run
+        else conversations.lines_left(stage, conversation),
+        tuple(
+            other.name
+            for other in near
+            if other.name not in conversation.members and not other.asleep
+        ),
+        conversation.deliberate,
+    )
+
+
+def _direct(stage: Stage, ask: Ask) -> q.Direct:
+    state, run = stage.state, stage.state.running[ask.about]
+    current = state_of(stage, run)
+    said = state.conversations[run.id].lines if run.id in state.conversations else []
+    return q.Direct(
+        ask.id,
+        state.language,
+        state.seed,
+        stage.tick,
+        run.procedure,
+        state.procedures[run.procedure].description,
+        current,
+        tuple(known.name for known in states_of(stage, run)),
+        dict(run.cast),
+        tuple(Spoken(line.speaker, line.words, line.tone) for line in said[-_RECENT_LINES:]),
+        tuple(transitions.speakers(stage, run)) if current.next_actor == "controller" else (),
+        judged(stage, run),
+        transitions.may_add_state(stage, run),
+    )
+
+
+def _seen(other: Agent) -> q.Seen:
+    return q.Seen(
+        other.name, other.activity.step.doing if other.activity else "", other.persona.job
+    )
+
+
+def _troubles(stage: Stage, agent: Agent) -> tuple[q.Trouble, ...]:
+    troubles = []
+    for name, believed in agent.beliefs.items():
+        if name in WITHOUT:
+            label = stage.words.say(f"{name}.name")
+            troubles.append(q.Trouble(name, label, "", believed, stage.say(f"{name}.off")))
+        elif believed != "ok" and (thing := stage.state.objects.get(name)):
+            troubles.append(
+                q.Trouble(name, thing.name, thing.place, believed, describe(stage, thing, believed))
+            )
+    return tuple(troubles)
+
+
+def _places(stage: Stage, agent: Agent) -> tuple[q.KnownPlace, ...]:
+    known, space = haunts(stage, agent), stage.space
+    return tuple(
+        q.KnownPlace(
+            name,
+            stage.state.places[name].description,
+            stage.state.places[name].inside,
+            0 if name == agent.place else stage.clock.minutes(space.distance(agent.tile, name)),
+            name in known.home,
+        )
+        for name in known.places
+    )

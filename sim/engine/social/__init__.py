@@ -1,0 +1,1 @@
+"""Conversations, news, ties and occasions."""

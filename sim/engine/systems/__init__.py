@@ -1,0 +1,1 @@
+"""What happens to agents whatever they choose: needs, perception and knowledge."""

@@ -1,0 +1,108 @@
+"""Listing, testing and switching models for the picker."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any, get_args
+
+from agentlife.sim.host.context import Context, handles
+from agentlife.sim.host.handlers.settings import update_settings
+from agentlife.sim.minds.llm.gateway import Gateway
+from agentlife.sim.minds.llm.gateway.meter import forecast
+from agentlife.sim.minds.llm.gateway.prices import is_free, listed_models
+from agentlife.sim.minds.llm.settings import CallKind, Endpoint, ModelSettings
+from agentlife.sim.protocol.models import (
+    Choice,
+    ListModels,
+    Models,
+    Suggestion,
+    TryModel,
+    UseModel,
+    Verdict,
+)
+from agentlife.sim.protocol.settings import UpdateSettings
+from agentlife.worldmaps.errors import InputError
+
+# A small, quick model of each provider: a life takes many short calls.
+_SUGGESTED = (
+    "openai/gpt-4o-mini",
+    "anthropic/claude-haiku-4-5",
+    "gemini/gemini-2.5-flash",
+    "deepseek/deepseek-chat",
+    "dashscope/qwen-plus",
+    "ollama/qwen3:8b",
+)
+
+
+@handles(ListModels)
+def list_models(context: Context, request: ListModels) -> Models:
+    run, names = context.run, list(context.state.agents)
+    model = run.model
+    own = {f"kinds:{kind}": each for kind, each in model.kinds.items()}
+    own |= {f"characters:{name}": each for name, each in model.characters.items()}
+    providers = tuple(name.partition("/")[0] + "/" for name in _SUGGESTED)
+    spent = f" Spent so far: {run.gateway.meter().brief}." if model.name else ""
+    return Models(
+        chosen=(
+            Choice(model.name, model.api_base, budget=model.budget, depth=model.depth),
+            *(Choice(each.name, each.api_base, scope) for scope, each in own.items()),
+        ),
+        scopes=(*(f"kinds:{k}" for k in get_args(CallKind)), *(f"characters:{n}" for n in names)),
+        suggestions=tuple(
+            Suggestion(
+                each.name,
+                forecast(each, len(names), context.state.language),
+                "" if is_free(each) else each.key_variable,
+            )
+            for each in (ModelSettings(name=name, depth=model.depth) for name in _SUGGESTED)
+        ),
+        names=tuple(sorted(name for name in listed_models() if name.startswith(providers))),
+        summary=run.introduction() + spent,
+    )
+
+
+@handles(TryModel)
+def try_model(context: Context, request: TryModel) -> Verdict:
+    choice = request.choice
+    update = _update(context.run.model, choice)
+    model = context.run.revised_model(update.model, update.keys)
+    if not model.name:
+        return Verdict(True, "The built-in mind needs no server and no key.")
+    table, _, name = choice.scope.partition(":")
+    kind = next((kind for kind in get_args(CallKind) if (table, name) == ("kinds", kind)), None)
+    endpoint = model.endpoint(kind or "text", name) if table else model.endpoints()[0]
+    probe = Gateway(model).test(endpoint=endpoint)
+    if not probe.ok:
+        return Verdict(False, f"{probe.detail} {probe.remedy}")
+    day = forecast(model, len(context.state.agents), context.state.language)
+    return Verdict(True, probe.detail + ("" if table else f" A simulated day: about {day}."))
+
+
+@handles(UseModel)
+async def use_model(context: Context, request: UseModel) -> str:
+    update = await asyncio.to_thread(_update, context.run.model, request.choice, request.save)
+    line: str = await update_settings(context, update)
+    return line
+
+
+def _update(model: ModelSettings, choice: Choice, save: bool = False) -> UpdateSettings:
+    entry: dict[str, Any] = {"name": choice.name, "api_base": choice.api_base or None}
+    keys = dict(choice.environ)
+    if choice.key:
+        entry["api_key"] = choice.key
+        if not choice.api_base:  # or a wrong key in the environment would still come first
+            keys[Endpoint.model_construct(name=choice.name).key_variable] = choice.key
+    changes: dict[str, Any] = {"budget": choice.budget or None, "depth": choice.depth}
+    table, _, name = choice.scope.partition(":")
+    if not table:
+        if not choice.key and choice.api_base.rstrip("/") != model.api_base:
+            entry["api_key"] = None
+        return UpdateSettings(changes | entry, keys, save)
+    if not model.name:
+        raise InputError("Choose a model for everyone first.")
+    entries = model.revealed().get(table, {})
+    before = entries.pop(name, {})
+    if choice.name:
+        same = (before.get("name"), before.get("api_base", "")) == (choice.name, choice.api_base)
+        entries[name] = (before if same else {}) | {k: v for k, v in entry.items() if v}
+    return UpdateSettings(changes | {table: entries or None}, keys, save)

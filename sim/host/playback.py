@@ -1,0 +1,235 @@
+"""When the world moves: pausing, stepping, seeking, and spending the scheduler's grants."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from agentlife.sim.host.consequences import Ripple
+from agentlife.sim.host.pace import Pace, Reading
+from agentlife.sim.protocol.frames import Speed
+from agentlife.sim.runs.run import HOLD_UPS
+from agentlife.sim.world.events import BOOKKEEPING, Event
+from agentlife.sim.world.records import Ask
+from agentlife.worldmaps.errors import InputError
+
+if TYPE_CHECKING:
+    from agentlife.sim.host.host import Host
+
+# The world runs for this long between frames, and between requests that need it.
+_SLICE_SECONDS = 0.05
+_LONGEST_SEARCH_MINUTES = 24 * 60
+
+
+@dataclass
+class _Search:
+    """Runs on until `found` says so of a tick's events, or until the tick `limit`."""
+
+    found: Callable[[Sequence[Event]], bool]
+    limit: int
+    in_vain: str
+    over: bool = False
+
+
+@dataclass
+class _Progress:
+    """What came of one slice."""
+
+    ticks: int = 0
+    reading: float = 0
+    awaited: Sequence[Ask] = ()
+    blocked: bool = False
+    trouble: Exception | None = None
+
+
+class Conductor:
+    """The loop sets the flags; the world's thread reads them between ticks."""
+
+    def __init__(self, host: Host, speed: Speed, paused: bool, until: int | None) -> None:
+        self.paused = paused
+        self.trouble: Exception | None = None
+        self.pace = Pace(host.run.simulation.state.clock.tick_seconds, speed)
+        self.awaited: Sequence[Ask] = ()
+        self.ripple: Ripple | None = None
+        self.on_new_pace: Callable[[], None] = lambda: None
+        self._host = host
+        self._run = host.run
+        self._until = until
+        self._reading = Reading()
+        self._search: _Search | None = None
+        self._steps = self._granted = 0
+        self._consequence = False
+        self._retrying: Exception | None = None
+        self._blocked_since: float | None = None
+        self._wake = asyncio.Event()
+        self._steered = asyncio.Event()
+        self._settled = asyncio.Event()
+
+    @property
+    def seeking(self) -> bool:
+        return self._search is not None
+
+    @property
+    def paced(self) -> bool:
+        """Whether ticks come from the scheduler."""
+        return not self.paused and self.pace.speed != "full"
+
+    async def grant(self) -> None:
+        self._granted = self.pace.grant(time.monotonic())
+        self._wake.set()
+
+    def pause(self, paused: bool) -> None:
+        self._steer(paused)
+
+    def set_speed(self, speed: Speed) -> None:
+        self.pace.speed = speed
+        self.pace.hurrying = False
+        self._steer(self.paused, self._steps, self._search)
+
+    def halt(self, trouble: Exception) -> None:
+        self._steer(True)
+        self.trouble = trouble
+        if self._until is not None:
+            self._host.stop(str(trouble))
+
+    async def step(self) -> None:
+        self._steer(True, steps=self._steps + 1)
+        await self.settled()
+
+    async def next_event(self, agent: str) -> None:
+        def found(events: Sequence[Event]) -> bool:
+            return any(e.prominence > BOOKKEEPING and agent in ("", e.agent) for e in events)
+
+        await self._seek(found, "Nothing happened for a whole day.")
+
+    async def next_consequence(self) -> None:
+        if self.ripple is None:
+            raise InputError("There is no god command to follow yet. Give one with `:` or `g`.")
+        ripple = self.ripple
+        if ripple.spent:
+            raise InputError("Nothing more can be traced to the last god command.")
+
+        def found(events: Sequence[Event]) -> bool:
+            return self._consequence or ripple.spent
+
+        await self._seek(found, "Nothing more came of it in a whole day.")
+
+    async def settled(self) -> None:
+        """Wait until the world has stopped, or has to wait for something slow."""
+        await self._settled.wait()
+
+    async def play(self) -> None:
+        while True:
+            self._steered.clear()
+            held = self.paused and not self._steps and not self._search
+            if self._retrying:
+                trouble, self._retrying = self._retrying, None
+                await self._host.stage.call(partial(self._run.recover, trouble))
+            elif held != self._run.held:
+                await self._host.stage.call(partial(self._run.hold, held))
+            elif self._wants_tick(0):
+                await self._spend()
+            else:
+                if held:
+                    self.awaited, self._blocked_since = (), None
+                    await self._host.publish()
+                if not self._steered.is_set():
+                    self._settled.set()
+                    await self._wake.wait()
+                self._wake.clear()
+
+    async def _seek(self, found: Callable[[Sequence[Event]], bool], in_vain: str) -> None:
+        state = self._run.simulation.state
+        limit = state.tick + state.clock.ticks(_LONGEST_SEARCH_MINUTES)
+        self._steer(True, search=_Search(found, limit, in_vain))
+        await self.settled()
+
+    def _steer(self, paused: bool, steps: int = 0, search: _Search | None = None) -> None:
+        if self.trouble and (steps or search or not paused):
+            self._retrying, self.trouble = self.trouble, None
+        self.paused, self._steps, self._search, self._granted = paused, steps, search, 0
+        self.pace.restart()
+        self._reading.forget()
+        self._run.human.hold(paused)
+        self._settled.clear()
+        self._steered.set()
+        self._wake.set()
+        self.on_new_pace()
+
+    def _wants_tick(self, done: int) -> bool:
+        if self._host.stopping or self._finished():
+            return False
+        if search := self._search:
+            return not search.over
+        if self.paused:
+            return done < self._steps
+        return self.pace.speed == "full" or done < self._granted
+
+    def _finished(self) -> bool:
+        return self._until is not None and self._run.simulation.state.tick >= self._until
+
+    async def _spend(self) -> None:
+        stepping, hurrying, followed = self._steps > 0, self.pace.hurrying, self._host.followed()
+        progress = await self._host.stage.call(lambda: self._advance(followed))
+        self._granted = max(0, self._granted - progress.ticks)
+        if stepping:
+            self._steps = max(0, self._steps - progress.ticks)
+        self.awaited = progress.awaited
+        if self._search and self._search.over:
+            if self._run.simulation.state.tick >= self._search.limit:
+                self._host.notify(self._search.in_vain)
+            self._search = None
+        if self.pace.hurrying != hurrying:
+            self._granted = 0
+            self.on_new_pace()
+        if progress.reading:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._steered.wait(), progress.reading)
+            self._granted = 0
+        if progress.trouble:
+            self.halt(progress.trouble)
+        elif self._finished():
+            self._host.stop("")
+        if progress.ticks:
+            await self._host.publish()
+        else:
+            self._host.broadcast()
+        if progress.blocked and (self._run.slow_minded or not self._run.embedder.ready()):
+            self._settled.set()
+
+    def _advance(self, followed: frozenset[str]) -> _Progress:
+        """One slice, on the world's thread."""
+        progress = _Progress()
+        simulation = self._run.simulation
+        end = time.monotonic() + _SLICE_SECONDS
+        try:
+            while self._wants_tick(progress.ticks) and (now := time.monotonic()) < end:
+                progress.blocked = not self._run.ready()
+                if progress.blocked:
+                    self._blocked_since = self._blocked_since or now
+                    waited = now - self._blocked_since
+                    if waited > 0.3:
+                        progress.awaited = simulation.awaited()
+                    time.sleep(min(0.025, 0.0002 + waited / 20))
+                    continue
+                self._blocked_since, progress.awaited = None, ()
+                self._note(simulation.step())
+                progress.ticks += 1
+                if self.paced:
+                    speed = self.pace.speed
+                    progress.reading = self._reading.wait(simulation.state, followed, now, speed)
+                    if self.pace.note_sleepers(simulation.state) or progress.reading:
+                        break
+        except HOLD_UPS as trouble:
+            progress.trouble = trouble
+        return progress
+
+    def _note(self, events: Sequence[Event]) -> None:
+        self._consequence = bool(events and self.ripple and self.ripple.follow(events))
+        if search := self._search:
+            search.over = search.found(events) or self._run.simulation.state.tick >= search.limit

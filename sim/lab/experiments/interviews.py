@@ -1,0 +1,75 @@
+"""The questions at the end of a run."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from msgspec import Struct
+
+from agentlife.sim.engine.questions.answers import Testimony
+from agentlife.sim.history.replay import state_at
+from agentlife.sim.lab.experiments.answer_support import Claim, Evidence, memories_at
+from agentlife.sim.lab.experiments.design import OTHER, Question
+from agentlife.sim.memory.words import matcher
+from agentlife.sim.runs.run import Run
+from agentlife.sim.world.state import State
+
+
+class Response(Struct, frozen=True):
+    """`knows` is the mind's own verdict, and `expected` whether the expected words came up."""
+
+    question: str
+    agent: str
+    asked: str
+    answer: str
+    mind: str
+    knows: bool
+    expected: bool | None
+    claims: tuple[Claim, ...]
+
+
+def interview(run: Run, questions: Sequence[Question], tick: int) -> tuple[Response, ...]:
+    """`tick` must be committed."""
+    if not questions:
+        return ()
+    state = state_at(run.journal, tick)
+    past = None if tick == run.simulation.state.tick else tick
+    asks = [ask for question in questions for ask in _asks(question, state)]
+
+    def ask(entry: tuple[Question, str, str]) -> Testimony:
+        return run.simulation.interview(entry[1], entry[2], tick=past)
+
+    with ThreadPoolExecutor(run.model.concurrency if run.model.name else 1) as pool:
+        answers = list(pool.map(ask, asks))
+    memories = memories_at(run.journal, tick)
+    evidence = {n: Evidence(state, n, memories.get(n, ())) for n in {name for _, name, _ in asks}}
+    return tuple(
+        Response(
+            question.name,
+            name,
+            text,
+            said.words,
+            said.mind,
+            said.knows,
+            any(matcher(words)(said.words) for words in question.expect) and said.knows
+            if question.expect
+            else None,
+            evidence[name].check(text, said.words),
+        )
+        for (question, name, text), said in zip(asks, answers, strict=True)
+    )
+
+
+def _asks(question: Question, state: State) -> Iterator[tuple[Question, str, str]]:
+    for name, agent in state.agents.items():
+        if question.who and name not in question.who:
+            continue
+        if OTHER not in question.ask:
+            yield question, name, question.ask
+            continue
+        others = [other for other in state.agents if other != name]
+        dice = random.Random(f"{state.seed}/{agent.number}/{question.name}")
+        for other in dice.sample(others, min(question.others, len(others))):
+            yield question, name, question.ask.replace(OTHER, other)

@@ -1,0 +1,68 @@
+"""One run as a row of numbers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from agentlife.sim.lab.experiments.interviews import Response
+from agentlife.sim.lab.statistics import DIFFICULTIES
+from agentlife.sim.protocol.stats import Statistics
+from agentlife.worldmaps.model import NEEDS
+
+# The first part of each measure's name, and what its numbers are.
+FAMILIES = {
+    "minutes": "a person a day",
+    "needs": "mean level, where 100 is content",
+    "counts": "times a person a day",
+    "puzzles": "a person a day; difficulty runs from 1 (easy) to 3 (hard)",
+    "verdicts": "puzzles a person a day",
+    "occasion": "people",
+    "network": "% of pairs who know each other",
+    "interview": "% of answers",
+    "claims": "in all the interviews of a run",
+    "model": "in a run",
+}
+# In these, what a run lacks happened zero times. Elsewhere it has no value.
+TALLIES = ("minutes", "counts", "verdicts")
+
+
+def measure(stats: Statistics, responses: Sequence[Response]) -> dict[str, float]:
+    person_days = sum(sum(life.minutes.values()) for life in stats.agents) / 1440 or 1
+    row = {f"minutes.{action}": minutes for action, minutes in stats.daily_minutes().items()}
+    row |= {f"needs.{need}": fmean(life.needs[need] for life in stats.agents) for need in NEEDS}
+    counts: Counter[str] = Counter()
+    for life in stats.agents:
+        counts.update({f"counts.{kind}": count for kind, count in life.counts.items()})
+    for difficulty, verdicts in stats.puzzles.items():
+        counts[f"puzzles.{difficulty}"] = sum(verdicts.values())
+        counts.update({f"verdicts.{verdict}": count for verdict, count in verdicts.items()})
+    row |= {name: count / person_days for name, count in counts.items()}
+    if any(graded := [counts[f"puzzles.{difficulty}"] for difficulty in DIFFICULTIES]):
+        row["puzzles.difficulty"] = fmean(range(1, len(graded) + 1), graded)
+    for occasion in stats.occasions:
+        for group in ("knew_before", "knew", "attended"):
+            row[f"occasion.{occasion.name}.{group}"] = len(getattr(occasion, group))
+    if stats.people > 1:
+        row["network.density_at_start"] = 100 * stats.density[0].value
+        row["network.density"] = 100 * stats.density[-1].value
+    row |= _of_interviews(responses)
+    for field in ("calls", "tokens", "dollars", "fallbacks"):
+        row[f"model.{field}"] = sum(getattr(usage, field) for usage in stats.model)
+    return {name: round(float(value), 6) for name, value in row.items()}
+
+
+def _of_interviews(responses: Sequence[Response]) -> dict[str, float]:
+    row: dict[str, float] = {}
+    for question in dict.fromkeys(response.question for response in responses):
+        own = [response for response in responses if response.question == question]
+        row[f"interview.{question}.knows"] = 100 * fmean(each.knows for each in own)
+        if own[0].expected is not None:
+            row[f"interview.{question}.expected"] = 100 * fmean(bool(r.expected) for r in own)
+    claims = [claim for response in responses for claim in response.claims]
+    if responses:
+        row["claims.made"] = len(claims)
+    if claims:
+        row["claims.unsupported_percent"] = 100 * fmean(not claim.support for claim in claims)
+    return row

@@ -1,0 +1,93 @@
+"""Statistics and findings as CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import astuple
+
+from agentlife.sim.lab.experiments.estimates import Estimate
+from agentlife.sim.lab.experiments.findings import Findings, value_of
+from agentlife.sim.protocol.stats import Statistics
+
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def to_csv(rows: Iterable[Sequence[object]]) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(
+        [f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA) else c for c in row]
+        for row in rows
+    )
+    return out.getvalue()
+
+
+def statistics_csv(sides: Iterable[Statistics]) -> str:
+    """One long table, which pivots into any of the others."""
+    header = ("run", "mind", "table", "agent", "time", "name", "detail", "value")
+    return to_csv([header, *((s.run, s.mind, *row) for s in sides for row in _rows(s))])
+
+
+def _rows(stats: Statistics) -> Iterator[tuple[str, str, str, str, str, float]]:
+    for life in stats.agents:
+        for table in ("minutes", "needs", "counts"):
+            for name, value in getattr(life, table).items():
+                yield table, life.name, "", name, "", value
+        for hour in life.hours:
+            for table in ("minutes", "needs"):
+                for name, value in getattr(hour, table).items():
+                    yield f"hourly_{table}", life.name, hour.time.isoformat(), name, "", value
+    who = ", ".join(stats.only)
+    for table in ("words", "puzzles"):
+        for name, counts in getattr(stats, table).items():
+            for detail, count in counts.items():
+                yield table, who, "", name, detail, count
+    for occasion in stats.occasions:
+        for detail in ("knew", "knew_before", "attended"):
+            for agent in getattr(occasion, detail):
+                yield "occasions", agent, "", occasion.name, detail, 1
+    for spread in (*stats.occasions, *stats.stories):
+        for point in spread.curve:
+            yield "diffusion", "", point.time.isoformat(), spread.name, "", point.value
+    for point in stats.density:
+        yield "density", "", point.time.isoformat(), "", "", point.value
+    for usage in stats.model:
+        for detail in usage.__struct_fields__[1:]:
+            yield "model", who, "", usage.kind, detail, getattr(usage, detail)
+
+
+def findings_csv(found: Findings) -> dict[str, str]:
+    """By file name: each run's measures, the estimates, and the interviews."""
+    names = [finding.measure for finding in found.measures]
+    minds = {variant.name: variant.mind for variant in found.variants}
+    runs = [
+        (key, run.variant, run.seed, run.mind, *(value_of(run, name) for name in names))
+        for key, run in found.runs.items()
+    ]
+    estimates = [
+        (finding.measure, variant, minds[variant], kind, *astuple(each))
+        for finding in found.measures
+        for kind, table in (("mean", finding.means), ("difference", finding.differences))
+        for variant, each in table.items()
+    ]
+    claims = [
+        (key, said.agent, said.mind, said.asked, said.answer, said.knows, said.expected, *claim)
+        for key, run in found.runs.items()
+        for said in run.interviews
+        for claim in [astuple(each) for each in said.claims] or [("", "")]
+    ]
+    tables: dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]] = {
+        "runs.csv": (("run", "variant", "seed", "mind", *names), runs),
+        "estimates.csv": (
+            ("measure", "variant", "mind", "estimate", *Estimate.__struct_fields__),
+            estimates,
+        ),
+        "interviews.csv": (
+            ("run", "agent", "mind", "asked", "answer", "knows", "expected", "claim", "support"),
+            claims,
+        ),
+    }
+    return {name: to_csv([header, *rows]) for name, (header, rows) in tables.items()}

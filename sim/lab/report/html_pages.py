@@ -1,0 +1,70 @@
+"""Filling the templates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from agentlife.sim.lab.experiments.findings import Findings
+from agentlife.sim.lab.experiments.measures import FAMILIES
+from agentlife.sim.lab.report import charts, formatting
+from agentlife.sim.protocol.stats import Point, Statistics
+from agentlife.worldmaps.model import NEEDS
+
+_MOST_STRIPS = 800
+
+
+def statistics_html(sides: Sequence[Statistics]) -> str:
+    """One run or person, or two side by side on the same scales and colours."""
+    actions = formatting.actions_by_time(sides)
+    width = 1080 if len(sides) == 1 else 520
+    people = charts.ceiling(max(side.people for side in sides))
+    densest = max(point.value for side in sides for point in side.density)
+
+    def needs(side: Statistics) -> charts.Plot:
+        hour = timedelta(hours=1)  # levels are taken at the end of each
+        curves = {n: [Point(p.time + hour, p.value) for p in side.need_curve(n)] for n in NEEDS}
+        return charts.plot(curves, side.start, side.time, 100, width=width, height=260)
+
+    def spread(side: Statistics) -> charts.Plot:
+        curves = {each.name: each.curve for each in (*side.occasions, *side.stories)}
+        starts = [(each.start, each.name) for each in side.occasions]
+        return charts.plot(
+            curves, side.start, side.time, people, width=width, steps=True, events=starts
+        )
+
+    def density(side: Statistics) -> charts.Plot:
+        curve = {"share of pairs who know each other": side.density}
+        top = min(charts.ceiling(100 * densest), 100) / 100
+        return charts.plot(
+            curve, side.start, side.time, top, width=width, height=170, steps=True, percent=True
+        )
+
+    return _render(
+        "statistics",
+        sides=sides,
+        actions=actions,
+        colours=charts.colours(actions),
+        longest=max((m for side in sides for m in side.daily_minutes().values()), default=1),
+        most_days=max(_MOST_STRIPS // max(1, *(len(side.agents) for side in sides)), 1),
+        needs=needs,
+        spread=spread,
+        density=density,
+    )
+
+
+def findings_html(found: Findings) -> str:
+    return _render("findings", found=found, units=FAMILIES)
+
+
+def _render(name: str, **values: object) -> str:
+    environment = Environment(
+        loader=PackageLoader("agentlife.sim.lab.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(f"{name}.jinja").render(say=formatting, charts=charts, **values)

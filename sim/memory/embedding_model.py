@@ -1,0 +1,164 @@
+"""A sentence-transformers model, kept with torch and LanceDB in a process of its own."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+
+import numpy as np
+
+from agentlife.sim.memory.vectors import Vectors
+from agentlife.sim.memory.worker_messages import Message, receive, send
+
+_KEPT_VECTORS = 8192
+_CLOSE_SECONDS = 30
+
+
+class EmbedderUnavailable(Exception):
+    """The embedding model cannot be had. The message names the cause."""
+
+
+class ModelEmbeddings:
+    """The worker keeps every vector; the ones in recent use are kept here too."""
+
+    def __init__(self, name: str, store: Path | None) -> None:
+        self.name = name
+        self._store = store
+        self._worker = _Worker(name, store)
+        self._recent: OrderedDict[str, bytes] = OrderedDict()
+        self._expected: list[str] = []
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        with self._lock:
+            self.wait()
+            recent = self._recent
+            if any(text not in recent for text in texts):
+                expected, self._expected = self._expected, []
+                self._fetch([t for t in dict.fromkeys([*texts, *expected]) if t not in recent])
+            for text in texts:
+                recent.move_to_end(text)
+            rows = np.frombuffer(b"".join(recent[text] for text in texts), np.float16)
+            while len(recent) > _KEPT_VECTORS:
+                recent.popitem(last=False)
+            return rows.reshape(len(texts), self._worker.dimensions).astype(np.float32)
+
+    def expect(self, texts: Sequence[str]) -> None:
+        self._expected.extend(text for text in texts if text not in self._recent)
+
+    def ready(self) -> bool:
+        return self._worker.settled.is_set()
+
+    def status(self) -> str:
+        return self._worker.status()
+
+    def wait(self) -> None:
+        self._worker.wait()
+
+    def flush(self) -> None:
+        self._tidy(Message("flush"))
+
+    def compact(self) -> None:
+        self._tidy(Message("compact"))
+
+    def close(self) -> None:
+        self._closed = True
+        self._worker.close()
+
+    def _tidy(self, message: Message) -> None:
+        # The store is a cache: a worker that is loading or gone has nothing that must be saved.
+        if self.ready():
+            with self._lock, suppress(EmbedderUnavailable):
+                self._worker.ask(message)
+
+    def _fetch(self, texts: list[str]) -> None:
+        request = Message("embed", tuple(texts))
+        try:
+            data = self._worker.ask(request).vectors
+        except EmbedderUnavailable:
+            if self._closed:
+                raise
+            self._worker.close()
+            self._worker = _Worker(self.name, self._store)
+            data = self._worker.ask(request).vectors
+        size = len(data) // len(texts)
+        for row, text in enumerate(texts):
+            self._recent[text] = data[row * size : (row + 1) * size]
+
+
+class _Worker:
+    """The process ends when its input closes, so it never outlives this one."""
+
+    def __init__(self, name: str, store: Path | None) -> None:
+        self.settled = threading.Event()
+        self.dimensions = 0
+        self._name = name
+        self._started = time.monotonic()
+        self._doing = f"loading {name.rstrip('/').rpartition('/')[2]}"
+        self._failure = ""
+        self._replies: SimpleQueue[Message] = SimpleQueue()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", name, str(store or "")],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        threading.Thread(target=self._listen, name="embedder", daemon=True).start()
+
+    def status(self) -> str:
+        if self.settled.is_set():
+            return self._doing if self.dimensions else self._failure
+        return f"{self._doing} ({time.monotonic() - self._started:.0f} s)"
+
+    def wait(self) -> None:
+        self.settled.wait()
+        if not self.dimensions:
+            raise EmbedderUnavailable(self._failure)
+
+    def ask(self, message: Message) -> Message:
+        self.wait()
+        assert self._process.stdin
+        if not self._failure:
+            with suppress(OSError, ValueError):
+                send(self._process.stdin, message)
+            if (reply := self._replies.get()).kind == "done":
+                return reply
+        raise EmbedderUnavailable(self._failure)
+
+    def close(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+        try:
+            self._process.wait(_CLOSE_SECONDS if self.dimensions else 0)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        cause = "its process ended"
+        with self._process.stdout as pipe:
+            while message := receive(pipe):
+                if message.kind == "status":
+                    self._doing = message.note
+                elif message.kind == "ready":
+                    self._doing, self.dimensions = message.note, message.dimensions
+                    self.settled.set()
+                elif message.kind == "failed":
+                    cause = message.note
+                    break
+                else:
+                    self._replies.put(message)
+        self._failure = f"The embedding model {self._name} is unavailable: {cause}."
+        self._replies.put(Message("failed"))
+        self.settled.set()

@@ -1,0 +1,239 @@
+"""Everything one answer is made from: the brief, the memories, a voice and a source of chance."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+
+from agentlife.sim.engine.questions.types import Brief, KnownPlace, Trouble
+from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.builtin import grammar
+from agentlife.sim.minds.builtin.cues import PACKAGE, closed, cued, has_han, mentions, names_person
+from agentlife.sim.minds.builtin.persona.profile import profile_of
+from agentlife.sim.minds.builtin.similarity import Likeness
+from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
+from agentlife.sim.world.rng import dice, draw
+
+NEVER = 10**6
+STRANGER = Tie()
+
+_LATELY = 120
+_STING = 20
+_CITING_DEPTHS = (8, 60, 400)
+
+
+@lru_cache(maxsize=4096)
+def _shuffled(count: int, *key: object) -> list[int]:
+    return dice(*key).sample(range(count), count)
+
+
+@cache
+def _signature(template: str) -> str:
+    """The longest fixed part of a template, by which to know that it has been used."""
+    return max(re.split(r"\{\w+\}", template), key=len).strip(". ")[1:] or template
+
+
+@lru_cache(maxsize=4096)
+def _alias(view: str) -> str:
+    """What someone is called, where a view of them opens with it: `Mum. I love her.`"""
+    opening, _, rest = view.partition(". ")
+    return opening if rest and opening.isalpha() and cued("kin", opening) else ""
+
+
+@lru_cache(maxsize=2048)
+def _named(text: str, people: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
+    return tuple(
+        name for name, alias in people if names_person(text, name) or mentions(text, alias)
+    )
+
+
+class Outlook:
+    """Lives for one question. `recalled` gathers what was looked up on the way."""
+
+    def __init__(self, brief: Brief, memories: Memories, likeness: Likeness, purpose: str) -> None:
+        self.brief = brief
+        self.name = brief.name
+        self.memories = memories
+        self.likeness = likeness
+        self.profile = profile_of(brief.persona)
+        self.dice = dice(brief.seed, brief.tick, brief.name, purpose)
+        self.recalled: dict[str, Recalled] = {}
+        self.wording = phrasebook(PACKAGE, brief.language)
+        self._speech = phrasebook(PACKAGE, brief.language, "speech")
+        self.beat: int | None = None  # when set, variants come round in turn, not by chance
+        self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
+        self._worn = ""
+
+    def avoid(self, texts: Iterable[str]) -> None:
+        """Keep from phrasings that these texts have used."""
+        self._worn = "\n".join(texts)
+
+    def recognises(self, text: str, *keys: str) -> bool:
+        """Whether a text was made from a template of one of these keys."""
+        templates = (template for key in keys for template in self._speech.variants(key))
+        return any(len(fixed) > 5 and fixed in text for fixed in map(_signature, templates))
+
+    def can_say(self, key: str) -> bool:
+        return key in self.wording or key in self._speech
+
+    def phrase(self, key: str, /, **fields: object) -> str:
+        """One of the key's variants, in the person's manner, and a fresh one if any is left."""
+        book = self.wording if key in self.wording else self._speech
+        pool = book.variants(key)
+        if (mannered := f"{key}_{self.profile.manner}") in book:
+            pool += book.variants(mannered)
+        if len(pool) == 1:
+            return pool[0].format_map(fields)
+        order = _shuffled(len(pool), self.brief.seed, self.name, key, self._day)
+        first = self.dice.randrange(len(pool)) if self.beat is None else self.beat
+        turns = [pool[order[(first + turn) % len(pool)]] for turn in range(len(pool))]
+        template = next((t for t in turns if _signature(t) not in self._worn), turns[0])
+        self._worn += template
+        return template.format_map(fields)
+
+    def say(self, key: str, /, **fields: object) -> str:
+        return closed(self.phrase(key, **fields))
+
+    def join(self, *parts: str) -> str:
+        """Sentences, one after another."""
+        return self.wording.say("list.gap").join(part for part in parts if part)
+
+    def chance(self, probability: float) -> bool:
+        return self.dice.random() < probability
+
+    def settled(self, *key: object) -> float:
+        """A number from 0 to 1 that stays the same for this person and key, whenever asked."""
+        return draw(self.brief.seed, self.name, *key) / 2**64
+
+    def the(self, label: str) -> str:
+        """A place or thing, as this person calls it."""
+        owned = label.startswith(self.name) and (has_han(label) or "'s " in label)
+        own = grammar.mid_sentence(grammar.spoken_by(label, self.name)) if owned else label
+        return grammar.definite(own)
+
+    def recall(self, query: str, count: int = 3) -> list[Memory]:
+        found = self.memories.recall(query, count)
+        for memory, scores in found:
+            self.recalled.setdefault(memory.id, scores)
+        return [memory for memory, _ in found]
+
+    def cite(self, memory: Memory) -> None:
+        """Report a memory that was used, with the scores that it gets when it is looked for."""
+        for depth in _CITING_DEPTHS:
+            if memory.id in self.recalled:
+                return
+            for found, scores in self.memories.recall(memory.text, depth):
+                if found.id == memory.id:
+                    self.recalled[memory.id] = scores
+
+    @cached_property
+    def lately(self) -> Sequence[Memory]:
+        return self.memories.recent(_LATELY)
+
+    @cached_property
+    def losses(self) -> list[Trouble]:
+        """The troubles that are this person's own. A bed is missed once they have slept without."""
+        slept_rough = self.minutes_since("nap") < self.minutes_since("sleep")
+        return [
+            trouble
+            for trouble in self.brief.troubles
+            if not self.people_in(f"{trouble.place} {trouble.label}")
+            and (slept_rough or not cued("serves.energy", trouble.label))
+        ]
+
+    @cached_property
+    def failures(self) -> list[Memory]:
+        return [memory for memory in self.lately if memory.topic.startswith("failed:")]
+
+    @cached_property
+    def secrets(self) -> Sequence[Memory]:
+        return self.memories.of_type("secret")
+
+    @cached_property
+    def places(self) -> dict[str, KnownPlace]:
+        return {place.name: place for place in self.brief.places}
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        return [goal for goal in self.brief.goals if goal.status == "open"]
+
+    def within(self, place: str, outer: str) -> bool:
+        """Whether `place` is `outer` or lies inside it."""
+        for _ in range(8):
+            if place == outer or place not in self.places:
+                break
+            place = self.places[place].inside
+        return bool(outer) and place == outer
+
+    def at_home(self, place: str) -> bool:
+        return place in self._home
+
+    @cached_property
+    def _home(self) -> frozenset[str]:
+        """A bedroom that is in no building comes with the kitchen, lounge and so on beside it."""
+        places, own = self.brief.places, self.places.get(self.brief.persona.home)
+        home = {place.name for place in places if place.home}
+        if own and not own.inside and cued("place.bedroom", own.name):
+            home |= {p.name for p in places if not p.inside and cued("place.domestic", p.name)}
+        return frozenset(home)
+
+    def tie(self, name: str) -> Tie:
+        return self.brief.ties.get(name, STRANGER)
+
+    def fondness(self, name: str) -> int:
+        """Liking, with what reflection has made of it, and less while a quarrel still stings."""
+        leaning = self.brief.leanings.get(f"person:{name}", 0) // 2
+        return self.tie(name).liking + leaning - _STING * (name in self._quarrelled_with)
+
+    @cached_property
+    def _quarrelled_with(self) -> set[str]:
+        """Those whose last conversation with this person was a quarrel, not long ago."""
+        talks = (m for m in self.lately if m.topic in ("quarrel", "conversation"))
+        last = {name: memory.topic for memory in talks for name in memory.people}
+        return {name for name, topic in last.items() if topic == "quarrel"}
+
+    def people_in(self, text: str) -> tuple[str, ...]:
+        return _named(text, self._acquaintances)
+
+    @cached_property
+    def _acquaintances(self) -> tuple[tuple[str, str], ...]:
+        return tuple((name, _alias(tie.view)) for name, tie in self.brief.ties.items())
+
+    def alias(self, name: str) -> str:
+        return _alias(self.tie(name).view)
+
+    def interest(self, text: str) -> tuple[float, str]:
+        """How much a text appeals, and the persona's words that make it so."""
+        return self.likeness.nearest(self.profile.interests, text)
+
+    def minutes_ago(self, tick: int | None) -> int:
+        return NEVER if tick is None else self.brief.clock.minutes(self.brief.tick - tick)
+
+    def minutes_since(self, action: str) -> int:
+        habit = self.brief.habits.get(action)
+        return self.minutes_ago(habit.last if habit else None)
+
+    def days_ago(self, tick: int) -> int:
+        clock = self.brief.clock
+        return (clock.time(self.brief.tick).date() - clock.time(tick).date()).days
+
+    def block_at(self, tick: int) -> Block | None:
+        return next((b for b in self.brief.blocks if b.start <= tick < b.end), None)
+
+    def part_of_day(self, tick: int) -> str:
+        hour = self.brief.clock.minute_of_day(tick) // 60
+        if 4 <= hour < 12:
+            return "morning"
+        return "afternoon" if 12 <= hour < 18 else "evening"
+
+    def when(self, tick: int) -> str:
+        """A time ahead, in words."""
+        if tick <= self.brief.tick:
+            return self.wording.say("time.now")
+        clock, days = self.brief.clock, -self.days_ago(tick)
+        day = self.wording.say("time.weekday", clock.time(tick).weekday())
+        key = "today" if days <= 0 else "tomorrow" if days == 1 else "later"
+        return self.wording.say(f"time.{key}", time=clock.hhmm(tick), day=day)

@@ -1,0 +1,218 @@
+"""What someone has to tell, and how it sounds when they tell it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from agentlife.sim.engine.questions.answers import Telling
+from agentlife.sim.minds.builtin import grammar
+from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.cues import (
+    closed,
+    cued,
+    familiar,
+    has_han,
+    listed,
+    mentions,
+    names_person,
+    quotation,
+    sentiment,
+    shorten,
+    terms,
+)
+from agentlife.sim.minds.builtin.similarity import CLOSE, overlap
+from agentlife.sim.world.records import Memory, Spoken
+
+_FRESH = 250
+_WORTH_TELLING = 4
+
+
+def origin(memory: Memory) -> str:
+    return memory.origin or memory.id
+
+
+def telling(outlook: Outlook, memory: Memory) -> Telling:
+    fact = memory.fact or grammar.about(memory.text, outlook.name)
+    # Something read travels as a quotation, so that nobody takes it for their neighbour's news.
+    fact = f"“{passage(memory)}”" if memory.type == "reading" else fact
+    return Telling(memory.id, origin(memory), fact, memory.importance, memory.secret)
+
+
+def passage(memory: Memory) -> str:
+    """What was read, without the words that say where."""
+    text = quotation(memory.fact or memory.text)
+    if inner := re.search(r"[:：] ?[‘“](.{12,})[’”]", text):
+        text = inner[1]  # a post that quotes something is remembered for what it quotes
+    source = re.match(r"[^:：，“]{4,70}(?:: |：|，)(?=.{8})", text)
+    return text[source.end() :] if source and cued("source", source[0]) else text
+
+
+def is_read(memory: Memory) -> bool:
+    return memory.type == "reading" or memory.fact.startswith("“")
+
+
+def worded(outlook: Outlook, memory: Memory, listener: str) -> str:
+    """The news in a memory, in the speaker's mouth."""
+    own = memory.type in ("background", "secret", "reflection") or not memory.fact
+    text = shorten(memory.text if own else memory.fact, 220)
+    return closed(grammar.spoken_by(text, outlook.name, listener))
+
+
+def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tuple[str, str]:
+    """The news with a lead-in that says where it came from, and the kind of news it is."""
+    words = worded(outlook, memory, listener)
+    source = memory.people[0] if memory.type == "talk" and memory.people else ""
+    if memory.topic.startswith("object:"):
+        kind = "trouble" if _is_out(outlook, memory) else "good"
+    elif is_read(memory):
+        kind, words = "reading", closed(shorten(passage(memory), 220))
+    else:
+        kind = ("plain", "good", "bad")[max(-1, min(1, sentiment(words)))]
+    if kind in ("plain", "bad") and cued("witness", words):
+        kind = "odd"
+    if source and kind == "reading":
+        lead = "reading_hearsay"
+    elif source:
+        lead = "from_them" if names_person(memory.fact, source) else "hearsay"
+    elif kind in ("trouble", "reading"):
+        lead = kind
+    else:
+        lead = "own" if memory.type == "background" else "seen"
+    if apropos and lead in ("own", "seen", "from_them"):
+        lead = "apropos"
+    fact = grammar.mid_sentence(words)
+    text = outlook.say(f"tell.{lead}", Fact=words, fact=fact, source=familiar(source))
+    return text, f"own_{kind}" if memory.type == "background" else kind
+
+
+def _is_out(outlook: Outlook, memory: Memory) -> bool:
+    """Whether the object that a memory is about is still believed to be out of use."""
+    return any(f"object:{trouble.object}" == memory.topic for trouble in outlook.brief.troubles)
+
+
+def is_stale(outlook: Outlook, memory: Memory) -> bool:
+    """Whether it tells of a fault that has since been put right."""
+    bad = memory.topic.startswith("object:") and sentiment(memory.fact or memory.text) < 0
+    return bad and not _is_out(outlook, memory)
+
+
+def bears_on(outlook: Outlook, text: str, words: str) -> bool:
+    """Whether two texts share a word of some weight, names aside."""
+    shared = terms(words) & terms(text) - listed("commonplace")
+    if shared:
+        shared -= {t for name in (outlook.name, *outlook.people_in(words)) for t in terms(name)}
+        shared -= terms(" ".join(word for word in words.split() if word[0].isupper()))
+    return len(shared) >= 2 if has_han(words) else any(len(term) > 3 for term in shared)
+
+
+def threatens(outlook: Outlook, news: str) -> Memory | None:
+    """The secret of one's own that a piece of news comes too close to."""
+    for secret in outlook.secrets:
+        shared = terms(secret.text) & terms(news)
+        if len(shared) >= 2 + has_han(news) and shared - terms(" ".join(outlook.people_in(news))):
+            return secret
+    return None
+
+
+class Stock:
+    """A speaker's news, and who is known to have it already."""
+
+    def __init__(self, outlook: Outlook, listeners: Sequence[str], lines: Sequence[Spoken]) -> None:
+        self._outlook, self._listeners = outlook, listeners
+        self._times: Counter[str] = Counter()
+        self._known = {said for line in lines for said in line.origins}
+        by_listener: dict[str, set[str]] = {name: set() for name in listeners}
+        for memory in outlook.memories.of_type("talk"):
+            if memory.origin:
+                self._times[memory.origin] += 1
+                for name in memory.people:
+                    if name in by_listener:
+                        by_listener[name].update((memory.origin, memory.fact))
+        self._known |= set.intersection(*by_listener.values()) if listeners else set()
+
+    def is_new(self, memory: Memory) -> bool:
+        first_hand = origin(memory).rpartition("#")[0] in self._listeners
+        return (
+            not first_hand
+            and origin(memory) not in self._known
+            and not (memory.fact and memory.fact in self._known)
+        )
+
+    def best(self, after: str) -> tuple[Memory, float] | None:
+        """The most important, recent and new thing to tell `after` some news, with its worth."""
+        outlook = self._outlook
+        latest: dict[str, Memory] = {}
+        for memory in (
+            *outlook.memories.of_type("background")[-40:],
+            *outlook.memories.recent(_FRESH),
+        ):
+            if memory.fact or memory.type == "background":
+                key = memory.topic if memory.topic.startswith("object:") else origin(memory)
+                if key == memory.topic or key not in latest:
+                    latest[key] = memory
+        scored = [
+            (
+                memory,
+                self._worth(memory) + 0.4 * bears_on(outlook, memory.fact or memory.text, after),
+            )
+            for memory in latest.values()
+            if self._tellable(memory)
+        ]
+        return max(scored, key=lambda pair: pair[1], default=None)
+
+    def secondhand_secrets(self) -> list[Memory]:
+        recent = self._outlook.memories.recent(_FRESH)
+        return [
+            m
+            for m in recent
+            if m.secret
+            and m.fact
+            and m.type == "talk"
+            and self.is_new(m)
+            and not origin(m).startswith(f"{self._outlook.name}#")
+        ]
+
+    def _tellable(self, memory: Memory) -> bool:
+        if (
+            memory.secret
+            or memory.importance < _WORTH_TELLING
+            or memory.topic.startswith(("occasion:", "tie"))
+        ):
+            return False
+        if memory.type == "talk" and origin(memory).startswith(f"{self._outlook.name}#"):
+            return False
+        text = memory.fact or memory.text
+        if is_stale(self._outlook, memory):
+            return False
+        if any(
+            mentions(text, o.place) and overlap(o.name, text) for o in self._outlook.brief.occasions
+        ):
+            return False
+        if memory.type == "talk" and (threatens(self._outlook, text) or not self._repeats(memory)):
+            return False
+        return self.is_new(memory) and not any(names_person(text, name) for name in self._listeners)
+
+    def _repeats(self, heard: Memory) -> bool:
+        """Most of what people hear stops with them, unless they gossip or it concerns them."""
+        outlook = self._outlook
+        likely = 0.3 + 0.15 * (outlook.profile.sociable - outlook.profile.discreet)
+        likely += 0.04 * (heard.importance - 6) + 0.5 * heard.topic.startswith("object:")
+        concerns = any(bears_on(outlook, goal.text, heard.fact) for goal in outlook.goals)
+        return concerns or outlook.settled("repeat", origin(heard)) < likely
+
+    def _worth(self, memory: Memory) -> float:
+        outlook = self._outlook
+        hours = outlook.minutes_ago(memory.tick) / 60
+        recency = 0.1 if memory.type == "background" else 0.35 * 0.95**hours - hours / 400
+        worth = memory.importance / 10 + recency + 0.2 * outlook.dice.random()
+        if memory.type == "background":
+            worth -= 0.4 * cued("routine.habit", memory.text)
+            if any(overlap(goal.text, memory.text) >= CLOSE for goal in outlook.goals):
+                worth += 0.2
+            # What one has always known is old news to those one has always known.
+            familiarity = min(outlook.tie(name).familiarity for name in self._listeners)
+            worth -= 0.25 * (memory.importance < 7 and familiarity >= 40)
+        worth -= is_read(memory) * (0.5 if memory.type == "talk" else 0.25)
+        return worth - 0.05 * min(8, self._times[origin(memory)])

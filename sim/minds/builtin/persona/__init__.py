@@ -1,0 +1,1 @@
+"""Reading a persona's prose."""

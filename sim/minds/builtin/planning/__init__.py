@@ -1,0 +1,1 @@
+"""Planning a day, choosing steps and reacting to events."""

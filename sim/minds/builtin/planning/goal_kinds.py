@@ -1,0 +1,87 @@
+"""Goals: what kind each is, and how working on it looks."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from agentlife.sim.minds.builtin import grammar
+from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.cues import bare, cued, has_han, listed, shorten
+from agentlife.sim.minds.builtin.similarity import CLOSE
+from agentlife.sim.world.records import Goal
+
+_KINDS = ("probe", "seek", "write", "mend", "make", "practise", "learn")
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """A goal taken apart: `finish a column` is of the kind `write`, and its thing `a column`."""
+
+    goal: Goal
+    kind: str
+    phrase: str
+    thing: str
+    people: tuple[str, ...]
+    private: bool  # it touches a secret, so onlookers must not see what it is
+
+    @property
+    def stage(self) -> str:
+        return ("early", "middle", "late")[
+            min(2, 3 * self.goal.minutes // max(1, self.goal.effort))
+        ]
+
+
+def aims(outlook: Outlook) -> list[Aim]:
+    return [aim_of(outlook, goal) for goal in outlook.goals]
+
+
+def aim_of(outlook: Outlook, goal: Goal) -> Aim:
+    kind, phrase, thing = parse(goal.text, outlook.name)
+    # A rival or an owner is named in a goal without being someone to approach about it.
+    approached = re.sub(r"\b(?:before|than|from) \w+|\w+'s", "", goal.text)
+    people = outlook.people_in(approached)
+    secrets = tuple(secret.text for secret in outlook.secrets)
+    private = outlook.likeness.nearest(secrets, goal.text)[0] >= CLOSE or cued("goal.sly", phrase)
+    if kind in ("other", "seek") and (people or cued("goal.people", phrase)):
+        kind = "people"
+    return Aim(goal, kind, phrase, thing, people, private)
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str, name: str) -> tuple[str, str, str]:
+    phrase = bare(shorten(grammar.predicate(text, name), 90))
+    for kind in _KINDS:
+        for verb in sorted(listed(f"goal.{kind}"), key=lambda verb: (-len(verb), verb)):
+            opening = verb if has_han(verb) else f"{verb} "
+            if not phrase.startswith(opening) or not (thing := phrase.removeprefix(opening)):
+                continue
+            asks = thing.partition(" ")[0] in listed("goal.question")
+            if asks or (kind == "probe" and not has_han(thing)):
+                return "probe" if asks else "seek", phrase, thing
+            writes = kind == "make" and cued("goal.written", _heads(thing))
+            return "write" if writes else kind, phrase, _without_deadline(thing)
+    return "other", phrase, phrase
+
+
+def _heads(thing: str) -> str:
+    """Without the words that only qualify the next, as in `paper lanterns`."""
+    words = thing.split()
+    pairs = zip(words, [*words[1:], ""], strict=True)
+    return " ".join(word for word, after in pairs if not after or after in listed("empty"))
+
+
+def _without_deadline(thing: str) -> str:
+    for word in (" before ", " by ", " this week", " until "):
+        thing = thing.partition(word)[0]
+    return thing
+
+
+def doing(outlook: Outlook, aim: Aim) -> str:
+    """What onlookers see of a step towards the goal."""
+    if aim.private:
+        return outlook.phrase("goal.private")
+    key = f"goal.{aim.kind}.{aim.stage}"
+    fields = {"thing": grammar.observed(aim.thing), "aim": grammar.observed(aim.phrase)}
+    return outlook.phrase(key if outlook.can_say(key) else f"goal.{aim.kind}.any", **fields)

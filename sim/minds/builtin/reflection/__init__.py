@@ -1,0 +1,1 @@
+"""Insights from memories, and the review of goals."""

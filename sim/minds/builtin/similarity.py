@@ -1,0 +1,80 @@
+"""How alike two texts are, on one scale whichever embedder is in use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agentlife.sim.memory.protocol import Embeddings
+from agentlife.sim.minds.builtin.cues import listed, terms, themes
+
+RELATED = 0.3
+CLOSE = 0.5
+
+_KEPT_PAIRS = 100_000
+_GRAIN = 4096
+
+
+class Likeness:
+    """From 0, unrelated, to 1. What it keeps only spares work: it never changes a result."""
+
+    def __init__(self, embeddings: Embeddings) -> None:
+        self.embeddings = embeddings
+        # How far the vectors are trusted, and the cosine that unrelated texts reach by chance.
+        self._weight, self._chance = (0.5, 0.1) if embeddings.name == "lexical" else (0.9, 0.2)
+        self._centre: NDArray[np.float64] | None = None
+        self._pairs: dict[tuple[str, str], float] = {}
+        self._nearest: dict[tuple[tuple[str, ...], str], tuple[float, str]] = {}
+
+    def between(self, one: str, other: str) -> float:
+        known = self._pairs.get((one, other))
+        return self.each(one, (other,))[0] if known is None else known
+
+    def each(self, text: str, others: Sequence[str]) -> list[float]:
+        if len(self._pairs) > _KEPT_PAIRS:
+            self._pairs, self._nearest = {}, {}
+        pairs = self._pairs
+        missing = [other for other in others if (text, other) not in pairs]
+        if missing:
+            rows = self._vectors([text, *missing])
+            for other, product in zip(missing, (rows[1:] @ rows[0]).tolist(), strict=True):
+                pairs[text, other] = self._blend(text, other, product / _GRAIN**2)
+        return [pairs[text, other] for other in others]
+
+    def nearest(self, candidates: tuple[str, ...], text: str) -> tuple[float, str]:
+        """The candidate most like the text, after its likeness."""
+        found = self._nearest.get((candidates, text))
+        if found is None:
+            scored = zip(self.each(text, candidates), candidates, strict=True)
+            found = max(scored, key=lambda pair: pair[0], default=(0.0, ""))
+            self._nearest[candidates, text] = found
+        return found
+
+    def _vectors(self, texts: list[str]) -> NDArray[np.float64]:
+        """Whole numbers, so that a product is exact whatever it was computed along with."""
+        rows = self.embeddings.vectors(texts).astype(np.float64)
+        if self.embeddings.name != "lexical":
+            # A model puts all short phrases near one another. Taking that away leaves the meaning.
+            if self._centre is None:
+                neutral = self.embeddings.vectors(sorted(listed("neutral")))
+                self._centre = neutral.astype(np.float64).mean(axis=0)
+            rows -= self._centre
+            rows /= np.maximum(np.sqrt((rows * rows).sum(axis=1, keepdims=True)), 1e-9)
+        return np.rint(rows * _GRAIN)
+
+    def _blend(self, one: str, other: str, cosine: float) -> float:
+        meaning = min(1.0, max(0.0, (cosine - self._chance) / 0.52))
+        subjects = themes(other)
+        subject = sum(share * subjects.get(theme, 0) for theme, share in themes(one).items())
+        doubt = (
+            (1 - self._weight * meaning) * (1 - 0.42 * subject) * (1 - 0.5 * overlap(one, other))
+        )
+        return round(1 - doubt, 3)
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of the shorter text's words that the longer holds too."""
+    first, second = terms(one), terms(other)
+    return len(first & second) / max(1, min(len(first), len(second)))

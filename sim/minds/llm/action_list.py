@@ -1,0 +1,200 @@
+"""The options on offer: shown one action a line, and found again from what the model names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.questions.types import Option, Parameter
+from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm.action_ranking import Focus
+from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
+from agentlife.sim.world.records import Step, Weighed
+from agentlife.worldmaps.text import fold
+
+_DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
+_MOST_WEIGHED = 7
+
+
+class Menu:
+    """A `spot` is what tells one action's options apart: a person, item or occasion, or a place.
+
+    Only the likeliest spots are shown, but any that is on offer is accepted. With a `focus`, the
+    actions that have little to do with it are given by name alone, or left out.
+    """
+
+    def __init__(
+        self, page: Briefing, options: Iterable[Option], focus: Focus | None = None
+    ) -> None:
+        self._page, brief = page, page.brief
+        self._people = {*brief.ties, *(seen.name for seen in brief.company)}
+        self._named = {*self._people, *brief.carrying, *(each.name for each in brief.occasions)}
+        self._near = {focus.place if focus else "", brief.place, brief.persona.works_at}
+        self._homes = {place.name for place in brief.places if place.home}
+        self._offered: dict[str, list[Option]] = {}
+        for option in sorted(options, key=self._remoteness):
+            self._offered.setdefault(option.action, []).append(option)
+        best = [options[0] for options in self._offered.values()]
+        ranked = focus.ranked(best) if focus else list(self._offered)
+        described = ranked[: _DESCRIBED * page.depth] if focus else ranked
+        self.actions = sorted(ranked[: len(described) + _NAMED * page.depth])
+        self._shown = {action: self._likeliest(action) for action in sorted(described)}
+
+    def tagged(self, tag: str) -> list[str]:
+        return [action for action in self._offered if tag in self._offered[action][0].tags]
+
+    def show(self) -> None:
+        others = self._page.line("also", (each for each in self.actions if each not in self._shown))
+        self._page.section("actions", [*map(self._line, self._shown), others])
+
+    def step_fields(self) -> dict[str, Field]:
+        hint = self._page.hint
+        spots = [spot for spots in self._shown.values() for spot in spots]
+        fields = {
+            "do": reply_schema.one_of(self.actions, hint("do")),
+            "at": reply_schema.one_of(sorted(spots), hint("at")),
+            "min": reply_schema.whole(hint("min")),
+            "doing": reply_schema.text(hint("doing")),
+            "thought": reply_schema.text(hint("thought")),
+        }
+        if any(options[0].parameters for options in self._offered.values()):
+            fields["with"] = reply_schema.text(hint("with"))
+        return fields
+
+    def action(self, given: str) -> str | None:
+        described = {options[0].does: action for action, options in self._offered.items()}
+        name = closest(given, [*self._offered, *described])
+        return name if name is None or name in self._offered else described[name]
+
+    def step(self, entry: Filled) -> tuple[Step, Option]:
+        given = entry.text("do", required=True)
+        action = self.action(given)
+        if action is None:
+            raise Unusable("no_action", given=given, choices=", ".join(self.actions))
+        option = self._option(action, entry)
+        step = Step(
+            action=action,
+            target=option.target,
+            place=option.place,
+            minutes=entry.whole("min", 1, 240, option.minutes)
+            if option.elastic
+            else option.minutes,
+            doing=_mid_sentence(entry.text("doing", 70), self._people) or option.doing,
+            thought=entry.text("thought"),
+            args=option.args | _arguments(option, entry),
+            mind="llm",
+        )
+        return step, option
+
+    def weighed(self, steps: Iterable[Step]) -> tuple[Weighed, ...]:
+        """A model gives no scores: what it took counts 1, and what it passed over 0."""
+        rows: list[Weighed] = []
+        for number, step in enumerate(steps):
+            others = [self._meaning(action) for action in self._shown if action != step.action]
+            rows.append(Weighed(step.doing, 100, self._page.say("line.chosen"), number))
+            rows += (Weighed(does, 0, "", number) for does in others[:_MOST_WEIGHED])
+        return tuple(rows)
+
+    def _option(self, action: str, entry: Filled) -> Option:
+        options, given = self._offered[action], entry.text("at")
+        if not given:
+            return options[0]
+        brief = self._page.brief
+        outer = {place.name: place.inside for place in brief.places}
+        for name_of in (
+            self._spot,
+            lambda option: option.place,
+            lambda option: option.label,
+            lambda option: option.target,
+            lambda option: outer.get(option.place, ""),
+        ):
+            by_name = {name_of(option): option for option in reversed(options)}
+            if name := closest(given, by_name):
+                return by_name[name]
+        everything = [option for options in self._offered.values() for option in options]
+        real = [*outer, *self._named, *brief.objects, brief.place]
+        real += (name for each in everything for name in (self._spot(each), each.label))
+        # A real name in the wrong place is a slip, and is mended where no other reading is left.
+        spots = self._likeliest(action)
+        obvious = len(spots) == 1 or action not in self._shown
+        someone_else = spots[0] in self._people and closest(given, self._people)
+        if closest(given, real) and (obvious or entry.last_chance) and not someone_else:
+            # What needs no object, such as an attempt, can be done in any place.
+            elsewhere = None if options[0].target else closest(given, outer)
+            return replace(options[0], place=elsewhere or options[0].place)
+        raise Unusable("no_spot", action=action, given=given, choices=" | ".join(spots))
+
+    def _spot(self, option: Option) -> str:
+        aimed = option.target in self._named or (option.target and "item" in option.tags)
+        name = option.target if aimed else option.place
+        return " / ".join([name, *option.args.values()]) if aimed else name
+
+    def _remoteness(self, option: Option) -> tuple[bool, bool, bool, int]:
+        near, home = option.place in self._near, option.place in self._homes
+        return (not option.own, not near, not home, option.travel)
+
+    def _likeliest(self, action: str) -> list[str]:
+        options = self._offered[action]
+        spots = list(dict.fromkeys(map(self._spot, options)))
+        roams = "move" in options[0].tags or spots[0].partition(" / ")[0] in self._named
+        return spots[: (_DESTINATIONS if roams else _SPOTS_AN_ACTION) * self._page.depth]
+
+    def _meaning(self, action: str) -> str:
+        """Its wording, with a gap where that names one target out of several."""
+        first, *others = self._offered[action]
+        if all(option.does == first.does for option in others):
+            return first.does
+        names = "|".join(re.escape(name) for name in (first.label, *first.args.values()) if name)
+        return re.sub(f"(?:the )?(?:{names})", "…", first.does) if names else first.does
+
+    def _line(self, action: str) -> str:
+        option = self._offered[action][0]
+        wanted = "; ".join(map(_parameter, option.parameters))
+        meaning = self._meaning(action)
+        does = "" if fold(meaning) == fold(action) else f": {meaning}"
+        needs = self._page.say("line.parameters", value=wanted) if wanted else ""
+        lasts = "" if option.elastic or option.minutes < 20 else f" ({option.minutes} min)"
+        return f"{action}{does}{lasts}{needs} @ {' | '.join(self._shown[action])}"
+
+
+def _parameter(parameter: Parameter) -> str:
+    kind = "/".join(parameter.choices) or parameter.type
+    return f"{parameter.name}{'' if parameter.required else '?'}=<{kind}>"
+
+
+def _arguments(option: Option, entry: Filled) -> dict[str, str]:
+    """`with` holds `name=value; name=value`, or the bare value of the first parameter."""
+    wanted = [each for each in option.parameters if each.name not in option.args]
+    if not wanted:
+        return {}
+    written = entry.text("with", 300)
+    names = "|".join(re.escape(each.name) for each in wanted)
+    bare, *pairs = re.split(rf"(?:^|[;；,，]\s*)({names})\??\s*[=＝]\s*", written)
+    given = {wanted[0].name: bare} | dict(zip(pairs[::2], pairs[1::2], strict=True))
+    nested = entry.entries("with") or [entry]
+    arguments = {}
+    for parameter in wanted:
+        value = given.get(parameter.name, "").strip(" <>\"'") or nested[0].text(parameter.name)
+        if not value and "freeform" in option.tags:
+            value = entry.text("doing")
+        if parameter.choices:
+            value = closest(value, parameter.choices) or ""
+        elif parameter.type in ("integer", "number"):
+            digits = r"-?\d+" if parameter.type == "integer" else r"-?\d+(?:\.\d+)?"
+            value = number[0] if (number := re.search(digits, value)) else ""
+        if value:
+            arguments[parameter.name] = value
+        elif parameter.required:
+            raise Unusable("no_argument", action=option.action, wanted=_parameter(parameter))
+    return arguments
+
+
+def _mid_sentence(doing: str, names: Iterable[str]) -> str:
+    """`doing` follows a name in the log: "Noor is drafting the column"."""
+    doing = doing.rstrip(".。")
+    first = doing.partition(" ")[0]
+    return doing[0].lower() + doing[1:] if first.istitle() and first not in names else doing

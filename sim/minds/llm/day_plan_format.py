@@ -1,0 +1,118 @@
+"""A day plan as the model writes it: blocks that each last until the next begins."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.questions.types import KnownPlace
+from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm.action_list import Menu
+from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
+from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.records import Block, Goal
+
+_TIME = re.compile(
+    r"(?<!\d)(\d{1,2})(?:[:.点时h]?(\d\d)|(点半))?(?!\d)\s*([ap]\.?m)?", re.IGNORECASE
+)
+_MOST_BLOCKS = 14
+_PLACES_SHOWN = 20
+
+
+class Timetable:
+    def __init__(self, page: Briefing, menu: Menu, goals: list[Goal], start: int, end: int) -> None:
+        self._page, self._menu, self._goals = page, menu, goals
+        self._start, self._end = start, end
+
+    def show_places(self) -> None:
+        page = self._page
+        page.section("places", map(self._place, likeliest_places(page)))
+
+    def field(self, least: int = 0) -> Field:
+        hint = self._page.hint
+        # With `least`, a whole day hangs on the reply, which is worth the tokens for the list.
+        places = [place.name for place in likeliest_places(self._page)] if least else []
+        fields = {
+            "from": reply_schema.text("HH:MM"),
+            "what": reply_schema.text(hint("what")),
+            "at": reply_schema.one_of(places, hint("place"))
+            if places
+            else reply_schema.text(hint("place")),
+            "do": reply_schema.text(hint("main_action")),
+        }
+        if self._goals:
+            fields["goal"] = reply_schema.whole(hint("goal"))
+        return reply_schema.many(reply_schema.shape(fields), _MOST_BLOCKS, least)
+
+    def read(self, reply: Filled) -> tuple[Block, ...]:
+        begun: dict[int, Block] = {}
+        for entry in reply.entries("plan"):
+            complete = entry.text("what") and minute_of_day(entry.text("from")) is not None
+            start = self._tick(entry) if complete or not reply.last_chance else None
+            if start is not None:
+                begun[start] = self._block(entry, start)
+        starts = sorted(begun)
+        ends = [*starts[1:], self._end]
+        return tuple(replace(begun[at], end=end) for at, end in zip(starts, ends, strict=False))
+
+    def _tick(self, entry: Filled) -> int | None:
+        """A time just gone means now, and one at bedtime or later is dropped."""
+        clock, given = self._page.brief.clock, entry.text("from")
+        minute = minute_of_day(given)
+        if minute is None:
+            raise Unusable("no_time", given=given)
+        tick = clock.next_at(minute, self._start)
+        if tick < self._end:
+            return tick
+        gone = (clock.minute_of_day(self._start) - minute) % MINUTES_A_DAY
+        return self._start if gone < clock.minutes(tick - self._end) else None
+
+    def _block(self, entry: Filled, start: int) -> Block:
+        brief, given = self._page.brief, entry.text("at")
+        what = entry.text("what", 90, required=True)
+        venues = {occasion.name: occasion.place for occasion in brief.occasions}
+        known = [brief.place, *(each.name for each in brief.places), *venues, *venues.values()]
+        place = closest(given, known) or ""
+        if given and not place:
+            names = (each.name for each in likeliest_places(self._page))
+            raise Unusable("no_place", given=given, choices=" | ".join(names))
+        number = entry.whole("goal", 0, 99)
+        action = self._menu.action(entry.text("do")) or ""
+        if self._goals:
+            goal = self._goals[number - 1].id if 1 <= number <= len(self._goals) else 0
+        else:  # in a revision, the same work at the same place still serves the same goal
+            alike = (b.goal for b in brief.blocks if (b.action, b.place) == (action, place))
+            goal = next(alike, 0)
+        return Block(start, self._end, what, venues.get(place, place), action, goal)
+
+    def _place(self, place: KnownPlace) -> str:
+        about = "" if place.home else self._page.clip(place.description, 50)
+        return f"{place.name}: {about}" if about else place.name
+
+
+def likeliest_places(page: Briefing) -> list[KnownPlace]:
+    """Home, work and venues first; then whole buildings before their rooms, the nearest first."""
+    brief = page.brief
+    dear = {brief.place, brief.persona.works_at, *(each.place for each in brief.occasions)}
+
+    def remoteness(place: KnownPlace) -> tuple[bool, bool, int]:
+        return (not place.home and place.name not in dear, bool(place.inside), place.travel)
+
+    return sorted(brief.places, key=remoteness)[: _PLACES_SHOWN * page.depth]
+
+
+def minute_of_day(given: str) -> int | None:
+    """From `19:30`, `7.30pm`, `晚上7点半` and the like."""
+    written = re.sub(r"\d{4}-\d\d-\d\dT?", "", unicodedata.normalize("NFKC", given))
+    match = _TIME.search(written)
+    if match is None:
+        return None
+    hour, minute = int(match[1]), 30 if match[3] else int(match[2] or 0)
+    half = (match[4] or "p" * bool(re.search("下午|晚", written)))[:1].lower()
+    if half and hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
+    return hour % 24 * 60 + minute if hour <= 24 and minute < 60 else None

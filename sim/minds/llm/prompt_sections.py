@@ -1,0 +1,230 @@
+"""The parts of a prompt that tell a character who it is, where it is and what it remembers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
+
+from agentlife.sim.engine.questions.types import Brief, KnownOccasion, Seen
+from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.llm.prompt import Prompt, clip, quoted
+from agentlife.sim.world.records import Block, Goal, Memory, Recalled
+
+_NEED_LEVELS = (15, 35, 60)
+_CANDIDATES = 60  # enough to get past a long run of routine memories
+
+
+class Briefing(Prompt):
+    """It draws on one agent's brief and memories, and on nothing else. `depth` widens each part."""
+
+    def __init__(self, brief: Brief, memories: Memories, depth: int) -> None:
+        super().__init__(brief.language)
+        self.brief, self.memories, self.depth = brief, memories, depth
+        self.recalled: dict[str, Recalled] = {}
+        self.system = self._persona()
+
+    def clip(self, text: str, room: int) -> str:
+        return clip(text, room * self.depth)
+
+    def recall(
+        self,
+        query: str,
+        count: int,
+        *,
+        skip: Set[str] = frozenset(),
+        besides: Iterable[Memory] = (),
+    ) -> list[Memory]:
+        """The best memories for `query` that say something not yet on the page."""
+        count *= self.depth
+        said = {key for memory in (*self.numbered, *besides) for key in _news(memory)}
+        found: list[Memory] = []
+        for memory, scores in self.memories.recall(query, _CANDIDATES * self.depth):
+            if memory in self.numbered:
+                self.recalled.setdefault(memory.id, scores)
+            elif (
+                said.isdisjoint(_news(memory))
+                and skip.isdisjoint(_sorts(memory))
+                and len(found) < count
+            ):
+                said.update(_news(memory))
+                found.append(memory)
+                self.recalled[memory.id] = scores
+        return found
+
+    def show_memories(self, memories: Iterable[Memory], title: str = "memories") -> None:
+        fresh = [memory for memory in dict.fromkeys(memories) if memory not in self.numbered]
+        self.section(title, [f"{self.number(each)}. {self._memory(each)}" for each in fresh])
+
+    def show_life(self) -> None:
+        persona = self.brief.persona
+        self.section(
+            "life",
+            [
+                self.line("routine", self.clip(persona.routine, 400)),
+                self.line("home", persona.home),
+                self.line("works_at", persona.works_at),
+            ],
+        )
+
+    def show_goals(self) -> list[Goal]:
+        goals = [goal for goal in self.brief.goals if goal.status == "open"]
+        progress = (
+            (goal.text, min(goal.minutes * 100 // max(goal.effort, 1), 99)) for goal in goals
+        )
+        self.section(
+            "goals", (f"G{n}. {text} ({done}%)" for n, (text, done) in enumerate(progress, 1))
+        )
+        return goals
+
+    def show_plan(self, ahead: int = 2, at: int = 0) -> None:
+        blocks = [block for block in self.brief.blocks if block.end > max(at, self.brief.tick)]
+        shown = [self.block(block) for block in blocks[: ahead * self.depth]]
+        self.section("plan", shown or [self.say("line.no_plan")])
+
+    def block(self, block: Block) -> str:
+        clock = self.brief.clock
+        where = f" @ {block.place}" if block.place else ""
+        return f"{clock.hhmm(block.start)}-{clock.hhmm(block.end)} {block.what}{where}"
+
+    def show_occasions(self, within_hours: int = 24 * 365) -> None:
+        """Those that start so soon, and any that the agent hosts or has yet to decide on."""
+        brief = self.brief
+        horizon = brief.tick + brief.clock.ticks(within_hours * 60)
+        shown = (
+            occasion
+            for occasion in brief.occasions
+            if occasion.start <= horizon
+            or occasion.stance == "heard"
+            or occasion.host == brief.name
+        )
+        self.section("occasions", map(self._occasion, shown))
+
+    def show_duty(self) -> None:
+        if duty := self.brief.duty:
+            part = duty.prompt
+            self.section(
+                "duty",
+                [
+                    self.line("duty", duty.procedure, role=duty.role, about=duty.description),
+                    self.line("cast", (f"{name} ({role})" for name, role in duty.cast.items())),
+                    self.line("stage", duty.state, goal=duty.goal),
+                    self.line("task", part.task),
+                    self.line("rules", " ".join(part.rules)),
+                    self.line("style", part.style),
+                    self.line("examples", " / ".join(part.examples)),
+                ],
+            )
+
+    def show_people(self, names: Iterable[str]) -> None:
+        jobs = {seen.name: seen.job for seen in self.brief.company}
+        self.section("people", (self._person(name, jobs.get(name, "")) for name in names))
+
+    def show_now(
+        self, *more: str, full: bool = True, in_mind: bool = True, at: int | None = None
+    ) -> None:
+        """Time, place and state of mind; if `full`, also the body and the surroundings."""
+        brief = self.brief
+        tick = brief.tick if at is None else at
+        lines = [
+            self.line("working_memory", brief.working_memory if in_mind else ""),
+            self.line("where", brief.place, when=self.date_and_time(tick)),
+        ]
+        if full:
+            lines += [
+                # By the time of a step that is planned ahead, the agent may be elsewhere.
+                self.clip(brief.place_description, 100) if at is None else "",
+                self.line("objects", list(dict.fromkeys(brief.objects))[: 5 * self.depth]),
+                self.line("company", map(self._seen, brief.company[: 4 * self.depth])),
+                self.line("carrying", brief.carrying),
+                *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
+                self.line("needs", (self._need(*need) for need in brief.needs.items())),
+                *self._leanings(),
+            ]
+        self.section("now", [*lines, *more])
+
+    def date_and_time(self, tick: int) -> str:
+        clock = self.brief.clock
+        days = (clock.time(tick).date() - clock.start.date()).days + 1
+        weekday = self.say("time.weekdays", clock.time(tick).weekday())
+        return self.say("time.now", day=days, weekday=weekday, time=clock.hhmm(tick))
+
+    def relative_time(self, tick: int) -> str:
+        clock = self.brief.clock
+        days = (clock.time(tick).date() - clock.time(self.brief.tick).date()).days
+        named = {0: "today", -1: "yesterday", 1: "tomorrow"}
+        key = named.get(days, "ago" if days < 0 else "ahead")
+        return self.say(f"time.{key}", time=clock.hhmm(tick), days=abs(days))
+
+    def _persona(self) -> str:
+        brief, persona = self.brief, self.brief.persona
+        about = self.listed([str(persona.age or ""), persona.job])
+        lines = [
+            self.say("system.character", name=brief.name, tongue=self.tongue),
+            self.line("world", brief.world, about=self.clip(brief.world_description, 140)),
+            self.line("persona", about, name=brief.name),
+            self.clip(persona.personality, 400),
+            self.clip(persona.background, 400),
+            self.line("hobbies", persona.hobbies),
+            self.line("self_view", self.clip(brief.self_view, 240)),
+        ]
+        return "\n".join(line.strip() for line in lines if line)
+
+    def _memory(self, memory: Memory) -> str:
+        words = self.clip(memory.text, 150)
+        if memory.type == "reading" or any(each.startswith("read:") for each in memory.sources):
+            words = quoted(words)
+        if is_secret(memory):
+            return self.say("memory.secret", text=words)
+        if f"memory.{memory.type}" in self.book:
+            return self.say(f"memory.{memory.type}", text=words)
+        return f"({self.relative_time(memory.tick)}) {words}"
+
+    def _occasion(self, occasion: KnownOccasion) -> str:
+        return self.say(
+            "line.occasion",
+            name=occasion.name,
+            host=occasion.host,
+            place=occasion.place,
+            when=self.relative_time(occasion.start),
+            stance=self.say(
+                "stance.host" if occasion.host == self.brief.name else f"stance.{occasion.stance}"
+            ),
+        )
+
+    def _person(self, name: str, job: str) -> str:
+        tie = self.brief.ties.get(name)
+        who = f"{name} ({job})" if job else name
+        if tie is None or not (tie.view or tie.familiarity):
+            return self.say("line.stranger", name=who)
+        view = self.clip(tie.view, 160)
+        key = "line.unjudged" if tie.unjudged else "line.tie"
+        return self.say(key, name=who, known=tie.familiarity, liking=tie.liking, view=view)
+
+    def _seen(self, seen: Seen) -> str:
+        return f"{seen.name} ({clip(seen.doing, 50)})" if seen.doing else seen.name
+
+    def _need(self, need: str, level: int) -> str:
+        feelings = self.book.variants(f"need.{need}")
+        band = sum(level >= edge for edge in _NEED_LEVELS)
+        feeling = f" ({feelings[band + 1]})" if band < len(_NEED_LEVELS) else ""
+        return f"{feelings[0]} {level}{feeling}"
+
+    def _leanings(self) -> list[str]:
+        strongest = sorted(self.brief.leanings.items(), key=lambda each: (-abs(each[1]), each[0]))
+        named = [(key.partition(":")[2], pull) for key, pull in strongest[: 4 * self.depth]]
+        return [
+            self.line("drawn", (name for name, pull in named if pull > 0)),
+            self.line("averse", (name for name, pull in named if pull < 0)),
+        ]
+
+
+def is_secret(memory: Memory) -> bool:
+    return memory.secret or memory.type == "secret"
+
+
+def _news(memory: Memory) -> tuple[str, str]:
+    """Two memories say the same if they share their words, or are tellings of one story."""
+    return memory.text, memory.origin or memory.id
+
+
+def _sorts(memory: Memory) -> tuple[str, ...]:
+    return (memory.type, "secret") if is_secret(memory) else (memory.type,)

@@ -1,0 +1,132 @@
+"""The shape of a reply, as a JSON schema and as a line of the prompt, and the reading of one."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from agentlife.sim.minds.llm.json_extraction import Unusable, is_error_text
+from agentlife.worldmaps.text import clean, fold
+
+Name = TypeVar("Name", bound=str)
+
+_BLANKS = ("", "none", "null", "n/a", "-", "无", "没有", "空")
+_YES = ("true", "yes", "y", "1", "是", "对", "去")
+_PLACEHOLDER = re.compile(r"<[^<>]*>|[<>{}\[\],:\"]+")
+_NUMBERING = re.compile(r"^\W*(?:\d{1,3}|[a-z])[.):、] ?")
+_LABEL_MARK = re.compile(r"\s*(?:[:(\[,@|/=—–、]|\s-\s)")
+_MOST_ENTRIES = 24
+
+
+@dataclass(frozen=True)
+class Field:
+    schema: dict[str, Any]
+    sketch: str
+
+
+def text(hint: str) -> Field:
+    # With quotation marks round the hint, small models copy it in place of an answer.
+    return Field({"type": "string"}, f"<{hint}>")
+
+
+def whole(hint: str) -> Field:
+    return Field({"type": "integer"}, f"<{hint}>")
+
+
+def flag(hint: str) -> Field:
+    return Field({"type": "boolean"}, f"<{hint}>")
+
+
+def one_of(choices: Iterable[str], hint: str = "") -> Field:
+    """With no hint, the choices are spelt out in the prompt."""
+    listed = list(dict.fromkeys(choices))
+    return Field({"type": "string", "enum": listed}, f"<{hint or '|'.join(listed)}>")
+
+
+def many(item: Field, most: int, least: int = 0) -> Field:
+    bounds = {"minItems": least} if least else {}
+    schema = {"type": "array", "items": item.schema, **bounds, "maxItems": most}
+    return Field(schema, f"[{item.sketch}]")
+
+
+def shape(fields: Mapping[str, Field]) -> Field:
+    """Every field is required and no other allowed, as strict schemas demand."""
+    schema = {
+        "type": "object",
+        "properties": {name: field.schema for name, field in fields.items()},
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+    return Field(schema, "{" + ",".join(f'"{n}":{f.sketch}' for n, f in fields.items()) + "}")
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A reply's fields, whatever types the model gave them. On its `last_chance`, ask for less."""
+
+    values: Mapping[str, Any]
+    last_chance: bool = False
+
+    def text(self, key: str, limit: int = 240, *, required: bool = False) -> str:
+        words = _words(self.values.get(key), limit)
+        if is_error_text(words):
+            raise Unusable("error_text")
+        if required and not words:
+            raise Unusable("missing", field=key)
+        return words
+
+    def texts(self, key: str, limit: int = 240) -> list[str]:
+        found = (Filled({key: value}).text(key, limit) for value in self._list(key))
+        return list(dict.fromkeys(words for words in found if words))
+
+    def whole(self, key: str, low: int, high: int, default: int = 0) -> int:
+        numbers = self.wholes(key)
+        return max(low, min(high, numbers[0])) if numbers else default
+
+    def wholes(self, key: str) -> list[int]:
+        """Numbers, also out of `"3. Ten noodle shops"` or `"1, 4"`."""
+        numbers: list[int] = []
+        for value in self._list(key):
+            written = unicodedata.normalize("NFKC", _words(value, 80))
+            digits = re.findall(r"-?\d{1,6}", written)
+            numbers += map(int, digits if re.fullmatch(r"[\d\s,、#]*", written) else digits[:1])
+        return numbers
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self.values.get(key)
+        return default if value is None else fold(str(value)).strip(".!。") in _YES
+
+    def choice(self, key: str, choices: Iterable[Name], default: Name) -> Name:
+        return closest(self.text(key), choices) or default
+
+    def entries(self, key: str) -> list[Filled]:
+        found = (value for value in self._list(key) if isinstance(value, dict))
+        return [Filled(value, self.last_chance) for value in found]
+
+    def _list(self, key: str) -> list[Any]:
+        value = self.values.get(key)
+        return value[:_MOST_ENTRIES] if isinstance(value, list) else [value]
+
+
+def closest(given: str, names: Iterable[Name]) -> Name | None:
+    """The name that is meant, in any letter case, with a number before it or a label after it."""
+    known = {fold(name): name for name in names if name}
+    wanted = fold(given)
+    for guess in (wanted, _NUMBERING.sub("", wanted)):
+        guess = guess.strip(" .。'\"*«»「」[]")
+        heads = [guess[: mark.start()] for mark in _LABEL_MARK.finditer(guess)]
+        for head in (guess, *reversed(heads)):
+            for form in (head, head.removeprefix("the "), head.replace("-", " ")):
+                if form in known:
+                    return known[form]
+    return None
+
+
+def _words(value: object, limit: int) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return ""
+    words = clean(str(value), limit)
+    return "" if words.casefold() in _BLANKS or _PLACEHOLDER.fullmatch(words) else words

@@ -1,0 +1,52 @@
+"""God commands as a run takes them: a few need files or a fork's script, unlike the engine."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.commands import parser as w
+from agentlife.sim.engine.commands.interpreter import LONGEST_COMMAND, verb_of
+from agentlife.sim.engine.commands.schedule import cancellable, matching
+from agentlife.sim.engine.engine import Engine
+from agentlife.sim.runner.inherited_inputs import Script
+from agentlife.worldmaps.text import clean
+
+
+def carry_out(engine: Engine, script: Script, text: str) -> None:
+    """If it raises InputError, nothing has changed."""
+    state, line = engine.state, clean(text[: LONGEST_COMMAND + 1])
+    verb, words = verb_of(w.split(line))
+    if verb.name == "add card":
+        from agentlife.worldmaps.cards import read_card
+
+        file, where = w.divide(words, "in")
+        character = read_card(_path(file)).character
+        place = w.place(state, where) if where else ""
+        line = f'add card "{_path(file)}"' + (f' in "{place}"' if place else "")
+        engine.god.admit(line, replace(character, starts_in=place))
+    elif verb.name == "add history":
+        from agentlife.worldmaps.cards import read_history
+
+        agent, file = w.leading_person(state, words)
+        line = f'add history "{agent.name}" "{_path(file)}"'
+        engine.god.give_past(line, agent.name, read_history(_path(file)))
+    elif (
+        verb.name == "cancel"
+        and words
+        and (found := matching(w.text_of(words), script.cancellable(state)))
+    ):
+        found += matching(w.text_of(words), cancellable(state))
+        if len(found) > 1:
+            raise w.ambiguous(w.text_of(words), found)
+        script.cancellable(state)[found[0]]()
+        engine.note(line, "god.cancel", what=found[0])
+    else:
+        engine.god.command(text)
+
+
+def _path(words: w.Words) -> Path:
+    """In full, so that a fork can replay the command from any folder."""
+    return Path(os.path.expanduser(w.required(words, "The file"))).absolute()

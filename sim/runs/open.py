@@ -1,0 +1,114 @@
+"""Starting a run, or carrying one on."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from agentlife.sim.history.exchanges import Exchanges
+from agentlife.sim.history.journal import Journal
+from agentlife.sim.runs import registry
+from agentlife.sim.runs.lock import RunLock
+from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.run import Birth, Run, Setup
+from agentlife.sim.runs.settings import Settings, load_settings, with_changes
+from agentlife.sim.runs.target import check_fixed, existing_run
+from agentlife.sim.runs.worldmap import load_target
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.model import World
+
+DEFAULT_WORLD = "studio"
+
+
+def open_run(
+    target: str | Path | World | None,
+    options: Options | None = None,
+    *,
+    may_post: bool = False,
+    listed: bool = True,
+    held: bool = False,
+    account: Callable[[Exchanges], Exchanges] | None = None,
+) -> Run:
+    """Start a world or resume a run. With no target: the run last used, or else a new studio.
+
+    A `listed` run shows in `runs` wherever its folder is. A `held` one calls no model and
+    loads none until it has to. `account` wraps the record of spending, for a budget shared by runs.
+    A failure leaves no new run behind, and an old one as it was.
+    """
+    options = options or Options()
+    settings = load_settings(options)
+    folder = None if isinstance(target, World) else existing_run(target, options)
+    with ExitStack() as undo:
+        birth, setup = None, Setup()
+        if folder is None:
+            world, path = (
+                (target, "")
+                if isinstance(target, World)
+                else load_target(DEFAULT_WORLD if target is None else target)
+            )
+            birth, setup = Birth(world, options.seed or 0), Setup(worldmap=path)
+            kept = options.run_dir is not None and os.path.exists(options.run_dir)
+            folder = registry.new_folder(Path(path).stem or world.name, options.run_dir)
+        lock = undo.enter_context(closing(RunLock(folder)))
+        journal = Journal.create(folder) if birth else Journal.open(folder)
+        if birth:
+            undo.callback(_clear, folder, kept)
+        undo.callback(journal.close)
+        if birth is None:
+            check_fixed(journal, options)
+            setup = msgspec.convert(journal.get("setup", {}), Setup)
+            settings = _resumed(settings, setup, options)
+        if options.model.get("api_base") and not settings.model.name:
+            raise InputError("--api-base needs a model to ask for there: add --model NAME.")
+        if listed:
+            registry.enlist(folder)
+        run = Run(
+            lock, journal, settings, setup, birth, may_post=may_post, held=held, account=account
+        )
+        undo.callback(run.close)
+        undo.callback(run.abandon)
+        _schedule(run, options)
+        run.keep(
+            Setup(
+                settings.chosen.stored() if settings.chosen else {},
+                setup.worldmap,
+                options.feeds or setup.feeds,
+                setup.no_web if options.no_web is None else options.no_web,
+            )
+        )
+        run.simulation.commit()
+        undo.pop_all()
+    return run
+
+
+def _resumed(settings: Settings, setup: Setup, options: Options) -> Settings:
+    """A run keeps its model and its sources, unless flags say otherwise."""
+    configured = load_settings()
+    model = configured.model.resuming(setup.model) if setup.model or configured.chosen else None
+    return replace(
+        settings,
+        chosen=with_changes(model, options.model),
+        feeds=options.feeds or setup.feeds or settings.feeds,
+        no_web=settings.no_web or (setup.no_web and options.no_web is None),
+    )
+
+
+def _schedule(run: Run, options: Options) -> None:
+    for timed in options.at:
+        try:
+            run.simulation.command(f"at {timed}")
+        except InputError as error:
+            raise InputError(f'--at "{timed}": {error}') from None
+
+
+def _clear(folder: Path, keep_folder: bool) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if keep_folder:
+        with suppress(OSError):
+            folder.mkdir()

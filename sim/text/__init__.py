@@ -1,0 +1,1 @@
+"""Language: tokens, stems, grammar and the wording that lives in data files."""

@@ -1,0 +1,1 @@
+"""Drawing the floor plan, or the board of places."""

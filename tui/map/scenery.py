@@ -1,0 +1,213 @@
+"""The floor plan without its people: ground, joined walls, doors and furniture."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping
+from functools import partial
+
+from agentlife.tui.drawing.cell_grid import Cell, Row, Sheet
+from agentlife.tui.drawing.palette import Ink, Look
+from agentlife.tui.map.furniture import picture
+from agentlife.tui.map.labels import Labels
+from agentlife.tui.map.map_index import AROUND, SIDES, Site, bounds
+from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, ROAD, VOID, WALL, WATER, Thing, Tile
+
+TERRAIN_NAMES = {
+    WALL: "wall",
+    DOOR: "door",
+    FLOOR: "floor",
+    GRASS: "grass",
+    ROAD: "road",
+    WATER: "water",
+    VOID: "nothing",
+}
+
+# Indexed by which sides join: north 1, east 2, south 4, west 8.
+_JOINTS = "■╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
+_BUILT = (WALL, DOOR)
+_ROOM_HUES = ("wood", "blue", "teal", "orange", "purple", "yellow", "sky", "pink")
+# Hue, strength of the wash, and the marks scattered over it, in Unicode and in ASCII.
+_OUTDOORS = {
+    GRASS: ("green", 0.15, ",      '       \"       ", ",      '       \"       "),
+    ROAD: ("grey", 0.2, "·            ", ":. ."),
+    WATER: ("blue", 0.34, "≈ ~  ", "~~ "),
+}
+
+
+def ground_colour(site: Site, look: Look, x: int, y: int) -> str:
+    terrain = site.terrain(x, y)
+    if terrain in _OUTDOORS:
+        return look.tint(*_OUTDOORS[terrain][:2])
+    if terrain not in (FLOOR, DOOR):
+        return ""
+    place = site.places.get(site.place_at(x, y))
+    if place is None or not place.rects or terrain == DOOR:
+        return look.tint("wood", 0.1)
+    left, top = place.rects[0][:2]
+    return look.tint(_ROOM_HUES[(left * 3 + top * 5 + left // 8) % len(_ROOM_HUES)], 0.11)
+
+
+class Scenery:
+    """Draws tiles `2 * scale` cells wide and `scale` high, and keeps each one it has drawn."""
+
+    def __init__(self, site: Site, look: Look, scale: int, owners: Mapping[str, str]) -> None:
+        self.site, self.look, self.owners = site, look, owners
+        self.tile_width, self.tile_height = 2 * scale, scale
+        self.size = (site.width * self.tile_width, site.height * self.tile_height)
+        self._labels = Labels(site, self.tile_width, self.tile_height)
+        self._tiles: dict[tuple[int, int, float], list[Row]] = {}
+        self._pictures: dict[str, tuple[Tile, Sheet]] = {}
+
+    def cell_of(self, tile: Tile) -> tuple[int, int]:
+        return tile[0] * self.tile_width, tile[1] * self.tile_height
+
+    def tile_of(self, x: int, y: int) -> Tile:
+        return x // self.tile_width, y // self.tile_height
+
+    def view(
+        self, left: int, top: int, width: int, height: int, darkness: float, lit: frozenset[str]
+    ) -> Sheet:
+        """A window on the plan, in cells. The places in `lit` have their lights on."""
+        if len(self._tiles) > 40_000:
+            self._tiles.clear()
+        sheet, site = Sheet(width, height), self.site
+        x0, y0 = self.tile_of(max(left, 0), max(top, 0))
+        x1, y1 = self.tile_of(left + width - 1, top + height - 1)
+        columns = range(x0, min(x1 + 1, site.width))
+        for y in range(y0, min(y1 + 1, site.height)):
+            tiles = [self._lit_tile(x, y, darkness, lit) for x in columns]
+            for line in range(self.tile_height):
+                row = [cell for tile in tiles for cell in tile[line]]
+                sheet.lay(x0 * self.tile_width - left, y * self.tile_height + line - top, row)
+        return sheet
+
+    def name_places(self, sheet: Sheet, left: int, top: int, standing: Container[Tile]) -> None:
+        corner, opposite = (
+            self.tile_of(left, top),
+            self.tile_of(left + sheet.width, top + sheet.height),
+        )
+        for label in self._labels.within(corner, opposite, standing):
+            ink = self.look.ink("text", bold=True) if label.building else self.look.ink("muted")
+            sheet.put(label.x - left, label.y - top, label.text, ink)
+
+    def _lit_tile(self, x: int, y: int, darkness: float, lit: frozenset[str]) -> list[Row]:
+        if darkness and self._in_light(x, y, lit):
+            darkness = 0
+        if (x, y, darkness) not in self._tiles:
+            rows = self._tiles.get((x, y, 0)) or self._tiles.setdefault((x, y, 0), self.tile(x, y))
+            dimmed = partial(self.look.at_night, darkness=darkness)
+            self._tiles[x, y, darkness] = [[(c, dimmed(ink)) for c, ink in row] for row in rows]
+        return self._tiles[x, y, darkness]
+
+    def _in_light(self, x: int, y: int, lit: frozenset[str]) -> bool:
+        site = self.site
+        if site.terrain(x, y) in _BUILT:
+            return any(site.place_at(x + dx, y + dy) in lit for dx, dy in AROUND)
+        return site.terrain(x, y) == FLOOR and site.place_at(x, y) in lit
+
+    def tile(self, x: int, y: int) -> list[Row]:
+        """One tile by daylight."""
+        terrain, thing = self.site.terrain(x, y), self.site.things.get((x, y))
+        if thing and thing.state != "removed":
+            return self._furniture(thing, x, y)
+        if terrain in _BUILT and not self.site.is_hedge(x, y):
+            return self._masonry(x, y)
+        return [
+            [self._ground(x, y, i, j) for i in range(self.tile_width)]
+            for j in range(self.tile_height)
+        ]
+
+    def _ground(self, x: int, y: int, i: int, j: int) -> Cell:
+        look, terrain = self.look, self.site.terrain(x, y)
+        scatter = hash((x, y, i, j)) >> 3
+        if terrain == WALL:
+            marks = "&%" if look.ascii_only else "♣♠"
+            mark = marks[scatter % 2] if (i + j + y * self.tile_height) % 2 == 0 else " "
+            return mark, Ink(
+                look.tint("green", 0.7) or look.colour("green"), look.tint("green", 0.2)
+            )
+        back = ground_colour(self.site, look, x, y)
+        if terrain not in _OUTDOORS:
+            return " ", Ink(bg=back)
+        hue, strength, fine, plain = _OUTDOORS[terrain]
+        marks = plain if look.ascii_only or look.colours != "full" else fine
+        fore = look.tint(hue, strength + 0.42) or look.colour(hue)
+        return marks[scatter % len(marks)], Ink(fore, back, dim=look.colours != "full")
+
+    def _masonry(self, x: int, y: int) -> list[Row]:
+        """A thin line through the tile, with each neighbour's ground running up to it."""
+        site, look = self.site, self.look
+        north, east, south, west = joins = [self._joins(x, y, dx, dy) for dx, dy in SIDES]
+        joint = _JOINTS[sum(joined << side for side, joined in enumerate(joins))]
+        across, down, ink = "━", "┃", look.ink("wall")
+        if site.terrain(x, y) == DOOR:
+            upright = (north or south) and not (east and west)
+            across, down = ".:" if look.ascii_only else "·:" if look.colours == "none" else "┅┇"
+            ink = Ink(look.colour("wood"), ground_colour(site, look, x, y))
+            if (x, y) in site.locked:
+                across, down = ("%", "%") if look.ascii_only else ("╪", "╫")
+                ink = ink._replace(fg=look.colour("red"), bold=True)
+            north = south = upright
+            east = west = not upright
+            joint = down if upright else across
+        elif all(site.terrain(x + dx, y + dy) == WALL for dx, dy in AROUND):
+            joint = " "
+        elif look.ascii_only:
+            joint = "|" if joint in "┃╹╻" else "-" if joint in "━╺╸" else "+"
+        middle = self.tile_width // 2 - 1
+        rows: list[Row] = []
+        for j in range(self.tile_height):
+            row: Row = []
+            for i in range(self.tile_width):
+                dx, dy = (i > middle) - (i < middle), min(j, 1)
+                if not dx and not dy:
+                    row.append((joint, ink))
+                elif not dx and south:
+                    row.append((down, ink))
+                elif not dy and (east if dx > 0 else west):
+                    row.append((across, ink))
+                else:
+                    beside = ((x + dx, y), (x, y + dy), (x + dx, y + dy))
+                    ground = next((t for t in beside if site.terrain(*t) not in _BUILT), beside[2])
+                    row.append((" ", Ink(bg=ground_colour(site, look, *ground))))
+            rows.append(row)
+        return rows
+
+    def _joins(self, x: int, y: int, dx: int, dy: int) -> bool:
+        """Walls join along the outside of a thick wall, never through it."""
+        terrain = self.site.terrain
+        if terrain(x + dx, y + dy) not in _BUILT:
+            return False
+        flanks = ((dy, dx), (-dy, -dx), (dx + dy, dy + dx), (dx - dy, dy - dx))
+        return any(terrain(x + fx, y + fy) != WALL for fx, fy in flanks)
+
+    def _furniture(self, thing: Thing, x: int, y: int) -> list[Row]:
+        if thing.id not in self._pictures:
+            self._pictures[thing.id] = self._picture(thing)
+        (left, top), sheet = self._pictures[thing.id]
+        i, j = self.cell_of((x - left, y - top))
+        rows = [row[i : i + self.tile_width] for row in sheet.rows[j : j + self.tile_height]]
+        return [self._whole_characters(row, thing, x, y) for row in rows]
+
+    def _whole_characters(self, row: Row, thing: Thing, x: int, y: int) -> Row:
+        """Blank the half of a wide character whose other half another object covers."""
+        if not row[0][0] and self.site.things.get((x - 1, y)) is not thing:
+            row[0] = (" ", row[0][1])
+        if row[-1][0] >= "\u2e80" and self.site.things.get((x + 1, y)) is not thing:
+            row[-1] = (" ", row[-1][1])
+        return row
+
+    def _picture(self, thing: Thing) -> tuple[Tile, Sheet]:
+        site, look = self.site, self.look
+        left, top, width, height = bounds((x, y, 1, 1) for x, y in thing.tiles)
+        floor = ground_colour(site, look, *thing.tiles[0])
+        size = self.cell_of((width, height))
+        sheet = picture(site.kind_of(thing), *size, look, floor, self.owners.get(thing.owner, ""))
+        if trouble := site.trouble(thing):
+            faded = Ink(look.colour("muted"), look.tint("red", 0.2), dim=look.colours != "full")
+            sheet.rows = [[(char, faded) for char, _ in row] for row in sheet.rows]
+            x, y = min(thing.tiles, key=lambda tile: (tile[1], -tile[0]))
+            i, j = self.cell_of((x - left + 1, y - top))
+            broken = trouble == "broken"
+            sheet.put(i - 1, j, "✗" if broken else "!", look.chip("red" if broken else "yellow"))
+        return (left, top), sheet

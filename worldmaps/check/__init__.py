@@ -1,0 +1,1 @@
+"""Finding and reporting what is wrong with a worldmap."""

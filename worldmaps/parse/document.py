@@ -1,0 +1,150 @@
+"""From a parsed worldmap to a World, section by section."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from agentlife.worldmaps.check.livability import Inspection
+from agentlife.worldmaps.check.problems import TooManyProblems
+from agentlife.worldmaps.limits import MAX_CHARACTERS, MAX_OBJECTS, MAX_PLACES
+from agentlife.worldmaps.model import DOOR, Place, World
+from agentlife.worldmaps.names import Names
+from agentlife.worldmaps.parse import sections
+from agentlife.worldmaps.parse.characters import Cast
+from agentlife.worldmaps.parse.floor_plan import Drawing, grounds, read_drawing, read_tiles
+from agentlife.worldmaps.parse.kinds import UTILITIES, read_kinds
+from agentlife.worldmaps.parse.legend import Legend
+from agentlife.worldmaps.parse.objects import Entry, ObjectReader, number_objects
+from agentlife.worldmaps.parse.places import Draft, private_places, read_places
+from agentlife.worldmaps.parse.procedures import ProcedureReader
+from agentlife.worldmaps.parse.rooms import PlaceMap, Survey, refuse_too_much_cover
+from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.wording import guess_language
+
+FORMAT = 1
+DEFAULT_START = datetime(2026, 3, 2, 7)
+
+CommandCheck = Callable[[World, str], str | None]
+
+_LANGUAGES = {"english": "en", "chinese": "zh", "cn": "zh", "中文": "zh", "简体中文": "zh"}
+
+
+def read_world(
+    top: Table, folder: Path | None, check_command: CommandCheck | None
+) -> tuple[World, tuple[str, ...]]:
+    """The world as far as it could be read, and its plan as typed. See `top.problems`."""
+    world = _read_heading(top)
+    verbatim = top.flag("verbatim")
+    drawing = read_drawing(top, verbatim)
+    cast = Cast(top.tables("characters", MAX_CHARACTERS), folder)
+    if not top.raw("characters") and not verbatim:
+        top.error("", "Nobody lives here.", 'Add [[characters]] with a name = "...".')
+    world = replace(world, kinds=read_kinds(top.table("kinds"), world.language, verbatim))
+    world, drafts, entries = _read_layout(top, world, drawing, cast.names, verbatim)
+    places = Names("place", drafts)
+    world = replace(world, characters=cast.settle(world, places))
+    private = private_places(world)
+    events = top.tables("events")
+    procedures = ProcedureReader(world, cast.names, places)
+    world = replace(
+        world,
+        places=tuple(
+            replace(place, public=place.name not in private)
+            if drafts[place.name].public is None
+            else place
+            for place in world.places
+        ),
+        items=sections.read_items(top.tables("items"), cast.names, places),
+        occasions=sections.read_occasions(top.tables("occasions"), world.start, cast.names, places),
+        events=tuple(sections.read_event(table, world.start) for table in events),
+        feeds=tuple(map(sections.read_feed, top.tables("feeds", short="url"))),
+        procedures=tuple(map(procedures.read, top.tables("procedures"))),
+        rules=sections.read_rules(top.table("settings")),
+    )
+    top.finish()
+
+    inspection = Inspection(world, drawing, lenient=verbatim)
+    inspection.check_places(drafts)
+    inspection.check_objects(entries)
+    inspection.check_residents(cast.tables)
+    if check_command and world.places:
+        for event, table in zip(world.events, events, strict=True):
+            if event.do and (fault := check_command(world, event.do)):
+                (table.warn if verbatim else table.error)("do", f"`do`: {fault}")
+    return world, drawing.rows
+
+
+def _read_heading(top: Table) -> World:
+    top.require("name")
+    if "format" not in top:
+        top.error("", "`format` is missing.", f"Start the file with format = {FORMAT}.")
+    elif (version := top.integer("format", FORMAT, 1, 1_000_000)) > FORMAT:
+        message = f"This worldmap is of format {version}, and this version reads format {FORMAT}."
+        top.error("format", message, "Upgrade agentlife-tui.")
+        raise TooManyProblems
+    name = top.name()
+    typed = fold(top.name("language")) or guess_language(name)
+    language = _LANGUAGES.get(typed) or re.split("[- ]", typed)[0]
+    if not re.fullmatch("[a-z]{2,3}", language):
+        top.error("language", f'"{typed}" is not a language code.', 'Write "en" or "zh".')
+        language = "en"
+    elif language not in ("en", "zh"):
+        top.warn("language", f'There is no wording for "{language}", so English stands in.')
+    return World(
+        name=name,
+        start=top.moment("start", DEFAULT_START.replace(hour=0)) or DEFAULT_START,
+        language=language,
+        description=top.text("description"),
+        cut=top.choices("cut", UTILITIES),
+    )
+
+
+def _read_layout(
+    top: Table, world: World, drawing: Drawing, people: Names, verbatim: bool
+) -> tuple[World, dict[str, Draft], list[Entry]]:
+    place_tables = top.tables("places", MAX_PLACES, short="name")
+    legend = Legend(top.table("legend"), place_tables)
+    shapes = drawing.shapes()
+    plan = grounds(drawing.rows, shapes, legend.grounds)
+    objects = ObjectReader(world.kinds, people, plan)
+    objects.read_drawn(legend, legend.sort_out(drawing, shapes))
+    drafts = read_places(place_tables, legend.markers.values(), plan)
+    refuse_too_much_cover(drafts, drawing)
+    for table in place_tables:
+        objects.read_listed(table, verbatim)
+        table.finish()
+    for table in top.tables("objects", MAX_OBJECTS):
+        objects.read_placed(table, verbatim)
+    entries = objects.entries
+    number_objects(entries)
+
+    if plan and (not verbatim or any(draft.seeds for draft in drafts.values())):
+        survey = Survey(plan, drafts, drawing, world.language)
+        survey.complete((entry.thing for entry in entries), world.kinds)
+    if not drafts:
+        mend = "Draw a plan with some floor (.), or add [[places]]."
+        top.error("plan", "There is nowhere to live.", mend)
+    names, where = Names("place", drafts), PlaceMap(plan, drafts)
+    for entry in entries:
+        thing = entry.thing
+        place = entry.table.resolve("place", thing.place, names) or where.place_of(thing.tiles)
+        entry.thing = replace(thing, place=place or ("" if verbatim else next(iter(drafts), "")))
+    order = {name: position for position, name in enumerate(top.texts("order"))}
+    entries.sort(key=lambda entry: order.get(entry.thing.id, len(order)))
+
+    locked = read_tiles(top, "locked", plan)
+    for x, y in locked:
+        if plan[y][x] != DOOR and not verbatim:
+            top.error("locked", f"`locked`: there is no door at [{x}, {y}].", "Name a + tile.")
+    places = tuple(
+        Place(d.name, d.description, d.inside, d.public is not False, d.rects)
+        for d in drafts.values()
+    )
+    things = tuple(entry.thing for entry in entries)
+    return replace(world, plan=plan, locked=locked, places=places, objects=things), drafts, entries

@@ -1,0 +1,137 @@
+"""Kinds of object: the stock catalogue, and those that a worldmap declares."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from msgspec.structs import replace
+
+from agentlife.worldmaps.limits import MAX_NAME, MAX_NESTING
+from agentlife.worldmaps.model import Kind, KindAction, Utility
+from agentlife.worldmaps.names import Names, slug
+from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.wording import word
+
+UTILITIES: tuple[Utility, ...] = ("power", "water")
+
+
+@cache
+def _catalogue() -> dict[str, Any]:
+    return tomllib.loads(
+        (files("agentlife.worldmaps") / "builtin_kinds.toml").read_text(encoding="utf-8")
+    )
+
+
+def stock_kinds(language: str = "en") -> dict[str, Kind]:
+    """Every stock kind by its English name, worded in `language`."""
+    kinds = {}
+    for name, entry in _catalogue().items():
+        actions = tuple(
+            KindAction(a["name"], a.get(language, a["en"]), a["minutes"], dict(a.get("needs", {})))
+            for a in entry.get("actions", ())
+        )
+        kinds[name] = Kind(
+            name=name,
+            label=entry.get(language, entry.get("en", name)),
+            base=entry.get("like", ""),
+            aliases=(entry["zh"], *entry.get("aliases", ())),
+            actions=actions,
+            blocks=entry.get("blocks", True),
+            seats=entry.get("seats", 1),
+            requires=tuple(entry.get("requires", ())),
+        )
+    return kinds
+
+
+def kind_names(kinds: Mapping[str, Kind]) -> Names:
+    """All that each kind answers to. A name beats a label, and a label beats an alias."""
+    names = Names("kind")
+    for kind in kinds.values():
+        for alias in kind.aliases:
+            names.add(alias, kind.name)
+    for kind in kinds.values():
+        names.add(kind.label, kind.name)
+    for kind in kinds.values():
+        names.add(kind.name)
+    return names
+
+
+def curiosity(name: str, language: str) -> Kind:
+    """A kind of which nothing is known but its name: something to look at."""
+    does = word(language, "look_at").format(name)
+    action = KindAction(f"look_at_{slug(name, '_')}"[:MAX_NAME].rstrip("_"), does, 10, {"fun": 5})
+    return Kind(name, name, actions=(action,))
+
+
+def is_scenery(kind: Kind) -> bool:
+    """Whether it may stand where nobody can get at it."""
+    return bool(_catalogue().get(kind.base or kind.name, {}).get("scenery"))
+
+
+def derived(name: str, parent: Kind) -> Kind:
+    """A new kind that behaves as `parent` does."""
+    base = parent.base or (parent.name if parent.name in _catalogue() else "")
+    return replace(parent, name=name, label=name, aliases=(), base=base)
+
+
+def read_kinds(section: Table, language: str, verbatim: bool) -> dict[str, Kind]:
+    kinds = stock_kinds(language)
+    stock, names = kind_names(kinds), kind_names(kinds)
+    pending: dict[str, Table] = {}
+    for key, table in section.entries(short="like"):
+        name = fold(key) if fold(key) in kinds else clean(key, MAX_NAME)
+        if not fold(name) or names.find(name) in pending:
+            table.error("", f'The kind "{name}" has no name of its own.', "Rename or remove it.")
+            continue
+        names.add(name)
+        pending[name] = table
+
+    def define(name: str, waiting: tuple[str, ...]) -> None:
+        table = pending.pop(name)
+        like = table.reference("like", names, "`agentlife-tui kinds` lists the stock ones.")
+        if like in waiting or len(waiting) > MAX_NESTING:
+            table.error("like", f'`like` goes round in circles at "{name}".', "Name a stock kind.")
+            like = ""
+        if like in pending:
+            define(like, (*waiting, name))
+        if verbatim:
+            start = Kind(name, name, base=like)
+        elif like and like != name and not (name in kinds and kinds[name].base == like):
+            start = derived(name, kinds[like])
+        elif namesake := stock.find(name):
+            start = kinds[name] if name in kinds else derived(name, kinds[namesake])
+        else:
+            start = Kind(name, name) if "actions" in table else curiosity(name, language)
+        kinds[name] = _amended(start, table)
+
+    while pending:
+        define(next(iter(pending)), ())
+    return kinds
+
+
+def _amended(kind: Kind, table: Table) -> Kind:
+    actions = {action.name: action for action in kind.actions}
+    for entry in table.tables("actions", short="does"):
+        if "name" not in entry:
+            entry.require("does")
+        does = entry.text("does") or entry.name().replace("_", " ")
+        name = slug(entry.name() or does[:40], "_")
+        minutes = entry.integer("minutes", 15, 1, 24 * 60)
+        actions[name] = KindAction(name, does, minutes, entry.needs("needs", -100))
+        entry.finish()
+    amended = replace(
+        kind,
+        label=table.name("label") or kind.label,
+        aliases=table.texts("aliases", kind.aliases),
+        actions=tuple(actions.values()),
+        blocks=table.flag("blocks", kind.blocks),
+        seats=table.integer("seats", kind.seats, 1, 10_000),
+        requires=table.choices("requires", UTILITIES) if "requires" in table else kind.requires,
+    )
+    table.finish()
+    return amended

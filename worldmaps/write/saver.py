@@ -1,0 +1,147 @@
+"""Saving a World as a worldmap that loads back the same."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from agentlife.worldmaps.loader import inspect_text
+from agentlife.worldmaps.model import VOID, Backstory, Kind, Thing, World
+from agentlife.worldmaps.parse.areas import rects_of, runs_of, tiles_of
+from agentlife.worldmaps.parse.document import FORMAT
+from agentlife.worldmaps.parse.kinds import derived, stock_kinds
+from agentlife.worldmaps.parse.places import private_places
+from agentlife.worldmaps.times import format_datetime, format_time_of_day
+from agentlife.worldmaps.write.plan_writer import Fields, Sketch
+from agentlife.worldmaps.write.toml_emitter import header, table_lines
+
+_TIMES_OF_DAY = ("wakes", "sleeps", "starts_daily", "time")
+_FACTORS = ("recency_weight", "importance_weight", "relevance_weight", "talk_frequency")
+
+
+def save_world(world: World) -> str:
+    """TOML in the form a person would type, or `verbatim` where that would lose something."""
+    sketch = Sketch(world)
+    text = "\n".join(_lines(world, sketch, verbatim=False)) + "\n"
+    report = inspect_text(text)
+    if report.world == world and not report.errors:
+        return text
+    return "\n".join(_lines(world, sketch, verbatim=True)) + "\n"
+
+
+def _lines(world: World, sketch: Sketch, verbatim: bool) -> Iterator[str]:
+    heading = {"format": FORMAT, "name": world.name, "description": world.description}
+    heading |= {"language": world.language, "start": format_datetime(world.start)}
+    heading |= {"locked": world.locked, "cut": world.cut, "verbatim": verbatim}
+    yield from table_lines({key: value for key, value in heading.items() if value})
+    if world.plan and verbatim and all(row.endswith(VOID) for row in world.plan):
+        yield from table_lines({"plan": sketch.rows})  # quoted, so no editor trims the rows
+    elif world.plan:
+        yield from ("\nplan = '''", *sketch.rows, "'''")
+    if (order := [thing.id for thing in world.objects]) != sketch.order:
+        yield from table_lines({"order": order})
+    if sketch.legend:
+        yield header("legend")
+        legend = sorted(sketch.legend.items(), key=lambda pair: str(pair[1]["kind"]))
+        yield from table_lines({g: f["kind"] if len(f) == 1 else f for g, f in legend})
+    stock = stock_kinds(world.language)
+    for name, kind in world.kinds.items():
+        if kind != stock.get(name):
+            yield header("kinds", name)
+            yield from table_lines(_kind(kind, stock, verbatim))
+    yield from _list("places", _places(world))
+    yield from _list("objects", (sketch.fields(o) | _footprint(o) for o in sketch.listed))
+    for person in world.characters:
+        fields = _fields(person) | {"home": person.home}
+        yield from _list("characters", [fields])
+    for item in world.items:
+        yield from _list(
+            "items", [_fields(item) | ({"hidden": item.hidden} if item.hidden_by else {})]
+        )
+    for key in ("occasions", "events", "feeds"):
+        yield from _list(key, map(_fields, getattr(world, key)))
+    for procedure in world.procedures:
+        fields = _fields(procedure)
+        del fields["states"]
+        yield from _list("procedures", [fields])
+        for state in procedure.states:
+            fields = _fields(state)
+            fields.pop("prompts", None)
+            yield from _list("procedures.states", [fields])
+            for role, prompt in state.prompts.items():
+                yield header("procedures", "states", "prompts", role)
+                yield from table_lines(_fields(prompt))
+    if settings := _fields(world.rules):
+        yield header("settings")
+        yield from table_lines(settings)
+
+
+def _list(name: str, tables: Iterable[Fields]) -> Iterator[str]:
+    for table in tables:
+        yield f"\n[[{name}]]"
+        yield from table_lines(table)
+
+
+def _kind(kind: Kind, stock: Mapping[str, Kind], verbatim: bool) -> Fields:
+    usual = Kind(kind.name, kind.name)
+    if not verbatim and kind.name in stock and stock[kind.name].base == kind.base:
+        usual = stock[kind.name]
+    elif not verbatim and kind.base in stock:
+        usual = derived(kind.name, stock[kind.base])
+    fields: Fields = {"like": kind.base} if kind.base else {}
+    for key, value in asdict(kind).items():
+        if key != "base" and (value != getattr(usual, key) or (key == "actions" and not fields)):
+            fields[key] = _plain(key, value)
+    return fields
+
+
+def _places(world: World) -> Iterator[Fields]:
+    private = private_places(world)
+    for place in world.places:
+        fields = _fields(place)
+        fields.pop("public", None)
+        if place.public == (place.name in private):
+            fields["public"] = place.public
+        if fields.pop("rects", None):
+            fields["rect"] = place.rects[0] if len(place.rects) == 1 else place.rects
+        yield fields
+
+
+def _footprint(thing: Thing) -> Fields:
+    if len(thing.tiles) <= 1:
+        return {"at": thing.tiles[0]} if thing.tiles else {}
+    rects = rects_of((y, x, x + 1) for x, y in thing.tiles)
+    if len(rects) == 1 and tuple(tiles_of(runs_of(rects))) == thing.tiles:
+        return {"rect": rects[0]}
+    return {"tiles": thing.tiles}
+
+
+def _fields(record: Struct) -> Fields:
+    """The fields that differ from their defaults, as a worldmap spells them."""
+    values = asdict(record)
+    required = len(values) - len(record.__struct_defaults__)
+    usual = type(record)(*list(values.values())[:required])
+    return {
+        key: _plain(key, value)
+        for position, (key, value) in enumerate(values.items())
+        if position < required or value != getattr(usual, key)
+    }
+
+
+def _plain(key: str, value: object) -> object:
+    if isinstance(value, datetime):
+        return format_datetime(value)
+    if isinstance(value, int) and key in _TIMES_OF_DAY:
+        return format_time_of_day(value)
+    if isinstance(value, int) and key in _FACTORS:
+        return value / 100
+    if isinstance(value, Backstory) and value == Backstory(value.text):
+        return value.text
+    if isinstance(value, Struct):
+        return _fields(value)
+    if isinstance(value, tuple):
+        return [_plain("", part) for part in value]
+    return value
