@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from agentlife.sim.lab.experiments.answer_support import Evidence, memories_at
+from agentlife.sim.lab.experiments.answer_support import Grounds, memories_at
 from agentlife.sim.lab.statistics import statistics
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
@@ -48,7 +48,7 @@ def _claims(run: Run) -> Iterator[Figure]:
     """Real answers, then the same with one detail falsified, then inventions."""
     state, dice = run.simulation.state, Random(0)
     memories, names = memories_at(run.journal, state.tick), list(state.agents)
-    evidence = {name: Evidence(state, name, memories[name]) for name in names}
+    evidence = {name: Grounds(state, name, memories[name]) for name in names}
     anyone = re.compile(rf"\b({'|'.join(names)})\b")
     flagged: dict[str, list[bool]] = {}
 

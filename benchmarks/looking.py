@@ -8,11 +8,11 @@ from pathlib import Path
 from statistics import median
 
 from agentlife.sim.protocol.conversations import ListConversations, Transcript
-from agentlife.sim.protocol.memories import Browse, Examine, LookInward
+from agentlife.sim.protocol.memories import Browse, Examine, ShowInnerState
 from agentlife.sim.protocol.plan import ShowPlan
 from agentlife.sim.protocol.procedures import ListProcedures
 from agentlife.sim.protocol.relationships import ShowNetwork
-from agentlife.sim.protocol.trace import ListTalk, Trace
+from agentlife.sim.protocol.trace import ListTraceables, Trace
 from agentlife.sim.protocol.why import Why
 from benchmarks.figure import Figure
 from tests.support.hosts import live_host, saved_run
@@ -35,11 +35,11 @@ async def timings(folder: Path) -> dict[str, tuple[float, float]]:
             "search by word": Browse(name, query="party"),
             "search by meaning": Browse(name, query="who is standing for mayor", by="meaning"),
             "one memory": Examine(f"{name}#1"),
-            "self-descriptions": LookInward(name),
+            "self-descriptions": ShowInnerState(name),
             "plan": ShowPlan(name),
             "conversations": ListConversations(),
             "one conversation": Transcript(opened),
-            "what there is to trace": ListTalk(),
+            "what there is to trace": ListTraceables(),
             "an occasion's tellings": Trace(occasion="lantern party"),
             "relationships": ShowNetwork(),
             "procedures": ListProcedures(),

@@ -50,7 +50,7 @@ def _open(world, folder: Path, **options):
 def _dead_feed(folder: Path) -> Figure:
     def day(feeds: tuple[str, ...]) -> float:
         with _open("studio", folder, feeds=feeds, embeddings="lexical") as run:
-            run.toolbox.poll_once(timeout=0.5)
+            run.plugin_manager.poll_once(timeout=0.5)
             began = time.perf_counter()
             for _ in range(_DAY):
                 run.simulation.step()

@@ -13,7 +13,7 @@ from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory, Recalled
-from agentlife.worldmaps.model import Rules, World
+from agentlife.worldmaps.model import World, WorldSettings
 from benchmarks.figure import Figure
 
 _TOP = 30
@@ -23,10 +23,10 @@ _THINGS = ("stove", "radio", "bread", "letter", "garden gate", "piano", "lantern
 _PLACES = ("kitchen", "garden", "market", "library")
 
 
-def synthetic_life(count: int, seed: int, rules: Rules | None = None) -> list[e.Event]:
+def synthetic_life(count: int, seed: int, rules: WorldSettings | None = None) -> list[e.Event]:
     """`count` memories, nearly all distinct, some of which are later recalled, rated or erased."""
     dice, tick = Random(seed), 0
-    world = World("benchmark", datetime(2026, 3, 2), rules=rules or Rules())
+    world = World("benchmark", datetime(2026, 3, 2), settings=rules or WorldSettings())
     events: list[e.Event] = [e.WorldCreated(world, seed)]
     for number in range(1, count + 1):
         tick += dice.randrange(60)
@@ -49,10 +49,10 @@ def plain_recall(
     events: list[e.Event], embeddings: Embeddings, query: str, count: int
 ) -> list[str]:
     """The paper's formula, one memory at a time. The newer of two equals comes first."""
-    rules, texts, importance, touched = Rules(), {}, {}, {}
+    rules, texts, importance, touched = WorldSettings(), {}, {}, {}
     for event in events:
         if isinstance(event, e.WorldCreated):
-            rules = event.world.rules
+            rules = event.world.settings
         elif isinstance(event, e.Remembered):
             m = event.memory
             texts[m.id], importance[m.id], touched[m.id] = m.text, m.importance, m.tick

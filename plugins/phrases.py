@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.text.messages import load_messages
 
 LANGUAGES = ("en", "zh")
 
 
 def say(language: str, key: str, /, **fields: object) -> str:
-    return phrasebook("agentlife.plugins", language).say(key, **fields)
+    return load_messages("agentlife.plugins", language).say(key, **fields)
 
 
 def listed(language: str, names: Iterable[str]) -> str:
-    return phrasebook("agentlife.plugins", language).join(dict.fromkeys(names))
+    return load_messages("agentlife.plugins", language).join(dict.fromkeys(names))
 
 
 def wording(action: str) -> dict[str, dict[str, str]]:

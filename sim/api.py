@@ -23,7 +23,7 @@ from agentlife.sim.runs.interviews import ask_around
 from agentlife.sim.runs.names import agent_named
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
-from agentlife.sim.runs.run import HOLD_UPS, Run
+from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
 from agentlife.sim.world.events import EVENT_TYPES
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.names import Names
@@ -129,7 +129,7 @@ class World:
         try:
             run.embedder.wait()
             if not self._polled:
-                run.toolbox.poll_once()
+                run.plugin_manager.poll_once()
                 self._polled = True
             run.hold(False)
             for _ in range(ticks or 1):
@@ -137,7 +137,7 @@ class World:
                     simulation.commit()
                     saved = time.monotonic()
             simulation.commit()
-        except HOLD_UPS as error:
+        except RECOVERABLE_ERRORS as error:
             run.recover(error)
             self._save()
             raise Paused(str(error)) from None
@@ -166,7 +166,7 @@ class World:
         """Interview someone, now or as they were at `tick`. It leaves no trace on them."""
         try:
             (response,) = ask_around(self._open(), AskAround(question, name, tick))
-        except HOLD_UPS as error:
+        except RECOVERABLE_ERRORS as error:
             raise Paused(str(error)) from None
         return _plain(response)
 
@@ -210,7 +210,7 @@ class World:
     def _save(self) -> None:
         try:
             self._run.simulation.commit()
-        except HOLD_UPS as error:
+        except RECOVERABLE_ERRORS as error:
             raise Paused(str(error)) from None
 
 

@@ -21,9 +21,9 @@ from agentlife.sim.protocol.client import Client, HostError, HostGone
 from agentlife.sim.protocol.control import Follow, Quit
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.request import Request, Result
-from agentlife.tui.command_palette import Palette
-from agentlife.tui.diff_renderer import AsciiFilter, Mirror, Written
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.command_palette import CommandProvider
+from agentlife.tui.diff_renderer import AsciiFilter, DiffRenderer, Written
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.screens.main import MainScreen
 from agentlife.tui.terminal_caps import (
@@ -40,23 +40,23 @@ from agentlife.worldmaps.text import clean
 _FRAME_GAP, _RACING_FRAME_GAP = 0.06, 0.2
 
 
-class Door(Protocol):
+class Connector(Protocol):
     """A way in to a run, such as an `Opening`."""
 
     async def connect(self) -> Client: ...
 
 
-class Viewer(App[str]):
+class AgentLifeApp(App[str]):
     """Its result is a line to print once the terminal is restored."""
 
     TITLE = "agentlife-tui"
-    COMMANDS = {Palette}
+    COMMANDS = {CommandProvider}
     CSS = """
     ToastRack { margin-bottom: 2; }
     Toast { padding: 0 1; width: 56; max-width: 70%; }
     """
 
-    def __init__(self, door: Door, look: Look = Look(), letters: bool = True) -> None:  # noqa: B008
+    def __init__(self, door: Connector, look: Palette = Palette(), letters: bool = True) -> None:  # noqa: B008
         self.look = look
         self._ascii = [AsciiFilter(keep_letters=letters)] if look.ascii_only else []
         super().__init__(ansi_color=look.colours != "full")
@@ -69,7 +69,7 @@ class Viewer(App[str]):
         self.failure: InputError | HostError | None = None
         self.main = MainScreen()
         self._door = door
-        self._mirror = Mirror(self.console.color_system)
+        self._mirror = DiffRenderer(self.console.color_system)
         self.set_look(look)
 
     def get_default_screen(self) -> MainScreen:
@@ -112,12 +112,12 @@ class Viewer(App[str]):
         self.run_worker(exchange())
 
     def switch_run(
-        self, target: str | Door, failed: Callable[[str], object] | None = None
+        self, target: str | Connector, failed: Callable[[str], object] | None = None
     ) -> Worker[bool]:
         """Show another world or run on the main screen. If that fails, this one goes on."""
         return self.run_worker(self._switch(target, failed or self.complain))
 
-    async def _switch(self, target: str | Door, failed: Callable[[str], object]) -> bool:
+    async def _switch(self, target: str | Connector, failed: Callable[[str], object]) -> bool:
         try:
             client = await (Opening(target) if isinstance(target, str) else target).connect()
             first = await anext(client.frames())
@@ -218,7 +218,7 @@ class Viewer(App[str]):
 
     # The terminal
 
-    def set_look(self, look: Look) -> None:
+    def set_look(self, look: Palette) -> None:
         self.look = look
         theme = theme_for(look)
         self.register_theme(theme)
@@ -238,10 +238,10 @@ class Viewer(App[str]):
         self.main.run.quit()
 
 
-def run_app(opening: Door, ascii_only: bool = False) -> str | None:
+def run_app(opening: Connector, ascii_only: bool = False) -> str | None:
     """Watch a run until the user leaves. Raises what the first connection raised."""
     look = detect_look()
-    viewer = Viewer(
+    viewer = AgentLifeApp(
         opening, replace(look, ascii_only=ascii_only or look.ascii_only), shows_letters()
     )
     read_keys_forgivingly()

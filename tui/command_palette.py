@@ -11,15 +11,15 @@ from textual.content import Content
 
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.keys import GROUPS, keys_of
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 if TYPE_CHECKING:
-    from agentlife.tui.app import Viewer
+    from agentlife.tui.app import AgentLifeApp
 
 
-class Palette(Provider):
+class CommandProvider(Provider):
     def _entries(self) -> Iterator[tuple[str, str, Callable[[], object]]]:
-        viewer = cast("Viewer", self.app)
+        viewer = cast("AgentLifeApp", self.app)
         main = viewer.main
         if self.screen is main:
             usable = set(keys_of(main.mode).values())
@@ -35,9 +35,9 @@ class Palette(Provider):
             yield DiscoveryHit(_shown(title, key), run, title)
 
     async def search(self, query: str) -> Hits:
-        words = fold(query).split()
+        words = normalize(query).split()
         for title, key, run in self._entries():
-            if all(word in fold(title) for word in words):
+            if all(word in normalize(title) for word in words):
                 yield Hit(len(query) / len(title), _shown(title, key), run, title)
 
 

@@ -51,7 +51,7 @@ class Written(CompositorUpdate):
         return self.sequences
 
 
-class Mirror:
+class DiffRenderer:
     """A copy of what the terminal shows."""
 
     def __init__(self, colour_system: str | None) -> None:

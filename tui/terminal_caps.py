@@ -18,9 +18,9 @@ from textual.drivers import linux_driver
 
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.folders import config_file
-from agentlife.tui.drawing.palette import Colours, Look
+from agentlife.tui.drawing.palette import Colours, Palette
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 # Leaves synchronised output, mouse, focus, paste and keyboard modes and the alternate screen.
 _RESTORE = (
@@ -29,12 +29,14 @@ _RESTORE = (
 )
 
 
-def detect_look() -> Look:
+def detect_look() -> Palette:
     system = Console(force_terminal=True, no_color=False).color_system
     colours: Colours = "full" if system in ("256", "truecolor") else "sixteen"
     if "NO_COLOR" in os.environ or system is None:
         colours = "none"
-    return Look(_prefers_dark(), colours, ascii_only=_encoding().lower() not in ("utf-8", "utf8"))
+    return Palette(
+        _prefers_dark(), colours, ascii_only=_encoding().lower() not in ("utf-8", "utf8")
+    )
 
 
 def shows_letters() -> bool:
@@ -59,9 +61,9 @@ def _prefers_dark() -> bool:
     """As the config file says, or else as the terminal hints."""
     if (theme := read_config().get("screen", {}).get("theme")) is None:
         return os.environ.get("COLORFGBG", "").rpartition(";")[2] not in ("7", "15")
-    if fold(str(theme)) not in ("dark", "light"):
+    if normalize(str(theme)) not in ("dark", "light"):
         raise InputError(f'{config_file()}: under [screen], `theme` must be "dark" or "light".')
-    return fold(theme) == "dark"
+    return normalize(theme) == "dark"
 
 
 def _encoding() -> str:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from textual.theme import BUILTIN_THEMES, Theme
 
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.palette import Palette
 
 
-def theme_for(look: Look) -> Theme:
+def theme_for(look: Palette) -> Theme:
     name = f"agentlife-{'dark' if look.dark else 'light'}"
     if look.colours != "full":
         return _in_terminal_colours(name)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from agentlife.worldmaps.model import VOID, Thing, World
+from agentlife.worldmaps.model import VOID, World, WorldObject
 from agentlife.worldmaps.parse.floor_plan import TERRAIN_NAMES
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.times import format_datetime, format_time_of_day
@@ -37,7 +37,7 @@ def describe_changes(old: World, new: World) -> list[str]:
     lines += _compare(old.events, new.events, lambda e: f"event {format_datetime(e.at)} {e.do}")
     lines += _compare(old.feeds, new.feeds, lambda f: f"feed {f.url}")
     lines += _compare(old.procedures, new.procedures, lambda p: f"procedure {p.name}")
-    lines += _compare([old.rules], [new.rules], lambda _: "settings")
+    lines += _compare([old.settings], [new.settings], lambda _: "settings")
     return lines
 
 
@@ -57,10 +57,10 @@ def _plan_changes(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
         yield f"~ plan: {_TERRAIN[ground]} at {where}{more}"
 
 
-def _object_changes(old: tuple[Thing, ...], new: tuple[Thing, ...]) -> Iterator[str]:
+def _object_changes(old: tuple[WorldObject, ...], new: tuple[WorldObject, ...]) -> Iterator[str]:
     """Ids shift when a glyph is added, so objects are paired by what and where they are."""
     gone, come = dict(enumerate(old)), dict(enumerate(new))
-    likenesses: tuple[Callable[[Thing], object], ...] = (
+    likenesses: tuple[Callable[[WorldObject], object], ...] = (
         lambda thing: (thing.kind, thing.tiles, thing.tiles or thing.place),
         lambda thing: (thing.kind, thing.place, thing.owner),
         lambda thing: (thing.kind, thing.owner),

@@ -16,7 +16,7 @@ from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.document import CommandCheck, read_world
 from agentlife.worldmaps.parse.table_reader import Table
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 
 _JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
 
@@ -56,8 +56,8 @@ def find_world(name_or_path: str | Path) -> Path:
     """The file or folder that a WORLD argument means. A file beats a bundled world of its name."""
     text = str(name_or_path)
     path, bundled = Path(os.path.expanduser(text)), bundled_worlds()
-    if fold(text) in bundled and not os.path.isfile(path):
-        return bundled[fold(text)]
+    if normalize(text) in bundled and not os.path.isfile(path):
+        return bundled[normalize(text)]
     for candidate in (path, Path(f"{path}.toml")):
         if text and os.path.exists(candidate):
             return candidate

@@ -8,7 +8,7 @@ from __future__ import annotations
 from datetime import datetime
 from typing import Literal, dataclass_transform
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 NEEDS = ("food", "energy", "hygiene", "fun", "social")
 
@@ -22,7 +22,7 @@ ObjectState = Literal["ok", "broken", "removed"]
 Utility = Literal["power", "water"]
 
 
-@dataclass_transform(frozen_default=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Base of every immutable, storable value. None is in a cycle, so none is tracked."""
 
@@ -49,7 +49,7 @@ class Kind(Record):
     requires: tuple[Utility, ...] = ()
 
 
-class Thing(Record):
+class WorldObject(Record):
     """One object. With no `use_from`, it is used from any free tile on or beside it."""
 
     id: str
@@ -214,7 +214,7 @@ class Procedure(Record):
     may_add_states: bool = False
 
 
-class Rules(Record):
+class WorldSettings(Record):
     """The `[settings]` table. Weights and frequencies are percentages, so state stays integer."""
 
     tick_seconds: int = 10
@@ -243,11 +243,11 @@ class World(Record):
     cut: tuple[Utility, ...] = ()
     kinds: dict[str, Kind] = {}
     places: tuple[Place, ...] = ()
-    objects: tuple[Thing, ...] = ()
+    objects: tuple[WorldObject, ...] = ()
     items: tuple[Item, ...] = ()
     characters: tuple[Character, ...] = ()
     occasions: tuple[Occasion, ...] = ()
     events: tuple[TimedCommand, ...] = ()
     feeds: tuple[Feed, ...] = ()
     procedures: tuple[Procedure, ...] = ()
-    rules: Rules = Rules()
+    settings: WorldSettings = field(default=WorldSettings(), name="rules")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from itertools import islice
 
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _MOST_COMPARED = 2_000
 
@@ -25,15 +25,15 @@ class Names:
         return iter(dict.fromkeys(self._names.values()))
 
     def add(self, name: str, means: str = "") -> None:
-        if fold(name):
-            self._names[fold(name)] = means or name
+        if normalize(name):
+            self._names[normalize(name)] = means or name
 
     def find(self, typed: str) -> str:
         """The name as it was declared, or "" if there is none like it."""
-        return self._names.get(fold(typed), "")
+        return self._names.get(normalize(typed), "")
 
     def nearest(self, typed: str, cutoff: float = 0.6) -> str:
-        wanted, known = fold(typed), list(islice(self._names, _MOST_COMPARED))
+        wanted, known = normalize(typed), list(islice(self._names, _MOST_COMPARED))
         close = get_close_matches(wanted, known, 1, cutoff)
         if not close and cutoff <= 0.6:
             close = [name for name in known if wanted in name.split() or name in wanted.split()]
@@ -53,4 +53,4 @@ class Names:
 
 def slug(name: str, separator: str = "-") -> str:
     """A name as it stands in an id: `Old Piano` is `old-piano`."""
-    return separator.join(re.findall(r"[^\W_]+", fold(name).replace("'", ""))) or "object"
+    return separator.join(re.findall(r"[^\W_]+", normalize(name).replace("'", ""))) or "object"

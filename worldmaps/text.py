@@ -28,7 +28,7 @@ def clean(text: str, limit: int | None = None, *, lines: bool = False) -> str:
 
 
 @lru_cache(maxsize=16384)
-def fold(name: str) -> str:
+def normalize(name: str) -> str:
     """The form in which two names are compared: blind to case, width, accents and spacing."""
     decomposed = unicodedata.normalize("NFKD", name.translate(_APOSTROPHES))
     bare = "".join(char for char in decomposed if not unicodedata.combining(char))

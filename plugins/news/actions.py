@@ -9,8 +9,8 @@ from contextlib import suppress
 from itertools import zip_longest
 
 from agentlife.plugins.html_text import open_article
-from agentlife.plugins.news.feeds import Item
-from agentlife.plugins.news.sources import NewsSettings, Source, sources_of
+from agentlife.plugins.news.feeds import FeedItem
+from agentlife.plugins.news.sources import FeedSource, NewsSettings, sources_of
 from agentlife.plugins.phrases import say, wording
 from agentlife.plugins.reading import read_and_keep
 from agentlife.sim.extend import Offer, Page, Plugin, Poll, Setup, SourceError, Visit, action
@@ -32,7 +32,7 @@ _FULL_TEXT = 1500  # a feed that carries this much of an article spares the visi
 def read_news(visit: Visit[News]) -> None:
     """Read the news."""
     news, language = visit.plugin, visit.language
-    headlines = visit.once(list[Item], lambda: news.headlines_for(visit))
+    headlines = visit.once(list[FeedItem], lambda: news.headlines_for(visit))
     if not headlines:
         visit.fail(say(language, "news.dry"), retry_minutes=600)
     visit.mark(*(item.id for item in headlines))
@@ -85,11 +85,11 @@ class News(Plugin):
         for worker in workers:
             worker.join(max(0, deadline - time.monotonic()))
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[FeedItem]:
         """Everything on offer: the newest of each feed, then the next of each."""
         return _interleaved([source.items for source in self._sources])
 
-    def headlines_for(self, visit: Visit[News]) -> list[Item]:
+    def headlines_for(self, visit: Visit[News]) -> list[FeedItem]:
         """Items that this agent was never offered, each with its summary as its text."""
         unseen = []
         for source in self._sources:
@@ -102,9 +102,9 @@ class News(Plugin):
                     self.setup.report(source.label, "dry", f"nothing new for {visit.agent}")
                 else:
                     self.setup.report(source.label, "ok", _count(source))
-        return [Item(i.id, i.title, i.summary, i.url, i.source) for i in offered]
+        return [FeedItem(i.id, i.title, i.summary, i.url, i.source) for i in offered]
 
-    def text_of(self, headline: Item) -> str:
+    def text_of(self, headline: FeedItem) -> str:
         """The article's main text or, if its page cannot be had, what the feed says of it."""
         text = next((item.text for item in self.items() if item.id == headline.id), headline.text)
         if headline.url and len(text) < _FULL_TEXT:
@@ -112,7 +112,7 @@ class News(Plugin):
                 text = max(text, open_article(self.setup.web, headline.url).text, key=len)
         return text or headline.title
 
-    def _refresh(self, source: Source) -> None:
+    def _refresh(self, source: FeedSource) -> None:
         was_fine = source.address in self._faults and self._faults[source.address] is None
         try:
             fresh = source.refresh(self.setup.web)
@@ -139,13 +139,13 @@ class News(Plugin):
             self.setup.withhold("read_news", why)
 
 
-def _interleaved(feeds: list[list[Item]]) -> list[Item]:
-    items: dict[str, Item] = {}
+def _interleaved(feeds: list[list[FeedItem]]) -> list[FeedItem]:
+    items: dict[str, FeedItem] = {}
     for row in zip_longest(*feeds):
         for item in filter(None, row):
             items.setdefault(item.id, item)
     return list(items.values())
 
 
-def _count(source: Source) -> str:
+def _count(source: FeedSource) -> str:
     return f"{len(source.items)} item{'s' * (len(source.items) != 1)}"

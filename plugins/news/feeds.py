@@ -13,7 +13,7 @@ from agentlife.plugins.decoding import decode
 from agentlife.plugins.html_text import READING_LENGTH, plain, web_address
 from agentlife.sim.extend import Reply, SourceError
 from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 
 MOST_ITEMS = 200
 
@@ -25,7 +25,7 @@ _REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|([0-9]+));")
 _TRACKING = re.compile(r"[?&](?:utm_\w+|at_\w+|fbclid)=[^&#]*")
 
 
-class Item(Record):
+class FeedItem(Record):
     """`text` is all that the feed itself carries of the article."""
 
     id: str
@@ -39,7 +39,7 @@ class Item(Record):
         return clean(self.text, 240)
 
 
-def parse_feed(content: bytes, name: str, base: str = "", content_type: str = "") -> list[Item]:
+def parse_feed(content: bytes, name: str, base: str = "", content_type: str = "") -> list[FeedItem]:
     """Newest first. With no `name`, the items' source is the feed's own title."""
     import feedparser
 
@@ -69,8 +69,10 @@ def parse_feed(content: bytes, name: str, base: str = "", content_type: str = ""
         body = max((_text_of(part, READING_LENGTH, lines=True) for part in bodies), key=len)
         if title := _text_of(entry.get("title_detail"), 200) or clean(body, 80):
             shared = not link or uses[link] > 1
-            key = _key(_TRACKING.sub("", link).partition(":")[2] + (fold(title) if shared else ""))
-            items[key] = Item(key, title, body, link, name)
+            key = _key(
+                _TRACKING.sub("", link).partition(":")[2] + (normalize(title) if shared else "")
+            )
+            items[key] = FeedItem(key, title, body, link, name)
     return list(items.values())
 
 
@@ -90,12 +92,12 @@ class _HotList(Record):
     data: list[_Ranked] | None = None
 
 
-def parse_juejin(reply: Reply, name: str) -> list[Item]:
+def parse_juejin(reply: Reply, name: str) -> list[FeedItem]:
     hot = reply.json(_HotList)
     if hot.err_no:
         raise SourceError("outage", f"Juejin reports error {hot.err_no}: {hot.err_msg}")
     return [
-        Item(
+        FeedItem(
             _key(f"juejin{entry.content_id}"),
             clean(entry.title, 200),
             clean(entry.brief, READING_LENGTH),

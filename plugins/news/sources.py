@@ -11,7 +11,7 @@ from typing import Annotated
 from msgspec import Meta, structs
 
 from agentlife.plugins.html_text import BROWSER, host_of
-from agentlife.plugins.news.feeds import Item, parse_feed, parse_juejin
+from agentlife.plugins.news.feeds import FeedItem, parse_feed, parse_juejin
 from agentlife.plugins.news.opml import IMPORTED, read_opml
 from agentlife.plugins.phrases import bundled_language
 from agentlife.sim.extend import Setup, SourceError, Web
@@ -34,7 +34,7 @@ class NewsSettings:
 
 
 @dataclass
-class Source:
+class FeedSource:
     """`trusted` when the user typed this address; only then may it be private, or a file."""
 
     address: str
@@ -43,7 +43,7 @@ class Source:
     file: Path | None = None
     juejin: bool = False
     label: str = ""
-    items: list[Item] = field(default_factory=list)
+    items: list[FeedItem] = field(default_factory=list)
     _validators: dict[str, str] = field(default_factory=dict)
     _content: bytes = b""
 
@@ -80,11 +80,11 @@ class Source:
         offered = {ask: reply.headers.get(told, "") for ask, told in pairs}
         self._validators = {ask: tag for ask, tag in offered.items() if tag and tag.isascii()}
 
-    def _take(self, items: list[Item]) -> None:
+    def _take(self, items: list[FeedItem]) -> None:
         self.items = [structs.replace(item, source=item.source or self.label) for item in items]
 
 
-def sources_of(setup: Setup, settings: NewsSettings) -> list[Source]:
+def sources_of(setup: Setup, settings: NewsSettings) -> list[FeedSource]:
     """`--feed` alone; else the worldmap's and the user's feeds; else the defaults."""
     if setup.user_feeds:
         found = [s for typed in setup.user_feeds for s in _typed(typed, Path(), settings)]
@@ -95,7 +95,7 @@ def sources_of(setup: Setup, settings: NewsSettings) -> list[Source]:
         if settings.defaults or (settings.defaults is None and not (found or listed)):
             listed += _defaults(setup.language)
         found += [_listed(feed, settings) for feed in listed]
-    sources: dict[str, Source] = {}
+    sources: dict[str, FeedSource] = {}
     for source in found:
         sources.setdefault(source.address, source)
     if len(sources) > MOST_FEEDS:
@@ -109,14 +109,14 @@ def sources_of(setup: Setup, settings: NewsSettings) -> list[Source]:
     return list(sources.values())
 
 
-def _typed(typed: str, folder: Path, settings: NewsSettings) -> list[Source]:
+def _typed(typed: str, folder: Path, settings: NewsSettings) -> list[FeedSource]:
     typed = typed.strip()
     if typed.lower() == JUEJIN:
         return [_listed(Feed(JUEJIN), settings)]
     if typed.lower().startswith(("http://", "https://")):
         if not host_of(typed):
             raise InputError(f"feed {typed}: the address has no host")
-        return [Source(typed, trusted=True)]
+        return [FeedSource(typed, trusted=True)]
     if typed.startswith("file://"):
         from urllib.request import url2pathname
 
@@ -128,13 +128,13 @@ def _typed(typed: str, folder: Path, settings: NewsSettings) -> list[Source]:
         raise InputError(f"feed {typed}: no such file, and not an http(s) address")
     if path.suffix.lower() == ".opml":
         return [_listed(feed, settings) for feed in read_opml(path)]
-    return [Source(str(path.resolve()), trusted=True, file=path.resolve())]
+    return [FeedSource(str(path.resolve()), trusted=True, file=path.resolve())]
 
 
-def _listed(feed: Feed, settings: NewsSettings) -> Source:
+def _listed(feed: Feed, settings: NewsSettings) -> FeedSource:
     if feed.url == JUEJIN:
-        return Source(settings.juejin_url.rstrip("/"), feed.name or "Juejin", True, juejin=True)
-    return Source(feed.url, feed.name)
+        return FeedSource(settings.juejin_url.rstrip("/"), feed.name or "Juejin", True, juejin=True)
+    return FeedSource(feed.url, feed.name)
 
 
 def _defaults(language: str) -> list[Feed]:

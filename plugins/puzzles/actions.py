@@ -11,7 +11,7 @@ from typing import Literal
 from agentlife.plugins.html_text import web_address
 from agentlife.plugins.phrases import bundled_language, say, wording
 from agentlife.plugins.puzzles.leetcode import LeetCode
-from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Puzzle, Verdict, bundled, cases
+from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Judgement, Puzzle, bundled, cases
 from agentlife.sim.extend import Offer, Plugin, Poll, Setup, SourceError, Visit, action
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
@@ -132,7 +132,7 @@ class Puzzles(Plugin):
         with self.setup.using("leetcode"):
             return self._client().open(chosen)
 
-    def judge(self, puzzle: Puzzle, code: str) -> Verdict:
+    def judge(self, puzzle: Puzzle, code: str) -> Judgement:
         from agentlife.plugins.puzzles.sandbox import judge
 
         if puzzle.remote:

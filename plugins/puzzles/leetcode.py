@@ -10,7 +10,7 @@ import msgspec
 
 from agentlife.plugins.cookies import cookie_value
 from agentlife.plugins.html_text import BROWSER, plain
-from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Outcome, Puzzle, Verdict
+from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Judgement, Outcome, Puzzle
 from agentlife.sim.extend import Reply, SourceError, Web
 from agentlife.worldmaps.model import Record
 from agentlife.worldmaps.text import clean
@@ -115,7 +115,7 @@ class LeetCode:
         text, starter = plain(text, 4000, lines=True), clean(starter, 1500, lines=True)
         return Puzzle(puzzle.id, puzzle.title, puzzle.difficulty, text, starter, remote)
 
-    def judge(self, puzzle: Puzzle, code: str) -> Verdict:
+    def judge(self, puzzle: Puzzle, code: str) -> Judgement:
         """Run the code on the problem's examples. Nothing is submitted to the user's record."""
         problem = f"{self.url}/problems/{quote(puzzle.remote['slug'], safe='')}/"
         headers = self._login() | {"Referer": problem}
@@ -172,13 +172,13 @@ class LeetCode:
             raise SourceError("invalid", f"LeetCode has no usable {field}: {cause}") from None
 
 
-def _verdict(progress: _Progress) -> Verdict:
+def _verdict(progress: _Progress) -> Judgement:
     expected = [answer for answer in progress.expected_code_answer if answer]
     if progress.status_code == 10 and progress.correct_answer:
-        return Verdict("accepted", len(expected), len(expected))
+        return Judgement("accepted", len(expected), len(expected))
     # Code 10 only says that the code ran.
     outcome = "wrong_answer" if progress.status_code == 10 else _FAILURES.get(progress.status_code)
     if outcome is None:
         raise SourceError("outage", f"LeetCode's judge failed: {progress.status_msg}")
     passed = sum(got == right for got, right in zip(progress.code_answer, expected, strict=False))
-    return Verdict(outcome, passed, len(expected))
+    return Judgement(outcome, passed, len(expected))

@@ -30,7 +30,7 @@ class Puzzle(Record):
     remote: dict[str, str] = {}
 
 
-class Verdict(Record):
+class Judgement(Record):
     outcome: Outcome
     passed: int = 0
     cases: int = 0

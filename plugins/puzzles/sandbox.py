@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from agentlife.plugins.puzzles.puzzle import Outcome, Verdict
+from agentlife.plugins.puzzles.puzzle import Judgement, Outcome
 from agentlife.sim.extend import SourceError
 
 # By machine: its audit code, and the calls that start a process (clone, fork, vfork), open a
@@ -37,7 +37,7 @@ class Limits:
     output_bytes: int = 256 * 2**10
 
 
-def judge(code: str, cases: list[tuple[list[Any], Any]], limits: Limits | None = None) -> Verdict:
+def judge(code: str, cases: list[tuple[list[Any], Any]], limits: Limits | None = None) -> Judgement:
     """Raises SourceError if there is no working sandbox."""
     limits = limits or Limits()
     resources = {
@@ -64,7 +64,7 @@ def judge(code: str, cases: list[tuple[list[Any], Any]], limits: Limits | None =
         outcome = "runtime_error"
     else:
         outcome = "accepted" if passed == len(cases) else "wrong_answer"
-    return Verdict(outcome, passed, len(cases))
+    return Judgement(outcome, passed, len(cases))
 
 
 def _is(answer: str, right: object) -> bool:

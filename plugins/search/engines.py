@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 RESULTS = 6
 
 
-class Engine:
+class SearchEngine:
     key: ClassVar[str]
     usual_url: ClassVar[str] = ""
 
@@ -76,7 +76,7 @@ class _WikiReply(Record):
     error: _WikiError | None = None
 
 
-class Wikipedia(Engine):
+class Wikipedia(SearchEngine):
     key = "wikipedia"
     usual_url = "https://{language}.wikipedia.org/w/api.php"
 
@@ -132,7 +132,7 @@ class _SearxReply(Record):
     unresponsive_engines: list[list[str]] = []
 
 
-class Searxng(Engine):
+class Searxng(SearchEngine):
     key = "searxng"
 
     def find(self, query: str) -> list[Page]:
@@ -152,7 +152,7 @@ class Searxng(Engine):
         return _pages([(hit.title, hit.content or "", hit.url) for hit in reply.results])
 
 
-class DuckDuckGo(Engine):
+class DuckDuckGo(SearchEngine):
     key = "duckduckgo"
     usual_url = "https://html.duckduckgo.com/html/"
 
@@ -173,7 +173,7 @@ class DuckDuckGo(Engine):
         return _pages(hits)
 
 
-class Sogou(Engine):
+class Sogou(SearchEngine):
     key = "sogou"
     usual_url = "https://www.sogou.com"
 

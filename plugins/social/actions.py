@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from agentlife.plugins.phrases import listed, say, wording
 from agentlife.plugins.reading import on_the_mind
-from agentlife.plugins.social.publisher import Courier
+from agentlife.plugins.social.publisher import Publisher
 from agentlife.sim.extend import Offer, Plugin, Poll, Setup, Situation, Visit, action
 from agentlife.sim.world.records import Post
 from agentlife.worldmaps.model import Record
@@ -21,7 +21,7 @@ _POSTS_A_VISIT = 4
 _DEEPEST_THREAD, _CROWDED, _CHANCE_OF_A_WORD = 2, 2, 0.5
 
 
-class Remark(Record):
+class BoardMessage(Record):
     """A comment to the agent, or someone's post. One from a real service has `remote` for `id`."""
 
     author: str
@@ -82,8 +82,8 @@ def _has_something_to_read(situation: Situation) -> bool:
 )
 def check_comments(visit: Visit[Social]) -> None:
     """Read new posts and comments online, and reply."""
-    comments = visit.once(list[Remark], lambda: _new_comments(visit))
-    posts = visit.once(list[Remark], lambda: _new_posts(visit))
+    comments = visit.once(list[BoardMessage], lambda: _new_comments(visit))
+    posts = visit.once(list[BoardMessage], lambda: _new_posts(visit))
     if not comments and not posts:
         visit.log(say(visit.language, "board.quiet", name=visit.agent))
     for comment in comments:
@@ -109,7 +109,7 @@ def check_comments(visit: Visit[Social]) -> None:
             _answer(visit, chosen, "board.task_comment")
 
 
-def _take_in(visit: Visit[Social], remark: Remark, kind: str, importance: int) -> None:
+def _take_in(visit: Visit[Social], remark: BoardMessage, kind: str, importance: int) -> None:
     fields = {"name": visit.agent, "author": remark.author, "text": remark.text}
     source = remark.remote or f"board:{remark.id}"
     is_news = not remark.by_agent and not _asks(remark.text)
@@ -118,7 +118,7 @@ def _take_in(visit: Visit[Social], remark: Remark, kind: str, importance: int) -
     visit.remember(memory, importance, source=source, fact=fact)
 
 
-def _answer(visit: Visit[Social], remark: Remark, task: str) -> None:
+def _answer(visit: Visit[Social], remark: BoardMessage, task: str) -> None:
     language, courier = visit.language, visit.plugin.courier
     visit.show(say(language, "board.reading"), remark.author, remark.text)
     text = visit.write(
@@ -144,7 +144,7 @@ def _answer(visit: Visit[Social], remark: Remark, task: str) -> None:
         visit.log(say(language, f"board.outbox.{stage}"))
 
 
-def _new_comments(visit: Visit[Social]) -> list[Remark]:
+def _new_comments(visit: Visit[Social]) -> list[BoardMessage]:
     by_id = {entry.id: entry for entry in visit.board}
     remarks = []
     unread = _comments_to(visit.agent, visit.board, visit.notes)
@@ -157,21 +157,27 @@ def _new_comments(visit: Visit[Social]) -> list[Remark]:
         by_agent = bool(comment.author)
         invites = _asks(comment.text) or _feels_like(visit, comment)
         answerable = not by_agent or (small_talk and invites and len(thread) < _DEEPEST_THREAD)
-        remarks.append(Remark(author, comment.text, on, comment.id, "", "", answerable, by_agent))
+        remarks.append(
+            BoardMessage(author, comment.text, on, comment.id, "", "", answerable, by_agent)
+        )
     for letter, found in visit.plugin.courier.comments(visit.agent):
         mark = f"comment:{letter.account}:{found.id}"
         if found.text and not visit.memories.marked(mark):
-            remarks.append(Remark(found.author, found.text, letter.text, 0, mark, found.reply_to))
+            remarks.append(
+                BoardMessage(found.author, found.text, letter.text, 0, mark, found.reply_to)
+            )
     too_many = [i for i, remark in enumerate(remarks) if remark.answerable][_REPLIES_A_VISIT:]
     return remarks[: too_many[0]] if too_many else remarks
 
 
-def _new_posts(visit: Visit[Social]) -> list[Remark]:
+def _new_posts(visit: Visit[Social]) -> list[BoardMessage]:
     remarks = []
     for entry in _posts_of_others(visit.agent, visit.board, visit.notes)[-_POSTS_A_VISIT:]:
         crowded = sum(other.reply_to == entry.id for other in visit.board) >= _CROWDED
         answerable = not crowded and _feels_like(visit, entry)
-        remarks.append(Remark(entry.author, entry.text, "", entry.id, "", "", answerable, True))
+        remarks.append(
+            BoardMessage(entry.author, entry.text, "", entry.id, "", "", answerable, True)
+        )
     return remarks
 
 
@@ -219,7 +225,7 @@ class Social(Plugin):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         setup.report("board", "ok", "on this machine")
-        self.courier = Courier(setup)
+        self.courier = Publisher(setup)
 
     def polls(self) -> Iterable[Poll]:
         if self.courier.is_live():

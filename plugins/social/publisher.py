@@ -17,9 +17,9 @@ from agentlife.plugins.social.mastodon import Mastodon
 from agentlife.plugins.social.services import Account, Comment, Service
 from agentlife.plugins.social.weibo import WeiboApi, WeiboSite
 from agentlife.sim.extend import Setup, SourceError
-from agentlife.sim.extend.outbox import Letter, Outbox, Stage
+from agentlife.sim.extend.outbox import Outbox, OutgoingPost, Stage
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _WATCHED_POSTS = 3
 
@@ -41,18 +41,18 @@ class _Line:
     service: Service
 
 
-class Courier:
+class Publisher:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._settings = setup.settings(SocialSettings)
         self._outbox = Outbox()
         self._lines: dict[str, _Line] = {}
         for account in self._settings.accounts:
-            if fold(account.agent) in self._lines:
+            if normalize(account.agent) in self._lines:
                 raise InputError(f"config, plugins.social: {account.agent} has two accounts")
             service = _service(setup, account)
             line = _Line(f"{account.agent} on {host_of(service.url)}", service)
-            self._lines[fold(account.agent)] = line
+            self._lines[normalize(account.agent)] = line
             if self._is_live(line):
                 setup.report(line.name, "waiting", "not used yet")
             else:
@@ -87,7 +87,7 @@ class Courier:
         for line in filter(self._is_live, self._lines.values()):
             self._deliver(line)
 
-    def comments(self, agent: str) -> Iterator[tuple[Letter, Comment]]:
+    def comments(self, agent: str) -> Iterator[tuple[OutgoingPost, Comment]]:
         """Comments on the latest posts that this run made for the agent."""
         line = self._line(agent)
         if line is None:
@@ -127,7 +127,7 @@ class Courier:
             self._outbox.settle(letter, "sent", "", remote_id)
 
     def _line(self, agent: str) -> _Line | None:
-        line = self._lines.get(fold(agent))
+        line = self._lines.get(normalize(agent))
         return line if line and self._run and self._is_live(line) else None
 
     def _is_live(self, line: _Line) -> bool:

@@ -1,4 +1,4 @@
-"""What every rule works with: the state, a way to emit events, and indexes derived from both."""
+"""What every part of the engine works with: the state, its indexes, and a way to emit events."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from msgspec.structs import force_setattr
 from agentlife.sim.engine.actions.catalog import Catalog
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.text.grammar import takes_the
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory, QuestionKind
 from agentlife.sim.world.reducers import apply
@@ -22,11 +22,11 @@ from agentlife.sim.world.state import Agent, State
 _LEADS = {"plan": 5, "steps": 5, "reflect": 10, "consult": 5, "resolve": 5}
 
 
-class Stage:
+class EngineContext:
     def __init__(self, state: State, actions: Iterable[ActionSpec]) -> None:
         self.state = state
         self.clock = state.clock
-        self.words = phrasebook("agentlife.sim.engine", state.language)
+        self.words = load_messages("agentlife.sim.engine", state.language)
         self.catalog = Catalog(actions, self.words, state.language)
         self.listener: Callable[[e.Event], None] = lambda event: None
         self.witness: Callable[[e.Event], None] | None = None  # sees an event before it applies
@@ -117,11 +117,11 @@ class Stage:
         self.emit(e.Remembered(memory, agent=agent.name))
         return memory
 
-    def hold(self, agent: Agent, key: str, minutes: int) -> None:
-        self.emit(e.Held(key, self.after(minutes), agent=agent.name))
+    def start_cooldown(self, agent: Agent, key: str, minutes: int) -> None:
+        self.emit(e.CooldownSet(key, self.after(minutes), agent=agent.name))
 
-    def holds(self, agent: Agent, key: str) -> bool:
-        return agent.holds.get(key, 0) > self.state.tick
+    def on_cooldown(self, agent: Agent, key: str) -> bool:
+        return agent.cooldowns.get(key, 0) > self.state.tick
 
     def needs(self, agent: Agent) -> dict[str, int]:
         return agent.needs.levels(self.tick, self.clock)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.agent_loop import STIRRING_MINUTES, carry_on, stir
-from agentlife.sim.engine.commands import God
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.commands import CommandInterpreter
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import apply, build
@@ -32,60 +32,60 @@ class Engine:
         memories: Callable[[str], Sequence[Memory]] = lambda name: (),
     ) -> None:
         self.state = state
-        self._stage = Stage(state, (*STOCK_ACTIONS, *actions))
-        self._stage.listener = listener
-        self.god = God(self._stage, memories)
+        self._ctx = EngineContext(state, (*BUILTIN_ACTIONS, *actions))
+        self._ctx.listener = listener
+        self.god = CommandInterpreter(self._ctx, memories)
 
     def populate(self, world: World) -> None:
-        population.populate(self._stage, world)
+        population.populate(self._ctx, world)
 
     def rebuild(self, world: World) -> None:
-        population.rebuild(self._stage, world)
+        population.rebuild(self._ctx, world)
 
     def replay(self, event: e.Event) -> None:
-        self._stage.absorb(event)
+        self._ctx.absorb(event)
 
     def question(self, ask: Ask) -> AnyQuestion:
         """What a mind is shown. Call it as the `Asked` event reaches the listener."""
-        return build.question(self._stage, ask)
+        return build.question(self._ctx, ask)
 
     def due(self) -> list[Ask]:
         """The questions whose answers the next tick needs."""
         return [ask for ask in self.state.questions.values() if ask.due <= self.state.tick + 1]
 
     def step(self, answers: Mapping[str, AnyAnswer]) -> None:
-        stage, state = self._stage, self.state
+        ctx, state = self._ctx, self.state
         due = self.due()
         state.tick += 1
         tick = state.tick
         for ask in due:
             # An earlier answer may have made this one stale.
             if ask.id in state.questions:
-                apply.take(stage, ask, answers[ask.id])
+                apply.take(ctx, ask, answers[ask.id])
         if state.schedule:
             self.god.run_schedule()
         if state.occasions:
-            occasions.keep_time(stage)
-        soon = stage.after(STIRRING_MINUTES)
+            occasions.keep_time(ctx)
+        soon = ctx.after(STIRRING_MINUTES)
         for agent in [a for a in state.agents.values() if a.until <= tick or a.until == soon]:
             if agent.until <= tick:
-                carry_on(stage, agent)
+                carry_on(ctx, agent)
             else:
-                stir(stage, agent)
-        conversations.mingle(stage)
+                stir(ctx, agent)
+        conversations.mingle(ctx)
         if state.procedures:
-            transitions.keep_time(stage)
+            transitions.keep_time(ctx)
 
     def note(self, command: str, key: str, **fields: object) -> None:
         """Record a god command that changes nothing in the world."""
-        self._stage.emit(
-            e.God(command, "schedule", text=self._stage.say(key, command=command, **fields))
+        self._ctx.emit(
+            e.GodCommanded(command, "schedule", text=self._ctx.say(key, command=command, **fields))
         )
 
     def set_unavailable(self, reasons: Mapping[str, str]) -> None:
         """Say which tool actions have nothing behind them."""
-        stage, before = self._stage, self.state.unavailable
+        ctx, before = self._ctx, self.state.unavailable
         if reasons != before:
             news = dict.fromkeys(why for name, why in reasons.items() if why not in before.values())
-            text = stage.say("unavailable", why="; ".join(news)) if news else ""
-            stage.emit(e.SourcesChanged(dict(reasons), text=text))
+            text = ctx.say("unavailable", why="; ".join(news)) if news else ""
+            ctx.emit(e.SourcesChanged(dict(reasons), text=text))

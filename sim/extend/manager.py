@@ -13,7 +13,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.engine.questions.answers import ToolResult
 from agentlife.sim.engine.questions.types import ToolCall
@@ -24,7 +24,7 @@ from agentlife.sim.extend.visit import Visit, play
 from agentlife.sim.extend.watchdog import Hung, start, within
 from agentlife.sim.extend.web import Web, WebSettings
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.text.messages import load_messages
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import NEEDS, Feed
 from agentlife.worldmaps.text import clean
@@ -37,7 +37,7 @@ _log.addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """Seconds after which a plugin counts as hung."""
 
     loading: float = 20
@@ -51,7 +51,7 @@ class _Switch:
     enabled: bool = True
 
 
-class Toolbox:
+class PluginManager:
     """Implements `Tools`. Only the constructor raises, with InputError for a bad setting."""
 
     def __init__(
@@ -66,15 +66,15 @@ class Toolbox:
         may_post: bool = False,
         config_dir: Path | None = None,
         only: Sequence[str] = (),
-        patience: Patience | None = None,
+        patience: Timeouts | None = None,
     ) -> None:
         tables = dict(settings or {})
         for name, table in tables.items():
             if not isinstance(table, Mapping):
                 raise InputError(f"config, plugins.{name}: expected a table, [plugins.{name}]")
         self._secrets = sorted(secrets_in(tables), key=len, reverse=True)
-        self._patience = patience or Patience()
-        self._phrases = phrasebook("agentlife.sim.extend", language)
+        self._patience = patience or Timeouts()
+        self._phrases = load_messages("agentlife.sim.extend", language)
         self._web = Web(read_settings("web", tables.pop("web", {}), WebSettings), off=no_web)
         self._setups: dict[str, Setup] = {}
         self._plugins: dict[str, Plugin] = {}
@@ -214,7 +214,7 @@ class Toolbox:
     def _vet(self, spec: ActionSpec) -> None:
         if not isinstance(spec, ActionSpec):
             raise TypeError("`actions` must hold functions decorated with @action")
-        if spec.name in self._actions or any(spec.name == stock.name for stock in STOCK_ACTIONS):
+        if spec.name in self._actions or any(spec.name == stock.name for stock in BUILTIN_ACTIONS):
             raise ValueError(f"there is already an action called {spec.name}")
         whole = all(isinstance(number, int) for number in (spec.minutes, *spec.gains.values()))
         if not whole or spec.minutes < 1 or not set(spec.gains) <= set(NEEDS):

@@ -27,7 +27,7 @@ CREATE TABLE IF NOT EXISTS letters (
 """
 
 
-class Letter(Record):
+class OutgoingPost(Record):
     id: int
     key: str
     run: str
@@ -58,12 +58,12 @@ class Outbox:
                     (key, run, account, agent, text, reply_to, stage),
                 )
 
-    def letters(self) -> list[Letter]:
+    def letters(self) -> list[OutgoingPost]:
         """Oldest first."""
         if not self._file.exists():
             return []
         with self._transaction() as db:
-            return [Letter(*row) for row in db.execute("SELECT * FROM letters ORDER BY id")]
+            return [OutgoingPost(*row) for row in db.execute("SELECT * FROM letters ORDER BY id")]
 
     def decide(self, letter_id: int, approve: bool) -> None:
         found = next((letter for letter in self.letters() if letter.id == letter_id), None)
@@ -77,7 +77,7 @@ class Outbox:
             if not changed.rowcount:
                 raise InputError(f"post {letter_id} is no longer waiting: it is {found.stage}")
 
-    def claim(self, account: str, gap_seconds: float, per_day: int) -> Letter | None:
+    def claim(self, account: str, gap_seconds: float, per_day: int) -> OutgoingPost | None:
         """The next letter that the rate limit lets out. No other process can claim it."""
         if not self._file.exists():
             return None
@@ -97,9 +97,9 @@ class Outbox:
             db.execute(
                 "UPDATE letters SET stage = 'unsure', sent_at = ? WHERE id = ?", (now, row[0])
             )
-            return Letter(*row)
+            return OutgoingPost(*row)
 
-    def settle(self, letter: Letter, stage: Stage, detail: str, remote_id: str = "") -> None:
+    def settle(self, letter: OutgoingPost, stage: Stage, detail: str, remote_id: str = "") -> None:
         with self._transaction() as db:
             db.execute(
                 "UPDATE letters SET stage = ?, detail = ?, remote_id = ? WHERE id = ?",

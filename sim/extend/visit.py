@@ -12,8 +12,8 @@ from agentlife.sim.engine.questions.answers import NewPost, Note, ToolResult
 from agentlife.sim.engine.questions.types import ToolCall
 from agentlife.sim.extend.status import SourceError
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.world.records import Consult, Consulted, Display, Offer, Post
-from agentlife.sim.world.rng import dice
+from agentlife.sim.world.records import Display, Offer, Post, ToolReply, ToolRequest
+from agentlife.sim.world.rng import generator
 from agentlife.worldmaps.model import Character
 from agentlife.worldmaps.text import clean
 
@@ -47,13 +47,13 @@ class Visit(Generic[P]):
         self._seed = call.seed
         self._steps: list[Any] = msgspec.json.decode(call.carry.get("steps", "[]"))
         if "steps" in call.carry:
-            self._steps.append({"value": msgspec.to_builtins(call.consulted or Consulted())})
+            self._steps.append({"value": msgspec.to_builtins(call.consulted or ToolReply())})
         self._next = 0
         self._result = ToolResult()
 
     def dice(self, purpose: str = "") -> Random:
         """Chance that repeats with the run's seed."""
-        return dice(self._seed, self.agent, self.id, purpose)
+        return generator(self._seed, self.agent, self.id, purpose)
 
     def once(self, shape: type[T], work: Callable[[], T]) -> T:
         """Do `work` the first time only. Its value is saved in the run, so keep it small."""
@@ -69,12 +69,12 @@ class Visit(Generic[P]):
         """Ask the agent to choose one of `offers`. None if it wants none of them."""
         if not offers:
             return None
-        index = self._consult(Consult("pick", purpose, task, _cleaned(offers))).index
+        index = self._consult(ToolRequest("pick", purpose, task, _cleaned(offers))).index
         return index if index is not None and 0 <= index < len(offers) else None
 
-    def digest(self, purpose: str, task: str, title: str, text: str) -> Consulted:
+    def digest(self, purpose: str, task: str, title: str, text: str) -> ToolReply:
         """Ask the agent what it keeps of `text`: the reply's `text` and `importance`."""
-        reply = self._consult(Consult("digest", purpose, task, (), *_quoted(title, text)))
+        reply = self._consult(ToolRequest("digest", purpose, task, (), *_quoted(title, text)))
         return msgspec.structs.replace(reply, text=clean(reply.text, 400))
 
     def write(
@@ -88,7 +88,9 @@ class Visit(Generic[P]):
         limit: int = 280,
     ) -> str:
         """Ask the agent for up to `limit` characters. Empty if it declines."""
-        consult = Consult("write", purpose, task, _cleaned(offers), *_quoted(title, text), limit)
+        consult = ToolRequest(
+            "write", purpose, task, _cleaned(offers), *_quoted(title, text), limit
+        )
         return clean(self._consult(consult).text, limit, lines=purpose == "code")
 
     def log(self, line: str) -> None:
@@ -140,12 +142,12 @@ class Visit(Generic[P]):
             raise SourceError(*step["error"])
         return msgspec.convert(step["value"], shape)
 
-    def _consult(self, consult: Consult) -> Consulted:
+    def _consult(self, consult: ToolRequest) -> ToolReply:
         if self._fresh:
             steps = msgspec.json.encode(self._steps).decode()
             self._replace(consult=consult, carry={"steps": steps})
             raise _Stop
-        return self._recorded(Consulted)
+        return self._recorded(ToolReply)
 
     def _change(self, **fields: Any) -> None:
         if self._fresh:

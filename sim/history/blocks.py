@@ -25,7 +25,7 @@ class Link(NamedTuple):
     head: bytes
 
 
-class Block(NamedTuple):
+class EventBlock(NamedTuple):
     """`checks` holds the start of each event's hash, so that a bad event can be named."""
 
     last_seq: int
@@ -45,14 +45,14 @@ def chain(head: bytes, line: bytes) -> bytes:
     return sha256(head + line).digest()
 
 
-def block_of(links: Sequence[Link]) -> Block:
+def block_of(links: Sequence[Link]) -> EventBlock:
     first, last = links[0], links[-1]
     checks = b"".join(link.head[:CHECK_BYTES] for link in links)
     data = b"\n".join(link.line for link in links)
-    return Block(last.seq, first.seq, first.tick, last.tick, False, last.head, checks, data)
+    return EventBlock(last.seq, first.seq, first.tick, last.tick, False, last.head, checks, data)
 
 
-def pack(loose: Sequence[Block]) -> Block:
+def pack(loose: Sequence[EventBlock]) -> EventBlock:
     """One compressed block with the very bytes of several loose ones."""
     return loose[-1]._replace(
         first_seq=loose[0].first_seq,

@@ -14,7 +14,7 @@ _FREE_KINDS = ("tool", "human")
 _BATCH = 500
 
 
-class Ledger:
+class ExchangeStore:
     """The `Exchanges` of one run."""
 
     def __init__(self, database: Database) -> None:
@@ -55,7 +55,7 @@ class Ledger:
         )
         return calls, tokens, money
 
-    def inherit(self, parent: Ledger) -> None:
+    def inherit(self, parent: ExchangeStore) -> None:
         """Take a copy of every exchange that `parent` has. They cost this run nothing."""
         copied = 0
         with self._database.transaction() as sql:

@@ -11,11 +11,11 @@ from typing import Any
 
 import msgspec
 
-from agentlife.sim.history.blocks import INSERT, Block, Link, block_of, chain, pack
+from agentlife.sim.history.blocks import INSERT, EventBlock, Link, block_of, chain, pack
 from agentlife.sim.history.journal import FILE_NAME, Journal, JournalDamaged
 from agentlife.sim.history.replay import check_tick
 from agentlife.sim.memory.embeddings import VECTORS_FOLDER
-from agentlife.sim.world.events import God, SourcesChanged, WorldRebuilt
+from agentlife.sim.world.events import GodCommanded, SourcesChanged, WorldRebuilt
 from agentlife.worldmaps.model import Record
 
 _SNAPSHOT_BATCH = 50
@@ -97,8 +97,8 @@ def _later_commands(parent: Journal, seq: int, tick: int) -> list[dict[str, Any]
     last, commands = parent.tick, []
     # Forking from before the damage is the way to rescue a damaged run.
     with suppress(JournalDamaged):
-        for _, event in parent.events(seq, last, kinds=[God]):
-            if isinstance(event, God) and event.source == "user" and event.tick > tick:
+        for _, event in parent.events(seq, last, kinds=[GodCommanded]):
+            if isinstance(event, GodCommanded) and event.source == "user" and event.tick > tick:
                 commands.append({"tick": event.tick, "command": event.command})
     return commands + [entry for entry in parent.get("script", []) if entry["tick"] > last]
 
@@ -114,7 +114,7 @@ def _later_outside(parent: Journal, seq: int) -> Outside:
     return Outside(max(last, inherited.until), tuple(changes))
 
 
-def _blocks_until(parent: Journal, seq: int) -> Iterator[Block]:
+def _blocks_until(parent: Journal, seq: int) -> Iterator[EventBlock]:
     copied = 0
     for block in parent.blocks():
         if copied >= seq:
@@ -126,7 +126,7 @@ def _blocks_until(parent: Journal, seq: int) -> Iterator[Block]:
         copied = block.last_seq
 
 
-def _part_of(parent: Journal, block: Block, after: int, until: int) -> Block:
+def _part_of(parent: Journal, block: EventBlock, after: int, until: int) -> EventBlock:
     head, lines, links = bytes.fromhex(parent.head_at(after)), block.lines(), []
     for seq, event in parent.events(after):
         line = lines[seq - block.first_seq]

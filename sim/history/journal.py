@@ -16,14 +16,14 @@ from agentlife.sim.history.blocks import (
     COLUMNS,
     GENESIS,
     INSERT,
-    Block,
+    EventBlock,
     Link,
     block_of,
     chain,
     pack,
 )
 from agentlife.sim.history.database import FILE_NAME, Database, JournalDamaged, JournalFull
-from agentlife.sim.history.exchange_store import Ledger
+from agentlife.sim.history.exchange_store import ExchangeStore
 from agentlife.sim.world.events import NOTABLE, Event, decode_event, encode_event
 from agentlife.sim.world.state import State
 
@@ -45,7 +45,7 @@ class Journal:
 
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.exchanges = Ledger(database)
+        self.exchanges = ExchangeStore(database)
         self._links: list[Link] = []
         self._notable: list[tuple[int, int, str]] = []
         self._snapshots: list[tuple[int, int, bytes]] = []
@@ -174,11 +174,11 @@ class Journal:
         """The seq, tick and kind of each notable event."""
         return list(self.database.rows("SELECT * FROM notable WHERE seq > ?", after_seq))
 
-    def blocks(self, after_seq: int = 0) -> Iterator[Block]:
+    def blocks(self, after_seq: int = 0) -> Iterator[EventBlock]:
         """Stored blocks. One may overlap the last, if the writer packed them in between."""
         query = f"SELECT {COLUMNS} FROM blocks WHERE last_seq > ? ORDER BY last_seq LIMIT 1"
         while row := self.database.row(query, after_seq):
-            yield Block(*row)
+            yield EventBlock(*row)
             after_seq = row[0]
 
     def latest_snapshot(self, tick: int) -> tuple[int, State] | None:
@@ -221,7 +221,7 @@ class Journal:
         return size
 
     def _decoded(
-        self, block: Block, wanted: Callable[[bytes], object] | None, after_seq: int = 0
+        self, block: EventBlock, wanted: Callable[[bytes], object] | None, after_seq: int = 0
     ) -> Iterator[tuple[int, Event]]:
         seq = block.first_seq
         try:
@@ -245,10 +245,10 @@ def decode_snapshot(data: bytes) -> State | None:
         return None
 
 
-def _loose_blocks(sql: Connection) -> list[Block]:
+def _loose_blocks(sql: Connection) -> list[EventBlock]:
     loose = []
     for row in sql.execute(f"SELECT {COLUMNS} FROM blocks ORDER BY last_seq DESC"):
-        if (block := Block(*row)).packed:
+        if (block := EventBlock(*row)).packed:
             break
         loose.append(block)
     return loose[::-1]

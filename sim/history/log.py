@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from agentlife.sim.world import events as ev
 from agentlife.sim.world.clock import Clock
@@ -53,7 +54,7 @@ def _gist(event: ev.Event) -> str:
             return event.summary
         case ev.Alerted(trigger=trigger) if trigger:
             return trigger.text or trigger.kind
-        case ev.God():
+        case ev.GodCommanded():
             return event.command
     return ""
 
@@ -79,8 +80,7 @@ def _details(event: ev.Event) -> dict[str, Any]:
 
 
 def _fields(record: msgspec.Struct) -> dict[str, Any]:
-    """Every field as a JSON value, those at their defaults too."""
-    fields: dict[str, Any] = msgspec.json.decode(
-        msgspec.json.encode(msgspec.structs.asdict(record))
-    )
+    """Every field as a JSON value under its stored name, those at their defaults too."""
+    values = dict(zip(record.__struct_encode_fields__, astuple(record), strict=True))
+    fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(values))
     return fields

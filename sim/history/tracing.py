@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.history.indexes import Index, event_at
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.protocol.trace import Hearing, Story
+from agentlife.sim.protocol.trace import Hearing, TellingTree
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory
 
@@ -38,7 +38,7 @@ def trace_occasion(journal: Journal, name: str, tick: int | None = None) -> list
 
 def stories(
     journal: Journal, count: int, tick: int | None = None, newest: bool = False
-) -> tuple[list[Story], int]:
+) -> tuple[list[TellingTree], int]:
     """The news that went furthest, or began to travel last, and how many stories there are."""
     tick = journal.tick if tick is None else tick
     with _Tellings.of(journal) as index:
@@ -52,7 +52,7 @@ def stories(
                 ranked.append((rank, reach, so_far[-1].tick, origin))
         ranked.sort(reverse=True)
         found = [
-            Story(origin, first.agent, first.memory.text, told, reach, first.memory.secret)
+            TellingTree(origin, first.agent, first.memory.text, told, reach, first.memory.secret)
             for _, reach, told, origin in ranked[:count]
             if (first := index.remembered(journal, origin))
         ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from agentlife.sim.history.blocks import CHECK_BYTES, GENESIS, Block, chain
+from agentlife.sim.history.blocks import CHECK_BYTES, GENESIS, EventBlock, chain
 from agentlife.sim.history.journal import Journal, JournalDamaged, decode_snapshot
 from agentlife.sim.world.events import NOTABLE, Event, WorldCreated, decode_event
 from agentlife.sim.world.reducers import apply, first_state
@@ -19,7 +19,7 @@ _SALVAGE_BYTES = 64
 
 
 @dataclass
-class Verdict:
+class Verification:
     """`events`, `tick` and `head` describe the sound part: all of it, unless there is a `fault`.
 
     The first bad event is then number `events + 1`. `found` is the event that has the hash asked
@@ -43,9 +43,9 @@ class _Fault(Exception):
     """What is wrong with the next event."""
 
 
-def verify(journal: Journal, head: str = "") -> Verdict:
+def verify(journal: Journal, head: str = "") -> Verification:
     """Replay the whole run. `head` is a hash, or its start, to look for along the chain."""
-    verdict = Verdict()
+    verdict = Verification()
     try:
         _replay(journal, head, verdict)
     except (_Fault, JournalDamaged) as fault:
@@ -59,7 +59,7 @@ def drop_snapshots(journal: Journal, ticks: list[int]) -> None:
         sql.executemany("DELETE FROM snapshots WHERE tick = ?", [(tick,) for tick in ticks])
 
 
-def _replay(journal: Journal, wanted: str, verdict: Verdict) -> None:
+def _replay(journal: Journal, wanted: str, verdict: Verification) -> None:
     # A live run grows meanwhile, so what is read first must be reached, and more may follow.
     recorded = journal.get("events", 0)
     snapshots = list(
@@ -120,7 +120,7 @@ def _chained(journal: Journal) -> Iterator[tuple[int, Event, str]]:
             raise _Fault("the block that ends before it is damaged") from error
 
 
-def _salvaged_lines(block: Block) -> list[bytes]:
+def _salvaged_lines(block: EventBlock) -> list[bytes]:
     """As much as can be read, so that the first bad event is named and not merely its block."""
     if not isinstance(block.data, bytes):
         block = block._replace(data=str(block.data).encode())
@@ -145,7 +145,7 @@ def _applied(state: State | None, event: Event) -> State:
     return state
 
 
-def _check_snapshot(journal: Journal, tick: int, state: State, verdict: Verdict) -> None:
+def _check_snapshot(journal: Journal, tick: int, state: State, verdict: Verification) -> None:
     row = journal.database.row("SELECT data FROM snapshots WHERE tick = ?", tick)
     saved = decode_snapshot(row[0]) if row else None
     in_order, state.tick = state.tick <= tick, tick

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from agentlife.sim.host.sim_thread import MOST_LINES, Picture
+from agentlife.sim.host.sim_thread import MOST_LINES, CommittedFrame
 from agentlife.sim.protocol import wire
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.world.state import State
@@ -19,10 +19,10 @@ _MOST_NOTICES = 20
 
 class Past(NamedTuple):
     state: State
-    picture: Picture
+    picture: CommittedFrame
 
 
-class Viewer:
+class ClientConnection:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self.folder = ""
         self.following = ""
@@ -58,7 +58,7 @@ class Viewer:
             self.send(update)
         self._sent, self._lines, self._log_reset, self._notices = frame, [], False, []
 
-    def send(self, message: wire.Reply | wire.Update | wire.Goodbye) -> None:
+    def send(self, message: wire.ReplyMessage | wire.Update | wire.Goodbye) -> None:
         if not self._writer.is_closing():
             self._writer.write(wire.encode(message))
 

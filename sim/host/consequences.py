@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
 from agentlife.sim.world import events as ev
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.model import NEEDS, Thing
+from agentlife.worldmaps.model import NEEDS, WorldObject
 
 
-class Ripple:
+class ConsequenceTracker:
     """Follows a command from the things it touched to whoever finds out, and to what they do."""
 
     def __init__(self, state: State, effects: Sequence[ev.Event]) -> None:
@@ -37,7 +37,7 @@ class Ripple:
         """Take in one tick's events. Returns whether a consequence can be seen among them."""
         seen = False
         for index, event in enumerate(events):
-            if isinstance(event, ev.God) and event.command in self._scheduled:
+            if isinstance(event, ev.GodCommanded) and event.command in self._scheduled:
                 self._scheduled.remove(event.command)
                 self._touch(events[index:])
                 return True
@@ -116,9 +116,9 @@ class Ripple:
             self._procedures.discard(event.id)
         return follows
 
-    def _met_by(self, thing: Thing) -> set[str]:
+    def _met_by(self, thing: WorldObject) -> set[str]:
         """The need that each use of this object chiefly meets."""
         kind = self._state.kinds[thing.kind]
-        gains = [spec.gains for spec in STOCK_ACTIONS if (kind.base or kind.name) in spec.at]
+        gains = [spec.gains for spec in BUILTIN_ACTIONS if (kind.base or kind.name) in spec.at]
         gains += [action.needs for action in kind.actions]
         return {max(gain, key=gain.__getitem__) for gain in gains if gain}

@@ -21,8 +21,8 @@ from agentlife.sim.runs.names import agent_named
 from agentlife.sim.world.state import State
 
 if TYPE_CHECKING:
-    from agentlife.sim.engine.questions.answers import Testimony
-    from agentlife.sim.host.connection import Viewer
+    from agentlife.sim.engine.questions.answers import InterviewAnswer
+    from agentlife.sim.host.connection import ClientConnection
     from agentlife.sim.host.host import Host
     from agentlife.sim.memory.view import MemoryView
     from agentlife.sim.runner.simulation import Simulation
@@ -39,7 +39,7 @@ class Context:
     `state` and the methods block, so they are for plain `def` handlers alone.
     """
 
-    def __init__(self, host: Host, viewer: Viewer) -> None:
+    def __init__(self, host: Host, viewer: ClientConnection) -> None:
         self.host = host
         self.viewer = viewer
         self.run = host.run
@@ -59,7 +59,7 @@ class Context:
         """A saved state that stays as it is while the world goes on. Do not change it."""
         if self._past:
             return self._past.state
-        return self.host.stage.call_blocking(self.host.stage.saved_state)
+        return self.host.sim_thread.call_blocking(self.host.sim_thread.saved_state)
 
     def state_at(self, tick: int) -> State:
         return self.state if tick == self.tick else state_at(self.run.journal, tick)
@@ -74,12 +74,12 @@ class Context:
 
     def interview(
         self, name: str, question: str, earlier: Sequence[tuple[str, str]] = ()
-    ) -> Testimony:
+    ) -> InterviewAnswer:
         return self.run.interview(self.state, name, question, earlier)
 
     def in_world(self, function: Callable[[Simulation], T]) -> T:
         """Call `function` between two ticks. The world waits for it."""
-        return self.host.stage.call_blocking(lambda: function(self.run.simulation))
+        return self.host.sim_thread.call_blocking(lambda: function(self.run.simulation))
 
 
 def handles(kind: type[Request[Any]]) -> Callable[[Handler], Handler]:

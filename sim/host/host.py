@@ -10,12 +10,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from agentlife.sim.history.journal import JournalFull
-from agentlife.sim.host.connection import Viewer
-from agentlife.sim.host.consequences import Ripple
-from agentlife.sim.host.playback import Conductor
-from agentlife.sim.host.players import Seats
-from agentlife.sim.host.server import Door
-from agentlife.sim.host.sim_thread import FIRST_LINES, MOST_LINES, Stage, lines_between
+from agentlife.sim.host.connection import ClientConnection
+from agentlife.sim.host.consequences import ConsequenceTracker
+from agentlife.sim.host.playback import PlaybackController
+from agentlife.sim.host.players import Players
+from agentlife.sim.host.server import SocketServer
+from agentlife.sim.host.sim_thread import FIRST_LINES, MOST_LINES, SimulationThread, lines_between
 from agentlife.sim.host.status import Reporter
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import LogLine, Speed
@@ -40,17 +40,17 @@ class Host:
         self, run: Run, *, paused: bool = False, speed: Speed = "1", until: int | None = None
     ) -> None:
         self.run = run
-        self.stage = Stage(run)
-        self.picture = self.stage.picture()
-        self.viewers: list[Viewer] = []
+        self.sim_thread = SimulationThread(run)
+        self.picture = self.sim_thread.picture()
+        self.viewers: list[ClientConnection] = []
         self.headless = until is not None
         self.detached = False
         self.reason = ""  # why it stopped; empty when a headless run reached its end
-        self.conductor = Conductor(self, "full" if self.headless else speed, paused, until)
-        self.seats = Seats(self)
+        self.playback = PlaybackController(self, "full" if self.headless else speed, paused, until)
+        self.seats = Players(self)
         self.on_notice: Callable[[str], None] = lambda notice: None
         self.on_stop: Callable[[], None] = lambda: None
-        self._door = Door(self)
+        self._door = SocketServer(self)
         self._reporter = Reporter(self)
         self._unheard: list[str] = []
         self._publishing = asyncio.Lock()
@@ -80,10 +80,10 @@ class Host:
             self._pass_on_notices()
             self.on_stop()
             try:
-                await self.stage.call(self.run.close)
+                await self.sim_thread.call(self.run.close)
             except JournalFull as error:
                 self.reason = str(error)
-            self.stage.close()
+            self.sim_thread.close()
             await self._door.dismiss(self.reason or "The run has reached its end.")
 
     def stop(self, reason: str = "The run was stopped.") -> None:
@@ -96,7 +96,7 @@ class Host:
         if not (self.viewers or self.detached or self.headless):
             self.stop("The last viewer left.")
 
-    async def attach(self, viewer: Viewer) -> None:
+    async def attach(self, viewer: ClientConnection) -> None:
         if self.stopping:
             return
         await self._take_picture()
@@ -114,7 +114,7 @@ class Host:
             self.broadcast()
         self._begun.set()
 
-    async def leave(self, viewer: Viewer) -> None:
+    async def leave(self, viewer: ClientConnection) -> None:
         if viewer not in self.viewers:
             return
         self.viewers.remove(viewer)
@@ -122,8 +122,8 @@ class Host:
             await self.seats.release(viewer)
             self.stop_if_deserted()
             if self.headless and not self.viewers:
-                self.conductor.set_speed("full")
-                self.conductor.pause(False)
+                self.playback.set_speed("full")
+                self.playback.pause(False)
             self.broadcast()
 
     def followed(self) -> frozenset[str]:
@@ -151,16 +151,16 @@ class Host:
             before = self.run.journal.seq
             events = change()
             if follow:
-                self.conductor.ripple = Ripple(self.run.simulation.state, events)
+                self.playback.consequences = ConsequenceTracker(self.run.simulation.state, events)
             self.run.simulation.commit()
             return before, self.run.journal.seq
 
         if self.stopping:
             raise HostError("The run is stopping.")
         try:
-            before, after = await self.stage.call(apply)
+            before, after = await self.sim_thread.call(apply)
         except JournalFull as error:
-            self.conductor.halt(error)
+            self.playback.halt(error)
             raise
         lines = lines_between(self.run.journal, before, after, MOST_LINES)
         await self.publish()
@@ -172,7 +172,7 @@ class Host:
             await self._take_picture()
             self.broadcast()
 
-    def broadcast(self, first: Viewer | None = None) -> None:
+    def broadcast(self, first: ClientConnection | None = None) -> None:
         """Show the last picture with today's status. `first` is shown it even if it is behind."""
         viewers = [viewer for viewer in self.viewers if viewer is first or not viewer.stalled]
         if not viewers or self.stopping:
@@ -185,16 +185,16 @@ class Host:
             )
             viewer.show(replace(frame, status=own, turn=self.seats.turn(viewer)))
 
-    def rewrite_log(self, viewer: Viewer) -> None:
+    def rewrite_log(self, viewer: ClientConnection) -> None:
         """Start this viewer's log afresh, at the moment that it sees."""
         picture = viewer.past.picture if viewer.past else self.picture
         viewer.log(lines_between(self.run.journal, 0, picture.seq, FIRST_LINES), reset=True)
 
     async def save(self) -> None:
         try:
-            await self.stage.call(self.run.simulation.commit)
+            await self.sim_thread.call(self.run.simulation.commit)
         except JournalFull as error:
-            self.conductor.halt(error)
+            self.playback.halt(error)
 
     async def pulse(self) -> None:
         """Once a second: what changes with no tick and no request."""
@@ -205,7 +205,7 @@ class Host:
             return
         await self._door.open()
         self._pass_on_notices()
-        if not self.viewers and not self.conductor.paused:
+        if not self.viewers and not self.playback.paused:
             await self.save()
         await self.seats.review()
         self.broadcast()
@@ -223,10 +223,10 @@ class Host:
     async def _take_picture(self) -> None:
         async with self._publishing:
             try:
-                picture = await self.stage.call(self.stage.picture)
+                picture = await self.sim_thread.call(self.sim_thread.picture)
             except JournalFull as error:
-                if not isinstance(self.conductor.trouble, JournalFull):
-                    self.conductor.halt(error)
+                if not isinstance(self.playback.trouble, JournalFull):
+                    self.playback.halt(error)
                 return
             if watching := [viewer for viewer in self.viewers if not viewer.past]:
                 lines = lines_between(self.run.journal, self.picture.seq, picture.seq, MOST_LINES)
@@ -240,12 +240,12 @@ class Host:
                 await self._begun.wait()
             # Only now, so that the first frame need not wait for them.
             self.run.embedder.start()
-            from agentlife.sim.host.scheduler import Schedule
+            from agentlife.sim.host.scheduler import HostScheduler
 
             self._pass_on_notices()
-            schedule = Schedule(self, polled=self.headless)
+            schedule = HostScheduler(self, polled=self.headless)
             try:
-                await self.conductor.play()
+                await self.playback.play()
             finally:
                 schedule.close()
         except Exception as error:

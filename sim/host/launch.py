@@ -30,14 +30,14 @@ __all__ = ["Opening", "Options", "ask_host", "reach", "stop"]
 _PATIENCE_SECONDS = 45
 
 
-class Order(Record):
+class LaunchRequest(Record):
     """What a new host reads from its input."""
 
     target: str | None
     options: Options
 
 
-class Outcome(Record):
+class LaunchResult(Record):
     """What a new host writes to its output. `text` is the run's folder, or a message."""
 
     kind: Literal["listening", "taken", "refused", "failed"]
@@ -107,7 +107,7 @@ class Opening:
     def _spawn(self) -> None:
         self._process = self._process or spawn_host()
         assert self._process.stdin
-        order = Order(str(self.folder) if self.folder else self._target, self._options)
+        order = LaunchRequest(str(self.folder) if self.folder else self._target, self._options)
         with suppress(BrokenPipeError):  # `connect` reports a host that has already ended
             self._process.stdin.write(msgspec.json.encode(order) + b"\n")
             self._process.stdin.flush()
@@ -126,7 +126,7 @@ class Opening:
             pipe.close()
         if not line:
             raise HostError("The host ended before it had started. `agentlife-tui run` shows why.")
-        outcome = msgspec.json.decode(line, type=Outcome)
+        outcome = msgspec.json.decode(line, type=LaunchResult)
         if outcome.kind in ("refused", "failed"):
             raise (HostError if outcome.kind == "failed" else InputError)(outcome.text)
         self.folder = Path(outcome.text)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from agentlife.sim.host.consequences import Ripple
+from agentlife.sim.host.consequences import ConsequenceTracker
 from agentlife.sim.host.pace import Pace, Reading
 from agentlife.sim.protocol.frames import Speed
-from agentlife.sim.runs.run import HOLD_UPS
+from agentlife.sim.runs.run import RECOVERABLE_ERRORS
 from agentlife.sim.world.events import BOOKKEEPING, Event
 from agentlife.sim.world.records import Ask
 from agentlife.worldmaps.errors import InputError
@@ -47,7 +47,7 @@ class _Progress:
     trouble: Exception | None = None
 
 
-class Conductor:
+class PlaybackController:
     """The loop sets the flags; the world's thread reads them between ticks."""
 
     def __init__(self, host: Host, speed: Speed, paused: bool, until: int | None) -> None:
@@ -55,7 +55,7 @@ class Conductor:
         self.trouble: Exception | None = None
         self.pace = Pace(host.run.simulation.state.clock.tick_seconds, speed)
         self.awaited: Sequence[Ask] = ()
-        self.ripple: Ripple | None = None
+        self.consequences: ConsequenceTracker | None = None
         self.on_new_pace: Callable[[], None] = lambda: None
         self._host = host
         self._run = host.run
@@ -108,9 +108,9 @@ class Conductor:
         await self._seek(found, "Nothing happened for a whole day.")
 
     async def next_consequence(self) -> None:
-        if self.ripple is None:
+        if self.consequences is None:
             raise InputError("There is no god command to follow yet. Give one with `:` or `g`.")
-        ripple = self.ripple
+        ripple = self.consequences
         if ripple.spent:
             raise InputError("Nothing more can be traced to the last god command.")
 
@@ -129,9 +129,9 @@ class Conductor:
             held = self.paused and not self._steps and not self._search
             if self._retrying:
                 trouble, self._retrying = self._retrying, None
-                await self._host.stage.call(partial(self._run.recover, trouble))
+                await self._host.sim_thread.call(partial(self._run.recover, trouble))
             elif held != self._run.held:
-                await self._host.stage.call(partial(self._run.hold, held))
+                await self._host.sim_thread.call(partial(self._run.hold, held))
             elif self._wants_tick(0):
                 await self._spend()
             else:
@@ -175,7 +175,7 @@ class Conductor:
 
     async def _spend(self) -> None:
         stepping, hurrying, followed = self._steps > 0, self.pace.hurrying, self._host.followed()
-        progress = await self._host.stage.call(lambda: self._advance(followed))
+        progress = await self._host.sim_thread.call(lambda: self._advance(followed))
         self._granted = max(0, self._granted - progress.ticks)
         if stepping:
             self._steps = max(0, self._steps - progress.ticks)
@@ -225,11 +225,11 @@ class Conductor:
                     progress.reading = self._reading.wait(simulation.state, followed, now, speed)
                     if self.pace.note_sleepers(simulation.state) or progress.reading:
                         break
-        except HOLD_UPS as trouble:
+        except RECOVERABLE_ERRORS as trouble:
             progress.trouble = trouble
         return progress
 
     def _note(self, events: Sequence[Event]) -> None:
-        self._consequence = bool(events and self.ripple and self.ripple.follow(events))
+        self._consequence = bool(events and self.consequences and self.consequences.follow(events))
         if search := self._search:
             search.over = search.found(events) or self._run.simulation.state.tick >= search.limit

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from agentlife.sim.engine.questions.types import Choose
-from agentlife.sim.host.connection import Viewer
+from agentlife.sim.host.connection import ClientConnection
 from agentlife.sim.minds.human import Waiting
-from agentlife.sim.protocol.frames import Blank, Choice, LogLine, Turn
+from agentlife.sim.protocol.frames import Blank, LogLine, PlayerChoice, PlayerTurn
 from agentlife.sim.runs.names import agent_named, quoted
-from agentlife.sim.runs.run import HOLD_UPS
+from agentlife.sim.runs.run import RECOVERABLE_ERRORS
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,15 +20,15 @@ if TYPE_CHECKING:
 _MOST_MISSED_TURNS = 3
 
 
-class Seats:
+class Players:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._run = host.run
         self._changing = asyncio.Lock()
 
-    async def take(self, viewer: Viewer, name: str) -> tuple[LogLine, ...]:
+    async def take(self, viewer: ClientConnection, name: str) -> tuple[LogLine, ...]:
         async with self._changing:
-            name = await self._host.stage.call(
+            name = await self._host.sim_thread.call(
                 lambda: agent_named(self._run.simulation.state, name)
             )
             if any(other.seat == name for other in self._host.viewers if other is not viewer):
@@ -45,18 +45,18 @@ class Seats:
                 self._unseat(viewer)
                 raise
 
-    async def release(self, viewer: Viewer) -> None:
+    async def release(self, viewer: ClientConnection) -> None:
         async with self._changing:
             await self._release(viewer)
 
-    async def offer(self, viewer: Viewer) -> None:
+    async def offer(self, viewer: ClientConnection) -> None:
         """Give a new viewer a character that the worldmap leaves to a person, if one is free."""
         agents = self._run.simulation.state.agents
-        meant = await self._host.stage.call(
+        meant = await self._host.sim_thread.call(
             lambda: [name for name, agent in agents.items() if agent.persona.played_by_human]
         )
         for name in meant:
-            with suppress(InputError, *HOLD_UPS):
+            with suppress(InputError, *RECOVERABLE_ERRORS):
                 await self.take(viewer, name)
                 viewer.notify(f"You are playing {name}.")
                 return
@@ -74,23 +74,23 @@ class Seats:
                 viewer.notify(f"You seem to be away, so {name} has gone back to the usual mind.")
                 await self.release(viewer)
 
-    def turn(self, viewer: Viewer) -> Turn | None:
+    def turn(self, viewer: ClientConnection) -> PlayerTurn | None:
         waiting = self._run.human.waiting(viewer.seat)
         # A question is shown only once the moment in which it was asked is saved.
         if waiting and waiting.question.brief.tick <= self._host.picture.frame.tick:
             return _turn(waiting)
         return None
 
-    async def _release(self, viewer: Viewer) -> None:
+    async def _release(self, viewer: ClientConnection) -> None:
         if name := viewer.seat:
             viewer.seat = ""
             try:
-                with suppress(*HOLD_UPS):
+                with suppress(*RECOVERABLE_ERRORS):
                     await self._set_played(name, False)
             finally:
                 self._run.human.stand(name)
 
-    def _unseat(self, viewer: Viewer) -> None:
+    def _unseat(self, viewer: ClientConnection) -> None:
         self._run.human.stand(viewer.seat)
         viewer.seat = ""
 
@@ -102,11 +102,11 @@ class Seats:
         return await self._host.command(f"{verb} {quoted(name)}", follow=False)
 
 
-def _turn(waiting: Waiting) -> Turn:
+def _turn(waiting: Waiting) -> PlayerTurn:
     question, brief = waiting.question, waiting.question.brief
     choosing = isinstance(question, Choose)
     duty = brief.duty
-    return Turn(
+    return PlayerTurn(
         question=question.id,
         agent=brief.name,
         kind="choose" if choosing else "speak",
@@ -124,9 +124,9 @@ def _turn(waiting: Waiting) -> Turn:
     )
 
 
-def _choices(question: Choose) -> tuple[Choice, ...]:
+def _choices(question: Choose) -> tuple[PlayerChoice, ...]:
     return tuple(
-        Choice(
+        PlayerChoice(
             option.action,
             option.does,
             option.place,

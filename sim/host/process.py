@@ -12,7 +12,7 @@ import msgspec
 
 from agentlife.sim.history.journal import JournalFull
 from agentlife.sim.host.host import LOG_FILE, Host
-from agentlife.sim.host.launch import Order, Outcome
+from agentlife.sim.host.launch import LaunchRequest, LaunchResult
 from agentlife.sim.runs.lock import AlreadyLive
 from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
@@ -39,25 +39,25 @@ async def serve_order() -> None:
     launcher = os.dup(1)
     os.dup2(2, 1)
 
-    def report(outcome: Outcome) -> None:
+    def report(outcome: LaunchResult) -> None:
         with suppress(OSError), open(launcher, "wb") as pipe:
             pipe.write(msgspec.json.encode(outcome) + b"\n")
 
     try:
-        host = await _start(msgspec.json.decode(sys.stdin.buffer.readline(), type=Order))
+        host = await _start(msgspec.json.decode(sys.stdin.buffer.readline(), type=LaunchRequest))
     except AlreadyLive as error:
-        report(Outcome("taken", str(error.folder)))
+        report(LaunchResult("taken", str(error.folder)))
         return
     except InputError as error:
-        report(Outcome("refused", str(error)))
+        report(LaunchResult("refused", str(error)))
         return
     except JournalFull as error:
-        report(Outcome("failed", str(error)))
+        report(LaunchResult("failed", str(error)))
         return
     except Exception as error:
-        report(Outcome("failed", f"The host could not start: {type(error).__name__}: {error}"))
+        report(LaunchResult("failed", f"The host could not start: {type(error).__name__}: {error}"))
         return
-    report(Outcome("listening", str(host.run.folder)))
+    report(LaunchResult("listening", str(host.run.folder)))
     loop = asyncio.get_running_loop()
 
     def launcher_gone() -> None:
@@ -68,7 +68,7 @@ async def serve_order() -> None:
     await host.serve()
 
 
-async def _start(order: Order) -> Host:
+async def _start(order: LaunchRequest) -> Host:
     options = order.options
     run = open_run(order.target, options, may_post=True, held=True)
     run.release_players()

@@ -26,10 +26,10 @@ _COMPACT_SECONDS = 30 * 60
 logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
 
 
-class Schedule:
+class HostScheduler:
     def __init__(self, host: Host, polled: bool) -> None:
         """With `polled`, the sources have just been polled and the first poll can wait."""
-        self._conductor = host.conductor
+        self._conductor = host.playback
         self._interval: float | None = None
         self._scheduler = AsyncIOScheduler(
             event_loop=asyncio.get_running_loop(),
@@ -42,7 +42,7 @@ class Schedule:
         soon = datetime.now(UTC) + timedelta(seconds=1.5 * _FLUSH_SECONDS)
         self._every(_COMPACT_SECONDS, _aside(host.run.embedder.compact), next_run_time=soon)
         at_once = {} if polled else {"next_run_time": datetime.now(UTC)}
-        for poll in host.run.toolbox.polls():
+        for poll in host.run.plugin_manager.polls():
             self._every(poll.seconds, _aside(poll.run), name=poll.name, **at_once)
         self._scheduler.start()
         self._conductor.on_new_pace = self._pace

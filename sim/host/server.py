@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from agentlife.sim.host.connection import Viewer
+from agentlife.sim.host.connection import ClientConnection
 from agentlife.sim.host.context import Context, answer
 from agentlife.sim.protocol import wire
 from agentlife.sim.protocol.errors import HostError
-from agentlife.sim.runs.run import HOLD_UPS
+from agentlife.sim.runs.run import RECOVERABLE_ERRORS
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,12 +40,12 @@ def socket_path(folder: Path) -> Path:
     return own / f"{sha256(os.fsencode(folder)).hexdigest()[:16]}.sock"
 
 
-class Door:
+class SocketServer:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._path: Path | None = None
         self._server: asyncio.Server | None = None
-        self._connected: set[Viewer] = set()
+        self._connected: set[ClientConnection] = set()
         self._answering: set[asyncio.Task[None]] = set()
 
     async def open(self) -> None:
@@ -75,7 +75,7 @@ class Door:
         await asyncio.gather(*(viewer.close(reason) for viewer in self._connected))
 
     async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        viewer = Viewer(writer)
+        viewer = ClientConnection(writer)
         self._connected.add(viewer)
         farewell = ""
         try:
@@ -90,7 +90,7 @@ class Door:
                 if hello.watch:
                     await self._host.attach(viewer)
                 while isinstance(
-                    call := wire.decode_from_client(await reader.readline()), wire.Call
+                    call := wire.decode_from_client(await reader.readline()), wire.RequestMessage
                 ):
                     task = asyncio.create_task(self._reply(viewer, call))
                     self._answering.add(task)
@@ -100,7 +100,7 @@ class Door:
             await self._host.leave(viewer)
             await viewer.close(farewell)
 
-    async def _reply(self, viewer: Viewer, call: wire.Call) -> None:
+    async def _reply(self, viewer: ClientConnection, call: wire.RequestMessage) -> None:
         outcome: Literal["ok", "refused", "failed"] = "ok"
         try:
             if self._host.stopping:
@@ -110,10 +110,10 @@ class Door:
             )
         except InputError as error:
             outcome, body = "refused", msgspec.json.encode(str(error))
-        except (HostError, *HOLD_UPS) as error:
+        except (HostError, *RECOVERABLE_ERRORS) as error:
             outcome, body = "failed", msgspec.json.encode(str(error))
         except Exception as error:
             log.exception("%s failed", call.name)
             outcome, body = "failed", msgspec.json.encode(self._host.describe_bug(error))
         self._host.broadcast(first=viewer)
-        viewer.send(wire.Reply(call.id, outcome, msgspec.Raw(body)))
+        viewer.send(wire.ReplyMessage(call.id, outcome, msgspec.Raw(body)))

@@ -22,14 +22,14 @@ FIRST_LINES = 200
 MOST_LINES = 2000
 
 
-class Picture(NamedTuple):
+class CommittedFrame(NamedTuple):
     """A saved moment: its frame, and its last event."""
 
     frame: Frame
     seq: int
 
 
-class Stage:
+class SimulationThread:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._thread = ThreadPoolExecutor(1, "world")
@@ -44,11 +44,11 @@ class Stage:
     def close(self) -> None:
         self._thread.shutdown(wait=False)
 
-    def picture(self) -> Picture:
+    def picture(self) -> CommittedFrame:
         """Every frame comes from here, which is why nothing is shown before it is saved."""
         self._run.simulation.commit()
         self._last = frame_of(self._run.simulation.state, self._last)
-        return Picture(self._last, self._run.journal.seq)
+        return CommittedFrame(self._last, self._run.journal.seq)
 
     def saved_state(self) -> State:
         self._run.simulation.commit()

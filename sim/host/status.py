@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from agentlife.sim.protocol.frames import Embedder, Meter, Source, Status, Thinking
+from agentlife.sim.protocol.frames import EmbedderView, MeterView, RunStatus, SourceView, Thinking
 from agentlife.sim.world.records import Ask
 
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ class Reporter:
         self._run = host.run
         self._since: dict[str, float] = {}
 
-    def status(self) -> Status:
-        host, run, conductor = self._host, self._run, self._host.conductor
+    def status(self) -> RunStatus:
+        host, run, conductor = self._host, self._run, self._host.playback
         embedder = run.embedder
-        return Status(
+        return RunStatus(
             run=run.name,
             folder=str(run.folder),
             head=host.picture.frame.tick,
@@ -44,10 +44,10 @@ class Reporter:
             speed=conductor.pace.speed,
             hurrying=conductor.pace.hurrying and conductor.paced,
             mind=run.model_name or "built-in",
-            embedder=Embedder(embedder.name, embedder.ready(), embedder.status()),
+            embedder=EmbedderView(embedder.name, embedder.ready(), embedder.status()),
             sources=tuple(
-                Source(name, state == "ok", "" if state == "ok" else state)
-                for name, state in run.toolbox.summary().items()
+                SourceView(name, state == "ok", "" if state == "ok" else state)
+                for name, state in run.plugin_manager.summary().items()
             ),
             meter=self._meter() if run.model_name else None,
             thinking=self._thinking(conductor.awaited),
@@ -57,11 +57,11 @@ class Reporter:
             detached=host.detached,
         )
 
-    def _meter(self) -> Meter:
+    def _meter(self) -> MeterView:
         gateway = self._run.gateway
         meter, frame = gateway.meter(), self._host.picture.frame
         cap = meter.cap
-        return Meter(
+        return MeterView(
             calls=meter.calls,
             tokens=meter.tokens,
             dollars=meter.microdollars / 1e6 if meter.priced or meter.microdollars else None,

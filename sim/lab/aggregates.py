@@ -15,13 +15,13 @@ from agentlife.sim.protocol.stats import IDLE, WALK
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.needs import Needs, Rates
-from agentlife.sim.world.state import Gathering
+from agentlife.sim.world.state import ScheduledOccasion
 from agentlife.worldmaps.model import NEEDS
 
 ABSENT = ""
 
 
-class Turn(NamedTuple):
+class ActivitySpan(NamedTuple):
     """What someone does from `tick` on, and how their needs run meanwhile."""
 
     tick: int
@@ -29,7 +29,7 @@ class Turn(NamedTuple):
     needs: Needs
 
 
-class Deed(NamedTuple):
+class CountedAction(NamedTuple):
     """Something that is counted. A puzzle has a `grade`: its difficulty and verdict."""
 
     tick: int
@@ -38,14 +38,14 @@ class Deed(NamedTuple):
     grade: tuple[str, str] | None = None
 
 
-class Reply(NamedTuple):
+class CountedAnswer(NamedTuple):
     tick: int
     agent: str
     kind: str
     mind: str
 
 
-class Call(NamedTuple):
+class CountedCall(NamedTuple):
     tick: int
     agent: str
     kind: str
@@ -55,7 +55,7 @@ class Call(NamedTuple):
     reused: bool
 
 
-class Tally(Index):
+class Aggregates(Index):
     KINDS = (
         *(e.WorldCreated, e.AgentJoined, e.AgentLeft, e.NeedsSet, e.SetOut, e.Waited, e.Abandoned),
         *(e.ActionStarted, e.ActionFinished, e.ActionFailed, e.ToolUsed, e.Reflected),
@@ -67,12 +67,12 @@ class Tally(Index):
     def __init__(self) -> None:
         super().__init__()
         self.world, self.seed = "", 0
-        self.turns: dict[str, list[Turn]] = {}
-        self.deeds: dict[str, list[Deed]] = defaultdict(list)
-        self.occasions: dict[str, list[tuple[int, Gathering | None]]] = defaultdict(list)
+        self.turns: dict[str, list[ActivitySpan]] = {}
+        self.deeds: dict[str, list[CountedAction]] = defaultdict(list)
+        self.occasions: dict[str, list[tuple[int, ScheduledOccasion | None]]] = defaultdict(list)
         self.learned: dict[str, dict[str, int]] = defaultdict(dict)
-        self.replies: list[Reply] = []
-        self._calls: list[Call] = []
+        self.replies: list[CountedAnswer] = []
+        self._calls: list[CountedCall] = []
         self._last_call = 0
         self._open: dict[str, str] = {}
         self._talkers: dict[str, set[str]] = defaultdict(set)
@@ -85,7 +85,7 @@ class Tally(Index):
                 kind = self._open.pop(event.question, "tool")
                 if kind != "tool":
                     agent, mind = intern(event.agent), intern(event.mind)
-                    self.replies.append(Reply(event.tick, agent, kind, mind))
+                    self.replies.append(CountedAnswer(event.tick, agent, kind, mind))
             case e.Withdrawn():
                 self._open.pop(event.question, None)
             case e.SetOut():
@@ -96,23 +96,25 @@ class Tally(Index):
                 self._turn(event, IDLE, event.rates)
             case e.ActionFailed():
                 self._turn(event, IDLE, event.rates)
-                self.deeds[event.agent].append(Deed(event.tick, "failures"))
+                self.deeds[event.agent].append(CountedAction(event.tick, "failures"))
             case e.Abandoned() | e.Waited(queued=True):
                 self._turn(event, IDLE)
             case e.AgentLeft():
                 self._turn(event, ABSENT)
             case e.AgentJoined():
                 needs = Needs(event.needs, event.rates, event.tick)
-                self.turns.setdefault(event.agent, []).append(Turn(event.tick, IDLE, needs))
+                self.turns.setdefault(event.agent, []).append(ActivitySpan(event.tick, IDLE, needs))
             case e.NeedsSet():
                 turns = self.turns[event.agent]
                 now = turns[-1].needs.at(event.tick, self.clock)
                 values = tuple(map(event.values.get, NEEDS, now.values))
-                turns.append(Turn(event.tick, turns[-1].action, replace(now, values=values)))
+                turns.append(
+                    ActivitySpan(event.tick, turns[-1].action, replace(now, values=values))
+                )
             case e.ToolUsed(facts={"type": _}):
                 self._use_tool(event)
             case e.Reflected():
-                self.deeds[event.agent].append(Deed(event.tick, "reflections"))
+                self.deeds[event.agent].append(CountedAction(event.tick, "reflections"))
             case e.ConversationChanged():
                 self._converse(event)
             case e.OccasionChanged():
@@ -120,16 +122,18 @@ class Tally(Index):
             case e.RsvpChanged():
                 self.learned[event.occasion].setdefault(event.agent, event.tick)
             case e.WorldCreated(world=world):
-                self.clock = Clock(world.start, world.rules.tick_seconds)
+                self.clock = Clock(world.start, world.settings.tick_seconds)
                 self.world, self.seed = world.name, event.seed
 
-    def calls(self, journal: Journal) -> list[Call]:
+    def calls(self, journal: Journal) -> list[CountedCall]:
         """Every model call of the run, those whose answers were never needed too."""
         for row, x in journal.exchanges.since(self._last_call):
             self._last_call = row
             if x.kind not in ("tool", "human"):
                 tokens = x.prompt_tokens + x.reply_tokens
-                call = Call(x.tick, x.agent, x.kind, x.model, tokens, x.microdollars, x.reused)
+                call = CountedCall(
+                    x.tick, x.agent, x.kind, x.model, tokens, x.microdollars, x.reused
+                )
                 self._calls.append(call)
         return self._calls
 
@@ -140,7 +144,7 @@ class Tally(Index):
             needs = replace(needs.at(event.tick, self.clock), rates=rates)
         if turns[-1].tick == event.tick:
             turns.pop()
-        turns.append(Turn(event.tick, intern(action), needs))
+        turns.append(ActivitySpan(event.tick, intern(action), needs))
 
     def _use_tool(self, event: e.ToolUsed) -> None:
         facts = event.facts
@@ -150,11 +154,11 @@ class Tally(Index):
         if kind == "puzzle":
             text, grade = "", (facts.get("difficulty", "unknown"), facts.get("verdict", "none"))
         words = tuple(map(intern, content_words(text)))
-        self.deeds[event.agent].append(Deed(event.tick, kind, words, grade))
+        self.deeds[event.agent].append(CountedAction(event.tick, kind, words, grade))
 
     def _converse(self, event: e.ConversationChanged) -> None:
         for name in set(event.members) - self._talkers[event.id]:
-            self.deeds[name].append(Deed(event.tick, "conversations"))
+            self.deeds[name].append(CountedAction(event.tick, "conversations"))
         self._talkers[event.id].update(event.members)
         if not event.members:
             del self._talkers[event.id]

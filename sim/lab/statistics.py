@@ -12,7 +12,14 @@ from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import check_tick, creation
 from agentlife.sim.history.social_network import growth
 from agentlife.sim.history.tracing import stories, trace_memory
-from agentlife.sim.lab.aggregates import ABSENT, Call, Deed, Reply, Tally, Turn
+from agentlife.sim.lab.aggregates import (
+    ABSENT,
+    ActivitySpan,
+    Aggregates,
+    CountedAction,
+    CountedAnswer,
+    CountedCall,
+)
 from agentlife.sim.protocol.stats import (
     Hour,
     Life,
@@ -43,7 +50,7 @@ def statistics(journal: Journal, tick: int | None = None, only: Sequence[str] = 
     check_tick(journal, tick)
     if not journal.seq:
         creation(journal)  # raises, with the reason
-    with Tally.of(journal) as tally:
+    with Aggregates.of(journal) as tally:
         clock = tally.clock
         everyone = [name for name, turns in tally.turns.items() if turns[0].tick <= tick]
         chosen = tuple(one_of(clean(name, 200), everyone, "character") for name in only)
@@ -82,9 +89,11 @@ def ranked(counts: Mapping[str, int], most: int | None = None) -> dict[str, int]
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:most])
 
 
-def _life(name: str, turns: list[Turn], deeds: list[Deed], clock: Clock, tick: int) -> Life:
+def _life(
+    name: str, turns: list[ActivitySpan], deeds: list[CountedAction], clock: Clock, tick: int
+) -> Life:
     hours: dict[datetime, Counter[str]] = defaultdict(Counter)
-    levels: dict[datetime, tuple[Turn, int]] = {}
+    levels: dict[datetime, tuple[ActivitySpan, int]] = {}
     total: Counter[str] = Counter()
     for turn, end in zip(turns, [*(turn.tick for turn in turns[1:]), tick], strict=True):
         start, end = turn.tick, min(end, tick)
@@ -109,13 +118,13 @@ def _life(name: str, turns: list[Turn], deeds: list[Deed], clock: Clock, tick: i
     return Life(name, in_minutes(ranked(total)), needs, counts, lived)
 
 
-def _commonest(deeds: Iterable[Deed], kind: str) -> dict[str, int]:
+def _commonest(deeds: Iterable[CountedAction], kind: str) -> dict[str, int]:
     return ranked(
         Counter(w for deed in deeds if deed.kind == kind for w in deed.words), _MOST_WORDS
     )
 
 
-def _puzzles(deeds: Iterable[Deed]) -> dict[str, dict[str, int]]:
+def _puzzles(deeds: Iterable[CountedAction]) -> dict[str, dict[str, int]]:
     table: dict[str, dict[str, int]] = {difficulty: {} for difficulty in DIFFICULTIES}
     for (difficulty, verdict), count in Counter(d.grade for d in deeds if d.grade).items():
         table.setdefault(difficulty, {})[verdict] = count
@@ -127,7 +136,7 @@ def _curve(learned: Mapping[str, int], clock: Clock) -> tuple[Point, ...]:
     return tuple(Point(clock.time(max(tick, 0)), count) for tick, count in reached.items())
 
 
-def _occasions(tally: Tally, tick: int) -> Iterator[OccasionSpread]:
+def _occasions(tally: Aggregates, tick: int) -> Iterator[OccasionSpread]:
     for name, changes in tally.occasions.items():
         so_far = [occasion for when, occasion in changes if when <= tick]
         if last := next(filter(None, reversed(so_far)), None):
@@ -154,10 +163,10 @@ def _stories(journal: Journal, clock: Clock, tick: int) -> Iterator[Spread]:
         yield Spread(f"{story.name}: {story.text}", tuple(learned), _curve(learned, clock))
 
 
-def _usage(replies: list[Reply], calls: list[Call]) -> tuple[Usage, ...]:
+def _usage(replies: list[CountedAnswer], calls: list[CountedCall]) -> tuple[Usage, ...]:
     answers = Counter(reply.kind for reply in replies)
     fallbacks = Counter(reply.kind for reply in replies if reply.mind == "fallback")
-    paid: dict[str, list[Call]] = defaultdict(list)
+    paid: dict[str, list[CountedCall]] = defaultdict(list)
     for call in calls:
         if not call.reused:
             paid[call.kind].append(call)
@@ -175,7 +184,7 @@ def _usage(replies: list[Reply], calls: list[Call]) -> tuple[Usage, ...]:
     )
 
 
-def _minds(journal: Journal, replies: list[Reply], calls: list[Call]) -> str:
+def _minds(journal: Journal, replies: list[CountedAnswer], calls: list[CountedCall]) -> str:
     """Who really answered, which need not be who is set to answer now."""
     minds = Counter(reply.mind for reply in replies)
     configured = journal.get("setup", {}).get("model", {}).get("name", "")

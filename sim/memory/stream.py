@@ -15,7 +15,7 @@ from agentlife.sim.memory.vectors import VectorTable
 from agentlife.sim.memory.view import Entries, MemoryView, Moment
 from agentlife.sim.world import events as ev
 from agentlife.sim.world.records import Memory
-from agentlife.worldmaps.model import Rules
+from agentlife.worldmaps.model import WorldSettings
 
 MEMORY_KINDS = frozenset(
     {
@@ -39,8 +39,8 @@ class Streams:
         self.embeddings = embeddings
         self._table = VectorTable(embeddings)
         self._streams: dict[str, _Stream] = {}
-        self._rules: list[tuple[int, Rules]] = [(0, Rules())]
-        self._tick_seconds = Rules().tick_seconds
+        self._rules: list[tuple[int, WorldSettings]] = [(0, WorldSettings())]
+        self._tick_seconds = WorldSettings().tick_seconds
         self._tuples: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._lock = threading.Lock()
 
@@ -81,10 +81,10 @@ class Streams:
                 switch = event.tick, event.persona.long_term_memory
                 self._of(event.agent or event.persona.name).long_term.append(switch)
             case ev.WorldCreated():
-                self._tick_seconds = event.world.rules.tick_seconds
-                self._rules.append((event.tick, event.world.rules))
+                self._tick_seconds = event.world.settings.tick_seconds
+                self._rules.append((event.tick, event.world.settings))
             case ev.WorldRebuilt():
-                self._rules.append((event.tick, event.world.rules))
+                self._rules.append((event.tick, event.world.settings))
 
     def _of(self, agent: str) -> _Stream:
         if agent not in self._streams:

@@ -18,7 +18,7 @@ from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.vectors import VectorTable
 from agentlife.sim.memory.words import matcher
 from agentlife.sim.world.records import Memory, Recalled
-from agentlife.worldmaps.model import Rules
+from agentlife.worldmaps.model import WorldSettings
 
 HOURLY_DECAY = 0.995
 SHORT_TERM = 10
@@ -71,7 +71,12 @@ class MemoryView:
     """The `Memories` that minds read, and the searches that people make in them."""
 
     def __init__(
-        self, table: VectorTable, entries: Entries, moment: Moment, rules: Rules, tick_seconds: int
+        self,
+        table: VectorTable,
+        entries: Entries,
+        moment: Moment,
+        rules: WorldSettings,
+        tick_seconds: int,
     ) -> None:
         self._table = table
         self._entries = entries

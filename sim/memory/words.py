@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 _TOKEN = re.compile(f"[{_UNSPACED}]+|[^\\W{_UNSPACED}]+(?:'[a-z]+)?")
@@ -41,7 +41,7 @@ _VOWELS = frozenset("aeiouy")
 
 def tokens(text: str) -> list[str]:
     """Folded words, and whole runs of any script that has no spaces."""
-    plain = text.lower() if text.isascii() else fold.__wrapped__(text)
+    plain = text.lower() if text.isascii() else normalize.__wrapped__(text)
     return [token.partition("'")[0] for token in _TOKEN.findall(plain.replace("_", " "))]
 
 

@@ -4,7 +4,7 @@ from agentlife.sim.protocol.request import Request
 from agentlife.worldmaps.model import Record
 
 
-class Entry(Record):
+class BoardEntry(Record):
     """`author` is empty for the user. `depth` counts the posts and comments above it."""
 
     id: int
@@ -26,7 +26,7 @@ class Outgoing(Record):
 class Board(Record):
     """Threads, the one with the newest entry first; and the outbox, less what is long done."""
 
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[BoardEntry, ...] = ()
     outbox: tuple[Outgoing, ...] = ()
 
 
@@ -34,7 +34,7 @@ class ReadBoard(Request[Board], tag="board.ReadBoard"):
     pass
 
 
-class Comment(Request[Board], tag="board.Comment"):
+class PostComment(Request[Board], tag="board.Comment"):
     post: int
     text: str
 

@@ -30,7 +30,7 @@ class Client:
         self.frame: Frame | None = None
         self._writer = writer
         self._ids = itertools.count(1)
-        self._calls: dict[int, asyncio.Future[wire.Reply | None]] = {}
+        self._calls: dict[int, asyncio.Future[wire.ReplyMessage | None]] = {}
         self._unread: Frame | None = None
         self._news = asyncio.Event()
         self._gone: HostGone | None = None
@@ -54,7 +54,9 @@ class Client:
         number = next(self._ids)
         body = msgspec.Raw(msgspec.json.encode(request))
         self._calls[number] = asyncio.get_running_loop().create_future()
-        self._writer.write(wire.encode(wire.Call(number, request_name(type(request)), body)))
+        self._writer.write(
+            wire.encode(wire.RequestMessage(number, request_name(type(request)), body))
+        )
         try:
             reply = await self._calls[number]
         finally:

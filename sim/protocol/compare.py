@@ -67,7 +67,7 @@ class Comparison(Record):
     note: str = ""  # which minds ran, and what a model has cost
 
 
-class Moment(Record):
+class ComparedMoment(Record):
     frames: tuple[Frame, Frame]
     logs: tuple[tuple[LogLine, ...], tuple[LogLine, ...]]
     difference: Difference
@@ -91,7 +91,7 @@ class RunOn(Request[Comparison], tag="compare.RunOn"):
     until: int
 
 
-class ShowMoment(Request[Moment], tag="compare.ShowMoment"):
+class ShowMoment(Request[ComparedMoment], tag="compare.ShowMoment"):
     tick: int
 
 

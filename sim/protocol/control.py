@@ -50,13 +50,13 @@ class Complete(Request[tuple[str, ...]], tag="control.Complete"):
     line: str
 
 
-class Verb(Record):
+class VerbHelp(Record):
     name: str
     usage: str
     help: str
 
 
-class ListVerbs(Request[tuple[Verb, ...]], tag="control.ListVerbs"):
+class ListVerbs(Request[tuple[VerbHelp, ...]], tag="control.ListVerbs"):
     """Result: the god commands."""
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Block, Display, MindName, Spoken
-from agentlife.worldmaps.model import Item, Kind, Place, Record, Thing, Tile, Utility
+from agentlife.worldmaps.model import Item, Kind, Place, Record, Tile, Utility, WorldObject
 
 Speed = Literal["real", "0.1", "0.25", "0.5", "1", "2", "5", "10", "30", "full"]
 SPEEDS: tuple[Speed, ...] = ("real", "0.1", "0.25", "0.5", "1", "2", "5", "10", "30", "full")
@@ -26,7 +26,7 @@ class Scene(Record):
     cut: tuple[Utility, ...] = ()
     places: dict[str, Place] = {}
     kinds: dict[str, Kind] = {}
-    objects: dict[str, Thing] = {}
+    objects: dict[str, WorldObject] = {}
     items: dict[str, Item] = {}
 
 
@@ -74,7 +74,7 @@ class LogLine(Record):
     question: str = ""
 
 
-class Embedder(Record):
+class EmbedderView(Record):
     """`note` says what it is doing, or why the run fell back to lexical embeddings."""
 
     name: str = ""
@@ -82,7 +82,7 @@ class Embedder(Record):
     note: str = ""
 
 
-class Source(Record):
+class SourceView(Record):
     """An outside source, such as the news."""
 
     name: str
@@ -90,7 +90,7 @@ class Source(Record):
     note: str = ""
 
 
-class Meter(Record):
+class MeterView(Record):
     """What the model has used, and may use. Money is None where the price is unknown."""
 
     calls: int = 0
@@ -113,7 +113,7 @@ class Thinking(Record):
     note: str = ""
 
 
-class Status(Record):
+class RunStatus(Record):
     run: str = ""
     folder: str = ""
     head: int = 0  # the present tick, whichever is being viewed
@@ -123,9 +123,9 @@ class Status(Record):
     speed: Speed = "1"
     hurrying: bool = False
     mind: str = "built-in"  # or the model's name
-    embedder: Embedder = Embedder()
-    sources: tuple[Source, ...] = ()
-    meter: Meter | None = None
+    embedder: EmbedderView = EmbedderView()
+    sources: tuple[SourceView, ...] = ()
+    meter: MeterView | None = None
     thinking: tuple[Thinking, ...] = ()
     halt: str = ""  # why the run paused by itself
     over_budget: bool = False
@@ -144,7 +144,7 @@ class Blank(Record):
     required: bool = True
 
 
-class Choice(Record):
+class PlayerChoice(Record):
     action: str
     does: str
     place: str
@@ -155,7 +155,7 @@ class Choice(Record):
     blanks: tuple[Blank, ...] = ()
 
 
-class Turn(Record):
+class PlayerTurn(Record):
     """The question that this viewer's character waits on, with what the character perceives.
 
     At `expires` (a `time.time()`; None while the run is paused) the usual mind answers instead.
@@ -167,7 +167,7 @@ class Turn(Record):
     place: str
     expires: float | None = None
     reason: str = ""
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[PlayerChoice, ...] = ()
     others: tuple[str, ...] = ()
     lines: tuple[Spoken, ...] = ()
     company: tuple[tuple[str, str], ...] = ()  # who is in sight, and what they are doing
@@ -187,8 +187,8 @@ class Frame(Record):
     tick: int
     scene: Scene
     agents: dict[str, AgentView]
-    status: Status = Status()
-    turn: Turn | None = None
+    status: RunStatus = RunStatus()
+    turn: PlayerTurn | None = None
     log: tuple[LogLine, ...] = ()
     log_reset: bool = False
     notices: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from agentlife.sim.world.records import Memory
 from agentlife.worldmaps.model import Record
 
 
-class Reply(Record):
+class InterviewReply(Record):
     """`memories` are those that the character recalled in order to answer."""
 
     words: str
@@ -16,7 +16,7 @@ class Reply(Record):
     memories: tuple[Memory, ...] = ()
 
 
-class Question(Request[Reply], tag="interview.Question"):
+class AskInterview(Request[InterviewReply], tag="interview.Question"):
     """`earlier` holds this character's earlier questions and answers, oldest first."""
 
     agent: str

@@ -7,7 +7,7 @@ from agentlife.sim.world.records import Memory
 from agentlife.worldmaps.model import Record
 
 
-class Shelf(Record):
+class MemoryList(Record):
     """`held` counts all that the agent remembers. `likeness` is in hundredths, by meaning only."""
 
     memories: tuple[Memory, ...]
@@ -17,7 +17,7 @@ class Shelf(Record):
     long_term: bool = True
 
 
-class Browse(Request[Shelf], tag="memories.Browse"):
+class Browse(Request[MemoryList], tag="memories.Browse"):
     """Newest first, or by meaning nearest first. No `types` means all of them.
 
     With `down_to`, the list runs on past `count` until it holds that memory.
@@ -55,18 +55,18 @@ class SelfView(Record):
     text: str
 
 
-class Inward(Record):
+class InnerState(Record):
     """`views` are the agent's descriptions of itself, newest first."""
 
     working_memory: str
     keeps_working_memory: bool
     views: tuple[SelfView, ...]
-    leanings: dict[str, int]
+    preferences: dict[str, int]
     unreflected: int
     threshold: int
 
 
-class LookInward(Request[Inward], tag="memories.LookInward"):
+class ShowInnerState(Request[InnerState], tag="memories.LookInward"):
     agent: str
 
 

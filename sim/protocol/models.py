@@ -4,7 +4,7 @@ from agentlife.sim.protocol.request import Request
 from agentlife.worldmaps.model import Record
 
 
-class Choice(Record):
+class ModelChoice(Record):
     """A model for the whole run or, with `scope`, for `kinds:<kind>` or `characters:<name>`.
 
     No `name` means the built-in mind for the run, and the main model for a scope. An empty `key`
@@ -29,14 +29,14 @@ class Suggestion(Record):
 class Models(Record):
     """`chosen` holds the run's main choice, then one for each scope that has its own."""
 
-    chosen: tuple[Choice, ...]
+    chosen: tuple[ModelChoice, ...]
     scopes: tuple[str, ...]
     suggestions: tuple[Suggestion, ...]
     names: tuple[str, ...]  # for completion
     summary: str
 
 
-class Verdict(Record):
+class ModelCheck(Record):
     ok: bool
     text: str
 
@@ -45,14 +45,14 @@ class ListModels(Request[Models], tag="models.ListModels"):
     """What is in use, and what could be."""
 
 
-class TryModel(Request[Verdict], tag="models.TryModel"):
+class TryModel(Request[ModelCheck], tag="models.TryModel"):
     """Make one tiny call with `choice`, and change nothing."""
 
-    choice: Choice
+    choice: ModelChoice
 
 
 class UseModel(Request[str], tag="models.UseModel"):
     """Switch the live run and, with `save`, new runs too. Result: a line on what now runs."""
 
-    choice: Choice
+    choice: ModelChoice
     save: bool = False

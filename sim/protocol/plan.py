@@ -4,11 +4,11 @@ from typing import Literal
 
 from agentlife.sim.protocol.request import Request
 from agentlife.sim.world.records import Block, Goal, Stance, Trigger
-from agentlife.sim.world.state import Gathering
+from agentlife.sim.world.state import ScheduledOccasion
 from agentlife.worldmaps.model import Record
 
 
-class Deed(Record):
+class PlannedStep(Record):
     """A step taken or to come. `tick` is a guess for one that is ahead, which has no `seq`."""
 
     tick: int
@@ -37,10 +37,10 @@ class Day(Record):
     tick: int
     planned: int
     blocks: tuple[Block, ...]
-    deeds: tuple[Deed, ...]
+    deeds: tuple[PlannedStep, ...]
     changes: tuple[Change, ...]
     goals: tuple[Goal, ...]
-    occasions: tuple[tuple[Gathering, Stance], ...]
+    occasions: tuple[tuple[ScheduledOccasion, Stance], ...]
 
 
 class ShowPlan(Request[Day], tag="plan.ShowPlan"):

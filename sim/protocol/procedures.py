@@ -5,7 +5,7 @@ from agentlife.sim.world.state import ProcedureRun
 from agentlife.worldmaps.model import Procedure, Record
 
 
-class Move(Record):
+class StateChange(Record):
     """A run entered `state` or, with none, ended."""
 
     seq: int
@@ -19,7 +19,7 @@ class Course(Record):
 
     run: ProcedureRun
     live: bool
-    moves: tuple[Move, ...]
+    moves: tuple[StateChange, ...]
     acting: str = ""  # whose turn it is
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from agentlife.sim.protocol.request import Request
 from agentlife.sim.world.records import Stance
-from agentlife.sim.world.state import Gathering, Rumour
+from agentlife.sim.world.state import InventedName, ScheduledOccasion
 from agentlife.worldmaps.model import Record
 
 
@@ -27,7 +27,7 @@ class Hearing(Record):
     erased: bool = False
 
 
-class Story(Record):
+class TellingTree(Record):
     """A piece of news that has been passed on, named by its first memory."""
 
     memory: str
@@ -38,24 +38,24 @@ class Story(Record):
     secret: bool = False
 
 
-class Word(Record):
+class OccasionReach(Record):
     """An occasion, and where each person who knows of it stands."""
 
-    occasion: Gathering
+    occasion: ScheduledOccasion
     stances: dict[str, Stance]
 
 
-class Talk(Record):
+class Traceables(Record):
     """`more` counts the stories that were left out."""
 
     people: int
-    occasions: tuple[Word, ...]
-    stories: tuple[Story, ...]
-    rumours: tuple[Rumour, ...]
+    occasions: tuple[OccasionReach, ...]
+    stories: tuple[TellingTree, ...]
+    rumours: tuple[InventedName, ...]
     more: int = 0
 
 
-class ListTalk(Request[Talk], tag="trace.ListTalk"):
+class ListTraceables(Request[Traceables], tag="trace.ListTalk"):
     """What there is to trace: occasions, the furthest or `newest` news, and rumours."""
 
     count: int = 100

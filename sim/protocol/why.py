@@ -5,7 +5,7 @@ from agentlife.sim.world.records import Block, Memory, Recalled, Spoken, Trigger
 from agentlife.worldmaps.model import Record
 
 
-class Entry(Record):
+class DecisionEntry(Record):
     """Something that an agent did, said or decided."""
 
     seq: int
@@ -14,12 +14,12 @@ class Entry(Record):
     text: str
 
 
-class Recollection(Record):
+class RecalledMemory(Record):
     memory: Memory
     scores: Recalled
 
 
-class Call(Record):
+class ModelCallView(Record):
     """One call to a model, exactly as it was sent and answered."""
 
     model: str
@@ -41,15 +41,15 @@ class Reasons(Record):
     trigger: Trigger | None = None
     weighed: tuple[Weighed, ...] = ()
     for_this_step: bool = True  # else they were weighed for the first of the same answer
-    recalled: tuple[Recollection, ...] = ()
+    recalled: tuple[RecalledMemory, ...] = ()
     fallback_reason: str = ""
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ModelCallView, ...] = ()
 
 
 class Explanation(Record):
     """`needs` and the plan are as they were at the event. With no `reasons`, no mind was asked."""
 
-    entry: Entry
+    entry: DecisionEntry
     agent: str
     place: str = ""
     thought: str = ""
@@ -64,7 +64,7 @@ class Explanation(Record):
     after: tuple[Spoken, ...] = ()  # the lines that led up to `line`
     told: tuple[Memory, ...] = ()  # what `line` passed on
     reasons: Reasons | None = None
-    around: tuple[Entry, ...] = ()  # this entry among the agent's others, oldest first
+    around: tuple[DecisionEntry, ...] = ()  # this entry among the agent's others, oldest first
 
 
 class Why(Request[Explanation | None], tag="why.Why"):

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from agentlife.sim.protocol.frames import AgentView, Frame, LogLine, Scene, Status, Turn
+from agentlife.sim.protocol.frames import AgentView, Frame, LogLine, PlayerTurn, RunStatus, Scene
 from agentlife.worldmaps.model import Record
 
 VERSION = 1
@@ -25,13 +25,13 @@ class Hello(Record, tag="Hello"):
     folder: str = ""  # its working folder
 
 
-class Call(Record, tag="Call"):
+class RequestMessage(Record, tag="Call"):
     id: int
     name: str
     body: Raw
 
 
-class Reply(Record, tag="Reply"):
+class ReplyMessage(Record, tag="Reply"):
     id: int
     outcome: Literal["ok", "refused", "failed"]
     body: Raw
@@ -44,8 +44,8 @@ class Update(Record, tag="Update"):
     scene: dict[str, Any] = {}
     agents: tuple[AgentView, ...] = ()
     order: tuple[str, ...] | None = None
-    status: Status | None = None
-    turn: Turn | None = None
+    status: RunStatus | None = None
+    turn: PlayerTurn | None = None
     log: tuple[LogLine, ...] = ()
     log_reset: bool = False
     notices: tuple[str, ...] = ()
@@ -57,12 +57,12 @@ class Goodbye(Record, tag="Goodbye"):
     reason: str
 
 
-def encode(message: Hello | Call | Reply | Update | Goodbye) -> bytes:
+def encode(message: Hello | RequestMessage | ReplyMessage | Update | Goodbye) -> bytes:
     return msgspec.json.encode(message) + b"\n"
 
 
-decode_from_client = msgspec.json.Decoder(Hello | Call).decode
-decode_from_host = msgspec.json.Decoder(Reply | Update | Goodbye).decode
+decode_from_client = msgspec.json.Decoder(Hello | RequestMessage).decode
+decode_from_host = msgspec.json.Decoder(ReplyMessage | Update | Goodbye).decode
 
 
 def difference(old: Frame | None, new: Frame) -> Update | None:

@@ -16,9 +16,9 @@ from agentlife.sim.engine.questions.types import AnyQuestion, ToolCall
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.protocol import Mind
-from agentlife.sim.runner.inherited_inputs import Script
+from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.sim.runner.ports import Tools
-from agentlife.sim.runner.thread_pool import Workers
+from agentlife.sim.runner.thread_pool import PriorityThreadPool
 from agentlife.sim.world.records import Ask
 
 _TOOLS_AT_ONCE, _PLAYERS_AT_ONCE = 8, 64
@@ -47,17 +47,22 @@ class _Open:
     future: Future[AnyAnswer] | None = None
 
 
-class Desk:
+class QuestionDispatcher:
     def __init__(
-        self, minds: Minds, tools: Tools | None, exchanges: Exchanges, script: Script
+        self, minds: Minds, tools: Tools | None, exchanges: Exchanges, inherited: InheritedInputs
     ) -> None:
-        self.minds, self._tools, self._exchanges, self._script = minds, tools, exchanges, script
+        self.minds, self._tools, self._exchanges, self._inherited = (
+            minds,
+            tools,
+            exchanges,
+            inherited,
+        )
         self._open: dict[str, _Open] = {}
         self._unsent: list[_Open] = []
         self._held = False
-        self._models = Workers[AnyAnswer](minds.concurrency)
-        self._errands = Workers[AnyAnswer](_TOOLS_AT_ONCE)
-        self._players = Workers[AnyAnswer](_PLAYERS_AT_ONCE)
+        self._models = PriorityThreadPool[AnyAnswer](minds.concurrency)
+        self._tool_calls = PriorityThreadPool[AnyAnswer](_TOOLS_AT_ONCE)
+        self._players = PriorityThreadPool[AnyAnswer](_PLAYERS_AT_ONCE)
 
     def receive(self, ask: Ask, question: AnyQuestion, memories: Memories, *, played: bool) -> None:
         entry = _Open(ask, question, memories, played and ask.kind in ("choose", "speak"))
@@ -125,7 +130,7 @@ class Desk:
             )
         for ask in due:
             if isinstance(move := answers[ask.id], Answer) and move.mind == "human":
-                self._script.record_move(ask, move)
+                self._inherited.record_move(ask, move)
         return answers
 
     def close(self) -> None:
@@ -134,17 +139,17 @@ class Desk:
 
     def _inline(self, entry: _Open) -> bool:
         """The built-in mind is quick. It thinks at the due tick, so embeddings come in batches."""
-        if entry.played and (self.minds.human or self._script.move_for(entry.ask)):
+        if entry.played and (self.minds.human or self._inherited.move_for(entry.ask)):
             return False
         return entry.ask.kind != "tool" and self.minds.llm is None
 
     def _start(self, entry: _Open) -> None:
         due, question = entry.ask.due, entry.question
         if isinstance(question, ToolCall):
-            entry.future = self._errands.submit(
+            entry.future = self._tool_calls.submit(
                 due, partial(self._use_tool, question, entry.memories)
             )
-        elif entry.played and (move := self._script.move_for(entry.ask)):
+        elif entry.played and (move := self._inherited.move_for(entry.ask)):
             entry.future = Future()
             entry.future.set_result(move)
         elif entry.played and self.minds.human:

@@ -11,11 +11,11 @@ from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.interpreter import LONGEST_COMMAND, verb_of
 from agentlife.sim.engine.commands.schedule import cancellable, matching
 from agentlife.sim.engine.engine import Engine
-from agentlife.sim.runner.inherited_inputs import Script
+from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.worldmaps.text import clean
 
 
-def carry_out(engine: Engine, script: Script, text: str) -> None:
+def carry_out(engine: Engine, inherited: InheritedInputs, text: str) -> None:
     """If it raises InputError, nothing has changed."""
     state, line = engine.state, clean(text[: LONGEST_COMMAND + 1])
     verb, words = verb_of(w.split(line))
@@ -36,12 +36,12 @@ def carry_out(engine: Engine, script: Script, text: str) -> None:
     elif (
         verb.name == "cancel"
         and words
-        and (found := matching(w.text_of(words), script.cancellable(state)))
+        and (found := matching(w.text_of(words), inherited.cancellable(state)))
     ):
         found += matching(w.text_of(words), cancellable(state))
         if len(found) > 1:
             raise w.ambiguous(w.text_of(words), found)
-        script.cancellable(state)[found[0]]()
+        inherited.cancellable(state)[found[0]]()
         engine.note(line, "god.cancel", what=found[0])
     else:
         engine.god.command(text)

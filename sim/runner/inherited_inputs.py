@@ -29,7 +29,7 @@ class _Move(Record):
     answer: Decision | Line
 
 
-class Script:
+class InheritedInputs:
     """Kept beside the state, so that a fork with no change has its parent's hash."""
 
     def __init__(self, journal: Journal) -> None:

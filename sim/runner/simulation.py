@@ -8,13 +8,13 @@ from agentlife.sim.engine.commands.parser import one_of
 from agentlife.sim.engine.editing.export_world import world_of
 from agentlife.sim.engine.engine import Engine
 from agentlife.sim.engine.questions import build
-from agentlife.sim.engine.questions.answers import Testimony
+from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import creation, state_at
 from agentlife.sim.memory.stream import MEMORY_KINDS, Streams
-from agentlife.sim.runner.dispatcher import Desk, Minds
+from agentlife.sim.runner.dispatcher import Minds, QuestionDispatcher
 from agentlife.sim.runner.god_commands import carry_out
-from agentlife.sim.runner.inherited_inputs import Script
+from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.sim.runner.ports import Tools
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
@@ -42,8 +42,8 @@ class Simulation:
         seed: int = 0,
     ) -> None:
         self._journal, self._streams, self._tools = journal, streams, tools
-        self._script = Script(journal)
-        self._desk = Desk(minds, tools, journal.exchanges, self._script)
+        self._inherited = InheritedInputs(journal)
+        self._dispatcher = QuestionDispatcher(minds, tools, journal.exchanges, self._inherited)
         self._fresh: list[e.Event] = []
         self._worth_asking: set[str] | None = None
         if world is None:
@@ -57,30 +57,30 @@ class Simulation:
 
     def ready(self) -> bool:
         """Whether `step` would return without waiting. It starts whatever that step needs."""
-        self._desk.send()
-        return not self._desk.missing(self._engine.due(), start=True)
+        self._dispatcher.send()
+        return not self._dispatcher.missing(self._engine.due(), start=True)
 
     def awaited(self) -> list[Ask]:
         """The questions that the next tick is waiting for."""
-        return self._desk.missing(self._engine.due())
+        return self._dispatcher.missing(self._engine.due())
 
     def step(self) -> list[e.Event]:
         """One tick. If it raises Halted, nothing has changed, and it can be called again."""
         engine = self._engine
-        self._desk.send()
+        self._dispatcher.send()
         due = engine.due()
-        engine.step(self._desk.answers(due) if due else {})
+        engine.step(self._dispatcher.answers(due) if due else {})
         tick = engine.state.tick
-        if tick % _SOURCE_CHECK_TICKS == 0 and not self._script.on_record(tick):
+        if tick % _SOURCE_CHECK_TICKS == 0 and not self._inherited.on_record(tick):
             self._check_sources()
-        for change in self._script.changes_due(tick):
+        for change in self._inherited.changes_due(tick):
             if isinstance(change, e.WorldRebuilt):
                 engine.rebuild(change.world)
             else:
                 engine.set_unavailable(change.unavailable)
-        for command in self._script.commands_due(tick):
+        for command in self._inherited.commands_due(tick):
             try:
-                carry_out(engine, self._script, command)
+                carry_out(engine, self._inherited, command)
             except InputError as error:
                 engine.note(command, "god.failed", why=error)
         events = self._flush()
@@ -90,10 +90,10 @@ class Simulation:
 
     def command(self, text: str) -> list[e.Event]:
         """Carry out a god command at this tick. If it raises InputError, nothing has changed."""
-        carry_out(self._engine, self._script, text)
+        carry_out(self._engine, self._inherited, text)
         for event in self._fresh:
-            if isinstance(event, e.SeatChanged):
-                self._script.drop_moves(event.agent)
+            if isinstance(event, e.PlayerChanged):
+                self._inherited.drop_moves(event.agent)
         return self._flush()
 
     def rebuild(self, world: World) -> list[e.Event]:
@@ -112,11 +112,11 @@ class Simulation:
 
     def replays_moves(self, name: str) -> bool:
         """Whether this fork still has moves to replay that a player made for the character."""
-        return self._script.has_moves(name)
+        return self._inherited.has_moves(name)
 
     def inherited(self) -> list[str]:
         """The god commands and player moves that this fork is yet to replay."""
-        return sorted(self._script.cancellable(self.state))
+        return sorted(self._inherited.cancellable(self.state))
 
     def interview(
         self,
@@ -124,30 +124,30 @@ class Simulation:
         question: str,
         earlier: Sequence[tuple[str, str]] = (),
         tick: int | None = None,
-    ) -> Testimony:
+    ) -> InterviewAnswer:
         """Ask an agent something, now or as it was at a committed tick. It leaves no trace."""
         if not clean(question) or len(question) > _LONGEST_QUESTION:
             raise InputError(f"A question has from 1 to {_LONGEST_QUESTION:,} characters.")
         state = self.state if tick is None else state_at(self._journal, tick)
         name = one_of(name, state.agents, "character")
         asked = build.interview(state, name, clean(question), earlier)
-        answer = self._desk.minds.usual.answer(asked, self._streams.view(name, tick))
-        assert isinstance(answer, Testimony)
+        answer = self._dispatcher.minds.usual.answer(asked, self._streams.view(name, tick))
+        assert isinstance(answer, InterviewAnswer)
         return answer
 
     def hold(self, held: bool) -> None:
         """While held, no call starts unless a step needs it."""
-        self._desk.hold(held)
+        self._dispatcher.hold(held)
 
     def set_minds(self, minds: Minds) -> None:
-        self._desk.set_minds(minds)
+        self._dispatcher.set_minds(minds)
 
     def commit(self) -> None:
         self._journal.commit(self.state.tick)
 
     def close(self) -> None:
         """Stop thinking. The journal stays open, and is its owner's to commit and close."""
-        self._desk.close()
+        self._dispatcher.close()
 
     def _create(self, world: World, seed: int) -> None:
         created = e.WorldCreated(world, seed, text=world.description)
@@ -184,9 +184,11 @@ class Simulation:
             ask, agent = event.ask, self.state.agents.get(event.agent)
             if self._worth_asking is None or ask.id in self._worth_asking:
                 question, memories = self._engine.question(ask), self._streams.view(ask.agent)
-                self._desk.receive(ask, question, memories, played=bool(agent and agent.played))
+                self._dispatcher.receive(
+                    ask, question, memories, played=bool(agent and agent.played)
+                )
         elif isinstance(event, e.Answered | e.Withdrawn):
-            self._desk.forget(event.question)
+            self._dispatcher.forget(event.question)
 
     def _memories(self, name: str) -> Sequence[Memory]:
         view = self._streams.view(name)
@@ -200,5 +202,5 @@ class Simulation:
         events, self._fresh = self._fresh, []
         if events:
             self._journal.append(events)
-            self._desk.send()
+            self._dispatcher.send()
         return events

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 _Result = TypeVar("_Result")
 
 
-class Workers(Generic[_Result]):
+class PriorityThreadPool(Generic[_Result]):
     """Runs at most `size` jobs at once, those due soonest first."""
 
     def __init__(self, size: int) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from agentlife.sim.protocol.board import Entry
+from agentlife.sim.protocol.board import BoardEntry
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Post
 from agentlife.worldmaps.errors import InputError
@@ -12,19 +12,19 @@ from agentlife.worldmaps.text import clean
 LONGEST_COMMENT = 400
 
 
-def threads(posts: Sequence[Post], clock: Clock) -> tuple[Entry, ...]:
+def threads(posts: Sequence[Post], clock: Clock) -> tuple[BoardEntry, ...]:
     """Each post followed by its comments. The thread with the newest entry comes first."""
     known = {post.id for post in posts}
     below: dict[int, list[Post]] = defaultdict(list)
     for post in posts:
         below[post.reply_to if post.reply_to in known else 0].append(post)
 
-    def thread(top: Post) -> list[Entry]:
+    def thread(top: Post) -> list[BoardEntry]:
         entries, waiting = [], [(top, 0)]
         while waiting:
             post, depth = waiting.pop()
             time = clock.time(post.tick).isoformat()
-            entries.append(Entry(post.id, post.author, post.text, time, post.reply_to, depth))
+            entries.append(BoardEntry(post.id, post.author, post.text, time, post.reply_to, depth))
             waiting += [(comment, depth + 1) for comment in reversed(below[post.id])]
         return entries
 

@@ -16,7 +16,7 @@ from agentlife.sim.protocol.timeline import Branch, Forked
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import holder
 from agentlife.sim.world.clock import Clock
-from agentlife.sim.world.events import God
+from agentlife.sim.world.events import GodCommanded
 from agentlife.worldmaps.errors import InputError
 
 
@@ -32,7 +32,7 @@ def short_name(folder: Path) -> str:
 
 def clock_of(journal: Journal) -> Clock:
     world = creation(journal).world
-    return Clock(world.start, world.rules.tick_seconds)
+    return Clock(world.start, world.settings.tick_seconds)
 
 
 def mind_of(journal: Journal) -> str:
@@ -103,7 +103,7 @@ def _read(folder: Path, name: str) -> _Member | None:
 def _first_change(journal: Journal, after_seq: int, replays: tuple[tuple[int, str], ...]) -> str:
     for seq, _, kind in journal.notable(after_seq):
         event = next(journal.events(seq - 1))[1] if kind == "god" else None
-        if not isinstance(event, God) or (event.tick, event.command) in replays:
+        if not isinstance(event, GodCommanded) or (event.tick, event.command) in replays:
             continue
         if event.source == "user" or event.command.casefold().startswith("cancel"):
             return event.command

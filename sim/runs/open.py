@@ -16,7 +16,7 @@ from agentlife.sim.history.journal import Journal
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import RunLock
 from agentlife.sim.runs.options import Options
-from agentlife.sim.runs.run import Birth, Run, Setup
+from agentlife.sim.runs.run import NewRun, Run, RunSetup
 from agentlife.sim.runs.settings import Settings, load_settings, with_changes
 from agentlife.sim.runs.target import check_fixed, existing_run
 from agentlife.sim.runs.worldmap import load_target
@@ -45,14 +45,14 @@ def open_run(
     settings = load_settings(options)
     folder = None if isinstance(target, World) else existing_run(target, options)
     with ExitStack() as undo:
-        birth, setup = None, Setup()
+        birth, setup = None, RunSetup()
         if folder is None:
             world, path = (
                 (target, "")
                 if isinstance(target, World)
                 else load_target(DEFAULT_WORLD if target is None else target)
             )
-            birth, setup = Birth(world, options.seed or 0), Setup(worldmap=path)
+            birth, setup = NewRun(world, options.seed or 0), RunSetup(worldmap=path)
             kept = options.run_dir is not None and os.path.exists(options.run_dir)
             folder = registry.new_folder(Path(path).stem or world.name, options.run_dir)
         lock = undo.enter_context(closing(RunLock(folder)))
@@ -62,7 +62,7 @@ def open_run(
         undo.callback(journal.close)
         if birth is None:
             check_fixed(journal, options)
-            setup = msgspec.convert(journal.get("setup", {}), Setup)
+            setup = msgspec.convert(journal.get("setup", {}), RunSetup)
             settings = _resumed(settings, setup, options)
         if options.model.get("api_base") and not settings.model.name:
             raise InputError("--api-base needs a model to ask for there: add --model NAME.")
@@ -75,7 +75,7 @@ def open_run(
         undo.callback(run.abandon)
         _schedule(run, options)
         run.keep(
-            Setup(
+            RunSetup(
                 settings.chosen.stored() if settings.chosen else {},
                 setup.worldmap,
                 options.feeds or setup.feeds,
@@ -87,7 +87,7 @@ def open_run(
     return run
 
 
-def _resumed(settings: Settings, setup: Setup, options: Options) -> Settings:
+def _resumed(settings: Settings, setup: RunSetup, options: Options) -> Settings:
     """A run keeps its model and its sources, unless flags say otherwise."""
     configured = load_settings()
     model = configured.model.resuming(setup.model) if setup.model or configured.chosen else None

@@ -212,7 +212,7 @@ def _describe(name: str, folder: Path) -> RunInfo:
                 size,
                 world.name,
                 journal.tick,
-                Clock(world.start, world.rules.tick_seconds).time(journal.tick),
+                Clock(world.start, world.settings.tick_seconds).time(journal.tick),
                 journal.get("setup", {}).get("model", {}).get("name") or "built-in",
                 journal.get("parent", {}).get("name", ""),
             )

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
-from agentlife.sim.engine.questions.answers import Testimony
-from agentlife.sim.extend.manager import Toolbox
+from agentlife.sim.engine.questions.answers import InterviewAnswer
+from agentlife.sim.extend.manager import PluginManager
 from agentlife.sim.history.exchanges import Exchanges
 from agentlife.sim.history.journal import Journal, JournalFull
 from agentlife.sim.history.replay import creation
@@ -40,12 +40,12 @@ if TYPE_CHECKING:
     from agentlife.sim.minds.llm.settings import ModelSettings
 
 # What pauses a run until the user acts. Nothing is lost, and the step can be tried again.
-HOLD_UPS = (Halted, JournalFull, EmbedderUnavailable)
+RECOVERABLE_ERRORS = (Halted, JournalFull, EmbedderUnavailable)
 
 _LANDING_SECONDS = 5
 
 
-class Setup(Record):
+class RunSetup(Record):
     """What a run keeps of how it was started. It holds no secret."""
 
     model: dict[str, Any] = {}
@@ -55,21 +55,21 @@ class Setup(Record):
 
 
 @dataclass(frozen=True)
-class Birth:
+class NewRun:
     world: World
     seed: int
 
 
 class Run:
-    """Use `opening.open_run` to get one. One thread at a time may drive its simulation."""
+    """Use `open_run` to get one. One thread at a time may drive its simulation."""
 
     def __init__(
         self,
         lock: RunLock,
         journal: Journal,
         settings: Settings,
-        setup: Setup,
-        birth: Birth | None,
+        setup: RunSetup,
+        birth: NewRun | None,
         *,
         may_post: bool,
         held: bool,
@@ -98,7 +98,7 @@ class Run:
             if not held:
                 self.embedder.start()
             self.streams = Streams(self.embedder)
-            self.toolbox = Toolbox(
+            self.plugin_manager = PluginManager(
                 settings=settings.plugins,
                 language=world.language,
                 feeds=world.feeds,
@@ -108,7 +108,7 @@ class Run:
                 may_post=may_post and journal.get("parent") is None,
                 config_dir=config_file().parent,
             )
-            closing.callback(self.toolbox.close)
+            closing.callback(self.plugin_manager.close)
             self._exchanges = account(journal.exchanges) if account else journal.exchanges
             self._builtin = BuiltinMind()
             self.human = HumanMind(self._builtin, settings.idle_seconds)
@@ -116,7 +116,7 @@ class Run:
                 journal,
                 self.streams,
                 self._minds(),
-                self.toolbox,
+                self.plugin_manager,
                 world=birth.world if birth else None,
                 seed=birth.seed if birth else 0,
             )
@@ -172,7 +172,7 @@ class Run:
     def notices(self) -> list[str]:
         """Messages for the user. Each is handed out once."""
         own = [self._notices.popleft() for _ in range(len(self._notices))]
-        return own + self.toolbox.notices()
+        return own + self.plugin_manager.notices()
 
     def ready(self) -> bool:
         """Whether the next step would start at once. Raises if the embedder cannot be had."""
@@ -188,7 +188,7 @@ class Run:
         self.simulation.hold(held)
 
     def recover(self, trouble: Exception) -> None:
-        """Prepare to try again after one of HOLD_UPS."""
+        """Prepare to try again after one of RECOVERABLE_ERRORS."""
         if isinstance(trouble, EmbedderUnavailable):
             self.embedder.retry()
         self.simulation.set_minds(self._minds())  # which puts the failed questions again
@@ -217,14 +217,14 @@ class Run:
         self.gateway.update(model)
         self.simulation.set_minds(self._minds())
 
-    def keep(self, setup: Setup) -> None:
+    def keep(self, setup: RunSetup) -> None:
         if setup != self.setup or not self.resumed:
             self.journal.put("setup", setup)
         self.setup = setup
 
     def interview(
         self, state: State, name: str, question: str, earlier: Sequence[tuple[str, str]] = ()
-    ) -> Testimony:
+    ) -> InterviewAnswer:
         """Ask a character as it was in a saved `state`, on any thread. It leaves no trace."""
         return self.simulation.interview(name, question, earlier, state.tick)
 

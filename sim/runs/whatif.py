@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from agentlife.sim.extend.manager import Toolbox
+from agentlife.sim.extend.manager import PluginManager
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.history.fork import fork
 from agentlife.sim.history.journal import Journal, JournalFull
@@ -53,7 +53,7 @@ class _Shared:
         return own[0] + other[0], own[1] + other[1], own[2] + other[2]
 
 
-class Trial:
+class WhatIfRun:
     """The changed fork is saved among the runs. The control lasts only until `close`.
 
     Both borrow the embedder of `run`, which is loaded already. `run` itself does not move.
@@ -76,12 +76,12 @@ class Trial:
                 self.control = held.enter_context(
                     fork(self.changed, tick, folder / _CONTROL_FOLDER)
                 )
-                self._toolbox = held.enter_context(closing(self._open_toolbox(folder)))
+                self._plugin_manager = held.enter_context(closing(self._open_toolbox(folder)))
                 changed = self._simulate(self.changed, self.control, held)
                 changed.command(command)
                 changed.commit()
                 self._sides = self._simulate(self.control, self.changed, held), changed
-                self._toolbox.poll_once(_POLL_SECONDS)
+                self._plugin_manager.poll_once(_POLL_SECONDS)
                 self._held = held.pop_all()
             undo.pop_all()
 
@@ -110,9 +110,9 @@ class Trial:
         if discard:
             registry.delete_run(self.forked.folder)
 
-    def _open_toolbox(self, folder: Path) -> Toolbox:
+    def _open_toolbox(self, folder: Path) -> PluginManager:
         settings, world = self._run.settings, creation(self.changed).world
-        return Toolbox(
+        return PluginManager(
             settings=settings.plugins,
             language=world.language,
             feeds=world.feeds,
@@ -132,7 +132,7 @@ class Trial:
 
             gateway = Gateway(self._run.model, _Shared(journal.exchanges, other.exchanges))
             minds = Minds(builtin, LlmMind(gateway, builtin), None, self._run.model.concurrency)
-        simulation = Simulation(journal, Streams(self._run.embedder), minds, self._toolbox)
+        simulation = Simulation(journal, Streams(self._run.embedder), minds, self._plugin_manager)
         held.callback(simulation.close)
         if gateway:
             self._gateways.append(gateway)

@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 
-class Phrasebook:
+class MessageCatalog:
     """Templates by dotted key. A list in the file holds variants of one phrase."""
 
     def __init__(self, phrases: dict[str, tuple[str, ...]]) -> None:
@@ -33,12 +33,12 @@ class Phrasebook:
 
 
 @cache
-def phrasebook(package: str, language: str, folder: str = "wording") -> Phrasebook:
+def load_messages(package: str, language: str, folder: str = "wording") -> MessageCatalog:
     """The phrases of `language`, or the English ones where the package has none for it."""
     root = files(package) / folder
     file = root / f"{language.partition('-')[0].lower()}.toml"
     source = file if file.is_file() else root / "en.toml"
-    return Phrasebook(_flatten(tomllib.loads(source.read_text(encoding="utf-8"))))
+    return MessageCatalog(_flatten(tomllib.loads(source.read_text(encoding="utf-8"))))
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, tuple[str, ...]]:

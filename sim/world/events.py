@@ -27,8 +27,15 @@ from agentlife.sim.world.records import (
     Trigger,
     Weighed,
 )
-from agentlife.sim.world.state import Belief, Gathering, ProcedureRun, Rumour, Scheduled, Undo
-from agentlife.worldmaps.model import Character, Item, Record, Thing, Tile, Utility, World
+from agentlife.sim.world.state import (
+    InventedName,
+    ObjectStatus,
+    ProcedureRun,
+    Scheduled,
+    ScheduledOccasion,
+    Undo,
+)
+from agentlife.worldmaps.model import Character, Item, Record, Tile, Utility, World, WorldObject
 
 BOOKKEEPING, ORDINARY, NOTABLE = 0, 1, 2
 
@@ -87,14 +94,14 @@ class PersonaChanged(Event, tag="persona_changed"):
     persona: Character
 
 
-class SeatChanged(Event, tag="seat_changed"):
+class PlayerChanged(Event, tag="seat_changed"):
     """A person took this character over, or handed it back."""
 
     weight = NOTABLE
     played: bool
 
 
-class God(Event, tag="god"):
+class GodCommanded(Event, tag="god"):
     """A god command; its effects are the events that follow. `source` says who gave it."""
 
     weight = NOTABLE
@@ -115,7 +122,7 @@ class ScheduleChanged(Event, tag="schedule_changed"):
 
 class ObjectChanged(Event, tag="object_changed"):
     weight = ORDINARY
-    thing: Thing
+    thing: WorldObject
 
 
 class TerrainChanged(Event, tag="terrain_changed"):
@@ -230,11 +237,11 @@ class WorkingMemorySet(Event, tag="working_memory_set"):
 
 
 class Reflected(Event, tag="reflected"):
-    """Its insights follow as memories. `leanings` replaces the agent's."""
+    """Its insights follow as memories. `preferences` replaces the agent's."""
 
     weight = NOTABLE
     questions: tuple[str, ...] = ()
-    leanings: dict[str, int] = {}
+    preferences: dict[str, int] = msgspec.field(default={}, name="leanings")
     question: str = ""
 
 
@@ -248,10 +255,10 @@ class Noticed(Event, tag="noticed"):
 
     weight = NOTABLE
     object: str
-    belief: Belief
+    belief: ObjectStatus
 
 
-class Held(Event, tag="held"):
+class CooldownSet(Event, tag="held"):
     key: str
     until: int
 
@@ -389,7 +396,7 @@ class TieChanged(Event, tag="tie_changed"):
 class OccasionChanged(Event, tag="occasion_changed"):
     weight = NOTABLE
     name: str
-    occasion: Gathering | None = None
+    occasion: ScheduledOccasion | None = None
 
 
 class RsvpChanged(Event, tag="rsvp_changed"):
@@ -398,10 +405,10 @@ class RsvpChanged(Event, tag="rsvp_changed"):
     rsvp: Rsvp
 
 
-class RumourChanged(Event, tag="rumour_changed"):
+class InventedNameChanged(Event, tag="rumour_changed"):
     weight = ORDINARY
     name: str
-    rumour: Rumour | None = None
+    rumour: InventedName | None = None
 
 
 # Procedures

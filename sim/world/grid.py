@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 
-from agentlife.worldmaps.model import DOOR, WALKABLE, Place, Thing, Tile
+from agentlife.worldmaps.model import DOOR, WALKABLE, Place, Tile, WorldObject
 
 STRIDES = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
 _OPEN = bytes(chr(code) in WALKABLE for code in range(256))
@@ -35,7 +35,7 @@ class Grid:
         plan: Sequence[str],
         locked: Sequence[Tile],
         places: Mapping[str, Place],
-        things: Sequence[Thing],
+        things: Sequence[WorldObject],
     ) -> None:
         self.plan = plan
         self.width, self.height = len(plan[0]), len(plan)

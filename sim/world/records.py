@@ -147,7 +147,7 @@ class Offer(Record):
     summary: str = ""
 
 
-class Consult(Record):
+class ToolRequest(Record):
     """What a tool needs from a mind before it can go on.
 
     `pick` chooses one of `offers` or none, `digest` says what to keep of `text`, and `write`
@@ -165,8 +165,8 @@ class Consult(Record):
     limit: int = 280
 
 
-class Consulted(Record):
-    """A mind's reply to a `Consult`. No `index`, or no `text`, means that it declines."""
+class ToolReply(Record):
+    """A mind's reply to a `ToolRequest`. No `index`, or no `text`, means that it declines."""
 
     index: int | None = None
     text: str = ""
@@ -212,7 +212,7 @@ class Ask(Record):
     about: str = ""  # the conversation, procedure run or activity that it belongs to
     start: int = 0
     trigger: Trigger | None = None
-    consult: Consult | None = None
-    consulted: Consulted | None = None
+    consult: ToolRequest | None = None
+    consulted: ToolReply | None = None
     carry: dict[str, str] = {}
     round: int = 0

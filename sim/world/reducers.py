@@ -25,8 +25,8 @@ _handlers: dict[type, _Handler] = {}
 
 def first_state(created: e.WorldCreated) -> State:
     world = created.world
-    clock = Clock(world.start, world.rules.tick_seconds)
-    state = State(world.name, world.language, created.seed, clock, world.rules, cut=world.cut)
+    clock = Clock(world.start, world.settings.tick_seconds)
+    state = State(world.name, world.language, created.seed, clock, world.settings, cut=world.cut)
     _lay_out(state, world)
     return state
 
@@ -51,7 +51,7 @@ def _put(table: dict[_Key, _Value], key: _Key, value: _Value | None) -> None:
 
 def _lay_out(state: State, world: World) -> None:
     state.name, state.description = world.name, world.description
-    state.rules = replace(world.rules, tick_seconds=state.clock.tick_seconds)
+    state.settings = replace(world.settings, tick_seconds=state.clock.tick_seconds)
     state.plan, state.locked, state.feeds = world.plan, world.locked, world.feeds
     state.kinds = dict(world.kinds)
     state.places = {place.name: place for place in world.places}
@@ -108,7 +108,7 @@ def _persona_changed(state: State, event: e.PersonaChanged) -> None:
 
 
 @_on
-def _seat_changed(state: State, event: e.SeatChanged) -> None:
+def _seat_changed(state: State, event: e.PlayerChanged) -> None:
     state.agents[event.agent].played = event.played
 
 
@@ -252,7 +252,7 @@ def _working_memory_set(state: State, event: e.WorkingMemorySet) -> None:
 @_on
 def _reflected(state: State, event: e.Reflected) -> None:
     agent = state.agents[event.agent]
-    agent.leanings = dict(event.leanings)
+    agent.preferences = dict(event.preferences)
     agent.reflections += 1
 
 
@@ -268,10 +268,10 @@ def _noticed(state: State, event: e.Noticed) -> None:
 
 
 @_on
-def _held(state: State, event: e.Held) -> None:
+def _held(state: State, event: e.CooldownSet) -> None:
     agent = state.agents[event.agent]
-    holds = {**agent.holds, event.key: event.until}
-    agent.holds = {key: until for key, until in holds.items() if until > event.tick}
+    holds = {**agent.cooldowns, event.key: event.until}
+    agent.cooldowns = {key: until for key, until in holds.items() if until > event.tick}
 
 
 @_on
@@ -392,8 +392,8 @@ def _rsvp_changed(state: State, event: e.RsvpChanged) -> None:
 
 
 @_on
-def _rumour_changed(state: State, event: e.RumourChanged) -> None:
-    _put(state.rumours, event.name, event.rumour)
+def _rumour_changed(state: State, event: e.InventedNameChanged) -> None:
+    _put(state.invented_names, event.name, event.rumour)
 
 
 @_on

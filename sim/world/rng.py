@@ -9,6 +9,6 @@ def draw(*key: object) -> int:
     return int.from_bytes(blake2b(repr(key).encode(), digest_size=8).digest())
 
 
-def dice(*key: object) -> Random:
+def generator(*key: object) -> Random:
     """A generator for several draws under one key."""
     return Random(draw(*key))

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from agentlife.sim.world.grid import Grid, lineage, walk
 from agentlife.sim.world.state import Agent, State
-from agentlife.worldmaps.model import Thing, Tile
+from agentlife.worldmaps.model import Tile, WorldObject
 
 Position = tuple[str, Tile | None]
 
@@ -52,7 +52,7 @@ class Space:
         """Where to stand in a place, the most central first."""
         return ()
 
-    def spots_at(self, thing: Thing) -> tuple[Tile, ...]:
+    def spots_at(self, thing: WorldObject) -> tuple[Tile, ...]:
         """Where to stand to use an object."""
         return ()
 
@@ -92,7 +92,7 @@ class FloorPlan(Space):
             self._spots[place] = self._central_spots(place)
         return self._spots[place]
 
-    def spots_at(self, thing: Thing) -> tuple[Tile, ...]:
+    def spots_at(self, thing: WorldObject) -> tuple[Tile, ...]:
         grid = self.grid
         spots = [tile for tile in thing.use_from or thing.tiles if grid.is_open(tile)]
         if not spots:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.needs import Needs
@@ -34,13 +34,13 @@ from agentlife.worldmaps.model import (
     Procedure,
     ProcedureState,
     Record,
-    Rules,
-    Thing,
     Tile,
     Utility,
+    WorldObject,
+    WorldSettings,
 )
 
-Belief = Literal["ok", "broken", "removed", "unpowered", "dry", "unknown"]
+ObjectStatus = Literal["ok", "broken", "removed", "unpowered", "dry", "unknown"]
 
 
 class Activity(Struct, omit_defaults=True):
@@ -76,9 +76,12 @@ class Agent(Struct, omit_defaults=True):
     steps_until: int = 0  # the end of the stretch that the steps were planned for
     goals: dict[int, Goal] = {}
     habits: dict[str, Habit] = {}
-    leanings: dict[str, int] = {}
-    beliefs: dict[str, Belief] = {}  # only where an object is not believed to be as at the start
-    holds: dict[str, int] = {}  # until which tick not to retry, or react to, each key
+    preferences: dict[str, int] = field(default={}, name="leanings")
+    beliefs: dict[
+        str, ObjectStatus
+    ] = {}  # only where an object is not believed to be as at the start
+    # Until which tick not to retry, or react to, each key.
+    cooldowns: dict[str, int] = field(default={}, name="holds")
     seen: dict[str, tuple[int, str]] = {}  # when each person was last observed, and at what
     ties: dict[str, Tie] = {}
     occasions: dict[str, Rsvp] = {}
@@ -107,7 +110,7 @@ class Conversation(Struct, omit_defaults=True):
     procedure: str = ""
 
 
-class Gathering(Record):
+class ScheduledOccasion(Record):
     """An occasion, with its times as ticks."""
 
     name: str
@@ -143,7 +146,7 @@ class ProcedureRun(Record):
     added: tuple[ProcedureState, ...] = ()
 
 
-class Rumour(Record):
+class InventedName(Record):
     """A name that someone spoke of, and that belongs to nobody and nowhere in the world."""
 
     name: str
@@ -164,7 +167,7 @@ class State(Struct, omit_defaults=True, weakref=True):
     language: str
     seed: int
     clock: Clock
-    rules: Rules
+    settings: WorldSettings = field(name="rules")
     description: str = ""
     tick: int = 0
     plan: tuple[str, ...] = ()
@@ -173,14 +176,14 @@ class State(Struct, omit_defaults=True, weakref=True):
     layout: int = 0  # goes up when terrain, places or footprints change
     kinds: dict[str, Kind] = {}
     places: dict[str, Place] = {}
-    objects: dict[str, Thing] = {}
-    first_beliefs: dict[str, Belief] = {}  # where residents do not start out believing `ok`
+    objects: dict[str, WorldObject] = {}
+    first_beliefs: dict[str, ObjectStatus] = {}  # where residents do not start out believing `ok`
     items: dict[str, Item] = {}
     agents: dict[str, Agent] = {}
     departed: dict[str, Agent] = {}
     questions: dict[str, Ask] = {}
     conversations: dict[str, Conversation] = {}
-    occasions: dict[str, Gathering] = {}
+    occasions: dict[str, ScheduledOccasion] = {}
     procedures: dict[str, Procedure] = {}
     running: dict[str, ProcedureRun] = {}
     primed: dict[str, bool] = {}  # whether each procedure's start condition held when last checked
@@ -189,7 +192,7 @@ class State(Struct, omit_defaults=True, weakref=True):
     feeds: tuple[Feed, ...] = ()
     board: list[Post] = []  # the latest posts; the journal has them all
     unavailable: dict[str, str] = {}  # tool actions with nothing behind them, and why
-    rumours: dict[str, Rumour] = {}
+    invented_names: dict[str, InventedName] = field(default={}, name="rumours")
     undo: list[Undo] = []
 
 

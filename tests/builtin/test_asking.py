@@ -2,8 +2,8 @@ import pytest
 
 from agentlife.sim.engine.questions import types as q
 from agentlife.sim.memory.embeddings import default_model, open_embeddings
-from agentlife.sim.minds.builtin.similarity import RELATED, Likeness
-from agentlife.sim.world.records import Consult, Offer
+from agentlife.sim.minds.builtin.similarity import RELATED, Similarity
+from agentlife.sim.world.records import Offer, ToolRequest
 from tests.support.hamlet import hamlet
 
 ANN = """
@@ -71,7 +71,7 @@ def test_an_interview_in_chinese(live, question, knows):
 
 
 def consult(life, kind, purpose, **fields):
-    return life.put("Ann", q.Advise, "tool", Consult(kind, purpose, "", **fields)).reply
+    return life.put("Ann", q.ToolPrompt, "tool", ToolRequest(kind, purpose, "", **fields)).reply
 
 
 @pytest.mark.parametrize(("language", "hobby", "index"), TASTES)
@@ -93,11 +93,11 @@ def test_a_real_model_relates_what_the_thesaurus_does_not(language, interest, ne
     embedder = open_embeddings(default_model(language), language)
     try:
         embedder.wait()
-        close, distant = Likeness(embedder).each(interest, [near, far])
+        close, distant = Similarity(embedder).each(interest, [near, far])
     finally:
         embedder.close()
     assert close >= RELATED > distant
-    assert Likeness(open_embeddings("lexical")).between(interest, near) < RELATED
+    assert Similarity(open_embeddings("lexical")).between(interest, near) < RELATED
 
 
 def test_a_digest_keeps_the_sentence_that_matters_to_the_reader(live):

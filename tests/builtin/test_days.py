@@ -7,7 +7,7 @@ from agentlife.sim.engine.questions import types as q
 from agentlife.sim.minds.builtin.cues import PACKAGE
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.runner.simulation import Minds
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world.records import Trigger
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.loader import load_world
@@ -62,7 +62,7 @@ def test_a_choice_reports_what_was_weighed_and_its_thought_gives_the_reason(live
     rivals = [row for row in answered.weighed if row.step == best.step and row != best]
     assert rivals
     assert all(best.score >= row.score for row in rivals)
-    wording = phrasebook(PACKAGE, "en")
+    wording = load_messages(PACKAGE, "en")
     feelings = wording.variants("feel.food.badly") + wording.variants("feel.food.mildly")
     assert meal.thought.startswith(feelings)
     assert answered.recalled
@@ -162,7 +162,7 @@ def test_an_insight_changes_a_later_choice(live):
         for name in ("hum", "doodle")
     )
     for favourite in ("hum", "doodle"):
-        brief = life.brief("Ann", leanings={f"action:{favourite}": 40}, blocks=())
+        brief = life.brief("Ann", preferences={f"action:{favourite}": 40}, blocks=())
         decision = life.put("Ann", q.Choose, Trigger("idle"), options, brief=brief)
         assert decision.steps[0].action == favourite
         assert "an insight" in decision.weighed[0].reasons

@@ -59,7 +59,7 @@ def test_talk_does_not_go_on_for_ever(three):
     for name in ("Ann", "Bo"):
         three.lines(name, *(Line(f"And another thing, {n}.") for n in range(20)))
     three.run(30)
-    assert len(three.find("said")) == three.state.rules.talk_lines
+    assert len(three.find("said")) == three.state.settings.talk_lines
 
 
 def test_one_may_decline(three):
@@ -91,18 +91,18 @@ def test_a_plan_to_meet_becomes_an_occasion_if_its_place_is_real(three):
 def test_an_invented_name_is_a_rumour_until_a_god_makes_it_real(three):
     three.lines("Ann", Line("Bo, have you met Mrs Quill?", names=("Bo", "Mrs Quill")))
     three.run(10)
-    assert list(three.state.rumours) == ["Mrs Quill"]
+    assert list(three.state.invented_names) == ["Mrs Quill"]
     assert "Mrs Quill" not in three.state.agents
     three.god("realise mrs quill in lounge")
     assert three.state.agents["Mrs Quill"].place == "lounge"
-    assert not three.state.rumours
+    assert not three.state.invented_names
 
 
 @pytest.mark.parametrize(("world", "seed"), [("town", 1), ("house", 2), ("jianghu", 3)])
 def test_every_memory_traces_to_something_heard_read_seen_or_given(tmp_path, world, seed):
     play = lived_in(tmp_path / "run", load_world(world), seed)
     play.god('announce "a storm is coming"')
-    earshot, within = play.state.rules.earshot, {}
+    earshot, within = play.state.settings.earshot, {}
     for _ in range(play.state.clock.ticks(6 * 60)):
         # Speakers and listeners stand still, so where they were a tick ago is where they heard it.
         stood = {a.name: (a.place, a.tile) for a in play.state.agents.values()}

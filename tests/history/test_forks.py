@@ -11,7 +11,7 @@ from agentlife.sim.history.journal import FILE_NAME, Journal
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.registry import enlist
-from agentlife.sim.runs.whatif import Trial
+from agentlife.sim.runs.whatif import WhatIfRun
 from agentlife.sim.world.state import state_hash
 from tests.support.hosts import cli, state_of
 
@@ -134,7 +134,7 @@ def test_a_tick_outside_the_run_is_refused(house, tmp_path):
 
 def test_the_sides_of_a_what_if_pay_once_for_what_they_both_ask(server):
     with open_run("studio", Options(model={"name": server.model, "budget": "unlimited"})) as run:
-        trial = Trial(run, 0, "at 23:00 break stove")
+        trial = WhatIfRun(run, 0, "at 23:00 break stove")
         while trial.changed.tick < 600:
             trial.run_on(600, seconds=1)
         control, changed = (side.exchanges.spent()[0] for side in (trial.control, trial.changed))

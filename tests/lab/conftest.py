@@ -8,8 +8,8 @@ import pytest
 
 from agentlife.sim.lab.experiments.findings import findings
 from agentlife.sim.lab.experiments.loader import Overrides, load_experiment
-from agentlife.sim.lab.experiments.runner import Conductor
-from agentlife.sim.lab.experiments.store import Workbench
+from agentlife.sim.lab.experiments.runner import ExperimentRunner
+from agentlife.sim.lab.experiments.store import ExperimentStore
 from agentlife.sim.lab.experiments.trial import perform
 from agentlife.sim.minds.llm.gateway import Gateway
 from tests.support.model_server import ModelServer
@@ -55,10 +55,10 @@ def conduct(tmp_path):
 
     def run(target, out="out", **overrides):
         experiment = load_experiment(target, Overrides(**overrides))
-        with Workbench(tmp_path / out, experiment) as bench:
-            run.conductor, run.crew = Conductor(experiment, bench), ThreadCrew()
-            run.conductor.conduct(run.crew)
-        done = run.conductor
+        with ExperimentStore(tmp_path / out, experiment) as bench:
+            run.playback, run.crew = ExperimentRunner(experiment, bench), ThreadCrew()
+            run.playback.conduct(run.crew)
+        done = run.playback
         return findings(experiment, done.results, done.failures, done.spent)
 
     return run

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentlife.sim.lab.experiments.answer_support import Evidence
+from agentlife.sim.lab.experiments.answer_support import Grounds
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.world.records import Memory
 
@@ -24,7 +24,7 @@ def check():
         name = next(iter(state.agents))
         texts = enumerate(MEMORIES[world], 1)
         memories = [Memory(f"#{n}", "talk", text, 5, 0) for n, text in texts]
-        return [c.support for c in Evidence(state, name, memories).check(question, answer)]
+        return [c.support for c in Grounds(state, name, memories).check(question, answer)]
 
     return check
 

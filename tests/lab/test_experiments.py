@@ -85,7 +85,7 @@ def test_one_budget_holds_over_all_runs_and_a_larger_one_carries_on(
         with Journal.open(folder) as journal:
             recorded += journal.exchanges.spent()[1]
     assert cap / 3 < recorded == short.spent.tokens <= cap
-    assert conduct.conductor.out_of_budget and short.unfinished and not short.failed
+    assert conduct.playback.out_of_budget and short.unfinished and not short.failed
     assert conduct(file, model=model | {"budget": f"{cap} tokens"}).spent.tokens <= cap
     rest = conduct(file, model=model | {"budget": "1M tokens"})
     assert not rest.unfinished

@@ -11,16 +11,16 @@ from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.events import Remembered
 from agentlife.sim.world.records import (
     Block,
-    Consult,
     Goal,
     Habit,
     Memory,
     Offer,
     Spoken,
     Tie,
+    ToolRequest,
     Trigger,
 )
-from agentlife.worldmaps.model import Character, ProcedureState, Rules, Transition
+from agentlife.worldmaps.model import Character, ProcedureState, Transition, WorldSettings
 
 CLOCK = Clock(datetime(2026, 3, 2, 7))
 
@@ -46,7 +46,7 @@ BRIEF = q.Brief(
     seed=0,
     tick=NOON,
     clock=CLOCK,
-    rules=Rules(),
+    settings=WorldSettings(),
     needs={"food": 30, "energy": 70, "hygiene": 80, "fun": 65, "social": 62},
     place="study",
     doing="writing the parser",
@@ -85,7 +85,7 @@ FLOOR = ProcedureState("floor", "Argue it out", transitions=(Transition("verdict
 
 
 def _advise(*consult, **more):
-    return q.Advise("Noor?1", BRIEF, "read_news", Consult(*consult, **more))
+    return q.ToolPrompt("Noor?1", BRIEF, "read_news", ToolRequest(*consult, **more))
 
 
 QUESTIONS = {

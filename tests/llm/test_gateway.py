@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agentlife.sim.minds.llm.gateway import Gateway, OverBudget, Request
+from agentlife.sim.minds.llm.gateway import Gateway, ModelRequest, OverBudget
 from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.minds.protocol import Halted
 from tests.support.model_server import ModelServer
@@ -28,7 +28,7 @@ class Record:
 
 def request(number=0, kind="steps"):
     messages = (("user", f"Question {number}. " + "word " * 80),)
-    return Request(kind, messages, max_tokens=50, agent="Ada", tick=7)
+    return ModelRequest(kind, messages, max_tokens=50, agent="Ada", tick=7)
 
 
 def until(condition):

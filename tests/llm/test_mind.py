@@ -225,9 +225,9 @@ def test_reflection_keeps_only_insights_that_cite_evidence():
     answer = Asking("reflect", questions, {"insights": insights, "self": "Restless."}).answer
     (insight,) = answer.insights
     assert (insight.evidence, insight.importance) == (("Noor#2",), 8)
-    assert insight.leanings == {"place:yard": 20, "person:Teo": -20}
+    assert insight.preferences == {"place:yard": 20, "person:Teo": -20}
     assert (len(answer.questions), answer.self_view) == (3, "Restless.")
-    later = Asking(with_brief("steps", leanings=insight.leanings, self_view=answer.self_view))
+    later = Asking(with_brief("steps", preferences=insight.preferences, self_view=answer.self_view))
     assert all(part in later.prompt for part in ("drawn to: yard", "avoid: Teo", "Restless."))
 
 

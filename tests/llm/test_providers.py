@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from agentlife.sim.minds.llm.gateway import Failure, Gateway, Request
+from agentlife.sim.minds.llm.gateway import Failure, Gateway, ModelRequest
 from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.minds.protocol import Halted
 from tests.support.model_server import ModelServer
@@ -17,7 +17,7 @@ SCHEMA = {
     "required": ["ok"],
     "additionalProperties": False,
 }
-REQUEST = Request("choose", (("system", "Be brief."), ("user", 'JSON: {"ok": true}')), SCHEMA)
+REQUEST = ModelRequest("choose", (("system", "Be brief."), ("user", 'JSON: {"ok": true}')), SCHEMA)
 FORMATS = {
     "openai/gpt-4o-mini": "schema",
     "anthropic/claude-haiku-4-5": "schema",

@@ -12,7 +12,7 @@ from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory, Recalled
-from agentlife.worldmaps.model import Character, Rules, World
+from agentlife.worldmaps.model import Character, World, WorldSettings
 from benchmarks.recall import plain_recall, synthetic_life
 
 LEXICAL = open_embeddings("lexical")
@@ -33,7 +33,7 @@ def remembered(texts, agent="Ada", type="note", after=0):
 
 
 def created(**rules):
-    return e.WorldCreated(World("w", datetime(2026, 3, 2), rules=Rules(**rules)), 0)
+    return e.WorldCreated(World("w", datetime(2026, 3, 2), settings=WorldSettings(**rules)), 0)
 
 
 def texts(found):
@@ -43,7 +43,7 @@ def texts(found):
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.integers(1, 300), st.tuples(*[st.integers(1, 300)] * 3))
 def test_recall_gives_the_same_top_30_as_a_plain_reference(seed, count, weights):
-    rules = Rules(
+    rules = WorldSettings(
         recency_weight=weights[0], importance_weight=weights[1], relevance_weight=weights[2]
     )
     life = synthetic_life(count, seed, rules)

@@ -3,19 +3,19 @@
 from datetime import datetime
 
 from agentlife.sim.engine.questions.types import ToolCall
-from agentlife.sim.extend.manager import Toolbox
+from agentlife.sim.extend.manager import PluginManager
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.events import Remembered, ToolUsed
-from agentlife.sim.world.records import Consulted, Memory, Post
+from agentlife.sim.world.records import Memory, Post, ToolReply
 from agentlife.worldmaps.model import Character
 
 
-def toolbox(plugin, table=None, web=None, **more):
+def plugin_manager(plugin, table=None, web=None, **more):
     """One plugin, able to reach this machine alone."""
     settings = {plugin: table or {}, "web": web or {}}
-    return Toolbox(**{"settings": settings, "no_web": True, "only": (plugin,)} | more)
+    return PluginManager(**{"settings": settings, "no_web": True, "only": (plugin,)} | more)
 
 
 def states(box):
@@ -76,5 +76,5 @@ def _answer(consult, replies):
     given = replies.get(consult.purpose, usual)
     given = given(consult) if callable(given) else given
     if consult.kind == "pick":
-        return Consulted(index=given)
-    return Consulted(text=given or "", importance=5)
+        return ToolReply(index=given)
+    return ToolReply(text=given or "", importance=5)

@@ -2,7 +2,7 @@ import pytest
 
 from agentlife.plugins.books.book import Book, Passage, open_book
 from agentlife.worldmaps.errors import InputError
-from tests.plugins.reader import Reader, states, toolbox
+from tests.plugins.reader import Reader, plugin_manager, states
 
 MARKDOWN = """# 面条 Café
 
@@ -46,10 +46,10 @@ def test_a_long_text_is_cut_between_sentences_and_loses_nothing(tmp_path):
 def test_each_agent_keeps_its_place_and_moves_on_when_finished(tmp_path):
     for name in ("Alpha", "Beta"):
         (tmp_path / f"{name}.md").write_text(f"## One\n{name} begins.\n## Two\n{name} ends.")
-    noor = Reader(toolbox("books", {"folder": str(tmp_path)}))
+    noor = Reader(plugin_manager("books", {"folder": str(tmp_path)}))
     title = noor.does("read_book").offered("book")[0]
     assert Reader(noor.box, "Teo").does("read_book").asked("chapter")[0].title == "One"
-    noor.box = toolbox("books", {"folder": str(tmp_path)})
+    noor.box = plugin_manager("books", {"folder": str(tmp_path)})
     assert [consult.text for consult in noor.does("read_book").consults] == [f"{title} ends."]
     assert f"finishes {title}" in noor.log
     assert noor.does("read_book").offered("book") == list({"Alpha", "Beta"} - {title})
@@ -60,7 +60,7 @@ def test_unreadable_and_vanished_books_are_passed_over(tmp_path):
     (tmp_path / "empty.md").touch()
     (tmp_path / "good.txt").write_text("A short book.")
     (tmp_path / "gone.txt").write_text("Soon gone.")
-    noor = Reader(toolbox("books", {"folder": str(tmp_path)}))
+    noor = Reader(plugin_manager("books", {"folder": str(tmp_path)}))
     (tmp_path / "gone.txt").unlink()
     assert noor.does("read_book").offered("book") == ["good"]
     bad = {source for source, state in states(noor.box).items() if state == "invalid"}
@@ -68,12 +68,12 @@ def test_unreadable_and_vanished_books_are_passed_over(tmp_path):
 
 
 def test_an_empty_shelf_is_not_offered_and_a_missing_one_is_an_error(tmp_path):
-    assert "read_book" in toolbox("books", {"folder": str(tmp_path)}).unavailable()
+    assert "read_book" in plugin_manager("books", {"folder": str(tmp_path)}).unavailable()
     with pytest.raises(InputError, match="not a folder"):
-        toolbox("books", {"folder": str(tmp_path / "none")})
+        plugin_manager("books", {"folder": str(tmp_path / "none")})
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_default_shelf_is_in_the_worlds_language(language):
-    noor = Reader(toolbox("books", language=language), language=language).does("read_book")
+    noor = Reader(plugin_manager("books", language=language), language=language).does("read_book")
     assert [title.isascii() for title in noor.offered("book")] == [language == "en"] * 5

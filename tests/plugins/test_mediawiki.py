@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.plugins.reader import Reader, states, toolbox
+from tests.plugins.reader import Reader, plugin_manager, states
 from tests.support.hosts import wait_until
 
 WIKI = Path("/usr/share/mediawiki")
@@ -68,7 +68,7 @@ def api(tmp_path_factory):
 
 
 def searcher(url, language="en"):
-    return Reader(toolbox("search", {"url": url}, {"timeout": 30}, language=language))
+    return Reader(plugin_manager("search", {"url": url}, {"timeout": 30}, language=language))
 
 
 def test_search_open_and_follow_a_link_through_a_redirect(api):

@@ -10,10 +10,10 @@ from agentlife.plugins.html_text import main_text, plain, soup_of
 from agentlife.plugins.news.feeds import parse_feed
 from agentlife.plugins.news.opml import read_opml
 from agentlife.sim.extend import SourceError
-from agentlife.sim.extend.manager import Toolbox
+from agentlife.sim.extend.manager import PluginManager
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Feed
-from tests.plugins.reader import Reader, states, toolbox
+from tests.plugins.reader import Reader, plugin_manager, states
 from tests.support.hosts import cli
 from tests.support.web import reply, rss
 
@@ -37,7 +37,7 @@ SCRAPS = """<item> </item> <title> </title> <link> </link> <description> <conten
 
 
 def polled(url, **more):
-    box = toolbox("news", user_feeds=[url], **more)
+    box = plugin_manager("news", user_feeds=[url], **more)
     box.poll_once()
     return box
 
@@ -94,7 +94,9 @@ def test_the_main_text_is_read_and_what_matters_is_kept(server):
 def test_a_feed_or_a_worldmap_cannot_name_a_private_address_or_a_file(server, tmp_path):
     server.routes = {"/rss": reply(rss(STORIES[0], base=server.url)), "/0": reply(ARTICLE)}
     (file := tmp_path / "feed.xml").write_bytes(rss(*STORIES))
-    box = toolbox("news", feeds=[Feed(f"{server.url}/rss"), Feed(str(file)), Feed(file.as_uri())])
+    box = plugin_manager(
+        "news", feeds=[Feed(f"{server.url}/rss"), Feed(str(file)), Feed(file.as_uri())]
+    )
     box.poll_once()
     assert list(states(box).values()) == ["refused"] * 3
     assert "read_news" in box.unavailable() and not server.received
@@ -166,7 +168,7 @@ def test_with_no_network_it_says_so_once_and_invents_nothing(monkeypatch):
         raise socket.gaierror
 
     monkeypatch.setattr(socket, "getaddrinfo", nothing)
-    box = Toolbox()
+    box = PluginManager()
     box.poll_once()
     assert len(box.notices()) == 1
     assert "no network" in box.unavailable()["read_news"]
@@ -176,11 +178,13 @@ def test_with_no_network_it_says_so_once_and_invents_nothing(monkeypatch):
 
 
 def test_defaults_go_by_language_and_give_way_to_named_feeds():
-    assert "Variety" in states(toolbox("news"))
-    assert "掘金" in states(toolbox("news", language="zh"))
+    assert "Variety" in states(plugin_manager("news"))
+    assert "掘金" in states(plugin_manager("news", language="zh"))
     named = [Feed("https://a.example/rss", "Ours")]
-    assert list(states(toolbox("news", feeds=named))) == ["Ours"]
-    assert {"Ours", "Variety"} < set(states(toolbox("news", {"defaults": True}, feeds=named)))
+    assert list(states(plugin_manager("news", feeds=named))) == ["Ours"]
+    assert {"Ours", "Variety"} < set(
+        states(plugin_manager("news", {"defaults": True}, feeds=named))
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
@@ -234,7 +238,9 @@ def test_the_news_command(tmp_path):
 
 
 def test_real_feeds(shared):
-    box = toolbox("news", user_feeds=sorted(map(str, (shared / "samples/feeds").glob("*.xml"))))
+    box = plugin_manager(
+        "news", user_feeds=sorted(map(str, (shared / "samples/feeds").glob("*.xml")))
+    )
     items = box.plugin("news").items()
     assert len(items) == 30 and set(states(box).values()) == {"ok"}
     assert any("Glasfaserförderung" in item.title for item in items)

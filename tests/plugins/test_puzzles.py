@@ -5,7 +5,7 @@ import pytest
 
 from agentlife.plugins.puzzles.puzzle import bundled, cases
 from agentlife.plugins.puzzles.sandbox import Limits, judge
-from tests.plugins.reader import Reader, states, toolbox
+from tests.plugins.reader import Reader, plugin_manager, states
 from tests.plugins.solutions import SOLUTIONS
 from tests.support.web import reply
 
@@ -30,7 +30,7 @@ def test_each_bundled_puzzle_can_be_solved_but_not_by_echoing_the_example(puzzle
 
 @pytest.mark.parametrize(("language", "hard"), [("en", "hard"), ("zh", "困难")])
 def test_every_difficulty_stays_on_offer_and_untried_puzzles_come_first(language, hard):
-    noor = Reader(toolbox("puzzles", language=language), language=language)
+    noor = Reader(plugin_manager("puzzles", language=language), language=language)
 
     def hardest(consult):
         return next(i for i, offer in enumerate(consult.offers) if offer.summary.startswith(hard))
@@ -41,13 +41,13 @@ def test_every_difficulty_stays_on_offer_and_untried_puzzles_come_first(language
 
 
 def test_no_code_means_no_verdict():
-    noor = Reader(toolbox("puzzles")).does("solve_puzzle")
+    noor = Reader(plugin_manager("puzzles")).does("solve_puzzle")
     assert noor.facts[0]["verdict"] == "none" and "no verdict" in noor.log
 
 
 @sandboxed
 def test_a_solution_is_really_judged():
-    noor = Reader(toolbox("puzzles"))
+    noor = Reader(plugin_manager("puzzles"))
     assert noor.does("solve_puzzle", puzzle=5, code=right_code).facts[0]["verdict"] == "accepted"
     noor.does("solve_puzzle", code="def solve(*_): return 'no'")
     assert noor.facts[0]["verdict"] == "wrong_answer" and "passing 0 of" in noor.remembered[-1]
@@ -56,7 +56,7 @@ def test_a_solution_is_really_judged():
 
 def test_with_no_sandbox_the_code_is_not_run(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    noor = Reader(toolbox("puzzles"))
+    noor = Reader(plugin_manager("puzzles"))
     noor.does("solve_puzzle", code=f"open({str(tmp_path / 'ran')!r}, 'w')")
     assert "not run" in noor.log and noor.facts[0]["verdict"] == "none"
     assert not (tmp_path / "ran").exists()
@@ -132,7 +132,7 @@ def leetcode(server):
 
 def solver(server, cookie=COOKIE, language="en"):
     table = {"source": "leetcode", "url": server.url, "cookie": cookie}
-    box = toolbox("puzzles", table, language=language)
+    box = plugin_manager("puzzles", table, language=language)
     box.poll_once()
     return Reader(box, language=language)
 

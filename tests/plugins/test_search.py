@@ -2,9 +2,9 @@ from urllib.parse import quote
 
 import pytest
 
-from agentlife.sim.extend.manager import Toolbox
+from agentlife.sim.extend.manager import PluginManager
 from agentlife.worldmaps.errors import InputError
-from tests.plugins.reader import Reader, states, toolbox
+from tests.plugins.reader import Reader, plugin_manager, states
 from tests.support.web import reply, rss
 
 WIKI = {
@@ -39,7 +39,7 @@ def wiki(request):
 
 def searcher(server, engine, web=None, **table):
     url = server.url + {"wikipedia": "/w/api.php", "duckduckgo": "/html/"}.get(engine, "")
-    return Reader(toolbox("search", {"engine": engine, "url": url} | table, web))
+    return Reader(plugin_manager("search", {"engine": engine, "url": url} | table, web))
 
 
 @pytest.mark.parametrize("depth", [0, 1, 2])
@@ -144,11 +144,11 @@ def test_standing_queries_are_polled_and_offered_once(server):
 )
 def test_with_no_web_the_shelf_is_searched_and_named(tmp_path, language, query, found, label):
     (feed := tmp_path / "feed.xml").write_bytes(rss(("Ferry strike", "No boats today.")))
-    box = Toolbox(no_web=True, language=language, user_feeds=[str(feed)])
+    box = PluginManager(no_web=True, language=language, user_feeds=[str(feed)])
     noor = Reader(box, language=language).does("search", query=query)
     assert noor.offered("result")[0] == found and label in noor.log
 
 
 def test_searxng_needs_an_address():
     with pytest.raises(InputError, match=r"plugins\.search\.url"):
-        toolbox("search", {"engine": "SearXNG"})
+        plugin_manager("search", {"engine": "SearXNG"})

@@ -9,7 +9,7 @@ import pytest
 from agentlife.sim.extend.outbox import Outbox
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.world.records import Post
-from tests.plugins.reader import Reader, states, toolbox
+from tests.plugins.reader import Reader, plugin_manager, states
 from tests.support.hosts import cli
 from tests.support.web import HANG_UP, reply
 
@@ -34,7 +34,9 @@ def table(server, account=MASTODON, **more):
 
 
 def poster(server, run_dir, account=MASTODON, may_post=True, **more):
-    box = toolbox("social", table(server, account, **more), run_dir=run_dir, may_post=may_post)
+    box = plugin_manager(
+        "social", table(server, account, **more), run_dir=run_dir, may_post=may_post
+    )
     return Reader(box)
 
 
@@ -43,7 +45,7 @@ def stages():
 
 
 def test_a_comment_is_read_remembered_and_answered_once():
-    noor = Reader(toolbox("social")).does("post", post="My bread failed.")
+    noor = Reader(plugin_manager("social")).does("post", post="My bread failed.")
     noor.board.append(Post(2, "", "Was the yeast old?", 0, 1))
     noor.does("check_comments", reply="Very old.")
     assert noor.asked("reply")[0].text == "Was the yeast old?"
@@ -54,7 +56,7 @@ def test_a_comment_is_read_remembered_and_answered_once():
 
 
 def test_many_comments_are_answered_over_several_visits_and_none_is_lost():
-    noor = Reader(toolbox("social")).does("post", post="My bread failed.")
+    noor = Reader(plugin_manager("social")).does("post", post="My bread failed.")
     noor.board += [Post(number, "", f"Tip {number}", 0, 1) for number in range(2, 7)]
     visits = [len(noor.does("check_comments", reply="Thanks.").consults) for _ in range(3)]
     assert visits == [3, 2, 0]
@@ -62,7 +64,7 @@ def test_many_comments_are_answered_over_several_visits_and_none_is_lost():
 
 
 def test_agents_read_one_another_and_their_threads_end():
-    box, board = toolbox("social"), []
+    box, board = plugin_manager("social"), []
     noor, teo = Reader(box, board=board), Reader(box, "Teo", board=board)
     for number in range(12):
         noor.does("post", post=f"Loaf {number} failed.")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from agentlife.sim.extend.manager import Patience, Toolbox
+from agentlife.sim.extend.manager import PluginManager, Timeouts
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import parse_world
-from tests.plugins.reader import Reader, states, toolbox
+from tests.plugins.reader import Reader, plugin_manager, states
 from tests.support.web import reply
 
 GUIDE = Path(__file__).parents[2] / "docs" / "plugins.md"
@@ -93,7 +93,7 @@ def use_everything(box):
 def test_a_plugin_that_raises_is_reported_once_and_set_aside(install, place, fault):
     install(place, fault)
     settings = {"circus": {"token": "sesame-token"}}
-    box = Toolbox(settings=settings, no_web=True, only=("circus", "books"))
+    box = PluginManager(settings=settings, no_web=True, only=("circus", "books"))
     assert use_everything(box).failure
     (notice,) = box.notices()
     assert "circus was set aside" in notice and "sesame" not in notice and not box.notices()
@@ -104,7 +104,7 @@ def test_a_plugin_that_raises_is_reported_once_and_set_aside(install, place, fau
 @pytest.mark.parametrize("place", PLACES)
 def test_a_plugin_that_hangs_is_set_aside(install, place):
     install(place, "released.wait()")
-    box = toolbox("circus", patience=Patience(0.3, 0.3, 0.3, 0.3))
+    box = plugin_manager("circus", patience=Timeouts(0.3, 0.3, 0.3, 0.3))
     assert use_everything(box).failure and "hung" in box.problems()["circus"]
 
 
@@ -120,19 +120,19 @@ def test_a_plugin_that_hangs_is_set_aside(install, place):
 )
 def test_a_malformed_plugin_is_told_what_is_wrong(install, change, words):
     install(change=change)
-    assert words in Toolbox(no_web=True).problems()["circus"]
+    assert words in PluginManager(no_web=True).problems()["circus"]
 
 
 def test_a_source_error_is_no_fault_of_the_plugin(install):
     install("poll", "raise SourceError('outage', 'the tent blew away')")
-    box = toolbox("circus")
+    box = plugin_manager("circus")
     assert use_everything(box).log.strip() == "4 low"
     assert states(box) == {"circus": "outage"} and not box.problems()
 
 
 def test_arguments_arrive_typed_and_bad_ones_fail_the_action_alone(install):
     install()
-    noor = Reader(toolbox("circus"))
+    noor = Reader(plugin_manager("circus"))
     assert "must be one of" in noor.does("juggle", args={"style": "wild"}).failure
     assert noor.does("juggle", args={"balls": "5", "style": "high"}).log.strip() == "6 high"
 
@@ -148,7 +148,7 @@ def test_the_world_goes_on_without_a_plugin_that_broke_inside_the_engine(install
         before = run.simulation.state.agents["Mira"].activity_count
         for _ in range(4000):
             run.simulation.step()
-        assert "boom" in run.toolbox.problems()["circus"]
+        assert "boom" in run.plugin_manager.problems()["circus"]
         assert run.simulation.state.agents["Mira"].activity_count > before
 
 
@@ -164,11 +164,11 @@ def test_the_world_goes_on_without_a_plugin_that_broke_inside_the_engine(install
 )
 def test_a_bad_setting_names_its_place_and_cause(settings, words):
     with pytest.raises(InputError, match=words):
-        Toolbox(settings=settings, no_web=True)
+        PluginManager(settings=settings, no_web=True)
 
 
 def test_a_plugin_can_be_turned_off_and_an_unknown_one_is_reported():
-    box = Toolbox(settings={"books": {"enabled": False}, "bokos": {}}, no_web=True)
+    box = PluginManager(settings={"books": {"enabled": False}, "bokos": {}}, no_web=True)
     assert "read_book" not in [spec.name for spec in box.actions()]
     assert list(box.problems()) == ["bokos"]
 
@@ -197,9 +197,9 @@ def test_the_guides_example_installs_as_its_own_package(tmp_path, monkeypatch, s
     config_file().parent.mkdir(parents=True)
     config_file().write_text(f"[plugins.weather]\nurl = '{server.url}'\n")
     with open_run(lodger("weather forecasts")) as run:
-        assert "check_weather" in run.toolbox.unavailable()
-        run.toolbox.poll_once()
-        assert "check_weather" not in run.toolbox.unavailable()
-        assert states(run.toolbox)["forecast"] == "ok"
+        assert "check_weather" in run.plugin_manager.unavailable()
+        run.plugin_manager.poll_once()
+        assert "check_weather" not in run.plugin_manager.unavailable()
+        assert states(run.plugin_manager)["forecast"] == "ok"
         lines = (event.text for _ in range(8640 * 3) for event in run.simulation.step())
         assert any("Mira checks the weather: Lisbon: heavy rain" in line for line in lines)

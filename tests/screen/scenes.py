@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from agentlife.sim.protocol.frames import AgentView, Frame, LogLine, Scene, Source, Status
+from agentlife.sim.protocol.frames import AgentView, Frame, LogLine, RunStatus, Scene, SourceView
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Block
 from agentlife.worldmaps.loader import parse_world
@@ -113,7 +113,9 @@ def person(name, number, place, tile=None, **fields):
 
 
 def frame_with(scene, people, log=(), tick=1825):
-    status = Status("test-1", "/runs/test-1", tick, paused=True, sources=(Source("news", True),))
+    status = RunStatus(
+        "test-1", "/runs/test-1", tick, paused=True, sources=(SourceView("news", True),)
+    )
     agents = {agent.name: agent for agent in people}
     return Frame(tick, scene, agents, status, log=tuple(log), log_reset=True)
 

@@ -6,12 +6,12 @@ from textual._compositor import LayoutUpdate
 from textual.geometry import Region
 from textual.strip import Strip
 
-from agentlife.tui.diff_renderer import Mirror
-from agentlife.tui.drawing.cell_grid import Sheet
-from agentlife.tui.drawing.palette import Ink, Look
+from agentlife.tui.diff_renderer import DiffRenderer
+from agentlife.tui.drawing.cell_grid import CellGrid
+from agentlife.tui.drawing.palette import Ink, Palette
 from agentlife.tui.drawing.text import initials, to_ascii, width_of, wrap
 from agentlife.tui.map.furniture import picture
-from agentlife.tui.map.map_index import Site
+from agentlife.tui.map.map_index import MapIndex
 from agentlife.tui.map.scenery import Scenery
 from agentlife.worldmaps.model import Place
 from agentlife.worldmaps.parse.kinds import stock_kinds
@@ -40,7 +40,7 @@ def test_ascii_keeps_the_width(text, keep_letters):
 
 @given(st.lists(st.tuples(st.integers(-4, 12), mixed_text), max_size=5))
 def test_overwriting_leaves_no_half_of_a_wide_character(writes):
-    sheet = Sheet(11, 1)
+    sheet = CellGrid(11, 1)
     for x, text in writes:
         sheet.put(x, 0, text, Ink())
     assert width_of(lines_of(sheet)[0]) == 11
@@ -53,8 +53,8 @@ def test_initials_tell_people_apart_in_two_cells():
 
 
 def test_walls_join_and_a_thick_one_is_only_outlined():
-    site = Site(("#######", "#..#..#", "#..+..#", "#######", "#######"), (), (), {})
-    sheet = Scenery(site, Look(), 1, {}).view(0, 0, 13, 5, 0, frozenset())
+    site = MapIndex(("#######", "#..#..#", "#..+..#", "#######", "#######"), (), (), {})
+    sheet = Scenery(site, Palette(), 1, {}).view(0, 0, 13, 5, 0, frozenset())
     assert lines_of(sheet) == [
         "┏━━━━━┳━━━━━┓",
         "┃     ┃     ┃",
@@ -66,7 +66,7 @@ def test_walls_join_and_a_thick_one_is_only_outlined():
 
 def test_night_dims_every_room_but_a_lit_one():
     rooms = [Place("a", rects=((1, 1, 2, 1),)), Place("b", rects=((4, 1, 2, 1),))]
-    scenery = Scenery(Site(("#######", "#..#..#", "#######"), rooms, (), {}), Look(), 1, {})
+    scenery = Scenery(MapIndex(("#######", "#..#..#", "#######"), rooms, (), {}), Palette(), 1, {})
     day, night = (scenery.view(0, 0, 14, 3, dark, frozenset("a")).rows[1] for dark in (0, 1))
     assert night[2] == day[2]
     assert night[8][1].bg < day[8][1].bg
@@ -76,7 +76,7 @@ def test_every_stock_kind_fills_its_footprint_exactly():
     for language in ("en", "zh"):
         for kind in stock_kinds(language).values():
             for width, height in ((2, 1), (4, 1), (2, 3), (4, 2), (12, 4)):
-                for look in (Look(), Look(ascii_only=True)):
+                for look in (Palette(), Palette(ascii_only=True)):
                     lines = lines_of(picture(kind, width, height, look, ""))
                     assert [width_of(line) for line in lines] == [width] * height, kind.name
                     assert "".join(lines).strip(), kind.name
@@ -85,14 +85,14 @@ def test_every_stock_kind_fills_its_footprint_exactly():
 @settings(max_examples=60)
 @given(st.lists(st.lists(st.tuples(mixed_text, st.sampled_from([1, 2])), max_size=4), max_size=5))
 def test_sending_only_changes_leaves_the_terminal_as_sending_everything_would(pictures):
-    mirror, patched = Mirror("truecolor"), Display()
+    mirror, patched = DiffRenderer("truecolor"), Display()
     for parts in pictures:
         segments = [Segment(text, Style(bgcolor=f"color({back})")) for text, back in parts]
         strip = Strip(segments).adjust_cell_length(20, Style(bgcolor="blue"))
         update = LayoutUpdate([[strip]], Region(0, 0, 20, 1))
         patched.feed(mirror.changes(update))
         whole = Display()
-        whole.feed(Mirror("truecolor").changes(update))
+        whole.feed(DiffRenderer("truecolor").changes(update))
         assert patched.cells == whole.cells
         assert patched.line(0, 20) == strip.text
         assert mirror.changes(update) == ""

@@ -8,10 +8,18 @@ from rich.cells import cell_len
 
 from agentlife.sim.protocol import control, play
 from agentlife.sim.protocol.errors import HostGone
-from agentlife.sim.protocol.frames import Blank, Choice, Embedder, LogLine, Meter, Thinking, Turn
+from agentlife.sim.protocol.frames import (
+    Blank,
+    EmbedderView,
+    LogLine,
+    MeterView,
+    PlayerChoice,
+    PlayerTurn,
+    Thinking,
+)
 from agentlife.sim.protocol.settings import RaiseBudget
 from agentlife.sim.world.records import Display, Spoken
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.palette import Palette
 from agentlife.worldmaps.errors import InputError
 from tests.screen import scenes
 from tests.support.hosts import until
@@ -160,10 +168,12 @@ async def test_the_status_line_tells_of_the_model(size):
     host = FixedHost(frame)
     async with watching(host, size) as screen:
         await screen.sees("Mon 12:04:10", "tick 1825", "PAUSED", "built-in mind", "fallback")
-        host.show(scenes.changed(frame, embedder=Embedder("m", False, "downloading small: 43 MB")))
+        host.show(
+            scenes.changed(frame, embedder=EmbedderView("m", False, "downloading small: 43 MB"))
+        )
         await screen.sees("43 MB")
         thinking = (Thinking("Ivo", "the day's plan", time.time() - 12, time.time() + 90),)
-        meter = Meter(7, 12_000, 0.5, cap_dollars=2.0)
+        meter = MeterView(7, 12_000, 0.5, cap_dollars=2.0)
         host.show(scenes.changed(frame, mind="openai/small", meter=meter, thinking=thinking))
         await screen.sees(
             "openai/small", "Ivo is thinking", "the day's plan", "retry in", "of $2.00"
@@ -183,11 +193,13 @@ async def test_the_past_is_marked_and_escape_leaves_it():
 
 
 async def test_a_player_fills_in_a_choice_speaks_and_sees_no_other_thoughts():
-    attempt = Choice("attempt", "try something", "kitchen", blanks=(Blank("what"),))
-    choose = Turn(
-        "q1", "Wren", "choose", "kitchen", choices=(Choice("rest", "rest", "lounge"), attempt)
+    attempt = PlayerChoice("attempt", "try something", "kitchen", blanks=(Blank("what"),))
+    choose = PlayerTurn(
+        "q1", "Wren", "choose", "kitchen", choices=(PlayerChoice("rest", "rest", "lounge"), attempt)
     )
-    speak = Turn("q2", "Wren", "speak", "kitchen", others=("Ivo",), lines=(Spoken("Ivo", "Tea?"),))
+    speak = PlayerTurn(
+        "q2", "Wren", "speak", "kitchen", others=("Ivo",), lines=(Spoken("Ivo", "Tea?"),)
+    )
     seated = scenes.changed(scenes.flat(), seat="Wren")
     host = FixedHost(replace(seated, turn=choose))
     async with watching(host) as screen:
@@ -265,7 +277,7 @@ async def test_any_size_draws_whole_lines_and_recovers(scene):
 
 
 async def test_without_colour_nothing_is_coloured_and_the_marks_remain():
-    async with watching(FixedHost(scenes.flat()), look=Look(colours="none")) as screen:
+    async with watching(FixedHost(scenes.flat()), look=Palette(colours="none")) as screen:
         await screen.sees("✗", "fallback", "▼", "PAUSED")
         strips = screen.app.screen._compositor.render_strips()
         styles = {segment.style for strip in strips for segment in strip if segment.style}

@@ -4,18 +4,18 @@ import pytest
 from msgspec.structs import replace
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from agentlife.sim.protocol.control import Complete, ListVerbs, Verb
-from agentlife.sim.protocol.frames import Choice, Meter, Turn
+from agentlife.sim.protocol.control import Complete, ListVerbs, VerbHelp
+from agentlife.sim.protocol.frames import MeterView, PlayerChoice, PlayerTurn
 from agentlife.sim.world.records import Display
-from agentlife.tui.app import Viewer
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.app import AgentLifeApp
+from agentlife.tui.drawing.palette import Palette
 from tests.screen import scenes
 from tests.support.hosts import until
 from tests.support.screen import FixedHost, Session, watching
 
 REPLIES = {
     Complete: ("break stove", "break sofa", "break shower", "break sink"),
-    ListVerbs: (Verb("break", "break OBJECT", "Put an object out of use."),),
+    ListVerbs: (VerbHelp("break", "break OBJECT", "Put an object out of use."),),
 }
 
 
@@ -30,16 +30,18 @@ def talking_and_reading():
         "Reading", "Canals reopen", "Boats are moving again.", "https://example.org/a"
     )
     frame = scenes.changed(frame, "Wren", display=article)
-    meter = Meter(42, 31_000, 0.012, cap_dollars=2.0, estimate="about $0.04 a day")
+    meter = MeterView(42, 31_000, 0.012, cap_dollars=2.0, estimate="about $0.04 a day")
     return scenes.changed(frame, mind="openai/small", meter=meter)
 
 
 def playing():
     choices = (
-        Choice("snack", "eat something cold", "kitchen", "fridge", 10, gains={"food": 25}),
-        Choice("weave", "weave a scarf", "lounge", "loom", 30, elastic=True, gains={"fun": 20}),
+        PlayerChoice("snack", "eat something cold", "kitchen", "fridge", 10, gains={"food": 25}),
+        PlayerChoice(
+            "weave", "weave a scarf", "lounge", "loom", 30, elastic=True, gains={"fun": 20}
+        ),
     )
-    turn = Turn(
+    turn = PlayerTurn(
         "Wren?1", "Wren", "choose", "kitchen", reason="You are hungry.", choices=choices,
         objects=("stove", "fridge"), troubles=("The stove is broken.",),
         memories=("Ivo mended the stove last time.",),
@@ -74,7 +76,7 @@ async def test_journey(journey, size, snapshot):
 
 
 async def test_ascii(snapshot):
-    async with watching(FixedHost(talking_and_reading()), look=Look(ascii_only=True)) as screen:
+    async with watching(FixedHost(talking_and_reading()), look=Palette(ascii_only=True)) as screen:
         await screen.settle()
         assert screen.text.isascii()
         assert screen.text + "\n" == snapshot(extension_class=TextFile)
@@ -86,4 +88,4 @@ def test_colours(dark, snap_compare):
         await until(lambda: pilot.app.frame)
         await Session(pilot).settle()
 
-    assert snap_compare(Viewer(FixedHost(scenes.flat()), Look(dark)), run_before=drawn)
+    assert snap_compare(AgentLifeApp(FixedHost(scenes.flat()), Palette(dark)), run_before=drawn)

@@ -20,7 +20,7 @@ async def advance(host, client, ticks=0, done=None):
             assert ticks, "it never came about"
         return simulation.state.tick
 
-    tick = await host.host.stage.call(run)
+    tick = await host.host.sim_thread.call(run)
     await client.ask(StepTick())
     await until(lambda: client.frame.tick > tick)
     return tick + 1

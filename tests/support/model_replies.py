@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from random import Random
 
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.text.messages import load_messages
 
 PACKAGE = "agentlife.sim.minds.llm"
 SENTENCES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -30,8 +30,8 @@ class Reading:
 
     def __init__(self, system, user):
         self.system, self.user = system, user
-        self.language = "zh" if phrasebook(PACKAGE, "zh").say("reply.form") in user else "en"
-        self.book = phrasebook(PACKAGE, self.language)
+        self.language = "zh" if load_messages(PACKAGE, "zh").say("reply.form") in user else "en"
+        self.book = load_messages(PACKAGE, self.language)
         self.form = user.partition(self.book.say("reply.form"))[2].strip().partition("\n")[0]
         self.keys = set(re.findall(r'"(\w+)":', self.form))
         self.dice = Random(system + user)

@@ -2,7 +2,7 @@
 
 from contextlib import closing, contextmanager
 
-from agentlife.sim.extend.manager import Toolbox
+from agentlife.sim.extend.manager import PluginManager
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams
@@ -42,7 +42,7 @@ def model_run(world, server, folder, *, seed=0, feeds=(), watch=None, **settings
     language = world.language if world else "en"
     with (
         Journal.create(folder) if world else Journal.open(folder) as journal,
-        closing(Toolbox(language=language, user_feeds=feeds, no_web=True)) as tools,
+        closing(PluginManager(language=language, user_feeds=feeds, no_web=True)) as tools,
     ):
         gateway = server.gateway(journal.exchanges, **settings)
         mind = LlmMind(gateway, builtin)

@@ -8,8 +8,8 @@ from textual.events import Key
 from textual.keys import _character_to_key
 
 from agentlife.sim.protocol.control import StepTick
-from agentlife.tui.app import Viewer
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.app import AgentLifeApp
+from agentlife.tui.drawing.palette import Palette
 from tests.support.hosts import PATIENCE, live_host, until
 
 
@@ -70,7 +70,9 @@ class Session:
 @asynccontextmanager
 async def watching(door, size=(120, 36), look=None):
     """The app on anything with `connect`, once its first frame is in."""
-    async with Viewer(door, look or Look()).run_test(size=size, notifications=True) as pilot:
+    async with AgentLifeApp(door, look or Palette()).run_test(
+        size=size, notifications=True
+    ) as pilot:
         await until(lambda: pilot.app.frame)
         await pilot.pause()
         yield Session(pilot, door)

@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 
 from agentlife.sim.world.clock import Clock
 from agentlife.tui.drawing.cell_grid import span_width
-from agentlife.tui.drawing.page import Page
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.page import TextPage
+from agentlife.tui.drawing.palette import Palette
 
 WORDS = st.text("ab [/]漢字，。“\t\n\x1b\u200d🎪é", max_size=60)
 
 
 def page(width):
-    return Page(width, Look(), lambda name: "", Clock(datetime(2026, 3, 2)), 0)
+    return TextPage(width, Palette(), lambda name: "", Clock(datetime(2026, 3, 2)), 0)
 
 
 def letters(spans):

@@ -6,12 +6,12 @@ from agentlife.sim.history import social_network, tracing
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.protocol.control import Command, ViewTick
 from agentlife.sim.protocol.conversations import ListConversations, Transcript
-from agentlife.sim.protocol.interview import Question
-from agentlife.sim.protocol.memories import Browse, Erase, Examine, LookInward
+from agentlife.sim.protocol.interview import AskInterview
+from agentlife.sim.protocol.memories import Browse, Erase, Examine, ShowInnerState
 from agentlife.sim.protocol.plan import ShowPlan
 from agentlife.sim.protocol.procedures import ListProcedures
 from agentlife.sim.protocol.relationships import ShowNetwork
-from agentlife.sim.protocol.trace import ListTalk, Realise, Trace
+from agentlife.sim.protocol.trace import ListTraceables, Realise, Trace
 from agentlife.sim.protocol.why import Why
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
@@ -25,12 +25,12 @@ HOUR = 360
 
 async def everything(client):
     names = list(client.frame.agents)
-    requests = [ListConversations(), ListTalk(), ShowNetwork(), ListProcedures()]
+    requests = [ListConversations(), ListTraceables(), ShowNetwork(), ListProcedures()]
     requests += [Trace(occasion="house dinner"), ListConversations(names[0])]
     for name in names:
-        requests += [Why(name), ShowPlan(name), Browse(name), LookInward(name)]
+        requests += [Why(name), ShowPlan(name), Browse(name), ShowInnerState(name)]
         requests += [Browse(name, query="dinner", by="meaning"), Examine(f"{name}#1")]
-        requests += [Trace(f"{name}#1"), Question(name, "What did you do today?")]
+        requests += [Trace(f"{name}#1"), AskInterview(name, "What did you do today?")]
     requests += [Transcript(c.seq) for c in (await client.ask(ListConversations())).conversations]
     return {request: await client.ask(request) for request in requests}
 
@@ -85,7 +85,7 @@ async def test_every_logged_line_has_its_own_reasons():
                 steps |= {option.step for option in why.reasons.weighed}
             if isinstance(event, e.ActionStarted) and event.action != "talk":
                 assert why.thought == event.thought
-            if isinstance(event, e.God):
+            if isinstance(event, e.GodCommanded):
                 assert why.reasons is None
         assert {"action_started", "said", "planned"} <= explained
         assert len(steps) > 1, "later steps have options of their own"
@@ -114,10 +114,12 @@ async def test_an_invented_name_is_a_rumour_until_it_is_made_real(server):
     async with live_host("debate", model=MODEL) as host:
         client = await host.connect()
         server.script.extend([{"say": "Ask Old Tobias about it.", "names": ["Old Tobias"]}] * 60)
-        await advance(host, client, done=lambda state: state.rumours)
-        assert [rumour.name for rumour in (await client.ask(ListTalk())).rumours] == ["Old Tobias"]
+        await advance(host, client, done=lambda state: state.invented_names)
+        assert [rumour.name for rumour in (await client.ask(ListTraceables())).rumours] == [
+            "Old Tobias"
+        ]
         assert "Old Tobias" in await client.ask(Realise("Old Tobias"))
-        assert not (await client.ask(ListTalk())).rumours
+        assert not (await client.ask(ListTraceables())).rumours
         assert "Old Tobias" in (await client.ask(ShowNetwork())).ties
 
 

@@ -8,7 +8,7 @@ from agentlife.sim.protocol.memories import Browse
 from agentlife.sim.protocol.plan import ShowPlan
 from agentlife.sim.protocol.trace import Trace
 from agentlife.sim.world import events as e
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import width_of
 from tests.support.hosts import until
 from tests.support.looking import MODEL, advance, logged
@@ -48,7 +48,7 @@ def start(text):
 
 @pytest.mark.parametrize(
     ("world", "ticks", "look"),
-    [("studio", 0, Look()), ("jianghu", 2 * HOUR, Look(colours="none", ascii_only=True))],
+    [("studio", 0, Palette()), ("jianghu", 2 * HOUR, Palette(colours="none", ascii_only=True))],
     ids=["at tick 0", "in Chinese with no colour"],
 )
 async def test_each_opens_and_survives_its_keys(world, ticks, look):
@@ -217,7 +217,7 @@ async def test_a_procedure_and_its_conversation_follow_the_world(size):
 async def test_a_rumour_is_made_real_from_its_list(server):
     async with live_screen("debate", (80, 24), model=MODEL) as s:
         server.script.extend([{"say": "Ask Old Tobias about it.", "names": ["Old Tobias"]}] * 60)
-        await go(s, done=lambda state: state.rumours)
+        await go(s, done=lambda state: state.invented_names)
         await s.press("T")
         await s.sees("Old Tobias is nobody", "Ask Old Tobias about it.")
         await s.press("R")

@@ -61,7 +61,7 @@ def test_every_section_is_resolved():
     assert world.items[0].hidden
     assert world.occasions[0].end == datetime(2026, 3, 3, 21, 30)
     assert world.events[0].at == datetime(2026, 3, 2, 17, 30)
-    assert (world.rules.recency_weight, world.rules.talk_frequency) == (29, 200)
+    assert (world.settings.recency_weight, world.settings.talk_frequency) == (29, 200)
     meeting = world.procedures[0]
     assert meeting.roles == {"chair": ("Zoë",), "member": ("Bo",)}
     assert meeting.states[0].transitions[0].when == Condition(turns=4, time=21 * 60)

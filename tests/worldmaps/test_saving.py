@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from agentlife.worldmaps.loader import bundled_worlds, load_world, parse_world
-from agentlife.worldmaps.model import TERRAIN, WALKABLE, Kind, KindAction, Place, Thing
+from agentlife.worldmaps.model import TERRAIN, WALKABLE, Kind, KindAction, Place, WorldObject
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.write.saver import save_world
 from tests.support.worldmaps import EVERYTHING
@@ -15,7 +15,7 @@ texts = st.text("ab 床'\"\\{[#=", max_size=6).map(clean)
 tiles = st.tuples(st.integers(0, 10), st.integers(0, 5))
 rects = st.tuples(st.integers(0, 7), st.integers(0, 3), st.integers(1, 4), st.integers(1, 3))
 things = st.builds(
-    Thing,
+    WorldObject,
     id=st.sampled_from([f"{kind}-{n}" for kind in ("bed", "rug", "stove") for n in (1, 2, 3, 7)]),
     kind=st.sampled_from(["bed", "rug", "stove", "hammock"]),
     name=st.just("bed") | texts.filter(bool),
@@ -75,7 +75,9 @@ def test_more_kinds_than_ascii_has_glyphs():
     kinds = {
         f"k{n}": Kind(f"k{n}", f"k{n}", actions=(KindAction("use", "use"),)) for n in range(300)
     }
-    objects = tuple(Thing(f"k{n}-1", f"k{n}", f"k{n}", "hallway", ((n, 0),)) for n in range(300))
+    objects = tuple(
+        WorldObject(f"k{n}-1", f"k{n}", f"k{n}", "hallway", ((n, 0),)) for n in range(300)
+    )
     world = replace(world, kinds=world.kinds | kinds, objects=objects)
     text = save_world(world)
     assert parse_world(text) == world

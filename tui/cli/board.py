@@ -84,22 +84,24 @@ def outbox(as_json: bool) -> None:
 @click.argument("number", type=int)
 def approve(number: int) -> None:
     """Let a post in the outbox go to its real account."""
-    from agentlife.sim.extend.manager import Toolbox
+    from agentlife.sim.extend.manager import PluginManager
     from agentlife.sim.extend.outbox import Outbox
     from agentlife.sim.runs.settings import load_settings
 
     settings = load_settings()
-    toolbox = Toolbox(
+    plugin_manager = PluginManager(
         settings=settings.plugins, no_web=settings.no_web, may_post=True, only=("social",)
     )
     Outbox().decide(number, approve=True)
-    toolbox.poll_once(60)
+    plugin_manager.poll_once(60)
     letter = next(letter for letter in Outbox().letters() if letter.id == number)
     if letter.stage == "sent":
         click.echo(f"Sent to {letter.account}.")
     elif letter.stage == "queued":
         off = (
-            s.detail for s in toolbox.statuses() if (s.source, s.state) == (letter.account, "off")
+            s.detail
+            for s in plugin_manager.statuses()
+            if (s.source, s.state) == (letter.account, "off")
         )
         why = letter.detail or next(off, "the rate limit holds it back")
         click.echo(f"Approved, but not sent yet: {why}. A live run sends it when it can.")

@@ -32,7 +32,7 @@ _TROUBLES = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """A `note` is worth knowing, and does not stop anything from working."""
 
     part: str
@@ -66,7 +66,7 @@ def command(world: str | None, as_json: bool, **flags: Any) -> None:
     config = config_file()
     findings = []
     for finding in chain(
-        [Finding("config", "pass", f"{config}{'' if config.exists() else ' (none yet)'}")],
+        [Diagnosis("config", "pass", f"{config}{'' if config.exists() else ' (none yet)'}")],
         _terminal(),
         _models(settings.model, language),
         _embedder(settings.embeddings, language),
@@ -81,7 +81,7 @@ def command(world: str | None, as_json: bool, **flags: Any) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _show(finding: Finding) -> None:
+def _show(finding: Diagnosis) -> None:
     colour = {"pass": "green", "note": "yellow", "FAIL": "red"}[finding.result]
     result = click.style(finding.result, fg=colour)
     lines = [f"{result}  {finding.part:<9} {finding.detail}"]
@@ -90,7 +90,7 @@ def _show(finding: Finding) -> None:
     click.echo("\n".join(lines), color=False if "NO_COLOR" in os.environ else None)
 
 
-def _terminal() -> Iterator[Finding]:
+def _terminal() -> Iterator[Diagnosis]:
     from rich.console import Console
 
     from agentlife.tui.terminal_caps import detect_look
@@ -98,41 +98,47 @@ def _terminal() -> Iterator[Finding]:
     part, name = "terminal", os.environ.get("TERM", "")
     if not (sys.stdin.isatty() and (sys.stdout.isatty() or sys.stderr.isatty())):
         remedy = "Over SSH, use `ssh -t`. With no screen, use `agentlife-tui run`."
-        yield Finding(part, "note", "This is not a terminal.", remedy)
+        yield Diagnosis(part, "note", "This is not a terminal.", remedy)
         return
     if name in ("", "dumb", "unknown"):
         remedy = "Set TERM, usually to xterm-256color."
-        yield Finding(part, "FAIL", f"TERM is {name or 'not set'}: it cannot be drawn on.", remedy)
+        yield Diagnosis(
+            part, "FAIL", f"TERM is {name or 'not set'}: it cannot be drawn on.", remedy
+        )
         return
     columns, lines = shutil.get_terminal_size()
     system = None if "NO_COLOR" in os.environ else Console(force_terminal=True).color_system
     colours = {"truecolor": "true colour", "256": "256 colours", None: "no colour (NO_COLOR)"}
-    yield Finding(part, "pass", f"{name}, {columns}x{lines}, {colours.get(system, '16 colours')}")
+    yield Diagnosis(part, "pass", f"{name}, {columns}x{lines}, {colours.get(system, '16 colours')}")
     if columns < _COLUMNS or lines < _LINES:
-        yield Finding(part, "note", "The window is small.", f"Make it {_COLUMNS}x{_LINES} or more.")
+        yield Diagnosis(
+            part, "note", "The window is small.", f"Make it {_COLUMNS}x{_LINES} or more."
+        )
     if system == "standard":
         remedy = "Try TERM=xterm-256color, or tmux-256color inside tmux."
-        yield Finding(part, "note", "With 16 colours, characters are harder to tell apart.", remedy)
+        yield Diagnosis(
+            part, "note", "With 16 colours, characters are harder to tell apart.", remedy
+        )
     if detect_look().ascii_only:
         remedy = "Set LC_ALL=C.UTF-8 for lines, shading and Chinese."
-        yield Finding(part, "note", "The locale is not UTF-8, so the screen is ASCII.", remedy)
+        yield Diagnosis(part, "note", "The locale is not UTF-8, so the screen is ASCII.", remedy)
 
 
-def _models(settings: ModelSettings, language: str) -> Iterator[Finding]:
+def _models(settings: ModelSettings, language: str) -> Iterator[Diagnosis]:
     from agentlife.sim.minds.llm.gateway import Gateway
 
     if not settings.name:
         remedy = "To use a language model, give --model NAME or press M on the screen."
-        yield Finding("model", "pass", "None is chosen, so the built-in mind runs.", remedy)
+        yield Diagnosis("model", "pass", "None is chosen, so the built-in mind runs.", remedy)
         return
     gateway = Gateway(settings)
     for endpoint in {(each.name, each.api_base): each for each in settings.endpoints()}.values():
         probe = gateway.test(endpoint=endpoint)
-        yield Finding("model", "pass" if probe.ok else "FAIL", probe.detail, probe.remedy)
-    yield Finding("cost", "pass", f"For one character, {gateway.estimate(1, language)}")
+        yield Diagnosis("model", "pass" if probe.ok else "FAIL", probe.detail, probe.remedy)
+    yield Diagnosis("cost", "pass", f"For one character, {gateway.estimate(1, language)}")
 
 
-def _embedder(name: str | None, language: str) -> Iterator[Finding]:
+def _embedder(name: str | None, language: str) -> Iterator[Diagnosis]:
     from agentlife.sim.memory.embeddings import LEXICAL, EmbedderUnavailable, open_embeddings
 
     with closing(open_embeddings(name, language)) as embedder:
@@ -142,16 +148,16 @@ def _embedder(name: str | None, language: str) -> Iterator[Finding]:
             dimensions = embedder.vectors(["a cup of tea"]).shape[1]
         except EmbedderUnavailable as error:
             remedy = "Check the name and the network, or use --embeddings lexical."
-            yield Finding("embedder", "FAIL", str(error), remedy)
+            yield Diagnosis("embedder", "FAIL", str(error), remedy)
         else:
-            yield Finding("embedder", "pass", f"{embedder.name}, {dimensions} dimensions")
+            yield Diagnosis("embedder", "pass", f"{embedder.name}, {dimensions} dimensions")
 
 
-def _sources(settings: Settings, language: str, feeds: tuple[Feed, ...]) -> Iterator[Finding]:
-    from agentlife.sim.extend.manager import Toolbox
+def _sources(settings: Settings, language: str, feeds: tuple[Feed, ...]) -> Iterator[Diagnosis]:
+    from agentlife.sim.extend.manager import PluginManager
     from agentlife.sim.runs.folders import config_file
 
-    toolbox = Toolbox(
+    plugin_manager = PluginManager(
         settings=settings.plugins,
         language=language,
         feeds=feeds,
@@ -159,9 +165,9 @@ def _sources(settings: Settings, language: str, feeds: tuple[Feed, ...]) -> Iter
         no_web=settings.no_web,
         config_dir=config_file().parent,
     )
-    with closing(toolbox):
-        for status in toolbox.check():
+    with closing(plugin_manager):
+        for status in plugin_manager.check():
             state = _TROUBLES.get(status.state, status.state)
             detail = f"{status.source}: {state}" + (f". {status.detail}" if status.detail else "")
             passed: Literal["pass", "note"] = "pass" if status.state == "ok" else "note"
-            yield Finding(status.plugin, passed if status.ok else "FAIL", detail)
+            yield Diagnosis(status.plugin, passed if status.ok else "FAIL", detail)

@@ -18,10 +18,10 @@ from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
     from agentlife.sim.lab.experiments.design import Experiment
-    from agentlife.sim.lab.experiments.executor import Crew
+    from agentlife.sim.lab.experiments.executor import Executor
     from agentlife.sim.lab.experiments.findings import Findings
-    from agentlife.sim.lab.experiments.runner import Conductor
-    from agentlife.sim.lab.experiments.trial import News
+    from agentlife.sim.lab.experiments.runner import ExperimentRunner
+    from agentlife.sim.lab.experiments.trial import JobProgress
 
 _BAR_CELLS = 24
 _QUIET_SECONDS = 15  # between progress lines where there is no terminal
@@ -60,16 +60,16 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
     import msgspec
 
     from agentlife.sim.lab.experiments.findings import findings
-    from agentlife.sim.lab.experiments.runner import Conductor
-    from agentlife.sim.lab.experiments.store import Workbench, default_folder
+    from agentlife.sim.lab.experiments.runner import ExperimentRunner
+    from agentlife.sim.lab.experiments.store import ExperimentStore, default_folder
     from agentlife.tui.cli.experiment_report import findings_text
 
     experiment = _load(file, flags)
     with (
         closing(_crew(flags["cluster"], flags["jobs"])) as crew,
-        Workbench(out or default_folder(experiment, fresh), experiment) as bench,
+        ExperimentStore(out or default_folder(experiment, fresh), experiment) as bench,
     ):
-        conductor = Conductor(experiment, bench)
+        conductor = ExperimentRunner(experiment, bench)
         _introduce(experiment, conductor, bench.folder)
         trouble = _conduct(conductor, crew)
         found = findings(experiment, conductor.results, conductor.failures, conductor.spent)
@@ -107,17 +107,17 @@ def _load(file: str, flags: dict[str, Any]) -> Experiment:
     return experiment
 
 
-def _crew(address: str | None, jobs: int | None) -> Crew:
+def _crew(address: str | None, jobs: int | None) -> Executor:
     if address:
-        from agentlife.sim.lab.experiments.cluster import ClusterCrew
+        from agentlife.sim.lab.experiments.cluster import ClusterExecutor
 
-        return ClusterCrew(address, jobs)
-    from agentlife.sim.lab.experiments.executor import LocalCrew
+        return ClusterExecutor(address, jobs)
+    from agentlife.sim.lab.experiments.executor import LocalExecutor
 
-    return LocalCrew(jobs)
+    return LocalExecutor(jobs)
 
 
-def _introduce(experiment: Experiment, conductor: Conductor, folder: Path) -> None:
+def _introduce(experiment: Experiment, conductor: ExperimentRunner, folder: Path) -> None:
     from agentlife.sim.minds.llm.gateway.meter import forecast
     from agentlife.sim.minds.llm.settings import ModelSettings
 
@@ -135,7 +135,7 @@ def _introduce(experiment: Experiment, conductor: Conductor, folder: Path) -> No
         say(f"  The budget for all of it is {conductor.budget}.")
 
 
-def _conduct(conductor: Conductor, crew: Crew) -> str:
+def _conduct(conductor: ExperimentRunner, crew: Executor) -> str:
     """Returns why it stopped short, if it did."""
     from agentlife.sim.lab.experiments.cluster import ClusterLost
 
@@ -165,12 +165,12 @@ def _conduct(conductor: Conductor, crew: Crew) -> str:
 
 
 class _Progress:
-    def __init__(self, conductor: Conductor, crew: Crew) -> None:
+    def __init__(self, conductor: ExperimentRunner, crew: Executor) -> None:
         self._conductor, self._crew = conductor, crew
         self._began = self._shown = time.monotonic()
         self._head_start = conductor.progress
 
-    def show(self, news: list[News]) -> None:
+    def show(self, news: list[JobProgress]) -> None:
         for each in news:
             if each.key in self._conductor.failures and each.status != "running":
                 say(f"{each.key} failed: {self._conductor.failures[each.key]}")

@@ -27,8 +27,8 @@ def run_headless(target: str, options: Options, seconds: int) -> None:
         run.embedder.start()
         run.release_players()
         say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
-        run.toolbox.poll_once()
-        for status in run.toolbox.statuses():
+        run.plugin_manager.poll_once()
+        for status in run.plugin_manager.statuses():
             # A lost network and a plugin that is set aside have notices of their own.
             if not status.ok and status.state != "offline" and status.source != "plugin":
                 say(f"{status.source}: {status.state}, {status.detail}")

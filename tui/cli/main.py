@@ -98,9 +98,9 @@ class Commands(click.Group):
             raise
         except Exception as error:
             from agentlife.sim.protocol.errors import HostError
-            from agentlife.sim.runs.run import HOLD_UPS
+            from agentlife.sim.runs.run import RECOVERABLE_ERRORS
 
-            if isinstance(error, (HostError, *HOLD_UPS)):
+            if isinstance(error, (HostError, *RECOVERABLE_ERRORS)):
                 raise click.ClickException(str(error)) from None
             raise
 

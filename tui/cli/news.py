@@ -38,7 +38,7 @@ def command(
         _import(opml)
         return
     from agentlife.plugins.news.actions import News
-    from agentlife.sim.extend.manager import Toolbox
+    from agentlife.sim.extend.manager import PluginManager
     from agentlife.sim.runs.folders import config_file
     from agentlife.sim.runs.options import Options
     from agentlife.sim.runs.settings import load_settings
@@ -50,7 +50,7 @@ def command(
         raise InputError(f"--language must be en or zh, not {language}.")
     settings = load_settings(Options(feeds=feed, no_web=no_web))
     loaded = load_world(world) if world else None
-    toolbox = Toolbox(
+    plugin_manager = PluginManager(
         settings=settings.plugins,
         language=language or (loaded.language if loaded else "en"),
         feeds=loaded.feeds if loaded else (),
@@ -59,10 +59,12 @@ def command(
         config_dir=config_file().parent,
         only=("news",),
     )
-    toolbox.poll_once(_PATIENCE)
-    news = toolbox.plugin("news")
+    plugin_manager.poll_once(_PATIENCE)
+    news = plugin_manager.plugin("news")
     if not isinstance(news, News):
-        raise InputError(toolbox.problems().get("news", "The config turns the news plugin off."))
+        raise InputError(
+            plugin_manager.problems().get("news", "The config turns the news plugin off.")
+        )
     items = news.items()
     if as_json:
         records = [
@@ -74,10 +76,10 @@ def command(
         for item in items:
             lines = (f"{item.title} ({item.source})", item.summary, item.url)
             click.echo("\n  ".join(filter(None, lines)))
-    statuses = [status for status in toolbox.statuses() if status.plugin == "news"]
+    statuses = [status for status in plugin_manager.statuses() if status.plugin == "news"]
     for status in statuses:
         click.echo(f"{status.source}: {status.state}, {status.detail}", err=True)
-    for notice in toolbox.notices():
+    for notice in plugin_manager.notices():
         click.echo(notice, err=True)
     # A named file that is no feed is the user's to mend; a source that is down is nobody's.
     if feed and not items and all(map(_is_file, feed)) and not any(s.ok for s in statuses):

@@ -90,14 +90,14 @@ def _print(sides: list[Statistics]) -> None:
     from rich.text import Text
 
     from agentlife.sim.lab.report.formatting import span
-    from agentlife.tui.drawing.palette import Look
+    from agentlife.tui.drawing.palette import Palette
     from agentlife.tui.drawing.text import to_ascii
     from agentlife.tui.inspectors.stats.pages import PAGES, Pages
     from agentlife.tui.terminal_caps import detect_look, shows_letters
 
     console, look = Console(soft_wrap=True), detect_look()
     if not console.is_terminal:
-        look = Look(colours="none", ascii_only=look.ascii_only)
+        look = Palette(colours="none", ascii_only=look.ascii_only)
     width = min(console.width, _WIDEST) if console.is_terminal else _PLAIN_WIDTH
     pages = Pages(sides, look, width, _HEIGHT)
     lines = [

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from agentlife.sim.protocol.frames import Frame
 
 if TYPE_CHECKING:
-    from agentlife.tui.app import Viewer
+    from agentlife.tui.app import AgentLifeApp
     from agentlife.tui.screens.main import MainScreen
 
 
@@ -18,7 +18,7 @@ class Controls:
         self.main = main
 
     @property
-    def viewer(self) -> Viewer:
+    def viewer(self) -> AgentLifeApp:
         return self.main.viewer
 
     @property

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from agentlife.tui.controls.base import Controls
-from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.keys import direction
 from agentlife.tui.map.legend import describe_place, describe_thing, describe_tile
 from agentlife.tui.map.places_board import Focus
-from agentlife.worldmaps.model import Thing, Tile
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.model import Tile, WorldObject
+from agentlife.worldmaps.text import normalize
 
 _LEAPS = {"pageup": (0, -8), "pagedown": (0, 8), "home": (-8, 0), "end": (8, 0)}
 
@@ -30,7 +30,7 @@ class CursorControls(Controls):
         return view.site.place_at(*view.cursor) if view.cursor else ""
 
     @property
-    def thing(self) -> Thing | None:
+    def thing(self) -> WorldObject | None:
         view, objects = self.main.map_view, self.frame.scene.objects
         if isinstance(view.cursor, Focus):
             return objects.get(view.cursor.thing)
@@ -116,16 +116,18 @@ class CursorControls(Controls):
         view = self.main.map_view
         things, start = sorted(self._things, key=self._remoteness), view.cursor
 
-        def go(typed: str) -> Thing | None:
-            words = fold(typed).split()
+        def go(typed: str) -> WorldObject | None:
+            words = normalize(typed).split()
             found = [
                 thing
                 for thing in things
-                if all(w in fold(f"{thing.name} {thing.id} {thing.place}") for w in words)
+                if all(w in normalize(f"{thing.name} {thing.id} {thing.place}") for w in words)
             ]
             # "bed" is a bed before it is a lamp in the bedroom.
-            found.sort(key=lambda thing: -sum(w in fold(thing.name).split() for w in words))
-            found.sort(key=lambda thing: not any(w in fold(thing.name + thing.id) for w in words))
+            found.sort(key=lambda thing: -sum(w in normalize(thing.name).split() for w in words))
+            found.sort(
+                key=lambda thing: not any(w in normalize(thing.name + thing.id) for w in words)
+            )
             if not (words and found):
                 view.cursor = start
                 return None
@@ -137,18 +139,18 @@ class CursorControls(Controls):
                 self.main.say(f"There is no “{typed}” here.", "red")
 
         hint = "an object, and its place if you like"
-        self.main.prompt.open(Prompt("find", settle, "", hint, go, lambda: go("")))
+        self.main.prompt.open(LinePrompt("find", settle, "", hint, go, lambda: go("")))
 
     @property
-    def _things(self) -> list[Thing]:
+    def _things(self) -> list[WorldObject]:
         site = self.main.map_view.site
         return [thing for thing in site.objects if thing.tiles or not site.plan]
 
-    def _go_to(self, target: Thing) -> None:
+    def _go_to(self, target: WorldObject) -> None:
         view, self._jumped_to = self.main.map_view, target.id
         view.cursor = min(target.tiles) if view.site.plan else Focus(target.place, target.id)
 
-    def _remoteness(self, thing: Thing) -> tuple[bool, int]:
+    def _remoteness(self, thing: WorldObject) -> tuple[bool, int]:
         x, y = self.tile or (0, 0)
         steps = min((abs(x - tx) + abs(y - ty) for tx, ty in thing.tiles), default=0)
         return thing.place != self.place, steps

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from agentlife.sim.protocol.control import Command, Complete, ListVerbs, Verb
+from agentlife.sim.protocol.control import Command, Complete, ListVerbs, VerbHelp
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import LogLine
 from agentlife.tui.controls.base import Controls
-from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 
 class GodControls(Controls):
     held: tuple[str, str] | None = None  # what `m` picked up: how commands name it, and its name
-    _verbs: tuple[Verb, ...] = ()
+    _verbs: tuple[VerbHelp, ...] = ()
 
     @cached_property
     def _history(self) -> list[str]:
@@ -49,7 +49,7 @@ class GodControls(Controls):
     # The line
 
     def command(self, text: str = "") -> None:
-        self._open(Prompt(":", lambda line: self.give(line, typed=True), text))
+        self._open(LinePrompt(":", lambda line: self.give(line, typed=True), text))
 
     def what_if(self) -> None:
         if thing := self.main.cursor.thing:
@@ -59,13 +59,13 @@ class GodControls(Controls):
             self.what_if_typed()
 
     def what_if_typed(self) -> None:
-        self._open(Prompt("what if:", self._compare))
+        self._open(LinePrompt("what if:", self._compare))
 
     def _compare(self, command: str) -> None:
         if command:
             self.main.open_view("compare", command=command)
 
-    def _open(self, prompt: Prompt) -> None:
+    def _open(self, prompt: LinePrompt) -> None:
         prompt.history, prompt.suggest, prompt.explain = self._history, self._suggest, self._usage
         self.main.prompt.open(prompt)
 
@@ -74,7 +74,9 @@ class GodControls(Controls):
         return await self.viewer.ask(Complete(line)) or ()
 
     def _usage(self, line: str) -> str:
-        fitting = (verb for verb in self._verbs if f"{fold(line)} ".startswith(f"{verb.name} "))
+        fitting = (
+            verb for verb in self._verbs if f"{normalize(line)} ".startswith(f"{verb.name} ")
+        )
         verb = max(fitting, key=lambda verb: len(verb.name), default=None)
         return f"{verb.usage} · {verb.help}" if verb else ""
 
@@ -108,9 +110,9 @@ class GodControls(Controls):
         by_label = {kind.label: kind for kind in kinds.values()}
 
         async def catalogue(typed: str) -> list[str]:
-            wanted = fold(typed)
-            found = [k.label for k in kinds.values() if wanted in fold(f"{k.label} {k.name}")]
-            return sorted(found, key=lambda label: (not fold(label).startswith(wanted), label))
+            wanted = normalize(typed)
+            found = [k.label for k in kinds.values() if wanted in normalize(f"{k.label} {k.name}")]
+            return sorted(found, key=lambda label: (not normalize(label).startswith(wanted), label))
 
         def uses(label: str) -> str:
             kind = by_label.get(label)
@@ -120,7 +122,7 @@ class GodControls(Controls):
             if label:
                 self.give(f"add {by_label[label].name if label in by_label else label} {where}")
 
-        self.main.prompt.open(Prompt(f"add {where}:", place, suggest=catalogue, explain=uses))
+        self.main.prompt.open(LinePrompt(f"add {where}:", place, suggest=catalogue, explain=uses))
 
     def move(self) -> None:
         cursor = self.main.cursor
@@ -178,7 +180,9 @@ class GodControls(Controls):
     def character(self) -> None:
         start, place = "add character ", self.main.cursor.place
         text = f"{start} in {place}" if place else start
-        self._open(Prompt(":", lambda line: self.give(line, typed=True), text, caret=len(start)))
+        self._open(
+            LinePrompt(":", lambda line: self.give(line, typed=True), text, caret=len(start))
+        )
 
     def edit(self) -> None:
         self.command(f"edit {self._person()} ")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from agentlife.sim.protocol.control import OlderLog
 from agentlife.sim.protocol.frames import LogLine
 from agentlife.tui.controls.base import Controls
-from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.tui.keys import direction
 
 _NEAR_THE_TOP = 20
@@ -41,7 +41,7 @@ class LogControls(Controls):
             log.words = words.strip()
             log.refilter()
 
-        prompt = Prompt("filter", apply, log.words, changed=apply, cancelled=lambda: apply(""))
+        prompt = LinePrompt("filter", apply, log.words, changed=apply, cancelled=lambda: apply(""))
         self.main.prompt.open(prompt)
 
     def only_selected(self) -> None:

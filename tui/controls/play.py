@@ -5,19 +5,19 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
-from agentlife.sim.protocol.frames import Choice, Frame, Turn
+from agentlife.sim.protocol.frames import Frame, PlayerChoice, PlayerTurn
 from agentlife.sim.protocol.play import Move, ReleaseSeat, StillHere, TakeSeat
 from agentlife.tui.controls.base import Controls
-from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.tui.keys import direction
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 LEAVE = "/bye"
 _SIGN_OF_LIFE = 3  # seconds between telling the host that the player is still there
 
 
 class PlayControls(Controls):
-    turn: Turn | None = None
+    turn: PlayerTurn | None = None
     index = 0
     minutes = 0  # for an elastic action, once the player has changed it
     words = ""
@@ -26,13 +26,13 @@ class PlayControls(Controls):
     _heard_from = 0.0
 
     @property
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[PlayerChoice]:
         """The turn's choices that match the filter."""
-        words = fold(self.words).split()
+        words = normalize(self.words).split()
         return [
             choice
             for choice in (self.turn.choices if self.turn else ())
-            if all(w in fold(f"{choice.does} {choice.label} {choice.place}") for w in words)
+            if all(w in normalize(f"{choice.does} {choice.label} {choice.place}") for w in words)
         ]
 
     def take(self, frame: Frame) -> None:
@@ -72,9 +72,9 @@ class PlayControls(Controls):
 
             if name:
                 hint = "a few words that others will know you by, or nothing"
-                self.main.prompt.open(Prompt(f"{name} is:", arrive, hint=hint))
+                self.main.prompt.open(LinePrompt(f"{name} is:", arrive, hint=hint))
 
-        self.main.prompt.open(Prompt("your name:", describe))
+        self.main.prompt.open(LinePrompt("your name:", describe))
 
     def _seated(self, name: str) -> None:
         keys = [("space", "starts the clock")] if self.frame.status.paused else []
@@ -86,7 +86,7 @@ class PlayControls(Controls):
         elif self.turn:
             opening = "Enter alone walks on" if not self.turn.lines else "Enter alone leaves"
             hint = f"{opening}; end with {LEAVE} to say it and go"
-            self.main.prompt.open(Prompt(f"{self.turn.agent} says:", self._speak, hint=hint))
+            self.main.prompt.open(LinePrompt(f"{self.turn.agent} says:", self._speak, hint=hint))
 
     def _speak(self, text: str) -> None:
         if self.turn and self.turn.kind == "speak":
@@ -109,7 +109,7 @@ class PlayControls(Controls):
         def apply(words: str) -> None:
             self.words, self.index, self.minutes = words, 0, 0
 
-        prompt = Prompt("filter", apply, self.words, changed=apply, cancelled=lambda: apply(""))
+        prompt = LinePrompt("filter", apply, self.words, changed=apply, cancelled=lambda: apply(""))
         self.main.prompt.open(prompt)
 
     def confirm(self) -> None:
@@ -118,7 +118,7 @@ class PlayControls(Controls):
         else:
             self.words = ""
 
-    def _fill(self, turn: Turn, choice: Choice, filled: dict[str, str]) -> None:
+    def _fill(self, turn: PlayerTurn, choice: PlayerChoice, filled: dict[str, str]) -> None:
         """Ask for each of the choice's blanks in turn, then answer."""
         blank = next((blank for blank in choice.blanks if blank.name not in filled), None)
         if blank is None:
@@ -127,14 +127,16 @@ class PlayControls(Controls):
             return
 
         async def allowed(typed: str) -> Sequence[str]:
-            return [each for each in blank.choices if fold(typed) in fold(each)]
+            return [each for each in blank.choices if normalize(typed) in normalize(each)]
 
         def accept(text: str) -> None:
             if text or not blank.required:
                 self._fill(turn, choice, {**filled, blank.name: text})
 
         suggest = allowed if blank.choices else None
-        self.main.prompt.open(Prompt(f"{blank.name}:", accept, hint=choice.does, suggest=suggest))
+        self.main.prompt.open(
+            LinePrompt(f"{blank.name}:", accept, hint=choice.does, suggest=suggest)
+        )
 
     def _answer(self, move: Move) -> None:
         async def exchange() -> None:

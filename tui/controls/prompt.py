@@ -16,7 +16,7 @@ LONGEST_LINE = 4000
 
 
 @dataclass
-class Prompt:
+class LinePrompt:
     """`suggest` gives whole lines. `submit` is called once the prompt has closed."""
 
     label: str
@@ -37,16 +37,16 @@ class Prompt:
 
 
 class PromptControls(Controls):
-    current: Prompt | None = None
+    current: LinePrompt | None = None
     _suggested_for: str | None = None
     _recalled = 0
 
     @property
-    def _line(self) -> Prompt:
+    def _line(self) -> LinePrompt:
         assert self.current
         return self.current
 
-    def open(self, prompt: Prompt) -> None:
+    def open(self, prompt: LinePrompt) -> None:
         self.current, self._recalled, self._suggested_for = prompt, 0, None
         self._look_up(prompt)
 
@@ -123,7 +123,7 @@ class PromptControls(Controls):
             line.changed(line.text)
         self._look_up(line)
 
-    def _look_up(self, line: Prompt, then_complete: bool = False) -> None:
+    def _look_up(self, line: LinePrompt, then_complete: bool = False) -> None:
         typed, suggest = line.text, line.suggest
         if suggest is None:
             return

@@ -15,7 +15,7 @@ from agentlife.sim.protocol.settings import RaiseBudget
 from agentlife.sim.protocol.worldmap import ApplyReload, PreviewReload, ReloadPreview, SaveWorldmap
 from agentlife.sim.runs.config import save_table
 from agentlife.tui.controls.base import Controls
-from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.tui.paths import expand, suggest_paths
 from agentlife.worldmaps.errors import InputError
 
@@ -58,7 +58,7 @@ class RunControls(Controls):
         async def preview(path: str) -> None:
             found = await self.viewer.ask(PreviewReload(path and str(expand(path))))
             if found is None:
-                prompt = Prompt(
+                prompt = LinePrompt(
                     "reload from:", retry, path, "Enter tries again", suggest=suggest_paths
                 )
                 self.main.prompt.open(prompt)
@@ -98,7 +98,7 @@ class RunControls(Controls):
                 write(path, False)
 
         name = re.sub(r"\W+", "-", self.frame.scene.name.lower()).strip("-") or "world"
-        self.main.prompt.open(Prompt("save as:", save, f"{name}.toml", suggest=suggest_paths))
+        self.main.prompt.open(LinePrompt("save as:", save, f"{name}.toml", suggest=suggest_paths))
 
     def detach(self) -> None:
         self.viewer.send(Detach(), self.viewer.exit)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from agentlife.sim.protocol.control import ViewTick
 from agentlife.tui.controls.base import Controls
-from agentlife.tui.controls.prompt import Prompt
+from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.tui.keys import direction
 from agentlife.tui.map.view import CLOSE_UP, NORMAL, fits
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 
 class WatchControls(Controls):
@@ -22,10 +22,10 @@ class WatchControls(Controls):
 
     def find(self) -> None:
         def select(typed: str) -> None:
-            names = (name for name in self.frame.agents if fold(typed) in fold(name))
+            names = (name for name in self.frame.agents if normalize(typed) in normalize(name))
             self.viewer.select(next(names, self.viewer.selected))
 
-        self.main.prompt.open(Prompt("find", select, changed=select))
+        self.main.prompt.open(LinePrompt("find", select, changed=select))
 
     def pan(self, key: str) -> None:
         view = self.main.map_view

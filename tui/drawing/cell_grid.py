@@ -35,15 +35,15 @@ def span_width(spans: Iterable[Span]) -> int:
     return sum(width_of(text) for text, _ in spans)
 
 
-class Sheet:
+class CellGrid:
     """Whatever falls outside is clipped, and an ink with no background keeps the one beneath."""
 
     def __init__(self, width: int, height: int, ink: Ink = BLANK[1]) -> None:
         self.width, self.height = width, height
         self.rows: list[Row] = [[(" ", ink)] * width for _ in range(height)]
 
-    def copy(self) -> Sheet:
-        twin = Sheet(0, 0)
+    def copy(self) -> CellGrid:
+        twin = CellGrid(0, 0)
         twin.width, twin.height = self.width, self.height
         twin.rows = [row.copy() for row in self.rows]
         return twin
@@ -83,7 +83,7 @@ class Sheet:
         if stop - x < len(cells) and not cells[stop - x][0]:
             row[stop - 1] = (" ", row[stop - 1][1])
 
-    def paste(self, x: int, y: int, other: Sheet) -> None:
+    def paste(self, x: int, y: int, other: CellGrid) -> None:
         for offset, row in enumerate(other.rows):
             self.lay(x, y + offset, row)
 

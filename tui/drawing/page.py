@@ -9,7 +9,7 @@ from itertools import groupby
 
 from agentlife.sim.world.clock import Clock
 from agentlife.tui.drawing.cell_grid import Span, span_width
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import cut, fit, printable, width_of, wrap
 from agentlife.worldmaps.text import clean
 
@@ -20,11 +20,11 @@ _WEEK_DAYS = 6
 _PADDING = re.compile(r"(^ +| +$|  +)")
 
 
-class Page:
+class TextPage:
     """A plain string is outside text in the page's own ink, and is made safe on the way in."""
 
     def __init__(
-        self, width: int, look: Look, colour_of: Callable[[str], str], clock: Clock, tick: int
+        self, width: int, look: Palette, colour_of: Callable[[str], str], clock: Clock, tick: int
     ) -> None:
         self.width, self.look, self.clock, self.tick = width, look, clock, tick
         self.lines: list[Line] = []

@@ -50,7 +50,7 @@ class Ink(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Look:
+class Palette:
     """What this terminal can show, and the inks that suit it."""
 
     dark: bool = True
@@ -114,7 +114,7 @@ def style_of(ink: Ink) -> Style:
 @lru_cache(maxsize=4096)
 def _darkened(ink: Ink, dark_page: bool, darkness: float) -> Ink:
     night, amount = ("#070a18", 0.42) if dark_page else ("#4a5280", 0.25)
-    fg = _mix(ink.fg or Look(dark_page).colour("text"), night, amount * darkness)
+    fg = _mix(ink.fg or Palette(dark_page).colour("text"), night, amount * darkness)
     return ink._replace(fg=fg, bg=ink.bg and _mix(ink.bg, night, amount * darkness))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agentlife.sim.world.records import Memory, Spoken
 from agentlife.tui.drawing.cell_grid import Span
-from agentlife.tui.drawing.page import Line, Page
+from agentlife.tui.drawing.page import Line, TextPage
 
 _MEMORY_TYPES = {
     "background": ("past", "wood"),
@@ -35,7 +35,7 @@ _CANDOURS = {
 }
 
 
-def mind(page: Page, name: str, model: str = "") -> Span:
+def mind(page: TextPage, name: str, model: str = "") -> Span:
     if name == "llm":
         return page.say(model or "the language model", "teal")
     if name == "human":
@@ -45,7 +45,7 @@ def mind(page: Page, name: str, model: str = "") -> Span:
     return page.say("the built-in mind", "grey")
 
 
-def memory_type(page: Page, memory: Memory, width: int = 0) -> Span:
+def memory_type(page: TextPage, memory: Memory, width: int = 0) -> Span:
     word, hue = _MEMORY_TYPES.get(memory.type, (memory.type, "grey"))
     return page.say(word.ljust(width), hue)
 
@@ -56,16 +56,16 @@ def source(name: str) -> str:
     return f"read at {address}" if kind == "read" else _SOURCES.get(kind, "")
 
 
-def recollection(page: Page, memory: Memory) -> Line:
+def recollection(page: TextPage, memory: Memory) -> Line:
     when = "" if "worldmap" in memory.sources else f"{page.when(memory.tick)} "
     return [page.quiet(when), memory_type(page, memory), page.say(f" {memory.text}")]
 
 
-def manner(page: Page, line: Spoken) -> Line:
+def manner(page: TextPage, line: Spoken) -> Line:
     """How a line was said, where that was not plainly and openly."""
     marks = filter(None, (_TONES.get(line.tone), _CANDOURS.get(line.candour)))
     return [span for word, hue in marks for span in (page.quiet(" · "), page.say(word, hue))]
 
 
-def thought(page: Page, words: str) -> Span:
+def thought(page: TextPage, words: str) -> Span:
     return page.say(f"“{words}”", italic=True)

@@ -23,7 +23,7 @@ _SIDE_BY_SIDE = 100  # columns
 _REFRESH_SECONDS = 1.0
 
 
-class Errand:
+class PendingRequest:
     """Runs a job one at a time, and once more if it was asked for meanwhile."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Errand:
         self._worker = None
 
 
-class InsideScreen(ViewScreen):
+class InspectorScreen(ViewScreen):
     """Subclasses write `load` for the list and `load_detail` for what is chosen in it.
 
     On a narrow terminal the two are stacked, and the detail takes the whole screen when entered.
@@ -73,9 +73,9 @@ class InsideScreen(ViewScreen):
         super().__init__()
         self.list, self.detail = Reader("list", leads=True), Reader("detail")
         self.tab = 0
-        self.reload = Errand(self, self._load_both)
-        self.reload_detail = Errand(self, self.load_detail)
-        self._follow = Errand(self, self._catch_up, _REFRESH_SECONDS)
+        self.reload = PendingRequest(self, self._load_both)
+        self.reload_detail = PendingRequest(self, self.load_detail)
+        self._follow = PendingRequest(self, self._catch_up, _REFRESH_SECONDS)
         self._shown_for: object = None
 
     async def load(self) -> None:

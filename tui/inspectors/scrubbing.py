@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.timer import Timer
 
 from agentlife.sim.protocol.control import Pause
-from agentlife.tui.inspectors.base import Errand
+from agentlife.tui.inspectors.base import PendingRequest
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.widgets.timebar import Glyph, TimeBar
 
@@ -50,7 +50,7 @@ class ScrubbingScreen(ViewScreen):
         self.bar = TimeBar()
         self.direction = 0
         self.speed = _SPEEDS.index(1)
-        self.fetch = Errand(self, self.load)
+        self.fetch = PendingRequest(self, self.load)
         self._player: Timer | None = None
         self._played_at = self._owed = 0.0
         self._held_world = False

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 
 from agentlife.sim.protocol.frames import AgentView, Frame
-from agentlife.tui.drawing.cell_grid import Sheet
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.cell_grid import CellGrid
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import cut, printable, width_of, wrap
-from agentlife.tui.map.map_index import AROUND, Site
+from agentlife.tui.map.map_index import AROUND, MapIndex
 from agentlife.tui.map.overview import Overview
 from agentlife.tui.map.scenery import Scenery
 from agentlife.worldmaps.model import WALKABLE, Rect, Tile
@@ -22,7 +22,7 @@ _ELBOW_ROOM = sorted(AROUND, key=lambda step: (abs(step[0]) + abs(step[1]), abs(
 _MOST_BUBBLES = 3
 
 
-def spots(frame: Frame, site: Site, selected: str) -> dict[str, Tile]:
+def spots(frame: Frame, site: MapIndex, selected: str) -> dict[str, Tile]:
     """Where to draw everyone: on the bed or sofa in use, and beside rather than over another."""
     found: dict[str, Tile] = {}
     taken: set[Tile] = set()
@@ -40,7 +40,7 @@ def spots(frame: Frame, site: Site, selected: str) -> dict[str, Tile]:
     return found
 
 
-def _seats(agent: AgentView, frame: Frame, site: Site) -> list[Tile]:
+def _seats(agent: AgentView, frame: Frame, site: MapIndex) -> list[Tile]:
     thing = frame.scene.objects.get(agent.target)
     if not thing or agent.phase != "doing" or agent.action == "repair":
         return []
@@ -52,7 +52,7 @@ class Figures:
     """Draws on `sheet`, a window whose top left corner is the plan's cell `origin`."""
 
     def __init__(
-        self, sheet: Sheet, plan: Scenery | Overview, origin: tuple[int, int], look: Look
+        self, sheet: CellGrid, plan: Scenery | Overview, origin: tuple[int, int], look: Palette
     ) -> None:
         self.sheet, self.plan, self.origin, self.look = sheet, plan, origin, look
         self.boxes: dict[str, Rect] = {}
@@ -150,7 +150,7 @@ class Figures:
             return False
         box = min(places, key=self._hidden_by)
         edge = look.ink(look.agent_colour(agent.number), bg="page")
-        bubble = Sheet(width, height, edge)
+        bubble = CellGrid(width, height, edge)
         bubble.border(edge)
         for row, line in enumerate(lines, 1):
             bubble.put(2, row, line, look.ink("text"))

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from agentlife.tui.drawing.cell_grid import Sheet
-from agentlife.tui.drawing.palette import Ink, Look
+from agentlife.tui.drawing.cell_grid import CellGrid
+from agentlife.tui.drawing.palette import Ink, Palette
 from agentlife.tui.drawing.text import cut, pad, printable, width_of
 from agentlife.worldmaps.model import Kind
 
@@ -128,20 +128,22 @@ def hue_of(kind: Kind) -> str:
     return sprite.hue if sprite else _SPARE_HUES[crc32(kind.name.encode()) % len(_SPARE_HUES)]
 
 
-def picture(kind: Kind, width: int, height: int, look: Look, floor: str, owner: str = "") -> Sheet:
+def picture(
+    kind: Kind, width: int, height: int, look: Palette, floor: str, owner: str = ""
+) -> CellGrid:
     """The object in `width` by `height` cells. A bed's blanket takes its `owner`'s colour."""
     sprite = _sprite(kind)
     stock = kind.base or kind.name
     label = printable(kind.label or kind.name)
     hue = owner if owner and stock == "bed" else hue_of(kind)
     if sprite is None or look.ascii_only:
-        sheet = Sheet(width, height, Ink(look.colour(hue), look.tint(hue, 0.26)))
+        sheet = CellGrid(width, height, Ink(look.colour(hue), look.tint(hue, 0.26)))
         name = printable(kind.name) if look.ascii_only and kind.name.isascii() else label
         _labelled_block(sheet, _LETTERS.get(stock, name), look)
         return sheet
     back = look.tint(hue, 0.26) if sprite.solid else floor
     ink, accent = Ink(look.colour(hue), back), Ink(look.colour(sprite.accent), back)
-    sheet = Sheet(width, height, ink)
+    sheet = CellGrid(width, height, ink)
     for y, row in enumerate(_rows(sprite, width, height)):
         sheet.rows[y] = [(char, accent if char in sprite.bright else ink) for char in row]
     caption = _LETTERS.get(stock, label)
@@ -175,7 +177,7 @@ def _rows(sprite: Sprite, width: int, height: int) -> tuple[str, ...]:
     return tuple(rows)
 
 
-def _labelled_block(sheet: Sheet, name: str, look: Look) -> None:
+def _labelled_block(sheet: CellGrid, name: str, look: Palette) -> None:
     """As much of the name as fits, in brackets or a box where there is room."""
     ink, width = sheet.rows[0][0][1], sheet.width
     if width > 2:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from agentlife.tui.drawing.text import fit, printable, width_of, wrap
-from agentlife.tui.map.map_index import SIDES, Site, bounds
+from agentlife.tui.map.map_index import SIDES, MapIndex, bounds
 from agentlife.worldmaps.model import DOOR, WALL, WATER, Place, Rect, Tile
 
 _SEARCH = 40  # tiles each way that are searched for a free spot in a vast place
@@ -32,7 +32,7 @@ class _Run(NamedTuple):
 class Labels:
     """A room's name goes on free floor, or else on its top wall, where a building's goes."""
 
-    def __init__(self, site: Site, tile_width: int, tile_height: int) -> None:
+    def __init__(self, site: MapIndex, tile_width: int, tile_height: int) -> None:
         self.site, self.tile_width, self.tile_height = site, tile_width, tile_height
         self._boxes = place_boxes(site)
         self._options: dict[str, list[list[Label]]] = {}
@@ -130,7 +130,7 @@ class Labels:
         return [self._centred(best, f" {fit(name, room)} ")._replace(building=building)]
 
 
-def place_boxes(site: Site) -> dict[str, Rect]:
+def place_boxes(site: MapIndex) -> dict[str, Rect]:
     """The tiles round each place, with the rooms inside it."""
     rects = {name: list(place.rects) for name, place in site.places.items()}
     for place in site.places.values():

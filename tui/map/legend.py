@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.drawing.cell_grid import Row, span_width
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import pad, printable
 from agentlife.tui.map.furniture import picture
-from agentlife.tui.map.map_index import Site
+from agentlife.tui.map.map_index import MapIndex
 from agentlife.tui.map.scenery import TERRAIN_NAMES, Scenery
 from agentlife.tui.widgets.people_cards import Line, activity
-from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, ROAD, WALL, WATER, Thing, Tile
+from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, ROAD, WALL, WATER, Tile, WorldObject
 
-_SAMPLES = Site(("###+#+#", "......."), (), (), {}, locked=[(5, 0)])
+_SAMPLES = MapIndex(("###+#+#", "......."), (), (), {}, locked=[(5, 0)])
 
 
-def legend_lines(site: Site, look: Look, width: int, area: tuple[Tile, Tile]) -> list[Line]:
+def legend_lines(site: MapIndex, look: Palette, width: int, area: tuple[Tile, Tile]) -> list[Line]:
     """The furniture and terrain between two corners of the plan, and the marks on people."""
     (x0, y0), (x1, y1) = area
     kinds = {
@@ -59,14 +59,14 @@ def legend_lines(site: Site, look: Look, width: int, area: tuple[Tile, Tile]) ->
     return lines
 
 
-def _ground(terrain: str, look: Look) -> Row:
+def _ground(terrain: str, look: Palette) -> Row:
     """A tile of this terrain that shows its marks."""
-    patch = Scenery(Site([terrain * 16], (), (), {}), look, 1, {})
+    patch = Scenery(MapIndex([terrain * 16], (), (), {}), look, 1, {})
     tiles = [patch.tile(x, 0)[0] for x in range(16)]
     return max(tiles, key=lambda tile: sum(char != " " for char, _ in tile))
 
 
-def describe_thing(thing: Thing, site: Site, frame: Frame) -> str:
+def describe_thing(thing: WorldObject, site: MapIndex, frame: Frame) -> str:
     kind = site.kind_of(thing)
     parts = [thing.name, site.trouble(thing)]
     if thing.owner and thing.owner not in thing.name:
@@ -79,7 +79,7 @@ def describe_thing(thing: Thing, site: Site, frame: Frame) -> str:
     return " · ".join(filter(None, parts))
 
 
-def describe_place(name: str, site: Site, frame: Frame) -> str:
+def describe_place(name: str, site: MapIndex, frame: Frame) -> str:
     place = site.places.get(name)
     if place is None:
         return ""
@@ -89,7 +89,7 @@ def describe_place(name: str, site: Site, frame: Frame) -> str:
 
 
 def describe_tile(
-    tile: Tile, thing: Thing | None, site: Site, frame: Frame, people: list[str]
+    tile: Tile, thing: WorldObject | None, site: MapIndex, frame: Frame, people: list[str]
 ) -> str:
     """One line on everything at the look cursor."""
     terrain, place = site.terrain(*tile), site.place_at(*tile)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from agentlife.worldmaps.model import DOOR, FLOOR, VOID, WALL, Kind, Place, Rect, Thing, Tile
+from agentlife.worldmaps.model import DOOR, FLOOR, VOID, WALL, Kind, Place, Rect, Tile, WorldObject
 
 SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
@@ -15,14 +15,14 @@ def bounds(rects: Iterable[Rect]) -> Rect:
     return min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)
 
 
-class Site:
+class MapIndex:
     """Everything is worked out when first asked for, so a vast plan costs only what is seen."""
 
     def __init__(
         self,
         plan: Sequence[str],
         places: Iterable[Place],
-        objects: Iterable[Thing],
+        objects: Iterable[WorldObject],
         kinds: Mapping[str, Kind],
         locked: Iterable[Tile] = (),
         cut: Iterable[str] = (),
@@ -62,10 +62,10 @@ class Site:
         near = {self.terrain(x + dx, y + dy) for dx in range(-2, 3) for dy in range(-2, 3)}
         return FLOOR not in near and DOOR not in near
 
-    def kind_of(self, thing: Thing) -> Kind:
+    def kind_of(self, thing: WorldObject) -> Kind:
         return self.kinds.get(thing.kind) or Kind(thing.kind, thing.name)
 
-    def trouble(self, thing: Thing) -> str:
+    def trouble(self, thing: WorldObject) -> str:
         """Why an object is out of use, if it is."""
         if thing.state != "ok":
             return thing.state

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Container
 from math import ceil
 
-from agentlife.tui.drawing.cell_grid import Cell, Sheet
-from agentlife.tui.drawing.palette import Ink, Look
+from agentlife.tui.drawing.cell_grid import Cell, CellGrid
+from agentlife.tui.drawing.palette import Ink, Palette
 from agentlife.tui.drawing.text import width_of, wrap
 from agentlife.tui.map.furniture import hue_of
 from agentlife.tui.map.labels import place_boxes
-from agentlife.tui.map.map_index import Site
+from agentlife.tui.map.map_index import MapIndex
 from agentlife.tui.map.scenery import ground_colour
 from agentlife.worldmaps.model import ROAD, WALL, WATER, Tile
 
@@ -32,7 +32,7 @@ class Overview:
 
     tile_width = tile_height = 1
 
-    def __init__(self, site: Site, look: Look, step: float) -> None:
+    def __init__(self, site: MapIndex, look: Palette, step: float) -> None:
         self.site, self.look, self.step = site, look, step
         self.size = (ceil(site.width / step), ceil(site.height / (2 * step)))
         self._cells: dict[tuple[int, int], Cell] = {}
@@ -48,8 +48,8 @@ class Overview:
 
     def view(
         self, left: int, top: int, width: int, height: int, darkness: float, lit: frozenset[str]
-    ) -> Sheet:
-        sheet = Sheet(width, height)
+    ) -> CellGrid:
+        sheet = CellGrid(width, height)
         columns = range(max(left, 0), min(left + width, self.size[0]))
         for y in range(max(top, 0), min(top + height, self.size[1])):
             cells = [self._cell(x, y) for x in columns]
@@ -58,7 +58,7 @@ class Overview:
             sheet.lay(columns.start - left, y - top, cells)
         return sheet
 
-    def name_places(self, sheet: Sheet, left: int, top: int, standing: Container[Tile]) -> None:
+    def name_places(self, sheet: CellGrid, left: int, top: int, standing: Container[Tile]) -> None:
         """Public places come first, and a name that would cover another is left out."""
         taken: set[tuple[int, int]] = set()
         site, ink = self.site, self.look.ink("text", bg="page")

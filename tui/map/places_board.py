@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from agentlife.sim.protocol.frames import AgentView, Frame
-from agentlife.tui.drawing.cell_grid import Sheet, Span, span_width
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import printable, wrap
 from agentlife.tui.map.furniture import hue_of
-from agentlife.tui.map.map_index import Site
-from agentlife.worldmaps.model import Place, Rect, Thing
+from agentlife.tui.map.map_index import MapIndex
+from agentlife.worldmaps.model import Place, Rect, WorldObject
 
 LOWEST_CARD = 4
 
@@ -27,10 +27,10 @@ class Focus(NamedTuple):
     thing: str = ""
 
 
-class Board:
+class PlacesBoard:
     """Cards in a grid that fills `width` by `height` cells, and scrolls by rows if it must."""
 
-    def __init__(self, site: Site, look: Look, width: int, height: int) -> None:
+    def __init__(self, site: MapIndex, look: Palette, width: int, height: int) -> None:
         self.site, self.look, self.width, self.height = site, look, width, height
         self.names = list(site.places)
         count = max(1, len(self.names))
@@ -42,11 +42,11 @@ class Board:
         self.card_height = max(LOWEST_CARD, min(_TALLEST, height // -(-count // self.columns)))
         self.boxes: dict[str, Rect] = {}
         self._top = 0
-        self._things: dict[str, list[Thing]] = defaultdict(list)
+        self._things: dict[str, list[WorldObject]] = defaultdict(list)
         for thing in site.objects:
             self._things[thing.place].append(thing)
 
-    def draw(self, frame: Frame, selected: str, focus: Focus | None, darkness: float) -> Sheet:
+    def draw(self, frame: Frame, selected: str, focus: Focus | None, darkness: float) -> CellGrid:
         present: dict[str, list[AgentView]] = defaultdict(list)
         for agent in sorted(frame.agents.values(), key=lambda a: (a.name != selected, a.number)):
             present[agent.place].append(agent)
@@ -56,12 +56,12 @@ class Board:
         if shown in self.names:
             row = self.names.index(shown) // self.columns
             self._top = min(row, max(self._top, row - rows + 1))
-        sheet, self.boxes = Sheet(self.width, self.height), {}
+        sheet, self.boxes = CellGrid(self.width, self.height), {}
         first, width = self._top * self.columns, self.width // self.columns
         # One row more than fits, so that its cut-off top shows there is more.
         for index, name in enumerate(self.names[first : first + (rows + 1) * self.columns]):
             row, column = divmod(index, self.columns)
-            card = Sheet(width, self.card_height)
+            card = CellGrid(width, self.card_height)
             here = focus if focus and focus.place == name else None
             self._card(card, self.site.places[name], present[name], here, name == shown)
             if darkness and all(agent.asleep for agent in present[name]):
@@ -75,7 +75,12 @@ class Board:
         return sheet
 
     def _card(
-        self, card: Sheet, place: Place, people: list[AgentView], focus: Focus | None, heavy: bool
+        self,
+        card: CellGrid,
+        place: Place,
+        people: list[AgentView],
+        focus: Focus | None,
+        heavy: bool,
     ) -> None:
         look, width, room = self.look, card.width - 4, card.height - 2
         hue = _HUES[self.names.index(place.name) % len(_HUES)]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from functools import partial
 
-from agentlife.tui.drawing.cell_grid import Cell, Row, Sheet
-from agentlife.tui.drawing.palette import Ink, Look
+from agentlife.tui.drawing.cell_grid import Cell, CellGrid, Row
+from agentlife.tui.drawing.palette import Ink, Palette
 from agentlife.tui.map.furniture import picture
 from agentlife.tui.map.labels import Labels
-from agentlife.tui.map.map_index import AROUND, SIDES, Site, bounds
-from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, ROAD, VOID, WALL, WATER, Thing, Tile
+from agentlife.tui.map.map_index import AROUND, SIDES, MapIndex, bounds
+from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, ROAD, VOID, WALL, WATER, Tile, WorldObject
 
 TERRAIN_NAMES = {
     WALL: "wall",
@@ -34,7 +34,7 @@ _OUTDOORS = {
 }
 
 
-def ground_colour(site: Site, look: Look, x: int, y: int) -> str:
+def ground_colour(site: MapIndex, look: Palette, x: int, y: int) -> str:
     terrain = site.terrain(x, y)
     if terrain in _OUTDOORS:
         return look.tint(*_OUTDOORS[terrain][:2])
@@ -50,13 +50,15 @@ def ground_colour(site: Site, look: Look, x: int, y: int) -> str:
 class Scenery:
     """Draws tiles `2 * scale` cells wide and `scale` high, and keeps each one it has drawn."""
 
-    def __init__(self, site: Site, look: Look, scale: int, owners: Mapping[str, str]) -> None:
+    def __init__(
+        self, site: MapIndex, look: Palette, scale: int, owners: Mapping[str, str]
+    ) -> None:
         self.site, self.look, self.owners = site, look, owners
         self.tile_width, self.tile_height = 2 * scale, scale
         self.size = (site.width * self.tile_width, site.height * self.tile_height)
         self._labels = Labels(site, self.tile_width, self.tile_height)
         self._tiles: dict[tuple[int, int, float], list[Row]] = {}
-        self._pictures: dict[str, tuple[Tile, Sheet]] = {}
+        self._pictures: dict[str, tuple[Tile, CellGrid]] = {}
 
     def cell_of(self, tile: Tile) -> tuple[int, int]:
         return tile[0] * self.tile_width, tile[1] * self.tile_height
@@ -66,11 +68,11 @@ class Scenery:
 
     def view(
         self, left: int, top: int, width: int, height: int, darkness: float, lit: frozenset[str]
-    ) -> Sheet:
+    ) -> CellGrid:
         """A window on the plan, in cells. The places in `lit` have their lights on."""
         if len(self._tiles) > 40_000:
             self._tiles.clear()
-        sheet, site = Sheet(width, height), self.site
+        sheet, site = CellGrid(width, height), self.site
         x0, y0 = self.tile_of(max(left, 0), max(top, 0))
         x1, y1 = self.tile_of(left + width - 1, top + height - 1)
         columns = range(x0, min(x1 + 1, site.width))
@@ -81,7 +83,7 @@ class Scenery:
                 sheet.lay(x0 * self.tile_width - left, y * self.tile_height + line - top, row)
         return sheet
 
-    def name_places(self, sheet: Sheet, left: int, top: int, standing: Container[Tile]) -> None:
+    def name_places(self, sheet: CellGrid, left: int, top: int, standing: Container[Tile]) -> None:
         corner, opposite = (
             self.tile_of(left, top),
             self.tile_of(left + sheet.width, top + sheet.height),
@@ -181,7 +183,7 @@ class Scenery:
         flanks = ((dy, dx), (-dy, -dx), (dx + dy, dy + dx), (dx - dy, dy - dx))
         return any(terrain(x + fx, y + fy) != WALL for fx, fy in flanks)
 
-    def _furniture(self, thing: Thing, x: int, y: int) -> list[Row]:
+    def _furniture(self, thing: WorldObject, x: int, y: int) -> list[Row]:
         if thing.id not in self._pictures:
             self._pictures[thing.id] = self._picture(thing)
         (left, top), sheet = self._pictures[thing.id]
@@ -189,7 +191,7 @@ class Scenery:
         rows = [row[i : i + self.tile_width] for row in sheet.rows[j : j + self.tile_height]]
         return [self._whole_characters(row, thing, x, y) for row in rows]
 
-    def _whole_characters(self, row: Row, thing: Thing, x: int, y: int) -> Row:
+    def _whole_characters(self, row: Row, thing: WorldObject, x: int, y: int) -> Row:
         """Blank the half of a wide character whose other half another object covers."""
         if not row[0][0] and self.site.things.get((x - 1, y)) is not thing:
             row[0] = (" ", row[0][1])
@@ -197,7 +199,7 @@ class Scenery:
             row[-1] = (" ", row[-1][1])
         return row
 
-    def _picture(self, thing: Thing) -> tuple[Tile, Sheet]:
+    def _picture(self, thing: WorldObject) -> tuple[Tile, CellGrid]:
         site, look = self.site, self.look
         left, top, width, height = bounds((x, y, 1, 1) for x, y in thing.tiles)
         floor = ground_colour(site, look, *thing.tiles[0])

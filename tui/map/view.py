@@ -8,13 +8,13 @@ from textual import events
 from textual.message import Message
 
 from agentlife.sim.protocol.frames import Frame, Scene
-from agentlife.tui.drawing.cell_grid import Sheet
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.cell_grid import CellGrid
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import initials
 from agentlife.tui.map.figures import Figures, spots
-from agentlife.tui.map.map_index import Site
+from agentlife.tui.map.map_index import MapIndex
 from agentlife.tui.map.overview import Overview
-from agentlife.tui.map.places_board import Board, Focus, people_in
+from agentlife.tui.map.places_board import Focus, PlacesBoard, people_in
 from agentlife.tui.map.scenery import Scenery
 from agentlife.tui.widgets.canvas import Canvas
 from agentlife.worldmaps.model import Tile
@@ -57,19 +57,19 @@ class MapView(Canvas):
         super().__init__(id=id, classes=classes)
         self.frame: Frame | None = None
         self.selected = ""
-        self.site = Site((), (), (), {})
+        self.site = MapIndex((), (), (), {})
         self.zoom: int | None = None
         self.following = True
         self.cursor: Tile | Focus | None = None
         self.corner: Tile | None = None  # the other end of what the cursor is marking out
         self.in_view: list[str] = []
         self.spots: dict[str, Tile] = {}
-        self.board: Board | None = None
+        self.board: PlacesBoard | None = None
         self._plan: Scenery | Overview | None = None
-        self._plan_for: tuple[Site, Look, int, float] | None = None
+        self._plan_for: tuple[MapIndex, Palette, int, float] | None = None
         self._origin = (0, 0)
         self._centre: Tile | None = None
-        self._backdrop: tuple[object, Sheet] | None = None
+        self._backdrop: tuple[object, CellGrid] | None = None
         self._marks: dict[str, str] = {}
 
     def show(self, frame: Frame, selected: str = "") -> None:
@@ -77,7 +77,7 @@ class MapView(Canvas):
         before, scene = self.frame, frame.scene
         if before is None or (before.scene is not scene and not _same_site(before.scene, scene)):
             places, objects = scene.places.values(), scene.objects.values()
-            self.site = Site(scene.plan, places, objects, scene.kinds, scene.locked, scene.cut)
+            self.site = MapIndex(scene.plan, places, objects, scene.kinds, scene.locked, scene.cut)
         if self._marks.keys() != frame.agents.keys():
             self._marks = initials(frame.agents)
         self.frame, self.selected = frame, selected
@@ -113,23 +113,23 @@ class MapView(Canvas):
         self._origin = x + dx * (self.size.width // 8 * 2), y + dy * max(1, self.size.height // 4)
         self.redraw()
 
-    def paint(self, width: int, height: int) -> Sheet:
+    def paint(self, width: int, height: int) -> CellGrid:
         if self.frame is None:
-            return Sheet(width, height)
+            return CellGrid(width, height)
         if not self.site.plan:
             return self._paint_board(self.frame, width, height)
         return self._paint_plan(self.frame, width, height)
 
-    def _paint_board(self, frame: Frame, width: int, height: int) -> Sheet:
+    def _paint_board(self, frame: Frame, width: int, height: int) -> CellGrid:
         board, wanted = self.board, (self.site, self.look, width, height)
         if board is None or (board.site, board.look, board.width, board.height) != wanted:
-            board = self.board = Board(*wanted)
+            board = self.board = PlacesBoard(*wanted)
         focus = self.cursor if isinstance(self.cursor, Focus) else None
         sheet = board.draw(frame, self.selected, focus, darkness_at(frame.time))
         self.in_view = people_in(frame, board.boxes)
         return sheet
 
-    def _paint_plan(self, frame: Frame, width: int, height: int) -> Sheet:
+    def _paint_plan(self, frame: Frame, width: int, height: int) -> CellGrid:
         plan = self._projection(frame)
         cursor = None if isinstance(self.cursor, Focus) else self.cursor
         self.spots = spots(frame, self.site, self.selected)
@@ -188,7 +188,7 @@ class MapView(Canvas):
             origin[axis] = max(0, min(origin[axis], spare)) if spare > 0 else -(-spare // 2)
         self._origin = (origin[0], origin[1])
 
-    def _scenery(self, frame: Frame, plan: Scenery | Overview, width: int, height: int) -> Sheet:
+    def _scenery(self, frame: Frame, plan: Scenery | Overview, width: int, height: int) -> CellGrid:
         darkness = darkness_at(frame.time)
         lit: frozenset[str] = frozenset()
         if darkness and isinstance(plan, Scenery) and "power" not in frame.scene.cut:

@@ -16,14 +16,14 @@ from textual.widgets import Static
 
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.request import Request, Result
-from agentlife.tui.drawing.palette import Look, style_of
+from agentlife.tui.drawing.palette import Palette, style_of
 from agentlife.tui.keys import key_name
 from agentlife.tui.widgets.keybar import KeyBar
 from agentlife.tui.widgets.status import StatusLine
 from agentlife.worldmaps.text import clean
 
 if TYPE_CHECKING:
-    from agentlife.tui.app import Viewer
+    from agentlife.tui.app import AgentLifeApp
 
 
 class ViewScreen(Screen[None]):
@@ -48,8 +48,8 @@ class ViewScreen(Screen[None]):
     ]
 
     @property
-    def viewer(self) -> Viewer:
-        return cast("Viewer", self.app)
+    def viewer(self) -> AgentLifeApp:
+        return cast("AgentLifeApp", self.app)
 
     @property
     def frame(self) -> Frame:
@@ -58,7 +58,7 @@ class ViewScreen(Screen[None]):
         return self.viewer.frame
 
     @property
-    def look(self) -> Look:
+    def look(self) -> Palette:
         return self.viewer.look
 
     @property
@@ -84,7 +84,7 @@ class ViewScreen(Screen[None]):
         return result
 
     def text(self, text: str, hue: str = "", bold: bool = False, italic: bool = False) -> Text:
-        """Outside text, safe in any widget. Hues are those of `Look`, such as muted or red."""
+        """Outside text, safe in any widget. Hues are those of `Palette`, such as muted or red."""
         ink = self.look.ink(hue, bold=bold, italic=italic)
         return Text(text if text.isprintable() else clean(text, lines=True), style_of(ink))
 

@@ -11,7 +11,7 @@ from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.screen import Screen
 
-from agentlife.tui.drawing.cell_grid import Sheet, Span
+from agentlife.tui.drawing.cell_grid import CellGrid, Span
 from agentlife.tui.drawing.text import wrap
 from agentlife.tui.keys import GROUPS, Mode, keys_of
 from agentlife.tui.widgets.canvas import Canvas
@@ -37,8 +37,8 @@ class _Page(Canvas):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return max((y for _, y, _ in self._placed(width)), default=0) + 1
 
-    def paint(self, width: int, height: int) -> Sheet:
-        sheet = Sheet(width, height)
+    def paint(self, width: int, height: int) -> CellGrid:
+        sheet = CellGrid(width, height)
         for x, y, line in self._placed(width):
             sheet.spans(x, y, line)
         return sheet

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textual.geometry import Size
 
 from agentlife.sim.protocol.frames import Frame
-from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.map.places_board import LOWEST_CARD
 from agentlife.tui.map.view import CLOSE_UP, NORMAL, WHOLE, fits, plan_size
 from agentlife.tui.widgets.canvas import Canvas
@@ -57,8 +57,8 @@ class TooSmall(Canvas):
 
     DEFAULT_CSS = "TooSmall { display: none; height: 100%; }"
 
-    def paint(self, width: int, height: int) -> Sheet:
-        sheet = Sheet(width, height)
+    def paint(self, width: int, height: int) -> CellGrid:
+        sheet = CellGrid(width, height)
         lines = ("Too small", f"is {width}×{height}", f"needs {SMALLEST.width}×{SMALLEST.height}")
         for y, line in enumerate(lines, max(0, (height - len(lines)) // 2)):
             sheet.put(max(0, (width - len(line)) // 2), y, line, self.look.ink())

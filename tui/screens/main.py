@@ -34,7 +34,7 @@ from agentlife.tui.widgets.people import PeoplePanel
 from agentlife.tui.widgets.status import StatusLine
 
 if TYPE_CHECKING:
-    from agentlife.tui.app import Viewer
+    from agentlife.tui.app import AgentLifeApp
 
 _MODE_NAMES = {"look": "LOOK", "god": "GOD", "log": "LOG", "roster": "ROSTER", "choose": "PLAY"}
 _PANEL_GAP = 0.4  # seconds between redraws of the text panels while the world runs
@@ -78,8 +78,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._typed_ahead: list[events.Key] = []
 
     @property
-    def viewer(self) -> Viewer:
-        return cast("Viewer", self.app)
+    def viewer(self) -> AgentLifeApp:
+        return cast("AgentLifeApp", self.app)
 
     def compose(self) -> ComposeResult:
         yield self._too_small

@@ -17,7 +17,7 @@ from agentlife.tui.drawing.text import pad, printable
 from agentlife.tui.paths import matching_paths, unquoted
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.worldmaps.loader import bundled_summaries
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 
 class _Entry(NamedTuple):
@@ -110,9 +110,9 @@ class OpenScreen(ViewScreen):
         if typed == self._listed_for:
             return
         self._listed_for = typed
-        wanted = fold(typed)
-        found = [each for each in self._entries if wanted in fold(f"{each.name} {each.title}")]
-        found.sort(key=lambda each: fold(each.name) != wanted)
+        wanted = normalize(typed)
+        found = [each for each in self._entries if wanted in normalize(f"{each.name} {each.title}")]
+        found.sort(key=lambda each: normalize(each.name) != wanted)
         found += [
             _Entry("Files", path, "", "", path)
             for path in matching_paths(typed)

@@ -14,11 +14,11 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from agentlife.tui.drawing.cell_grid import Row, Sheet
-from agentlife.tui.drawing.palette import Ink, Look, style_of
+from agentlife.tui.drawing.cell_grid import CellGrid, Row
+from agentlife.tui.drawing.palette import Ink, Palette, style_of
 
 if TYPE_CHECKING:
-    from agentlife.tui.app import Viewer
+    from agentlife.tui.app import AgentLifeApp
 
 
 class Canvas(Widget):
@@ -33,14 +33,14 @@ class Canvas(Widget):
         self._painted_for: Hashable = None
 
     @property
-    def viewer(self) -> Viewer:
-        return cast("Viewer", self.app)
+    def viewer(self) -> AgentLifeApp:
+        return cast("AgentLifeApp", self.app)
 
     @property
-    def look(self) -> Look:
+    def look(self) -> Palette:
         return self.viewer.look
 
-    def paint(self, width: int, height: int) -> Sheet:
+    def paint(self, width: int, height: int) -> CellGrid:
         raise NotImplementedError
 
     def redraw(self) -> None:
@@ -84,6 +84,6 @@ _CHAR, _INK = itemgetter(0), itemgetter(1)
 
 
 @cache
-def _on_page(ink: Ink, look: Look) -> Style:
+def _on_page(ink: Ink, look: Palette) -> Style:
     fg, bg = ink.fg or look.colour("text"), ink.bg or look.colour("page")
     return style_of(ink._replace(fg=fg or "default", bg=bg or "default"))

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import time
 
-from agentlife.sim.protocol.frames import Choice, Turn
+from agentlife.sim.protocol.frames import PlayerChoice, PlayerTurn
 from agentlife.tui.controls.play import PlayControls
-from agentlife.tui.controls.prompt import Prompt, PromptControls
-from agentlife.tui.drawing.cell_grid import Sheet, Span
+from agentlife.tui.controls.prompt import LinePrompt, PromptControls
+from agentlife.tui.drawing.cell_grid import CellGrid, Span
 from agentlife.tui.drawing.text import common_start, pad, printable, width_of, wrap
 from agentlife.tui.widgets.canvas import Canvas
 
 _COUNTDOWN = 30  # seconds before a turn runs out at which the player is warned
 
 
-def describe_choice(choice: Choice) -> tuple[str, str, str]:
+def describe_choice(choice: PlayerChoice) -> tuple[str, str, str]:
     """What it is, where, and what it does for the needs."""
     label = "" if choice.label in choice.does else choice.label
     where = ", ".join(dict.fromkeys(filter(None, (label, choice.place))))
@@ -32,8 +32,8 @@ class ChoicePane(Canvas):
         line = self._prompt.current
         return bool(line and line.suggest) or self._play.turn is not None
 
-    def paint(self, width: int, height: int) -> Sheet:
-        sheet, line, turn = Sheet(width, height), self._prompt.current, self._play.turn
+    def paint(self, width: int, height: int) -> CellGrid:
+        sheet, line, turn = CellGrid(width, height), self._prompt.current, self._play.turn
         if line and line.suggest:
             self._suggestions(sheet, line)
         elif turn and turn.kind == "choose":
@@ -45,7 +45,7 @@ class ChoicePane(Canvas):
             self._conversation(sheet, turn)
         return sheet
 
-    def _heading(self, sheet: Sheet, title: str, turn: Turn | None = None) -> None:
+    def _heading(self, sheet: CellGrid, title: str, turn: PlayerTurn | None = None) -> None:
         look = self.look
         sheet.put(0, 0, "━" * sheet.width, look.ink("yellow"))
         sheet.spans(1, 0, [(f" {printable(title)} ", look.ink("yellow", bold=True))])
@@ -53,7 +53,7 @@ class ChoicePane(Canvas):
             warning = f" {max(0, left):.0f}s left "
             sheet.put(sheet.width - len(warning) - 1, 0, warning, look.chip("red"))
 
-    def _suggestions(self, sheet: Sheet, line: Prompt) -> None:
+    def _suggestions(self, sheet: CellGrid, line: LinePrompt) -> None:
         """In columns, each without the words that are already typed."""
         look, found = self.look, line.suggestions
         self._heading(sheet, f"{len(found)} to choose from" if len(found) > 1 else "Suggestions")
@@ -74,7 +74,7 @@ class ChoicePane(Canvas):
             ink = look.chip("yellow") if index == line.picked else look.ink()
             sheet.spans(1 + place * column, 1 + row, [(name, ink)], (place + 1) * column)
 
-    def _choices(self, sheet: Sheet, turn: Turn) -> None:
+    def _choices(self, sheet: CellGrid, turn: PlayerTurn) -> None:
         look, play, choices = self.look, self._play, self._play.choices
         reason = wrap(turn.reason, sheet.width - 2, 1)
         for text in reason:
@@ -90,7 +90,7 @@ class ChoicePane(Canvas):
         else:
             sheet.put(1, top, "Nothing you can do here and now matches.", look.ink("muted"))
 
-    def _choice(self, choice: Choice, chosen: bool, width: int) -> list[Span]:
+    def _choice(self, choice: PlayerChoice, chosen: bool, width: int) -> list[Span]:
         look = self.look
         does, where, gains = describe_choice(choice)
         minutes = f"{(self._play.minutes if chosen else 0) or choice.minutes}m"
@@ -105,7 +105,7 @@ class ChoicePane(Canvas):
             (" " + gains if width > 70 else "", look.ink("green")),
         ]
 
-    def _conversation(self, sheet: Sheet, turn: Turn) -> None:
+    def _conversation(self, sheet: CellGrid, turn: PlayerTurn) -> None:
         look = self.look
         rows: list[list[Span]] = []
         for said in turn.lines:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.drawing.text import width_of
 from agentlife.tui.widgets.canvas import Canvas
 
@@ -26,9 +26,9 @@ class KeyBar(Canvas):
             self._hints, self._mode = hints, mode
             self.redraw()
 
-    def paint(self, width: int, height: int) -> Sheet:
+    def paint(self, width: int, height: int) -> CellGrid:
         look = self.look
-        sheet = Sheet(width, height, look.ink(bg="bar"))
+        sheet = CellGrid(width, height, look.ink(bg="bar"))
         x = sheet.put(0, 0, f" {self._mode} ", look.chip("yellow")) + 1 if self._mode else 1
         hints = list(self._hints)
         while (

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from agentlife.sim.protocol.frames import Frame, LogLine
-from agentlife.tui.drawing.cell_grid import Row, Sheet
+from agentlife.tui.drawing.cell_grid import CellGrid, Row
 from agentlife.tui.drawing.text import printable, width_of, wrap
 from agentlife.tui.widgets.canvas import Canvas
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _KEPT = 5000
 _NOTABLE = 2
@@ -68,17 +68,17 @@ class LogView(Canvas):
             self._last = self.cursor + below
 
     def _matching(self, lines: Iterable[LogLine]) -> list[LogLine]:
-        words = fold(self.words).split()
+        words = normalize(self.words).split()
         return [
             line
             for line in lines
             if (line.prominence or self.everything)
             and (not self.only or self.only == line.agent or self.only in line.others)
-            and all(word in fold(f"{line.text} {line.agent} {line.mind}") for word in words)
+            and all(word in normalize(f"{line.text} {line.agent} {line.mind}") for word in words)
         ]
 
-    def paint(self, width: int, height: int) -> Sheet:
-        sheet, frame = Sheet(width, height), self.viewer.frame
+    def paint(self, width: int, height: int) -> CellGrid:
+        sheet, frame = CellGrid(width, height), self.viewer.frame
         self._draw_heading(sheet)
         if frame is None or width < _INDENT + 4:
             return sheet
@@ -106,7 +106,7 @@ class LogView(Canvas):
             used += len(self._rows(frame, furthest, width))
         self._last = furthest if self._last < room else max(self.cursor, min(self._last, furthest))
 
-    def _draw_heading(self, sheet: Sheet) -> None:
+    def _draw_heading(self, sheet: CellGrid) -> None:
         look, active = self.look, self.cursor is not None
         sheet.put(
             0, 0, ("━" if active else "─") * sheet.width, look.ink("blue" if active else "line")
@@ -130,19 +130,19 @@ class LogView(Canvas):
                 self._drawn[key] += self._draw_thought(line.thought, width, 3 if chosen else 1).rows
         return self._drawn[key]
 
-    def _draw_thought(self, thought: str, width: int, most: int) -> Sheet:
+    def _draw_thought(self, thought: str, width: int, most: int) -> CellGrid:
         rows = wrap(f"“{thought}”", width - _INDENT - 1, most)
-        sheet = Sheet(width, len(rows))
+        sheet = CellGrid(width, len(rows))
         for y, row in enumerate(rows):
             sheet.put(_INDENT, y, row, self.look.ink("muted", italic=True))
         return sheet
 
-    def _draw_line(self, frame: Frame, line: LogLine, width: int, chosen: bool) -> Sheet:
+    def _draw_line(self, frame: Frame, line: LogLine, width: int, chosen: bool) -> CellGrid:
         look = self.look
         tag = "fallback: " if line.mind == "fallback" else ""
         text = tag + line.text
         rows = wrap(text, width - _INDENT - 1, 4 if chosen else 3 if line.kind == "said" else 2)
-        sheet = Sheet(
+        sheet = CellGrid(
             width, max(1, len(rows)), look.ink(bg=look.tint("blue", 0.22) if chosen else "")
         )
         notable = line.prominence >= _NOTABLE

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from textual.geometry import Offset
 
-from agentlife.tui.controls.prompt import Prompt
-from agentlife.tui.drawing.cell_grid import Sheet, Span, span_width
+from agentlife.tui.controls.prompt import LinePrompt
+from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
 from agentlife.tui.drawing.text import cut, printable, width_of, wrap
 from agentlife.tui.widgets.canvas import Canvas
 
@@ -31,9 +31,9 @@ class MessageLine(Canvas):
         super().__init__()
         self.rows = 1
         self._remark = Remark()
-        self._prompt: Prompt | None = None
+        self._prompt: LinePrompt | None = None
 
-    def show(self, remark: Remark, prompt: Prompt | None) -> None:
+    def show(self, remark: Remark, prompt: LinePrompt | None) -> None:
         if prompt or (remark, prompt) != (self._remark, self._prompt):
             self._remark, self._prompt = remark, prompt
             rows = max(1, len(self._lines(self.size.width)) + bool(prompt))
@@ -57,15 +57,15 @@ class MessageLine(Canvas):
             lines.append(keys)
         return lines
 
-    def paint(self, width: int, height: int) -> Sheet:
-        sheet = Sheet(width, height)
+    def paint(self, width: int, height: int) -> CellGrid:
+        sheet = CellGrid(width, height)
         for y, line in enumerate(self._lines(width)[: height - bool(self._prompt)]):
             sheet.spans(1, y, line, width + 2)
         if self._prompt:
             self._draw_prompt(sheet, self._prompt)
         return sheet
 
-    def _draw_prompt(self, sheet: Sheet, prompt: Prompt) -> None:
+    def _draw_prompt(self, sheet: CellGrid, prompt: LinePrompt) -> None:
         look, y = self.look, sheet.height - 1
         label = printable(prompt.label)
         x = sheet.spans(1, y, [(label, look.ink("yellow", bold=True))], sheet.width // 2)

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec.structs import replace
 from textual import events
 
-from agentlife.sim.protocol.frames import AgentView, Frame, Turn
-from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.sim.protocol.frames import AgentView, Frame, PlayerTurn
+from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.drawing.text import initials, printable
 from agentlife.tui.map.legend import legend_lines
 from agentlife.tui.map.view import MapView
@@ -26,18 +26,18 @@ class PeoplePanel(Canvas):
         self.map_view = map_view
         self.listing: Literal["", "roster", "legend"] = ""
         self._marks: dict[str, str] = {}
-        self._cards: dict[str, tuple[object, Sheet]] = {}
+        self._cards: dict[str, tuple[object, CellGrid]] = {}
         self._legend: tuple[object, list[people_cards.Line]] = (None, [])
         self._names_by_row: dict[int, str] = {}
-        self._last_turn: Turn | None = None
-        self._sheet, self._y = Sheet(0, 0), 0
+        self._last_turn: PlayerTurn | None = None
+        self._sheet, self._y = CellGrid(0, 0), 0
 
     @property
     def _room(self) -> int:
         return self._sheet.height - self._y
 
-    def paint(self, width: int, height: int) -> Sheet:
-        self._sheet, self._y, self._names_by_row = Sheet(width, height), 0, {}
+    def paint(self, width: int, height: int) -> CellGrid:
+        self._sheet, self._y, self._names_by_row = CellGrid(width, height), 0, {}
         frame = self.viewer.frame
         if frame is None or height < 4:
             return self._sheet
@@ -161,7 +161,7 @@ class PeoplePanel(Canvas):
             self._cards[slot] = (key, people_cards.panel(*key))
         self._add(self._cards[slot][1])
 
-    def _add(self, sheet: Sheet) -> None:
+    def _add(self, sheet: CellGrid) -> None:
         self._sheet.paste(0, self._y, sheet)
         self._y += sheet.height
 
@@ -170,7 +170,7 @@ class PeoplePanel(Canvas):
             self.viewer.select(name)
 
 
-def _between_turns(last: Turn, frame: Frame) -> Turn:
+def _between_turns(last: PlayerTurn, frame: Frame) -> PlayerTurn:
     """The last turn's memories, with the company and surroundings of the moment."""
     place = frame.agents[last.agent].place
     here = (agent for agent in frame.agents.values() if agent.place == place)

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from agentlife.sim.protocol.frames import AgentView, Scene, Turn
+from agentlife.sim.protocol.frames import AgentView, PlayerTurn, Scene
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Display
-from agentlife.tui.drawing.cell_grid import Sheet, Span, span_width
-from agentlife.tui.drawing.palette import Look
+from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
+from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
 from agentlife.tui.map.figures import DESPERATE
 
@@ -28,8 +28,8 @@ def _words(language: str) -> dict[str, str]:
     return dict(table.get(language, table["en"]))
 
 
-def panel(width: int, height: int, title: str, lines: Sequence[Line], look: Look) -> Sheet:
-    sheet = Sheet(width, height)
+def panel(width: int, height: int, title: str, lines: Sequence[Line], look: Palette) -> CellGrid:
+    sheet = CellGrid(width, height)
     sheet.border(look.ink("line"), [(title, look.ink("muted", bold=True))])
     for y, line in enumerate(lines[: height - 2], 1):
         sheet.spans(2, y, line, width - 2)
@@ -46,10 +46,10 @@ def activity(agent: AgentView, language: str) -> str:
 
 
 def person_card(
-    agent: AgentView, mark: str, scene: Scene, look: Look, size: tuple[int, int], selected: bool
-) -> Sheet:
+    agent: AgentView, mark: str, scene: Scene, look: Palette, size: tuple[int, int], selected: bool
+) -> CellGrid:
     """As much as fits, in order of interest: action, thought, needs, plan, goal."""
-    sheet, words = Sheet(*size), _words(scene.language)
+    sheet, words = CellGrid(*size), _words(scene.language)
     width, room = sheet.width - 4, sheet.height - 2
     colour = look.agent_colour(agent.number)
     title = [(mark, look.chip(colour)), (" " + printable(agent.name), look.ink(colour, bold=True))]
@@ -80,7 +80,7 @@ def person_card(
     return sheet
 
 
-def _footnotes(sheet: Sheet, agent: AgentView, words: Words, look: Look) -> None:
+def _footnotes(sheet: CellGrid, agent: AgentView, words: Words, look: Palette) -> None:
     """On the bottom edge: a fallback mark or a pressing want, and the place or the needs."""
     x, y = 1, sheet.height - 1
     need = min(agent.needs, key=agent.needs.__getitem__, default="")
@@ -98,7 +98,7 @@ def _level_hue(level: int) -> str:
     return "red" if level < 20 else "yellow" if level < 45 else "green"
 
 
-def _need_bars(agent: AgentView, words: Words, look: Look, width: int) -> list[Line]:
+def _need_bars(agent: AgentView, words: Words, look: Palette, width: int) -> list[Line]:
     columns = ((width - 1) // 2, width - 1 - (width - 1) // 2)
     bars: list[Line] = []
     for index, (need, level) in enumerate(agent.needs.items()):
@@ -117,7 +117,7 @@ def _need_bars(agent: AgentView, words: Words, look: Look, width: int) -> list[L
     return [[span for bar in bars[i : i + 2] for span in bar] for i in range(0, len(bars), 2)]
 
 
-def _need_strip(agent: AgentView, words: Words, look: Look, width: int) -> Line:
+def _need_strip(agent: AgentView, words: Words, look: Palette, width: int) -> Line:
     """Every need on one row, with as few of their names shortened as will do."""
     marks = "0123456789" if look.ascii_only else "▁▂▃▄▅▆▇"
     for whole, gap in ((agent.needs, " "), (("energy",) * (width > 30), " "), ((), " "), ((), "")):
@@ -131,7 +131,7 @@ def _need_strip(agent: AgentView, words: Words, look: Look, width: int) -> Line:
     return line
 
 
-def _prospects(agent: AgentView, words: Words, clock: Clock, look: Look) -> list[Line]:
+def _prospects(agent: AgentView, words: Words, clock: Clock, look: Palette) -> list[Line]:
     rows = [(words["role"], agent.duty)]
     rows += [(clock.hhmm(block.start), block.what) for block in (agent.now, agent.next) if block]
     rows += [(words["goal"], agent.goal), (words["has"], ", ".join(agent.carrying))]
@@ -142,7 +142,7 @@ def _prospects(agent: AgentView, words: Words, clock: Clock, look: Look) -> list
     ]
 
 
-def reading_lines(display: Display, look: Look, width: int, room: int) -> list[Line]:
+def reading_lines(display: Display, look: Palette, width: int, room: int) -> list[Line]:
     """What someone is reading, searching or writing."""
     title = wrap(display.title, width, min(2, room))
     lines = [[(line, look.ink(bold=True))] for line in title]
@@ -157,7 +157,7 @@ def roster_lines(
     marks: Mapping[str, str],
     selected: str,
     language: str,
-    look: Look,
+    look: Palette,
     width: int,
 ) -> list[Line]:
     column = min(width // 2 - 2, max((width_of(agent.name) for agent in agents), default=0))
@@ -178,7 +178,7 @@ def roster_lines(
     return lines
 
 
-def perception_lines(turn: Turn, look: Look, width: int) -> list[Line]:
+def perception_lines(turn: PlayerTurn, look: Palette, width: int) -> list[Line]:
     """What a played character sees and remembers."""
     company = [f"{name}, {doing}" if doing else name for name, doing in turn.company]
     sections = (

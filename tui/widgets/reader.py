@@ -8,8 +8,8 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
-from agentlife.tui.drawing.cell_grid import Sheet
-from agentlife.tui.drawing.page import Page
+from agentlife.tui.drawing.cell_grid import CellGrid
+from agentlife.tui.drawing.page import TextPage
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.widgets.canvas import Canvas
 
@@ -45,8 +45,8 @@ class Reader(Canvas, can_focus=True):
         self.tails = False
         self._leads = leads
         self._title = ""
-        self._write: Callable[[Page], object] = lambda page: None
-        self._page: Page | None = None
+        self._write: Callable[[TextPage], object] = lambda page: None
+        self._page: TextPage | None = None
         self._top = 0
         self._at_end = False
         self._seeking = False
@@ -56,7 +56,9 @@ class Reader(Canvas, can_focus=True):
         """How many lines are in sight."""
         return max(1, self.size.height - 2)
 
-    def show(self, write: Callable[[Page], object], title: str = "", afresh: bool = False) -> None:
+    def show(
+        self, write: Callable[[TextPage], object], title: str = "", afresh: bool = False
+    ) -> None:
         """Show a page, keeping the user's place unless it is a new subject."""
         before = self._page.items.get(self.chosen) if self._page else None
         self._write, self._title, self._page = write, printable(title), None
@@ -79,11 +81,11 @@ class Reader(Canvas, can_focus=True):
                 self._top = self._laid_out().items[key].start - self.room // 2
             self.redraw()
 
-    def _laid_out(self) -> Page:
+    def _laid_out(self) -> TextPage:
         width, frame = max(16, (self.size.width or self.app.size.width) - 4), self.viewer.frame
         if self._page is None or (self._page.width, self._page.look) != (width, self.look):
             assert frame
-            self._page = Page(
+            self._page = TextPage(
                 width, self.look, self.viewer.colour_of, frame.scene.clock, frame.tick
             )
             self._write(self._page)
@@ -91,15 +93,15 @@ class Reader(Canvas, can_focus=True):
                 self.chosen = next(iter(self._page.items), None) if self._leads else None
         return self._page
 
-    def _settle(self, page: Page) -> None:
+    def _settle(self, page: TextPage) -> None:
         last = max(0, len(page.lines) - self.room)
         if self._seeking and (part := page.items.get(self.chosen)):
             self._top = min(max(self._top, part.stop + 1 - self.room), part.start - 1)
         self._seeking = False
         self._top = last if self._at_end and self.tails else max(0, min(self._top, last))
 
-    def paint(self, width: int, height: int) -> Sheet:
-        page, look, sheet = self._laid_out(), self.look, Sheet(width, height)
+    def paint(self, width: int, height: int) -> CellGrid:
+        page, look, sheet = self._laid_out(), self.look, CellGrid(width, height)
         self._settle(page)
         title = [(self._title, look.ink("text" if self.has_focus else "muted", bold=True))]
         heavy = self.has_focus and look.colours == "none"

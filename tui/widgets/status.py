@@ -6,8 +6,8 @@ import re
 import time
 from collections.abc import Iterator
 
-from agentlife.sim.protocol.frames import Frame, Meter, Status, Thinking
-from agentlife.tui.drawing.cell_grid import Sheet, Span, span_width
+from agentlife.sim.protocol.frames import Frame, MeterView, RunStatus, Thinking
+from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
 from agentlife.tui.drawing.text import fit, printable
 from agentlife.tui.map.view import darkness_at
 from agentlife.tui.widgets.canvas import Canvas
@@ -31,10 +31,10 @@ class StatusLine(Canvas):
             self.styles.height = rows
         super().redraw()
 
-    def paint(self, width: int, height: int) -> Sheet:
+    def paint(self, width: int, height: int) -> CellGrid:
         look, frame = self.look, self.viewer.frame
         past = frame is not None and frame.status.past
-        sheet = Sheet(width, height, look.ink(bg=look.tint("purple", 0.3) if past else "bar"))
+        sheet = CellGrid(width, height, look.ink(bg=look.tint("purple", 0.3) if past else "bar"))
         if frame is None:
             sheet.put(1, 0, "agentlife-tui", look.ink(bold=True))
             return sheet
@@ -82,7 +82,7 @@ class StatusLine(Canvas):
             elif name == "news":
                 yield 6, [("news ", muted), ("✓", look.ink("green"))]
 
-    def _pace(self, status: Status) -> list[Span]:
+    def _pace(self, status: RunStatus) -> list[Span]:
         look, speed = self.look, _SPEEDS.get(status.speed, status.speed + "×")
         if status.seeking:
             return [("▶| running on", look.ink("green", bold=True))]
@@ -93,7 +93,7 @@ class StatusLine(Canvas):
             return [("▶▶ all asleep", look.ink("green", bold=True))]
         return [("▶ " + speed, look.ink("green", bold=True))]
 
-    def _second_row(self, sheet: Sheet, status: Status) -> None:
+    def _second_row(self, sheet: CellGrid, status: RunStatus) -> None:
         look, end = self.look, sheet.width - 1
         if status.meter:
             text = _meter(status.meter, brief=sheet.width < 110 and bool(status.thinking))
@@ -126,7 +126,7 @@ def _money(dollars: float) -> str:
     return "$" + f"{dollars:.{3 if dollars >= 0.01 else 6}f}".rstrip("0").ljust(4, "0")
 
 
-def _meter(meter: Meter, brief: bool) -> str:
+def _meter(meter: MeterView, brief: bool) -> str:
     tokens = _count(meter.tokens)
     if meter.cap_tokens is not None:
         tokens += f" of {_count(meter.cap_tokens)}"

@@ -9,7 +9,7 @@ from textual import events
 from textual.message import Message
 
 from agentlife.sim.world.clock import Clock
-from agentlife.tui.drawing.cell_grid import Sheet
+from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.map.view import darkness_at
 from agentlife.tui.widgets.canvas import Canvas
 
@@ -70,8 +70,8 @@ class TimeBar(Canvas):
         self.start -= (self.start - self.first) % step
         self.redraw()
 
-    def paint(self, width: int, height: int) -> Sheet:
-        sheet, look, step = Sheet(width, height), self.look, self.step
+    def paint(self, width: int, height: int) -> CellGrid:
+        sheet, look, step = CellGrid(width, height), self.look, self.step
         gap = next(
             (g for g in _LABEL_GAPS if g >= _LABEL_ROOM * step * self.clock.tick_seconds),
             _LABEL_GAPS[-1],

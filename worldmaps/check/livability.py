@@ -9,7 +9,7 @@ from agentlife.worldmaps.check.reach import Reach
 from agentlife.worldmaps.model import FLOOR, WALKABLE, Kind, World
 from agentlife.worldmaps.parse.floor_plan import Drawing
 from agentlife.worldmaps.parse.kinds import is_scenery
-from agentlife.worldmaps.parse.objects import Entry
+from agentlife.worldmaps.parse.objects import ObjectEntry
 from agentlife.worldmaps.parse.places import Draft, outwards
 from agentlife.worldmaps.parse.table_reader import Table
 
@@ -60,7 +60,7 @@ class Inspection:
                 message = f'"{place.name}" has no tiles, and no place is inside it.'
                 self._report(table, 0, message, "Give it a `marker`, `at` or `rect`.", mild=False)
 
-    def check_objects(self, entries: list[Entry]) -> None:
+    def check_objects(self, entries: list[ObjectEntry]) -> None:
         for entry in entries:
             thing = entry.thing
             scenery = is_scenery(self._world.kinds[thing.kind])

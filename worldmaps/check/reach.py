@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from agentlife.worldmaps.model import WALKABLE, Character, Thing, Tile, World
+from agentlife.worldmaps.model import WALKABLE, Character, Tile, World, WorldObject
 from agentlife.worldmaps.parse.areas import Layer, areas, beside, runs_of
 from agentlife.worldmaps.parse.places import outwards
 
@@ -38,7 +38,7 @@ class Reach:
         zones = self.by_place[person.starts_in or person.home]
         return max(zones, key=zones.__getitem__, default=-1)
 
-    def sides(self, thing: Thing) -> set[int]:
+    def sides(self, thing: WorldObject) -> set[int]:
         """The zones from which an object can be used."""
         tiles: Iterable[Tile] = thing.use_from or (
             near for tile in thing.tiles for near in (tile, *beside(tile))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from agentlife.worldmaps.model import TERRAIN, Thing, Tile, World
-from agentlife.worldmaps.write.plan_writer import Sketch
+from agentlife.worldmaps.model import TERRAIN, Tile, World, WorldObject
+from agentlife.worldmaps.write.plan_writer import PlanWriter
 
 _WIDEST_DRAWN = 500
 _WIDEST_SPACED = 56
@@ -22,7 +22,7 @@ def census(world: World) -> str:
 
 def glyph_rows(world: World, typed: Sequence[str]) -> list[str]:
     """The plan as typed, with a `*` for each object that was set down by its tiles."""
-    rows = [list(row) for row in typed or Sketch(world).rows]
+    rows = [list(row) for row in typed or PlanWriter(world).rows]
     for thing in world.objects:
         for x, y in thing.tiles if thing.state != "removed" else ():
             if rows[y][x] in TERRAIN:
@@ -65,7 +65,7 @@ def object_table(world: World, rows: Sequence[str]) -> list[Sequence[str]]:
     return table if world.objects else []
 
 
-def _footprint(thing: Thing) -> str:
+def _footprint(thing: WorldObject) -> str:
     if not thing.tiles:
         return ""
     xs, ys = zip(*thing.tiles, strict=True)

@@ -22,10 +22,19 @@ from agentlife.worldmaps.importers.common import (
     unique,
 )
 from agentlife.worldmaps.limits import MAX_CHARACTERS, MAX_OBJECTS, MAX_SIDE
-from agentlife.worldmaps.model import FLOOR, WALL, Backstory, Character, Place, Thing, Tile, World
+from agentlife.worldmaps.model import (
+    FLOOR,
+    WALL,
+    Backstory,
+    Character,
+    Place,
+    Tile,
+    World,
+    WorldObject,
+)
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.document import DEFAULT_START
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.wording import guess_language
 
 Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -126,7 +135,7 @@ def _chosen(rooms: list[_Room], choice: str, path: Path, notes: list[str]) -> _R
             notes.append(f"This is room {titles[index]}. --room or PATH#ROOM chooses: {others}.")
         return rooms[index]
     for key, room in zip(ids, rooms, strict=True):
-        if fold(choice) in (fold(key), fold(room.name)):
+        if normalize(choice) in (normalize(key), normalize(room.name)):
             return room
     raise InputError(f'{path} has no room "{clean(choice, 60)}". Choose from: {listing(titles)}.')
 
@@ -145,7 +154,7 @@ def _character(resident: _Resident, people: Names, home: str, size: Tile, lang: 
         "energy": (resident.current_energe, resident.max_energe),
     }
     genders = {"male": "男。", "female": "女。"} if lang == "zh" else {}
-    gender = fold(as_text(resident.gender)).rstrip(".")
+    gender = normalize(as_text(resident.gender)).rstrip(".")
     memories = (*listed(resident.memories), *listed(resident.current_thought))
     return Character(
         name=unique(as_name(resident.name) or "Resident", people),
@@ -167,13 +176,13 @@ def _character(resident: _Resident, people: Names, home: str, size: Tile, lang: 
 
 def _things(
     room: _Room, place: str, size: Tile, furniture: Furniture, people: Names, notes: list[str]
-) -> tuple[Thing, ...]:
+) -> tuple[WorldObject, ...]:
     things, clipped, dropped = [], [], []
     prefixes: list[str] = []
     covered = 0
     for item in room.items:
         parts = [part for part in map(as_name, re.split("[_＿]", item.name)) if part] or ["?"]
-        if len(parts) > 1 and fold(parts[-1]) in ("拐角", "corner"):
+        if len(parts) > 1 and normalize(parts[-1]) in ("拐角", "corner"):
             parts.pop()
         *before, name = parts
         if name.isascii() and not (before and people.find(before[0])):
@@ -195,7 +204,7 @@ def _things(
         if (covered := covered + area) > MAX_SIDE * MAX_SIDE // 4:
             raise InputError(f'The furniture of "{place}" covers over {covered - area:,} tiles.')
         tiles = tuple((x + 1, y + 1) for y in rows for x in columns)
-        thing = Thing("", furniture.kind_of(name).name, name, place, tiles, owner=owner)
+        thing = WorldObject("", furniture.kind_of(name).name, name, place, tiles, owner=owner)
         if item.entry_grid_position:
             thing = replace(thing, use_from=(_tile(item.entry_grid_position, size),))
         things.append(replace(thing, blocks=not (item.wall or item.walkable)))

@@ -21,7 +21,7 @@ from agentlife.worldmaps.model import Kind, Tile, World
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.areas import tiles_of
 from agentlife.worldmaps.parse.kinds import curiosity, is_scenery, kind_names, stock_kinds
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.write.plan_writer import drawable
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ def converted(data: Any, shape: type[T], path: Path) -> T:
 def as_name(text: str) -> str:
     # Half the limit, since two names may be joined into one.
     name = unicodedata.normalize("NFC", clean(text, MAX_NAME // 2 - 4))
-    return name if fold(name) else ""
+    return name if normalize(name) else ""
 
 
 def as_text(text: str | None) -> str:
@@ -85,11 +85,11 @@ class Furniture:
         self._matched: dict[str, str] = {}
 
     def kind_of(self, name: str) -> Kind:
-        text = fold(name)
+        text = normalize(name)
         for start in (found.start() for found in re.finditer(r"\b\w|[^\x00-\x7f]", text)):
             ending = text[start:]
             if stock := self._stock.find(ending) or self._stock.find(ending.removesuffix("s")):
-                if fold(self.kinds[stock].label) != text:
+                if normalize(self.kinds[stock].label) != text:
                     self._matched[name] = self.kinds[stock].label
                 return self.kinds[stock]
         if not self._unknown.find(name):

@@ -26,9 +26,9 @@ from agentlife.worldmaps.importers.common import (
 from agentlife.worldmaps.importers.maze import read_maze
 from agentlife.worldmaps.importers.town_plan import TownPlan
 from agentlife.worldmaps.limits import MAX_CHARACTERS
-from agentlife.worldmaps.model import Backstory, Character, Rules, Thing, World
+from agentlife.worldmaps.model import Backstory, Character, World, WorldObject, WorldSettings
 from agentlife.worldmaps.names import Names
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.times import parse_datetime
 
 _SERVER = "environment/frontend_server"
@@ -108,13 +108,13 @@ def import_town(root: Path, matrix: Path, choice: str) -> Imported:
     steps = (folder / "environment" / f"{step}.json" for step in (simulation.step, 0))
     step = next((path for path in steps if path.is_file()), None)
     positions = read_json(step, dict[str, _Position]) if step else {}
-    present = {fold(path.name): path for path in sorted(folder.glob("personas/*"))}
+    present = {normalize(path.name): path for path in sorted(folder.glob("personas/*"))}
     names, titles, people, occasions, settings = Names("character"), Names("occasion"), [], [], []
     for listed in dict.fromkeys(simulation.persona_names):
-        if not as_name(listed) or fold(listed) not in present:
+        if not as_name(listed) or normalize(listed) not in present:
             notes.append(f'"{clean(listed, 60)}" has no folder under personas/, and is left out.')
             continue
-        memory = present[fold(listed)] / "bootstrap_memory"
+        memory = present[normalize(listed)] / "bootstrap_memory"
         scratch = read_json(memory / "scratch.json", _Scratch)
         person = _character(unique(as_name(listed), names), scratch, plan, notes)
         person = replace(person, memories=person.memories + _memories(memory))
@@ -144,7 +144,7 @@ def import_town(root: Path, matrix: Path, choice: str) -> Imported:
         objects=_with_owned_beds(plan.things, people),
         characters=tuple(people),
         occasions=tuple(occasions),
-        rules=settings[0],
+        settings=settings[0],
     )
     return Imported(made_reachable(world, notes), "Generative Agents", notes)
 
@@ -172,8 +172,8 @@ def _chosen(root: Path, choice: str, notes: list[str]) -> Path:
 def _character(name: str, scratch: _Scratch, plan: TownPlan, notes: list[str]) -> Character:
     learned, currently = as_text(scratch.learned), as_text(scratch.currently).replace("*", "")
     daily, lifestyle = as_text(scratch.daily_plan_req), as_text(scratch.lifestyle)
-    sector, room = [*map(fold, as_text(scratch.living_area).split(":")), "", ""][1:3]
-    homes = {(fold(s), fold(r)): place for (s, r), place in plan.names.items()}
+    sector, room = [*map(normalize, as_text(scratch.living_area).split(":")), "", ""][1:3]
+    homes = {(normalize(s), normalize(r)): place for (s, r), place in plan.names.items()}
     home = homes.get((sector, room)) or homes.get((sector, ""), "")
     if not home:
         notes.append(f"{name}'s living area is not on the map, so they have no home.")
@@ -183,7 +183,7 @@ def _character(name: str, scratch: _Scratch, plan: TownPlan, notes: list[str]) -
             f"{name}'s lifestyle does not give both waking hours; the usual ones stand in."
         )
     usual = Character(name)
-    workplaces = {key: place for key, place in plan.names.items() if fold(key[0]) != sector}
+    workplaces = {key: place for key, place in plan.names.items() if normalize(key[0]) != sector}
     return replace(
         usual,
         age=scratch.age or 0,
@@ -213,8 +213,8 @@ def _memories(folder: Path) -> tuple[Backstory, ...]:
     return tuple(sorted(memories, key=lambda memory: memory.time or datetime.min))
 
 
-def _rules(scratch: _Scratch, simulation: _Simulation) -> Rules:
-    return Rules(
+def _rules(scratch: _Scratch, simulation: _Simulation) -> WorldSettings:
+    return WorldSettings(
         tick_seconds=simulation.sec_per_step,
         sight=scratch.vision_r,
         recency_weight=round(100 * scratch.recency_w),
@@ -224,7 +224,7 @@ def _rules(scratch: _Scratch, simulation: _Simulation) -> Rules:
     )
 
 
-def _with_owned_beds(things: list[Thing], people: list[Character]) -> tuple[Thing, ...]:
+def _with_owned_beds(things: list[WorldObject], people: list[Character]) -> tuple[WorldObject, ...]:
     """A room's beds go to those who live in it. Where there are too few, they are shared."""
     residents, beds = defaultdict(list), defaultdict(list)
     for person in people:

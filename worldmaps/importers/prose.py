@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Occasion
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 from agentlife.worldmaps.times import parse_datetime, parse_time_of_day
 
 _TIME = r"(\d{1,2}(?::\d\d)? ?[ap]\.?m|\d{1,2}:\d\d|midnight|noon)"
@@ -72,17 +72,17 @@ def goals(currently: str, name: str) -> tuple[str, ...]:
 
 def place_named(text: str, places: Mapping[tuple[str, str], str]) -> str:
     """The first building that the text names; one of its rooms, if that is named too."""
-    text = fold(text)
+    text = normalize(text)
     buildings = [
         (text.find(short), sector)
         for sector, room in places
-        if not room and (short := fold(sector).removeprefix("the ")) in text
+        if not room and (short := normalize(sector).removeprefix("the ")) in text
     ]
     if not buildings:
         return ""
     first = min(buildings)[1]
     for (sector, room), name in places.items():
-        if sector == first and room and re.search(rf"\b{re.escape(fold(room))}\b", text):
+        if sector == first and room and re.search(rf"\b{re.escape(normalize(room))}\b", text):
             return name
     return places[first, ""]
 

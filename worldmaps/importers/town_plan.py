@@ -14,10 +14,10 @@ from typing import TypeVar
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.common import Furniture, listing, unique
 from agentlife.worldmaps.importers.maze import Maze
-from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, VOID, WALL, Place, Thing, Tile
+from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, VOID, WALL, Place, Tile, WorldObject
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.areas import areas, beside, rects_of, tiles_of
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 V = TypeVar("V")
 Arena = tuple[str, str]
@@ -117,13 +117,13 @@ class TownPlan:
         self._furnished &= self._arena_at.keys()
         arenas = sorted(reached - {OUTSIDE})
         rooms_in = Counter(sector for sector, _ in arenas)
-        uses = Counter(fold(room) for _, room in arenas)
+        uses = Counter(normalize(room) for _, room in arenas)
         taken = Names("place")
         names = {(sector, ""): unique(sector, taken) for sector in rooms_in}
         for sector, room in arenas:
             if rooms_in[sector] == 1:
                 names[sector, room] = names[sector, ""]
-            elif uses[fold(room)] > 1 or fold(room) in _PLAIN_ROOMS:
+            elif uses[normalize(room)] > 1 or normalize(room) in _PLAIN_ROOMS:
                 names[sector, room] = unique(f"{room} of {sector}", taken)
             else:
                 names[sector, room] = unique(room, taken)
@@ -134,7 +134,7 @@ class TownPlan:
             notes.append(f"A building of one room is one place: {listing(single)}.")
         return names
 
-    def _things(self, furniture: Furniture) -> Iterator[Thing]:
+    def _things(self, furniture: Furniture) -> Iterator[WorldObject]:
         marked = {
             tile: (self._arena_at[tile], name.removeprefix("behind the "))
             for tile, name in self._maze.objects.items()
@@ -162,17 +162,21 @@ class TownPlan:
         for arena, tiles in _patches(rest):
             near = {kinds[standing[n][1]] for t in tiles for n in beside(t) if n in standing}
             kind, name = ("table", "table") if "chair" in near else ("cabinet", "furniture")
-            if _OPEN_AIR.search(fold(arena[1])):
+            if _OPEN_AIR.search(normalize(arena[1])):
                 kind, name = "fence", "hedge"
             yield self._thing(kind, name, arena, tiles, True)
 
-    def _thing(self, kind: str, name: str, arena: Arena, tiles: list[Tile], blocks: bool) -> Thing:
-        return Thing("", kind, name, self.names[arena], tuple(map(self.moved, tiles)), (), blocks)
+    def _thing(
+        self, kind: str, name: str, arena: Arena, tiles: list[Tile], blocks: bool
+    ) -> WorldObject:
+        return WorldObject(
+            "", kind, name, self.names[arena], tuple(map(self.moved, tiles)), (), blocks
+        )
 
     def _rows(self, shown: set[Tile]) -> tuple[str, ...]:
         width, height = (max(tile[axis] for tile in map(self.moved, shown)) + 1 for axis in (0, 1))
         rows = [[VOID] * width for _ in range(height)]
-        grounds = {a: GRASS if _OPEN_AIR.search(fold(a[1])) else FLOOR for a in self.names}
+        grounds = {a: GRASS if _OPEN_AIR.search(normalize(a[1])) else FLOOR for a in self.names}
         for tile in shown:
             x, y = self.moved(tile)
             rows[y][x] = grounds[self._arena_at[tile]] if tile in self._arena_at else WALL

@@ -19,12 +19,12 @@ from agentlife.worldmaps.parse.characters import Cast
 from agentlife.worldmaps.parse.floor_plan import Drawing, grounds, read_drawing, read_tiles
 from agentlife.worldmaps.parse.kinds import UTILITIES, read_kinds
 from agentlife.worldmaps.parse.legend import Legend
-from agentlife.worldmaps.parse.objects import Entry, ObjectReader, number_objects
+from agentlife.worldmaps.parse.objects import ObjectEntry, ObjectReader, number_objects
 from agentlife.worldmaps.parse.places import Draft, private_places, read_places
 from agentlife.worldmaps.parse.procedures import ProcedureReader
 from agentlife.worldmaps.parse.rooms import PlaceMap, Survey, refuse_too_much_cover
 from agentlife.worldmaps.parse.table_reader import Table
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 from agentlife.worldmaps.wording import guess_language
 
 FORMAT = 1
@@ -65,7 +65,7 @@ def read_world(
         events=tuple(sections.read_event(table, world.start) for table in events),
         feeds=tuple(map(sections.read_feed, top.tables("feeds", short="url"))),
         procedures=tuple(map(procedures.read, top.tables("procedures"))),
-        rules=sections.read_rules(top.table("settings")),
+        settings=sections.read_settings(top.table("settings")),
     )
     top.finish()
 
@@ -89,7 +89,7 @@ def _read_heading(top: Table) -> World:
         top.error("format", message, "Upgrade agentlife-tui.")
         raise TooManyProblems
     name = top.name()
-    typed = fold(top.name("language")) or guess_language(name)
+    typed = normalize(top.name("language")) or guess_language(name)
     language = _LANGUAGES.get(typed) or re.split("[- ]", typed)[0]
     if not re.fullmatch("[a-z]{2,3}", language):
         top.error("language", f'"{typed}" is not a language code.', 'Write "en" or "zh".')
@@ -107,7 +107,7 @@ def _read_heading(top: Table) -> World:
 
 def _read_layout(
     top: Table, world: World, drawing: Drawing, people: Names, verbatim: bool
-) -> tuple[World, dict[str, Draft], list[Entry]]:
+) -> tuple[World, dict[str, Draft], list[ObjectEntry]]:
     place_tables = top.tables("places", MAX_PLACES, short="name")
     legend = Legend(top.table("legend"), place_tables)
     shapes = drawing.shapes()

@@ -14,7 +14,7 @@ from agentlife.worldmaps.limits import MAX_NAME, MAX_NESTING
 from agentlife.worldmaps.model import Kind, KindAction, Utility
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.table_reader import Table
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.wording import word
 
 UTILITIES: tuple[Utility, ...] = ("power", "water")
@@ -84,8 +84,8 @@ def read_kinds(section: Table, language: str, verbatim: bool) -> dict[str, Kind]
     stock, names = kind_names(kinds), kind_names(kinds)
     pending: dict[str, Table] = {}
     for key, table in section.entries(short="like"):
-        name = fold(key) if fold(key) in kinds else clean(key, MAX_NAME)
-        if not fold(name) or names.find(name) in pending:
+        name = normalize(key) if normalize(key) in kinds else clean(key, MAX_NAME)
+        if not normalize(name) or names.find(name) in pending:
             table.error("", f'The kind "{name}" has no name of its own.', "Rename or remove it.")
             continue
         names.add(name)

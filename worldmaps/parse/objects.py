@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.check.problems import TooManyProblems
 from agentlife.worldmaps.limits import MAX_OBJECTS, MAX_SIDE
-from agentlife.worldmaps.model import Kind, ObjectState, Thing
+from agentlife.worldmaps.model import Kind, ObjectState, WorldObject
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.areas import runs_of, tiles_of
 from agentlife.worldmaps.parse.floor_plan import Shape, read_rects, read_tiles
@@ -24,10 +24,10 @@ _NEW_KIND = "Declare it under [kinds], or see `agentlife-tui kinds` for the stoc
 
 
 @dataclass
-class Entry:
+class ObjectEntry:
     """An object and the table that it came from. Its id and place may be still to settle."""
 
-    thing: Thing
+    thing: WorldObject
     table: Table
     drawn: bool = False
 
@@ -39,7 +39,7 @@ class ObjectReader:
         self._people = people
         self._plan = plan
         self._tiles_left = MAX_SIDE * MAX_SIDE
-        self.entries: list[Entry] = []
+        self.entries: list[ObjectEntry] = []
 
     def read_drawn(self, legend: Legend, shapes: list[Shape]) -> None:
         models = {}
@@ -75,17 +75,17 @@ class ObjectReader:
         self._add(replace(self._model(table), tiles=(*tiles, *tiles_of(runs_of(rects)))), table)
         table.finish()
 
-    def _add(self, thing: Thing, table: Table, drawn: bool = False) -> None:
+    def _add(self, thing: WorldObject, table: Table, drawn: bool = False) -> None:
         if len(self.entries) == MAX_OBJECTS:
             table.error("", f"There are more than {MAX_OBJECTS:,} objects.", "Remove some.")
             raise TooManyProblems
         if thing.kind:
-            self.entries.append(Entry(thing, table, drawn))
+            self.entries.append(ObjectEntry(thing, table, drawn))
 
-    def _model(self, table: Table) -> Thing:
+    def _model(self, table: Table) -> WorldObject:
         table.require("kind")
         kind = self._kinds.get(table.reference("kind", self._kind_names, _NEW_KIND), Kind("", ""))
-        return Thing(
+        return WorldObject(
             id=table.text("id"),
             kind=kind.name,
             name=table.name("name") or kind.label,
@@ -97,7 +97,7 @@ class ObjectReader:
         )
 
 
-def number_objects(entries: list[Entry]) -> None:
+def number_objects(entries: list[ObjectEntry]) -> None:
     """Give `<kind>-<n>` to each object that has no id."""
     taken: set[str] = set()
     for entry in entries:

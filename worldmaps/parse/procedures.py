@@ -23,7 +23,7 @@ from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.kinds import kind_names
 from agentlife.worldmaps.parse.objects import STATES
 from agentlife.worldmaps.parse.table_reader import Table
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 
 _EVERYONE = ("everyone", "*", "所有人")
 _MOST = 100_000
@@ -34,7 +34,7 @@ def state_problems(procedure: Procedure, state: ProcedureState) -> list[str]:
     problems = []
     if not state.name.strip():
         problems.append("The state has no name.")
-    if any(fold(other.name) == fold(state.name) for other in procedure.states):
+    if any(normalize(other.name) == normalize(state.name) for other in procedure.states):
         problems.append(f'There is already a state called "{state.name}".')
     if not state.actions:
         problems.append("The state allows no action.")
@@ -155,7 +155,7 @@ class ProcedureReader:
         for key, entry in section.entries(short="roles"):
             role, members = clean(key), []
             for typed in entry.texts("roles"):
-                if fold(typed) in _EVERYONE and not self._people.find(typed):
+                if normalize(typed) in _EVERYONE and not self._people.find(typed):
                     for_the_rest = role
                 elif (member := entry.resolve("roles", typed, self._people)) in cast:
                     entry.error("", f"{member} has two roles.", "Give each person one.")
@@ -213,7 +213,7 @@ class ProcedureReader:
             turns=table.integer("turns", 0, 0, _MOST),
             minutes=table.integer("minutes", 0, 0, _MOST),
             time=table.time_of_day("time"),
-            need=fold(table.name("need")),
+            need=normalize(table.name("need")),
             below=table.integer("below", 0, 0, 100) if "below" in table else None,
             above=table.integer("above", 0, 0, 100) if "above" in table else None,
             object=table.reference("object", self._objects),

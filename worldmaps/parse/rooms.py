@@ -8,7 +8,7 @@ from itertools import groupby
 
 from agentlife.worldmaps.check.problems import TooManyProblems
 from agentlife.worldmaps.limits import MAX_COVERED, MAX_PLACES
-from agentlife.worldmaps.model import FLOOR, GRASS, ROAD, Kind, Place, Thing, Tile
+from agentlife.worldmaps.model import FLOOR, GRASS, ROAD, Kind, Place, Tile, WorldObject
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.areas import Layer, Run, areas, beside, rects_of, runs_of, tiles_of
 from agentlife.worldmaps.parse.floor_plan import Drawing
@@ -77,7 +77,7 @@ class Survey:
         self._areas = areas(plan, r"\.+|,+|=+")
         self._area_at = Layer(plan, self._areas)
 
-    def complete(self, things: Iterable[Thing], kinds: Mapping[str, Kind]) -> None:
+    def complete(self, things: Iterable[WorldObject], kinds: Mapping[str, Kind]) -> None:
         self._paint_declared()
         declared = len(self._order)
         furniture: dict[int, set[str]] = defaultdict(set)

@@ -6,7 +6,7 @@ import ipaddress
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
-from agentlife.worldmaps.model import Feed, Item, Occasion, Rules, TimedCommand
+from agentlife.worldmaps.model import Feed, Item, Occasion, TimedCommand, WorldSettings
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.table_reader import Table
 
@@ -94,9 +94,9 @@ def _looks_public(url: str) -> bool:
         return "." in host and not host[-1].isdigit() and not host.endswith(_LOCAL_ENDINGS)
 
 
-def read_rules(table: Table) -> Rules:
-    usual = Rules()
-    rules = Rules(
+def read_settings(table: Table) -> WorldSettings:
+    usual = WorldSettings()
+    rules = WorldSettings(
         tick_seconds=table.integer("tick_seconds", usual.tick_seconds, 1, 600),
         sight=table.integer("sight", usual.sight, 1, 100),
         earshot=table.integer("earshot", usual.earshot, 1, 100),

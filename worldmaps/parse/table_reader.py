@@ -14,7 +14,7 @@ from agentlife.worldmaps.limits import MAX_ENTRIES, MAX_NAME, MAX_TEXT
 from agentlife.worldmaps.model import NEEDS
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.toml_positions import KeyPath, plain_key
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.times import parse_datetime, parse_time_of_day
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ class Table:
 
     def name(self, key: str = "name", default: str = "") -> str:
         name = self.text(key, default, MAX_NAME)
-        if name and not fold(name):
+        if name and not normalize(name):
             self.error(key, f'`{key}`: "{name}" is no name.', "Give it a letter or a digit.")
             return ""
         return name
@@ -212,7 +212,7 @@ def _shown(value: Any) -> str:
 
 
 def _number(value: Any, low: int, high: int) -> float:
-    text = fold(clean(_shown(value), 40)).replace("\u2212", "-")
+    text = normalize(clean(_shown(value), 40)).replace("\u2212", "-")
     if (
         not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text)
         or not low <= float(text) <= high
@@ -231,7 +231,7 @@ def _integer(value: Any, low: int, high: int) -> int:
 
 
 def _flag(value: Any) -> bool:
-    flag = _FLAGS.get(fold(clean(_shown(value), 40)))
+    flag = _FLAGS.get(normalize(clean(_shown(value), 40)))
     if flag is None:
         raise InputError("this must be true or false.")
     return flag
@@ -240,6 +240,6 @@ def _flag(value: Any) -> bool:
 def _choice(value: Any, choices: Sequence[Choice]) -> Choice:
     typed = _text(value, MAX_NAME)
     for choice in choices:
-        if fold(choice) == fold(typed):
+        if normalize(choice) == normalize(typed):
             return choice
     raise InputError(f'"{typed}" is not one of {", ".join(choices)}.')

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 KeyPath = tuple[str | int, ...]
 
@@ -92,4 +92,4 @@ class _Scanner:
 
 def plain_key(key: str) -> str:
     """A key as the format spells it: `Works At` and `works-at` are `works_at`."""
-    return fold(key.replace("-", " ")).replace(" ", "_")
+    return normalize(key.replace("-", " ")).replace(" ", "_")

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from agentlife.worldmaps.model import Thing, Tile, World
+from agentlife.worldmaps.model import Tile, World, WorldObject
 from agentlife.worldmaps.names import slug
 from agentlife.worldmaps.parse.areas import beside
 from agentlife.worldmaps.parse.floor_plan import TERRAIN_NAMES, Shape, grounds
@@ -20,7 +20,7 @@ _GROUND_NAMES = {char: name for name, char in TERRAIN_NAMES.items()}
 _LETTERS = (range(0xC0, 0x17F), range(0x391, 0x3CA), range(0x410, 0x450), range(0x4E00, 0x9FA0))
 
 
-class Sketch:
+class PlanWriter:
     """`listed` holds the objects that a plan cannot show, such as one that lies on another."""
 
     def __init__(self, world: World) -> None:
@@ -48,7 +48,7 @@ class Sketch:
         self.listed = [thing for thing in world.objects if thing.id not in in_plan]
         self.order = shown + [thing.id for thing in self.listed]
 
-    def fields(self, thing: Thing, with_id: bool = True) -> Fields:
+    def fields(self, thing: WorldObject, with_id: bool = True) -> Fields:
         """What has to be said of an object, its tiles aside."""
         kind = self._world.kinds[thing.kind]
         optional: tuple[tuple[str, object, object], ...] = (
@@ -62,7 +62,7 @@ class Sketch:
         )
         return {"kind": thing.kind} | {k: value for k, value, usual in optional if value != usual}
 
-    def _glyph_for(self, thing: Thing, fields: Fields) -> str:
+    def _glyph_for(self, thing: WorldObject, fields: Fields) -> str:
         """One that means these fields, and that no object beside this one has."""
         touching = {self._glyph_at.get(near) for tile in thing.tiles for near in beside(tile)}
         known = self._glyphs.setdefault(repr(fields), [])
@@ -85,7 +85,7 @@ class Sketch:
         return ["".join(row) for row in rows]
 
 
-def drawable(world: World) -> list[Thing]:
+def drawable(world: World) -> list[WorldObject]:
     """The objects that glyphs can show, in reading order."""
     plan, covered, drawn = world.plan, set[Tile](), []
     for thing in sorted(world.objects, key=lambda thing: not thing.blocks):
@@ -100,7 +100,7 @@ def drawable(world: World) -> list[Thing]:
     return sorted(drawn, key=lambda thing: thing.tiles[0][::-1])
 
 
-def _shapes(things: list[Thing]) -> list[Shape]:
+def _shapes(things: list[WorldObject]) -> list[Shape]:
     return [Shape("x", thing.tiles) for thing in things]
 
 
@@ -113,7 +113,7 @@ def _in_one_piece(tiles: tuple[Tile, ...]) -> tuple[Tile, ...]:
     return tuple(sorted(set(joined), key=lambda tile: tile[::-1]))
 
 
-def _numbered_in_order(drawn: list[Thing], ids: set[str]) -> set[str]:
+def _numbered_in_order(drawn: list[WorldObject], ids: set[str]) -> set[str]:
     """The ids that loading would give anyway, if all the others are spelt out."""
     waiting = {thing.id for thing in drawn}
     counts: Counter[str] = Counter()

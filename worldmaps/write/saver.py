@@ -9,13 +9,13 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from agentlife.worldmaps.loader import inspect_text
-from agentlife.worldmaps.model import VOID, Backstory, Kind, Thing, World
+from agentlife.worldmaps.model import VOID, Backstory, Kind, World, WorldObject
 from agentlife.worldmaps.parse.areas import rects_of, runs_of, tiles_of
 from agentlife.worldmaps.parse.document import FORMAT
 from agentlife.worldmaps.parse.kinds import derived, stock_kinds
 from agentlife.worldmaps.parse.places import private_places
 from agentlife.worldmaps.times import format_datetime, format_time_of_day
-from agentlife.worldmaps.write.plan_writer import Fields, Sketch
+from agentlife.worldmaps.write.plan_writer import Fields, PlanWriter
 from agentlife.worldmaps.write.toml_emitter import header, table_lines
 
 _TIMES_OF_DAY = ("wakes", "sleeps", "starts_daily", "time")
@@ -24,7 +24,7 @@ _FACTORS = ("recency_weight", "importance_weight", "relevance_weight", "talk_fre
 
 def save_world(world: World) -> str:
     """TOML in the form a person would type, or `verbatim` where that would lose something."""
-    sketch = Sketch(world)
+    sketch = PlanWriter(world)
     text = "\n".join(_lines(world, sketch, verbatim=False)) + "\n"
     report = inspect_text(text)
     if report.world == world and not report.errors:
@@ -32,7 +32,7 @@ def save_world(world: World) -> str:
     return "\n".join(_lines(world, sketch, verbatim=True)) + "\n"
 
 
-def _lines(world: World, sketch: Sketch, verbatim: bool) -> Iterator[str]:
+def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
     heading = {"format": FORMAT, "name": world.name, "description": world.description}
     heading |= {"language": world.language, "start": format_datetime(world.start)}
     heading |= {"locked": world.locked, "cut": world.cut, "verbatim": verbatim}
@@ -74,7 +74,7 @@ def _lines(world: World, sketch: Sketch, verbatim: bool) -> Iterator[str]:
             for role, prompt in state.prompts.items():
                 yield header("procedures", "states", "prompts", role)
                 yield from table_lines(_fields(prompt))
-    if settings := _fields(world.rules):
+    if settings := _fields(world.settings):
         yield header("settings")
         yield from table_lines(settings)
 
@@ -110,7 +110,7 @@ def _places(world: World) -> Iterator[Fields]:
         yield fields
 
 
-def _footprint(thing: Thing) -> Fields:
+def _footprint(thing: WorldObject) -> Fields:
     if len(thing.tiles) <= 1:
         return {"at": thing.tiles[0]} if thing.tiles else {}
     rects = rects_of((y, x, x + 1) for x, y in thing.tiles)

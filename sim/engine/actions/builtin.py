@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions import items
 from agentlife.sim.engine.actions.spec import ActionSpec, action
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.systems.perception import witness
 from agentlife.sim.world import events as e
 from agentlife.sim.world.state import Agent
@@ -18,7 +18,7 @@ _REPAIR_CHANCE, _REPAIR_PRACTICE, _BEST_REPAIR_CHANCE, _REPAIR_PAUSE = 45, 10, 8
 
 @dataclass(frozen=True, slots=True)
 class Act:
-    stage: Stage
+    ctx: EngineContext
     agent: Agent
     target: str
 
@@ -164,16 +164,16 @@ def write_letter(act: Act) -> None:
 @action(aim="object", minutes=35, gains={"hygiene": -6, "energy": -3}, tags=("chore",))
 def repair(act: Act) -> Outcome:
     """Try to repair something broken."""
-    stage, agent = act.stage, act.agent
-    thing = stage.state.objects[act.target]
+    ctx, agent = act.ctx, act.agent
+    thing = ctx.state.objects[act.target]
     practice = agent.habits["repair"].count * _REPAIR_PRACTICE if "repair" in agent.habits else 0
-    if stage.roll(agent.name, "repair") >= min(_BEST_REPAIR_CHANCE, _REPAIR_CHANCE + practice):
-        stage.hold(agent, f"repair:{thing.id}", _REPAIR_PAUSE)
+    if ctx.roll(agent.name, "repair") >= min(_BEST_REPAIR_CHANCE, _REPAIR_CHANCE + practice):
+        ctx.start_cooldown(agent, f"repair:{thing.id}", _REPAIR_PAUSE)
         return Outcome(failure="beyond_me")
-    fact = stage.say("repaired", name=agent.name, thing=thing.name)
-    stage.emit(e.ObjectChanged(replace(thing, state="ok"), agent=agent.name, text=fact))
-    stage.emit(e.Noticed(thing.id, "ok", agent=agent.name))
-    witness(stage, agent, fact, 5)
+    fact = ctx.say("repaired", name=agent.name, thing=thing.name)
+    ctx.emit(e.ObjectChanged(replace(thing, state="ok"), agent=agent.name, text=fact))
+    ctx.emit(e.Noticed(thing.id, "ok", agent=agent.name))
+    witness(ctx, agent, fact, 5)
     return Outcome(importance=6, fact=fact)
 
 
@@ -200,36 +200,36 @@ def follow(act: Act) -> None:
 @action(aim="item", minutes=1, tags=("item",))
 def take(act: Act) -> Outcome:
     """Pick something up."""
-    return _if_done(items.take(act.stage, act.agent, act.target))
+    return _if_done(items.take(act.ctx, act.agent, act.target))
 
 
 @action(aim="person", minutes=1, tags=("item", "social"))
 def give(act: Act, item: str) -> Outcome:
     """Give someone a thing you carry."""
-    return _if_done(items.give(act.stage, act.agent, item, act.target))
+    return _if_done(items.give(act.ctx, act.agent, item, act.target))
 
 
 @action(aim="item", minutes=3, tags=("item",))
 def hide(act: Act) -> Outcome:
     """Hide a thing you carry."""
-    return _if_done(items.put_down(act.stage, act.agent, act.target, hidden=True))
+    return _if_done(items.put_down(act.ctx, act.agent, act.target, hidden=True))
 
 
 @action(aim="item", minutes=1, tags=("item",))
 def drop(act: Act) -> Outcome:
     """Put down a thing you carry."""
-    return _if_done(items.put_down(act.stage, act.agent, act.target, hidden=False))
+    return _if_done(items.put_down(act.ctx, act.agent, act.target, hidden=False))
 
 
 @action(minutes=10, when=lambda now: now.minutes_since("search_place") > 30, tags=("item",))
 def search_place(act: Act) -> Outcome:
     """Search this place for hidden things."""
-    stage, agent = act.stage, act.agent
-    if found := stage.words.join(map(stage.the, items.search(stage, agent))):
-        memory = stage.say("search.found", things=found, place=agent.place)
-        fact = stage.say("item.find", name=agent.name, thing=found, place=agent.place)
+    ctx, agent = act.ctx, act.agent
+    if found := ctx.words.join(map(ctx.the, items.search(ctx, agent))):
+        memory = ctx.say("search.found", things=found, place=agent.place)
+        fact = ctx.say("item.find", name=agent.name, thing=found, place=agent.place)
         return Outcome(memory=memory, importance=8, fact=fact)
-    return Outcome(memory=stage.say("search.nothing", place=agent.place), importance=3)
+    return Outcome(memory=ctx.say("search.nothing", place=agent.place), importance=3)
 
 
 @action(minutes=10, tags=("freeform",))
@@ -237,6 +237,6 @@ def attempt(act: Act, what: str) -> None:
     """Try anything else, in your own words."""
 
 
-STOCK_ACTIONS: tuple[ActionSpec, ...] = tuple(
+BUILTIN_ACTIONS: tuple[ActionSpec, ...] = tuple(
     value for value in globals().values() if isinstance(value, ActionSpec)
 )

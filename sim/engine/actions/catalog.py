@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.text.grammar import gerund
-from agentlife.sim.text.messages import Phrasebook
+from agentlife.sim.text.messages import MessageCatalog
 from agentlife.worldmaps.model import Kind, KindAction
 
 _MEAL_GAIN, _PECKISH = 15, 70
@@ -21,7 +21,7 @@ class Wording:
 
 
 class Catalog:
-    def __init__(self, actions: Iterable[ActionSpec], words: Phrasebook, language: str) -> None:
+    def __init__(self, actions: Iterable[ActionSpec], words: MessageCatalog, language: str) -> None:
         self.actions = {spec.name: spec for spec in actions}
         self._words, self._language = words, language.partition("-")[0]
         self._by_kind: dict[str, tuple[Kind, dict[str, ActionSpec]]] = {}

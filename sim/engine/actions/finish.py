@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS, Act, Outcome
+from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS, Act, Outcome
 from agentlife.sim.engine.actions.options import situation, spec_of, worded
 from agentlife.sim.engine.actions.spec import ActionSpec
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Step, Trigger
@@ -19,117 +19,117 @@ _REMEMBERED_OTHERWISE = frozenset(("talk", "attempt"))
 _A_NIGHT = 180
 
 
-def finish(stage: Stage, agent: Agent, activity: Activity, *, early: bool = False) -> None:
+def finish(ctx: EngineContext, agent: Agent, activity: Activity, *, early: bool = False) -> None:
     step = activity.step
-    spec = spec_of(stage, step)
+    spec = spec_of(ctx, step)
     outcome = Outcome()
     if spec and spec.run and not spec.tool and not early:
         # A plugin's action is given nothing through which it could change the world.
-        context = (
-            Act(stage, agent, step.target) if spec in STOCK_ACTIONS else situation(stage, agent)
-        )
+        context = Act(ctx, agent, step.target) if spec in BUILTIN_ACTIONS else situation(ctx, agent)
         result = spec.run(context, **spec.arguments(step.args))
         outcome = result if isinstance(result, Outcome) else outcome
     if outcome.failure:
-        fail(stage, agent, step, stage.words.say(f"reason.{outcome.failure}"))
+        fail(ctx, agent, step, ctx.words.say(f"reason.{outcome.failure}"))
         return
-    minutes = stage.clock.minutes(stage.tick - activity.since)
+    minutes = ctx.clock.minutes(ctx.tick - activity.since)
     slept = agent.asleep and minutes >= _A_NIGHT
     rough = "_badly" if slept and step.action != "sleep" else ""
-    text = stage.say(f"wakes{rough}", name=agent.name) if slept else ""
-    stage.withdraw(agent.name, "tool", "consult", "resolve")
-    stage.emit(
+    text = ctx.say(f"wakes{rough}", name=agent.name) if slept else ""
+    ctx.withdraw(agent.name, "tool", "consult", "resolve")
+    ctx.emit(
         e.ActionFinished(
             step.action, step.target, agent.place, needs.AWAKE, agent=agent.name, text=text
         )
     )
     if rough:
-        outcome = Outcome(memory=stage.say("slept_badly", place=agent.place), importance=5)
+        outcome = Outcome(memory=ctx.say("slept_badly", place=agent.place), importance=5)
     if spec and minutes and not spec.tool and spec.name not in _REMEMBERED_OTHERWISE:
-        _remember_doing(stage, agent, step, spec, outcome, early)
-    _advance_goal(stage, agent, step.goal, minutes)
+        _remember_doing(ctx, agent, step, spec, outcome, early)
+    _advance_goal(ctx, agent, step.goal, minutes)
 
 
-def fail(stage: Stage, agent: Agent, step: Step, reason: str, *, rethink: bool = True) -> None:
+def fail(
+    ctx: EngineContext, agent: Agent, step: Step, reason: str, *, rethink: bool = True
+) -> None:
     """Give a step up, remember why, and think again."""
-    spec = spec_of(stage, step)
-    does = stage.catalog.wording(spec).does if spec else step.action.replace("_", " ")
-    does = step.args.get("what") or worded(stage, does, label_of(stage, step), step.args)
-    line = stage.say("fails", name=agent.name, does=does, reason=reason)
-    stage.withdraw(agent.name, "tool", "consult", "resolve")
-    stage.emit(
+    spec = spec_of(ctx, step)
+    does = ctx.catalog.wording(spec).does if spec else step.action.replace("_", " ")
+    does = step.args.get("what") or worded(ctx, does, label_of(ctx, step), step.args)
+    line = ctx.say("fails", name=agent.name, does=does, reason=reason)
+    ctx.withdraw(agent.name, "tool", "consult", "resolve")
+    ctx.emit(
         e.ActionFailed(
             step.action, step.target, agent.place, needs.AWAKE, reason, agent=agent.name, text=line
         )
     )
-    text = stage.say("failed", does=does, reason=reason)
-    stage.remember(agent, "action", text, 4, "did", topic=f"failed:{step.action}")
+    text = ctx.say("failed", does=does, reason=reason)
+    ctx.remember(agent, "action", text, 4, "did", topic=f"failed:{step.action}")
     if rethink:
-        stage.emit(e.Alerted(Trigger("failed", text, step.action), agent=agent.name))
+        ctx.emit(e.Alerted(Trigger("failed", text, step.action), agent=agent.name))
 
 
-def interrupt(stage: Stage, agent: Agent) -> None:
+def interrupt(ctx: EngineContext, agent: Agent) -> None:
     """Stop whatever the agent is at, where it stands."""
     activity = agent.activity
     if activity is None:
         return
     if activity.phase == "doing":
-        finish(stage, agent, activity, early=True)
+        finish(ctx, agent, activity, early=True)
         return
-    halt(stage, agent)
-    stage.emit(e.Abandoned(agent=agent.name))
+    halt(ctx, agent)
+    ctx.emit(e.Abandoned(agent=agent.name))
 
 
-def halt(stage: Stage, agent: Agent) -> None:
+def halt(ctx: EngineContext, agent: Agent) -> None:
     """End a walk on the tile it has reached."""
     if agent.activity and agent.activity.route:
-        stage.emit(e.Moved(*whereabouts(stage.state, agent), agent=agent.name))
+        ctx.emit(e.Moved(*whereabouts(ctx.state, agent), agent=agent.name))
 
 
-def drop_steps(stage: Stage, agent: Agent) -> None:
-    stage.withdraw(agent.name, "steps", "choose")
+def drop_steps(ctx: EngineContext, agent: Agent) -> None:
+    ctx.withdraw(agent.name, "steps", "choose")
     if agent.steps:
-        stage.emit(e.StepsSet(agent=agent.name))
+        ctx.emit(e.StepsSet(agent=agent.name))
 
 
-def label_of(stage: Stage, step: Step) -> str:
-    thing = stage.state.objects.get(step.target)
+def label_of(ctx: EngineContext, step: Step) -> str:
+    thing = ctx.state.objects.get(step.target)
     return thing.name if thing else step.target or step.place
 
 
 def _remember_doing(
-    stage: Stage, agent: Agent, step: Step, spec: ActionSpec, outcome: Outcome, early: bool
+    ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec, outcome: Outcome, early: bool
 ) -> None:
-    wording, label = stage.catalog.wording(spec), label_of(stage, step)
-    if step.doing == worded(stage, wording.doing, label, step.args) and not early:
-        did = worded(stage, wording.did, label, step.args)
+    wording, label = ctx.catalog.wording(spec), label_of(ctx, step)
+    if step.doing == worded(ctx, wording.doing, label, step.args) and not early:
+        did = worded(ctx, wording.did, label, step.args)
     else:
-        did = stage.words.say("spent_time", doing=step.doing)
+        did = ctx.words.say("spent_time", doing=step.doing)
     named = agent.place in did
-    text = outcome.memory or stage.say("did" if named else "did_in", did=did, place=agent.place)
+    text = outcome.memory or ctx.say("did" if named else "did_in", did=did, place=agent.place)
     importance = 1 if spec.name in _MUNDANE else outcome.importance + (step.goal in agent.goals)
-    people = (step.target,) if step.target in stage.state.agents else ()
+    people = (step.target,) if step.target in ctx.state.agents else ()
     topic = f"action:{spec.name}"
-    stage.remember(
+    ctx.remember(
         agent, "action", text, importance, "did", topic=topic, fact=outcome.fact, people=people
     )
 
 
-def _advance_goal(stage: Stage, agent: Agent, goal_id: int, minutes: int) -> None:
+def _advance_goal(ctx: EngineContext, agent: Agent, goal_id: int, minutes: int) -> None:
     goal = agent.goals.get(goal_id)
     if goal is None or goal.status != "open" or not minutes:
         return
     if goal.minutes + minutes < goal.effort:
-        stage.emit(e.GoalChanged(replace(goal, minutes=goal.minutes + minutes), agent=agent.name))
+        ctx.emit(e.GoalChanged(replace(goal, minutes=goal.minutes + minutes), agent=agent.name))
     else:
-        end_goal(stage, agent, goal_id, done=True)
+        end_goal(ctx, agent, goal_id, done=True)
 
 
-def end_goal(stage: Stage, agent: Agent, goal_id: int, *, done: bool) -> None:
+def end_goal(ctx: EngineContext, agent: Agent, goal_id: int, *, done: bool) -> None:
     goal = agent.goals[goal_id]
     status = "done" if done else "dropped"
     ended = replace(goal, status=status, minutes=goal.effort if done else goal.minutes)
-    line = stage.say(f"goal.{status}", name=agent.name, goal=goal.text)
-    stage.emit(e.GoalChanged(ended, agent=agent.name, text=line))
-    text = stage.say(f"goal.i_{status}", goal=goal.text)
-    stage.remember(agent, "action", text, 7 if done else 5, "did", topic=f"goal:{status}")
+    line = ctx.say(f"goal.{status}", name=agent.name, goal=goal.text)
+    ctx.emit(e.GoalChanged(ended, agent=agent.name, text=line))
+    text = ctx.say(f"goal.i_{status}", goal=goal.text)
+    ctx.remember(agent, "action", text, 7 if done else 5, "did", topic=f"goal:{status}")

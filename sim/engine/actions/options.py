@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.systems import needs
-from agentlife.sim.engine.systems.knowledge import belief, haunts, may_enter
+from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.model import NEEDS, Thing, Tile
+from agentlife.worldmaps.model import NEEDS, Tile, WorldObject
 
 CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
 
@@ -21,20 +21,20 @@ _DOMESTIC = frozenset(("sleep", "nap", "cook", "snack", "wash", "watch_tv"))
 _MAKESHIFTS = {"find_food": "food", "freshen_up": "hygiene"}
 _PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _NEVER = 15, 6, 30, 10**6
 
-Offers = dict[str, dict[str, list[tuple[Thing, ActionSpec]]]]
+Offers = dict[str, dict[str, list[tuple[WorldObject, ActionSpec]]]]
 
 
 def options(
-    stage: Stage, agent: Agent, tick: int | None = None, *, whole_day: bool = False
+    ctx: EngineContext, agent: Agent, tick: int | None = None, *, whole_day: bool = False
 ) -> tuple[Option, ...]:
     """What the agent could start at `tick` or, with `whole_day`, at some time today."""
-    return tuple(_Survey(stage, agent, stage.tick if tick is None else tick, whole_day).all())
+    return tuple(_Survey(ctx, agent, ctx.tick if tick is None else tick, whole_day).all())
 
 
-def match(stage: Stage, agent: Agent, step: Step) -> Option | None:
+def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
     """The option that best carries out a step now, if the agent knows of any."""
-    survey = _Survey(stage, agent, stage.tick, False, step)
-    within = stage.space.within
+    survey = _Survey(ctx, agent, ctx.tick, False, step)
+    within = ctx.space.within
 
     def misfit(option: Option) -> tuple[bool, ...]:
         aimed = bool(step.target) and step.target in (option.target, option.label)
@@ -47,7 +47,7 @@ def match(stage: Stage, agent: Agent, step: Step) -> Option | None:
         )
 
     best = min(survey.all(), key=lambda option: (misfit(option), option.travel), default=None)
-    spec = stage.catalog.actions.get(step.action)
+    spec = ctx.catalog.actions.get(step.action)
     if best is None or spec is None:
         return best
     particular = spec.aim in ("person", "item", "occasion") or spec.name == "repair"
@@ -56,39 +56,39 @@ def match(stage: Stage, agent: Agent, step: Step) -> Option | None:
     return None if spec.aim == "place" and step.place != best.place else best
 
 
-def still_wanted(stage: Stage, agent: Agent, step: Step) -> bool:
+def still_wanted(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     """False when a step has no point any more, such as a meal for someone who has just eaten."""
-    spec = spec_of(stage, step)
-    return spec is None or _Survey(stage, agent, stage.tick, False).wants(spec)
+    spec = spec_of(ctx, step)
+    return spec is None or _Survey(ctx, agent, ctx.tick, False).wants(spec)
 
 
-def situation(stage: Stage, agent: Agent) -> Situation:
-    return _Survey(stage, agent, stage.tick, False).now
+def situation(ctx: EngineContext, agent: Agent) -> Situation:
+    return _Survey(ctx, agent, ctx.tick, False).now
 
 
-def spec_of(stage: Stage, step: Step) -> ActionSpec | None:
-    if thing := stage.state.objects.get(step.target):
-        offered = stage.catalog.offered_by(stage.state.kinds[thing.kind])
+def spec_of(ctx: EngineContext, step: Step) -> ActionSpec | None:
+    if thing := ctx.state.objects.get(step.target):
+        offered = ctx.catalog.offered_by(ctx.state.kinds[thing.kind])
         if step.action in offered:
             return offered[step.action]
-    return stage.catalog.actions.get(step.action)
+    return ctx.catalog.actions.get(step.action)
 
 
-def provided_with(stage: Stage, agent: Agent, need: str) -> bool:
+def provided_with(ctx: EngineContext, agent: Agent, need: str) -> bool:
     """Whether any object within the agent's haunts, working or not, is meant for this need."""
     key = "provided", agent.name, need
-    if key not in stage.derived:
-        stage.derived[key] = any(
+    if key not in ctx.derived:
+        ctx.derived[key] = any(
             spec.gains.get(need, 0) >= _PROVIDES and (need != "energy" or spec.name == "sleep")
-            for places in _offers(stage, agent).values()
+            for places in _offers(ctx, agent).values()
             for pairs in places.values()
             for _, spec in pairs
         )
-    return bool(stage.derived[key])
+    return bool(ctx.derived[key])
 
 
-def spots_for(stage: Stage, target: str, place: str) -> tuple[Tile, ...]:
-    state, space = stage.state, stage.space
+def spots_for(ctx: EngineContext, target: str, place: str) -> tuple[Tile, ...]:
+    state, space = ctx.state, ctx.space
     if target in state.objects:
         return space.spots_at(state.objects[target])
     if target in state.agents:
@@ -96,16 +96,16 @@ def spots_for(stage: Stage, target: str, place: str) -> tuple[Tile, ...]:
     return space.spots_in(place)
 
 
-def _offers(stage: Stage, agent: Agent) -> Offers:
+def _offers(ctx: EngineContext, agent: Agent) -> Offers:
     """By action and place, the objects that the agent may use, the most suitable first."""
     key = "offers", agent.name
-    if key not in stage.derived:
-        state, known = stage.state, haunts(stage, agent)
+    if key not in ctx.derived:
+        state, known = ctx.state, known_places(ctx, agent)
         offers: Offers = {}
         for place in known.places:
-            for thing in map(state.objects.__getitem__, stage.space.objects_in.get(place, ())):
+            for thing in map(state.objects.__getitem__, ctx.space.objects_in.get(place, ())):
                 if thing.owner == agent.name or thing.owner not in state.agents:
-                    for spec in stage.catalog.offered_by(state.kinds[thing.kind]).values():
+                    for spec in ctx.catalog.offered_by(state.kinds[thing.kind]).values():
                         offers.setdefault(spec.name, {}).setdefault(place, []).append((thing, spec))
         for name in _DOMESTIC.intersection(offers):
             own = {
@@ -121,7 +121,7 @@ def _offers(stage: Stage, agent: Agent) -> Offers:
         if any(owned.values()):
             offers["sleep"] = owned
 
-        def unsuitability(pair: tuple[Thing, ActionSpec]) -> tuple[bool, int]:
+        def unsuitability(pair: tuple[WorldObject, ActionSpec]) -> tuple[bool, int]:
             thing, spec = pair
             base = state.kinds[thing.kind].base
             return thing.owner != agent.name, spec.at.index(base) if base in spec.at else 0
@@ -129,8 +129,8 @@ def _offers(stage: Stage, agent: Agent) -> Offers:
         for places in offers.values():
             for pairs in places.values():
                 pairs.sort(key=unsuitability)
-        stage.derived[key] = offers
-    known_offers: Offers = stage.derived[key]
+        ctx.derived[key] = offers
+    known_offers: Offers = ctx.derived[key]
     return known_offers
 
 
@@ -138,16 +138,16 @@ class _Survey:
     """One look over what an agent could do; with `step`, over that step's action alone."""
 
     def __init__(
-        self, stage: Stage, agent: Agent, tick: int, whole_day: bool, step: Step | None = None
+        self, ctx: EngineContext, agent: Agent, tick: int, whole_day: bool, step: Step | None = None
     ) -> None:
-        self.stage, self.state, self.agent, self.tick = stage, stage.state, agent, tick
+        self.ctx, self.state, self.agent, self.tick = ctx, ctx.state, agent, tick
         self.whole_day, self.step = whole_day, step
-        self.haunts = haunts(stage, agent)
+        self.known_places = known_places(ctx, agent)
         self.travel: dict[str, int] = {}
-        minute = stage.clock.minute_of_day(tick)
+        minute = ctx.clock.minute_of_day(tick)
         self.now = Situation(
             agent.persona,
-            dict.fromkeys(NEEDS, 30) if whole_day else agent.needs.levels(tick, stage.clock),
+            dict.fromkeys(NEEDS, 30) if whole_day else agent.needs.levels(tick, ctx.clock),
             minute,
             needs.is_bedtime(agent.persona, minute),
             self._minutes_since,
@@ -156,10 +156,10 @@ class _Survey:
         )
 
     def all(self) -> Iterator[Option]:
-        cut_off = self.stage.holds(self.agent, CUT_OFF)
+        cut_off = self.ctx.on_cooldown(self.agent, CUT_OFF)
         for option in self._candidates():
-            if not cut_off or self.stage.space.reaches(
-                self.agent.tile, spots_for(self.stage, option.target, option.place)
+            if not cut_off or self.ctx.space.reaches(
+                self.agent.tile, spots_for(self.ctx, option.target, option.place)
             ):
                 yield option
 
@@ -172,10 +172,10 @@ class _Survey:
             return _NEVER
         if activity and activity.step.action == action:
             return 0
-        return self.stage.clock.minutes(self.tick - habit.last) if habit else _NEVER
+        return self.ctx.clock.minutes(self.tick - habit.last) if habit else _NEVER
 
     def _open(self, key: str) -> bool:
-        return self.agent.holds.get(key, 0) <= self.tick
+        return self.agent.cooldowns.get(key, 0) <= self.tick
 
     def _considers(self, action: str) -> bool:
         if self.step and self.step.action != action:
@@ -183,10 +183,10 @@ class _Survey:
         return action not in self.state.unavailable and self._open(action)
 
     def _candidates(self) -> Iterator[Option]:
-        for action in _offers(self.stage, self.agent):
+        for action in _offers(self.ctx, self.agent):
             if self._considers(action):
                 yield from self._at_objects(action)
-        for spec in self.stage.catalog.actions.values():
+        for spec in self.ctx.catalog.actions.values():
             if self._considers(spec.name) and self.wants(spec):
                 yield from self._elsewhere(spec)
 
@@ -195,7 +195,7 @@ class _Survey:
         wanted: dict[int, bool] = {}
         if action == "nap" and self._has_a_bed_for_the_night():
             return
-        for place, pairs in _offers(self.stage, self.agent).get(action, {}).items():
+        for place, pairs in _offers(self.ctx, self.agent).get(action, {}).items():
             for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
                 if id(spec) not in wanted:
                     wanted[id(spec)] = self.wants(spec)
@@ -215,7 +215,7 @@ class _Survey:
         """The options of an action that need no object that offers it."""
         agent, here = self.agent, self.agent.place
         if spec.name in _MAKESHIFTS:
-            if not provided_with(self.stage, agent, _MAKESHIFTS[spec.name]):
+            if not provided_with(self.ctx, agent, _MAKESHIFTS[spec.name]):
                 yield self._option(spec, here)
         elif spec.name == "nap":
             if not self._has_a_bed_for_the_night() and not any(self._at_objects("nap")):
@@ -225,14 +225,14 @@ class _Survey:
             if all(option.place != here for option in self._at_objects("rest")):
                 yield self._option(spec, here)
         elif spec.name == "work":
-            desks = _offers(self.stage, agent).get("work", {})
-            if self.haunts.work.isdisjoint(desks) if self.haunts.work else not desks:
+            desks = _offers(self.ctx, agent).get("work", {})
+            if self.known_places.work.isdisjoint(desks) if self.known_places.work else not desks:
                 yield self._option(spec, agent.persona.works_at or agent.persona.home or here)
         elif spec.name == "repair":
             yield from self._repairs(spec)
         elif spec.tool and spec.at:
             # A world of places often lists no furniture, and is not cut off from tools by that.
-            if not self.state.plan and spec.name not in _offers(self.stage, agent):
+            if not self.state.plan and spec.name not in _offers(self.ctx, agent):
                 yield self._option(spec, here)
         elif spec.aim == "here":
             yield self._option(
@@ -240,7 +240,7 @@ class _Survey:
             )
         elif spec.aim == "place":
             asked = [self.step.place] if self.step and self._may_go(self.step.place) else []
-            for place in asked or (p for p in self.haunts.places if p != here):
+            for place in asked or (p for p in self.known_places.places if p != here):
                 yield self._option(spec, place, label=place)
         elif spec.aim == "person":
             yield from self._with_people(spec)
@@ -250,7 +250,7 @@ class _Survey:
             yield from self._occasions(spec)
 
     def _may_go(self, place: str) -> bool:
-        return may_enter(self.stage, self.agent, place)
+        return may_enter(self.ctx, self.agent, place)
 
     def _repairs(self, spec: ActionSpec) -> Iterator[Option]:
         known = self.state.first_beliefs | self.agent.beliefs
@@ -261,7 +261,7 @@ class _Survey:
 
     def _with_people(self, spec: ActionSpec) -> Iterator[Option]:
         agent, ties = self.agent, self.agent.ties
-        seen = [o.name for o in self.stage.around(agent, self.state.rules.sight) if not o.asleep]
+        seen = [o.name for o in self.ctx.around(agent, self.state.settings.sight) if not o.asleep]
         close = sorted(
             ties, key=lambda name: (-ties[name].familiarity - abs(ties[name].liking), name)
         )
@@ -285,7 +285,7 @@ class _Survey:
                 yield self._option(spec, item.place, item.name, item.name)
 
     def _occasions(self, spec: ActionSpec) -> Iterator[Option]:
-        ahead = self.stage.clock.ticks(MINUTES_A_DAY if self.whole_day else _EARLY_GUEST)
+        ahead = self.ctx.clock.ticks(MINUTES_A_DAY if self.whole_day else _EARLY_GUEST)
         for name in self.agent.occasions:
             occasion = self.state.occasions.get(name)
             if occasion and occasion.start - ahead <= self.tick < occasion.end:
@@ -301,15 +301,15 @@ class _Survey:
         own: bool = False,
         args: dict[str, str] | None = None,
     ) -> Option:
-        stage, args = self.stage, args or {}
+        ctx, args = self.ctx, args or {}
         if place not in self.travel:
-            ticks = 0 if place == self.agent.place else stage.space.distance(self.agent.tile, place)
-            self.travel[place] = stage.clock.minutes(ticks)
-        wording = stage.catalog.wording(spec)
+            ticks = 0 if place == self.agent.place else ctx.space.distance(self.agent.tile, place)
+            self.travel[place] = ctx.clock.minutes(ticks)
+        wording = ctx.catalog.wording(spec)
         return Option(
             spec.name,
-            worded(stage, wording.does, label, args),
-            worded(stage, wording.doing, label, args),
+            worded(ctx, wording.does, label, args),
+            worded(ctx, wording.doing, label, args),
             place,
             target,
             label,
@@ -324,9 +324,9 @@ class _Survey:
         )
 
 
-def worded(stage: Stage, phrase: str, label: str, args: dict[str, str]) -> str:
+def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) -> str:
     """Fill in `{target}` and `{item}`. It is no format string, since worldmaps word actions too."""
     if "{" not in phrase:
         return phrase
-    named = label if label in stage.state.agents else stage.the(label)
-    return phrase.replace("{target}", named).replace("{item}", stage.the(args.get("item", "")))
+    named = label if label in ctx.state.agents else ctx.the(label)
+    return phrase.replace("{target}", named).replace("{item}", ctx.the(args.get("item", "")))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import fail
-from agentlife.sim.engine.context import Stage
-from agentlife.sim.engine.questions.answers import Advice, ToolResult
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.answers import ToolPromptAnswer, ToolResult
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Display, Post
 from agentlife.sim.world.state import Agent
@@ -15,7 +15,7 @@ from agentlife.worldmaps.text import clean
 _MOST_ROUNDS, _LONGEST_LINE, _LONGEST_MEMORY, _LONGEST_PAGE = 12, 300, 500, 2000
 
 
-def take_result(stage: Stage, agent: Agent, ask: Ask, result: ToolResult) -> None:
+def take_result(ctx: EngineContext, agent: Agent, ask: Ask, result: ToolResult) -> None:
     if agent.activity is None:
         return
     step, shown = agent.activity.step, result.display
@@ -29,7 +29,7 @@ def take_result(stage: Stage, agent: Agent, ask: Ask, result: ToolResult) -> Non
         )
     text = clean(result.log, 2 * _LONGEST_LINE)
     if text or shown or result.notes or result.marks or result.facts:
-        stage.emit(
+        ctx.emit(
             e.ToolUsed(
                 step.action,
                 shown,
@@ -44,7 +44,7 @@ def take_result(stage: Stage, agent: Agent, ask: Ask, result: ToolResult) -> Non
         if text := clean(note.text, _LONGEST_MEMORY):
             sources = note.sources or (f"read:{step.action}",)
             fact = clean(note.fact, _LONGEST_LINE)
-            stage.remember(
+            ctx.remember(
                 agent,
                 "reading",
                 text,
@@ -54,12 +54,12 @@ def take_result(stage: Stage, agent: Agent, ask: Ask, result: ToolResult) -> Non
                 fact=fact,
             )
     for new in result.posts:
-        post(stage, agent.name, new.text, new.reply_to)
+        post(ctx, agent.name, new.text, new.reply_to)
     if result.failure:
-        stage.hold(agent, step.action, max(5, result.retry_minutes))
-        fail(stage, agent, step, clean(result.failure, _LONGEST_LINE).rstrip(".。"))
+        ctx.start_cooldown(agent, step.action, max(5, result.retry_minutes))
+        fail(ctx, agent, step, clean(result.failure, _LONGEST_LINE).rstrip(".。"))
     elif result.consult and ask.round < _MOST_ROUNDS:
-        stage.ask(
+        ctx.ask(
             agent,
             "consult",
             about=ask.about,
@@ -69,22 +69,20 @@ def take_result(stage: Stage, agent: Agent, ask: Ask, result: ToolResult) -> Non
         )
 
 
-def take_advice(stage: Stage, agent: Agent, ask: Ask, advice: Advice) -> None:
+def take_advice(ctx: EngineContext, agent: Agent, ask: Ask, advice: ToolPromptAnswer) -> None:
     if ask.consult is None:
         return
     if thought := clean(advice.thought, _LONGEST_LINE):
-        stage.emit(e.Thought(thought, advice.mind, ask.id, agent=agent.name))
+        ctx.emit(e.Thought(thought, advice.mind, ask.id, agent=agent.name))
     reply = advice.reply
     offered = reply.index is not None and 0 <= reply.index < len(ask.consult.offers)
     text = clean(reply.text, max(1, ask.consult.limit), lines=True)
     reply = replace(reply, index=reply.index if offered else None, text=text, mind=advice.mind)
-    stage.ask(agent, "tool", about=ask.about, consulted=reply, carry=ask.carry, round=ask.round + 1)
+    ctx.ask(agent, "tool", about=ask.about, consulted=reply, carry=ask.carry, round=ask.round + 1)
 
 
-def post(stage: Stage, author: str, text: str, reply_to: int) -> None:
-    number = stage.state.board[-1].id + 1 if stage.state.board else 1
-    stage.emit(
-        e.Posted(
-            Post(number, author, clean(text, _LONGEST_PAGE), stage.tick, reply_to), agent=author
-        )
+def post(ctx: EngineContext, author: str, text: str, reply_to: int) -> None:
+    number = ctx.state.board[-1].id + 1 if ctx.state.board else 1
+    ctx.emit(
+        e.Posted(Post(number, author, clean(text, _LONGEST_PAGE), ctx.tick, reply_to), agent=author)
     )

@@ -4,75 +4,77 @@ from __future__ import annotations
 
 from agentlife.sim.engine.actions import tool_calls
 from agentlife.sim.engine.commands import parser as w
-from agentlife.sim.engine.commands.parser import Deed, NotNow, Order
+from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
 from agentlife.sim.engine.systems.perception import alert
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Trigger
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 
 
-def whisper(order: Order) -> Deed:
-    stage = order.stage
+def whisper(order: CommandArgs) -> CommandPlan:
+    ctx = order.ctx
     agent, rest = w.leading_person(order.state, order.words)
     words = w.free_text(order, rest, "What to whisper")
 
     def act() -> None:
-        text = stage.say("god.inner_voice", words=words)
-        stage.remember(agent, "inner_voice", text, 9, "god")
-        alert(stage, agent, Trigger("whisper", text, words=words))
+        text = ctx.say("god.inner_voice", words=words)
+        ctx.remember(agent, "inner_voice", text, 9, "god")
+        alert(ctx, agent, Trigger("whisper", text, words=words))
 
-    return Deed(stage.say("god.whisper", name=agent.name, words=words), act)
+    return CommandPlan(ctx.say("god.whisper", name=agent.name, words=words), act)
 
 
-def announce(order: Order) -> Deed:
-    stage, words = order.stage, w.free_text(order, order.words, "What to announce")
+def announce(order: CommandArgs) -> CommandPlan:
+    ctx, words = order.ctx, w.free_text(order, order.words, "What to announce")
 
     def act() -> None:
-        text = stage.say("god.announced", words=words)
-        for agent in stage.state.agents.values():
-            stage.remember(agent, "observation", text, 7, "god", topic="announcement")
-            alert(stage, agent, Trigger("heard", text, words=words))
+        text = ctx.say("god.announced", words=words)
+        for agent in ctx.state.agents.values():
+            ctx.remember(agent, "observation", text, 7, "god", topic="announcement")
+            alert(ctx, agent, Trigger("heard", text, words=words))
 
-    return Deed(stage.say("god.announce", words=words), act)
+    return CommandPlan(ctx.say("god.announce", words=words), act)
 
 
-def plant(order: Order) -> Deed:
-    stage = order.stage
+def plant(order: CommandArgs) -> CommandPlan:
+    ctx = order.ctx
     agent, rest = w.leading_person(order.state, order.words)
     text = w.free_text(order, rest, "The memory")
-    return Deed(
-        stage.say("god.plant", name=agent.name, words=text),
-        lambda: stage.remember(agent, "background", text, 8, "god"),
+    return CommandPlan(
+        ctx.say("god.plant", name=agent.name, words=text),
+        lambda: ctx.remember(agent, "background", text, 8, "god"),
     )
 
 
-def erase(order: Order) -> Deed:
+def erase(order: CommandArgs) -> CommandPlan:
     """Erases the memory with an id, or every one that holds the words."""
-    stage = order.stage
+    ctx = order.ctx
     agent, rest = w.leading_person(order.state, order.words)
     typed = w.free_text(order, rest, "The memory's id, or words from it,")
     memories = order.memories(agent.name)
     ids = (typed, f"{agent.name}#{typed.removeprefix('#')}")
     found = [m for m in memories if m.id in ids] or [
-        m for m in memories if fold(typed) in fold(m.text)
+        m for m in memories if normalize(typed) in normalize(m.text)
     ]
     if not found:
-        raise NotNow(f'{agent.name} has no memory that holds "{typed}".')
+        raise CommandRefused(f'{agent.name} has no memory that holds "{typed}".')
 
     def act() -> None:
         for memory in found:
-            stage.emit(e.MemoryErased(memory.id, agent=agent.name))
-        if any(fold(part) in fold(agent.working_memory) for part in (typed, found[0].text)):
-            stage.emit(e.WorkingMemorySet("", agent=agent.name))
+            ctx.emit(e.MemoryErased(memory.id, agent=agent.name))
+        if any(
+            normalize(part) in normalize(agent.working_memory) for part in (typed, found[0].text)
+        ):
+            ctx.emit(e.WorkingMemorySet("", agent=agent.name))
 
     key = "god.erase" if len(found) == 1 else "god.erase_many"
-    return Deed(
-        stage.say(key, name=agent.name, words=clean(found[0].text, 120), count=len(found)), act
+    return CommandPlan(
+        ctx.say(key, name=agent.name, words=clean(found[0].text, 120), count=len(found)), act
     )
 
 
-def comment(order: Order) -> Deed:
-    stage, state = order.stage, order.state
+def comment(order: CommandArgs) -> CommandPlan:
+    ctx, state = order.ctx, order.state
     number = w.number_in(
         w.required(order.words[:1], "The post's number").removeprefix("#"),
         "A post's number",
@@ -82,12 +84,12 @@ def comment(order: Order) -> Deed:
     text = w.free_text(order, order.words[1:], "The comment")
     post = next((post for post in state.board if post.id == number), None)
     if post is None:
-        raise NotNow(f"There is no post {number} among the latest on the board.")
+        raise CommandRefused(f"There is no post {number} among the latest on the board.")
 
     def act() -> None:
-        tool_calls.post(stage, "", text, number)
+        tool_calls.post(ctx, "", text, number)
         if author := state.agents.get(post.author):
-            stage.hold(author, "check_comments", 0)
-            alert(stage, author, Trigger("heard", stage.say("god.new_comment"), "check_comments"))
+            ctx.start_cooldown(author, "check_comments", 0)
+            alert(ctx, author, Trigger("heard", ctx.say("god.new_comment"), "check_comments"))
 
-    return Deed(stage.say("god.comment", number=number, words=text), act, undoable=False)
+    return CommandPlan(ctx.say("god.comment", number=number, words=text), act, undoable=False)

@@ -10,7 +10,7 @@ from agentlife.sim.engine.commands.schedule import cancellable
 from agentlife.sim.engine.commands.verbs import VERBS
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import NEEDS
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _MOST = 40
 
@@ -18,12 +18,12 @@ _MOST = 40
 def complete(state: State, line: str) -> list[str]:
     """Whole lines that carry `line` on by one more part."""
     if (
-        fold(line).startswith("at ")
+        normalize(line).startswith("at ")
         and len(parts := line.split(" ", 3 if "-" in line[:9] else 2)) > 2
     ):
         head = " ".join(parts[:-1])
         return [f"{head} {rest}" for rest in complete(state, parts[-1])]
-    typed = fold(line) + " " * (line.endswith(" ") and bool(line.strip()))
+    typed = normalize(line) + " " * (line.endswith(" ") and bool(line.strip()))
     lines = [verb.name for verb in VERBS if verb.name.startswith(typed)]
     for verb in VERBS:
         if typed.startswith(f"{verb.name} "):
@@ -35,9 +35,9 @@ def _extend(head: str, typed: str, parts: list[list[str]]) -> list[str]:
     lines = []
     for part in parts[0] if parts else ():
         longer = f"{head} {part}"
-        if fold(longer).startswith(typed):
+        if normalize(longer).startswith(typed):
             lines.append(longer)
-        elif typed.startswith(f"{fold(longer)} "):
+        elif typed.startswith(f"{normalize(longer)} "):
             lines += _extend(longer, typed, parts[1:])
     return lines
 
@@ -63,7 +63,7 @@ def _parts(state: State, verb: str) -> list[list[str]]:
         "cut": [["power", "water"]],
         "lock": [places],
         "unlock": [[f"{x},{y}" for x, y in state.locked] + places],
-        "realise": [list(state.rumours), after("in", places)],
+        "realise": [list(state.invented_names), after("in", places)],
         "edit": [people, list(FIELDS)],
         "set": [people, list(NEEDS)],
         "comment": [[str(post.id) for post in reversed(state.board)]],

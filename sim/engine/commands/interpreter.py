@@ -7,13 +7,19 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import Literal
 
-from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands import people
-from agentlife.sim.engine.commands.parser import Deed, Misspoken, NotNow, Order, Unknown
+from agentlife.sim.engine.commands.parser import (
+    CommandArgs,
+    CommandPlan,
+    CommandRefused,
+    CommandSyntaxError,
+    UnknownName,
+)
 from agentlife.sim.engine.commands.undo import inverse
 from agentlife.sim.engine.commands.verbs import VERBS, Verb
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.world import events as e
@@ -22,7 +28,7 @@ from agentlife.sim.world.reducers import first_state
 from agentlife.sim.world.state import Undo
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Backstory, Character, World
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 
 LONGEST_COMMAND = 2000
 
@@ -34,72 +40,74 @@ def verb_of(words: w.Words) -> tuple[Verb, w.Words]:
     if not words:
         raise InputError('Give a command, such as "break stove".')
     for length in (2, 1):
-        name = fold(w.text_of(words[:length]))
+        name = normalize(w.text_of(words[:length]))
         if verb := _BY_NAME.get(_SYNONYMS.get(name, name)):
             return verb, words[length:]
-    close = get_close_matches(fold(words[0].text), _BY_NAME, 1)
+    close = get_close_matches(normalize(words[0].text), _BY_NAME, 1)
     hint = f'Did you mean "{close[0]}"?' if close else f"There are: {', '.join(_BY_NAME)}."
     raise InputError(f'There is no command called "{words[0].text}". {hint}')
 
 
-class God:
-    def __init__(self, stage: Stage, memories: Callable[[str], Sequence[Memory]]) -> None:
-        self._stage, self._memories = stage, memories
+class CommandInterpreter:
+    def __init__(self, ctx: EngineContext, memories: Callable[[str], Sequence[Memory]]) -> None:
+        self._ctx, self._memories = ctx, memories
 
-    def read(self, text: str) -> Deed:
+    def read(self, text: str) -> CommandPlan:
         if len(text) > LONGEST_COMMAND:
             raise InputError(f"A command has at most {LONGEST_COMMAND:,} characters.")
         line = clean(text)
         verb, words = verb_of(w.split(line))
         try:
-            return verb.read(Order(self._stage, line, verb.name, words, self._memories, self.read))
-        except Misspoken as error:
+            return verb.read(
+                CommandArgs(self._ctx, line, verb.name, words, self._memories, self.read)
+            )
+        except CommandSyntaxError as error:
             raise InputError(f"{error} Write: {verb.usage}") from None
 
     def command(self, text: str) -> None:
         self._perform(clean(text), self.read(text), "user")
 
     def admit(self, text: str, character: Character) -> None:
-        self._perform(text, people.admit(self._stage, character), "user")
+        self._perform(text, people.admit(self._ctx, character), "user")
 
     def give_past(self, text: str, name: str, past: Sequence[Backstory]) -> None:
-        stage = self._stage
-        line = stage.say("god.history", name=name, count=len(past))
-        deed = Deed(
-            line, lambda: population.give_memories(stage, stage.state.agents[name], past, "god")
+        ctx = self._ctx
+        line = ctx.say("god.history", name=name, count=len(past))
+        deed = CommandPlan(
+            line, lambda: population.give_memories(ctx, ctx.state.agents[name], past, "god")
         )
         self._perform(text, deed, "user")
 
     def run_schedule(self) -> None:
-        stage, schedule = self._stage, self._stage.state.schedule
-        for entry in [entry for entry in schedule.values() if entry.tick <= stage.tick]:
+        ctx, schedule = self._ctx, self._ctx.state.schedule
+        for entry in [entry for entry in schedule.values() if entry.tick <= ctx.tick]:
             if entry.id not in schedule:
                 continue
-            stage.emit(e.ScheduleChanged(entry.id))
+            ctx.emit(e.ScheduleChanged(entry.id))
             try:
                 deed = self.read(entry.command)
             except InputError as error:
-                deed = Deed(
-                    stage.say("god.failed", command=entry.command, why=error), lambda: None, False
+                deed = CommandPlan(
+                    ctx.say("god.failed", command=entry.command, why=error), lambda: None, False
                 )
             self._perform(entry.command, deed, "schedule")
 
-    def _perform(self, text: str, deed: Deed, source: Literal["user", "schedule"]) -> None:
-        stage, state = self._stage, self._stage.state
+    def _perform(self, text: str, deed: CommandPlan, source: Literal["user", "schedule"]) -> None:
+        ctx, state = self._ctx, self._ctx.state
         layout, back = state.layout, list[e.Event]()
-        stage.emit(e.God(text, source, text=deed.text))
-        stage.witness = lambda event: back.extend(inverse(state, event))
+        ctx.emit(e.GodCommanded(text, source, text=deed.text))
+        ctx.witness = lambda event: back.extend(inverse(state, event))
         try:
             deed.act()
         finally:
-            stage.witness = None
+            ctx.witness = None
         if deed.undoable:
             stored = tuple(e.encode_event(event).decode() for event in reversed(back))
-            stage.emit(e.UndoStacked(Undo(text, stored)))
-        settle(stage, relaid=state.layout != layout or fold(text) == "undo")
+            ctx.emit(e.UndoStacked(Undo(text, stored)))
+        settle(ctx, relaid=state.layout != layout or normalize(text) == "undo")
 
 
-_rehearsed: list[tuple[World, God]] = []
+_rehearsed: list[tuple[World, CommandInterpreter]] = []
 
 
 def check_command(world: World, text: str) -> str | None:
@@ -109,18 +117,18 @@ def check_command(world: World, text: str) -> str | None:
     try:
         _rehearsed[0][1].read(text)
     except InputError as error:
-        rumoured = isinstance(error, Unknown) and "rumoured" in str(error)
-        return None if isinstance(error, NotNow) or rumoured else str(error)
+        rumoured = isinstance(error, UnknownName) and "rumoured" in str(error)
+        return None if isinstance(error, CommandRefused) or rumoured else str(error)
     return None
 
 
-def _rehearse(world: World) -> God:
-    stage = Stage(first_state(e.WorldCreated(world, 0)), STOCK_ACTIONS)
+def _rehearse(world: World) -> CommandInterpreter:
+    ctx = EngineContext(first_state(e.WorldCreated(world, 0)), BUILTIN_ACTIONS)
     for character in world.characters:
-        population.join(stage, population.persona_of(character), announced=False)
-    god = God(stage, lambda name: ())
+        population.join(ctx, population.persona_of(character), announced=False)
+    god = CommandInterpreter(ctx, lambda name: ())
     for timed in world.events:
-        if fold(timed.do).startswith("add "):
+        if normalize(timed.do).startswith("add "):
             with suppress(InputError):
                 god.read(timed.do).act()
     return god

@@ -8,29 +8,29 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world.grid import lineage
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import Thing, Tile
+from agentlife.worldmaps.model import Tile, WorldObject
 from agentlife.worldmaps.parse.kinds import kind_names
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _WORD = re.compile(r"""["“「](.*?)["”」](?=\s|$)|(?<!\S)['‘](.*?)['’](?=\s|$)|([^\s"“「]+|\S+)""")
 _TILE = re.compile(r"[(\[]?(\d{1,5}) ?[, ] ?(\d{1,5})[)\]]?")
 _CANDIDATES_SHOWN = 8
 
 
-class Unknown(InputError):
+class UnknownName(InputError):
     """The command names something that is not there, though it might be added later."""
 
 
-class NotNow(InputError):
+class CommandRefused(InputError):
     """The command makes sense, but not in the state that the world is in."""
 
 
-class Misspoken(InputError):
+class CommandSyntaxError(InputError):
     """The words do not fit the verb; its usage is added to the message."""
 
 
@@ -45,10 +45,10 @@ Words = Sequence[Word]
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class CommandArgs:
     """A command being read. `words` follow the verb."""
 
-    stage: Stage
+    ctx: EngineContext
     line: str
     verb: str
     words: Words
@@ -57,11 +57,11 @@ class Order:
 
     @property
     def state(self) -> State:
-        return self.stage.state
+        return self.ctx.state
 
 
 @dataclass(frozen=True, slots=True)
-class Deed:
+class CommandPlan:
     """A command that has passed every check: its line for the log, and what it does."""
 
     text: str
@@ -82,25 +82,25 @@ def text_of(words: Words) -> str:
 
 def required(words: Words, what: str) -> str:
     if not text_of(words).strip():
-        raise Misspoken(f"{what} is missing.")
+        raise CommandSyntaxError(f"{what} is missing.")
     return text_of(words)
 
 
-def free_text(order: Order, words: Words, what: str) -> str:
+def free_text(order: CommandArgs, words: Words, what: str) -> str:
     """The rest of the line as it was typed, less one outer pair of quotes."""
     rest = order.line[words[0].start :] if words else ""
     inner = rest[1:-1]
     if rest[:1] + rest[-1:] in ('""', "''", "“”", "‘’", "「」") and len(rest) > 1:
         rest = inner.replace('\\"', '"').strip()
     if not rest:
-        raise Misspoken(f"{what} is missing.")
+        raise CommandSyntaxError(f"{what} is missing.")
     return rest
 
 
 def divide(words: Words, *keywords: str) -> tuple[Words, Words]:
     """The words before and after the first of these keywords; nothing after if there is none."""
     for index, word in enumerate(words):
-        if index and not word.quoted and fold(word.text) in keywords:
+        if index and not word.quoted and normalize(word.text) in keywords:
             return words[:index], words[index + 1 :]
     return words, ()
 
@@ -117,7 +117,7 @@ def one_of(typed: str, names: Iterable[str], what: str) -> str:
     names = list(names)
     if typed in names:
         return typed
-    wanted = fold(typed)
+    wanted = normalize(typed)
     bare = wanted.removeprefix("the ")
     tests: tuple[Callable[[str], bool], ...] = (
         lambda name: name in (wanted, bare),
@@ -125,7 +125,7 @@ def one_of(typed: str, names: Iterable[str], what: str) -> str:
         lambda name: name.startswith(bare) or (not bare.isascii() and bare in name),
     )
     for test in tests if bare else ():
-        found = [name for name in names if test(fold(name))]
+        found = [name for name in names if test(normalize(name))]
         if len(found) == 1:
             return found[0]
         if found:
@@ -138,7 +138,7 @@ def one_of(typed: str, names: Iterable[str], what: str) -> str:
         if names
         else ""
     )
-    raise Unknown(f'There is no {what} called "{typed}".{hint}')
+    raise UnknownName(f'There is no {what} called "{typed}".{hint}')
 
 
 def listed(names: Sequence[str]) -> str:
@@ -156,9 +156,9 @@ def person(state: State, words: Words) -> Agent:
 
 def leading_person(state: State, words: Words) -> tuple[Agent, Words]:
     """The character that the words begin with, whose name may be several words, and the rest."""
-    full = {fold(name) for name in state.agents}
+    full = {normalize(name) for name in state.agents}
     length = next(
-        (n for n in range(min(6, len(words)), 1, -1) if fold(text_of(words[:n])) in full), 1
+        (n for n in range(min(6, len(words)), 1, -1) if normalize(text_of(words[:n])) in full), 1
     )
     return person(state, words[:length]), words[length:]
 
@@ -176,7 +176,7 @@ def tile(state: State, words: Words) -> Tile:
     if not state.plan:
         raise InputError("This world has no floor plan, so it has no tiles. Name a place.")
     if not found:
-        raise Misspoken(f'"{text_of(words)}" is not a tile such as 4,7.')
+        raise CommandSyntaxError(f'"{text_of(words)}" is not a tile such as 4,7.')
     x, y = int(found[1]), int(found[2])
     if x >= len(state.plan[0]) or y >= len(state.plan):
         raise InputError(
@@ -187,18 +187,18 @@ def tile(state: State, words: Words) -> Tile:
 
 def kind(state: State, words: Words) -> str:
     typed = required(words, "The kind of object")
-    return kind_names(state.kinds).find(fold(typed).removeprefix("a ")) or one_of(
+    return kind_names(state.kinds).find(normalize(typed).removeprefix("a ")) or one_of(
         typed, state.kinds, "kind of object"
     )
 
 
-def thing(state: State, words: Words, states: Collection[str]) -> Thing:
+def thing(state: State, words: Words, states: Collection[str]) -> WorldObject:
     """An object in one of `states`, by id, name or kind, perhaps with an owner or "in PLACE"."""
     typed = required(words, "The object")
     found = _things_called(state, typed)
     if not found:
         name, where = divide(words, "in")
-        owner, owns, rest = fold(text_of(name)).partition("'s ")
+        owner, owns, rest = normalize(text_of(name)).partition("'s ")
         found = _things_called(state, rest if owns else text_of(name))
         if owns and found:
             owner = one_of(owner, state.agents, "character")
@@ -210,24 +210,24 @@ def thing(state: State, words: Words, states: Collection[str]) -> Thing:
             found = [t for t in found if room in lineage(state.places, t.place)]
     if not found:
         close = get_close_matches(typed, sorted({t.name for t in state.objects.values()}), 1)
-        raise Unknown(
+        raise UnknownName(
             f'There is no object called "{typed}".'
             + (f' Did you mean "{close[0]}"?' if close else "")
         )
     fitting = [t for t in found if t.state in states]
     if not fitting:
         now = "in working order" if found[0].state == "ok" else found[0].state
-        raise NotNow(f"That cannot be done to {found[0].id}: it is {now}.")
+        raise CommandRefused(f"That cannot be done to {found[0].id}: it is {now}.")
     if len(fitting) > 1:
         raise ambiguous(typed, [f"{t.id} ({t.place})" for t in fitting])
     return fitting[0]
 
 
-def _things_called(state: State, typed: str) -> list[Thing]:
-    wanted, things = fold(typed).removeprefix("the "), state.objects.values()
+def _things_called(state: State, typed: str) -> list[WorldObject]:
+    wanted, things = normalize(typed).removeprefix("the "), state.objects.values()
     of_kind = kind_names(state.kinds).find(wanted)
     return (
-        [t for t in things if fold(t.id) == wanted]
-        or [t for t in things if fold(t.name) == wanted or t.kind == of_kind]
+        [t for t in things if normalize(t.id) == wanted]
+        or [t for t in things if normalize(t.name) == wanted or t.kind == of_kind]
         or [t for t in things if of_kind and state.kinds[t.kind].base == of_kind]
     )

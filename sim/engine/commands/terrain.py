@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.objects import occupant
-from agentlife.sim.engine.commands.parser import Deed, NotNow, Order
+from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
 from agentlife.sim.world import events as e
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import DOOR, FLOOR, WALL, Tile
@@ -13,7 +13,7 @@ _GLYPHS = {"wall": WALL, "door": DOOR, "floor": FLOOR}
 _MOST_TILES = 10_000
 
 
-def draw(order: Order) -> Deed:
+def draw(order: CommandArgs) -> CommandPlan:
     """A wall between two corners is the outline of their box; a floor fills it."""
     state, glyph = order.state, _GLYPHS[order.verb]
     first, last = w.divide(order.words, "to")
@@ -30,30 +30,32 @@ def draw(order: Order) -> Deed:
         and state.plan[y][x] != glyph
     ]
     if not tiles:
-        raise NotNow(f"That is {order.verb} already.")
+        raise CommandRefused(f"That is {order.verb} already.")
     if glyph != FLOOR and (thing := occupant(order, tiles)):
-        raise NotNow(f"The {thing.name} ({thing.id}) is in the way. Move or remove it first.")
+        raise CommandRefused(
+            f"The {thing.name} ({thing.id}) is in the way. Move or remove it first."
+        )
     locked = tuple(tile for tile in state.locked if tile not in tiles)
     event = e.TerrainChanged(tuple((x, y, glyph) for x, y in tiles), locked)
-    text = order.stage.say(f"god.{order.verb}", at=f"{left},{top}")
-    return Deed(text, lambda: order.stage.emit(event))
+    text = order.ctx.say(f"god.{order.verb}", at=f"{left},{top}")
+    return CommandPlan(text, lambda: order.ctx.emit(event))
 
 
-def lock(order: Order) -> Deed:
+def lock(order: CommandArgs) -> CommandPlan:
     state, locking = order.state, order.verb == "lock"
     doors = [door for door in _doors(order) if (door in state.locked) != locking]
     if not doors:
-        raise NotNow(f"There is no door there to {order.verb}.")
+        raise CommandRefused(f"There is no door there to {order.verb}.")
     locked = (
         (*state.locked, *doors) if locking else tuple(t for t in state.locked if t not in doors)
     )
-    text = order.stage.say(f"god.{order.verb}", at=" ".join(f"{x},{y}" for x, y in doors[:4]))
-    return Deed(text, lambda: order.stage.emit(e.TerrainChanged((), locked)))
+    text = order.ctx.say(f"god.{order.verb}", at=" ".join(f"{x},{y}" for x, y in doors[:4]))
+    return CommandPlan(text, lambda: order.ctx.emit(e.TerrainChanged((), locked)))
 
 
-def _doors(order: Order) -> list[Tile]:
+def _doors(order: CommandArgs) -> list[Tile]:
     """The door at a tile, with its other leaves, or every door out of a place."""
-    state, space = order.state, order.stage.space
+    state, space = order.state, order.ctx.space
 
     def is_door(tile: Tile) -> bool:
         return space.grid is not None and space.grid.holds(tile) and space.grid.is_door(tile)

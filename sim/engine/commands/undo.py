@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.commands.parser import Deed, NotNow, Order
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.systems import needs as body
 from agentlife.sim.world import events as e
@@ -60,35 +60,35 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
             return [e.ItemChanged(item, state.items.get(item))]
         case e.OccasionChanged(name=occasion):
             return [e.OccasionChanged(occasion, state.occasions.get(occasion))]
-        case e.RumourChanged(name=rumour):
-            return [e.RumourChanged(rumour, state.rumours.get(rumour))]
+        case e.InventedNameChanged(name=rumour):
+            return [e.InventedNameChanged(rumour, state.invented_names.get(rumour))]
         case e.ScheduleChanged(id=number):
             return [e.ScheduleChanged(number, state.schedule.get(number))]
     return []
 
 
-def undo(order: Order) -> Deed:
-    stage, state = order.stage, order.state
+def undo(order: CommandArgs) -> CommandPlan:
+    ctx, state = order.ctx, order.state
     if not state.undo:
-        raise NotNow("There is nothing to undo.")
+        raise CommandRefused("There is nothing to undo.")
     last = state.undo[-1]
 
     def act() -> None:
-        stage.emit(e.UndoStacked())
+        ctx.emit(e.UndoStacked())
         for stored in last.events:
-            _take_back(stage, e.decode_event(stored))
+            _take_back(ctx, e.decode_event(stored))
 
-    return Deed(stage.say("god.undo", command=last.command), act, undoable=False)
+    return CommandPlan(ctx.say("god.undo", command=last.command), act, undoable=False)
 
 
-def _take_back(stage: Stage, event: e.Event) -> None:
-    state, agent = stage.state, stage.state.agents.get(event.agent)
+def _take_back(ctx: EngineContext, event: e.Event) -> None:
+    state, agent = ctx.state, ctx.state.agents.get(event.agent)
     if isinstance(event, e.AgentJoined):
         if agent is None:
-            stage.emit(event)
+            ctx.emit(event)
     elif isinstance(event, e.AgentLeft):
         if agent and len(state.agents) > 1:
-            population.dismiss(stage, agent)
+            population.dismiss(ctx, agent)
     elif (
         isinstance(event, e.ItemChanged)
         and event.item
@@ -97,5 +97,5 @@ def _take_back(stage: Stage, event: e.Event) -> None:
         return
     elif agent or not event.agent:
         if agent and isinstance(event, e.Moved):
-            population.release(stage, agent)
-        stage.emit(event)
+            population.release(ctx, agent)
+        ctx.emit(event)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from agentlife.sim.engine.commands import beliefs, objects, people, schedule, terrain, undo
 from agentlife.sim.engine.commands import parser as w
-from agentlife.sim.engine.commands.parser import Deed, Order, Unknown
+from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, UnknownName
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,32 +19,32 @@ class Verb:
     name: str
     usage: str
     help: str
-    read: Callable[[Order], Deed]
+    read: Callable[[CommandArgs], CommandPlan]
 
 
 def _object_or_person(
-    on_object: Callable[[Order], Deed], on_person: Callable[[Order], Deed]
-) -> Callable[[Order], Deed]:
-    def read(order: Order) -> Deed:
-        named = fold(w.text_of(w.divide(order.words, "to")[0]))
-        if named in map(fold, order.state.agents):
+    on_object: Callable[[CommandArgs], CommandPlan], on_person: Callable[[CommandArgs], CommandPlan]
+) -> Callable[[CommandArgs], CommandPlan]:
+    def read(order: CommandArgs) -> CommandPlan:
+        named = normalize(w.text_of(w.divide(order.words, "to")[0]))
+        if named in map(normalize, order.state.agents):
             return on_person(order)
         try:
             return on_object(order)
-        except Unknown:
-            if any(f" {named} " in f" {fold(name)} " for name in order.state.agents):
+        except UnknownName:
+            if any(f" {named} " in f" {normalize(name)} " for name in order.state.agents):
                 return on_person(order)
             raise
 
     return read
 
 
-def _restore(order: Order) -> Deed:
-    utility = fold(w.text_of(order.words)).removeprefix("the ") in objects.UTILITIES
+def _restore(order: CommandArgs) -> CommandPlan:
+    utility = normalize(w.text_of(order.words)).removeprefix("the ") in objects.UTILITIES
     return objects.switch_utility(order) if utility else objects.change_state(order)
 
 
-def _needs_a_run(order: Order) -> Deed:
+def _needs_a_run(order: CommandArgs) -> CommandPlan:
     raise InputError(
         "A character card cannot be brought in later. Give the command when it is due."
     )

@@ -52,7 +52,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         ),
         feeds=state.feeds,
         procedures=tuple(filter(None, (_procedure(state, p) for p in state.procedures.values()))),
-        rules=state.rules,
+        settings=state.settings,
     )
 
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world.grid import Grid
-from agentlife.worldmaps.model import Thing, Tile
+from agentlife.worldmaps.model import Tile, WorldObject
 
 _RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 _TILES_TRIED = 2000
 
 
-def new_object(stage: Stage, kind_name: str, place: str, tile: Tile | None) -> Thing:
-    kind, objects = stage.state.kinds[kind_name], stage.state.objects
+def new_object(ctx: EngineContext, kind_name: str, place: str, tile: Tile | None) -> WorldObject:
+    kind, objects = ctx.state.kinds[kind_name], ctx.state.objects
     slug = kind.name.replace(" ", "-")
     number = next(n for n in range(1, len(objects) + 2) if f"{slug}-{n}" not in objects)
-    return Thing(
+    return WorldObject(
         f"{slug}-{number}",
         kind.name,
         kind.label,
@@ -24,9 +24,9 @@ def new_object(stage: Stage, kind_name: str, place: str, tile: Tile | None) -> T
     )
 
 
-def free_tile_in(stage: Stage, place: str) -> Tile | None:
+def free_tile_in(ctx: EngineContext, place: str) -> Tile | None:
     """A tile, by a wall if possible, where an object is in nobody's and nothing's way."""
-    state, space = stage.state, stage.space
+    state, space = ctx.state, ctx.space
     grid = space.grid
     if grid is None:
         return None
@@ -34,7 +34,7 @@ def free_tile_in(stage: Stage, place: str) -> Tile | None:
     things = [state.objects[name] for room in rooms for name in space.objects_in.get(room, ())]
     spoken_for = {tile for thing in things for tile in thing.tiles}
     spoken_for.update(spots[0] for thing in things if (spots := space.spots_at(thing)))
-    spoken_for.update(a.tile for room in rooms for a in stage.standing_in(room) if a.tile)
+    spoken_for.update(a.tile for room in rooms for a in ctx.standing_in(room) if a.tile)
     tiles = [
         (column, row)
         for room in rooms

@@ -5,87 +5,89 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from agentlife.sim.engine.actions.options import options
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import Duty, Option
 from agentlife.sim.world.state import Agent, ProcedureRun
 from agentlife.worldmaps.model import Condition, ProcedureState, RolePrompt, Transition
 
 
-def states_of(stage: Stage, run: ProcedureRun) -> tuple[ProcedureState, ...]:
-    return (*stage.state.procedures[run.procedure].states, *run.added)
+def states_of(ctx: EngineContext, run: ProcedureRun) -> tuple[ProcedureState, ...]:
+    return (*ctx.state.procedures[run.procedure].states, *run.added)
 
 
-def state_of(stage: Stage, run: ProcedureRun) -> ProcedureState:
-    return next(state for state in states_of(stage, run) if state.name == run.state)
+def state_of(ctx: EngineContext, run: ProcedureRun) -> ProcedureState:
+    return next(state for state in states_of(ctx, run) if state.name == run.state)
 
 
-def active(stage: Stage, run: ProcedureRun) -> list[str]:
+def active(ctx: EngineContext, run: ProcedureRun) -> list[str]:
     """The members who act in the current state, in the order of its roles."""
-    roles = state_of(stage, run).roles
+    roles = state_of(ctx, run).roles
     if not roles:
         return list(run.cast)
     return [name for role in roles for name, own in run.cast.items() if own == role]
 
 
-def duty_of(stage: Stage, agent: Agent) -> Duty | None:
-    run = stage.state.running.get(agent.duty)
+def duty_of(ctx: EngineContext, agent: Agent) -> Duty | None:
+    run = ctx.state.running.get(agent.duty)
     if run is None:
         return None
-    state, role = state_of(stage, run), run.cast[agent.name]
-    about = stage.state.procedures[run.procedure].description
+    state, role = state_of(ctx, run), run.cast[agent.name]
+    about = ctx.state.procedures[run.procedure].description
     prompt = state.prompts.get(role, RolePrompt())
     return Duty(run.procedure, about, state.name, state.goal, role, prompt, dict(run.cast))
 
 
-def allowed_options(stage: Stage, agent: Agent) -> tuple[Option, ...]:
+def allowed_options(ctx: EngineContext, agent: Agent) -> tuple[Option, ...]:
     """What the state allows a member. Only an elastic action is done twice in one state."""
-    run = stage.state.running[agent.duty]
-    state = state_of(stage, run)
+    run = ctx.state.running[agent.duty]
+    state = state_of(ctx, run)
     allowed = [
         option
-        for option in options(stage, agent)
+        for option in options(ctx, agent)
         if option.action in state.actions
         and (option.elastic or (agent.name, option.action) not in run.done)
     ]
-    there = [option for option in allowed if stage.space.within(option.place, state.place)]
+    there = [option for option in allowed if ctx.space.within(option.place, state.place)]
     return tuple(there or allowed)
 
 
-def judged(stage: Stage, run: ProcedureRun) -> tuple[Transition, ...]:
+def judged(ctx: EngineContext, run: ProcedureRun) -> tuple[Transition, ...]:
     """The transitions in words that are ready to be judged."""
-    ways, members = state_of(stage, run).transitions, active(stage, run)
-    return tuple(w for w in ways if w.judge and run.turns and holds(stage, w.when, run, members))
+    ways, members = state_of(ctx, run).transitions, active(ctx, run)
+    return tuple(w for w in ways if w.judge and run.turns and holds(ctx, w.when, run, members))
 
 
-def holds(stage: Stage, when: Condition, run: ProcedureRun | None, members: Sequence[str]) -> bool:
-    state, clock = stage.state, stage.clock
-    since = run.since if run else stage.tick
-    if run and (run.turns < when.turns or clock.minutes(stage.tick - since) < when.minutes):
+def holds(
+    ctx: EngineContext, when: Condition, run: ProcedureRun | None, members: Sequence[str]
+) -> bool:
+    state, clock = ctx.state, ctx.clock
+    since = run.since if run else ctx.tick
+    if run and (run.turns < when.turns or clock.minutes(ctx.tick - since) < when.minutes):
         return False
-    if when.time is not None and stage.tick < clock.next_at(when.time, since):
+    if when.time is not None and ctx.tick < clock.next_at(when.time, since):
         return False
     if when.need:
-        levels = [stage.needs(state.agents[name])[when.need] for name in members]
+        levels = [ctx.needs(state.agents[name])[when.need] for name in members]
         if when.below is not None and not any(level < when.below for level in levels):
             return False
         if when.above is not None and not all(level > when.above for level in levels):
             return False
     if when.object and not any(
-        state.objects[name].state == when.state for name in _named(stage, when.object)
+        state.objects[name].state == when.state for name in _named(ctx, when.object)
     ):
         return False
     if when.done and run:
         return all((name, when.done) in run.done for name in members)
     if when.done:
         habits = (state.agents[name].habits.get(when.done) for name in members)
-        return any(habit and habit.last >= stage.tick - 1 for habit in habits)
+        return any(habit and habit.last >= ctx.tick - 1 for habit in habits)
     return True
 
 
-def _named(stage: Stage, name: str) -> list[str]:
+def _named(ctx: EngineContext, name: str) -> list[str]:
     key = "named", name
-    if key not in stage.derived:
-        things, kinds = stage.state.objects.values(), stage.state.kinds
-        stage.derived[key] = [t.id for t in things if name in (t.id, t.kind, kinds[t.kind].base)]
-    ids: list[str] = stage.derived[key]
+    if key not in ctx.derived:
+        things, kinds = ctx.state.objects.values(), ctx.state.kinds
+        ctx.derived[key] = [t.id for t in things if name in (t.id, t.kind, kinds[t.kind].base)]
+    ids: list[str] = ctx.derived[key]
     return ids

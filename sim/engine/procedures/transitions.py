@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.actions.start import set_out
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures.queries import (
     active,
     allowed_options,
@@ -28,8 +28,8 @@ from agentlife.worldmaps.parse.procedures import state_problems
 _GATHERING_MINUTES, _JUDGING_MINUTES, _MOST_MOVES, _MOST_ADDED_STATES = 40, 10, 100, 3
 
 
-def start(stage: Stage, procedure: Procedure, reason: str, only: str = "") -> None:
-    agents = stage.state.agents
+def start(ctx: EngineContext, procedure: Procedure, reason: str, only: str = "") -> None:
+    agents = ctx.state.agents
     cast = {
         name: role
         for role, names in procedure.roles.items()
@@ -38,71 +38,71 @@ def start(stage: Stage, procedure: Procedure, reason: str, only: str = "") -> No
     }
     for group in [{name: role} for name, role in cast.items()] if procedure.each else [cast]:
         for name in group:
-            excuse(stage, agents[name])
-            conversations.leave(stage, agents[name])
-            interrupt(stage, agents[name])
-            drop_steps(stage, agents[name])
+            excuse(ctx, agents[name])
+            conversations.leave(ctx, agents[name])
+            interrupt(ctx, agents[name])
+            drop_steps(ctx, agents[name])
         if group:
-            name = f"{procedure.name}@{stage.tick}" + (
+            name = f"{procedure.name}@{ctx.tick}" + (
                 f"/{next(iter(group))}" if procedure.each else ""
             )
-            run = ProcedureRun(name, procedure.name, group, "", stage.tick)
-            _enter(stage, run, procedure.states[0].name, reason)
+            run = ProcedureRun(name, procedure.name, group, "", ctx.tick)
+            _enter(ctx, run, procedure.states[0].name, reason)
 
 
-def start_on_waking(stage: Stage, agent: Agent) -> None:
-    for procedure in stage.state.procedures.values():
+def start_on_waking(ctx: EngineContext, agent: Agent) -> None:
+    for procedure in ctx.state.procedures.values():
         if procedure.starts_on_waking:
-            start(stage, procedure, stage.words.say("moved.waking"), only=agent.name)
+            start(ctx, procedure, ctx.words.say("moved.waking"), only=agent.name)
 
 
-def end(stage: Stage, run: ProcedureRun, reason: str) -> None:
-    _withdraw(stage, run)
-    if run.id in stage.state.conversations:
-        conversations.close(stage, stage.state.conversations[run.id])
-    alone = _alone(stage, run)
-    text = "" if alone else stage.say("procedure.ends", thing=run.procedure, reason=reason)
-    stage.emit(e.ProcedureMoved(run.id, run.procedure, "", reason=reason, agent=alone, text=text))
+def end(ctx: EngineContext, run: ProcedureRun, reason: str) -> None:
+    _withdraw(ctx, run)
+    if run.id in ctx.state.conversations:
+        conversations.close(ctx, ctx.state.conversations[run.id])
+    alone = _alone(ctx, run)
+    text = "" if alone else ctx.say("procedure.ends", thing=run.procedure, reason=reason)
+    ctx.emit(e.ProcedureMoved(run.id, run.procedure, "", reason=reason, agent=alone, text=text))
 
 
-def excuse(stage: Stage, agent: Agent) -> None:
+def excuse(ctx: EngineContext, agent: Agent) -> None:
     """Take an agent out of the procedure that it is in."""
-    run = stage.state.running.get(agent.duty)
+    run = ctx.state.running.get(agent.duty)
     if run is None:
         return
     cast = {name: role for name, role in run.cast.items() if name != agent.name}
     if not cast:
-        end(stage, run, stage.words.say("moved.nobody"))
+        end(ctx, run, ctx.words.say("moved.nobody"))
         return
-    conversations.leave(stage, agent)
-    stage.emit(e.ProcedureMoved(run.id, run.procedure, run.state, replace(run, cast=cast)))
+    conversations.leave(ctx, agent)
+    ctx.emit(e.ProcedureMoved(run.id, run.procedure, run.state, replace(run, cast=cast)))
 
 
-def keep_time(stage: Stage) -> None:
-    state = stage.state
+def keep_time(ctx: EngineContext) -> None:
+    state = ctx.state
     for procedure in state.procedures.values():
-        reason = _cause_to_start(stage, procedure)
+        reason = _cause_to_start(ctx, procedure)
         if reason and all(run.procedure != procedure.name for run in state.running.values()):
-            start(stage, procedure, reason)
+            start(ctx, procedure, reason)
     for name in list(state.running):
         run = state.running.get(name)
-        if run and not _open_questions(stage, run):
-            _advance(stage, run)
+        if run and not _open_questions(ctx, run):
+            _advance(ctx, run)
 
 
-def directs(stage: Stage, agent: Agent) -> bool:
+def directs(ctx: EngineContext, agent: Agent) -> bool:
     """Give an idle member its next thing to do. False if the procedure has nothing for it."""
-    run = stage.state.running[agent.duty]
-    state = state_of(stage, run)
+    run = ctx.state.running[agent.duty]
+    state = state_of(ctx, run)
     if "talk" in state.actions:
-        place = _venue(stage, run)
-        if not stage.space.within(agent.place, place) and stage.space.reaches(
-            agent.tile, stage.space.spots_in(place)
+        place = _venue(ctx, run)
+        if not ctx.space.within(agent.place, place) and ctx.space.reaches(
+            agent.tile, ctx.space.spots_in(place)
         ):
-            doing = stage.words.say("procedure.waiting", thing=stage.the(run.procedure))
-            thought = stage.say("procedure.summoned", run.since + agent.number, thing=run.procedure)
+            doing = ctx.words.say("procedure.waiting", thing=ctx.the(run.procedure))
+            thought = ctx.say("procedure.summoned", run.since + agent.number, thing=run.procedure)
             set_out(
-                stage,
+                ctx,
                 agent,
                 Step("go", minutes=5, doing=doing, thought=thought),
                 "",
@@ -110,155 +110,148 @@ def directs(stage: Stage, agent: Agent) -> bool:
                 planned=False,
             )
         return True
-    if agent.name not in active(stage, run) or agent.steps:
+    if agent.name not in active(ctx, run) or agent.steps:
         return False
-    if allowed_options(stage, agent):
+    if allowed_options(ctx, agent):
         trigger = agent.pending or Trigger("idle")
         if agent.pending:
-            stage.emit(e.Alerted(agent=agent.name))
-        stage.ask(agent, "choose", trigger=trigger, about=run.id)
+            ctx.emit(e.Alerted(agent=agent.name))
+        ctx.ask(agent, "choose", trigger=trigger, about=run.id)
     return True
 
 
-def note_action(stage: Stage, agent: Agent, action: str) -> None:
-    run = stage.state.running.get(agent.duty)
-    if run and action != "talk" and action in state_of(stage, run).actions:
+def note_action(ctx: EngineContext, agent: Agent, action: str) -> None:
+    run = ctx.state.running.get(agent.duty)
+    if run and action != "talk" and action in state_of(ctx, run).actions:
         run = replace(run, turns=run.turns + 1, done=(*run.done, (agent.name, action)))
-        stage.emit(e.ProcedureProgressed(run))
-        if not _open_questions(stage, run):
-            _advance(stage, run)
+        ctx.emit(e.ProcedureProgressed(run))
+        if not _open_questions(ctx, run):
+            _advance(ctx, run)
 
 
-def take_turn(stage: Stage, agent: Agent, ask: Ask, line: Line) -> None:
-    conversations.speak(stage, agent, stage.state.conversations[ask.about], line, ask.id)
-    run = stage.state.running[ask.about]
+def take_turn(ctx: EngineContext, agent: Agent, ask: Ask, line: Line) -> None:
+    conversations.speak(ctx, agent, ctx.state.conversations[ask.about], line, ask.id)
+    run = ctx.state.running[ask.about]
     done = (*run.done, (agent.name, "talk"))
-    stage.emit(
+    ctx.emit(
         e.ProcedureProgressed(replace(run, turns=run.turns + 1, last_actor=agent.name, done=done))
     )
 
 
-def take_direction(stage: Stage, ask: Ask, direction: Direction) -> None:
-    run = stage.state.running[ask.about]
-    procedure = stage.state.procedures[run.procedure]
-    verdict = next((t for t in judged(stage, run) if t.to == direction.move_to), None)
+def take_direction(ctx: EngineContext, ask: Ask, direction: Direction) -> None:
+    run = ctx.state.running[ask.about]
+    procedure = ctx.state.procedures[run.procedure]
+    verdict = next((t for t in judged(ctx, run) if t.to == direction.move_to), None)
     new = direction.new_state
     if verdict:
         key = "moved.judged" if direction.mind in ("llm", "human") else "moved.default"
-        _enter(stage, run, verdict.to, stage.words.say(key, condition=verdict.judge))
+        _enter(ctx, run, verdict.to, ctx.words.say(key, condition=verdict.judge))
     elif (
         new
-        and may_add_state(stage, run)
-        and not state_problems(replace(procedure, states=states_of(stage, run)), new)
+        and may_add_state(ctx, run)
+        and not state_problems(replace(procedure, states=states_of(ctx, run)), new)
     ):
-        _enter(
-            stage, replace(run, added=(*run.added, new)), new.name, stage.words.say("moved.added")
-        )
-    elif "talk" in state_of(stage, run).actions:
-        _call_on(stage, run, direction.actor)
+        _enter(ctx, replace(run, added=(*run.added, new)), new.name, ctx.words.say("moved.added"))
+    elif "talk" in state_of(ctx, run).actions:
+        _call_on(ctx, run, direction.actor)
 
 
-def may_add_state(stage: Stage, run: ProcedureRun) -> bool:
-    allowed = stage.state.procedures[run.procedure].may_add_states
+def may_add_state(ctx: EngineContext, run: ProcedureRun) -> bool:
+    allowed = ctx.state.procedures[run.procedure].may_add_states
     return allowed and run.turns > 0 and len(run.added) < _MOST_ADDED_STATES
 
 
-def speakers(stage: Stage, run: ProcedureRun) -> list[str]:
+def speakers(ctx: EngineContext, run: ProcedureRun) -> list[str]:
     """Those who may speak next: nobody twice running, unless alone."""
-    present = (
-        stage.state.conversations[run.id].members if run.id in stage.state.conversations else []
-    )
-    names = [name for name in active(stage, run) if name in present]
+    present = ctx.state.conversations[run.id].members if run.id in ctx.state.conversations else []
+    names = [name for name in active(ctx, run) if name in present]
     return [name for name in names if name != run.last_actor] or names
 
 
-def _cause_to_start(stage: Stage, procedure: Procedure) -> str:
-    clock = stage.clock
-    timed = procedure.starts_at and max(1, clock.tick_at(procedure.starts_at)) == stage.tick
+def _cause_to_start(ctx: EngineContext, procedure: Procedure) -> str:
+    clock = ctx.clock
+    timed = procedure.starts_at and max(1, clock.tick_at(procedure.starts_at)) == ctx.tick
     daily = (
         procedure.starts_daily is not None
-        and max(1, clock.next_at(procedure.starts_daily, stage.tick - (stage.tick == 1)))
-        == stage.tick
+        and max(1, clock.next_at(procedure.starts_daily, ctx.tick - (ctx.tick == 1))) == ctx.tick
     )
     if (timed and procedure.starts_at and procedure.starts_at >= clock.start) or daily:
-        return stage.words.say("moved.time", time=clock.hhmm(stage.tick))
+        return ctx.words.say("moved.time", time=clock.hhmm(ctx.tick))
     if procedure.starts_when is None:
         return ""
     members = [
-        name for names in procedure.roles.values() for name in names if name in stage.state.agents
+        name for names in procedure.roles.values() for name in names if name in ctx.state.agents
     ]
-    now = holds(stage, procedure.starts_when, None, members)
+    now = holds(ctx, procedure.starts_when, None, members)
     # Nobody is got out of bed for it: the procedure waits until all are up.
-    if now == stage.state.primed.get(procedure.name, False) or (
-        now and any(stage.state.agents[name].asleep for name in members)
+    if now == ctx.state.primed.get(procedure.name, False) or (
+        now and any(ctx.state.agents[name].asleep for name in members)
     ):
         return ""
-    stage.emit(e.ProcedurePrimed(procedure.name, now))
-    return _in_words(stage, procedure.starts_when) if now else ""
+    ctx.emit(e.ProcedurePrimed(procedure.name, now))
+    return _in_words(ctx, procedure.starts_when) if now else ""
 
 
-def _advance(stage: Stage, run: ProcedureRun) -> None:
-    state, members = state_of(stage, run), active(stage, run)
+def _advance(ctx: EngineContext, run: ProcedureRun) -> None:
+    state, members = state_of(ctx, run), active(ctx, run)
     spoken = "talk" in state.actions
-    if spoken and run.id not in stage.state.conversations:
-        _gather(stage, run)
+    if spoken and run.id not in ctx.state.conversations:
+        _gather(ctx, run)
         return
     for way in state.transitions:
         begun = run.turns > 0 or way.when != Condition()
-        if not way.judge and begun and holds(stage, way.when, run, members):
-            _enter(stage, run, way.to, _in_words(stage, way.when))
+        if not way.judge and begun and holds(ctx, way.when, run, members):
+            _enter(ctx, run, way.to, _in_words(ctx, way.when))
             return
-    minutes = stage.clock.minutes(stage.tick - run.since)
+    minutes = ctx.clock.minutes(ctx.tick - run.since)
     if run.turns >= state.max_turns or minutes >= state.max_minutes:
-        _move_past(stage, run, state, stage.words.say("moved.limit"))
-    elif _nothing_left(stage, run, state, members):
-        _move_past(stage, run, state, stage.words.say("moved.finished"))
+        _move_past(ctx, run, state, ctx.words.say("moved.limit"))
+    elif _nothing_left(ctx, run, state, members):
+        _move_past(ctx, run, state, ctx.words.say("moved.finished"))
     elif spoken:
-        controlled = state.next_actor == "controller" and len(speakers(stage, run)) > 1
-        if controlled or judged(stage, run):
-            stage.ask_as(f"{run.id}?{stage.tick}", "", "direct", about=run.id)
+        controlled = state.next_actor == "controller" and len(speakers(ctx, run)) > 1
+        if controlled or judged(ctx, run):
+            ctx.ask_as(f"{run.id}?{ctx.tick}", "", "direct", about=run.id)
         else:
-            _call_on(stage, run, "")
-    elif judged(stage, run) and (stage.tick - run.since) % stage.clock.ticks(_JUDGING_MINUTES) == 0:
-        stage.ask_as(f"{run.id}?{stage.tick}", "", "direct", about=run.id)
+            _call_on(ctx, run, "")
+    elif judged(ctx, run) and (ctx.tick - run.since) % ctx.clock.ticks(_JUDGING_MINUTES) == 0:
+        ctx.ask_as(f"{run.id}?{ctx.tick}", "", "direct", about=run.id)
 
 
 def _nothing_left(
-    stage: Stage, run: ProcedureRun, state: ProcedureState, members: Sequence[str]
+    ctx: EngineContext, run: ProcedureRun, state: ProcedureState, members: Sequence[str]
 ) -> bool:
     if "talk" in state.actions:
-        return not speakers(stage, run)
+        return not speakers(ctx, run)
     if not state.transitions and set(members) <= {name for name, _ in run.done}:
         return True
-    agents = [stage.state.agents[name] for name in members]
-    return not any(
-        agent.activity or agent.steps or allowed_options(stage, agent) for agent in agents
-    )
+    agents = [ctx.state.agents[name] for name in members]
+    return not any(agent.activity or agent.steps or allowed_options(ctx, agent) for agent in agents)
 
 
-def _move_past(stage: Stage, run: ProcedureRun, state: ProcedureState, reason: str) -> None:
+def _move_past(ctx: EngineContext, run: ProcedureRun, state: ProcedureState, reason: str) -> None:
     if state.transitions:
-        _enter(stage, run, state.transitions[0].to, reason)
+        _enter(ctx, run, state.transitions[0].to, reason)
     else:
-        end(stage, run, stage.words.say("moved.finished"))
+        end(ctx, run, ctx.words.say("moved.finished"))
 
 
-def _enter(stage: Stage, run: ProcedureRun, name: str, reason: str) -> None:
+def _enter(ctx: EngineContext, run: ProcedureRun, name: str, reason: str) -> None:
     if run.moves >= _MOST_MOVES:
-        end(stage, run, stage.words.say("moved.limit"))
+        end(ctx, run, ctx.words.say("moved.limit"))
         return
-    _withdraw(stage, run)
+    _withdraw(ctx, run)
     run = replace(
         run,
         state=name,
-        since=stage.tick,
+        since=ctx.tick,
         reason=reason,
         previous=run.state,
         turns=0,
         moves=run.moves + 1,
         done=(),
     )
-    alone = _alone(stage, run)
+    alone = _alone(ctx, run)
     key = (
         "procedure.moves"
         if run.previous
@@ -266,10 +259,10 @@ def _enter(stage: Stage, run: ProcedureRun, name: str, reason: str) -> None:
         if alone
         else "procedure.starts"
     )
-    text = stage.say(
+    text = ctx.say(
         key, thing=run.procedure, state=name.replace("_", " "), reason=reason, name=alone
     )
-    stage.emit(
+    ctx.emit(
         e.ProcedureMoved(
             run.id,
             run.procedure,
@@ -279,88 +272,84 @@ def _enter(stage: Stage, run: ProcedureRun, name: str, reason: str) -> None:
             text="" if alone and run.previous else text,
         )
     )
-    meeting = stage.state.conversations.get(run.id)
-    if meeting and (
-        "talk" not in state_of(stage, run).actions or meeting.place != _venue(stage, run)
-    ):
-        conversations.close(stage, meeting)
+    meeting = ctx.state.conversations.get(run.id)
+    if meeting and ("talk" not in state_of(ctx, run).actions or meeting.place != _venue(ctx, run)):
+        conversations.close(ctx, meeting)
 
 
-def _gather(stage: Stage, run: ProcedureRun) -> None:
+def _gather(ctx: EngineContext, run: ProcedureRun) -> None:
     """Open the conversation once all have come, or the rest have been waited for long enough."""
-    place, agents = _venue(stage, run), stage.state.agents
-    there = {a.name for room in stage.space.family(place) for a in stage.standing_in(room)}
+    place, agents = _venue(ctx, run), ctx.state.agents
+    there = {a.name for room in ctx.space.family(place) for a in ctx.standing_in(room)}
     present = tuple(name for name in run.cast if name in there)
     if (
         len(present) < len(run.cast)
-        and stage.clock.minutes(stage.tick - run.since) < _GATHERING_MINUTES
+        and ctx.clock.minutes(ctx.tick - run.since) < _GATHERING_MINUTES
     ):
         return
     if not present:
-        end(stage, run, stage.words.say("moved.nobody"))
+        end(ctx, run, ctx.words.say("moved.nobody"))
         return
     for name in run.cast:
         if name in present:
-            conversations.leave(stage, agents[name])
-            interrupt(stage, agents[name])
+            conversations.leave(ctx, agents[name])
+            interrupt(ctx, agents[name])
         else:
-            excuse(stage, agents[name])
-    stage.emit(e.ConversationChanged(run.id, place, present, True, run.procedure))
-    stage.emit(e.ProcedureProgressed(replace(stage.state.running[run.id], since=stage.tick)))
+            excuse(ctx, agents[name])
+    ctx.emit(e.ConversationChanged(run.id, place, present, True, run.procedure))
+    ctx.emit(e.ProcedureProgressed(replace(ctx.state.running[run.id], since=ctx.tick)))
 
 
-def _call_on(stage: Stage, run: ProcedureRun, chosen: str) -> None:
-    names, order = speakers(stage, run), active(stage, run)
+def _call_on(ctx: EngineContext, run: ProcedureRun, chosen: str) -> None:
+    names, order = speakers(ctx, run), active(ctx, run)
     if not names:
         return
-    if chosen not in names and state_of(stage, run).next_actor == "chance":
-        chosen = names[stage.roll(run.id, "next", len(names))]
+    if chosen not in names and state_of(ctx, run).next_actor == "chance":
+        chosen = names[ctx.roll(run.id, "next", len(names))]
     elif chosen not in names:
         chosen = min(names, key=lambda name: (run.done.count((name, "talk")), order.index(name)))
-    stage.ask(stage.state.agents[chosen], "speak", about=run.id)
+    ctx.ask(ctx.state.agents[chosen], "speak", about=run.id)
 
 
-def _venue(stage: Stage, run: ProcedureRun) -> str:
-    named = state_of(stage, run).place or stage.state.procedures[run.procedure].place
-    if named in stage.state.places:
+def _venue(ctx: EngineContext, run: ProcedureRun) -> str:
+    named = state_of(ctx, run).place or ctx.state.procedures[run.procedure].place
+    if named in ctx.state.places:
         return named
-    meeting = stage.state.conversations.get(run.id)
-    return meeting.place if meeting else stage.state.agents[next(iter(run.cast))].place
+    meeting = ctx.state.conversations.get(run.id)
+    return meeting.place if meeting else ctx.state.agents[next(iter(run.cast))].place
 
 
-def _alone(stage: Stage, run: ProcedureRun) -> str:
-    procedure = stage.state.procedures.get(run.procedure)
+def _alone(ctx: EngineContext, run: ProcedureRun) -> str:
+    procedure = ctx.state.procedures.get(run.procedure)
     return next(iter(run.cast)) if procedure and procedure.each else ""
 
 
-def _open_questions(stage: Stage, run: ProcedureRun) -> list[Ask]:
-    asks = (ask for name in ("", *run.cast) for ask in stage.asks(name, "speak", "direct"))
+def _open_questions(ctx: EngineContext, run: ProcedureRun) -> list[Ask]:
+    asks = (ask for name in ("", *run.cast) for ask in ctx.asks(name, "speak", "direct"))
     return [ask for ask in asks if ask.about == run.id]
 
 
-def _withdraw(stage: Stage, run: ProcedureRun) -> None:
+def _withdraw(ctx: EngineContext, run: ProcedureRun) -> None:
     for name in ("", *run.cast):
-        for ask in stage.asks(name):
+        for ask in ctx.asks(name):
             if ask.about == run.id:
-                stage.emit(e.Withdrawn(ask.id, agent=name))
+                ctx.emit(e.Withdrawn(ask.id, agent=name))
 
 
-def _in_words(stage: Stage, when: Condition) -> str:
-    say = stage.words.say
+def _in_words(ctx: EngineContext, when: Condition) -> str:
+    say = ctx.words.say
     parts = [
         say("moved.turns", turns=when.turns) if when.turns else "",
         say("moved.minutes", minutes=when.minutes) if when.minutes else "",
-        say("moved.time", time=stage.clock.hhmm(stage.tick)) if when.time is not None else "",
+        say("moved.time", time=ctx.clock.hhmm(ctx.tick)) if when.time is not None else "",
         say("moved.need", need=say(f"needs.{when.need}")) if when.need else "",
-        say(f"moved.{when.state}", thing=stage.the(_label(stage, when.object)))
-        if when.object
-        else "",
+        say(f"moved.{when.state}", thing=ctx.the(_label(ctx, when.object))) if when.object else "",
         say("moved.done", action=when.done.replace("_", " ")) if when.done else "",
     ]
-    return stage.words.join(filter(None, parts)) or say("moved.finished")
+    return ctx.words.join(filter(None, parts)) or say("moved.finished")
 
 
-def _label(stage: Stage, name: str) -> str:
-    if name in stage.state.objects:
-        return stage.state.objects[name].name
-    return stage.state.kinds[name].label if name in stage.state.kinds else name
+def _label(ctx: EngineContext, name: str) -> str:
+    if name in ctx.state.objects:
+        return ctx.state.objects[name].name
+    return ctx.state.kinds[name].label if name in ctx.state.kinds else name

@@ -7,14 +7,14 @@ from typing import Literal
 from agentlife.sim.world.records import (
     Block,
     Candour,
-    Consult,
-    Consulted,
     Display,
     GoalStatus,
     MindName,
     Recalled,
     Step,
     Tone,
+    ToolReply,
+    ToolRequest,
     Weighed,
 )
 from agentlife.worldmaps.model import ProcedureState, Record
@@ -107,12 +107,12 @@ class Line(Answer, tag="Line"):
 
 
 class Insight(Record):
-    """`evidence` holds ids of the agent's memories; `leanings` are added to `Brief.leanings`."""
+    """`evidence` holds ids of the agent's memories; `preferences` are added to the agent's."""
 
     text: str
     evidence: tuple[str, ...]
     importance: int = 6
-    leanings: dict[str, int] = {}
+    preferences: dict[str, int] = {}
     topic: str = ""
 
 
@@ -122,8 +122,8 @@ class Reflection(Answer):
     self_view: str = ""
 
 
-class Advice(Answer):
-    reply: Consulted = Consulted()
+class ToolPromptAnswer(Answer):
+    reply: ToolReply = ToolReply()
 
 
 class Effect(Record):
@@ -147,7 +147,7 @@ class Resolution(Answer):
     effects: tuple[Effect, ...] = ()
 
 
-class Testimony(Answer):
+class InterviewAnswer(Answer):
     words: str = ""
     knows: bool = True
 
@@ -179,7 +179,7 @@ class ToolResult(Record, tag="ToolResult"):
     notes: dict[str, str] = {}
     marks: tuple[str, ...] = ()
     facts: dict[str, str] = {}
-    consult: Consult | None = None
+    consult: ToolRequest | None = None
     carry: dict[str, str] = {}
     failure: str = ""
     retry_minutes: int = 180

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agentlife.sim.engine.actions import attempts, tool_calls
 from agentlife.sim.engine.actions.finish import end_goal
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import answers as a
 from agentlife.sim.engine.questions import apply_decision
@@ -19,14 +19,14 @@ _LONGEST_TEXT, _LONGEST_SUMMARY = 300, 600
 _MOST_NOTES, _MOST_INSIGHTS, _MOST_OPEN_GOALS, _MOST_LEANINGS, _LIKING_A_TIME = 3, 5, 5, 24, 30
 
 
-def take(stage: Stage, ask: Ask, answer: a.AnyAnswer) -> None:
-    agent = stage.state.agents.get(ask.agent)
+def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
+    agent = ctx.state.agents.get(ask.agent)
     if isinstance(answer, a.ToolResult):
-        stage.emit(e.Answered(ask.id, "tool", agent=ask.agent))
+        ctx.emit(e.Answered(ask.id, "tool", agent=ask.agent))
         if agent:
-            tool_calls.take_result(stage, agent, ask, answer)
+            tool_calls.take_result(ctx, agent, ask, answer)
         return
-    stage.emit(
+    ctx.emit(
         e.Answered(
             ask.id,
             answer.mind,
@@ -39,23 +39,23 @@ def take(stage: Stage, ask: Ask, answer: a.AnyAnswer) -> None:
         )
     )
     if isinstance(answer, a.Direction):
-        transitions.take_direction(stage, ask, answer)
+        transitions.take_direction(ctx, ask, answer)
     if agent is None:
         return
-    _take_riders(stage, agent, answer)
+    _take_riders(ctx, agent, answer)
     match answer:
         case a.Decision():
-            apply_decision.take(stage, agent, ask, answer)
-        case a.Line() if ask.about in stage.state.running:
-            transitions.take_turn(stage, agent, ask, answer)
+            apply_decision.take(ctx, agent, ask, answer)
+        case a.Line() if ask.about in ctx.state.running:
+            transitions.take_turn(ctx, agent, ask, answer)
         case a.Line():
-            conversations.take_turn(stage, agent, ask, answer)
+            conversations.take_turn(ctx, agent, ask, answer)
         case a.Reflection():
-            _take_reflection(stage, agent, ask, answer)
-        case a.Advice():
-            tool_calls.take_advice(stage, agent, ask, answer)
+            _take_reflection(ctx, agent, ask, answer)
+        case a.ToolPromptAnswer():
+            tool_calls.take_advice(ctx, agent, ask, answer)
         case a.Resolution():
-            attempts.resolve(stage, agent, answer)
+            attempts.resolve(ctx, agent, answer)
 
 
 def _is_own(agent: Agent, memory: str) -> bool:
@@ -63,80 +63,80 @@ def _is_own(agent: Agent, memory: str) -> bool:
     return name == agent.name and number.isdecimal() and 0 < int(number) <= agent.memory_count
 
 
-def _take_riders(stage: Stage, agent: Agent, answer: a.Answer) -> None:
+def _take_riders(ctx: EngineContext, agent: Agent, answer: a.Answer) -> None:
     summary = clean(answer.working_memory, _LONGEST_SUMMARY)
     if summary and summary != agent.working_memory and agent.persona.working_memory:
-        stage.emit(e.WorkingMemorySet(summary, agent=agent.name))
+        ctx.emit(e.WorkingMemorySet(summary, agent=agent.name))
     if ratings := {m: max(1, min(10, r)) for m, r in answer.ratings.items() if _is_own(agent, m)}:
-        stage.emit(e.MemoriesRated(ratings, agent=agent.name))
+        ctx.emit(e.MemoriesRated(ratings, agent=agent.name))
     for note in answer.remember[:_MOST_NOTES]:
         if text := clean(note.text, _LONGEST_TEXT):
             sources = [source for source in note.sources if _is_own(agent, source)] or ["thought"]
-            stage.remember(
+            ctx.remember(
                 agent, "note", text, note.importance, *sources, fact=clean(note.fact, _LONGEST_TEXT)
             )
     for change in answer.goals:
-        _change_goal(stage, agent, change)
+        _change_goal(ctx, agent, change)
     for name, tie in answer.ties.items():
-        if name != agent.name and (name in agent.ties or name in stage.state.agents):
+        if name != agent.name and (name in agent.ties or name in ctx.state.agents):
             most = 100 if name in agent.ties and agent.ties[name].unjudged else _LIKING_A_TIME
             liking = max(-most, min(most, tie.liking))
             adjust(
-                stage, agent, name, liking=liking, view=clean(tie.view, _LONGEST_TEXT), judged=True
+                ctx, agent, name, liking=liking, view=clean(tie.view, _LONGEST_TEXT), judged=True
             )
     for name, going in answer.rsvps.items():
-        occasions.answer(stage, agent, name, going)
+        occasions.answer(ctx, agent, name, going)
 
 
-def _change_goal(stage: Stage, agent: Agent, change: a.GoalChange) -> None:
+def _change_goal(ctx: EngineContext, agent: Agent, change: a.GoalChange) -> None:
     ongoing = {goal.id: goal.text for goal in agent.goals.values() if goal.status == "open"}
     text = clean(change.text, _LONGEST_TEXT)
     if change.id in ongoing and change.status != "open":
-        end_goal(stage, agent, change.id, done=change.status == "done")
+        end_goal(ctx, agent, change.id, done=change.status == "done")
     elif (
         text and not change.id and text not in ongoing.values() and len(ongoing) < _MOST_OPEN_GOALS
     ):
         goal = Goal(max(agent.goals, default=0) + 1, text, max(15, min(6000, change.effort)))
-        stage.emit(
+        ctx.emit(
             e.GoalChanged(
-                goal, agent=agent.name, text=stage.say("goal.open", name=agent.name, goal=text)
+                goal, agent=agent.name, text=ctx.say("goal.open", name=agent.name, goal=text)
             )
         )
-        stage.remember(
-            agent, "plan", stage.say("goal.i_open", goal=text), 5, "thought", topic="goal:open"
+        ctx.remember(
+            agent, "plan", ctx.say("goal.i_open", goal=text), 5, "thought", topic="goal:open"
         )
 
 
-def _take_reflection(stage: Stage, agent: Agent, ask: Ask, reflection: a.Reflection) -> None:
+def _take_reflection(ctx: EngineContext, agent: Agent, ask: Ask, reflection: a.Reflection) -> None:
     insights = [
         (insight, text, evidence)
         for insight in reflection.insights
         if (text := clean(insight.text, _LONGEST_TEXT))
         and (evidence := [m for m in dict.fromkeys(insight.evidence) if _is_own(agent, m)])
     ][:_MOST_INSIGHTS]
-    # Old leanings fade, so that a life can change course.
-    leanings = {key: int(value * 0.75) for key, value in agent.leanings.items()}
+    # Old preferences fade, so that a life can change course.
+    preferences = {key: int(value * 0.75) for key, value in agent.preferences.items()}
     for insight, _, _ in insights:
-        for key, value in insight.leanings.items():
-            leanings[key] = max(-100, min(100, leanings.get(key, 0) + value))
-    strongest = sorted(filter(leanings.get, leanings), key=lambda key: (-abs(leanings[key]), key))
-    stage.emit(
+        for key, value in insight.preferences.items():
+            preferences[key] = max(-100, min(100, preferences.get(key, 0) + value))
+    strongest = sorted(
+        filter(preferences.get, preferences), key=lambda key: (-abs(preferences[key]), key)
+    )
+    ctx.emit(
         e.Reflected(
             tuple(clean(question, _LONGEST_TEXT) for question in reflection.questions[:3]),
-            {key: leanings[key] for key in strongest[:_MOST_LEANINGS]},
+            {key: preferences[key] for key in strongest[:_MOST_LEANINGS]},
             ask.id,
             agent=agent.name,
-            text=stage.say("reflects", name=agent.name, insight=insights[0][1]) if insights else "",
+            text=ctx.say("reflects", name=agent.name, insight=insights[0][1]) if insights else "",
         )
     )
     for insight, text, evidence in insights:
-        stage.remember(
-            agent, "reflection", text, insight.importance, *evidence, topic=insight.topic
-        )
+        ctx.remember(agent, "reflection", text, insight.importance, *evidence, topic=insight.topic)
     view = clean(reflection.self_view, _LONGEST_SUMMARY)
     if view and view != agent.self_view:
-        stage.emit(
+        ctx.emit(
             e.SelfRevised(
-                view, agent=agent.name, text=stage.say("revises", name=agent.name, view=view)
+                view, agent=agent.name, text=ctx.say("revises", name=agent.name, view=view)
             )
         )

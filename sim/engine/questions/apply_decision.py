@@ -10,7 +10,7 @@ from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.actions.options import spec_of
 from agentlife.sim.engine.actions.start import set_out
 from agentlife.sim.engine.agent_loop import take_next_step, think_ahead
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.build import stretch
 from agentlife.sim.engine.systems import needs
@@ -22,61 +22,61 @@ from agentlife.worldmaps.text import clean
 _MOST_STEPS, _MOST_BLOCKS, _LONGEST_DOING, _LONGEST_THOUGHT, _BLOCKS_IN_A_LINE = 12, 24, 100, 300, 8
 
 
-def take(stage: Stage, agent: Agent, ask: Ask, decision: Decision) -> None:
+def take(ctx: EngineContext, agent: Agent, ask: Ask, decision: Decision) -> None:
     steps = tuple(
-        filter(None, (_checked(stage, s, ask, decision) for s in decision.steps[:_MOST_STEPS]))
+        filter(None, (_checked(ctx, s, ask, decision) for s in decision.steps[:_MOST_STEPS]))
     )
     before = agent.blocks
     if decision.blocks or ask.kind == "plan":
-        _plan(stage, agent, ask, decision.blocks)
+        _plan(ctx, agent, ask, decision.blocks)
     if ask.kind == "react":
-        _react(stage, agent, ask, decision, steps, replanned=agent.blocks != before)
+        _react(ctx, agent, ask, decision, steps, replanned=agent.blocks != before)
     elif ask.kind == "choose":
-        _choose(stage, agent, ask, steps[:1] if agent.duty else steps)
+        _choose(ctx, agent, ask, steps[:1] if agent.duty else steps)
     elif not agent.duty and not agent.played:
-        block, end = stretch(stage, agent, ask.start or stage.tick)
+        block, end = stretch(ctx, agent, ask.start or ctx.tick)
         if block and decision.hours:
             hours = tuple(clean(hour, _LONGEST_DOING) for hour in decision.hours[:_MOST_BLOCKS])
-            stage.emit(e.BlockSplit(block.start, hours, agent=agent.name))
+            ctx.emit(e.BlockSplit(block.start, hours, agent=agent.name))
         if steps:
-            stage.emit(e.StepsSet((*agent.steps, *steps), 0, end, agent=agent.name))
+            ctx.emit(e.StepsSet((*agent.steps, *steps), 0, end, agent=agent.name))
         elif ask.kind == "plan":
-            think_ahead(stage, agent)
+            think_ahead(ctx, agent)
 
 
-def _checked(stage: Stage, step: Step, ask: Ask, decision: Decision) -> Step | None:
+def _checked(ctx: EngineContext, step: Step, ask: Ask, decision: Decision) -> Step | None:
     args = {key: clean(value, _LONGEST_THOUGHT) for key, value in step.args.items()}
-    spec = spec_of(stage, step)
+    spec = spec_of(ctx, step)
     try:
         if spec:
             spec.arguments(args)
         elif all(
-            step.action != own.name for kind in stage.state.kinds.values() for own in kind.actions
+            step.action != own.name for kind in ctx.state.kinds.values() for own in kind.actions
         ):
             return None
     except ValueError:
         return None
     doing = clean(step.doing, _LONGEST_DOING).rstrip(".。")
     if step.action == "attempt" and not doing:
-        doing = stage.words.say("trying", what=args["what"].rstrip(".。"))
+        doing = ctx.words.say("trying", what=args["what"].rstrip(".。"))
     thought = clean(step.thought or decision.thought, _LONGEST_THOUGHT)
     return replace(
         step, args=args, doing=doing, thought=thought, mind=decision.mind, question=ask.id
     )
 
 
-def _plan(stage: Stage, agent: Agent, ask: Ask, proposed: Sequence[Block]) -> None:
+def _plan(ctx: EngineContext, agent: Agent, ask: Ask, proposed: Sequence[Block]) -> None:
     new_day = ask.kind == "plan"
     blocks: list[Block] = []
     for block in sorted(proposed[:_MOST_BLOCKS], key=lambda block: block.start):
         start = max(block.start, blocks[-1].end if blocks else block.start)
-        place = block.place if block.place in stage.state.places else ""
-        if block.end > max(start, stage.tick) and (what := clean(block.what, _LONGEST_DOING)):
+        place = block.place if block.place in ctx.state.places else ""
+        if block.end > max(start, ctx.tick) and (what := clean(block.what, _LONGEST_DOING)):
             blocks.append(replace(block, start=start, what=what, place=place))
     if not new_day and not blocks:
         return
-    ahead = stage.words.say("list.comma").join(
-        f"{stage.clock.hhmm(b.start)} {b.what}" for b in blocks[:_BLOCKS_IN_A_LINE]
+    ahead = ctx.words.say("list.comma").join(
+        f"{ctx.clock.hhmm(b.start)} {b.what}" for b in blocks[:_BLOCKS_IN_A_LINE]
     )
     ahead += "…" * (len(blocks) > _BLOCKS_IN_A_LINE)
     kept = (
@@ -91,29 +91,29 @@ def _plan(stage: Stage, agent: Agent, ask: Ask, proposed: Sequence[Block]) -> No
     if not new_day and (*kept, *blocks) == agent.blocks:
         return
     key = "plans" if new_day else "replans"
-    until = stage.clock.next_at(needs.morning(agent.persona), stage.after(1)) if new_day else 0
-    text = stage.say(key, name=agent.name, plan=ahead) if blocks else ""
-    stage.emit(e.Planned((*kept, *blocks), until, ask.id, agent=agent.name, text=text))
+    until = ctx.clock.next_at(needs.morning(agent.persona), ctx.after(1)) if new_day else 0
+    text = ctx.say(key, name=agent.name, plan=ahead) if blocks else ""
+    ctx.emit(e.Planned((*kept, *blocks), until, ask.id, agent=agent.name, text=text))
     if blocks:
-        stage.remember(agent, "plan", stage.say(f"i_{key}", plan=ahead), 3, "thought", topic="plan")
+        ctx.remember(agent, "plan", ctx.say(f"i_{key}", plan=ahead), 3, "thought", topic="plan")
 
 
-def _choose(stage: Stage, agent: Agent, ask: Ask, steps: tuple[Step, ...]) -> None:
+def _choose(ctx: EngineContext, agent: Agent, ask: Ask, steps: tuple[Step, ...]) -> None:
     if steps:
-        stage.emit(e.StepsSet(steps, len(agent.steps), 0, agent=agent.name))
+        ctx.emit(e.StepsSet(steps, len(agent.steps), 0, agent=agent.name))
     if agent.activity or agent.conversation:
         return
-    take_next_step(stage, agent)
+    take_next_step(ctx, agent)
     if not (agent.activity or agent.pending):
         # Time passes even for a mind that chose nothing possible, so it is not asked in a loop.
         set_out(
-            stage, agent, Step("rest", minutes=5, question=ask.id), "", agent.place, planned=False
+            ctx, agent, Step("rest", minutes=5, question=ask.id), "", agent.place, planned=False
         )
-    think_ahead(stage, agent)
+    think_ahead(ctx, agent)
 
 
 def _react(
-    stage: Stage,
+    ctx: EngineContext,
     agent: Agent,
     ask: Ask,
     decision: Decision,
@@ -125,33 +125,33 @@ def _react(
         text = (
             ""
             if steps and steps[0].thought == thought
-            else stage.say("thinks", name=agent.name, thought=thought)
+            else ctx.say("thinks", name=agent.name, thought=thought)
         )
-        stage.emit(e.Thought(thought, decision.mind, ask.id, agent=agent.name, text=text))
+        ctx.emit(e.Thought(thought, decision.mind, ask.id, agent=agent.name, text=text))
     changed = bool(steps) or replanned
     if ask.trigger:
         text = (
-            _report_on_a_whisper(stage, agent, decision, steps, changed)
+            _report_on_a_whisper(ctx, agent, decision, steps, changed)
             if ask.trigger.kind == "whisper"
             else ""
         )
-        stage.emit(e.Reacted(ask.trigger, changed, ask.id, agent=agent.name, text=text))
+        ctx.emit(e.Reacted(ask.trigger, changed, ask.id, agent=agent.name, text=text))
     if changed:
-        drop_steps(stage, agent)
+        drop_steps(ctx, agent)
     if steps:
         if not agent.conversation:
-            interrupt(stage, agent)
-        stage.emit(e.StepsSet(steps, agent=agent.name))
-    think_ahead(stage, agent)
+            interrupt(ctx, agent)
+        ctx.emit(e.StepsSet(steps, agent=agent.name))
+    think_ahead(ctx, agent)
 
 
 def _report_on_a_whisper(
-    stage: Stage, agent: Agent, decision: Decision, steps: Sequence[Step], changed: bool
+    ctx: EngineContext, agent: Agent, decision: Decision, steps: Sequence[Step], changed: bool
 ) -> str:
     if not changed:
-        return stage.say(
+        return ctx.say(
             "whisper.ignored" if decision.mind == "llm" else "whisper.beyond", name=agent.name
         )
     ahead = [step.doing or step.action.replace("_", " ") for step in steps[:2]]
-    change = stage.words.join(ahead or [block.what for block in decision.blocks[:2]])
-    return stage.say("whisper.heeded", name=agent.name, change=change)
+    change = ctx.words.join(ahead or [block.what for block in decision.blocks[:2]])
+    return ctx.say("whisper.heeded", name=agent.name, change=change)

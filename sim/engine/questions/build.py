@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.builtin import STOCK_ACTIONS
+from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
 from agentlife.sim.engine.actions.options import options
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.procedures.queries import (
     allowed_options,
@@ -20,7 +20,7 @@ from agentlife.sim.engine.procedures.queries import (
 from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.systems import needs
-from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, haunts
+from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, known_places
 from agentlife.sim.world.records import Ask, Block, Spoken, Trigger
 from agentlife.sim.world.state import Agent, State
 
@@ -28,43 +28,41 @@ _RECENT_LINES, _REFLECTIONS_A_REVISION = 12, 3
 _HOUR, _LONGEST_STRETCH, _SHORTEST_STRETCH = 60, 80, 20
 
 
-def question(stage: Stage, ask: Ask) -> q.AnyQuestion:
+def question(ctx: EngineContext, ask: Ask) -> q.AnyQuestion:
     """The question as of now, which must be the moment when it was asked."""
     if ask.kind == "direct":
-        return _direct(stage, ask)
-    agent = stage.state.agents[ask.agent]
+        return _direct(ctx, ask)
+    agent = ctx.state.agents[ask.agent]
     step = agent.activity.step if agent.activity else None
     if ask.kind == "tool" and step:
-        state = stage.state
+        state = ctx.state
         return q.ToolCall(
             ask.id, step.action, ask.about, agent.name, agent.persona, state.language, state.seed,
-            stage.tick, stage.clock, ask.round, step.args, ask.carry, ask.consulted,
+            ctx.tick, ctx.clock, ask.round, step.args, ask.carry, ask.consulted,
             dict(agent.notes), tuple(state.board),
         )  # fmt: skip
     if ask.kind == "steps":
-        return _plan_steps(stage, agent, ask)
-    known = brief(stage, agent)
+        return _plan_steps(ctx, agent, ask)
+    known = brief(ctx, agent)
     trigger = ask.trigger or Trigger("idle")
     match ask.kind:
         case "plan":
-            end = max(ask.due + 1, stage.clock.next_at(agent.persona.sleeps, stage.tick))
+            end = max(ask.due + 1, ctx.clock.next_at(agent.persona.sleeps, ctx.tick))
             return q.PlanDay(
-                ask.id, known, ask.due, end, options(stage, agent, whole_day=True), agent.blocks
+                ask.id, known, ask.due, end, options(ctx, agent, whole_day=True), agent.blocks
             )
         case "choose":
-            offered = allowed_options(stage, agent) if ask.about else options(stage, agent, ask.due)
+            offered = allowed_options(ctx, agent) if ask.about else options(ctx, agent, ask.due)
             return q.Choose(ask.id, known, trigger, offered)
         case "react":
-            return q.React(ask.id, known, trigger, options(stage, agent, ask.due))
+            return q.React(ask.id, known, trigger, options(ctx, agent, ask.due))
         case "speak":
-            return _speak(stage, agent, ask, known)
+            return _speak(ctx, agent, ask, known)
         case "consult" if step and ask.consult:
-            return q.Advise(ask.id, known, step.action, ask.consult)
+            return q.ToolPrompt(ask.id, known, step.action, ask.consult)
         case "resolve" if step:
             lying = (
-                i.name
-                for i in stage.state.items.values()
-                if i.place == agent.place and not i.hidden
+                i.name for i in ctx.state.items.values() if i.place == agent.place and not i.hidden
             )
             return q.Resolve(ask.id, known, step.args.get("what", ""), tuple(lying))
     revise = agent.reflections % _REFLECTIONS_A_REVISION == _REFLECTIONS_A_REVISION - 1
@@ -74,15 +72,15 @@ def question(stage: Stage, ask: Ask) -> q.AnyQuestion:
 def interview(
     state: State, name: str, text: str, earlier: Sequence[tuple[str, str]] = ()
 ) -> q.Interview:
-    known = brief(Stage(state, STOCK_ACTIONS), state.agents[name])
+    known = brief(EngineContext(state, BUILTIN_ACTIONS), state.agents[name])
     return q.Interview(f"{name}?interview", known, text, tuple(earlier))
 
 
-def brief(stage: Stage, agent: Agent, needs_at: int | None = None) -> q.Brief:
-    state, clock = stage.state, stage.clock
-    when = stage.tick if needs_at is None else needs_at
+def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Brief:
+    state, clock = ctx.state, ctx.clock
+    when = ctx.tick if needs_at is None else needs_at
     step = agent.activity.step if agent.activity else None
-    here = (state.objects[name] for name in stage.space.objects_in.get(agent.place, ()))
+    here = (state.objects[name] for name in ctx.space.objects_in.get(agent.place, ()))
     place = state.places.get(agent.place)
     return q.Brief(
         name=agent.name,
@@ -90,9 +88,9 @@ def brief(stage: Stage, agent: Agent, needs_at: int | None = None) -> q.Brief:
         world=state.name,
         language=state.language,
         seed=state.seed,
-        tick=stage.tick,
+        tick=ctx.tick,
         clock=clock,
-        rules=state.rules,
+        settings=state.settings,
         needs=agent.needs.levels(when, clock),
         place=agent.place,
         world_description=state.description,
@@ -101,16 +99,16 @@ def brief(stage: Stage, agent: Agent, needs_at: int | None = None) -> q.Brief:
         doing=step.doing if step else "",
         action=step.action if step else "",
         bedtime=needs.is_bedtime(agent.persona, clock.minute_of_day(when)),
-        company=tuple(map(_seen, stage.around(agent, state.rules.sight))),
+        company=tuple(map(_seen, ctx.around(agent, state.settings.sight))),
         objects=tuple(dict.fromkeys(thing.name for thing in here if thing.state != "removed")),
         carrying=tuple(item.name for item in state.items.values() if item.holder == agent.name),
-        troubles=_troubles(stage, agent),
-        places=_places(stage, agent),
-        blocks=agent.blocks if stage.tick < agent.planned_until else (),
+        troubles=_troubles(ctx, agent),
+        places=_places(ctx, agent),
+        blocks=agent.blocks if ctx.tick < agent.planned_until else (),
         steps=tuple(agent.steps),
         goals=tuple(agent.goals.values()),
         habits=dict(agent.habits),
-        leanings=agent.leanings,
+        preferences=agent.preferences,
         ties=dict(agent.ties),
         occasions=tuple(
             q.KnownOccasion(
@@ -120,13 +118,13 @@ def brief(stage: Stage, agent: Agent, needs_at: int | None = None) -> q.Brief:
             if (o := state.occasions.get(name)) and o.phase != "over"
         ),
         working_memory=agent.working_memory if agent.persona.working_memory else "",
-        duty=duty_of(stage, agent),
+        duty=duty_of(ctx, agent),
     )
 
 
-def stretch(stage: Stage, agent: Agent, start: int) -> tuple[Block | None, int]:
+def stretch(ctx: EngineContext, agent: Agent, start: int) -> tuple[Block | None, int]:
     """The block that the steps from `start` belong to, and the tick at which they should end."""
-    ticks = stage.clock.ticks
+    ticks = ctx.clock.ticks
     soon = start + ticks(_SHORTEST_STRETCH // 2)
     block = next((b for b in agent.blocks if b.start <= soon < b.end), None)
     edge = block.end if block else min((b.start for b in agent.blocks if b.start > soon), default=0)
@@ -135,25 +133,25 @@ def stretch(stage: Stage, agent: Agent, start: int) -> tuple[Block | None, int]:
     return block, max(edge, start + ticks(_SHORTEST_STRETCH))
 
 
-def _plan_steps(stage: Stage, agent: Agent, ask: Ask) -> q.PlanSteps:
-    block, end = stretch(stage, agent, ask.start)
+def _plan_steps(ctx: EngineContext, agent: Agent, ask: Ask) -> q.PlanSteps:
+    block, end = stretch(ctx, agent, ask.start)
     hour, split = "", 0
     if block and block.hours:
-        passed = max(0, stage.clock.minutes(ask.start - block.start) + _SHORTEST_STRETCH) // _HOUR
+        passed = max(0, ctx.clock.minutes(ask.start - block.start) + _SHORTEST_STRETCH) // _HOUR
         hour = block.hours[min(passed, len(block.hours) - 1)]
-    elif block and stage.clock.minutes(block.end - block.start) > _LONGEST_STRETCH:
-        split = (stage.clock.minutes(block.end - block.start) + _HOUR - _SHORTEST_STRETCH) // _HOUR
-    known = brief(stage, agent, ask.start)
+    elif block and ctx.clock.minutes(block.end - block.start) > _LONGEST_STRETCH:
+        split = (ctx.clock.minutes(block.end - block.start) + _HOUR - _SHORTEST_STRETCH) // _HOUR
+    known = brief(ctx, agent, ask.start)
     return q.PlanSteps(
-        ask.id, known, ask.start, end, options(stage, agent, ask.start), block, hour, split
+        ask.id, known, ask.start, end, options(ctx, agent, ask.start), block, hour, split
     )
 
 
-def _speak(stage: Stage, agent: Agent, ask: Ask, known: q.Brief) -> q.Speak:
-    state = stage.state
+def _speak(ctx: EngineContext, agent: Agent, ask: Ask, known: q.Brief) -> q.Speak:
+    state = ctx.state
     conversation = state.conversations[ask.about]
     run = state.running.get(ask.about)
-    near = stage.around(agent, state.rules.earshot)
+    near = ctx.around(agent, state.settings.earshot)
     return q.Speak(
         ask.id,
         known,
@@ -166,9 +164,9 @@ def _speak(stage: Stage, agent: Agent, ask: Ask, known: q.Brief) -> q.Speak:
             else replace(said, candour="open")
             for said in conversation.lines[-_RECENT_LINES:]
         ),
-        state_of(stage, run).max_turns - run.turns
+        state_of(ctx, run).max_turns - run.turns
         if run
-        else conversations.lines_left(stage, conversation),
+        else conversations.lines_left(ctx, conversation),
         tuple(
             other.name
             for other in near
@@ -178,24 +176,24 @@ def _speak(stage: Stage, agent: Agent, ask: Ask, known: q.Brief) -> q.Speak:
     )
 
 
-def _direct(stage: Stage, ask: Ask) -> q.Direct:
-    state, run = stage.state, stage.state.running[ask.about]
-    current = state_of(stage, run)
+def _direct(ctx: EngineContext, ask: Ask) -> q.Direct:
+    state, run = ctx.state, ctx.state.running[ask.about]
+    current = state_of(ctx, run)
     said = state.conversations[run.id].lines if run.id in state.conversations else []
     return q.Direct(
         ask.id,
         state.language,
         state.seed,
-        stage.tick,
+        ctx.tick,
         run.procedure,
         state.procedures[run.procedure].description,
         current,
-        tuple(known.name for known in states_of(stage, run)),
+        tuple(known.name for known in states_of(ctx, run)),
         dict(run.cast),
         tuple(Spoken(line.speaker, line.words, line.tone) for line in said[-_RECENT_LINES:]),
-        tuple(transitions.speakers(stage, run)) if current.next_actor == "controller" else (),
-        judged(stage, run),
-        transitions.may_add_state(stage, run),
+        tuple(transitions.speakers(ctx, run)) if current.next_actor == "controller" else (),
+        judged(ctx, run),
+        transitions.may_add_state(ctx, run),
     )
 
 
@@ -205,27 +203,27 @@ def _seen(other: Agent) -> q.Seen:
     )
 
 
-def _troubles(stage: Stage, agent: Agent) -> tuple[q.Trouble, ...]:
+def _troubles(ctx: EngineContext, agent: Agent) -> tuple[q.Trouble, ...]:
     troubles = []
     for name, believed in agent.beliefs.items():
         if name in WITHOUT:
-            label = stage.words.say(f"{name}.name")
-            troubles.append(q.Trouble(name, label, "", believed, stage.say(f"{name}.off")))
-        elif believed != "ok" and (thing := stage.state.objects.get(name)):
+            label = ctx.words.say(f"{name}.name")
+            troubles.append(q.Trouble(name, label, "", believed, ctx.say(f"{name}.off")))
+        elif believed != "ok" and (thing := ctx.state.objects.get(name)):
             troubles.append(
-                q.Trouble(name, thing.name, thing.place, believed, describe(stage, thing, believed))
+                q.Trouble(name, thing.name, thing.place, believed, describe(ctx, thing, believed))
             )
     return tuple(troubles)
 
 
-def _places(stage: Stage, agent: Agent) -> tuple[q.KnownPlace, ...]:
-    known, space = haunts(stage, agent), stage.space
+def _places(ctx: EngineContext, agent: Agent) -> tuple[q.KnownPlace, ...]:
+    known, space = known_places(ctx, agent), ctx.space
     return tuple(
         q.KnownPlace(
             name,
-            stage.state.places[name].description,
-            stage.state.places[name].inside,
-            0 if name == agent.place else stage.clock.minutes(space.distance(agent.tile, name)),
+            ctx.state.places[name].description,
+            ctx.state.places[name].inside,
+            0 if name == agent.place else ctx.clock.minutes(space.distance(agent.tile, name)),
             name in known.home,
         )
         for name in known.places

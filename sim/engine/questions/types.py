@@ -5,8 +5,6 @@ from __future__ import annotations
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
     Block,
-    Consult,
-    Consulted,
     Goal,
     Habit,
     Post,
@@ -14,6 +12,8 @@ from agentlife.sim.world.records import (
     Stance,
     Step,
     Tie,
+    ToolReply,
+    ToolRequest,
     Trigger,
 )
 from agentlife.worldmaps.model import (
@@ -21,8 +21,8 @@ from agentlife.worldmaps.model import (
     ProcedureState,
     Record,
     RolePrompt,
-    Rules,
     Transition,
+    WorldSettings,
 )
 
 
@@ -112,7 +112,7 @@ class Brief(Record):
     """What an agent knows of itself and its surroundings. Memories reach a mind separately.
 
     `persona` has its memories, secrets and relationships left out: they are memories and ties.
-    Leanings come from insights, by `action:<name>`, `place:<name>` or `person:<name>`.
+    Preferences come from insights, by `action:<name>`, `place:<name>` or `person:<name>`.
     """
 
     name: str
@@ -122,7 +122,7 @@ class Brief(Record):
     seed: int
     tick: int
     clock: Clock
-    rules: Rules
+    settings: WorldSettings
     needs: dict[str, int]
     place: str
     world_description: str = ""
@@ -140,7 +140,7 @@ class Brief(Record):
     steps: tuple[Step, ...] = ()
     goals: tuple[Goal, ...] = ()  # the open ones, and the last few that ended
     habits: dict[str, Habit] = {}
-    leanings: dict[str, int] = {}
+    preferences: dict[str, int] = {}
     ties: dict[str, Tie] = {}
     occasions: tuple[KnownOccasion, ...] = ()  # known and not yet over
     working_memory: str = ""
@@ -212,11 +212,11 @@ class Reflect(Question):
     may_revise_self: bool = False
 
 
-class Advise(Question):
-    """Pick, digest or write for a tool action. Answer: an Advice."""
+class ToolPrompt(Question):
+    """Pick, digest or write for a tool action. Answer: a ToolPromptAnswer."""
 
     action: str
-    consult: Consult
+    consult: ToolRequest
 
 
 class Resolve(Question):
@@ -227,7 +227,7 @@ class Resolve(Question):
 
 
 class Interview(Question):
-    """Answer the user. It is never recorded. Answer: a Testimony."""
+    """Answer the user. It is never recorded. Answer: an InterviewAnswer."""
 
     question: str
     earlier: tuple[tuple[str, str], ...] = ()
@@ -269,7 +269,7 @@ class ToolCall(Record):
     round: int = 0
     args: dict[str, str] = {}
     carry: dict[str, str] = {}
-    consulted: Consulted | None = None
+    consulted: ToolReply | None = None
     notes: dict[str, str] = {}
     board: tuple[Post, ...] = ()
 

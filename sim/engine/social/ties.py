@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent
@@ -13,7 +13,7 @@ _FRIEND, _FOE = 40, -25
 
 
 def adjust(
-    stage: Stage,
+    ctx: EngineContext,
     agent: Agent,
     other: str,
     *,
@@ -33,7 +33,7 @@ def adjust(
         liking=max(-100, min(100, old.liking + liking)),
         view=view or old.view,
         talks=old.talks + talked,
-        last_talk=stage.tick if talked else old.last_talk,
+        last_talk=ctx.tick if talked else old.last_talk,
         unjudged=old.unjudged and not judged,
     )
     first_impression = old.unjudged or not new.talks
@@ -45,9 +45,9 @@ def adjust(
         else ""
     )
     text = (
-        stage.say(f"tie.{turn}", name=agent.name, other=other)
+        ctx.say(f"tie.{turn}", name=agent.name, other=other)
         if turn and not first_impression
         else ""
     )
     if new != old:
-        stage.emit(e.TieChanged(other, new, agent=agent.name, text=text))
+        ctx.emit(e.TieChanged(other, new, agent=agent.name, text=text))

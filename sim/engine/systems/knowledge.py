@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from agentlife.sim.engine.context import Stage
+from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world.grid import lineage
 from agentlife.sim.world.rng import draw
-from agentlife.sim.world.state import Agent, Belief, State
-from agentlife.worldmaps.model import Thing, Utility
+from agentlife.sim.world.state import Agent, ObjectStatus, State
+from agentlife.worldmaps.model import Utility, WorldObject
 
-WITHOUT: dict[Utility, Belief] = {"power": "unpowered", "water": "dry"}
+WITHOUT: dict[Utility, ObjectStatus] = {"power": "unpowered", "water": "dry"}
 
 # Bounds an agent's options, so that its cost does not grow with the town.
 _PUBLIC_PLACES_KNOWN = 24
 
 
 @dataclass(frozen=True, slots=True)
-class Haunts:
+class KnownPlaces:
     """The places an agent goes to of its own accord."""
 
     places: tuple[str, ...]
@@ -25,7 +25,7 @@ class Haunts:
     work: frozenset[str]
 
 
-def truth(state: State, thing: Thing) -> Belief:
+def truth(state: State, thing: WorldObject) -> ObjectStatus:
     if thing.state == "ok":
         for utility in state.kinds[thing.kind].requires:
             if utility in state.cut:
@@ -33,12 +33,12 @@ def truth(state: State, thing: Thing) -> Belief:
     return thing.state
 
 
-def believed_state(state: State, agent: Agent, thing: Thing) -> Belief:
+def believed_state(state: State, agent: Agent, thing: WorldObject) -> ObjectStatus:
     """Of the object itself, whatever the power and water."""
     return agent.beliefs.get(thing.id) or state.first_beliefs.get(thing.id, "ok")
 
 
-def belief(state: State, agent: Agent, thing: Thing) -> Belief:
+def belief(state: State, agent: Agent, thing: WorldObject) -> ObjectStatus:
     believed = believed_state(state, agent, thing)
     if believed == "ok" and agent.beliefs:
         for utility in state.kinds[thing.kind].requires:
@@ -47,33 +47,33 @@ def belief(state: State, agent: Agent, thing: Thing) -> Belief:
     return believed
 
 
-def haunts(stage: Stage, agent: Agent) -> Haunts:
+def known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
     key = "haunts", agent.persona.home, agent.persona.works_at
-    if key not in stage.derived:
-        stage.derived[key] = _haunts(stage, agent.persona.home, agent.persona.works_at)
-    known: Haunts = stage.derived[key]
+    if key not in ctx.derived:
+        ctx.derived[key] = _known_places(ctx, agent.persona.home, agent.persona.works_at)
+    known: KnownPlaces = ctx.derived[key]
     return known
 
 
-def may_enter(stage: Stage, agent: Agent, place: str) -> bool:
-    known = stage.state.places.get(place)
+def may_enter(ctx: EngineContext, agent: Agent, place: str) -> bool:
+    known = ctx.state.places.get(place)
     return (
-        place == agent.place or bool(known and known.public) or place in haunts(stage, agent).places
+        place == agent.place
+        or bool(known and known.public)
+        or place in known_places(ctx, agent).places
     )
 
 
-def _haunts(stage: Stage, home: str, works_at: str) -> Haunts:
-    space, places = stage.space, stage.state.places
-    if "homes" not in stage.derived:
-        stage.derived["homes"] = {agent.persona.home for agent in stage.state.agents.values()}
-        kinds, things = stage.state.kinds, stage.state.objects.values()
-        stage.derived["bedrooms"] = {
-            t.place for t in things if "bed" in (t.kind, kinds[t.kind].base)
-        }
-    homes = stage.derived["homes"]
-    if home in stage.derived["bedrooms"]:
+def _known_places(ctx: EngineContext, home: str, works_at: str) -> KnownPlaces:
+    space, places = ctx.space, ctx.state.places
+    if "homes" not in ctx.derived:
+        ctx.derived["homes"] = {agent.persona.home for agent in ctx.state.agents.values()}
+        kinds, things = ctx.state.kinds, ctx.state.objects.values()
+        ctx.derived["bedrooms"] = {t.place for t in things if "bed" in (t.kind, kinds[t.kind].base)}
+    homes = ctx.derived["homes"]
+    if home in ctx.derived["bedrooms"]:
         # To someone with a bedroom, the other bedrooms are other people's, lived in or not.
-        homes = homes | stage.derived["bedrooms"]
+        homes = homes | ctx.derived["bedrooms"]
 
     def building_of(place: str) -> list[str]:
         """Its rooms, less the private ones that others live in."""
@@ -92,9 +92,9 @@ def _haunts(stage: Stage, home: str, works_at: str) -> Haunts:
         # With no floor plan all are equally near, and each household knows its own few.
         public.sort(key=lambda name: (space.distance(base, name), draw(home, name)))
     known = dict.fromkeys((*at_home, *at_work, *public[:_PUBLIC_PLACES_KNOWN]))
-    return Haunts(tuple(known), frozenset(at_home), frozenset(space.family(works_at)))
+    return KnownPlaces(tuple(known), frozenset(at_home), frozenset(space.family(works_at)))
 
 
-def describe(stage: Stage, thing: Thing, state: Belief) -> str:
+def describe(ctx: EngineContext, thing: WorldObject, state: ObjectStatus) -> str:
     """A sentence that anyone could say of an object, such as "The stove is broken." """
-    return stage.say(f"object.{state}", thing=thing.name, place=thing.place)
+    return ctx.say(f"object.{state}", thing=thing.name, place=thing.place)

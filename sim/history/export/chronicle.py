@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import check_tick, creation, state_at
-from agentlife.sim.text.messages import Phrasebook, phrasebook
+from agentlife.sim.text.messages import MessageCatalog, load_messages
 from agentlife.sim.world import events as ev
 from agentlife.sim.world.reducers import apply, first_state
 from agentlife.sim.world.space import whereabouts
@@ -18,7 +18,7 @@ _UNTOLD = (ev.WorldCreated, ev.SetOut, ev.Waited, ev.Planned, ev.SourcesChanged)
 _MINDS = ("builtin", "llm", "fallback", "human")
 
 
-class Passage(NamedTuple):
+class Paragraph(NamedTuple):
     """A paragraph of narration, a line of speech, or an act of god."""
 
     text: str
@@ -26,10 +26,10 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class Hour:
+class ChronicleHour:
     time: datetime
     day: str
-    scenes: dict[str, list[Passage]] = field(default_factory=dict)
+    scenes: dict[str, list[Paragraph]] = field(default_factory=dict)
 
 
 @dataclass
@@ -40,13 +40,13 @@ class Chronicle:
     description: str
     language: str
     cast: dict[str, str]
-    hours: list[Hour]
+    hours: list[ChronicleHour]
     credits: list[str]
     span: str
     head: str
 
     @property
-    def words(self) -> Phrasebook:
+    def words(self) -> MessageCatalog:
         return _words(self.language)
 
 
@@ -74,17 +74,17 @@ def chronicle_of(journal: Journal, first: int, last: int, agent: str | None = No
     )
 
 
-def _words(language: str) -> Phrasebook:
-    return phrasebook(__package__, language)
+def _words(language: str) -> MessageCatalog:
+    return load_messages(__package__, language)
 
 
 class _Scene:
     """One place in one hour. A person's doings run together until something else happens."""
 
-    def __init__(self, words: Phrasebook) -> None:
+    def __init__(self, words: MessageCatalog) -> None:
         self.people: set[str] = set()
         self._words = words
-        self._passages: list[Passage] = []
+        self._passages: list[Paragraph] = []
         self._doings: dict[str, dict[str, None]] = {}
         self._told: set[tuple[str, str]] = set()
 
@@ -93,11 +93,11 @@ class _Scene:
             self._told.add((name, doing))
             self._doings.setdefault(name, {})[doing] = None
 
-    def tell(self, passage: Passage) -> None:
+    def tell(self, passage: Paragraph) -> None:
         self._tell_doings()
         self._add(passage)
 
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[Paragraph]:
         self._tell_doings()
         return self._passages
 
@@ -105,39 +105,41 @@ class _Scene:
         then = self._words.say("chronicle.then")
         for name, doings in self._doings.items():
             self._add(
-                Passage(self._words.say("chronicle.does", name=name, doings=then.join(doings)))
+                Paragraph(self._words.say("chronicle.does", name=name, doings=then.join(doings)))
             )
         self._doings = {}
 
-    def _add(self, passage: Passage) -> None:
+    def _add(self, passage: Paragraph) -> None:
         if self._passages and self._passages[-1].kind == passage.kind == "narration":
             joined = self._passages.pop().text + self._words.say("chronicle.space") + passage.text
-            passage = Passage(joined)
+            passage = Paragraph(joined)
         self._passages.append(passage)
 
 
 class _Teller:
     def __init__(self, state: State, agent: str | None) -> None:
-        self.hours: list[Hour] = []
+        self.hours: list[ChronicleHour] = []
         self._state, self._agent = state, agent
         self._words = _words(state.language)
         self._hour = state.clock.start
         self._scenes: dict[str, _Scene] = {}
         self._leaders: dict[str, str] = {}  # a procedure is told where its first member is
-        self._command: ev.God | None = None
+        self._command: ev.GodCommanded | None = None
 
     def take(self, event: ev.Event) -> None:
         self._tell_command(event)
         if not event.text or isinstance(event, _UNTOLD):
             return
-        if isinstance(event, ev.God):
+        if isinstance(event, ev.GodCommanded):
             self._command = event
             return
         scene = self._scene(event, self._place_of(event))
         if isinstance(event, ev.ActionStarted):
             scene.does(event.agent, event.doing)
         else:
-            scene.tell(Passage(event.text, "speech" if isinstance(event, ev.Said) else "narration"))
+            scene.tell(
+                Paragraph(event.text, "speech" if isinstance(event, ev.Said) else "narration")
+            )
 
     def finish(self) -> None:
         self._tell_command(None)
@@ -148,7 +150,7 @@ class _Teller:
         command, self._command = self._command, None
         if command and not isinstance(effect, ev.ScheduleChanged):
             place = effect.thing.place if isinstance(effect, ev.ObjectChanged) else ""
-            self._scene(command, place).tell(Passage(command.text, "god"))
+            self._scene(command, place).tell(Paragraph(command.text, "god"))
 
     def _close_scenes(self) -> None:
         scenes = {
@@ -163,7 +165,7 @@ class _Teller:
                 say("chronicle.months", time.month - 1),
             )
             day = say("chronicle.day", weekday=weekday, day=time.day, month=month, year=time.year)
-            self.hours.append(Hour(time, day, scenes))
+            self.hours.append(ChronicleHour(time, day, scenes))
         self._scenes = {}
 
     def _scene(self, event: ev.Event, place: str) -> _Scene:

@@ -2,7 +2,7 @@
 
 from agentlife.sim.extend.outbox import Outbox
 from agentlife.sim.host.context import Context, handles
-from agentlife.sim.protocol.board import Board, Comment, Decide, Outgoing, ReadBoard
+from agentlife.sim.protocol.board import Board, Decide, Outgoing, PostComment, ReadBoard
 from agentlife.sim.runs.board import comment_command, threads
 
 _DONE_SHOWN = 3
@@ -13,8 +13,8 @@ def read_board(context: Context, request: ReadBoard) -> Board:
     return _board(context)
 
 
-@handles(Comment)
-def comment(context: Context, request: Comment) -> Board:
+@handles(PostComment)
+def comment(context: Context, request: PostComment) -> Board:
     context.command(comment_command(request.post, request.text))
     return _board(context)
 

@@ -9,15 +9,15 @@ from weakref import WeakKeyDictionary
 from agentlife.sim.history.diff import Differ
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import state_at
-from agentlife.sim.host.connection import Viewer
+from agentlife.sim.host.connection import ClientConnection
 from agentlife.sim.host.context import Context, handles
 from agentlife.sim.host.sim_thread import lines_between
 from agentlife.sim.protocol import compare
 from agentlife.sim.protocol.frame_builder import frame_of
 from agentlife.sim.runs.branches import mind_of, short_name
 from agentlife.sim.runs.registry import find_run
-from agentlife.sim.runs.run import HOLD_UPS
-from agentlife.sim.runs.whatif import Trial
+from agentlife.sim.runs.run import RECOVERABLE_ERRORS
+from agentlife.sim.runs.whatif import WhatIfRun
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
@@ -26,7 +26,9 @@ _RUN_SECONDS, _WATCH_SECONDS = 0.15, 0.25
 
 
 class _Session:
-    def __init__(self, differ: Differ, names: compare.Words, trial: Trial | None = None) -> None:
+    def __init__(
+        self, differ: Differ, names: compare.Words, trial: WhatIfRun | None = None
+    ) -> None:
         self.differ, self.names, self.trial = differ, names, trial
         self.lock = threading.Lock()
         self.closed = False
@@ -51,8 +53,8 @@ class _Session:
                 self.differ.journals[1].close()
 
 
-_sessions: dict[Viewer, _Session] = {}
-_turns: WeakKeyDictionary[Viewer, asyncio.Lock] = WeakKeyDictionary()
+_sessions: dict[ClientConnection, _Session] = {}
+_turns: WeakKeyDictionary[ClientConnection, asyncio.Lock] = WeakKeyDictionary()
 
 
 @handles(compare.CompareWith)
@@ -69,7 +71,7 @@ async def compare_with(context: Context, request: compare.CompareWith) -> compar
 @handles(compare.WhatIf)
 async def what_if(context: Context, request: compare.WhatIf) -> compare.Comparison:
     def begin() -> _Session:
-        trial = Trial(context.run, context.tick, request.command)
+        trial = WhatIfRun(context.run, context.tick, request.command)
         names = "as it is", f"{clean(request.command, 200)} · {trial.forked.name}"
         return _Session(Differ(trial.control, trial.changed), names, trial)
 
@@ -85,13 +87,13 @@ def run_on(context: Context, request: compare.RunOn) -> compare.Comparison:
         try:
             if session.trial:
                 session.trial.run_on(request.until, _RUN_SECONDS)
-        except HOLD_UPS as trouble:
+        except RECOVERABLE_ERRORS as trouble:
             raise InputError(str(trouble)) from trouble
         return session.describe()
 
 
 @handles(compare.ShowMoment)
-def show_moment(context: Context, request: compare.ShowMoment) -> compare.Moment:
+def show_moment(context: Context, request: compare.ShowMoment) -> compare.ComparedMoment:
     session = _session_of(context)
     with session.lock:
         _check_open(session)
@@ -100,7 +102,7 @@ def show_moment(context: Context, request: compare.ShowMoment) -> compare.Moment
         states = state_at(left, tick), state_at(right, tick)
         logs = [tuple(lines_between(j, 0, j.seq_at(tick), _LOG_LINES)) for j in (left, right)]
         frames = frame_of(states[0]), frame_of(states[1])
-        return compare.Moment(frames, (logs[0], logs[1]), differ.at(tick, states))
+        return compare.ComparedMoment(frames, (logs[0], logs[1]), differ.at(tick, states))
 
 
 @handles(compare.EndComparison)

@@ -11,12 +11,12 @@ from agentlife.sim.engine.commands import parser
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.host.connection import Past
 from agentlife.sim.host.context import Context, handles
-from agentlife.sim.host.sim_thread import FIRST_LINES, MOST_LINES, Picture, lines_between
+from agentlife.sim.host.sim_thread import FIRST_LINES, MOST_LINES, CommittedFrame, lines_between
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.frame_builder import frame_of
 from agentlife.sim.protocol.frames import SPEEDS, LogLine, Speed
 from agentlife.sim.world.events import Event
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 # Full speed on a model is as fast as the model; this is what the default concurrency manages.
 _FASTEST_SIMULATED_HOURS = 24 * 30
@@ -24,7 +24,7 @@ _FASTEST_SIMULATED_HOURS = 24 * 30
 
 @handles(control.Pause)
 async def pause(context: Context, request: control.Pause) -> bool:
-    conductor = context.host.conductor
+    conductor = context.host.playback
     moving = not conductor.paused or conductor.seeking
     paused = moving if request.paused is None else request.paused
     conductor.pause(paused)
@@ -36,22 +36,22 @@ async def pause(context: Context, request: control.Pause) -> bool:
 
 @handles(control.StepTick)
 async def step_tick(context: Context, request: control.StepTick) -> None:
-    await context.host.conductor.step()
+    await context.host.playback.step()
 
 
 @handles(control.NextEvent)
 async def next_event(context: Context, request: control.NextEvent) -> None:
-    await context.host.conductor.next_event(request.agent)
+    await context.host.playback.next_event(request.agent)
 
 
 @handles(control.NextConsequence)
 async def next_consequence(context: Context, request: control.NextConsequence) -> None:
-    await context.host.conductor.next_consequence()
+    await context.host.playback.next_consequence()
 
 
 @handles(control.SetSpeed)
 async def set_speed(context: Context, request: control.SetSpeed) -> Speed:
-    conductor = context.host.conductor
+    conductor = context.host.playback
     index = SPEEDS.index(request.speed or conductor.pace.speed) + request.by
     conductor.set_speed(SPEEDS[max(0, min(index, len(SPEEDS) - 1))])
     return conductor.pace.speed
@@ -66,7 +66,7 @@ async def follow(context: Context, request: control.Follow) -> None:
 async def command(context: Context, request: control.Command) -> tuple[LogLine, ...]:
     host, viewer = context.host, context.viewer
     typed = parser.split(request.text[:1000])
-    verb = fold(parser.text_of(typed[:1]))
+    verb = normalize(parser.text_of(typed[:1]))
     if verb == "play" and typed[1:] and viewer in host.viewers:
         return await host.seats.take(viewer, parser.text_of(typed[1:]))
 
@@ -88,13 +88,15 @@ async def command(context: Context, request: control.Command) -> tuple[LogLine, 
 async def complete(context: Context, request: control.Complete) -> tuple[str, ...]:
     simulation = context.run.simulation
     return tuple(
-        await context.host.stage.call(lambda: commands.complete(simulation.state, request.line))
+        await context.host.sim_thread.call(
+            lambda: commands.complete(simulation.state, request.line)
+        )
     )
 
 
 @handles(control.ListVerbs)
-async def list_verbs(context: Context, request: control.ListVerbs) -> tuple[control.Verb, ...]:
-    return tuple(control.Verb(verb.name, verb.usage, verb.help) for verb in commands.VERBS)
+async def list_verbs(context: Context, request: control.ListVerbs) -> tuple[control.VerbHelp, ...]:
+    return tuple(control.VerbHelp(verb.name, verb.usage, verb.help) for verb in commands.VERBS)
 
 
 @handles(control.OlderLog)
@@ -110,7 +112,7 @@ async def view_tick(context: Context, request: control.ViewTick) -> int:
     def look_up(tick: int, earlier: Past | None) -> tuple[Past, list[LogLine], bool]:
         state = state_at(journal, tick)
         shown = earlier.picture if earlier else host.picture
-        picture = Picture(frame_of(state, shown.frame), journal.seq_at(tick))
+        picture = CommittedFrame(frame_of(state, shown.frame), journal.seq_at(tick))
         onward = earlier is not None and shown.seq <= picture.seq
         lines = lines_between(journal, shown.seq if onward else 0, picture.seq, FIRST_LINES)
         return Past(state, picture), lines, not onward or len(lines) == FIRST_LINES
@@ -130,7 +132,7 @@ async def view_tick(context: Context, request: control.ViewTick) -> int:
 
 @handles(control.Detach)
 async def detach(context: Context, request: control.Detach) -> str:
-    host, run, conductor = context.host, context.run, context.host.conductor
+    host, run, conductor = context.host, context.run, context.host.playback
     host.detached = True
     await host.save()
     state = "stays open, paused" if conductor.paused else "goes on without you"

@@ -1,13 +1,13 @@
 from agentlife.sim.host.context import Context, handles
-from agentlife.sim.protocol.interview import Question, Reply
+from agentlife.sim.protocol.interview import AskInterview, InterviewReply
 
 
-@handles(Question)
-def question(context: Context, request: Question) -> Reply:
+@handles(AskInterview)
+def question(context: Context, request: AskInterview) -> InterviewReply:
     said = context.interview(request.agent, request.words, request.earlier)
     memories = context.memories(request.agent)
     calls = filter(None, map(context.run.journal.exchanges.find, said.exchanges))
-    return Reply(
+    return InterviewReply(
         said.words,
         said.knows,
         said.mind,

@@ -9,10 +9,10 @@ from agentlife.sim.protocol.memories import (
     Evidence,
     Examine,
     Examined,
-    Inward,
-    LookInward,
+    InnerState,
+    MemoryList,
     SelfView,
-    Shelf,
+    ShowInnerState,
 )
 from agentlife.sim.runs.names import agent_named, quoted
 from agentlife.sim.world.events import Event, SelfRevised
@@ -22,7 +22,7 @@ _LONGEST_QUERY, _DEEPEST_TREE, _LARGEST_TREE = 500, 8, 300
 
 
 @handles(Browse)
-def browse(context: Context, request: Browse) -> Shelf:
+def browse(context: Context, request: Browse) -> MemoryList:
     name = agent_named(context.state, request.agent)
     view, query, count = context.memories(name), request.query.strip(), max(1, request.count)
     if len(query) > _LONGEST_QUERY:
@@ -42,7 +42,7 @@ def browse(context: Context, request: Browse) -> Shelf:
     if request.types:
         found = [memory for memory in found if memory.type in request.types]
     count = max([count, *(n for n, memory in enumerate(found, 1) if memory.id == request.down_to)])
-    return Shelf(
+    return MemoryList(
         tuple(found[:count]),
         len(view),
         len(found) > count,
@@ -92,19 +92,19 @@ class _SelfViews(Index):
         self.views.setdefault(event.agent, []).append(SelfView(event.tick, event.self_view))
 
 
-@handles(LookInward)
-def look_inward(context: Context, request: LookInward) -> Inward:
+@handles(ShowInnerState)
+def look_inward(context: Context, request: ShowInnerState) -> InnerState:
     state = context.state
     agent = state.agents[agent_named(state, request.agent)]
     with _SelfViews.of(context.run.journal) as index:
         views = [view for view in index.views.get(agent.name, ()) if view.tick <= state.tick]
-    return Inward(
+    return InnerState(
         agent.working_memory,
         agent.persona.working_memory,
         tuple(views[::-1]),
-        agent.leanings,
+        agent.preferences,
         agent.unreflected,
-        state.rules.reflection_threshold,
+        state.settings.reflection_threshold,
     )
 
 

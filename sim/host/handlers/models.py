@@ -12,13 +12,13 @@ from agentlife.sim.minds.llm.gateway.meter import forecast
 from agentlife.sim.minds.llm.gateway.prices import is_free, listed_models
 from agentlife.sim.minds.llm.settings import CallKind, Endpoint, ModelSettings
 from agentlife.sim.protocol.models import (
-    Choice,
     ListModels,
+    ModelCheck,
+    ModelChoice,
     Models,
     Suggestion,
     TryModel,
     UseModel,
-    Verdict,
 )
 from agentlife.sim.protocol.settings import UpdateSettings
 from agentlife.worldmaps.errors import InputError
@@ -44,8 +44,8 @@ def list_models(context: Context, request: ListModels) -> Models:
     spent = f" Spent so far: {run.gateway.meter().brief}." if model.name else ""
     return Models(
         chosen=(
-            Choice(model.name, model.api_base, budget=model.budget, depth=model.depth),
-            *(Choice(each.name, each.api_base, scope) for scope, each in own.items()),
+            ModelChoice(model.name, model.api_base, budget=model.budget, depth=model.depth),
+            *(ModelChoice(each.name, each.api_base, scope) for scope, each in own.items()),
         ),
         scopes=(*(f"kinds:{k}" for k in get_args(CallKind)), *(f"characters:{n}" for n in names)),
         suggestions=tuple(
@@ -62,20 +62,20 @@ def list_models(context: Context, request: ListModels) -> Models:
 
 
 @handles(TryModel)
-def try_model(context: Context, request: TryModel) -> Verdict:
+def try_model(context: Context, request: TryModel) -> ModelCheck:
     choice = request.choice
     update = _update(context.run.model, choice)
     model = context.run.revised_model(update.model, update.keys)
     if not model.name:
-        return Verdict(True, "The built-in mind needs no server and no key.")
+        return ModelCheck(True, "The built-in mind needs no server and no key.")
     table, _, name = choice.scope.partition(":")
     kind = next((kind for kind in get_args(CallKind) if (table, name) == ("kinds", kind)), None)
     endpoint = model.endpoint(kind or "text", name) if table else model.endpoints()[0]
     probe = Gateway(model).test(endpoint=endpoint)
     if not probe.ok:
-        return Verdict(False, f"{probe.detail} {probe.remedy}")
+        return ModelCheck(False, f"{probe.detail} {probe.remedy}")
     day = forecast(model, len(context.state.agents), context.state.language)
-    return Verdict(True, probe.detail + ("" if table else f" A simulated day: about {day}."))
+    return ModelCheck(True, probe.detail + ("" if table else f" A simulated day: about {day}."))
 
 
 @handles(UseModel)
@@ -85,7 +85,7 @@ async def use_model(context: Context, request: UseModel) -> str:
     return line
 
 
-def _update(model: ModelSettings, choice: Choice, save: bool = False) -> UpdateSettings:
+def _update(model: ModelSettings, choice: ModelChoice, save: bool = False) -> UpdateSettings:
     entry: dict[str, Any] = {"name": choice.name, "api_base": choice.api_base or None}
     keys = dict(choice.environ)
     if choice.key:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from agentlife.sim.host.context import Context, handles
-from agentlife.sim.protocol.plan import Change, Day, Deed, ShowPlan
+from agentlife.sim.protocol.plan import Change, Day, PlannedStep, ShowPlan
 from agentlife.sim.runs.names import agent_named
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY, Clock
@@ -53,30 +53,30 @@ def show_plan(context: Context, request: ShowPlan) -> Day:
     )
 
 
-def _done(today: Events, clock: Clock) -> Iterator[Deed]:
+def _done(today: Events, clock: Clock) -> Iterator[PlannedStep]:
     begun = None
     for seq, event in today:
         if isinstance(event, e.ActionStarted):
-            begun = Deed(event.tick, event.doing, "done", place=event.place, seq=seq)
+            begun = PlannedStep(event.tick, event.doing, "done", place=event.place, seq=seq)
         elif isinstance(event, e.ActionFinished) and begun:
             yield replace(begun, minutes=clock.minutes(event.tick - begun.tick))
             begun = None
         elif isinstance(event, e.ActionFailed):
-            yield Deed(event.tick, event.text or event.reason, "failed", seq=seq)
+            yield PlannedStep(event.tick, event.text or event.reason, "failed", seq=seq)
             begun = None
 
 
-def _to_come(state: State, agent: Agent, today: Events) -> Iterator[Deed]:
+def _to_come(state: State, agent: Agent, today: Events) -> Iterator[PlannedStep]:
     clock, tick = state.clock, max(state.tick, agent.until)
     if activity := agent.activity:
         step, under_way = activity.step, activity.phase == "doing"
         starts = [seq for seq, event in today if isinstance(event, e.ActionStarted)]
         minutes = clock.minutes(agent.until - activity.since) if under_way else step.minutes
         seq = starts[-1] if under_way and starts else 0
-        yield Deed(activity.since, _doing(step), "now", minutes, step.place, seq)
+        yield PlannedStep(activity.since, _doing(step), "now", minutes, step.place, seq)
         tick += 0 if under_way else clock.ticks(step.minutes or _USUAL_MINUTES)
     for step in agent.steps:
-        yield Deed(tick, _doing(step), "ahead", step.minutes, step.place)
+        yield PlannedStep(tick, _doing(step), "ahead", step.minutes, step.place)
         tick += clock.ticks(step.minutes or _USUAL_MINUTES)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agentlife.sim.history.indexes import Index
 from agentlife.sim.host.context import Context, handles
-from agentlife.sim.protocol.procedures import Course, ListProcedures, Move, Standing
+from agentlife.sim.protocol.procedures import Course, ListProcedures, Standing, StateChange
 from agentlife.sim.world.events import Event, ProcedureMoved
 from agentlife.sim.world.state import State
 
@@ -41,9 +41,9 @@ def _course(state: State, events: Moves) -> Course:
         if event.tick > state.tick:
             break
         if event.run is None:
-            moves.append(Move(seq, event.tick, "", event.reason))
+            moves.append(StateChange(seq, event.tick, "", event.reason))
         elif run is None or event.run.moves != run.moves:  # else only the cast has changed
-            moves.append(Move(seq, event.tick, event.state, event.run.reason))
+            moves.append(StateChange(seq, event.tick, event.state, event.run.reason))
         run = event.run or run
     assert run
     acting = (a.agent for a in state.questions.values() if a.about == run.id and a.kind == "speak")

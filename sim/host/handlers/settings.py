@@ -17,7 +17,7 @@ async def raise_budget(context: Context, request: RaiseBudget) -> str:
     run, host = context.run, context.host
     if not run.model_name:
         raise InputError("The built-in mind costs nothing, so there is no cap to raise.")
-    await host.stage.call(lambda: run.use_model(run.gateway.raise_budget()))
+    await host.sim_thread.call(lambda: run.use_model(run.gateway.raise_budget()))
     _go_on(host)
     return f"The cap is now {run.gateway.meter().cap}."
 
@@ -36,11 +36,11 @@ async def update_settings(context: Context, request: UpdateSettings) -> str:
         )
     if model == run.model and not request.model:
         return ""
-    await host.stage.call(lambda: run.use_model(model))
+    await host.sim_thread.call(lambda: run.use_model(model))
     _go_on(host)
     return run.introduction()
 
 
 def _go_on(host: Host) -> None:
-    if isinstance(host.conductor.trouble, Halted):
-        host.conductor.pause(False)
+    if isinstance(host.playback.trouble, Halted):
+        host.playback.pause(False)

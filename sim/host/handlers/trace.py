@@ -1,24 +1,33 @@
 from agentlife.sim.history.tracing import stories, trace_memory, trace_occasion
 from agentlife.sim.host.context import Context, handles
-from agentlife.sim.protocol.trace import Hearing, ListTalk, Realise, Talk, Trace, Word
+from agentlife.sim.protocol.trace import (
+    Hearing,
+    ListTraceables,
+    OccasionReach,
+    Realise,
+    Trace,
+    Traceables,
+)
 from agentlife.sim.runs.names import quoted
 from agentlife.worldmaps.errors import InputError
 
 
-@handles(ListTalk)
-def list_talk(context: Context, request: ListTalk) -> Talk:
+@handles(ListTraceables)
+def list_talk(context: Context, request: ListTraceables) -> Traceables:
     state = context.state
     people = state.agents.values()
     occasions = [
-        Word(occasion, {a.name: a.occasions[name].stance for a in people if name in a.occasions})
+        OccasionReach(
+            occasion, {a.name: a.occasions[name].stance for a in people if name in a.occasions}
+        )
         for name, occasion in state.occasions.items()
     ]
     occasions.sort(
         key=lambda word: (word.occasion.phase == "over", abs(word.occasion.start - state.tick))
     )
     found, total = stories(context.run.journal, request.count, state.tick, request.newest)
-    rumours = tuple(state.rumours.values())[::-1]
-    return Talk(len(people), tuple(occasions), tuple(found), rumours, total - len(found))
+    rumours = tuple(state.invented_names.values())[::-1]
+    return Traceables(len(people), tuple(occasions), tuple(found), rumours, total - len(found))
 
 
 @handles(Trace)

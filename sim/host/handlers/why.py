@@ -11,7 +11,14 @@ from agentlife.sim.history.indexes import event_at
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.tracing import remembered
 from agentlife.sim.host.context import Context, handles
-from agentlife.sim.protocol.why import Call, Entry, Explanation, Reasons, Recollection, Why
+from agentlife.sim.protocol.why import (
+    DecisionEntry,
+    Explanation,
+    ModelCallView,
+    Reasons,
+    RecalledMemory,
+    Why,
+)
 from agentlife.sim.runs.names import agent_named
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
@@ -102,7 +109,7 @@ def _question_of(journal: Journal, then: State, seq: int, event: e.Event, step: 
     asker = "" if isinstance(event, e.ProcedureMoved) else event.agent
     if asker or isinstance(event, e.ProcedureMoved):
         # What an answer brings about follows it at once, before anyone else's answer.
-        for _, earlier in journal.events_before(seq, (e.Answered, e.God, e.ActionStarted)):
+        for _, earlier in journal.events_before(seq, (e.Answered, e.GodCommanded, e.ActionStarted)):
             if earlier.tick < event.tick or not isinstance(earlier, e.Answered):
                 break
             if earlier.agent == asker and earlier.mind != "tool":
@@ -149,10 +156,10 @@ def _reasons(
         ask.trigger,
         own or tuple(option for option in answer.weighed if not option.step),
         bool(own),
-        tuple(Recollection(memory, scores[memory.id]) for memory in recalled),
+        tuple(RecalledMemory(memory, scores[memory.id]) for memory in recalled),
         answer.fallback_reason,
         tuple(
-            Call(
+            ModelCallView(
                 x.model,
                 x.request,
                 x.reply,
@@ -207,7 +214,7 @@ def _with_circumstances(
     )
 
 
-def _around(journal: Journal, state: State, seq: int, event: e.Event) -> tuple[Entry, ...]:
+def _around(journal: Journal, state: State, seq: int, event: e.Event) -> tuple[DecisionEntry, ...]:
     if not event.agent:
         return (_entry(seq, event),)
     before = journal.events_before(seq, _DECISIONS, event.agent)
@@ -216,5 +223,5 @@ def _around(journal: Journal, state: State, seq: int, event: e.Event) -> tuple[E
     return tuple(_entry(*pair) for pair in (*sides[0][::-1], (seq, event), *sides[1]))
 
 
-def _entry(seq: int, event: e.Event) -> Entry:
-    return Entry(seq, event.tick, event.kind, event.text or getattr(event, "doing", ""))
+def _entry(seq: int, event: e.Event) -> DecisionEntry:
+    return DecisionEntry(seq, event.tick, event.kind, event.text or getattr(event, "doing", ""))

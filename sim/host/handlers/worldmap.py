@@ -93,7 +93,7 @@ def _comparable(state: State, world: World) -> tuple[World, World]:
         occasions=tuple(occasions.values()),
         events=(*present.events, *(event for event in world.events if event.at > now)),
         cut=present.cut,
-        rules=replace(world.rules, tick_seconds=state.clock.tick_seconds),
+        settings=replace(world.settings, tick_seconds=state.clock.tick_seconds),
     )
     return before, after
 

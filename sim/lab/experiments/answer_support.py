@@ -20,7 +20,7 @@ from agentlife.sim.memory.words import is_unspaced, stem, tokens
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.state import Agent, State
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _SENTENCE = re.compile(r"(?:[^.!?。！？;；]|(?<=\d)\.(?=\d))+[.!?。！？;；]*[”\"’」]?")
 _TIME = re.compile(r"(?<!\d)(\d{1,2})(?::(\d\d))?\s?([ap])m\b|(?<!\d)(\d{1,2}):(\d\d)", re.I)
@@ -29,7 +29,7 @@ _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
 _FEWEST_WORDS = 2  # in a claim that has no particular
 
 
-class Claim(Struct, frozen=True):
+class Assertion(Struct, frozen=True):
     """`support` is a memory's id, or `self` or `tie:NAME`, or empty when nothing supports it."""
 
     text: str
@@ -53,7 +53,7 @@ def memories_at(journal: Journal, tick: int) -> dict[str, list[Memory]]:
     return {name: [m for m in each if not erased.get(m.id)] for name, each in recorded.items()}
 
 
-class Evidence:
+class Grounds:
     """What one character has grounds to say."""
 
     def __init__(self, state: State, name: str, memories: Iterable[Memory]) -> None:
@@ -71,21 +71,21 @@ class Evidence:
             (source, frozenset.union(*self._terms(text))) for text, source in distinct.items()
         ]
 
-    def check(self, question: str, answer: str) -> tuple[Claim, ...]:
+    def check(self, question: str, answer: str) -> tuple[Assertion, ...]:
         clauses = list(_clauses(answer))
         claims = [self._judge(clause, self._terms(clause)) for clause in clauses]
         if clauses and _assents(clauses[0]) and not any(claims):
             claims = [self._judge(f"{question} {clauses[0]}", self._terms(question))]
         return tuple(filter(None, claims))
 
-    def _judge(self, text: str, terms: _Terms) -> Claim | None:
+    def _judge(self, text: str, terms: _Terms) -> Assertion | None:
         if not terms.particulars and len(terms.words) < _FEWEST_WORDS:
             return None
         fitting = [
             (len(terms.words & has), s) for s, has in self._grounds if terms.particulars <= has
         ]
         shared, source = max(fitting, key=lambda pair: pair[0], default=(0, ""))
-        return Claim(text, source if 2 * shared > len(terms.words) or not terms.words else "")
+        return Assertion(text, source if 2 * shared > len(terms.words) or not terms.words else "")
 
     def _terms(self, text: str) -> _Terms:
         text = unicodedata.normalize("NFKC", text)
@@ -144,13 +144,13 @@ def _clauses(answer: str) -> Iterator[str]:
     for sentence in _SENTENCE.findall(answer):
         if not re.search("[?？]", sentence):
             for clause in _joint().split(sentence):
-                plain = fold(clause)
+                plain = normalize(clause)
                 if plain and not _any_of("disclaimers").search(plain):
                     yield clause.strip(" ,，")
 
 
 def _assents(clause: str) -> bool:
-    plain = fold(clause)
+    plain = normalize(clause)
     return bool(_any_of("assent").match(plain)) and not re.search(r"n't|\bnot\b|不|没", plain)
 
 

@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 
 from agentlife.sim.history.journal import FILE_NAME
-from agentlife.sim.lab.experiments.trial import Job, News, perform
+from agentlife.sim.lab.experiments.trial import Job, JobProgress, perform
 from agentlife.sim.runs.folders import replace_file
 from agentlife.sim.runs.lock import AlreadyLive, RunLock
 from agentlife.worldmaps.errors import InputError
@@ -33,7 +33,7 @@ class ClusterLost(Exception):
     """The scheduler went away. What had come home is safe."""
 
 
-class ClusterCrew:
+class ClusterExecutor:
     def __init__(self, address: str, most: int | None = None) -> None:
         try:
             from distributed import Client
@@ -48,7 +48,7 @@ class ClusterCrew:
             ) from None
         self._most = most
         self._topic = f"agentlife-{uuid.uuid4().hex}"
-        self._inbox: SimpleQueue[tuple[str, News] | None] = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[str, JobProgress] | None] = SimpleQueue()
         self._jobs: dict[str, tuple[Any, Path, RunLock]] = {}
         self._client.subscribe_topic(self._topic, self._hear)
 
@@ -65,7 +65,7 @@ class ClusterCrew:
         try:
             lock = RunLock(folder)
         except AlreadyLive as error:
-            self._inbox.put(("", News(key, "failed", trouble=str(error))))
+            self._inbox.put(("", JobProgress(key, "failed", trouble=str(error))))
             return
         order = msgspec.json.encode(msgspec.structs.replace(job, seconds=_CHECKPOINT_SECONDS))
         name = f"{key}-{uuid.uuid4().hex}"
@@ -74,7 +74,7 @@ class ClusterCrew:
         future.add_done_callback(lambda _: self._inbox.put(None))
         self._jobs[key] = future, folder, lock
 
-    def news(self, timeout: float) -> list[News]:
+    def news(self, timeout: float) -> list[JobProgress]:
         self._check()
         heard = []
         with suppress(Empty):
@@ -106,19 +106,19 @@ class ClusterCrew:
             raise ClusterLost("The Dask scheduler has gone away.")
 
     def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
-        self._inbox.put((event[1]["task"], msgspec.json.decode(event[1]["news"], type=News)))
+        self._inbox.put((event[1]["task"], msgspec.json.decode(event[1]["news"], type=JobProgress)))
 
-    def _collect(self, key: str) -> News:
+    def _collect(self, key: str) -> JobProgress:
         future, folder, lock = self._jobs.pop(key)
         with closing(lock):
             try:
                 news, files = future.result(timeout=60)
             except Exception as error:
                 if future.status != "error" or type(error).__name__ == "KilledWorker":
-                    return News(key, "lost")
-                return News(key, "failed", trouble=clean(f"On the worker: {error!r}", 500))
+                    return JobProgress(key, "lost")
+                return JobProgress(key, "failed", trouble=clean(f"On the worker: {error!r}", 500))
             _unpack(files, folder)
-            return msgspec.json.decode(news, type=News)
+            return msgspec.json.decode(news, type=JobProgress)
 
 
 def _work(order: bytes, files: Files, topic: str, name: str, wanted: str) -> tuple[bytes, Files]:
@@ -130,11 +130,11 @@ def _work(order: bytes, files: Files, topic: str, name: str, wanted: str) -> tup
     job, worker, client = msgspec.json.decode(order, type=Job), get_worker(), get_client()
     # Dask repeats the task of a dead worker by itself, which would spend its share twice.
     if (begun := Event(name, client=client)).is_set():
-        return msgspec.json.encode(News(job.trial.key, "lost")), {}
+        return msgspec.json.encode(JobProgress(job.trial.key, "lost")), {}
     begun.set()
     paused = Event(topic, client=client)
 
-    def report(news: News) -> bool:
+    def report(news: JobProgress) -> bool:
         try:
             worker.log_event(topic, {"task": name, "news": msgspec.json.encode(news).decode()})
             wanted_still = (

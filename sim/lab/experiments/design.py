@@ -17,7 +17,7 @@ OTHER = "{other}"
 _PACE = ("budget", "concurrency", "timeout", "retries", "backoff", "price")
 
 
-class Question(Record):
+class SurveyQuestion(Record):
     """Put to `who`, or to everyone. With `{other}`, it is asked about that many `others`."""
 
     name: str
@@ -37,7 +37,7 @@ class Variant(Record):
     embeddings: str = ""
     web: bool = False
     commands: tuple[str, ...] = ()
-    questions: tuple[Question, ...] = ()
+    questions: tuple[SurveyQuestion, ...] = ()
     focus: tuple[str, ...] = ()
 
     def fingerprint(self) -> str:

@@ -13,12 +13,12 @@ from typing import Protocol
 
 import msgspec
 
-from agentlife.sim.lab.experiments.trial import Job, News, perform
+from agentlife.sim.lab.experiments.trial import Job, JobProgress, perform
 
 _STOP = "stop"
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     """Each job ends with one piece of news that is not `running`, and its folder up to date."""
 
     @property
@@ -27,7 +27,7 @@ class Crew(Protocol):
 
     def start(self, job: Job, folder: Path) -> None: ...
 
-    def news(self, timeout: float) -> list[News]: ...
+    def news(self, timeout: float) -> list[JobProgress]: ...
 
     def pause(self) -> None:
         """Ask every job to save and end."""
@@ -40,7 +40,7 @@ def cores() -> int:
     return len(usable(0)) if usable else os.cpu_count() or 1
 
 
-class LocalCrew:
+class LocalExecutor:
     """A process and a pipe for each slot, so that one that dies takes only its own job along."""
 
     def __init__(self, slots: int | None = None) -> None:
@@ -55,15 +55,15 @@ class LocalCrew:
             # As JSON, like a cluster's: pickle would make the journal spell out default values.
             pipe.send((msgspec.json.encode(job), folder))
 
-    def news(self, timeout: float) -> list[News]:
+    def news(self, timeout: float) -> list[JobProgress]:
         found = []
         for pipe in wait(list(self._busy), timeout):
             assert isinstance(pipe, Connection)
             try:
-                news: News = pipe.recv()
+                news: JobProgress = pipe.recv()
             except (EOFError, OSError):
                 self._dismiss(pipe)
-                news = News(self._busy[pipe], "lost")
+                news = JobProgress(self._busy[pipe], "lost")
             if news.status != "running":
                 del self._busy[pipe]
             found.append(news)
@@ -99,7 +99,7 @@ def _serve(pipe: Connection) -> None:
     os.setpgid(0, 0)  # Ctrl+C is for the experiment's process, which pauses its jobs in order
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
 
-    def report(news: News) -> bool:
+    def report(news: JobProgress) -> bool:
         try:
             pipe.send(news)
             return not pipe.poll()

@@ -8,16 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import Struct
 
-from agentlife.sim.engine.questions.answers import Testimony
+from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.history.replay import state_at
-from agentlife.sim.lab.experiments.answer_support import Claim, Evidence, memories_at
-from agentlife.sim.lab.experiments.design import OTHER, Question
+from agentlife.sim.lab.experiments.answer_support import Assertion, Grounds, memories_at
+from agentlife.sim.lab.experiments.design import OTHER, SurveyQuestion
 from agentlife.sim.memory.words import matcher
 from agentlife.sim.runs.run import Run
 from agentlife.sim.world.state import State
 
 
-class Response(Struct, frozen=True):
+class SurveyResponse(Struct, frozen=True):
     """`knows` is the mind's own verdict, and `expected` whether the expected words came up."""
 
     question: str
@@ -27,10 +27,12 @@ class Response(Struct, frozen=True):
     mind: str
     knows: bool
     expected: bool | None
-    claims: tuple[Claim, ...]
+    claims: tuple[Assertion, ...]
 
 
-def interview(run: Run, questions: Sequence[Question], tick: int) -> tuple[Response, ...]:
+def interview(
+    run: Run, questions: Sequence[SurveyQuestion], tick: int
+) -> tuple[SurveyResponse, ...]:
     """`tick` must be committed."""
     if not questions:
         return ()
@@ -38,15 +40,15 @@ def interview(run: Run, questions: Sequence[Question], tick: int) -> tuple[Respo
     past = None if tick == run.simulation.state.tick else tick
     asks = [ask for question in questions for ask in _asks(question, state)]
 
-    def ask(entry: tuple[Question, str, str]) -> Testimony:
+    def ask(entry: tuple[SurveyQuestion, str, str]) -> InterviewAnswer:
         return run.simulation.interview(entry[1], entry[2], tick=past)
 
     with ThreadPoolExecutor(run.model.concurrency if run.model.name else 1) as pool:
         answers = list(pool.map(ask, asks))
     memories = memories_at(run.journal, tick)
-    evidence = {n: Evidence(state, n, memories.get(n, ())) for n in {name for _, name, _ in asks}}
+    evidence = {n: Grounds(state, n, memories.get(n, ())) for n in {name for _, name, _ in asks}}
     return tuple(
-        Response(
+        SurveyResponse(
             question.name,
             name,
             text,
@@ -62,7 +64,7 @@ def interview(run: Run, questions: Sequence[Question], tick: int) -> tuple[Respo
     )
 
 
-def _asks(question: Question, state: State) -> Iterator[tuple[Question, str, str]]:
+def _asks(question: SurveyQuestion, state: State) -> Iterator[tuple[SurveyQuestion, str, str]]:
     for name, agent in state.agents.items():
         if question.who and name not in question.who:
             continue

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from agentlife.sim.lab.experiments.design import OTHER, Experiment, Question, Variant, short
+from agentlife.sim.lab.experiments.design import OTHER, Experiment, SurveyQuestion, Variant, short
 from agentlife.sim.lab.experiments.measures import FAMILIES
 from agentlife.sim.lab.experiments.variants import cast_of, changed_world, rehearse, renamed
 from agentlife.sim.memory.embeddings import default_model
@@ -27,7 +27,7 @@ from agentlife.worldmaps.files import parse_toml, read_text, read_toml
 from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.table_reader import Table
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 
 MOST_SEEDS, MOST_VARIANTS, MOST_QUESTIONS, MOST_DAYS = 1000, 50, 50, 365
 _MOST_BYTES, _LARGEST_SEED, _LONGEST_QUESTION = 1_000_000, 10**15, 1500
@@ -75,8 +75,8 @@ class _Table(Table):
 
 def _find(target: str) -> Path:
     path, bundled = Path(os.path.expanduser(target)), studies()
-    if fold(target) in bundled and not os.path.isfile(path):
-        return bundled[fold(target)]
+    if normalize(target) in bundled and not os.path.isfile(path):
+        return bundled[normalize(target)]
     for candidate in (Path(f"{path}.toml"), path)[:: -1 if os.path.isfile(path) else 1]:
         if os.path.exists(candidate):
             return candidate
@@ -114,7 +114,7 @@ def _read(top: Table, path: Path, overrides: Overrides) -> Experiment | None:
         variant = Variant(
             name=table.name(),
             world=renamed(own_world, world, renames),
-            ticks=-(-round(hours * 3600) // world.rules.tick_seconds),
+            ticks=-(-round(hours * 3600) // world.settings.tick_seconds),
             model=models[-1].stored() if models[-1].name else {},
             embeddings=settings.embeddings or default_model(world.language),
             web=overrides.web,
@@ -228,18 +228,18 @@ def _rehearse(table: Table, world: World, commands: list[str]) -> None:
             table.error("commands", f"`commands`: {error}")
 
 
-def _questions(top: Table, cast: Names) -> list[Question]:
-    questions: list[Question] = []
+def _questions(top: Table, cast: Names) -> list[SurveyQuestion]:
+    questions: list[SurveyQuestion] = []
     for number, table in enumerate(top.tables("questions", MOST_QUESTIONS, short="ask"), 1):
         table.require("ask")
-        question = Question(
+        question = SurveyQuestion(
             table.name(default=f"q{number}"),
             re.sub(r"\{\s*other\s*\}", OTHER, table.text("ask", "", _LONGEST_QUESTION), flags=re.I),
             tuple(table.resolve("who", typed, cast) for typed in table.texts("who")),
             table.texts("expect"),
             table.integer("others", 3, 1, 10_000),
         )
-        if any(fold(each.name) == fold(question.name) for each in questions):
+        if any(normalize(each.name) == normalize(question.name) for each in questions):
             table.error("name", f'Two questions are called "{question.name}".', "Rename one.")
         table.finish(_TOP_KEYS)
         questions.append(question)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from agentlife.sim.lab.experiments.interviews import Response
+from agentlife.sim.lab.experiments.interviews import SurveyResponse
 from agentlife.sim.lab.statistics import DIFFICULTIES
 from agentlife.sim.protocol.stats import Statistics
 from agentlife.worldmaps.model import NEEDS
@@ -28,7 +28,7 @@ FAMILIES = {
 TALLIES = ("minutes", "counts", "verdicts")
 
 
-def measure(stats: Statistics, responses: Sequence[Response]) -> dict[str, float]:
+def measure(stats: Statistics, responses: Sequence[SurveyResponse]) -> dict[str, float]:
     person_days = sum(sum(life.minutes.values()) for life in stats.agents) / 1440 or 1
     row = {f"minutes.{action}": minutes for action, minutes in stats.daily_minutes().items()}
     row |= {f"needs.{need}": fmean(life.needs[need] for life in stats.agents) for need in NEEDS}
@@ -53,7 +53,7 @@ def measure(stats: Statistics, responses: Sequence[Response]) -> dict[str, float
     return {name: round(float(value), 6) for name, value in row.items()}
 
 
-def _of_interviews(responses: Sequence[Response]) -> dict[str, float]:
+def _of_interviews(responses: Sequence[SurveyResponse]) -> dict[str, float]:
     row: dict[str, float] = {}
     for question in dict.fromkeys(response.question for response in responses):
         own = [response for response in responses if response.question == question]

@@ -12,9 +12,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agentlife.sim.lab.experiments.design import Experiment, Trial
-from agentlife.sim.lab.experiments.executor import Crew
-from agentlife.sim.lab.experiments.store import Workbench
-from agentlife.sim.lab.experiments.trial import Job, News, Result, Spend
+from agentlife.sim.lab.experiments.executor import Executor
+from agentlife.sim.lab.experiments.store import ExperimentStore
+from agentlife.sim.lab.experiments.trial import Job, JobProgress, Result, Spend
 from agentlife.sim.minds.llm.budget import Budget
 
 _MOST_LOSSES = 3
@@ -28,8 +28,8 @@ class _Loan:
     before: Spend
 
 
-class Conductor:
-    def __init__(self, experiment: Experiment, bench: Workbench) -> None:
+class ExperimentRunner:
+    def __init__(self, experiment: Experiment, bench: ExperimentStore) -> None:
         self.budget = Budget.parse(experiment.budget)
         self.trials = experiment.trials()
         self.results: dict[str, Result] = {}
@@ -63,7 +63,9 @@ class Conductor:
         )
         return (len(self.results) + len(self.failures) + sum(shares)) / len(self.trials)
 
-    def conduct(self, crew: Crew, on_news: Callable[[list[News]], None] = lambda _: None) -> None:
+    def conduct(
+        self, crew: Executor, on_news: Callable[[list[JobProgress]], None] = lambda _: None
+    ) -> None:
         """Returns when no trial can go further. `on_news` is called several times a second."""
         paused = False
         while self._loans or (any(map(self._open, self.trials)) and not self.stopping.is_set()):
@@ -87,7 +89,7 @@ class Conductor:
     def _cost(self, spend: Spend) -> int:
         return spend.microdollars if self.budget.unit == "money" else spend.tokens
 
-    def _lend(self, crew: Crew, slots: int) -> None:
+    def _lend(self, crew: Executor, slots: int) -> None:
         waiting = [t for t in self.trials if self._open(t) and t.key not in self._loans]
         for index, trial in enumerate(waiting):
             if (vacant := slots - len(self._loans)) <= 0:
@@ -113,7 +115,7 @@ class Conductor:
             costs[key] = max(costs.get(key, 0), self._cost(loan.before) + loan.share)
         return sum(costs.values())
 
-    def _hear(self, news: News) -> None:
+    def _hear(self, news: JobProgress) -> None:
         key, bench = news.key, self._bench
         loan = self._loans[key]
         if (spent := loan.before + news.spent).calls > bench.spent.get(key, Spend()).calls:

@@ -39,7 +39,7 @@ def default_folder(experiment: Experiment, fresh: bool = False) -> Path:
     raise AssertionError
 
 
-class Workbench:
+class ExperimentStore:
     """One process at a time has it open."""
 
     def __init__(self, folder: Path, experiment: Experiment) -> None:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.history.journal import FILE_NAME, Journal
 from agentlife.sim.lab.experiments.design import Trial
-from agentlife.sim.lab.experiments.interviews import Response, interview
+from agentlife.sim.lab.experiments.interviews import SurveyResponse, interview
 from agentlife.sim.lab.experiments.measures import measure
 from agentlife.sim.lab.statistics import statistics
 from agentlife.sim.minds.llm.gateway import OverBudget
@@ -22,7 +22,7 @@ from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.registry import is_run
-from agentlife.sim.runs.run import HOLD_UPS, Run
+from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
 from agentlife.sim.runs.settings import load_settings
 from agentlife.sim.world import events as e
 from agentlife.worldmaps.errors import InputError
@@ -62,10 +62,10 @@ class Result(Struct, frozen=True):
     embeddings: str
     measures: dict[str, float]
     words: dict[str, dict[str, int]]
-    interviews: tuple[Response, ...]
+    interviews: tuple[SurveyResponse, ...]
 
 
-class News(Record):
+class JobProgress(Record):
     """How a job is doing. `spent` counts from its start, and any status but `running` ends it."""
 
     key: str
@@ -102,7 +102,7 @@ class _Share:
         return total.calls, total.tokens, total.microdollars
 
 
-def perform(job: Job, folder: Path, report: Callable[[News], bool]) -> News:
+def perform(job: Job, folder: Path, report: Callable[[JobProgress], bool]) -> JobProgress:
     """Start or resume the run in `folder`. `report` gets progress, and says whether to go on."""
     key, share, tick = job.trial.key, _Share(job.elsewhere), 0
     stopping, over = threading.Event(), threading.Event()
@@ -110,7 +110,7 @@ def perform(job: Job, folder: Path, report: Callable[[News], bool]) -> News:
 
     def watch(run: Run) -> None:
         while not over.wait(_REPORT_SECONDS):
-            wanted = report(News(key, "running", run.simulation.state.tick, share.own))
+            wanted = report(JobProgress(key, "running", run.simulation.state.tick, share.own))
             if not wanted or time.monotonic() > deadline:
                 stopping.set()
                 run.gateway.close()
@@ -121,7 +121,7 @@ def perform(job: Job, folder: Path, report: Callable[[News], bool]) -> News:
             watcher.start()
             try:
                 result = _finish(run, job.trial, stopping)
-            except HOLD_UPS:
+            except RECOVERABLE_ERRORS:
                 raise
             except BaseException:
                 run.abandon()
@@ -132,14 +132,14 @@ def perform(job: Job, folder: Path, report: Callable[[News], bool]) -> News:
                 watcher.join()
                 tick = run.simulation.state.tick
     except OverBudget:
-        return News(key, "starved", tick, share.own)
+        return JobProgress(key, "starved", tick, share.own)
     except Exception as error:
-        if stopping.is_set() and isinstance(error, HOLD_UPS):
-            return News(key, "paused", tick, share.own)
-        expected = isinstance(error, (*HOLD_UPS, InputError))
+        if stopping.is_set() and isinstance(error, RECOVERABLE_ERRORS):
+            return JobProgress(key, "paused", tick, share.own)
+        expected = isinstance(error, (*RECOVERABLE_ERRORS, InputError))
         trouble = str(error) if expected else f"{type(error).__name__}: {error}"
-        return News(key, "failed", tick, share.own, trouble=clean(trouble, 500))
-    return News(key, "done" if result else "paused", tick, share.own, result)
+        return JobProgress(key, "failed", tick, share.own, trouble=clean(trouble, 500))
+    return JobProgress(key, "done" if result else "paused", tick, share.own, result)
 
 
 def _open(job: Job, folder: Path, share: _Share) -> Run:
@@ -175,18 +175,18 @@ def _has_begun(folder: Path) -> bool:
 def _finish(run: Run, trial: Trial, stopping: threading.Event) -> Result | None:
     simulation, variant, journal = run.simulation, trial.variant, run.journal
     state, end = simulation.state, trial.variant.ticks
-    if state.tick == 0 and not any(journal.events(kinds=(e.God,))):
+    if state.tick == 0 and not any(journal.events(kinds=(e.GodCommanded,))):
         for command in variant.commands:
             simulation.command(command)
         simulation.commit()
     if any(
         isinstance(event, e.WorldRebuilt)
-        or (isinstance(event, e.God) and event.source == "user" and event.tick > 0)
-        for _, event in journal.events(until_tick=end, kinds=(e.God, e.WorldRebuilt))
+        or (isinstance(event, e.GodCommanded) and event.source == "user" and event.tick > 0)
+        for _, event in journal.events(until_tick=end, kinds=(e.GodCommanded, e.WorldRebuilt))
     ):
         raise InputError("It was changed by hand before its end. Delete its folder to run it anew.")
     run.embedder.wait()
-    run.toolbox.poll_once()
+    run.plugin_manager.poll_once()
     run.hold(False)
     committed = time.monotonic()
     while state.tick < end:

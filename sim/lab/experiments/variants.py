@@ -18,7 +18,7 @@ from agentlife.worldmaps.model import Character, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.personas import read_persona
 from agentlife.worldmaps.parse.table_reader import Table
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _SWITCHES = {
     "memory": ("long_term_memory", "working_memory"),
@@ -52,7 +52,7 @@ def changed_world(world: World, table: Table, renames: dict[str, str]) -> World:
             people[name] = _changed(people[name], entry, cast, places)
             if new := entry.name():
                 renames[name] = new
-            taken = [fold(renames.get(each, each)) for each in people]
+            taken = [normalize(renames.get(each, each)) for each in people]
             if len(set(taken)) < len(taken):
                 entry.error("name", f'Two characters would be called "{new}".', "Choose another.")
     described = {}
@@ -134,6 +134,6 @@ def rehearse(world: World, commands: list[str]) -> None:
             engine.god.command(command)
         except InputError as error:
             raise InputError(f'"{command}": {error}') from None
-    scheduled = (fold(entry.command).split()[0] for entry in state.schedule.values())
+    scheduled = (normalize(entry.command).split()[0] for entry in state.schedule.values())
     if "play" in scheduled or any(agent.played for agent in state.agents.values()):
         raise InputError("nobody can be played in an experiment.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.types import Resolve
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import (
     bare,
     cued,
@@ -21,30 +21,30 @@ _CHANCES = {"give": 95, "take": 90, "break": 70, "mend": 50, "search": 65, "upse
 _CHANCES |= {"please": 75, "eat": 85, "make": 55, "play": 90}
 
 
-def resolve(outlook: Outlook, question: Resolve) -> Resolution:
+def resolve(ctx: MindContext, question: Resolve) -> Resolution:
     what = bare(shorten(question.what, 160))
-    phrase = grammar.observed(what if has_han(what) else grammar.predicate(what, outlook.name))
+    phrase = grammar.observed(what if has_han(what) else grammar.predicate(what, ctx.name))
     kind, effect = "", None
     for candidate in _CHANCES:
         if first_cued("attempt", (candidate,), what) and (
-            effect := _effect(outlook, question, candidate)
+            effect := _effect(ctx, question, candidate)
         ):
             kind = candidate
             break
-    chance = _CHANCES.get(kind, 60) + round(20 * outlook.interest(what)[0])
-    chance -= 20 * (outlook.brief.needs["energy"] < 25)
-    fields = {"name": outlook.name, "what": phrase}
+    chance = _CHANCES.get(kind, 60) + round(20 * ctx.interest(what)[0])
+    chance -= 20 * (ctx.brief.needs["energy"] < 25)
+    fields = {"name": ctx.name, "what": phrase}
     return Resolution(
         chance=0 if cued("attempt.impossible", what) else min(95, chance),
-        success=outlook.say("attempt.success" if effect else "attempt.harmless", **fields),
-        failure=outlook.say("attempt.failure", **fields),
+        success=ctx.say("attempt.success" if effect else "attempt.harmless", **fields),
+        failure=ctx.say("attempt.failure", **fields),
         effects=(effect,) if effect else (),
     )
 
 
-def _effect(outlook: Outlook, question: Resolve, kind: str) -> Effect | None:
+def _effect(ctx: MindContext, question: Resolve, kind: str) -> Effect | None:
     """The one effect that words of this kind could have on what is really here."""
-    brief, what = outlook.brief, question.what
+    brief, what = ctx.brief, question.what
 
     def named(names: tuple[str, ...]) -> str:
         return max((name for name in names if mentions(what, name)), key=len, default="")

@@ -11,11 +11,11 @@ from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.cues import PACKAGE, closed, cued, has_han, mentions, names_person
 from agentlife.sim.minds.builtin.persona.profile import profile_of
-from agentlife.sim.minds.builtin.similarity import Likeness
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.minds.builtin.similarity import Similarity
+from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
-from agentlife.sim.world.rng import dice, draw
+from agentlife.sim.world.rng import draw, generator
 
 NEVER = 10**6
 STRANGER = Tie()
@@ -27,7 +27,7 @@ _CITING_DEPTHS = (8, 60, 400)
 
 @lru_cache(maxsize=4096)
 def _shuffled(count: int, *key: object) -> list[int]:
-    return dice(*key).sample(range(count), count)
+    return generator(*key).sample(range(count), count)
 
 
 @cache
@@ -50,19 +50,21 @@ def _named(text: str, people: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
     )
 
 
-class Outlook:
+class MindContext:
     """Lives for one question. `recalled` gathers what was looked up on the way."""
 
-    def __init__(self, brief: Brief, memories: Memories, likeness: Likeness, purpose: str) -> None:
+    def __init__(
+        self, brief: Brief, memories: Memories, likeness: Similarity, purpose: str
+    ) -> None:
         self.brief = brief
         self.name = brief.name
         self.memories = memories
-        self.likeness = likeness
+        self.similarity = likeness
         self.profile = profile_of(brief.persona)
-        self.dice = dice(brief.seed, brief.tick, brief.name, purpose)
+        self.dice = generator(brief.seed, brief.tick, brief.name, purpose)
         self.recalled: dict[str, Recalled] = {}
-        self.wording = phrasebook(PACKAGE, brief.language)
-        self._speech = phrasebook(PACKAGE, brief.language, "speech")
+        self.wording = load_messages(PACKAGE, brief.language)
+        self._speech = load_messages(PACKAGE, brief.language, "speech")
         self.beat: int | None = None  # when set, variants come round in turn, not by chance
         self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
@@ -185,7 +187,7 @@ class Outlook:
 
     def fondness(self, name: str) -> int:
         """Liking, with what reflection has made of it, and less while a quarrel still stings."""
-        leaning = self.brief.leanings.get(f"person:{name}", 0) // 2
+        leaning = self.brief.preferences.get(f"person:{name}", 0) // 2
         return self.tie(name).liking + leaning - _STING * (name in self._quarrelled_with)
 
     @cached_property
@@ -207,7 +209,7 @@ class Outlook:
 
     def interest(self, text: str) -> tuple[float, str]:
         """How much a text appeals, and the persona's words that make it so."""
-        return self.likeness.nearest(self.profile.interests, text)
+        return self.similarity.nearest(self.profile.interests, text)
 
     def minutes_ago(self, tick: int | None) -> int:
         return NEVER if tick is None else self.brief.clock.minutes(self.brief.tick - tick)

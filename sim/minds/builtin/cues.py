@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from functools import cache, lru_cache
 
-from agentlife.sim.text.messages import phrasebook
-from agentlife.worldmaps.text import fold
+from agentlife.sim.text.messages import load_messages
+from agentlife.worldmaps.text import normalize
 
 PACKAGE = "agentlife.sim.minds.builtin"
 
@@ -88,7 +88,7 @@ def stem(word: str) -> str:
 @cache
 def listed(key: str) -> frozenset[str]:
     """The words under a key of the lexicon, in all languages: feeds come in any."""
-    books = (phrasebook(PACKAGE, language, "lexicon") for language in ("en", "zh"))
+    books = (load_messages(PACKAGE, language, "lexicon") for language in ("en", "zh"))
     lists = (book.variants(key)[0] for book in books if key in book)
     return frozenset(word.replace("_", " ") for words in lists for word in words.split())
 
@@ -96,7 +96,7 @@ def listed(key: str) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def terms(text: str) -> frozenset[str]:
     """The stems of the words that carry meaning; for Chinese, pairs of characters."""
-    folded, empty = fold(text), listed("empty")
+    folded, empty = normalize(text), listed("empty")
     found = {stem(word) for word in _WORD.findall(folded) if len(word) > 1 and word not in empty}
     for run in _HAN.findall(folded):
         for piece in _pattern("empty").sub(" ", run).split():
@@ -115,7 +115,7 @@ def _pattern(key: str) -> re.Pattern[str]:
 @lru_cache(maxsize=32768)
 def cues(key: str, text: str) -> int:
     """How many of the key's cue words the text holds. A negated one counts against."""
-    folded = fold(text)
+    folded = normalize(text)
     return sum(
         -1 if _NEGATION.search(folded[max(0, hit.start() - 24) : hit.start()]) else 1
         for hit in _pattern(key).finditer(folded)
@@ -128,7 +128,7 @@ def cued(key: str, text: str) -> bool:
 
 def without(key: str, text: str) -> str:
     """The text, folded, less the key's cue words."""
-    return " ".join(_pattern(key).sub(" ", fold(text)).split())
+    return " ".join(_pattern(key).sub(" ", normalize(text)).split())
 
 
 def first_cued(group: str, names: tuple[str, ...], text: str) -> str:
@@ -153,7 +153,7 @@ def _theme_index() -> dict[str, list[str]]:
 @lru_cache(maxsize=8192)
 def themes(text: str) -> dict[str, float]:
     """The subjects that a text touches by the thesaurus, as a unit vector."""
-    index, folded = _theme_index(), fold(text)
+    index, folded = _theme_index(), normalize(text)
     words = [stem(word) for word in _WORD.findall(folded)]
     for run in _HAN.findall(folded):
         words += [run[at : at + n] for n in (1, 2, 3) for at in range(len(run) - n + 1)]
@@ -165,7 +165,7 @@ def themes(text: str) -> dict[str, float]:
 @lru_cache(maxsize=32768)
 def mentions(text: str, name: str) -> bool:
     """Whether the name stands in the text as whole words."""
-    folded, wanted = fold(text), fold(name).removeprefix("the ")
+    folded, wanted = normalize(text), normalize(name).removeprefix("the ")
     if not wanted or wanted not in folded:
         return False
     return has_han(wanted) or bool(re.search(rf"(?<![a-z]){re.escape(wanted)}(?![a-z])", folded))

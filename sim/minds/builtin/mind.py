@@ -10,19 +10,19 @@ from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, TieChange
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import attempt_referee, procedure_roles, side_tasks, tool_replies
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import interviews, next_line
 from agentlife.sim.minds.builtin.persona.profile import profile_of
 from agentlife.sim.minds.builtin.planning import activity_matching, day_plan, reactions, steps
 from agentlife.sim.minds.builtin.reflection import insights
-from agentlife.sim.minds.builtin.similarity import Likeness
+from agentlife.sim.minds.builtin.similarity import Similarity
 
 
 class BuiltinMind:
     """Scores options, and speaks from templates that real memories fill."""
 
     def __init__(self) -> None:
-        self._likeness: Likeness | None = None
+        self._likeness: Similarity | None = None
 
     def prepare(self, question: asked.Question | asked.Direct, memories: Memories) -> None:
         """Announce the texts that the answer will compare, so that they are embedded in a batch."""
@@ -34,50 +34,48 @@ class BuiltinMind:
             return procedure_roles.direct(question)
         likeness = self._likeness
         if likeness is None or likeness.embeddings is not memories.embeddings:
-            likeness = self._likeness = Likeness(memories.embeddings)
-        purpose = type(question).__name__
-        outlook = Outlook(question.brief, memories, likeness, purpose)
+            likeness = self._likeness = Similarity(memories.embeddings)
+        purpose = type(question).__name__.replace("ToolPrompt", "Advise")
+        ctx = MindContext(question.brief, memories, likeness, purpose)
         if isinstance(question, asked.Interview):
-            return replace(
-                interviews.testify(outlook, question), recalled=tuple(outlook.recalled.values())
-            )
-        likings = side_tasks.first_likings(outlook)
+            return replace(interviews.testify(ctx, question), recalled=tuple(ctx.recalled.values()))
+        likings = side_tasks.first_likings(ctx)
         if likings:
-            outlook = Outlook(_having_judged(question.brief, likings), memories, likeness, purpose)
-        answer = _answer(outlook, question)
-        riders: dict[str, Any] = {"recalled": tuple(outlook.recalled.values())}
+            ctx = MindContext(_having_judged(question.brief, likings), memories, likeness, purpose)
+        answer = _answer(ctx, question)
+        riders: dict[str, Any] = {"recalled": tuple(ctx.recalled.values())}
         if likings:
             riders["ties"] = answer.ties | likings
-        if replies := side_tasks.rsvps(outlook):
+        if replies := side_tasks.rsvps(ctx):
             riders["rsvps"] = replies
         if isinstance(question, asked.PlanDay | asked.PlanSteps | asked.React):
-            riders["working_memory"] = side_tasks.working_memory(outlook)
+            riders["working_memory"] = side_tasks.working_memory(ctx)
         return replace(answer, **riders)
 
 
-def _answer(outlook: Outlook, question: asked.Question) -> Answer:
+def _answer(ctx: MindContext, question: asked.Question) -> Answer:
     match question:
         case asked.PlanDay():
-            return replace(day_plan.plan_day(outlook, question), ties=side_tasks.overnight(outlook))
+            return replace(day_plan.plan_day(ctx, question), ties=side_tasks.overnight(ctx))
         case asked.PlanSteps():
-            return steps.plan_steps(outlook, question)
+            return steps.plan_steps(ctx, question)
         case asked.Choose():
-            return reactions.choose(outlook, question)
+            return reactions.choose(ctx, question)
         case asked.React():
-            return reactions.react(outlook, question)
+            return reactions.react(ctx, question)
         case asked.Speak():
             duty = question.brief.duty
             return (
-                procedure_roles.speak(outlook, question, duty)
+                procedure_roles.speak(ctx, question, duty)
                 if duty
-                else next_line.speak(outlook, question)
+                else next_line.speak(ctx, question)
             )
         case asked.Reflect():
-            return insights.reflect(outlook, question)
-        case asked.Advise():
-            return tool_replies.advise(outlook, question)
+            return insights.reflect(ctx, question)
+        case asked.ToolPrompt():
+            return tool_replies.advise(ctx, question)
         case asked.Resolve():
-            return attempt_referee.resolve(outlook, question)
+            return attempt_referee.resolve(ctx, question)
     raise TypeError(f"the built-in mind has no answer to {type(question).__name__}")
 
 
@@ -106,7 +104,7 @@ def _texts(question: asked.Question) -> list[str]:
             texts.append(question.trigger.text)
         case asked.Speak():
             texts += [seen.name for seen in question.others]
-        case asked.Advise():
+        case asked.ToolPrompt():
             texts += map(
                 tool_replies.gist,
                 question.consult.offers if question.consult.kind == "pick" else (),

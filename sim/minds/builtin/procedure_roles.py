@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from agentlife.sim.engine.questions.answers import Direction, Line
 from agentlife.sim.engine.questions.types import Direct, Duty, Speak
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import (
     PACKAGE,
     bare,
@@ -20,14 +20,14 @@ from agentlife.sim.minds.builtin.cues import (
 )
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.similarity import overlap
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world.records import Memory, Spoken
-from agentlife.sim.world.rng import dice
+from agentlife.sim.world.rng import generator
 
 
 def direct(question: Direct) -> Direction:
     """Judged transitions take their declared default. The floor goes to whoever should answer."""
-    roll = dice(question.seed, question.tick, question.id, "direct")
+    roll = generator(question.seed, question.tick, question.id, "direct")
     last = question.lines[-1] if question.lines else None
     speakers = [line.speaker for line in question.lines]
 
@@ -39,23 +39,21 @@ def direct(question: Direct) -> Direction:
         return min(waited, 6) / 3 + opposed + 0.9 * names_person(last.words, name) + roll.random()
 
     default = next((transition.to for transition in question.judged if transition.default), "")
-    thought = phrasebook(PACKAGE, question.language).say("duty.default") if default else ""
+    thought = load_messages(PACKAGE, question.language).say("duty.default") if default else ""
     return Direction(
         thought=thought, actor=max(question.candidates, key=claim, default=""), move_to=default
     )
 
 
-def speak(outlook: Outlook, question: Speak, duty: Duty) -> Line:
+def speak(ctx: MindContext, question: Speak, duty: Duty) -> Line:
     """An example that the role was given, or else a point from the speaker's own memories."""
     lines = question.lines
     said = " ".join(line.words for line in lines)
-    outlook.avoid([said])
-    thought = outlook.say("duty.thought")
+    ctx.avoid([said])
+    thought = ctx.say("duty.thought")
     examples = [example for example in duty.prompt.examples if example not in said]
     if examples and cued("duty.verdict", f"{duty.prompt.task} {duty.goal}"):
-        return Line(
-            words=_verdict(outlook, duty, lines, examples), intent="verdict", thought=thought
-        )
+        return Line(words=_verdict(ctx, duty, lines, examples), intent="verdict", thought=thought)
     if examples:
         last = lines[-1].words if lines else duty.goal
         return Line(
@@ -67,50 +65,48 @@ def speak(outlook: Outlook, question: Speak, duty: Duty) -> Line:
         (line for line in reversed(lines) if duty.cast.get(line.speaker) != duty.role), None
     )
     if cued("duty.chair", duty.prompt.task) and (point := _points(lines)):
-        words = outlook.say(
-            "duty.press", name=familiar(point[-1].speaker), point=_quoted(point[-1])
-        )
+        words = ctx.say("duty.press", name=familiar(point[-1].speaker), point=_quoted(point[-1]))
         return Line(words=words, intent="ask", thought=thought)
-    memory, fresh = _evidence(outlook, duty, rival, said)
+    memory, fresh = _evidence(ctx, duty, rival, said)
     closing = _is_closing(duty)
-    recapped = any((line.speaker, line.intent) == (outlook.name, "recap") for line in lines)
+    recapped = any((line.speaker, line.intent) == (ctx.name, "recap") for line in lines)
     if memory is None or (recapped and not fresh and not closing):
         return Line(
-            words=outlook.say("duty.nothing"),
+            words=ctx.say("duty.nothing"),
             intent="pass",
             thought=thought,
         )
-    fact = gossip.worded(outlook, memory, "")
+    fact = gossip.worded(ctx, memory, "")
     if closing or not fresh:
         key = "duty.close" if closing else "duty.repeat"
     elif rival and rival is lines[-1] and rival.intent == "point":
         key = "duty.rebut"
     else:
         key = "duty.answer" if rival and rival.words.endswith(("?", "？")) else "duty.point"
-    words = outlook.say(key, Fact=fact, name=familiar(rival.speaker) if rival else "")
-    tells = (gossip.telling(outlook, memory),) if fresh else ()
+    words = ctx.say(key, Fact=fact, name=familiar(rival.speaker) if rival else "")
+    tells = (gossip.telling(ctx, memory),) if fresh else ()
     return Line(words=words, intent="point" if fresh else "recap", tells=tells, thought=thought)
 
 
 def _evidence(
-    outlook: Outlook, duty: Duty, rival: Spoken | None, said: str
+    ctx: MindContext, duty: Duty, rival: Spoken | None, said: str
 ) -> tuple[Memory | None, bool]:
     """The memory that best serves the task, and whether it is still unsaid."""
     subject = " ".join((duty.description, duty.goal, duty.prompt.task))
-    own = [*outlook.recall(subject, 5), *outlook.memories.of_type("background")[-40:]]
+    own = [*ctx.recall(subject, 5), *ctx.memories.of_type("background")[-40:]]
     own = [
         m for m in own if not m.secret and m.type != "talk" and (m.type == "background" or m.fact)
     ]
-    spoken = {m.origin for m in outlook.lately if m.type == "talk"}
+    spoken = {m.origin for m in ctx.lately if m.type == "talk"}
     fresh = [m for m in own if m.id not in spoken and bare(m.text)[1:] not in said]
     closing = _is_closing(duty)
 
     def force(memory: Memory) -> float:
-        answers = outlook.likeness.between(rival.words, memory.text) if rival and not closing else 0
-        jitter = 0.3 * outlook.dice.random() * (not fresh and not closing)
+        answers = ctx.similarity.between(rival.words, memory.text) if rival and not closing else 0
+        jitter = 0.3 * ctx.dice.random() * (not fresh and not closing)
         return (
             memory.importance / 10
-            + outlook.likeness.between(subject, memory.text) / 2
+            + ctx.similarity.between(subject, memory.text) / 2
             + answers
             + jitter
         )
@@ -135,16 +131,16 @@ def _quoted(line: Spoken) -> str:
     )
 
 
-def _verdict(outlook: Outlook, duty: Duty, lines: Sequence[Spoken], examples: Sequence[str]) -> str:
+def _verdict(ctx: MindContext, duty: Duty, lines: Sequence[Spoken], examples: Sequence[str]) -> str:
     """Fuller points win, with some luck. Examples are taken to be in the order of the sides."""
     points = [
         line for line in _points(lines) if duty.cast.get(line.speaker, duty.role) != duty.role
     ]
     if not points:
-        return outlook.dice.choice(examples)
+        return ctx.dice.choice(examples)
 
     def weight(line: Spoken) -> float:
-        return min(12, len(terms(line.words))) * (0.5 + outlook.settled("point", line.words))
+        return min(12, len(terms(line.words))) * (0.5 + ctx.settled("point", line.words))
 
     sides = list(
         dict.fromkeys(
@@ -154,5 +150,5 @@ def _verdict(outlook: Outlook, duty: Duty, lines: Sequence[Spoken], examples: Se
     totals = {side: [weight(p) for p in points if duty.cast[p.speaker] == side] for side in sides}
     winner = max(sides, key=lambda side: sum(totals[side]) / len(totals[side]))
     best = max((point for point in points if duty.cast[point.speaker] == winner), key=weight)
-    decided = outlook.say("duty.decided", name=familiar(best.speaker), point=_quoted(best))
-    return outlook.join(examples[sides.index(winner) % len(examples)], decided)
+    decided = ctx.say("duty.decided", name=familiar(best.speaker), point=_quoted(best))
+    return ctx.join(examples[sides.index(winner) % len(examples)], decided)

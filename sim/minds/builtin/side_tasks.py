@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.questions.answers import TieChange
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cues, listed
 from agentlife.sim.minds.builtin.planning import invitations, narration
 from agentlife.sim.world.records import Tie
@@ -13,12 +13,12 @@ _LASTING_LIKING = 55
 _ON_MY_MIND = 2
 
 
-def first_likings(outlook: Outlook) -> dict[str, TieChange]:
-    unjudged = {name: tie for name, tie in outlook.brief.ties.items() if tie.unjudged}
-    return {name: TieChange(_judge(outlook, tie)) for name, tie in unjudged.items()}
+def first_likings(ctx: MindContext) -> dict[str, TieChange]:
+    unjudged = {name: tie for name, tie in ctx.brief.ties.items() if tie.unjudged}
+    return {name: TieChange(_judge(ctx, tie)) for name, tie in unjudged.items()}
 
 
-def _judge(outlook: Outlook, tie: Tie) -> int:
+def _judge(ctx: MindContext, tie: Tie) -> int:
     counts = {kind: max(-1, min(2, cues(f"view.{kind}", tie.view))) for kind in _CUE_WORTH}
     if counts["hostile"] > 0:
         # "Once my best friend, and I am still angry": the grievance is what counts now.
@@ -26,53 +26,53 @@ def _judge(outlook: Outlook, tie: Tie) -> int:
     liking = sum(_CUE_WORTH[kind] * count for kind, count in counts.items())
     if not liking:
         poles = (tuple(sorted(listed(f"view.{pole}"))) for pole in ("warmth", "coldness"))
-        warm, cold = (outlook.likeness.nearest(pole, tie.view)[0] for pole in poles)
+        warm, cold = (ctx.similarity.nearest(pole, tie.view)[0] for pole in poles)
         liking = round(70 * (warm - cold))
     return max(-70, min(70, liking + 8)) or 1
 
 
-def overnight(outlook: Outlook) -> dict[str, TieChange]:
+def overnight(ctx: MindContext) -> dict[str, TieChange]:
     """Strong feelings settle a little each night, so that only company keeps them up."""
     changes = {}
-    for name, tie in outlook.brief.ties.items():
+    for name, tie in ctx.brief.ties.items():
         excess = max(0, tie.liking - _LASTING_LIKING) + min(0, tie.liking + _LASTING_LIKING)
         if tie.talks and abs(excess) >= 3:
             changes[name] = TieChange(-int(excess / 2.5))
     return changes
 
 
-def rsvps(outlook: Outlook) -> dict[str, bool]:
-    heard = [occasion for occasion in outlook.brief.occasions if occasion.stance == "heard"]
-    return {occasion.name: invitations.accepts(outlook, occasion) for occasion in heard}
+def rsvps(ctx: MindContext) -> dict[str, bool]:
+    heard = [occasion for occasion in ctx.brief.occasions if occasion.stance == "heard"]
+    return {occasion.name: invitations.accepts(ctx, occasion) for occasion in heard}
 
 
-def working_memory(outlook: Outlook) -> str:
+def working_memory(ctx: MindContext) -> str:
     """A few sentences: what matters from the last hours, what is wrong and what is ahead."""
-    brief, say = outlook.brief, outlook.wording.say
+    brief, say = ctx.brief, ctx.wording.say
     if not brief.persona.working_memory:
         return ""
     notable = {
         memory.origin or memory.topic or memory.id: memory
-        for memory in outlook.lately[-60:]
+        for memory in ctx.lately[-60:]
         if memory.importance >= 5
         and memory.type in ("talk", "reading", "observation", "inner_voice")
         and not memory.topic.startswith(("object:", "occasion:"))
     }
     top = sorted(notable.values(), key=lambda memory: (-memory.importance, -memory.tick))
-    matters = [narration.recollection(outlook, memory) for memory in top[:_ON_MY_MIND]]
+    matters = [narration.recollection(ctx, memory) for memory in top[:_ON_MY_MIND]]
     parts = [say("working.news", memory=say("list.also").join(matters))] if matters else []
-    parts += [say("working.trouble", thing=outlook.the(t.label)) for t in outlook.losses[:2]]
-    if outlook.goals:
-        goal = max(outlook.goals, key=lambda goal: goal.minutes / max(1, goal.effort))
+    parts += [say("working.trouble", thing=ctx.the(t.label)) for t in ctx.losses[:2]]
+    if ctx.goals:
+        goal = max(ctx.goals, key=lambda goal: goal.minutes / max(1, goal.effort))
         parts.append(say("working.goal", goal=goal.text))
     for occasion in brief.occasions[:2]:
         if occasion.stance == "going":
             parts.append(
                 say(
                     "working.occasion",
-                    occasion=outlook.the(occasion.name),
-                    when=outlook.when(occasion.start),
+                    occasion=ctx.the(occasion.name),
+                    when=ctx.when(occasion.start),
                 )
             )
-    summary = outlook.join(*parts) or say("working.quiet")
+    summary = ctx.join(*parts) or say("working.quiet")
     return "" if summary == brief.working_memory else summary

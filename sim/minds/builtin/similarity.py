@@ -17,7 +17,7 @@ _KEPT_PAIRS = 100_000
 _GRAIN = 4096
 
 
-class Likeness:
+class Similarity:
     """From 0, unrelated, to 1. What it keeps only spares work: it never changes a result."""
 
     def __init__(self, embeddings: Embeddings) -> None:

@@ -9,18 +9,18 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import Option, Parameter
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.action_ranking import Focus
+from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.json_extraction import Unusable
-from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.world.records import Step, Weighed
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
 _MOST_WEIGHED = 7
 
 
-class Menu:
+class ActionList:
     """A `spot` is what tells one action's options apart: a person, item or occasion, or a place.
 
     Only the likeliest spots are shown, but any that is on offer is accepted. With a `focus`, the
@@ -28,7 +28,7 @@ class Menu:
     """
 
     def __init__(
-        self, page: Briefing, options: Iterable[Option], focus: Focus | None = None
+        self, page: PromptSections, options: Iterable[Option], focus: ActionRanking | None = None
     ) -> None:
         self._page, brief = page, page.brief
         self._people = {*brief.ties, *(seen.name for seen in brief.company)}
@@ -155,7 +155,7 @@ class Menu:
         option = self._offered[action][0]
         wanted = "; ".join(map(_parameter, option.parameters))
         meaning = self._meaning(action)
-        does = "" if fold(meaning) == fold(action) else f": {meaning}"
+        does = "" if normalize(meaning) == normalize(action) else f": {meaning}"
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
         lasts = "" if option.elastic or option.minutes < 20 else f" ({option.minutes} min)"
         return f"{action}{does}{lasts}{needs} @ {' | '.join(self._shown[action])}"

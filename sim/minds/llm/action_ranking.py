@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.world.records import Block
-from agentlife.sim.world.rng import dice
+from agentlife.sim.world.rng import generator
 
 _CONTENT = 65  # a need above this level asks for nothing
 
 
-class Focus:
+class ActionRanking:
     """The block under way, and `cue`: the hour's outline, or whatever has just happened."""
 
-    def __init__(self, page: Briefing, block: Block | None, cue: str) -> None:
+    def __init__(self, page: PromptSections, block: Block | None, cue: str) -> None:
         self._page, self._block = page, block
         self._concern = f"{block.what if block else ''} {cue}".strip()
         self.place = block.place if block else ""
@@ -52,6 +52,6 @@ class Focus:
             + 25 * (option.place == (self.place or brief.place))
             + 30 * ("work" in option.tags or ("item" in option.tags and bool(option.target)))
             - min(option.travel, 10) * 2
-            + brief.leanings.get(f"action:{option.action}", 0) // 2
-            + dice(brief.seed, brief.tick, brief.name, "focus", option.action).randrange(30)
+            + brief.preferences.get(f"action:{option.action}", 0) // 2
+            + generator(brief.seed, brief.tick, brief.name, "focus", option.action).randrange(30)
         )

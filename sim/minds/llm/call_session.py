@@ -9,10 +9,10 @@ from typing import TypeVar
 from agentlife.sim.engine.questions.types import Brief
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.gateway import Failure, Gateway, Request
+from agentlife.sim.minds.llm.gateway import Failure, Gateway, ModelRequest
 from agentlife.sim.minds.llm.json_extraction import Unusable, recover
 from agentlife.sim.minds.llm.prompt import Prompt
-from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled
 from agentlife.sim.minds.llm.settings import CallKind
 
@@ -24,7 +24,7 @@ class GaveUp(Exception):
 
 
 @dataclass
-class Inquiry:
+class CallSession:
     gateway: Gateway
     memories: Memories
     kind: CallKind
@@ -33,8 +33,8 @@ class Inquiry:
     depth: int
     exchanges: list[str] = field(default_factory=list)
 
-    def briefing(self, brief: Brief) -> Briefing:
-        return Briefing(brief, self.memories, self.depth)
+    def briefing(self, brief: Brief) -> PromptSections:
+        return PromptSections(brief, self.memories, self.depth)
 
     def ask(
         self,
@@ -46,7 +46,7 @@ class Inquiry:
         """Ask, and if `read` finds the reply Unusable, ask once more with the reason."""
         reply = reply_schema.shape(fields)
         body = f"{prompt.body()}\n{prompt.say('reply.form')}\n{reply.sketch}"
-        request = Request(
+        request = ModelRequest(
             self.kind,
             (("system", prompt.system), ("user", body)),
             reply.schema,
@@ -68,7 +68,7 @@ class Inquiry:
         except Unusable as flaw:
             raise GaveUp(_reason(flaw, prompt)) from None
 
-    def _fetch(self, request: Request, prompt: Prompt) -> dict[str, object]:
+    def _fetch(self, request: ModelRequest, prompt: Prompt) -> dict[str, object]:
         try:
             reply = self.gateway.send(request)
         except Failure as refusal:

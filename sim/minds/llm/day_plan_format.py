@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import KnownPlace
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.action_list import Menu
+from agentlife.sim.minds.llm.action_list import ActionList
 from agentlife.sim.minds.llm.json_extraction import Unusable
-from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal
@@ -23,8 +23,10 @@ _MOST_BLOCKS = 14
 _PLACES_SHOWN = 20
 
 
-class Timetable:
-    def __init__(self, page: Briefing, menu: Menu, goals: list[Goal], start: int, end: int) -> None:
+class DayPlanFormat:
+    def __init__(
+        self, page: PromptSections, menu: ActionList, goals: list[Goal], start: int, end: int
+    ) -> None:
         self._page, self._menu, self._goals = page, menu, goals
         self._start, self._end = start, end
 
@@ -94,7 +96,7 @@ class Timetable:
         return f"{place.name}: {about}" if about else place.name
 
 
-def likeliest_places(page: Briefing) -> list[KnownPlace]:
+def likeliest_places(page: PromptSections) -> list[KnownPlace]:
     """Home, work and venues first; then whole buildings before their rooms, the nearest first."""
     brief = page.brief
     dear = {brief.place, brief.persona.works_at, *(each.place for each in brief.occasions)}

@@ -8,9 +8,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
-from agentlife.sim.engine.questions.answers import Advice, Answer
+from agentlife.sim.engine.questions.answers import Answer, ToolPromptAnswer
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.minds.llm.call_session import GaveUp, Inquiry
+from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.questions import (
     attempts,
@@ -24,14 +24,14 @@ from agentlife.sim.minds.llm.questions import (
 from agentlife.sim.minds.llm.settings import CallKind
 from agentlife.sim.minds.protocol import Mind
 
-_ANSWERERS: dict[type, tuple[CallKind, Callable[[Any, Inquiry], Answer]]] = {
+_ANSWERERS: dict[type, tuple[CallKind, Callable[[Any, CallSession], Answer]]] = {
     asked.PlanDay: ("plan", planning.plan_day),
     asked.PlanSteps: ("steps", planning.plan_steps),
     asked.Choose: ("choose", planning.reconsider),
     asked.React: ("react", planning.reconsider),
     asked.Speak: ("speak", talk.speak),
     asked.Reflect: ("reflect", reflection.reflect),
-    asked.Advise: ("consult", tool_replies.advise),
+    asked.ToolPrompt: ("consult", tool_replies.advise),
     asked.Resolve: ("resolve", attempts.resolve),
     asked.Direct: ("direct", procedures.direct),
     asked.Interview: ("interview", interviews.testify),
@@ -51,13 +51,15 @@ class LlmMind:
             agent, tick = "", question.tick
         else:
             agent, tick = question.brief.name, question.brief.tick
-        inquiry = Inquiry(self._gateway, memories, kind, agent, tick, self._gateway.settings.depth)
+        inquiry = CallSession(
+            self._gateway, memories, kind, agent, tick, self._gateway.settings.depth
+        )
         try:
             answer = replace(answerer(question, inquiry), mind="llm")
         except GaveUp as reason:
             stand_in = self._fallback.answer(question, memories)
             answer = replace(stand_in, mind="fallback", fallback_reason=str(reason))
         self._gateway.tally(fell_back=answer.mind == "fallback")
-        if isinstance(answer, Advice):
+        if isinstance(answer, ToolPromptAnswer):
             answer = replace(answer, reply=replace(answer.reply, mind=answer.mind))
         return replace(answer, exchanges=tuple(inquiry.exchanges))

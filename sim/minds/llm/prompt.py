@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from agentlife.sim.text.messages import phrasebook
+from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world.records import Memory
 from agentlife.worldmaps.text import clean
 
@@ -17,7 +17,7 @@ class Prompt:
     """Add what changes least first: providers cache the start of a prompt."""
 
     def __init__(self, language: str) -> None:
-        self.book = phrasebook(PACKAGE, language)
+        self.book = load_messages(PACKAGE, language)
         self.say = self.book.say
         self.system = ""
         self.numbered: list[Memory] = []

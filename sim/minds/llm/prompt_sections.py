@@ -13,7 +13,7 @@ _NEED_LEVELS = (15, 35, 60)
 _CANDIDATES = 60  # enough to get past a long run of routine memories
 
 
-class Briefing(Prompt):
+class PromptSections(Prompt):
     """It draws on one agent's brief and memories, and on nothing else. `depth` widens each part."""
 
     def __init__(self, brief: Brief, memories: Memories, depth: int) -> None:
@@ -137,7 +137,7 @@ class Briefing(Prompt):
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
                 self.line("needs", (self._need(*need) for need in brief.needs.items())),
-                *self._leanings(),
+                *self._preferences(),
             ]
         self.section("now", [*lines, *more])
 
@@ -208,8 +208,10 @@ class Briefing(Prompt):
         feeling = f" ({feelings[band + 1]})" if band < len(_NEED_LEVELS) else ""
         return f"{feelings[0]} {level}{feeling}"
 
-    def _leanings(self) -> list[str]:
-        strongest = sorted(self.brief.leanings.items(), key=lambda each: (-abs(each[1]), each[0]))
+    def _preferences(self) -> list[str]:
+        strongest = sorted(
+            self.brief.preferences.items(), key=lambda each: (-abs(each[1]), each[0])
+        )
         named = [(key.partition(":")[2], pull) for key, pull in strongest[: 4 * self.depth]]
         return [
             self.line("drawn", (name for name, pull in named if pull > 0)),

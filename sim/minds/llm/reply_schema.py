@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from agentlife.sim.minds.llm.json_extraction import Unusable, is_error_text
-from agentlife.worldmaps.text import clean, fold
+from agentlife.worldmaps.text import clean, normalize
 
 Name = TypeVar("Name", bound=str)
 
@@ -97,7 +97,7 @@ class Filled:
 
     def flag(self, key: str, default: bool = False) -> bool:
         value = self.values.get(key)
-        return default if value is None else fold(str(value)).strip(".!。") in _YES
+        return default if value is None else normalize(str(value)).strip(".!。") in _YES
 
     def choice(self, key: str, choices: Iterable[Name], default: Name) -> Name:
         return closest(self.text(key), choices) or default
@@ -113,8 +113,8 @@ class Filled:
 
 def closest(given: str, names: Iterable[Name]) -> Name | None:
     """The name that is meant, in any letter case, with a number before it or a label after it."""
-    known = {fold(name): name for name in names if name}
-    wanted = fold(given)
+    known = {normalize(name): name for name in names if name}
+    wanted = normalize(given)
     for guess in (wanted, _NUMBERING.sub("", wanted)):
         guess = guess.strip(" .。'\"*«»「」[]")
         heads = [guess[: mark.start()] for mark in _LABEL_MARK.finditer(guess)]

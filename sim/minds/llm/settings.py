@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, model_validator
 
 from agentlife.sim.minds.llm.budget import Budget
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 CallKind = Literal[
     "plan", "steps", "choose", "react", "speak", "reflect", "consult", "resolve", "direct",
@@ -148,7 +148,9 @@ class ModelSettings(Endpoint):
 
     def endpoint(self, kind: CallKind, agent: str = "") -> Endpoint:
         """The model for one call: the character's, else the kind's, else the main one."""
-        own = (each for name, each in self.characters.items() if fold(name) == fold(agent))
+        own = (
+            each for name, each in self.characters.items() if normalize(name) == normalize(agent)
+        )
         return self._complete(next(own, None) or self.kinds.get(kind) or self)
 
     def key_for(self, endpoint: Endpoint) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from agentlife.sim.engine.questions.answers import GoalChange, Note
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.world.records import Goal, GoalStatus, Memory
 
@@ -15,10 +15,10 @@ _ROUTINE = 2  # the engine's importance for what is not worth a second opinion
 _MOST_OPEN_GOALS = 3
 
 
-class Riders:
+class SideTasks:
     """Each `ask_` method adds fields to the reply, if there is anything to ask."""
 
-    def __init__(self, page: Briefing) -> None:
+    def __init__(self, page: PromptSections) -> None:
         self.fields: dict[str, Field] = {}
         self._page = page
         self._to_rate: list[Memory] = []

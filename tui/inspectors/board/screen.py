@@ -13,7 +13,7 @@ from textual.binding import Binding
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
-from agentlife.sim.protocol.board import Board, Comment, Decide, Entry, Outgoing, ReadBoard
+from agentlife.sim.protocol.board import Board, BoardEntry, Decide, Outgoing, PostComment, ReadBoard
 from agentlife.sim.protocol.frames import Frame
 from agentlife.sim.protocol.request import Request
 from agentlife.tui.screens.base import ViewScreen
@@ -51,7 +51,7 @@ class BoardScreen(ViewScreen):
     def __init__(self) -> None:
         super().__init__()
         self._board: Board | None = None
-        self._rows: list[Entry | Outgoing | None] = []
+        self._rows: list[BoardEntry | Outgoing | None] = []
         self._answering = 0
         self._stale = asyncio.Event()
 
@@ -84,7 +84,7 @@ class BoardScreen(ViewScreen):
 
     def _show(self, board: Board) -> None:
         chosen, self._board = self._chosen, board
-        rows: list[tuple[Entry | Outgoing | None, Text | Padding]] = []
+        rows: list[tuple[BoardEntry | Outgoing | None, Text | Padding]] = []
         if board.outbox:
             rows.append((None, self.text("For real accounts", "blue", bold=True)))
             rows += [(post, self._outgoing(post)) for post in board.outbox]
@@ -105,7 +105,7 @@ class BoardScreen(ViewScreen):
         self.set_heading(f"posts {posts}, comments {len(board.entries) - posts}" if posts else "")
         self.refresh_bindings()
 
-    def _entry(self, entry: Entry) -> Padding:
+    def _entry(self, entry: BoardEntry) -> Padding:
         author = self.name_text(entry.author) if entry.author else self.text("You", bold=True)
         when = f"  {datetime.fromisoformat(entry.time):%a %H:%M}  #{entry.id}"
         heading = Text.assemble(author, self.text(when, "muted"))
@@ -121,14 +121,14 @@ class BoardScreen(ViewScreen):
         return Padding(Group(heading, self.text(post.text)), 0)
 
     @property
-    def _chosen(self) -> Entry | Outgoing | None:
+    def _chosen(self) -> BoardEntry | Outgoing | None:
         index = self.query_one(OptionList).highlighted if self._rows else None
         return None if index is None else self._rows[index]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         chosen = None if self._answering else self._chosen
         if action == "comment":
-            return isinstance(chosen, Entry) and not self.frame.status.past
+            return isinstance(chosen, BoardEntry) and not self.frame.status.past
         if action == "decide":
             stages = ("waiting",) if parameters[0] else ("waiting", "queued")
             return isinstance(chosen, Outgoing) and chosen.stage in stages
@@ -146,7 +146,7 @@ class BoardScreen(ViewScreen):
         (listing.action_cursor_down if step > 0 else listing.action_cursor_up)()
 
     def action_comment(self) -> None:
-        if isinstance(entry := self._chosen, Entry):
+        if isinstance(entry := self._chosen, BoardEntry):
             self._answering = entry.id
             line = self.query_one(Input)
             line.placeholder = f"Your comment on #{entry.id}; Enter posts it, Esc drops it"
@@ -155,7 +155,9 @@ class BoardScreen(ViewScreen):
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:
         words = event.value.strip()
-        if self._answering and (not words or await self._request(Comment(self._answering, words))):
+        if self._answering and (
+            not words or await self._request(PostComment(self._answering, words))
+        ):
             self._close_line()
 
     def action_decide(self, approve: bool) -> None:

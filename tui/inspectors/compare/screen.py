@@ -13,8 +13,8 @@ from textual.containers import Horizontal
 
 from agentlife.sim.protocol import compare
 from agentlife.sim.protocol.frames import LogLine
-from agentlife.tui.drawing.cell_grid import Sheet
-from agentlife.tui.drawing.page import Page
+from agentlife.tui.drawing.cell_grid import CellGrid
+from agentlife.tui.drawing.page import TextPage
 from agentlife.tui.drawing.text import pad, printable, wrap
 from agentlife.tui.inspectors.compare import pages
 from agentlife.tui.inspectors.compare.pages import Contrast
@@ -40,8 +40,8 @@ class _Captions(Canvas):
         self.styles.height = 1 if titles else 2
         self._screen, self._titles = screen, titles
 
-    def paint(self, width: int, height: int) -> Sheet:
-        sheet, look, screen, half = Sheet(width, height), self.look, self._screen, width // 2
+    def paint(self, width: int, height: int) -> CellGrid:
+        sheet, look, screen, half = CellGrid(width, height), self.look, self._screen, width // 2
         for side, x in enumerate((0, half)):
             if self._titles and screen.comparison:
                 title = pad(" " + printable(screen.comparison.names[side]), half - 1)
@@ -84,7 +84,7 @@ class CompareScreen(ScrubbingScreen):
     def __init__(self, command: str = "", run: str = "") -> None:
         super().__init__()
         self.comparison: compare.Comparison | None = None
-        self.moment: compare.Moment | None = None
+        self.moment: compare.ComparedMoment | None = None
         self._command, self._run = command, run
         self._maps = MapView(), MapView()
         self._captions = _Captions(self, titles=True), _Captions(self, titles=False)
@@ -188,7 +188,7 @@ class CompareScreen(ScrubbingScreen):
         note = self.comparison.note if self.comparison else ""
         return [(running, "yellow"), (printable(note), "muted")]
 
-    def _write(self, page: Page) -> None:
+    def _write(self, page: TextPage) -> None:
         assert self.moment
         difference = self.moment.difference
         if difference.parting is None:
@@ -203,7 +203,7 @@ class CompareScreen(ScrubbingScreen):
         apart = sum(end - start for start, end in agent.apart)
         return agent.name == self.agent, apart, agent.changed
 
-    def _write_logs(self, page: Page) -> None:
+    def _write_logs(self, page: TextPage) -> None:
         """Newest first. A line that both sides have is dimmed."""
         assert self.moment
         left, right = (_by_tick(lines, self.agent) for lines in self.moment.logs)
@@ -295,7 +295,7 @@ def _by_tick(lines: Iterable[LogLine], agent: str) -> dict[int, list[str]]:
     return {tick: [line.text for line in each] for tick, each in groupby(told, attrgetter("tick"))}
 
 
-def _columns(page: Page, rows: Iterable[Contrast], dim_same: bool = False) -> None:
+def _columns(page: TextPage, rows: Iterable[Contrast], dim_same: bool = False) -> None:
     """The rule between the two sides lines up with the gap between the maps."""
     left_width = max(8, page.width // 2 - _TOPIC_WIDTH - 2)
     right_width = max(8, page.width - _TOPIC_WIDTH - left_width - 3)

@@ -14,13 +14,13 @@ from agentlife.sim.protocol.conversations import (
     Utterance,
 )
 from agentlife.tui.drawing import terms
-from agentlife.tui.drawing.page import Page, counted
-from agentlife.tui.inspectors.base import InsideScreen
+from agentlife.tui.drawing.page import TextPage, counted
+from agentlife.tui.inspectors.base import InspectorScreen
 
 _A_PAGE = 100
 
 
-class ConversationsScreen(InsideScreen):
+class ConversationsScreen(InspectorScreen):
     HEADING = "Conversations"
     HELP = (
         "Every conversation, live ones first. You see more than the listeners did: what the "
@@ -100,7 +100,7 @@ class ConversationsScreen(InsideScreen):
                 lambda page: _write_talk(page, talk, lines, self._thoughts), title, afresh
             )
 
-    def _write_list(self, page: Page, listing: Listing) -> None:
+    def _write_list(self, page: TextPage, listing: Listing) -> None:
         if not listing.conversations:
             page.remark("Nobody has talked yet." if not self.tab else "None yet.")
         roomy = not self.has_class("narrow")
@@ -156,7 +156,7 @@ class ConversationsScreen(InsideScreen):
         self._show_transcript()
 
 
-def _write_talk(page: Page, talk: Summary, lines: Sequence[Utterance], thoughts: bool) -> None:
+def _write_talk(page: TextPage, talk: Summary, lines: Sequence[Utterance], thoughts: bool) -> None:
     rule = [page.say("  ")]
     for index, said in enumerate(lines):
         page.gap()

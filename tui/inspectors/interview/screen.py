@@ -12,9 +12,9 @@ from textual.widgets import Input
 
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import Frame
-from agentlife.sim.protocol.interview import Question, Reply
+from agentlife.sim.protocol.interview import AskInterview, InterviewReply
 from agentlife.tui.drawing import terms
-from agentlife.tui.drawing.page import Page
+from agentlife.tui.drawing.page import TextPage
 from agentlife.tui.drawing.text import pad, width_of
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.widgets.reader import Reader
@@ -33,7 +33,7 @@ class _Turn:
 
     words: str
     tick: int
-    replies: dict[str, Reply | str | None] = field(default_factory=dict)
+    replies: dict[str, InterviewReply | str | None] = field(default_factory=dict)
 
 
 # Interviews last as long as the viewer does: one for the present of each run, and one a past tick.
@@ -102,7 +102,7 @@ class InterviewScreen(ViewScreen):
         self._line.placeholder = f"Ask {'everyone' if self._everyone else self.agent} something"
         self._transcript.show(self._write, afresh=afresh)
 
-    def _write(self, page: Page) -> None:
+    def _write(self, page: TextPage) -> None:
         for turn in self._turns:
             asked = {n: r for n, r in turn.replies.items() if self._everyone or n == self.agent}
             if asked and (len(turn.replies) > 1 or not self._everyone):
@@ -113,7 +113,9 @@ class InterviewScreen(ViewScreen):
             for words in _SUGGESTIONS.get(self.frame.scene.language, _SUGGESTIONS["en"]):
                 page.row(f"  {words}")
 
-    def _write_turn(self, page: Page, turn: _Turn, asked: dict[str, Reply | str | None]) -> None:
+    def _write_turn(
+        self, page: TextPage, turn: _Turn, asked: dict[str, InterviewReply | str | None]
+    ) -> None:
         width = min(_LONGEST_NAME, max(3, *map(width_of, asked)))
         indent = " " * (width + 2)
         page.gap()
@@ -142,7 +144,7 @@ class InterviewScreen(ViewScreen):
                 for memory in reply.memories[: _MEMORIES_SHOWN * self._recalled]:
                     words = terms.recollection(page, memory)
                     page.text(*words, lead=[indent, page.say("◦ ", "line")], most=2)
-        replies = [reply for reply in asked.values() if isinstance(reply, Reply)]
+        replies = [reply for reply in asked.values() if isinstance(reply, InterviewReply)]
         if len(asked) > 1 and replies:
             minds = {terms.mind(page, reply.mind, reply.model): None for reply in replies}
             tally = f"— {sum(reply.knows for reply in replies)} of {len(replies)} knew"
@@ -166,11 +168,13 @@ class InterviewScreen(ViewScreen):
 
         async def ask(name: str) -> None:
             said = [
-                (t.words, r.words) for t in earlier if isinstance(r := t.replies.get(name), Reply)
+                (t.words, r.words)
+                for t in earlier
+                if isinstance(r := t.replies.get(name), InterviewReply)
             ]
             try:
                 async with slots:
-                    question = Question(name, turn.words, tuple(said[-_TURNS_KEPT_IN_MIND:]))
+                    question = AskInterview(name, turn.words, tuple(said[-_TURNS_KEPT_IN_MIND:]))
                     turn.replies[name] = await client.ask(question)
             except (InputError, HostError) as error:
                 turn.replies[name] = str(error)

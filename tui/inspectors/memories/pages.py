@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from agentlife.sim.protocol.memories import Evidence, Examined, Inward, Shelf
+from agentlife.sim.protocol.memories import Evidence, Examined, InnerState, MemoryList
 from agentlife.tui.drawing import terms
-from agentlife.tui.drawing.page import Page
+from agentlife.tui.drawing.page import TextPage
 
 _WEIGHTY = 7
 
 
-def write_shelf(page: Page, shelf: Shelf) -> None:
+def write_shelf(page: TextPage, shelf: MemoryList) -> None:
     day = None
     for index, memory in enumerate(shelf.memories):
         time, given = page.clock.time(memory.tick), "worldmap" in memory.sources
@@ -25,7 +25,7 @@ def write_shelf(page: Page, shelf: Shelf) -> None:
             page.row(start, weight, terms.memory_type(page, memory, 8), memory.text)
 
 
-def write_examined(page: Page, examined: Examined) -> None:
+def write_examined(page: TextPage, examined: Examined) -> None:
     memory = examined.tree.memory
     page.text(page.say(memory.text, bold=True))
     page.gap()
@@ -55,7 +55,7 @@ def write_examined(page: Page, examined: Examined) -> None:
                 page.text(*terms.recollection(page, insight), most=3)
 
 
-def _branches(page: Page, node: Evidence, rails: str) -> None:
+def _branches(page: TextPage, node: Evidence, rails: str) -> None:
     for index, ground in enumerate(node.grounds, 1):
         fork, rail = ("└ ", "  ") if index == len(node.grounds) else ("├ ", "│ ")
         note = " (no longer held)" if ground.lost else " (see above)" * ground.repeated
@@ -66,7 +66,7 @@ def _branches(page: Page, node: Evidence, rails: str) -> None:
         _branches(page, ground, rails + rail)
 
 
-def write_inward(page: Page, inward: Inward) -> None:
+def write_inward(page: TextPage, inward: InnerState) -> None:
     page.heading("Working memory")
     if inward.working_memory:
         page.text(inward.working_memory)
@@ -85,10 +85,10 @@ def write_inward(page: Page, inward: Inward) -> None:
     page.heading("Next reflection")
     progress = page.bar(inward.unreflected / max(1, inward.threshold), 20, "purple")
     page.row(*progress, page.quiet(f" importance {inward.unreflected} of {inward.threshold}"))
-    if inward.leanings:
+    if inward.preferences:
         page.heading("Leanings", "drawn from insights; they sway choices")
-    strongest = max([25, *map(abs, inward.leanings.values())])
-    for key, value in sorted(inward.leanings.items(), key=lambda pair: -pair[1]):
+    strongest = max([25, *map(abs, inward.preferences.values())])
+    for key, value in sorted(inward.preferences.items(), key=lambda pair: -pair[1]):
         kind, _, subject = key.partition(":")
         named = page.name(subject) if kind == "person" else page.say(subject.replace("_", " "))
         bar = page.bar(abs(value) / strongest, 10, "green" if value > 0 else "red")

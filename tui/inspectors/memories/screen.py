@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from agentlife.sim.protocol.memories import Browse, Erase, Examine, LookInward, Shelf
-from agentlife.tui.drawing.page import Page, counted
-from agentlife.tui.inspectors.base import InsideScreen
+from agentlife.sim.protocol.memories import Browse, Erase, Examine, MemoryList, ShowInnerState
+from agentlife.tui.drawing.page import TextPage, counted
+from agentlife.tui.inspectors.base import InspectorScreen
 from agentlife.tui.inspectors.memories.pages import write_examined, write_inward, write_shelf
 from agentlife.tui.screens.dialog import Dialog
 
@@ -25,7 +25,7 @@ _EMPTY = {
 _A_PAGE, _NEAREST = 200, 40
 
 
-class MemoriesScreen(InsideScreen):
+class MemoriesScreen(InspectorScreen):
     HEADING = "Memories"
     HELP = (
         "One person's memories, newest first, each with its importance from 1 to 10. An insight "
@@ -59,7 +59,7 @@ class MemoriesScreen(InsideScreen):
         self._by: Literal["word", "meaning"] = "word"
         self._query = ""
         self._count = _A_PAGE
-        self._shelf = Shelf((), 0)
+        self._shelf = MemoryList((), 0)
         self._listed: Hashable = None
         self._examined: Hashable = None
         self._line = Input()
@@ -87,7 +87,7 @@ class MemoriesScreen(InsideScreen):
             self.list.show(lambda page: page.remark(f"{name or 'Nobody'} is not in this world."))
         elif self.tab != _SELF:
             await self._load_shelf(name)
-        elif inward := await self.ask(LookInward(name)):
+        elif inward := await self.ask(ShowInnerState(name)):
             self.list.show(lambda page: write_inward(page, inward))
 
     async def _load_shelf(self, name: str) -> None:
@@ -107,7 +107,7 @@ class MemoriesScreen(InsideScreen):
             self.list.rewind()
         self._shelf, self._count = shelf, max(self._count, len(shelf.memories))
 
-        def write(page: Page) -> None:
+        def write(page: TextPage) -> None:
             write_shelf(page, shelf)
             if not shelf.memories:
                 page.remark("No memory matches." if query else _EMPTY[tab])

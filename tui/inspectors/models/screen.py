@@ -13,7 +13,7 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Input, Label, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
-from agentlife.sim.protocol.models import Choice, ListModels, Models, TryModel, UseModel
+from agentlife.sim.protocol.models import ListModels, ModelChoice, Models, TryModel, UseModel
 from agentlife.tui.screens.base import ViewScreen
 
 _FIELDS = {
@@ -121,11 +121,11 @@ class ModelsScreen(ViewScreen):
         for field, value in (("name", name), ("api_base", api_base), ("key", "")):
             self._field(field).value = value
 
-    def _choice(self) -> Choice:
+    def _choice(self) -> ModelChoice:
         name, api_base, key, budget = (self._field(each).value.strip() for each in _FIELDS)
         scope, depth = (self.query_one(each, Select).value for each in ("#scope", "#depth"))
         keys = {name: value for name, value in os.environ.items() if name.endswith("_API_KEY")}
-        return Choice(name, api_base, str(scope), key, budget, int(str(depth)), keys)
+        return ModelChoice(name, api_base, str(scope), key, budget, int(str(depth)), keys)
 
     def _say(self, text: str, hue: str) -> None:
         verdict = self.query_one("#verdict", Static)
@@ -159,7 +159,7 @@ class ModelsScreen(ViewScreen):
             await self._refresh()
             self._say("Switched, and saved for new runs." if save else "Switched.", "green")
 
-    async def _works(self, choice: Choice) -> bool:
+    async def _works(self, choice: ModelChoice) -> bool:
         self._say("Testing… The first call takes several seconds.", "muted")
         verdict = await self.ask(TryModel(choice))
         if verdict is None:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
-from agentlife.sim.protocol.plan import Change, Day, Deed, ShowPlan
+from agentlife.sim.protocol.plan import Change, Day, PlannedStep, ShowPlan
 from agentlife.sim.world.records import Block
 from agentlife.tui.drawing import terms
-from agentlife.tui.drawing.page import Page, counted, lasting
-from agentlife.tui.inspectors.base import InsideScreen
+from agentlife.tui.drawing.page import TextPage, counted, lasting
+from agentlife.tui.inspectors.base import InspectorScreen
 
 _MARKS = {
     "done": ("✓", "green", "muted"),
@@ -21,7 +21,7 @@ _MARKS = {
 _STANCES = {"going": ("going", "green"), "declined": ("not going", "red")}
 
 
-class PlanScreen(InsideScreen):
+class PlanScreen(InspectorScreen):
     HEADING = "Plan"
     HELP = (
         "The day as planned, with what was really done under each block. A block is broken into "
@@ -80,7 +80,7 @@ class PlanScreen(InsideScreen):
         self.agent_changed()
 
 
-def _write_day(page: Page, day: Day, outline: bool) -> None:
+def _write_day(page: TextPage, day: Day, outline: bool) -> None:
     deeds = [] if outline else list(day.deeds)
     if not day.blocks:
         page.remark("No plan yet. The day is planned on waking.")
@@ -100,7 +100,7 @@ def _write_day(page: Page, day: Day, outline: bool) -> None:
     _write_deeds(page, deeds, None)
 
 
-def _write_block(page: Page, day: Day, block: Block) -> None:
+def _write_block(page: TextPage, day: Day, block: Block) -> None:
     now, over = block.start <= day.tick < block.end, block.end <= day.tick
     hue = "orange" if now else "grey" if over else "blue"
     hours = f"{page.clock.hhmm(block.start)}–{page.clock.hhmm(block.end)} "
@@ -114,7 +114,7 @@ def _write_block(page: Page, day: Day, block: Block) -> None:
         )
 
 
-def _write_deeds(page: Page, deeds: list[Deed], until: int | None) -> None:
+def _write_deeds(page: TextPage, deeds: list[PlannedStep], until: int | None) -> None:
     """Write, and take off the list, those that start before `until`."""
     while deeds and (until is None or deeds[0].tick < until):
         deed = deeds.pop(0)
@@ -129,7 +129,7 @@ def _write_deeds(page: Page, deeds: list[Deed], until: int | None) -> None:
             )
 
 
-def _write_aims(page: Page, day: Day) -> None:
+def _write_aims(page: TextPage, day: Day) -> None:
     for goal in sorted(day.goals, key=lambda goal: goal.status != "open"):
         share = 1 if goal.status == "done" else min(1, goal.minutes / max(1, goal.effort))
         hue = {"open": "blue", "done": "green", "dropped": "grey"}[goal.status]
@@ -157,7 +157,7 @@ def _write_aims(page: Page, day: Day) -> None:
             _write_change(page, change)
 
 
-def _write_change(page: Page, change: Change) -> None:
+def _write_change(page: TextPage, change: Change) -> None:
     indent = " " * 6
     cause = change.trigger.text if change.trigger else ""
     page.text(cause or "Second thoughts.", lead=[page.quiet(f"{page.clock.hhmm(change.tick)} ")])
@@ -170,5 +170,5 @@ def _write_change(page: Page, change: Change) -> None:
             page.text(page.say(_listed(page, blocks), hue), lead=[indent, page.say(sign, hue)])
 
 
-def _listed(page: Page, blocks: Sequence[Block]) -> str:
+def _listed(page: TextPage, blocks: Sequence[Block]) -> str:
     return ", ".join(f"{page.clock.hhmm(block.start)} {block.what}" for block in blocks)

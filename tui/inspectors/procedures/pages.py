@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from agentlife.sim.protocol.procedures import Course, Standing
 from agentlife.tui.drawing.cell_grid import span_width
-from agentlife.tui.drawing.page import Line, Page, counted, lasting
+from agentlife.tui.drawing.page import Line, TextPage, counted, lasting
 from agentlife.worldmaps.model import Condition, Procedure, ProcedureState, Transition
 
 _TURNS = {"order": "in order", "chance": "by chance", "controller": "as the controller chooses"}
@@ -32,7 +32,7 @@ def states_of(standing: Standing) -> list[ProcedureState]:
     return list({state.name: state for state in (*standing.procedure.states, *added)}.values())
 
 
-def write_graph(page: Page, standing: Standing, height: int) -> None:
+def write_graph(page: TextPage, standing: Standing, height: int) -> None:
     """States down the page, each with its ways out. Other jumps run along the left margin."""
     states, courses = states_of(standing), standing.courses
     taken = {(a.state, b.state) for c in courses for a, b in pairwise(c.moves)}
@@ -73,7 +73,7 @@ def write_graph(page: Page, standing: Standing, height: int) -> None:
     _draw_arcs(page, arcs, rows)
 
 
-def _box(page: Page, standing: Standing, state: ProcedureState) -> None:
+def _box(page: TextPage, standing: Standing, state: ProcedureState) -> None:
     current = any(course.live and course.run.state == state.name for course in standing.courses)
     hue, inner = "orange" if current else "line", page.width - 2
     title = [page.say("╭ ", hue), *_node(page, standing, state), page.say(" ")]
@@ -85,7 +85,7 @@ def _box(page: Page, standing: Standing, state: ProcedureState) -> None:
     page.row(page.say("╰─┬" + "─" * (inner - 2) + "╯", hue))
 
 
-def _node(page: Page, standing: Standing, state: ProcedureState) -> Line:
+def _node(page: TextPage, standing: Standing, state: ProcedureState) -> Line:
     here = [c for c in standing.courses if c.live and c.run.state == state.name]
     been = any(move.state == state.name for c in standing.courses for move in c.moves)
     added = page.say(" added by the model" * (state not in standing.procedure.states), "teal")
@@ -103,7 +103,7 @@ def _node(page: Page, standing: Standing, state: ProcedureState) -> Line:
     ]
 
 
-def _draw_arcs(page: Page, arcs: Sequence[_Arc], rows: dict[str, int]) -> None:
+def _draw_arcs(page: TextPage, arcs: Sequence[_Arc], rows: dict[str, int]) -> None:
     lanes: list[set[int]] = []
     sides: dict[tuple[int, int], set[str]] = {}
     lit: set[tuple[int, int]] = set()
@@ -127,7 +127,7 @@ def _draw_arcs(page: Page, arcs: Sequence[_Arc], rows: dict[str, int]) -> None:
             line.insert(0, page.say("▶" if (x, y) in heads else joint, hue))
 
 
-def write_state(page: Page, standing: Standing, name: str) -> None:
+def write_state(page: TextPage, standing: Standing, name: str) -> None:
     procedure, courses = standing.procedure, standing.courses
     for course in sorted(courses, key=lambda course: not course.live):
         _progress(page, standing, course)
@@ -155,7 +155,7 @@ def write_state(page: Page, standing: Standing, name: str) -> None:
         page.remark(procedure.description)
 
 
-def _progress(page: Page, standing: Standing, course: Course) -> None:
+def _progress(page: TextPage, standing: Standing, course: Course) -> None:
     run, last = course.run, course.moves[-1]
     if standing.procedure.each:
         where = f" {_title(run.state)}" if course.live else f" finished at {page.when(last.tick)}"
@@ -176,7 +176,7 @@ def _progress(page: Page, standing: Standing, course: Course) -> None:
         )
 
 
-def _state(page: Page, standing: Standing, state: ProcedureState) -> None:
+def _state(page: TextPage, standing: Standing, state: ProcedureState) -> None:
     page.heading(_title(state.name))
     if state.goal:
         page.field("Goal", state.goal)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from textual.binding import Binding
 
 from agentlife.sim.protocol.procedures import ListProcedures, Standing
-from agentlife.tui.inspectors.base import InsideScreen
+from agentlife.tui.inspectors.base import InspectorScreen
 from agentlife.tui.inspectors.procedures.pages import write_graph, write_state
 
 _NONE = (
@@ -16,7 +16,7 @@ _NONE = (
 )
 
 
-class ProceduresScreen(InsideScreen):
+class ProceduresScreen(InspectorScreen):
     HEADING = "Procedures"
     HELP = (
         "A procedure directs its cast through a graph of states. The path taken is green, and "

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from agentlife.sim.protocol.relationships import Network
 from agentlife.sim.world.records import Tie
-from agentlife.tui.drawing.cell_grid import Sheet, Span
+from agentlife.tui.drawing.cell_grid import CellGrid, Span
 from agentlife.tui.drawing.dots import Dots, Point
-from agentlife.tui.drawing.page import Line, Page, counted
+from agentlife.tui.drawing.page import Line, TextPage, counted
 from agentlife.tui.drawing.text import fit, initials, pad, printable, width_of
 
 # The least liking for each feeling, with its mark, its word and its hue.
@@ -28,11 +28,11 @@ def _feeling(tie: Tie) -> tuple[str, str, str]:
     return next(feeling[1:] for feeling in _FEELINGS if tie.liking >= feeling[0])
 
 
-def _legend(page: Page) -> None:
+def _legend(page: TextPage) -> None:
     page.row(*(page.say(f"{mark} {word}  ", hue) for _, mark, word, hue in _FEELINGS))
 
 
-def write_web(page: Page, network: Network, name: str, height: int) -> None:
+def write_web(page: TextPage, network: Network, name: str, height: int) -> None:
     """Everyone on a ring. If they do not fit, those whom the selected person knows best."""
     look, own = page.look, network.ties.get(name, {})
     height = max(3, height - 1)
@@ -41,7 +41,7 @@ def write_web(page: Page, network: Network, name: str, height: int) -> None:
     people = [person for person in network.ties if person in shown]
     label = min(_LONGEST_NAME, max(map(width_of, people), default=0)) + 3
     seats = _ring(people, page.width, height, label)
-    dots, sheet = Dots(), Sheet(page.width, height)
+    dots, sheet = Dots(), CellGrid(page.width, height)
     links = [
         (a, b)
         for a in people
@@ -92,7 +92,7 @@ def _ring(people: Sequence[str], width: int, height: int, margin: int) -> dict[s
     return {person: seats[person] for person in people}
 
 
-def write_grid(page: Page, network: Network) -> None:
+def write_grid(page: TextPage, network: Network) -> None:
     people = list(network.ties)
     label = min(_LONGEST_NAME, max(map(width_of, people), default=0))
     columns = people[: (page.width - label - 1) // 2]
@@ -123,14 +123,14 @@ def write_grid(page: Page, network: Network) -> None:
         page.remark(f"{len(people) - len(columns)} more columns need a wider terminal.")
 
 
-def _cell(page: Page, tie: Tie | None, width: int) -> Span:
+def _cell(page: TextPage, tie: Tie | None, width: int) -> Span:
     if tie is None:
         return page.say("·".ljust(width), "line")
     mark, _, hue = _feeling(tie)
     return page.say((f"{tie.liking:+}" if width >= 5 else mark).ljust(width), hue, bold=True)
 
 
-def write_views(page: Page, network: Network, name: str) -> None:
+def write_views(page: TextPage, network: Network, name: str) -> None:
     own = network.ties.get(name, {})
     admirers = [other for other, ties in network.ties.items() if name in ties and other not in own]
     if not own and not admirers:
@@ -157,7 +157,7 @@ def write_views(page: Page, network: Network, name: str) -> None:
     page.remark(f"→ is {name}'s view of them, and ← is theirs of {name}.")
 
 
-def _gauges(page: Page, tie: Tie) -> Line:
+def _gauges(page: TextPage, tie: Tie) -> Line:
     _, word, hue = _feeling(tie)
     liking = (
         [page.quiet("not yet judged")]
@@ -171,7 +171,7 @@ def _gauges(page: Page, tie: Tie) -> Line:
     return [page.quiet("familiarity "), *familiar, page.say(f" {tie.familiarity:<4}"), *liking]
 
 
-def write_density(page: Page, network: Network, height: int) -> None:
+def write_density(page: TextPage, network: Network, height: int) -> None:
     history, width, rows = network.density, page.width - 6, max(3, min(32, height - 4))
     ticks = [tick for tick, _ in history]
     samples = [
@@ -190,7 +190,7 @@ def write_density(page: Page, network: Network, height: int) -> None:
             [page.quiet(scale), (area, page.look.ink(page.look.tint("blue", 0.7) or "blue"))]
         )
     page.row(page.quiet("   0└" + "─" * width))
-    axis, marks = Sheet(page.width, 1), 3 if width < 90 else 5
+    axis, marks = CellGrid(page.width, 1), 3 if width < 90 else 5
     for mark in range(marks if network.tick else 1):
         time = page.clock.time(network.tick * mark // (marks - 1))
         words = f"{time.day} {time:%b %H:%M}"

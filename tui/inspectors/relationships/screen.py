@@ -5,8 +5,8 @@ from __future__ import annotations
 from textual.binding import Binding
 
 from agentlife.sim.protocol.relationships import Network, ShowNetwork
-from agentlife.tui.drawing.page import Page, counted
-from agentlife.tui.inspectors.base import InsideScreen
+from agentlife.tui.drawing.page import TextPage, counted
+from agentlife.tui.inspectors.base import InspectorScreen
 from agentlife.tui.inspectors.relationships.pages import (
     write_density,
     write_grid,
@@ -17,7 +17,7 @@ from agentlife.tui.inspectors.relationships.pages import (
 _WEB, _GRID, _DENSITY = range(3)
 
 
-class RelationshipsScreen(InsideScreen):
+class RelationshipsScreen(InspectorScreen):
     HEADING = "Relationships"
     HELP = (
         "The network, with the selected person's ties picked out, and what each side thinks of "
@@ -64,7 +64,7 @@ class RelationshipsScreen(InsideScreen):
         known = counted(len(network.ties.get(name, ())), "person", "people")
         self.detail.show(lambda page: write_views(page, network, name), f"{name} knows {known}")
 
-    def _write(self, page: Page, network: Network, name: str) -> None:
+    def _write(self, page: TextPage, network: Network, name: str) -> None:
         if self.tab == _GRID:
             write_grid(page, network)
         elif self.tab == _DENSITY:

@@ -13,7 +13,7 @@ from rich.text import Text
 from agentlife.sim.lab.report import formatting as say
 from agentlife.sim.protocol.stats import IDLE, WALK, Hour, Point, Statistics
 from agentlife.tui.drawing import charts
-from agentlife.tui.drawing.palette import Look, style_of
+from agentlife.tui.drawing.palette import Palette, style_of
 from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
 from agentlife.worldmaps.model import NEEDS
 
@@ -38,7 +38,7 @@ _OTHER = _Mark("+", "muted")
 class Pages:
     """One side, or two next to each other on the same scales and colours."""
 
-    def __init__(self, sides: Sequence[Statistics], look: Look, width: int, height: int) -> None:
+    def __init__(self, sides: Sequence[Statistics], look: Palette, width: int, height: int) -> None:
         self._sides, self._look, self._full_width = sides, look, width
         self._width = max((width - _GAP * (len(sides) - 1)) // len(sides), 30)
         self._height = height - 3

@@ -11,7 +11,7 @@ from textual.binding import Binding
 from agentlife.sim.host.launch import Opening
 from agentlife.sim.protocol.timeline import Branch, Branches
 from agentlife.sim.runs.options import Options
-from agentlife.tui.drawing.page import Page
+from agentlife.tui.drawing.page import TextPage
 from agentlife.tui.drawing.text import pad, width_of
 from agentlife.tui.inspectors.compare.pages import branch_cells
 from agentlife.tui.keys import view_class
@@ -20,10 +20,10 @@ from agentlife.tui.widgets.reader import Reader
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
-    from agentlife.tui.app import Viewer
+    from agentlife.tui.app import AgentLifeApp
 
 
-async def enter_branch(viewer: Viewer, folder: str, greeting: str = "") -> bool:
+async def enter_branch(viewer: AgentLifeApp, folder: str, greeting: str = "") -> bool:
     """Show another branch on the main screen, paused. If that fails, this run goes on."""
 
     async def switch() -> bool:
@@ -72,7 +72,7 @@ class BranchesScreen(ViewScreen):
         if first_time and others:
             self._tree.choose(others[0])
 
-    def _write(self, page: Page) -> None:
+    def _write(self, page: TextPage) -> None:
         rows = [branch_cells(branch, page.clock) for branch in self._branches]
         widths = [max(map(width_of, column)) + 2 for column in zip(*rows, strict=True)]
         for branch, (name, origin, reach, change) in zip(self._branches, rows, strict=True):

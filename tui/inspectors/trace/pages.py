@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from agentlife.sim.protocol.trace import Hearing, Talk, Word
-from agentlife.sim.world.state import Rumour
+from agentlife.sim.protocol.trace import Hearing, OccasionReach, Traceables
+from agentlife.sim.world.state import InventedName
 from agentlife.tui.drawing import terms
-from agentlife.tui.drawing.page import Line, Page, counted
+from agentlife.tui.drawing.page import Line, TextPage, counted
 
 _MANNERS = {
     "told": ("told by", "muted"),
@@ -17,7 +17,7 @@ _MANNERS = {
 _STANCES = {"going": ("means to go", "green"), "declined": ("not going", "red")}
 
 
-def write_talk(page: Page, talk: Talk, memory: str) -> None:
+def write_talk(page: TextPage, talk: Traceables, memory: str) -> None:
     if memory:
         with page.item(("chosen", memory)):
             page.row("The chosen memory ", page.quiet(memory))
@@ -46,7 +46,7 @@ def write_talk(page: Page, talk: Talk, memory: str) -> None:
         page.remark("Nobody has made up a name.")
 
 
-def write_rumour(page: Page, rumour: Rumour) -> None:
+def write_rumour(page: TextPage, rumour: InventedName) -> None:
     page.text(
         page.say(rumour.name, "yellow", bold=True),
         page.quiet(" is nobody and nowhere in this world."),
@@ -61,7 +61,9 @@ def write_rumour(page: Page, rumour: Rumour) -> None:
     page.remark("Nobody can act on a rumour. R makes this one a real resident.")
 
 
-def write_tree(page: Page, hearings: Sequence[Hearing], word: Word | None, again: bool) -> None:
+def write_tree(
+    page: TextPage, hearings: Sequence[Hearing], word: OccasionReach | None, again: bool
+) -> None:
     shown = [hearing for hearing in hearings if again or not hearing.again]
     knowing = {hearing.name for hearing in shown}
     told: dict[str, list[Hearing]] = {}
@@ -95,7 +97,7 @@ def write_tree(page: Page, hearings: Sequence[Hearing], word: Word | None, again
         page.remark(f"{counted(repeats, 'telling')} to people who knew already: press a.")
 
 
-def _caption(page: Page, hearing: Hearing, word: Word | None) -> Line:
+def _caption(page: TextPage, hearing: Hearing, word: OccasionReach | None) -> Line:
     if hearing.teller:
         manner, hue = _MANNERS[hearing.manner]
         how = page.say(f" {manner} {hearing.teller}{' again' * hearing.again}", hue)
@@ -110,7 +112,7 @@ def _caption(page: Page, hearing: Hearing, word: Word | None) -> Line:
     return [*line, page.quiet(f" · {hearing.place}" * bool(hearing.place and not given))]
 
 
-def _outcome(word: Word, name: str) -> tuple[str, str] | None:
+def _outcome(word: OccasionReach, name: str) -> tuple[str, str] | None:
     if name in word.occasion.attended:
         return "✓ came", "green"
     stance = word.stances.get(name, "heard")
@@ -119,7 +121,7 @@ def _outcome(word: Word, name: str) -> tuple[str, str] | None:
     return _STANCES.get(stance)
 
 
-def _occasion(page: Page, word: Word) -> None:
+def _occasion(page: TextPage, word: OccasionReach) -> None:
     occasion = word.occasion
     going = sum(stance == "going" for stance in word.stances.values())
     came = f"{going} mean to go" if occasion.phase == "ahead" else f"{len(occasion.attended)} came"

@@ -6,17 +6,17 @@ from collections.abc import Hashable, Sequence
 
 from textual.binding import Binding
 
-from agentlife.sim.protocol.trace import Hearing, ListTalk, Realise, Talk, Trace
-from agentlife.sim.world.state import Rumour
-from agentlife.tui.drawing.page import Page, counted
-from agentlife.tui.inspectors.base import InsideScreen
+from agentlife.sim.protocol.trace import Hearing, ListTraceables, Realise, Trace, Traceables
+from agentlife.sim.world.state import InventedName
+from agentlife.tui.drawing.page import TextPage, counted
+from agentlife.tui.inspectors.base import InspectorScreen
 from agentlife.tui.inspectors.trace.pages import write_rumour, write_talk, write_tree
 from agentlife.tui.screens.dialog import Dialog
 
 _A_PAGE = 60
 
 
-class TraceScreen(InsideScreen):
+class TraceScreen(InspectorScreen):
     HEADING = "Trace"
     HELP = (
         "How a piece of news or word of an occasion spread. Each person stands under the one who "
@@ -39,7 +39,7 @@ class TraceScreen(InsideScreen):
     def __init__(self, memory: str = "") -> None:
         super().__init__()
         self._memory = memory
-        self._talk = Talk(0, (), (), ())
+        self._talk = Traceables(0, (), (), ())
         self._count = _A_PAGE
         self._again = False
         self._traced: Hashable = None
@@ -47,7 +47,7 @@ class TraceScreen(InsideScreen):
         self.AUTO_FOCUS = "#detail" if memory else "#list"  # type: ignore[misc]
 
     async def load(self) -> None:
-        if talk := await self.ask(ListTalk(self._count, newest=bool(self.tab))):
+        if talk := await self.ask(ListTraceables(self._count, newest=bool(self.tab))):
             self._talk = talk
             self.head("who told whom")
             self.list.show(lambda page: write_talk(page, talk, self._memory))
@@ -65,7 +65,7 @@ class TraceScreen(InsideScreen):
         afresh, self._traced = chosen != self._traced, chosen
         word = next((w for w in talk.occasions if ("occasion", w.occasion.name) == chosen), None)
 
-        def write(page: Page) -> None:
+        def write(page: TextPage) -> None:
             if rumour:
                 write_rumour(page, rumour)
             elif hearings:
@@ -78,7 +78,7 @@ class TraceScreen(InsideScreen):
             self.detail.choose(name)
 
     @property
-    def _rumour(self) -> Rumour | None:
+    def _rumour(self) -> InventedName | None:
         return next((r for r in self._talk.rumours if ("rumour", r.name) == self.list.chosen), None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from agentlife.sim.protocol.why import Explanation, Reasons
 from agentlife.tui.drawing import terms
 from agentlife.tui.drawing.cell_grid import span_width
-from agentlife.tui.drawing.page import Line, Page, counted
+from agentlife.tui.drawing.page import Line, TextPage, counted
 from agentlife.tui.drawing.text import pad, width_of
 
 _OCCASIONS = {
@@ -23,7 +23,7 @@ _SCORES = (("recency", "sky"), ("importance", "yellow"), ("relevance", "purple")
 _LOW_NEED, _MIDDLING_NEED = 20, 45
 
 
-def write_reasons(page: Page, why: Explanation) -> None:
+def write_reasons(page: TextPage, why: Explanation) -> None:
     reasons = why.reasons
     page.text(page.say(why.entry.text or _unworded(why), bold=True))
     thought = why.thought or (reasons.thought if reasons else "")
@@ -46,7 +46,7 @@ def write_reasons(page: Page, why: Explanation) -> None:
         _recalled(page, reasons)
 
 
-def write_calls(page: Page, why: Explanation) -> None:
+def write_calls(page: TextPage, why: Explanation) -> None:
     calls = why.reasons.calls if why.reasons else ()
     if not calls:
         page.remark("No language model was asked, so there is no prompt and no reply.")
@@ -66,7 +66,7 @@ def _unworded(why: Explanation) -> str:
     return f"{why.agent} sets out: {why.step}" if why.step else why.entry.kind.replace("_", " ")
 
 
-def _decider(page: Page, why: Explanation) -> None:
+def _decider(page: TextPage, why: Explanation) -> None:
     reasons = why.reasons
     if reasons is None:
         by = "a god command" if why.entry.kind == "god" else "the rules of the world"
@@ -81,7 +81,7 @@ def _decider(page: Page, why: Explanation) -> None:
         page.field("Cause", reasons.trigger.text)
 
 
-def _circumstances(page: Page, why: Explanation) -> None:
+def _circumstances(page: TextPage, why: Explanation) -> None:
     if why.failure and why.failure not in why.entry.text:
         page.field("Failed", page.say(why.failure, "red"))
     if why.line and (manner := terms.manner(page, why.line)):
@@ -109,7 +109,7 @@ def _circumstances(page: Page, why: Explanation) -> None:
         page.lines.append(line)
 
 
-def _options(page: Page, reasons: Reasons) -> None:
+def _options(page: TextPage, reasons: Reasons) -> None:
     if not reasons.weighed:
         return
     if reasons.mind in ("llm", "human"):  # they choose, and give no scores
@@ -137,7 +137,7 @@ def _options(page: Page, reasons: Reasons) -> None:
             page.text(label, page.quiet(f" · {option.reasons}" * bool(option.reasons)), lead=lead)
 
 
-def _recalled(page: Page, reasons: Reasons) -> None:
+def _recalled(page: TextPage, reasons: Reasons) -> None:
     if not reasons.recalled:
         return
     page.heading("Memories recalled")

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from textual.binding import Binding
 
-from agentlife.sim.protocol.why import Entry, Explanation, Why
-from agentlife.tui.drawing.page import Page
-from agentlife.tui.inspectors.base import InsideScreen
+from agentlife.sim.protocol.why import DecisionEntry, Explanation, Why
+from agentlife.tui.drawing.page import TextPage
+from agentlife.tui.inspectors.base import InspectorScreen
 from agentlife.tui.inspectors.why.pages import write_calls, write_reasons
 
 _HUES = {"said": "pink", "planned": "blue", "reflected": "purple", "action_failed": "red"}
 
 
-class WhyScreen(InsideScreen):
+class WhyScreen(InspectorScreen):
     HEADING = "Why"
     HELP = (
         "The reasons for an action or a line, as they were recorded: which mind decided, the "
@@ -90,7 +90,7 @@ class WhyScreen(InsideScreen):
             self.detail.show(lambda page: write(page, why), title, afresh=True)
             self.refresh_bindings()
 
-    def _write_list(self, page: Page, why: Explanation) -> None:
+    def _write_list(self, page: TextPage, why: Explanation) -> None:
         day = None
         for entry in why.around:
             time = page.clock.time(entry.tick)
@@ -125,6 +125,6 @@ class WhyScreen(InsideScreen):
             self.open_view("memories", memory=self.detail.chosen[1])
 
 
-def _gist(entry: Entry, agent: str) -> str:
+def _gist(entry: DecisionEntry, agent: str) -> str:
     """An entry without the name that every one of them starts with."""
     return entry.text.removeprefix(agent).lstrip(" :：").removeprefix("is ") or "sets out"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import (
     closed,
     cued,
@@ -33,8 +33,8 @@ def origin(memory: Memory) -> str:
     return memory.origin or memory.id
 
 
-def telling(outlook: Outlook, memory: Memory) -> Telling:
-    fact = memory.fact or grammar.about(memory.text, outlook.name)
+def telling(ctx: MindContext, memory: Memory) -> Telling:
+    fact = memory.fact or grammar.about(memory.text, ctx.name)
     # Something read travels as a quotation, so that nobody takes it for their neighbour's news.
     fact = f"“{passage(memory)}”" if memory.type == "reading" else fact
     return Telling(memory.id, origin(memory), fact, memory.importance, memory.secret)
@@ -53,19 +53,19 @@ def is_read(memory: Memory) -> bool:
     return memory.type == "reading" or memory.fact.startswith("“")
 
 
-def worded(outlook: Outlook, memory: Memory, listener: str) -> str:
+def worded(ctx: MindContext, memory: Memory, listener: str) -> str:
     """The news in a memory, in the speaker's mouth."""
     own = memory.type in ("background", "secret", "reflection") or not memory.fact
     text = shorten(memory.text if own else memory.fact, 220)
-    return closed(grammar.spoken_by(text, outlook.name, listener))
+    return closed(grammar.spoken_by(text, ctx.name, listener))
 
 
-def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tuple[str, str]:
+def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tuple[str, str]:
     """The news with a lead-in that says where it came from, and the kind of news it is."""
-    words = worded(outlook, memory, listener)
+    words = worded(ctx, memory, listener)
     source = memory.people[0] if memory.type == "talk" and memory.people else ""
     if memory.topic.startswith("object:"):
-        kind = "trouble" if _is_out(outlook, memory) else "good"
+        kind = "trouble" if _is_out(ctx, memory) else "good"
     elif is_read(memory):
         kind, words = "reading", closed(shorten(passage(memory), 220))
     else:
@@ -83,48 +83,48 @@ def told(outlook: Outlook, memory: Memory, listener: str, apropos: bool) -> tupl
     if apropos and lead in ("own", "seen", "from_them"):
         lead = "apropos"
     fact = grammar.mid_sentence(words)
-    text = outlook.say(f"tell.{lead}", Fact=words, fact=fact, source=familiar(source))
+    text = ctx.say(f"tell.{lead}", Fact=words, fact=fact, source=familiar(source))
     return text, f"own_{kind}" if memory.type == "background" else kind
 
 
-def _is_out(outlook: Outlook, memory: Memory) -> bool:
+def _is_out(ctx: MindContext, memory: Memory) -> bool:
     """Whether the object that a memory is about is still believed to be out of use."""
-    return any(f"object:{trouble.object}" == memory.topic for trouble in outlook.brief.troubles)
+    return any(f"object:{trouble.object}" == memory.topic for trouble in ctx.brief.troubles)
 
 
-def is_stale(outlook: Outlook, memory: Memory) -> bool:
+def is_stale(ctx: MindContext, memory: Memory) -> bool:
     """Whether it tells of a fault that has since been put right."""
     bad = memory.topic.startswith("object:") and sentiment(memory.fact or memory.text) < 0
-    return bad and not _is_out(outlook, memory)
+    return bad and not _is_out(ctx, memory)
 
 
-def bears_on(outlook: Outlook, text: str, words: str) -> bool:
+def bears_on(ctx: MindContext, text: str, words: str) -> bool:
     """Whether two texts share a word of some weight, names aside."""
     shared = terms(words) & terms(text) - listed("commonplace")
     if shared:
-        shared -= {t for name in (outlook.name, *outlook.people_in(words)) for t in terms(name)}
+        shared -= {t for name in (ctx.name, *ctx.people_in(words)) for t in terms(name)}
         shared -= terms(" ".join(word for word in words.split() if word[0].isupper()))
     return len(shared) >= 2 if has_han(words) else any(len(term) > 3 for term in shared)
 
 
-def threatens(outlook: Outlook, news: str) -> Memory | None:
+def threatens(ctx: MindContext, news: str) -> Memory | None:
     """The secret of one's own that a piece of news comes too close to."""
-    for secret in outlook.secrets:
+    for secret in ctx.secrets:
         shared = terms(secret.text) & terms(news)
-        if len(shared) >= 2 + has_han(news) and shared - terms(" ".join(outlook.people_in(news))):
+        if len(shared) >= 2 + has_han(news) and shared - terms(" ".join(ctx.people_in(news))):
             return secret
     return None
 
 
-class Stock:
+class Tellable:
     """A speaker's news, and who is known to have it already."""
 
-    def __init__(self, outlook: Outlook, listeners: Sequence[str], lines: Sequence[Spoken]) -> None:
-        self._outlook, self._listeners = outlook, listeners
+    def __init__(self, ctx: MindContext, listeners: Sequence[str], lines: Sequence[Spoken]) -> None:
+        self._ctx, self._listeners = ctx, listeners
         self._times: Counter[str] = Counter()
         self._known = {said for line in lines for said in line.origins}
         by_listener: dict[str, set[str]] = {name: set() for name in listeners}
-        for memory in outlook.memories.of_type("talk"):
+        for memory in ctx.memories.of_type("talk"):
             if memory.origin:
                 self._times[memory.origin] += 1
                 for name in memory.people:
@@ -142,11 +142,11 @@ class Stock:
 
     def best(self, after: str) -> tuple[Memory, float] | None:
         """The most important, recent and new thing to tell `after` some news, with its worth."""
-        outlook = self._outlook
+        ctx = self._ctx
         latest: dict[str, Memory] = {}
         for memory in (
-            *outlook.memories.of_type("background")[-40:],
-            *outlook.memories.recent(_FRESH),
+            *ctx.memories.of_type("background")[-40:],
+            *ctx.memories.recent(_FRESH),
         ):
             if memory.fact or memory.type == "background":
                 key = memory.topic if memory.topic.startswith("object:") else origin(memory)
@@ -155,7 +155,7 @@ class Stock:
         scored = [
             (
                 memory,
-                self._worth(memory) + 0.4 * bears_on(outlook, memory.fact or memory.text, after),
+                self._worth(memory) + 0.4 * bears_on(ctx, memory.fact or memory.text, after),
             )
             for memory in latest.values()
             if self._tellable(memory)
@@ -163,7 +163,7 @@ class Stock:
         return max(scored, key=lambda pair: pair[1], default=None)
 
     def secondhand_secrets(self) -> list[Memory]:
-        recent = self._outlook.memories.recent(_FRESH)
+        recent = self._ctx.memories.recent(_FRESH)
         return [
             m
             for m in recent
@@ -171,7 +171,7 @@ class Stock:
             and m.fact
             and m.type == "talk"
             and self.is_new(m)
-            and not origin(m).startswith(f"{self._outlook.name}#")
+            and not origin(m).startswith(f"{self._ctx.name}#")
         ]
 
     def _tellable(self, memory: Memory) -> bool:
@@ -181,38 +181,38 @@ class Stock:
             or memory.topic.startswith(("occasion:", "tie"))
         ):
             return False
-        if memory.type == "talk" and origin(memory).startswith(f"{self._outlook.name}#"):
+        if memory.type == "talk" and origin(memory).startswith(f"{self._ctx.name}#"):
             return False
         text = memory.fact or memory.text
-        if is_stale(self._outlook, memory):
+        if is_stale(self._ctx, memory):
             return False
         if any(
-            mentions(text, o.place) and overlap(o.name, text) for o in self._outlook.brief.occasions
+            mentions(text, o.place) and overlap(o.name, text) for o in self._ctx.brief.occasions
         ):
             return False
-        if memory.type == "talk" and (threatens(self._outlook, text) or not self._repeats(memory)):
+        if memory.type == "talk" and (threatens(self._ctx, text) or not self._repeats(memory)):
             return False
         return self.is_new(memory) and not any(names_person(text, name) for name in self._listeners)
 
     def _repeats(self, heard: Memory) -> bool:
         """Most of what people hear stops with them, unless they gossip or it concerns them."""
-        outlook = self._outlook
-        likely = 0.3 + 0.15 * (outlook.profile.sociable - outlook.profile.discreet)
+        ctx = self._ctx
+        likely = 0.3 + 0.15 * (ctx.profile.sociable - ctx.profile.discreet)
         likely += 0.04 * (heard.importance - 6) + 0.5 * heard.topic.startswith("object:")
-        concerns = any(bears_on(outlook, goal.text, heard.fact) for goal in outlook.goals)
-        return concerns or outlook.settled("repeat", origin(heard)) < likely
+        concerns = any(bears_on(ctx, goal.text, heard.fact) for goal in ctx.goals)
+        return concerns or ctx.settled("repeat", origin(heard)) < likely
 
     def _worth(self, memory: Memory) -> float:
-        outlook = self._outlook
-        hours = outlook.minutes_ago(memory.tick) / 60
+        ctx = self._ctx
+        hours = ctx.minutes_ago(memory.tick) / 60
         recency = 0.1 if memory.type == "background" else 0.35 * 0.95**hours - hours / 400
-        worth = memory.importance / 10 + recency + 0.2 * outlook.dice.random()
+        worth = memory.importance / 10 + recency + 0.2 * ctx.dice.random()
         if memory.type == "background":
             worth -= 0.4 * cued("routine.habit", memory.text)
-            if any(overlap(goal.text, memory.text) >= CLOSE for goal in outlook.goals):
+            if any(overlap(goal.text, memory.text) >= CLOSE for goal in ctx.goals):
                 worth += 0.2
             # What one has always known is old news to those one has always known.
-            familiarity = min(outlook.tie(name).familiarity for name in self._listeners)
+            familiarity = min(ctx.tie(name).familiarity for name in self._listeners)
             worth -= 0.25 * (memory.importance < 7 and familiarity >= 40)
         worth -= is_read(memory) * (0.5 if memory.type == "talk" else 0.25)
         return worth - 0.05 * min(8, self._times[origin(memory)])

@@ -5,22 +5,22 @@ from __future__ import annotations
 from agentlife.sim.engine.questions.answers import GoalChange, Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import closed
 from agentlife.sim.minds.builtin.dialogue import replies, topics
-from agentlife.sim.minds.builtin.dialogue.turn import Scene, Turn
+from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.world.records import Tone
 
 _FRIEND, _CLOSE_FRIEND, _FOE = 25, 55, -20
 _VIEWS = ("foe", "cool", "new", "friend", "close")
 
 
-def speak(outlook: Outlook, question: Speak) -> Line:
+def speak(ctx: MindContext, question: Speak) -> Line:
     if not question.others:
         return Line(leave=True)
-    scene = Scene(outlook, question)
+    scene = TalkContext(ctx, question)
     if not question.lines:
-        outlook.recall(scene.other, 2)
+        ctx.recall(scene.other, 2)
         if grievance := _grievance(scene):
             return _line(scene, [grievance])
         if reluctance := _reluctance(scene):
@@ -28,39 +28,39 @@ def speak(outlook: Outlook, question: Speak) -> Line:
     return _line(scene, _turns(scene))
 
 
-def _reluctance(scene: Scene) -> str:
+def _reluctance(scene: TalkContext) -> str:
     """The reason not to start talking, if one wins."""
-    outlook, brief = scene.outlook, scene.outlook.brief
+    ctx, brief = scene.ctx, scene.ctx.brief
     if scene.question.deliberate:
         return ""
     if scene.fondness < _FOE:
-        return "" if outlook.chance(0.12) else scene.say("decline.dislike")
-    hosting = any(occasion.host == outlook.name for occasion in brief.occasions)
-    eager = 0.6 + 0.25 * outlook.profile.sociable + scene.fondness / 250 + 0.3 * hosting
+        return "" if ctx.chance(0.12) else scene.say("decline.dislike")
+    hosting = any(occasion.host == ctx.name for occasion in brief.occasions)
+    eager = 0.6 + 0.25 * ctx.profile.sociable + scene.fondness / 250 + 0.3 * hosting
     eager += (60 - brief.needs["social"]) / 200 + 0.4 * (brief.action == "attend")
     drags = {
         "busy": 0.25 * (brief.action == "work"),
-        "recent": 0.35 * (outlook.minutes_ago(scene.tie.last_talk) < 240),
+        "recent": 0.35 * (ctx.minutes_ago(scene.tie.last_talk) < 240),
         "tired": 0.3 * (brief.needs["energy"] < 25 or brief.bedtime),
-        "stranger": (0.1 - 0.15 * outlook.profile.curious) * (not scene.tie.familiarity),
+        "stranger": (0.1 - 0.15 * ctx.profile.curious) * (not scene.tie.familiarity),
         "mood": 0.01,
     }
-    if outlook.chance(eager - sum(drags.values())):
+    if ctx.chance(eager - sum(drags.values())):
         return ""
     return scene.say(f"decline.{max(drags, key=lambda name: drags[name])}")
 
 
-def _grievance(scene: Scene) -> Turn | None:
+def _grievance(scene: TalkContext) -> Turn | None:
     """An old grudge or a bad temper breaks out, or someone tries to end a quarrel."""
-    outlook = scene.outlook
-    if outlook.minutes_ago(scene.tie.last_talk) < 6 * 60:
+    ctx = scene.ctx
+    if ctx.minutes_ago(scene.tie.last_talk) < 6 * 60:
         return None
-    kind = outlook.profile.kind
+    kind = ctx.profile.kind
     if scene.fondness < _FOE:
         means_peace = any(
-            goal.text == outlook.say("wish.peace", name=scene.other) for goal in outlook.goals
+            goal.text == ctx.say("wish.peace", name=scene.other) for goal in ctx.goals
         )
-        if means_peace or (scene.tie.talks and outlook.chance(0.1 + 0.15 * kind)):
+        if means_peace or (scene.tie.talks and ctx.chance(0.1 + 0.15 * kind)):
             return Turn(
                 scene.say("quarrel.make_up"),
                 "apology",
@@ -68,31 +68,27 @@ def _grievance(scene: Scene) -> Turn | None:
                 thought=scene.say("why.peace"),
                 liking=8,
             )
-        if outlook.chance(0.3 - 0.25 * kind):
+        if ctx.chance(0.3 - 0.25 * kind):
             thought = closed(scene.tie.view) or scene.say("why.stung")
             return Turn(scene.say("quarrel.grudge"), "accuse", "angry", thought=thought, liking=-3)
-    need = min(("food", "energy"), key=lambda need: outlook.brief.needs[need])
-    if (
-        outlook.brief.needs[need] < 22
-        and scene.tie.familiarity > 20
-        and outlook.chance(0.2 - 0.2 * kind)
-    ):
+    need = min(("food", "energy"), key=lambda need: ctx.brief.needs[need])
+    if ctx.brief.needs[need] < 22 and scene.tie.familiarity > 20 and ctx.chance(0.2 - 0.2 * kind):
         return Turn(
             scene.say(f"quarrel.snap.{need}"),
             "accuse",
             "angry",
-            thought=outlook.say(f"feel.{need}.badly"),
+            thought=ctx.say(f"feel.{need}.badly"),
         )
     return None
 
 
-def _turns(scene: Scene) -> list[Turn]:
+def _turns(scene: TalkContext) -> list[Turn]:
     last, left = scene.last, scene.question.lines_left
     if last and last.intent == "farewell":
         answer = replies.reply(scene, last)
         return [answer, Turn(scene.say("bye.reply"), "farewell", leave=True)]
     turns = []
-    spoken = any(line.speaker == scene.outlook.name for line in scene.lines)
+    spoken = any(line.speaker == scene.ctx.name for line in scene.lines)
     if (
         not spoken
         and len(scene.lines) < 2
@@ -120,43 +116,43 @@ def _turns(scene: Scene) -> list[Turn]:
     return [*turns, _farewell(scene, left)]
 
 
-def _greeting(scene: Scene) -> Turn:
-    outlook = scene.outlook
+def _greeting(scene: TalkContext) -> Turn:
+    ctx = scene.ctx
     if scene.lines:
         asked_how = scene.lines[-1].intent == "ask:how"
         return Turn(scene.say("hello.back") if asked_how or not scene.lines[-1].intent else "")
     if not scene.tie.familiarity and not scene.tie.talks:
-        return Turn(scene.say("hello.stranger", me=outlook.name))
-    if scene.question.deliberate and outlook.chance(0.55):
+        return Turn(scene.say("hello.stranger", me=ctx.name))
+    if scene.question.deliberate and ctx.chance(0.55):
         key = "sought"
-    elif outlook.minutes_ago(scene.tie.last_talk) < 5 * 60:
+    elif ctx.minutes_ago(scene.tie.last_talk) < 5 * 60:
         key = "again"
     elif scene.fondness < 0:
         key = "cool"
-    elif scene.fondness >= _CLOSE_FRIEND and outlook.chance(0.4):
+    elif scene.fondness >= _CLOSE_FRIEND and ctx.chance(0.4):
         key = "friend"
     else:
-        key = outlook.part_of_day(outlook.brief.tick)
+        key = ctx.part_of_day(ctx.brief.tick)
     return Turn(scene.say(f"hello.{key}"))
 
 
-def _farewell(scene: Scene, left: int) -> Turn:
-    outlook, brief = scene.outlook, scene.outlook.brief
+def _farewell(scene: TalkContext, left: int) -> Turn:
+    ctx, brief = scene.ctx, scene.ctx.brief
     if scene.fondness < 0:
         key = "cool"
     elif brief.bedtime:
         key = "night"
-    elif brief.action == "work" and outlook.chance(0.6):
+    elif brief.action == "work" and ctx.chance(0.6):
         key = "work"
     else:
-        key = "friend" if scene.fondness >= _FRIEND and outlook.chance(0.6) else "plain"
-    answered = left > 1 and len(scene.listeners) == 1 and outlook.chance(0.4)
+        key = "friend" if scene.fondness >= _FRIEND and ctx.chance(0.6) else "plain"
+    answered = left > 1 and len(scene.listeners) == 1 and ctx.chance(0.4)
     return Turn(scene.say(f"bye.{key}"), "farewell", leave=not answered)
 
 
-def _line(scene: Scene, turns: list[Turn]) -> Line:
-    outlook = scene.outlook
-    words = outlook.join(*(turn.words for turn in turns))
+def _line(scene: TalkContext, turns: list[Turn]) -> Line:
+    ctx = scene.ctx
+    words = ctx.join(*(turn.words for turn in turns))
     liking = sum(turn.liking for turn in turns)
     view = _view(scene, scene.tie.liking + liking)
     notes: list[Note] = [turn.note for turn in turns if turn.note]
@@ -167,7 +163,7 @@ def _line(scene: Scene, turns: list[Turn]) -> Line:
         intent=next((turn.intent for turn in reversed(turns) if turn.intent), "chat"),
         tells=tuple(told for turn in turns for told in turn.tells),
         occasion=next((turn.occasion for turn in turns if turn.occasion), ""),
-        names=outlook.people_in(words),
+        names=ctx.people_in(words),
         leave=any(turn.leave for turn in turns),
         thought=next((turn.thought for turn in turns if turn.thought), ""),
         remember=tuple(notes),
@@ -176,17 +172,17 @@ def _line(scene: Scene, turns: list[Turn]) -> Line:
     )
 
 
-def _usual_tone(scene: Scene) -> Tone:
+def _usual_tone(scene: TalkContext) -> Tone:
     if scene.fondness < _FOE:
         return "cold"
-    warmth = 0.12 + 0.15 * scene.outlook.profile.kind + min(scene.fondness, 40) / 300
-    return "warm" if scene.outlook.chance(warmth) else "plain"
+    warmth = 0.12 + 0.15 * scene.ctx.profile.kind + min(scene.fondness, 40) / 300
+    return "warm" if scene.ctx.chance(warmth) else "plain"
 
 
-def _view(scene: Scene, liking: int) -> str:
+def _view(scene: TalkContext, liking: int) -> str:
     """A new short view of the other, unless the present one was written by someone else."""
-    say, job = scene.outlook.wording.say, scene.seen.job
+    say, job = scene.ctx.wording.say, scene.seen.job
     who = closed(grammar.indefinite(job)) if job else ""
-    views = [scene.outlook.join(who, say(f"view.{level}")) for level in _VIEWS]
+    views = [scene.ctx.join(who, say(f"view.{level}")) for level in _VIEWS]
     view = views[sum(liking >= bar for bar in (_FOE, -5, _FRIEND, _CLOSE_FRIEND))]
     return view if view != scene.tie.view and scene.tie.view in ("", *views) else ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, first_cued, has_han, listed, stem, terms, without
 from agentlife.sim.minds.builtin.grammar import starts_with_verb
 from agentlife.sim.world.records import Memory
@@ -21,9 +21,9 @@ def subject_of(question: str) -> str:
     return without("question.frame", question)
 
 
-def classify(outlook: Outlook, question: str) -> tuple[str, str]:
+def classify(ctx: MindContext, question: str) -> tuple[str, str]:
     """Which stock question this is, if any, and the person that it is about."""
-    people = outlook.people_in(question)
+    people = ctx.people_in(question)
     if people:
         rest = terms(subject_of(question)) - {term for name in people for term in terms(name)}
         if cued("question.opinion", question) or not rest:
@@ -38,7 +38,7 @@ def is_bare(question: str) -> bool:
     return len(terms(subject_of(question))) < 1 + has_han(question)
 
 
-def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory]:
+def bearing_on(ctx: MindContext, question: str, ignore: str = "") -> list[Memory]:
     """The memories that really speak of what is asked, best first, one for each piece of news.
 
     Recall always returns something, so each candidate must also share the question's words or
@@ -48,7 +48,7 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
     weights = _weights(subject)
     if not weights:
         return []
-    memories, enough = outlook.memories, 0.3 if has_han(subject) and len(weights) > 3 else 0.6
+    memories, enough = ctx.memories, 0.3 if has_han(subject) and len(weights) > 3 else 0.6
     recalled = [memory for memory, _ in memories.recall(subject, _RECALLED)]
     lasting = memories.of_type("background", "secret")[-200:]
     searched = (
@@ -60,12 +60,12 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
     by_meaning = memories.embeddings.name != "lexical"
     best: dict[str, tuple[float, Memory]] = {}
     for memory in (*recalled, *worded):
-        if not _testifies(memory, ignore, sought=bool(outlook.people_in(question))):
+        if not _testifies(memory, ignore, sought=bool(ctx.people_in(question))):
             continue
         text = memory.fact or memory.text
         covered = _covered(weights, text) / sum(weights.values())
         compared = covered >= enough or (by_meaning and memory in recalled)
-        likeness = outlook.likeness.between(subject, text) if compared else 0
+        likeness = ctx.similarity.between(subject, text) if compared else 0
         if covered >= enough or likeness >= _SAME_MEANING:
             score = (
                 covered
@@ -81,7 +81,7 @@ def bearing_on(outlook: Outlook, question: str, ignore: str = "") -> list[Memory
     ranked = sorted(best.values(), key=lambda pair: -pair[0])
     found = [memory for score, memory in ranked if score >= ranked[0][0] - 0.45]
     for memory in found[:2]:
-        outlook.cite(memory)
+        ctx.cite(memory)
     return found
 
 

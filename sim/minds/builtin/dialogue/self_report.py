@@ -5,116 +5,108 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import closed, familiar
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import goal_kinds
 from agentlife.sim.world.records import Block
 
 
-def answer(outlook: Outlook, kind: str) -> str:
+def answer(ctx: MindContext, kind: str) -> str:
     """A short answer to one of the stock questions."""
-    reports: dict[str, Callable[[Outlook], str]] = {"who": introduction, "how": mood}
+    reports: dict[str, Callable[[MindContext], str]] = {"who": introduction, "how": mood}
     reports |= {"goal": ambition, "plans": plans, "day": day}
-    return reports.get(kind, progress)(outlook) or outlook.say("self.no_goal")
+    return reports.get(kind, progress)(ctx) or ctx.say("self.no_goal")
 
 
-def introduction(outlook: Outlook) -> str:
-    persona = outlook.brief.persona
+def introduction(ctx: MindContext) -> str:
+    persona = ctx.brief.persona
     key = "self.name_and_job" if persona.job else "self.name"
-    return outlook.say(key, me=outlook.name, job=grammar.indefinite(persona.job))
+    return ctx.say(key, me=ctx.name, job=grammar.indefinite(persona.job))
 
 
-def portrait(outlook: Outlook) -> str:
-    brief = outlook.brief
-    hobbies = outlook.wording.join(brief.persona.hobbies[:3])
-    likes = outlook.say("self.hobbies", hobbies=hobbies) if hobbies else ""
-    return outlook.join(introduction(outlook), likes, brief.self_view, ambition(outlook))
+def portrait(ctx: MindContext) -> str:
+    brief = ctx.brief
+    hobbies = ctx.wording.join(brief.persona.hobbies[:3])
+    likes = ctx.say("self.hobbies", hobbies=hobbies) if hobbies else ""
+    return ctx.join(introduction(ctx), likes, brief.self_view, ambition(ctx))
 
 
-def mood(outlook: Outlook) -> str:
-    brief = outlook.brief
+def mood(ctx: MindContext) -> str:
+    brief = ctx.brief
     need = min(brief.needs, key=lambda need: brief.needs[need])
     if brief.needs[need] < 35:
-        return outlook.say(f"self.low.{need}")
-    if outlook.losses:
-        return outlook.say("self.troubled", thing=outlook.the(outlook.losses[0].label))
-    return outlook.say("self.well")
+        return ctx.say(f"self.low.{need}")
+    if ctx.losses:
+        return ctx.say("self.troubled", thing=ctx.the(ctx.losses[0].label))
+    return ctx.say("self.well")
 
 
-def ambition(outlook: Outlook, listener: str = "") -> str:
-    public = [
-        aim for aim in goal_kinds.aims(outlook) if not aim.private and listener not in aim.people
-    ]
+def ambition(ctx: MindContext, listener: str = "") -> str:
+    public = [aim for aim in goal_kinds.aims(ctx) if not aim.private and listener not in aim.people]
     if not public:
         return ""
-    aim = outlook.dice.choice(public)
-    return outlook.say(f"self.goal.{aim.stage}", aim=aim.phrase)
+    aim = ctx.dice.choice(public)
+    return ctx.say(f"self.goal.{aim.stage}", aim=aim.phrase)
 
 
-def intention(outlook: Outlook, about: str) -> str:
+def intention(ctx: MindContext, about: str) -> str:
     """What the speaker means to do about something, if a goal of theirs bears on it."""
-    for aim in goal_kinds.aims(outlook):
-        if not aim.private and gossip.bears_on(outlook, aim.phrase, about):
-            return outlook.say("self.intent", aim=aim.phrase)
+    for aim in goal_kinds.aims(ctx):
+        if not aim.private and gossip.bears_on(ctx, aim.phrase, about):
+            return ctx.say("self.intent", aim=aim.phrase)
     return ""
 
 
-def progress(outlook: Outlook) -> str:
+def progress(ctx: MindContext) -> str:
     """How the present activity is going."""
-    brief = outlook.brief
-    block = outlook.block_at(brief.tick)
+    brief = ctx.brief
+    block = ctx.block_at(brief.tick)
     if block and block.goal:
-        aim = next((aim for aim in goal_kinds.aims(outlook) if aim.goal.id == block.goal), None)
+        aim = next((aim for aim in goal_kinds.aims(ctx) if aim.goal.id == block.goal), None)
         if aim and not aim.private:
-            return outlook.say(f"self.goal.{aim.stage}", aim=aim.phrase)
-    return outlook.say("self.working" if brief.action == "work" else "self.idling")
+            return ctx.say(f"self.goal.{aim.stage}", aim=aim.phrase)
+    return ctx.say("self.working" if brief.action == "work" else "self.idling")
 
 
-def activity(outlook: Outlook) -> str:
-    brief = outlook.brief
+def activity(ctx: MindContext) -> str:
+    brief = ctx.brief
     key = "self.doing" if brief.doing else "self.at"
-    return outlook.say(key, doing=_own(brief.doing), place=outlook.the(brief.place))
+    return ctx.say(key, doing=_own(brief.doing), place=ctx.the(brief.place))
 
 
-def plans(outlook: Outlook, most: int = 1) -> str:
-    brief = outlook.brief
-    parts = _highlights(
-        outlook, [block for block in brief.blocks if block.start > brief.tick], most
-    )
-    coming = [o for o in brief.occasions if o.stance == "going" and outlook.days_ago(o.start) < 0]
+def plans(ctx: MindContext, most: int = 1) -> str:
+    brief = ctx.brief
+    parts = _highlights(ctx, [block for block in brief.blocks if block.start > brief.tick], most)
+    coming = [o for o in brief.occasions if o.stance == "going" and ctx.days_ago(o.start) < 0]
     if most > 1 and coming:
-        key = "self.hosting" if coming[0].host == outlook.name else "self.going"
-        later = outlook.say(
-            key, occasion=outlook.the(coming[0].name), when=outlook.when(coming[0].start)
-        )
-        return outlook.join(_today(outlook, parts), later)
-    return _today(outlook, parts)
+        key = "self.hosting" if coming[0].host == ctx.name else "self.going"
+        later = ctx.say(key, occasion=ctx.the(coming[0].name), when=ctx.when(coming[0].start))
+        return ctx.join(_today(ctx, parts), later)
+    return _today(ctx, parts)
 
 
-def _today(outlook: Outlook, parts: list[tuple[int, str]]) -> str:
-    brief = outlook.brief
+def _today(ctx: MindContext, parts: list[tuple[int, str]]) -> str:
+    brief = ctx.brief
     if not parts:
-        return outlook.say("self.no_plans")
+        return ctx.say("self.no_plans")
     if len(parts) == 1 and grammar.is_activity(parts[0][1]):
-        part = outlook.phrase(f"time.{outlook.part_of_day(parts[0][0])}")
-        return outlook.say("self.plan", what=parts[0][1], when=part)
-    timed = [outlook.phrase("self.timed", what=w, time=brief.clock.hhmm(at)) for at, w in parts]
-    return outlook.say("self.plans", plans=outlook.wording.join(timed))
+        part = ctx.phrase(f"time.{ctx.part_of_day(parts[0][0])}")
+        return ctx.say("self.plan", what=parts[0][1], when=part)
+    timed = [ctx.phrase("self.timed", what=w, time=brief.clock.hhmm(at)) for at, w in parts]
+    return ctx.say("self.plans", plans=ctx.wording.join(timed))
 
 
-def day(outlook: Outlook, most: int = 2) -> str:
-    brief = outlook.brief
-    parts = _highlights(
-        outlook, [block for block in brief.blocks if block.start < brief.tick], most
-    )
+def day(ctx: MindContext, most: int = 2) -> str:
+    brief = ctx.brief
+    parts = _highlights(ctx, [block for block in brief.blocks if block.start < brief.tick], most)
     if not parts:
-        return outlook.say("self.no_day")
-    return outlook.say("self.day", things=outlook.wording.join(what for _, what in parts))
+        return ctx.say("self.no_day")
+    return ctx.say("self.day", things=ctx.wording.join(what for _, what in parts))
 
 
-def _highlights(outlook: Outlook, blocks: list[Block], most: int) -> list[tuple[int, str]]:
-    private = {aim.goal.id for aim in goal_kinds.aims(outlook) if aim.private or aim.people}
+def _highlights(ctx: MindContext, blocks: list[Block], most: int) -> list[tuple[int, str]]:
+    private = {aim.goal.id for aim in goal_kinds.aims(ctx) if aim.private or aim.people}
     dull = ("", "wash", "freshen_up", "cook", "snack", "find_food")
     telling = {
         b.what: b for b in reversed(blocks) if b.action not in dull and b.goal not in private
@@ -124,7 +116,7 @@ def _highlights(outlook: Outlook, blocks: list[Block], most: int) -> list[tuple[
         key=lambda b: (b.action != "attend", most == 1 and b.action == "work", b.start - b.end),
     )[:most]
     return sorted(
-        (b.start, outlook.the(b.what) if b.action == "attend" else _own(b.what)) for b in longest
+        (b.start, ctx.the(b.what) if b.action == "attend" else _own(b.what)) for b in longest
     )
 
 
@@ -132,13 +124,13 @@ def _own(what: str) -> str:
     return what.replace(" their ", " my ").replace("自己", "我")
 
 
-def opinion(outlook: Outlook, person: str, frank: bool) -> str:
-    tie = outlook.tie(person)
+def opinion(ctx: MindContext, person: str, frank: bool) -> str:
+    tie = ctx.tie(person)
     if not tie.familiarity and not tie.view:
-        return outlook.say("self.opinion.unknown", person=person)
-    outlook.recall(person, 2)
-    fondness = outlook.fondness(person)
+        return ctx.say("self.opinion.unknown", person=person)
+    ctx.recall(person, 2)
+    fondness = ctx.fondness(person)
     level = "fond" if fondness >= 25 else "sour" if fondness < -10 else "neutral"
     if frank and tie.view:
-        return outlook.say("self.opinion.frank", person=familiar(person), view=closed(tie.view))
-    return outlook.say(f"self.opinion.{level}", person=familiar(person))
+        return ctx.say("self.opinion.frank", person=familiar(person), view=closed(tie.view))
+    return ctx.say(f"self.opinion.{level}", person=familiar(person))

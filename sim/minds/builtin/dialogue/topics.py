@@ -8,7 +8,7 @@ from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.cues import cued, shorten
 from agentlife.sim.minds.builtin.dialogue import gossip, secrets, talk_reasons
-from agentlife.sim.minds.builtin.dialogue.turn import Scene, Turn
+from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.minds.builtin.planning import goal_kinds
 from agentlife.sim.world.records import Memory
 
@@ -17,7 +17,7 @@ _MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making
 Topic = tuple[float, Callable[[], Turn]]
 
 
-def next_topic(scene: Scene, may_ask: bool) -> Turn | None:
+def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
     """The thing most worth saying. Without `may_ask`, nothing that needs an answer."""
     if not scene.lines and scene.question.deliberate and (errand := _purpose(scene)):
         return errand
@@ -25,78 +25,71 @@ def next_topic(scene: Scene, may_ask: bool) -> Turn | None:
         return confidence
     topics = [*_trouble(scene), *_invitations(scene), *_news(scene)]
     if may_ask:
-        topics += [*_errands(scene, goal_kinds.aims(scene.outlook)), *_small_talk(scene)]
+        topics += [*_errands(scene, goal_kinds.aims(scene.ctx)), *_small_talk(scene)]
     worth, make = max(topics, key=lambda topic: topic[0], default=(0.0, Turn))
-    bar = 0.2 + 0.075 * len(scene.lines) - 0.1 * scene.outlook.profile.sociable
+    bar = 0.2 + 0.075 * len(scene.lines) - 0.1 * scene.ctx.profile.sociable
     return make() if topics and worth >= bar else None
 
 
-def _purpose(scene: Scene) -> Turn | None:
+def _purpose(scene: TalkContext) -> Turn | None:
     """What someone came to say, in the order in which such things make them come."""
-    outlook = scene.outlook
-    block = outlook.block_at(outlook.brief.tick)
-    aim = next(
-        (aim for aim in goal_kinds.aims(outlook) if block and aim.goal.id == block.goal), None
-    )
+    ctx = scene.ctx
+    block = ctx.block_at(ctx.brief.tick)
+    aim = next((aim for aim in goal_kinds.aims(ctx) if block and aim.goal.id == block.goal), None)
     goal = _errands(scene, [aim]) if aim else []
-    invitation = _invitations(scene) if talk_reasons.unsent_invitation(outlook, scene.other) else []
+    invitation = _invitations(scene) if talk_reasons.unsent_invitation(ctx, scene.other) else []
     named = goal if aim and scene.other in aim.people else []
     topics = named or _trouble(scene) or invitation or goal
     return max(topics, key=lambda topic: topic[0])[1]() if topics else None
 
 
-def _trouble(scene: Scene) -> list[Topic]:
+def _trouble(scene: TalkContext) -> list[Topic]:
     """Something lost or broken at home, which matters most to whoever else is there."""
-    outlook = scene.outlook
-    concerned = scene.question.deliberate or outlook.at_home(outlook.brief.place)
-    untold = talk_reasons.untold_trouble(outlook, scene.other) if concerned else None
+    ctx = scene.ctx
+    concerned = scene.question.deliberate or ctx.at_home(ctx.brief.place)
+    untold = talk_reasons.untold_trouble(ctx, scene.other) if concerned else None
     if untold is None or not scene.stock.is_new(untold[1]):
         return []
     return [(1.4, lambda: _tell(scene, untold[1]))]
 
 
-def _tell(scene: Scene, memory: Memory, apropos: bool = False) -> Turn:
-    words, kind = gossip.told(scene.outlook, memory, scene.you, apropos)
-    scene.outlook.cite(memory)
-    return Turn(words, f"news:{kind}", tells=(gossip.telling(scene.outlook, memory),))
+def _tell(scene: TalkContext, memory: Memory, apropos: bool = False) -> Turn:
+    words, kind = gossip.told(scene.ctx, memory, scene.you, apropos)
+    scene.ctx.cite(memory)
+    return Turn(words, f"news:{kind}", tells=(gossip.telling(scene.ctx, memory),))
 
 
-def _invitations(scene: Scene) -> list[Topic]:
-    outlook, found = scene.outlook, list[Topic]()
-    for occasion in outlook.brief.occasions:
-        memory = outlook.memories.get(occasion.memory) if occasion.memory else None
-        hosting = occasion.host == outlook.name
+def _invitations(scene: TalkContext) -> list[Topic]:
+    ctx, found = scene.ctx, list[Topic]()
+    for occasion in ctx.brief.occasions:
+        memory = ctx.memories.get(occasion.memory) if occasion.memory else None
+        hosting = occasion.host == ctx.name
         spoken_of = any(line.occasion == occasion.name for line in scene.lines)
-        there = occasion.start <= outlook.brief.tick and outlook.within(
-            outlook.brief.place, occasion.place
-        )
+        there = occasion.start <= ctx.brief.tick and ctx.within(ctx.brief.place, occasion.place)
         if spoken_of or there or scene.listeners == [occasion.host] or scene.fondness < -25:
             continue
-        if outlook.brief.clock.minutes(occasion.end - outlook.brief.tick) < 60:
+        if ctx.brief.clock.minutes(occasion.end - ctx.brief.tick) < 60:
             continue
         # It is not a guest's party to ask just anyone to.
-        likely = 0.05 + 0.15 * (occasion.stance == "going") + 0.1 * outlook.profile.sociable
+        likely = 0.05 + 0.15 * (occasion.stance == "going") + 0.1 * ctx.profile.sociable
         if (
             not hosting
-            and outlook.settled("ask along", occasion.name, scene.other)
-            > likely + scene.fondness / 200
+            and ctx.settled("ask along", occasion.name, scene.other) > likely + scene.fondness / 200
         ):
             continue
         if not (scene.stock.is_new(memory) if memory else hosting):
             continue
         worth = (
-            1.3
-            if hosting
-            else 0.35 + 0.25 * (occasion.stance == "going") + 0.5 * outlook.dice.random()
+            1.3 if hosting else 0.35 + 0.25 * (occasion.stance == "going") + 0.5 * ctx.dice.random()
         )
         role = "host" if hosting else "going" if occasion.stance == "going" else "heard"
         fields = {
-            "occasion": outlook.the(occasion.name),
-            "place": outlook.the(occasion.place),
-            "when": outlook.when(occasion.start),
+            "occasion": ctx.the(occasion.name),
+            "place": ctx.the(occasion.place),
+            "when": ctx.when(occasion.start),
             "host": occasion.host,
         }
-        tells = (gossip.telling(outlook, memory),) if memory else ()
+        tells = (gossip.telling(ctx, memory),) if memory else ()
 
         def invite(
             role: str = role,
@@ -104,7 +97,7 @@ def _invitations(scene: Scene) -> list[Topic]:
             tells: tuple[Telling, ...] = tells,
             name: str = occasion.name,
         ) -> Turn:
-            outlook.recall(name, 2)
+            ctx.recall(name, 2)
             thought = scene.say("why.invite", **fields)
             return Turn(
                 scene.say(f"invite.{role}", **fields),
@@ -118,15 +111,15 @@ def _invitations(scene: Scene) -> list[Topic]:
     return found
 
 
-def _news(scene: Scene) -> list[Topic]:
-    outlook, heard = scene.outlook, scene.just_heard
+def _news(scene: TalkContext) -> list[Topic]:
+    ctx, heard = scene.ctx, scene.just_heard
     best = scene.stock.best(heard)
     if best is None:
         return []
     memory, worth = best
 
     def tell() -> Turn:
-        return _tell(scene, memory, gossip.bears_on(outlook, memory.fact or memory.text, heard))
+        return _tell(scene, memory, gossip.bears_on(ctx, memory.fact or memory.text, heard))
 
     # Talk that is nothing but one item after another is a bulletin, not a conversation.
     items = sum(line.intent.startswith("news") for line in scene.lines)
@@ -135,23 +128,23 @@ def _news(scene: Scene) -> list[Topic]:
     worth -= 0.4 * (gossip.is_read(memory) and (quoted or not scene.lines))
     return [
         (
-            worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * outlook.profile.discreet,
+            worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * ctx.profile.discreet,
             tell,
         )
     ]
 
 
-def _errands(scene: Scene, among: list[goal_kinds.Aim]) -> list[Topic]:
+def _errands(scene: TalkContext, among: list[goal_kinds.Aim]) -> list[Topic]:
     """Goals that this conversation could serve."""
-    outlook = scene.outlook
+    ctx = scene.ctx
     if scene.said_by_me("probe", "errand", "confront") or (
-        outlook.minutes_ago(scene.tie.last_talk) < 8 * 60 and not scene.question.deliberate
+        ctx.minutes_ago(scene.tie.last_talk) < 8 * 60 and not scene.question.deliberate
     ):
         return []
-    block = outlook.block_at(outlook.brief.tick)
+    block = ctx.block_at(ctx.brief.tick)
     found: list[Topic] = []
     for aim in among:
-        keen = 0.35 * bool(block and block.goal == aim.goal.id) + 0.4 * outlook.dice.random()
+        keen = 0.35 * bool(block and block.goal == aim.goal.id) + 0.4 * ctx.dice.random()
         if aim.kind == "probe" and scene.other in aim.people:
             found.append((0.5 + keen, _asker(scene, "ask.confront", "confront", aim)))
         elif aim.kind in ("probe", "seek"):
@@ -163,26 +156,26 @@ def _errands(scene: Scene, among: list[goal_kinds.Aim]) -> list[Topic]:
     return found
 
 
-def _asker(scene: Scene, key: str, intent: str, aim: goal_kinds.Aim) -> Callable[[], Turn]:
-    outlook = scene.outlook
+def _asker(scene: TalkContext, key: str, intent: str, aim: goal_kinds.Aim) -> Callable[[], Turn]:
+    ctx = scene.ctx
 
     def to_their_face(text: str) -> str:
-        if alias := outlook.alias(scene.other):
+        if alias := ctx.alias(scene.other):
             text = text.replace(alias, scene.other)
         # The `to` keeps a name at the start from being taken for a sentence's subject.
-        return grammar.spoken_by(f"to {text}", outlook.name, scene.other).removeprefix("to ")
+        return grammar.spoken_by(f"to {text}", ctx.name, scene.other).removeprefix("to ")
 
     def ask() -> Turn:
-        outlook.recall(aim.goal.text, 2)
+        ctx.recall(aim.goal.text, 2)
         words = scene.say(key, thing=to_their_face(aim.thing), aim=to_their_face(aim.phrase))
         return Turn(words, intent, thought=scene.say("why.goal", aim=aim.phrase))
 
     return ask
 
 
-def _small_talk(scene: Scene) -> list[Topic]:
-    outlook, seen = scene.outlook, scene.seen
-    roll, lately = outlook.dice.random, outlook.minutes_ago(scene.tie.last_talk)
+def _small_talk(scene: TalkContext) -> list[Topic]:
+    ctx, seen = scene.ctx, scene.seen
+    roll, lately = ctx.dice.random, ctx.minutes_ago(scene.tie.last_talk)
     asked = {line.intent for line in scene.lines}
     found: list[Topic] = []
 
@@ -197,41 +190,35 @@ def _small_talk(scene: Scene) -> list[Topic]:
         offer(0.3 + 0.35 * roll(), "how")
     offer(0.2 + 0.45 * roll() - 0.2 * (lately < 12 * 60), "goal")
     offer(0.15 + 0.45 * roll(), "plans")
-    if outlook.part_of_day(outlook.brief.tick) == "evening":
+    if ctx.part_of_day(ctx.brief.tick) == "evening":
         offer(0.25 + 0.4 * roll(), "day")
-    if hobbies := outlook.brief.persona.hobbies:
-        hobby = outlook.dice.choice(hobbies)
+    if hobbies := ctx.brief.persona.hobbies:
+        hobby = ctx.dice.choice(hobbies)
         offer(0.2 + 0.4 * roll() - 0.03 * min(6, scene.tie.talks), "hobby", hobby, hobby=hobby)
     idle = seen.doing in (
-        *outlook.wording.variants("doing.rest"),
-        *outlook.wording.variants("doing.company"),
-        *outlook.wording.variants("plan.company"),
+        *ctx.wording.variants("doing.rest"),
+        *ctx.wording.variants("doing.company"),
+        *ctx.wording.variants("plan.company"),
     )
     if 0 < len(seen.doing) < 50 and not idle and not scene.lines:
         offer(0.25 + 0.35 * roll(), "doing", doing=seen.doing)
     others = [
         name
-        for name, tie in outlook.brief.ties.items()
+        for name, tie in ctx.brief.ties.items()
         if name not in scene.listeners
         and name not in scene.question.bystanders
         and abs(tie.liking) > 25
     ]
-    shared = {
-        n for m in outlook.lately if scene.other in m.people for n in outlook.people_in(m.fact)
-    }
+    shared = {n for m in ctx.lately if scene.other in m.people for n in ctx.people_in(m.fact)}
     if others := [name for name in others if name in shared]:
-        person = outlook.dice.choice(others)
-        offer(
-            0.15 + 0.4 * roll() - 0.15 * outlook.profile.discreet, "person", person, person=person
-        )
-    insights = [
-        m for m in outlook.lately if m.type == "reflection" and m.topic.startswith(_MUSINGS)
-    ]
+        person = ctx.dice.choice(others)
+        offer(0.15 + 0.4 * roll() - 0.15 * ctx.profile.discreet, "person", person, person=person)
+    insights = [m for m in ctx.lately if m.type == "reflection" and m.topic.startswith(_MUSINGS)]
     if insights and scene.fondness > 20 and "musing" not in scene.intents:
-        insight = outlook.dice.choice(insights)
+        insight = ctx.dice.choice(insights)
         if scene.stock.is_new(insight):
             words = grammar.mid_sentence(shorten(insight.text, 160))
-            tells = (Telling(insight.id, insight.id, grammar.about(insight.text, outlook.name), 2),)
+            tells = (Telling(insight.id, insight.id, grammar.about(insight.text, ctx.name), 2),)
             found.append(
                 (
                     0.2 + 0.4 * roll(),

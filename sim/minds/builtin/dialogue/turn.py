@@ -7,7 +7,7 @@ from functools import cached_property
 
 from agentlife.sim.engine.questions.answers import Note, Telling
 from agentlife.sim.engine.questions.types import Speak
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import familiar
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.world.records import Candour, Tone
@@ -30,46 +30,46 @@ class Turn:
     settles: int = 0  # the goal that the last line has met
 
 
-class Scene:
+class TalkContext:
     """The speaker's side of a conversation. `other` is whoever the next line is for."""
 
-    def __init__(self, outlook: Outlook, question: Speak) -> None:
-        self.outlook, self.question = outlook, question
+    def __init__(self, ctx: MindContext, question: Speak) -> None:
+        self.ctx, self.question = ctx, question
         self.lines = question.lines
         self.listeners = [seen.name for seen in question.others]
         last = self.lines[-1] if self.lines else None
-        self.last = last if last and last.speaker != outlook.name else None
+        self.last = last if last and last.speaker != ctx.name else None
         spoke = self.last and self.last.speaker in self.listeners
         self.other = self.last.speaker if self.last and spoke else self.listeners[0]
         self.seen = question.others[self.listeners.index(self.other)]
-        self.tie = outlook.tie(self.other)
-        self.fondness = outlook.fondness(self.other)
+        self.tie = ctx.tie(self.other)
+        self.fondness = ctx.fondness(self.other)
         self.you = self.other if len(self.listeners) == 1 else ""
         self.intents = {line.intent.partition(":")[0] for line in self.lines}
-        outlook.avoid(line.words for line in self.lines)
+        ctx.avoid(line.words for line in self.lines)
 
     @cached_property
-    def stock(self) -> gossip.Stock:
-        return gossip.Stock(self.outlook, self.listeners, self.lines)
+    def stock(self) -> gossip.Tellable:
+        return gossip.Tellable(self.ctx, self.listeners, self.lines)
 
     @cached_property
     def just_heard(self) -> str:
         """The news in the last line, if it had any."""
         origins = self.last.origins if self.last and not self.last.occasion else ()
-        fresh = reversed(self.outlook.lately[-8:]) if origins else ()
+        fresh = reversed(self.ctx.lately[-8:]) if origins else ()
         return next((memory.fact for memory in fresh if memory.origin in origins), "")
 
     @property
     def trust(self) -> float:
-        return self.fondness + self.tie.familiarity / 5 - 15 * self.outlook.profile.discreet
+        return self.fondness + self.tie.familiarity / 5 - 15 * self.ctx.profile.discreet
 
     @property
     def alone(self) -> bool:
         return len(self.listeners) == 1 and not self.question.bystanders
 
     def said_by_me(self, *intents: str) -> bool:
-        mine = (line for line in self.lines if line.speaker == self.outlook.name)
+        mine = (line for line in self.lines if line.speaker == self.ctx.name)
         return any(line.intent.startswith(intents) for line in mine)
 
     def say(self, key: str, /, **fields: object) -> str:
-        return self.outlook.say(key, name=familiar(self.other), **fields)
+        return self.ctx.say(key, name=familiar(self.other), **fields)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from agentlife.sim.engine.questions.types import KnownPlace, Option
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import bare, cued, has_han, listed, mentions, themes, without
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
@@ -54,47 +54,47 @@ def is_meal(option: Option) -> bool:
     return "meal" in option.tags or option.gains.get("food", 0) >= 20
 
 
-def place_named(outlook: Outlook, text: str) -> str:
+def place_named(ctx: MindContext, text: str) -> str:
     """The place that the words name, in full or by the word that says what it is."""
-    buildings = [place.inside for place in outlook.brief.places if place.inside]
-    names = list(dict.fromkeys((*outlook.places, *buildings)))
+    buildings = [place.inside for place in ctx.brief.places if place.inside]
+    names = list(dict.fromkeys((*ctx.places, *buildings)))
     if named := [name for name in names if mentions(text, name)]:
         rooms = [name for name in named if name not in buildings]
-        return _room_of(outlook, max(rooms or named, key=len))
-    for name in sorted(names, key=lambda name: not outlook.at_home(name)):
+        return _room_of(ctx, max(rooms or named, key=len))
+    for name in sorted(names, key=lambda name: not ctx.at_home(name)):
         head = name[-2:] if has_han(name) else name.split()[-1]
         if mentions(text, head) and not cued("place.vague", head):
-            return _room_of(outlook, name)
-    return outlook.brief.persona.home if cued("place.home", text) else ""
+            return _room_of(ctx, name)
+    return ctx.brief.persona.home if cued("place.home", text) else ""
 
 
-def _room_of(outlook: Outlook, building: str) -> str:
-    rooms = [p.name for p in _fit_to_linger(outlook) if p.inside == building]
-    rooms.sort(key=lambda room: room != outlook.brief.persona.works_at)
+def _room_of(ctx: MindContext, building: str) -> str:
+    rooms = [p.name for p in _fit_to_linger(ctx) if p.inside == building]
+    rooms.sort(key=lambda room: room != ctx.brief.persona.works_at)
     return rooms[0] if rooms else building
 
 
-def may_enter(outlook: Outlook, place: str) -> bool:
-    return not (0 < outlook.brief.persona.age < _OF_AGE and cued("place.adult", place))
+def may_enter(ctx: MindContext, place: str) -> bool:
+    return not (0 < ctx.brief.persona.age < _OF_AGE and cued("place.adult", place))
 
 
-def _fit_to_linger(outlook: Outlook) -> list[KnownPlace]:
+def _fit_to_linger(ctx: MindContext) -> list[KnownPlace]:
     """The places where anyone might pass an hour: not a lavatory, nor another's bedroom."""
     return [
         place
-        for place in outlook.brief.places
-        if place.name == outlook.brief.persona.home
+        for place in ctx.brief.places
+        if place.name == ctx.brief.persona.home
         or not (cued("place.private", place.name) or (place.home and "'s " in place.name))
-        if may_enter(outlook, place.name)
+        if may_enter(ctx, place.name)
     ]
 
 
-def place_suiting(outlook: Outlook, text: str) -> str:
+def place_suiting(ctx: MindContext, text: str) -> str:
     """The place that the words name, or else one whose description is like them."""
-    if named := place_named(outlook, text):
+    if named := place_named(ctx, text):
         return named
-    described = {describe(p.name, p.description): p.name for p in _fit_to_linger(outlook)}
-    likeness, best = outlook.likeness.nearest(tuple(described), text)
+    described = {describe(p.name, p.description): p.name for p in _fit_to_linger(ctx)}
+    likeness, best = ctx.similarity.nearest(tuple(described), text)
     return described[best] if likeness >= RELATED + 0.1 else ""
 
 
@@ -102,40 +102,40 @@ def describe(name: str, description: str) -> str:
     return f"{name}. {description}" if description else name
 
 
-def gathering_place(outlook: Outlook) -> str:
+def gathering_place(ctx: MindContext) -> str:
     """Somewhere to find company."""
-    places = _fit_to_linger(outlook)
-    away = [place for place in places if not outlook.at_home(place.name)]
+    places = _fit_to_linger(ctx)
+    away = [place for place in places if not ctx.at_home(place.name)]
     lively = [place for place in places if cued("place.lively", place.name)]
     if len(lively) < 2:
         lively += [place for place in away if cued("place.lively", place.description)]
     lively = lively or [place for place in places if cued("place.shared", place.name)]
-    leanings = outlook.brief.leanings
+    preferences = ctx.brief.preferences
 
     def appeal(name: str) -> float:
-        usual = 0.4 * outlook.settled("haunt", name)
-        return outlook.dice.random() + usual + leanings.get(f"place:{name}", 0) / 60
+        usual = 0.4 * ctx.settled("haunt", name)
+        return ctx.dice.random() + usual + preferences.get(f"place:{name}", 0) / 60
 
     return max((place.name for place in lively), key=appeal, default="")
 
 
-def handiest(outlook: Outlook, options: Sequence[Option], place: str = "") -> Option | None:
+def handiest(ctx: MindContext, options: Sequence[Option], place: str = "") -> Option | None:
     """The option in `place` if there is one, else one's own, at home or near."""
 
     def distance(option: Option) -> tuple[bool, bool, bool, int]:
-        elsewhere = not outlook.within(option.place, place)
-        return elsewhere, not option.own, not outlook.at_home(option.place), option.travel
+        elsewhere = not ctx.within(option.place, place)
+        return elsewhere, not option.own, not ctx.at_home(option.place), option.travel
 
     return min(options, key=distance, default=None)
 
 
 def option_for(
-    outlook: Outlook, options: Sequence[Option], text: str, bar: float = _SAME_THING
+    ctx: MindContext, options: Sequence[Option], text: str, bar: float = _SAME_THING
 ) -> list[Option]:
     """The options of the one pastime that is most like the words, if any is like enough."""
     pastimes = [option for option in options if is_pastime(option)]
     by_gist = {gist(option.does): option.does for option in pastimes}
-    likeness, nearest = outlook.likeness.nearest(tuple(by_gist), gist(text))
+    likeness, nearest = ctx.similarity.nearest(tuple(by_gist), gist(text))
     return [o for o in pastimes if o.does == by_gist[nearest]] if likeness >= bar else []
 
 
@@ -145,64 +145,64 @@ def gist(text: str) -> str:
     return without("light", re.sub(r" in the \w+$", "", bare(text))) or text
 
 
-def pastime(outlook: Outlook, options: Sequence[Option], text: str, what: str = "") -> Pursuit:
+def pastime(ctx: MindContext, options: Sequence[Option], text: str, what: str = "") -> Pursuit:
     """A hobby or a habit: at an object made for it, or else anywhere that suits."""
-    place, what = place_named(outlook, text), what or text
-    matches = option_for(outlook, options, what)
+    place, what = place_named(ctx, text), what or text
+    matches = option_for(ctx, options, what)
     if place:
-        matches = [option for option in matches if outlook.within(option.place, place)]
-    if option := handiest(outlook, matches, place):
+        matches = [option for option in matches if ctx.within(option.place, place)]
+    if option := handiest(ctx, matches, place):
         own_words = grammar.is_activity(what) and overlap(gist(what), gist(option.does)) >= 0.6
         return of_option(option, what if own_words and "outside" not in option.tags else "")
     if not grammar.is_activity(what):
         # A subject, such as astronomy, is pursued by reading about it.
         sources = [o for o in options if "outside" in o.tags and cued("reading", o.does)]
-        sources = [o for o in sources if outlook.at_home(o.place) and not cued("replying", o.does)]
-        if sources and not place and outlook.chance(0.75):
-            return of_option(outlook.dice.choice(sources))
-        what = outlook.phrase("plan.hobby", hobby=what)
+        sources = [o for o in sources if ctx.at_home(o.place) and not cued("replying", o.does)]
+        if sources and not place and ctx.chance(0.75):
+            return of_option(ctx.dice.choice(sources))
+        what = ctx.phrase("plan.hobby", hobby=what)
     if not place and cued("outdoors", text):
-        open_air = [p.name for p in _fit_to_linger(outlook) if cued("place.outdoors", p.name)]
-        place = outlook.likeness.nearest(tuple(open_air), text)[1]
-    return Pursuit(what, "rest", place or _setting(outlook, options, text))
+        open_air = [p.name for p in _fit_to_linger(ctx) if cued("place.outdoors", p.name)]
+        place = ctx.similarity.nearest(tuple(open_air), text)[1]
+    return Pursuit(what, "rest", place or _setting(ctx, options, text))
 
 
-def kitchen_for(outlook: Outlook, options: Sequence[Option], hobby: str) -> str:
+def kitchen_for(ctx: MindContext, options: Sequence[Option], hobby: str) -> str:
     """Where a hobby belongs if it is much the same as making a meal at home."""
-    meals = [o for o in options if is_meal(o) and o.target and outlook.at_home(o.place)]
+    meals = [o for o in options if is_meal(o) and o.target and ctx.at_home(o.place)]
     meal = max(meals, key=lambda option: option.minutes, default=None)
-    if meal is None or not grammar.is_activity(hobby) or place_named(outlook, hobby):
+    if meal is None or not grammar.is_activity(hobby) or place_named(ctx, hobby):
         return ""
-    alike = outlook.likeness.between(gist(hobby), gist(meal.does)) >= RELATED + 0.1
+    alike = ctx.similarity.between(gist(hobby), gist(meal.does)) >= RELATED + 0.1
     return meal.place if alike else ""
 
 
-def _setting(outlook: Outlook, options: Sequence[Option], text: str) -> str:
+def _setting(ctx: MindContext, options: Sequence[Option], text: str) -> str:
     """Where to do something that no object is made for: among kindred things, or at home."""
-    if kitchen := kitchen_for(outlook, options, text):
+    if kitchen := kitchen_for(ctx, options, text):
         return kitchen
-    kindred = option_for(outlook, options, text, RELATED + 0.1)
-    option = handiest(outlook, [o for o in kindred if may_enter(outlook, o.place)])
-    seats = [o for o in options if o.action == "rest" and o.target and outlook.at_home(o.place)]
-    option = option or handiest(outlook, seats, home_base(outlook))
-    return place_suiting(outlook, text) or (option.place if option else home_base(outlook))
+    kindred = option_for(ctx, options, text, RELATED + 0.1)
+    option = handiest(ctx, [o for o in kindred if may_enter(ctx, o.place)])
+    seats = [o for o in options if o.action == "rest" and o.target and ctx.at_home(o.place)]
+    option = option or handiest(ctx, seats, home_base(ctx))
+    return place_suiting(ctx, text) or (option.place if option else home_base(ctx))
 
 
-def taste(outlook: Outlook, option: Option) -> tuple[float, str]:
+def taste(ctx: MindContext, option: Option) -> tuple[float, str]:
     """How much a pastime appeals, and the persona's words behind that.
 
     Anyone might read or watch something, or try what is at home. The rest takes an interest.
     """
-    likeness, words = outlook.interest(gist(option.does))
+    likeness, words = ctx.interest(gist(option.does))
     common = themes(option.does).keys() <= listed("themes_for_all")
     # Where there is nothing to go online with, people seldom think of it.
     common &= bool(option.target) or not cued("online", option.does)
-    welcome = outlook.at_home(option.place) or cued("place.lively", option.place)
-    welcome |= outlook.within(option.place, outlook.brief.persona.works_at)
-    if not may_enter(outlook, option.place):
+    welcome = ctx.at_home(option.place) or cued("place.lively", option.place)
+    welcome |= ctx.within(option.place, ctx.brief.persona.works_at)
+    if not may_enter(ctx, option.place):
         return -1, words
     if not common and likeness < RELATED:
-        to_hand = outlook.at_home(option.place) and option.target and "outside" not in option.tags
+        to_hand = ctx.at_home(option.place) and option.target and "outside" not in option.tags
         return (-0.1 if to_hand else -0.5), words
     return likeness + 0.3 * common - 0.1 - 0.35 * (not welcome), words
 
@@ -212,20 +212,20 @@ def of_option(option: Option, what: str = "") -> Pursuit:
     return Pursuit(what or option.doing, option.action, option.place, minutes)
 
 
-def home_base(outlook: Outlook) -> str:
-    return outlook.brief.persona.home or outlook.brief.place
+def home_base(ctx: MindContext) -> str:
+    return ctx.brief.persona.home or ctx.brief.place
 
 
-def workplace(outlook: Outlook, options: Sequence[Option]) -> str:
-    desk = handiest(outlook, [option for option in options if option.action == "work"])
-    return outlook.brief.persona.works_at or (desk.place if desk else home_base(outlook))
+def workplace(ctx: MindContext, options: Sequence[Option]) -> str:
+    desk = handiest(ctx, [option for option in options if option.action == "work"])
+    return ctx.brief.persona.works_at or (desk.place if desk else home_base(ctx))
 
 
-def towards(outlook: Outlook, options: Sequence[Option], aim: Aim) -> Pursuit:
+def towards(ctx: MindContext, options: Sequence[Option], aim: Aim) -> Pursuit:
     """Where and how to work on a goal."""
-    what, text, goal = outlook.phrase("plan.goal", aim=aim.phrase), aim.goal.text, aim.goal.id
-    hobby = hobby_like(outlook, aim.phrase, RELATED + 0.1)
-    means = pastime(outlook, options, hobby) if hobby else None
+    what, text, goal = ctx.phrase("plan.goal", aim=aim.phrase), aim.goal.text, aim.goal.id
+    hobby = hobby_like(ctx, aim.phrase, RELATED + 0.1)
+    means = pastime(ctx, options, hobby) if hobby else None
     offline = (
         any(o.action == means.action and "outside" not in o.tags for o in options)
         if means
@@ -237,35 +237,31 @@ def towards(outlook: Outlook, options: Sequence[Option], aim: Aim) -> Pursuit:
         and offline
         and not sociable
         and aim.kind not in ("write", "learn")
-        and not serves_job(outlook, aim)
+        and not serves_job(ctx, aim)
     ):
         return replace(means, what=what, goal=goal)
     if sociable or aim.kind == "people":
-        place = (
-            place_suiting(outlook, text)
-            if outlook.chance(0.9 if aim.kind == "seek" else 0.6)
-            else ""
-        )
-        place = "" if aim.kind == "people" and outlook.at_home(place) else place
-        return Pursuit(what, "rest", place or gathering_place(outlook), goal=goal)
-    if aim.kind == "other" and not serves_job(outlook, aim):
-        return Pursuit(what, "rest", _setting(outlook, options, text), goal=goal)
+        place = place_suiting(ctx, text) if ctx.chance(0.9 if aim.kind == "seek" else 0.6) else ""
+        place = "" if aim.kind == "people" and ctx.at_home(place) else place
+        return Pursuit(what, "rest", place or gathering_place(ctx), goal=goal)
+    if aim.kind == "other" and not serves_job(ctx, aim):
+        return Pursuit(what, "rest", _setting(ctx, options, text), goal=goal)
     desks = [option for option in options if option.action == "work"]
-    works_at = outlook.brief.persona.works_at if serves_job(outlook, aim) else ""
-    desk = handiest(outlook, desks, works_at)
+    works_at = ctx.brief.persona.works_at if serves_job(ctx, aim) else ""
+    desk = handiest(ctx, desks, works_at)
     return Pursuit(what, desk.action if desk else "rest", desk.place if desk else "", goal=goal)
 
 
-def serves_job(outlook: Outlook, aim: Aim) -> bool:
+def serves_job(ctx: MindContext, aim: Aim) -> bool:
     """Whether a goal is part of one's work, and may take working hours."""
     if aim.kind in ("people", "probe", "seek", "practise"):
         return False
-    job = outlook.brief.persona.job
-    return outlook.profile.field in themes(aim.phrase) or overlap(job, aim.phrase) > 0
+    job = ctx.brief.persona.job
+    return ctx.profile.field in themes(aim.phrase) or overlap(job, aim.phrase) > 0
 
 
-def hobby_like(outlook: Outlook, text: str, bar: float) -> str:
+def hobby_like(ctx: MindContext, text: str, bar: float) -> str:
     """The person's hobby that the words are about, if there is one."""
-    hobbies = {gist(hobby): hobby for hobby in outlook.brief.persona.hobbies}
-    likeness, nearest = outlook.likeness.nearest(tuple(hobbies), gist(text))
+    hobbies = {gist(hobby): hobby for hobby in ctx.brief.persona.hobbies}
+    likeness, nearest = ctx.similarity.nearest(tuple(hobbies), gist(text))
     return hobbies[nearest] if likeness >= bar else ""

@@ -11,7 +11,7 @@ from agentlife.sim.world.records import Block
 SLOT = 15
 
 
-class Timetable:
+class DaySlots:
     """From tick `start` to tick `end`. Other times are minutes after the midnight before waking."""
 
     def __init__(self, clock: Clock, start: int, end: int, wakes: int) -> None:

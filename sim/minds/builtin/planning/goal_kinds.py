@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import bare, cued, has_han, listed, shorten
 from agentlife.sim.minds.builtin.similarity import CLOSE
 from agentlife.sim.world.records import Goal
@@ -33,17 +33,17 @@ class Aim:
         ]
 
 
-def aims(outlook: Outlook) -> list[Aim]:
-    return [aim_of(outlook, goal) for goal in outlook.goals]
+def aims(ctx: MindContext) -> list[Aim]:
+    return [aim_of(ctx, goal) for goal in ctx.goals]
 
 
-def aim_of(outlook: Outlook, goal: Goal) -> Aim:
-    kind, phrase, thing = parse(goal.text, outlook.name)
+def aim_of(ctx: MindContext, goal: Goal) -> Aim:
+    kind, phrase, thing = parse(goal.text, ctx.name)
     # A rival or an owner is named in a goal without being someone to approach about it.
     approached = re.sub(r"\b(?:before|than|from) \w+|\w+'s", "", goal.text)
-    people = outlook.people_in(approached)
-    secrets = tuple(secret.text for secret in outlook.secrets)
-    private = outlook.likeness.nearest(secrets, goal.text)[0] >= CLOSE or cued("goal.sly", phrase)
+    people = ctx.people_in(approached)
+    secrets = tuple(secret.text for secret in ctx.secrets)
+    private = ctx.similarity.nearest(secrets, goal.text)[0] >= CLOSE or cued("goal.sly", phrase)
     if kind in ("other", "seek") and (people or cued("goal.people", phrase)):
         kind = "people"
     return Aim(goal, kind, phrase, thing, people, private)
@@ -78,10 +78,10 @@ def _without_deadline(thing: str) -> str:
     return thing
 
 
-def doing(outlook: Outlook, aim: Aim) -> str:
+def doing(ctx: MindContext, aim: Aim) -> str:
     """What onlookers see of a step towards the goal."""
     if aim.private:
-        return outlook.phrase("goal.private")
+        return ctx.phrase("goal.private")
     key = f"goal.{aim.kind}.{aim.stage}"
     fields = {"thing": grammar.observed(aim.thing), "aim": grammar.observed(aim.phrase)}
-    return outlook.phrase(key if outlook.can_say(key) else f"goal.{aim.kind}.any", **fields)
+    return ctx.phrase(key if ctx.can_say(key) else f"goal.{aim.kind}.any", **fields)

@@ -3,57 +3,57 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.questions.types import KnownOccasion
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 
 _ACCEPTS_FROM = 0.5
 _GOES_FROM = 0.6
 
 
-def _pulls(outlook: Outlook, occasion: KnownOccasion) -> dict[str, float]:
+def _pulls(ctx: MindContext, occasion: KnownOccasion) -> dict[str, float]:
     """What draws this person to the occasion, or keeps them from it."""
-    clock, persona = outlook.brief.clock, outlook.brief.persona
+    clock, persona = ctx.brief.clock, ctx.brief.persona
     starts = clock.minute_of_day(occasion.start)
     usual = [
         block
-        for block in outlook.brief.blocks
+        for block in ctx.brief.blocks
         if 0 <= starts - clock.minute_of_day(block.start) < clock.minutes(block.end - block.start)
     ]
-    busy = any(b.action == "work" and not outlook.within(b.place, occasion.place) for b in usual)
+    busy = any(b.action == "work" and not ctx.within(b.place, occasion.place) for b in usual)
     clash = any(
         other.stance == "going" and other.start < occasion.end and occasion.start < other.end
-        for other in outlook.brief.occasions
+        for other in ctx.brief.occasions
         if other.name != occasion.name
     )
     asleep = (starts - persona.wakes) % 1440 >= (persona.sleeps - persona.wakes) % 1440 - 30
     return {
-        "host": outlook.fondness(occasion.host) / 130 + 0.4 * outlook.at_home(occasion.place),
-        "interest": 0.6 * outlook.interest(occasion.description or occasion.name)[0],
-        "company": 0.25 * outlook.profile.sociable,
+        "host": ctx.fondness(occasion.host) / 130 + 0.4 * ctx.at_home(occasion.place),
+        "interest": 0.6 * ctx.interest(occasion.description or occasion.name)[0],
+        "company": 0.25 * ctx.profile.sociable,
         "busy": -0.35 * busy - 0.8 * clash - 0.8 * asleep,
     }
 
 
-def _keenness(outlook: Outlook, occasion: KnownOccasion) -> float:
-    whim = 0.6 * outlook.settled("occasion", occasion.name)
-    return 0.15 + whim + sum(_pulls(outlook, occasion).values())
+def _keenness(ctx: MindContext, occasion: KnownOccasion) -> float:
+    whim = 0.6 * ctx.settled("occasion", occasion.name)
+    return 0.15 + whim + sum(_pulls(ctx, occasion).values())
 
 
-def accepts(outlook: Outlook, occasion: KnownOccasion) -> bool:
-    if occasion.host == outlook.name or occasion.stance != "heard":
+def accepts(ctx: MindContext, occasion: KnownOccasion) -> bool:
+    if occasion.host == ctx.name or occasion.stance != "heard":
         return occasion.stance != "declined"
-    return _keenness(outlook, occasion) >= _ACCEPTS_FROM
+    return _keenness(ctx, occasion) >= _ACCEPTS_FROM
 
 
-def reason(outlook: Outlook, occasion: KnownOccasion) -> str:
+def reason(ctx: MindContext, occasion: KnownOccasion) -> str:
     """The strongest pull towards the answer given: host, interest, company or busy."""
-    pulls = _pulls(outlook, occasion)
-    choose = max if accepts(outlook, occasion) else min
+    pulls = _pulls(ctx, occasion)
+    choose = max if accepts(ctx, occasion) else min
     return choose(pulls, key=lambda name: pulls[name])
 
 
-def means_to_go(outlook: Outlook, occasion: KnownOccasion) -> bool:
+def means_to_go(ctx: MindContext, occasion: KnownOccasion) -> bool:
     """Saying yes is easier than going, so the lukewarm accept and stay at home."""
-    if occasion.host == outlook.name:
+    if occasion.host == ctx.name:
         return True
-    resolve = 0.1 * outlook.profile.diligent + 0.3 * (outlook.settled("mood", occasion.name) - 0.5)
-    return accepts(outlook, occasion) and _keenness(outlook, occasion) + resolve >= _GOES_FROM
+    resolve = 0.1 * ctx.profile.diligent + 0.3 * (ctx.settled("mood", occasion.name) - 0.5)
+    return accepts(ctx, occasion) and _keenness(ctx, occasion) + resolve >= _GOES_FROM

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, mentions, names_person
 from agentlife.sim.minds.builtin.dialogue import talk_reasons
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
@@ -31,8 +31,8 @@ class Motive(NamedTuple):
 
 
 class Motives:
-    def __init__(self, outlook: Outlook, aims: Sequence[Aim]) -> None:
-        self._outlook = outlook
+    def __init__(self, ctx: MindContext, aims: Sequence[Aim]) -> None:
+        self._ctx = ctx
         self._aims = aims
         self._found: dict[tuple[str, int, str], Motive | None] = {}
 
@@ -60,16 +60,16 @@ class Motives:
         return None
 
     def _talk(self, option: Option, block: Block | None) -> Motive | None:
-        outlook, name = self._outlook, option.target
-        tie, fondness = outlook.tie(name), outlook.fondness(name)
-        since = min(outlook.minutes_ago(tie.last_talk), 10_000)
+        ctx, name = self._ctx, option.target
+        tie, fondness = ctx.tie(name), ctx.fondness(name)
+        since = min(ctx.minutes_ago(tie.last_talk), 10_000)
         aim = self._current(block)
         mingling = (
             block is not None
-            and outlook.within(option.place, block.place)
+            and ctx.within(option.place, block.place)
             and (
                 (aim is not None and aim.kind in ("people", "probe", "seek") and not aim.people)
-                or block.what in outlook.wording.variants("plan.company")
+                or block.what in ctx.wording.variants("plan.company")
                 or block.action == "attend"
             )
         )
@@ -77,147 +77,141 @@ class Motives:
         if not sought and (errand := self._errand(option, block)):
             return errand
         party = mingling and block is not None and block.action == "attend"
-        if since < (45 if party else 120) or outlook.minutes_since("talk") < (
-            20 if mingling else 45
-        ):
+        if since < (45 if party else 120) or ctx.minutes_since("talk") < (20 if mingling else 45):
             return None
-        if _failures(outlook, "talk", 90) or self._may_be_in_bed(name, block):
+        if _failures(ctx, "talk", 90) or self._may_be_in_bed(name, block):
             return None
         if mingling and (party or since > 12 * 60) and fondness >= 0:
-            keen = 1.9 + party + 0.2 * (not tie.talks) + 0.1 * outlook.settled("mingle", name)
+            keen = 1.9 + party + 0.2 * (not tie.talks) + 0.1 * ctx.settled("mingle", name)
             return Motive(option, "goal" if aim else "company", keen, aim.phrase if aim else "")
         if aim and name in aim.people:
             return Motive(option, "goal", 2.2, aim.phrase)
         if fondness < -10:
             return None
-        whim = 0.2 * outlook.settled("visit", name, outlook.brief.tick // 360)
-        longing = fondness / 130 + min(0.25, since / 4000) + 0.2 * outlook.profile.sociable + whim
-        if self._next_door(option) and outlook.part_of_day(outlook.brief.tick) != "morning":
-            in_sight = any(seen.name == name for seen in outlook.brief.company)
-            wanted = block is not None and block.what in outlook.wording.variants("plan.company")
+        whim = 0.2 * ctx.settled("visit", name, ctx.brief.tick // 360)
+        longing = fondness / 130 + min(0.25, since / 4000) + 0.2 * ctx.profile.sociable + whim
+        if self._next_door(option) and ctx.part_of_day(ctx.brief.tick) != "morning":
+            in_sight = any(seen.name == name for seen in ctx.brief.company)
+            wanted = block is not None and block.what in ctx.wording.variants("plan.company")
             longing += 2.0 if wanted else 0.25 + 0.3 * in_sight
         return Motive(option, "friend" if fondness >= 30 else "company", longing - 0.15)
 
     def _may_be_in_bed(self, name: str, block: Block | None) -> bool:
-        brief = self._outlook.brief
+        brief = self._ctx.brief
         minute = brief.clock.minute_of_day(max(brief.tick, block.start if block else 0))
         in_sight = any(seen.name == name for seen in brief.company)
         return not in_sight and minute not in _CALLING_HOURS
 
     def _next_door(self, option: Option) -> bool:
-        outlook = self._outlook
-        beside = outlook.at_home(outlook.brief.place) and option.travel <= _NEXT_DOOR_MINUTES
-        return beside or outlook.at_home(option.place)
+        ctx = self._ctx
+        beside = ctx.at_home(ctx.brief.place) and option.travel <= _NEXT_DOOR_MINUTES
+        return beside or ctx.at_home(option.place)
 
     def _errand(self, option: Option, block: Block | None) -> Motive | None:
         """Housemates are told of trouble at home, and they and friends are invited in good time."""
-        outlook, name = self._outlook, option.target
-        if not (outlook.brief.troubles or outlook.brief.occasions) or outlook.fondness(name) < -10:
+        ctx, name = self._ctx, option.target
+        if not (ctx.brief.troubles or ctx.brief.occasions) or ctx.fondness(name) < -10:
             return None
-        if outlook.minutes_since("talk") < 30 or _failures(outlook, "talk", 60):
+        if ctx.minutes_since("talk") < 30 or _failures(ctx, "talk", 60):
             return None
         if self._may_be_in_bed(name, block):
             return None
         near = self._next_door(option)
-        if not near and outlook.fondness(name) < _FRIEND:
+        if not near and ctx.fondness(name) < _FRIEND:
             return None
         pressing = near and not (block and (block.action in ("wash", "attend") or block.goal))
-        if untold := talk_reasons.untold_trouble(outlook, name):
-            return Motive(option, "help", 2.0 if pressing else 0.9, outlook.the(untold[0].label))
-        if occasion := talk_reasons.unsent_invitation(outlook, name):
-            today = outlook.days_ago(occasion.start) == 0
+        if untold := talk_reasons.untold_trouble(ctx, name):
+            return Motive(option, "help", 2.0 if pressing else 0.9, ctx.the(untold[0].label))
+        if occasion := talk_reasons.unsent_invitation(ctx, name):
+            today = ctx.days_ago(occasion.start) == 0
             keen = 2.0 if pressing and (today or not block or block.action != "work") else 1.3
-            return Motive(option, "invite", keen, outlook.the(occasion.name))
+            return Motive(option, "invite", keen, ctx.the(occasion.name))
         return None
 
     def _repair(self, option: Option, block: Block | None) -> Motive | None:
-        outlook = self._outlook
-        mine = option.own or outlook.at_home(option.place)
-        mine |= outlook.within(option.place, outlook.brief.persona.works_at)
-        handy = outlook.interest(option.does)[0] + any(
-            cued("handy", text) for text in outlook.profile.interests
+        ctx = self._ctx
+        mine = option.own or ctx.at_home(option.place)
+        mine |= ctx.within(option.place, ctx.brief.persona.works_at)
+        handy = ctx.interest(option.does)[0] + any(
+            cued("handy", text) for text in ctx.profile.interests
         )
-        strength = 0.3 + 0.8 * mine + 0.7 * min(1.0, handy) + 0.2 * outlook.profile.diligent
-        strength += 0.7 * outlook.settled("repair", option.target, outlook.brief.tick // 360)
-        return Motive(option, "trouble", strength - 0.9 * _failures(outlook, "repair", 300))
+        strength = 0.3 + 0.8 * mine + 0.7 * min(1.0, handy) + 0.2 * ctx.profile.diligent
+        strength += 0.7 * ctx.settled("repair", option.target, ctx.brief.tick // 360)
+        return Motive(option, "trouble", strength - 0.9 * _failures(ctx, "repair", 300))
 
     def _take(self, option: Option, block: Block | None) -> Motive | None:
-        outlook = self._outlook
-        if min(outlook.minutes_since(action) for action in ("hide", "drop")) < 24 * 60:
+        ctx = self._ctx
+        if min(ctx.minutes_since(action) for action in ("hide", "drop")) < 24 * 60:
             return None
         if self._compromising(option.label):
-            return None if "hide" in outlook.brief.habits else Motive(option, "secret", 2.2)
+            return None if "hide" in ctx.brief.habits else Motive(option, "secret", 2.2)
         if aim := self._aim_about(option.label):
             return Motive(option, "goal", 2.4, aim.phrase)
-        likeness, words = outlook.interest(option.label)
-        bold = outlook.profile.curious - outlook.profile.honest > 0 or outlook.at_home(option.place)
-        wanted = likeness >= CLOSE and bold and len(outlook.brief.carrying) < 2
+        likeness, words = ctx.interest(option.label)
+        bold = ctx.profile.curious - ctx.profile.honest > 0 or ctx.at_home(option.place)
+        wanted = likeness >= CLOSE and bold and len(ctx.brief.carrying) < 2
         return Motive(option, "persona", 0.5 + likeness, words) if wanted else None
 
     def _give(self, option: Option, block: Block | None) -> Motive | None:
-        outlook, name, item = self._outlook, option.target, option.args.get("item", "")
-        if self._compromising(item) or outlook.minutes_since("give") < 12 * 60:
+        ctx, name, item = self._ctx, option.target, option.args.get("item", "")
+        if self._compromising(item) or ctx.minutes_since("give") < 12 * 60:
             return None
-        if _failures(outlook, "give", 240):
+        if _failures(ctx, "give", 240):
             return None
         aim = self._aim_about(item)
         if aim:
-            meant = name in outlook.people_in(aim.goal.text) and aim.kind != "seek"
+            meant = name in ctx.people_in(aim.goal.text) and aim.kind != "seek"
             return Motive(option, "goal", 2.4, aim.phrase) if meant else None
         # A present goes to a friend in sight whom it suits, or who has said that they want it.
-        seen = next((seen for seen in outlook.brief.company if seen.name == name), None)
-        if seen is None or outlook.interest(item)[0] >= RELATED:
+        seen = next((seen for seen in ctx.brief.company if seen.name == name), None)
+        if seen is None or ctx.interest(item)[0] >= RELATED:
             return None
-        if any(
-            mentions(m.fact, item) and names_person(m.fact, name) for m in outlook.lately if m.fact
-        ):
+        if any(mentions(m.fact, item) and names_person(m.fact, name) for m in ctx.lately if m.fact):
             return None
-        notes = (memory.text for memory in outlook.lately if memory.type == "note")
+        notes = (memory.text for memory in ctx.lately if memory.type == "note")
         asked = any(mentions(note, item) and mentions(note, name) for note in notes)
-        suits = outlook.likeness.between(item, f"{seen.job} {outlook.tie(name).view}") >= RELATED
+        suits = ctx.similarity.between(item, f"{seen.job} {ctx.tie(name).view}") >= RELATED
         return (
-            Motive(option, "gift", 2.0)
-            if asked or (suits and outlook.fondness(name) >= 35)
-            else None
+            Motive(option, "gift", 2.0) if asked or (suits and ctx.fondness(name) >= 35) else None
         )
 
     def _hide(self, option: Option, block: Block | None) -> Motive | None:
-        unseen = not self._outlook.brief.company
+        unseen = not self._ctx.brief.company
         return (
             Motive(option, "secret", 2.3) if unseen and self._compromising(option.label) else None
         )
 
     def _drop(self, option: Option, block: Block | None) -> Motive | None:
-        outlook = self._outlook
-        laden = len(outlook.brief.carrying) > 3 and outlook.at_home(option.place)
+        ctx = self._ctx
+        laden = len(ctx.brief.carrying) > 3 and ctx.at_home(option.place)
         return Motive(option, "laden", 1.0) if laden and not self._aim_about(option.label) else None
 
     def _search_place(self, option: Option, block: Block | None) -> Motive | None:
-        outlook, aim = self._outlook, self._current(block)
+        ctx, aim = self._ctx, self._current(block)
         if not aim or not block or aim.kind not in ("seek", "probe") or aim.people:
             return None
-        today = (memory for memory in outlook.lately if outlook.days_ago(memory.tick) == 0)
+        today = (memory for memory in ctx.lately if ctx.days_ago(memory.tick) == 0)
         searched = (memory.place for memory in today if memory.topic == "action:search_place")
-        if outlook.minutes_since("search_place") < 60 or block.place in searched:
+        if ctx.minutes_since("search_place") < 60 or block.place in searched:
             return None
         return Motive(replace(option, place=block.place or option.place), "goal", 2.1, aim.phrase)
 
     def _follow(self, option: Option, block: Block | None) -> Motive | None:
-        outlook, name = self._outlook, option.target
-        if outlook.minutes_since("follow") < 8 * 60:
+        ctx, name = self._ctx, option.target
+        if ctx.minutes_since("follow") < 8 * 60:
             return None
         aim = next((a for a in self._aims if a.kind == "probe" and name in a.people), None)
         if aim:
             return Motive(option, "goal", 1.9 if aim is self._current(block) else 1.0, aim.phrase)
         probing = any(aim.kind in ("probe", "seek") for aim in self._aims)
-        if probing and cued("suspicion", outlook.tie(name).view):
+        if probing and cued("suspicion", ctx.tie(name).view):
             return Motive(option, "suspicion", 1.9 if self._current(block) else 0.9)
         return None
 
     def _compromising(self, item: str) -> bool:
-        return any(overlap(secret.text, item) >= CLOSE for secret in self._outlook.secrets)
+        return any(overlap(secret.text, item) >= CLOSE for secret in self._ctx.secrets)
 
 
-def _failures(outlook: Outlook, action: str, minutes: int) -> int:
+def _failures(ctx: MindContext, action: str, minutes: int) -> int:
     topic = f"failed:{action}"
-    return sum(m.topic == topic and outlook.minutes_ago(m.tick) < minutes for m in outlook.failures)
+    return sum(m.topic == topic and ctx.minutes_ago(m.tick) < minutes for m in ctx.failures)

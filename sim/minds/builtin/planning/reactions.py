@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Decision, Note
 from agentlife.sim.engine.questions.types import Choose, Option, React
 from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import bare, closed, cued, first_cued, sentiment, shorten
 from agentlife.sim.minds.builtin.planning import activity_matching, invitations, steps
 from agentlife.sim.minds.builtin.planning.scoring import Scored
@@ -35,154 +35,152 @@ _URGES = (
 )
 
 
-def choose(outlook: Outlook, question: Choose) -> Decision:
+def choose(ctx: MindContext, question: Choose) -> Decision:
     trigger = question.trigger
     if trigger.kind == "idle":
-        return steps.choose(outlook, question.options)
+        return steps.choose(ctx, question.options)
     if trigger.kind != "failed":
-        reaction = _react(outlook, trigger, question.options)
+        reaction = _react(ctx, trigger, question.options)
         if reaction.steps:
             return reaction
-        onward = steps.choose(outlook, question.options, reaction.thought)
+        onward = steps.choose(ctx, question.options, reaction.thought)
         return replace(onward, blocks=reaction.blocks, rsvps=reaction.rsvps)
     if trigger.text:
-        outlook.recall(trigger.text)
-    return steps.choose(outlook, question.options, _dismay(outlook, trigger))
+        ctx.recall(trigger.text)
+    return steps.choose(ctx, question.options, _dismay(ctx, trigger))
 
 
-def react(outlook: Outlook, question: React) -> Decision:
-    return _react(outlook, question.trigger, question.options)
+def react(ctx: MindContext, question: React) -> Decision:
+    return _react(ctx, question.trigger, question.options)
 
 
-def _react(outlook: Outlook, trigger: Trigger, options: Sequence[Option]) -> Decision:
+def _react(ctx: MindContext, trigger: Trigger, options: Sequence[Option]) -> Decision:
     if trigger.text:
-        outlook.recall(trigger.text)
+        ctx.recall(trigger.text)
     if trigger.kind == "whisper":
-        return _whisper(outlook, trigger.words or trigger.text, options)
+        return _whisper(ctx, trigger.words or trigger.text, options)
     if trigger.kind == "occasion":
-        return _occasion(outlook, trigger.subject, options)
-    stepper = steps.Stepper(outlook, options, outlook.brief.tick)
+        return _occasion(ctx, trigger.subject, options)
+    stepper = steps.Stepper(ctx, options, ctx.brief.tick)
     called_for = [option for option in options if option.action == trigger.subject]
-    if trigger.kind == "heard" and (option := activity_matching.handiest(outlook, called_for)):
-        thought = outlook.say("react.called", news=bare(trigger.text), do=option.does)
+    if trigger.kind == "heard" and (option := activity_matching.handiest(ctx, called_for)):
+        thought = ctx.say("react.called", news=bare(trigger.text), do=option.does)
         return steps.decided(stepper, stepper.take(Scored(option, {}, 0), None, thought))
-    ranked = stepper.scales.rank(stepper.prospect, None, outlook.brief.bedtime)
+    ranked = stepper.scales.rank(stepper.prospect, None, ctx.brief.bedtime)
     stepper.weighed = stepper.scales.weighed(ranked)
     if trigger.kind == "need":
         return _need(stepper, trigger.subject, ranked)
-    if any(trouble.object == trigger.subject for trouble in outlook.brief.troubles):
+    if any(trouble.object == trigger.subject for trouble in ctx.brief.troubles):
         repair = next((s for s in ranked if s.option.action == "repair"), None)
-        busy = (block := outlook.block_at(outlook.brief.tick)) and block.action in (
+        busy = (block := ctx.block_at(ctx.brief.tick)) and block.action in (
             "work",
             "attend",
         )
         if repair and repair.total > (1.9 if busy else 1.3):
-            return steps.decided(stepper, stepper.take(repair, None), _dismay(outlook, trigger))
-        thought = outlook.join(_dismay(outlook, trigger), outlook.say("react.later"))
+            return steps.decided(stepper, stepper.take(repair, None), _dismay(ctx, trigger))
+        thought = ctx.join(_dismay(ctx, trigger), ctx.say("react.later"))
         return Decision(thought=thought, weighed=stepper.weighed)
-    news = shorten(trigger.words or grammar.spoken_by(trigger.text, outlook.name), 140)
+    news = shorten(trigger.words or grammar.spoken_by(trigger.text, ctx.name), 140)
     mood = ("plain", "good", "bad")[max(-1, min(1, sentiment(news)))]
     key = f"react.{'heard' if trigger.words else 'saw'}.{mood}"
-    return Decision(thought=outlook.say(key, news=bare(news)), weighed=stepper.weighed)
+    return Decision(thought=ctx.say(key, news=bare(news)), weighed=stepper.weighed)
 
 
-def _dismay(outlook: Outlook, trigger: Trigger) -> str:
-    troubles = outlook.brief.troubles
+def _dismay(ctx: MindContext, trigger: Trigger) -> str:
+    troubles = ctx.brief.troubles
     trouble = next((t for t in troubles if t.object == trigger.subject), None)
     trouble = trouble or next((t for t in troubles if t.label in trigger.text), None)
     if trigger.subject == "repair":
-        return outlook.say("react.unmended" if trouble else "react.mended")
+        return ctx.say("react.unmended" if trouble else "react.mended")
     if trouble:
         key = f"react.{trouble.belief}"
-        return outlook.say(
-            key if outlook.can_say(key) else "react.broken", thing=outlook.the(trouble.label)
-        )
+        return ctx.say(key if ctx.can_say(key) else "react.broken", thing=ctx.the(trouble.label))
     key = f"react.failed.{trigger.subject}"
-    return outlook.say(key if outlook.can_say(key) else "react.failed.any")
+    return ctx.say(key if ctx.can_say(key) else "react.failed.any")
 
 
 def _need(stepper: steps.Stepper, need: str, ranked: Sequence[Scored]) -> Decision:
-    outlook = stepper.outlook
+    ctx = stepper.ctx
     remedy = next((scored for scored in ranked if scored.reason == need and scored.total > 1), None)
-    if remedy and remedy.option.action != outlook.brief.action and not outlook.brief.bedtime:
+    if remedy and remedy.option.action != ctx.brief.action and not ctx.brief.bedtime:
         return steps.decided(stepper, stepper.take(remedy, None))
     if need not in NEEDS:
         return Decision(weighed=stepper.weighed)
     key = f"feel.{need}.{'badly' if remedy else 'helpless'}"
-    return Decision(thought=outlook.say(key), weighed=stepper.weighed)
+    return Decision(thought=ctx.say(key), weighed=stepper.weighed)
 
 
-def _occasion(outlook: Outlook, name: str, options: Sequence[Option]) -> Decision:
-    brief = outlook.brief
+def _occasion(ctx: MindContext, name: str, options: Sequence[Option]) -> Decision:
+    brief = ctx.brief
     occasion = next((known for known in brief.occasions if known.name == name), None)
     if occasion is None:
         return Decision()
     fields = {
-        "occasion": outlook.the(name),
+        "occasion": ctx.the(name),
         "host": occasion.host,
-        "when": outlook.when(occasion.start),
+        "when": ctx.when(occasion.start),
     }
-    if not invitations.means_to_go(outlook, occasion):
-        key = "lukewarm" if invitations.accepts(outlook, occasion) else "no"
-        return Decision(thought=outlook.say(f"react.occasion.{key}", **fields))
-    thought = outlook.say("react.occasion.yes", **fields)
+    if not invitations.means_to_go(ctx, occasion):
+        key = "lukewarm" if invitations.accepts(ctx, occasion) else "no"
+        return Decision(thought=ctx.say(f"react.occasion.{key}", **fields))
+    thought = ctx.say("react.occasion.yes", **fields)
     if any(block.action == "attend" and block.what == name for block in brief.blocks):
         return Decision(thought=thought)
     start = max(brief.tick, occasion.start)
-    blocks = _with_block(outlook, Block(start, occasion.end, name, occasion.place, "attend"))
+    blocks = _with_block(ctx, Block(start, occasion.end, name, occasion.place, "attend"))
     attend = next((o for o in options if o.action == "attend" and o.target == name), None)
     if attend is None:
         return Decision(thought=thought, blocks=blocks)
-    stepper = steps.Stepper(outlook, options, brief.tick)
+    stepper = steps.Stepper(ctx, options, brief.tick)
     step = stepper.take(Scored(attend, {"occasion": 1.0}, 1.0), None, thought)
     return replace(steps.decided(stepper, step), blocks=blocks)
 
 
-def _whisper(outlook: Outlook, words: str, options: Sequence[Option]) -> Decision:
+def _whisper(ctx: MindContext, words: str, options: Sequence[Option]) -> Decision:
     """An inner voice is obeyed where it names a person, a place or something on offer."""
     usable = activity_matching.usable(options)
-    people, place = outlook.people_in(words), activity_matching.place_named(outlook, words)
+    people, place = ctx.people_in(words), activity_matching.place_named(ctx, words)
     urge = first_cued("urge", _URGES, words)
-    fits = outlook.likeness.each(words, [option.does for option in usable])
+    fits = ctx.similarity.each(words, [option.does for option in usable])
     ranked = []
     for option, fit in zip(usable, fits, strict=True):
         aimed = option.target in people or any(name in people for name in option.args.values())
         if option.action in ("talk", "follow", "give") and not aimed:
             continue
-        there = bool(place) and outlook.within(option.place, place)
+        there = bool(place) and ctx.within(option.place, place)
         parts = {"whisper": fit + 0.6 * (option.action == urge) + 0.4 * aimed + 0.1 * there}
         parts["whisper"] += 0.2 * (aimed and option.action == "talk") + 0.02 * option.own
         parts["whisper"] += 0.3 * (there and option.action == "go")
         ranked.append(Scored(option, parts, parts["whisper"] - option.travel / 1000))
     ranked.sort(key=lambda scored: -scored.total)
     weighed = tuple(
-        Weighed(s.option.does, round(s.total * 100), outlook.wording.say("reason.whisper"))
+        Weighed(s.option.does, round(s.total * 100), ctx.wording.say("reason.whisper"))
         for s in ranked[:5]
     )
     quoted = bare(closed(shorten(words, 100)))
     forbids = cued("urge.not", words)
     if forbids or not ranked or ranked[0].total < RELATED + 0.08:
         key = "react.whisper.not_now" if urge and not forbids else "react.whisper.idle"
-        return Decision(thought=outlook.say(key, words=quoted), weighed=weighed)
-    stepper = steps.Stepper(outlook, options, outlook.brief.tick)
+        return Decision(thought=ctx.say(key, words=quoted), weighed=weighed)
+    stepper = steps.Stepper(ctx, options, ctx.brief.tick)
     stepper.weighed = weighed
     option = ranked[0].option
-    thought = outlook.say("react.whisper.obeyed", words=quoted, do=option.does)
+    thought = ctx.say("react.whisper.obeyed", words=quoted, do=option.does)
     decision = steps.decided(stepper, stepper.take(ranked[0], None, thought))
-    now = outlook.brief.tick
+    now = ctx.brief.tick
     stays = option.action == "go"
     minutes = 45 if stays or option.elastic else option.minutes
-    end = now + outlook.brief.clock.ticks(minutes + option.travel)
-    what = outlook.phrase("plan.visit", place=outlook.the(option.place)) if stays else option.doing
+    end = now + ctx.brief.clock.ticks(minutes + option.travel)
+    what = ctx.phrase("plan.visit", place=ctx.the(option.place)) if stays else option.doing
     block = Block(now, end, what, option.place, "rest" if stays else option.action)
-    note = Note(outlook.say("react.whisper.note", do=option.does), 5)
-    blocks = _with_block(outlook, block) if outlook.brief.blocks else ()
+    note = Note(ctx.say("react.whisper.note", do=option.does), 5)
+    blocks = _with_block(ctx, block) if ctx.brief.blocks else ()
     return replace(decision, blocks=blocks, remember=(note,))
 
 
-def _with_block(outlook: Outlook, new: Block) -> tuple[Block, ...]:
+def _with_block(ctx: MindContext, new: Block) -> tuple[Block, ...]:
     """The rest of today's plan, with room made for one more block."""
-    later = [block for block in outlook.brief.blocks if block.end > new.end]
+    later = [block for block in ctx.brief.blocks if block.end > new.end]
     trimmed = [
         Block(
             max(block.start, new.end), block.end, block.what, block.place, block.action, block.goal

@@ -1,4 +1,4 @@
-"""Weighing options by need, plan, habit, novelty, leanings and persona."""
+"""Weighing options by need, plan, habit, novelty, preferences and persona."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.systems.needs import AWAKE
-from agentlife.sim.minds.builtin.context import NEVER, Outlook
+from agentlife.sim.minds.builtin.context import NEVER, MindContext
 from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.persona.routine import MEALS
 from agentlife.sim.minds.builtin.planning import activity_matching, invitations, motives
@@ -40,7 +40,7 @@ class Scored:
 
 
 @dataclass(slots=True)
-class Prospect:
+class ProjectedState:
     """The agent as it expects to be when a step starts."""
 
     tick: int
@@ -64,39 +64,39 @@ def urgency(level: float) -> float:
     return 4 * ((100 - level) / 100) ** 3 + (1.2 if level < 22 else 0)
 
 
-class Scales:
+class OptionScorer:
     """Weighs the options of one question, for each step in turn."""
 
-    def __init__(self, outlook: Outlook, options: Sequence[Option]) -> None:
-        self.outlook = outlook
-        self.aims = aims(outlook)
+    def __init__(self, ctx: MindContext, options: Sequence[Option]) -> None:
+        self.ctx = ctx
+        self.aims = aims(ctx)
         self.options = activity_matching.usable(options)
         self._meals = {
             option.action for option in self.options if activity_matching.is_meal(option)
         }
-        self._meal_names = [outlook.wording.say(f"plan.{meal}") for meal in MEALS]
-        self._company = outlook.wording.variants("plan.company")
+        self._meal_names = [ctx.wording.say(f"plan.{meal}") for meal in MEALS]
+        self._company = ctx.wording.variants("plan.company")
         self._by_action: dict[str, list[Option]] = {}
-        self._planned = {block.action for block in outlook.brief.blocks}
-        self._wanting = min(outlook.brief.needs.values()) < 30
+        self._planned = {block.action for block in ctx.brief.blocks}
+        self._wanting = min(ctx.brief.needs.values()) < 30
         self._nearest: dict[tuple[str, str, str], Option] = {}
         self._tastes: dict[tuple[str, str], tuple[float, str]] = {}
         for option in self.options:
             if self._is_thinkable(option):
                 self._by_action.setdefault(option.action, []).append(option)
-        self._motives = motives.Motives(outlook, self.aims)
+        self._motives = motives.Motives(ctx, self.aims)
 
     def _is_thinkable(self, option: Option) -> bool:
         """Most of a town's pastimes are far off and not to one's taste, and never come to mind."""
         if not activity_matching.is_pastime(option) or option.action in self._planned:
             return True
-        near = option.place == self.outlook.brief.place or self.outlook.at_home(option.place)
+        near = option.place == self.ctx.brief.place or self.ctx.at_home(option.place)
         return near or self._wanting or self._taste(option)[0] >= RELATED
 
     def _taste(self, option: Option) -> tuple[float, str]:
         key = option.does, option.place
         if key not in self._tastes:
-            self._tastes[key] = activity_matching.taste(self.outlook, option)
+            self._tastes[key] = activity_matching.taste(self.ctx, option)
         return self._tastes[key]
 
     def serves(self, need: str) -> bool:
@@ -109,7 +109,7 @@ class Scales:
     @property
     def just_up(self) -> bool:
         """Whether the day's plan is still to be made."""
-        brief = self.outlook.brief
+        brief = self.ctx.brief
         return not brief.blocks and brief.persona.planning and not brief.duty
 
     def offers(self, action: str) -> bool:
@@ -118,10 +118,10 @@ class Scales:
     def is_meal(self, block: Block) -> bool:
         return block.action in self._meals or block.what in self._meal_names
 
-    def fulfilled(self, block: Block, prospect: Prospect) -> bool:
+    def fulfilled(self, block: Block, prospect: ProjectedState) -> bool:
         """Whether a block that calls for one thing, such as a meal, has had it or cannot."""
         options = self._by_action.get(block.action, ())
-        since = self.outlook.brief.clock.minutes(prospect.tick - block.start)
+        since = self.ctx.brief.clock.minutes(prospect.tick - block.start)
         if self.is_meal(block):
             return prospect.needs["food"] > 72 or self._since_meal(prospect) < max(since, 0) + 100
         if block.what in self._company:
@@ -133,21 +133,23 @@ class Scales:
         short = options[0].minutes <= _SHORT_MINUTES
         if options[0].elastic or (block.goal and not short):
             return False
-        left = self.outlook.brief.clock.minutes(block.end - prospect.tick)
+        left = self.ctx.brief.clock.minutes(block.end - prospect.tick)
         once = short or "care" in options[0].tags or left < options[0].minutes * 0.6
         grace = 120 if "care" in options[0].tags else 30 * short
         return once and self._since(block.action, prospect) <= since + grace
 
-    def _waited_enough(self, block: Block, prospect: Prospect, minutes: int) -> bool:
+    def _waited_enough(self, block: Block, prospect: ProjectedState, minutes: int) -> bool:
         """Nobody waits long for company in an empty room, nor at all in their own home."""
-        outlook = self.outlook
-        if outlook.at_home(block.place):
-            looked = outlook.brief.doing in self._company or {"talk", "rest"} & prospect.done.keys()
+        ctx = self.ctx
+        if ctx.at_home(block.place):
+            looked = ctx.brief.doing in self._company or {"talk", "rest"} & prospect.done.keys()
             return minutes >= 10 or bool(looked)
-        there = outlook.within(outlook.brief.place, block.place)
-        return minutes >= 45 or (minutes >= 20 and there and not outlook.brief.company)
+        there = ctx.within(ctx.brief.place, block.place)
+        return minutes >= 45 or (minutes >= 20 and there and not ctx.brief.company)
 
-    def rank(self, prospect: Prospect, block: Block | None, bedtime: bool = False) -> list[Scored]:
+    def rank(
+        self, prospect: ProjectedState, block: Block | None, bedtime: bool = False
+    ) -> list[Scored]:
         """The best option of each action, best first."""
         pressure = {need: urgency(level) for need, level in prospect.needs.items()}
         ranked, spare = [], self.spare_minutes(prospect)
@@ -165,7 +167,7 @@ class Scales:
                 parts["plan"] = fit
             else:
                 detail = self._add_taste(parts, option, prospect, block) or detail
-            if leaning := self.outlook.brief.leanings.get(f"action:{action}", 0):
+            if leaning := self.ctx.brief.preferences.get(f"action:{action}", 0):
                 parts["insight"] = max(-0.6, min(0.6, leaning / 100))
             if (
                 "plan" not in parts
@@ -175,13 +177,13 @@ class Scales:
                 parts["clash"] = -0.6
             if option.place != prospect.place and option.travel and "plan" not in parts:
                 parts["distance"] = -min(1.0, option.travel / 30)
-            total = sum(parts.values()) + 0.2 * self.outlook.dice.random()
+            total = sum(parts.values()) + 0.2 * self.ctx.dice.random()
             ranked.append(Scored(option, parts, total, detail))
         ranked.sort(key=lambda scored: -scored.total)
         return ranked
 
     def weighed(self, ranked: Sequence[Scored], step: int = 0) -> tuple[Weighed, ...]:
-        say = self.outlook.wording.say
+        say = self.ctx.wording.say
         rows = []
         for scored in ranked[: _SHOWN_LATER if step else _SHOWN]:
             chief = sorted(scored.parts.items(), key=lambda part: -abs(part[1]))[:3]
@@ -193,26 +195,28 @@ class Scales:
             )
         return tuple(rows)
 
-    def spare_minutes(self, prospect: Prospect) -> int:
+    def spare_minutes(self, prospect: ProjectedState) -> int:
         """How long a pastime may last before it holds up the plan, or the making of one."""
-        brief = self.outlook.brief
+        brief = self.ctx.brief
         if not brief.blocks:
             return 0 if self.just_up else NEVER
         ahead = (b.start for b in brief.blocks if b.action and b.start > prospect.tick)
         return brief.clock.minutes(min(ahead, default=brief.blocks[-1].end) - prospect.tick) + 10
 
-    def _since(self, action: str, prospect: Prospect) -> int:
-        brief = self.outlook.brief
+    def _since(self, action: str, prospect: ProjectedState) -> int:
+        brief = self.ctx.brief
         if action in prospect.done:
             return brief.clock.minutes(prospect.tick - prospect.done[action])
         if action == brief.action:
             return 0
-        return self.outlook.minutes_since(action) + brief.clock.minutes(prospect.tick - brief.tick)
+        return self.ctx.minutes_since(action) + brief.clock.minutes(prospect.tick - brief.tick)
 
-    def _since_meal(self, prospect: Prospect) -> int:
+    def _since_meal(self, prospect: ProjectedState) -> int:
         return min((self._since(action, prospect) for action in self._meals), default=NEVER)
 
-    def _likeliest(self, options: list[Option], prospect: Prospect, block: Block | None) -> Option:
+    def _likeliest(
+        self, options: list[Option], prospect: ProjectedState, block: Block | None
+    ) -> Option:
         key = options[0].action, prospect.place, block.place if block else ""
         if key not in self._nearest:
             self._nearest[key] = (
@@ -221,24 +225,22 @@ class Scales:
         return self._nearest[key]
 
     def _best_placed(self, options: list[Option], here: str, wanted: str) -> Option:
-        outlook = self.outlook
+        ctx = self.ctx
         sleeps = options[0].action in ("sleep", "nap")
 
         def cost(option: Option) -> float:
-            planned = not sleeps and outlook.within(option.place, wanted)
+            planned = not sleeps and ctx.within(option.place, wanted)
             distance = 0 if option.place == here else option.travel + 1
-            if here != outlook.brief.place and (there := outlook.places.get(here)) and there.inside:
+            if here != ctx.brief.place and (there := ctx.places.get(here)) and there.inside:
                 # Travel is measured from where one is now, which by then will be somewhere else.
                 distance = (
-                    min(distance, 1)
-                    if outlook.within(option.place, there.inside)
-                    else 10 + distance
+                    min(distance, 1) if ctx.within(option.place, there.inside) else 10 + distance
                 )
-            homely = (40 if sleeps else 3) * (option.own + outlook.at_home(option.place))
+            homely = (40 if sleeps else 3) * (option.own + ctx.at_home(option.place))
             # Rest with no seat is taken wherever one happens to be.
             spot = option.place if option.target else here
             homely -= 30 * (option.action == "rest" and cued("place.private", spot))
-            leaning = outlook.brief.leanings.get(f"place:{option.place}", 0) / 10
+            leaning = ctx.brief.preferences.get(f"place:{option.place}", 0) / 10
             return distance - 100 * planned - homely - leaning - sum(option.gains.values()) / 10
 
         return min(options, key=cost)
@@ -257,7 +259,7 @@ class Scales:
         self,
         parts: dict[str, float],
         option: Option,
-        prospect: Prospect,
+        prospect: ProjectedState,
         pressure: dict[str, float],
         bedtime: bool,
     ) -> None:
@@ -282,37 +284,37 @@ class Scales:
         ):
             parts["repetition"] = -3.0
 
-    def _nearly_bedtime(self, prospect: Prospect) -> bool:
-        brief = self.outlook.brief
+    def _nearly_bedtime(self, prospect: ProjectedState) -> bool:
+        brief = self.ctx.brief
         return (brief.persona.sleeps - brief.clock.minute_of_day(prospect.tick)) % 1440 < 200
 
     def _add_taste(
-        self, parts: dict[str, float], option: Option, prospect: Prospect, block: Block | None
+        self, parts: dict[str, float], option: Option, prospect: ProjectedState, block: Block | None
     ) -> str:
         """What counts when the plan does not call for this. Gives the persona's words for it."""
-        outlook, action = self.outlook, option.action
+        ctx, action = self.ctx, option.action
         since = self._since(action, prospect)
         if action == "toilet":
-            since = min(since, outlook.minutes_ago(0) + round(300 * outlook.settled("nature")))
+            since = min(since, ctx.minutes_ago(0) + round(300 * ctx.settled("nature")))
             parts["nature"] = 2.0 if since > 280 else -1.0
         elif action == "attend":
-            known = next((o for o in outlook.brief.occasions if o.name == option.target), None)
-            going = known and invitations.means_to_go(outlook, known)
+            known = next((o for o in ctx.brief.occasions if o.name == option.target), None)
+            going = known and invitations.means_to_go(ctx, known)
             parts["occasion"] = 2.4 if going else -1.0
         elif action == "rest":
             parts["idle"] = 0.3 if since >= _RESTED_MINUTES else 0.01
             parts["repetition"] = -0.2 * (since < _RESTED_MINUTES)
         elif action == "work":
-            late = outlook.part_of_day(prospect.tick) == "evening" or self.just_up
-            parts["duty"] = 0.1 + 0.1 * outlook.profile.diligent
+            late = ctx.part_of_day(prospect.tick) == "evening" or self.just_up
+            parts["duty"] = 0.1 + 0.1 * ctx.profile.diligent
             parts["repetition"] = -0.6 if late else -0.15 * (since < 60)
-        elif action == "wash" and self.just_up and outlook.part_of_day(prospect.tick) == "morning":
+        elif action == "wash" and self.just_up and ctx.part_of_day(prospect.tick) == "morning":
             parts["hygiene"] = parts.get("hygiene", 0) + 0.8
         elif activity_matching.is_pastime(option):
             likeness, words = self._taste(option)
-            habit = outlook.brief.habits.get(action)
+            habit = ctx.brief.habits.get(action)
             parts["persona"] = 0.8 * likeness
-            if not outlook.at_home(option.place) and option.place != prospect.place:
+            if not ctx.at_home(option.place) and option.place != prospect.place:
                 parts["persona"] -= 0.4
             parts["habit"] = min(0.2, 0.03 * habit.count) if habit else 0.0
             # What goes on for as long as one likes palls less than what is over once done.
@@ -320,7 +322,7 @@ class Scales:
             if since < stale:
                 parts["repetition"] = (since - stale) / stale * (0.45 if option.elastic else 0.8)
             else:
-                parts["novelty"] = 0.25 + 0.1 * outlook.profile.curious
+                parts["novelty"] = 0.25 + 0.1 * ctx.profile.curious
             return words
         elif action not in motives.ACTIONS and action not in ("sleep", "nap"):
             parts.setdefault("repetition", -0.35 if since > 120 else -1.0)

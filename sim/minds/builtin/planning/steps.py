@@ -8,14 +8,19 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Decision, Note
 from agentlife.sim.engine.questions.types import Option, PlanSteps
-from agentlife.sim.minds.builtin.context import Outlook
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import closed
 from agentlife.sim.minds.builtin.grammar import spoken_by
 from agentlife.sim.minds.builtin.planning import narration
 from agentlife.sim.minds.builtin.planning.activity_matching import is_pastime
 from agentlife.sim.minds.builtin.planning.block_outline import outline
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
-from agentlife.sim.minds.builtin.planning.scoring import STEP_MINUTES, Prospect, Scales, Scored
+from agentlife.sim.minds.builtin.planning.scoring import (
+    STEP_MINUTES,
+    OptionScorer,
+    ProjectedState,
+    Scored,
+)
 from agentlife.sim.world.records import Block, Step, Weighed
 
 _MOST_STEPS = 8
@@ -26,14 +31,14 @@ class Stepper:
     """Makes one step after another, keeping track of how each should leave the agent."""
 
     def __init__(
-        self, outlook: Outlook, options: Sequence[Option], start: int, opening: str = ""
+        self, ctx: MindContext, options: Sequence[Option], start: int, opening: str = ""
     ) -> None:
-        brief = outlook.brief
+        brief = ctx.brief
         self._opening = opening
-        self.outlook = outlook
-        self.scales = Scales(outlook, options)
+        self.ctx = ctx
+        self.scales = OptionScorer(ctx, options)
         place = next((step.place for step in reversed(brief.steps) if step.place), brief.place)
-        self.prospect = Prospect(
+        self.prospect = ProjectedState(
             start, place if start > brief.tick else brief.place, dict(brief.needs)
         )
         self.weighed: tuple[Weighed, ...] = ()
@@ -42,7 +47,7 @@ class Stepper:
         self._count = 0
         self._previous_block: Block | None = None
         self._previous = "rest" if brief.action == "go" else brief.action
-        outlook.avoid([brief.doing, *(step.thought for step in brief.steps)])
+        ctx.avoid([brief.doing, *(step.thought for step in brief.steps)])
 
     def next(self, bedtime: bool = False) -> Step | None:
         block = self._block()
@@ -52,23 +57,23 @@ class Stepper:
         self.weighed += self.scales.weighed(ranked, self._count)
         self._count += 1
         if self._count == 1:
-            self.outlook.recall(
+            self.ctx.recall(
                 block.what if block and ranked[0].reason == "plan" else ranked[0].option.does
             )
         return self.take(ranked[0], block)
 
     def take(self, scored: Scored, block: Block | None, thought: str = "") -> Step:
-        outlook, option, prospect = self.outlook, scored.option, self.prospect
-        clock = outlook.brief.clock
-        outlook.beat = clock.minutes(prospect.tick) // STEP_MINUTES
+        ctx, option, prospect = self.ctx, scored.option, self.prospect
+        clock = ctx.brief.clock
+        ctx.beat = clock.minutes(prospect.tick) // STEP_MINUTES
         planned = block if scored.parts.get("plan") else None
         goal = block.goal if block and (planned or scored.reason == "goal") else 0
         aim = next((aim for aim in self.scales.aims if aim.goal.id == goal), None)
         again = self._under_way(planned, option) if planned else self._previous == option.action
         level = prospect.needs.get(scored.reason, 100)
         if not thought:
-            reason = narration.thought(outlook, scored, planned, aim, level, again, self._opening)
-            thought = outlook.join(self._suffering(), reason)
+            reason = narration.thought(ctx, scored, planned, aim, level, again, self._opening)
+            thought = ctx.join(self._suffering(), reason)
         step = Step(
             option.action,
             option.target,
@@ -77,11 +82,11 @@ class Stepper:
             self._doing(option, planned, aim, again),
             thought,
             aim.goal.id if aim else 0,
-            {p.name: outlook.dice.choice(p.choices) for p in option.parameters if p.choices}
+            {p.name: ctx.dice.choice(p.choices) for p in option.parameters if p.choices}
             | option.args,
         )
         if planned and planned.place and option.action == "rest":
-            seated = option.target and outlook.within(option.place, planned.place)
+            seated = option.target and ctx.within(option.place, planned.place)
             step = step if seated else replace(step, action="go", target="", place=planned.place)
         walk = option.travel if step.place != prospect.place else 0
         prospect.advance(option, step.minutes, clock.ticks(step.minutes + walk))
@@ -92,7 +97,7 @@ class Stepper:
     def _minutes(self, option: Option, planned: Block | None) -> int:
         if not option.elastic:
             return option.minutes
-        clock = self.outlook.brief.clock
+        clock = self.ctx.brief.clock
         # A pastime looks the same from one quarter hour to the next, so it is one longer step.
         longest = STEP_MINUTES * ((4 if planned else 3) if is_pastime(option) else 1)
         if planned:
@@ -102,16 +107,16 @@ class Stepper:
     def _doing(self, option: Option, planned: Block | None, aim: Aim | None, again: bool) -> str:
         """The first step of an hour's work is what the outline says that the hour is for."""
         block, hour = self.outlined
-        if hour and planned == block and hour != self.outlook.brief.doing:
+        if hour and planned == block and hour != self.ctx.brief.doing:
             self.outlined = None, ""
-            self.outlook.avoid([hour, self.outlook.brief.doing])
+            self.ctx.avoid([hour, self.ctx.brief.doing])
             return hour
-        return narration.doing(self.outlook, option, planned, aim, again)
+        return narration.doing(self.ctx, option, planned, aim, again)
 
     def _under_way(self, block: Block, option: Option) -> bool:
         """Whether a step carries a block on, and does not open it."""
-        minutes = self.outlook.brief.clock.minutes(self.prospect.tick - block.start)
-        before = self.outlook.block_at(block.start - 1)
+        minutes = self.ctx.brief.clock.minutes(self.prospect.tick - block.start)
+        before = self.ctx.block_at(block.start - 1)
         begun_early = (
             self._previous_block is None and before and before.action not in ("", block.action)
         )
@@ -122,12 +127,12 @@ class Stepper:
 
     def _block(self) -> Block | None:
         """The block to follow: the present one or, if that is nearly over or done, the next."""
-        outlook, tick = self.outlook, self.prospect.tick
-        soon = tick + outlook.brief.clock.ticks(4)
-        late = tick - outlook.brief.clock.ticks(45)
-        ahead = tick + outlook.brief.clock.ticks(20)
-        open_goals = {0, *(goal.id for goal in outlook.goals)}
-        for block in outlook.brief.blocks:
+        ctx, tick = self.ctx, self.prospect.tick
+        soon = tick + ctx.brief.clock.ticks(4)
+        late = tick - ctx.brief.clock.ticks(45)
+        ahead = tick + ctx.brief.clock.ticks(20)
+        open_goals = {0, *(goal.id for goal in ctx.goals)}
+        for block in ctx.brief.blocks:
             if block.end <= late or block.start > ahead or block.goal not in open_goals:
                 continue
             if block.end <= soon and block.action != "wash" and not self.scales.is_meal(block):
@@ -142,21 +147,21 @@ class Stepper:
 
     def _suffering(self) -> str:
         """A need that nothing on offer can meet comes to mind now and then, not at every step."""
-        outlook = self.outlook
+        ctx = self.ctx
         for need in ("food", "energy", "hygiene"):
             if self.prospect.needs[need] < _DESPERATE and not self.scales.serves(need):
-                fact = outlook.wording.say(f"feel.{need}.news", name=outlook.name)
-                if not self.notes and all(memory.fact != fact for memory in outlook.lately):
-                    self.notes.append(Note(closed(spoken_by(fact, outlook.name)), 8, fact=fact))
-                if outlook.chance(0.15):
-                    return outlook.say(f"feel.{need}.helpless")
+                fact = ctx.wording.say(f"feel.{need}.news", name=ctx.name)
+                if not self.notes and all(memory.fact != fact for memory in ctx.lately):
+                    self.notes.append(Note(closed(spoken_by(fact, ctx.name)), 8, fact=fact))
+                if ctx.chance(0.15):
+                    return ctx.say(f"feel.{need}.helpless")
         return ""
 
 
-def plan_steps(outlook: Outlook, question: PlanSteps) -> Decision:
-    brief, block = outlook.brief, question.block
-    hours = outline(outlook, block, question.split) if block and question.split else ()
-    stepper = Stepper(outlook, question.options, question.start)
+def plan_steps(ctx: MindContext, question: PlanSteps) -> Decision:
+    brief, block = ctx.brief, question.block
+    hours = outline(ctx, block, question.split) if block and question.split else ()
+    stepper = Stepper(ctx, question.options, question.start)
     if block and block.action == "work":
         stepper.outlined = (block, hours[0] if hours else question.hour)
     bedtime = brief.blocks[-1].end if brief.blocks else question.end
@@ -172,20 +177,20 @@ def plan_steps(outlook: Outlook, question: PlanSteps) -> Decision:
     return Decision(steps=tuple(steps), hours=hours, weighed=stepper.weighed, remember=notes)
 
 
-def choose(outlook: Outlook, options: Sequence[Option], opening: str = "") -> Decision:
+def choose(ctx: MindContext, options: Sequence[Option], opening: str = "") -> Decision:
     """One step, whose thought starts with `opening`."""
-    stepper = Stepper(outlook, options, outlook.brief.tick, opening)
-    step = stepper.next(outlook.brief.bedtime)
+    stepper = Stepper(ctx, options, ctx.brief.tick, opening)
+    step = stepper.next(ctx.brief.bedtime)
     if step is None and options:
         step = stepper.take(Scored(options[0], {"idle": 0.0}, 0.0), None)
     return decided(stepper, step, opening)
 
 
 def decided(stepper: Stepper, step: Step | None, opening: str = "") -> Decision:
-    outlook = stepper.outlook
+    ctx = stepper.ctx
     if step is None:
         return Decision(thought=opening)
-    thought = outlook.join(opening, step.thought)
+    thought = ctx.join(opening, step.thought)
     step = replace(step, thought=thought)
     return Decision(
         thought=thought, steps=(step,), weighed=stepper.weighed, remember=tuple(stepper.notes)

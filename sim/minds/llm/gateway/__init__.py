@@ -2,6 +2,15 @@
 
 from agentlife.sim.minds.llm.gateway.calls import Flight, Gateway, OverBudget, Probe
 from agentlife.sim.minds.llm.gateway.meter import Meter
-from agentlife.sim.minds.llm.gateway.types import Failure, Reply, Request
+from agentlife.sim.minds.llm.gateway.types import Failure, ModelReply, ModelRequest
 
-__all__ = ["Failure", "Flight", "Gateway", "Meter", "OverBudget", "Probe", "Reply", "Request"]
+__all__ = [
+    "Failure",
+    "Flight",
+    "Gateway",
+    "Meter",
+    "ModelReply",
+    "ModelRequest",
+    "OverBudget",
+    "Probe",
+]

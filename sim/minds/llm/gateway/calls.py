@@ -20,8 +20,8 @@ from agentlife.sim.minds.llm.gateway.types import (
     Failure,
     Format,
     Message,
-    Reply,
-    Request,
+    ModelReply,
+    ModelRequest,
     Transport,
 )
 from agentlife.sim.minds.llm.json_extraction import without_thinking
@@ -66,7 +66,7 @@ class Probe:
 class _Ticket:
     """A call's place among those in flight, with the most that it can cost."""
 
-    request: Request
+    request: ModelRequest
     model: str
     tokens: int
     microdollars: int
@@ -188,7 +188,7 @@ class Gateway:
             "required": ["ok"],
             "additionalProperties": False,
         }
-        request = Request("text", (("user", 'Reply in JSON: {"ok": true}'),), schema, 64)
+        request = ModelRequest("text", (("user", 'Reply in JSON: {"ok": true}'),), schema, 64)
         try:
             completion, used = self._attempt(request, endpoint, settings)
         except Failure as failure:
@@ -202,13 +202,13 @@ class Gateway:
     def text(self, prompt: str, *, system: str = "", max_tokens: int = 2000) -> str:
         """A plain completion, less any `<think>` block. Raises Halted."""
         opening: tuple[Message, ...] = (("system", system),) if system else ()
-        request = Request("text", (*opening, ("user", prompt)), max_tokens=max_tokens)
+        request = ModelRequest("text", (*opening, ("user", prompt)), max_tokens=max_tokens)
         try:
             return without_thinking(self.send(request).text).strip()
         except Failure as failure:
             raise Halted(f"The model refused the request: {failure.detail}") from None
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: ModelRequest) -> ModelReply:
         """Raises Halted, or a `refused` Failure when the model will not take this one prompt."""
         endpoint = self._settings.endpoint(request.kind, request.agent)
         exchange = self._exchanges.find(request.key(endpoint.name))
@@ -217,10 +217,10 @@ class Gateway:
                 endpoint, completion = self._persist(ticket)
                 exchange = self._record(request, endpoint, completion)
         text = exchange.reply.removesuffix(_CUT_OFF)
-        return Reply(text, exchange.key, cut_off=text != exchange.reply)
+        return ModelReply(text, exchange.key, cut_off=text != exchange.reply)
 
     @contextmanager
-    def _admitted(self, request: Request, endpoint: Endpoint) -> Iterator[_Ticket]:
+    def _admitted(self, request: ModelRequest, endpoint: Endpoint) -> Iterator[_Ticket]:
         prompt, reply = request.most_prompt_tokens(), _reply_room(request, endpoint)
         price = tariff(endpoint)
         cost = price.cost(prompt, reply) if price else 0
@@ -296,7 +296,7 @@ class Gateway:
             ticket.retry_at, ticket.trouble = 0, ""
 
     def _attempt(
-        self, request: Request, endpoint: Endpoint, settings: ModelSettings
+        self, request: ModelRequest, endpoint: Endpoint, settings: ModelSettings
     ) -> tuple[Completion, Format]:
         """Step down from a schema to JSON mode to plain prompting, and remember what was taken."""
         server = (endpoint.route, endpoint.api_base, "")
@@ -321,7 +321,9 @@ class Gateway:
                     self._formats.setdefault(server, shape)
                 return done, shape
 
-    def _record(self, request: Request, endpoint: Endpoint, completion: Completion) -> Exchange:
+    def _record(
+        self, request: ModelRequest, endpoint: Endpoint, completion: Completion
+    ) -> Exchange:
         text = completion.text.encode(errors="replace").decode()
         if len(key := self._settings.key_for(endpoint)) > 11:
             text = text.replace(key, "[key]")
@@ -344,6 +346,6 @@ class Gateway:
         return exchange
 
 
-def _reply_room(request: Request, endpoint: Endpoint) -> int:
+def _reply_room(request: ModelRequest, endpoint: Endpoint) -> int:
     price = tariff(endpoint)
     return request.max_tokens + (_THINKING_ROOM if price and price.thinks else 0)

@@ -20,7 +20,7 @@ _MESSAGE_OVERHEAD = 32
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     kind: CallKind
     messages: tuple[Message, ...]
     schema: Mapping[str, Any] | None = None
@@ -48,7 +48,7 @@ class Request:
 class Call:
     """One attempt at a request."""
 
-    request: Request
+    request: ModelRequest
     endpoint: Endpoint
     key: str
     format: Format
@@ -68,7 +68,7 @@ class Completion:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     """A model's words, and the key of their record."""
 
     text: str

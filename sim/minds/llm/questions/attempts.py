@@ -7,14 +7,14 @@ from typing import get_args, get_type_hints
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.types import Resolve
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.reply_schema import Filled, closest
 
 _KINDS = get_args(get_type_hints(Effect)["kind"])
 
 
-def resolve(question: Resolve, inquiry: Inquiry) -> Resolution:
+def resolve(question: Resolve, inquiry: CallSession) -> Resolution:
     brief, page = question.brief, inquiry.briefing(question.brief)
     page.task("resolve", name=brief.name)
     page.show_memories(page.recall(question.what, 3, skip={"plan", "secret"}))

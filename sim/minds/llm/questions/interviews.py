@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from agentlife.sim.engine.questions.answers import Testimony
+from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.engine.questions.types import Interview
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.reply_schema import Filled
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _TURNS_SHOWN = 6
 
 
-def testify(question: Interview, inquiry: Inquiry) -> Testimony:
+def testify(question: Interview, inquiry: CallSession) -> InterviewAnswer:
     brief, page = question.brief, inquiry.briefing(question.brief)
     earlier = question.earlier[-_TURNS_SHOWN * page.depth :]
-    asked = fold(question.question)
-    named = [name for name in brief.ties if fold(name).split()[0] in asked]
+    asked = normalize(question.question)
+    named = [name for name in brief.ties if normalize(name).split()[0] in asked]
     page.task("interview")
     page.show_life()
     page.show_goals()
@@ -40,8 +40,8 @@ def testify(question: Interview, inquiry: Inquiry) -> Testimony:
         "knows": reply_schema.flag(page.hint("knows")),
     }
 
-    def read(reply: Filled) -> Testimony:
-        return Testimony(
+    def read(reply: Filled) -> InterviewAnswer:
+        return InterviewAnswer(
             words=reply.text("answer", 1500, required=True),
             knows=reply.flag("knows", default=True),
             recalled=tuple(page.recalled.values()),

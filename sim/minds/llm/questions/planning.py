@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.types import Brief, Choose, PlanDay, PlanSteps, React
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.action_list import Menu
-from agentlife.sim.minds.llm.action_ranking import Focus
-from agentlife.sim.minds.llm.call_session import Inquiry
-from agentlife.sim.minds.llm.day_plan_format import Timetable
+from agentlife.sim.minds.llm.action_list import ActionList
+from agentlife.sim.minds.llm.action_ranking import ActionRanking
+from agentlife.sim.minds.llm.call_session import CallSession
+from agentlife.sim.minds.llm.day_plan_format import DayPlanFormat
 from agentlife.sim.minds.llm.json_extraction import Unusable
-from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled
-from agentlife.sim.minds.llm.side_tasks import Riders
+from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.world.records import Goal, Step
 
 _HORIZON_MINUTES = {1: 90, 2: 30, 3: 20}  # by depth: the less is planned, the sooner it thinks
@@ -24,14 +24,14 @@ _FOR_THE_NIGHT = ("sleep", "nap")
 _MEALS = ("cook", "snack", "find_food")  # they are not on offer to someone who has just eaten
 
 
-def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
+def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
     brief, page = question.brief, inquiry.briefing(question.brief)
-    menu, riders = Menu(page, question.options), Riders(page)
+    menu, riders = ActionList(page, question.options), SideTasks(page)
     page.task("plan")
     page.show_life()
     menu.show()
     goals = page.show_goals()
-    timetable = Timetable(page, menu, goals, question.start, question.end)
+    timetable = DayPlanFormat(page, menu, goals, question.start, question.end)
     timetable.show_places()
     page.section("yesterday", [page.listed(page.clip(b.what, 40) for b in question.yesterday)])
     page.show_occasions()
@@ -71,10 +71,13 @@ def plan_day(question: PlanDay, inquiry: Inquiry) -> Decision:
     return inquiry.ask(page, fields | riders.fields, read, 1500)
 
 
-def plan_steps(question: PlanSteps, inquiry: Inquiry) -> Decision:
+def plan_steps(question: PlanSteps, inquiry: CallSession) -> Decision:
     brief, block, page = question.brief, question.block, inquiry.briefing(question.brief)
     clock = brief.clock
-    menu, riders = Menu(page, question.options, Focus(page, block, question.hour)), Riders(page)
+    menu, riders = (
+        ActionList(page, question.options, ActionRanking(page, block, question.hour)),
+        SideTasks(page),
+    )
     minutes = max(min(clock.minutes(question.end - question.start), _horizon(page)), 5)
     page.task("steps")
     if block is None or page.depth > 1:  # otherwise the plan has already taken it into account
@@ -121,14 +124,14 @@ def plan_steps(question: PlanSteps, inquiry: Inquiry) -> Decision:
     return inquiry.ask(page, fields | riders.fields, read, 900)
 
 
-def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
+def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
     """Choose must end in a step; React may carry on. Either may replan the rest of the day."""
     brief, trigger, page = question.brief, question.trigger, inquiry.briefing(question.brief)
     must_act = isinstance(question, Choose)
     ahead = [block for block in brief.blocks if block.end > brief.tick]
     cue = trigger.words or trigger.text
-    focus = Focus(page, next(iter(ahead), None), cue)
-    menu, riders = Menu(page, question.options, focus), Riders(page)
+    focus = ActionRanking(page, next(iter(ahead), None), cue)
+    menu, riders = ActionList(page, question.options, focus), SideTasks(page)
     upset = not must_act or any(trigger.subject == block.action != "" for block in ahead[:1])
     may_replan = bool(ahead) and upset and not brief.duty
     # A procedure takes one step at a time, and a day plan that is on its way brings its own.
@@ -152,7 +155,7 @@ def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
     fields = {"thought": reply_schema.text(page.hint("thought"))}
     if menu.actions:
         fields["steps"] = _steps_field(menu, page, goals, most=most, least=int(must_act))
-    timetable = Timetable(page, menu, [], brief.tick, ahead[-1].end if ahead else brief.tick)
+    timetable = DayPlanFormat(page, menu, [], brief.tick, ahead[-1].end if ahead else brief.tick)
     if may_replan:
         fields["plan"] = timetable.field()
         page.task("replan")
@@ -177,17 +180,19 @@ def reconsider(question: Choose | React, inquiry: Inquiry) -> Decision:
     return inquiry.ask(page, fields | riders.fields, read, 1200 if may_replan else 600)
 
 
-def _horizon(page: Briefing) -> int:
+def _horizon(page: PromptSections) -> int:
     return _HORIZON_MINUTES[page.depth]
 
 
-def _steps_field(menu: Menu, page: Briefing, goals: list[Goal], most: int, least: int = 0) -> Field:
+def _steps_field(
+    menu: ActionList, page: PromptSections, goals: list[Goal], most: int, least: int = 0
+) -> Field:
     goal = {"goal": reply_schema.whole(page.hint("goal"))} if goals else {}
     return reply_schema.many(reply_schema.shape(menu.step_fields() | goal), most, least)
 
 
 def _steps(
-    reply: Filled, menu: Menu, brief: Brief, goals: list[Goal], start: int, minutes: int
+    reply: Filled, menu: ActionList, brief: Brief, goals: list[Goal], start: int, minutes: int
 ) -> tuple[Step, ...]:
     """The steps that begin within `minutes`, with one meal at most."""
     entries = reply.entries("steps")
@@ -211,14 +216,14 @@ def _steps(
     return tuple(steps)
 
 
-def _last_meal(page: Briefing, menu: Menu) -> str:
+def _last_meal(page: PromptSections, menu: ActionList) -> str:
     habits = page.brief.habits
     meals = [name for name in habits if name in (*_MEALS, *menu.tagged("meal"))]
     last = max((habits[name].last for name in meals), default=None)
     return "" if last is None else page.line("last_meal", page.relative_time(last))
 
 
-def _concerns(page: Briefing, goals: list[Goal]) -> str:
+def _concerns(page: PromptSections, goals: list[Goal]) -> str:
     brief = page.brief
     duty = brief.duty.goal if brief.duty else ""
     return " ".join([duty, brief.working_memory, *(goal.text for goal in goals), brief.place])

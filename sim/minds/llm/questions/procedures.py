@@ -5,7 +5,7 @@ from __future__ import annotations
 from agentlife.sim.engine.questions.answers import Direction
 from agentlife.sim.engine.questions.types import Direct
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt import Prompt, clip
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
@@ -14,7 +14,7 @@ from agentlife.worldmaps.model import Condition, ProcedureState, RolePrompt, Tra
 _LINES_SHOWN = 8
 
 
-def direct(question: Direct, inquiry: Inquiry) -> Direction:
+def direct(question: Direct, inquiry: CallSession) -> Direction:
     state, page = question.state, Prompt(question.language)
     page.system = "\n".join(
         [

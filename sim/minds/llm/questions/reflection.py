@@ -5,22 +5,22 @@ from __future__ import annotations
 from agentlife.sim.engine.questions.answers import Insight, Reflection
 from agentlife.sim.engine.questions.types import Brief, Reflect
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable
-from agentlife.sim.minds.llm.prompt_sections import Briefing
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, closest
-from agentlife.sim.minds.llm.side_tasks import Riders
+from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.world.records import Memory
 
 _LOOKS_BACK = 100
 _LEANING = 20
 
 
-def reflect(question: Reflect, inquiry: Inquiry) -> Reflection:
+def reflect(question: Reflect, inquiry: CallSession) -> Reflection:
     brief = question.brief
     questions = _questions(inquiry.briefing(brief), inquiry)
     page = inquiry.briefing(brief)
-    riders, subjects = Riders(page), _subjects(brief)
+    riders, subjects = SideTasks(page), _subjects(brief)
     page.task("insights")
     goals = page.show_goals()
     page.section("questions", questions)
@@ -59,7 +59,7 @@ def reflect(question: Reflect, inquiry: Inquiry) -> Reflection:
     return inquiry.ask(page, fields | riders.fields, read, 1100)
 
 
-def _questions(page: Briefing, inquiry: Inquiry) -> list[str]:
+def _questions(page: PromptSections, inquiry: CallSession) -> list[str]:
     recent = [memory for memory in page.memories.recent(_LOOKS_BACK) if memory.type != "plan"]
     distinct = {memory.text: memory for memory in recent}.values()
     weightiest = sorted(distinct, key=lambda each: (-each.importance, -each.tick))[
@@ -87,13 +87,13 @@ def _subjects(brief: Brief) -> dict[str, str]:
     )
 
 
-def _insight(entry: Filled, page: Briefing, subjects: dict[str, str]) -> Insight:
+def _insight(entry: Filled, page: PromptSections, subjects: dict[str, str]) -> Insight:
     pulls = (("avoid", -_LEANING), ("seek", _LEANING))
     return Insight(
         text=entry.text("text", 300, required=True),
         evidence=tuple(memory.id for memory in page.cited(entry.wholes("from"))),
         importance=entry.whole("weight", 1, 10, 6),
-        leanings={
+        preferences={
             subjects[name]: pull
             for key, pull in pulls
             if (name := closest(entry.text(key), subjects))

@@ -9,15 +9,15 @@ from typing import get_args
 from agentlife.sim.engine.questions.answers import Line, Meeting, Telling, TieChange
 from agentlife.sim.engine.questions.types import Brief, Speak
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import likeliest_places, minute_of_day
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt import clip
-from agentlife.sim.minds.llm.prompt_sections import Briefing, is_secret
+from agentlife.sim.minds.llm.prompt_sections import PromptSections, is_secret
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
-from agentlife.sim.minds.llm.side_tasks import Riders
+from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.world.records import Candour, Memory, Tone
-from agentlife.worldmaps.text import fold
+from agentlife.worldmaps.text import normalize
 
 _TONES: tuple[Tone, ...] = get_args(Tone)
 _CANDOURS: tuple[Candour, ...] = get_args(Candour)
@@ -25,12 +25,12 @@ _MEETING_MINUTES = 60
 _LINES_SHOWN = 8
 
 
-def speak(question: Speak, inquiry: Inquiry) -> Line:
+def speak(question: Speak, inquiry: CallSession) -> Line:
     brief, page = question.brief, inquiry.briefing(question.brief)
     names = [other.name for other in question.others]
     answered = [line.speaker for line in question.lines if line.speaker in names]
     partner = answered[-1] if answered else next(iter(names), "")
-    riders = Riders(page)
+    riders = SideTasks(page)
     page.task("speak_on_duty" if brief.duty else "speak")
     page.show_duty()
     page.show_people(names)
@@ -87,7 +87,9 @@ def speak(question: Speak, inquiry: Inquiry) -> Line:
             tells=tuple(_telling(memory, words) for memory in told[:2]),
             occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
             meeting=_meeting(reply, page) if words and "meet" in fields else None,
-            names=tuple(name for name in reply.texts("names", 40) if fold(name) in fold(words)),
+            names=tuple(
+                name for name in reply.texts("names", 40) if normalize(name) in normalize(words)
+            ),
             leave="leave" in fields and reply.flag("leave"),
             thought=reply.text("thought"),
             ties={partner: change} if "liking" in fields else {},
@@ -105,7 +107,7 @@ def _cue(question: Speak) -> str:
     return "last_line" if question.lines_left <= 1 else "your_turn"
 
 
-def _on_their_mind(question: Speak, page: Briefing, partner: str) -> list[Memory]:
+def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[Memory]:
     """What the topic brings back, news of occasions, the last talk with them, and secrets."""
     brief, memories = question.brief, page.memories
     topic = [line.words for line in question.lines[-2:]] or [brief.working_memory]
@@ -122,7 +124,7 @@ def _on_their_mind(question: Speak, page: Briefing, partner: str) -> list[Memory
     return [*recalled, *filter(None, invitations), *([] if question.lines else earlier), *secrets]
 
 
-def _line_fields(page: Briefing, guarded: bool) -> dict[str, Field]:
+def _line_fields(page: PromptSections, guarded: bool) -> dict[str, Field]:
     fields = {"thought": reply_schema.text(page.hint("private_thought"))}
     if guarded:
         fields["candour"] = reply_schema.one_of(_CANDOURS)
@@ -142,7 +144,9 @@ def _spoken(reply: Filled, question: Speak) -> str:
     words = re.sub(rf"^{re.escape(brief.name)}\s*[:：]\s*", "", words)
     if quotation := re.fullmatch(r'["“「]([^"“”「」]*)["”」]', words):
         words = quotation[1]
-    if any(fold(words) == fold(line.words) and len(words) > 20 for line in question.lines):
+    if any(
+        normalize(words) == normalize(line.words) and len(words) > 20 for line in question.lines
+    ):
         raise Unusable("repeated")
     return words
 
@@ -157,7 +161,7 @@ def _telling(memory: Memory, words: str) -> Telling:
     return Telling(memory.id, origin, clip(words, 300), memory.importance, is_secret(memory))
 
 
-def _meeting_field(page: Briefing) -> Field:
+def _meeting_field(page: PromptSections) -> Field:
     fields = {
         "name": reply_schema.text(page.hint("meeting")),
         "at": reply_schema.text(page.hint("place")),
@@ -167,7 +171,7 @@ def _meeting_field(page: Briefing) -> Field:
     return reply_schema.many(reply_schema.shape(fields), 1)
 
 
-def _meeting(reply: Filled, page: Briefing) -> Meeting | None:
+def _meeting(reply: Filled, page: PromptSections) -> Meeting | None:
     """Speech may be wrong, so a plan to meet nowhere stays talk if the model will not mend it."""
     brief = page.brief
     for entry in reply.entries("meet"):

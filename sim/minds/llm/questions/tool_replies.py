@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import re
 
-from agentlife.sim.engine.questions.answers import Advice
-from agentlife.sim.engine.questions.types import Advise
+from agentlife.sim.engine.questions.answers import ToolPromptAnswer
+from agentlife.sim.engine.questions.types import ToolPrompt
 from agentlife.sim.minds.llm import reply_schema
-from agentlife.sim.minds.llm.call_session import Inquiry
+from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable, is_error_text
 from agentlife.sim.minds.llm.prompt import quoted
 from agentlife.sim.minds.llm.reply_schema import Filled, closest
-from agentlife.sim.world.records import Consult, Consulted
+from agentlife.sim.world.records import ToolReply, ToolRequest
 from agentlife.worldmaps.text import clean
 
 _OFFERS_SHOWN = 10
 _LONGEST_PUZZLE = 8000
 
 
-def advise(question: Advise, inquiry: Inquiry) -> Advice:
+def advise(question: ToolPrompt, inquiry: CallSession) -> ToolPromptAnswer:
     consult, page = question.consult, inquiry.briefing(question.brief)
     offers = consult.offers[: _OFFERS_SHOWN * page.depth]
     coding = consult.purpose == "code"
@@ -50,16 +50,18 @@ def advise(question: Advise, inquiry: Inquiry) -> Advice:
             page.hint("code" if coding else "text", limit=consult.limit)
         )
 
-    def read(reply: Filled) -> Advice:
+    def read(reply: Filled) -> ToolPromptAnswer:
         wanted = next(key for key in ("pick", "keep", "text") if key in fields)
         if wanted not in reply.values:
             raise Unusable("missing", field=wanted)
         if consult.kind == "pick":
-            given = Consulted(index=_picked(reply, [offer.title for offer in offers]))
+            given = ToolReply(index=_picked(reply, [offer.title for offer in offers]))
         else:
             words = _code(reply, consult) if coding else reply.text(wanted, consult.limit)
-            given = Consulted(text=words, importance=reply.whole("weight", 1, 10, 3))
-        return Advice(given, thought=reply.text("thought"), recalled=tuple(page.recalled.values()))
+            given = ToolReply(text=words, importance=reply.whole("weight", 1, 10, 3))
+        return ToolPromptAnswer(
+            given, thought=reply.text("thought"), recalled=tuple(page.recalled.values())
+        )
 
     return inquiry.ask(page, fields, read, 400 + consult.limit // 3)
 
@@ -76,7 +78,7 @@ def _picked(reply: Filled, titles: list[str]) -> int | None:
     return numbers[0] - 1
 
 
-def _code(reply: Filled, consult: Consult) -> str:
+def _code(reply: Filled, consult: ToolRequest) -> str:
     written = reply.values["text"]
     if not isinstance(written, str) or is_error_text(written):
         raise Unusable("missing", field="text")
