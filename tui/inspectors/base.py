@@ -56,11 +56,11 @@ class InspectorScreen(ViewScreen):
     TABS: ClassVar[tuple[str, ...]] = ()
 
     DEFAULT_CSS = """
-    InsideScreen #panes { layout: horizontal; height: 1fr; }
-    InsideScreen Reader { width: 1fr; height: 1fr; }
-    InsideScreen.narrow #panes { layout: vertical; }
-    InsideScreen.narrow #panes > Reader { width: 1fr; }
-    InsideScreen.narrow.entered #list { display: none; }
+    InspectorScreen #panes { layout: horizontal; height: 1fr; }
+    InspectorScreen Reader { width: 1fr; height: 1fr; }
+    InspectorScreen.narrow #panes { layout: vertical; }
+    InspectorScreen.narrow #panes > Reader { width: 1fr; }
+    InspectorScreen.narrow.entered #list { display: none; }
     """
     BINDINGS = [
         Binding("right,l", "enter", "detail", key_display="right", tooltip="Go into the detail"),
