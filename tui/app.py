@@ -1,4 +1,4 @@
-"""The viewer: a Textual app that shows a host's frames and sends it requests."""
+"""The Textual app, which shows a host's frames and sends it requests."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.screens.main import MainScreen
 from agentlife.tui.terminal_caps import (
-    detect_look,
+    detect_palette,
     read_keys_forgivingly,
     restoring_on_signals,
     shows_letters,
@@ -56,10 +56,10 @@ class AgentLifeApp(App[str]):
     Toast { padding: 0 1; width: 56; max-width: 70%; }
     """
 
-    def __init__(self, door: Connector, look: Palette = Palette(), letters: bool = True) -> None:  # noqa: B008
-        self.look = look
-        self._ascii = [AsciiFilter(keep_letters=letters)] if look.ascii_only else []
-        super().__init__(ansi_color=look.colours != "full")
+    def __init__(self, connector: Connector, palette: Palette, letters: bool = True) -> None:
+        self.palette = palette
+        self._ascii = [AsciiFilter(keep_letters=letters)] if palette.ascii_only else []
+        super().__init__(ansi_color=palette.colours != "full")
         self.animation_level = "none"
         self.client: Client | None = None
         self.frame: Frame | None = None
@@ -68,19 +68,19 @@ class AgentLifeApp(App[str]):
         self.readable_pace = True
         self.failure: InputError | HostError | None = None
         self.main = MainScreen()
-        self._door = door
-        self._mirror = DiffRenderer(self.console.color_system)
-        self.set_look(look)
+        self._connector = connector
+        self._renderer = DiffRenderer(self.console.color_system)
+        self.set_palette(palette)
 
     def get_default_screen(self) -> MainScreen:
         return self.main
 
     def on_mount(self) -> None:
         self.run_worker(self._open_first())
-        self.app_resume_signal.subscribe(self, lambda _: self._mirror.forget())
+        self.app_resume_signal.subscribe(self, lambda _: self._renderer.forget())
 
     def on_resize(self) -> None:
-        self._mirror.forget()
+        self._renderer.forget()
         self.screen.refresh()
 
     async def on_unmount(self) -> None:
@@ -137,7 +137,7 @@ class AgentLifeApp(App[str]):
 
     async def _open_first(self) -> None:
         try:
-            client = await self._door.connect()
+            client = await self._connector.connect()
             self._begin(client, await anext(client.frames()))
         except (InputError, HostError) as error:
             self.failure = error
@@ -214,13 +214,13 @@ class AgentLifeApp(App[str]):
     def colour_of(self, name: str) -> str:
         """A person's colour, as Rich spells it; empty for a stranger, or with no colour."""
         agent = self.frame.agents.get(name) if self.frame else None
-        return self.look.agent_colour(agent.number) if agent else ""
+        return self.palette.agent_colour(agent.number) if agent else ""
 
     # The terminal
 
-    def set_look(self, look: Palette) -> None:
-        self.look = look
-        theme = theme_for(look)
+    def set_palette(self, palette: Palette) -> None:
+        self.palette = palette
+        theme = theme_for(palette)
         self.register_theme(theme)
         self.theme = theme.name
 
@@ -230,7 +230,7 @@ class AgentLifeApp(App[str]):
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
         drawing = self._running and not (self._batch_count or self.is_headless)
         if drawing and isinstance(renderable, LayoutUpdate | ChopsUpdate):
-            changes = self._mirror.changes(renderable)
+            changes = self._renderer.changes(renderable)
             renderable = Written(changes) if changes else None  # type: ignore[assignment]
         super()._display(screen, renderable)
 
@@ -240,16 +240,16 @@ class AgentLifeApp(App[str]):
 
 def run_app(opening: Connector, ascii_only: bool = False) -> str | None:
     """Watch a run until the user leaves. Raises what the first connection raised."""
-    look = detect_look()
-    viewer = AgentLifeApp(
-        opening, replace(look, ascii_only=ascii_only or look.ascii_only), shows_letters()
+    palette = detect_palette()
+    app = AgentLifeApp(
+        opening, replace(palette, ascii_only=ascii_only or palette.ascii_only), shows_letters()
     )
     read_keys_forgivingly()
     gc.freeze()  # Otherwise a full collection walks every module, and a key waits for it.
     with restoring_on_signals():
-        farewell = viewer.run()
-    if viewer.failure:
-        raise viewer.failure
-    if viewer.return_code:
-        raise SystemExit(viewer.return_code)
+        farewell = app.run()
+    if app.failure:
+        raise app.failure
+    if app.return_code:
+        raise SystemExit(app.return_code)
     return farewell

@@ -29,7 +29,7 @@ _RESTORE = (
 )
 
 
-def detect_look() -> Palette:
+def detect_palette() -> Palette:
     system = Console(force_terminal=True, no_color=False).color_system
     colours: Colours = "full" if system in ("256", "truecolor") else "sixteen"
     if "NO_COLOR" in os.environ or system is None:

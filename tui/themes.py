@@ -9,14 +9,14 @@ from textual.theme import BUILTIN_THEMES, Theme
 from agentlife.tui.drawing.palette import Palette
 
 
-def theme_for(look: Palette) -> Theme:
-    name = f"agentlife-{'dark' if look.dark else 'light'}"
-    if look.colours != "full":
+def theme_for(palette: Palette) -> Theme:
+    name = f"agentlife-{'dark' if palette.dark else 'light'}"
+    if palette.colours != "full":
         return _in_terminal_colours(name)
-    colour = look.colour
+    colour = palette.colour
     return Theme(
         name=name,
-        dark=look.dark,
+        dark=palette.dark,
         primary=colour("blue"),
         secondary=colour("teal"),
         accent=colour("orange"),
@@ -30,9 +30,9 @@ def theme_for(look: Palette) -> Theme:
         variables={
             "border": colour("blue"),
             "border-blurred": colour("line"),
-            "block-cursor-background": look.tint("blue", 0.3),
+            "block-cursor-background": palette.tint("blue", 0.3),
             "block-cursor-foreground": colour("text"),
-            "block-cursor-blurred-background": look.tint("blue", 0.15),
+            "block-cursor-blurred-background": palette.tint("blue", 0.15),
             "scrollbar": colour("line"),
             "scrollbar-background": colour("page"),
         },

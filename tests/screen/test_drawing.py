@@ -20,8 +20,8 @@ from tests.support.pseudo_terminal import Display
 mixed_text = st.text("ab 字，。é─…", max_size=30)
 
 
-def lines_of(sheet):
-    return ["".join(char for char, _ in row) for row in sheet.rows]
+def lines_of(grid):
+    return ["".join(char for char, _ in row) for row in grid.rows]
 
 
 @given(mixed_text, st.integers(2, 12))
@@ -40,10 +40,10 @@ def test_ascii_keeps_the_width(text, keep_letters):
 
 @given(st.lists(st.tuples(st.integers(-4, 12), mixed_text), max_size=5))
 def test_overwriting_leaves_no_half_of_a_wide_character(writes):
-    sheet = CellGrid(11, 1)
+    grid = CellGrid(11, 1)
     for x, text in writes:
-        sheet.put(x, 0, text, Ink())
-    assert width_of(lines_of(sheet)[0]) == 11
+        grid.put(x, 0, text, Ink())
+    assert width_of(lines_of(grid)[0]) == 11
 
 
 def test_initials_tell_people_apart_in_two_cells():
@@ -53,9 +53,9 @@ def test_initials_tell_people_apart_in_two_cells():
 
 
 def test_walls_join_and_a_thick_one_is_only_outlined():
-    site = MapIndex(("#######", "#..#..#", "#..+..#", "#######", "#######"), (), (), {})
-    sheet = Scenery(site, Palette(), 1, {}).view(0, 0, 13, 5, 0, frozenset())
-    assert lines_of(sheet) == [
+    map_index = MapIndex(("#######", "#..#..#", "#..+..#", "#######", "#######"), (), (), {})
+    grid = Scenery(map_index, Palette(), 1, {}).view(0, 0, 13, 5, 0, frozenset())
+    assert lines_of(grid) == [
         "┏━━━━━┳━━━━━┓",
         "┃     ┃     ┃",
         "┃     ┇     ┃",
@@ -76,8 +76,8 @@ def test_every_stock_kind_fills_its_footprint_exactly():
     for language in ("en", "zh"):
         for kind in stock_kinds(language).values():
             for width, height in ((2, 1), (4, 1), (2, 3), (4, 2), (12, 4)):
-                for look in (Palette(), Palette(ascii_only=True)):
-                    lines = lines_of(picture(kind, width, height, look, ""))
+                for palette in (Palette(), Palette(ascii_only=True)):
+                    lines = lines_of(picture(kind, width, height, palette, ""))
                     assert [width_of(line) for line in lines] == [width] * height, kind.name
                     assert "".join(lines).strip(), kind.name
 
@@ -85,14 +85,14 @@ def test_every_stock_kind_fills_its_footprint_exactly():
 @settings(max_examples=60)
 @given(st.lists(st.lists(st.tuples(mixed_text, st.sampled_from([1, 2])), max_size=4), max_size=5))
 def test_sending_only_changes_leaves_the_terminal_as_sending_everything_would(pictures):
-    mirror, patched = DiffRenderer("truecolor"), Display()
+    renderer, patched = DiffRenderer("truecolor"), Display()
     for parts in pictures:
         segments = [Segment(text, Style(bgcolor=f"color({back})")) for text, back in parts]
         strip = Strip(segments).adjust_cell_length(20, Style(bgcolor="blue"))
         update = LayoutUpdate([[strip]], Region(0, 0, 20, 1))
-        patched.feed(mirror.changes(update))
+        patched.feed(renderer.changes(update))
         whole = Display()
         whole.feed(DiffRenderer("truecolor").changes(update))
         assert patched.cells == whole.cells
         assert patched.line(0, 20) == strip.text
-        assert mirror.changes(update) == ""
+        assert renderer.changes(update) == ""

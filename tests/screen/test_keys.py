@@ -277,7 +277,7 @@ async def test_any_size_draws_whole_lines_and_recovers(scene):
 
 
 async def test_without_colour_nothing_is_coloured_and_the_marks_remain():
-    async with watching(FixedHost(scenes.flat()), look=Palette(colours="none")) as screen:
+    async with watching(FixedHost(scenes.flat()), palette=Palette(colours="none")) as screen:
         await screen.sees("✗", "fallback", "▼", "PAUSED")
         strips = screen.app.screen._compositor.render_strips()
         styles = {segment.style for strip in strips for segment in strip if segment.style}

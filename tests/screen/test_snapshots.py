@@ -76,7 +76,9 @@ async def test_journey(journey, size, snapshot):
 
 
 async def test_ascii(snapshot):
-    async with watching(FixedHost(talking_and_reading()), look=Palette(ascii_only=True)) as screen:
+    async with watching(
+        FixedHost(talking_and_reading()), palette=Palette(ascii_only=True)
+    ) as screen:
         await screen.settle()
         assert screen.text.isascii()
         assert screen.text + "\n" == snapshot(extension_class=TextFile)

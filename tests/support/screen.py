@@ -68,20 +68,20 @@ class Session:
 
 
 @asynccontextmanager
-async def watching(door, size=(120, 36), look=None):
+async def watching(connector, size=(120, 36), palette=None):
     """The app on anything with `connect`, once its first frame is in."""
-    async with AgentLifeApp(door, look or Palette()).run_test(
+    async with AgentLifeApp(connector, palette or Palette()).run_test(
         size=size, notifications=True
     ) as pilot:
         await until(lambda: pilot.app.frame)
         await pilot.pause()
-        yield Session(pilot, door)
+        yield Session(pilot, connector)
 
 
 @asynccontextmanager
-async def live_screen(world="studio", size=(120, 36), look=None, **options):
+async def live_screen(world="studio", size=(120, 36), palette=None, **options):
     """The app on a paused host. `world` and `options` are those of `live_host`."""
-    async with live_host(world, **options) as host, watching(host, size, look) as session:
+    async with live_host(world, **options) as host, watching(host, size, palette) as session:
         yield session
 
 

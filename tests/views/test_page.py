@@ -21,17 +21,17 @@ def letters(spans):
 
 @given(WORDS, WORDS, st.integers(16, 60))
 def test_wrapping_keeps_every_letter_in_its_ink_and_within_the_width(plain, red, width):
-    sheet = page(width)
-    spans = [sheet.say(plain), sheet.say(red, "red")]
-    sheet.text(*spans, lead=["    "])
-    assert letters(span for line in sheet.lines for span in line) == letters(spans)
-    assert all(span_width(line) <= width for line in sheet.lines)
+    grid = page(width)
+    spans = [grid.say(plain), grid.say(red, "red")]
+    grid.text(*spans, lead=["    "])
+    assert letters(span for line in grid.lines for span in line) == letters(spans)
+    assert all(span_width(line) <= width for line in grid.lines)
     assert not any(char in "\x1b\n\t" for char, _ in letters(spans))
 
 
 @given(WORDS, st.integers(16, 60))
 def test_a_row_keeps_its_right_end(words, width):
-    sheet = page(width)
-    sheet.row(words, right=["12:00"])
-    (line,) = sheet.lines
+    grid = page(width)
+    grid.row(words, right=["12:00"])
+    (line,) = grid.lines
     assert span_width(line) == width and line[-1][0] == "12:00"

@@ -1,4 +1,4 @@
-"""The screens that look inside, driven by their keys."""
+"""The inspectors, driven by their keys."""
 
 import pytest
 
@@ -47,12 +47,12 @@ def start(text):
 
 
 @pytest.mark.parametrize(
-    ("world", "ticks", "look"),
+    ("world", "ticks", "palette"),
     [("studio", 0, Palette()), ("jianghu", 2 * HOUR, Palette(colours="none", ascii_only=True))],
     ids=["at tick 0", "in Chinese with no colour"],
 )
-async def test_each_opens_and_survives_its_keys(world, ticks, look):
-    async with live_screen(world, (80, 24), look) as s:
+async def test_each_opens_and_survives_its_keys(world, ticks, palette):
+    async with live_screen(world, (80, 24), palette) as s:
         if ticks:
             await go(s, ticks)
         for key, heading in HEADINGS.items():

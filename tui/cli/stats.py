@@ -93,13 +93,13 @@ def _print(sides: list[Statistics]) -> None:
     from agentlife.tui.drawing.palette import Palette
     from agentlife.tui.drawing.text import to_ascii
     from agentlife.tui.inspectors.stats.pages import PAGES, Pages
-    from agentlife.tui.terminal_caps import detect_look, shows_letters
+    from agentlife.tui.terminal_caps import detect_palette, shows_letters
 
-    console, look = Console(soft_wrap=True), detect_look()
+    console, palette = Console(soft_wrap=True), detect_palette()
     if not console.is_terminal:
-        look = Palette(colours="none", ascii_only=look.ascii_only)
+        palette = Palette(colours="none", ascii_only=palette.ascii_only)
     width = min(console.width, _WIDEST) if console.is_terminal else _PLAIN_WIDTH
-    pages = Pages(sides, look, width, _HEIGHT)
+    pages = Pages(sides, palette, width, _HEIGHT)
     lines = [
         Text(f"{side.title}: {side.world}, seed {side.seed}, {span(side)}. Mind: {side.mind}.")
         for side in sides
@@ -108,6 +108,6 @@ def _print(sides: list[Statistics]) -> None:
         lines += [Text(), Text(f"── {name} ".ljust(width, "─"), "bold")]
         lines += [*(pages.heading() if len(sides) > 1 else ()), *pages.page(name)]
     for line in lines:
-        if look.ascii_only:
+        if palette.ascii_only:
             line.plain = to_ascii(line.plain, shows_letters())
         console.print(line)

@@ -27,7 +27,7 @@ class CursorControls(Controls):
         view = self.main.map_view
         if isinstance(view.cursor, Focus):
             return view.cursor.place
-        return view.site.place_at(*view.cursor) if view.cursor else ""
+        return view.map_index.place_at(*view.cursor) if view.cursor else ""
 
     @property
     def thing(self) -> WorldObject | None:
@@ -37,7 +37,7 @@ class CursorControls(Controls):
         jumped = objects.get(self._jumped_to)
         if jumped and view.cursor in jumped.tiles:
             return jumped
-        return view.site.things.get(view.cursor) if view.cursor else None
+        return view.map_index.things.get(view.cursor) if view.cursor else None
 
     @property
     def people(self) -> list[str]:
@@ -49,13 +49,13 @@ class CursorControls(Controls):
         return [name for name, spot in spots if spot == view.cursor and name in self.frame.agents]
 
     def description(self) -> str:
-        site, thing = self.main.map_view.site, self.thing
+        map_index, thing = self.main.map_view.map_index, self.thing
         if self.tile:
             x, y = self.tile
-            return f"{x},{y}  {describe_tile(self.tile, thing, site, self.frame, self.people)}"
+            return f"{x},{y}  {describe_tile(self.tile, thing, map_index, self.frame, self.people)}"
         if thing:
-            return printable(f"{describe_thing(thing, site, self.frame)} · {self.place}")
-        return printable(describe_place(self.place, site, self.frame))
+            return printable(f"{describe_thing(thing, map_index, self.frame)} · {self.place}")
+        return printable(describe_place(self.place, map_index, self.frame))
 
     def enter(self) -> None:
         self.main.set_mode("watch" if self.main.mode == "look" else "look")
@@ -63,8 +63,8 @@ class CursorControls(Controls):
     def start(self) -> Tile | Focus | None:
         """On the selected person, or in the middle if the map has been scrolled away."""
         view, agent = self.main.map_view, self.frame.agents.get(self.viewer.selected)
-        if not view.site.plan:
-            place = agent.place if agent else next(iter(view.site.places), "")
+        if not view.map_index.plan:
+            place = agent.place if agent else next(iter(view.map_index.places), "")
             return Focus(place) if place else None
         if agent and agent.name in view.in_view:
             return view.spots[agent.name]
@@ -72,8 +72,8 @@ class CursorControls(Controls):
         return self.on_plan((x0 + x1) // 2, (y0 + y1) // 2)
 
     def on_plan(self, x: int, y: int) -> Tile:
-        site = self.main.map_view.site
-        return max(0, min(x, site.width - 1)), max(0, min(y, site.height - 1))
+        map_index = self.main.map_view.map_index
+        return max(0, min(x, map_index.width - 1)), max(0, min(y, map_index.height - 1))
 
     def move(self, key: str) -> None:
         self._shift(*direction(key))
@@ -100,7 +100,7 @@ class CursorControls(Controls):
     def _jump(self, step: int) -> None:
         """Go through the objects room by room, starting with the nearest."""
         view, current = self.main.map_view, self.thing
-        rooms = {name: index for index, name in enumerate(view.site.places)}
+        rooms = {name: index for index, name in enumerate(view.map_index.places)}
         things = sorted(self._things, key=lambda thing: (rooms.get(thing.place, 0), thing.tiles))
         if not things:
             return
@@ -143,12 +143,12 @@ class CursorControls(Controls):
 
     @property
     def _things(self) -> list[WorldObject]:
-        site = self.main.map_view.site
-        return [thing for thing in site.objects if thing.tiles or not site.plan]
+        map_index = self.main.map_view.map_index
+        return [thing for thing in map_index.objects if thing.tiles or not map_index.plan]
 
     def _go_to(self, target: WorldObject) -> None:
         view, self._jumped_to = self.main.map_view, target.id
-        view.cursor = min(target.tiles) if view.site.plan else Focus(target.place, target.id)
+        view.cursor = min(target.tiles) if view.map_index.plan else Focus(target.place, target.id)
 
     def _remoteness(self, thing: WorldObject) -> tuple[bool, int]:
         x, y = self.tile or (0, 0)

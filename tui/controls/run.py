@@ -34,13 +34,13 @@ class RunControls(Controls):
         self.viewer.action_command_palette()
 
     def switch_theme(self) -> None:
-        look = self.viewer.look
-        if look.colours != "full":
+        palette = self.viewer.palette
+        if palette.colours != "full":
             self.main.say("This terminal's own colours are in use, light or dark.")
             return
-        self.viewer.set_look(replace(look, dark=not look.dark))
+        self.viewer.set_palette(replace(palette, dark=not palette.dark))
         try:
-            save_table("screen", {"theme": "light" if look.dark else "dark"})
+            save_table("screen", {"theme": "light" if palette.dark else "dark"})
         except InputError as error:
             self.viewer.complain(str(error))
 

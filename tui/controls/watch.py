@@ -1,4 +1,4 @@
-"""Choosing whom and what to look at."""
+"""Choosing whom and what to watch."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class WatchControls(Controls):
 
     def pan(self, key: str) -> None:
         view = self.main.map_view
-        if not view.site.plan:
+        if not view.map_index.plan:
             self.main.cursor.enter()
         elif not fits(self.frame.scene, view.level, *view.size):
             view.pan(*direction(key))
@@ -45,7 +45,7 @@ class WatchControls(Controls):
     def zoom_out(self) -> None:
         """Once the whole plan is in view, come round to the usual zoom."""
         view = self.main.map_view
-        if view.site.plan:
+        if view.map_index.plan:
             whole = view.level >= NORMAL and fits(self.frame.scene, view.level, *view.size)
             view.zoom = None if whole else view.level + 1
 

@@ -31,6 +31,6 @@ class Dots:
             bits, before = self._cells.get((column, row), (0, ink))
             self._cells[column, row] = (bits if before == ink else 0) | _BITS[side][level], ink
 
-    def onto(self, sheet: CellGrid, ascii_only: bool) -> None:
+    def onto(self, grid: CellGrid, ascii_only: bool) -> None:
         for (x, y), (bits, ink) in self._cells.items():
-            sheet.put(x, y, "." if ascii_only else chr(_BRAILLE + bits), ink)
+            grid.put(x, y, "." if ascii_only else chr(_BRAILLE + bits), ink)

@@ -24,9 +24,9 @@ class TextPage:
     """A plain string is outside text in the page's own ink, and is made safe on the way in."""
 
     def __init__(
-        self, width: int, look: Palette, colour_of: Callable[[str], str], clock: Clock, tick: int
+        self, width: int, palette: Palette, colour_of: Callable[[str], str], clock: Clock, tick: int
     ) -> None:
-        self.width, self.look, self.clock, self.tick = width, look, clock, tick
+        self.width, self.palette, self.clock, self.tick = width, palette, clock, tick
         self.lines: list[Line] = []
         self.items: dict[Hashable, range] = {}
         self._colour_of = colour_of
@@ -38,7 +38,7 @@ class TextPage:
             pieces = _PADDING.split(text)
             pieces[::2] = map(printable, pieces[::2])
             text = "".join(pieces)
-        return text, self.look.ink(hue, bold=bold, italic=italic)
+        return text, self.palette.ink(hue, bold=bold, italic=italic)
 
     def quiet(self, text: str) -> Span:
         return self.say(text, "muted")

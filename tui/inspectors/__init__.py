@@ -1,1 +1,1 @@
-"""The screens that look inside a run, each in a folder with its drawing."""
+"""The screens that inspect a run, each in a folder with its drawing."""

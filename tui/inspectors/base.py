@@ -1,4 +1,4 @@
-"""What the screens that look inside share: a list beside its detail, kept up to date."""
+"""What the inspectors share: a list beside its detail, kept up to date."""
 
 from __future__ import annotations
 

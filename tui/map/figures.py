@@ -22,7 +22,7 @@ _ELBOW_ROOM = sorted(AROUND, key=lambda step: (abs(step[0]) + abs(step[1]), abs(
 _MOST_BUBBLES = 3
 
 
-def spots(frame: Frame, site: MapIndex, selected: str) -> dict[str, Tile]:
+def spots(frame: Frame, map_index: MapIndex, selected: str) -> dict[str, Tile]:
     """Where to draw everyone: on the bed or sofa in use, and beside rather than over another."""
     found: dict[str, Tile] = {}
     taken: set[Tile] = set()
@@ -30,31 +30,33 @@ def spots(frame: Frame, site: MapIndex, selected: str) -> dict[str, Tile]:
     for agent in order:
         if agent.tile is None:
             continue
-        spot = next((tile for tile in _seats(agent, frame, site) if tile not in taken), agent.tile)
+        spot = next(
+            (tile for tile in _seats(agent, frame, map_index) if tile not in taken), agent.tile
+        )
         if spot in taken:
             beside = ((spot[0] + dx, spot[1] + dy) for dx, dy in _ELBOW_ROOM)
-            free = (tile for tile in beside if site.terrain(*tile) in WALKABLE)
+            free = (tile for tile in beside if map_index.terrain(*tile) in WALKABLE)
             spot = next((tile for tile in free if tile not in taken), spot)
         found[agent.name] = spot
         taken.add(spot)
     return found
 
 
-def _seats(agent: AgentView, frame: Frame, site: MapIndex) -> list[Tile]:
+def _seats(agent: AgentView, frame: Frame, map_index: MapIndex) -> list[Tile]:
     thing = frame.scene.objects.get(agent.target)
     if not thing or agent.phase != "doing" or agent.action == "repair":
         return []
-    kind = site.kind_of(thing)
+    kind = map_index.kind_of(thing)
     return sorted(thing.tiles) if (kind.base or kind.name) in _USED_FROM_ON_TOP else []
 
 
 class Figures:
-    """Draws on `sheet`, a window whose top left corner is the plan's cell `origin`."""
+    """Draws on `grid`, a window whose top left corner is the plan's cell `origin`."""
 
     def __init__(
-        self, sheet: CellGrid, plan: Scenery | Overview, origin: tuple[int, int], look: Palette
+        self, grid: CellGrid, plan: Scenery | Overview, origin: tuple[int, int], palette: Palette
     ) -> None:
-        self.sheet, self.plan, self.origin, self.look = sheet, plan, origin, look
+        self.grid, self.plan, self.origin, self.palette = grid, plan, origin, palette
         self.boxes: dict[str, Rect] = {}
 
     def cell(self, tile: Tile) -> tuple[int, int]:
@@ -65,43 +67,52 @@ class Figures:
         if agent.tile is None:
             return
         x, y = agent.tile
-        ink = self.look.ink(self.look.agent_colour(agent.number), bold=True)
+        ink = self.palette.ink(self.palette.agent_colour(agent.number), bold=True)
         for left, letter in enumerate(agent.route[:400], 1 - len(agent.route)):
             x, y = x + _STEPS[letter][0], y + _STEPS[letter][1]
             column, row = self.cell((x, y))
-            self.sheet.put(column + self.plan.tile_width // 4, row, "·" if left else "◦", ink)
+            self.grid.put(column + self.plan.tile_width // 4, row, "·" if left else "◦", ink)
 
     def figure(self, agent: AgentView, tile: Tile, mark: str, selected: bool) -> None:
-        sheet, look = self.sheet, self.look
+        grid, palette = self.grid, self.palette
         x, y = self.cell(tile)
         width, height = max(2, self.plan.tile_width), self.plan.tile_height
-        if not (-width < x < sheet.width and -height < y < sheet.height):
+        if not (-width < x < grid.width and -height < y < grid.height):
             return
         self.boxes[agent.name] = (x, y, width, height)
-        colour = look.agent_colour(agent.number)
-        ink, chip = look.ink(colour, bold=True), look.chip(colour)._replace(underline=selected)
+        colour = palette.agent_colour(agent.number)
+        ink, chip = (
+            palette.ink(colour, bold=True),
+            palette.chip(colour)._replace(underline=selected),
+        )
         desperate = min(agent.needs.values(), default=100) < DESPERATE
         if height > 1:
             eyes = (
-                "--" if agent.asleep else "><" if desperate else "oo" if look.ascii_only else "••"
+                "--"
+                if agent.asleep
+                else "><"
+                if desperate
+                else "oo"
+                if palette.ascii_only
+                else "••"
             )
-            sheet.put(x, y, f"({eyes})", ink._replace(bg=look.tint(colour, 0.2)))
+            grid.put(x, y, f"({eyes})", ink._replace(bg=palette.tint(colour, 0.2)))
             name = cut(printable(agent.name).partition(" ")[0], width)
             mark = name.center(width - width_of(name) + len(name))
-        sheet.put(x, y + height - 1, mark, chip)
+        grid.put(x, y + height - 1, mark, chip)
         if isinstance(self.plan, Scenery):
             if agent.asleep:
-                sheet.put(x + width, y, "zZ"[:height], ink)
+                grid.put(x + width, y, "zZ"[:height], ink)
             elif desperate:
-                sheet.put(x + width, y, "!", look.ink("red", bold=True))
+                grid.put(x + width, y, "!", palette.ink("red", bold=True))
 
     def pointer(self, agent: AgentView) -> None:
         """Pick one figure out of several, without relying on colour."""
         if box := self.boxes.get(agent.name):
             mark = (box[0] + (box[2] - 1) // 2, box[1] - 1, 1, 1)
             if not any(_overlap(mark, other) for other in self.boxes.values()):
-                ink = self.look.ink(self.look.agent_colour(agent.number), bold=True)
-                self.sheet.put(mark[0], mark[1], "▼", ink)
+                ink = self.palette.ink(self.palette.agent_colour(agent.number), bold=True)
+                self.grid.put(mark[0], mark[1], "▼", ink)
 
     def speech(self, agents: Mapping[str, AgentView], selected: str) -> None:
         """A bubble for each of the first few speakers in view, where it hides the least."""
@@ -109,11 +120,11 @@ class Figures:
         speakers = [agents[name] for name in self.boxes if agents[name].speech]
         speakers.sort(key=lambda agent: (agent.conversation != ours, agent.number))
         bubbles: list[Rect] = []
-        room = _MOST_BUBBLES if self.sheet.width > 60 and isinstance(self.plan, Scenery) else 1
+        room = _MOST_BUBBLES if self.grid.width > 60 and isinstance(self.plan, Scenery) else 1
         for agent in speakers:
             if len(bubbles) >= room or not self._bubble(agent, bubbles):
                 x, y, width, _ = self.boxes[agent.name]
-                self.sheet.put(x + width, y, "”", self.look.ink("text", bold=True))
+                self.grid.put(x + width, y, "”", self.palette.ink("text", bold=True))
 
     def _hidden_by(self, box: Rect) -> int:
         """People count for the most, then what is broken, then other furniture."""
@@ -125,13 +136,13 @@ class Figures:
         hidden = 1000 * _overlaps(box, self.boxes.values())
         if isinstance(self.plan, Scenery):
             tiles = product(range(x0, x1 + 1), range(y0, y1 + 1))
-            things = filter(None, map(self.plan.site.things.get, tiles))
+            things = filter(None, map(self.plan.map_index.things.get, tiles))
             hidden += sum(100 if thing.state == "broken" else 1 for thing in things)
         return hidden
 
     def _bubble(self, agent: AgentView, bubbles: list[Rect]) -> bool:
-        sheet, look = self.sheet, self.look
-        lines = wrap(agent.speech, min(36, sheet.width - 6), 4 if sheet.height > 16 else 3)
+        grid, palette = self.grid, self.palette
+        lines = wrap(agent.speech, min(36, grid.width - 6), 4 if grid.height > 16 else 3)
         if not lines:
             return False
         width, height = (
@@ -140,27 +151,27 @@ class Figures:
         )
         x, y, figure_width, figure_height = self.boxes[agent.name]
         places = [
-            (max(0, min(left, sheet.width - width)), top, width, height)
+            (max(0, min(left, grid.width - width)), top, width, height)
             for top in (y - height, y + figure_height, y - height - 1, y + figure_height + 1)
             for left in (x - width // 2, x - 2, x + figure_width + 2 - width)
-            if 0 <= top <= sheet.height - height
+            if 0 <= top <= grid.height - height
         ]
         places = [place for place in places if not _overlaps(place, bubbles)]
         if not places:
             return False
         box = min(places, key=self._hidden_by)
-        edge = look.ink(look.agent_colour(agent.number), bg="page")
+        edge = palette.ink(palette.agent_colour(agent.number), bg="page")
         bubble = CellGrid(width, height, edge)
         bubble.border(edge)
         for row, line in enumerate(lines, 1):
-            bubble.put(2, row, line, look.ink("text"))
+            bubble.put(2, row, line, palette.ink("text"))
         tail = max(1, min(x + (figure_width - 1) // 2 - box[0], width - 2))
         above = box[1] < y
         bubble.put(tail, height - 1 if above else 0, "▼" if above else "▲", edge)
         bubble.spans(
             1, 0 if above else height - 1, [(f" {printable(agent.name)} ", edge)], width - 1
         )
-        sheet.paste(box[0], box[1], bubble)
+        grid.paste(box[0], box[1], bubble)
         bubbles.append(box)
         return True
 

@@ -129,28 +129,28 @@ def hue_of(kind: Kind) -> str:
 
 
 def picture(
-    kind: Kind, width: int, height: int, look: Palette, floor: str, owner: str = ""
+    kind: Kind, width: int, height: int, palette: Palette, floor: str, owner: str = ""
 ) -> CellGrid:
     """The object in `width` by `height` cells. A bed's blanket takes its `owner`'s colour."""
     sprite = _sprite(kind)
     stock = kind.base or kind.name
     label = printable(kind.label or kind.name)
     hue = owner if owner and stock == "bed" else hue_of(kind)
-    if sprite is None or look.ascii_only:
-        sheet = CellGrid(width, height, Ink(look.colour(hue), look.tint(hue, 0.26)))
-        name = printable(kind.name) if look.ascii_only and kind.name.isascii() else label
-        _labelled_block(sheet, _LETTERS.get(stock, name), look)
-        return sheet
-    back = look.tint(hue, 0.26) if sprite.solid else floor
-    ink, accent = Ink(look.colour(hue), back), Ink(look.colour(sprite.accent), back)
-    sheet = CellGrid(width, height, ink)
+    if sprite is None or palette.ascii_only:
+        grid = CellGrid(width, height, Ink(palette.colour(hue), palette.tint(hue, 0.26)))
+        name = printable(kind.name) if palette.ascii_only and kind.name.isascii() else label
+        _labelled_block(grid, _LETTERS.get(stock, name), palette)
+        return grid
+    back = palette.tint(hue, 0.26) if sprite.solid else floor
+    ink, accent = Ink(palette.colour(hue), back), Ink(palette.colour(sprite.accent), back)
+    grid = CellGrid(width, height, ink)
     for y, row in enumerate(_rows(sprite, width, height)):
-        sheet.rows[y] = [(char, accent if char in sprite.bright else ink) for char in row]
+        grid.rows[y] = [(char, accent if char in sprite.bright else ink) for char in row]
     caption = _LETTERS.get(stock, label)
     if sprite.caption and width_of(caption) <= width - 2:
         y = height // 2 if stock == "toilet" else (height - 1) // 2
-        sheet.put((width - width_of(caption)) // 2, y, caption, ink)
-    return sheet
+        grid.put((width - width_of(caption)) // 2, y, caption, ink)
+    return grid
 
 
 def _sprite(kind: Kind) -> Sprite | None:
@@ -177,18 +177,18 @@ def _rows(sprite: Sprite, width: int, height: int) -> tuple[str, ...]:
     return tuple(rows)
 
 
-def _labelled_block(sheet: CellGrid, name: str, look: Palette) -> None:
+def _labelled_block(grid: CellGrid, name: str, palette: Palette) -> None:
     """As much of the name as fits, in brackets or a box where there is room."""
-    ink, width = sheet.rows[0][0][1], sheet.width
+    ink, width = grid.rows[0][0][1], grid.width
     if width > 2:
-        if sheet.height > 2 and not look.ascii_only:
-            sheet.border(ink)
+        if grid.height > 2 and not palette.ascii_only:
+            grid.border(ink)
         else:
-            for y in range(sheet.height):
-                sheet.put(0, y, "[" + " " * (width - 2) + "]", ink)
+            for y in range(grid.height):
+                grid.put(0, y, "[" + " " * (width - 2) + "]", ink)
     room = max(2, width - 2)
     if width_of(name) > room and " " in name:
         name = "".join(word[0] for word in name.split()) if room < 4 else name.split()[-1]
     name = cut(name, room)
-    for y in range(sheet.height) if width == 2 else [(sheet.height - 1) // 2]:
-        sheet.put((width - width_of(name)) // 2, y, name or pad("?", 2), ink)
+    for y in range(grid.height) if width == 2 else [(grid.height - 1) // 2]:
+        grid.put((width - width_of(name)) // 2, y, name or pad("?", 2), ink)

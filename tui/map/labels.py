@@ -32,9 +32,9 @@ class _Run(NamedTuple):
 class Labels:
     """A room's name goes on free floor, or else on its top wall, where a building's goes."""
 
-    def __init__(self, site: MapIndex, tile_width: int, tile_height: int) -> None:
-        self.site, self.tile_width, self.tile_height = site, tile_width, tile_height
-        self._boxes = place_boxes(site)
+    def __init__(self, map_index: MapIndex, tile_width: int, tile_height: int) -> None:
+        self.map_index, self.tile_width, self.tile_height = map_index, tile_width, tile_height
+        self._boxes = place_boxes(map_index)
         self._options: dict[str, list[list[Label]]] = {}
 
     def within(self, corner: Tile, opposite: Tile, standing: Container[Tile]) -> list[Label]:
@@ -44,7 +44,7 @@ class Labels:
         for name, (x, y, width, height) in self._boxes.items():
             if x <= x1 + 1 and y <= y1 + 1 and x + width >= x0 and y + height >= y0:
                 if name not in self._options:
-                    self._options[name] = self._ways_to_write(self.site.places[name]) or [[]]
+                    self._options[name] = self._ways_to_write(self.map_index.places[name]) or [[]]
                 options = self._options[name]
                 clear = (lines for lines in options if not self._covered(lines, standing))
                 labels += next(clear, options[0])
@@ -59,8 +59,8 @@ class Labels:
 
     def _ways_to_write(self, place: Place) -> list[list[Label]]:
         """The best first. Each is one line or two."""
-        name, box = printable(self.site.short_name(place)), self._boxes[place.name]
-        building = place.name in self.site.buildings
+        name, box = printable(self.map_index.short_name(place)), self._boxes[place.name]
+        building = place.name in self.map_index.buildings
         on_wall = self._on_wall(name, box, building) if building or not place.inside else []
         if building and (on_wall or not place.rects):
             return [on_wall]
@@ -80,15 +80,18 @@ class Labels:
     def _telling_word(self, name: str) -> str:
         """The last word, or the first where other places end alike: "Ada's", not "room"."""
         first, last = name.partition(" ")[0], name.rpartition(" ")[2]
-        alike = sum(other.endswith(f" {last}") for other in self.site.places)
+        alike = sum(other.endswith(f" {last}") for other in self.map_index.places)
         return first if alike > 1 else last
 
     def _free_runs(self, place: Place, box: Rect) -> list[_Run]:
-        site, (left, top, width, height) = self.site, box
+        map_index, (left, top, width, height) = self.map_index, box
 
         def free(x: int, y: int) -> bool:
-            bare = site.terrain(x, y) not in (WALL, DOOR, WATER) and (x, y) not in site.things
-            return bare and site.place_at(x, y) == place.name
+            bare = (
+                map_index.terrain(x, y) not in (WALL, DOOR, WATER)
+                and (x, y) not in map_index.things
+            )
+            return bare and map_index.place_at(x, y) == place.name
 
         rows = range(top, top + min(height, _SEARCH))
         runs = [run for y in rows for run in _runs(left, y, min(width, _SEARCH), free)]
@@ -109,7 +112,7 @@ class Labels:
     def _traffic(self, run: _Run) -> int:
         """How many of these tiles are beside furniture, where someone may stand for hours."""
         return sum(
-            any((x + dx, run.y + dy) in self.site.things for dx, dy in SIDES)
+            any((x + dx, run.y + dy) in self.map_index.things for dx, dy in SIDES)
             for x in range(run.x, run.x + run.length)
         )
 
@@ -121,7 +124,7 @@ class Labels:
         left, top, width, _ = box
         best = _Run(0, 0, 0)
         for y in (top - 1, top):
-            for run in _runs(left, y, width, lambda x, y: self.site.terrain(x, y) == WALL):
+            for run in _runs(left, y, width, lambda x, y: self.map_index.terrain(x, y) == WALL):
                 if run.length > best.length:
                     best = run
         room = best.length * self.tile_width - 2
@@ -130,10 +133,10 @@ class Labels:
         return [self._centred(best, f" {fit(name, room)} ")._replace(building=building)]
 
 
-def place_boxes(site: MapIndex) -> dict[str, Rect]:
+def place_boxes(map_index: MapIndex) -> dict[str, Rect]:
     """The tiles round each place, with the rooms inside it."""
-    rects = {name: list(place.rects) for name, place in site.places.items()}
-    for place in site.places.values():
+    rects = {name: list(place.rects) for name, place in map_index.places.items()}
+    for place in map_index.places.values():
         if place.inside in rects:
             rects[place.inside] += place.rects
     return {name: bounds(own) for name, own in rects.items() if own}

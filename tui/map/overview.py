@@ -32,12 +32,14 @@ class Overview:
 
     tile_width = tile_height = 1
 
-    def __init__(self, site: MapIndex, look: Palette, step: float) -> None:
-        self.site, self.look, self.step = site, look, step
-        self.size = (ceil(site.width / step), ceil(site.height / (2 * step)))
+    def __init__(self, map_index: MapIndex, palette: Palette, step: float) -> None:
+        self.map_index, self.palette, self.step = map_index, palette, step
+        self.size = (ceil(map_index.width / step), ceil(map_index.height / (2 * step)))
         self._cells: dict[tuple[int, int], Cell] = {}
         self._boxes = {
-            name: box for name, box in place_boxes(site).items() if not site.places[name].inside
+            name: box
+            for name, box in place_boxes(map_index).items()
+            if not map_index.places[name].inside
         }
 
     def cell_of(self, tile: Tile) -> tuple[int, int]:
@@ -49,24 +51,24 @@ class Overview:
     def view(
         self, left: int, top: int, width: int, height: int, darkness: float, lit: frozenset[str]
     ) -> CellGrid:
-        sheet = CellGrid(width, height)
+        grid = CellGrid(width, height)
         columns = range(max(left, 0), min(left + width, self.size[0]))
         for y in range(max(top, 0), min(top + height, self.size[1])):
             cells = [self._cell(x, y) for x in columns]
             if darkness:
-                cells = [(char, self.look.at_night(ink, darkness / 2)) for char, ink in cells]
-            sheet.lay(columns.start - left, y - top, cells)
-        return sheet
+                cells = [(char, self.palette.at_night(ink, darkness / 2)) for char, ink in cells]
+            grid.lay(columns.start - left, y - top, cells)
+        return grid
 
-    def name_places(self, sheet: CellGrid, left: int, top: int, standing: Container[Tile]) -> None:
+    def name_places(self, grid: CellGrid, left: int, top: int, standing: Container[Tile]) -> None:
         """Public places come first, and a name that would cover another is left out."""
         taken: set[tuple[int, int]] = set()
-        site, ink = self.site, self.look.ink("text", bg="page")
-        for name in sorted(self._boxes, key=lambda name: not site.places[name].public):
+        map_index, ink = self.map_index, self.palette.ink("text", bg="page")
+        for name in sorted(self._boxes, key=lambda name: not map_index.places[name].public):
             x, y, width, height = self._boxes[name]
-            if width * height > site.width * site.height * 0.8:
+            if width * height > map_index.width * map_index.height * 0.8:
                 continue
-            walled = WALL in (site.terrain(x, y - 1), site.terrain(x, y))
+            walled = WALL in (map_index.terrain(x, y - 1), map_index.terrain(x, y))
             column, row = self.cell_of(
                 (x + width // 2, max(0, y - 1) if walled else y + height // 2)
             )
@@ -77,11 +79,11 @@ class Overview:
             if not cells & taken:
                 taken |= cells
                 for x, y, line in placed:
-                    sheet.put(x - left, y - top, line, ink)
+                    grid.put(x - left, y - top, line, ink)
 
     def _cell(self, x: int, y: int) -> Cell:
         if (x, y) not in self._cells:
-            if self.step > 1 and not self.look.ascii_only:
+            if self.step > 1 and not self.palette.ascii_only:
                 self._cells[x, y] = self._dotted(x, y)
             else:
                 upper, lower = (self._sample(x, 2 * y + half, self.step) for half in (0, 1))
@@ -89,43 +91,56 @@ class Overview:
         return self._cells[x, y]
 
     def _dotted(self, x: int, y: int) -> Cell:
-        site, look, span = self.site, self.look, self.step / 2
+        map_index, palette, span = self.map_index, self.palette, self.step / 2
         tiles = {bit: self._sample(2 * x + i, 4 * y + j, span) for (i, j), bit in _DOTS.items()}
-        walls = {bit: tile for bit, tile in tiles.items() if site.terrain(*tile) == WALL}
-        grounds = [ground_colour(site, look, *tile) for tile in tiles.values()]
+        walls = {bit: tile for bit, tile in tiles.items() if map_index.terrain(*tile) == WALL}
+        grounds = [ground_colour(map_index, palette, *tile) for tile in tiles.values()]
         back = max(grounds, key=lambda colour: (bool(colour), grounds.count(colour)))
         if not walls:
-            return "~" if site.terrain(*tiles[2]) == WATER else " ", look.ink("blue", bg=back)
-        leafy = all(site.is_hedge(*tile) for tile in walls.values())
-        hue = look.tint("green", 0.55) or "green" if leafy else "wall"
-        return chr(0x2800 + sum(walls)), look.ink(hue, bg=back)
+            return "~" if map_index.terrain(*tiles[2]) == WATER else " ", palette.ink(
+                "blue", bg=back
+            )
+        leafy = all(map_index.is_hedge(*tile) for tile in walls.values())
+        hue = palette.tint("green", 0.55) or "green" if leafy else "wall"
+        return chr(0x2800 + sum(walls)), palette.ink(hue, bg=back)
 
     def _sample(self, x: int, y: int, span: float) -> Tile:
         """The tile that stands for a square: a wall if it has one, so that outlines stay whole."""
         diagonal = [(int(x * span) + n, int(y * span) + n) for n in range(ceil(span))]
-        return next((tile for tile in diagonal if self.site.terrain(*tile) == WALL), diagonal[0])
+        return next(
+            (tile for tile in diagonal if self.map_index.terrain(*tile) == WALL), diagonal[0]
+        )
 
     def _two_squares(self, upper: Tile, lower: Tile) -> Cell:
-        look, site = self.look, self.site
-        if look.colours == "full" and not look.ascii_only:
+        palette, map_index = self.palette, self.map_index
+        if palette.colours == "full" and not palette.ascii_only:
             top, bottom = self._colour(upper), self._colour(lower)
             return (" ", Ink(bg=top)) if top == bottom else ("▀", Ink(top, bottom))
         walls = [
-            site.terrain(*tile) == WALL and not site.is_hedge(*tile) for tile in (upper, lower)
+            map_index.terrain(*tile) == WALL and not map_index.is_hedge(*tile)
+            for tile in (upper, lower)
         ]
         if any(walls):
-            mark = "#" if look.ascii_only else " ▀▄█"[walls[0] + 2 * walls[1]]
-            return mark, look.ink("muted")
+            mark = "#" if palette.ascii_only else " ▀▄█"[walls[0] + 2 * walls[1]]
+            return mark, palette.ink("muted")
         marks = {WALL: ("&", "green"), WATER: ("~", "blue"), ROAD: (".", "muted")}
-        mark, hue = marks.get(site.terrain(*upper), (" ", "text"))
-        return mark, Ink(look.colour(hue), ground_colour(site, look, *upper))
+        mark, hue = marks.get(map_index.terrain(*upper), (" ", "text"))
+        return mark, Ink(palette.colour(hue), ground_colour(map_index, palette, *upper))
 
     def _colour(self, tile: Tile) -> str:
-        look, site = self.look, self.site
-        if site.terrain(*tile) == WALL:
-            return look.tint("green", 0.32) if site.is_hedge(*tile) else look.tint("wall", 0.5)
-        thing = site.things.get(tile)
+        palette, map_index = self.palette, self.map_index
+        if map_index.terrain(*tile) == WALL:
+            return (
+                palette.tint("green", 0.32)
+                if map_index.is_hedge(*tile)
+                else palette.tint("wall", 0.5)
+            )
+        thing = map_index.things.get(tile)
         if thing and thing.state != "removed":
-            broken = site.trouble(thing)
-            return look.colour("red") if broken else look.tint(hue_of(site.kind_of(thing)), 0.4)
-        return ground_colour(site, look, *tile) or look.colour("page")
+            broken = map_index.trouble(thing)
+            return (
+                palette.colour("red")
+                if broken
+                else palette.tint(hue_of(map_index.kind_of(thing)), 0.4)
+            )
+        return ground_colour(map_index, palette, *tile) or palette.colour("page")

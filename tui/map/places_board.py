@@ -30,9 +30,9 @@ class Focus(NamedTuple):
 class PlacesBoard:
     """Cards in a grid that fills `width` by `height` cells, and scrolls by rows if it must."""
 
-    def __init__(self, site: MapIndex, look: Palette, width: int, height: int) -> None:
-        self.site, self.look, self.width, self.height = site, look, width, height
-        self.names = list(site.places)
+    def __init__(self, map_index: MapIndex, palette: Palette, width: int, height: int) -> None:
+        self.map_index, self.palette, self.width, self.height = map_index, palette, width, height
+        self.names = list(map_index.places)
         count = max(1, len(self.names))
 
         def roominess(columns: int) -> float:
@@ -43,7 +43,7 @@ class PlacesBoard:
         self.boxes: dict[str, Rect] = {}
         self._top = 0
         self._things: dict[str, list[WorldObject]] = defaultdict(list)
-        for thing in site.objects:
+        for thing in map_index.objects:
             self._things[thing.place].append(thing)
 
     def draw(self, frame: Frame, selected: str, focus: Focus | None, darkness: float) -> CellGrid:
@@ -56,23 +56,23 @@ class PlacesBoard:
         if shown in self.names:
             row = self.names.index(shown) // self.columns
             self._top = min(row, max(self._top, row - rows + 1))
-        sheet, self.boxes = CellGrid(self.width, self.height), {}
+        grid, self.boxes = CellGrid(self.width, self.height), {}
         first, width = self._top * self.columns, self.width // self.columns
         # One row more than fits, so that its cut-off top shows there is more.
         for index, name in enumerate(self.names[first : first + (rows + 1) * self.columns]):
             row, column = divmod(index, self.columns)
             card = CellGrid(width, self.card_height)
             here = focus if focus and focus.place == name else None
-            self._card(card, self.site.places[name], present[name], here, name == shown)
+            self._card(card, self.map_index.places[name], present[name], here, name == shown)
             if darkness and all(agent.asleep for agent in present[name]):
                 card.rows = [
-                    [(char, self.look.at_night(ink, darkness)) for char, ink in line]
+                    [(char, self.palette.at_night(ink, darkness)) for char, ink in line]
                     for line in card.rows
                 ]
-            sheet.paste(column * width, row * self.card_height, card)
+            grid.paste(column * width, row * self.card_height, card)
             if row < rows:
                 self.boxes[name] = (column * width, row * self.card_height, width, card.height)
-        return sheet
+        return grid
 
     def _card(
         self,
@@ -82,45 +82,45 @@ class PlacesBoard:
         focus: Focus | None,
         heavy: bool,
     ) -> None:
-        look, width, room = self.look, card.width - 4, card.height - 2
+        palette, width, room = self.palette, card.width - 4, card.height - 2
         hue = _HUES[self.names.index(place.name) % len(_HUES)]
-        wash = look.ink(bg=look.tint(hue, 0.09))
+        wash = palette.ink(bg=palette.tint(hue, 0.09))
         for y in range(1, card.height - 1):
             card.put(1, y, " " * (card.width - 2), wash)
-        title = look.chip("yellow") if focus and not focus.thing else look.ink(hue, bold=True)
-        card.border(look.ink(hue if heavy else "line"), [(printable(place.name), title)], heavy)
+        title = palette.chip("yellow") if focus and not focus.thing else palette.ink(hue, bold=True)
+        card.border(palette.ink(hue if heavy else "line"), [(printable(place.name), title)], heavy)
         things = self._objects(place, focus)
-        urgent = bool(focus) or any(map(self.site.trouble, self._things[place.name]))
+        urgent = bool(focus) or any(map(self.map_index.trouble, self._things[place.name]))
         lines = list(self._people(people, width, room - urgent))
         spare = room - len(lines) - bool(things)
         if spare > 0 and place.description:
             described = wrap(place.description, width, spare - (bool(lines) and spare > 2))
             lines += [[]] * (bool(lines) and spare > 2)
-            lines += [[(line, look.ink("muted"))] for line in described]
+            lines += [[(line, palette.ink("muted"))] for line in described]
         for y, line in enumerate(lines[:room], 1):
             card.spans(2, y, line, card.width - 2)
         if things and len(lines) < room:
             card.spans(2, room, things, card.width - 2)
 
     def _people(self, people: list[AgentView], width: int, room: int) -> Iterator[list[Span]]:
-        look = self.look
+        palette = self.palette
         speaker = next((agent for agent in people if agent.speech), None)
         if len(people) + (2 if speaker else 0) <= room:
             lines = [
-                [self._name(agent), (" " + _doing(agent), look.ink("muted"))] for agent in people
+                [self._name(agent), (" " + _doing(agent), palette.ink("muted"))] for agent in people
             ]
         else:
             lines = self._crowd(people, width, max(1, room - (bool(speaker) and room > 2)))
         yield from lines
         if speaker:
-            ink = look.ink(look.agent_colour(speaker.number))
+            ink = palette.ink(palette.agent_colour(speaker.number))
             said = wrap(f"{speaker.name}: “{speaker.speech}”", width, room - len(lines))
             yield from ([(line, ink)] for line in said)
 
     def _crowd(self, people: list[AgentView], width: int, room: int) -> list[list[Span]]:
         """Names alone, several to a line, ending with how many more there are."""
         lines: list[list[Span]] = [[]]
-        plain = self.look.ink()
+        plain = self.palette.ink()
         for index, agent in enumerate(people):
             name = self._name(agent)
             count = 3 if len(lines) == room and index < len(people) - 1 else 0
@@ -133,25 +133,25 @@ class PlacesBoard:
         return [line[:-1] if line and line[-1][0] == " " else line for line in lines]
 
     def _name(self, agent: AgentView) -> Span:
-        return printable(agent.name), self.look.chip(self.look.agent_colour(agent.number))
+        return printable(agent.name), self.palette.chip(self.palette.agent_colour(agent.number))
 
     def _objects(self, place: Place, focus: Focus | None) -> list[Span]:
         """The one under the cursor, then those out of use, then the rest with their numbers."""
-        look, site = self.look, self.site
+        palette, map_index = self.palette, self.map_index
         first: list[Span] = []
         sound: Counter[Span] = Counter()
         for thing in self._things[place.name]:
-            label = printable(site.kind_of(thing).label)
-            mark = {"": "", "broken": "✗", "removed": "-"}.get(site.trouble(thing), "!")
+            label = printable(map_index.kind_of(thing).label)
+            mark = {"": "", "broken": "✗", "removed": "-"}.get(map_index.trouble(thing), "!")
             if focus and focus.thing == thing.id:
-                first.insert(0, (mark + label, look.chip("yellow")))
+                first.insert(0, (mark + label, palette.chip("yellow")))
             elif mark:
-                first.append((mark + label, look.ink("red", bold=True)))
+                first.append((mark + label, palette.ink("red", bold=True)))
             else:
-                hue = hue_of(site.kind_of(thing))
-                sound[label, look.ink(look.tint(hue, 0.7) or hue)] += 1
+                hue = hue_of(map_index.kind_of(thing))
+                sound[label, palette.ink(palette.tint(hue, 0.7) or hue)] += 1
         rest = [(text + (f"×{n}" if n > 1 else ""), ink) for (text, ink), n in sound.items()]
-        return [span for each in first + rest for span in (each, (" ", look.ink()))][:-1]
+        return [span for each in first + rest for span in (each, (" ", palette.ink()))][:-1]
 
 
 def _doing(agent: AgentView) -> str:

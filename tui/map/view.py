@@ -57,7 +57,7 @@ class MapView(Canvas):
         super().__init__(id=id, classes=classes)
         self.frame: Frame | None = None
         self.selected = ""
-        self.site = MapIndex((), (), (), {})
+        self.map_index = MapIndex((), (), (), {})
         self.zoom: int | None = None
         self.following = True
         self.cursor: Tile | Focus | None = None
@@ -75,9 +75,11 @@ class MapView(Canvas):
     def show(self, frame: Frame, selected: str = "") -> None:
         """Draw `frame`, keeping `selected` in view."""
         before, scene = self.frame, frame.scene
-        if before is None or (before.scene is not scene and not _same_site(before.scene, scene)):
+        if before is None or (before.scene is not scene and not _same_map(before.scene, scene)):
             places, objects = scene.places.values(), scene.objects.values()
-            self.site = MapIndex(scene.plan, places, objects, scene.kinds, scene.locked, scene.cut)
+            self.map_index = MapIndex(
+                scene.plan, places, objects, scene.kinds, scene.locked, scene.cut
+            )
         if self._marks.keys() != frame.agents.keys():
             self._marks = initials(frame.agents)
         self.frame, self.selected = frame, selected
@@ -88,7 +90,7 @@ class MapView(Canvas):
         """The zoom level in use."""
         if self.zoom is not None:
             return self.zoom
-        close = self.frame and self.site.plan and fits(self.frame.scene, CLOSE_UP, *self.size)
+        close = self.frame and self.map_index.plan and fits(self.frame.scene, CLOSE_UP, *self.size)
         return CLOSE_UP if close else NORMAL
 
     @property
@@ -116,31 +118,31 @@ class MapView(Canvas):
     def paint(self, width: int, height: int) -> CellGrid:
         if self.frame is None:
             return CellGrid(width, height)
-        if not self.site.plan:
+        if not self.map_index.plan:
             return self._paint_board(self.frame, width, height)
         return self._paint_plan(self.frame, width, height)
 
     def _paint_board(self, frame: Frame, width: int, height: int) -> CellGrid:
-        board, wanted = self.board, (self.site, self.look, width, height)
-        if board is None or (board.site, board.look, board.width, board.height) != wanted:
+        board, wanted = self.board, (self.map_index, self.palette, width, height)
+        if board is None or (board.map_index, board.palette, board.width, board.height) != wanted:
             board = self.board = PlacesBoard(*wanted)
         focus = self.cursor if isinstance(self.cursor, Focus) else None
-        sheet = board.draw(frame, self.selected, focus, darkness_at(frame.time))
+        grid = board.draw(frame, self.selected, focus, darkness_at(frame.time))
         self.in_view = people_in(frame, board.boxes)
-        return sheet
+        return grid
 
     def _paint_plan(self, frame: Frame, width: int, height: int) -> CellGrid:
         plan = self._projection(frame)
         cursor = None if isinstance(self.cursor, Focus) else self.cursor
-        self.spots = spots(frame, self.site, self.selected)
+        self.spots = spots(frame, self.map_index, self.selected)
         followed = self.spots.get(self.selected) if self.following else None
         self._aim(plan, cursor or followed, width, height)
-        sheet = self._scenery(frame, plan, width, height).copy()
-        figures = Figures(sheet, plan, self._origin, self.look)
+        grid = self._scenery(frame, plan, width, height).copy()
+        figures = Figures(grid, plan, self._origin, self.palette)
         chosen = frame.agents.get(self.selected)
         if chosen:
             figures.route(chosen)
-        plan.name_places(sheet, *self._origin, self._standing(frame))
+        plan.name_places(grid, *self._origin, self._standing(frame))
         for name, tile in reversed(self.spots.items()):
             figures.figure(frame.agents[name], tile, self._marks[name], name == self.selected)
         if chosen and len(frame.agents) > 1:
@@ -150,7 +152,7 @@ class MapView(Canvas):
         else:
             figures.speech(frame.agents, self.selected)
         self.in_view = [name for name in frame.agents if name in figures.boxes]
-        return sheet
+        return grid
 
     def _standing(self, frame: Frame) -> set[Tile]:
         """The tiles of those who are not just passing, and that of the selected one's pointer."""
@@ -159,18 +161,25 @@ class MapView(Canvas):
         return {*still.values(), *pointer * (len(frame.agents) > 1)}
 
     def _projection(self, frame: Frame) -> Scenery | Overview:
-        site, level, look, (width, height) = self.site, self.level, self.look, self.size
-        step = max(1, site.width / width, site.height / 2 / height) if level == WHOLE else 1
-        if self._plan is None or self._plan_for != (site, look, level, step):
+        map_index, level, palette, (width, height) = (
+            self.map_index,
+            self.level,
+            self.palette,
+            self.size,
+        )
+        step = (
+            max(1, map_index.width / width, map_index.height / 2 / height) if level == WHOLE else 1
+        )
+        if self._plan is None or self._plan_for != (map_index, palette, level, step):
             if self._plan_for and self._plan_for[2] != level:
                 (x0, y0), (x1, y1) = self.area
                 self._centre = (x0 + x1) // 2, (y0 + y1) // 2
-            self._plan_for = (site, look, level, step)
+            self._plan_for = (map_index, palette, level, step)
             if level > NORMAL:
-                self._plan = Overview(site, look, step)
+                self._plan = Overview(map_index, palette, step)
             else:
-                owners = {name: look.agent_colour(a.number) for name, a in frame.agents.items()}
-                self._plan = Scenery(self.site, look, 2 - level, owners)
+                owners = {name: palette.agent_colour(a.number) for name, a in frame.agents.items()}
+                self._plan = Scenery(self.map_index, palette, 2 - level, owners)
         return self._plan
 
     def _aim(self, plan: Scenery | Overview, target: Tile | None, width: int, height: int) -> None:
@@ -199,25 +208,25 @@ class MapView(Canvas):
         return self._backdrop[1]
 
     def _draw_cursor(self, figures: Figures, cursor: Tile) -> None:
-        sheet, plan, ink = figures.sheet, figures.plan, self.look.chip("yellow")
+        grid, plan, ink = figures.grid, figures.plan, self.palette.chip("yellow")
         (x0, y0), (x1, y1) = figures.cell(cursor), figures.cell(self.corner or cursor)
         left, right = min(x0, x1), max(x0, x1) + plan.tile_width
-        for y in range(max(0, min(y0, y1)), min(sheet.height, max(y0, y1) + plan.tile_height)):
-            row = sheet.rows[y]
-            for x in range(max(0, left), min(sheet.width, right)):
+        for y in range(max(0, min(y0, y1)), min(grid.height, max(y0, y1) + plan.tile_height)):
+            row = grid.rows[y]
+            for x in range(max(0, left), min(grid.width, right)):
                 row[x] = (row[x][0], ink)
-            for x in range(max(1, left), min(sheet.width, right + 1)):
+            for x in range(max(1, left), min(grid.width, right + 1)):
                 if not row[x][0]:
                     row[x - 1], row[x] = (row[x - 1][0], ink), ("", ink)
         for y in range(y0, y0 + plan.tile_height):
-            sheet.put(x0 - 1, y, "[", self.look.ink("yellow", bold=True))
-            sheet.put(x0 + plan.tile_width, y, "]", self.look.ink("yellow", bold=True))
+            grid.put(x0 - 1, y, "[", self.palette.ink("yellow", bold=True))
+            grid.put(x0 + plan.tile_width, y, "]", self.palette.ink("yellow", bold=True))
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
         if at is None:
             return
-        if self.site.plan and self._plan:
+        if self.map_index.plan and self._plan:
             tile = self._plan.tile_of(at.x + self._origin[0], at.y + self._origin[1])
             cell = self._plan.cell_of(tile)
             here = (name for name, spot in self.spots.items() if self._plan.cell_of(spot) == cell)
@@ -228,6 +237,6 @@ class MapView(Canvas):
                     self.post_message(self.Clicked(Focus(name), ""))
 
 
-def _same_site(a: Scene, b: Scene) -> bool:
+def _same_map(a: Scene, b: Scene) -> bool:
     parts = ("plan", "locked", "cut", "objects", "places", "kinds")
     return all(getattr(a, part) == getattr(b, part) for part in parts)

@@ -1,4 +1,4 @@
-"""The base of the screens that look inside a run."""
+"""The base of every screen that opens over the main one."""
 
 from __future__ import annotations
 
@@ -58,8 +58,8 @@ class ViewScreen(Screen[None]):
         return self.viewer.frame
 
     @property
-    def look(self) -> Palette:
-        return self.viewer.look
+    def palette(self) -> Palette:
+        return self.viewer.palette
 
     @property
     def agent(self) -> str:
@@ -85,7 +85,7 @@ class ViewScreen(Screen[None]):
 
     def text(self, text: str, hue: str = "", bold: bool = False, italic: bool = False) -> Text:
         """Outside text, safe in any widget. Hues are those of `Palette`, such as muted or red."""
-        ink = self.look.ink(hue, bold=bold, italic=italic)
+        ink = self.palette.ink(hue, bold=bold, italic=italic)
         return Text(text if text.isprintable() else clean(text, lines=True), style_of(ink))
 
     def name_text(self, name: str) -> Text:

@@ -38,15 +38,15 @@ class _Page(Canvas):
         return max((y for _, y, _ in self._placed(width)), default=0) + 1
 
     def paint(self, width: int, height: int) -> CellGrid:
-        sheet = CellGrid(width, height)
+        grid = CellGrid(width, height)
         for x, y, line in self._placed(width):
-            sheet.spans(x, y, line)
-        return sheet
+            grid.spans(x, y, line)
+        return grid
 
     def _placed(self, width: int) -> list[tuple[int, int, list[Span]]]:
         """Each section goes at the foot of the shortest column."""
         opening = wrap(self._introduction, width - 2)
-        placed = [(1, y, [(line, self.look.ink())]) for y, line in enumerate(opening)]
+        placed = [(1, y, [(line, self.palette.ink())]) for y, line in enumerate(opening)]
         feet = [len(opening) + bool(opening)] * max(1, min(len(self._sections), width // _COLUMN))
         column = width // len(feet)
         for section in self._sections:
@@ -57,15 +57,15 @@ class _Page(Canvas):
         return placed
 
     def _lines(self, section: Section, width: int) -> list[list[Span]]:
-        look, (title, keys) = self.look, section
+        palette, (title, keys) = self.palette, section
         indent = min(10, max((len(key) for key, _ in keys), default=0)) + 1
-        lines = [[(f"{title} ".ljust(width, "─"), look.ink("blue", bold=True))]]
+        lines = [[(f"{title} ".ljust(width, "─"), palette.ink("blue", bold=True))]]
         for key, words in keys:
             rows = zip_longest(
                 wrap(key, max(2, indent - 1)), wrap(words, width - indent), fillvalue=""
             )
             lines += [
-                [(name.ljust(indent), look.ink("orange", bold=True)), (text, look.ink())]
+                [(name.ljust(indent), palette.ink("orange", bold=True)), (text, palette.ink())]
                 for name, text in rows
             ]
         return lines

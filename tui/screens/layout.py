@@ -58,8 +58,8 @@ class TooSmall(Canvas):
     DEFAULT_CSS = "TooSmall { display: none; height: 100%; }"
 
     def paint(self, width: int, height: int) -> CellGrid:
-        sheet = CellGrid(width, height)
+        grid = CellGrid(width, height)
         lines = ("Too small", f"is {width}×{height}", f"needs {SMALLEST.width}×{SMALLEST.height}")
         for y, line in enumerate(lines, max(0, (height - len(lines)) // 2)):
-            sheet.put(max(0, (width - len(line)) // 2), y, line, self.look.ink())
-        return sheet
+            grid.put(max(0, (width - len(line)) // 2), y, line, self.palette.ink())
+        return grid

@@ -1,4 +1,4 @@
-"""The base of widgets that paint a sheet of cells and refresh only the rows that changed."""
+"""The base of widgets that paint a grid of cells and refresh only the rows that changed."""
 
 from __future__ import annotations
 
@@ -37,8 +37,8 @@ class Canvas(Widget):
         return cast("AgentLifeApp", self.app)
 
     @property
-    def look(self) -> Palette:
-        return self.viewer.look
+    def palette(self) -> Palette:
+        return self.viewer.palette
 
     def paint(self, width: int, height: int) -> CellGrid:
         raise NotImplementedError
@@ -48,7 +48,7 @@ class Canvas(Widget):
         if not (width and height and self.display):
             return
         before, self._painted = self._painted, self.paint(width, height).rows
-        if self._painted_for != (setting := (width, height, self.look)):
+        if self._painted_for != (setting := (width, height, self.palette)):
             self._painted_for = setting
             self._strips.clear()
             self.refresh()
@@ -66,14 +66,14 @@ class Canvas(Widget):
         self.redraw()
 
     def render_line(self, y: int) -> Strip:
-        if self._painted_for != (*self.size, self.look):
+        if self._painted_for != (*self.size, self.palette):
             self.redraw()
         if y >= len(self._painted):
             return Strip.blank(self.size.width, self.rich_style)
         if y not in self._strips:
-            row, look = self._painted[y], self.look
+            row, palette = self._painted[y], self.palette
             segments = [
-                Segment("".join(map(_CHAR, cells)), _on_page(ink, look))
+                Segment("".join(map(_CHAR, cells)), _on_page(ink, palette))
                 for ink, cells in groupby(row, _INK)
             ]
             self._strips[y] = Strip(segments, len(row))
@@ -84,6 +84,6 @@ _CHAR, _INK = itemgetter(0), itemgetter(1)
 
 
 @cache
-def _on_page(ink: Ink, look: Palette) -> Style:
-    fg, bg = ink.fg or look.colour("text"), ink.bg or look.colour("page")
+def _on_page(ink: Ink, palette: Palette) -> Style:
+    fg, bg = ink.fg or palette.colour("text"), ink.bg or palette.colour("page")
     return style_of(ink._replace(fg=fg or "default", bg=bg or "default"))

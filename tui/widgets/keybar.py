@@ -27,9 +27,9 @@ class KeyBar(Canvas):
             self.redraw()
 
     def paint(self, width: int, height: int) -> CellGrid:
-        look = self.look
-        sheet = CellGrid(width, height, look.ink(bg="bar"))
-        x = sheet.put(0, 0, f" {self._mode} ", look.chip("yellow")) + 1 if self._mode else 1
+        palette = self.palette
+        grid = CellGrid(width, height, palette.ink(bg="bar"))
+        x = grid.put(0, 0, f" {self._mode} ", palette.chip("yellow")) + 1 if self._mode else 1
         hints = list(self._hints)
         while (
             len(hints) > 2
@@ -37,6 +37,6 @@ class KeyBar(Canvas):
         ):
             del hints[-3]
         for key, label in hints:
-            spans = [(key, look.ink("orange", bold=True)), (" " + label, look.ink("muted"))]
-            x = sheet.spans(x, 0, spans) + 2
-        return sheet
+            spans = [(key, palette.ink("orange", bold=True)), (" " + label, palette.ink("muted"))]
+            x = grid.spans(x, 0, spans) + 2
+        return grid

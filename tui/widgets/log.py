@@ -78,12 +78,12 @@ class LogView(Canvas):
         ]
 
     def paint(self, width: int, height: int) -> CellGrid:
-        sheet, frame = CellGrid(width, height), self.viewer.frame
-        self._draw_heading(sheet)
+        grid, frame = CellGrid(width, height), self.viewer.frame
+        self._draw_heading(grid)
         if frame is None or width < _INDENT + 4:
-            return sheet
+            return grid
         if not self.shown and self.words:
-            sheet.spans(1, 1, [("No line matches.", self.look.ink("muted"))])
+            grid.spans(1, 1, [("No line matches.", self.palette.ink("muted"))])
         self._scroll(frame, width, height - 1)
         rows: list[Row] = []
         index = self._last
@@ -91,8 +91,8 @@ class LogView(Canvas):
             rows[:0] = self._rows(frame, index, width)
             index -= 1
         for y, row in enumerate(rows[max(0, len(rows) - height + 1) :], 1):
-            sheet.rows[y] = row
-        return sheet
+            grid.rows[y] = row
+        return grid
 
     def _scroll(self, frame: Frame, width: int, room: int) -> None:
         """Choose the last line to show, so that the cursor is in a full window."""
@@ -106,22 +106,22 @@ class LogView(Canvas):
             used += len(self._rows(frame, furthest, width))
         self._last = furthest if self._last < room else max(self.cursor, min(self._last, furthest))
 
-    def _draw_heading(self, sheet: CellGrid) -> None:
-        look, active = self.look, self.cursor is not None
-        sheet.put(
-            0, 0, ("━" if active else "─") * sheet.width, look.ink("blue" if active else "line")
+    def _draw_heading(self, grid: CellGrid) -> None:
+        palette, active = self.palette, self.cursor is not None
+        grid.put(
+            0, 0, ("━" if active else "─") * grid.width, palette.ink("blue" if active else "line")
         )
         notes = [self.only, self.words and f"“{self.words}”", "with bookkeeping" * self.everything]
         if self.cursor is not None and self.shown:
             notes.append(f"{self.cursor + 1} of {len(self.shown)}")
         title = " · ".join(filter(None, ["Log", *notes]))
-        sheet.spans(1, 0, [(f" {printable(title)} ", look.ink("muted", bold=True))])
+        grid.spans(1, 0, [(f" {printable(title)} ", palette.ink("muted", bold=True))])
 
     def _rows(self, frame: Frame, index: int, width: int) -> list[Row]:
         line = self.shown[index]
         chosen = index == self.cursor
         followed = line.agent == self.viewer.selected and self.size.height >= _ROOM_FOR_THOUGHTS
-        key = (line, width, self.look, chosen, followed)
+        key = (line, width, self.palette, chosen, followed)
         if key not in self._drawn:
             if len(self._drawn) > 400:
                 self._drawn.clear()
@@ -132,33 +132,33 @@ class LogView(Canvas):
 
     def _draw_thought(self, thought: str, width: int, most: int) -> CellGrid:
         rows = wrap(f"“{thought}”", width - _INDENT - 1, most)
-        sheet = CellGrid(width, len(rows))
+        grid = CellGrid(width, len(rows))
         for y, row in enumerate(rows):
-            sheet.put(_INDENT, y, row, self.look.ink("muted", italic=True))
-        return sheet
+            grid.put(_INDENT, y, row, self.palette.ink("muted", italic=True))
+        return grid
 
     def _draw_line(self, frame: Frame, line: LogLine, width: int, chosen: bool) -> CellGrid:
-        look = self.look
+        palette = self.palette
         tag = "fallback: " if line.mind == "fallback" else ""
         text = tag + line.text
         rows = wrap(text, width - _INDENT - 1, 4 if chosen else 3 if line.kind == "said" else 2)
-        sheet = CellGrid(
-            width, max(1, len(rows)), look.ink(bg=look.tint("blue", 0.22) if chosen else "")
+        grid = CellGrid(
+            width, max(1, len(rows)), palette.ink(bg=palette.tint("blue", 0.22) if chosen else "")
         )
         notable = line.prominence >= _NOTABLE
-        clock = look.chip("blue") if chosen else look.ink("muted")
-        sheet.put(1, 0, frame.scene.clock.hhmm(line.tick), clock)
+        clock = palette.chip("blue") if chosen else palette.ink("muted")
+        grid.put(1, 0, frame.scene.clock.hhmm(line.tick), clock)
         mark, hue = _MARKS.get(line.kind, ("•" if notable else " ", "purple"))
-        sheet.put(7, 0, mark, look.ink(hue, bold=True))
+        grid.put(7, 0, mark, palette.ink(hue, bold=True))
         quiet = not line.prominence or line.kind in ("set_out", "waited", "thought")
-        ink = look.ink(hue if line.kind == "god" else "muted" if quiet else "text")
+        ink = palette.ink(hue if line.kind == "god" else "muted" if quiet else "text")
         for y, row in enumerate(rows):
-            sheet.put(_INDENT, y, row, ink._replace(italic=line.kind == "thought"))
-        sheet.put(_INDENT, 0, tag[:-2], look.chip("yellow"))
+            grid.put(_INDENT, y, row, ink._replace(italic=line.kind == "thought"))
+        grid.put(_INDENT, 0, tag[:-2], palette.chip("yellow"))
         for name in (line.agent, *line.others):
             if name in frame.agents and rows and (at := rows[0].find(name)) >= 0:
-                colour = look.agent_colour(frame.agents[name].number)
-                sheet.put(
-                    _INDENT + width_of(rows[0][:at]), 0, name, look.ink(colour, bold=not quiet)
+                colour = palette.agent_colour(frame.agents[name].number)
+                grid.put(
+                    _INDENT + width_of(rows[0][:at]), 0, name, palette.ink(colour, bold=not quiet)
                 )
-        return sheet
+        return grid

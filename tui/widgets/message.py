@@ -42,39 +42,41 @@ class MessageLine(Canvas):
             self.redraw()
 
     def _lines(self, width: int) -> list[list[Span]]:
-        look, remark = self.look, self._remark
+        palette, remark = self.palette, self._remark
         keys: list[Span] = []
         for key, label in remark.keys:
-            hint = [(key, look.ink("orange", bold=True)), (f" {label}  ", look.ink("muted"))]
+            hint = [(key, palette.ink("orange", bold=True)), (f" {label}  ", palette.ink("muted"))]
             if not keys or span_width(keys + hint) + min(width_of(remark.text), 24) < width:
                 keys += hint
         room = width - 2 if remark.whole else width - 2 - span_width(keys)
         text = wrap(remark.text, room, _MOST_ROWS - 1 if remark.whole else 1)
-        lines = [[(line, look.ink(remark.hue))] for line in text]
+        lines = [[(line, palette.ink(remark.hue))] for line in text]
         if keys and lines and span_width(lines[-1] + keys) + 2 <= width:
-            lines[-1] += [("  ", look.ink()), *keys]
+            lines[-1] += [("  ", palette.ink()), *keys]
         elif keys:
             lines.append(keys)
         return lines
 
     def paint(self, width: int, height: int) -> CellGrid:
-        sheet = CellGrid(width, height)
+        grid = CellGrid(width, height)
         for y, line in enumerate(self._lines(width)[: height - bool(self._prompt)]):
-            sheet.spans(1, y, line, width + 2)
+            grid.spans(1, y, line, width + 2)
         if self._prompt:
-            self._draw_prompt(sheet, self._prompt)
-        return sheet
+            self._draw_prompt(grid, self._prompt)
+        return grid
 
-    def _draw_prompt(self, sheet: CellGrid, prompt: LinePrompt) -> None:
-        look, y = self.look, sheet.height - 1
+    def _draw_prompt(self, grid: CellGrid, prompt: LinePrompt) -> None:
+        palette, y = self.palette, grid.height - 1
         label = printable(prompt.label)
-        x = sheet.spans(1, y, [(label, look.ink("yellow", bold=True))], sheet.width // 2)
+        x = grid.spans(1, y, [(label, palette.ink("yellow", bold=True))], grid.width // 2)
         x += label != ":"
-        before = cut(prompt.text[: prompt.caret][::-1], sheet.width - x - 3)[::-1]
-        caret = sheet.put(x, y, before, look.ink())
-        sheet.put(caret, y, prompt.text[prompt.caret :], look.ink())
+        before = cut(prompt.text[: prompt.caret][::-1], grid.width - x - 3)[::-1]
+        caret = grid.put(x, y, before, palette.ink())
+        grid.put(caret, y, prompt.text[prompt.caret :], palette.ink())
         if not prompt.text:
-            sheet.spans(caret + 2, y, [(printable(prompt.hint), look.ink("muted"))])
-        sheet.put(caret, y, prompt.text[prompt.caret : prompt.caret + 1] or " ", look.chip("text"))
+            grid.spans(caret + 2, y, [(printable(prompt.hint), palette.ink("muted"))])
+        grid.put(
+            caret, y, prompt.text[prompt.caret : prompt.caret + 1] or " ", palette.chip("text")
+        )
         # An input method shows its candidates at the terminal's own cursor.
         self.app.cursor_position = self.region.offset + Offset(caret, y)

@@ -30,17 +30,17 @@ class PeoplePanel(Canvas):
         self._legend: tuple[object, list[people_cards.Line]] = (None, [])
         self._names_by_row: dict[int, str] = {}
         self._last_turn: PlayerTurn | None = None
-        self._sheet, self._y = CellGrid(0, 0), 0
+        self._grid, self._y = CellGrid(0, 0), 0
 
     @property
     def _room(self) -> int:
-        return self._sheet.height - self._y
+        return self._grid.height - self._y
 
     def paint(self, width: int, height: int) -> CellGrid:
-        self._sheet, self._y, self._names_by_row = CellGrid(width, height), 0, {}
+        self._grid, self._y, self._names_by_row = CellGrid(width, height), 0, {}
         frame = self.viewer.frame
         if frame is None or height < 4:
-            return self._sheet
+            return self._grid
         if self._marks.keys() != frame.agents.keys():
             self._marks, self._cards = initials(frame.agents), {}
         chosen = frame.agents.get(self.viewer.selected)
@@ -60,13 +60,15 @@ class PeoplePanel(Canvas):
             self._for_household(frame, chosen)
         else:
             self._for_crowd(frame, chosen)
-        return self._sheet
+        return self._grid
 
     def _for_household(self, frame: Frame, chosen: AgentView) -> None:
         others = len(frame.agents) - 1
         reading = 0
         if chosen.display:
-            lines = people_cards.reading_lines(chosen.display, self.look, self._sheet.width - 4, 12)
+            lines = people_cards.reading_lines(
+                chosen.display, self.palette, self._grid.width - 4, 12
+            )
             reading = min(max(3, len(lines) + 2), max(5, self._room - 10 - others * 6))
         room = self._room - reading
         each = min(people_cards.FULL_CARD, (room - 5) // (others + 1))
@@ -101,7 +103,7 @@ class PeoplePanel(Canvas):
         if turn and turn.agent == chosen.name:
             if not frame.turn:
                 turn = _between_turns(turn, frame)
-            lines = people_cards.perception_lines(turn, self.look, self._sheet.width - 4)
+            lines = people_cards.perception_lines(turn, self.palette, self._grid.width - 4)
             self._add_panel(printable(turn.place), lines, self._room)
 
     def _add_card(self, frame: Frame, agent: AgentView, height: int) -> None:
@@ -109,8 +111,8 @@ class PeoplePanel(Canvas):
         if height < 3:
             return
         selected = agent.name == self.viewer.selected
-        setting = (self._marks[agent.name], frame.scene, self.look)
-        key = (agent, *setting, (self._sheet.width, height), selected)
+        setting = (self._marks[agent.name], frame.scene, self.palette)
+        key = (agent, *setting, (self._grid.width, height), selected)
         if self._cards.get(agent.name, (None,))[0] != key:
             self._cards[agent.name] = (key, people_cards.person_card(*key))
         self._names_by_row |= dict.fromkeys(range(self._y, self._y + height), agent.name)
@@ -119,7 +121,7 @@ class PeoplePanel(Canvas):
     def _add_reading(self, agent: AgentView, height: int) -> None:
         if agent.display:
             lines = people_cards.reading_lines(
-                agent.display, self.look, self._sheet.width - 4, height - 2
+                agent.display, self.palette, self._grid.width - 4, height - 2
             )
             if lines:
                 self._add_panel(printable(agent.display.heading), lines, len(lines) + 2)
@@ -132,8 +134,10 @@ class PeoplePanel(Canvas):
         first = max(0, min(index - room // 2, len(agents) - room))
         shown = agents[first : first + room]
         self._names_by_row |= {self._y + n: agent.name for n, agent in enumerate(shown, 1)}
-        language, width = frame.scene.language, self._sheet.width - 4
-        lines = people_cards.roster_lines(shown, self._marks, selected, language, self.look, width)
+        language, width = frame.scene.language, self._grid.width - 4
+        lines = people_cards.roster_lines(
+            shown, self._marks, selected, language, self.palette, width
+        )
         if self.listing:
             title = f"Everyone · {index + 1} of {len(agents)}"
         else:
@@ -142,9 +146,9 @@ class PeoplePanel(Canvas):
 
     def _add_legend(self) -> None:
         view = self.map_view
-        if not view.site.plan:
+        if not view.map_index.plan:
             return
-        key = (view.site, self.look, self._sheet.width - 4, view.area)
+        key = (view.map_index, self.palette, self._grid.width - 4, view.area)
         if self._legend[0] != key:
             self._legend = (key, legend_lines(*key))
         lines = self._legend[1]
@@ -155,15 +159,15 @@ class PeoplePanel(Canvas):
         height = min(height, self._room)
         if height < 3:
             return
-        key = (self._sheet.width, height, title, lines, self.look)
+        key = (self._grid.width, height, title, lines, self.palette)
         slot = f"\0{self._y}"
         if self._cards.get(slot, (None,))[0] != key:
             self._cards[slot] = (key, people_cards.panel(*key))
         self._add(self._cards[slot][1])
 
-    def _add(self, sheet: CellGrid) -> None:
-        self._sheet.paste(0, self._y, sheet)
-        self._y += sheet.height
+    def _add(self, grid: CellGrid) -> None:
+        self._grid.paste(0, self._y, grid)
+        self._y += grid.height
 
     def on_click(self, event: events.Click) -> None:
         if name := self._names_by_row.get(event.y):

@@ -28,12 +28,12 @@ def _words(language: str) -> dict[str, str]:
     return dict(table.get(language, table["en"]))
 
 
-def panel(width: int, height: int, title: str, lines: Sequence[Line], look: Palette) -> CellGrid:
-    sheet = CellGrid(width, height)
-    sheet.border(look.ink("line"), [(title, look.ink("muted", bold=True))])
+def panel(width: int, height: int, title: str, lines: Sequence[Line], palette: Palette) -> CellGrid:
+    grid = CellGrid(width, height)
+    grid.border(palette.ink("line"), [(title, palette.ink("muted", bold=True))])
     for y, line in enumerate(lines[: height - 2], 1):
-        sheet.spans(2, y, line, width - 2)
-    return sheet
+        grid.spans(2, y, line, width - 2)
+    return grid
 
 
 def activity(agent: AgentView, language: str) -> str:
@@ -46,110 +46,121 @@ def activity(agent: AgentView, language: str) -> str:
 
 
 def person_card(
-    agent: AgentView, mark: str, scene: Scene, look: Palette, size: tuple[int, int], selected: bool
+    agent: AgentView,
+    mark: str,
+    scene: Scene,
+    palette: Palette,
+    size: tuple[int, int],
+    selected: bool,
 ) -> CellGrid:
     """As much as fits, in order of interest: action, thought, needs, plan, goal."""
-    sheet, words = CellGrid(*size), _words(scene.language)
-    width, room = sheet.width - 4, sheet.height - 2
-    colour = look.agent_colour(agent.number)
-    title = [(mark, look.chip(colour)), (" " + printable(agent.name), look.ink(colour, bold=True))]
+    grid, words = CellGrid(*size), _words(scene.language)
+    width, room = grid.width - 4, grid.height - 2
+    colour = palette.agent_colour(agent.number)
+    title = [
+        (mark, palette.chip(colour)),
+        (" " + printable(agent.name), palette.ink(colour, bold=True)),
+    ]
     if agent.played or agent.job:
         title.append(
-            (" · " + (words["played"] if agent.played else printable(agent.job)), look.ink("muted"))
+            (
+                " · " + (words["played"] if agent.played else printable(agent.job)),
+                palette.ink("muted"),
+            )
         )
-    edge = look.ink(colour if selected else look.tint(colour, 0.45) or "line")
-    sheet.border(edge, title, heavy=selected)
-    _footnotes(sheet, agent, words, look)
+    edge = palette.ink(colour if selected else palette.tint(colour, 0.45) or "line")
+    grid.border(edge, title, heavy=selected)
+    _footnotes(grid, agent, words, palette)
 
     quoted = f"“{agent.thought.translate(_INNER_QUOTES)}”" if agent.thought else ""
     wanted = len(wrap(quoted, width)) + len(wrap(activity(agent, scene.language), width, 2))
     # Room for a usual thought is kept even under a short one, so that the rows below stay put.
-    below = _need_bars(agent, words, look, width)
+    below = _need_bars(agent, words, palette, width)
     if room - len(below) < max(4, wanted):
-        below = [_need_strip(agent, words, look, width)] if room >= 3 else []
-    below += _prospects(agent, words, scene.clock, look)[
+        below = [_need_strip(agent, words, palette, width)] if room >= 3 else []
+    below += _prospects(agent, words, scene.clock, palette)[
         : max(0, room - len(below) - max(4, wanted))
     ]
     free = room - len(below)
     thought = wrap(quoted, width, free - 1)
     doing = wrap(activity(agent, scene.language), width, min(2, free - len(thought)))
-    above = [[(line, look.ink(bold=True))] for line in doing]
-    above += [[(line, look.ink(look.tint(colour, 0.95), italic=True))] for line in thought]
+    above = [[(line, palette.ink(bold=True))] for line in doing]
+    above += [[(line, palette.ink(palette.tint(colour, 0.95), italic=True))] for line in thought]
     for y, line in (*enumerate(above, 1), *enumerate(below, 1 + free)):
-        sheet.spans(2, y, line, sheet.width - 2)
-    return sheet
+        grid.spans(2, y, line, grid.width - 2)
+    return grid
 
 
-def _footnotes(sheet: CellGrid, agent: AgentView, words: Words, look: Palette) -> None:
+def _footnotes(grid: CellGrid, agent: AgentView, words: Words, palette: Palette) -> None:
     """On the bottom edge: a fallback mark or a pressing want, and the place or the needs."""
-    x, y = 1, sheet.height - 1
+    x, y = 1, grid.height - 1
     need = min(agent.needs, key=agent.needs.__getitem__, default="")
     if agent.mind == "fallback":
-        x = sheet.put(2, y, " fallback ", look.chip("yellow"))
+        x = grid.put(2, y, " fallback ", palette.chip("yellow"))
     elif need and agent.needs[need] < DESPERATE:
-        x = sheet.put(2, y, f" {words[f'no_{need}']} ", look.chip("red"))
-    if sheet.height < 5 and x == 1:
-        sheet.spans(2, y, _need_strip(agent, words, look, sheet.width - 4), sheet.width - 2)
-    elif place := fit(printable(agent.place), sheet.width - x - 5):
-        sheet.put(sheet.width - width_of(place) - 4, y, f" {place} ", look.ink("muted"))
+        x = grid.put(2, y, f" {words[f'no_{need}']} ", palette.chip("red"))
+    if grid.height < 5 and x == 1:
+        grid.spans(2, y, _need_strip(agent, words, palette, grid.width - 4), grid.width - 2)
+    elif place := fit(printable(agent.place), grid.width - x - 5):
+        grid.put(grid.width - width_of(place) - 4, y, f" {place} ", palette.ink("muted"))
 
 
 def _level_hue(level: int) -> str:
     return "red" if level < 20 else "yellow" if level < 45 else "green"
 
 
-def _need_bars(agent: AgentView, words: Words, look: Palette, width: int) -> list[Line]:
+def _need_bars(agent: AgentView, words: Words, palette: Palette, width: int) -> list[Line]:
     columns = ((width - 1) // 2, width - 1 - (width - 1) // 2)
     bars: list[Line] = []
     for index, (need, level) in enumerate(agent.needs.items()):
         label = pad(words[need], 7 if index % 2 else 8)
         length = max(1, min(columns[0] - 8, columns[1] - 7))
         filled = -(-level * length // 100)
-        full, empty = "#." if look.ascii_only else "■·"
+        full, empty = "#." if palette.ascii_only else "■·"
         bars.append(
             [
-                (label, look.ink("muted")),
-                (full * filled, look.ink(_level_hue(level))),
-                (empty * (length - filled), look.ink("line")),
-                ("" if index % 2 else " " * (width - 15 - 2 * length), look.ink()),
+                (label, palette.ink("muted")),
+                (full * filled, palette.ink(_level_hue(level))),
+                (empty * (length - filled), palette.ink("line")),
+                ("" if index % 2 else " " * (width - 15 - 2 * length), palette.ink()),
             ]
         )
     return [[span for bar in bars[i : i + 2] for span in bar] for i in range(0, len(bars), 2)]
 
 
-def _need_strip(agent: AgentView, words: Words, look: Palette, width: int) -> Line:
+def _need_strip(agent: AgentView, words: Words, palette: Palette, width: int) -> Line:
     """Every need on one row, with as few of their names shortened as will do."""
-    marks = "0123456789" if look.ascii_only else "▁▂▃▄▅▆▇"
+    marks = "0123456789" if palette.ascii_only else "▁▂▃▄▅▆▇"
     for whole, gap in ((agent.needs, " "), (("energy",) * (width > 30), " "), ((), " "), ((), "")):
         line: Line = []
         for need, level in agent.needs.items():
             name = words[need] if need in whole else words.get(f"short_{need}", words[need])
-            line.append((" " * bool(line) + name + gap, look.ink("muted")))
-            line.append((marks[level * len(marks) // 101], look.ink(_level_hue(level))))
+            line.append((" " * bool(line) + name + gap, palette.ink("muted")))
+            line.append((marks[level * len(marks) // 101], palette.ink(_level_hue(level))))
         if span_width(line) <= width:
             break
     return line
 
 
-def _prospects(agent: AgentView, words: Words, clock: Clock, look: Palette) -> list[Line]:
+def _prospects(agent: AgentView, words: Words, clock: Clock, palette: Palette) -> list[Line]:
     rows = [(words["role"], agent.duty)]
     rows += [(clock.hhmm(block.start), block.what) for block in (agent.now, agent.next) if block]
     rows += [(words["goal"], agent.goal), (words["has"], ", ".join(agent.carrying))]
     return [
-        [(pad(label, 6), look.ink("muted")), (printable(text), look.ink())]
+        [(pad(label, 6), palette.ink("muted")), (printable(text), palette.ink())]
         for label, text in rows
         if text
     ]
 
 
-def reading_lines(display: Display, look: Palette, width: int, room: int) -> list[Line]:
+def reading_lines(display: Display, palette: Palette, width: int, room: int) -> list[Line]:
     """What someone is reading, searching or writing."""
     title = wrap(display.title, width, min(2, room))
-    lines = [[(line, look.ink(bold=True))] for line in title]
-    address = [[(printable(display.address), look.ink("sky"))]] if display.address else []
+    lines = [[(line, palette.ink(bold=True))] for line in title]
+    address = [[(printable(display.address), palette.ink("sky"))]] if display.address else []
     address = address if room - len(lines) > 2 else []
     text = wrap(display.text[:2000], width, room - len(lines) - len(address))
-    return lines + [[(line, look.ink())] for line in text] + address
+    return lines + [[(line, palette.ink())] for line in text] + address
 
 
 def roster_lines(
@@ -157,28 +168,28 @@ def roster_lines(
     marks: Mapping[str, str],
     selected: str,
     language: str,
-    look: Palette,
+    palette: Palette,
     width: int,
 ) -> list[Line]:
     column = min(width // 2 - 2, max((width_of(agent.name) for agent in agents), default=0))
     lines = []
     for agent in agents:
-        colour = look.agent_colour(agent.number)
-        name = look.ink(colour)._replace(reverse=agent.name == selected)
+        colour = palette.agent_colour(agent.number)
+        name = palette.ink(colour)._replace(reverse=agent.name == selected)
         doing = "zZ" if agent.asleep else activity(agent, language)
         lines.append(
             [
-                (marks[agent.name], look.chip(colour)),
-                (" ", look.ink()),
+                (marks[agent.name], palette.chip(colour)),
+                (" ", palette.ink()),
                 (pad(printable(agent.name), column), name),
-                (" fallback" if agent.mind == "fallback" else "", look.ink("yellow")),
-                (" " + doing, look.ink("muted")),
+                (" fallback" if agent.mind == "fallback" else "", palette.ink("yellow")),
+                (" " + doing, palette.ink("muted")),
             ]
         )
     return lines
 
 
-def perception_lines(turn: PlayerTurn, look: Palette, width: int) -> list[Line]:
+def perception_lines(turn: PlayerTurn, palette: Palette, width: int) -> list[Line]:
     """What a played character sees and remembers."""
     company = [f"{name}, {doing}" if doing else name for name, doing in turn.company]
     sections = (
@@ -191,8 +202,10 @@ def perception_lines(turn: PlayerTurn, look: Palette, width: int) -> list[Line]:
     lines: list[Line] = []
     for heading, entries in sections:
         if entries:
-            lines.append([(heading, look.ink("muted", bold=True))])
+            lines.append([(heading, palette.ink("muted", bold=True))])
         for entry in entries:
             for index, line in enumerate(wrap(entry, width - 2, 3)):
-                lines.append([("  " if index else "· ", look.ink("muted")), (line, look.ink())])
+                lines.append(
+                    [("  " if index else "· ", palette.ink("muted")), (line, palette.ink())]
+                )
     return lines

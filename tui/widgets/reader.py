@@ -19,7 +19,7 @@ _WHEEL_LINES = 3
 class Reader(Canvas, can_focus=True):
     """Up and down go to the next part that is in sight, and otherwise scroll.
 
-    The page is written again for each new width or look. With `leads`, the cursor shows even
+    The page is written again for each new width or palette. With `leads`, the cursor shows even
     while another widget has the focus. With `tails`, a reader at the end stays at the end.
     """
 
@@ -83,10 +83,10 @@ class Reader(Canvas, can_focus=True):
 
     def _laid_out(self) -> TextPage:
         width, frame = max(16, (self.size.width or self.app.size.width) - 4), self.viewer.frame
-        if self._page is None or (self._page.width, self._page.look) != (width, self.look):
+        if self._page is None or (self._page.width, self._page.palette) != (width, self.palette):
             assert frame
             self._page = TextPage(
-                width, self.look, self.viewer.colour_of, frame.scene.clock, frame.tick
+                width, self.palette, self.viewer.colour_of, frame.scene.clock, frame.tick
             )
             self._write(self._page)
             if self.chosen not in self._page.items:
@@ -101,28 +101,28 @@ class Reader(Canvas, can_focus=True):
         self._top = last if self._at_end and self.tails else max(0, min(self._top, last))
 
     def paint(self, width: int, height: int) -> CellGrid:
-        page, look, sheet = self._laid_out(), self.look, CellGrid(width, height)
+        page, palette, grid = self._laid_out(), self.palette, CellGrid(width, height)
         self._settle(page)
-        title = [(self._title, look.ink("text" if self.has_focus else "muted", bold=True))]
-        heavy = self.has_focus and look.colours == "none"
-        sheet.border(
-            look.ink("blue" if self.has_focus else "line"), title * bool(self._title), heavy
+        title = [(self._title, palette.ink("text" if self.has_focus else "muted", bold=True))]
+        heavy = self.has_focus and palette.colours == "none"
+        grid.border(
+            palette.ink("blue" if self.has_focus else "line"), title * bool(self._title), heavy
         )
         part = page.items.get(self.chosen) if self.has_focus or self._leads else None
-        wash = look.tint("blue", 0.22 if self.has_focus else 0.1)
+        wash = palette.tint("blue", 0.22 if self.has_focus else 0.1)
         for y, line in enumerate(page.lines[self._top : self._top + self.room], 1):
             if part and (number := self._top + y - 1) in part:
-                sheet.put(1, y, " " * (width - 2), look.ink(bg=wash))
-                sheet.put(1, y, "▸" if number == part[0] else "", look.ink("orange"))
-            sheet.spans(2, y, line, width - 2)
+                grid.put(1, y, " " * (width - 2), palette.ink(bg=wash))
+                grid.put(1, y, "▸" if number == part[0] else "", palette.ink("orange"))
+            grid.spans(2, y, line, width - 2)
         if (hidden := len(page.lines) - self.room) > 0:
             length = max(1, self.room**2 // len(page.lines))
             start = 1 + -(-self._top * (self.room - length) // hidden)
             for y in range(start, start + length):
-                sheet.put(width - 1, y, "#" if look.ascii_only else "█", look.ink("grey"))
+                grid.put(width - 1, y, "#" if palette.ascii_only else "█", palette.ink("grey"))
             if self._top < hidden:
-                sheet.put(width - 11, height - 1, " more ▼ ", look.ink("muted"))
-        return sheet
+                grid.put(width - 11, height - 1, " more ▼ ", palette.ink("muted"))
+        return grid
 
     def _in_sight(self, part: range) -> bool:
         return part.start < self._top + self.room and part.stop > self._top

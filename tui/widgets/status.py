@@ -32,43 +32,47 @@ class StatusLine(Canvas):
         super().redraw()
 
     def paint(self, width: int, height: int) -> CellGrid:
-        look, frame = self.look, self.viewer.frame
+        palette, frame = self.palette, self.viewer.frame
         past = frame is not None and frame.status.past
-        sheet = CellGrid(width, height, look.ink(bg=look.tint("purple", 0.3) if past else "bar"))
+        grid = CellGrid(
+            width, height, palette.ink(bg=palette.tint("purple", 0.3) if past else "bar")
+        )
         if frame is None:
-            sheet.put(1, 0, "agentlife-tui", look.ink(bold=True))
-            return sheet
+            grid.put(1, 0, "agentlife-tui", palette.ink(bold=True))
+            return grid
         parts = list(self._parts(frame, width))
         while len(parts) > 1 and sum(span_width(spans) + _GAP for _, spans in parts) > width:
             parts.remove(max(parts, key=lambda part: part[0]))
         x = 1
         for _, spans in parts:
-            x = sheet.spans(x, 0, spans) + _GAP
+            x = grid.spans(x, 0, spans) + _GAP
         if height > 1:
-            self._second_row(sheet, frame.status)
-        return sheet
+            self._second_row(grid, frame.status)
+        return grid
 
     def _parts(self, frame: Frame, width: int) -> Iterator[tuple[int, list[Span]]]:
         """Each with its rank: the highest is the first to go when there is no room."""
-        look, status, now = self.look, frame.status, frame.time
-        muted = look.ink("muted")
-        yield 5, [(fit(printable(frame.scene.name), width // 5), look.ink("orange", bold=True))]
-        sky = ("☾ ", look.ink("blue")) if darkness_at(now) == 1 else ("☼ ", look.ink("yellow"))
-        clock = (f"{_DAYS[now.weekday()]} {now:%H:%M:%S}", look.ink(bold=True))
-        yield 0, [clock] if look.ascii_only else [sky, clock]
+        palette, status, now = self.palette, frame.status, frame.time
+        muted = palette.ink("muted")
+        yield 5, [(fit(printable(frame.scene.name), width // 5), palette.ink("orange", bold=True))]
+        sky = (
+            ("☾ ", palette.ink("blue")) if darkness_at(now) == 1 else ("☼ ", palette.ink("yellow"))
+        )
+        clock = (f"{_DAYS[now.weekday()]} {now:%H:%M:%S}", palette.ink(bold=True))
+        yield 0, [clock] if palette.ascii_only else [sky, clock]
         yield 9, [(f"day {(now.date() - frame.scene.clock.start.date()).days + 1}", muted)]
         yield 2, [(f"tick {frame.tick}", muted)]
         if status.past:
-            yield 1, [(" ◀ PAST ", look.chip("purple"))]
+            yield 1, [(" ◀ PAST ", palette.chip("purple"))]
         else:
             yield 1, self._pace(status)
         mind = "built-in mind" if status.mind == "built-in" else fit(status.mind, width // 4 + 2)
-        yield 3, [(printable(mind), look.ink("teal"))]
+        yield 3, [(printable(mind), palette.ink("teal"))]
         if not status.embedder.ready:
             note = printable(status.embedder.note)
             if not note or len(note) > width - 68:
                 note = "embeddings " + (_PROGRESS.findall(note) or ["…"])[-1]
-            yield 4, [(note, look.ink("yellow"))]
+            yield 4, [(note, palette.ink("yellow"))]
         if status.viewers > 1:
             yield 7, [(f"{status.viewers} viewers", muted)]
         if status.detached:
@@ -78,35 +82,35 @@ class StatusLine(Canvas):
             if not source.ok:
                 state = printable(source.note) or "✗"
                 hue = "muted" if state in ("off", "waiting", "dry") else "red"
-                yield 6 if name == "news" else 10, [(f"{name} ", muted), (state, look.ink(hue))]
+                yield 6 if name == "news" else 10, [(f"{name} ", muted), (state, palette.ink(hue))]
             elif name == "news":
-                yield 6, [("news ", muted), ("✓", look.ink("green"))]
+                yield 6, [("news ", muted), ("✓", palette.ink("green"))]
 
     def _pace(self, status: RunStatus) -> list[Span]:
-        look, speed = self.look, _SPEEDS.get(status.speed, status.speed + "×")
+        palette, speed = self.palette, _SPEEDS.get(status.speed, status.speed + "×")
         if status.seeking:
-            return [("▶| running on", look.ink("green", bold=True))]
+            return [("▶| running on", palette.ink("green", bold=True))]
         if status.paused:
-            chip = look.chip("red" if status.halt else "yellow")
-            return [(" PAUSED ", chip), (" " + speed, look.ink("muted"))]
+            chip = palette.chip("red" if status.halt else "yellow")
+            return [(" PAUSED ", chip), (" " + speed, palette.ink("muted"))]
         if status.hurrying:
-            return [("▶▶ all asleep", look.ink("green", bold=True))]
-        return [("▶ " + speed, look.ink("green", bold=True))]
+            return [("▶▶ all asleep", palette.ink("green", bold=True))]
+        return [("▶ " + speed, palette.ink("green", bold=True))]
 
-    def _second_row(self, sheet: CellGrid, status: RunStatus) -> None:
-        look, end = self.look, sheet.width - 1
+    def _second_row(self, grid: CellGrid, status: RunStatus) -> None:
+        palette, end = self.palette, grid.width - 1
         if status.meter:
-            text = _meter(status.meter, brief=sheet.width < 110 and bool(status.thinking))
+            text = _meter(status.meter, brief=grid.width < 110 and bool(status.thinking))
             end = max(1, end - len(text))
-            sheet.put(end, 1, text, look.ink("red" if status.over_budget else "muted"))
+            grid.put(end, 1, text, palette.ink("red" if status.over_budget else "muted"))
         if status.thinking:
             lead, tail = _thinking(status.thinking, status.seat)
-            x = sheet.spans(1, 1, [(lead, look.ink("yellow"))], max(16, end - 1 - len(tail)))
-            sheet.spans(x, 1, [(tail, look.ink("yellow", bold=True))], end - 1)
+            x = grid.spans(1, 1, [(lead, palette.ink("yellow"))], max(16, end - 1 - len(tail)))
+            grid.spans(x, 1, [(tail, palette.ink("yellow", bold=True))], end - 1)
         elif status.meter:
             warning, estimate = status.meter.warning, status.meter.estimate
-            ink = look.ink("yellow" if warning else "muted")
-            sheet.spans(1, 1, [(printable(warning or estimate), ink)], end - 2)
+            ink = palette.ink("yellow" if warning else "muted")
+            grid.spans(1, 1, [(printable(warning or estimate), ink)], end - 2)
 
 
 def has_second_row(frame: Frame) -> bool:

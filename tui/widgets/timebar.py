@@ -71,7 +71,7 @@ class TimeBar(Canvas):
         self.redraw()
 
     def paint(self, width: int, height: int) -> CellGrid:
-        sheet, look, step = CellGrid(width, height), self.look, self.step
+        grid, palette, step = CellGrid(width, height), self.palette, self.step
         gap = next(
             (g for g in _LABEL_GAPS if g >= _LABEL_ROOM * step * self.clock.tick_seconds),
             _LABEL_GAPS[-1],
@@ -80,24 +80,24 @@ class TimeBar(Canvas):
         for column, tick in enumerate(range(self.start, self.last + 1, step)[: self.columns]):
             x, time = column + _MARGIN, self.clock.time(tick)
             night = darkness_at(time) == 1
-            wash = look.tint("blue" if night else "yellow", 0.1 if night else 0.13)
+            wash = palette.tint("blue" if night else "yellow", 0.1 if night else 0.13)
             char, hue = self.marks.get(tick, ("─", "line"))
-            sheet.put(x, 1, char, look.ink(hue, wash, bold=char != "─"))
+            grid.put(x, 1, char, palette.ink(hue, wash, bold=char != "─"))
             end = self.clock.time(tick + step - 1)
             turns = _period(end, gap) != _period(self.clock.time(tick - 1), gap)
             if x >= free and (turns or not column):
                 label = _label(end, gap) if turns else f"{time:%a %H:%M}"
                 if x + len(label) < width:
-                    free = sheet.put(x, 0, "╷" + label, look.ink("muted")) + 1
+                    free = grid.put(x, 0, "╷" + label, palette.ink("muted")) + 1
         x = (self.cursor - self.start) // step + _MARGIN
-        sheet.put(x, 2, "▲", look.ink("orange", bold=True))
+        grid.put(x, 2, "▲", palette.ink("orange", bold=True))
         label = f"{self.clock.time(self.cursor):%a %H:%M:%S}"
         left = x + 2 if x + 2 + len(label) <= width else x - 1 - len(label)
-        sheet.put(left, 2, label, look.ink("orange", bold=True))
-        end_of_caption = sheet.spans(_MARGIN, 3, [(t, look.ink(hue)) for t, hue in self.caption])
+        grid.put(left, 2, label, palette.ink("orange", bold=True))
+        end_of_caption = grid.spans(_MARGIN, 3, [(t, palette.ink(hue)) for t, hue in self.caption])
         if (left := width - _MARGIN - sum(len(text) for text, _ in self.key)) > end_of_caption + 1:
-            sheet.spans(left, 3, [(text, look.ink(hue)) for text, hue in self.key])
-        return sheet
+            grid.spans(left, 3, [(text, palette.ink(hue)) for text, hue in self.key])
+        return grid
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.post_message(self.Picked(self.start + (event.x - _MARGIN) * self.step))

@@ -97,7 +97,7 @@ class BoardScreen(ViewScreen):
             rows.append((None, self.text(words, "muted")))
         self._rows = [row for row, _ in rows]
         listing = self.query_one(OptionList)
-        listing.set_options(Option(look, disabled=row is None) for row, look in rows)
+        listing.set_options(Option(palette, disabled=row is None) for row, palette in rows)
         usable = {(type(row), row.id): index for index, row in enumerate(self._rows) if row}
         first = min(usable.values(), default=None)
         listing.highlighted = usable.get((type(chosen), chosen.id), first) if chosen else first

@@ -41,20 +41,25 @@ class _Captions(Canvas):
         self._screen, self._titles = screen, titles
 
     def paint(self, width: int, height: int) -> CellGrid:
-        sheet, look, screen, half = CellGrid(width, height), self.look, self._screen, width // 2
+        grid, palette, screen, half = (
+            CellGrid(width, height),
+            self.palette,
+            self._screen,
+            width // 2,
+        )
         for side, x in enumerate((0, half)):
             if self._titles and screen.comparison:
                 title = pad(" " + printable(screen.comparison.names[side]), half - 1)
-                sheet.put(x, 0, title, look.chip(_HUES[side]))
+                grid.put(x, 0, title, palette.chip(_HUES[side]))
             elif screen.moment and (agent := screen.moment.frames[side].agents.get(screen.agent)):
-                colour, language = look.agent_colour(agent.number), screen.frame.scene.language
-                name = (printable(agent.name) + " ", look.ink(colour, bold=True))
-                sheet.spans(x + 1, 0, [name, (activity(agent, language), look.ink())], x + half)
+                colour, language = palette.agent_colour(agent.number), screen.frame.scene.language
+                name = (printable(agent.name) + " ", palette.ink(colour, bold=True))
+                grid.spans(x + 1, 0, [name, (activity(agent, language), palette.ink())], x + half)
                 thought = (
                     f"“{printable(words)}”" if (words := agent.speech or agent.thought) else ""
                 )
-                sheet.spans(x + 1, 1, [(thought, look.ink(colour, italic=True))], x + half)
-        return sheet
+                grid.spans(x + 1, 1, [(thought, palette.ink(colour, italic=True))], x + half)
+        return grid
 
 
 class CompareScreen(ScrubbingScreen):

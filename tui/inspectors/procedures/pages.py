@@ -92,7 +92,7 @@ def _node(page: TextPage, standing: Standing, state: ProcedureState) -> Line:
     if not here:
         mark = page.say("✓ ", "green") if been else page.quiet("○ ")
         return [mark, page.say(_title(state.name), bold=True), added]
-    chip = f" {page.say(_title(state.name))[0]} ", page.look.chip("orange")
+    chip = f" {page.say(_title(state.name))[0]} ", page.palette.chip("orange")
     who = page.names([n for course in here for n in course.run.cast] * standing.procedure.each)
     return [
         page.say("● ", "orange"),

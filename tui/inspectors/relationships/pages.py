@@ -34,34 +34,34 @@ def _legend(page: TextPage) -> None:
 
 def write_web(page: TextPage, network: Network, name: str, height: int) -> None:
     """Everyone on a ring. If they do not fit, those whom the selected person knows best."""
-    look, own = page.look, network.ties.get(name, {})
+    palette, own = page.palette, network.ties.get(name, {})
     height = max(3, height - 1)
     nearest = sorted(network.ties, key=lambda n: (n != name, -own.get(n, Tie()).familiarity))
     shown = set(nearest[: 2 * height])
     people = [person for person in network.ties if person in shown]
     label = min(_LONGEST_NAME, max(map(width_of, people), default=0)) + 3
     seats = _ring(people, page.width, height, label)
-    dots, sheet = Dots(), CellGrid(page.width, height)
+    dots, grid = Dots(), CellGrid(page.width, height)
     links = [
         (a, b)
         for a in people
         for b in network.ties[a]
         if a < b and b in seats and a in network.ties[b]
     ]
-    if len(links) <= _FAINT_LINKS_SHOWN and not look.ascii_only:
+    if len(links) <= _FAINT_LINKS_SHOWN and not palette.ascii_only:
         for a, b in links:
-            dots.line(seats[a], seats[b], look.ink("line"), every=2)
+            dots.line(seats[a], seats[b], palette.ink("line"), every=2)
     for other, tie in sorted(own.items(), key=lambda pair: abs(pair[1].liking)):
         if other in seats:
-            dots.line(seats[name], seats[other], look.ink(_feeling(tie)[2], bold=True))
-    dots.onto(sheet, look.ascii_only)
+            dots.line(seats[name], seats[other], palette.ink(_feeling(tie)[2], bold=True))
+    dots.onto(grid, palette.ascii_only)
     for index, (person, (x, y)) in enumerate(seats.items()):
         short = fit(printable(person), _LONGEST_NAME)
         mark, _, hue = _feeling(own[person]) if person in own else ("", "", "line")
         words = page.name(person, short) if person in own else page.quiet(short)
         if person == name:
-            words = f" {short} ", look.chip(page.name(name)[1].fg)
-        sheet.put(
+            words = f" {short} ", palette.chip(page.name(name)[1].fg)
+        grid.put(
             int(x),
             int(y),
             "●" if person in own or person == name else "○",
@@ -69,11 +69,11 @@ def write_web(page: TextPage, network: Network, name: str, height: int) -> None:
         )
         spans = [words, page.say(f" {mark}" * bool(mark), hue)]
         if index < (len(people) + 1) // 2:
-            sheet.spans(int(x) + 2, int(y), spans)
+            grid.spans(int(x) + 2, int(y), spans)
         else:
             spans = [page.say(f"{mark} " * bool(mark), hue), words]
-            sheet.spans(int(x) - 1 - sum(width_of(text) for text, _ in spans), int(y), spans)
-    page.lines += sheet.rows
+            grid.spans(int(x) - 1 - sum(width_of(text) for text, _ in spans), int(y), spans)
+    page.lines += grid.rows
     _legend(page)
 
 
@@ -178,7 +178,7 @@ def write_density(page: TextPage, network: Network, height: int) -> None:
         history[bisect_right(ticks, network.tick * x // (width - 1)) - 1][1] for x in range(width)
     ]
     top = max(0.1, math.ceil(max(samples) * 10) / 10)
-    blocks = " ....####" if page.look.ascii_only else " ▁▂▃▄▅▆▇█"
+    blocks = " ....####" if page.palette.ascii_only else " ▁▂▃▄▅▆▇█"
     change = f"{history[0][1]:.2f} at the start, {history[-1][1]:.2f} now"
     page.text(page.say(change, bold=True), page.quiet(": the share of pairs who know each other"))
     page.gap()
@@ -187,12 +187,14 @@ def write_density(page: TextPage, network: Network, height: int) -> None:
         scale = f"{top * (row + 1) / rows:.2f}┤" if (rows - 1 - row) % 4 == 0 else "    │"
         area = "".join(blocks[max(0, min(8, part))] for part in eighths)
         page.lines.append(
-            [page.quiet(scale), (area, page.look.ink(page.look.tint("blue", 0.7) or "blue"))]
+            [page.quiet(scale), (area, page.palette.ink(page.palette.tint("blue", 0.7) or "blue"))]
         )
     page.row(page.quiet("   0└" + "─" * width))
     axis, marks = CellGrid(page.width, 1), 3 if width < 90 else 5
     for mark in range(marks if network.tick else 1):
         time = page.clock.time(network.tick * mark // (marks - 1))
         words = f"{time.day} {time:%b %H:%M}"
-        axis.put(5 + (width - len(words)) * mark // (marks - 1), 0, words, page.look.ink("muted"))
+        axis.put(
+            5 + (width - len(words)) * mark // (marks - 1), 0, words, page.palette.ink("muted")
+        )
     page.lines += axis.rows

@@ -38,8 +38,10 @@ _OTHER = _Mark("+", "muted")
 class Pages:
     """One side, or two next to each other on the same scales and colours."""
 
-    def __init__(self, sides: Sequence[Statistics], look: Palette, width: int, height: int) -> None:
-        self._sides, self._look, self._full_width = sides, look, width
+    def __init__(
+        self, sides: Sequence[Statistics], palette: Palette, width: int, height: int
+    ) -> None:
+        self._sides, self._palette, self._full_width = sides, palette, width
         self._width = max((width - _GAP * (len(sides) - 1)) // len(sides), 30)
         self._height = height - 3
         self._actions = say.actions_by_time(sides)
@@ -68,18 +70,20 @@ class Pages:
         return rows
 
     def _text(self, text: str, hue: str = "", bold: bool = False) -> Text:
-        return Text.assemble((text, style_of(self._look.ink(hue, bold=bold))))
+        return Text.assemble((text, style_of(self._palette.ink(hue, bold=bold))))
 
     def _prose(self, text: str, hue: str = "muted", bold: bool = False) -> Lines:
         return (self._text(line, hue, bold) for line in wrap(text, self._width))
 
     def _cells(self, mark: _Mark, count: int) -> Text:
         """A block starts with its letter, and without colour it is all letters."""
-        if self._look.colours != "full" or mark == _STEADY[IDLE]:
+        if self._palette.colours != "full" or mark == _STEADY[IDLE]:
             return self._text(mark.letter * count, mark.hue)
-        ink = self._look.chip(mark.hue)
+        ink = self._palette.chip(mark.hue)
         if mark == _STEADY["sleep"] or mark == _OTHER:
-            ink = ink._replace(fg=self._look.colour("text"), bg=self._look.tint(mark.hue, 0.4))
+            ink = ink._replace(
+                fg=self._palette.colour("text"), bg=self._palette.tint(mark.hue, 0.4)
+            )
         # A no-break space, since plain ones are trimmed from the end of a line.
         return Text.assemble((mark.letter.ljust(count, "\u00a0"), style_of(ink)))
 

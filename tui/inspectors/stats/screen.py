@@ -175,7 +175,7 @@ class StatsScreen(ViewScreen):
         self.set_heading(self.name_text(own.only[0]) if own.only else "everyone")
         pages = Pages(
             self._sides,
-            self.look,
+            self.palette,
             self.size.width - _MARGINS,
             self.size.height - 5 - len(self._sides),
         )
