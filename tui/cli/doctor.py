@@ -93,7 +93,7 @@ def _show(finding: Diagnosis) -> None:
 def _terminal() -> Iterator[Diagnosis]:
     from rich.console import Console
 
-    from agentlife.tui.terminal_caps import detect_look
+    from agentlife.tui.terminal_caps import detect_palette
 
     part, name = "terminal", os.environ.get("TERM", "")
     if not (sys.stdin.isatty() and (sys.stdout.isatty() or sys.stderr.isatty())):
@@ -119,7 +119,7 @@ def _terminal() -> Iterator[Diagnosis]:
         yield Diagnosis(
             part, "note", "With 16 colours, characters are harder to tell apart.", remedy
         )
-    if detect_look().ascii_only:
+    if detect_palette().ascii_only:
         remedy = "Set LC_ALL=C.UTF-8 for lines, shading and Chinese."
         yield Diagnosis(part, "note", "The locale is not UTF-8, so the screen is ASCII.", remedy)
 
