@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.loader import inspect_text
 from agentlife.worldmaps.parse.document import CommandCheck
 from agentlife.worldmaps.parse.kinds import stock_kinds
+from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.wording import guess_language
 

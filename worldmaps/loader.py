@@ -4,41 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-from agentlife.worldmaps.check.problems import Problem, Problems, TooManyProblems, WorldError
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import parse_toml, read_text, read_toml, unfenced
+from agentlife.worldmaps.files import read_text, read_toml, unfenced
+from agentlife.worldmaps.importers.detect import import_world
 from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
-from agentlife.worldmaps.parse.document import CommandCheck, read_world
-from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.parse.document import CommandCheck
+from agentlife.worldmaps.parse.report import Report, inspect_text
 from agentlife.worldmaps.text import clean, normalize
 
 _JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
-
-
-@dataclass(frozen=True)
-class Report:
-    """All that was found out about a worldmap. With errors, `world` is partial or None."""
-
-    source: str
-    world: World | None
-    problems: list[Problem]
-    rows: tuple[str, ...] = ()  # the plan with its glyphs, as it was typed
-    notes: Sequence[str] = ()  # what an import changed
-
-    @property
-    def errors(self) -> list[Problem]:
-        return [problem for problem in self.problems if not problem.warning]
-
-    def sound_world(self) -> World:
-        if self.errors or self.world is None:
-            raise WorldError(self.source, self.errors)
-        return self.world
 
 
 def bundled_worlds() -> dict[str, Path]:
@@ -90,24 +67,5 @@ def inspect_world(name_or_path: str | Path, *, check_command: CommandCheck | Non
     path = find_world(name_or_path)
     if path.exists() and not path.is_dir() and not _JSON.match(text := unfenced(read_text(path))):
         return inspect_text(text, str(path), folder=path.parent, check_command=check_command)
-    # The importers check their work by saving and loading it, so they import this module.
-    from agentlife.worldmaps.importers.detect import import_world
-
     imported = import_world(path)
     return Report(str(path), imported.world, imported.warnings, notes=imported.notes)
-
-
-def inspect_text(
-    text: str,
-    source: str = "worldmap",
-    *,
-    folder: Path | None = None,
-    check_command: CommandCheck | None = None,
-) -> Report:
-    """Raises InputError only where the text is not TOML at all."""
-    text = unfenced(text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    problems, world, rows = Problems(), None, tuple[str, ...]()
-    with suppress(TooManyProblems):
-        top = Table(parse_toml(text, source), (), problems)
-        world, rows = read_world(top, folder, check_command)
-    return Report(source, world, problems.located(text), rows)

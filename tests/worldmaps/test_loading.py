@@ -5,9 +5,10 @@ import pytest
 
 from agentlife.worldmaps.diff import describe_changes
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.loader import bundled_worlds, inspect_text, load_world, parse_world
+from agentlife.worldmaps.loader import bundled_worlds, load_world, parse_world
 from agentlife.worldmaps.model import WALKABLE, Condition
 from agentlife.worldmaps.parse.areas import runs_of, tiles_of
+from agentlife.worldmaps.parse.report import inspect_text
 from tests.support.worldmaps import EVERYTHING, HUT
 
 

@@ -1,9 +1,10 @@
 import pytest
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.loader import inspect_text, parse_world
+from agentlife.worldmaps.loader import parse_world
 from agentlife.worldmaps.model import ProcedureState, Transition
 from agentlife.worldmaps.parse.procedures import state_problems
+from agentlife.worldmaps.parse.report import inspect_text
 from tests.support.worldmaps import EVERYTHING, HUT
 
 

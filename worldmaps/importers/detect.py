@@ -10,7 +10,7 @@ from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.agentlife_rooms import import_room
 from agentlife.worldmaps.importers.common import Imported, numbered
 from agentlife.worldmaps.importers.generative_agents import find_map, import_town
-from agentlife.worldmaps.loader import inspect_text
+from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.write.saver import save_world
 
 _ROOM_FILES = ("server/configs/rooms.json", "server/configs/default_rooms.json", "*rooms.json")

@@ -8,12 +8,12 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from agentlife.worldmaps.loader import inspect_text
 from agentlife.worldmaps.model import VOID, Backstory, Kind, World, WorldObject
 from agentlife.worldmaps.parse.areas import rects_of, runs_of, tiles_of
 from agentlife.worldmaps.parse.document import FORMAT
 from agentlife.worldmaps.parse.kinds import derived, stock_kinds
 from agentlife.worldmaps.parse.places import private_places
+from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.times import format_datetime, format_time_of_day
 from agentlife.worldmaps.write.plan_writer import Fields, PlanWriter
 from agentlife.worldmaps.write.toml_emitter import header, table_lines
