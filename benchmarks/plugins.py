@@ -23,8 +23,8 @@ _LOADING = """
 import time
 import agentlife.sim.engine.engine
 began = time.process_time()
-from agentlife.sim.extend.toolbox import Toolbox
-Toolbox(no_web=True)
+from agentlife.sim.extend.manager import PluginManager
+PluginManager(no_web=True)
 print(time.process_time() - began)
 """
 

@@ -4,8 +4,8 @@ import codecs
 import re
 from contextlib import suppress
 
-from agentlife.worldmaps import files
-from agentlife.worldmaps.errors import InputError
+from agentlife.sim import extend
+from agentlife.sim.extend import InputError
 
 _DECLARED = re.compile(rb"""(?:encoding|charset)\s*=\s*["']?([\w-]{2,20})""", re.IGNORECASE)
 # These are so often claimed wrongly, or for a larger set, that the bytes are the better guide.
@@ -21,6 +21,6 @@ def decode(content: bytes, content_type: str = "") -> str:
                 if (name := codecs.lookup(label.decode()).name) not in _GUESSED:
                     return content.decode(name)
     try:
-        return files.decode(content, "")
+        return extend.decode(content, "")
     except InputError:
         return content.decode("utf-8", "replace")

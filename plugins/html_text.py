@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from agentlife.plugins.decoding import decode
-from agentlife.sim.extend import Page, Reply, SourceError, Web
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.plugins.records import Record
+from agentlife.sim.extend import Page, Reply, SourceError, Web, clean
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup, Tag

@@ -13,10 +13,18 @@ from pathlib import Path
 from agentlife.plugins.books.book import Book, open_book
 from agentlife.plugins.phrases import bundled_language, say, wording
 from agentlife.plugins.reading import read_and_keep
-from agentlife.sim.extend import Offer, Page, Plugin, Setup, SourceError, Visit, action
-from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.plugins.records import Record
+from agentlife.sim.extend import (
+    InputError,
+    Offer,
+    Page,
+    Plugin,
+    Setup,
+    SourceError,
+    Visit,
+    action,
+    clean,
+)
 
 _BOOK, _PLACE, _FINISHED = "books.open", "books.place", "books.finished"
 _SUFFIXES = (".txt", ".text", ".md", ".markdown")
@@ -30,7 +38,7 @@ class BookSettings:
     folder: str = ""
 
 
-class Spine(Record):
+class Bookmark(Record):
     """`place` is the number of passages that the agent has read."""
 
     id: str
@@ -39,7 +47,7 @@ class Spine(Record):
     place: int = 0
 
 
-class Sitting(Record):
+class Reading(Record):
     page: Page
     last: bool
 
@@ -56,27 +64,27 @@ class Sitting(Record):
 def read_book(visit: Visit[Books]) -> None:
     """Read a book."""
     books, language = visit.plugin, visit.language
-    spines = visit.once(list[Spine], lambda: books.in_hand(visit) or books.choices(visit))
-    if not spines:
+    choices = visit.once(list[Bookmark], lambda: books.in_hand(visit) or books.choices(visit))
+    if not choices:
         visit.fail(say(language, "books.empty"), retry_minutes=720)
-    spine = spines[0]
-    if not spine.place:
-        offers = [Offer(spine.title, spine.opening) for spine in spines]
+    choice = choices[0]
+    if not choice.place:
+        offers = [Offer(choice.title, choice.opening) for choice in choices]
         index = visit.pick("book", say(language, "books.task"), offers)
         if index is None:
             visit.log(say(language, "books.none", name=visit.agent))
             return
-        spine = spines[index]
-    sitting = visit.once(Sitting, lambda: books.sitting(spine))
-    read_and_keep(visit, "chapter", sitting.page)
-    visit.note(_BOOK, "" if sitting.last else spine.id)
-    visit.note(_PLACE, "0" if sitting.last else str(spine.place + 1))
-    if sitting.last:
-        fields = {"name": visit.agent, "title": spine.title}
-        visit.mark(f"book:{spine.id}")
-        visit.note(_FINISHED, spine.id)
+        choice = choices[index]
+    reading = visit.once(Reading, lambda: books.reading(choice))
+    read_and_keep(visit, "chapter", reading.page)
+    visit.note(_BOOK, "" if reading.last else choice.id)
+    visit.note(_PLACE, "0" if reading.last else str(choice.place + 1))
+    if reading.last:
+        fields = {"name": visit.agent, "title": choice.title}
+        visit.mark(f"book:{choice.id}")
+        visit.note(_FINISHED, choice.id)
         visit.log(say(language, "books.finished", **fields))
-        visit.remember(say(language, "books.memory", **fields), 4, source=f"book:{spine.id}")
+        visit.remember(say(language, "books.memory", **fields), 4, source=f"book:{choice.id}")
 
 
 class Books(Plugin):
@@ -106,15 +114,17 @@ class Books(Plugin):
         for book_id in list(self._files)[:50]:
             self._open(book_id)
 
-    def in_hand(self, visit: Visit[Books]) -> list[Spine]:
+    def in_hand(self, visit: Visit[Books]) -> list[Bookmark]:
         """The book with the agent's bookmark in it, if that is still on the shelf."""
         book_id, place = visit.notes.get(_BOOK, ""), int(visit.notes.get(_PLACE) or 0)
         book = self._open(book_id) if book_id in self._files else None
         return (
-            [Spine(book_id, book.title, "", place)] if book and place < len(book.passages) else []
+            [Bookmark(book_id, book.title, "", place)]
+            if book and place < len(book.passages)
+            else []
         )
 
-    def choices(self, visit: Visit[Books]) -> list[Spine]:
+    def choices(self, visit: Visit[Books]) -> list[Bookmark]:
         """Unread books or, once there are none, any but the one just finished."""
         ids = list(self._files)
         visit.dice().shuffle(ids)
@@ -123,15 +133,15 @@ class Books(Plugin):
         for candidates in (unread, others, ids):
             readable = ((i, book) for i in candidates if (book := self._open(i)))
             if offered := list(islice(readable, _OFFERED)):
-                return [Spine(i, b.title, clean(b.passages[0].text, 200)) for i, b in offered]
+                return [Bookmark(i, b.title, clean(b.passages[0].text, 200)) for i, b in offered]
         return []
 
-    def sitting(self, spine: Spine) -> Sitting:
-        book = self._open(spine.id) if spine.id in self._files else None
-        if book is None or spine.place >= len(book.passages):
-            raise SourceError("invalid", f"{spine.id} has changed")
-        return Sitting(
-            self._page(spine.id, book, spine.place), spine.place + 1 == len(book.passages)
+    def reading(self, choice: Bookmark) -> Reading:
+        book = self._open(choice.id) if choice.id in self._files else None
+        if book is None or choice.place >= len(book.passages):
+            raise SourceError("invalid", f"{choice.id} has changed")
+        return Reading(
+            self._page(choice.id, book, choice.place), choice.place + 1 == len(book.passages)
         )
 
     def _read(self, book_id: str) -> Book | None:

@@ -7,10 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from agentlife.sim.extend import SourceError
-from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import read_text
-from agentlife.worldmaps.text import clean
+from agentlife.sim.extend import InputError, SourceError, clean, decode, read_bytes
 
 LIMIT = 20_000_000
 SITTING = 2000
@@ -47,7 +44,7 @@ class Book:
 
 def open_book(path: Path) -> Book:
     try:
-        text = read_text(path, LIMIT)
+        text = decode(read_bytes(path, LIMIT), str(path))
     except InputError as error:
         raise SourceError("invalid", str(error)) from None
     text = unicodedata.normalize("NFC", clean(text, lines=True))

@@ -16,7 +16,7 @@ from agentlife.plugins.reading import read_and_keep
 from agentlife.sim.extend import Offer, Page, Plugin, Poll, Setup, SourceError, Visit, action
 
 _AT_ONCE = 6
-_PATIENCE = 90
+_TIMEOUT = 90
 _FULL_TEXT = 1500  # a feed that carries this much of an article spares the visit to its page
 
 
@@ -79,7 +79,7 @@ class News(Plugin):
                 self._offer_or_withhold()
 
         workers = [threading.Thread(target=work, daemon=True) for _ in self._sources[:_AT_ONCE]]
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _TIMEOUT
         for worker in workers:
             worker.start()
         for worker in workers:

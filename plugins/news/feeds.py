@@ -11,9 +11,8 @@ from typing import Any
 
 from agentlife.plugins.decoding import decode
 from agentlife.plugins.html_text import READING_LENGTH, plain, web_address
-from agentlife.sim.extend import Reply, SourceError
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean, normalize
+from agentlife.plugins.records import Record
+from agentlife.sim.extend import Reply, SourceError, clean, normalize
 
 MOST_ITEMS = 200
 

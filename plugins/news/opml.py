@@ -8,10 +8,7 @@ from html import escape, unescape
 from pathlib import Path
 
 from agentlife.plugins.html_text import web_address
-from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import read_text
-from agentlife.worldmaps.model import Feed
-from agentlife.worldmaps.text import clean
+from agentlife.sim.extend import Feed, InputError, clean, decode, read_bytes
 
 IMPORTED = "feeds.opml"
 
@@ -26,7 +23,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 def read_opml(path: Path) -> list[Feed]:
     """A folder's name becomes the topic of the feeds in it."""
-    text = read_text(path, _LIMIT)
+    text = decode(read_bytes(path, _LIMIT), str(path))
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     if "<opml" not in text.lower():
         raise InputError(f"{path} is not an OPML file: it has no <opml> element")

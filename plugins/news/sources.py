@@ -14,10 +14,7 @@ from agentlife.plugins.html_text import BROWSER, host_of
 from agentlife.plugins.news.feeds import FeedItem, parse_feed, parse_juejin
 from agentlife.plugins.news.opml import IMPORTED, read_opml
 from agentlife.plugins.phrases import bundled_language
-from agentlife.sim.extend import Setup, SourceError, Web
-from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import read_bytes
-from agentlife.worldmaps.model import Feed
+from agentlife.sim.extend import Feed, InputError, Setup, SourceError, Web, read_bytes
 
 JUEJIN = "juejin"
 MOST_FEEDS = 500

@@ -12,9 +12,17 @@ from agentlife.plugins.html_text import web_address
 from agentlife.plugins.phrases import bundled_language, say, wording
 from agentlife.plugins.puzzles.leetcode import LeetCode
 from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Judgement, Puzzle, bundled, cases
-from agentlife.sim.extend import Offer, Plugin, Poll, Setup, SourceError, Visit, action
-from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import clean
+from agentlife.sim.extend import (
+    InputError,
+    Offer,
+    Plugin,
+    Poll,
+    Setup,
+    SourceError,
+    Visit,
+    action,
+    clean,
+)
 
 _OF_EACH_DIFFICULTY = 2
 _FENCED = re.compile(r"```[\w ]*\n(.*?)(?:```|\Z)", re.DOTALL)

@@ -11,9 +11,8 @@ import msgspec
 from agentlife.plugins.cookies import cookie_value
 from agentlife.plugins.html_text import BROWSER, plain
 from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Judgement, Outcome, Puzzle
-from agentlife.sim.extend import Reply, SourceError, Web
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.plugins.records import Record
+from agentlife.sim.extend import Reply, SourceError, Web, clean
 
 T = TypeVar("T")
 
@@ -30,7 +29,7 @@ _FAILURES: dict[int, Outcome] = {
     15: "runtime_error",
     20: "compile_error",
 }
-_PATIENCE = 40
+_TIMEOUT = 40
 
 
 class _Listed(Record, rename="camel"):
@@ -126,7 +125,7 @@ class LeetCode:
             self.check_login()
             raise SourceError("invalid", f"LeetCode did not run the code: {started.error}")
         url = f"{self.url}/submissions/detail/{quote(started.interpret_id, safe='')}/check/"
-        deadline, pause = time.monotonic() + _PATIENCE, 0.25
+        deadline, pause = time.monotonic() + _TIMEOUT, 0.25
         while time.monotonic() < deadline:
             progress = self._web.get(url, headers=headers, trusted=True).json(_Progress)
             if progress.state == "SUCCESS":

@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Any, Literal
 
 from agentlife.plugins.phrases import bundled_language
-from agentlife.worldmaps.model import Record
+from agentlife.plugins.records import Record
 
 DIFFICULTIES = ("easy", "medium", "hard")
 

@@ -12,12 +12,20 @@ from msgspec import Meta
 from agentlife.plugins.html_text import Article, web_address
 from agentlife.plugins.phrases import say, wording
 from agentlife.plugins.reading import mark_of, on_the_mind, read_and_keep, unread
+from agentlife.plugins.records import Record
 from agentlife.plugins.search.engines import ENGINES, RESULTS
-from agentlife.plugins.search.offline import find_on_shelf
-from agentlife.sim.extend import Offer, Page, Plugin, Poll, Setup, SourceError, Visit, action
-from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.sim.extend import (
+    InputError,
+    Offer,
+    Page,
+    Plugin,
+    Poll,
+    Setup,
+    SourceError,
+    Visit,
+    action,
+    clean,
+)
 
 _EARLIER = "search.earlier"
 _WORTH_GOING_ON = 4
@@ -138,7 +146,7 @@ class Search(Plugin):
             except SourceError as error:
                 if error.state != "offline":
                     raise
-        found = find_on_shelf(query, self.setup.shelved(), visit.memories.embeddings)
+        found = visit.search(query, self.setup.shelved())
         pages = [
             Page(page.title, clean(page.text, 240), page.address, page.source)
             for page in unread(visit, found)[:RESULTS]

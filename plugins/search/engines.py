@@ -17,9 +17,8 @@ from agentlife.plugins.html_text import (
     web_address,
 )
 from agentlife.plugins.phrases import say
-from agentlife.sim.extend import Page, SourceError, Web
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.plugins.records import Record
+from agentlife.sim.extend import Page, SourceError, Web, clean
 
 if TYPE_CHECKING:
     from bs4 import Tag

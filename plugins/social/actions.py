@@ -6,11 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from agentlife.plugins.phrases import listed, say, wording
 from agentlife.plugins.reading import on_the_mind
+from agentlife.plugins.records import Record
 from agentlife.plugins.social.publisher import Publisher
-from agentlife.sim.extend import Offer, Plugin, Poll, Setup, Situation, Visit, action
-from agentlife.sim.world.records import Post
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.sim.extend import Offer, Plugin, Poll, Post, Setup, Situation, Visit, action, clean
 
 # The newest post by others that the agent has seen, and the last comment to it that it has read.
 _SEEN, _ANSWERED = "board.seen", "board.answered"
@@ -45,11 +43,11 @@ class BoardMessage(Record):
 )
 def post(visit: Visit[Social]) -> None:
     """Write a post online."""
-    language, courier = visit.language, visit.plugin.courier
+    language, publisher = visit.language, visit.plugin.publisher
     context = visit.once(str, lambda: on_the_mind(visit))
     own = visit.once(list[str], lambda: _own_posts(visit.board, visit.agent)[-5:])
     visit.show(say(language, "board.writing"))
-    task, limit = say(language, "board.task_post"), courier.limit(visit.agent)
+    task, limit = say(language, "board.task_post"), publisher.limit(visit.agent)
     text = visit.write("post", task, text=context, offers=[Offer(t) for t in own], limit=limit)
     if not text or text in own:
         visit.fail(say(language, "board.nothing_to_say"), retry_minutes=240)
@@ -58,7 +56,7 @@ def post(visit: Visit[Social]) -> None:
     visit.count("post", text)
     visit.log(say(language, "board.posted", name=visit.agent, text=text))
     visit.remember(say(language, "board.memory_posted", name=visit.agent, text=text), 3)
-    if stage := courier.hand_in(visit.agent, visit.id, text):
+    if stage := publisher.submit(visit.agent, visit.id, text):
         visit.note(_HAS_ACCOUNT, "yes")
         visit.log(say(language, f"board.outbox.{stage}"))
 
@@ -76,7 +74,7 @@ def _has_something_to_read(situation: Situation) -> bool:
     minutes=10,
     gains={"social": 12, "fun": 4},
     when=_has_something_to_read,
-    tags=("leisure",),
+    tags=("leisure", "comments"),
     wording=wording("check_comments"),
     tool=True,
 )
@@ -119,7 +117,7 @@ def _take_in(visit: Visit[Social], remark: BoardMessage, kind: str, importance: 
 
 
 def _answer(visit: Visit[Social], remark: BoardMessage, task: str) -> None:
-    language, courier = visit.language, visit.plugin.courier
+    language, publisher = visit.language, visit.plugin.publisher
     visit.show(say(language, "board.reading"), remark.author, remark.text)
     text = visit.write(
         "reply",
@@ -127,7 +125,7 @@ def _answer(visit: Visit[Social], remark: BoardMessage, task: str) -> None:
         title=remark.author,
         text=remark.text,
         offers=[Offer(remark.on)] if remark.on else [],
-        limit=courier.limit(visit.agent) if remark.remote else 280,
+        limit=publisher.limit(visit.agent) if remark.remote else 280,
     )
     fields = {"name": visit.agent, "author": remark.author, "text": text}
     if not text:
@@ -139,7 +137,7 @@ def _answer(visit: Visit[Social], remark: BoardMessage, task: str) -> None:
     if not remark.remote:
         visit.post(text, remark.id)
     elif stage := visit.once(
-        str, lambda: courier.hand_in(visit.agent, visit.id, text, remark.reply_to)
+        str, lambda: publisher.submit(visit.agent, visit.id, text, remark.reply_to)
     ):
         visit.log(say(language, f"board.outbox.{stage}"))
 
@@ -160,11 +158,11 @@ def _new_comments(visit: Visit[Social]) -> list[BoardMessage]:
         remarks.append(
             BoardMessage(author, comment.text, on, comment.id, "", "", answerable, by_agent)
         )
-    for letter, found in visit.plugin.courier.comments(visit.agent):
-        mark = f"comment:{letter.account}:{found.id}"
+    for outgoing, found in visit.plugin.publisher.comments(visit.agent):
+        mark = f"comment:{outgoing.account}:{found.id}"
         if found.text and not visit.memories.marked(mark):
             remarks.append(
-                BoardMessage(found.author, found.text, letter.text, 0, mark, found.reply_to)
+                BoardMessage(found.author, found.text, outgoing.text, 0, mark, found.reply_to)
             )
     too_many = [i for i, remark in enumerate(remarks) if remark.answerable][_REPLIES_A_VISIT:]
     return remarks[: too_many[0]] if too_many else remarks
@@ -225,11 +223,11 @@ class Social(Plugin):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         setup.report("board", "ok", "on this machine")
-        self.courier = Publisher(setup)
+        self.publisher = Publisher(setup)
 
     def polls(self) -> Iterable[Poll]:
-        if self.courier.is_live():
-            yield Poll("outbox", 30, self.courier.deliver)
+        if self.publisher.is_live():
+            yield Poll("outbox", 30, self.publisher.deliver)
 
     def check(self) -> None:
-        self.courier.check()
+        self.publisher.check()

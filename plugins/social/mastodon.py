@@ -9,10 +9,9 @@ from urllib.parse import quote
 import msgspec
 
 from agentlife.plugins.html_text import plain
+from agentlife.plugins.records import Record
 from agentlife.plugins.social.services import Account, Comment
-from agentlife.sim.extend import Reply, SourceError, Web
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.sim.extend import Reply, SourceError, Web, clean
 
 
 class _Author(Record):

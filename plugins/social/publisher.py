@@ -16,10 +16,7 @@ from agentlife.plugins.html_text import host_of
 from agentlife.plugins.social.mastodon import Mastodon
 from agentlife.plugins.social.services import Account, Comment, Service
 from agentlife.plugins.social.weibo import WeiboApi, WeiboSite
-from agentlife.sim.extend import Setup, SourceError
-from agentlife.sim.extend.outbox import Outbox, OutgoingPost, Stage
-from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import normalize
+from agentlife.sim.extend import InputError, Outbox, OutgoingPost, Setup, SourceError, normalize
 
 _WATCHED_POSTS = 3
 
@@ -34,7 +31,7 @@ class SocialSettings:
 
 
 @dataclass(frozen=True)
-class _Line:
+class _LinkedAccount:
     """An account in use. `name` identifies it in the outbox, and holds no secret."""
 
     name: str
@@ -46,97 +43,96 @@ class Publisher:
         self._setup = setup
         self._settings = setup.settings(SocialSettings)
         self._outbox = Outbox()
-        self._lines: dict[str, _Line] = {}
+        self._links: dict[str, _LinkedAccount] = {}
         for account in self._settings.accounts:
-            if normalize(account.agent) in self._lines:
+            if normalize(account.agent) in self._links:
                 raise InputError(f"config, plugins.social: {account.agent} has two accounts")
             service = _service(setup, account)
-            line = _Line(f"{account.agent} on {host_of(service.url)}", service)
-            self._lines[normalize(account.agent)] = line
-            if self._is_live(line):
-                setup.report(line.name, "waiting", "not used yet")
+            link = _LinkedAccount(f"{account.agent} on {host_of(service.url)}", service)
+            self._links[normalize(account.agent)] = link
+            if self._is_live(link):
+                setup.report(link.name, "waiting", "not used yet")
             else:
-                setup.report(line.name, "off", self._why_off(line))
+                setup.report(link.name, "off", self._why_off(link))
         self._run = self._run_id() if self.is_live() and setup.run_dir else ""
 
     def is_live(self) -> bool:
-        return any(map(self._is_live, self._lines.values()))
+        return any(map(self._is_live, self._links.values()))
 
     def limit(self, agent: str) -> int:
-        line = self._line(agent)
-        return line.service.limit if line else 280
+        link = self._link(agent)
+        return link.service.limit if link else 280
 
-    def hand_in(self, agent: str, activity: str, text: str, reply_to: str = "") -> str:
+    def submit(self, agent: str, activity: str, text: str, reply_to: str = "") -> str:
         """Put a post in the outbox. Returns its stage, or nothing if it stays on this machine."""
-        line = self._line(agent)
-        if line is None:
+        link = self._link(agent)
+        if link is None:
             return ""
         # A run that resumes after a crash repeats the activity, perhaps in other words.
-        occasion = (line.name, reply_to) if reply_to else (self._run, agent, activity)
+        occasion = (link.name, reply_to) if reply_to else (self._run, agent, activity)
         key = sha256(repr(occasion).encode()).hexdigest()[:32]
         # A model must not be able to summon strangers by name.
         words = re.sub(r"(?<![A-Za-z0-9])@", "＠", text)
-        stage: Stage = "waiting" if self._settings.approve else "queued"
-        self._outbox.add(key, self._run, line.name, agent, words, reply_to, stage)
-        self._deliver(line)
-        letters = self._outbox.letters()
-        return next((letter.stage for letter in letters if letter.key == key), "failed")
+        self._outbox.add(key, self._run, link.name, agent, words, reply_to, self._settings.approve)
+        self._deliver(link)
+        posts = self._outbox.posts()
+        return next((post.stage for post in posts if post.key == key), "failed")
 
     def deliver(self) -> None:
         """Send what is approved, as far as the rate limit allows."""
-        for line in filter(self._is_live, self._lines.values()):
-            self._deliver(line)
+        for link in filter(self._is_live, self._links.values()):
+            self._deliver(link)
 
     def comments(self, agent: str) -> Iterator[tuple[OutgoingPost, Comment]]:
         """Comments on the latest posts that this run made for the agent."""
-        line = self._line(agent)
-        if line is None:
+        link = self._link(agent)
+        if link is None:
             return
         posts = [
-            letter
-            for letter in self._outbox.letters()
-            if (letter.run, letter.account, letter.stage) == (self._run, line.name, "sent")
-            and not letter.reply_to
+            post
+            for post in self._outbox.posts()
+            if (post.run, post.account, post.stage) == (self._run, link.name, "sent")
+            and not post.reply_to
         ]
-        for letter in posts[-_WATCHED_POSTS:]:
+        for post in posts[-_WATCHED_POSTS:]:
             found = []
-            with suppress(SourceError), self._setup.using(line.name):
-                found = line.service.comments(letter.remote_id)
-            yield from ((letter, comment) for comment in found)
+            with suppress(SourceError), self._setup.using(link.name):
+                found = link.service.comments(post.remote_id)
+            yield from ((post, comment) for comment in found)
 
     def check(self) -> None:
-        for line in self._lines.values():
+        for link in self._links.values():
             off = "" if self._settings.post_for_real else "; post_for_real is off"
-            with suppress(SourceError), self._setup.using(line.name, f"the login works{off}"):
-                line.service.check()
+            with suppress(SourceError), self._setup.using(link.name, f"the login works{off}"):
+                link.service.check()
 
-    def _deliver(self, line: _Line) -> None:
+    def _deliver(self, link: _LinkedAccount) -> None:
         gap, per_day = self._settings.minutes_between * 60, self._settings.per_day
-        if not (letter := self._outbox.claim(line.name, gap, per_day)):
+        if not (post := self._outbox.claim(link.name, gap, per_day)):
             return
         try:
-            with self._setup.using(line.name):
-                remote_id = line.service.send(letter.text, letter.reply_to, letter.key)
+            with self._setup.using(link.name):
+                remote_id = link.service.send(post.text, post.reply_to, post.key)
         except SourceError as error:
             if error.sent:
-                self._outbox.settle(letter, "unsure", error.detail)
+                self._outbox.settle(post, "unsure", error.detail)
             else:
-                stage: Stage = "failed" if error.state == "invalid" else "queued"
-                self._outbox.settle(letter, stage, error.detail)
+                refused = error.state == "invalid"
+                self._outbox.settle(post, "failed" if refused else "queued", error.detail)
         else:
-            self._outbox.settle(letter, "sent", "", remote_id)
+            self._outbox.settle(post, "sent", "", remote_id)
 
-    def _line(self, agent: str) -> _Line | None:
-        line = self._lines.get(normalize(agent))
-        return line if line and self._run and self._is_live(line) else None
+    def _link(self, agent: str) -> _LinkedAccount | None:
+        link = self._links.get(normalize(agent))
+        return link if link and self._run and self._is_live(link) else None
 
-    def _is_live(self, line: _Line) -> bool:
-        return not self._why_off(line)
+    def _is_live(self, link: _LinkedAccount) -> bool:
+        return not self._why_off(link)
 
-    def _why_off(self, line: _Line) -> str:
+    def _why_off(self, link: _LinkedAccount) -> str:
         if not self._settings.post_for_real:
             return "post_for_real is off"
-        if not self._setup.web.permits(line.service.url):
+        if not self._setup.web.permits(link.service.url):
             return "the web is switched off"
         return "" if self._setup.may_post else "forks and experiments never post"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from agentlife.worldmaps.model import Record
+from agentlife.plugins.records import Record
 
 
 @dataclass(frozen=True)

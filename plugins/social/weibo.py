@@ -10,10 +10,9 @@ import msgspec
 
 from agentlife.plugins.cookies import cookie_value
 from agentlife.plugins.html_text import BROWSER
+from agentlife.plugins.records import Record
 from agentlife.plugins.social.services import Account, Comment
-from agentlife.sim.extend import Reply, SourceError, Web
-from agentlife.worldmaps.model import Record
-from agentlife.worldmaps.text import clean
+from agentlife.sim.extend import Reply, SourceError, Web, clean
 
 T = TypeVar("T")
 

@@ -66,14 +66,14 @@ class PluginManager:
         may_post: bool = False,
         config_dir: Path | None = None,
         only: Sequence[str] = (),
-        patience: Timeouts | None = None,
+        timeouts: Timeouts | None = None,
     ) -> None:
         tables = dict(settings or {})
         for name, table in tables.items():
             if not isinstance(table, Mapping):
                 raise InputError(f"config, plugins.{name}: expected a table, [plugins.{name}]")
         self._secrets = sorted(secrets_in(tables), key=len, reverse=True)
-        self._patience = patience or Timeouts()
+        self._timeouts = timeouts or Timeouts()
         self._phrases = load_messages("agentlife.sim.extend", language)
         self._web = Web(read_settings("web", tables.pop("web", {}), WebSettings), off=no_web)
         self._setups: dict[str, Setup] = {}
@@ -84,7 +84,7 @@ class PluginManager:
         self._notices: list[str] = []
         self._said_offline = self._closed = False
         self._lock = threading.Lock()
-        shelves: list[Callable[[], Any]] = []
+        page_sources: list[Callable[[], Any]] = []
         # Bundled plugins come first, so that a stranger's cannot take their actions' names.
         entries = sorted(entry_points(group=GROUP), key=lambda e: (not _is_bundled(e), e.name))
         for entry in entries:
@@ -103,7 +103,7 @@ class PluginManager:
                 config_dir=config_dir or Path(),
                 may_post=may_post,
                 _table=table,
-                _shelves=shelves,
+                _page_sources=page_sources,
             )
             self._load(entry)
         for name in tables:
@@ -135,7 +135,7 @@ class PluginManager:
             visit = Visit(self._plugins[name], call, memories)
             return play(visit, partial(spec.run, visit, **arguments), self._excuse)
 
-        result = self._guard(name, call.action, self._patience.tool, run)
+        result = self._guard(name, call.action, self._timeouts.tool, run)
         self._notice_offline()
         return result or ToolResult(failure=self._phrases.say("set_aside", plugin=name))
 
@@ -166,7 +166,7 @@ class PluginManager:
 
     def check(self) -> list[Status]:
         """Try every source and credential."""
-        guard = partial(self._guard, doing="its health check", seconds=self._patience.tool)
+        guard = partial(self._guard, doing="its health check", seconds=self._timeouts.tool)
         plugins = self._plugins.items()
         wait([start(partial(guard, name, work=plugin.check)) for name, plugin in plugins])
         return self.statuses()
@@ -201,12 +201,12 @@ class PluginManager:
             return plugin, actions, polls
 
         name = entry.name
-        built = self._guard(name, "loading", self._patience.loading, build, passes=InputError)
+        built = self._guard(name, "loading", self._timeouts.loading, build, passes=InputError)
         if built is None:
             return
         self._plugins[name], actions, polls = built
         for spec in actions:
-            self._actions[spec.name] = name, self._fenced(name, spec, _is_bundled(entry))
+            self._actions[spec.name] = name, self._guarded(name, spec, _is_bundled(entry))
         for poll in polls:
             run = partial(self._poll, name, poll)
             self._polls.append(Poll(f"{name}.{poll.name}", poll.seconds, run))
@@ -220,9 +220,9 @@ class PluginManager:
         if not whole or spec.minutes < 1 or not set(spec.gains) <= set(NEEDS):
             raise ValueError(f"{spec.name} needs whole minutes, and whole gains of {NEEDS}")
 
-    def _fenced(self, name: str, spec: ActionSpec, bundled: bool) -> ActionSpec:
+    def _guarded(self, name: str, spec: ActionSpec, bundled: bool) -> ActionSpec:
         """Wrap the parts that the engine calls."""
-        when, run, seconds = spec.when, spec.run, self._patience.in_engine
+        when, run, seconds = spec.when, spec.run, self._timeouts.in_engine
 
         def allowed(situation: Situation) -> bool:
             assert when is not None
@@ -235,11 +235,11 @@ class PluginManager:
             self._guard(name, spec.name, seconds, lambda: run(context, **arguments))
 
         # Preconditions are called often, so the bundled ones are spared a thread each time.
-        fenced = replace(spec, when=allowed) if when and not bundled else spec
-        return fenced if spec.tool else replace(fenced, run=finish)
+        guarded = replace(spec, when=allowed) if when and not bundled else spec
+        return guarded if spec.tool else replace(guarded, run=finish)
 
     def _poll(self, name: str, poll: Poll) -> None:
-        self._guard(name, f"its poll {poll.name}", self._patience.poll, poll.run)
+        self._guard(name, f"its poll {poll.name}", self._timeouts.poll, poll.run)
         self._notice_offline()
 
     def _guard(

@@ -14,10 +14,11 @@ from platformdirs import user_data_path
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Record
 
-# A letter is marked `unsure` before it is sent, so a crash leaves it there and it never goes twice.
+# A post is marked `unsure` before it is sent, so a crash leaves it there and it never goes twice.
 Stage = Literal["waiting", "queued", "unsure", "sent", "failed", "rejected"]
 
 _DAY = 24 * 3600
+# The table keeps the name that it has in existing files.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS letters (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, run TEXT, account TEXT, agent TEXT, text TEXT,
@@ -46,9 +47,10 @@ class Outbox:
         self._file = file or user_data_path("agentlife-tui") / "outbox.sqlite"
 
     def add(
-        self, key: str, run: str, account: str, agent: str, text: str, reply_to: str, stage: Stage
+        self, key: str, run: str, account: str, agent: str, text: str, reply_to: str, hold: bool
     ) -> None:
         """Does nothing if this key, or these very words for this account, came before."""
+        stage = "waiting" if hold else "queued"
         with self._transaction() as db:
             same = "SELECT 1 FROM letters WHERE account = ? AND text = ? AND reply_to = ?"
             if not db.execute(same, (account, text, reply_to)).fetchone():
@@ -58,27 +60,27 @@ class Outbox:
                     (key, run, account, agent, text, reply_to, stage),
                 )
 
-    def letters(self) -> list[OutgoingPost]:
+    def posts(self) -> list[OutgoingPost]:
         """Oldest first."""
         if not self._file.exists():
             return []
         with self._transaction() as db:
             return [OutgoingPost(*row) for row in db.execute("SELECT * FROM letters ORDER BY id")]
 
-    def decide(self, letter_id: int, approve: bool) -> None:
-        found = next((letter for letter in self.letters() if letter.id == letter_id), None)
+    def decide(self, post_id: int, approve: bool) -> None:
+        found = next((post for post in self.posts() if post.id == post_id), None)
         if found is None:
-            raise InputError(f"there is no post {letter_id} in the outbox")
+            raise InputError(f"there is no post {post_id} in the outbox")
         with self._transaction() as db:
             changed = db.execute(
                 "UPDATE letters SET stage = ? WHERE id = ? AND stage IN ('waiting', 'queued')",
-                ("queued" if approve else "rejected", letter_id),
+                ("queued" if approve else "rejected", post_id),
             )
             if not changed.rowcount:
-                raise InputError(f"post {letter_id} is no longer waiting: it is {found.stage}")
+                raise InputError(f"post {post_id} is no longer waiting: it is {found.stage}")
 
     def claim(self, account: str, gap_seconds: float, per_day: int) -> OutgoingPost | None:
-        """The next letter that the rate limit lets out. No other process can claim it."""
+        """The next post that the rate limit lets out. No other process can claim it."""
         if not self._file.exists():
             return None
         now = time.time()
@@ -99,11 +101,11 @@ class Outbox:
             )
             return OutgoingPost(*row)
 
-    def settle(self, letter: OutgoingPost, stage: Stage, detail: str, remote_id: str = "") -> None:
+    def settle(self, post: OutgoingPost, stage: Stage, detail: str, remote_id: str = "") -> None:
         with self._transaction() as db:
             db.execute(
                 "UPDATE letters SET stage = ?, detail = ?, remote_id = ? WHERE id = ?",
-                (stage, detail, remote_id, letter.id),
+                (stage, detail, remote_id, post.id),
             )
 
     @contextmanager

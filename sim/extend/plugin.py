@@ -51,7 +51,7 @@ class Setup:
     _table: Mapping[str, Any] = field(default_factory=dict, repr=False)
     _statuses: dict[str, Status] = field(default_factory=dict)
     _withheld: dict[str, str] = field(default_factory=dict)
-    _shelves: list[Callable[[], Iterable[Page]]] = field(default_factory=list)
+    _page_sources: list[Callable[[], Iterable[Page]]] = field(default_factory=list)
 
     def settings(self, shape: type[T]) -> T:
         """The config's `[plugins.NAME]` table as a dataclass. A mistake in it is the user's."""
@@ -81,10 +81,10 @@ class Setup:
 
     def shelve(self, pages: Callable[[], Iterable[Page]]) -> None:
         """Let offline search see the pages that this plugin holds."""
-        self._shelves.append(pages)
+        self._page_sources.append(pages)
 
     def shelved(self) -> list[Page]:
-        return [page for pages in self._shelves for page in pages()]
+        return [page for pages in self._page_sources for page in pages()]
 
 
 class Plugin:

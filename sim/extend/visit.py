@@ -10,6 +10,8 @@ import msgspec
 
 from agentlife.sim.engine.questions.answers import NewPost, Note, ToolResult
 from agentlife.sim.engine.questions.types import ToolCall
+from agentlife.sim.extend.offline_search import search_pages
+from agentlife.sim.extend.plugin import Page
 from agentlife.sim.extend.status import SourceError
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.world.records import Display, Offer, Post, ToolReply, ToolRequest
@@ -64,6 +66,10 @@ class Visit(Generic[P]):
                 step = {"error": [error.state, error.detail]}
             self._steps.append(step)
         return self._recorded(shape)
+
+    def search(self, query: str, pages: Sequence[Page]) -> list[Page]:
+        """The pages that share words with `query` or are close to it in meaning, best first."""
+        return search_pages(query, pages, self.memories.embeddings)
 
     def pick(self, purpose: str, task: str, offers: Sequence[Offer]) -> int | None:
         """Ask the agent to choose one of `offers`. None if it wants none of them."""

@@ -18,13 +18,13 @@ def plugin_manager(plugin, table=None, web=None, **more):
     return PluginManager(**{"settings": settings, "no_web": True, "only": (plugin,)} | more)
 
 
-def states(box):
-    return {status.source: status.state for status in box.statuses()}
+def states(manager):
+    return {status.source: status.state for status in manager.statuses()}
 
 
 class Reader:
-    def __init__(self, box, name="Noor", language="en", board=None):
-        self.box, self.name, self.language = box, name, language
+    def __init__(self, manager, name="Noor", language="en", board=None):
+        self.manager, self.name, self.language = manager, name, language
         self.streams = Streams(open_embeddings("lexical"))
         self.board = [] if board is None else board
         self.notes, self.remembered, self.activities = {}, [], 0
@@ -40,7 +40,7 @@ class Reader:
                 Character(self.name), self.language, 0, 0, Clock(datetime(2026, 3, 2)), number,
                 args or {}, carry, consulted, dict(self.notes), tuple(self.board),
             )  # fmt: skip
-            result = self.box.call(call, self.streams.view(self.name))
+            result = self.manager.call(call, self.streams.view(self.name))
             self._take(action, result)
             if not result.consult:
                 return self

@@ -48,8 +48,8 @@ def test_each_agent_keeps_its_place_and_moves_on_when_finished(tmp_path):
         (tmp_path / f"{name}.md").write_text(f"## One\n{name} begins.\n## Two\n{name} ends.")
     noor = Reader(plugin_manager("books", {"folder": str(tmp_path)}))
     title = noor.does("read_book").offered("book")[0]
-    assert Reader(noor.box, "Teo").does("read_book").asked("chapter")[0].title == "One"
-    noor.box = plugin_manager("books", {"folder": str(tmp_path)})
+    assert Reader(noor.manager, "Teo").does("read_book").asked("chapter")[0].title == "One"
+    noor.manager = plugin_manager("books", {"folder": str(tmp_path)})
     assert [consult.text for consult in noor.does("read_book").consults] == [f"{title} ends."]
     assert f"finishes {title}" in noor.log
     assert noor.does("read_book").offered("book") == list({"Alpha", "Beta"} - {title})
@@ -63,7 +63,7 @@ def test_unreadable_and_vanished_books_are_passed_over(tmp_path):
     noor = Reader(plugin_manager("books", {"folder": str(tmp_path)}))
     (tmp_path / "gone.txt").unlink()
     assert noor.does("read_book").offered("book") == ["good"]
-    bad = {source for source, state in states(noor.box).items() if state == "invalid"}
+    bad = {source for source, state in states(noor.manager).items() if state == "invalid"}
     assert bad == {"picture.txt", "empty.md", "gone.txt"}
 
 

@@ -121,4 +121,4 @@ async def test_commenting_and_approving_on_the_board_screen():
         await screen.press("down", "c")
         await screen.type("A [/b] quax?\n")
         await screen.sees("You", "A [/b] quax?", "comments 1")
-    assert [letter.stage for letter in Outbox().letters()] == ["queued", "rejected"]
+    assert [post.stage for post in Outbox().posts()] == ["queued", "rejected"]

@@ -91,5 +91,5 @@ def test_chinese(api):
 
 def test_no_results_and_a_wrong_address(api):
     noor = searcher(api).does("search", query='zeppelin & "quotes')
-    assert "nothing worth opening" in noor.log and states(noor.box) == {"wikipedia": "ok"}
-    assert not searcher(api.replace("api.php", "index.php")).box.check()[0].ok
+    assert "nothing worth opening" in noor.log and states(noor.manager) == {"wikipedia": "ok"}
+    assert not searcher(api.replace("api.php", "index.php")).manager.check()[0].ok

@@ -37,42 +37,42 @@ SCRAPS = """<item> </item> <title> </title> <link> </link> <description> <conten
 
 
 def polled(url, **more):
-    box = plugin_manager("news", user_feeds=[url], **more)
-    box.poll_once()
-    return box
+    manager = plugin_manager("news", user_feeds=[url], **more)
+    manager.poll_once()
+    return manager
 
 
 def test_no_item_is_offered_twice_and_the_feed_is_then_shown_as_dry(server):
     server.routes["/rss"] = reply(rss(*STORIES))
-    box = polled(f"{server.url}/rss")
-    noor = Reader(box)
+    manager = polled(f"{server.url}/rss")
+    noor = Reader(manager)
     offered = noor.does("read_news").offered("headline") + noor.does("read_news").offered(
         "headline"
     )
     assert sorted(offered) == [title for title, _ in STORIES]
     assert noor.does("read_news").failure == "there are no new headlines"
-    assert box.summary() == {"news": "dry"}
+    assert manager.summary() == {"news": "dry"}
 
     server.routes["/rss"] = reply(rss(*STORIES, ("Late news", "It is late.")))
-    box.poll_once()
-    assert box.summary() == {"news": "ok"}
+    manager.poll_once()
+    assert manager.summary() == {"news": "ok"}
     assert noor.does("read_news").offered("headline") == ["Late news"]
-    assert len(Reader(box, "Teo").does("read_news").offered("headline")) == 8
+    assert len(Reader(manager, "Teo").does("read_news").offered("headline")) == 8
 
 
 def test_polls_are_conditional_and_an_outage_keeps_the_last_items(server):
     stamp = "Mon, 02 Mar 2026 08:00:00 GMT"
     server.routes["/rss"] = reply(rss(*STORIES), etag='"v1"', last_modified=stamp)
-    box = polled(f"{server.url}/rss")
+    manager = polled(f"{server.url}/rss")
     server.routes["/rss"] = reply(status=304)
-    box.poll_once()
+    manager.poll_once()
     assert server.received[1].headers["if-none-match"] == '"v1"'
     assert server.received[1].headers["if-modified-since"] == stamp
-    assert box.summary() == {"news": "ok"}
+    assert manager.summary() == {"news": "ok"}
     server.routes["/rss"] = reply("oops", 500)
-    box.poll_once()
-    assert Reader(box).does("read_news").remembered
-    assert box.summary() == {"news": "outage"}
+    manager.poll_once()
+    assert Reader(manager).does("read_news").remembered
+    assert manager.summary() == {"news": "outage"}
 
 
 def test_the_main_text_is_read_and_what_matters_is_kept(server):
@@ -94,12 +94,12 @@ def test_the_main_text_is_read_and_what_matters_is_kept(server):
 def test_a_feed_or_a_worldmap_cannot_name_a_private_address_or_a_file(server, tmp_path):
     server.routes = {"/rss": reply(rss(STORIES[0], base=server.url)), "/0": reply(ARTICLE)}
     (file := tmp_path / "feed.xml").write_bytes(rss(*STORIES))
-    box = plugin_manager(
+    manager = plugin_manager(
         "news", feeds=[Feed(f"{server.url}/rss"), Feed(str(file)), Feed(file.as_uri())]
     )
-    box.poll_once()
-    assert list(states(box).values()) == ["refused"] * 3
-    assert "read_news" in box.unavailable() and not server.received
+    manager.poll_once()
+    assert list(states(manager).values()) == ["refused"] * 3
+    assert "read_news" in manager.unavailable() and not server.received
     noor = Reader(polled(f"{server.url}/rss")).does("read_news")
     assert noor.asked("article")[0].text == STORIES[0][1] and not server.at("/0")
 
@@ -117,9 +117,9 @@ def test_a_feed_or_a_worldmap_cannot_name_a_private_address_or_a_file(server, tm
 )
 def test_a_bad_source_is_named_and_offers_nothing(server, served, state):
     server.routes["/rss"] = served
-    box = polled(f"{server.url}/rss?token=hunter2")
-    assert box.summary() == {"news": state} and "read_news" in box.unavailable()
-    assert "hunter2" not in repr(box.statuses())
+    manager = polled(f"{server.url}/rss?token=hunter2")
+    assert manager.summary() == {"news": state} and "read_news" in manager.unavailable()
+    assert "hunter2" not in repr(manager.statuses())
 
 
 @pytest.mark.parametrize("title", ["面条涨价了，大家都在说", "Café société"])
@@ -154,13 +154,13 @@ def test_juejins_hot_list(server):
     path = "/content_api/v1/content/article_rank"
     entry = {"content": {"content_id": "71", "title": "前端工程化"}, "author": {"name": "某人"}}
     server.routes[path] = reply({"err_no": 0, "err_msg": "success", "data": [entry]})
-    box = polled("juejin", table={"juejin_url": server.url})
-    assert [(item.title, item.url) for item in box.plugin("news").items()] == [
+    manager = polled("juejin", table={"juejin_url": server.url})
+    assert [(item.title, item.url) for item in manager.plugin("news").items()] == [
         ("前端工程化", "https://juejin.cn/post/71")
     ]
     assert server.received[0].query == {"category_id": "1", "type": "hot"}
     server.routes[path] = reply({"err_no": 2, "err_msg": "参数错误", "data": None})
-    assert "参数错误" in box.check()[0].detail
+    assert "参数错误" in manager.check()[0].detail
 
 
 def test_with_no_network_it_says_so_once_and_invents_nothing(monkeypatch):
@@ -168,13 +168,13 @@ def test_with_no_network_it_says_so_once_and_invents_nothing(monkeypatch):
         raise socket.gaierror
 
     monkeypatch.setattr(socket, "getaddrinfo", nothing)
-    box = PluginManager()
-    box.poll_once()
-    assert len(box.notices()) == 1
-    assert "no network" in box.unavailable()["read_news"]
-    assert "offline shelf" in Reader(box).does("search", query="bread").log
-    box.poll_once()
-    assert not box.notices() and not box.plugin("news").items()
+    manager = PluginManager()
+    manager.poll_once()
+    assert len(manager.notices()) == 1
+    assert "no network" in manager.unavailable()["read_news"]
+    assert "offline shelf" in Reader(manager).does("search", query="bread").log
+    manager.poll_once()
+    assert not manager.notices() and not manager.plugin("news").items()
 
 
 def test_defaults_go_by_language_and_give_way_to_named_feeds():
@@ -238,10 +238,10 @@ def test_the_news_command(tmp_path):
 
 
 def test_real_feeds(shared):
-    box = plugin_manager(
+    manager = plugin_manager(
         "news", user_feeds=sorted(map(str, (shared / "samples/feeds").glob("*.xml")))
     )
-    items = box.plugin("news").items()
-    assert len(items) == 30 and set(states(box).values()) == {"ok"}
+    items = manager.plugin("news").items()
+    assert len(items) == 30 and set(states(manager).values()) == {"ok"}
     assert any("Glasfaserförderung" in item.title for item in items)
     assert all(item.title and "</" not in item.summary for item in items)

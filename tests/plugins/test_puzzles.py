@@ -51,7 +51,7 @@ def test_a_solution_is_really_judged():
     assert noor.does("solve_puzzle", puzzle=5, code=right_code).facts[0]["verdict"] == "accepted"
     noor.does("solve_puzzle", code="def solve(*_): return 'no'")
     assert noor.facts[0]["verdict"] == "wrong_answer" and "passing 0 of" in noor.remembered[-1]
-    assert {status.source: status.state for status in noor.box.check()}["sandbox"] == "ok"
+    assert {status.source: status.state for status in noor.manager.check()}["sandbox"] == "ok"
 
 
 def test_with_no_sandbox_the_code_is_not_run(tmp_path, monkeypatch):
@@ -132,9 +132,9 @@ def leetcode(server):
 
 def solver(server, cookie=COOKIE, language="en"):
     table = {"source": "leetcode", "url": server.url, "cookie": cookie}
-    box = plugin_manager("puzzles", table, language=language)
-    box.poll_once()
-    return Reader(box, language=language)
+    manager = plugin_manager("puzzles", table, language=language)
+    manager.poll_once()
+    return Reader(manager, language=language)
 
 
 @pytest.mark.parametrize(
@@ -175,10 +175,10 @@ def test_leetcode_in_chinese_with_no_cookie_gives_no_verdict(leetcode):
 def test_leetcodes_refusals(leetcode, served, state):
     leetcode.routes[RUN], leetcode.data["userStatus"] = served, {"isSignedIn": False}
     noor = solver(leetcode).does("solve_puzzle", code="pass")
-    assert noor.facts[0]["verdict"] == "none" and states(noor.box)["leetcode login"] == state
+    assert noor.facts[0]["verdict"] == "none" and states(noor.manager)["leetcode login"] == state
 
 
 def test_while_leetcode_is_down_the_bundled_puzzles_serve(server):
     server.routes["/graphql/"] = reply({"errors": [{"message": "No such plan"}], "data": None})
     noor = solver(server).does("solve_puzzle")
-    assert len(noor.offered("puzzle")) == 6 and states(noor.box)["leetcode"] == "invalid"
+    assert len(noor.offered("puzzle")) == 6 and states(noor.manager)["leetcode"] == "invalid"

@@ -116,19 +116,19 @@ def test_an_engines_fault_ends_the_action_with_a_status(server, engine, served, 
     server.routes = dict.fromkeys(("/w/api.php", "/search", "/html/", "/web"), served)
     noor = searcher(server, engine).does("search", query="bread")
     assert noor.failure and not noor.remembered
-    assert states(noor.box) == {engine: state}
+    assert states(noor.manager) == {engine: state}
 
 
 def test_no_results_is_no_fault(server):
     server.routes["/html/"] = reply('<div class="no-results">None.</div>')
     noor = searcher(server, "duckduckgo").does("search", query="xqzt")
-    assert not noor.failure and states(noor.box) == {"duckduckgo": "ok"}
+    assert not noor.failure and states(noor.manager) == {"duckduckgo": "ok"}
 
 
 def test_standing_queries_are_polled_and_offered_once(server):
     server.routes["/w/api.php"] = wiki
     noor = searcher(server, "wikipedia", standing="baking")
-    noor.box.poll_once()
+    noor.manager.poll_once()
     assert noor.does("search", link=None).offered("result") == ["Bread"]
     assert "baking" in noor.log and not noor.asked("query")
     assert noor.does("search").asked("query") and not noor.asked("result")
@@ -144,8 +144,8 @@ def test_standing_queries_are_polled_and_offered_once(server):
 )
 def test_with_no_web_the_shelf_is_searched_and_named(tmp_path, language, query, found, label):
     (feed := tmp_path / "feed.xml").write_bytes(rss(("Ferry strike", "No boats today.")))
-    box = PluginManager(no_web=True, language=language, user_feeds=[str(feed)])
-    noor = Reader(box, language=language).does("search", query=query)
+    manager = PluginManager(no_web=True, language=language, user_feeds=[str(feed)])
+    noor = Reader(manager, language=language).does("search", query=query)
     assert noor.offered("result")[0] == found and label in noor.log
 
 

@@ -34,14 +34,14 @@ def table(server, account=MASTODON, **more):
 
 
 def poster(server, run_dir, account=MASTODON, may_post=True, **more):
-    box = plugin_manager(
+    manager = plugin_manager(
         "social", table(server, account, **more), run_dir=run_dir, may_post=may_post
     )
-    return Reader(box)
+    return Reader(manager)
 
 
 def stages():
-    return [letter.stage for letter in Outbox().letters()]
+    return [post.stage for post in Outbox().posts()]
 
 
 def test_a_comment_is_read_remembered_and_answered_once():
@@ -64,8 +64,8 @@ def test_many_comments_are_answered_over_several_visits_and_none_is_lost():
 
 
 def test_agents_read_one_another_and_their_threads_end():
-    box, board = plugin_manager("social"), []
-    noor, teo = Reader(box, board=board), Reader(box, "Teo", board=board)
+    manager, board = plugin_manager("social"), []
+    noor, teo = Reader(manager, board=board), Reader(manager, "Teo", board=board)
     for number in range(12):
         noor.does("post", post=f"Loaf {number} failed.")
         for _ in range(3):
@@ -155,16 +155,16 @@ def test_only_a_post_that_surely_did_not_arrive_is_tried_again(
     paths = (STATUSES, "/ajax/statuses/update", "/2/statuses/share.json")
     server.routes = dict.fromkeys(paths, served)
     noor = poster(server, tmp_path, account).does("post", post="Hello")
-    assert states(noor.box)["noor on 127.0.0.1"] == state and stages() == [stage]
-    assert "sesame" not in repr((noor.box.statuses(), noor.log, Outbox().letters()))
-    poster(server, tmp_path, account).box.poll_once()
+    assert states(noor.manager)["noor on 127.0.0.1"] == state and stages() == [stage]
+    assert "sesame" not in repr((noor.manager.statuses(), noor.log, Outbox().posts()))
+    poster(server, tmp_path, account).manager.poll_once()
     assert len(server.received) == (2 if stage == "queued" else 1)
 
 
 @pytest.mark.parametrize("off", [{"post_for_real": False}, {"may_post": False}])
 def test_nothing_is_posted_unless_the_config_and_the_run_both_allow_it(server, tmp_path, off):
     noor = poster(server, tmp_path, **off).does("post", post="Hello").does("check_comments")
-    noor.box.poll_once()
+    noor.manager.poll_once()
     assert noor.board and not server.received and not stages()
 
 
@@ -182,9 +182,10 @@ def test_a_process_killed_while_sending_never_sends_again(server, tmp_path):
     arrived, killed = threading.Event(), threading.Event()
     server.routes[STATUSES] = lambda request: (arrived.set(), killed.wait(60), TOOT)[2]
     script = (
-        "import json, pathlib, sys; from tests.plugins.reader import Reader, toolbox;"
-        "box = toolbox('social', json.loads(sys.argv[1]), run_dir=pathlib.Path(sys.argv[2]),"
-        " may_post=True); Reader(box).does('post', post='Hello')"
+        "import json, pathlib, sys; from tests.plugins.reader import *;"
+        "manager = plugin_manager('social', json.loads(sys.argv[1]),"
+        " run_dir=pathlib.Path(sys.argv[2]),"
+        " may_post=True); Reader(manager).does('post', post='Hello')"
     )
     with subprocess.Popen(
         [sys.executable, "-c", script, json.dumps(table(server)), tmp_path]
@@ -192,7 +193,7 @@ def test_a_process_killed_while_sending_never_sends_again(server, tmp_path):
         assert arrived.wait(120)
         run.kill()
     killed.set()
-    poster(server, tmp_path).does("post", post="Hello").box.poll_once()
+    poster(server, tmp_path).does("post", post="Hello").manager.poll_once()
     assert len(server.received) == 1 and stages() == ["unsure"]
 
 
@@ -207,7 +208,7 @@ def test_the_rate_limit_holds_across_runs(server, tmp_path, limit, sent):
 def test_approval_from_the_command_line(server, tmp_path):
     server.routes[STATUSES] = TOOT
     noor = poster(server, tmp_path, approve=True).does("post", post="One").does("post", post="Two")
-    noor.box.poll_once()
+    noor.manager.poll_once()
     assert "approval" in noor.log and not server.received
     config_file().parent.mkdir(parents=True)
     config_file().write_text(
@@ -219,7 +220,7 @@ def test_approval_from_the_command_line(server, tmp_path):
     assert [cli("board", "approve", number).exit_code for number in (1, 2, 3)] == [2, 2, 2]
     assert [request.form["status"] for request in server.received] == ["Two"]
     listed = json.loads(cli("board", "outbox", "--json").stdout)
-    assert [letter["stage"] for letter in listed] == ["rejected", "sent"]
+    assert [post["stage"] for post in listed] == ["rejected", "sent"]
 
 
 @pytest.mark.parametrize(

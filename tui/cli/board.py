@@ -71,7 +71,7 @@ def outbox(as_json: bool) -> None:
     from agentlife.tui.cli.output import columns, to_json
 
     fields = ("id", "account", "stage", "text", "detail")
-    rows = [[getattr(letter, field) for field in fields] for letter in Outbox().letters()]
+    rows = [[getattr(post, field) for field in fields] for post in Outbox().posts()]
     if as_json:
         click.echo(to_json([dict(zip(fields, row, strict=True)) for row in rows], indent=2))
     elif rows:
@@ -94,20 +94,20 @@ def approve(number: int) -> None:
     )
     Outbox().decide(number, approve=True)
     plugin_manager.poll_once(60)
-    letter = next(letter for letter in Outbox().letters() if letter.id == number)
-    if letter.stage == "sent":
-        click.echo(f"Sent to {letter.account}.")
-    elif letter.stage == "queued":
+    post = next(post for post in Outbox().posts() if post.id == number)
+    if post.stage == "sent":
+        click.echo(f"Sent to {post.account}.")
+    elif post.stage == "queued":
         off = (
             s.detail
             for s in plugin_manager.statuses()
-            if (s.source, s.state) == (letter.account, "off")
+            if (s.source, s.state) == (post.account, "off")
         )
-        why = letter.detail or next(off, "the rate limit holds it back")
+        why = post.detail or next(off, "the rate limit holds it back")
         click.echo(f"Approved, but not sent yet: {why}. A live run sends it when it can.")
     else:
-        outcome = "It may or may not have been posted" if letter.stage == "unsure" else "Not posted"
-        raise click.ClickException(f"{outcome}, and it will not be tried again: {letter.detail}")
+        outcome = "It may or may not have been posted" if post.stage == "unsure" else "Not posted"
+        raise click.ClickException(f"{outcome}, and it will not be tried again: {post.detail}")
 
 
 @command.command()

@@ -89,7 +89,9 @@ def comment(order: CommandArgs) -> CommandPlan:
     def act() -> None:
         tool_calls.post(ctx, "", text, number)
         if author := state.agents.get(post.author):
-            ctx.start_cooldown(author, "check_comments", 0)
-            alert(ctx, author, Trigger("heard", ctx.say("god.new_comment"), "check_comments"))
+            readers = (a.name for a in ctx.catalog.actions.values() if "comments" in a.tags)
+            if action := next(readers, ""):
+                ctx.start_cooldown(author, action, 0)
+            alert(ctx, author, Trigger("heard", ctx.say("god.new_comment"), action))
 
     return CommandPlan(ctx.say("god.comment", number=number, words=text), act, undoable=False)

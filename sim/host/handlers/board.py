@@ -26,10 +26,10 @@ def decide(context: Context, request: Decide) -> Board:
 
 
 def _board(context: Context) -> Board:
-    letters = Outbox().letters()
+    outgoing = Outbox().posts()
     shown = [
-        Outgoing(letter.id, letter.account, letter.text, letter.stage, letter.detail)
-        for letter in letters
-        if letter.stage in ("waiting", "queued") or letter in letters[-_DONE_SHOWN:]
+        Outgoing(post.id, post.account, post.text, post.stage, post.detail)
+        for post in outgoing
+        if post.stage in ("waiting", "queued") or post in outgoing[-_DONE_SHOWN:]
     ]
     return Board(threads(context.state.board, context.state.clock), tuple(shown))

@@ -74,18 +74,18 @@ def lodger(hobby):
     )
 
 
-def use_everything(box):
+def use_everything(manager):
     from agentlife.sim.extend import Situation
 
     situation = Situation(None, {}, 0, False, lambda action: 0, {})
-    box.poll_once()
-    box.check()
-    for spec in box.actions():
+    manager.poll_once()
+    manager.check()
+    for spec in manager.actions():
         if spec.name == "whistle":
             spec.run(situation)
         elif spec.name == "juggle":
             spec.when(situation)
-    return Reader(box).does("juggle")
+    return Reader(manager).does("juggle")
 
 
 @pytest.mark.parametrize("place", PLACES)
@@ -93,19 +93,19 @@ def use_everything(box):
 def test_a_plugin_that_raises_is_reported_once_and_set_aside(install, place, fault):
     install(place, fault)
     settings = {"circus": {"token": "sesame-token"}}
-    box = PluginManager(settings=settings, no_web=True, only=("circus", "books"))
-    assert use_everything(box).failure
-    (notice,) = box.notices()
-    assert "circus was set aside" in notice and "sesame" not in notice and not box.notices()
-    offered = {spec.name for spec in box.actions()} - set(box.unavailable())
-    assert offered == {"read_book"} and Reader(box).does("read_book").remembered
+    manager = PluginManager(settings=settings, no_web=True, only=("circus", "books"))
+    assert use_everything(manager).failure
+    (notice,) = manager.notices()
+    assert "circus was set aside" in notice and "sesame" not in notice and not manager.notices()
+    offered = {spec.name for spec in manager.actions()} - set(manager.unavailable())
+    assert offered == {"read_book"} and Reader(manager).does("read_book").remembered
 
 
 @pytest.mark.parametrize("place", PLACES)
 def test_a_plugin_that_hangs_is_set_aside(install, place):
     install(place, "released.wait()")
-    box = plugin_manager("circus", patience=Timeouts(0.3, 0.3, 0.3, 0.3))
-    assert use_everything(box).failure and "hung" in box.problems()["circus"]
+    manager = plugin_manager("circus", timeouts=Timeouts(0.3, 0.3, 0.3, 0.3))
+    assert use_everything(manager).failure and "hung" in manager.problems()["circus"]
 
 
 @pytest.mark.parametrize(
@@ -125,9 +125,9 @@ def test_a_malformed_plugin_is_told_what_is_wrong(install, change, words):
 
 def test_a_source_error_is_no_fault_of_the_plugin(install):
     install("poll", "raise SourceError('outage', 'the tent blew away')")
-    box = plugin_manager("circus")
-    assert use_everything(box).log.strip() == "4 low"
-    assert states(box) == {"circus": "outage"} and not box.problems()
+    manager = plugin_manager("circus")
+    assert use_everything(manager).log.strip() == "4 low"
+    assert states(manager) == {"circus": "outage"} and not manager.problems()
 
 
 def test_arguments_arrive_typed_and_bad_ones_fail_the_action_alone(install):
@@ -168,16 +168,16 @@ def test_a_bad_setting_names_its_place_and_cause(settings, words):
 
 
 def test_a_plugin_can_be_turned_off_and_an_unknown_one_is_reported():
-    box = PluginManager(settings={"books": {"enabled": False}, "bokos": {}}, no_web=True)
-    assert "read_book" not in [spec.name for spec in box.actions()]
-    assert list(box.problems()) == ["bokos"]
+    manager = PluginManager(settings={"books": {"enabled": False}, "bokos": {}}, no_web=True)
+    assert "read_book" not in [spec.name for spec in manager.actions()]
+    assert list(manager.problems()) == ["bokos"]
 
 
 def test_loading_the_plugins_imports_nothing_heavy():
     script = """
         import sys
-        from agentlife.sim.extend.toolbox import Toolbox
-        assert len(Toolbox().actions()) >= 6
+        from agentlife.sim.extend.manager import PluginManager
+        assert len(PluginManager().actions()) >= 6
         assert not {"httpx", "bs4", "feedparser", "numpy"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-P", "-c", textwrap.dedent(script)], check=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import log
 
-from agentlife.sim.extend import Page
+from agentlife.sim.extend.plugin import Page
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.words import STOP_WORDS, is_unspaced, stem, tokens
 
@@ -13,8 +13,7 @@ _COMPARED = 60
 _ALIKE = 0.3
 
 
-def find_on_shelf(query: str, pages: Sequence[Page], embeddings: Embeddings) -> list[Page]:
-    """Pages that share words with the query or are close to it in meaning, best first."""
+def search_pages(query: str, pages: Sequence[Page], embeddings: Embeddings) -> list[Page]:
     if not pages:
         return []
     texts = [f"{page.title} {page.text}".lower() for page in pages]
