@@ -41,9 +41,13 @@ class Timeouts:
     """Seconds after which a plugin counts as hung."""
 
     loading: float = 20
-    in_engine: float = 5
+    in_engine: float = 60
     tool: float = 120
     poll: float = 300
+
+
+class PluginStalled(Exception):
+    """Code that the engine waits for gave no answer. The unfinished tick must not be saved."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class _Switch:
 
 
 class PluginManager:
-    """Implements `Tools`. Only the constructor raises, with InputError for a bad setting."""
+    """Implements `Tools`. The constructor raises InputError for a bad setting."""
 
     def __init__(
         self,
@@ -222,21 +226,38 @@ class PluginManager:
 
     def _guarded(self, name: str, spec: ActionSpec, bundled: bool) -> ActionSpec:
         """Wrap the parts that the engine calls."""
-        when, run, seconds = spec.when, spec.run, self._timeouts.in_engine
+        when, run = spec.when, spec.run
 
         def allowed(situation: Situation) -> bool:
             assert when is not None
             copy = replace(situation, needs=dict(situation.needs), notes=dict(situation.notes))
             doing = f"the precondition of {spec.name}"
-            return bool(self._guard(name, doing, seconds, lambda: bool(when(copy))))
+            return bool(self._in_engine(name, doing, lambda: bool(when(copy))))
 
         def finish(context: object, **arguments: object) -> None:
             assert run is not None
-            self._guard(name, spec.name, seconds, lambda: run(context, **arguments))
+            self._in_engine(name, spec.name, lambda: run(context, **arguments))
 
         # Preconditions are called often, so the bundled ones are spared a thread each time.
         guarded = replace(spec, when=allowed) if when and not bundled else spec
         return guarded if spec.tool else replace(guarded, run=finish)
+
+    def _in_engine(self, name: str, doing: str, work: Callable[[], T]) -> T | None:
+        """Real time may stop the run, but never decides what happens in it.
+
+        So this runs even for a plugin that a poll has just had set aside: the engine learns of
+        that through a recorded event.
+        """
+        try:
+            return within(self._timeouts.in_engine, work)
+        except Hung as error:
+            raise PluginStalled(
+                f"Plugin {name}: {doing} gave {error}. The run is as it was last saved. "
+                f"To go on without the plugin, set `enabled = false` under [plugins.{name}]"
+            ) from None
+        except Exception as error:
+            self._failed(name, doing, error)
+        return None
 
     def _poll(self, name: str, poll: Poll) -> None:
         self._guard(name, f"its poll {poll.name}", self._timeouts.poll, poll.run)
@@ -257,17 +278,20 @@ class PluginManager:
             return within(seconds, work)
         except passes:
             raise
-        except SourceError as error:
-            if doing == "loading":
-                self._set_aside(name, f"loading failed: {error}")
-            elif not any(s.detail == error.detail for s in self.statuses() if s.plugin == name):
-                self._setups[name].report(name, error.state, error.detail)
-        except Hung as error:
-            self._set_aside(name, f"{doing} hung: {error}")
         except Exception as error:
+            self._failed(name, doing, error)
+        return None
+
+    def _failed(self, name: str, doing: str, error: Exception) -> None:
+        if isinstance(error, Hung):
+            self._set_aside(name, f"{doing} hung: {error}")
+        elif not isinstance(error, SourceError):
             _log.error("%s", self._redact("".join(traceback.format_exception(error))))
             self._set_aside(name, f"{doing} raised {type(error).__name__}: {error}")
-        return None
+        elif doing == "loading":
+            self._set_aside(name, f"loading failed: {error}")
+        elif not any(s.detail == error.detail for s in self.statuses() if s.plugin == name):
+            self._setups[name].report(name, error.state, error.detail)
 
     def _set_aside(self, name: str, why: str) -> None:
         with self._lock:

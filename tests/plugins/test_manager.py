@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from agentlife.sim.extend.manager import PluginManager, Timeouts
+from agentlife.sim import api
+from agentlife.sim.extend.manager import PluginManager, PluginStalled, Timeouts
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import parse_world
+from agentlife.worldmaps.write.saver import save_world
 from tests.plugins.reader import Reader, plugin_manager, states
 from tests.support.web import reply
 
@@ -101,11 +103,29 @@ def test_a_plugin_that_raises_is_reported_once_and_set_aside(install, place, fau
     assert offered == {"read_book"} and Reader(manager).does("read_book").remembered
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("place", PLACES[:-2])
 def test_a_plugin_that_hangs_is_set_aside(install, place):
     install(place, "released.wait()")
     manager = plugin_manager("circus", timeouts=Timeouts(0.3, 0.3, 0.3, 0.3))
     assert use_everything(manager).failure and "hung" in manager.problems()["circus"]
+
+
+@pytest.mark.parametrize("place", ["when", "run"])
+def test_code_that_hangs_in_the_engine_stops_the_run_and_never_changes_it(
+    install, place, monkeypatch, tmp_path
+):
+    install(place, "released.wait()")
+    monkeypatch.setattr("agentlife.sim.extend.manager.Timeouts", lambda: Timeouts(in_engine=0.5))
+    (file := tmp_path / "room.toml").write_text(save_world(lodger("whistling tunes")))
+    with api.load(file, seed=1) as stalled:
+        with pytest.raises(PluginStalled, match=r"Plugin circus: .* gave no answer"):
+            for _ in range(72):
+                stalled.step(minutes=60)
+        sys.modules["circus"].released.set()
+        stalled.step(minutes=240)
+        with api.load(file, seed=1) as prompt:
+            prompt.step(stalled.tick)
+            assert stalled.events() == prompt.events()
 
 
 @pytest.mark.parametrize(
