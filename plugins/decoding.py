@@ -13,14 +13,11 @@ _GUESSED = ("utf-8", "utf-16", "ascii", "iso8859-1", "gb2312", "gbk")
 
 
 def decode(content: bytes, content_type: str = "") -> str:
-    if b"\0" not in content[:200]:
-        with suppress(UnicodeError):
-            return content.decode("utf-8-sig")  # other encodings almost never pass for it
-        for label in _DECLARED.findall(content[:2000] + b" " + content_type.encode()):
-            with suppress(LookupError, UnicodeError):
-                if (name := codecs.lookup(label.decode()).name) not in _GUESSED:
-                    return content.decode(name)
+    declared = ""
+    if label := _DECLARED.search(content[:2000] + b" " + content_type.encode()):
+        with suppress(LookupError):
+            declared = codecs.lookup(label[1].decode()).name
     try:
-        return extend.decode(content, "")
+        return extend.decode(content, "", "" if declared in _GUESSED else declared)
     except InputError:
         return content.decode("utf-8", "replace")

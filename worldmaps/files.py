@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 import re
@@ -11,19 +10,14 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
 MAX_BYTES = 32_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' \t-]++\.){64}[\w"' \t.-]*+[=\]]""", re.M)
 _CREDENTIAL = re.compile(r"(?i)((?:_key|token|cookie|password|secret)\b[\"' \t]{0,9}[=:＝：]).*")
@@ -63,47 +57,15 @@ def read_text(path: Path | str, limit: int = MAX_BYTES) -> str:
     return decode(read_bytes(path, limit), str(path))
 
 
-def decode(data: bytes, source: str) -> str:
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise InputError(
-            f"{source}, line {line}: these bytes are not {encoding} text. Save the file as UTF-8."
-        ) from None
-    if "\0" in text:
-        raise InputError(f"{source} is not a text file.")
+def decode(data: bytes, source: str, declared: str = "") -> str:
+    """`source` is for the message. A `declared` encoding takes the place of the usual ones."""
+    encodings = ["utf_8", declared] if declared else _ENCODINGS
+    # Floor plans look like noise, which a lower threshold would refuse. Valid UTF-8 always wins.
+    matches = from_bytes(data, cp_isolation=encodings, threshold=10)
+    ranked = sorted(matches, key=lambda match: match.encoding != "utf_8")
+    if (text := next((str(match) for match in ranked if "\0" not in str(match)), None)) is None:
+        raise InputError(f"{source} is not a text file. If it should be, save it as UTF-8.")
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:4096]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(len(head) // 40, 4 * min(even, odd)):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if _decodes(data, "utf-8"):
-        return "utf-8"
-    sample = data[:1_000_000]
-    as_utf8 = sample.decode("utf-8", "replace")
-    damaged = as_utf8.count("\ufffd")
-    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 4 * damaged:
-        return "utf-8"  # with a few bad bytes, which `decode` reports
-    # Accents stand alone among ASCII letters, while Chinese characters take two high bytes each.
-    runs = [len(run) for run in _HIGH_RUN.findall(sample)]
-    mostly_paired = sum(runs) > 3 * runs.count(1)
-    return "gb18030" if mostly_paired and _decodes(data, "gb18030") else "cp1252"
-
-
-def _decodes(data: bytes, encoding: str) -> bool:
-    try:
-        data.decode(encoding)
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def unfenced(text: str) -> str:

@@ -131,6 +131,14 @@ def test_text_survives_a_wrongly_declared_encoding(title, declared, actual):
     assert parse_feed(feed, "")[0].title == title
 
 
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("Новости", "koi8-r"), ("麵條漲價", "big5"), ("Łódź", "iso-8859-2")]
+)
+def test_a_feed_is_read_in_the_rarer_encoding_that_it_declares(title, encoding):
+    feed = rss((title, "x")).decode().replace("utf-8", encoding).encode(encoding)
+    assert parse_feed(feed, "")[0].title == title
+
+
 def test_outside_text_loses_markup_and_control_characters():
     feed = b"""<!DOCTYPE rss [<!ENTITY a "aaaa">]><rss version="2.0"><channel><item>
     <title>Red &#27;[31malert&#8238; &#99999999999;</title><link>javascript:alert(1)</link>

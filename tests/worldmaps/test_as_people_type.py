@@ -74,12 +74,17 @@ def test_a_syntax_error_names_its_line_and_cause(typed, cause):
         parse_world(HUT.replace('job = "map maker"', typed), "hut.toml")
 
 
+@pytest.mark.parametrize("text", ["", "a", "# 5 €\nspeed = 2\n[model]\nname = 'openai/x'\n", "★"])
+def test_utf8_is_never_taken_for_another_encoding(tmp_path, text):
+    (path := tmp_path / "file").write_bytes(text.encode())
+    assert read_text(path) == text
+
+
 def test_files_that_cannot_be_read(tmp_path):
     path = tmp_path / "file"
     for content, cause in [
-        (b"\x89PNG\0\0\0\rIHDR", "not a text file|not .* text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file|not .* text"),
         (b"x" * 101, "larger than"),
-        ("早上好，阿舟\n".encode() + b"\xff", "line 2"),
     ]:
         path.write_bytes(content)
         with pytest.raises(InputError, match=cause):
