@@ -73,9 +73,6 @@ class PluginManager:
         timeouts: Timeouts | None = None,
     ) -> None:
         tables = dict(settings or {})
-        for name, table in tables.items():
-            if not isinstance(table, Mapping):
-                raise InputError(f"config, plugins.{name}: expected a table, [plugins.{name}]")
         self._secrets = sorted(secrets_in(tables), key=len, reverse=True)
         self._timeouts = timeouts or Timeouts()
         self._phrases = load_messages("agentlife.sim.extend", language)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, MutableMapping
-from difflib import get_close_matches
+from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 from agentlife.sim.runs.folders import config_file, replace_file
+from agentlife.sim.validation import spelled, tidy_keys, validate
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_toml, read_text
-from agentlife.worldmaps.text import clean
 
 KEYS = ("embeddings", "feeds", "no_web", "speed", "idle_seconds", "model", "plugins", "screen")
 _TABLES = ("model", "plugins", "screen")
@@ -23,23 +22,8 @@ def read_config() -> dict[str, Any]:
     if isinstance(config.get("model"), str):
         config["model"] = {"name": config["model"]}
     for name in _TABLES:
-        if not isinstance(config.get(name, {}), dict):
-            raise InputError(f"{config_file()}: `{name}` must be a table, headed [{name}].")
+        validate(config.get(name, {}), dict, str(config_file()), name)
     return config
-
-
-def tidy_keys(table: Mapping[str, Any], known: Iterable[str], where: str) -> dict[str, Any]:
-    tidy = {}
-    for typed, value in table.items():
-        key = _spelled(typed)
-        if key not in known:
-            near = get_close_matches(key, known, 1)
-            hint = f"Did you mean `{near[0]}`?" if near else f"There are: {', '.join(known)}."
-            raise InputError(f"{where}: there is no setting `{clean(typed, 60)}`. {hint}")
-        if key in tidy:
-            raise InputError(f"{where}: `{key}` is given twice.")
-        tidy[key] = value
-    return tidy
 
 
 def save_table(name: str, values: Mapping[str, Any]) -> None:
@@ -78,9 +62,5 @@ def _text() -> str:
     return ""
 
 
-def _spelled(key: str) -> str:
-    return key.strip().casefold().replace("-", "_").replace(" ", "_")
-
-
 def _as_typed(table: Mapping[str, Any], key: str) -> str:
-    return next((typed for typed in table if _spelled(typed) == key), key)
+    return next((typed for typed in table if spelled(typed) == key), key)

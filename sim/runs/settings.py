@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from agentlife.sim.protocol.frames import SPEEDS, Speed
-from agentlife.sim.runs.config import read_config, tidy_keys
+from msgspec import Meta
+
+from agentlife.sim.protocol.frames import Speed
+from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.options import Options
+from agentlife.sim.validation import tidy_keys, validate
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import clean
+from agentlife.worldmaps.text import normalize
 
 if TYPE_CHECKING:
     from agentlife.sim.minds.llm.settings import ModelSettings
@@ -27,8 +29,7 @@ _MODEL_VARIABLES = {
 }
 _ANYWHERE = "The model's settings"
 _NO_MODEL = ("", "builtin", "built-in", "none")
-_TRUTHS = {"1": True, "true": True, "yes": True, "on": True}
-_TRUTHS |= {"0": False, "false": False, "no": False, "off": False}
+_Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 
 @dataclass(frozen=True)
@@ -52,29 +53,32 @@ class Settings:
 
 def load_settings(options: Options | None = None) -> Settings:
     """The settings for a new run. Raises InputError, naming where a bad value came from."""
-    options, config, file = options or Options(), read_config(), config_file()
+    options, config, file = options or Options(), read_config(), str(config_file())
 
-    def given(key: str, default: object = None) -> tuple[Any, str]:
+    def given(key: str, shape: Any, default: object, expand: Callable[[str], str] = str) -> Any:
         variable = f"AGENTLIFE_{key.upper()}"
         if value := os.environ.get(variable, "").strip():
-            return value, variable
-        return config.get(key, default), f"{file}: `{key}`"
+            return validate(value, shape, variable, expand=expand)
+        return validate(config.get(key, default), shape, file, key, expand)
 
     model = with_changes(None, config.get("model", {}), f"{file}: [model]")
     environment = {k: v for k, name in _MODEL_VARIABLES.items() if (v := os.environ.get(name))}
     model = with_changes(model, environment, "The AGENTLIFE_ variables")
-    feeds = _texts(config.get("feeds", []), f"{file}: `feeds`")
-    plugins = {name.strip().casefold(): table for name, table in config.get("plugins", {}).items()}
-    for name, table in plugins.items():
-        if not isinstance(table, dict):
-            raise InputError(f"{file}: `plugins.{name}` must be a table, headed [plugins.{name}].")
+    feeds = validate(config.get("feeds", []), list[str], file, "feeds")
+    plugins = {
+        name.strip().casefold(): validate(table, dict, file, f"plugins.{name}")
+        for name, table in config.get("plugins", {}).items()
+    }
+    embeddings = options.embeddings or given("embeddings", str, "")
     return Settings(
         chosen=with_changes(model, options.model),
-        embeddings=_embedder(options.embeddings or _text(*given("embeddings", ""))),
+        embeddings="lexical"
+        if normalize(embeddings).rstrip(".") == "lexical"
+        else embeddings or None,
         feeds=options.feeds or tuple(_beside_config(feed) for feed in feeds),
-        no_web=_truth(*given("no_web", False)) if options.no_web is None else options.no_web,
-        speed=options.speed or _speed(*given("speed", "1")),
-        idle_seconds=_seconds(*given("idle_seconds", 90)),
+        no_web=given("no_web", bool, False) if options.no_web is None else options.no_web,
+        speed=options.speed or given("speed", Speed, "1", _bare_speed),
+        idle_seconds=given("idle_seconds", _Seconds, 90),
         plugins=plugins,
     )
 
@@ -99,8 +103,8 @@ def changed_model(
     changes = tidy_keys(changes, type(model).model_fields, where)
     try:
         if "name" in changes or changes.get("api_base"):
-            name = _text(changes.pop("name", model.name) or "", f"{where}: `name`")
-            address = _text(changes.get("api_base") or "", f"{where}: `api_base`")
+            name = validate(changes.pop("name", model.name) or "", str, where, "name")
+            address = validate(changes.get("api_base") or "", str, where, "api_base")
             model = model.choosing("" if name.casefold() in _NO_MODEL else name, address)
         values = model.revealed() | changes
         return model.model_validate({k: v for k, v in values.items() if v is not None})
@@ -111,46 +115,8 @@ def changed_model(
         raise InputError(f"{where}: `{key}`: {cause[0].lower()}{cause[1:]}.") from None
 
 
-def _plain(value: object) -> str:
-    return unicodedata.normalize("NFKC", str(value)).strip().casefold()
-
-
-def _text(value: object, where: str) -> str:
-    if not isinstance(value, str):
-        raise InputError(f"{where} must be text in quotes.")
-    return value.strip()
-
-
-def _texts(value: object, where: str) -> list[str]:
-    return [_text(each, where) for each in (value if isinstance(value, list) else [value])]
-
-
-def _embedder(name: str) -> str | None:
-    return "lexical" if _plain(name).rstrip(".") == "lexical" else name or None
-
-
-def _truth(value: object, where: str) -> bool:
-    if _plain(value) not in _TRUTHS:
-        raise InputError(f"{where} must be true or false, not `{clean(str(value), 40)}`.")
-    return _TRUTHS[_plain(value)]
-
-
-def _speed(value: object, where: str) -> Speed:
-    typed = _plain(value).rstrip("x×").removesuffix(".0")
-    for speed in SPEEDS:
-        if speed == typed:
-            return speed
-    raise InputError(f"{where} must be one of {', '.join(SPEEDS)}.")
-
-
-def _seconds(value: object, where: str) -> float:
-    try:
-        seconds = float(_plain(value))
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds <= 86_400:
-        raise InputError(f"{where} must be a number of seconds, above 0 and up to 86400.")
-    return seconds
+def _bare_speed(typed: str) -> str:
+    return normalize(typed).rstrip("x×").removesuffix(".0")
 
 
 def _beside_config(feed: str) -> str:

@@ -175,9 +175,12 @@ def test_the_world_goes_on_without_a_plugin_that_broke_inside_the_engine(install
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"search": {"dept": 2}}, "plugins.search: no setting `dept`; did you mean `depth`"),
-        ({"search": {"depth": 9}}, r"plugins.search.depth: .*<= 3"),
-        ({"search": {"engine": "bing"}}, "not one of .*wikipedia"),
+        (
+            {"search": {"dept": 2}},
+            "`plugins.search`: there is no setting `dept`. Did you mean `depth`",
+        ),
+        ({"search": {"depth": 9}}, r"`plugins.search.depth` must be .*<= 3"),
+        ({"search": {"engine": "bing"}}, "must be one of .*wikipedia"),
         ({"social": {"accounts": {"agent": "A", "service": "mastodon"}}}, "needs `server`"),
         ({"news": {"enabled": "perhaps"}}, "plugins.news.enabled"),
     ],

@@ -64,6 +64,7 @@ def test_builtin_switches_a_configured_model_off():
             "utf-8",
         ),
         (CONFIG.replace("speed = 2", 'speed = " ２x"'), "utf-8"),
+        (CONFIG.replace("speed = 2", 'speed = 2.0\nIdle-Seconds = "９０"'), "utf-8"),
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_settings(text, encoding):
@@ -83,7 +84,7 @@ def test_a_file_as_people_save_it_gives_the_same_settings(text, encoding):
         ("[model]\nbudget = 'lots'", "not a budget"),
         ("[model]\nname = “x”", "curly quotes"),
         ("speed = 'warp'", "must be one of"),
-        ("idle_seconds = nan", "seconds"),
+        ("idle_seconds = nan", "`idle_seconds` must be a number"),
         ("plugins = 3", "must be a table"),
         ("[plugins]\nnews = 3", "must be a table"),
     ],
