@@ -29,10 +29,10 @@ class Bare(App):
 Bare().run()
 """
 _UNDIFFED = """
-from agentlife.tui.app import Viewer
 from agentlife.tui.cli.main import main
+from agentlife.tui.textual_internals import DiffRenderingApp
 
-del Viewer._display
+del DiffRenderingApp._display
 main()
 """
 

@@ -7,32 +7,27 @@ import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Protocol
 
-from rich.console import RenderableType
-from textual._compositor import ChopsUpdate, LayoutUpdate
-from textual.app import App
 from textual.filter import LineFilter
-from textual.screen import Screen
 from textual.worker import Worker
 
 from agentlife.sim.host.launch import Opening
 from agentlife.sim.protocol.client import Client, HostError, HostGone
-from agentlife.sim.protocol.control import Follow, Quit
-from agentlife.sim.protocol.frames import Frame, LogLine
-from agentlife.sim.protocol.request import Request, Result
+from agentlife.sim.protocol.control import Quit
+from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.command_palette import CommandProvider
-from agentlife.tui.diff_renderer import AsciiFilter, DiffRenderer, Written
+from agentlife.tui.diff_renderer import AsciiFilter
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.screens.main import MainScreen
+from agentlife.tui.session import Connector, SessionApp
 from agentlife.tui.terminal_caps import (
     detect_palette,
-    read_keys_forgivingly,
     restoring_on_signals,
     shows_letters,
+    terminal_encoding,
 )
-from agentlife.tui.themes import theme_for
+from agentlife.tui.textual_internals import read_keys_forgivingly
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
@@ -40,13 +35,7 @@ from agentlife.worldmaps.text import clean
 _FRAME_GAP, _RACING_FRAME_GAP = 0.06, 0.2
 
 
-class Connector(Protocol):
-    """A way in to a run, such as an `Opening`."""
-
-    async def connect(self) -> Client: ...
-
-
-class AgentLifeApp(App[str]):
+class AgentLifeApp(SessionApp):
     """Its result is a line to print once the terminal is restored."""
 
     TITLE = "agentlife-tui"
@@ -57,19 +46,12 @@ class AgentLifeApp(App[str]):
     """
 
     def __init__(self, connector: Connector, palette: Palette, letters: bool = True) -> None:
-        self.palette = palette
         self._ascii = [AsciiFilter(keep_letters=letters)] if palette.ascii_only else []
         super().__init__(ansi_color=palette.colours != "full")
         self.animation_level = "none"
-        self.client: Client | None = None
-        self.frame: Frame | None = None
-        self.selected = ""
-        self.selected_line: LogLine | None = None
-        self.readable_pace = True
         self.failure: InputError | HostError | None = None
         self.main = MainScreen()
         self._connector = connector
-        self._renderer = DiffRenderer(self.console.color_system)
         self.set_palette(palette)
 
     def get_default_screen(self) -> MainScreen:
@@ -77,39 +59,15 @@ class AgentLifeApp(App[str]):
 
     def on_mount(self) -> None:
         self.run_worker(self._open_first())
-        self.app_resume_signal.subscribe(self, lambda _: self._renderer.forget())
+        self.app_resume_signal.subscribe(self, lambda _: self.renderer.forget())
 
     def on_resize(self) -> None:
-        self._renderer.forget()
+        self.renderer.forget()
         self.screen.refresh()
 
     async def on_unmount(self) -> None:
         if self.client:
             await self.client.close()
-
-    # The run
-
-    async def ask(self, request: Request[Result]) -> Result | None:
-        """The host's answer, or None once its refusal has been shown."""
-        try:
-            return await self.client.ask(request) if self.client else None
-        except HostGone:
-            return None
-        except (InputError, HostError) as error:
-            self.complain(str(error))
-            return None
-
-    def send(
-        self, request: Request[Result], then: Callable[[Result], object] | None = None
-    ) -> None:
-        """Ask without waiting, and call `then` with the result if there is one."""
-
-        async def exchange() -> None:
-            result = await self.ask(request)
-            if then and result is not None:
-                then(result)
-
-        self.run_worker(exchange())
 
     def switch_run(
         self, target: str | Connector, failed: Callable[[str], object] | None = None
@@ -187,8 +145,6 @@ class AgentLifeApp(App[str]):
         else:
             self.notify(message, severity="error", markup=False, timeout=6 + len(message) / 20)
 
-    # Who is selected
-
     def select(self, name: str) -> None:
         if name == self.selected:
             return
@@ -199,40 +155,8 @@ class AgentLifeApp(App[str]):
             self.selected_line = None
             self.screen.agent_changed()
 
-    def select_next(self, step: int) -> None:
-        if self.frame and self.selected in self.frame.agents:
-            names = list(self.frame.agents)
-            self.select(names[(names.index(self.selected) + step) % len(names)])
-
-    def set_readable_pace(self, wanted: bool) -> None:
-        self.readable_pace = wanted
-        self._tell_followed()
-
-    def _tell_followed(self) -> None:
-        self.send(Follow(self.selected if self.readable_pace else ""))
-
-    def colour_of(self, name: str) -> str:
-        """A person's colour, as Rich spells it; empty for a stranger, or with no colour."""
-        agent = self.frame.agents.get(name) if self.frame else None
-        return self.palette.agent_colour(agent.number) if agent else ""
-
-    # The terminal
-
-    def set_palette(self, palette: Palette) -> None:
-        self.palette = palette
-        theme = theme_for(palette)
-        self.register_theme(theme)
-        self.theme = theme.name
-
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
-
-    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
-        drawing = self._running and not (self._batch_count or self.is_headless)
-        if drawing and isinstance(renderable, LayoutUpdate | ChopsUpdate):
-            changes = self._renderer.changes(renderable)
-            renderable = Written(changes) if changes else None  # type: ignore[assignment]
-        super()._display(screen, renderable)
 
     async def action_quit(self) -> None:
         self.main.run.quit()
@@ -244,7 +168,7 @@ def run_app(opening: Connector, ascii_only: bool = False) -> str | None:
     app = AgentLifeApp(
         opening, replace(palette, ascii_only=ascii_only or palette.ascii_only), shows_letters()
     )
-    read_keys_forgivingly()
+    read_keys_forgivingly(terminal_encoding())
     gc.freeze()  # Otherwise a full collection walks every module, and a key waits for it.
     with restoring_on_signals():
         farewell = app.run()

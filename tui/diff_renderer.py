@@ -6,20 +6,19 @@ a thin link costs many times what the picture needs.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rich.color import Color, ColorSystem, ColorType
-from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
-from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual.color import Color as TextualColor
 from textual.filter import LineFilter
 
 from agentlife.tui.drawing.cell_grid import characters
 from agentlife.tui.drawing.text import to_ascii
 
+PlacedLine = tuple[int, int, Iterable[Segment]]  # x, y and what is drawn from there
 Pen = tuple[str, str, str]  # SGR parameters: attributes, foreground, background
 _Cell = tuple[str, Pen]
 
@@ -41,16 +40,6 @@ class AsciiFilter(LineFilter):
         return [Segment(to_ascii(text, self.keep_letters), style) for text, style, _ in segments]
 
 
-class Written(CompositorUpdate):
-    """An update whose escape sequences are ready."""
-
-    def __init__(self, sequences: str) -> None:
-        self.sequences = sequences
-
-    def render_segments(self, console: Console) -> str:
-        return self.sequences
-
-
 class DiffRenderer:
     """A copy of what the terminal shows."""
 
@@ -63,9 +52,9 @@ class DiffRenderer:
         """The terminal was resized or used by something else: draw everything next time."""
         self._rows.clear()
 
-    def changes(self, update: LayoutUpdate | ChopsUpdate) -> str:
+    def changes(self, lines: Iterable[PlacedLine]) -> str:
         self._pen = _PLAIN
-        sequences = "".join(self._patch(x, y, segments) for x, y, segments in _lines(update))
+        sequences = "".join(self._patch(x, y, segments) for x, y, segments in lines)
         return sequences and sequences + "\x1b[m"
 
     def _patch(self, x: int, y: int, segments: Iterable[Segment]) -> str:
@@ -103,17 +92,6 @@ class DiffRenderer:
         else:
             codes = [new for new, was in zip(pen, old, strict=True) if new != was]
         return f"\x1b[{';'.join(codes)}m" if codes else ""
-
-
-def _lines(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, Iterable[Segment]]]:
-    if isinstance(update, LayoutUpdate):
-        for y, strips in enumerate(update.strips, update.region.y):
-            yield update.region.x, y, [segment for strip in strips for segment in strip]
-        return
-    for y, start, stop in update.spans:
-        for end, (x, strip) in zip(update.chop_ends[y], update.chops[y].items(), strict=False):
-            if strip is not None and x < stop and end > start:
-                yield x, y, strip
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import locale
 import os
 import signal
@@ -10,11 +9,9 @@ import sys
 import termios
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from types import FrameType
 
 from rich.console import Console
-from textual.drivers import linux_driver
 
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.folders import config_file
@@ -35,26 +32,16 @@ def detect_palette() -> Palette:
     if "NO_COLOR" in os.environ or system is None:
         colours = "none"
     return Palette(
-        _prefers_dark(), colours, ascii_only=_encoding().lower() not in ("utf-8", "utf8")
+        _prefers_dark(), colours, ascii_only=terminal_encoding().lower() not in ("utf-8", "utf8")
     )
 
 
 def shows_letters() -> bool:
     """Whether the locale has room for Chinese. If not, every letter is brought down to ASCII."""
     try:
-        return bool("字".encode(_encoding()))
+        return bool("字".encode(terminal_encoding()))
     except (UnicodeError, LookupError):
         return False
-
-
-def read_keys_forgivingly() -> None:
-    """Textual reads keys as strict UTF-8, so one accent from a Latin-1 terminal would end it."""
-    try:
-        codec = codecs.lookup(_encoding())
-    except LookupError:
-        codec = codecs.lookup("ascii")
-    decoder = codecs.getincrementaldecoder("utf-8" if codec.name == "ascii" else codec.name)
-    vars(linux_driver)["getincrementaldecoder"] = lambda _: partial(decoder, "replace")
 
 
 def _prefers_dark() -> bool:
@@ -66,7 +53,7 @@ def _prefers_dark() -> bool:
     return normalize(theme) == "dark"
 
 
-def _encoding() -> str:
+def terminal_encoding() -> str:
     """Python takes the C locale, and any that is not installed, for UTF-8; terminals do not."""
     names = [os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG")]
     if sys.flags.utf8_mode and names[1] == "C.UTF-8":

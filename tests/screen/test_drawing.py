@@ -2,8 +2,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.segment import Segment
 from rich.style import Style
-from textual._compositor import LayoutUpdate
-from textual.geometry import Region
 from textual.strip import Strip
 
 from agentlife.tui.diff_renderer import DiffRenderer
@@ -89,7 +87,7 @@ def test_sending_only_changes_leaves_the_terminal_as_sending_everything_would(pi
     for parts in pictures:
         segments = [Segment(text, Style(bgcolor=f"color({back})")) for text, back in parts]
         strip = Strip(segments).adjust_cell_length(20, Style(bgcolor="blue"))
-        update = LayoutUpdate([[strip]], Region(0, 0, 20, 1))
+        update = [(0, 0, strip)]
         patched.feed(renderer.changes(update))
         whole = Display()
         whole.feed(DiffRenderer("truecolor").changes(update))

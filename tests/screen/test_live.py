@@ -31,7 +31,7 @@ async def test_stepping_breaking_and_running_on_to_the_consequence(flat):
         await screen.sees(":break stove", "break OBJECT")
         await screen.press("enter")
         await screen.sees("N runs on")
-        assert screen.frame.scene.objects["stove-1"].state == "broken"
+        await until(lambda: screen.frame.scene.objects["stove-1"].state == "broken")
         await screen.press("N")
         await until(lambda: any(line.kind == "noticed" for line in screen.app.main.log_view.lines))
         await screen.sees("PAUSED", "✗")

@@ -100,6 +100,33 @@ def test_shrinking_to_nothing_and_back_redraws_everything():
         terminal.wait(lambda: terminal.text == before)
 
 
+_WITHOUT = """
+import sys, textual.app, textual._compositor as compositor
+from agentlife.tui.cli.main import main
+{}
+main()
+"""
+_MISSING_PARTS = {
+    "nothing": "",
+    "a module": "sys.modules['textual._compositor'] = None",
+    "a class": "del compositor.CompositorUpdate",
+}
+
+
+@pytest.mark.parametrize("missing", _MISSING_PARTS)
+def test_textual_draws_in_its_own_way_if_a_private_part_is_missing(missing):
+    command = [sys.executable, "-P", "-c", _WITHOUT.format(_MISSING_PARTS[missing])]
+    with Terminal([*command, "studio", "--paused"], (80, 24)) as terminal:
+        terminal.wait("tick 0")
+        terminal.send("...")
+        terminal.wait("tick 3")
+        terminal.settle()
+        # Textual ends every styled run with this reset, and the diff renderer never writes it.
+        assert (b"\x1b[0m" in terminal.output) == (missing != "nothing")
+        terminal.send("q")
+        assert restored(terminal)
+
+
 def test_the_viewer_imports_nothing_that_runs_a_world():
     listing = "import sys, agentlife.tui.app, agentlife.tui.screens.open; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", listing], text=True).split()

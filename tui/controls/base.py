@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from agentlife.sim.protocol.frames import Frame
-
-if TYPE_CHECKING:
-    from agentlife.tui.app import AgentLifeApp
-    from agentlife.tui.screens.main import MainScreen
+from agentlife.tui.screens.panes import PaneScreen
+from agentlife.tui.session import SessionApp
 
 
 class Controls:
     """Public methods are the actions that `keys.GROUPS` names."""
 
-    def __init__(self, main: MainScreen) -> None:
+    def __init__(self, main: PaneScreen) -> None:
         self.main = main
 
     @property
-    def viewer(self) -> AgentLifeApp:
-        return self.main.viewer
+    def app(self) -> SessionApp:
+        return self.main.app
 
     @property
     def frame(self) -> Frame:
-        assert self.viewer.frame
-        return self.viewer.frame
+        assert self.app.frame
+        return self.app.frame

@@ -62,7 +62,7 @@ class CursorControls(Controls):
 
     def start(self) -> Tile | Focus | None:
         """On the selected person, or in the middle if the map has been scrolled away."""
-        view, agent = self.main.map_view, self.frame.agents.get(self.viewer.selected)
+        view, agent = self.main.map_view, self.frame.agents.get(self.app.selected)
         if not view.map_index.plan:
             place = agent.place if agent else next(iter(view.map_index.places), "")
             return Focus(place) if place else None
@@ -157,6 +157,6 @@ class CursorControls(Controls):
 
     def choose(self) -> None:
         if people := self.people:
-            selected = self.viewer.selected
+            selected = self.app.selected
             index = people.index(selected) + 1 if selected in people else 0
-            self.viewer.select(people[index % len(people)])
+            self.app.select(people[index % len(people)])

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from agentlife.sim.protocol.control import Command, Complete, ListVerbs, VerbHelp
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import LogLine
 from agentlife.tui.controls.base import Controls
+from agentlife.tui.controls.cursor import CursorControls
 from agentlife.tui.controls.prompt import LinePrompt
+from agentlife.tui.screens.panes import PaneScreen
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import normalize
 
@@ -18,9 +19,10 @@ class GodControls(Controls):
     held: tuple[str, str] | None = None  # what `m` picked up: how commands name it, and its name
     _verbs: tuple[VerbHelp, ...] = ()
 
-    @cached_property
-    def _history(self) -> list[str]:
-        return []
+    def __init__(self, main: PaneScreen, cursor: CursorControls) -> None:
+        super().__init__(main)
+        self.cursor = cursor
+        self._history: list[str] = []
 
     def enter(self) -> None:
         self.main.set_mode("god")
@@ -29,13 +31,13 @@ class GodControls(Controls):
         """A `typed` command that is refused comes back to the line, to be mended."""
 
         async def exchange() -> None:
-            assert self.viewer.client
+            assert self.app.client
             try:
-                self._report(command, await self.viewer.client.ask(Command(command)))
+                self._report(command, await self.app.client.ask(Command(command)))
             except (InputError, HostError) as error:
                 if typed and not self.main.prompt.current:
                     self.command(command)
-                self.viewer.complain(str(error))
+                self.app.complain(str(error))
 
         if command:
             self.main.say(f"{command}…", "muted")
@@ -52,7 +54,7 @@ class GodControls(Controls):
         self._open(LinePrompt(":", lambda line: self.give(line, typed=True), text))
 
     def what_if(self) -> None:
-        if thing := self.main.cursor.thing:
+        if thing := self.cursor.thing:
             verbs = {"ok": "break", "broken": "repair", "removed": "restore"}
             self._compare(f"{verbs[thing.state]} {thing.id}")
         else:
@@ -70,8 +72,8 @@ class GodControls(Controls):
         self.main.prompt.open(prompt)
 
     async def _suggest(self, line: str) -> Sequence[str]:
-        self._verbs = self._verbs or await self.viewer.ask(ListVerbs()) or ()
-        return await self.viewer.ask(Complete(line)) or ()
+        self._verbs = self._verbs or await self.app.ask(ListVerbs()) or ()
+        return await self.app.ask(Complete(line)) or ()
 
     def _usage(self, line: str) -> str:
         fitting = (
@@ -86,7 +88,7 @@ class GodControls(Controls):
         self._on_object("break")
 
     def remove(self) -> None:
-        cursor = self.main.cursor
+        cursor = self.cursor
         if not cursor.thing and cursor.people:
             self.command(f"remove {cursor.people[0]}")
         else:
@@ -99,14 +101,14 @@ class GodControls(Controls):
         self._on_object("restore")
 
     def _on_object(self, verb: str) -> None:
-        if thing := self.main.cursor.thing:
+        if thing := self.cursor.thing:
             self.give(f"{verb} {thing.id}")
         else:
             self.main.say(f"There is nothing here to {verb}.", keys=[("tab", "jumps to an object")])
 
     def add(self) -> None:
-        tile, kinds = self.main.cursor.tile, self.frame.scene.kinds
-        where = f"at {tile[0]},{tile[1]}" if tile else f"in {self.main.cursor.place}"
+        tile, kinds = self.cursor.tile, self.frame.scene.kinds
+        where = f"at {tile[0]},{tile[1]}" if tile else f"in {self.cursor.place}"
         by_label = {kind.label: kind for kind in kinds.values()}
 
         async def catalogue(typed: str) -> list[str]:
@@ -125,7 +127,7 @@ class GodControls(Controls):
         self.main.prompt.open(LinePrompt(f"add {where}:", place, suggest=catalogue, explain=uses))
 
     def move(self) -> None:
-        cursor = self.main.cursor
+        cursor = self.cursor
         if self.held:
             (what, _), self.held = self.held, None
             tile = cursor.tile
@@ -161,14 +163,14 @@ class GodControls(Controls):
 
     def lock(self) -> None:
         self.main.map_view.corner = None
-        self._on_tiles("unlock" if self.main.cursor.tile in self.frame.scene.locked else "lock")
+        self._on_tiles("unlock" if self.cursor.tile in self.frame.scene.locked else "lock")
 
     def mark(self) -> None:
         view = self.main.map_view
-        view.corner = None if view.corner else self.main.cursor.tile
+        view.corner = None if view.corner else self.cursor.tile
 
     def _on_tiles(self, verb: str) -> None:
-        view, tile = self.main.map_view, self.main.cursor.tile
+        view, tile = self.main.map_view, self.cursor.tile
         if tile is None:
             self.main.say("This world has no floor plan to build on.")
             return
@@ -178,7 +180,7 @@ class GodControls(Controls):
     # People
 
     def character(self) -> None:
-        start, place = "add character ", self.main.cursor.place
+        start, place = "add character ", self.cursor.place
         text = f"{start} in {place}" if place else start
         self._open(
             LinePrompt(":", lambda line: self.give(line, typed=True), text, caret=len(start))
@@ -188,5 +190,5 @@ class GodControls(Controls):
         self.command(f"edit {self._person()} ")
 
     def _person(self) -> str:
-        people, selected = self.main.cursor.people, self.viewer.selected
+        people, selected = self.cursor.people, self.app.selected
         return people[0] if people and selected not in people else selected

@@ -28,7 +28,7 @@ class LogControls(Controls):
         log = self.main.log_view
         log.cursor = max(0, min((log.cursor or 0) + lines, len(log.shown) - 1))
         if lines < 0 and log.cursor < _NEAR_THE_TOP and log.lines:
-            self.viewer.send(OlderLog(log.lines[0].seq, _FETCHED), self._prepend)
+            self.app.send(OlderLog(log.lines[0].seq, _FETCHED), self._prepend)
 
     def _prepend(self, older: tuple[LogLine, ...]) -> None:
         self.main.log_view.prepend(older)
@@ -46,7 +46,7 @@ class LogControls(Controls):
 
     def only_selected(self) -> None:
         log = self.main.log_view
-        log.only = "" if log.only else self.viewer.selected
+        log.only = "" if log.only else self.app.selected
         log.refilter()
 
     def verbose(self) -> None:

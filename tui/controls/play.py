@@ -53,22 +53,22 @@ class PlayControls(Controls):
     def still_here(self) -> None:
         if self.turn and time.monotonic() - self._heard_from > _SIGN_OF_LIFE:
             self._heard_from = time.monotonic()
-            self.viewer.send(StillHere())
+            self.app.send(StillHere())
 
     def toggle(self) -> None:
         if seat := self.frame.status.seat:
-            self.viewer.send(ReleaseSeat())
+            self.app.send(ReleaseSeat())
             self.main.say(f"{seat} decides alone again.")
-        elif self.viewer.selected:
-            self.viewer.send(TakeSeat(self.viewer.selected), self._seated)
+        elif self.app.selected:
+            self.app.send(TakeSeat(self.app.selected), self._seated)
 
     def join(self) -> None:
         def describe(name: str) -> None:
             def arrive(words: str) -> None:
                 rest = '"{}"'.format(words.replace('"', "'")) if words else ""
-                if beside := self.frame.agents.get(self.viewer.selected):
+                if beside := self.frame.agents.get(self.app.selected):
                     rest = f'in "{beside.place}" {rest}'
-                self.viewer.send(TakeSeat(name, join=rest), self._seated)
+                self.app.send(TakeSeat(name, join=rest), self._seated)
 
             if name:
                 hint = "a few words that others will know you by, or nothing"
@@ -140,10 +140,10 @@ class PlayControls(Controls):
 
     def _answer(self, move: Move) -> None:
         async def exchange() -> None:
-            await self.viewer.ask(move)
+            await self.app.ask(move)
             # A refused move leaves the turn open.
             self._answered = ""
-            client = self.viewer.client
+            client = self.app.client
             if client and client.frame:
                 self.take(client.frame)
                 self.main.redraw()

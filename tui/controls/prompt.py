@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
-from agentlife.tui.controls.base import Controls
+from textual.dom import DOMNode
+
 from agentlife.tui.drawing.text import common_start, printable
 
 LONGEST_LINE = 4000
@@ -36,10 +37,12 @@ class LinePrompt:
         self.caret = len(self.text) if self.caret < 0 else self.caret
 
 
-class PromptControls(Controls):
-    current: LinePrompt | None = None
-    _suggested_for: str | None = None
-    _recalled = 0
+class PromptControls:
+    def __init__(self, owner: DOMNode, redraw: Callable[[], object]) -> None:
+        self._owner, self._redraw = owner, redraw
+        self.current: LinePrompt | None = None
+        self._suggested_for: str | None = None
+        self._recalled = 0
 
     @property
     def _line(self) -> LinePrompt:
@@ -48,7 +51,7 @@ class PromptControls(Controls):
 
     def open(self, prompt: LinePrompt) -> None:
         self.current, self._recalled, self._suggested_for = prompt, 0, None
-        self._look_up(prompt)
+        self._fetch_suggestions(prompt)
 
     def type(self, key: str, text: str) -> None:
         """Move the caret, erase, or insert `text`."""
@@ -94,7 +97,7 @@ class PromptControls(Controls):
         """Go as far as the suggestions agree; after that, take each in turn."""
         line = self._line
         if line.picked is None and self._suggested_for != line.text:
-            self._look_up(line, then_complete=True)
+            self._fetch_suggestions(line, then_complete=True)
             return
         agreed = common_start(line.suggestions)
         if len(line.suggestions) == 1 and not agreed.endswith("/"):
@@ -121,9 +124,9 @@ class PromptControls(Controls):
         line.caret, line.picked = start + len(text), None
         if line.changed:
             line.changed(line.text)
-        self._look_up(line)
+        self._fetch_suggestions(line)
 
-    def _look_up(self, line: LinePrompt, then_complete: bool = False) -> None:
+    def _fetch_suggestions(self, line: LinePrompt, then_complete: bool = False) -> None:
         typed, suggest = line.text, line.suggest
         if suggest is None:
             return
@@ -134,6 +137,6 @@ class PromptControls(Controls):
                 line.suggestions, self._suggested_for = found, typed
                 if then_complete:
                     self.complete()
-                self.main.redraw()
+                self._redraw()
 
-        self.main.run_worker(fetch())
+        self._owner.run_worker(fetch())

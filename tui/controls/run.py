@@ -28,35 +28,35 @@ class RunControls(Controls):
     def help(self) -> None:
         from agentlife.tui.screens.help import main_help
 
-        self.viewer.push_screen(main_help(self.main.mode))
+        self.app.push_screen(main_help(self.main.mode))
 
     def palette(self) -> None:
-        self.viewer.action_command_palette()
+        self.app.action_command_palette()
 
     def switch_theme(self) -> None:
-        palette = self.viewer.palette
+        palette = self.app.palette
         if palette.colours != "full":
             self.main.say("This terminal's own colours are in use, light or dark.")
             return
-        self.viewer.set_palette(replace(palette, dark=not palette.dark))
+        self.app.set_palette(replace(palette, dark=not palette.dark))
         try:
             save_table("screen", {"theme": "light" if palette.dark else "dark"})
         except InputError as error:
-            self.viewer.complain(str(error))
+            self.app.complain(str(error))
 
     def open(self) -> None:
         from agentlife.tui.screens.open import OpenScreen
 
-        self.viewer.push_screen(OpenScreen())
+        self.app.push_screen(OpenScreen())
 
     def raise_cap(self) -> None:
-        self.viewer.send(RaiseBudget(), self.main.say)
+        self.app.send(RaiseBudget(), self.main.say)
 
     def reload(self) -> None:
         """Preview the run's own worldmap; if that fails, ask for a file."""
 
         async def preview(path: str) -> None:
-            found = await self.viewer.ask(PreviewReload(path and str(expand(path))))
+            found = await self.app.ask(PreviewReload(path and str(expand(path))))
             if found is None:
                 prompt = LinePrompt(
                     "reload from:", retry, path, "Enter tries again", suggest=suggest_paths
@@ -75,7 +75,7 @@ class RunControls(Controls):
 
     def _confirm_reload(self, preview: ReloadPreview) -> None:
         def apply() -> None:
-            self.viewer.send(ApplyReload(preview.path, preview.digest))
+            self.app.send(ApplyReload(preview.path, preview.digest))
 
         lines = [preview.path, "", *preview.changes]
         lines += [f"! {warning}" for warning in preview.warnings]
@@ -85,7 +85,7 @@ class RunControls(Controls):
     def save_worldmap(self) -> None:
         def write(path: Path, overwrite: bool) -> None:
             request = SaveWorldmap(str(path), overwrite)
-            self.viewer.send(request, lambda saved: self.main.say(f"Saved {saved}"))
+            self.app.send(request, lambda saved: self.main.say(f"Saved {saved}"))
 
         def save(typed: str) -> None:
             if not typed:
@@ -101,30 +101,30 @@ class RunControls(Controls):
         self.main.prompt.open(LinePrompt("save as:", save, f"{name}.toml", suggest=suggest_paths))
 
     def detach(self) -> None:
-        self.viewer.send(Detach(), self.viewer.exit)
+        self.app.send(Detach(), self.app.exit)
 
     def quit(self) -> None:
         async def leave() -> None:
-            farewell, frame = None, self.viewer.frame
+            farewell, frame = None, self.app.frame
             with suppress(TimeoutError):
-                stops = await asyncio.wait_for(self.viewer.ask(Quit()), _PATIENCE)
+                stops = await asyncio.wait_for(self.app.ask(Quit()), _PATIENCE)
                 if frame and stops:
                     farewell = f"Saved {frame.status.run}. `agentlife-tui` carries on from here."
                 elif frame and stops is not None:
                     farewell = f"{frame.status.run} goes on for its other viewers."
-            self.viewer.exit(farewell)
+            self.app.exit(farewell)
 
         self.leaving = True
-        self.viewer.run_worker(leave())
+        self.app.run_worker(leave())
 
     def host_gone(self, gone: HostGone, trouble: str = "") -> None:
         def resume() -> None:
             self.main.say("Resuming…")
-            self.viewer.switch_run(status.folder, lambda cause: self.host_gone(gone, cause))
+            self.app.switch_run(status.folder, lambda cause: self.host_gone(gone, cause))
 
         status = self.frame.status
         self.main.dialog(
             "The run has stopped" if gone.orderly else "The host died",
             [str(gone), f"You were watching {status.run}, at tick {status.head}.", trouble],
-            [("r", "resume", resume), ("q", "quit", self.viewer.exit)],
+            [("r", "resume", resume), ("q", "quit", self.app.exit)],
         )

@@ -158,7 +158,7 @@ class InspectorScreen(ViewScreen):
         self.set_focus(self.list)
 
     def action_pause(self) -> None:
-        self.viewer.send(Pause())
+        self.app.send(Pause())
 
     def action_tab(self, number: int) -> None:
         if number < len(self.TABS) and number != self.tab:

@@ -90,14 +90,14 @@ class ScrubbingScreen(ViewScreen):
     def release_world(self) -> None:
         if self._held_world:
             self._held_world = False
-            self.viewer.send(Pause(False))
+            self.app.send(Pause(False))
 
     @on(events.Mount)
     def _hold_world(self) -> None:
         self.bar.clock, status = self.frame.scene.clock, self.frame.status
         if not status.paused and status.viewers == 1:
             self._held_world = True
-            self.viewer.send(Pause(True))
+            self.app.send(Pause(True))
 
     @on(events.ScreenSuspend)
     def _stop_out_of_sight(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from asyncio import CancelledError
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events, on
@@ -18,12 +18,10 @@ from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.request import Request, Result
 from agentlife.tui.drawing.palette import Palette, style_of
 from agentlife.tui.keys import key_name
+from agentlife.tui.session import SessionApp
 from agentlife.tui.widgets.keybar import KeyBar
 from agentlife.tui.widgets.status import StatusLine
 from agentlife.worldmaps.text import clean
-
-if TYPE_CHECKING:
-    from agentlife.tui.app import AgentLifeApp
 
 
 class ViewScreen(Screen[None]):
@@ -32,6 +30,7 @@ class ViewScreen(Screen[None]):
     A binding's description goes in the footer, and its tooltip in the help and the docs.
     """
 
+    app: SessionApp
     HEADING: ClassVar[str] = ""
     PER_AGENT: ClassVar[bool] = False  # Tab selects the next person, and calls `agent_changed`
 
@@ -48,38 +47,34 @@ class ViewScreen(Screen[None]):
     ]
 
     @property
-    def viewer(self) -> AgentLifeApp:
-        return cast("AgentLifeApp", self.app)
-
-    @property
     def frame(self) -> Frame:
         """The latest frame."""
-        assert self.viewer.frame
-        return self.viewer.frame
+        assert self.app.frame
+        return self.app.frame
 
     @property
     def palette(self) -> Palette:
-        return self.viewer.palette
+        return self.app.palette
 
     @property
     def agent(self) -> str:
         """The selected person's name; empty if nobody lives here."""
-        return self.viewer.selected
+        return self.app.selected
 
     @property
     def log_line(self) -> LogLine | None:
         """The line under the log's cursor, if the user came from there."""
-        return self.viewer.selected_line
+        return self.app.selected_line
 
     async def ask(self, request: Request[Result]) -> Result | None:
         """The host's answer, or None once its refusal has been shown to the user.
 
         If the user leaves meanwhile, the caller is cancelled: its widgets are gone.
         """
-        viewer = self.viewer
-        was_open = self in viewer.screen_stack
-        result = await viewer.ask(request)
-        if was_open and self not in viewer.screen_stack:
+        app = self.app
+        was_open = self in app.screen_stack
+        result = await app.ask(request)
+        if was_open and self not in app.screen_stack:
             raise CancelledError
         return result
 
@@ -90,7 +85,7 @@ class ViewScreen(Screen[None]):
 
     def name_text(self, name: str) -> Text:
         """A name in its owner's colour."""
-        return self.text(name, self.viewer.colour_of(name), bold=True)
+        return self.text(name, self.app.colour_of(name), bold=True)
 
     def set_heading(self, detail: str | Text = "") -> None:
         """Follow `HEADING` with a detail, such as whose memories these are."""
@@ -145,7 +140,7 @@ class ViewScreen(Screen[None]):
         return self.PER_AGENT if action == "select" else True
 
     def action_select(self, step: int) -> None:
-        self.viewer.select_next(step)
+        self.app.select_next(step)
 
     def action_back(self) -> None:
         self.dismiss()

@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from agentlife.sim.protocol.frames import Frame
+from agentlife.tui.controls.god import GodControls
+from agentlife.tui.controls.play import PlayControls
+from agentlife.tui.screens.panes import PaneScreen
 from agentlife.tui.widgets.choices import describe_choice
 from agentlife.tui.widgets.message import Remark
 
-if TYPE_CHECKING:
-    from agentlife.tui.screens.main import MainScreen
 
-
-def standing_remark(main: MainScreen) -> Remark:
-    frame = main.viewer.frame
+def standing_remark(main: PaneScreen, god: GodControls, play: PlayControls) -> Remark:
+    frame = main.app.frame
     if frame is None:
         return Remark("Opening the world…", "muted")
     status = frame.status
-    if main.god.held:
-        return Remark(
-            f"Moving {main.god.held[1]}.", "yellow", [("m", "puts down"), ("esc", "cancels")]
-        )
+    if god.held:
+        return Remark(f"Moving {god.held[1]}.", "yellow", [("m", "puts down"), ("esc", "cancels")])
     if main.map_view.corner:
         return Remark(
             "Move to the other end.", "yellow", [("#", "wall"), ("d", "door"), ("f", "floor")]
         )
     if main.map_view.cursor and not status.past:
-        return Remark(main.cursor.description())
+        return Remark(god.cursor.description())
     if status.past:
         now = frame.scene.clock.time(status.head)
         keys = [("esc", "returns"), ("t", "timeline")]
@@ -34,19 +30,19 @@ def standing_remark(main: MainScreen) -> Remark:
     if status.halt:
         keys = [("$", "raises the cap")] if status.over_budget else [("space", "tries again")]
         return Remark(status.halt, "red", [*keys, ("M", "changes the model")], whole=True)
-    if main.play.turn and main.mode != "choose":
+    if play.turn and main.mode != "choose":
         return Remark("It is your turn.", "yellow", [("enter", "takes it")])
-    if main.mode == "choose" and (choices := main.play.choices):
-        return Remark(" · ".join(filter(None, describe_choice(choices[main.play.index]))), "muted")
+    if main.mode == "choose" and (choices := play.choices):
+        return Remark(" · ".join(filter(None, describe_choice(choices[play.index]))), "muted")
     if status.seat:
         keys = [("space", "starts the clock")] if status.paused else []
         return Remark(f"You are {status.seat}.", "muted", [*keys, ("y", "hands the part back")])
     return _things_to_try(main, frame) if main.mode == "watch" else Remark()
 
 
-def _things_to_try(main: MainScreen, frame: Frame) -> Remark:
+def _things_to_try(main: PaneScreen, frame: Frame) -> Remark:
     """Each suggestion gives way to another once it has been taken up."""
-    name = main.viewer.selected.partition(" ")[0]
+    name = main.app.selected.partition(" ")[0]
     crowd = len(frame.agents) > 8
     ideas = (
         ("clock.pause", "space", "start the clock", frame.status.paused),

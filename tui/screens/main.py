@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, cast
+from collections.abc import Sequence
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
-from textual.timer import Timer
 
 from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.controls.clock import ClockControls
@@ -18,29 +15,24 @@ from agentlife.tui.controls.cursor import CursorControls
 from agentlife.tui.controls.god import GodControls
 from agentlife.tui.controls.log import LogControls
 from agentlife.tui.controls.play import PlayControls
-from agentlife.tui.controls.prompt import PromptControls
 from agentlife.tui.controls.run import RunControls
 from agentlife.tui.controls.watch import WatchControls
-from agentlife.tui.keys import Key, Mode, footer_of, keys_of, view_class
+from agentlife.tui.keys import Key, Mode, footer_of, keys_of
 from agentlife.tui.map.places_board import Focus
 from agentlife.tui.map.view import MapView
 from agentlife.tui.screens.hints import standing_remark
 from agentlife.tui.screens.layout import SMALLEST, Layout, TooSmall, layout_for
+from agentlife.tui.screens.panes import PaneScreen
 from agentlife.tui.widgets.choices import ChoicePane
 from agentlife.tui.widgets.keybar import KeyBar
-from agentlife.tui.widgets.log import LogView
 from agentlife.tui.widgets.message import MessageLine, Remark
-from agentlife.tui.widgets.people import PeoplePanel
 from agentlife.tui.widgets.status import StatusLine
-
-if TYPE_CHECKING:
-    from agentlife.tui.app import AgentLifeApp
 
 _MODE_NAMES = {"look": "LOOK", "god": "GOD", "log": "LOG", "roster": "ROSTER", "choose": "PLAY"}
 _PANEL_GAP = 0.4  # seconds between redraws of the text panels while the world runs
 
 
-class MainScreen(Screen[None], inherit_bindings=False):
+class MainScreen(PaneScreen, inherit_bindings=False):
     AUTO_FOCUS = None
     ALLOW_SELECT = False
     DEFAULT_CSS = """
@@ -52,10 +44,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
-        self.mode: Mode = "watch"
-        self.tried: set[str] = set()
-        self.prompt, self.cursor = PromptControls(self), CursorControls(self)
-        self.god, self.play, self.run = GodControls(self), PlayControls(self), RunControls(self)
+        self.cursor, self.play = CursorControls(self), PlayControls(self)
+        self.god, self.run = GodControls(self, self.cursor), RunControls(self)
         self._log_controls = LogControls(self)
         self._controls = {
             "prompt": self.prompt,
@@ -65,21 +55,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
             "run": self.run,
             "log": self._log_controls,
             "clock": ClockControls(self),
-            "watch": WatchControls(self),
+            "watch": WatchControls(self, self.god),
         }
-        self.map_view, self.log_view = MapView(), LogView()
-        self.people = PeoplePanel(self.map_view)
         self._status, self._message, self._keybar = StatusLine(), MessageLine(), KeyBar()
         self._choices, self._too_small = ChoicePane(self.prompt, self.play), TooSmall()
         self._layout_in_use: Layout | None = None
-        self._said: Remark | None = None
-        self._timers_by_name: dict[str, Timer] = {}
         self._panels_drawn = 0.0
         self._typed_ahead: list[events.Key] = []
-
-    @property
-    def viewer(self) -> AgentLifeApp:
-        return cast("AgentLifeApp", self.app)
 
     def compose(self) -> ComposeResult:
         yield self._too_small
@@ -111,8 +93,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def selection_changed(self) -> None:
         self.map_view.following = True
-        if self.log_view.only and self.viewer.frame and not self.viewer.frame.status.seat:
-            self.log_view.only = self.viewer.selected
+        if self.log_view.only and self.app.frame and not self.app.frame.status.seat:
+            self.log_view.only = self.app.selected
             self.log_view.refilter()
         self.redraw()
 
@@ -120,17 +102,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """With `soon`, the text panels may wait a moment: nobody reads ten of them a second."""
         if not self.is_active:
             return
-        frame, prompt = self.viewer.frame, self.prompt.current
+        frame, prompt = self.app.frame, self.prompt.current
         self._arrange_panes()
         self._status.redraw()
         if frame:
-            self.map_view.show(frame, self.viewer.selected)
+            self.map_view.show(frame, self.app.selected)
         wait = self._panels_drawn + _PANEL_GAP - time.monotonic()
         if not soon or wait <= 0:
             self._redraw_panels()
         elif "panels" not in self._timers_by_name:
             self._after("panels", wait, self._redraw_panels)
-        self._message.show(self._said or (Remark() if prompt else standing_remark(self)), prompt)
+        remark = self._said or (Remark() if prompt else standing_remark(self, self.god, self.play))
+        self._message.show(remark, prompt)
         self._arrange_panes()
         self._keybar.show(self._hints(), _MODE_NAMES.get(self.mode, ""))
         counting = frame and (frame.status.thinking or (frame.turn and frame.turn.expires))
@@ -139,7 +122,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _hints(self) -> Sequence[tuple[str, str]]:
         if not (prompt := self.prompt.current):
-            paused = self.viewer.frame and self.viewer.frame.status.paused
+            paused = self.app.frame and self.app.frame.status.paused
             swaps = {"pause": "go on"} if paused else {}
             return [(key, swaps.get(label, label)) for key, label in footer_of(self.mode)]
         offered = {"complete": prompt.suggest, "history": prompt.history}
@@ -151,7 +134,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             panel.redraw()
 
     def _arrange_panes(self) -> None:
-        frame, size = self.viewer.frame, self.size
+        frame, size = self.app.frame, self.size
         reading = self.mode == "log"
         choosing = self._choices.wanted and not reading
         layout = layout_for(size, frame, self.map_view.zoom, reading, choosing)
@@ -165,44 +148,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.log_view.display, self._choices.display = not layout.choosing, layout.choosing
             self.log_view.styles.height = self._choices.styles.height = layout.lower
 
-    def _after(self, name: str, seconds: float, call: Callable[[], object]) -> None:
-        def fire() -> None:
-            self._timers_by_name.pop(name, None)
-            call()
-
-        if earlier := self._timers_by_name.get(name):
-            earlier.stop()
-        self._timers_by_name[name] = self.set_timer(seconds, fire)
-
-    def say(self, text: str, hue: str = "text", keys: Sequence[tuple[str, str]] = ()) -> None:
-        """Show a line until the next key, or for as long as it takes to read."""
-
-        def fade() -> None:
-            if self.viewer.frame and not self.viewer.frame.status.paused and hue != "red":
-                self._said = None
-                self.redraw()
-
-        self._said = Remark(text, hue, keys, whole=hue != "yellow")
-        self._after("said", 6 + len(text) / 15, fade)
-        self.redraw()
-
-    def dialog(
-        self,
-        title: str,
-        lines: Sequence[str],
-        answers: Sequence[tuple[str, str, Callable[[], object]]],
-        escape: str = "",
-    ) -> None:
-        from agentlife.tui.screens.dialog import Dialog
-
-        self.app.push_screen(Dialog(title, lines, answers, escape))
-
-    def open_view(self, name: str, **arguments: str) -> None:
-        line = self.viewer.selected_line = self.log_view.chosen
-        if line and self.viewer.frame and line.agent in self.viewer.frame.agents:
-            self.viewer.select(line.agent)
-        self.app.push_screen(view_class(name)(**arguments))
-
     def set_mode(self, mode: Mode) -> None:
         view, log = self.map_view, self.log_view
         self.mode = mode
@@ -215,7 +160,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     # What the user does
 
     def perform(self, key: Key, pressed: str = "") -> None:
-        if self.viewer.frame is None:
+        if self.app.frame is None:
             return
         self.tried.add(key.action)
         owner, _, name = key.action.partition(".")
@@ -238,7 +183,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         typed = event.character if event.is_printable and event.character else ""
         name = typed if typed.strip() else event.key
         key = keys_of("type" if self.prompt.current else self.mode).get(name)
-        if self.viewer.frame is None:
+        if self.app.frame is None:
             if name == "ctrl+c" or (name == "q" and not self._typed_ahead):
                 self.run.quit()
             self._typed_ahead.append(event)
@@ -259,7 +204,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def on_map_view_clicked(self, click: MapView.Clicked) -> None:
         if click.agent and self.mode != "god":
-            self.viewer.select(click.agent)
+            self.app.select(click.agent)
             return
         if self.mode != "god":
             self.set_mode("look")
@@ -274,7 +219,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._wheel(event, 1)
 
     def _wheel(self, event: events.MouseEvent, step: int) -> None:
-        if self.viewer.frame and self.log_view.region.contains_point(event.screen_offset):
+        if self.app.frame and self.log_view.region.contains_point(event.screen_offset):
             if self.mode != "log" and step < 0:
                 self.set_mode("log")
             if self.mode == "log":

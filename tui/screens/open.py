@@ -172,7 +172,7 @@ class OpenScreen(ViewScreen):
         if (target := entry.target if entry else typed) and not self._opening:
             self._opening = True
             self._tell(f"Opening {entry.name if entry else target}…", "yellow")
-            self.viewer.switch_run(target, failed=self._failed)
+            self.app.switch_run(target, failed=self._failed)
 
     def _failed(self, cause: str) -> None:
         self._opening = False

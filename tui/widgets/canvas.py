@@ -6,7 +6,6 @@ from collections.abc import Hashable
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, cast
 
 from rich.segment import Segment
 from rich.style import Style
@@ -16,14 +15,13 @@ from textual.widget import Widget
 
 from agentlife.tui.drawing.cell_grid import CellGrid, Row
 from agentlife.tui.drawing.palette import Ink, Palette, style_of
-
-if TYPE_CHECKING:
-    from agentlife.tui.app import AgentLifeApp
+from agentlife.tui.session import SessionApp
 
 
 class Canvas(Widget):
     """Subclasses write `paint`, and call `redraw` whenever it might come out differently."""
 
+    app: SessionApp
     ALLOW_SELECT = False
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
@@ -33,12 +31,8 @@ class Canvas(Widget):
         self._painted_for: Hashable = None
 
     @property
-    def viewer(self) -> AgentLifeApp:
-        return cast("AgentLifeApp", self.app)
-
-    @property
     def palette(self) -> Palette:
-        return self.viewer.palette
+        return self.app.palette
 
     def paint(self, width: int, height: int) -> CellGrid:
         raise NotImplementedError

@@ -110,7 +110,7 @@ class ChoicePane(Canvas):
         rows: list[list[Span]] = []
         for said in turn.lines:
             name = printable(said.speaker)
-            ink = palette.ink(self.viewer.colour_of(said.speaker), bold=True)
+            ink = palette.ink(self.app.colour_of(said.speaker), bold=True)
             for index, text in enumerate(wrap(said.words, grid.width - width_of(name) - 4)):
                 lead = " " * width_of(name) if index else name
                 rows.append([(lead + "  ", ink), (text, palette.ink())])

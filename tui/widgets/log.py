@@ -78,7 +78,7 @@ class LogView(Canvas):
         ]
 
     def paint(self, width: int, height: int) -> CellGrid:
-        grid, frame = CellGrid(width, height), self.viewer.frame
+        grid, frame = CellGrid(width, height), self.app.frame
         self._draw_heading(grid)
         if frame is None or width < _INDENT + 4:
             return grid
@@ -120,7 +120,7 @@ class LogView(Canvas):
     def _rows(self, frame: Frame, index: int, width: int) -> list[Row]:
         line = self.shown[index]
         chosen = index == self.cursor
-        followed = line.agent == self.viewer.selected and self.size.height >= _ROOM_FOR_THOUGHTS
+        followed = line.agent == self.app.selected and self.size.height >= _ROOM_FOR_THOUGHTS
         key = (line, width, self.palette, chosen, followed)
         if key not in self._drawn:
             if len(self._drawn) > 400:

@@ -38,12 +38,12 @@ class PeoplePanel(Canvas):
 
     def paint(self, width: int, height: int) -> CellGrid:
         self._grid, self._y, self._names_by_row = CellGrid(width, height), 0, {}
-        frame = self.viewer.frame
+        frame = self.app.frame
         if frame is None or height < 4:
             return self._grid
         if self._marks.keys() != frame.agents.keys():
             self._marks, self._cards = initials(frame.agents), {}
-        chosen = frame.agents.get(self.viewer.selected)
+        chosen = frame.agents.get(self.app.selected)
         if self.listing == "legend" or chosen is None:
             self._add_legend()
         elif self.listing == "roster":
@@ -110,7 +110,7 @@ class PeoplePanel(Canvas):
         height = min(height, self._room)
         if height < 3:
             return
-        selected = agent.name == self.viewer.selected
+        selected = agent.name == self.app.selected
         setting = (self._marks[agent.name], frame.scene, self.palette)
         key = (agent, *setting, (self._grid.width, height), selected)
         if self._cards.get(agent.name, (None,))[0] != key:
@@ -127,7 +127,7 @@ class PeoplePanel(Canvas):
                 self._add_panel(printable(agent.display.heading), lines, len(lines) + 2)
 
     def _add_roster(self, frame: Frame, agents: list[AgentView]) -> None:
-        room, selected = self._room - 2, self.viewer.selected
+        room, selected = self._room - 2, self.app.selected
         if room < 1:
             return
         index = next((n for n, agent in enumerate(agents) if agent.name == selected), 0)
@@ -171,7 +171,7 @@ class PeoplePanel(Canvas):
 
     def on_click(self, event: events.Click) -> None:
         if name := self._names_by_row.get(event.y):
-            self.viewer.select(name)
+            self.app.select(name)
 
 
 def _between_turns(last: PlayerTurn, frame: Frame) -> PlayerTurn:

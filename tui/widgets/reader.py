@@ -82,11 +82,11 @@ class Reader(Canvas, can_focus=True):
             self.redraw()
 
     def _laid_out(self) -> TextPage:
-        width, frame = max(16, (self.size.width or self.app.size.width) - 4), self.viewer.frame
+        width, frame = max(16, (self.size.width or self.app.size.width) - 4), self.app.frame
         if self._page is None or (self._page.width, self._page.palette) != (width, self.palette):
             assert frame
             self._page = TextPage(
-                width, self.palette, self.viewer.colour_of, frame.scene.clock, frame.tick
+                width, self.palette, self.app.colour_of, frame.scene.clock, frame.tick
             )
             self._write(self._page)
             if self.chosen not in self._page.items:

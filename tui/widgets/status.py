@@ -25,14 +25,14 @@ class StatusLine(Canvas):
     DEFAULT_CSS = "StatusLine { height: 1; }"
 
     def redraw(self) -> None:
-        frame = self.viewer.frame
+        frame = self.app.frame
         rows = 2 if frame and has_second_row(frame) else 1
         if self.size.height not in (0, rows):
             self.styles.height = rows
         super().redraw()
 
     def paint(self, width: int, height: int) -> CellGrid:
-        palette, frame = self.palette, self.viewer.frame
+        palette, frame = self.palette, self.app.frame
         past = frame is not None and frame.status.past
         grid = CellGrid(
             width, height, palette.ink(bg=palette.tint("purple", 0.3) if past else "bar")

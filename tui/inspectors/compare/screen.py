@@ -13,6 +13,7 @@ from textual.containers import Horizontal
 
 from agentlife.sim.protocol import compare
 from agentlife.sim.protocol.frames import LogLine
+from agentlife.tui.app import AgentLifeApp
 from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.drawing.page import TextPage
 from agentlife.tui.drawing.text import pad, printable, wrap
@@ -63,6 +64,7 @@ class _Captions(Canvas):
 
 
 class CompareScreen(ScrubbingScreen):
+    app: AgentLifeApp
     HEADING = "Compare"
     HELP = (
         "Two branches at the same moment. The bar is marked wherever the selected person is doing "
@@ -259,7 +261,7 @@ class CompareScreen(ScrubbingScreen):
             self.run_worker(self._open(comparison.right))
 
     async def _open(self, folder: str) -> None:
-        if not await enter_branch(self.viewer, folder):
+        if not await enter_branch(self.app, folder):
             self._leave()
 
     def on_key(self, event: events.Key) -> None:
@@ -269,17 +271,17 @@ class CompareScreen(ScrubbingScreen):
 
     def action_discard(self) -> None:
         if self._discarding:
-            self.viewer.send(compare.EndComparison(discard=True))
+            self.app.send(compare.EndComparison(discard=True))
             self._leave()
         else:
             self._discarding = True
             self.show_caption()
 
     def action_back(self) -> None:
-        self.viewer.send(compare.EndComparison())
+        self.app.send(compare.EndComparison())
         if self._command and self.comparison:
             name = self.comparison.names[1].rpartition(" · ")[2]
-            self.viewer.main.say(f"The what-if is saved as {name}: t, then b, finds it.")
+            self.app.main.say(f"The what-if is saved as {name}: t, then b, finds it.")
         self._leave()
 
     def _leave(self) -> None:

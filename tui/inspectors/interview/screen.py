@@ -36,7 +36,7 @@ class _Turn:
     replies: dict[str, InterviewReply | str | None] = field(default_factory=dict)
 
 
-# Interviews last as long as the viewer does: one for the present of each run, and one a past tick.
+# Interviews last as long as the app does: one for the present of each run, and one a past tick.
 _interviews: WeakKeyDictionary[object, dict[object, list[_Turn]]] = WeakKeyDictionary()
 
 
@@ -77,7 +77,7 @@ class InterviewScreen(ViewScreen):
     def _turns(self) -> list[_Turn]:
         status = self.frame.status
         moment = status.folder, self.frame.tick if status.past else None
-        return _interviews.setdefault(self.viewer, {}).setdefault(moment, [])
+        return _interviews.setdefault(self.app, {}).setdefault(moment, [])
 
     def compose_body(self) -> ComposeResult:
         yield self._transcript
@@ -159,11 +159,11 @@ class InterviewScreen(ViewScreen):
             earlier = list(self._turns)
             self._turns.append(turn)
             self._show(afresh=True)
-            # The viewer's worker, so that answers that are paid for outlive this screen.
-            self.viewer.run_worker(self._put(turn, earlier))
+            # The app's worker, so that answers that are paid for outlive this screen.
+            self.app.run_worker(self._put(turn, earlier))
 
     async def _put(self, turn: _Turn, earlier: list[_Turn]) -> None:
-        client, viewer, slots = self.viewer.client, self.viewer, asyncio.Semaphore(_AT_ONCE)
+        client, app, slots = self.app.client, self.app, asyncio.Semaphore(_AT_ONCE)
         assert client
 
         async def ask(name: str) -> None:
@@ -178,7 +178,7 @@ class InterviewScreen(ViewScreen):
                     turn.replies[name] = await client.ask(question)
             except (InputError, HostError) as error:
                 turn.replies[name] = str(error)
-            for screen in viewer.screen_stack:
+            for screen in app.screen_stack:
                 if isinstance(screen, InterviewScreen) and screen.query("#heading"):
                     screen._show()
 

@@ -118,7 +118,7 @@ class MemoriesScreen(InspectorScreen):
         self.list.show(write, title + " · long-term memory is off" * (not shelf.long_term))
         self.list.choose(self._sought)
         if self._sought and self.list.chosen != self._sought:
-            self.viewer.complain(f"{name} no longer holds that memory.")
+            self.app.complain(f"{name} no longer holds that memory.")
         self._sought = ""
 
     async def load_detail(self) -> None:
@@ -212,5 +212,5 @@ class MemoriesScreen(InspectorScreen):
             self.notify(line, markup=False)
             self.reload()
 
-        answers = [("y", "erase", lambda: self.viewer.send(Erase(memory), erased))]
+        answers = [("y", "erase", lambda: self.app.send(Erase(memory), erased))]
         self.app.push_screen(Dialog(f"Erase {memory}?", [*words, "", note], answers, "keep"))

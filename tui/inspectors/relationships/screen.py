@@ -74,7 +74,7 @@ class RelationshipsScreen(InspectorScreen):
 
     async def load_detail(self) -> None:
         if self.tab == _GRID and isinstance(self.list.chosen, str):
-            self.viewer.select(self.list.chosen)
+            self.app.select(self.list.chosen)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "views":
@@ -88,4 +88,4 @@ class RelationshipsScreen(InspectorScreen):
         self.action_enter()
 
     def action_open(self) -> None:
-        self.viewer.select(str(self.detail.chosen))
+        self.app.select(str(self.detail.chosen))

@@ -129,7 +129,7 @@ class StatsScreen(ViewScreen):
         for run in runs:
             offers[ReadStatistics(run=run)] = self.text("run ", "muted") + self.text(run)
         if len(offers) == 1:
-            self.viewer.complain("There is no other person or run to compare with.")
+            self.app.complain("There is no other person or run to compare with.")
             return
         self._offered = list(offers)
         choices = self.query_one(OptionList)

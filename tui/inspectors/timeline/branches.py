@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -11,6 +11,7 @@ from textual.binding import Binding
 from agentlife.sim.host.launch import Opening
 from agentlife.sim.protocol.timeline import Branch, Branches
 from agentlife.sim.runs.options import Options
+from agentlife.tui.app import AgentLifeApp
 from agentlife.tui.drawing.page import TextPage
 from agentlife.tui.drawing.text import pad, width_of
 from agentlife.tui.inspectors.compare.pages import branch_cells
@@ -19,29 +20,27 @@ from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.widgets.reader import Reader
 from agentlife.worldmaps.errors import InputError
 
-if TYPE_CHECKING:
-    from agentlife.tui.app import AgentLifeApp
 
-
-async def enter_branch(viewer: AgentLifeApp, folder: str, greeting: str = "") -> bool:
+async def enter_branch(app: AgentLifeApp, folder: str, greeting: str = "") -> bool:
     """Show another branch on the main screen, paused. If that fails, this run goes on."""
 
     async def switch() -> bool:
         try:
             opening = Opening(folder, Options(paused=True))
         except InputError as error:
-            viewer.complain(str(error))
+            app.complain(str(error))
             return False
-        entered = await viewer.switch_run(opening).wait()
+        entered = await app.switch_run(opening).wait()
         if entered and greeting:
-            viewer.main.say(greeting, "purple")
+            app.main.say(greeting, "purple")
         return entered
 
     # The switch closes the screen that asked for it, and with it that screen's workers.
-    return await asyncio.shield(viewer.run_worker(switch()).wait())
+    return await asyncio.shield(app.run_worker(switch()).wait())
 
 
 class BranchesScreen(ViewScreen):
+    app: AgentLifeApp
     HEADING = "Branches"
     HELP = (
         "Each fork is listed under the run that it came from, with the first thing that was "
@@ -91,7 +90,7 @@ class BranchesScreen(ViewScreen):
     def _other(self) -> str:
         chosen = self._tree.chosen
         if chosen == self.frame.status.folder:
-            self.viewer.complain("That is the run you are in. Choose another branch.")
+            self.app.complain("That is the run you are in. Choose another branch.")
         return str(chosen) if chosen and chosen != self.frame.status.folder else ""
 
     def action_compare(self) -> None:
@@ -102,4 +101,4 @@ class BranchesScreen(ViewScreen):
     def action_open(self) -> None:
         if folder := self._other():
             self.set_heading("opening…")
-            self.run_worker(enter_branch(self.viewer, folder), exclusive=True, group="open")
+            self.run_worker(enter_branch(self.app, folder), exclusive=True, group="open")

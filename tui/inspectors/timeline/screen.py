@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical
 from agentlife.sim.protocol.control import ViewTick
 from agentlife.sim.protocol.frames import Frame
 from agentlife.sim.protocol.timeline import Fork, Marks, NearestMark
+from agentlife.tui.app import AgentLifeApp
 from agentlife.tui.drawing.page import lasting
 from agentlife.tui.drawing.text import printable
 from agentlife.tui.inspectors.scrubbing import ScrubbingScreen
@@ -40,6 +41,7 @@ _BAR_ROWS, _LEAST_LOG = 4, 2
 
 
 class TimelineScreen(ScrubbingScreen):
+    app: AgentLifeApp
     HEADING = "Timeline"
     HELP = (
         "Every moment is shown exactly as it was, and looking calls no model. Fork from any of "
@@ -95,7 +97,7 @@ class TimelineScreen(ScrubbingScreen):
         ]
         self.bar.clock, self.bar.last = self.frame.scene.clock, self.frame.status.head
         self.go(self.log_line.tick if self.log_line else self.frame.tick)
-        self.viewer.selected_line = None
+        self.app.selected_line = None
 
     def on_resize(self, event: events.Resize) -> None:
         size = event.size.with_height(event.size.height - _BAR_ROWS + 1)
@@ -111,7 +113,7 @@ class TimelineScreen(ScrubbingScreen):
         if frame.status.head != self.bar.last:
             self.bar.last = frame.status.head
             self.go(self.bar.cursor)
-        self._log.lines = self.viewer.main.log_view.lines[-200:]
+        self._log.lines = self.app.main.log_view.lines[-200:]
         self._log.refilter()
         self._map.show(frame, self.agent)
         self._log.redraw()
@@ -172,7 +174,7 @@ class TimelineScreen(ScrubbingScreen):
             if replays := forked.replays:
                 listed = "\n".join(replays[:5]) + "\n…" * (len(replays) > 5)
                 greeting += f"\nIt will replay these, unless you `cancel` them:\n{listed}"
-            if await enter_branch(self.viewer, forked.folder, greeting):
+            if await enter_branch(self.app, forked.folder, greeting):
                 return
         self._forking = False
         self.show_caption()
@@ -228,15 +230,15 @@ class TimelineScreen(ScrubbingScreen):
             else:
                 self.jump(clock.tick_at(parse_datetime(typed, midnight, first_day=clock.start)))
         except InputError as error:
-            self.viewer.complain(str(error))
+            self.app.complain(str(error))
 
     def action_stay(self) -> None:
-        self.viewer.send(self._view_request())
+        self.app.send(self._view_request())
         self._leaving = True
         self.dismiss()
 
     def action_back(self) -> None:
         self._leaving = True
-        self.viewer.send(ViewTick(None))
+        self.app.send(ViewTick(None))
         self.release_world()
         self.dismiss()

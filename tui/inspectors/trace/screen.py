@@ -103,5 +103,5 @@ class TraceScreen(InspectorScreen):
 
         if rumour := self._rumour:
             lines = [f"{rumour.name} moves in, with what {rumour.first_by} said as a background."]
-            answers = [("y", "realise", lambda: self.viewer.send(Realise(rumour.name), realised))]
+            answers = [("y", "realise", lambda: self.app.send(Realise(rumour.name), realised))]
             self.app.push_screen(Dialog(f"Make {rumour.name} real?", lines, answers, "cancel"))
