@@ -30,9 +30,8 @@ def spots(frame: Frame, map_index: MapIndex, selected: str) -> dict[str, Tile]:
     for agent in order:
         if agent.tile is None:
             continue
-        spot = next(
-            (tile for tile in _seats(agent, frame, map_index) if tile not in taken), agent.tile
-        )
+        seats = _seats(agent, frame, map_index)
+        spot = next((tile for tile in seats if tile not in taken), agent.tile)
         if spot in taken:
             beside = ((spot[0] + dx, spot[1] + dy) for dx, dy in _ELBOW_ROOM)
             free = (tile for tile in beside if map_index.terrain(*tile) in WALKABLE)
@@ -81,21 +80,12 @@ class Figures:
             return
         self.boxes[agent.name] = (x, y, width, height)
         colour = palette.agent_colour(agent.number)
-        ink, chip = (
-            palette.ink(colour, bold=True),
-            palette.chip(colour)._replace(underline=selected),
-        )
+        ink = palette.ink(colour, bold=True)
+        chip = palette.chip(colour)._replace(underline=selected)
         desperate = min(agent.needs.values(), default=100) < DESPERATE
         if height > 1:
-            eyes = (
-                "--"
-                if agent.asleep
-                else "><"
-                if desperate
-                else "oo"
-                if palette.ascii_only
-                else "••"
-            )
+            open_eyes = "oo" if palette.ascii_only else "••"
+            eyes = "--" if agent.asleep else "><" if desperate else open_eyes
             grid.put(x, y, f"({eyes})", ink._replace(bg=palette.tint(colour, 0.2)))
             name = cut(printable(agent.name).partition(" ")[0], width)
             mark = name.center(width - width_of(name) + len(name))

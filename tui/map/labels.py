@@ -87,11 +87,8 @@ class Labels:
         map_index, (left, top, width, height) = self.map_index, box
 
         def free(x: int, y: int) -> bool:
-            bare = (
-                map_index.terrain(x, y) not in (WALL, DOOR, WATER)
-                and (x, y) not in map_index.things
-            )
-            return bare and map_index.place_at(x, y) == place.name
+            built = map_index.terrain(x, y) in (WALL, DOOR, WATER) or (x, y) in map_index.things
+            return not built and map_index.place_at(x, y) == place.name
 
         rows = range(top, top + min(height, _SEARCH))
         runs = [run for y in rows for run in _runs(left, y, min(width, _SEARCH), free)]

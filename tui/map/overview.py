@@ -36,11 +36,8 @@ class Overview:
         self.map_index, self.palette, self.step = map_index, palette, step
         self.size = (ceil(map_index.width / step), ceil(map_index.height / (2 * step)))
         self._cells: dict[tuple[int, int], Cell] = {}
-        self._boxes = {
-            name: box
-            for name, box in place_boxes(map_index).items()
-            if not map_index.places[name].inside
-        }
+        boxes = place_boxes(map_index).items()
+        self._boxes = {name: box for name, box in boxes if not map_index.places[name].inside}
 
     def cell_of(self, tile: Tile) -> tuple[int, int]:
         return int(tile[0] / self.step), int(tile[1] / (2 * self.step))
@@ -69,9 +66,8 @@ class Overview:
             if width * height > map_index.width * map_index.height * 0.8:
                 continue
             walled = WALL in (map_index.terrain(x, y - 1), map_index.terrain(x, y))
-            column, row = self.cell_of(
-                (x + width // 2, max(0, y - 1) if walled else y + height // 2)
-            )
+            middle = x + width // 2, max(0, y - 1) if walled else y + height // 2
+            column, row = self.cell_of(middle)
             text = name.removeprefix("The ").removeprefix("the ")
             lines = wrap(text, max(8, int(width / self.step) + 2), 1 + (height > 5 * self.step))
             placed = [(column - width_of(line) // 2, y, line) for y, line in enumerate(lines, row)]
@@ -97,9 +93,8 @@ class Overview:
         grounds = [ground_colour(map_index, palette, *tile) for tile in tiles.values()]
         back = max(grounds, key=lambda colour: (bool(colour), grounds.count(colour)))
         if not walls:
-            return "~" if map_index.terrain(*tiles[2]) == WATER else " ", palette.ink(
-                "blue", bg=back
-            )
+            mark = "~" if map_index.terrain(*tiles[2]) == WATER else " "
+            return mark, palette.ink("blue", bg=back)
         leafy = all(map_index.is_hedge(*tile) for tile in walls.values())
         hue = palette.tint("green", 0.55) or "green" if leafy else "wall"
         return chr(0x2800 + sum(walls)), palette.ink(hue, bg=back)
@@ -107,19 +102,16 @@ class Overview:
     def _sample(self, x: int, y: int, span: float) -> Tile:
         """The tile that stands for a square: a wall if it has one, so that outlines stay whole."""
         diagonal = [(int(x * span) + n, int(y * span) + n) for n in range(ceil(span))]
-        return next(
-            (tile for tile in diagonal if self.map_index.terrain(*tile) == WALL), diagonal[0]
-        )
+        walls = (tile for tile in diagonal if self.map_index.terrain(*tile) == WALL)
+        return next(walls, diagonal[0])
 
     def _two_squares(self, upper: Tile, lower: Tile) -> Cell:
         palette, map_index = self.palette, self.map_index
         if palette.colours == "full" and not palette.ascii_only:
             top, bottom = self._colour(upper), self._colour(lower)
             return (" ", Ink(bg=top)) if top == bottom else ("▀", Ink(top, bottom))
-        walls = [
-            map_index.terrain(*tile) == WALL and not map_index.is_hedge(*tile)
-            for tile in (upper, lower)
-        ]
+        tiles = upper, lower
+        walls = [map_index.terrain(*t) == WALL and not map_index.is_hedge(*t) for t in tiles]
         if any(walls):
             mark = "#" if palette.ascii_only else " ▀▄█"[walls[0] + 2 * walls[1]]
             return mark, palette.ink("muted")
@@ -130,17 +122,10 @@ class Overview:
     def _colour(self, tile: Tile) -> str:
         palette, map_index = self.palette, self.map_index
         if map_index.terrain(*tile) == WALL:
-            return (
-                palette.tint("green", 0.32)
-                if map_index.is_hedge(*tile)
-                else palette.tint("wall", 0.5)
-            )
+            hedge = map_index.is_hedge(*tile)
+            return palette.tint("green", 0.32) if hedge else palette.tint("wall", 0.5)
         thing = map_index.things.get(tile)
         if thing and thing.state != "removed":
-            broken = map_index.trouble(thing)
-            return (
-                palette.colour("red")
-                if broken
-                else palette.tint(hue_of(map_index.kind_of(thing)), 0.4)
-            )
+            tint = palette.tint(hue_of(map_index.kind_of(thing)), 0.4)
+            return palette.colour("red") if map_index.trouble(thing) else tint
         return ground_colour(map_index, palette, *tile) or palette.colour("page")

@@ -89,9 +89,7 @@ class Scenery:
             self.tile_of(left + grid.width, top + grid.height),
         )
         for label in self._labels.within(corner, opposite, standing):
-            ink = (
-                self.palette.ink("text", bold=True) if label.building else self.palette.ink("muted")
-            )
+            ink = self.palette.ink("text" if label.building else "muted", bold=label.building)
             grid.put(label.x - left, label.y - top, label.text, ink)
 
     def _lit_tile(self, x: int, y: int, darkness: float, lit: frozenset[str]) -> list[Row]:
@@ -146,9 +144,8 @@ class Scenery:
         across, down, ink = "━", "┃", palette.ink("wall")
         if map_index.terrain(x, y) == DOOR:
             upright = (north or south) and not (east and west)
-            across, down = (
-                ".:" if palette.ascii_only else "·:" if palette.colours == "none" else "┅┇"
-            )
+            dashes = ("·", ":") if palette.colours == "none" else ("┅", "┇")
+            across, down = (".", ":") if palette.ascii_only else dashes
             ink = Ink(palette.colour("wood"), ground_colour(map_index, palette, x, y))
             if (x, y) in map_index.locked:
                 across, down = ("%", "%") if palette.ascii_only else ("╪", "╫")
@@ -174,9 +171,8 @@ class Scenery:
                     row.append((across, ink))
                 else:
                     beside = ((x + dx, y), (x, y + dy), (x + dx, y + dy))
-                    ground = next(
-                        (t for t in beside if map_index.terrain(*t) not in _BUILT), beside[2]
-                    )
+                    bare = (tile for tile in beside if map_index.terrain(*tile) not in _BUILT)
+                    ground = next(bare, beside[2])
                     row.append((" ", Ink(bg=ground_colour(map_index, palette, *ground))))
             rows.append(row)
         return rows
@@ -209,14 +205,11 @@ class Scenery:
         map_index, palette = self.map_index, self.palette
         left, top, width, height = bounds((x, y, 1, 1) for x, y in thing.tiles)
         floor = ground_colour(map_index, palette, *thing.tiles[0])
-        size = self.cell_of((width, height))
-        grid = picture(
-            map_index.kind_of(thing), *size, palette, floor, self.owners.get(thing.owner, "")
-        )
+        size, owner = self.cell_of((width, height)), self.owners.get(thing.owner, "")
+        grid = picture(map_index.kind_of(thing), *size, palette, floor, owner)
         if trouble := map_index.trouble(thing):
-            faded = Ink(
-                palette.colour("muted"), palette.tint("red", 0.2), dim=palette.colours != "full"
-            )
+            dim = palette.colours != "full"
+            faded = Ink(palette.colour("muted"), palette.tint("red", 0.2), dim=dim)
             grid.rows = [[(char, faded) for char, _ in row] for row in grid.rows]
             x, y = min(thing.tiles, key=lambda tile: (tile[1], -tile[0]))
             i, j = self.cell_of((x - left + 1, y - top))

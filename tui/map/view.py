@@ -76,10 +76,8 @@ class MapView(Canvas):
         """Draw `frame`, keeping `selected` in view."""
         before, scene = self.frame, frame.scene
         if before is None or (before.scene is not scene and not _same_map(before.scene, scene)):
-            places, objects = scene.places.values(), scene.objects.values()
-            self.map_index = MapIndex(
-                scene.plan, places, objects, scene.kinds, scene.locked, scene.cut
-            )
+            parts = scene.plan, scene.places.values(), scene.objects.values(), scene.kinds
+            self.map_index = MapIndex(*parts, scene.locked, scene.cut)
         if self._marks.keys() != frame.agents.keys():
             self._marks = initials(frame.agents)
         self.frame, self.selected = frame, selected
@@ -161,15 +159,10 @@ class MapView(Canvas):
         return {*still.values(), *pointer * (len(frame.agents) > 1)}
 
     def _projection(self, frame: Frame) -> Scenery | Overview:
-        map_index, level, palette, (width, height) = (
-            self.map_index,
-            self.level,
-            self.palette,
-            self.size,
-        )
-        step = (
-            max(1, map_index.width / width, map_index.height / 2 / height) if level == WHOLE else 1
-        )
+        map_index, level, palette = self.map_index, self.level, self.palette
+        width, height = self.size
+        whole = level == WHOLE
+        step = max(1, map_index.width / width, map_index.height / 2 / height) if whole else 1
         if self._plan is None or self._plan_for != (map_index, palette, level, step):
             if self._plan_for and self._plan_for[2] != level:
                 (x0, y0), (x1, y1) = self.area

@@ -75,8 +75,7 @@ class MessageLine(Canvas):
         grid.put(caret, y, prompt.text[prompt.caret :], palette.ink())
         if not prompt.text:
             grid.spans(caret + 2, y, [(printable(prompt.hint), palette.ink("muted"))])
-        grid.put(
-            caret, y, prompt.text[prompt.caret : prompt.caret + 1] or " ", palette.chip("text")
-        )
+        under = prompt.text[prompt.caret : prompt.caret + 1]
+        grid.put(caret, y, under or " ", palette.chip("text"))
         # An input method shows its candidates at the terminal's own cursor.
         self.app.cursor_position = self.region.offset + Offset(caret, y)

@@ -66,9 +66,8 @@ class PeoplePanel(Canvas):
         others = len(frame.agents) - 1
         reading = 0
         if chosen.display:
-            lines = people_cards.reading_lines(
-                chosen.display, self.palette, self._grid.width - 4, 12
-            )
+            width = self._grid.width - 4
+            lines = people_cards.reading_lines(chosen.display, self.palette, width, 12)
             reading = min(max(3, len(lines) + 2), max(5, self._room - 10 - others * 6))
         room = self._room - reading
         each = min(people_cards.FULL_CARD, (room - 5) // (others + 1))

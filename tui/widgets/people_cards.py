@@ -57,17 +57,11 @@ def person_card(
     grid, words = CellGrid(*size), _words(scene.language)
     width, room = grid.width - 4, grid.height - 2
     colour = palette.agent_colour(agent.number)
-    title = [
-        (mark, palette.chip(colour)),
-        (" " + printable(agent.name), palette.ink(colour, bold=True)),
-    ]
+    name = (" " + printable(agent.name), palette.ink(colour, bold=True))
+    title = [(mark, palette.chip(colour)), name]
     if agent.played or agent.job:
-        title.append(
-            (
-                " · " + (words["played"] if agent.played else printable(agent.job)),
-                palette.ink("muted"),
-            )
-        )
+        role = words["played"] if agent.played else printable(agent.job)
+        title.append((" · " + role, palette.ink("muted")))
     edge = palette.ink(colour if selected else palette.tint(colour, 0.45) or "line")
     grid.border(edge, title, heavy=selected)
     _footnotes(grid, agent, words, palette)
@@ -78,9 +72,8 @@ def person_card(
     below = _need_bars(agent, words, palette, width)
     if room - len(below) < max(4, wanted):
         below = [_need_strip(agent, words, palette, width)] if room >= 3 else []
-    below += _prospects(agent, words, scene.clock, palette)[
-        : max(0, room - len(below) - max(4, wanted))
-    ]
+    spare = max(0, room - len(below) - max(4, wanted))
+    below += _prospects(agent, words, scene.clock, palette)[:spare]
     free = room - len(below)
     thought = wrap(quoted, width, free - 1)
     doing = wrap(activity(agent, scene.language), width, min(2, free - len(thought)))
@@ -205,7 +198,6 @@ def perception_lines(turn: PlayerTurn, palette: Palette, width: int) -> list[Lin
             lines.append([(heading, palette.ink("muted", bold=True))])
         for entry in entries:
             for index, line in enumerate(wrap(entry, width - 2, 3)):
-                lines.append(
-                    [("  " if index else "· ", palette.ink("muted")), (line, palette.ink())]
-                )
+                bullet = ("  " if index else "· ", palette.ink("muted"))
+                lines.append([bullet, (line, palette.ink())])
     return lines

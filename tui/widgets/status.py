@@ -34,9 +34,8 @@ class StatusLine(Canvas):
     def paint(self, width: int, height: int) -> CellGrid:
         palette, frame = self.palette, self.app.frame
         past = frame is not None and frame.status.past
-        grid = CellGrid(
-            width, height, palette.ink(bg=palette.tint("purple", 0.3) if past else "bar")
-        )
+        back = palette.tint("purple", 0.3) if past else "bar"
+        grid = CellGrid(width, height, palette.ink(bg=back))
         if frame is None:
             grid.put(1, 0, "agentlife-tui", palette.ink(bold=True))
             return grid
@@ -55,11 +54,9 @@ class StatusLine(Canvas):
         palette, status, now = self.palette, frame.status, frame.time
         muted = palette.ink("muted")
         yield 5, [(fit(printable(frame.scene.name), width // 5), palette.ink("orange", bold=True))]
-        sky = (
-            ("☾ ", palette.ink("blue")) if darkness_at(now) == 1 else ("☼ ", palette.ink("yellow"))
-        )
+        sky, hue = ("☾ ", "blue") if darkness_at(now) == 1 else ("☼ ", "yellow")
         clock = (f"{_DAYS[now.weekday()]} {now:%H:%M:%S}", palette.ink(bold=True))
-        yield 0, [clock] if palette.ascii_only else [sky, clock]
+        yield 0, [clock] if palette.ascii_only else [(sky, palette.ink(hue)), clock]
         yield 9, [(f"day {(now.date() - frame.scene.clock.start.date()).days + 1}", muted)]
         yield 2, [(f"tick {frame.tick}", muted)]
         if status.past:

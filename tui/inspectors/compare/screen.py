@@ -42,12 +42,8 @@ class _Captions(Canvas):
         self._screen, self._titles = screen, titles
 
     def paint(self, width: int, height: int) -> CellGrid:
-        grid, palette, screen, half = (
-            CellGrid(width, height),
-            self.palette,
-            self._screen,
-            width // 2,
-        )
+        grid, half = CellGrid(width, height), width // 2
+        palette, screen = self.palette, self._screen
         for side, x in enumerate((0, half)):
             if self._titles and screen.comparison:
                 title = pad(" " + printable(screen.comparison.names[side]), half - 1)
@@ -56,9 +52,8 @@ class _Captions(Canvas):
                 colour, language = palette.agent_colour(agent.number), screen.frame.scene.language
                 name = (printable(agent.name) + " ", palette.ink(colour, bold=True))
                 grid.spans(x + 1, 0, [name, (activity(agent, language), palette.ink())], x + half)
-                thought = (
-                    f"“{printable(words)}”" if (words := agent.speech or agent.thought) else ""
-                )
+                words = agent.speech or agent.thought
+                thought = f"“{printable(words)}”" if words else ""
                 grid.spans(x + 1, 1, [(thought, palette.ink(colour, italic=True))], x + half)
         return grid
 

@@ -194,7 +194,6 @@ def write_density(page: TextPage, network: Network, height: int) -> None:
     for mark in range(marks if network.tick else 1):
         time = page.clock.time(network.tick * mark // (marks - 1))
         words = f"{time.day} {time:%b %H:%M}"
-        axis.put(
-            5 + (width - len(words)) * mark // (marks - 1), 0, words, page.palette.ink("muted")
-        )
+        x = 5 + (width - len(words)) * mark // (marks - 1)
+        axis.put(x, 0, words, page.palette.ink("muted"))
     page.lines += axis.rows

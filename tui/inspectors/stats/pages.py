@@ -81,9 +81,8 @@ class Pages:
             return self._text(mark.letter * count, mark.hue)
         ink = self._palette.chip(mark.hue)
         if mark == _STEADY["sleep"] or mark == _OTHER:
-            ink = ink._replace(
-                fg=self._palette.colour("text"), bg=self._palette.tint(mark.hue, 0.4)
-            )
+            tint = self._palette.tint(mark.hue, 0.4)
+            ink = ink._replace(fg=self._palette.colour("text"), bg=tint)
         # A no-break space, since plain ones are trimmed from the end of a line.
         return Text.assemble((mark.letter.ljust(count, "\u00a0"), style_of(ink)))
 
