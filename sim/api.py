@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 import os
-import time
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
@@ -30,7 +29,6 @@ from agentlife.worldmaps.names import Names
 
 __all__ = ["InputError", "Paused", "World", "load"]
 
-_COMMIT_SECONDS = 2
 _KINDS = Names("kind of event", (str(kind.__struct_config__.tag) for kind in EVENT_TYPES))
 
 _Record = dict[str, Any]
@@ -74,7 +72,6 @@ class World:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._polled = False
         self._closed = ""
         run.release_players()
         run.simulation.commit()
@@ -124,19 +121,9 @@ class World:
         seconds = 60 * (minutes + 60 * (hours + 24 * days))
         if not (ticks >= 0 and 0 <= seconds < math.inf):
             raise InputError("Time only goes forward. To go back, fork an earlier tick.")
-        simulation, saved = run.simulation, time.monotonic()
-        ticks += math.ceil(round(seconds / simulation.state.clock.tick_seconds, 6))
+        ticks += math.ceil(round(seconds / run.simulation.state.clock.tick_seconds, 6))
         try:
-            run.embedder.wait()
-            if not self._polled:
-                run.plugin_manager.poll_once()
-                self._polled = True
-            run.hold(False)
-            for _ in range(ticks or 1):
-                if simulation.step() and time.monotonic() > saved + _COMMIT_SECONDS:
-                    simulation.commit()
-                    saved = time.monotonic()
-            simulation.commit()
+            run.advance(self.tick + (ticks or 1))
         except RECOVERABLE_ERRORS as error:
             run.recover(error)
             self._save()
@@ -147,10 +134,8 @@ class World:
             run.close()
             self._closed = "was interrupted"
             self._run = open_run(run.folder, held=True)
-            self._polled, self._closed = False, ""
+            self._closed = ""
             raise
-        finally:
-            self._run.hold(True)
 
     def command(self, text: str) -> list[_Record]:
         """Give a god command. Returns the events that it caused at once."""

@@ -51,7 +51,7 @@ class Host:
         self.on_notice: Callable[[str], None] = lambda notice: None
         self.on_stop: Callable[[], None] = lambda: None
         self._door = SocketServer(self)
-        self._reporter = Reporter(self)
+        self._reporter = Reporter(run, self.playback)
         self._unheard: list[str] = []
         self._publishing = asyncio.Lock()
         self._begun = asyncio.Event()
@@ -177,7 +177,7 @@ class Host:
         viewers = [viewer for viewer in self.viewers if viewer is first or not viewer.stalled]
         if not viewers or self.stopping:
             return
-        status = self._reporter.status()
+        status = self._reporter.status(self.picture.frame, len(self.viewers), self.detached)
         for viewer in viewers:
             frame = (viewer.past.picture if viewer.past else self.picture).frame
             own = replace(

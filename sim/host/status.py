@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from agentlife.sim.protocol.frames import EmbedderView, MeterView, RunStatus, SourceView, Thinking
+from agentlife.sim.host.playback import PlaybackController
+from agentlife.sim.protocol.frames import (
+    EmbedderView,
+    Frame,
+    MeterView,
+    RunStatus,
+    SourceView,
+    Thinking,
+)
+from agentlife.sim.runs.run import Run
 from agentlife.sim.world.records import Ask
-
-if TYPE_CHECKING:
-    from agentlife.sim.host.host import Host
 
 _TOPICS = {
     "plan": "the day's plan",
@@ -27,39 +32,37 @@ _TOPICS = {
 
 
 class Reporter:
-    def __init__(self, host: Host) -> None:
-        self._host = host
-        self._run = host.run
+    def __init__(self, run: Run, playback: PlaybackController) -> None:
+        self._run, self._playback = run, playback
         self._since: dict[str, float] = {}
 
-    def status(self) -> RunStatus:
-        host, run, conductor = self._host, self._run, self._host.playback
-        embedder = run.embedder
+    def status(self, frame: Frame, viewers: int, detached: bool) -> RunStatus:
+        run, playback, embedder = self._run, self._playback, self._run.embedder
         return RunStatus(
             run=run.name,
             folder=str(run.folder),
-            head=host.picture.frame.tick,
-            paused=conductor.paused,
-            seeking=conductor.seeking,
-            speed=conductor.pace.speed,
-            hurrying=conductor.pace.hurrying and conductor.paced,
+            head=frame.tick,
+            paused=playback.paused,
+            seeking=playback.seeking,
+            speed=playback.pace.speed,
+            hurrying=playback.pace.hurrying and playback.paced,
             mind=run.model_name or "built-in",
             embedder=EmbedderView(embedder.name, embedder.ready(), embedder.status()),
             sources=tuple(
                 SourceView(name, state == "ok", "" if state == "ok" else state)
                 for name, state in run.plugin_manager.summary().items()
             ),
-            meter=self._meter() if run.model_name else None,
-            thinking=self._thinking(conductor.awaited),
-            halt=str(conductor.trouble or ""),
-            over_budget=_is_over_budget(conductor.trouble),
-            viewers=len(host.viewers),
-            detached=host.detached,
+            meter=self._meter(frame) if run.model_name else None,
+            thinking=self._thinking(playback.awaited),
+            halt=str(playback.trouble or ""),
+            over_budget=_is_over_budget(playback.trouble),
+            viewers=viewers,
+            detached=detached,
         )
 
-    def _meter(self) -> MeterView:
+    def _meter(self, frame: Frame) -> MeterView:
         gateway = self._run.gateway
-        meter, frame = gateway.meter(), self._host.picture.frame
+        meter = gateway.meter()
         cap = meter.cap
         return MeterView(
             calls=meter.calls,

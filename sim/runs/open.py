@@ -45,22 +45,22 @@ def open_run(
     settings = load_settings(options)
     folder = None if isinstance(target, World) else existing_run(target, options)
     with ExitStack() as undo:
-        birth, setup = None, RunSetup()
+        new, setup = None, RunSetup()
         if folder is None:
             world, path = (
                 (target, "")
                 if isinstance(target, World)
                 else load_target(DEFAULT_WORLD if target is None else target)
             )
-            birth, setup = NewRun(world, options.seed or 0), RunSetup(worldmap=path)
+            new, setup = NewRun(world, options.seed or 0), RunSetup(worldmap=path)
             kept = options.run_dir is not None and os.path.exists(options.run_dir)
             folder = registry.new_folder(Path(path).stem or world.name, options.run_dir)
         lock = undo.enter_context(closing(RunLock(folder)))
-        journal = Journal.create(folder) if birth else Journal.open(folder)
-        if birth:
+        journal = Journal.create(folder) if new else Journal.open(folder)
+        if new:
             undo.callback(_clear, folder, kept)
         undo.callback(journal.close)
-        if birth is None:
+        if new is None:
             check_fixed(journal, options)
             setup = msgspec.convert(journal.get("setup", {}), RunSetup)
             settings = _resumed(settings, setup, options)
@@ -69,7 +69,7 @@ def open_run(
         if listed:
             registry.enlist(folder)
         run = Run(
-            lock, journal, settings, setup, birth, may_post=may_post, held=held, account=account
+            lock, journal, settings, setup, new, may_post=may_post, held=held, account=account
         )
         undo.callback(run.close)
         undo.callback(run.abandon)

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 # What pauses a run until the user acts. Nothing is lost, and the step can be tried again.
 RECOVERABLE_ERRORS = (Halted, JournalFull, EmbedderUnavailable)
 
-_LANDING_SECONDS = 5
+_LANDING_SECONDS, _COMMIT_SECONDS = 5, 2
 
 
 class RunSetup(Record):
@@ -60,6 +60,29 @@ class NewRun:
     seed: int
 
 
+def open_plugins(settings: Settings, world: World, folder: Path, may_post: bool) -> PluginManager:
+    return PluginManager(
+        settings=settings.plugins,
+        language=world.language,
+        feeds=world.feeds,
+        user_feeds=settings.feeds,
+        no_web=settings.no_web,
+        run_dir=folder,
+        may_post=may_post,
+        config_dir=config_file().parent,
+    )
+
+
+def step_until(simulation: Simulation, until: int, stop: Callable[[], bool]) -> None:
+    """Step to the tick `until`, or until `stop()`, saving on the way and at the end."""
+    saved = time.monotonic()
+    while simulation.state.tick < until and not stop():
+        if simulation.step() and time.monotonic() > saved + _COMMIT_SECONDS:
+            simulation.commit()
+            saved = time.monotonic()
+    simulation.commit()
+
+
 class Run:
     """Use `open_run` to get one. One thread at a time may drive its simulation."""
 
@@ -69,7 +92,7 @@ class Run:
         journal: Journal,
         settings: Settings,
         setup: RunSetup,
-        birth: NewRun | None,
+        new: NewRun | None,
         *,
         may_post: bool,
         held: bool,
@@ -80,7 +103,7 @@ class Run:
         self.folder = journal.folder
         self.settings = settings
         self.setup = setup
-        self.resumed = birth is None
+        self.resumed = new is None
         self.handle = shlex.quote(registry.name_of(self.folder))  # what to type in a command
         self.name = Path(registry.name_of(self.folder)).name
         self.held = held
@@ -88,8 +111,8 @@ class Run:
         self._making_gateway = threading.Lock()
         self._notices: deque[str] = deque()
         self._configured = read_config().get("model")
-        self._abandoned = False
-        world = birth.world if birth else creation(journal).world
+        self._abandoned = self._polled = False
+        world = new.world if new else creation(journal).world
         with ExitStack() as closing:
             self.embedder = RunEmbedder(
                 journal, settings.embeddings, world.language, self._notices.append
@@ -98,16 +121,8 @@ class Run:
             if not held:
                 self.embedder.start()
             self.streams = Streams(self.embedder)
-            self.plugin_manager = PluginManager(
-                settings=settings.plugins,
-                language=world.language,
-                feeds=world.feeds,
-                user_feeds=settings.feeds,
-                no_web=settings.no_web,
-                run_dir=self.folder,
-                may_post=may_post and journal.get("parent") is None,
-                config_dir=config_file().parent,
-            )
+            may_post = may_post and journal.get("parent") is None
+            self.plugin_manager = open_plugins(settings, world, self.folder, may_post)
             closing.callback(self.plugin_manager.close)
             self._exchanges = account(journal.exchanges) if account else journal.exchanges
             self._builtin = BuiltinMind()
@@ -117,8 +132,8 @@ class Run:
                 self.streams,
                 self._minds(),
                 self.plugin_manager,
-                world=birth.world if birth else None,
-                seed=birth.seed if birth else 0,
+                world=new.world if new else None,
+                seed=new.seed if new else 0,
             )
             self.hold(held)
             self._closing = closing.pop_all()
@@ -180,6 +195,23 @@ class Run:
             self.embedder.wait()
         return self.embedder.fixed and self.simulation.ready()
 
+    def warm_up(self) -> None:
+        """Begin to load the embedder, and give the outside sources their first poll."""
+        self.embedder.start()
+        if not self._polled:
+            self.plugin_manager.poll_once()
+            self._polled = True
+
+    def advance(self, until: int, stop: Callable[[], bool] = lambda: False) -> None:
+        """Run on at full speed to the tick `until`, or until `stop()`. It is held afterwards."""
+        self.warm_up()
+        self.embedder.wait()
+        self.hold(False)
+        try:
+            step_until(self.simulation, until, stop)
+        finally:
+            self.hold(True)
+
     def hold(self, held: bool) -> None:
         """While held, no model call starts but for interviews."""
         self.held = held
@@ -238,7 +270,7 @@ class Run:
             closing.callback(self.lock.close)
             closing.callback(self.journal.close)
             closing.callback(self._closing.close)
-            closing.callback(self._let_calls_land)
+            closing.callback(self.let_calls_land)
             if not self._abandoned:
                 closing.callback(self.simulation.commit)
             self._abandoned = True
@@ -247,9 +279,9 @@ class Run:
             if self._gateway:
                 self._gateway.close()
 
-    def _let_calls_land(self) -> None:
+    def let_calls_land(self, seconds: float = _LANDING_SECONDS) -> None:
         """A reply that arrives now is counted, and need not be bought again on resuming."""
-        deadline = time.monotonic() + _LANDING_SECONDS
+        deadline = time.monotonic() + seconds
         while self._gateway and self._gateway.in_flight() and time.monotonic() < deadline:
             time.sleep(0.02)
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import shutil
 import time
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from agentlife.sim.extend.manager import PluginManager
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.history.fork import fork
 from agentlife.sim.history.journal import Journal, JournalFull
@@ -20,16 +20,15 @@ from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.runner.simulation import Minds, Simulation
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.branches import fork_run
-from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.lock import RunLock
-from agentlife.sim.runs.run import Run
+from agentlife.sim.runs.run import Run, open_plugins, step_until
 
 if TYPE_CHECKING:
     from agentlife.sim.minds.llm.gateway import Gateway
 
 _CONTROL_FOLDER = "control"
 _POLL_SECONDS, _NAP_SECONDS = 3, 0.002
-# The control stays this many ticks ahead, so that its answers are there for the fork to reuse.
+# The control stays at least this many ticks ahead, so that its answers are there for the fork to reuse.
 _LEAD = 60
 
 
@@ -76,7 +75,8 @@ class WhatIfRun:
                 self.control = held.enter_context(
                     fork(self.changed, tick, folder / _CONTROL_FOLDER)
                 )
-                self._plugin_manager = held.enter_context(closing(self._open_toolbox(folder)))
+                plugins = open_plugins(run.settings, creation(self.changed).world, folder, False)
+                self._plugin_manager = held.enter_context(closing(plugins))
                 changed = self._simulate(self.changed, self.control, held)
                 changed.command(command)
                 changed.commit()
@@ -93,13 +93,17 @@ class WhatIfRun:
         """Step towards `until` for about `seconds`. Raises what holds a run up."""
         deadline = time.monotonic() + seconds
         control, changed = self._sides
+
+        def late(side: Simulation) -> bool:
+            while not side.ready() and time.monotonic() < deadline:
+                time.sleep(_NAP_SECONDS)
+            return time.monotonic() >= deadline
+
         try:
             while changed.state.tick < until and time.monotonic() < deadline:
-                ahead = control.state.tick >= min(until, changed.state.tick + _LEAD)
-                if (side := changed if ahead else control).ready():
-                    side.step()
-                else:
-                    time.sleep(_NAP_SECONDS)
+                goal = min(until, changed.state.tick + _LEAD)
+                step_until(control, min(until, goal + _LEAD), partial(late, control))
+                step_until(changed, goal, partial(late, changed))
         finally:
             control.commit()
             changed.commit()
@@ -109,19 +113,6 @@ class WhatIfRun:
             self._held.close()
         if discard:
             registry.delete_run(self.forked.folder)
-
-    def _open_toolbox(self, folder: Path) -> PluginManager:
-        settings, world = self._run.settings, creation(self.changed).world
-        return PluginManager(
-            settings=settings.plugins,
-            language=world.language,
-            feeds=world.feeds,
-            user_feeds=settings.feeds,
-            no_web=settings.no_web,
-            run_dir=folder,
-            may_post=False,
-            config_dir=config_file().parent,
-        )
 
     def _simulate(self, journal: Journal, other: Journal, held: ExitStack) -> Simulation:
         builtin = BuiltinMind()

@@ -15,7 +15,7 @@ from agentlife.sim.minds.llm.gateway import Gateway
 from tests.support.model_server import ModelServer
 
 
-class ThreadCrew:
+class ThreadExecutor:
     slots = 2
 
     def __init__(self):
@@ -51,14 +51,14 @@ def experiment_file(tmp_path):
 
 @pytest.fixture
 def conduct(tmp_path):
-    """Returns the findings. Its `conductor` and `crew` are those of the last call."""
+    """Returns the findings. Its `runner` and `executor` are those of the last call."""
 
     def run(target, out="out", **overrides):
         experiment = load_experiment(target, Overrides(**overrides))
-        with ExperimentStore(tmp_path / out, experiment) as bench:
-            run.playback, run.crew = ExperimentRunner(experiment, bench), ThreadCrew()
-            run.playback.conduct(run.crew)
-        done = run.playback
+        with ExperimentStore(tmp_path / out, experiment) as store:
+            run.runner, run.executor = ExperimentRunner(experiment, store), ThreadExecutor()
+            run.runner.run(run.executor)
+        done = run.runner
         return findings(experiment, done.results, done.failures, done.spent)
 
     return run

@@ -55,7 +55,7 @@ def test_a_change_shows_as_a_paired_difference_and_its_runs_are_ordinary(conduct
 def test_finished_runs_are_kept_until_their_variant_changes(conduct, experiment_file):
     first = conduct(experiment_file(PAIR), seeds=1)
     more = conduct(experiment_file(PAIR))
-    assert conduct.crew.started == ["a-2", "b-2"]
+    assert conduct.executor.started == ["a-2", "b-2"]
     assert first.runs.items() <= more.runs.items()
     with pytest.raises(InputError, match='runs of "b" with another'):
         conduct(experiment_file(PAIR.replace("stove", "bed")))
@@ -70,7 +70,7 @@ def test_a_failed_run_is_left_out_and_tried_again(conduct, experiment_file, stan
     assert not differences(found, "b")
     stand_in.status = None
     assert len(conduct(file).runs) == 4
-    assert conduct.crew.started == ["b-1", "b-2"]
+    assert conduct.executor.started == ["b-1", "b-2"]
 
 
 def test_one_budget_holds_over_all_runs_and_a_larger_one_carries_on(
@@ -85,7 +85,7 @@ def test_one_budget_holds_over_all_runs_and_a_larger_one_carries_on(
         with Journal.open(folder) as journal:
             recorded += journal.exchanges.spent()[1]
     assert cap / 3 < recorded == short.spent.tokens <= cap
-    assert conduct.playback.out_of_budget and short.unfinished and not short.failed
+    assert conduct.runner.out_of_budget and short.unfinished and not short.failed
     assert conduct(file, model=model | {"budget": f"{cap} tokens"}).spent.tokens <= cap
     rest = conduct(file, model=model | {"budget": "1M tokens"})
     assert not rest.unfinished

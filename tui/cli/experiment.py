@@ -66,24 +66,22 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
 
     experiment = _load(file, flags)
     with (
-        closing(_crew(flags["cluster"], flags["jobs"])) as crew,
-        ExperimentStore(out or default_folder(experiment, fresh), experiment) as bench,
+        closing(_executor(flags["cluster"], flags["jobs"])) as executor,
+        ExperimentStore(out or default_folder(experiment, fresh), experiment) as store,
     ):
-        conductor = ExperimentRunner(experiment, bench)
-        _introduce(experiment, conductor, bench.folder)
-        trouble = _conduct(conductor, crew)
-        found = findings(experiment, conductor.results, conductor.failures, conductor.spent)
-        _save(found, bench.folder)
+        runner = ExperimentRunner(experiment, store)
+        _introduce(experiment, runner, store.folder)
+        trouble = _run_trials(runner, executor)
+        found = findings(experiment, runner.results, runner.failures, runner.spent)
+        _save(found, store.folder)
     click.echo(
         to_json(msgspec.to_builtins(found)) + "\n" if as_json else findings_text(found), nl=False
     )
-    say(f"\nCharts, CSV and JSON are in {bench.folder}")
-    if first := next((t for t in conductor.trials if t.key in found.runs), None):
-        say(f"Watch any run: agentlife-tui {shlex.quote(str(bench.run_folder(first)))}")
+    say(f"\nCharts, CSV and JSON are in {store.folder}")
+    if first := next((t for t in runner.trials if t.key in found.runs), None):
+        say(f"Watch any run: agentlife-tui {shlex.quote(str(store.run_folder(first)))}")
     if found.failed and not trouble:
-        trouble = (
-            f"{len(found.failed)} of {len(conductor.trials)} runs failed. Run it again to retry."
-        )
+        trouble = f"{len(found.failed)} of {len(runner.trials)} runs failed. Run it again to retry."
     if trouble:
         raise click.ClickException(trouble)
 
@@ -107,7 +105,7 @@ def _load(file: str, flags: dict[str, Any]) -> Experiment:
     return experiment
 
 
-def _crew(address: str | None, jobs: int | None) -> Executor:
+def _executor(address: str | None, jobs: int | None) -> Executor:
     if address:
         from agentlife.sim.lab.experiments.cluster import ClusterExecutor
 
@@ -117,39 +115,37 @@ def _crew(address: str | None, jobs: int | None) -> Executor:
     return LocalExecutor(jobs)
 
 
-def _introduce(experiment: Experiment, conductor: ExperimentRunner, folder: Path) -> None:
+def _introduce(experiment: Experiment, runner: ExperimentRunner, folder: Path) -> None:
     from agentlife.sim.minds.llm.gateway.meter import forecast
     from agentlife.sim.minds.llm.settings import ModelSettings
 
-    done = f", {len(conductor.results)} of them done" if conductor.results else ""
-    say(f"{experiment.name}: {len(conductor.trials)} runs{done}, in {folder}")
+    done = f", {len(runner.results)} of them done" if runner.results else ""
+    say(f"{experiment.name}: {len(runner.trials)} runs{done}, in {folder}")
     for variant in experiment.variants:
-        left = sum(
-            t.variant is variant and t.key not in conductor.results for t in conductor.trials
-        )
+        left = sum(t.variant is variant and t.key not in runner.results for t in runner.trials)
         if variant.model and left:
             days = left * len(variant.world.characters) * experiment.hours / 24
             cost = forecast(ModelSettings.model_validate(variant.model), days)
             say(f"  {variant.name} uses {variant.model['name']}: about {cost}.")
     if any(variant.model for variant in experiment.variants):
-        say(f"  The budget for all of it is {conductor.budget}.")
+        say(f"  The budget for all of it is {runner.budget}.")
 
 
-def _conduct(conductor: ExperimentRunner, crew: Executor) -> str:
+def _run_trials(runner: ExperimentRunner, executor: Executor) -> str:
     """Returns why it stopped short, if it did."""
     from agentlife.sim.lab.experiments.cluster import ClusterLost
 
     def interrupt(*_: object) -> None:
-        if conductor.stopping.is_set():
+        if runner.stopping.is_set():
             raise KeyboardInterrupt
-        conductor.stopping.set()
+        runner.stopping.set()
 
     signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     before = {
         n: signal.signal(n, interrupt) for n in signals if signal.getsignal(n) != signal.SIG_IGN
     }
     try:
-        conductor.conduct(crew, _Progress(conductor, crew).show)
+        runner.run(executor, _Progress(runner, executor).show)
     except ClusterLost as error:
         return f"{error} The same command carries on."
     finally:
@@ -157,27 +153,27 @@ def _conduct(conductor: ExperimentRunner, crew: Executor) -> str:
             signal.signal(number, handler)
         if sys.stderr.isatty():
             click.echo("\r\x1b[K", nl=False, err=True)
-    if conductor.out_of_budget:
-        return f"The budget of {conductor.budget} is used up. Carry on with a larger --budget."
-    if len(conductor.results) + len(conductor.failures) < len(conductor.trials):
+    if runner.out_of_budget:
+        return f"The budget of {runner.budget} is used up. Carry on with a larger --budget."
+    if len(runner.results) + len(runner.failures) < len(runner.trials):
         return "Interrupted, with everything saved. The same command carries on."
     return ""
 
 
 class _Progress:
-    def __init__(self, conductor: ExperimentRunner, crew: Executor) -> None:
-        self._conductor, self._crew = conductor, crew
+    def __init__(self, runner: ExperimentRunner, executor: Executor) -> None:
+        self._runner, self._executor = runner, executor
         self._began = self._shown = time.monotonic()
-        self._head_start = conductor.progress
+        self._head_start = runner.progress
 
     def show(self, news: list[JobProgress]) -> None:
         for each in news:
-            if each.key in self._conductor.failures and each.status != "running":
-                say(f"{each.key} failed: {self._conductor.failures[each.key]}")
+            if each.key in self._runner.failures and each.status != "running":
+                say(f"{each.key} failed: {self._runner.failures[each.key]}")
             elif each.status == "lost":
                 say(f"{each.key} lost its worker, and will be run again.")
         if sys.stderr.isatty():
-            bar = ("#" * int(self._conductor.progress * _BAR_CELLS)).ljust(_BAR_CELLS, "-")
+            bar = ("#" * int(self._runner.progress * _BAR_CELLS)).ljust(_BAR_CELLS, "-")
             line = f"[{bar}] {self._line()}"[: shutil.get_terminal_size().columns - 1]
             click.echo(f"\r{line}\x1b[K", nl=False, err=True)
         elif time.monotonic() > self._shown + _QUIET_SECONDS:
@@ -187,15 +183,15 @@ class _Progress:
     def _line(self) -> str:
         from agentlife.sim.minds.llm.budget import count, money
 
-        conductor = self._conductor
-        share, spent = conductor.progress, conductor.spent
-        parts = [f"{share:4.0%}", f"{len(conductor.results)}/{len(conductor.trials)} runs"]
+        runner = self._runner
+        share, spent = runner.progress, runner.spent
+        parts = [f"{share:4.0%}", f"{len(runner.results)}/{len(runner.trials)} runs"]
         if spent.calls:
-            in_money = conductor.budget.unit == "money"
+            in_money = runner.budget.unit == "money"
             parts.append(money(spent.microdollars) if in_money else f"{count(spent.tokens)} tokens")
-        if conductor.stopping.is_set():
+        if runner.stopping.is_set():
             parts.append("saving (Ctrl+C again to quit now)")
-        elif not conductor.running and not self._crew.slots:
+        elif not runner.running and not self._executor.slots:
             parts.append("waiting for a worker")
         elif (gained := share - self._head_start) > 0.03:
             left = (time.monotonic() - self._began) * (1 - share) / gained

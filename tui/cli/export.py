@@ -127,8 +127,8 @@ def _retell(chronicle: Chronicle, journal: Journal, changes: dict[str, Any]) -> 
     click.echo(f"{model.name} retells it in {calls} calls; --plain does without.", err=True)
     # Replies are kept with the run, so the same export costs nothing the second time.
     with (
-        Journal.open(journal.folder) as ledger,
-        closing(Gateway(model, ledger.exchanges)) as gateway,
+        Journal.open(journal.folder) as writable,
+        closing(Gateway(model, writable.exchanges)) as gateway,
     ):
         replies = retell(chronicle, lambda p, s: gateway.text(p, system=s), model.concurrency)
         try:

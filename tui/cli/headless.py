@@ -24,10 +24,9 @@ def run_headless(target: str, options: Options, seconds: int) -> None:
     state, began = run.simulation.state, time.monotonic()
     first, until = state.tick, state.tick - (-seconds // state.clock.tick_seconds)
     try:
-        run.embedder.start()
         run.release_players()
         say(f"{'Resuming' if run.resumed else 'Starting'} {run.name}. {run.introduction()}")
-        run.plugin_manager.poll_once()
+        run.warm_up()
         for status in run.plugin_manager.statuses():
             # A lost network and a plugin that is set aside have notices of their own.
             if not status.ok and status.state != "offline" and status.source != "plugin":

@@ -29,27 +29,27 @@ class _Loan:
 
 
 class ExperimentRunner:
-    def __init__(self, experiment: Experiment, bench: ExperimentStore) -> None:
+    def __init__(self, experiment: Experiment, store: ExperimentStore) -> None:
         self.budget = Budget.parse(experiment.budget)
         self.trials = experiment.trials()
         self.results: dict[str, Result] = {}
         self.failures: dict[str, str] = {}
         self.out_of_budget = False
         self.stopping = threading.Event()  # set it to pause every job and return
-        self._bench = bench
+        self._store = store
         self._loans: dict[str, _Loan] = {}
         self._too_little: dict[str, int] = {}  # what was left of a share when its job starved
         self._losses: Counter[str] = Counter()
         self._ticks: dict[str, int] = {}
         for trial in self.trials:
-            if result := bench.result(trial):
+            if result := store.result(trial):
                 self.results[trial.key] = result
             else:
-                self._ticks[trial.key] = bench.reconcile(trial)
+                self._ticks[trial.key] = store.reconcile(trial)
 
     @property
     def spent(self) -> Spend:
-        return sum(self._bench.spent.values(), Spend())
+        return sum(self._store.spent.values(), Spend())
 
     @property
     def running(self) -> int:
@@ -63,22 +63,22 @@ class ExperimentRunner:
         )
         return (len(self.results) + len(self.failures) + sum(shares)) / len(self.trials)
 
-    def conduct(
-        self, crew: Executor, on_news: Callable[[list[JobProgress]], None] = lambda _: None
+    def run(
+        self, executor: Executor, on_news: Callable[[list[JobProgress]], None] = lambda _: None
     ) -> None:
         """Returns when no trial can go further. `on_news` is called several times a second."""
         paused = False
         while self._loans or (any(map(self._open, self.trials)) and not self.stopping.is_set()):
             if not self.stopping.is_set():
-                slots = crew.slots
-                self._lend(crew, slots)
+                slots = executor.slots
+                self._lend(executor, slots)
                 if slots and not self._loans:
                     self.out_of_budget = True
                     return
             elif not paused:
-                crew.pause()
+                executor.pause()
                 paused = True
-            news = crew.news(_NEWS_SECONDS)
+            news = executor.news(_NEWS_SECONDS)
             for each in news:
                 self._hear(each)
             on_news(news)
@@ -89,7 +89,7 @@ class ExperimentRunner:
     def _cost(self, spend: Spend) -> int:
         return spend.microdollars if self.budget.unit == "money" else spend.tokens
 
-    def _lend(self, crew: Executor, slots: int) -> None:
+    def _lend(self, executor: Executor, slots: int) -> None:
         waiting = [t for t in self.trials if self._open(t) and t.key not in self._loans]
         for index, trial in enumerate(waiting):
             if (vacant := slots - len(self._loans)) <= 0:
@@ -106,35 +106,37 @@ class ExperimentRunner:
                     continue
             reserved = self.budget.amount - share
             elsewhere = Spend(0, 0, reserved) if self.budget.unit == "money" else Spend(0, reserved)
-            self._loans[trial.key] = _Loan(trial, share, self._bench.spent.get(trial.key, Spend()))
-            crew.start(Job(trial, self.budget.exactly(), elsewhere), self._bench.run_folder(trial))
+            self._loans[trial.key] = _Loan(trial, share, self._store.spent.get(trial.key, Spend()))
+            executor.start(
+                Job(trial, self.budget.exactly(), elsewhere), self._store.run_folder(trial)
+            )
 
     def _committed(self) -> int:
-        costs = {key: self._cost(spend) for key, spend in self._bench.spent.items()}
+        costs = {key: self._cost(spend) for key, spend in self._store.spent.items()}
         for key, loan in self._loans.items():
             costs[key] = max(costs.get(key, 0), self._cost(loan.before) + loan.share)
         return sum(costs.values())
 
     def _hear(self, news: JobProgress) -> None:
-        key, bench = news.key, self._bench
+        key, store = news.key, self._store
         loan = self._loans[key]
-        if (spent := loan.before + news.spent).calls > bench.spent.get(key, Spend()).calls:
-            bench.spent[key] = spent
-            bench.save()
+        if (spent := loan.before + news.spent).calls > store.spent.get(key, Spend()).calls:
+            store.spent[key] = spent
+            store.save()
         self._ticks[key] = news.tick
         if news.status == "running":
             return
         del self._loans[key]
         self._too_little.pop(key, None)
         if news.result:
-            bench.keep(loan.trial, news.result)
+            store.keep(loan.trial, news.result)
             self.results[key] = news.result
         elif news.status == "starved":
             self._too_little[key] = max(loan.share - self._cost(news.spent), 0)
         elif news.status == "failed":
             self.failures[key] = news.trouble
         elif news.status == "lost":
-            self._ticks[key] = bench.reconcile(loan.trial)
+            self._ticks[key] = store.reconcile(loan.trial)
             self._losses[key] += 1
             if self._losses[key] == _MOST_LOSSES:
                 self.failures[key] = f"Its worker died {_MOST_LOSSES} times."

@@ -29,7 +29,7 @@ from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Record
 from agentlife.worldmaps.text import clean
 
-_REPORT_SECONDS, _COMMIT_SECONDS, _DRAIN_SECONDS = 0.25, 2, 30
+_REPORT_SECONDS, _DRAIN_SECONDS = 0.25, 30
 _EMPTY_BYTES = 4096  # one page of SQLite, which holds no table
 
 
@@ -185,18 +185,9 @@ def _finish(run: Run, trial: Trial, stopping: threading.Event) -> Result | None:
         for _, event in journal.events(until_tick=end, kinds=(e.GodCommanded, e.WorldRebuilt))
     ):
         raise InputError("It was changed by hand before its end. Delete its folder to run it anew.")
-    run.embedder.wait()
-    run.plugin_manager.poll_once()
-    run.hold(False)
-    committed = time.monotonic()
-    while state.tick < end:
-        if stopping.is_set():
-            return None
-        if simulation.step() and time.monotonic() > committed + _COMMIT_SECONDS:
-            simulation.commit()
-            committed = time.monotonic()
-    run.hold(True)
-    simulation.commit()
+    run.advance(end, stopping.is_set)
+    if state.tick < end:
+        return None
     responses = interview(run, variant.questions, end)
     _drain(run)
     stats = statistics(journal, end, variant.focus)
@@ -210,6 +201,4 @@ def _drain(run: Run) -> None:
     """Calls under way will be paid for, so wait to record them."""
     run.simulation.hold(True)
     run.gateway.close()
-    deadline = time.monotonic() + _DRAIN_SECONDS
-    while run.gateway.in_flight() and time.monotonic() < deadline:
-        time.sleep(0.02)
+    run.let_calls_land(_DRAIN_SECONDS)
