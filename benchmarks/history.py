@@ -11,13 +11,13 @@ from agentlife.sim.history.fork import fork
 from agentlife.sim.history.journal import FILE_NAME, Journal
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.history.verify import verify
-from agentlife.sim.host.sim_thread import FIRST_LINES, lines_between
 from agentlife.sim.memory.embeddings import VECTORS_FOLDER, open_embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.protocol.frame_builder import frame_of
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import Run
+from agentlife.sim.service.log import FIRST_LINES, lines_between
 from agentlife.sim.world.events import Remembered, encode_event
 from benchmarks.figure import Figure
 

@@ -7,29 +7,32 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import msgspec
 
-from agentlife.sim.history.log import public_record
 from agentlife.sim.lab.statistics import statistics
 from agentlife.sim.protocol.asking import AskAround
+from agentlife.sim.protocol.memories import Browse
+from agentlife.sim.protocol.why import Why
 from agentlife.sim.runs.branches import fork_run
-from agentlife.sim.runs.interviews import ask_around
 from agentlife.sim.runs.names import agent_named
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
-from agentlife.sim.world.events import EVENT_TYPES
+from agentlife.sim.service import log
+from agentlife.sim.service.context import Context
+from agentlife.sim.service.diff import difference_at, difference_record
+from agentlife.sim.service.saved import plain, read_run, saved_state, state_record
+from agentlife.sim.service.trace import trace_named
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.names import Names
 
 __all__ = ["InputError", "Paused", "World", "load"]
 
-_KINDS = Names("kind of event", (str(kind.__struct_config__.tag) for kind in EVENT_TYPES))
 
 _Record = dict[str, Any]
 _Path = str | os.PathLike[str]
@@ -144,15 +147,12 @@ class World:
         run.simulation.command(text)
         run.release_players()
         self._save()
-        clock = run.simulation.state.clock
-        return [public_record(seq, event, clock) for seq, event in run.journal.events(before)]
+        return log.records(run.journal, run.simulation.state, before)
 
     def ask(self, name: str, question: str, *, tick: int | None = None) -> _Record:
         """Interview someone, now or as they were at `tick`. It leaves no trace on them."""
-        try:
-            (response,) = ask_around(self._open(), AskAround(question, name, tick))
-        except RECOVERABLE_ERRORS as error:
-            raise Paused(str(error)) from None
+        with _pausing():
+            (response,) = self._at(None).answer(AskAround(question, name, tick))
         return _plain(response)
 
     def fork(self, tick: int | None = None, *, run_dir: _Path | None = None) -> World:
@@ -165,16 +165,51 @@ class World:
         """The events of these kinds, or of all, from tick `since` on."""
         run = self._open()
         state = run.simulation.state
-        for kind in kinds:
-            if not _KINDS.find(kind):
-                raise InputError(
-                    f'There is no kind of event called "{kind}". {_KINDS.suggest(kind)}'
-                )
-        if agent is not None and agent not in state.departed:
-            agent = agent_named(state, agent)
+        if agent not in state.departed:
+            agent = agent if agent is None else agent_named(state, agent)
         after = run.journal.seq_at(since - 1) if since > 0 else 0
-        found = run.journal.events(after, kinds=list(map(_KINDS.find, kinds)) or None, agent=agent)
-        return [public_record(seq, event, state.clock) for seq, event in found]
+        return log.records(run.journal, state, after, kinds, agent)
+
+    def state(self, *, tick: int | None = None) -> _Record:
+        """What `state --json` prints."""
+        return state_record(self._at(tick).state)
+
+    def why(self, what: str | int, *, tick: int | None = None) -> _Record | None:
+        """The reasons for what someone is doing, or for the event with this `seq`."""
+        if not isinstance(what, str) and what < 1:
+            raise InputError(f"There is no event {what}: the first is 1.")
+        request = Why(agent=what) if isinstance(what, str) else Why(seq=int(what))
+        explanation = self._at(tick).answer(request)
+        return _full(explanation) if explanation else None
+
+    def memories(
+        self,
+        name: str,
+        query: str = "",
+        *,
+        by: Literal["word", "meaning"] = "word",
+        count: int = 20,
+        tick: int | None = None,
+    ) -> list[_Record]:
+        """What someone remembers, newest first or, in a search by meaning, nearest first."""
+        if by not in ("word", "meaning") or count < 1:
+            raise InputError('Search by "word" or by "meaning", for a count of at least 1.')
+        context = self._at(tick)
+        if by == "meaning":
+            with _pausing():
+                context.run.embedder.wait()
+        found = context.answer(Browse(name, query=query, by=by, count=count))
+        return list(map(_full, found.memories))
+
+    def trace(self, what: str, *, tick: int | None = None) -> list[_Record]:
+        """Who told whom of the memory with this `id`, or of the occasion of this name."""
+        return list(map(_full, trace_named(self._at(tick), what)))
+
+    def diff(self, other: World | _Path, *, tick: int | None = None) -> _Record:
+        """What `diff --json` prints for this run and another."""
+        left = self._open().journal
+        with read_run(other.folder if isinstance(other, World) else os.fspath(other)) as right:
+            return difference_record(left, right, difference_at(left, right, tick))
 
     def stats(self, *agents: str, tick: int | None = None) -> _Record:
         """What `stats --json` prints, for everyone or for these people."""
@@ -192,11 +227,26 @@ class World:
             )
         return self._run
 
+    def _at(self, tick: int | None) -> Context:
+        run = self._open()
+        return Context(run, None if tick is None else saved_state(run.journal, tick))
+
     def _save(self) -> None:
-        try:
+        with _pausing():
             self._run.simulation.commit()
-        except RECOVERABLE_ERRORS as error:
-            raise Paused(str(error)) from None
+
+
+@contextmanager
+def _pausing() -> Iterator[None]:
+    try:
+        yield
+    except RECOVERABLE_ERRORS as error:
+        raise Paused(str(error)) from None
+
+
+def _full(value: object) -> _Record:
+    record: _Record = plain(value)
+    return record
 
 
 def _plain(value: object) -> _Record:

@@ -1,7 +1,5 @@
 """One connection. A viewer that stops reading is skipped, and catches up in one frame."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,9 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from agentlife.sim.host.sim_thread import MOST_LINES, CommittedFrame
+from agentlife.sim.host.sim_thread import CommittedFrame
 from agentlife.sim.protocol import wire
 from agentlife.sim.protocol.frames import Frame, LogLine
+from agentlife.sim.service.log import MOST_LINES
 from agentlife.sim.world.state import State
 
 _MOST_NOTICES = 20
@@ -19,14 +18,14 @@ _MOST_NOTICES = 20
 
 class Past(NamedTuple):
     state: State
-    picture: CommittedFrame
+    committed: CommittedFrame
 
 
 class ClientConnection:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self.folder = ""
         self.following = ""
-        self.seat = ""
+        self.playing = ""
         self.past: Past | None = None
         self.travelling = asyncio.Lock()
         self._writer = writer

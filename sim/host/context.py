@@ -1,109 +1,67 @@
-"""How a request finds its handler, and what the handler is given."""
-
-from __future__ import annotations
+"""Answering a viewer's request while the world moves on its own thread."""
 
 import asyncio
 import inspect
-import sys
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from agentlife.sim.history.replay import state_at
+from agentlife.sim.host.connection import ClientConnection
+from agentlife.sim.host.live import LiveRun
+from agentlife.sim.minds.protocol import Halted
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import LogLine
-from agentlife.sim.protocol.request import Request, request_name
-from agentlife.sim.runs.names import agent_named
+from agentlife.sim.runner.simulation import Simulation
+from agentlife.sim.service.context import Context, Handler, T, handlers_in
+from agentlife.sim.world.events import Event
 from agentlife.sim.world.state import State
 
 if TYPE_CHECKING:
-    from agentlife.sim.engine.questions.answers import InterviewAnswer
-    from agentlife.sim.host.connection import ClientConnection
-    from agentlife.sim.host.host import Host
-    from agentlife.sim.memory.view import MemoryView
-    from agentlife.sim.runner.simulation import Simulation
+    from agentlife.sim.minds.llm.settings import ModelSettings
 
-T = TypeVar("T")
-Handler = TypeVar("Handler", bound=Callable[..., Any])
-
-_handlers: dict[str, tuple[type[Request[Any]], Callable[..., Any]]] = {}
+_found: dict[str, dict[str, Handler]] = {}
 
 
-class Context:
-    """One request's view of the run: the present, or the past tick that its viewer is at.
+class ViewerContext(Context):
+    """Its methods block, so an `async` handler uses `host` instead."""
 
-    `state` and the methods block, so they are for plain `def` handlers alone.
-    """
-
-    def __init__(self, host: Host, viewer: ClientConnection) -> None:
-        self.host = host
-        self.viewer = viewer
-        self.run = host.run
-        self._past = viewer.past
+    def __init__(self, host: LiveRun, viewer: ClientConnection) -> None:
+        past = viewer.past.state if viewer.past else None
+        super().__init__(host.run, past, viewer.folder, viewer.playing)
+        self.host, self.viewer = host, viewer
         self._loop = asyncio.get_running_loop()
 
-    @property
-    def past(self) -> bool:
-        return self._past is not None
-
-    @property
-    def tick(self) -> int:
-        return self.state.tick
-
-    @cached_property
-    def state(self) -> State:
-        """A saved state that stays as it is while the world goes on. Do not change it."""
-        if self._past:
-            return self._past.state
+    def present(self) -> State:
         return self.host.sim_thread.call_blocking(self.host.sim_thread.saved_state)
 
-    def state_at(self, tick: int) -> State:
-        return self.state if tick == self.tick else state_at(self.run.journal, tick)
-
-    def memories(self, name: str) -> MemoryView:
-        name = agent_named(self.state, name)
-        return self.run.streams.view(name, self.tick if self.past else None)
-
-    def command(self, text: str) -> tuple[LogLine, ...]:
-        """Give a god command, in the present."""
-        return asyncio.run_coroutine_threadsafe(self.host.command(text), self._loop).result()
-
-    def interview(
-        self, name: str, question: str, earlier: Sequence[tuple[str, str]] = ()
-    ) -> InterviewAnswer:
-        return self.run.interview(self.state, name, question, earlier)
-
     def in_world(self, function: Callable[[Simulation], T]) -> T:
-        """Call `function` between two ticks. The world waits for it."""
         return self.host.sim_thread.call_blocking(lambda: function(self.run.simulation))
 
+    def change(self, change: Callable[[], Sequence[Event]]) -> tuple[LogLine, ...]:
+        return asyncio.run_coroutine_threadsafe(self.host.change(change), self._loop).result()
 
-def handles(kind: type[Request[Any]]) -> Callable[[Handler], Handler]:
-    """Register `handler(context, request)`. An `async` one runs on the loop, others on a thread."""
-
-    def register(handler: Handler) -> Handler:
-        _handlers[request_name(kind)] = (kind, handler)
-        return handler
-
-    return register
+    def use_model(self, model: "Callable[[], ModelSettings]") -> None:
+        super().use_model(model)
+        if isinstance(self.host.playback.trouble, Halted):
+            self._loop.call_soon_threadsafe(self.host.playback.pause, False)
 
 
-async def answer(context: Context, name: str, body: msgspec.Raw) -> object:
+async def answer(context: ViewerContext, name: str, body: msgspec.Raw) -> object:
+    """An `async` handler runs on the loop, and any other on a thread."""
     topic = name.partition(".")[0]
-    module = f"{__package__}.handlers.{topic}"
-    if name not in _handlers and topic.isidentifier():
-        if topic == "control" and module not in sys.modules:
-            import_module(module)  # at once, so that the first keys stay in their order
-        elif find_spec(module):
-            await asyncio.to_thread(import_module, module)
-    if name not in _handlers:
+    if topic not in _found and topic.isidentifier():
+        at_once = topic == "control"  # so that the first keys stay in their order
+        _found[topic] = _handlers(topic) if at_once else await asyncio.to_thread(_handlers, topic)
+    if name not in _found.get(topic, {}):
         raise HostError(f"This host does not know the request {name}. Stop the run and resume it.")
-    kind, handler = _handlers[name]
+    kind, handler = _found[topic][name]
     request = msgspec.json.decode(body, type=kind)
     if inspect.iscoroutinefunction(handler):
         return await handler(context, request)
     return await asyncio.to_thread(handler, context, request)
+
+
+def _handlers(topic: str) -> dict[str, Handler]:
+    general = handlers_in(f"agentlife.sim.service.{topic}")
+    return general | handlers_in(f"{__package__}.handlers.{topic}")

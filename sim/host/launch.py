@@ -1,7 +1,5 @@
 """Finding a run's host, or starting one. It is light, since the viewer imports it."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import threading
@@ -107,9 +105,9 @@ class Opening:
     def _spawn(self) -> None:
         self._process = self._process or spawn_host()
         assert self._process.stdin
-        order = LaunchRequest(str(self.folder) if self.folder else self._target, self._options)
+        request = LaunchRequest(str(self.folder) if self.folder else self._target, self._options)
         with suppress(BrokenPipeError):  # `connect` reports a host that has already ended
-            self._process.stdin.write(msgspec.json.encode(order) + b"\n")
+            self._process.stdin.write(msgspec.json.encode(request) + b"\n")
             self._process.stdin.flush()
 
     async def _started(self) -> bool:

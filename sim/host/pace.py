@@ -1,7 +1,5 @@
 """How fast the clock goes. Times are seconds on any steady clock."""
 
-from __future__ import annotations
-
 import math
 import unicodedata
 

@@ -1,29 +1,38 @@
 """When the world moves: pausing, stepping, seeking, and spending the scheduler's grants."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from agentlife.sim.host.consequences import ConsequenceTracker
 from agentlife.sim.host.pace import Pace, Reading
+from agentlife.sim.host.sim_thread import SimulationThread
 from agentlife.sim.protocol.frames import Speed
-from agentlife.sim.runs.run import RECOVERABLE_ERRORS
+from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
+from agentlife.sim.service.consequences import ConsequenceTracker
 from agentlife.sim.world.events import BOOKKEEPING, Event
 from agentlife.sim.world.records import Ask
 from agentlife.worldmaps.errors import InputError
 
-if TYPE_CHECKING:
-    from agentlife.sim.host.host import Host
-
 # The world runs for this long between frames, and between requests that need it.
 _SLICE_SECONDS = 0.05
 _LONGEST_SEARCH_MINUTES = 24 * 60
+
+
+class PlaybackHost(Protocol):
+    run: Run
+    sim_thread: SimulationThread
+
+    @property
+    def stopping(self) -> bool: ...
+    def stop(self, reason: str) -> None: ...
+    def followed(self) -> frozenset[str]: ...
+    def notify(self, notice: str) -> None: ...
+    def broadcast(self) -> None: ...
+    async def publish(self) -> None: ...
 
 
 @dataclass
@@ -50,7 +59,7 @@ class _Progress:
 class PlaybackController:
     """The loop sets the flags; the world's thread reads them between ticks."""
 
-    def __init__(self, host: Host, speed: Speed, paused: bool, until: int | None) -> None:
+    def __init__(self, host: PlaybackHost, speed: Speed, paused: bool, until: int | None) -> None:
         self.paused = paused
         self.trouble: Exception | None = None
         self.pace = Pace(host.run.simulation.state.clock.tick_seconds, speed)
@@ -110,12 +119,12 @@ class PlaybackController:
     async def next_consequence(self) -> None:
         if self.consequences is None:
             raise InputError("There is no god command to follow yet. Give one with `:` or `g`.")
-        ripple = self.consequences
-        if ripple.spent:
+        tracker = self.consequences
+        if tracker.spent:
             raise InputError("Nothing more can be traced to the last god command.")
 
         def found(events: Sequence[Event]) -> bool:
-            return self._consequence or ripple.spent
+            return self._consequence or tracker.spent
 
         await self._seek(found, "Nothing more came of it in a whole day.")
 

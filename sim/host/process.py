@@ -11,8 +11,9 @@ from logging.handlers import RotatingFileHandler
 import msgspec
 
 from agentlife.sim.history.journal import JournalFull
-from agentlife.sim.host.host import LOG_FILE, Host
+from agentlife.sim.host.host import Host
 from agentlife.sim.host.launch import LaunchRequest, LaunchResult
+from agentlife.sim.host.live import LOG_FILE
 from agentlife.sim.runs.lock import AlreadyLive
 from agentlife.sim.runs.open import open_run
 from agentlife.worldmaps.errors import InputError
@@ -33,7 +34,7 @@ def adopt(host: Host) -> None:
             loop.add_signal_handler(number, host.stop)
 
 
-async def serve_order() -> None:
+async def serve_launch() -> None:
     """Be the host that `launch` started, at the other end of its pipes."""
     # Whatever a plugin prints must not reach the launcher's pipe.
     launcher = os.dup(1)
@@ -68,9 +69,9 @@ async def serve_order() -> None:
     await host.serve()
 
 
-async def _start(order: LaunchRequest) -> Host:
-    options = order.options
-    run = open_run(order.target, options, may_post=True, held=True)
+async def _start(request: LaunchRequest) -> Host:
+    options = request.options
+    run = open_run(request.target, options, may_post=True, held=True)
     run.release_players()
     # Nobody has just asked for this model, so it waits for a key press before it spends.
     unasked = run.resumed and run.costs_money and "name" not in options.model

@@ -1,20 +1,16 @@
 """What APScheduler does for a host: it grants ticks, polls the outside, and tidies up."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from agentlife.sim.extend.watchdog import start
-
-if TYPE_CHECKING:
-    from agentlife.sim.host.host import Host
+from agentlife.sim.host.playback import PlaybackController
+from agentlife.sim.runs.run import Run
 
 Job = Callable[[], Awaitable[object]]
 
@@ -27,29 +23,29 @@ logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
 
 
 class HostScheduler:
-    def __init__(self, host: Host, polled: bool) -> None:
+    def __init__(self, run: Run, playback: PlaybackController, pulse: Job, polled: bool) -> None:
         """With `polled`, the sources have just been polled and the first poll can wait."""
-        self._conductor = host.playback
+        self._playback = playback
         self._interval: float | None = None
         self._scheduler = AsyncIOScheduler(
             event_loop=asyncio.get_running_loop(),
             timezone=UTC,
             job_defaults={"misfire_grace_time": None},
         )
-        self._every(_PULSE_SECONDS, host.pulse)
-        self._every(_FLUSH_SECONDS, _aside(host.run.embedder.flush))
+        self._every(_PULSE_SECONDS, pulse)
+        self._every(_FLUSH_SECONDS, _aside(run.embedder.flush))
         # The first comes early, or a run that is only ever watched briefly would never have one.
         soon = datetime.now(UTC) + timedelta(seconds=1.5 * _FLUSH_SECONDS)
-        self._every(_COMPACT_SECONDS, _aside(host.run.embedder.compact), next_run_time=soon)
+        self._every(_COMPACT_SECONDS, _aside(run.embedder.compact), next_run_time=soon)
         at_once = {} if polled else {"next_run_time": datetime.now(UTC)}
-        for poll in host.run.plugin_manager.polls():
+        for poll in run.plugin_manager.polls():
             self._every(poll.seconds, _aside(poll.run), name=poll.name, **at_once)
         self._scheduler.start()
-        self._conductor.on_new_pace = self._pace
+        self._playback.on_new_pace = self._pace
         self._pace()
 
     def close(self) -> None:
-        self._conductor.on_new_pace = lambda: None
+        self._playback.on_new_pace = lambda: None
         self._scheduler.pause()
         self._scheduler.shutdown(wait=False)
 
@@ -61,13 +57,13 @@ class HostScheduler:
         self._scheduler.add_job(run, "interval", seconds=seconds, **options)
 
     def _pace(self) -> None:
-        interval = self._conductor.pace.interval if self._conductor.paced else None
+        interval = self._playback.pace.interval if self._playback.paced else None
         if interval == self._interval:
             return
         if self._interval:
             self._scheduler.remove_job("ticks")
         if interval:
-            self._every(interval, self._conductor.grant, id="ticks")
+            self._every(interval, self._playback.grant, id="ticks")
         self._interval = interval
 
 

@@ -1,6 +1,4 @@
-"""The host's socket: who comes in, and what they ask."""
-
-from __future__ import annotations
+"""The host's socket: its connections, and their requests."""
 
 import asyncio
 import logging
@@ -10,19 +8,17 @@ import tempfile
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import msgspec
 
 from agentlife.sim.host.connection import ClientConnection
-from agentlife.sim.host.context import Context, answer
+from agentlife.sim.host.context import ViewerContext, answer
+from agentlife.sim.host.live import LiveRun
 from agentlife.sim.protocol import wire
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.runs.run import RECOVERABLE_ERRORS
 from agentlife.worldmaps.errors import InputError
-
-if TYPE_CHECKING:
-    from agentlife.sim.host.host import Host
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +37,7 @@ def socket_path(folder: Path) -> Path:
 
 
 class SocketServer:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: LiveRun) -> None:
         self._host = host
         self._path: Path | None = None
         self._server: asyncio.Server | None = None
@@ -63,8 +59,8 @@ class SocketServer:
         if not self._host.stopping:
             self._host.run.lock.announce(str(self._path))
 
-    def shut(self) -> None:
-        """Let nobody else in."""
+    def close(self) -> None:
+        """Accept no more connections."""
         if self._server and self._path:
             self._server.close()
             self._path.unlink(missing_ok=True)
@@ -106,7 +102,7 @@ class SocketServer:
             if self._host.stopping:
                 raise HostError("The run is stopping.")
             body = msgspec.json.encode(
-                await answer(Context(self._host, viewer), call.name, call.body)
+                await answer(ViewerContext(self._host, viewer), call.name, call.body)
             )
         except InputError as error:
             outcome, body = "refused", msgspec.json.encode(str(error))

@@ -11,7 +11,7 @@ HostProcess = subprocess.Popen[bytes]
 
 
 def spawn_host() -> HostProcess:
-    """A host that waits for its order. It ends, having done nothing, if its input is closed."""
+    """A host that waits for its launch request. It ends at once if its input is closed."""
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "agentlife.sim.host"],
         stdin=subprocess.PIPE,

@@ -1,7 +1,5 @@
 """The part of a frame that tells of the run and not of the world."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 

@@ -1,8 +1,8 @@
-"""The base of whatever a viewer may ask of the host.
+"""The base of whatever may be asked of a run.
 
 A request `class Why(Request[Explanation], tag="why.Why")` lives in `sim/protocol/<topic>.py`, and
-its handler in `sim/host/handlers/<topic>.py`. The tag is its name on the socket, and starts with
-the topic. The host imports both when the first such request arrives.
+its handler in `sim/service/<topic>.py`. The tag is its name on the socket, and starts with the
+topic. Both modules are imported when the first such request arrives.
 """
 
 from __future__ import annotations

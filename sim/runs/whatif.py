@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _CONTROL_FOLDER = "control"
 _POLL_SECONDS, _NAP_SECONDS = 3, 0.002
-# The control stays at least this many ticks ahead, so that its answers are there for the fork to reuse.
+# The control stays at least this many ticks ahead, so that the fork can reuse its answers.
 _LEAD = 60
 
 

@@ -12,11 +12,11 @@ from tests.support.hosts import cli, state_of
 def test_the_example_in_the_manual(capsys):
     page = (Path(__file__).parents[2] / "docs/python-api.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
-    whole, bedless, answer, *actions = capsys.readouterr().out.splitlines()
+    whole, bedless, answer, *actions, thought = capsys.readouterr().out.splitlines()
     assert re.fullmatch(r"studio-1 slept [1-9][\d.]+ napped .*", whole)
     assert re.fullmatch(r"\S+ slept 0 napped [1-9][\d.]+", bedless)
     assert "bed" in answer
-    assert len(actions) == 3
+    assert len(actions) == 3 and thought
 
 
 def test_records_are_those_of_the_log():
@@ -29,6 +29,47 @@ def test_records_are_those_of_the_log():
         assert world.events("god") == caused[:1]
         logged = cli("log", world.name, "--json").stdout.splitlines()
         assert world.events() == [json.loads(line) for line in logged]
+
+
+def test_why_and_memories_now_and_in_the_past():
+    with api.load("studio") as world:
+        world.step(hours=2)
+        started, before = world.events("action_started")[-1], world.tick
+        explained = world.why(started["seq"])
+        assert (explained["agent"], explained["thought"]) == ("Mira", started["thought"])
+        assert explained["reasons"]["mind"] == "builtin" and explained["reasons"]["weighed"]
+        assert explained == json.loads(json.dumps(explained))
+        doing = world.why("mira")["entry"]
+        world.step()
+        world.command('whisper Mira "A zeppelin has landed in the garden."')
+        world.step(hours=2)
+        assert world.why("Mira", tick=before)["entry"] == doing != world.why("Mira")["entry"]
+        for by in ("word", "meaning"):
+            assert "zeppelin" in world.memories("Mira", "zeppelin", by=by)[0]["text"]
+        assert world.memories("Mira", "zeppelin", tick=before) == []
+        ticks = [memory["tick"] for memory in world.memories("Mira", count=3)]
+        assert len(ticks) == 3 and ticks == sorted(ticks, reverse=True)
+
+
+def test_news_is_traced_from_teller_to_hearer():
+    with api.load("house") as world:
+        world.step(days=1)
+        told = next(e for e in world.events("remembered") if e["memory"]["origin"])
+        first, *later = world.trace(told["memory"]["id"])
+        assert (first["memory"], first["teller"]) == (told["memory"]["origin"], "")
+        assert (later[0]["name"], later[0]["teller"]) == (told["agent"], first["name"])
+
+
+def test_state_and_diff_are_those_of_the_command_line():
+    with api.load("studio") as world, world.fork() as other:
+        other.command("break stove")
+        for branch in (world, other):
+            branch.step(hours=1)
+        assert world.state() == state_of(world.name)
+        assert world.state(tick=9) == state_of(world.name, "--tick", 9)
+        printed = json.loads(cli("diff", world.name, other.name, "--json").stdout)
+        assert world.diff(other) == world.diff(other.name) == printed
+        assert list(printed["objects"].values()) == [["ok", "broken"]]
 
 
 def test_a_fork_and_a_resumed_run_live_the_same_life():
@@ -75,6 +116,15 @@ def test_mistakes_are_named():
             (lambda: world.ask("Zed", "Why?"), "Zed"),
             (lambda: world.events("sayd"), '"said"'),
             (lambda: world.fork(5), "no tick 5"),
+            (lambda: world.why("Zed"), "Zed"),
+            (lambda: world.why(0), "no event 0"),
+            (lambda: world.why(10**6), "no event"),
+            (lambda: world.memories("Mira", by="smell"), "meaning"),
+            (lambda: world.memories("Mira", tick=5), "no tick 5"),
+            (lambda: world.trace("Mira#9999"), "no memory Mira#9999"),
+            (lambda: world.trace("regatta"), "regatta"),
+            (lambda: world.diff("nowhere"), "nowhere"),
+            (lambda: world.diff(world, tick=5), "no tick 5"),
         ]:
             with pytest.raises(api.InputError, match=cause):
                 mistake()

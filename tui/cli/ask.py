@@ -16,25 +16,14 @@ def command(
     """Interview one character, or all. It leaves no trace on them."""
     if len(words) != (1 if everyone else 2):
         raise InputError('Give a name or --all, then the question in quotes: ask RUN Noor "Why?"')
-    import asyncio
-
     import msgspec
 
-    from agentlife.sim.host.launch import ask_host
     from agentlife.sim.protocol.asking import AskAround
-    from agentlife.sim.runs.registry import find_run
     from agentlife.tui.cli.output import to_json
+    from agentlife.tui.cli.requests import ask_run
 
-    folder = find_run(run)
     request = AskAround(words[-1], None if everyone else words[0], tick)
-    if (responses := asyncio.run(ask_host(folder, request))) is None:
-        from agentlife.sim.runs.interviews import ask_around
-        from agentlife.sim.runs.open import open_run
-
-        with open_run(folder, held=True) as opened:
-            if opened.model_name:
-                click.echo(opened.introduction(), err=True)
-            responses = ask_around(opened, request)
+    responses = ask_run(run, request, uses_model=True)
     if as_json:
         click.echo(to_json(msgspec.to_builtins(responses), indent=2))
         return

@@ -30,14 +30,12 @@ def read(run: str, as_json: bool) -> None:
     """Print a run's board, newest thread first."""
     import msgspec
 
-    from agentlife.sim.history.journal import Journal
-    from agentlife.sim.history.replay import state_at
-    from agentlife.sim.runs.board import threads
-    from agentlife.sim.runs.registry import find_run
+    from agentlife.sim.service.board import threads
+    from agentlife.sim.service.saved import read_run, saved_state
     from agentlife.tui.cli.output import to_json
 
-    with Journal.open(find_run(run), readonly=True) as journal:
-        state = state_at(journal, journal.tick)
+    with read_run(run) as journal:
+        state = saved_state(journal)
     entries = threads(state.board, state.clock)
     if as_json:
         click.echo(to_json(msgspec.to_builtins(entries), indent=2))
@@ -57,7 +55,7 @@ def read(run: str, as_json: bool) -> None:
 @click.pass_context
 def comment(context: click.Context, run: str, post: int, words: tuple[str, ...]) -> None:
     """Comment on a post, in a run that is live or stopped."""
-    from agentlife.sim.runs.board import comment_command
+    from agentlife.sim.service.board import comment_command
     from agentlife.tui.cli.do import command as do
 
     context.invoke(do, run=run, words=(comment_command(post, " ".join(words)),))

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import shutil
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -22,43 +22,26 @@ _TOPIC_WIDTH = 12
 @json_flag
 def command(left: str, right: str, tick: int | None, as_json: bool) -> None:
     """Show where two runs first part, and what changed for each character."""
-    from agentlife.sim.history.diff import Differ
-    from agentlife.sim.history.journal import Journal
     from agentlife.sim.runs.branches import clock_of, short_name
-    from agentlife.sim.runs.registry import find_run
+    from agentlife.sim.service.diff import difference_at, difference_record
+    from agentlife.sim.service.saved import read_run
     from agentlife.tui.cli.output import to_json
-    from agentlife.worldmaps.errors import InputError
 
-    with (
-        Journal.open(find_run(left), readonly=True) as one,
-        Journal.open(find_run(right), readonly=True) as other,
-    ):
-        differ, clock = Differ(one, other), clock_of(one)
-        if tick is not None and not 0 <= tick <= differ.end:
-            raise InputError(f"There is no tick {tick} in both: they share 0 to {differ.end}.")
-        difference = differ.at(differ.end if tick is None else tick)
+    with read_run(left) as one, read_run(right) as other:
+        difference, clock = difference_at(one, other, tick), clock_of(one)
         names = short_name(one.folder), short_name(other.folder)
         if tick is None and one.tick != other.tick:
             behind = names[one.tick > other.tick]
             click.echo(
-                f"{behind} has run only to tick {differ.end}, so this is up to there.", err=True
+                f"{behind} has run only to tick {difference.tick}, so this is up to there.",
+                err=True,
             )
         if clock != clock_of(other):
             click.echo(f"The two keep different clocks. Times are those of {names[0]}.", err=True)
-    if as_json:
-        record = {"runs": names, "time": clock.time(difference.tick).isoformat()}
-        click.echo(to_json(record | _plain(difference), indent=2))
-    else:
-        click.echo(_text(difference, names, clock))
-
-
-def _plain(value: Any) -> Any:
-    """JSON values with every field present, empty or not."""
-    import msgspec
-
-    if isinstance(value, msgspec.Struct):
-        return {key: _plain(each) for key, each in msgspec.structs.asdict(value).items()}
-    return [_plain(each) for each in value] if isinstance(value, tuple) else value
+        if as_json:
+            click.echo(to_json(difference_record(one, other, difference), indent=2))
+        else:
+            click.echo(_text(difference, names, clock))
 
 
 def _text(difference: Difference, names: tuple[str, str], clock: Clock) -> str:

@@ -16,13 +16,12 @@ def command(run: str, tick: int | None, run_dir: str | None, tree: bool) -> None
     It prints the fork's folder. Change something in the fork with `do`, carry it on with `run`,
     and see what came of it with `diff`.
     """
-    from agentlife.sim.history.journal import Journal
     from agentlife.sim.runs.branches import clock_of, family_of, fork_run
-    from agentlife.sim.runs.registry import find_run
+    from agentlife.sim.service.saved import read_run
     from agentlife.tui.cli.output import columns
     from agentlife.tui.inspectors.compare.pages import branch_cells
 
-    with Journal.open(find_run(run), readonly=True) as parent:
+    with read_run(run) as parent:
         clock = clock_of(parent)
         if tree:
             click.echo(columns([branch_cells(each, clock) for each in family_of(parent.folder)]))

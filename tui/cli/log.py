@@ -14,25 +14,19 @@ from agentlife.tui.cli.options import run_argument
 @click.option("--follow", "-f", is_flag=True, help="Keep printing until the run stops.")
 def command(run: str, as_json: bool, everything: bool, agent: str | None, follow: bool) -> None:
     """Print what has happened in a run."""
-    from msgspec.structs import replace
-
-    from agentlife.sim.history.journal import Journal
     from agentlife.sim.history.log import public_record, text_of
-    from agentlife.sim.history.replay import state_at
     from agentlife.sim.runs.lock import holder
-    from agentlife.sim.runs.names import agent_named
-    from agentlife.sim.runs.registry import find_run
+    from agentlife.sim.service.log import ever_named
+    from agentlife.sim.service.saved import read_run, saved_state
     from agentlife.sim.world.events import BOOKKEEPING, ActionStarted
     from agentlife.tui.cli.output import to_json
 
-    folder = find_run(run)
-    with Journal.open(folder, readonly=True) as journal:
-        state = state_at(journal, journal.tick)
-        if agent is not None:
-            agent = agent_named(replace(state, agents=state.departed | state.agents), agent)
+    with read_run(run) as journal:
+        state = saved_state(journal)
+        agent = ever_named(state, agent)
         seq, more = 0, True
         while more:
-            more, until = follow and holder(folder) is not None, journal.tick
+            more, until = follow and holder(journal.folder) is not None, journal.tick
             for seq, event in journal.events(seq, until, agent=agent):  # noqa: B020
                 if as_json:
                     print(to_json(public_record(seq, event, state.clock)))

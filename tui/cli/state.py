@@ -1,13 +1,8 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from agentlife.tui.cli.options import json_flag, run_argument
-
-if TYPE_CHECKING:
-    from agentlife.sim.world.state import State
 
 
 @click.command("state")
@@ -16,44 +11,12 @@ if TYPE_CHECKING:
 @json_flag
 def command(run: str, tick: int | None, as_json: bool) -> None:
     """Print where everyone is, and the hash of the world's state."""
-    from agentlife.sim.history.journal import Journal
-    from agentlife.sim.history.replay import state_at
-    from agentlife.sim.runs.registry import find_run
+    from agentlife.sim.service.saved import read_run, saved_state, state_record
     from agentlife.tui.cli.output import to_json
 
-    with Journal.open(find_run(run), readonly=True) as journal:
-        record = _record(state_at(journal, journal.tick if tick is None else tick))
+    with read_run(run) as journal:
+        record = state_record(saved_state(journal, tick))
     click.echo(to_json(record, indent=2) if as_json else _text(record))
-
-
-def _record(state: State) -> dict[str, Any]:
-    from agentlife.sim.protocol.frame_builder import frame_of
-    from agentlife.sim.world.state import state_hash
-
-    frame = frame_of(state)
-    return {
-        "world": state.name,
-        "tick": state.tick,
-        "time": frame.time.isoformat(),
-        "hash": state_hash(state),
-        "agents": [
-            {
-                "name": agent.name,
-                "place": agent.place,
-                "needs": agent.needs,
-                "action": agent.action or None,
-                "phase": agent.phase,
-                "doing": agent.doing,
-                "thought": agent.thought,
-                "tile": agent.tile,
-            }
-            for agent in frame.agents.values()
-        ],
-        "objects": [
-            {"id": thing.id, "kind": thing.kind, "place": thing.place, "state": thing.state}
-            for thing in state.objects.values()
-        ],
-    }
 
 
 def _text(record: dict[str, Any]) -> str:

@@ -57,14 +57,13 @@ def command(
 
 
 def _sides(runs: list[str], agents: tuple[str, ...], tick: int | None) -> list[Statistics]:
-    from agentlife.sim.history.journal import Journal
     from agentlife.sim.lab.statistics import statistics
-    from agentlife.sim.runs.registry import find_run
+    from agentlife.sim.service.saved import read_run
 
     sides = []
     for side in range(max(len(runs), len(agents))):
         only = [agents[side % len(agents)]] if agents else []
-        with Journal.open(find_run(runs[side % len(runs)]), readonly=True) as journal:
+        with read_run(runs[side % len(runs)]) as journal:
             sides.append(statistics(journal, tick, only))
     return sides
 

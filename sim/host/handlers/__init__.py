@@ -1,1 +1,1 @@
-"""Handlers for the requests in `sim.protocol`: one module a topic, under the same name."""
+"""The requests that concern a viewer or the clock. `sim.service` answers all the others."""

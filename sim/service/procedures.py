@@ -1,10 +1,8 @@
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.history.indexes import Index
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.procedures import Course, ListProcedures, Standing, StateChange
+from agentlife.sim.service.context import Context
 from agentlife.sim.world.events import Event, ProcedureMoved
 from agentlife.sim.world.state import State
 
@@ -23,7 +21,6 @@ class _Moves(Index):
         self.runs.setdefault(event.procedure, {}).setdefault(event.id, []).append((seq, event))
 
 
-@handles(ListProcedures)
 def list_procedures(context: Context, request: ListProcedures) -> tuple[Standing, ...]:
     state, standings = context.state, []
     with _Moves.of(context.run.journal) as index:

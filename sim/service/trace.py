@@ -1,5 +1,5 @@
+from agentlife.sim.engine.commands.parser import one_of
 from agentlife.sim.history.tracing import stories, trace_memory, trace_occasion
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.trace import (
     Hearing,
     ListTraceables,
@@ -9,10 +9,10 @@ from agentlife.sim.protocol.trace import (
     Traceables,
 )
 from agentlife.sim.runs.names import quoted
+from agentlife.sim.service.context import Context
 from agentlife.worldmaps.errors import InputError
 
 
-@handles(ListTraceables)
 def list_talk(context: Context, request: ListTraceables) -> Traceables:
     state = context.state
     people = state.agents.values()
@@ -30,7 +30,6 @@ def list_talk(context: Context, request: ListTraceables) -> Traceables:
     return Traceables(len(people), tuple(occasions), tuple(found), rumours, total - len(found))
 
 
-@handles(Trace)
 def trace(context: Context, request: Trace) -> tuple[Hearing, ...]:
     tick, journal = context.tick, context.run.journal
     if request.occasion:
@@ -38,9 +37,16 @@ def trace(context: Context, request: Trace) -> tuple[Hearing, ...]:
     return tuple(trace_memory(journal, request.memory, tick))
 
 
-@handles(Realise)
 def realise(context: Context, request: Realise) -> str:
-    if context.past:
-        raise InputError("The past cannot be changed. Return to the present, or fork from here.")
+    context.check_present()
     lines = context.command(f"realise {quoted(request.name)}")
     return lines[0].text if lines else ""
+
+
+def trace_named(context: Context, what: str) -> tuple[Hearing, ...]:
+    """Trace a memory by its id, or else an occasion by its name."""
+    if hearings := trace(context, Trace(memory=what)):
+        return hearings
+    if "#" in what and what not in context.state.occasions:
+        raise InputError(f"There is no memory {what} up to this tick.")
+    return trace(context, Trace(occasion=one_of(what, context.state.occasions, "occasion")))

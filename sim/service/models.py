@@ -1,12 +1,7 @@
 """Listing, testing and switching models for the picker."""
 
-from __future__ import annotations
-
-import asyncio
 from typing import Any, get_args
 
-from agentlife.sim.host.context import Context, handles
-from agentlife.sim.host.handlers.settings import update_settings
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.gateway.meter import forecast
 from agentlife.sim.minds.llm.gateway.prices import is_free, listed_models
@@ -21,6 +16,8 @@ from agentlife.sim.protocol.models import (
     UseModel,
 )
 from agentlife.sim.protocol.settings import UpdateSettings
+from agentlife.sim.service.context import Context
+from agentlife.sim.service.settings import update_settings
 from agentlife.worldmaps.errors import InputError
 
 # A small, quick model of each provider: a life takes many short calls.
@@ -34,7 +31,6 @@ _SUGGESTED = (
 )
 
 
-@handles(ListModels)
 def list_models(context: Context, request: ListModels) -> Models:
     run, names = context.run, list(context.state.agents)
     model = run.model
@@ -61,7 +57,6 @@ def list_models(context: Context, request: ListModels) -> Models:
     )
 
 
-@handles(TryModel)
 def try_model(context: Context, request: TryModel) -> ModelCheck:
     choice = request.choice
     update = _update(context.run.model, choice)
@@ -78,11 +73,9 @@ def try_model(context: Context, request: TryModel) -> ModelCheck:
     return ModelCheck(True, probe.detail + ("" if table else f" A simulated day: about {day}."))
 
 
-@handles(UseModel)
-async def use_model(context: Context, request: UseModel) -> str:
-    update = await asyncio.to_thread(_update, context.run.model, request.choice, request.save)
-    line: str = await update_settings(context, update)
-    return line
+def use_model(context: Context, request: UseModel) -> str:
+    update = _update(context.run.model, request.choice, request.save)
+    return update_settings(context, update)
 
 
 def _update(model: ModelSettings, choice: ModelChoice, save: bool = False) -> UpdateSettings:

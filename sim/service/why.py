@@ -1,7 +1,5 @@
 """Following an event back to the answer that caused it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
@@ -10,7 +8,6 @@ from msgspec.structs import replace
 from agentlife.sim.history.indexes import event_at
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.tracing import remembered
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.why import (
     DecisionEntry,
     Explanation,
@@ -20,6 +17,7 @@ from agentlife.sim.protocol.why import (
     Why,
 )
 from agentlife.sim.runs.names import agent_named
+from agentlife.sim.service.context import Context
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Memory, Step
@@ -33,7 +31,6 @@ _NEIGHBOURS, _LINES_BEFORE, _DAYS_TO_LOOK_BACK = 30, 3, 2
 Numbered = tuple[int, e.Event]
 
 
-@handles(Why)
 def why(context: Context, request: Why) -> Explanation | None:
     state, journal = context.state, context.run.journal
     last = journal.seq_at(state.tick)

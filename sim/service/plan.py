@@ -1,12 +1,10 @@
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.plan import Change, Day, PlannedStep, ShowPlan
 from agentlife.sim.runs.names import agent_named
+from agentlife.sim.service.context import Context
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY, Clock
 from agentlife.sim.world.records import Block, Step
@@ -27,7 +25,6 @@ _USUAL_MINUTES = 10
 Events = Sequence[tuple[int, e.Event]]
 
 
-@handles(ShowPlan)
 def show_plan(context: Context, request: ShowPlan) -> Day:
     state, journal = context.state, context.run.journal
     agent = state.agents[agent_named(state, request.agent)]

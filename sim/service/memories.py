@@ -1,8 +1,5 @@
-from __future__ import annotations
-
 from agentlife.sim.history.indexes import Index
 from agentlife.sim.history.tracing import remembered
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.memories import (
     Browse,
     Erase,
@@ -15,13 +12,13 @@ from agentlife.sim.protocol.memories import (
     ShowInnerState,
 )
 from agentlife.sim.runs.names import agent_named, quoted
+from agentlife.sim.service.context import Context
 from agentlife.sim.world.events import Event, SelfRevised
 from agentlife.worldmaps.errors import InputError
 
 _LONGEST_QUERY, _DEEPEST_TREE, _LARGEST_TREE = 500, 8, 300
 
 
-@handles(Browse)
 def browse(context: Context, request: Browse) -> MemoryList:
     name = agent_named(context.state, request.agent)
     view, query, count = context.memories(name), request.query.strip(), max(1, request.count)
@@ -51,7 +48,6 @@ def browse(context: Context, request: Browse) -> MemoryList:
     )
 
 
-@handles(Examine)
 def examine(context: Context, request: Examine) -> Examined | None:
     owner = request.memory.rpartition("#")[0]
     view = context.run.streams.view(owner, context.tick if context.past else None)
@@ -92,7 +88,6 @@ class _SelfViews(Index):
         self.views.setdefault(event.agent, []).append(SelfView(event.tick, event.self_view))
 
 
-@handles(ShowInnerState)
 def look_inward(context: Context, request: ShowInnerState) -> InnerState:
     state = context.state
     agent = state.agents[agent_named(state, request.agent)]
@@ -108,10 +103,8 @@ def look_inward(context: Context, request: ShowInnerState) -> InnerState:
     )
 
 
-@handles(Erase)
 def erase(context: Context, request: Erase) -> str:
-    if context.past:
-        raise InputError("The past cannot be changed. Return to the present, or fork from here.")
+    context.check_present()
     name = request.memory.rpartition("#")[0]
     if context.memories(name).get(request.memory) is None:
         raise InputError(f"{name} does not hold that memory.")

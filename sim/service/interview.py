@@ -1,10 +1,9 @@
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.interview import AskInterview, InterviewReply
+from agentlife.sim.service.context import Context
 
 
-@handles(AskInterview)
 def question(context: Context, request: AskInterview) -> InterviewReply:
-    said = context.interview(request.agent, request.words, request.earlier)
+    said = context.run.interview(context.state, request.agent, request.words, request.earlier)
     memories = context.memories(request.agent)
     calls = filter(None, map(context.run.journal.exchanges.find, said.exchanges))
     return InterviewReply(

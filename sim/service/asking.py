@@ -1,17 +1,16 @@
 """Interviewing one character or all of them."""
 
-from __future__ import annotations
-
 from concurrent.futures import ThreadPoolExecutor
 
-from agentlife.sim.history.replay import state_at
 from agentlife.sim.protocol.asking import AskAround, Recollection, Response
 from agentlife.sim.runs.names import agent_named
-from agentlife.sim.runs.run import Run
+from agentlife.sim.service.context import Context
+from agentlife.sim.service.saved import saved_state
 
 
-def ask_around(run: Run, request: AskAround) -> tuple[Response, ...]:
-    state = state_at(run.journal, run.journal.tick if request.tick is None else request.tick)
+def ask_around(context: Context, request: AskAround) -> tuple[Response, ...]:
+    context.save()
+    run, state = context.run, saved_state(context.run.journal, request.tick)
 
     def ask(name: str) -> Response:
         said = run.interview(state, name, request.question)

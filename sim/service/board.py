@@ -1,15 +1,41 @@
-"""The local board as the user meets it."""
+"""Reading the board, commenting on it, and approving real posts."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from agentlife.sim.protocol.board import BoardEntry
+from agentlife.sim.extend.outbox import Outbox
+from agentlife.sim.protocol.board import Board, BoardEntry, Decide, Outgoing, PostComment, ReadBoard
+from agentlife.sim.service.context import Context
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Post
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
-LONGEST_COMMENT = 400
+_DONE_SHOWN, LONGEST_COMMENT = 3, 400
+
+
+def read_board(context: Context, request: ReadBoard) -> Board:
+    return _board(context)
+
+
+def comment(context: Context, request: PostComment) -> Board:
+    context.command(comment_command(request.post, request.text))
+    return _board(context)
+
+
+def decide(context: Context, request: Decide) -> Board:
+    Outbox().decide(request.outgoing, request.approve)
+    return _board(context)
+
+
+def _board(context: Context) -> Board:
+    outgoing = Outbox().posts()
+    shown = [
+        Outgoing(post.id, post.account, post.text, post.stage, post.detail)
+        for post in outgoing
+        if post.stage in ("waiting", "queued") or post in outgoing[-_DONE_SHOWN:]
+    ]
+    return Board(threads(context.state.board, context.state.clock), tuple(shown))
 
 
 def threads(posts: Sequence[Post], clock: Clock) -> tuple[BoardEntry, ...]:

@@ -1,7 +1,5 @@
 """Which events follow from the last god command."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS

@@ -1,10 +1,7 @@
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from agentlife.sim.history.indexes import Index
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.conversations import (
     ListConversations,
     Listing,
@@ -12,6 +9,7 @@ from agentlife.sim.protocol.conversations import (
     Transcript,
     Utterance,
 )
+from agentlife.sim.service.context import Context
 from agentlife.sim.world import events as e
 
 
@@ -80,7 +78,6 @@ class _Talks(Index):
                 talk.bystanders.setdefault(name, event.tick)
 
 
-@handles(ListConversations)
 def list_conversations(context: Context, request: ListConversations) -> Listing:
     tick = context.tick
     with _Talks.of(context.run.journal) as index:
@@ -94,7 +91,6 @@ def list_conversations(context: Context, request: ListConversations) -> Listing:
         return Listing(tuple(talk.summary(tick) for talk in talks[: request.count]), len(talks))
 
 
-@handles(Transcript)
 def transcript(context: Context, request: Transcript) -> tuple[Utterance, ...]:
     journal, tick = context.run.journal, context.tick
     with _Talks.of(journal) as index:

@@ -1,15 +1,14 @@
 """The marks on the timeline, forking, and the tree of branches."""
 
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol import timeline
 from agentlife.sim.runs.branches import family_of, fork_run
+from agentlife.sim.service.context import Context
 
 _MOST_COLUMNS = 2000
 # Where one column holds several notable events, the one that comes first here is shown.
 _RANKED = ("god", "occasion_changed", "action_failed", "noticed", "reflected", "self_revised")
 
 
-@handles(timeline.Marks)
 def marks(context: Context, request: timeline.Marks) -> tuple[str, ...]:
     columns, step = [""] * min(request.columns, _MOST_COLUMNS), max(1, request.step)
     for _, tick, kind in context.run.journal.notable():
@@ -19,7 +18,6 @@ def marks(context: Context, request: timeline.Marks) -> tuple[str, ...]:
     return tuple(columns)
 
 
-@handles(timeline.NearestMark)
 def nearest_mark(context: Context, request: timeline.NearestMark) -> int:
     journal = context.run.journal
     ticks = [t for _, t, kind in journal.notable() if kind == "god" or not request.commands_only]
@@ -28,14 +26,12 @@ def nearest_mark(context: Context, request: timeline.NearestMark) -> int:
     return min((tick for tick in ticks if tick > request.tick), default=journal.tick)
 
 
-@handles(timeline.Fork)
 def fork(context: Context, request: timeline.Fork) -> timeline.Forked:
-    context.in_world(lambda simulation: simulation.commit())
+    context.save()
     context.run.embedder.flush()
     return fork_run(context.run.journal, request.tick)
 
 
-@handles(timeline.Branches)
 def branches(context: Context, request: timeline.Branches) -> tuple[timeline.Branch, ...]:
     return tuple(family_of(context.run.folder))
 

@@ -1,9 +1,8 @@
 from agentlife.sim.history.social_network import growth
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.relationships import Network, ShowNetwork
+from agentlife.sim.service.context import Context
 
 
-@handles(ShowNetwork)
 def show_network(context: Context, request: ShowNetwork) -> Network:
     state = context.state
     sizes = growth(context.run.journal, state.tick)

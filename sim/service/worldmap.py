@@ -1,8 +1,5 @@
 """Reloading a live world from its edited file, and saving it as one."""
 
-from __future__ import annotations
-
-import asyncio
 import os
 from hashlib import sha256
 from pathlib import Path
@@ -13,9 +10,9 @@ from msgspec.structs import replace
 from agentlife.sim.engine.commands import check_command
 from agentlife.sim.engine.editing.export_world import world_of
 from agentlife.sim.engine.editing.population import persona_of
-from agentlife.sim.host.context import Context, handles
 from agentlife.sim.protocol.worldmap import ApplyReload, PreviewReload, ReloadPreview, SaveWorldmap
 from agentlife.sim.runs.folders import replace_file
+from agentlife.sim.service.context import Context
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.diff import describe_changes
 from agentlife.worldmaps.errors import InputError
@@ -24,7 +21,6 @@ from agentlife.worldmaps.model import World
 from agentlife.worldmaps.write.saver import save_world
 
 
-@handles(PreviewReload)
 def preview_reload(context: Context, request: PreviewReload) -> ReloadPreview:
     if not (named := request.path or context.run.setup.worldmap):
         raise InputError("This run did not start from a file. Name the worldmap to load into it.")
@@ -44,17 +40,15 @@ def preview_reload(context: Context, request: PreviewReload) -> ReloadPreview:
     )
 
 
-@handles(ApplyReload)
-async def apply_reload(context: Context, request: ApplyReload) -> None:
+def apply_reload(context: Context, request: ApplyReload) -> None:
     run = context.run
-    world = await asyncio.to_thread(load_world, request.path, check_command=check_command)
+    world = load_world(request.path, check_command=check_command)
     if _digest(world) != request.digest:
         raise InputError(f"{request.path} has changed since the preview. Reload it again.")
-    await context.host.change(lambda: run.simulation.rebuild(world))
+    context.change(lambda: run.simulation.rebuild(world))
     run.keep(replace(run.setup, worldmap=request.path))
 
 
-@handles(SaveWorldmap)
 def save_worldmap(context: Context, request: SaveWorldmap) -> str:
     path = _typed_path(context, request.path)
     state = context.state
@@ -73,7 +67,7 @@ def save_worldmap(context: Context, request: SaveWorldmap) -> str:
 
 
 def _typed_path(context: Context, typed: str) -> Path:
-    return Path(context.viewer.folder, os.path.expanduser(typed)).absolute()
+    return Path(context.folder, os.path.expanduser(typed)).absolute()
 
 
 def _comparable(state: State, world: World) -> tuple[World, World]:

@@ -1,0 +1,60 @@
+"""Queries that need only a run's journal, and so work whether or not it is live."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from agentlife.sim.history.journal import Journal
+from agentlife.sim.history.replay import state_at
+from agentlife.sim.protocol.frame_builder import frame_of
+from agentlife.sim.runs.registry import find_run
+from agentlife.sim.world.state import State, state_hash
+
+
+def read_run(name: str | Path) -> Journal:
+    return Journal.open(find_run(str(name)), readonly=True)
+
+
+def saved_state(journal: Journal, tick: int | None = None) -> State:
+    return state_at(journal, journal.tick if tick is None else tick)
+
+
+def plain(value: Any) -> Any:
+    """JSON values, with every field present under its stored name, empty or not."""
+    if isinstance(value, msgspec.Struct):
+        fields = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
+        return plain(dict(fields))
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    return (
+        list(map(plain, value)) if isinstance(value, tuple | list) else msgspec.to_builtins(value)
+    )
+
+
+def state_record(state: State) -> dict[str, Any]:
+    """The record of `state --json`."""
+    frame = frame_of(state)
+    return {
+        "world": state.name,
+        "tick": state.tick,
+        "time": frame.time.isoformat(),
+        "hash": state_hash(state),
+        "agents": [
+            {
+                "name": agent.name,
+                "place": agent.place,
+                "needs": agent.needs,
+                "action": agent.action or None,
+                "phase": agent.phase,
+                "doing": agent.doing,
+                "thought": agent.thought,
+                "tile": plain(agent.tile),
+            }
+            for agent in frame.agents.values()
+        ],
+        "objects": [
+            {"id": thing.id, "kind": thing.kind, "place": thing.place, "state": thing.state}
+            for thing in state.objects.values()
+        ],
+    }
