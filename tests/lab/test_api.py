@@ -54,10 +54,16 @@ def test_why_and_memories_now_and_in_the_past():
 def test_news_is_traced_from_teller_to_hearer():
     with api.load("house") as world:
         world.step(days=1)
-        told = next(e for e in world.events("remembered") if e["memory"]["origin"])
+        told = next(
+            event
+            for event in world.events("remembered")
+            if event["memory"]["origin"].partition("#")[0] not in ("", event["agent"])
+        )
         first, *later = world.trace(told["memory"]["id"])
         assert (first["memory"], first["teller"]) == (told["memory"]["origin"], "")
         assert (later[0]["name"], later[0]["teller"]) == (told["agent"], first["name"])
+        world.command('occasion "harvest supper" in kitchen at 20:00 by Ines')
+        assert world.trace("harvest supper")[0]["name"] == "Ines"
 
 
 def test_state_and_diff_are_those_of_the_command_line():
@@ -69,7 +75,7 @@ def test_state_and_diff_are_those_of_the_command_line():
         assert world.state(tick=9) == state_of(world.name, "--tick", 9)
         printed = json.loads(cli("diff", world.name, other.name, "--json").stdout)
         assert world.diff(other) == world.diff(other.name) == printed
-        assert list(printed["objects"].values()) == [["ok", "broken"]]
+        assert list(world.diff(other, tick=1)["objects"].values()) == [["ok", "broken"]]
 
 
 def test_a_fork_and_a_resumed_run_live_the_same_life():
