@@ -62,8 +62,7 @@ def test_news_is_traced_from_teller_to_hearer():
         first, *later = world.trace(told["memory"]["id"])
         assert (first["memory"], first["teller"]) == (told["memory"]["origin"], "")
         assert (later[0]["name"], later[0]["teller"]) == (told["agent"], first["name"])
-        world.command('occasion "harvest supper" in kitchen at 20:00 by Ines')
-        assert world.trace("harvest supper")[0]["name"] == "Ines"
+        assert world.trace("House dinner")[0]["name"] == "Ines"
 
 
 def test_state_and_diff_are_those_of_the_command_line():
