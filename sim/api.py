@@ -165,8 +165,8 @@ class World:
         """The events of these kinds, or of all, from tick `since` on."""
         run = self._open()
         state = run.simulation.state
-        if agent not in state.departed:
-            agent = agent if agent is None else agent_named(state, agent)
+        if agent is not None and agent not in state.departed:
+            agent = agent_named(state, agent)
         after = run.journal.seq_at(since - 1) if since > 0 else 0
         return log.records(run.journal, state, after, kinds, agent)
 
@@ -180,7 +180,7 @@ class World:
             raise InputError(f"There is no event {what}: the first is 1.")
         request = Why(agent=what) if isinstance(what, str) else Why(seq=int(what))
         explanation = self._at(tick).answer(request)
-        return _full(explanation) if explanation else None
+        return dict(plain(explanation)) if explanation else None
 
     def memories(
         self,
@@ -199,11 +199,11 @@ class World:
             with _pausing():
                 context.run.embedder.wait()
         found = context.answer(Browse(name, query=query, by=by, count=count))
-        return list(map(_full, found.memories))
+        return list(map(plain, found.memories))
 
     def trace(self, what: str, *, tick: int | None = None) -> list[_Record]:
         """Who told whom of the memory with this `id`, or of the occasion of this name."""
-        return list(map(_full, trace_named(self._at(tick), what)))
+        return list(map(plain, trace_named(self._at(tick), what)))
 
     def diff(self, other: World | _Path, *, tick: int | None = None) -> _Record:
         """What `diff --json` prints for this run and another."""
@@ -242,11 +242,6 @@ def _pausing() -> Iterator[None]:
         yield
     except RECOVERABLE_ERRORS as error:
         raise Paused(str(error)) from None
-
-
-def _full(value: object) -> _Record:
-    record: _Record = plain(value)
-    return record
 
 
 def _plain(value: object) -> _Record:

@@ -21,10 +21,10 @@ from agentlife.sim.extend.plugin import Plugin, Poll, Setup
 from agentlife.sim.extend.settings import read_settings, secrets_in
 from agentlife.sim.extend.status import SourceError, State, Status
 from agentlife.sim.extend.visit import Visit, play
-from agentlife.sim.extend.watchdog import Hung, start, within
 from agentlife.sim.extend.web import Web, WebSettings
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.text.messages import load_messages
+from agentlife.sim.threads import Hung, start, within
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import NEEDS, Feed
 from agentlife.worldmaps.text import clean

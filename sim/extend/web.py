@@ -18,7 +18,7 @@ import msgspec
 
 from agentlife.sim.extend import addresses
 from agentlife.sim.extend.status import SourceError
-from agentlife.sim.extend.watchdog import Hung, within
+from agentlife.sim.threads import Hung, within
 
 if TYPE_CHECKING:
     import httpx

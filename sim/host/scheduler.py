@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from agentlife.sim.extend.watchdog import start
 from agentlife.sim.host.playback import PlaybackController
 from agentlife.sim.runs.run import Run
+from agentlife.sim.threads import start
 
 Job = Callable[[], Awaitable[object]]
 

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
+from agentlife.sim.threads import fulfil, start
+
 _Result = TypeVar("_Result")
 
 
@@ -28,7 +30,7 @@ class PriorityThreadPool(Generic[_Result]):
             heapq.heappush(self._queue, (due, next(self._order), job, future))
             if self._running < self.size:
                 self._running += 1
-                threading.Thread(target=self._work, name="thinking", daemon=True).start()
+                start(self._work, "thinking")
         return future
 
     def _work(self) -> None:
@@ -38,8 +40,4 @@ class PriorityThreadPool(Generic[_Result]):
                     self._running -= 1
                     return
                 _, _, job, future = heapq.heappop(self._queue)
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(job())
-                except BaseException as error:
-                    future.set_exception(error)
+            fulfil(future, job)

@@ -54,25 +54,20 @@ def command(
     agentlife-tui export house-1 -o events.csv
     agentlife-tui export house-1 --format card --agent Ada -o ada.json
     """
-    from msgspec.structs import replace
-
-    from agentlife.sim.history.journal import Journal
-    from agentlife.sim.history.replay import state_at
-    from agentlife.sim.runs.names import agent_named
     from agentlife.sim.runs.registry import find_run
+    from agentlife.sim.service.log import ever_named
+    from agentlife.sim.service.saved import read_run, saved_state
 
     form, folder = _format_of(form, out), find_run(run)
     if out and not Path(out).absolute().parent.is_dir():
         raise InputError(f"Cannot write {out}: there is no folder {Path(out).parent}.")
     if out and Path(out).resolve().parent == folder and Path(out).name.startswith("journal."):
         raise InputError(f"{out} is the run's own journal. Choose another file.")
-    with Journal.open(folder, readonly=True) as journal:
-        state = state_at(journal, journal.tick if tick is None else tick)
+    with read_run(folder) as journal:
+        state = saved_state(journal, tick)
         if not 0 <= first <= state.tick:
             raise InputError(f"--from must be between 0 and {state.tick}.")
-        everyone = state.departed | state.agents
-        if agent is not None:
-            agent = agent_named(replace(state, agents=everyone), agent)
+        everyone, agent = state.departed | state.agents, ever_named(state, agent)
         lines: Iterable[str]
         if form == "card":
             from agentlife.sim.history.export.card import card_of

@@ -67,9 +67,9 @@ class ClusterExecutor:
         except AlreadyLive as error:
             self._inbox.put(("", JobProgress(key, "failed", trouble=str(error))))
             return
-        order = msgspec.json.encode(msgspec.structs.replace(job, seconds=_CHECKPOINT_SECONDS))
+        request = msgspec.json.encode(msgspec.structs.replace(job, seconds=_CHECKPOINT_SECONDS))
         name = f"{key}-{uuid.uuid4().hex}"
-        parcel = (order, _pack(folder), self._topic, name, version("agentlife-tui"))
+        parcel = (request, _pack(folder), self._topic, name, version("agentlife-tui"))
         future = self._client.submit(_work, *parcel, key=name)
         future.add_done_callback(lambda _: self._inbox.put(None))
         self._jobs[key] = future, folder, lock
@@ -121,13 +121,13 @@ class ClusterExecutor:
             return msgspec.json.decode(news, type=JobProgress)
 
 
-def _work(order: bytes, files: Files, topic: str, name: str, wanted: str) -> tuple[bytes, Files]:
+def _work(request: bytes, files: Files, topic: str, name: str, wanted: str) -> tuple[bytes, Files]:
     """Runs on a worker, in a folder of its own."""
     from distributed import Event, get_client, get_worker
 
     if (found := version("agentlife-tui")) != wanted:
         raise InputError(f"it has agentlife-tui {found}, and this machine has {wanted}.")
-    job, worker, client = msgspec.json.decode(order, type=Job), get_worker(), get_client()
+    job, worker, client = msgspec.json.decode(request, type=Job), get_worker(), get_client()
     # Dask repeats the task of a dead worker by itself, which would spend its share twice.
     if (begun := Event(name, client=client)).is_set():
         return msgspec.json.encode(JobProgress(job.trial.key, "lost")), {}

@@ -108,7 +108,7 @@ def _serve(pipe: Connection) -> None:
 
     with suppress(EOFError, OSError):
         while True:
-            if (order := pipe.recv()) != _STOP:
-                job, folder = msgspec.json.decode(order[0], type=Job), order[1]
+            if (request := pipe.recv()) != _STOP:
+                job, folder = msgspec.json.decode(request[0], type=Job), request[1]
                 pipe.send(perform(job, folder, report))
     os._exit(0)  # without waiting for a call to a slow server

@@ -24,6 +24,7 @@ from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.registry import is_run
 from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
 from agentlife.sim.runs.settings import load_settings
+from agentlife.sim.threads import start
 from agentlife.sim.world import events as e
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Record
@@ -117,8 +118,7 @@ def perform(job: Job, folder: Path, report: Callable[[JobProgress], bool]) -> Jo
 
     try:
         with _open(job, folder, share) as run:
-            watcher = threading.Thread(target=watch, args=(run,), daemon=True)
-            watcher.start()
+            watcher = start(lambda: watch(run))
             try:
                 result = _finish(run, job.trial, stopping)
             except RECOVERABLE_ERRORS:
@@ -129,7 +129,7 @@ def perform(job: Job, folder: Path, report: Callable[[JobProgress], bool]) -> Jo
             finally:
                 _drain(run)
                 over.set()
-                watcher.join()
+                watcher.result()
                 tick = run.simulation.state.tick
     except OverBudget:
         return JobProgress(key, "starved", tick, share.own)
