@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.messages import load_messages
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.parse.document import CommandCheck
 from agentlife.worldmaps.parse.kinds import stock_kinds
 from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.text import clean
-from agentlife.worldmaps.wording import guess_language
 
 ATTEMPTS = 6
 
@@ -37,12 +37,11 @@ def draft_world(
     description: str, ask: Callable[[str, str], str], check_command: CommandCheck | None = None
 ) -> Iterator[Attempt]:
     """Each draft in turn. `ask(system, prompt)` is the model. Warnings get one try at mending."""
-    language = guess_language(description)
-    source = files(__package__) / "prompts" / f"{language}.toml"
-    prompts = tomllib.loads(source.read_text(encoding="utf-8"))
+    language = language_of(description).code
+    words = load_messages(__package__, language)
     kinds = ", ".join(kind.label for kind in stock_kinds(language).values())
-    system = prompts["system"].format(kinds=kinds, example=starter())
-    prompt = prompts["draft"].format(description=description)
+    system = words.say("drafting.system", kinds=kinds, example=starter())
+    prompt = words.say("drafting.draft", description=description)
     passed_before = False
     for _ in range(ATTEMPTS):
         attempt = _checked(_worldmap_in(ask(system, prompt)), check_command)
@@ -52,8 +51,8 @@ def draft_world(
         passed_before = not attempt.errors
         faults = (attempt.errors + attempt.warnings)[:_MOST_PROBLEMS]
         problems = "\n".join(f"- {fault}" for fault in faults)
-        prompt = prompts["repair"].format(
-            description=description, text=attempt.text, problems=problems
+        prompt = words.say(
+            "drafting.repair", description=description, text=attempt.text, problems=problems
         )
 
 

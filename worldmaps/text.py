@@ -1,15 +1,16 @@
 """Cleaning and comparing text that came from outside."""
 
 import re
-import unicodedata
-from functools import lru_cache
+
+from agentlife.sim.text.normalize import normalize
+
+__all__ = ["clean", "normalize"]
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|\][^\x07\x1b]{0,512}\x07)")
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"
     "\ud800-\udfff]"
 )
-_APOSTROPHES = str.maketrans("\u2018\u2019\u02bc`_", "'''' ")
 
 
 def clean(text: str, limit: int | None = None, *, lines: bool = False) -> str:
@@ -25,11 +26,3 @@ def clean(text: str, limit: int | None = None, *, lines: bool = False) -> str:
     if limit is not None and len(text) > limit:
         text = text[: limit - 1].rstrip() + "…"
     return text
-
-
-@lru_cache(maxsize=16384)
-def normalize(name: str) -> str:
-    """The form in which two names are compared: blind to case, width, accents and spacing."""
-    decomposed = unicodedata.normalize("NFKD", name.translate(_APOSTROPHES))
-    bare = "".join(char for char in decomposed if not unicodedata.combining(char))
-    return " ".join(bare.casefold().split())

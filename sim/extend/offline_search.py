@@ -7,7 +7,7 @@ from math import log
 
 from agentlife.sim.extend.plugin import Page
 from agentlife.sim.memory.protocol import Embeddings
-from agentlife.sim.memory.words import STOP_WORDS, is_unspaced, stem, tokens
+from agentlife.sim.text.words import STOP_WORDS, is_unspaced, stem, tokens
 
 _COMPARED = 60
 _ALIKE = 0.3

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from agentlife.sim.history.indexes import Index
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.lab.word_counts import content_words
 from agentlife.sim.protocol.stats import IDLE, WALK
+from agentlife.sim.text.words import content_words
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.needs import Needs, Rates

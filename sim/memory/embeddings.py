@@ -11,6 +11,8 @@ from agentlife.sim.memory.embedding_model import EmbedderUnavailable, ModelEmbed
 from agentlife.sim.memory.lexical import lexical_vectors
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.vectors import Vectors
+from agentlife.sim.text.languages import LANGUAGES, Language
+from agentlife.sim.text.messages import base_code
 
 __all__ = [
     "LEXICAL",
@@ -47,9 +49,7 @@ class Embedder(Embeddings, Protocol):
 
 
 def default_model(language: str) -> str:
-    english = language.partition("-")[0].lower() == "en"
-    model = "all-MiniLM-L6-v2" if english else "paraphrase-multilingual-MiniLM-L12-v2"
-    return f"sentence-transformers/{model}"
+    return f"sentence-transformers/{LANGUAGES.get(base_code(language), Language).embedding_model}"
 
 
 def open_embeddings(

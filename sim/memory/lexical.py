@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from agentlife.sim.memory.vectors import Vectors, snapped
-from agentlife.sim.memory.words import STOP_CHARACTERS, STOP_WORDS, is_unspaced, stem, tokens
+from agentlife.sim.text.words import STOP_WORDS, is_unspaced, stem, tokens
 
 DIMENSIONS = 384
 
@@ -44,10 +44,10 @@ def _components(token: str) -> tuple[bytes, ...]:
 def _features(token: str) -> Iterator[tuple[str, int]]:
     if is_unspaced(token):
         for character in token:
-            if character not in STOP_CHARACTERS:
+            if character not in STOP_WORDS:
                 yield character, _CHARACTER
         for first, second in pairwise(token):
-            if first not in STOP_CHARACTERS and second not in STOP_CHARACTERS:
+            if first not in STOP_WORDS and second not in STOP_WORDS:
                 yield first + second, _CHARACTER_PAIR
     elif token.isdigit():
         yield token, _NUMBER

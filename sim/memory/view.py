@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.vectors import VectorTable
-from agentlife.sim.memory.words import matcher
+from agentlife.sim.text.words import matcher
 from agentlife.sim.world.records import Memory, Recalled
 from agentlife.worldmaps.model import WorldSettings
 

@@ -1,13 +1,92 @@
-"""The little English grammar that wording typed by users needs. Other scripts pass through."""
+"""Reshaping a phrase or sentence, by the grammar of the language that it is written in."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Concatenate, ParamSpec, TypeVar, cast
+
+from agentlife.sim.text.languages import Language, language_of
+from agentlife.sim.text.lexicon import word_class
+from agentlife.sim.text.sentences import STOPS, bare, clauses, sentences
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|squ|qu)[aeiou][^aeiouwxy]")
 _SECOND_VERB = re.compile(r"(?<= and )(?!(?:then|all|half|\w+ly)\b)[a-z]+(?= (?:a|an|the|some) )")
 _HAS_A_DETERMINER = re.compile(r"(?:the|a|an|my|his|her|their|our|behind) ")
 
 
-def gerund(phrase: str) -> str:
+def _by_language(
+    method: Callable[Concatenate[Language, str, P], R],
+) -> Callable[Concatenate[str, P], R]:
+    """A method of `Language` as a function that takes the language from its first argument."""
+
+    @lru_cache(maxsize=8192)
+    def call(text: str, *args: str, **named: str) -> object:
+        return getattr(language_of(text), method.__name__)(text, *args, **named)
+
+    return cast("Callable[Concatenate[str, P], R]", call)
+
+
+about = _by_language(Language.about)
+spoken_by = _by_language(Language.spoken_by)
+observed = _by_language(Language.observed)
+own = _by_language(Language.own)
+gerund = _by_language(Language.gerund)
+is_verb_phrase = _by_language(Language.is_verb_phrase)
+is_activity = _by_language(Language.is_activity)
+definite = _by_language(Language.definite)
+indefinite = _by_language(Language.indefinite)
+head_word = _by_language(Language.head_word)
+
+
+def starts_with_verb(phrase: str) -> bool:
+    first = phrase.partition(" ")[0].lower()
+    return language_of(first).inflects and is_verb_phrase(first)
+
+
+@lru_cache(maxsize=4096)
+def predicate(text: str, name: str) -> str:
+    """A goal or habit as a bare verb phrase: `Ann is writing a book.` gives `write a book`."""
+    phrase = bare((sentences(text.replace("*", "")) or [text])[0])
+    if len(phrase) > language_of(phrase).longest_phrase:
+        phrase = (clauses(phrase) or [phrase])[0]
+    return language_of(phrase).predicate(phrase, name)
+
+
+def mid_sentence(text: str) -> str:
+    """A sentence made ready to stand inside another."""
+    text = bare(text)
+    first = re.split(r"[ ',]", text, maxsplit=1)[0]
+    common = first != "I" and (
+        first.lower() in word_class("empty") or language_of(first).is_verb(first.lower())
+    )
+    return text[:1].lower() + text[1:] if common else text
+
+
+def closed(text: str) -> str:
+    """As a sentence: with a capital and a closing stop."""
+    text = re.sub(r"([.!?。！？][”’])[.。]", r"\1", text.strip())
+    if text and text.rstrip("\"”」'’")[-1:] not in STOPS:
+        text += language_of(text).full_stop
+    return text[:1].upper() + text[1:]
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut to about `limit` Latin letters, at a sentence's end if possible."""
+    limit //= language_of(text).letter_weight
+    if len(text) <= limit:
+        return text
+    head = text[:limit]
+    whole = sentences(head)[:-1]
+    if whole:
+        return head[: head.rindex(whole[-1]) + len(whole[-1])]
+    cut = max(head.rfind(" "), head.rfind("，"))
+    return head[: cut if cut > limit // 2 else limit - 1].rstrip(",;:，") + "…"
+
+
+def action_gerund(phrase: str) -> str:
     """ "play the piano" as "playing the piano"."""
     verb, space, rest = phrase.partition(" ")
     if not (verb.isascii() and verb.isalpha()) or (verb.endswith("ing") and len(verb) > 5):
@@ -20,8 +99,8 @@ def gerund(phrase: str) -> str:
         verb += verb[-1]
     if rest.startswith(("and ", "or ")):
         conjunction, _, second = rest.partition(" ")
-        rest = f"{conjunction} {gerund(second)}"
-    rest = _SECOND_VERB.sub(lambda found: gerund(found[0]), rest)
+        rest = f"{conjunction} {action_gerund(second)}"
+    rest = _SECOND_VERB.sub(lambda found: action_gerund(found[0]), rest)
     return f"{verb}ing{space}{rest}"
 
 

@@ -18,6 +18,9 @@ class MessageCatalog:
     def __contains__(self, key: str) -> bool:
         return key in self._phrases
 
+    def get(self, key: str, default: str) -> str:
+        return self._phrases.get(key, (default,))[0]
+
     def variants(self, key: str) -> tuple[str, ...]:
         return self._phrases[key]
 
@@ -32,13 +35,26 @@ class MessageCatalog:
         return self.say("list.comma").join(head) + self.say("list.and") + last if head else last
 
 
+def base_code(language: str) -> str:
+    """`zh` for `zh-CN`."""
+    return language.partition("-")[0].lower()
+
+
 @cache
 def load_messages(package: str, language: str, folder: str = "wording") -> MessageCatalog:
     """The phrases of `language`, or the English ones where the package has none for it."""
     root = files(package) / folder
-    file = root / f"{language.partition('-')[0].lower()}.toml"
+    file = root / f"{base_code(language)}.toml"
     source = file if file.is_file() else root / "en.toml"
     return MessageCatalog(_flatten(tomllib.loads(source.read_text(encoding="utf-8"))))
+
+
+@cache
+def word_list(package: str, key: str, folder: str = "lexicon") -> tuple[str, ...]:
+    """The words under a key in every language, since texts mix them. `_` joins a phrase's words."""
+    names = sorted(file.name for file in (files(package) / folder).iterdir())
+    books = (load_messages(package, name[:-5], folder) for name in names if name.endswith(".toml"))
+    return tuple(word.replace("_", " ") for book in books for word in book.get(key, "").split())
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, tuple[str, ...]]:

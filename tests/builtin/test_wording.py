@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlife.sim.minds.builtin import cues, grammar
+from agentlife.sim.minds.builtin import cues
 from agentlife.sim.minds.builtin.persona.routine import customs
+from agentlife.sim.text import grammar
 
 
 def phrases(folder, language):

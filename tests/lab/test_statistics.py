@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from agentlife.sim import api
-from agentlife.sim.lab.word_counts import content_words
+from agentlife.sim.text.words import content_words
 from tests.support.hosts import cli, saved_run, state_of
 from tests.support.screen import live_screen
 

@@ -9,6 +9,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.messages import load_messages
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_json, read_text
 from agentlife.worldmaps.importers.common import (
@@ -35,7 +37,6 @@ from agentlife.worldmaps.model import (
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.document import DEFAULT_START
 from agentlife.worldmaps.text import clean, normalize
-from agentlife.worldmaps.wording import guess_language
 
 Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Pair = tuple[Number, Number]
@@ -91,14 +92,15 @@ def import_room(path: Path, choice: str) -> Imported:
             f"and each side must be from 1 to {MAX_SIDE - 2:,}."
         )
     words = "".join(part.name for parts in (room.items, room.characters) for part in parts)
-    language = guess_language(words)
-    name = as_name(room.name) or ("房间" if language == "zh" else "room")
+    language = language_of(words).code
+    wording = load_messages("agentlife.worldmaps", language)
+    name = as_name(room.name) or wording.say("place.room")
     notes.append("Walls are drawn round the room, so every tile is one further right and down.")
 
     people = Names("character")
     characters = [_character(r, people, name, (width, height), language) for r in room.characters]
     if not characters:
-        characters.append(Character("住户" if language == "zh" else "Resident", home=name))
+        characters.append(Character(wording.say("resident"), home=name))
         notes.append(f"Nobody lives in this room, so {characters[0].name} has moved in.")
     furniture = Furniture(language)
     things = _things(room, name, (width, height), furniture, people, notes)
@@ -153,7 +155,7 @@ def _character(resident: _Resident, people: Names, home: str, size: Tile, lang: 
         "food": (resident.current_hunger, resident.max_hunger),
         "energy": (resident.current_energe, resident.max_energe),
     }
-    genders = {"male": "男。", "female": "女。"} if lang == "zh" else {}
+    wording = load_messages("agentlife.worldmaps", lang)
     gender = normalize(as_text(resident.gender)).rstrip(".")
     memories = (*listed(resident.memories), *listed(resident.current_thought))
     return Character(
@@ -162,7 +164,7 @@ def _character(resident: _Resident, people: Names, home: str, size: Tile, lang: 
         job=as_text(resident.job),
         hobbies=listed(resident.hobby),
         personality=as_text(resident.personality),
-        background=genders.get(gender, gender and f"{gender.capitalize()}."),
+        background=wording.get(f"gender.{gender}", gender and f"{gender.capitalize()}."),
         home=home,
         starts_at=resident.position and _tile(resident.position, size),
         needs={

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from agentlife.sim.text.languages import LANGUAGES, language_of
 from agentlife.worldmaps.check.livability import Inspection
 from agentlife.worldmaps.check.problems import TooManyProblems
 from agentlife.worldmaps.limits import MAX_CHARACTERS, MAX_OBJECTS, MAX_PLACES
@@ -25,14 +26,13 @@ from agentlife.worldmaps.parse.procedures import ProcedureReader
 from agentlife.worldmaps.parse.rooms import PlaceMap, Survey, refuse_too_much_cover
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import normalize
-from agentlife.worldmaps.wording import guess_language
 
 FORMAT = 1
 DEFAULT_START = datetime(2026, 3, 2, 7)
 
 CommandCheck = Callable[[World, str], str | None]
 
-_LANGUAGES = {"english": "en", "chinese": "zh", "cn": "zh", "中文": "zh", "简体中文": "zh"}
+_LANGUAGES = {name: code for code, each in LANGUAGES.items() for name in each.names}
 
 
 def read_world(
@@ -89,12 +89,13 @@ def _read_heading(top: Table) -> World:
         top.error("format", message, "Upgrade agentlife-tui.")
         raise TooManyProblems
     name = top.name()
-    typed = normalize(top.name("language")) or guess_language(name)
+    typed = normalize(top.name("language")) or language_of(name).code
     language = _LANGUAGES.get(typed) or re.split("[- ]", typed)[0]
     if not re.fullmatch("[a-z]{2,3}", language):
-        top.error("language", f'"{typed}" is not a language code.', 'Write "en" or "zh".')
+        codes = " or ".join(f'"{code}"' for code in LANGUAGES)
+        top.error("language", f'"{typed}" is not a language code.', f"Write {codes}.")
         language = "en"
-    elif language not in ("en", "zh"):
+    elif language not in LANGUAGES:
         top.warn("language", f'There is no wording for "{language}", so English stands in.')
     return World(
         name=name,

@@ -10,12 +10,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from agentlife.sim.text.messages import load_messages, word_list
 from agentlife.worldmaps.limits import MAX_NAME, MAX_NESTING
 from agentlife.worldmaps.model import Kind, KindAction, Utility
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean, normalize
-from agentlife.worldmaps.wording import word
 
 UTILITIES: tuple[Utility, ...] = ("power", "water")
 
@@ -29,17 +29,25 @@ def _catalogue() -> dict[str, Any]:
 
 def stock_kinds(language: str = "en") -> dict[str, Kind]:
     """Every stock kind by its English name, worded in `language`."""
-    kinds = {}
+    kinds, words = {}, load_messages("agentlife.worldmaps", language)
     for name, entry in _catalogue().items():
         actions = tuple(
-            KindAction(a["name"], a.get(language, a["en"]), a["minutes"], dict(a.get("needs", {})))
+            KindAction(
+                a["name"],
+                words.get(f"does.{name}.{a['name']}", a["words"]),
+                a["minutes"],
+                dict(a.get("needs", {})),
+            )
             for a in entry.get("actions", ())
         )
         kinds[name] = Kind(
             name=name,
-            label=entry.get(language, entry.get("en", name)),
+            label=words.get(f"kind.{name}", entry.get("words", name)),
             base=entry.get("like", ""),
-            aliases=(entry["zh"], *entry.get("aliases", ())),
+            aliases=(
+                *word_list("agentlife.worldmaps", f"kind.{name}", "wording"),
+                *entry.get("aliases", ()),
+            ),
             actions=actions,
             blocks=entry.get("blocks", True),
             seats=entry.get("seats", 1),
@@ -63,7 +71,7 @@ def kind_names(kinds: Mapping[str, Kind]) -> Names:
 
 def curiosity(name: str, language: str) -> Kind:
     """A kind of which nothing is known but its name: something to look at."""
-    does = word(language, "look_at").format(name)
+    does = load_messages("agentlife.worldmaps", language).say("look_at", name=name)
     action = KindAction(f"look_at_{slug(name, '_')}"[:MAX_NAME].rstrip("_"), does, 10, {"fun": 5})
     return Kind(name, name, actions=(action,))
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
+from agentlife.sim.text.messages import load_messages
 from agentlife.worldmaps.check.problems import TooManyProblems
 from agentlife.worldmaps.limits import MAX_COVERED, MAX_PLACES
 from agentlife.worldmaps.model import FLOOR, GRASS, ROAD, Kind, Place, Tile, WorldObject
@@ -13,7 +14,6 @@ from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.areas import Layer, Run, areas, beside, rects_of, runs_of, tiles_of
 from agentlife.worldmaps.parse.floor_plan import Drawing
 from agentlife.worldmaps.parse.places import Draft, outwards
-from agentlife.worldmaps.wording import word
 
 _ROOM_BY_FURNITURE = (
     ({"bed", "stove"}, "main room"),
@@ -138,7 +138,7 @@ class Survey:
         if len(self._order) >= MAX_PLACES:
             self._drawing.error((0, 0), f"The plan has over {MAX_PLACES:,} rooms.", "Join some.")
             raise TooManyProblems
-        name = stem = word(self._language, key)
+        name = stem = load_messages("agentlife.worldmaps", self._language).say(f"place.{key}")
         while self._names.find(name):
             self._counts[stem] += 1
             name = f"{stem} {self._counts[stem] + 1}"

@@ -15,13 +15,14 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.lab.word_counts import content_words, word_list
-from agentlife.sim.memory.words import is_unspaced, stem, tokens
+from agentlife.sim.text.messages import word_list
+from agentlife.sim.text.words import content_words, is_unspaced, stem, tokens
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.text import normalize
 
+_LAB = "agentlife.sim.lab"
 _SENTENCE = re.compile(r"(?:[^.!?。！？;；]|(?<=\d)\.(?=\d))+[.!?。！？;；]*[”\"’」]?")
 _TIME = re.compile(r"(?<!\d)(\d{1,2})(?::(\d\d))?\s?([ap])m\b|(?<!\d)(\d{1,2}):(\d\d)", re.I)
 _NUMBER = re.compile(r"\d+")
@@ -58,7 +59,7 @@ class Grounds:
 
     def __init__(self, state: State, name: str, memories: Iterable[Memory]) -> None:
         agent = state.agents[name]
-        names = [*state.agents, *state.departed, *state.places, *word_list("weekdays")]
+        names = [*state.agents, *state.departed, *state.places, *word_list(_LAB, "weekdays")]
         self._own = {stem(token) for token in tokens(name)}
         self._proper = {stem(word) for each in names for word in _name_words(each)}
         self._unspaced = sorted(filter(is_unspaced, self._proper), key=lambda n: (-len(n), n))
@@ -125,7 +126,7 @@ def _passages(memory: Memory, state: State) -> Iterator[str]:
 
     A whole conversation names so much that it would support nearly anything.
     """
-    weekdays = word_list("weekdays")[state.clock.time(memory.tick).weekday() :: 7]
+    weekdays = word_list(_LAB, "weekdays")[state.clock.time(memory.tick).weekday() :: 7]
     setting = ". ".join((*memory.people, memory.place, *weekdays, state.clock.hhmm(memory.tick)))
     for text in (memory.text, memory.fact):
         sentences = _SENTENCE.findall(text)
@@ -156,12 +157,12 @@ def _assents(clause: str) -> bool:
 
 @cache
 def _reporting() -> frozenset[str]:
-    return frozenset(map(stem, word_list("reporting")))
+    return frozenset(map(stem, word_list(_LAB, "reporting")))
 
 
 @cache
 def _any_of(name: str) -> re.Pattern[str]:
-    return re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, word_list(name)))})(?![a-z])")
+    return re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, word_list(_LAB, name)))})(?![a-z])")
 
 
 @cache

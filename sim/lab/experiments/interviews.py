@@ -12,8 +12,8 @@ from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.lab.experiments.answer_support import Assertion, Grounds, memories_at
 from agentlife.sim.lab.experiments.design import OTHER, SurveyQuestion
-from agentlife.sim.memory.words import matcher
 from agentlife.sim.runs.run import Run
+from agentlife.sim.text.words import matcher
 from agentlife.sim.world.state import State
 
 

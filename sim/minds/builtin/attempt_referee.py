@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.types import Resolve
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import (
-    bare,
-    cued,
-    first_cued,
-    has_han,
-    key_phrase,
-    mentions,
-    names_person,
-    shorten,
-)
+from agentlife.sim.minds.builtin.cues import cued, first_cued, key_phrase
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.sentences import bare
+from agentlife.sim.text.words import mentions, names_person
 
 _CHANCES = {"give": 95, "take": 90, "break": 70, "mend": 50, "search": 65, "upset": 80}
 _CHANCES |= {"please": 75, "eat": 85, "make": 55, "play": 90}
@@ -23,7 +18,9 @@ _CHANCES |= {"please": 75, "eat": 85, "make": 55, "play": 90}
 
 def resolve(ctx: MindContext, question: Resolve) -> Resolution:
     what = bare(shorten(question.what, 160))
-    phrase = grammar.observed(what if has_han(what) else grammar.predicate(what, ctx.name))
+    phrase = grammar.observed(
+        grammar.predicate(what, ctx.name) if language_of(what).inflects else what
+    )
     kind, effect = "", None
     for candidate in _CHANCES:
         if first_cued("attempt", (candidate,), what) and (

@@ -8,11 +8,14 @@ from functools import cache, cached_property, lru_cache
 
 from agentlife.sim.engine.questions.types import Brief, KnownPlace, Trouble
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.cues import PACKAGE, closed, cued, has_han, mentions, names_person
+from agentlife.sim.minds.builtin.cues import PACKAGE, cued
 from agentlife.sim.minds.builtin.persona.profile import profile_of
 from agentlife.sim.minds.builtin.similarity import Similarity
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import closed
+from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.messages import load_messages
+from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
 from agentlife.sim.world.rng import draw, generator
@@ -112,7 +115,7 @@ class MindContext:
 
     def the(self, label: str) -> str:
         """A place or thing, as this person calls it."""
-        owned = label.startswith(self.name) and (has_han(label) or "'s " in label)
+        owned = label.startswith(self.name) and language_of(label).possessive in label
         own = grammar.mid_sentence(grammar.spoken_by(label, self.name)) if owned else label
         return grammar.definite(own)
 

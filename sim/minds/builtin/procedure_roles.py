@@ -6,21 +6,16 @@ from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.answers import Direction, Line
 from agentlife.sim.engine.questions.types import Direct, Duty, Speak
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import (
-    PACKAGE,
-    bare,
-    clauses,
-    cued,
-    familiar,
-    names_person,
-    sentences,
-    terms,
-)
+from agentlife.sim.minds.builtin.cues import PACKAGE, cued
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.similarity import overlap
+from agentlife.sim.text import grammar
+from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.messages import load_messages
+from agentlife.sim.text.sentences import bare, clauses, sentences
+from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import names_person
 from agentlife.sim.world.records import Memory, Spoken
 from agentlife.sim.world.rng import generator
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agentlife.sim.memory.protocol import Embeddings
-from agentlife.sim.minds.builtin.cues import listed, terms, themes
+from agentlife.sim.minds.builtin.cues import listed, themes
+from agentlife.sim.text.terms import terms
 
 RELATED = 0.3
 CLOSE = 0.5

@@ -5,22 +5,13 @@ from __future__ import annotations
 from agentlife.sim.engine.questions.answers import ToolPromptAnswer
 from agentlife.sim.engine.questions.types import ToolPrompt
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import (
-    bare,
-    clauses,
-    closed,
-    cued,
-    cues,
-    first_cued,
-    key_phrase,
-    sentences,
-    sentiment,
-    shorten,
-    terms,
-)
+from agentlife.sim.minds.builtin.cues import cued, cues, first_cued, key_phrase, sentiment
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, self_report
 from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, narration
 from agentlife.sim.minds.builtin.similarity import RELATED
+from agentlife.sim.text.grammar import closed, shorten
+from agentlife.sim.text.sentences import bare, clauses, sentences
+from agentlife.sim.text.terms import terms
 from agentlife.sim.world.records import Offer, ToolReply, ToolRequest, Weighed
 from agentlife.worldmaps.text import clean, normalize
 

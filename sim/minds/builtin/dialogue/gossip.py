@@ -7,22 +7,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.answers import Telling
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import (
-    closed,
-    cued,
-    familiar,
-    has_han,
-    listed,
-    mentions,
-    names_person,
-    quotation,
-    sentiment,
-    shorten,
-    terms,
-)
+from agentlife.sim.minds.builtin.cues import cued, listed, sentiment
 from agentlife.sim.minds.builtin.similarity import CLOSE, overlap
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import closed, shorten
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.sentences import quotation
+from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world.records import Memory, Spoken
 
 _FRESH = 250
@@ -104,14 +98,16 @@ def bears_on(ctx: MindContext, text: str, words: str) -> bool:
     if shared:
         shared -= {t for name in (ctx.name, *ctx.people_in(words)) for t in terms(name)}
         shared -= terms(" ".join(word for word in words.split() if word[0].isupper()))
-    return len(shared) >= 2 if has_han(words) else any(len(term) > 3 for term in shared)
+    stray = language_of(words).stray_terms
+    return len(shared) > stray if stray else any(len(term) > 3 for term in shared)
 
 
 def threatens(ctx: MindContext, news: str) -> Memory | None:
     """The secret of one's own that a piece of news comes too close to."""
     for secret in ctx.secrets:
         shared = terms(secret.text) & terms(news)
-        if len(shared) >= 2 + has_han(news) and shared - terms(" ".join(ctx.people_in(news))):
+        enough = len(shared) >= 2 + language_of(news).stray_terms
+        if enough and shared - terms(" ".join(ctx.people_in(news))):
             return secret
     return None
 

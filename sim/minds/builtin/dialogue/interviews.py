@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.engine.questions.types import Interview
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import bare, cued, names_person, terms, without
+from agentlife.sim.minds.builtin.cues import cued, without
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, self_report
 from agentlife.sim.minds.builtin.planning import invitations
+from agentlife.sim.text import grammar
+from agentlife.sim.text.sentences import bare
+from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import names_person
 from agentlife.sim.world.records import Memory
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from agentlife.sim.engine.questions.answers import GoalChange, Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import closed
 from agentlife.sim.minds.builtin.dialogue import replies, topics
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import closed
 from agentlife.sim.world.records import Tone
 
 _FRIEND, _CLOSE_FRIEND, _FOE = 25, 55, -20

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, first_cued, has_han, listed, stem, terms, without
-from agentlife.sim.minds.builtin.grammar import starts_with_verb
+from agentlife.sim.minds.builtin.cues import cued, first_cued, listed, without
+from agentlife.sim.text.grammar import starts_with_verb
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.terms import stem, terms
 from agentlife.sim.world.records import Memory
 
 _ABOUT_ONESELF = ("who", "plans", "day", "goal", "doing", "how")
@@ -35,7 +37,7 @@ def classify(ctx: MindContext, question: str) -> tuple[str, str]:
 
 def is_bare(question: str) -> bool:
     """Whether a question is left with no subject. A stray Chinese pair does not make one."""
-    return len(terms(subject_of(question))) < 1 + has_han(question)
+    return len(terms(subject_of(question))) <= language_of(question).stray_terms
 
 
 def bearing_on(ctx: MindContext, question: str, ignore: str = "") -> list[Memory]:
@@ -48,7 +50,10 @@ def bearing_on(ctx: MindContext, question: str, ignore: str = "") -> list[Memory
     weights = _weights(subject)
     if not weights:
         return []
-    memories, enough = ctx.memories, 0.3 if has_han(subject) and len(weights) > 3 else 0.6
+    memories, enough = (
+        ctx.memories,
+        0.3 if language_of(subject).stray_terms and len(weights) > 3 else 0.6,
+    )
     recalled = [memory for memory, _ in memories.recall(subject, _RECALLED)]
     lasting = memories.of_type("background", "secret")[-200:]
     searched = (

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.questions.answers import Note
-from agentlife.sim.minds.builtin.cues import (
-    cued,
-    familiar,
-    key_phrase,
-    mentions,
-    quotation,
-    sentences,
-    sentiment,
-    terms,
-)
+from agentlife.sim.minds.builtin.cues import cued, key_phrase, sentiment
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, secrets, self_report
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
-from agentlife.sim.minds.builtin.grammar import mid_sentence
 from agentlife.sim.minds.builtin.planning import goal_kinds, invitations
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
+from agentlife.sim.text.grammar import mid_sentence
+from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.sentences import quotation, sentences
+from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import mentions
 from agentlife.sim.world.records import Spoken
 
 _ACKNOWLEDGED = {

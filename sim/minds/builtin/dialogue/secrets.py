@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.questions.answers import Note
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
+from agentlife.sim.text import grammar
 from agentlife.sim.world.records import Candour, Memory
 
 _CONFIDES_FROM = 62

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import closed, familiar
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import goal_kinds
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import closed
+from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.records import Block
 
 
@@ -72,7 +73,7 @@ def progress(ctx: MindContext) -> str:
 def activity(ctx: MindContext) -> str:
     brief = ctx.brief
     key = "self.doing" if brief.doing else "self.at"
-    return ctx.say(key, doing=_own(brief.doing), place=ctx.the(brief.place))
+    return ctx.say(key, doing=grammar.own(brief.doing), place=ctx.the(brief.place))
 
 
 def plans(ctx: MindContext, most: int = 1) -> str:
@@ -116,12 +117,8 @@ def _highlights(ctx: MindContext, blocks: list[Block], most: int) -> list[tuple[
         key=lambda b: (b.action != "attend", most == 1 and b.action == "work", b.start - b.end),
     )[:most]
     return sorted(
-        (b.start, ctx.the(b.what) if b.action == "attend" else _own(b.what)) for b in longest
+        (b.start, ctx.the(b.what) if b.action == "attend" else grammar.own(b.what)) for b in longest
     )
-
-
-def _own(what: str) -> str:
-    return what.replace(" their ", " my ").replace("自己", "我")
 
 
 def opinion(ctx: MindContext, person: str, frank: bool) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from agentlife.sim.engine.questions.answers import Telling
-from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.cues import cued, shorten
+from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.dialogue import gossip, secrets, talk_reasons
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.minds.builtin.planning import goal_kinds
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import shorten
 from agentlife.sim.world.records import Memory
 
 _MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")

@@ -8,8 +8,8 @@ from functools import cached_property
 from agentlife.sim.engine.questions.answers import Note, Telling
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import familiar
 from agentlife.sim.minds.builtin.dialogue import gossip
+from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.records import Candour, Tone
 
 

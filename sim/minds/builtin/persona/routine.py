@@ -6,8 +6,9 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from agentlife.sim.minds.builtin import grammar
-from agentlife.sim.minds.builtin.cues import clauses, cued, first_cued, has_han
+from agentlife.sim.minds.builtin.cues import cued, first_cued
+from agentlife.sim.text import grammar
+from agentlife.sim.text.sentences import clauses
 
 MEALS = ("breakfast", "lunch", "dinner")
 
@@ -103,10 +104,9 @@ def _read(written: str, name: str) -> Custom:
     what = " ".join(_FILLER.sub("", _TIME.sub("", _LENGTH.sub("", text))).split())
     what = grammar.predicate(what, name) if what else ""
     what = re.sub("^去", "在", what)
-    phrased = has_han(what) or grammar.starts_with_verb(what)
     return Custom(
         text=written,
-        what=grammar.observed(grammar.gerund(what)) if what and phrased else what,
+        what=grammar.observed(grammar.gerund(what)) if grammar.is_verb_phrase(what) else what,
         start=_PARTS.get(part) if start is None else start,
         end=end,
         minutes=minutes or 6 * 60 * cued("routine.all_day", text),

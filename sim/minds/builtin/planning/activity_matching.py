@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from agentlife.sim.engine.questions.types import KnownPlace, Option
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import bare, cued, has_han, listed, mentions, themes, without
+from agentlife.sim.minds.builtin.cues import cued, listed, themes, without
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
+from agentlife.sim.text import grammar
+from agentlife.sim.text.sentences import bare
+from agentlife.sim.text.words import mentions
 
 _SAME_THING = 0.45
 _OF_AGE = 18
@@ -62,7 +64,7 @@ def place_named(ctx: MindContext, text: str) -> str:
         rooms = [name for name in named if name not in buildings]
         return _room_of(ctx, max(rooms or named, key=len))
     for name in sorted(names, key=lambda name: not ctx.at_home(name)):
-        head = name[-2:] if has_han(name) else name.split()[-1]
+        head = grammar.head_word(name)
         if mentions(text, head) and not cued("place.vague", head):
             return _room_of(ctx, name)
     return ctx.brief.persona.home if cued("place.home", text) else ""

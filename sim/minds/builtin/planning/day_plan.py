@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.types import Option, PlanDay
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, sentences, themes
+from agentlife.sim.minds.builtin.cues import cued, themes
 from agentlife.sim.minds.builtin.persona.routine import MEALS, Custom, customs
 from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, invitations
 from agentlife.sim.minds.builtin.planning.activity_matching import Pursuit
@@ -17,6 +16,8 @@ from agentlife.sim.minds.builtin.planning.block_outline import field_of
 from agentlife.sim.minds.builtin.planning.day_slots import SLOT, DaySlots
 from agentlife.sim.minds.builtin.reflection import goal_review
 from agentlife.sim.minds.builtin.similarity import RELATED
+from agentlife.sim.text import grammar
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.world.records import Block
 
 

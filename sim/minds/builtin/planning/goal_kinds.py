@@ -6,10 +6,13 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import bare, cued, has_han, listed, shorten
+from agentlife.sim.minds.builtin.cues import cued, listed
 from agentlife.sim.minds.builtin.similarity import CLOSE
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Goal
 
 _KINDS = ("probe", "seek", "write", "mend", "make", "practise", "learn")
@@ -54,11 +57,11 @@ def parse(text: str, name: str) -> tuple[str, str, str]:
     phrase = bare(shorten(grammar.predicate(text, name), 90))
     for kind in _KINDS:
         for verb in sorted(listed(f"goal.{kind}"), key=lambda verb: (-len(verb), verb)):
-            opening = verb if has_han(verb) else f"{verb} "
+            opening = verb + language_of(verb).word_gap
             if not phrase.startswith(opening) or not (thing := phrase.removeprefix(opening)):
                 continue
             asks = thing.partition(" ")[0] in listed("goal.question")
-            if asks or (kind == "probe" and not has_han(thing)):
+            if asks or (kind == "probe" and language_of(thing).fronts_question_words):
                 return "probe" if asks else "seek", phrase, thing
             writes = kind == "make" and cued("goal.written", _heads(thing))
             return "write" if writes else kind, phrase, _without_deadline(thing)

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, mentions, names_person
+from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.dialogue import talk_reasons
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
 from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
+from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world.records import Block
 
 ACTIONS = frozenset(

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.questions.types import Option, Trouble
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, shorten
+from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, motives
 from agentlife.sim.minds.builtin.planning.block_outline import field_of, work_doing
 from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import shorten
 from agentlife.sim.world.records import Block, Memory
 from agentlife.worldmaps.model import NEEDS
 

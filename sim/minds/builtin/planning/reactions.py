@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Decision, Note
 from agentlife.sim.engine.questions.types import Choose, Option, React
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import bare, closed, cued, first_cued, sentiment, shorten
+from agentlife.sim.minds.builtin.cues import cued, first_cued, sentiment
 from agentlife.sim.minds.builtin.planning import activity_matching, invitations, steps
 from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED
+from agentlife.sim.text import grammar
+from agentlife.sim.text.grammar import closed, shorten
+from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Block, Trigger, Weighed
 from agentlife.worldmaps.model import NEEDS
 

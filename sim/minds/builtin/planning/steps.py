@@ -9,8 +9,6 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Decision, Note
 from agentlife.sim.engine.questions.types import Option, PlanSteps
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import closed
-from agentlife.sim.minds.builtin.grammar import spoken_by
 from agentlife.sim.minds.builtin.planning import narration
 from agentlife.sim.minds.builtin.planning.activity_matching import is_pastime
 from agentlife.sim.minds.builtin.planning.block_outline import outline
@@ -21,6 +19,7 @@ from agentlife.sim.minds.builtin.planning.scoring import (
     ProjectedState,
     Scored,
 )
+from agentlife.sim.text.grammar import closed, spoken_by
 from agentlife.sim.world.records import Block, Step, Weighed
 
 _MOST_STEPS = 8

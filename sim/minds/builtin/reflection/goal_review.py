@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from agentlife.sim.engine.questions.answers import GoalChange
 from agentlife.sim.engine.questions.types import PlanDay
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import mentions, themes
+from agentlife.sim.minds.builtin.cues import themes
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import goal_kinds
 from agentlife.sim.minds.builtin.similarity import overlap
+from agentlife.sim.text import grammar
+from agentlife.sim.text.words import mentions
 from agentlife.sim.world.records import Goal
 
 _MOST_OPEN = 3

@@ -9,12 +9,13 @@ from itertools import pairwise
 
 from agentlife.sim.engine.questions.answers import Insight, Reflection
 from agentlife.sim.engine.questions.types import Reflect
-from agentlife.sim.minds.builtin import grammar
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import has_han, listed, themes
+from agentlife.sim.minds.builtin.cues import listed, themes
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import goal_kinds, narration
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
+from agentlife.sim.text import grammar
+from agentlife.sim.text.languages import language, language_of
 from agentlife.sim.world.records import Memory
 
 _WINDOW = 220
@@ -193,9 +194,8 @@ def _activity(ctx: MindContext, action: str) -> str:
     if ctx.can_say(f"activity.{action}"):
         return ctx.phrase(f"activity.{action}")
     words = action.replace("_", " ")
-    if ctx.brief.language.startswith("zh"):
-        return words if has_han(words) else ""
-    return grammar.gerund(words) if grammar.starts_with_verb(words) else ""
+    sayable = language_of(words) is language(ctx.brief.language) and grammar.is_verb_phrase(words)
+    return grammar.gerund(words) if sayable else ""
 
 
 def _from_news(ctx: MindContext, recent: Sequence[Memory]) -> Iterator[Pattern]:

@@ -8,13 +8,13 @@ from agentlife.sim.history.exchanges import Exchange
 from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
 from agentlife.sim.minds.llm.settings import ModelSettings
+from agentlife.sim.text import languages
 
 DEFAULT_MONEY = Budget("money", 2_000_000)
 DEFAULT_TOKENS = Budget("tokens", 2_000_000)
 
 # Rounded from `python -m benchmarks models`, by depth.
 _TOKENS_PER_AGENT_DAY = {1: 47_000, 2: 75_000, 3: 120_000}
-_BY_LANGUAGE = {"zh": 1.6}
 _REPLY_SHARE = 0.15
 
 
@@ -89,7 +89,7 @@ def is_priced(settings: ModelSettings) -> bool:
 def forecast(settings: ModelSettings, agent_days: float, language: str = "en") -> str:
     """The likely cost of so much living, at the main model's price: `180k tokens ($0.04)`."""
     tokens = round(
-        _TOKENS_PER_AGENT_DAY[settings.depth] * _BY_LANGUAGE.get(language, 1) * agent_days
+        _TOKENS_PER_AGENT_DAY[settings.depth] * languages.language(language).token_cost * agent_days
     )
     replies = round(tokens * _REPLY_SHARE)
     if price := tariff(settings):

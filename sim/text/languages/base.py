@@ -1,0 +1,86 @@
+"""What a language provides. The defaults suit one with spaces and no inflection."""
+
+import re
+from collections.abc import Callable, Iterable
+
+WordTest = Callable[[str], object]
+
+
+class Language:
+    code: str
+    names: tuple[str, ...]  # what a worldmap may call it
+    script: re.Pattern[str]  # finds the letters that mark a text as being in it
+    negation: re.Pattern[str]  # matches the end of a text that negates the next word
+    word_gap = " "
+    full_stop = "."
+    possessive = ""  # what must follow an owner's name
+    inflects = False
+    fronts_question_words = False
+    letter_weight = 1  # how many Latin letters one of its own counts for
+    longest_phrase = 70
+    stray_terms = 0  # how many terms two texts may share by accident
+    token_cost = 1.0  # a model's tokens for a simulated day, relative to English
+    embedding_model = "paraphrase-multilingual-MiniLM-L12-v2"
+    wiki_variant = ""  # the spelling to ask MediaWiki for
+
+    def stem(self, word: str) -> str:
+        """What a word shares with its inflections: bake, bakes, baked and baking."""
+        return word
+
+    def segment(self, token: str) -> Iterable[str]:
+        """The words in a run of letters."""
+        return (token,)
+
+    def cue_pattern(self, words: Iterable[str]) -> str:
+        """A regular expression that finds any of the words, with their plain endings."""
+        return "|".join(map(re.escape, words))
+
+    def noun_phrases(self, text: str, vague: WordTest, topical: WordTest) -> list[str]:
+        """The runs of words, near its start, that might say what a text is about."""
+        return []
+
+    def head_word(self, name: str) -> str:
+        """The part of a name that says what kind of thing it is."""
+        return name.split()[-1]
+
+    def about(self, text: str, name: str) -> str:
+        """What `name` says of themselves, as anyone could repeat it."""
+        return text
+
+    def spoken_by(self, text: str, speaker: str, listener: str = "") -> str:
+        """A third-person sentence as `speaker` would say it to `listener`."""
+        return text
+
+    def observed(self, phrase: str) -> str:
+        """A phrase of one's own, as an onlooker would put it."""
+        return phrase
+
+    def own(self, phrase: str) -> str:
+        """An onlooker's phrase, as its subject would put it."""
+        return phrase
+
+    def predicate(self, phrase: str, name: str) -> str:
+        """A clause without its subject `name`, and without any `wants to`."""
+        return phrase
+
+    def gerund(self, phrase: str) -> str:
+        """`finish a column` becomes `finishing a column`."""
+        return phrase
+
+    def is_verb(self, word: str) -> bool:
+        return False
+
+    def is_verb_phrase(self, phrase: str) -> bool:
+        """False only where the words show that it is not one."""
+        return True
+
+    def is_activity(self, phrase: str) -> bool:
+        """Whether it can follow `is`, as `fishing` can and `chess` cannot."""
+        return True
+
+    def definite(self, label: str) -> str:
+        """`kitchen` becomes `the kitchen`; proper names and `Ann's room` stay as they are."""
+        return label
+
+    def indefinite(self, noun: str) -> str:
+        return noun

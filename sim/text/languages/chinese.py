@@ -1,0 +1,66 @@
+"""Chinese: no spaces and no inflection, so changes of person only swap words."""
+
+import re
+from collections.abc import Iterable
+
+from agentlife.sim.text.languages.base import Language, WordTest
+from agentlife.sim.text.lexicon import word_class
+
+_WISH = re.compile("^我?(?:一定要|想要|打算|希望|想|要)")
+
+
+class Chinese(Language):
+    code = "zh"
+    names = ("chinese", "cn", "中文", "简体中文")
+    script = re.compile(r"[\u3400-\u9fff]")
+    negation = re.compile("[不没别].?$")
+    word_gap = ""
+    full_stop = "。"
+    letter_weight = 2
+    longest_phrase = 24
+    stray_terms = 1
+    token_cost = 1.6
+    wiki_variant = "zh-cn"
+
+    def segment(self, token: str) -> Iterable[str]:
+        import rjieba  # its dictionary takes a moment to load
+
+        return list(rjieba.cut(token))
+
+    def noun_phrases(self, text: str, vague: WordTest, topical: WordTest) -> list[str]:
+        import rjieba
+
+        runs, verbs = [""], []
+        for word, tag in rjieba.tag(text[:200]):
+            telling = (len(word) > 1 or bool(topical(word))) and not vague(word.lower())
+            if telling and (tag[0] == "n" or tag in ("eng", "vn")) and len(runs[-1]) < 4:
+                runs[-1] += word
+            else:
+                runs.append("")
+                verbs += [word] * (telling and tag[0] in "vx")
+        return [run for run in runs if run] or verbs[-1:]
+
+    def head_word(self, name: str) -> str:
+        return name[-2:]
+
+    def about(self, text: str, name: str) -> str:
+        text = re.sub("我(?!们)", lambda _: name, text, count=1)
+        others = "他们" if name in text else f"{name}他们"
+        return text.replace("我们", others).replace("我", name if len(text) > 24 else "自己")
+
+    def spoken_by(self, text: str, speaker: str, listener: str = "") -> str:
+        text = text.replace(f"{speaker}他们", "我们").replace(speaker, "我")
+        return text.replace(listener, "你") if listener else text
+
+    def observed(self, phrase: str) -> str:
+        return phrase.replace("我", "自己")
+
+    def own(self, phrase: str) -> str:
+        return phrase.replace("自己", "我")
+
+    def predicate(self, phrase: str, name: str) -> str:
+        return re.sub("^别", "不", _WISH.sub("", phrase.removeprefix(name))) or phrase
+
+    def is_activity(self, phrase: str) -> bool:
+        verbs = re.finditer(self.cue_pattern(sorted(word_class("doing"))), phrase)
+        return sum(-1 if self.negation.search(phrase, 0, hit.start()) else 1 for hit in verbs) > 0

@@ -1,0 +1,130 @@
+"""English: stems, articles and verb phrases."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from agentlife.sim.text.languages.base import Language, WordTest
+from agentlife.sim.text.languages.english import persons, verbs
+from agentlife.sim.text.languages.english.verbs import from_gerund, is_verb, plain
+from agentlife.sim.text.lexicon import familiar, word_class
+
+_WISH = re.compile(
+    r"^(?:I (?:want|hope|need|mean|plan|would like) to|(?:wants|hopes|needs|plans|trying) to|to) ",
+    re.IGNORECASE,
+)
+_NOT_INFLECTED = frozenset({"news", "evening", "morning", "ceiling", "spring", "string"})
+_VOWELS = frozenset("aeiouy")
+
+
+@cache
+def _irregular() -> dict[str, str]:
+    return dict(pair.split(":") for pair in word_class("irregular"))
+
+
+class English(Language):
+    code = "en"
+    names = ("english",)
+    script = re.compile("[A-Za-z]")
+    negation = re.compile(r"(?:\b(?:not|never|no|hardly|rarely|without)|n't)(?: \w+){0,2} $")
+    possessive = "'s "
+    inflects = fronts_question_words = True
+    embedding_model = "all-MiniLM-L6-v2"
+
+    about = staticmethod(persons.about)
+    spoken_by = staticmethod(persons.spoken_by)
+    observed = staticmethod(persons.observed)
+    is_verb = staticmethod(verbs.is_verb)
+    gerund = staticmethod(verbs.gerund)
+
+    def stem(self, word: str) -> str:
+        word = _irregular().get(word, word)
+        if len(word) <= 3 or word in _NOT_INFLECTED:
+            return word
+        if word.endswith(("ies", "ied")) and len(word) > 4:
+            word = word[:-3] + "y"
+        elif word.endswith("s") and not word.endswith(("ss", "us", "is")):
+            word = word[:-1]
+        if word in _NOT_INFLECTED:
+            return word
+        for ending in ("ing", "ed"):
+            root = word.removesuffix(ending)
+            if root != word and len(root) >= 3 and _VOWELS & set(root) and not word.endswith("eed"):
+                doubled = root[-1] == root[-2] and root[-1] not in "lszfeo" and len(root) > 3
+                word = root[:-1] if doubled else root
+                break
+        if word.endswith("ie") and len(word) > 4:
+            return word[:-2] + "y"
+        return word[:-1] if word.endswith("e") and len(word) > 3 else word
+
+    def cue_pattern(self, words: Iterable[str]) -> str:
+        return rf"\b(?:{super().cue_pattern(words)})(?:s|es|d|ed|ing|ly)?\b"
+
+    def noun_phrases(self, text: str, vague: WordTest, topical: WordTest) -> list[str]:
+        """Runs of words with no verb in sight. Names stay whole; other runs are cut to two."""
+        runs: list[list[str]] = [[]]
+        opens = True
+        for token in re.findall(r"[\w'’+#-]+|[^\w\s]", text[:300]):
+            word = token.lower()
+            verb = word in word_class("past") or word.endswith(
+                ("ed", "ly", "n't", "'ll", "'d", "'m", "'ve")
+            )
+            verb |= bool({word, word.removesuffix("s")} & word_class("verbs")) and not topical(word)
+            if token[0].isalpha() and not verb and not vague(word.removesuffix("'s")):
+                runs[-1].append(word if opens and token.istitle() else token)
+            else:
+                runs.append([])
+            opens = token in '.!?:“"'
+        phrases = []
+        for run in filter(None, runs):
+            head = next((n for n, word in enumerate(run) if topical(word)), len(run) - 1)
+            names = [word for word in run if word[0].isupper()]
+            whole = len(run) <= 2
+            phrases.append(
+                " ".join(run if whole else names[:3] or run[max(0, head - 1) : head + 1])
+            )
+        return phrases
+
+    def own(self, phrase: str) -> str:
+        return phrase.replace(" their ", " my ")
+
+    def predicate(self, phrase: str, name: str) -> str:
+        subject = (
+            rf"^(?:{re.escape(name)}|{re.escape(familiar(name))}|[Ss]he|[Hh]e|[Tt]hey|I(?= am))"
+        )
+        rest, named = re.subn(rf"{subject} (?:(?:is|am|are) )?(?:also |currently )?", "", phrase)
+        first, space, rest = _WISH.sub("", rest).removeprefix("I ").partition(" ")
+        if not self.is_verb_phrase(first):
+            return (
+                first + space + rest
+                if rest.partition(" ")[0].endswith("ing")
+                else first.lower() + space + rest
+            )
+        first = first.lower()
+        if first in ("plan", "planning") and (hit := re.match(r"on (\w+ing) (.+)", rest)):
+            first, rest = hit[1], hit[2]
+        # With nobody else named before it, `her` can only be the goal's owner.
+        if not re.search(r"^(?:\w+ )?[A-Z]\w+ (?:to|\w+) ", rest) or named:
+            rest = re.sub(r"\b(?:his|her|their)\b(?= (?!to |the |a |for |about )\w)", "my", rest)
+        if first.endswith("ing"):
+            first = from_gerund(first) or first
+        return (plain(first) if is_verb(first) else first) + space + rest
+
+    def is_verb_phrase(self, phrase: str) -> bool:
+        word = phrase.partition(" ")[0].lower()
+        return is_verb(word) or word.endswith("ing")
+
+    def is_activity(self, phrase: str) -> bool:
+        first, _, rest = phrase.partition(" ")
+        named = first.istitle() and rest.partition(" ")[0].endswith("ing")
+        return first.endswith("ing") or named
+
+    def definite(self, label: str) -> str:
+        common = label.rpartition(" ")[2][:1].islower() or label[:1].islower()
+        determined = re.match(r"(?i:the|an?|my|your) |[A-Z][\w ]*['’]s? [a-z]", label)
+        return f"the {label}" if common and not determined else label
+
+    def indefinite(self, noun: str) -> str:
+        if re.match(r"(?:the|an?) ", noun, re.IGNORECASE):
+            return noun
+        return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
