@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from agentlife.sim.minds.builtin import cues
 from agentlife.sim.minds.builtin.persona.routine import customs
 from agentlife.sim.text import grammar
+from agentlife.sim.text.normalize import normalize
 
 
 def phrases(folder, language):
@@ -92,5 +93,5 @@ def test_any_text_can_be_read_and_retold(text):
     for custom in customs(text, "Ann"):
         assert custom.start is None or custom.start >= 0
     assert "_SELF_" not in grammar.spoken_by(grammar.about(text, "Ann"), "Ann", "Bo")
-    assert cues.fold(cues.key_phrase(text))[:1] in cues.fold(text)
+    assert normalize(cues.key_phrase(text))[:1] in normalize(text)
     assert isinstance(grammar.gerund(grammar.predicate(text, "Ann")), str)
