@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from agentlife.plugins.html_text import web_address
-from agentlife.plugins.phrases import bundled_language, say, wording
+from agentlife.plugins.phrases import say, wording
 from agentlife.plugins.puzzles.leetcode import LeetCode
 from agentlife.plugins.puzzles.puzzle import DIFFICULTIES, Judgement, Puzzle, bundled, cases
 from agentlife.sim.extend import (
@@ -101,9 +101,9 @@ class Puzzles(Plugin):
         if settings.source == "leetcode" and not setup.web.permits(settings.url):
             setup.report("leetcode", "off", "the web is switched off")
         elif settings.source == "leetcode":
-            chinese = bundled_language(setup.language) == "zh"
+            translated = say(setup.language, "edition.leetcode") == "translated"
             self._leetcode = LeetCode(
-                setup.web, settings.url, settings.cookie, settings.plan, chinese
+                setup.web, settings.url, settings.cookie, settings.plan, translated
             )
             setup.report("leetcode", "waiting", "not fetched yet")
 

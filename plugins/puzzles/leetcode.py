@@ -85,8 +85,8 @@ class _Progress(Record):
 
 
 class LeetCode:
-    def __init__(self, web: Web, url: str, cookie: str, plan: str, chinese: bool) -> None:
-        self._web, self._cookie, self._plan, self._chinese = web, cookie, plan, chinese
+    def __init__(self, web: Web, url: str, cookie: str, plan: str, translated: bool) -> None:
+        self._web, self._cookie, self._plan, self._translated = web, cookie, plan, translated
         self.url = url.rstrip("/")
 
     def puzzles(self) -> list[Puzzle]:
@@ -94,7 +94,7 @@ class LeetCode:
         return [
             Puzzle(
                 f"leetcode:{clean(listed.title_slug)}",
-                clean((self._chinese and listed.translated_title) or listed.title, 120),
+                clean((self._translated and listed.translated_title) or listed.title, 120),
                 listed.difficulty.lower(),
             )
             for group in plan.plan_sub_groups
@@ -106,7 +106,7 @@ class LeetCode:
         slug = puzzle.id.removeprefix("leetcode:")
         question = self._query("questionData", _DETAIL, slug, "question", _Question)
         texts = (question.translated_content, question.content)
-        text = next(filter(None, texts if self._chinese else texts[::-1]), "")
+        text = next(filter(None, texts if self._translated else texts[::-1]), "")
         starter = next((s.code for s in question.code_snippets if s.lang_slug == "python3"), "")
         if not (text and starter):
             raise SourceError("invalid", f"{slug} has no text, or no Python 3 template")

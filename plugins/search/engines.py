@@ -109,8 +109,8 @@ class Wikipedia(SearchEngine):
 
     def _ask(self, **params: str) -> _WikiQuery:
         params |= {"action": "query", "format": "json", "formatversion": "2"}
-        if self._language == "zh":
-            params["variant"] = "zh-cn"
+        if variant := say(self._language, "edition.wiki"):
+            params["variant"] = variant
         reply = self._web.get(self.url, params=params, trusted=self._trusted).json(_WikiReply)
         if reply.error and reply.error.code in ("ratelimited", "maxlag"):
             raise self._web.back_off(self.url, SourceError("limited", reply.error.info))

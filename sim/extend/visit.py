@@ -14,6 +14,7 @@ from agentlife.sim.extend.offline_search import search_pages
 from agentlife.sim.extend.plugin import Page
 from agentlife.sim.extend.status import SourceError
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.text.languages import language
 from agentlife.sim.world.records import Display, Offer, Post, ToolReply, ToolRequest
 from agentlife.sim.world.rng import generator
 from agentlife.worldmaps.model import Character
@@ -101,7 +102,7 @@ class Visit(Generic[P]):
 
     def log(self, line: str) -> None:
         """Add a sentence to the action log."""
-        gap = "" if self.language.startswith("zh") else " "
+        gap = language(self.language).word_gap
         self._change(log=clean(f"{self._result.log}{gap}{line}", 600))
 
     def show(self, heading: str, title: str = "", text: str = "", address: str = "") -> None:

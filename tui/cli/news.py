@@ -42,12 +42,13 @@ def command(
     from agentlife.sim.runs.folders import config_file
     from agentlife.sim.runs.options import Options
     from agentlife.sim.runs.settings import load_settings
+    from agentlife.sim.text.languages import LANGUAGES
     from agentlife.tui.cli.output import to_json
     from agentlife.worldmaps.errors import InputError
     from agentlife.worldmaps.loader import load_world
 
-    if language not in (None, "en", "zh"):
-        raise InputError(f"--language must be en or zh, not {language}.")
+    if language not in (None, *LANGUAGES):
+        raise InputError(f"--language must be {' or '.join(LANGUAGES)}, not {language}.")
     settings = load_settings(Options(feeds=feed, no_web=no_web))
     loaded = load_world(world) if world else None
     plugin_manager = PluginManager(

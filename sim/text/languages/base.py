@@ -21,7 +21,6 @@ class Language:
     stray_terms = 0  # how many terms two texts may share by accident
     token_cost = 1.0  # a model's tokens for a simulated day, relative to English
     embedding_model = "paraphrase-multilingual-MiniLM-L12-v2"
-    wiki_variant = ""  # the spelling to ask MediaWiki for
 
     def stem(self, word: str) -> str:
         """What a word shares with its inflections: bake, bakes, baked and baking."""

@@ -20,7 +20,6 @@ class Chinese(Language):
     longest_phrase = 24
     stray_terms = 1
     token_cost = 1.6
-    wiki_variant = "zh-cn"
 
     def segment(self, token: str) -> Iterable[str]:
         import rjieba  # its dictionary takes a moment to load
