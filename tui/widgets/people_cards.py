@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping, Sequence
-from functools import cache
-from pathlib import Path
 
 from agentlife.sim.protocol.frames import AgentView, PlayerTurn, Scene
+from agentlife.sim.text.messages import MessageCatalog, load_messages
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Display
 from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
@@ -16,16 +14,9 @@ from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
 from agentlife.tui.map.figures import DESPERATE
 
 Line = list[Span]
-Words = Mapping[str, str]
 
 FULL_CARD = 15  # rows that hold everything about a person
 _INNER_QUOTES = str.maketrans("“”", "‘’")
-
-
-@cache
-def _words(language: str) -> dict[str, str]:
-    table = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-    return dict(table.get(language, table["en"]))
 
 
 def panel(width: int, height: int, title: str, lines: Sequence[Line], palette: Palette) -> CellGrid:
@@ -37,12 +28,12 @@ def panel(width: int, height: int, title: str, lines: Sequence[Line], palette: P
 
 
 def activity(agent: AgentView, language: str) -> str:
-    words = _words(language)
+    words = load_messages("agentlife.tui", language)
     if agent.phase == "walking" and agent.bound_for:
         return printable(f"→ {agent.bound_for}" + (f" · {agent.doing}" if agent.doing else ""))
     if agent.phase == "waiting":
-        return printable(words["waiting"].format(agent.bound_for))
-    return printable(agent.doing) or words["talking" if agent.conversation else "idle"]
+        return printable(words.say("waiting", place=agent.bound_for))
+    return printable(agent.doing) or words.say("talking" if agent.conversation else "idle")
 
 
 def person_card(
@@ -54,13 +45,13 @@ def person_card(
     selected: bool,
 ) -> CellGrid:
     """As much as fits, in order of interest: action, thought, needs, plan, goal."""
-    grid, words = CellGrid(*size), _words(scene.language)
+    grid, words = CellGrid(*size), load_messages("agentlife.tui", scene.language)
     width, room = grid.width - 4, grid.height - 2
     colour = palette.agent_colour(agent.number)
     name = (" " + printable(agent.name), palette.ink(colour, bold=True))
     title = [(mark, palette.chip(colour)), name]
     if agent.played or agent.job:
-        role = words["played"] if agent.played else printable(agent.job)
+        role = words.say("played") if agent.played else printable(agent.job)
         title.append((" · " + role, palette.ink("muted")))
     edge = palette.ink(colour if selected else palette.tint(colour, 0.45) or "line")
     grid.border(edge, title, heavy=selected)
@@ -84,14 +75,14 @@ def person_card(
     return grid
 
 
-def _footnotes(grid: CellGrid, agent: AgentView, words: Words, palette: Palette) -> None:
+def _footnotes(grid: CellGrid, agent: AgentView, words: MessageCatalog, palette: Palette) -> None:
     """On the bottom edge: a fallback mark or a pressing want, and the place or the needs."""
     x, y = 1, grid.height - 1
     need = min(agent.needs, key=agent.needs.__getitem__, default="")
     if agent.mind == "fallback":
         x = grid.put(2, y, " fallback ", palette.chip("yellow"))
     elif need and agent.needs[need] < DESPERATE:
-        x = grid.put(2, y, f" {words[f'no_{need}']} ", palette.chip("red"))
+        x = grid.put(2, y, f" {words.say(f'no_{need}')} ", palette.chip("red"))
     if grid.height < 5 and x == 1:
         grid.spans(2, y, _need_strip(agent, words, palette, grid.width - 4), grid.width - 2)
     elif place := fit(printable(agent.place), grid.width - x - 5):
@@ -102,11 +93,11 @@ def _level_hue(level: int) -> str:
     return "red" if level < 20 else "yellow" if level < 45 else "green"
 
 
-def _need_bars(agent: AgentView, words: Words, palette: Palette, width: int) -> list[Line]:
+def _need_bars(agent: AgentView, words: MessageCatalog, palette: Palette, width: int) -> list[Line]:
     columns = ((width - 1) // 2, width - 1 - (width - 1) // 2)
     bars: list[Line] = []
     for index, (need, level) in enumerate(agent.needs.items()):
-        label = pad(words[need], 7 if index % 2 else 8)
+        label = pad(words.say(need), 7 if index % 2 else 8)
         length = max(1, min(columns[0] - 8, columns[1] - 7))
         filled = -(-level * length // 100)
         full, empty = "#." if palette.ascii_only else "■·"
@@ -121,13 +112,13 @@ def _need_bars(agent: AgentView, words: Words, palette: Palette, width: int) -> 
     return [[span for bar in bars[i : i + 2] for span in bar] for i in range(0, len(bars), 2)]
 
 
-def _need_strip(agent: AgentView, words: Words, palette: Palette, width: int) -> Line:
+def _need_strip(agent: AgentView, words: MessageCatalog, palette: Palette, width: int) -> Line:
     """Every need on one row, with as few of their names shortened as will do."""
     marks = "0123456789" if palette.ascii_only else "▁▂▃▄▅▆▇"
     for whole, gap in ((agent.needs, " "), (("energy",) * (width > 30), " "), ((), " "), ((), "")):
         line: Line = []
         for need, level in agent.needs.items():
-            name = words[need] if need in whole else words.get(f"short_{need}", words[need])
+            name = words.say(need) if need in whole else words.get(f"short_{need}", words.say(need))
             line.append((" " * bool(line) + name + gap, palette.ink("muted")))
             line.append((marks[level * len(marks) // 101], palette.ink(_level_hue(level))))
         if span_width(line) <= width:
@@ -135,10 +126,12 @@ def _need_strip(agent: AgentView, words: Words, palette: Palette, width: int) ->
     return line
 
 
-def _prospects(agent: AgentView, words: Words, clock: Clock, palette: Palette) -> list[Line]:
-    rows = [(words["role"], agent.duty)]
+def _prospects(
+    agent: AgentView, words: MessageCatalog, clock: Clock, palette: Palette
+) -> list[Line]:
+    rows = [(words.say("role"), agent.duty)]
     rows += [(clock.hhmm(block.start), block.what) for block in (agent.now, agent.next) if block]
-    rows += [(words["goal"], agent.goal), (words["has"], ", ".join(agent.carrying))]
+    rows += [(words.say("goal"), agent.goal), (words.say("has"), ", ".join(agent.carrying))]
     return [
         [(pad(label, 6), palette.ink("muted")), (printable(text), palette.ink())]
         for label, text in rows

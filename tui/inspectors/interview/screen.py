@@ -13,6 +13,7 @@ from textual.widgets import Input
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import Frame
 from agentlife.sim.protocol.interview import AskInterview, InterviewReply
+from agentlife.sim.text.messages import load_messages
 from agentlife.tui.drawing import terms
 from agentlife.tui.drawing.page import TextPage
 from agentlife.tui.drawing.text import pad, width_of
@@ -21,10 +22,6 @@ from agentlife.tui.widgets.reader import Reader
 from agentlife.worldmaps.errors import InputError
 
 _AT_ONCE, _TURNS_KEPT_IN_MIND, _MEMORIES_SHOWN, _LONGEST_NAME = 4, 6, 5, 14
-_SUGGESTIONS = {
-    "en": ("Who are you?", "What did you do today?", "What are your plans?", "Heard any news?"),
-    "zh": ("你是谁？", "你今天做了什么？", "你有什么打算？", "最近听说了什么？"),
-}
 
 
 @dataclass
@@ -110,7 +107,9 @@ class InterviewScreen(ViewScreen):
         if not page.lines:
             page.remark("Nobody remembers being interviewed, so ask what you like. For instance:")
             page.gap()
-            for words in _SUGGESTIONS.get(self.frame.scene.language, _SUGGESTIONS["en"]):
+            for words in load_messages("agentlife.tui", self.frame.scene.language).variants(
+                "questions"
+            ):
                 page.row(f"  {words}")
 
     def _write_turn(
