@@ -128,6 +128,7 @@ class World:
         try:
             run.advance(self.tick + (ticks or 1))
         except RECOVERABLE_ERRORS as error:
+            run.let_calls_land(1)  # or one that fails a moment later would pause the next step
             run.recover(error)
             self._save()
             raise Paused(str(error)) from None
