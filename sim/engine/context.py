@@ -9,17 +9,15 @@ from msgspec.structs import force_setattr
 
 from agentlife.sim.engine.actions.catalog import Catalog
 from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.engine.questions.types import QUESTION_KINDS
 from agentlife.sim.text.grammar import takes_the
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Ask, Memory, QuestionKind
+from agentlife.sim.world.records import Ask, Memory
 from agentlife.sim.world.reducers import apply
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.space import Space, space_of
 from agentlife.sim.world.state import Agent, State
-
-# The lead time of a question, in simulated minutes, is the same for every mind. The rest get one.
-_LEADS = {"plan": 5, "steps": 5, "reflect": 10, "consult": 5, "resolve": 5}
 
 
 class EngineContext:
@@ -89,20 +87,20 @@ class EngineContext:
         others = self.standing_in(agent.place)
         return [o for o in others if o is not agent and near(agent.tile, o.tile, tiles)]
 
-    def asks(self, name: str, *kinds: QuestionKind) -> list[Ask]:
+    def asks(self, name: str, *kinds: str) -> list[Ask]:
         """An agent's open questions, of these kinds or else of any."""
         return [ask for ask in self._asks.get(name, {}).values() if not kinds or ask.kind in kinds]
 
-    def ask(self, agent: Agent, kind: QuestionKind, **details: Any) -> None:
+    def ask(self, agent: Agent, kind: str, **details: Any) -> None:
         self.ask_as(f"{agent.name}?{agent.question_count + 1}", agent.name, kind, **details)
 
-    def ask_as(self, question: str, name: str, kind: QuestionKind, **details: Any) -> None:
-        lead = _LEADS.get(kind, 1)
+    def ask_as(self, question: str, name: str, kind: str, **details: Any) -> None:
+        lead = QUESTION_KINDS[kind].lead
         # Steps that are not needed yet may take up to twice as long.
         due = max(self.after(lead), min(details.get("start", 0), self.after(2 * lead)))
         self.emit(e.Asked(Ask(question, kind, name, self.tick, due, **details), agent=name))
 
-    def withdraw(self, name: str, *kinds: QuestionKind) -> None:
+    def withdraw(self, name: str, *kinds: str) -> None:
         for ask in self.asks(name, *kinds):
             self.emit(e.Withdrawn(ask.id, agent=name))
 

@@ -11,6 +11,17 @@ from agentlife.sim.world import events as ev
 from agentlife.sim.world.clock import Clock
 
 _COMMON = ("kind", "tick", "agent", "text")
+# Without a line of their own, these are told by their kind alone.
+_NO_GIST = (
+    ev.WorldCreated, ev.WorldRebuilt, ev.AgentJoined, ev.AgentLeft, ev.PersonaChanged,
+    ev.PlayerChanged, ev.UndoStacked, ev.ScheduleChanged, ev.ObjectChanged, ev.TerrainChanged,
+    ev.UtilitiesChanged, ev.ItemChanged, ev.SourcesChanged, ev.Withdrawn, ev.Reacted, ev.Alerted,
+    ev.Planned, ev.BlockSplit, ev.GoalChanged, ev.MemoriesRated, ev.MemoryErased, ev.Reflected,
+    ev.SelfRevised, ev.Noticed, ev.CooldownSet, ev.Waited, ev.Abandoned, ev.NeedsSet, ev.Posted,
+    ev.Attempted, ev.ConversationChanged, ev.Said, ev.TieChanged, ev.OccasionChanged,
+    ev.RsvpChanged, ev.InventedNameChanged, ev.ProcedureMoved, ev.ProcedureProgressed,
+    ev.ProcedurePrimed,
+)  # fmt: skip
 
 
 def public_record(seq: int, event: ev.Event, clock: Clock) -> dict[str, Any]:
@@ -56,6 +67,8 @@ def _gist(event: ev.Event) -> str:
             return trigger.text or trigger.kind
         case ev.GodCommanded():
             return event.command
+    if type(event) not in _NO_GIST:
+        raise TypeError(f"the log does not know the event {event.kind}")
     return ""
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from agentlife.sim.engine.questions.types import QUESTION_KINDS
 from agentlife.sim.host.playback import PlaybackController
 from agentlife.sim.protocol.frames import (
     EmbedderView,
@@ -14,19 +15,6 @@ from agentlife.sim.protocol.frames import (
 )
 from agentlife.sim.runs.run import Run
 from agentlife.sim.world.records import Ask
-
-_TOPICS = {
-    "plan": "the day's plan",
-    "steps": "the next hour",
-    "choose": "what to do",
-    "react": "whether to react",
-    "speak": "what to say",
-    "reflect": "recent days",
-    "consult": "what is on the page",
-    "resolve": "an attempt",
-    "direct": "who goes next",
-    "tool": "an outside source",
-}
 
 
 class Reporter:
@@ -83,7 +71,8 @@ class Reporter:
             since[ask.id] = self._since.get(ask.id) or now - (flight.seconds if flight else 0)
             retry_at = round(now + flight.retry_in) if flight and flight.retry_in else None
             note = flight.trouble if flight else ""
-            about = "the player's move" if self._run.human.waiting(ask.agent) else _TOPICS[ask.kind]
+            playing = self._run.human.waiting(ask.agent)
+            about = "the player's move" if playing else QUESTION_KINDS[ask.kind].topic
             thinking.append(Thinking(ask.agent, about, since[ask.id], retry_at, note))
         self._since = since
         return tuple(thinking)

@@ -20,6 +20,7 @@ from agentlife.sim.lab.aggregates import (
     CountedAnswer,
     CountedCall,
 )
+from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.protocol.stats import (
     Hour,
     Life,
@@ -195,8 +196,8 @@ def _minds(journal: Journal, replies: list[CountedAnswer], calls: list[CountedCa
         "llm": ", ".join(models) or configured or "a language model",
         "builtin": BUILTIN,
         "fallback": f"{BUILTIN} as a fallback",
-        "human": "a player",
     }
+    names |= {mind: mind_info(mind).label for mind in minds.keys() - names.keys()}
     if len(minds) == 1:
         return names[replies[0].mind]
     return ", ".join(f"{names[mind]} ({count:,} answers)" for mind, count in minds.most_common())

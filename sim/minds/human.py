@@ -11,6 +11,7 @@ from agentlife.sim.engine.questions.answers import Answer, Decision, Line
 from agentlife.sim.engine.questions.types import Choose, Direct, Question, Speak
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.protocol import Halted, Mind
+from agentlife.sim.minds.registry import HUMAN
 
 _MEMORIES_SHOWN = 12
 
@@ -27,6 +28,8 @@ class Waiting:
 
 class HumanMind:
     """Waits for the player's move. With no player, or an idle one, the usual mind answers."""
+
+    info = HUMAN
 
     def __init__(self, usual: Mind, idle_seconds: float) -> None:
         self.usual = usual

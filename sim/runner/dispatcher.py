@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
 
@@ -16,6 +16,7 @@ from agentlife.sim.engine.questions.types import AnyQuestion, ToolCall
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.protocol import Mind
+from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.sim.runner.ports import Tools
 from agentlife.sim.runner.thread_pool import PriorityThreadPool
@@ -26,16 +27,15 @@ _TOOLS_AT_ONCE, _PLAYERS_AT_ONCE = 8, 64
 
 @dataclass(frozen=True, slots=True)
 class Minds:
-    """`llm`, where there is one, answers for everyone whom no person is playing."""
+    """Who answers: `player` for a character in play, else its own mind, else `default`."""
 
-    builtin: Mind
-    llm: Mind | None = None
-    human: Mind | None = None
+    default: Mind
+    own: Mapping[str, Mind] = field(default_factory=dict)
+    player: Mind | None = None
     concurrency: int = 8
 
-    @property
-    def usual(self) -> Mind:
-        return self.llm or self.builtin
+    def of(self, name: str) -> Mind:
+        return self.own.get(name, self.default)
 
 
 @dataclass(slots=True)
@@ -60,12 +60,12 @@ class QuestionDispatcher:
         self._open: dict[str, _Open] = {}
         self._unsent: list[_Open] = []
         self._held = False
-        self._models = PriorityThreadPool[AnyAnswer](minds.concurrency)
+        self._thinking = PriorityThreadPool[AnyAnswer](minds.concurrency)
         self._tool_calls = PriorityThreadPool[AnyAnswer](_TOOLS_AT_ONCE)
         self._players = PriorityThreadPool[AnyAnswer](_PLAYERS_AT_ONCE)
 
     def receive(self, ask: Ask, question: AnyQuestion, memories: Memories, *, played: bool) -> None:
-        entry = _Open(ask, question, memories, played and ask.kind in ("choose", "speak"))
+        entry = _Open(ask, question, memories, played and question.kind.playable)
         self._open[ask.id] = entry
         self._unsent.append(entry)
 
@@ -80,7 +80,7 @@ class QuestionDispatcher:
         for entry in unsent:
             if entry.ask.id not in self._open or entry.future:
                 continue
-            if self._held and not (entry.played and self.minds.human):
+            if self._held and not (entry.played and self.minds.player):
                 self._unsent.append(entry)
             else:
                 self._start(entry)
@@ -92,7 +92,7 @@ class QuestionDispatcher:
         self.send()
 
     def set_minds(self, minds: Minds) -> None:
-        self.minds, self._models.size = minds, minds.concurrency
+        self.minds, self._thinking.size = minds, minds.concurrency
         self._recall(failed_too=True)
 
     def missing(self, due: Iterable[Ask], *, start: bool = False) -> list[Ask]:
@@ -120,16 +120,18 @@ class QuestionDispatcher:
                 answer = (
                     entry.future.result()
                     if entry.future
-                    else self._think(self.minds.builtin, entry)
+                    else self._think(self.minds.of(entry.ask.agent), entry)
                 )
             except Exception:
                 self._recall(failed_too=True)
                 raise
+            if isinstance(answer, Answer) and mind_info(answer.mind).fluent:
+                answer = replace(answer, fluent=True)
             answers[entry.ask.id] = (
                 _grounded(answer, entry.memories) if isinstance(answer, Line) else answer
             )
         for ask in due:
-            if isinstance(move := answers[ask.id], Answer) and move.mind == "human":
+            if isinstance(move := answers[ask.id], Answer) and mind_info(move.mind).player:
                 self._inherited.record_move(ask, move)
         return answers
 
@@ -138,13 +140,13 @@ class QuestionDispatcher:
             self.forget(question)
 
     def _inline(self, entry: _Open) -> bool:
-        """The built-in mind is quick. It thinks at the due tick, so embeddings come in batches."""
-        if entry.played and (self.minds.human or self._inherited.move_for(entry.ask)):
+        """A quick mind thinks at the due tick, so embeddings come in batches."""
+        if entry.played and (self.minds.player or self._inherited.move_for(entry.ask)):
             return False
-        return entry.ask.kind != "tool" and self.minds.llm is None
+        return entry.ask.kind != "tool" and self.minds.of(entry.ask.agent).info.quick
 
     def _start(self, entry: _Open) -> None:
-        due, question = entry.ask.due, entry.question
+        due, question, mind = entry.ask.due, entry.question, self.minds.of(entry.ask.agent)
         if isinstance(question, ToolCall):
             entry.future = self._tool_calls.submit(
                 due, partial(self._use_tool, question, entry.memories)
@@ -152,11 +154,11 @@ class QuestionDispatcher:
         elif entry.played and (move := self._inherited.move_for(entry.ask)):
             entry.future = Future()
             entry.future.set_result(move)
-        elif entry.played and self.minds.human:
-            entry.future = self._players.submit(due, partial(self._think, self.minds.human, entry))
-        elif self.minds.llm:
-            entry.future = self._models.submit(due, partial(self._think, self.minds.llm, entry))
-        elif prepare := getattr(self.minds.builtin, "prepare", None):
+        elif entry.played and self.minds.player:
+            entry.future = self._players.submit(due, partial(self._think, self.minds.player, entry))
+        elif not mind.info.quick:
+            entry.future = self._thinking.submit(due, partial(self._think, mind, entry))
+        elif prepare := getattr(mind, "prepare", None):
             prepare(question, entry.memories)
 
     def _recall(self, *, failed_too: bool) -> None:

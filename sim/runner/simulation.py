@@ -131,7 +131,7 @@ class Simulation:
         state = self.state if tick is None else state_at(self._journal, tick)
         name = one_of(name, state.agents, "character")
         asked = build.interview(state, name, clean(question), earlier)
-        answer = self._dispatcher.minds.usual.answer(asked, self._streams.view(name, tick))
+        answer = self._dispatcher.minds.of(name).answer(asked, self._streams.view(name, tick))
         assert isinstance(answer, InterviewAnswer)
         return answer
 

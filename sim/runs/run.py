@@ -292,4 +292,4 @@ class Run:
 
             llm = LlmMind(self.gateway, self._builtin)
         self.human.usual = llm or self._builtin
-        return Minds(self._builtin, llm, self.human, self.model.concurrency if llm else 1)
+        return Minds(self.human.usual, {}, self.human, self.model.concurrency if llm else 1)

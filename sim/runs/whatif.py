@@ -122,7 +122,7 @@ class WhatIfRun:
             from agentlife.sim.minds.llm.mind import LlmMind
 
             gateway = Gateway(self._run.model, _Shared(journal.exchanges, other.exchanges))
-            minds = Minds(builtin, LlmMind(gateway, builtin), None, self._run.model.concurrency)
+            minds = Minds(LlmMind(gateway, builtin), concurrency=self._run.model.concurrency)
         simulation = Simulation(journal, Streams(self._run.embedder), minds, self._plugin_manager)
         held.callback(simulation.close)
         if gateway:

@@ -1,11 +1,11 @@
 """Listing, testing and switching models for the picker."""
 
-from typing import Any, get_args
+from typing import Any
 
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.gateway.meter import forecast
 from agentlife.sim.minds.llm.gateway.prices import is_free, listed_models
-from agentlife.sim.minds.llm.settings import CallKind, Endpoint, ModelSettings
+from agentlife.sim.minds.llm.settings import CALL_KINDS, Endpoint, ModelSettings
 from agentlife.sim.protocol.models import (
     ListModels,
     ModelCheck,
@@ -43,7 +43,7 @@ def list_models(context: Context, request: ListModels) -> Models:
             ModelChoice(model.name, model.api_base, budget=model.budget, depth=model.depth),
             *(ModelChoice(each.name, each.api_base, scope) for scope, each in own.items()),
         ),
-        scopes=(*(f"kinds:{k}" for k in get_args(CallKind)), *(f"characters:{n}" for n in names)),
+        scopes=(*(f"kinds:{k}" for k in CALL_KINDS), *(f"characters:{n}" for n in names)),
         suggestions=tuple(
             Suggestion(
                 each.name,
@@ -64,7 +64,7 @@ def try_model(context: Context, request: TryModel) -> ModelCheck:
     if not model.name:
         return ModelCheck(True, "The built-in mind needs no server and no key.")
     table, _, name = choice.scope.partition(":")
-    kind = next((kind for kind in get_args(CallKind) if (table, name) == ("kinds", kind)), None)
+    kind = next((kind for kind in CALL_KINDS if (table, name) == ("kinds", kind)), None)
     endpoint = model.endpoint(kind or "text", name) if table else model.endpoints()[0]
     probe = Gateway(model).test(endpoint=endpoint)
     if not probe.ok:

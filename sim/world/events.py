@@ -156,7 +156,7 @@ class Answered(Event, tag="answered"):
     """Closes a question and keeps the why of its answer. `exchanges` are keys in the journal."""
 
     question: str
-    mind: MindName | Literal["tool"] = "builtin"
+    mind: MindName = "builtin"
     thought: str = ""
     recalled: tuple[Recalled, ...] = ()
     weighed: tuple[Weighed, ...] = ()

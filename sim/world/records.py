@@ -6,7 +6,7 @@ from typing import Literal
 
 from agentlife.worldmaps.model import Record
 
-MindName = Literal["builtin", "llm", "human", "fallback"]
+MindName = str  # an id from the registry of minds; a stored run may hold one that is unknown here
 Tone = Literal["warm", "plain", "cold", "angry"]
 Candour = Literal["open", "confide", "confess", "withhold", "lie"]
 GoalStatus = Literal["open", "done", "dropped"]
@@ -196,16 +196,11 @@ class Trigger(Record):
     words: str = ""
 
 
-QuestionKind = Literal[
-    "plan", "steps", "choose", "react", "speak", "reflect", "consult", "resolve", "direct", "tool"
-]
-
-
 class Ask(Record):
     """An open question, as state holds it. `agent` is empty for a procedure's controller."""
 
     id: str
-    kind: QuestionKind
+    kind: str  # the name of a `QuestionKind`
     agent: str
     asked: int
     due: int

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import replace
 
@@ -15,12 +15,13 @@ from agentlife.sim.world.records import Habit
 from agentlife.sim.world.state import Activity, Agent, Conversation, State
 from agentlife.worldmaps.model import NEEDS, World
 
+# Part of the journal format, as is every line below: a change would change past states.
 _BOARD_POSTS, _UNDO_DEPTH, _ENDED_GOALS = 60, 30, 4
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 _Handler = Callable[[State, Any], None]
-_handlers: dict[type, _Handler] = {}
+REDUCERS: dict[type, _Handler] = {}
 
 
 def first_state(created: e.WorldCreated) -> State:
@@ -33,12 +34,12 @@ def first_state(created: e.WorldCreated) -> State:
 
 def apply(state: State, event: e.Event) -> None:
     state.tick = event.tick
-    if handler := _handlers.get(type(event)):
-        handler(state, event)
+    REDUCERS[type(event)](state, event)
 
 
 def _on(handler: _Handler) -> _Handler:
-    _handlers[get_type_hints(handler)["event"]] = handler
+    kinds = get_type_hints(handler)["event"]
+    REDUCERS.update(dict.fromkeys(get_args(kinds) or [kinds], handler))
     return handler
 
 
@@ -76,6 +77,13 @@ def _digest(agent: Agent, *parts: str | int | Sequence[str | tuple[str, int]]) -
 
 
 @_on
+def _no_change(
+    state: State, event: e.WorldCreated | e.GodCommanded | e.Reacted | e.Attempted
+) -> None:
+    """These only tell of something. The events around them hold its effects."""
+
+
+@_on
 def _world_rebuilt(state: State, event: e.WorldRebuilt) -> None:
     _lay_out(state, event.world)
     state.undo = []  # the edits were to a world that is gone
@@ -108,7 +116,7 @@ def _persona_changed(state: State, event: e.PersonaChanged) -> None:
 
 
 @_on
-def _seat_changed(state: State, event: e.PlayerChanged) -> None:
+def _player_changed(state: State, event: e.PlayerChanged) -> None:
     state.agents[event.agent].played = event.played
 
 
@@ -168,12 +176,7 @@ def _asked(state: State, event: e.Asked) -> None:
 
 
 @_on
-def _answered(state: State, event: e.Answered) -> None:
-    del state.questions[event.question]
-
-
-@_on
-def _withdrawn(state: State, event: e.Withdrawn) -> None:
+def _answered(state: State, event: e.Answered | e.Withdrawn) -> None:
     del state.questions[event.question]
 
 
@@ -268,7 +271,7 @@ def _noticed(state: State, event: e.Noticed) -> None:
 
 
 @_on
-def _held(state: State, event: e.CooldownSet) -> None:
+def _cooldown_set(state: State, event: e.CooldownSet) -> None:
     agent = state.agents[event.agent]
     holds = {**agent.cooldowns, event.key: event.until}
     agent.cooldowns = {key: until for key, until in holds.items() if until > event.tick}
@@ -392,7 +395,7 @@ def _rsvp_changed(state: State, event: e.RsvpChanged) -> None:
 
 
 @_on
-def _rumour_changed(state: State, event: e.InventedNameChanged) -> None:
+def _invented_name_changed(state: State, event: e.InventedNameChanged) -> None:
     _put(state.invented_names, event.name, event.rumour)
 
 

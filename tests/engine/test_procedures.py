@@ -30,7 +30,7 @@ def test_the_built_in_mind_takes_the_debate_to_its_verdict(tmp_path):
 
 
 def test_a_person_can_hold_a_role(tmp_path):
-    play = Play(tmp_path / "run", load_world("debate"), human=Player())
+    play = Play(tmp_path / "run", load_world("debate"), player=Player())
     play.run(6)
     name = next(
         name

@@ -10,6 +10,7 @@ import pytest
 from agentlife.sim.history.fork import fork
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.protocol import Halted
+from agentlife.sim.minds.registry import LLM
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.loader import load_world, parse_world
 from tests.support.stage import COTTAGE, Play, lived_in
@@ -17,6 +18,8 @@ from tests.support.stage import COTTAGE, Play, lived_in
 
 class Unreliable:
     """The built-in mind's answers, late and out of order, and now and then not at all."""
+
+    info = LLM
 
     def __init__(self):
         self.mind, self.dice = BuiltinMind(), Random(0)
@@ -57,7 +60,7 @@ def test_another_seed_gives_another_life(tmp_path):
 
 def test_late_answers_and_halts_change_nothing(tmp_path):
     prompt = lived_in(tmp_path / "a", load_world("house"))
-    late = Play(tmp_path / "b", load_world("house"), BuiltinMind(), llm=Unreliable())
+    late = Play(tmp_path / "b", load_world("house"), Unreliable())
     prompt.run(5 * 60)
     halts = 0
     while late.state.tick < prompt.state.tick:
@@ -73,12 +76,14 @@ def test_the_world_holds_only_when_an_answer_is_due_and_a_pause_starts_no_call(t
     calls, go_on = [], threading.Event()
 
     class Slow:
+        info = LLM
+
         def answer(self, question, memories):
             calls.append(question.id)
             go_on.wait(60)
             return BuiltinMind().answer(question, memories)
 
-    play = Play(tmp_path / "run", llm=Slow())
+    play = Play(tmp_path / "run", mind=Slow())
     play.simulation.hold(True)
     play.run(ticks=6)
     assert play.state.questions and not calls

@@ -111,7 +111,7 @@ def test_the_debate_runs_to_its_verdict_with_the_model_as_controller(tmp_path):
 
     class Watched:
         def __init__(self, mind):
-            self.mind = mind
+            self.mind, self.info = mind, mind.info
 
         def answer(self, question, memories):
             answer = self.mind.answer(question, memories)

@@ -46,7 +46,7 @@ def model_run(world, server, folder, *, seed=0, feeds=(), watch=None, **settings
     ):
         gateway = server.gateway(journal.exchanges, **settings)
         mind = LlmMind(gateway, builtin)
-        minds = Minds(builtin, watch(mind) if watch else mind, None, gateway.settings.concurrency)
+        minds = Minds(watch(mind) if watch else mind, concurrency=gateway.settings.concurrency)
         streams = Streams(open_embeddings("lexical"))
         simulation = Simulation(journal, streams, minds, tools, world=world, seed=seed)
         with closing(simulation), closing(gateway):

@@ -8,6 +8,7 @@ from agentlife.sim.history.journal import Journal
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
+from agentlife.sim.minds.registry import BUILTIN
 from agentlife.sim.runner.simulation import Minds, Simulation
 from agentlife.sim.world.records import Step
 from agentlife.worldmaps.loader import parse_world
@@ -75,6 +76,8 @@ holder = "Ann"
 
 class Puppeteer:
     """Gives each agent the answers queued for it, and otherwise has it rest where it is."""
+
+    info = BUILTIN
 
     def __init__(self):
         self.queued = defaultdict(deque)

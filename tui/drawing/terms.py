@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from agentlife.sim.minds.registry import LLM, mind_info
 from agentlife.sim.world.records import Memory, Spoken
 from agentlife.tui.drawing.cell_grid import Span
 from agentlife.tui.drawing.page import Line, TextPage
@@ -26,6 +27,7 @@ _SOURCES = {
     "god": "from a god command",
     "said": "from a conversation",
 }
+_MIND_HUES = {"llm": "teal", "human": "orange", "fallback": "yellow"}
 _TONES = {"warm": ("warmly", "green"), "cold": ("coldly", "sky"), "angry": ("angrily", "red")}
 _CANDOURS = {
     "confide": ("in confidence", "purple"),
@@ -36,13 +38,8 @@ _CANDOURS = {
 
 
 def mind(page: TextPage, name: str, model: str = "") -> Span:
-    if name == "llm":
-        return page.say(model or "the language model", "teal")
-    if name == "human":
-        return page.say("a player", "orange")
-    if name == "fallback":
-        return page.say("fallback: the built-in mind", "yellow")
-    return page.say("the built-in mind", "grey")
+    label = model if model and name == LLM.id else mind_info(name).label
+    return page.say(label, _MIND_HUES.get(name, "grey"))
 
 
 def memory_type(page: TextPage, memory: Memory, width: int = 0) -> Span:

@@ -13,6 +13,17 @@ from agentlife.sim.world.records import Goal
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import NEEDS
 
+# What people thought, saw and did meanwhile stays, as does the record of the command itself.
+_STAYS = (
+    e.WorldCreated, e.WorldRebuilt, e.PlayerChanged, e.GodCommanded, e.UndoStacked,
+    e.SourcesChanged, e.Asked, e.Answered, e.Withdrawn, e.Thought, e.Reacted, e.Alerted, e.Planned,
+    e.BlockSplit, e.StepsSet, e.GoalChanged, e.Remembered, e.MemoriesRated, e.WorkingMemorySet,
+    e.Reflected, e.SelfRevised, e.Noticed, e.CooldownSet, e.SetOut, e.Waited, e.ActionStarted,
+    e.ActionFinished, e.ActionFailed, e.Abandoned, e.ToolUsed, e.Posted, e.Attempted,
+    e.ConversationChanged, e.Said, e.TieChanged, e.RsvpChanged, e.ProcedureMoved,
+    e.ProcedureProgressed, e.ProcedurePrimed,
+)  # fmt: skip
+
 
 def inverse(state: State, event: e.Event) -> list[e.Event]:
     """The events that take back `event`, which is about to be applied."""
@@ -64,6 +75,8 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
             return [e.InventedNameChanged(rumour, state.invented_names.get(rumour))]
         case e.ScheduleChanged(id=number):
             return [e.ScheduleChanged(number, state.schedule.get(number))]
+    if type(event) not in _STAYS:
+        raise TypeError(f"undo does not know the event {event.kind}")
     return []
 
 

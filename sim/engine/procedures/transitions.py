@@ -144,7 +144,7 @@ def take_direction(ctx: EngineContext, ask: Ask, direction: Direction) -> None:
     verdict = next((t for t in judged(ctx, run) if t.to == direction.move_to), None)
     new = direction.new_state
     if verdict:
-        key = "moved.judged" if direction.mind in ("llm", "human") else "moved.default"
+        key = "moved.judged" if direction.fluent else "moved.default"
         _enter(ctx, run, verdict.to, ctx.words.say(key, condition=verdict.judge))
     elif (
         new

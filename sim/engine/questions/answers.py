@@ -49,6 +49,7 @@ class Answer(Record, kw_only=True):
     """Base of a mind's answers. The later fields ride along on any of them, to spare a call."""
 
     mind: MindName = "builtin"
+    fluent: bool = False  # the runner fills this in from what the mind declares
     thought: str = ""
     recalled: tuple[Recalled, ...] = ()
     weighed: tuple[Weighed, ...] = ()

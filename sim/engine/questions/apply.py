@@ -40,9 +40,10 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
     )
     if isinstance(answer, a.Direction):
         transitions.take_direction(ctx, ask, answer)
+        return
     if agent is None:
         return
-    _take_riders(ctx, agent, answer)
+    _take_side_tasks(ctx, agent, answer)
     match answer:
         case a.Decision():
             apply_decision.take(ctx, agent, ask, answer)
@@ -56,6 +57,8 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
             tool_calls.take_advice(ctx, agent, ask, answer)
         case a.Resolution():
             attempts.resolve(ctx, agent, answer)
+        case _:
+            raise TypeError(f"nothing applies a {type(answer).__name__}")
 
 
 def _is_own(agent: Agent, memory: str) -> bool:
@@ -63,7 +66,7 @@ def _is_own(agent: Agent, memory: str) -> bool:
     return name == agent.name and number.isdecimal() and 0 < int(number) <= agent.memory_count
 
 
-def _take_riders(ctx: EngineContext, agent: Agent, answer: a.Answer) -> None:
+def _take_side_tasks(ctx: EngineContext, agent: Agent, answer: a.Answer) -> None:
     summary = clean(answer.working_memory, _LONGEST_SUMMARY)
     if summary and summary != agent.working_memory and agent.persona.working_memory:
         ctx.emit(e.WorkingMemorySet(summary, agent=agent.name))

@@ -149,9 +149,7 @@ def _report_on_a_whisper(
     ctx: EngineContext, agent: Agent, decision: Decision, steps: Sequence[Step], changed: bool
 ) -> str:
     if not changed:
-        return ctx.say(
-            "whisper.ignored" if decision.mind == "llm" else "whisper.beyond", name=agent.name
-        )
+        return ctx.say("whisper.ignored" if decision.fluent else "whisper.beyond", name=agent.name)
     ahead = [step.doing or step.action.replace("_", " ") for step in steps[:2]]
     change = ctx.words.join(ahead or [block.what for block in decision.blocks[:2]])
     return ctx.say("whisper.heeded", name=agent.name, change=change)

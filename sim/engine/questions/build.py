@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import get_type_hints
 
 from msgspec.structs import replace
 
@@ -28,45 +29,18 @@ _RECENT_LINES, _REFLECTIONS_A_REVISION = 12, 3
 _HOUR, _LONGEST_STRETCH, _SHORTEST_STRETCH = 60, 80, 20
 
 
+_Builder = Callable[[EngineContext, Ask], q.AnyQuestion]
+BUILDERS: dict[str, _Builder] = {}
+
+
 def question(ctx: EngineContext, ask: Ask) -> q.AnyQuestion:
     """The question as of now, which must be the moment when it was asked."""
-    if ask.kind == "direct":
-        return _direct(ctx, ask)
-    agent = ctx.state.agents[ask.agent]
-    step = agent.activity.step if agent.activity else None
-    if ask.kind == "tool" and step:
-        state = ctx.state
-        return q.ToolCall(
-            ask.id, step.action, ask.about, agent.name, agent.persona, state.language, state.seed,
-            ctx.tick, ctx.clock, ask.round, step.args, ask.carry, ask.consulted,
-            dict(agent.notes), tuple(state.board),
-        )  # fmt: skip
-    if ask.kind == "steps":
-        return _plan_steps(ctx, agent, ask)
-    known = brief(ctx, agent)
-    trigger = ask.trigger or Trigger("idle")
-    match ask.kind:
-        case "plan":
-            end = max(ask.due + 1, ctx.clock.next_at(agent.persona.sleeps, ctx.tick))
-            return q.PlanDay(
-                ask.id, known, ask.due, end, options(ctx, agent, whole_day=True), agent.blocks
-            )
-        case "choose":
-            offered = allowed_options(ctx, agent) if ask.about else options(ctx, agent, ask.due)
-            return q.Choose(ask.id, known, trigger, offered)
-        case "react":
-            return q.React(ask.id, known, trigger, options(ctx, agent, ask.due))
-        case "speak":
-            return _speak(ctx, agent, ask, known)
-        case "consult" if step and ask.consult:
-            return q.ToolPrompt(ask.id, known, step.action, ask.consult)
-        case "resolve" if step:
-            lying = (
-                i.name for i in ctx.state.items.values() if i.place == agent.place and not i.hidden
-            )
-            return q.Resolve(ask.id, known, step.args.get("what", ""), tuple(lying))
-    revise = agent.reflections % _REFLECTIONS_A_REVISION == _REFLECTIONS_A_REVISION - 1
-    return q.Reflect(ask.id, known, revise)
+    return BUILDERS[ask.kind](ctx, ask)
+
+
+def _builds(builder: _Builder) -> _Builder:
+    BUILDERS[get_type_hints(builder)["return"].kind.name] = builder
+    return builder
 
 
 def interview(
@@ -133,7 +107,64 @@ def stretch(ctx: EngineContext, agent: Agent, start: int) -> tuple[Block | None,
     return block, max(edge, start + ticks(_SHORTEST_STRETCH))
 
 
-def _plan_steps(ctx: EngineContext, agent: Agent, ask: Ask) -> q.PlanSteps:
+@_builds
+def _plan_day(ctx: EngineContext, ask: Ask) -> q.PlanDay:
+    agent = ctx.state.agents[ask.agent]
+    end = max(ask.due + 1, ctx.clock.next_at(agent.persona.sleeps, ctx.tick))
+    offered = options(ctx, agent, whole_day=True)
+    return q.PlanDay(ask.id, brief(ctx, agent), ask.due, end, offered, agent.blocks)
+
+
+@_builds
+def _choose(ctx: EngineContext, ask: Ask) -> q.Choose:
+    agent = ctx.state.agents[ask.agent]
+    offered = allowed_options(ctx, agent) if ask.about else options(ctx, agent, ask.due)
+    return q.Choose(ask.id, brief(ctx, agent), ask.trigger or Trigger("idle"), offered)
+
+
+@_builds
+def _react(ctx: EngineContext, ask: Ask) -> q.React:
+    agent, trigger = ctx.state.agents[ask.agent], ask.trigger or Trigger("idle")
+    return q.React(ask.id, brief(ctx, agent), trigger, options(ctx, agent, ask.due))
+
+
+@_builds
+def _reflect(ctx: EngineContext, ask: Ask) -> q.Reflect:
+    agent = ctx.state.agents[ask.agent]
+    revise = agent.reflections % _REFLECTIONS_A_REVISION == _REFLECTIONS_A_REVISION - 1
+    return q.Reflect(ask.id, brief(ctx, agent), revise)
+
+
+@_builds
+def _tool_call(ctx: EngineContext, ask: Ask) -> q.ToolCall:
+    state, agent = ctx.state, ctx.state.agents[ask.agent]
+    assert agent.activity
+    step = agent.activity.step
+    return q.ToolCall(
+        ask.id, step.action, ask.about, agent.name, agent.persona, state.language, state.seed,
+        ctx.tick, ctx.clock, ask.round, step.args, ask.carry, ask.consulted,
+        dict(agent.notes), tuple(state.board),
+    )  # fmt: skip
+
+
+@_builds
+def _tool_prompt(ctx: EngineContext, ask: Ask) -> q.ToolPrompt:
+    known = brief(ctx, ctx.state.agents[ask.agent])
+    assert ask.consult
+    return q.ToolPrompt(ask.id, known, known.action, ask.consult)
+
+
+@_builds
+def _resolve(ctx: EngineContext, ask: Ask) -> q.Resolve:
+    agent = ctx.state.agents[ask.agent]
+    what = agent.activity.step.args.get("what", "") if agent.activity else ""
+    lying = (i.name for i in ctx.state.items.values() if i.place == agent.place and not i.hidden)
+    return q.Resolve(ask.id, brief(ctx, agent), what, tuple(lying))
+
+
+@_builds
+def _plan_steps(ctx: EngineContext, ask: Ask) -> q.PlanSteps:
+    agent = ctx.state.agents[ask.agent]
     block, end = stretch(ctx, agent, ask.start)
     hour, split = "", 0
     if block and block.hours:
@@ -147,14 +178,15 @@ def _plan_steps(ctx: EngineContext, agent: Agent, ask: Ask) -> q.PlanSteps:
     )
 
 
-def _speak(ctx: EngineContext, agent: Agent, ask: Ask, known: q.Brief) -> q.Speak:
-    state = ctx.state
+@_builds
+def _speak(ctx: EngineContext, ask: Ask) -> q.Speak:
+    state, agent = ctx.state, ctx.state.agents[ask.agent]
     conversation = state.conversations[ask.about]
     run = state.running.get(ask.about)
     near = ctx.around(agent, state.settings.earshot)
     return q.Speak(
         ask.id,
-        known,
+        brief(ctx, agent),
         conversation.id,
         tuple(_seen(state.agents[name]) for name in conversation.members if name != agent.name),
         # Only a speaker knows how candid their own words were.
@@ -176,6 +208,7 @@ def _speak(ctx: EngineContext, agent: Agent, ask: Ask, known: q.Brief) -> q.Spea
     )
 
 
+@_builds
 def _direct(ctx: EngineContext, ask: Ask) -> q.Direct:
     state, run = ctx.state, ctx.state.running[ask.about]
     current = state_of(ctx, run)

@@ -1,6 +1,11 @@
-"""What the engine asks of minds and tools. A question is a frozen view of one agent's knowledge."""
+"""What the engine asks of minds and tools. A question is a frozen view of one agent's knowledge.
+
+A kind of question is declared by its class here. `build.py` fills it in, and each mind answers it.
+"""
 
 from __future__ import annotations
+
+from typing import ClassVar, NamedTuple
 
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
@@ -147,9 +152,20 @@ class Brief(Record):
     duty: Duty | None = None
 
 
+class QuestionKind(NamedTuple):
+    """What the engine, the settings and the screens know of one type of question."""
+
+    name: str  # journals and config files store it
+    doing: str
+    topic: str  # follows "thinking about"
+    lead: int = 1  # simulated minutes until the answer is due, whichever mind gives it
+    playable: bool = False  # whether a player is asked it
+
+
 class Question(Record):
     """Base of the questions about one agent. `id` is `<agent>?<n>`."""
 
+    kind: ClassVar[QuestionKind]
     id: str
     brief: Brief
 
@@ -160,6 +176,7 @@ class PlanDay(Question):
     `options` ignores how hungry or tired the agent is now. The Decision may hold first `steps`.
     """
 
+    kind = QuestionKind("plan", "planning the day", "the day's plan", lead=5)
     start: int
     end: int
     options: tuple[Option, ...]
@@ -173,6 +190,7 @@ class PlanSteps(Question):
     also outlines `block` in that many `hours`. There is no block at bedtime or in a gap.
     """
 
+    kind = QuestionKind("steps", "planning the steps ahead", "the next hour", lead=5)
     start: int
     end: int
     options: tuple[Option, ...]
@@ -184,6 +202,7 @@ class PlanSteps(Question):
 class Choose(Question):
     """Choose what to do now. Answer: a Decision with at least one step."""
 
+    kind = QuestionKind("choose", "choosing what to do", "what to do", playable=True)
     trigger: Trigger
     options: tuple[Option, ...]
 
@@ -191,6 +210,7 @@ class Choose(Question):
 class React(Question):
     """Decide whether to react. Answer: a Decision, with no `steps` or `blocks` to carry on."""
 
+    kind = QuestionKind("react", "deciding whether to react", "whether to react")
     trigger: Trigger
     options: tuple[Option, ...]
 
@@ -198,6 +218,7 @@ class React(Question):
 class Speak(Question):
     """Say the next line, or with no `lines` yet, decide whether to talk at all. Answer: a Line."""
 
+    kind = QuestionKind("speak", "choosing what to say", "what to say", playable=True)
     conversation: str
     others: tuple[Seen, ...]
     lines: tuple[Spoken, ...]
@@ -209,12 +230,14 @@ class Speak(Question):
 class Reflect(Question):
     """Ask three questions, recall evidence and draw insights. Answer: a Reflection."""
 
+    kind = QuestionKind("reflect", "reflecting", "recent days", lead=10)
     may_revise_self: bool = False
 
 
 class ToolPrompt(Question):
     """Pick, digest or write for a tool action. Answer: a ToolPromptAnswer."""
 
+    kind = QuestionKind("consult", "picking, reading or writing", "what is on the page", lead=5)
     action: str
     consult: ToolRequest
 
@@ -222,6 +245,7 @@ class ToolPrompt(Question):
 class Resolve(Question):
     """Say what comes of something the agent attempts in its own words. Answer: a Resolution."""
 
+    kind = QuestionKind("resolve", "judging the attempt", "an attempt", lead=5)
     what: str
     items: tuple[str, ...] = ()  # lying in sight
 
@@ -229,6 +253,7 @@ class Resolve(Question):
 class Interview(Question):
     """Answer the user. It is never recorded. Answer: an InterviewAnswer."""
 
+    kind = QuestionKind("interview", "being interviewed", "a question")
     question: str
     earlier: tuple[tuple[str, str], ...] = ()
 
@@ -236,6 +261,7 @@ class Interview(Question):
 class Direct(Record):
     """Steer a procedure, knowing only its roles and what was said aloud. Answer: a Direction."""
 
+    kind = QuestionKind("direct", "steering the procedure", "who goes next")
     id: str
     language: str
     seed: int
@@ -257,6 +283,7 @@ class ToolCall(Record):
     Round 0 has no `carry`. Later rounds bring back the last result's `carry` and the mind's reply.
     """
 
+    kind = QuestionKind("tool", "using a tool", "an outside source")
     id: str
     action: str
     activity: str  # the same in every round of one action
@@ -275,3 +302,6 @@ class ToolCall(Record):
 
 
 AnyQuestion = Question | Direct | ToolCall
+
+_TYPES: tuple[type[AnyQuestion], ...] = (*Question.__subclasses__(), Direct, ToolCall)
+QUESTION_KINDS = {each.kind.name: each.kind for each in _TYPES}

@@ -68,7 +68,8 @@ def chronicle_of(journal: Journal, first: int, last: int, agent: str | None = No
         state.language,
         {name: each.persona.job for name, each in (state.agents | state.departed).items()},
         teller.hours,
-        [words.say(f"credit.{mind}") for mind in _MINDS if mind in minds],
+        [words.say(f"credit.{mind}") for mind in _MINDS if mind in minds]
+        + [words.say("credit.other", mind=mind) for mind in sorted(minds - {*_MINDS, "tool"})],
         words.say("credit.head", first=first, last=last),
         journal.head_at(journal.seq_at(last)),
     )

@@ -16,10 +16,13 @@ from agentlife.sim.minds.builtin.persona.profile import profile_of
 from agentlife.sim.minds.builtin.planning import activity_matching, day_plan, reactions, steps
 from agentlife.sim.minds.builtin.reflection import insights
 from agentlife.sim.minds.builtin.similarity import Similarity
+from agentlife.sim.minds.registry import BUILTIN
 
 
 class BuiltinMind:
     """Scores options, and speaks from templates that real memories fill."""
+
+    info = BUILTIN
 
     def __init__(self) -> None:
         self._likeness: Similarity | None = None
@@ -43,14 +46,14 @@ class BuiltinMind:
         if likings:
             ctx = MindContext(_having_judged(question.brief, likings), memories, likeness, purpose)
         answer = _answer(ctx, question)
-        riders: dict[str, Any] = {"recalled": tuple(ctx.recalled.values())}
+        extras: dict[str, Any] = {"recalled": tuple(ctx.recalled.values())}
         if likings:
-            riders["ties"] = answer.ties | likings
+            extras["ties"] = answer.ties | likings
         if replies := side_tasks.rsvps(ctx):
-            riders["rsvps"] = replies
+            extras["rsvps"] = replies
         if isinstance(question, asked.PlanDay | asked.PlanSteps | asked.React):
-            riders["working_memory"] = side_tasks.working_memory(ctx)
-        return replace(answer, **riders)
+            extras["working_memory"] = side_tasks.working_memory(ctx)
+        return replace(answer, **extras)
 
 
 def _answer(ctx: MindContext, question: asked.Question) -> Answer:

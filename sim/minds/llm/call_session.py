@@ -14,7 +14,6 @@ from agentlife.sim.minds.llm.json_extraction import Unusable, recover
 from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled
-from agentlife.sim.minds.llm.settings import CallKind
 
 Read = TypeVar("Read")
 
@@ -27,7 +26,7 @@ class GaveUp(Exception):
 class CallSession:
     gateway: Gateway
     memories: Memories
-    kind: CallKind
+    kind: str
     agent: str
     tick: int
     depth: int

@@ -21,45 +21,47 @@ from agentlife.sim.minds.llm.questions import (
     talk,
     tool_replies,
 )
-from agentlife.sim.minds.llm.settings import CallKind
 from agentlife.sim.minds.protocol import Mind
+from agentlife.sim.minds.registry import FALLBACK, LLM
 
-_ANSWERERS: dict[type, tuple[CallKind, Callable[[Any, CallSession], Answer]]] = {
-    asked.PlanDay: ("plan", planning.plan_day),
-    asked.PlanSteps: ("steps", planning.plan_steps),
-    asked.Choose: ("choose", planning.reconsider),
-    asked.React: ("react", planning.reconsider),
-    asked.Speak: ("speak", talk.speak),
-    asked.Reflect: ("reflect", reflection.reflect),
-    asked.ToolPrompt: ("consult", tool_replies.advise),
-    asked.Resolve: ("resolve", attempts.resolve),
-    asked.Direct: ("direct", procedures.direct),
-    asked.Interview: ("interview", interviews.testify),
+_ANSWERERS: dict[type, Callable[[Any, CallSession], Answer]] = {
+    asked.PlanDay: planning.plan_day,
+    asked.PlanSteps: planning.plan_steps,
+    asked.Choose: planning.reconsider,
+    asked.React: planning.reconsider,
+    asked.Speak: talk.speak,
+    asked.Reflect: reflection.reflect,
+    asked.ToolPrompt: tool_replies.advise,
+    asked.Resolve: attempts.resolve,
+    asked.Direct: procedures.direct,
+    asked.Interview: interviews.testify,
 }
 
 
 class LlmMind:
     """Where the model twice gives nothing usable, `fallback` answers, and is marked as such."""
 
+    info = LLM
+
     def __init__(self, gateway: Gateway, fallback: Mind) -> None:
         self._gateway = gateway
         self._fallback = fallback
 
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
-        kind, answerer = _ANSWERERS[type(question)]
+        kind, answerer = question.kind.name, _ANSWERERS[type(question)]
         if isinstance(question, asked.Direct):
             agent, tick = "", question.tick
         else:
             agent, tick = question.brief.name, question.brief.tick
-        inquiry = CallSession(
+        session = CallSession(
             self._gateway, memories, kind, agent, tick, self._gateway.settings.depth
         )
         try:
-            answer = replace(answerer(question, inquiry), mind="llm")
+            answer = replace(answerer(question, session), mind=LLM.id)
         except GaveUp as reason:
             stand_in = self._fallback.answer(question, memories)
-            answer = replace(stand_in, mind="fallback", fallback_reason=str(reason))
-        self._gateway.tally(fell_back=answer.mind == "fallback")
+            answer = replace(stand_in, mind=FALLBACK.id, fallback_reason=str(reason))
+        self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
         if isinstance(answer, ToolPromptAnswer):
             answer = replace(answer, reply=replace(answer.reply, mind=answer.mind))
-        return replace(answer, exchanges=tuple(inquiry.exchanges))
+        return replace(answer, exchanges=tuple(session.exchanges))

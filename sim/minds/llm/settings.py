@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, model_validator
 
+from agentlife.sim.engine.questions.types import QUESTION_KINDS
 from agentlife.sim.minds.llm.budget import Budget
 from agentlife.worldmaps.text import normalize
 
-CallKind = Literal[
-    "plan", "steps", "choose", "react", "speak", "reflect", "consult", "resolve", "direct",
-    "interview", "text",
-]  # fmt: skip
+# What a model can be chosen for, with its description.
+CALL_KINDS = {name: kind.doing for name, kind in QUESTION_KINDS.items() if name != "tool"}
+CALL_KINDS["text"] = "writing chronicles and drafting worlds"
 
 ANY_KEY = "AGENTLIFE_API_KEY"
 _FAMILIES = {"claude": "anthropic", "gemini": "gemini", "deepseek": "deepseek", "qwen": "dashscope"}
@@ -74,7 +74,7 @@ class Endpoint(BaseModel):
 class ModelSettings(Endpoint):
     """With no `name`, the built-in mind runs. With no `budget`, the default cap applies."""
 
-    kinds: dict[CallKind, Endpoint] = {}
+    kinds: dict[str, Endpoint] = {}
     characters: dict[str, Endpoint] = {}
     budget: str = ""
     depth: int = Field(default=1, ge=1, le=3)
@@ -83,6 +83,13 @@ class ModelSettings(Endpoint):
     retries: int = Field(default=5, ge=0, le=12)
     backoff: float = Field(default=1, ge=0, le=60)
     keys: dict[str, SecretStr] = {}  # by environment variable
+
+    @field_validator("kinds")
+    @classmethod
+    def _known_kinds(cls, value: dict[str, Endpoint]) -> dict[str, Endpoint]:
+        for kind in value.keys() - CALL_KINDS.keys():
+            raise ValueError(f'"{kind}" is not one of {", ".join(CALL_KINDS)}')
+        return value
 
     @field_validator("budget", mode="before")
     @classmethod
@@ -146,7 +153,7 @@ class ModelSettings(Endpoint):
         others = (*self.kinds.values(), *self.characters.values())
         return [self._complete(endpoint) for endpoint in (self, *others)]
 
-    def endpoint(self, kind: CallKind, agent: str = "") -> Endpoint:
+    def endpoint(self, kind: str, agent: str = "") -> Endpoint:
         """The model for one call: the character's, else the kind's, else the main one."""
         own = (
             each for name, each in self.characters.items() if normalize(name) == normalize(agent)

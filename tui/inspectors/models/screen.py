@@ -13,6 +13,7 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Input, Label, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
+from agentlife.sim.minds.llm.settings import CALL_KINDS
 from agentlife.sim.protocol.models import ListModels, ModelChoice, Models, TryModel, UseModel
 from agentlife.tui.screens.base import ViewScreen
 
@@ -23,19 +24,6 @@ _FIELDS = {
     "budget": ("Budget", "the default cap, or $5, 500k tokens, unlimited"),
 }
 _DEPTHS = (("1: thrifty", 1), ("2: richer context, more thought", 2), ("3: richest", 3))
-_KINDS = {
-    "plan": "day plans",
-    "steps": "the next steps",
-    "choose": "fresh choices",
-    "react": "reactions",
-    "speak": "speech",
-    "reflect": "reflection",
-    "consult": "reading and writing",
-    "resolve": "the outcome of attempts",
-    "direct": "directing procedures",
-    "interview": "interviews",
-    "text": "chronicles and drafted worlds",
-}
 
 
 class ModelsScreen(ViewScreen):
@@ -172,4 +160,4 @@ class ModelsScreen(ViewScreen):
 
 def _scope_name(scope: str) -> str:
     table, _, name = scope.partition(":")
-    return _KINDS.get(name, name) if table == "kinds" else name or "everyone"
+    return CALL_KINDS.get(name, name) if table == "kinds" else name or "everyone"

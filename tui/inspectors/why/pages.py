@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
+from agentlife.sim.engine.questions.types import QUESTION_KINDS
+from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.protocol.why import Explanation, Reasons
 from agentlife.tui.drawing import terms
 from agentlife.tui.drawing.cell_grid import span_width
 from agentlife.tui.drawing.page import Line, TextPage, counted
 from agentlife.tui.drawing.text import pad, width_of
 
-_OCCASIONS = {
-    "plan": "planning the day",
-    "steps": "planning the steps ahead",
-    "choose": "choosing what to do",
-    "react": "deciding whether to react",
-    "speak": "choosing what to say",
-    "reflect": "reflecting",
-    "consult": "picking, reading or writing",
-    "resolve": "judging the attempt",
-    "direct": "steering the procedure",
-}
 _SCORES = (("recency", "sky"), ("importance", "yellow"), ("relevance", "purple"))
 _LOW_NEED, _MIDDLING_NEED = 20, 45
 
@@ -73,7 +64,7 @@ def _decider(page: TextPage, why: Explanation) -> None:
         page.field("Mind", "none", page.quiet(f": this came from {by}"))
         return
     model = reasons.calls[-1].model if reasons.calls else ""
-    asked = f", {_OCCASIONS.get(reasons.kind, reasons.kind)} at {page.when(reasons.asked)}"
+    asked = f", {QUESTION_KINDS[reasons.kind].doing} at {page.when(reasons.asked)}"
     page.field("Mind", terms.mind(page, reasons.mind, model), page.quiet(asked))
     if reasons.fallback_reason:
         page.field("Because", page.say(reasons.fallback_reason, "yellow"))
@@ -112,7 +103,7 @@ def _circumstances(page: TextPage, why: Explanation) -> None:
 def _options(page: TextPage, reasons: Reasons) -> None:
     if not reasons.weighed:
         return
-    if reasons.mind in ("llm", "human"):  # they choose, and give no scores
+    if mind_info(reasons.mind).fluent:  # they choose, and give no scores
         page.heading("Options weighed")
         for option in reasons.weighed:
             if option.score:

@@ -25,7 +25,7 @@ from agentlife.sim.minds.llm.gateway.types import (
     Transport,
 )
 from agentlife.sim.minds.llm.json_extraction import without_thinking
-from agentlife.sim.minds.llm.settings import CallKind, Endpoint, ModelSettings
+from agentlife.sim.minds.llm.settings import Endpoint, ModelSettings
 from agentlife.sim.minds.protocol import Halted
 
 _CUT_OFF = "\n[cut off]"
@@ -263,7 +263,7 @@ class Gateway:
             "it. Raise it to go on (--budget)."
         )
 
-    def _unheld(self, kind: CallKind) -> bool:
+    def _unheld(self, kind: str) -> bool:
         if self._closed:
             raise Halted("The run is closing.")
         return not self._held or kind in _USERS_OWN

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, Literal
 
-from agentlife.sim.minds.llm.settings import CallKind, Endpoint
+from agentlife.sim.minds.llm.settings import Endpoint
 
 Message = tuple[Literal["system", "user", "assistant"], str]
 Format = Literal["schema", "json", "plain"]
@@ -21,7 +21,7 @@ _MESSAGE_OVERHEAD = 32
 
 @dataclass(frozen=True)
 class ModelRequest:
-    kind: CallKind
+    kind: str
     messages: tuple[Message, ...]
     schema: Mapping[str, Any] | None = None
     max_tokens: int = 800
