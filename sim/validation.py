@@ -33,6 +33,8 @@ def validate(
             types = {field.name: field.type for field in shape.fields}
             table = tidy_keys(value, types, where)
             return {key: tidy(each, types[key], f"{path}.{key}") for key, each in table.items()}
+        if isinstance(shape, inspect.DictType) and isinstance(value, Mapping):
+            return {k: tidy(each, shape.value_type, f"{path}.{k}") for k, each in value.items()}
         if isinstance(shape, inspect.CollectionType):
             items = value if isinstance(value, list | tuple) else [value]
             return [tidy(item, shape.item_type, path) for item in items]

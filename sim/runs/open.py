@@ -17,7 +17,7 @@ from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import RunLock
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import NewRun, Run, RunSetup
-from agentlife.sim.runs.settings import Settings, load_settings, with_changes
+from agentlife.sim.runs.settings import Settings, changed_model, load_settings
 from agentlife.sim.runs.target import check_fixed, existing_run
 from agentlife.sim.runs.worldmap import load_target
 from agentlife.worldmaps.errors import InputError
@@ -76,7 +76,7 @@ def open_run(
         _schedule(run, options)
         run.keep(
             RunSetup(
-                settings.chosen.stored() if settings.chosen else {},
+                settings.model.stored(),
                 setup.worldmap,
                 options.feeds or setup.feeds,
                 setup.no_web if options.no_web is None else options.no_web,
@@ -90,10 +90,10 @@ def open_run(
 def _resumed(settings: Settings, setup: RunSetup, options: Options) -> Settings:
     """A run keeps its model and its sources, unless flags say otherwise."""
     configured = load_settings()
-    model = configured.model.resuming(setup.model) if setup.model or configured.chosen else None
+    model = configured.model.resuming(setup.model)
     return replace(
         settings,
-        chosen=with_changes(model, options.model),
+        model=changed_model(model, options.model),
         feeds=options.feeds or setup.feeds or settings.feeds,
         no_web=settings.no_web or (setup.no_web and options.no_web is None),
     )

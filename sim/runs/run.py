@@ -162,7 +162,7 @@ class Run:
     @property
     def model_name(self) -> str:
         """Empty under the built-in mind."""
-        return self.settings.chosen.name if self.settings.chosen else ""
+        return self.model.name
 
     @property
     def costs_money(self) -> bool:
@@ -240,12 +240,12 @@ class Run:
         if (configured := read_config().get("model")) != self._configured:
             self._configured = configured
             rekeyed = load_settings().model.resuming(model.stored())
-            model = rekeyed.model_copy(update={"keys": model.keys})
+            model = msgspec.structs.replace(rekeyed, keys=model.keys)
         return changed_model(model, changes).with_keys(keys)
 
     def use_model(self, model: ModelSettings) -> None:
         self.keep(msgspec.structs.replace(self.setup, model=model.stored()))
-        self.settings = replace(self.settings, chosen=model)
+        self.settings = replace(self.settings, model=model)
         self.gateway.update(model)
         self.simulation.set_minds(self._minds())
 

@@ -5,20 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from msgspec import Meta
 
+from agentlife.sim.minds.llm.settings import ANYWHERE, ModelSettings
 from agentlife.sim.protocol.frames import Speed
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.options import Options
 from agentlife.sim.validation import tidy_keys, validate
-from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import normalize
-
-if TYPE_CHECKING:
-    from agentlife.sim.minds.llm.settings import ModelSettings
 
 _MODEL_VARIABLES = {
     "name": "AGENTLIFE_MODEL",
@@ -27,28 +24,19 @@ _MODEL_VARIABLES = {
     "depth": "AGENTLIFE_DEPTH",
     "concurrency": "AGENTLIFE_CONCURRENCY",
 }
-_ANYWHERE = "The model's settings"
 _NO_MODEL = ("", "builtin", "built-in", "none")
 _Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`chosen` is None when nothing was said of a model, which spares importing pydantic."""
-
-    chosen: ModelSettings | None
+    model: ModelSettings
     embeddings: str | None
     feeds: tuple[str, ...]
     no_web: bool
     speed: Speed
     idle_seconds: float
     plugins: dict[str, Any]
-
-    @property
-    def model(self) -> ModelSettings:
-        from agentlife.sim.minds.llm.settings import ModelSettings
-
-        return self.chosen or ModelSettings()
 
 
 def load_settings(options: Options | None = None) -> Settings:
@@ -61,9 +49,9 @@ def load_settings(options: Options | None = None) -> Settings:
             return validate(value, shape, variable, expand=expand)
         return validate(config.get(key, default), shape, file, key, expand)
 
-    model = with_changes(None, config.get("model", {}), f"{file}: [model]")
+    model = changed_model(ModelSettings(), config.get("model", {}), f"{file}: [model]")
     environment = {k: v for k, name in _MODEL_VARIABLES.items() if (v := os.environ.get(name))}
-    model = with_changes(model, environment, "The AGENTLIFE_ variables")
+    model = changed_model(model, environment, "The AGENTLIFE_ variables")
     feeds = validate(config.get("feeds", []), list[str], file, "feeds")
     plugins = {
         name.strip().casefold(): validate(table, dict, file, f"plugins.{name}")
@@ -71,7 +59,7 @@ def load_settings(options: Options | None = None) -> Settings:
     }
     embeddings = options.embeddings or given("embeddings", str, "")
     return Settings(
-        chosen=with_changes(model, options.model),
+        model=changed_model(model, options.model),
         embeddings="lexical"
         if normalize(embeddings).rstrip(".") == "lexical"
         else embeddings or None,
@@ -83,36 +71,17 @@ def load_settings(options: Options | None = None) -> Settings:
     )
 
 
-def with_changes(
-    model: ModelSettings | None, changes: Mapping[str, Any], where: str = _ANYWHERE
-) -> ModelSettings | None:
-    """As `changed_model`, but None stays None while there is nothing to change."""
-    if not changes:
-        return model
-    from agentlife.sim.minds.llm.settings import ModelSettings
-
-    return changed_model(model or ModelSettings(), changes, where)
-
-
 def changed_model(
-    model: ModelSettings, changes: Mapping[str, Any], where: str = _ANYWHERE
+    model: ModelSettings, changes: Mapping[str, Any], where: str = ANYWHERE
 ) -> ModelSettings:
     """`model` with some keys of the `[model]` table replaced, or removed where they are None."""
-    from pydantic import ValidationError
-
-    changes = tidy_keys(changes, type(model).model_fields, where)
-    try:
-        if "name" in changes or changes.get("api_base"):
-            name = validate(changes.pop("name", model.name) or "", str, where, "name")
-            address = validate(changes.get("api_base") or "", str, where, "api_base")
-            model = model.choosing("" if name.casefold() in _NO_MODEL else name, address)
-        values = model.revealed() | changes
-        return model.model_validate({k: v for k, v in values.items() if v is not None})
-    except ValidationError as error:
-        problem = error.errors()[0]
-        key = ".".join(str(part) for part in problem["loc"] if part != "[key]")
-        cause = problem["msg"].removeprefix("Value error, ")
-        raise InputError(f"{where}: `{key}`: {cause[0].lower()}{cause[1:]}.") from None
+    changes = tidy_keys(changes, model.__struct_fields__, where)
+    if "name" in changes or changes.get("api_base"):
+        name, address = changes.pop("name", model.name), changes.get("api_base")
+        chosen = ModelSettings.read({"name": name or "", "api_base": address or ""}, where)
+        name = "" if chosen.name.casefold() in _NO_MODEL else chosen.name
+        model = model.choosing(name, chosen.api_base)
+    return ModelSettings.read(model.revealed() | changes, where)
 
 
 def _bare_speed(typed: str) -> str:

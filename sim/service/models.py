@@ -84,7 +84,7 @@ def _update(model: ModelSettings, choice: ModelChoice, save: bool = False) -> Up
     if choice.key:
         entry["api_key"] = choice.key
         if not choice.api_base:  # or a wrong key in the environment would still come first
-            keys[Endpoint.model_construct(name=choice.name).key_variable] = choice.key
+            keys[Endpoint(name=choice.name).key_variable] = choice.key
     changes: dict[str, Any] = {"budget": choice.budget or None, "depth": choice.depth}
     table, _, name = choice.scope.partition(":")
     if not table:

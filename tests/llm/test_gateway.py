@@ -79,7 +79,7 @@ def test_the_budget_is_never_passed_whatever_is_in_flight(budget):
     ],
 )
 def test_every_remote_model_has_a_default_cap(settings, cap):
-    gateway = Gateway(ModelSettings(**settings))
+    gateway = Gateway(ModelSettings.read(settings))
     assert str(gateway.meter().cap) == cap
     assert cap.replace("unlimited", "no cap") in gateway.estimate(4)
 

@@ -1,12 +1,16 @@
 import json
 
 import pytest
-from pydantic import ValidationError
 
 from agentlife.sim.minds.llm.budget import Budget
 from agentlife.sim.minds.llm.settings import ModelSettings
+from agentlife.worldmaps.errors import InputError
 
 KEY = "sk-secret-0123456789"
+
+
+def read(**table):
+    return ModelSettings.read(table)
 
 
 @pytest.mark.parametrize(
@@ -33,27 +37,27 @@ def test_budgets_as_people_write_them(text, unit, amount):
 
 @pytest.mark.parametrize("text", ["500", "-5", "lots", "$5 tokens", "1,5", "9" * 400, "€5"])
 def test_an_unclear_budget_is_refused_with_an_example(text):
-    with pytest.raises(ValidationError, match=r"\$5, 500k tokens"):
-        ModelSettings(budget=text)
+    with pytest.raises(InputError, match=r"\$5, 500k tokens"):
+        read(budget=text)
 
 
 def test_a_characters_model_beats_a_kinds_which_beats_the_main_one():
-    settings = ModelSettings(name="a", kinds={"speak": "b"}, characters={"zoë": "c"})
+    settings = read(name="a", kinds={"speak": "b"}, characters={"zoë": "c"})
     asked = [("plan", "Teo"), ("speak", "Teo"), ("speak", "Zoe")]
     assert [settings.endpoint(*each).name for each in asked] == ["a", "b", "c"]
 
 
 def test_a_run_stores_no_key_and_gets_its_keys_back_on_resuming():
     other = {"name": "claude-x", "api_key": KEY + "2"}
-    config = ModelSettings(name="gpt-x", api_key=KEY, kinds={"speak": other})
+    config = read(name="gpt-x", api_key=KEY, kinds={"speak": other})
     stored = config.with_keys({"OPENAI_API_KEY": KEY}).stored()
     assert KEY not in json.dumps(stored) + repr(config)
     assert config.resuming(stored) == config
-    assert ModelSettings.model_validate(config.revealed()) == config
+    assert ModelSettings.read(config.revealed()) == config
 
 
 def test_a_key_stays_with_its_server(monkeypatch):
-    config = ModelSettings(name="openai/a", api_base="https://one.test/v1", api_key=KEY)
+    config = read(name="openai/a", api_base="https://one.test/v1", api_key=KEY)
     monkeypatch.setenv("OPENAI_API_KEY", "for-openai-itself")
 
     def key(settings, kind="plan"):
@@ -63,12 +67,12 @@ def test_a_key_stays_with_its_server(monkeypatch):
     assert key(config.choosing("anthropic/b")) == ""
     assert key(config.choosing("openai/a", "https://two.test/v1")) != KEY
     assert key(config.resuming({"name": "openai/a", "api_base": "https://two.test"})) != KEY
-    mixed = ModelSettings(**config.revealed(), kinds={"speak": "gemini/c"})
+    mixed = read(**config.revealed(), kinds={"speak": "gemini/c"})
     assert (key(mixed, "speak"), mixed.endpoint("speak").api_base) == ("", "")
 
 
 @pytest.mark.parametrize("address", ["localhost:11434", f"https://me:{KEY}@a.test", "file:///x"])
 def test_an_unfit_address_is_refused_without_being_quoted(address):
-    with pytest.raises(ValidationError) as refusal:
-        ModelSettings(name="x", api_base=address)
+    with pytest.raises(InputError) as refusal:
+        read(name="x", api_base=address)
     assert KEY not in str(refusal.value)

@@ -152,7 +152,7 @@ class ModelServer:
 
     def settings(self, **changes):
         address = self.url if self._http else "http://127.0.0.1/in-process"
-        return ModelSettings(**{"name": self.model, "api_base": address, "backoff": 0} | changes)
+        return ModelSettings.read({"name": self.model, "api_base": address, "backoff": 0} | changes)
 
     def gateway(self, exchanges=None, **settings):
         """A gateway that calls this stand-in directly."""

@@ -125,7 +125,7 @@ def _introduce(experiment: Experiment, runner: ExperimentRunner, folder: Path) -
         left = sum(t.variant is variant and t.key not in runner.results for t in runner.trials)
         if variant.model and left:
             days = left * len(variant.world.characters) * experiment.hours / 24
-            cost = forecast(ModelSettings.model_validate(variant.model), days)
+            cost = forecast(ModelSettings.read(variant.model), days)
             say(f"  {variant.name} uses {variant.model['name']}: about {cost}.")
     if any(variant.model for variant in experiment.variants):
         say(f"  The budget for all of it is {runner.budget}.")

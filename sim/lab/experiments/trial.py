@@ -146,7 +146,7 @@ def _open(job: Job, folder: Path, share: _Share) -> Run:
     variant = job.trial.variant
     # Keys come from this machine's own settings, and only those for the variant's servers.
     model = load_settings().model.resuming({**variant.model, "budget": job.budget})
-    changes = dict.fromkeys(ModelSettings.model_fields) | model.revealed()
+    changes = dict.fromkeys(ModelSettings.__struct_fields__) | model.revealed()
     fresh = not _has_begun(folder)
     if fresh:
         shutil.rmtree(folder, ignore_errors=True)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import msgspec
+
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway import provider
@@ -151,7 +153,7 @@ class Gateway:
                 self._raise_by = Budget(cap.unit, max(cap.amount, 10_000))
             used = meter.microdollars if cap.unit == "money" else meter.tokens
             raised = Budget(cap.unit, max(cap.amount, used) + self._raise_by.amount)
-            self.update(self._settings.model_copy(update={"budget": raised.exactly()}))
+            self.update(msgspec.structs.replace(self._settings, budget=raised.exactly()))
         return self._settings
 
     def in_flight(self) -> list[Flight]:
