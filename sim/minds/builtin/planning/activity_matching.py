@@ -1,7 +1,5 @@
 """Finding the offered action, and the place, that best answer to some words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Putting a block of the plan into more particular words."""
 
-from __future__ import annotations
-
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import themes
 from agentlife.sim.minds.builtin.planning import goal_kinds

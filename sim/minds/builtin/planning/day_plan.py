@@ -1,7 +1,5 @@
 """Laying out a day: fixed things first, then meals and work, then goals, then free time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A day as quarter hours to be filled."""
 
-from __future__ import annotations
-
 from itertools import groupby
 
 from agentlife.sim.minds.builtin.planning.activity_matching import Pursuit

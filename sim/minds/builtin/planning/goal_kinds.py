@@ -1,7 +1,5 @@
 """Goals: what kind each is, and how working on it looks."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import lru_cache

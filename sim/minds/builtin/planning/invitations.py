@@ -1,7 +1,5 @@
 """Whether to accept an invitation, and whether then to go."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.types import KnownOccasion
 from agentlife.sim.minds.builtin.context import MindContext
 

@@ -1,7 +1,5 @@
 """Actions that nobody takes without a particular reason: a visit, a repair, a gift, a search."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

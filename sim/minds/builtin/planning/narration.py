@@ -1,7 +1,5 @@
 """The words of a step: what onlookers see, and a thought that gives the real reason."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.types import Option, Trouble
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued

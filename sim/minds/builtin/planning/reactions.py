@@ -1,7 +1,5 @@
 """Answering a setback, a sight, an urgent need, an inner voice or word of an occasion."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Weighing options by need, plan, habit, novelty, preferences and persona."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Choosing what to do now, and filling an hour with steps."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace
