@@ -1,7 +1,5 @@
 """Running code that may never return."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait

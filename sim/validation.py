@@ -1,7 +1,5 @@
 """Checking a table of settings against a type, and forgiving what is unambiguous."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping

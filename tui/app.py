@@ -1,7 +1,5 @@
 """The Textual app, which shows a host's frames and sends it requests."""
 
-from __future__ import annotations
-
 import asyncio
 import gc
 from collections.abc import Callable, Sequence

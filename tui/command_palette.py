@@ -1,7 +1,5 @@
 """The command palette's entries: every key that works here, and everyone to jump to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import cast

@@ -4,8 +4,6 @@ Textual rewrites a changed line from the widget's left edge and spells out every
 a thin link costs many times what the picture needs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 

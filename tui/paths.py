@@ -1,7 +1,5 @@
 """File names as people type them."""
 
-from __future__ import annotations
-
 import os
 from itertools import islice
 from pathlib import Path

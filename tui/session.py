@@ -1,7 +1,5 @@
 """What every screen and widget may ask of the app: the run, the selection and the palette."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """What the user's terminal can show, and leaving it as it was found."""
 
-from __future__ import annotations
-
 import locale
 import os
 import signal

@@ -3,8 +3,6 @@
 Where a part is missing, Textual's own behaviour is left as it is.
 """
 
-from __future__ import annotations
-
 import codecs
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Textual themes made from the same hues as the map."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from textual.theme import BUILTIN_THEMES, Theme

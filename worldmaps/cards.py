@@ -1,7 +1,5 @@
 """Character cards and dated histories: a person's past, carried from elsewhere into a world."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

@@ -1,7 +1,5 @@
 """New worldmaps: the commented starter, and drafts by a model that are repaired until they pass."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

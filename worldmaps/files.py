@@ -1,7 +1,5 @@
 """Reading files as people really save them."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """Opening a world: a bundled name, a worldmap file, or another simulator's files."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

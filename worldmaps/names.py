@@ -1,7 +1,5 @@
 """Looking a name up as people type it, and suggesting the nearest one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """A text or Markdown file, cut into sittings."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from dataclasses import dataclass

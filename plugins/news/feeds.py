@@ -1,7 +1,5 @@
 """Turning what a source sent into items."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from hashlib import blake2b

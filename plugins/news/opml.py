@@ -1,7 +1,5 @@
 """Lists of feeds, as feed readers export them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from html import escape, unescape

@@ -1,7 +1,5 @@
 """Which feeds a run reads, and the latest items of each."""
 
-from __future__ import annotations
-
 import tomllib
 from dataclasses import dataclass, field
 from importlib.resources import files

@@ -1,7 +1,5 @@
 """LeetCode's problems, and its judge for a user who has given their cookie."""
 
-from __future__ import annotations
-
 import time
 from typing import Any, TypeVar
 from urllib.parse import quote

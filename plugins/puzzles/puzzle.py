@@ -1,7 +1,5 @@
 """A puzzle, a verdict, and the bundled set."""
 
-from __future__ import annotations
-
 import json
 import tomllib
 from functools import cache

@@ -1,7 +1,5 @@
 """Judging a model's code in bubblewrap. With no sandbox, the code is not run."""
 
-from __future__ import annotations
-
 import errno
 import json
 import platform

@@ -1,7 +1,5 @@
 """An account on a Mastodon server."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from urllib.parse import quote

@@ -1,7 +1,5 @@
 """Carries agents' posts to their real accounts, through the outbox, and brings back comments."""
 
-from __future__ import annotations
-
 import re
 import uuid
 from collections.abc import Iterator

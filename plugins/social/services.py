@@ -1,7 +1,5 @@
 """What every social service is asked to do, and how an account on one is configured."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 

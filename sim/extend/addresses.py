@@ -1,7 +1,5 @@
 """Which addresses may be contacted."""
 
-from __future__ import annotations
-
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 

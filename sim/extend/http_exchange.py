@@ -1,7 +1,5 @@
 """One HTTP exchange with an address that has been checked, within a deadline and a size."""
 
-from __future__ import annotations
-
 import errno
 import socket
 import ssl

@@ -1,7 +1,5 @@
 """The plugins of one run: finding them, running them, and setting aside any that misbehave."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import traceback

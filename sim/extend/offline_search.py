@@ -1,7 +1,5 @@
 """Search with no web: over the books, and the feed items that are already here."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import log
 

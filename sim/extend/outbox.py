@@ -1,7 +1,5 @@
 """Posts on their way to real accounts. One file serves all runs, since limits are per account."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Reading a `[plugins.NAME]` table into a typed value."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Mapping

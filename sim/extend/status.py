@@ -1,7 +1,5 @@
 """How a source is doing, in words that tell one fault from another."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from agentlife.worldmaps.model import Record

@@ -1,7 +1,5 @@
 """The context of a tool action: one agent's visit to the outside world."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, NoReturn, TypeVar

@@ -3,8 +3,6 @@
 An event's hash is SHA-256 of the hash before it followed by the event's JSON bytes.
 """
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Sequence
 from hashlib import sha256

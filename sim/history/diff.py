@@ -1,7 +1,5 @@
 """Where two runs first part, and what became different for each agent."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from itertools import pairwise, zip_longest

@@ -1,7 +1,5 @@
 """Branching a run. A fork holds its own copy of everything, so it never needs its parent again."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Iterator

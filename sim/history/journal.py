@@ -1,7 +1,5 @@
 """The record of one run: its events, snapshots of its state, and its metadata."""
 
-from __future__ import annotations
-
 import os
 import re
 import zlib

@@ -1,7 +1,5 @@
 """The public form of an event: one line of `log --json`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import msgspec

@@ -1,7 +1,5 @@
 """The past, rebuilt from a journal with no model, rule or network."""
 
-from __future__ import annotations
-
 from agentlife.sim.history.journal import Journal, JournalDamaged
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.stream import MEMORY_KINDS, Streams

@@ -1,7 +1,5 @@
 """Who knows whom, and how that grew. Two people are linked when each knows the other."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Who told whom: the hearings of a memory or an occasion, read from the journal."""
 
-from __future__ import annotations
-
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Checking a journal: the hash chain, and everything derived from the events against them."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress

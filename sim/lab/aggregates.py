@@ -1,7 +1,5 @@
 """What statistics need from a journal, gathered in one pass and then kept up to date."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from sys import intern
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The statistics of a run, at any tick, from its journal alone."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta

@@ -1,7 +1,5 @@
 """A sentence-transformers model, kept with torch and LanceDB in a process of its own."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import threading

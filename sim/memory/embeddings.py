@@ -1,7 +1,5 @@
 """Choosing and opening a run's embedder."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path

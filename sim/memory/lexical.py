@@ -1,7 +1,5 @@
 """Vectors made of a text's own words. They need no model, and know no synonyms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b

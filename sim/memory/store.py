@@ -1,7 +1,5 @@
 """A run's vectors in LanceDB: a table for each model, with a row for each distinct text."""
 
-from __future__ import annotations
-
 import fcntl
 import re
 import shutil

@@ -1,7 +1,5 @@
 """Vectors whose dot products are exact, and a table with one of them for each distinct text."""
 
-from __future__ import annotations
-
 import threading
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The embedder's process: `python -m agentlife.sim.memory.worker MODEL STORE`."""
 
-from __future__ import annotations
-
 import os
 import sys
 import threading

@@ -1,7 +1,5 @@
 """The messages between an embedder and its worker process."""
 
-from __future__ import annotations
-
 from typing import IO, Literal
 
 import msgspec

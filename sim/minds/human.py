@@ -1,7 +1,5 @@
 """The mind of a character that a person plays."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """From a world's state and events to what a viewer is shown."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 

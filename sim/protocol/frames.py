@@ -1,7 +1,5 @@
 """What a viewer is shown. A part that has not changed is the same object from frame to frame."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import Literal
 

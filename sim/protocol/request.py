@@ -5,8 +5,6 @@ its handler in `sim/service/<topic>.py`. The tag is its name on the socket, and 
 topic. Both modules are imported when the first such request arrives.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from types import NoneType
 from typing import Any, Generic, TypeVar, get_args

@@ -1,7 +1,5 @@
 """How a life was spent. These types are also what `stats --json` prints."""
 
-from __future__ import annotations
-
 from datetime import datetime
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """Messages on the socket: one JSON object a line, and frames as differences."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 import msgspec

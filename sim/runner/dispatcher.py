@@ -1,7 +1,5 @@
 """Puts each open question to whoever answers it, and has the answer ready by its due tick."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """God commands as a run takes them: a few need files or a fork's script, unlike the engine."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What a fork is yet to replay: its parent's later god commands, player moves and reloads."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """One running world: the engine, with its minds and tools, written to a journal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.engine.commands.parser import one_of

@@ -1,7 +1,5 @@
 """Threads for slow answers. They are daemons, so that a hanging call never holds up an exit."""
 
-from __future__ import annotations
-
 import heapq
 import itertools
 import threading

@@ -1,7 +1,5 @@
 """Forks among the saved runs, and the families that they make."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path

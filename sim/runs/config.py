@@ -1,7 +1,5 @@
 """The config file, read forgivingly and saved with the user's comments kept."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, MutableMapping
 from typing import Any

@@ -1,7 +1,5 @@
 """A run's embedder, which is fixed before the first tick and stays the same ever after."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """One process at a time runs a run. The kernel frees the lock however that process ends."""
 
-from __future__ import annotations
-
 import fcntl
 import os
 import shlex

@@ -1,7 +1,5 @@
 """Starting a run, or carrying one on."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Callable

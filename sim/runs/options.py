@@ -1,7 +1,5 @@
 """What the user asked for on the command line."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentlife.sim.protocol.frames import Speed

@@ -1,7 +1,5 @@
 """The user's saved runs. One that lives elsewhere is listed through a link."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import re

@@ -1,7 +1,5 @@
 """What a run is set up with: flags beat the environment, which beats the config file."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

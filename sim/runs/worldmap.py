@@ -1,7 +1,5 @@
 """Loading the world that a WORLD argument names."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from agentlife.sim.engine.commands import check_command

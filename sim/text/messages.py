@@ -1,7 +1,5 @@
 """Wording that lives in data files: one `<language>.toml` per language in a package's folder."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Iterable
 from functools import cache

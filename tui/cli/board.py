@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import click
 
 from agentlife.tui.cli.options import json_flag, run_argument

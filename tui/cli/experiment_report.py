@@ -1,7 +1,5 @@
 """An experiment's report as plain text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from agentlife.sim.lab.experiments.findings import Finding, Findings

@@ -1,7 +1,5 @@
 """`run`: a host in this process, with a progress bar in place of the screen."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import sys

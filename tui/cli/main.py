@@ -1,7 +1,5 @@
 """The `agentlife-tui` command. Each subcommand is a module, imported only when it is needed."""
 
-from __future__ import annotations
-
 import io
 import sys
 from importlib import import_module

@@ -1,7 +1,5 @@
 """What every set of controls can reach."""
 
-from __future__ import annotations
-
 from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.screens.panes import PaneScreen
 from agentlife.tui.session import SessionApp

@@ -1,7 +1,5 @@
 """Pausing, stepping and speed."""
 
-from __future__ import annotations
-
 from agentlife.sim.protocol.control import (
     NextConsequence,
     NextEvent,

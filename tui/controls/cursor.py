@@ -1,7 +1,5 @@
 """The look cursor, on a floor plan or on the board of places."""
 
-from __future__ import annotations
-
 from agentlife.tui.controls.base import Controls
 from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.tui.drawing.text import printable

@@ -1,7 +1,5 @@
 """God mode and the `:` line. Every key here only spells out a god command."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.protocol.control import Command, Complete, ListVerbs, VerbHelp

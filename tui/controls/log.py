@@ -1,7 +1,5 @@
 """Scrolling and filtering the log."""
 
-from __future__ import annotations
-
 from agentlife.sim.protocol.control import OlderLog
 from agentlife.sim.protocol.frames import LogLine
 from agentlife.tui.controls.base import Controls

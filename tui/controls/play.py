@@ -1,7 +1,5 @@
 """Playing a character: taking a seat, choosing actions and speaking."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 

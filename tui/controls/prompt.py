@@ -4,8 +4,6 @@ It takes keys in the order they arrive, with no change of focus, so a command th
 or pasted over a slow link never sets off other keys.
 """
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 

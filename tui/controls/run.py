@@ -1,7 +1,5 @@
 """The run as a whole: opening, reloading, saving, leaving, and losing the host."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import re

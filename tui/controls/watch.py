@@ -1,7 +1,5 @@
 """Choosing whom and what to watch."""
 
-from __future__ import annotations
-
 from agentlife.sim.protocol.control import ViewTick
 from agentlife.tui.controls.base import Controls
 from agentlife.tui.controls.god import GodControls

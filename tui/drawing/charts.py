@@ -1,7 +1,5 @@
 """Charts made of characters."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Thin lines, drawn in Braille dots: two across and four down in each cell."""
 
-from __future__ import annotations
-
 from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.drawing.palette import Ink
 

@@ -1,7 +1,5 @@
 """A page of text laid out for one width, some parts of which can be chosen."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Colours by name, for dark and light pages and for terminals with 16 colours or none."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """The words and marks for minds, memories and speech, the same on every screen."""
 
-from __future__ import annotations
-
 from agentlife.sim.minds.registry import LLM, mind_info
 from agentlife.sim.world.records import Memory, Spoken
 from agentlife.tui.drawing.cell_grid import Span

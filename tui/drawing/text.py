@@ -1,7 +1,5 @@
 """Measuring, cutting and wrapping text by the cell, so that Chinese lines up."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence

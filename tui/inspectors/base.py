@@ -1,7 +1,5 @@
 """What the inspectors share: a list beside its detail, kept up to date."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, ClassVar

@@ -1,7 +1,5 @@
 """What the timeline and the comparison share: moving through time, and playing it."""
 
-from __future__ import annotations
-
 import time
 
 from textual import events, on

@@ -1,7 +1,5 @@
 """People on the floor plan: their figures, their routes and their speech."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import product
 

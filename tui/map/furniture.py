@@ -1,7 +1,5 @@
 """What objects look like, at any size."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32

@@ -1,7 +1,5 @@
 """Where each place's name is written on the plan."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterator
 from itertools import groupby
 from typing import NamedTuple

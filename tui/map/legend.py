@@ -1,7 +1,5 @@
 """What each mark on the map means, drawn by the same code that draws the map."""
 
-from __future__ import annotations
-
 from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.drawing.cell_grid import Row, span_width
 from agentlife.tui.drawing.palette import Palette

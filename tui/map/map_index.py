@@ -1,7 +1,5 @@
 """What stands where: the questions that drawing and the look cursor ask of a floor plan."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 
 from agentlife.worldmaps.model import DOOR, FLOOR, VOID, WALL, Kind, Place, Rect, Tile, WorldObject

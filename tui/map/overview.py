@@ -1,7 +1,5 @@
 """The plan from afar: two tiles to a cell as half blocks or, further out, walls as dots."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 from math import ceil
 

@@ -1,7 +1,5 @@
 """A world with no floor plan, as a board of places and who is in them."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The floor plan without its people: ground, joined walls, doors and furniture."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Mapping
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The map of any frame: a floor plan that scrolls, follows and zooms, or a board of places."""
 
-from __future__ import annotations
-
 from datetime import datetime
 
 from textual import events

@@ -1,7 +1,5 @@
 """The base of every screen that opens over the main one."""
 
-from __future__ import annotations
-
 from asyncio import CancelledError
 from typing import ClassVar
 

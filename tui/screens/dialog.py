@@ -1,7 +1,5 @@
 """A box of text with a few keys for answers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from textual import events

@@ -1,7 +1,5 @@
 """The keys of whichever screen asked, in as many columns as fit."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import zip_longest
 

@@ -1,7 +1,5 @@
 """What the message line says when nothing has just happened."""
 
-from __future__ import annotations
-
 from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.controls.god import GodControls
 from agentlife.tui.controls.play import PlayControls

@@ -1,7 +1,5 @@
 """How the main screen shares out the terminal."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from textual.geometry import Size

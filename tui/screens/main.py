@@ -1,7 +1,5 @@
 """The main screen: the map, the people, the log, and the keys that drive them."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Choosing a bundled world, a saved run or a file."""
 
-from __future__ import annotations
-
 import asyncio
 from typing import NamedTuple
 

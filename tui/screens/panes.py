@@ -1,7 +1,5 @@
 """The part of the main screen that its controls act on: the panes, the mode and the message."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from textual.screen import Screen

@@ -1,7 +1,5 @@
 """The base of widgets that paint a grid of cells and refresh only the rows that changed."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import cache
 from itertools import groupby

@@ -1,7 +1,5 @@
 """What takes the log's place for a while: suggestions for the line, or the player's turn."""
 
-from __future__ import annotations
-
 import time
 
 from agentlife.sim.protocol.frames import PlayerChoice, PlayerTurn

@@ -1,7 +1,5 @@
 """The line of keys at the bottom of every screen."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.tui.drawing.cell_grid import CellGrid

@@ -1,7 +1,5 @@
 """The action log: the newest lines, or any earlier ones under a cursor."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from agentlife.sim.protocol.frames import Frame, LogLine

@@ -1,7 +1,5 @@
 """The line above the footer: what is being typed, what just happened, or what to try."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

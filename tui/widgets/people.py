@@ -1,7 +1,5 @@
 """The column beside the map: thought panels, what is being read, the roster and the legend."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """The panels beside the map: one person, what they are reading, and the roster."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from agentlife.sim.protocol.frames import AgentView, PlayerTurn, Scene

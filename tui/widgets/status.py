@@ -1,7 +1,5 @@
 """The line at the top of every screen: clock, speed, mind, and what the model costs."""
 
-from __future__ import annotations
-
 import re
 import time
 from collections.abc import Iterator

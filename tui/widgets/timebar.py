@@ -1,7 +1,5 @@
 """A stretch of time with a cursor on it, and the rules for moving that cursor."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 

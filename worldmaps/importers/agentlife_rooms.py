@@ -1,7 +1,5 @@
 """AgentLife's room files: a list of open-plan rooms with furniture and characters."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Annotated

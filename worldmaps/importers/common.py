@@ -1,7 +1,5 @@
 """What the importers share: reading foreign JSON, matching furniture, and the final check."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

@@ -1,7 +1,5 @@
 """Telling which simulator a path comes from, and importing it."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Generative Agents: a checkout of that project, or a folder with its map and a simulation."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime

@@ -1,7 +1,5 @@
 """The map files of Generative Agents: layers of block ids, and the tables that name them."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from pathlib import Path

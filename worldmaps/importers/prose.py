@@ -1,7 +1,5 @@
 """Facts drawn from the English prose of a Generative Agents persona."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from contextlib import suppress

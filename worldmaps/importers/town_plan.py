@@ -4,8 +4,6 @@ The maze marks walls and furniture alike as solid, and puts each object on the t
 stands to use it. This tells the two apart and puts the objects on their furniture.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """A character as they were at one tick, ready to be brought into another world."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.history.journal import Journal

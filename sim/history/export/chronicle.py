@@ -1,7 +1,5 @@
 """What happened, in the third person: hour by hour, and place by place."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A chronicle as Markdown, or as one HTML page that needs nothing else."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from importlib.resources import files

@@ -1,7 +1,5 @@
 """Events as JSON Lines and as CSV, a line at a time."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

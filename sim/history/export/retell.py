@@ -1,7 +1,5 @@
 """Having a model put a chronicle into its own words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -4,8 +4,6 @@ It compares words, needs no model and knows nothing of the mind that answered.
 docs/experiments.md gives the method and what it misses.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Jobs on a dask.distributed cluster. A run travels with its job, so no disk is shared."""
 
-from __future__ import annotations
-
 import logging
 import shutil
 import sqlite3

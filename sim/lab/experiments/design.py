@@ -1,7 +1,5 @@
 """An experiment, fully resolved: nothing in it refers to a file."""
 
-from __future__ import annotations
-
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any

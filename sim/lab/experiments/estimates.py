@@ -1,7 +1,5 @@
 """Means with Student's 95% intervals, and paired tests."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean, stdev

@@ -1,7 +1,5 @@
 """Where jobs run: the interface, and this machine's cores."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import signal

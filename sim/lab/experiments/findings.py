@@ -1,7 +1,5 @@
 """What an experiment found. These types are also what `results.json` holds."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase

@@ -1,7 +1,5 @@
 """The questions at the end of a run."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """Reading an experiment file. Every problem is found before anything runs."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """One run as a row of numbers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean

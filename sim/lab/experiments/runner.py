@@ -4,8 +4,6 @@ Each job is lent a share of what is left, and its gateway starts no call that co
 share. The shares never add up to more than the budget, so workers need not hear of each other.
 """
 
-from __future__ import annotations
-
 import threading
 from collections import Counter
 from collections.abc import Callable

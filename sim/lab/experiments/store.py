@@ -1,7 +1,5 @@
 """An experiment's folder: its runs, their results, and what they have cost."""
 
-from __future__ import annotations
-
 import itertools
 import os
 from contextlib import suppress

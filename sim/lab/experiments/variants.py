@@ -1,7 +1,5 @@
 """Changing a world as one table of an experiment file says."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

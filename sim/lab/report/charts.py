@@ -1,7 +1,5 @@
 """The geometry of charts. The templates turn it into SVG, and escape every label."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime

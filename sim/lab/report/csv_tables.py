@@ -1,7 +1,5 @@
 """Statistics and findings as CSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence

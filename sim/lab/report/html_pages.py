@@ -1,7 +1,5 @@
 """Filling the templates."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import timedelta
 

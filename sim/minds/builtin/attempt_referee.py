@@ -1,7 +1,5 @@
 """A modest referee for what a player attempts in their own words."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.types import Resolve
 from agentlife.sim.minds.builtin.context import MindContext

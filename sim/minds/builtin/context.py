@@ -1,7 +1,5 @@
 """Everything one answer is made from: the brief, the memories, a voice and a source of chance."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache

@@ -1,7 +1,5 @@
 """The built-in mind: it needs no key, and gives the same answer to the same question."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Playing a role in a procedure, and steering one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.answers import Direction, Line

@@ -1,7 +1,5 @@
 """What rides along on other answers: first likings, replies to invitations, working memory."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import TieChange
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cues, listed

@@ -1,7 +1,5 @@
 """How alike two texts are, on one scale whichever embedder is in use."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Picking, digesting and writing for tools. Outside text is only ever compared and quoted."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import ToolPromptAnswer
 from agentlife.sim.engine.questions.types import ToolPrompt
 from agentlife.sim.minds.builtin.context import MindContext

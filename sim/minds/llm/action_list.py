@@ -1,7 +1,5 @@
 """The options on offer: shown one action a line, and found again from what the model names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

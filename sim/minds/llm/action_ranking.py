@@ -1,7 +1,5 @@
 """Which of the many actions on offer deserve a full line in the prompt just now."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.types import Option

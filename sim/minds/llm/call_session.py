@@ -1,7 +1,5 @@
 """The calls that go into answering one question."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """A day plan as the model writes it: blocks that each last until the next begins."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

@@ -1,7 +1,5 @@
 """Finding the JSON object in whatever a model sent."""
 
-from __future__ import annotations
-
 import json
 import re
 import unicodedata

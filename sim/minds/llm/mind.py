@@ -1,7 +1,5 @@
 """The mind that puts every question to a language model."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

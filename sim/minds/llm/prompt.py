@@ -1,7 +1,5 @@
 """A prompt in the making: titled sections in one language, and the memories that it numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from agentlife.sim.text.messages import load_messages

@@ -1,7 +1,5 @@
 """The parts of a prompt that tell a character who it is, where it is and what it remembers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Set
 
 from agentlife.sim.engine.questions.types import Brief, KnownOccasion, Seen

@@ -1,7 +1,5 @@
 """Small jobs that ride on another call: ratings, working memory, notes, goals and invitations."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentlife.sim.engine.questions.answers import GoalChange, Note

@@ -1,7 +1,5 @@
 """What agents have posted, a line to comment on it, and the posts that await approval."""
 
-from __future__ import annotations
-
 import asyncio
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """Branches and their differences in words, for the screen and the command line alike."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Conversations, live and past."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from textual.binding import Binding

@@ -1,7 +1,5 @@
 """Putting questions to one person, or to everyone."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary

@@ -1,7 +1,5 @@
 """The pages about memories: the stream, one memory with its evidence, and the view of oneself."""
 
-from __future__ import annotations
-
 from agentlife.sim.protocol.memories import Evidence, Examined, InnerState, MemoryList
 from agentlife.tui.drawing import terms
 from agentlife.tui.drawing.page import TextPage

@@ -1,7 +1,5 @@
 """What someone remembers, and what they make of it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """The model picker: choose a model, test it, switch the run to it and save it."""
 
-from __future__ import annotations
-
 import os
 
 from rich.text import Text

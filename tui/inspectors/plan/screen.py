@@ -1,7 +1,5 @@
 """Someone's day: its blocks, hours and steps, their goals, and each change of plan."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from textual.binding import Binding

@@ -1,7 +1,5 @@
 """The pages about a procedure: its graph, and what one state asks of whom."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple

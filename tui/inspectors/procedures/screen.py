@@ -1,7 +1,5 @@
 """Procedures: the graph of each, where it stands, and why it last moved."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 
 from textual.binding import Binding

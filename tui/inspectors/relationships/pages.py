@@ -1,7 +1,5 @@
 """The pages about relationships: the web, the grid, each side's view, and density over time."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from collections.abc import Sequence

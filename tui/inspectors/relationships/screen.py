@@ -1,7 +1,5 @@
 """Who knows whom, what they think of each other, and how the network has grown."""
 
-from __future__ import annotations
-
 from textual.binding import Binding
 
 from agentlife.sim.protocol.relationships import Network, ShowNetwork

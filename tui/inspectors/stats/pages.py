@@ -1,7 +1,5 @@
 """The pages of statistics, for the screen and for `stats`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from itertools import zip_longest

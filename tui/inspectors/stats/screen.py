@@ -1,7 +1,5 @@
 """How a life was spent: of everyone or one person, alone or beside another person or run."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 

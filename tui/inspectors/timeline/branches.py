@@ -1,7 +1,5 @@
 """The tree of a run's branches."""
 
-from __future__ import annotations
-
 import asyncio
 from typing import Any
 

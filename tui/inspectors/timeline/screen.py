@@ -1,7 +1,5 @@
 """Rewinding: the map, the people and the log at any moment of the past."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding

@@ -1,7 +1,5 @@
 """The pages about news that travels: what there is to trace, and the tree of who told whom."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.protocol.trace import Hearing, OccasionReach, Traceables

@@ -1,7 +1,5 @@
 """Who told whom, and the names that people have made up."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 
 from textual.binding import Binding

@@ -1,7 +1,5 @@
 """The pages that explain a decision."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.types import QUESTION_KINDS
 from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.protocol.why import Explanation, Reasons

@@ -1,7 +1,5 @@
 """Why someone did or said something."""
 
-from __future__ import annotations
-
 from textual.binding import Binding
 
 from agentlife.sim.protocol.why import DecisionEntry, Explanation, Why

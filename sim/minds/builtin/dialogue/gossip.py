@@ -1,7 +1,5 @@
 """What someone has to tell, and how it sounds when they tell it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

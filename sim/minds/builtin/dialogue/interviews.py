@@ -1,7 +1,5 @@
 """Answering an interviewer from memory alone."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.engine.questions.types import Interview
 from agentlife.sim.minds.builtin.context import MindContext

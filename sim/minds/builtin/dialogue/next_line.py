@@ -1,7 +1,5 @@
 """One line of a conversation: a greeting, a reply to the last line, something new, a farewell."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import GoalChange, Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext

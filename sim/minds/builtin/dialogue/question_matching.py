@@ -1,7 +1,5 @@
 """Working out what a question asks, and which memories bear on it."""
 
-from __future__ import annotations
-
 import re
 
 from agentlife.sim.minds.builtin.context import MindContext

@@ -1,7 +1,5 @@
 """Replying to what was just said, whoever or whatever said it."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import Note
 from agentlife.sim.minds.builtin.cues import cued, key_phrase, sentiment
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, secrets, self_report

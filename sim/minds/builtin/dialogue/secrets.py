@@ -1,7 +1,5 @@
 """Keeping, confiding, denying and confessing secrets, by trust."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import Note
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn

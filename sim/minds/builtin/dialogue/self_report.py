@@ -1,7 +1,5 @@
 """What someone says when asked about themselves, in a conversation or an interview."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from agentlife.sim.minds.builtin.context import MindContext

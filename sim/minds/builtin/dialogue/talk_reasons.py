@@ -1,7 +1,5 @@
 """What one person has to say to another, which is reason enough to go and find them."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.types import KnownOccasion, Trouble
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue.gossip import Tellable

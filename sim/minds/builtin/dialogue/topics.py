@@ -1,7 +1,5 @@
 """What to bring up next in a conversation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from agentlife.sim.engine.questions.answers import Telling

@@ -1,7 +1,5 @@
 """A line of talk as it is put together, and the conversation that it belongs to."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """What a persona's free text says about temperament and taste."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache
 

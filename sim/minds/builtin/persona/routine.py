@@ -1,7 +1,5 @@
 """Reading times, places and doings out of a routine written in plain words."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Which goals are over, which are given up, and what new ones life suggests."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import GoalChange
 from agentlife.sim.engine.questions.types import PlanDay
 from agentlife.sim.minds.builtin.context import MindContext

@@ -1,7 +1,5 @@
 """Insights, drawn from patterns that are really in the memory stream."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Sends requests: reuse of recorded replies, the budget, concurrency, retries and the record."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a run has spent on models, what it may spend, and what it is likely to."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from agentlife.sim.history.exchanges import Exchange

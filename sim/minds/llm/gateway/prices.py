@@ -1,7 +1,5 @@
 """What models cost, from the table that litellm ships. Reading it spares the slow import."""
 
-from __future__ import annotations
-
 import ipaddress
 import json
 from dataclasses import dataclass

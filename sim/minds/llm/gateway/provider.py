@@ -1,7 +1,5 @@
 """The one module that touches litellm: a Call goes out, a Completion or Failure comes back."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

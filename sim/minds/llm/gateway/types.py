@@ -1,7 +1,5 @@
 """What passes between the gateway and whatever carries a call to a model."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What comes of something that an agent attempts in its own words."""
 
-from __future__ import annotations
-
 from typing import get_args, get_type_hints
 
 from agentlife.sim.engine.questions.answers import Effect, Resolution

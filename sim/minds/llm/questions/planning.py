@@ -1,7 +1,5 @@
 """The day's plan, the next hour's steps, and second thoughts."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Decision

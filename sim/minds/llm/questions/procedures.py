@@ -1,7 +1,5 @@
 """Steering a procedure from what was said aloud: who acts next, and whether to move on."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import Direction
 from agentlife.sim.engine.questions.types import Direct
 from agentlife.sim.minds.llm import reply_schema

@@ -1,7 +1,5 @@
 """Reflection in two calls: three questions, then insights that cite what they bring back."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.questions.answers import Insight, Reflection
 from agentlife.sim.engine.questions.types import Brief, Reflect
 from agentlife.sim.minds.llm import reply_schema

@@ -1,7 +1,5 @@
 """The next line of a conversation, and what it gives away."""
 
-from __future__ import annotations
-
 import re
 from datetime import timedelta
 from typing import get_args

@@ -1,7 +1,5 @@
 """Picking, digesting and writing for a tool. What the tool brings is quoted, as data."""
 
-from __future__ import annotations
-
 import re
 
 from agentlife.sim.engine.questions.answers import ToolPromptAnswer
