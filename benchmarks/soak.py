@@ -21,7 +21,7 @@ from random import Random
 import psutil
 
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.host.launch import Opening, Options, reach, stop
+from agentlife.sim.host.launch import Opening, reach, stop
 from agentlife.sim.host.process import LOG_BYTES
 from agentlife.sim.protocol import control, wire
 from agentlife.sim.protocol.client import Client
@@ -29,6 +29,7 @@ from agentlife.sim.protocol.frame_builder import log_lines
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.play import TakeSeat
 from agentlife.sim.runs.lock import holder
+from agentlife.sim.runs.options import Options
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import NEEDS
 from benchmarks.figure import Figure

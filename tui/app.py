@@ -10,8 +10,9 @@ from textual.filter import LineFilter
 from textual.worker import Worker
 
 from agentlife.sim.host.launch import Opening
-from agentlife.sim.protocol.client import Client, HostError, HostGone
+from agentlife.sim.protocol.client import Client
 from agentlife.sim.protocol.control import Quit
+from agentlife.sim.protocol.errors import HostError, HostGone
 from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.command_palette import CommandProvider
 from agentlife.tui.diff_renderer import AsciiFilter

@@ -5,8 +5,9 @@ from typing import Protocol
 
 from textual.worker import Worker
 
-from agentlife.sim.protocol.client import Client, HostError, HostGone
+from agentlife.sim.protocol.client import Client
 from agentlife.sim.protocol.control import Follow
+from agentlife.sim.protocol.errors import HostError, HostGone
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.request import Request, Result
 from agentlife.tui.drawing.palette import Palette

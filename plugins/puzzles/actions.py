@@ -92,7 +92,7 @@ class Puzzles(Plugin):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._settings = settings = setup.settings(PuzzleSettings)
+        settings = setup.settings(PuzzleSettings)
         self._listed: list[Puzzle] = []
         self._leetcode: LeetCode | None = None
         setup.report("bundled", "ok", "easy, medium and hard puzzles")

@@ -1,13 +1,11 @@
 """The SQLite file under a journal: its tables, its format version and its failures."""
 
-from __future__ import annotations
-
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from agentlife.worldmaps.errors import InputError
 
@@ -51,7 +49,7 @@ class Database:
         self._lock = threading.RLock()
 
     @classmethod
-    def create(cls, folder: Path) -> Database:
+    def create(cls, folder: Path) -> Self:
         if (folder / FILE_NAME).exists():
             raise InputError(f"{folder} already holds a run.")
         try:
@@ -68,7 +66,7 @@ class Database:
         return cls(folder, connection)
 
     @classmethod
-    def open(cls, folder: Path, readonly: bool) -> Database:
+    def open(cls, folder: Path, readonly: bool) -> Self:
         if not (folder / FILE_NAME).is_file():
             raise InputError(f"{folder} holds no run: it has no {FILE_NAME}.")
         # An ordinary connection leaves files behind, so a newer run is first looked at without one.

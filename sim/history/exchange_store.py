@@ -1,9 +1,8 @@
 """A journal's exchanges with models, tools and players, and what they cost."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator
+from typing import Self
 
 import msgspec
 
@@ -55,7 +54,7 @@ class ExchangeStore:
         )
         return calls, tokens, money
 
-    def inherit(self, parent: ExchangeStore) -> None:
+    def inherit(self, parent: Self) -> None:
         """Take a copy of every exchange that `parent` has. They cost this run nothing."""
         copied = 0
         with self._database.transaction() as sql:

@@ -3,12 +3,12 @@
 import asyncio
 import inspect
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from agentlife.sim.host.connection import ClientConnection
 from agentlife.sim.host.live import LiveRun
+from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.minds.protocol import Halted
 from agentlife.sim.protocol.errors import HostError
 from agentlife.sim.protocol.frames import LogLine
@@ -16,9 +16,6 @@ from agentlife.sim.runner.simulation import Simulation
 from agentlife.sim.service.context import Context, Handler, T, handlers_in
 from agentlife.sim.world.events import Event
 from agentlife.sim.world.state import State
-
-if TYPE_CHECKING:
-    from agentlife.sim.minds.llm.settings import ModelSettings
 
 _found: dict[str, dict[str, Handler]] = {}
 

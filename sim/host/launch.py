@@ -22,8 +22,6 @@ from agentlife.sim.runs.target import check_fixed, existing_run
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Record
 
-__all__ = ["Opening", "Options", "ask_host", "reach", "stop"]
-
 # How long a process may hold a run without listening: a host that is starting or stopping.
 _PATIENCE_SECONDS = 45
 

@@ -5,21 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from agentlife.sim.memory.embedding_model import EmbedderUnavailable, ModelEmbeddings
+from agentlife.sim.memory.embedding_model import ModelEmbeddings
 from agentlife.sim.memory.lexical import lexical_vectors
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.memory.vectors import Vectors
 from agentlife.sim.text.languages import LANGUAGES, Language
 from agentlife.sim.text.messages import base_code
-
-__all__ = [
-    "LEXICAL",
-    "VECTORS_FOLDER",
-    "Embedder",
-    "EmbedderUnavailable",
-    "default_model",
-    "open_embeddings",
-]
 
 LEXICAL = "lexical"
 VECTORS_FOLDER = "vectors.lancedb"

@@ -1,7 +1,5 @@
 """Every agent's memory stream, folded from events."""
 
-from __future__ import annotations
-
 import threading
 from array import array
 from bisect import bisect_right
@@ -30,6 +28,70 @@ MEMORY_KINDS = frozenset(
         "tool_used",
     }
 )
+
+
+class _Stream:
+    """One agent's memories, with a log of each change so that any past moment can be viewed."""
+
+    def __init__(self) -> None:
+        self.entries = Entries()
+        self.long_term: list[tuple[int, bool]] = []
+        self._added = array("q")
+        self._importance = array("b")
+        self._touched = array("q")
+        self._erased: frozenset[int] = frozenset()
+        self._recall_ticks = array("q")
+        self._recalled = array("i")
+        self._ratings: list[tuple[int, int, int]] = []
+        self._erasures: list[tuple[int, frozenset[int]]] = []
+
+    def add(self, tick: int, memory: Memory, row: int) -> None:
+        self.entries.add(memory, row)
+        self._added.append(tick)
+        self._importance.append(memory.importance)
+        self._touched.append(memory.tick)
+
+    def recall(self, tick: int, memory_id: str) -> None:
+        if (index := self.entries.index(memory_id)) is not None:
+            self._touched[index] = tick
+            self._recall_ticks.append(tick)
+            self._recalled.append(index)
+
+    def rate(self, tick: int, memory_id: str, importance: int) -> None:
+        if (index := self.entries.index(memory_id)) is not None:
+            self._importance[index] = importance
+            self._ratings.append((tick, index, importance))
+
+    def erase(self, tick: int, memory_id: str, erased: bool) -> None:
+        if (index := self.entries.index(memory_id)) is not None:
+            self._erased = self._erased | {index} if erased else self._erased - {index}
+            self._erasures.append((tick, self._erased))
+
+    def now(self) -> Moment:
+        long_term = self.long_term[-1][1] if self.long_term else True
+        marks = len(self.entries.marks)
+        return Moment(self._importance[:], self._touched[:], self._erased, marks, long_term)
+
+    def at(self, tick: int) -> Moment:
+        memories = self.entries.memories[: bisect_right(self._added, tick)]
+        importance = array("b", (memory.importance for memory in memories))
+        for when, index, rating in self._ratings:
+            if when <= tick:
+                importance[index] = rating
+        touched = array("q", (memory.tick for memory in memories))
+        if recalls := bisect_right(self._recall_ticks, tick):
+            np.maximum.at(
+                np.frombuffer(touched, np.int64),
+                np.frombuffer(self._recalled[:recalls], np.int32),
+                np.frombuffer(self._recall_ticks[:recalls], np.int64),
+            )
+        return Moment(
+            importance,
+            touched,
+            next((ids for when, ids in reversed(self._erasures) if when <= tick), frozenset()),
+            sum(when <= tick for _, when in self.entries.marks.values()),
+            next((on for when, on in reversed(self.long_term) if when <= tick), True),
+        )
 
 
 class Streams:
@@ -104,68 +166,4 @@ class Streams:
             fact=intern(memory.fact),
             people=share(memory.people, memory.people),
             sources=share(sources, sources) if sources and sources[0].isalpha() else sources,
-        )
-
-
-class _Stream:
-    """One agent's memories, with a log of each change so that any past moment can be viewed."""
-
-    def __init__(self) -> None:
-        self.entries = Entries()
-        self.long_term: list[tuple[int, bool]] = []
-        self._added = array("q")
-        self._importance = array("b")
-        self._touched = array("q")
-        self._erased: frozenset[int] = frozenset()
-        self._recall_ticks = array("q")
-        self._recalled = array("i")
-        self._ratings: list[tuple[int, int, int]] = []
-        self._erasures: list[tuple[int, frozenset[int]]] = []
-
-    def add(self, tick: int, memory: Memory, row: int) -> None:
-        self.entries.add(memory, row)
-        self._added.append(tick)
-        self._importance.append(memory.importance)
-        self._touched.append(memory.tick)
-
-    def recall(self, tick: int, memory_id: str) -> None:
-        if (index := self.entries.index(memory_id)) is not None:
-            self._touched[index] = tick
-            self._recall_ticks.append(tick)
-            self._recalled.append(index)
-
-    def rate(self, tick: int, memory_id: str, importance: int) -> None:
-        if (index := self.entries.index(memory_id)) is not None:
-            self._importance[index] = importance
-            self._ratings.append((tick, index, importance))
-
-    def erase(self, tick: int, memory_id: str, erased: bool) -> None:
-        if (index := self.entries.index(memory_id)) is not None:
-            self._erased = self._erased | {index} if erased else self._erased - {index}
-            self._erasures.append((tick, self._erased))
-
-    def now(self) -> Moment:
-        long_term = self.long_term[-1][1] if self.long_term else True
-        marks = len(self.entries.marks)
-        return Moment(self._importance[:], self._touched[:], self._erased, marks, long_term)
-
-    def at(self, tick: int) -> Moment:
-        memories = self.entries.memories[: bisect_right(self._added, tick)]
-        importance = array("b", (memory.importance for memory in memories))
-        for when, index, rating in self._ratings:
-            if when <= tick:
-                importance[index] = rating
-        touched = array("q", (memory.tick for memory in memories))
-        if recalls := bisect_right(self._recall_ticks, tick):
-            np.maximum.at(
-                np.frombuffer(touched, np.int64),
-                np.frombuffer(self._recalled[:recalls], np.int32),
-                np.frombuffer(self._recall_ticks[:recalls], np.int64),
-            )
-        return Moment(
-            importance,
-            touched,
-            next((ids for when, ids in reversed(self._erasures) if when <= tick), frozenset()),
-            sum(when <= tick for _, when in self.entries.marks.values()),
-            next((on for when, on in reversed(self.long_term) if when <= tick), True),
         )

@@ -1,13 +1,12 @@
 """A connection to a live host."""
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import os
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 import msgspec
 from msgspec.structs import replace
@@ -17,8 +16,6 @@ from agentlife.sim.protocol.errors import HostError, HostGone
 from agentlife.sim.protocol.frames import Frame
 from agentlife.sim.protocol.request import Request, Result, request_name, result_type
 from agentlife.worldmaps.errors import InputError
-
-__all__ = ["Client", "HostError", "HostGone"]
 
 _UNREAD_LINES = 2000
 
@@ -38,7 +35,7 @@ class Client:
         self._reading = asyncio.create_task(self._read(reader))
 
     @classmethod
-    async def connect(cls, socket: Path, *, watch: bool = True) -> Client:
+    async def connect(cls, socket: Path, *, watch: bool = True) -> Self:
         """Raises OSError if nobody listens. Without `watch`, no frames come."""
         reader, writer = await asyncio.open_unix_connection(socket, limit=wire.LONGEST_MESSAGE)
         folder = ""

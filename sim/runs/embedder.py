@@ -4,13 +4,8 @@ import threading
 from collections.abc import Callable, Sequence
 
 from agentlife.sim.history.journal import Journal
-from agentlife.sim.memory.embeddings import (
-    LEXICAL,
-    Embedder,
-    EmbedderUnavailable,
-    default_model,
-    open_embeddings,
-)
+from agentlife.sim.memory.embedding_model import EmbedderUnavailable
+from agentlife.sim.memory.embeddings import LEXICAL, Embedder, default_model, open_embeddings
 from agentlife.sim.memory.vectors import Vectors
 
 _KEY = "embeddings"

@@ -19,10 +19,11 @@ from agentlife.sim.extend.manager import PluginManager
 from agentlife.sim.history.exchanges import Exchanges
 from agentlife.sim.history.journal import Journal, JournalFull
 from agentlife.sim.history.replay import creation
-from agentlife.sim.memory.embeddings import EmbedderUnavailable
+from agentlife.sim.memory.embedding_model import EmbedderUnavailable
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.human import HumanMind
+from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.minds.protocol import Halted, Mind
 from agentlife.sim.runner.simulation import Minds, Simulation
 from agentlife.sim.runs import registry
@@ -37,7 +38,6 @@ from agentlife.worldmaps.model import Record, World
 
 if TYPE_CHECKING:
     from agentlife.sim.minds.llm.gateway import Gateway
-    from agentlife.sim.minds.llm.settings import ModelSettings
 
 # What pauses a run until the user acts. Nothing is lost, and the step can be tried again.
 RECOVERABLE_ERRORS = (Halted, JournalFull, EmbedderUnavailable)

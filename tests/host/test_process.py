@@ -9,12 +9,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from agentlife.sim.host.launch import Opening, Options, stop
+from agentlife.sim.host.launch import Opening, stop
 from agentlife.sim.host.spawn import spawn_host
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.errors import HostGone
 from agentlife.sim.runs.lock import holder
 from agentlife.sim.runs.open import open_run
+from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.registry import list_runs, run_folders
 from agentlife.worldmaps.errors import InputError
 from tests.support.hosts import saved_run, state_of, until

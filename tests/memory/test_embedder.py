@@ -9,9 +9,9 @@ import numpy as np
 import psutil
 import pytest
 
+from agentlife.sim.memory.embedding_model import EmbedderUnavailable
 from agentlife.sim.memory.embeddings import (
     VECTORS_FOLDER,
-    EmbedderUnavailable,
     default_model,
     open_embeddings,
 )

@@ -139,7 +139,8 @@ def _models(settings: ModelSettings, language: str) -> Iterator[Diagnosis]:
 
 
 def _embedder(name: str | None, language: str) -> Iterator[Diagnosis]:
-    from agentlife.sim.memory.embeddings import LEXICAL, EmbedderUnavailable, open_embeddings
+    from agentlife.sim.memory.embedding_model import EmbedderUnavailable
+    from agentlife.sim.memory.embeddings import LEXICAL, open_embeddings
 
     with closing(open_embeddings(name, language)) as embedder:
         if embedder.name != LEXICAL and sys.stderr.isatty():

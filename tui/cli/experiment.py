@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from agentlife.tui.cli.options import json_flag
-from agentlife.tui.cli.output import say
+from agentlife.tui.cli.output import columns, say, to_json
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,7 +50,6 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
     With no FILE, list the bundled studies. The same command resumes an experiment.
     """
     from agentlife.sim.lab.experiments.loader import study_summaries
-    from agentlife.tui.cli.output import columns, to_json
 
     if file is None:
         click.echo(columns(study_summaries()))

@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -107,7 +108,6 @@ def _retell(chronicle: Chronicle, journal: Journal, changes: dict[str, Any]) -> 
     stored = journal.get("setup", {}).get("model", {})
     if not (stored.get("name") or changes):
         return
-    from contextlib import closing
 
     from agentlife.sim.history.export.retell import requests_for, retell
     from agentlife.sim.history.journal import Journal

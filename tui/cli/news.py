@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from agentlife.tui.cli.options import json_flag
+from agentlife.worldmaps.errors import InputError
 
 _PATIENCE = 100
 
@@ -42,7 +43,6 @@ def command(
     from agentlife.sim.runs.settings import load_settings
     from agentlife.sim.text.languages import LANGUAGES
     from agentlife.tui.cli.output import to_json
-    from agentlife.worldmaps.errors import InputError
     from agentlife.worldmaps.loader import load_world
 
     if language not in (None, *LANGUAGES):
@@ -93,7 +93,6 @@ def _import(opml: Path) -> None:
     from agentlife.plugins.news.opml import IMPORTED, as_opml, read_opml
     from agentlife.plugins.news.sources import MOST_FEEDS
     from agentlife.sim.runs.folders import config_file, replace_file
-    from agentlife.worldmaps.errors import InputError
 
     file = config_file().parent / IMPORTED
     if not (found := read_opml(opml)):

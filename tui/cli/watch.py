@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import closing, suppress
+from difflib import get_close_matches
 from typing import Any
 
 import click
@@ -71,8 +72,6 @@ def command(context: click.Context, /, target: str | None, ascii_only: bool, **f
 
 
 def _misplaced(first: str, second: str) -> str:
-    from difflib import get_close_matches
-
     from agentlife.tui.cli.main import COMMANDS
 
     if first in COMMANDS:

@@ -27,7 +27,6 @@ class Sprite(NamedTuple):
     bright: str = ""
 
 
-_BOX = ("┌|─|┐", "│| |│", "└|─|┘")
 _ROUND = ("╭|─|╮", "│| |│", "╰|─|╯")
 _DRAWERS = ("┌|─|┐", "├|─|┤", "└|─|┘")
 

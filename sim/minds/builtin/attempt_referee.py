@@ -4,8 +4,7 @@ from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.types import Resolve
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, first_cued, key_phrase
-from agentlife.sim.text import grammar
-from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.grammar import observed, predicate, shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, names_person
@@ -16,9 +15,7 @@ _CHANCES |= {"please": 75, "eat": 85, "make": 55, "play": 90}
 
 def resolve(ctx: MindContext, question: Resolve) -> Resolution:
     what = bare(shorten(question.what, 160))
-    phrase = grammar.observed(
-        grammar.predicate(what, ctx.name) if language_of(what).inflects else what
-    )
+    phrase = observed(predicate(what, ctx.name) if language_of(what).inflects else what)
     kind, effect = "", None
     for candidate in _CHANCES:
         if first_cued("attempt", (candidate,), what) and (

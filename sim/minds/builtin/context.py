@@ -9,8 +9,7 @@ from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin.cues import PACKAGE, cued
 from agentlife.sim.minds.builtin.persona.profile import profile_of
 from agentlife.sim.minds.builtin.similarity import Similarity
-from agentlife.sim.text import grammar
-from agentlife.sim.text.grammar import closed
+from agentlife.sim.text.grammar import closed, definite, mid_sentence, spoken_by
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.words import mentions, names_person
@@ -114,8 +113,8 @@ class MindContext:
     def the(self, label: str) -> str:
         """A place or thing, as this person calls it."""
         owned = label.startswith(self.name) and language_of(label).possessive in label
-        own = grammar.mid_sentence(grammar.spoken_by(label, self.name)) if owned else label
-        return grammar.definite(own)
+        own = mid_sentence(spoken_by(label, self.name)) if owned else label
+        return definite(own)
 
     def recall(self, query: str, count: int = 3) -> list[Memory]:
         found = self.memories.recall(query, count)

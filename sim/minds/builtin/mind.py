@@ -11,7 +11,8 @@ from agentlife.sim.minds.builtin import attempt_referee, procedure_roles, side_t
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import interviews, next_line
 from agentlife.sim.minds.builtin.persona.profile import profile_of
-from agentlife.sim.minds.builtin.planning import activity_matching, day_plan, reactions, steps
+from agentlife.sim.minds.builtin.planning import day_plan, reactions, steps
+from agentlife.sim.minds.builtin.planning.activity_matching import describe, is_pastime
 from agentlife.sim.minds.builtin.reflection import insights
 from agentlife.sim.minds.builtin.similarity import Similarity
 from agentlife.sim.minds.registry import BUILTIN
@@ -95,12 +96,8 @@ def _texts(question: asked.Question) -> list[str]:
         case asked.PlanDay():
             texts += profile_of(brief.persona).interests
             texts += [goal.text for goal in brief.goals]
-            texts += [
-                activity_matching.describe(place.name, place.description) for place in brief.places
-            ]
-            texts += [
-                option.does for option in question.options if activity_matching.is_pastime(option)
-            ]
+            texts += [describe(place.name, place.description) for place in brief.places]
+            texts += [option.does for option in question.options if is_pastime(option)]
         case asked.Choose() | asked.React():
             texts.append(question.trigger.text)
         case asked.Speak():

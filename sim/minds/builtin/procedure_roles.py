@@ -64,11 +64,7 @@ def speak(ctx: MindContext, question: Speak, duty: Duty) -> Line:
     closing = _is_closing(duty)
     recapped = any((line.speaker, line.intent) == (ctx.name, "recap") for line in lines)
     if memory is None or (recapped and not fresh and not closing):
-        return Line(
-            words=ctx.say("duty.nothing"),
-            intent="pass",
-            thought=thought,
-        )
+        return Line(words=ctx.say("duty.nothing"), intent="pass", thought=thought)
     fact = gossip.worded(ctx, memory, "")
     if closing or not fresh:
         key = "duty.close" if closing else "duty.repeat"

@@ -189,18 +189,14 @@ def _answer(ctx: MindContext, comment: str, topic: str) -> str:
         return self_report.answer(ctx, kind)
     if cued("suggestion", comment) and not asks:
         return ctx.say("comment.suggestion", topic=topic)
-    found = [
-        *question_matching.bearing_on(ctx, comment),
-        *question_matching.bearing_on(ctx, topic),
-    ]
+    found = [*question_matching.bearing_on(ctx, comment), *question_matching.bearing_on(ctx, topic)]
     public = [
         m
         for m in found
         if m.type in ("background", "reading") and not m.secret and m.topic != "tie"
     ]
     known = next(
-        (m for m in public if bare(comment)[:40] not in m.text and not ctx.people_in(m.text)),
-        None,
+        (m for m in public if bare(comment)[:40] not in m.text and not ctx.people_in(m.text)), None
     )
     fact = narration.recollection(ctx, known) if known else ""
     likeness, interest = ctx.interest(comment)

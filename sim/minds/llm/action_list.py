@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import Option, Parameter
-from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
-from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
+from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, one_of, text, whole
 from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import normalize
 
@@ -53,14 +52,14 @@ class ActionList:
         hint = self._page.hint
         spots = [spot for spots in self._shown.values() for spot in spots]
         fields = {
-            "do": reply_schema.one_of(self.actions, hint("do")),
-            "at": reply_schema.one_of(sorted(spots), hint("at")),
-            "min": reply_schema.whole(hint("min")),
-            "doing": reply_schema.text(hint("doing")),
-            "thought": reply_schema.text(hint("thought")),
+            "do": one_of(self.actions, hint("do")),
+            "at": one_of(sorted(spots), hint("at")),
+            "min": whole(hint("min")),
+            "doing": text(hint("doing")),
+            "thought": text(hint("thought")),
         }
         if any(options[0].parameters for options in self._offered.values()):
-            fields["with"] = reply_schema.text(hint("with"))
+            fields["with"] = text(hint("with"))
         return fields
 
     def action(self, given: str) -> str | None:

@@ -1,12 +1,10 @@
 """A cap on spending, in money or in tokens."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, Self
 
 _FORM = re.compile(
     r"(?P<sign>\$|usd)?(?P<number>\d{1,12}(?:\.\d{0,6})?|\.\d{1,6})(?P<scale>[km万]?)"
@@ -24,7 +22,7 @@ class Budget:
     amount: int = 0
 
     @classmethod
-    def parse(cls, text: str) -> Budget:
+    def parse(cls, text: str) -> Self:
         """A bare number means dollars if it is small or has a point, and tokens from 1,000 up."""
         bare = re.sub(r"\s|[,_](?=\d{3})", "", unicodedata.normalize("NFKC", text).casefold())
         if bare in ("unlimited", "none", "off"):

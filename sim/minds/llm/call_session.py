@@ -6,12 +6,11 @@ from typing import TypeVar
 
 from agentlife.sim.engine.questions.types import Brief
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.gateway import Failure, Gateway, ModelRequest
 from agentlife.sim.minds.llm.json_extraction import Unusable, recover
 from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
-from agentlife.sim.minds.llm.reply_schema import Field, Filled
+from agentlife.sim.minds.llm.reply_schema import Field, Filled, shape
 
 Read = TypeVar("Read")
 
@@ -41,7 +40,7 @@ class CallSession:
         max_tokens: int = 500,
     ) -> Read:
         """Ask, and if `read` finds the reply Unusable, ask once more with the reason."""
-        reply = reply_schema.shape(fields)
+        reply = shape(fields)
         body = f"{prompt.body()}\n{prompt.say('reply.form')}\n{reply.sketch}"
         request = ModelRequest(
             self.kind,

@@ -3,9 +3,8 @@
 from typing import Any
 
 from agentlife.sim.engine.questions.answers import GoalChange, Note
-from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
-from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
+from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, many, one_of, text, whole
 from agentlife.sim.world.records import Goal, GoalStatus, Memory
 
 _WORTH_RATING = ("observation", "talk", "inner_voice", "action")
@@ -37,25 +36,23 @@ class SideTasks:
         if self._to_rate:
             page.show_memories(self._to_rate, "lately")
             count = len(self._to_rate)
-            self.fields["rate"] = reply_schema.many(reply_schema.whole(page.hint("rate")), count)
+            self.fields["rate"] = many(whole(page.hint("rate")), count)
 
     def ask_working_memory(self) -> None:
         if self._page.brief.persona.working_memory:
-            self.fields["in_mind"] = reply_schema.text(self._page.hint("in_mind"))
+            self.fields["in_mind"] = text(self._page.hint("in_mind"))
 
     def ask_note(self) -> None:
-        self.fields["note"] = reply_schema.text(self._page.hint("note"))
+        self.fields["note"] = text(self._page.hint("note"))
 
     def ask_goals(self, goals: list[Goal]) -> None:
         hint = self._page.hint
         self._goals = goals
         if goals:
-            self.fields["done"] = reply_schema.many(reply_schema.whole(hint("done")), len(goals))
-            self.fields["dropped"] = reply_schema.many(
-                reply_schema.whole(hint("dropped")), len(goals)
-            )
+            self.fields["done"] = many(whole(hint("done")), len(goals))
+            self.fields["dropped"] = many(whole(hint("dropped")), len(goals))
         if len(goals) < _MOST_OPEN_GOALS:
-            self.fields["new_goal"] = reply_schema.text(hint("new_goal"))
+            self.fields["new_goal"] = text(hint("new_goal"))
 
     def ask_invitations(self, *, afresh: bool = False) -> None:
         """About those not yet decided on or, `afresh`, about all."""
@@ -67,8 +64,8 @@ class SideTasks:
         ]
         if self._invitations:
             for key in ("accept", "decline"):
-                names = reply_schema.one_of(self._invitations, hint(key))
-                self.fields[key] = reply_schema.many(names, len(self._invitations))
+                names = one_of(self._invitations, hint(key))
+                self.fields[key] = many(names, len(self._invitations))
 
     def read(self, reply: Filled) -> dict[str, Any]:
         """Fields for the answer. What was not asked for is not taken."""

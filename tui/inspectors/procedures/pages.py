@@ -8,6 +8,7 @@ from agentlife.sim.protocol.procedures import Course, Standing
 from agentlife.tui.drawing.cell_grid import span_width
 from agentlife.tui.drawing.page import Line, TextPage, counted, lasting
 from agentlife.worldmaps.model import Condition, Procedure, ProcedureState, Transition
+from agentlife.worldmaps.times import format_time_of_day
 
 _TURNS = {"order": "in order", "chance": "by chance", "controller": "as the controller chooses"}
 _OBJECT_STATES = {"ok": "works", "broken": "is broken", "removed": "is gone"}
@@ -210,7 +211,7 @@ def _condition(when: Condition) -> str:
     parts = [
         f"after {counted(when.turns, 'turn')}" if when.turns else "",
         f"after {counted(when.minutes, 'minute')}" if when.minutes else "",
-        f"at {_hhmm(when.time)}" if when.time is not None else "",
+        f"at {format_time_of_day(when.time)}" if when.time is not None else "",
         f"when {when.need} is under {when.below}" if when.below is not None else "",
         f"when {when.need} is over {when.above}" if when.above is not None else "",
         f"when {when.object} {_OBJECT_STATES.get(when.state, when.state)}" if when.object else "",
@@ -222,13 +223,11 @@ def _condition(when: Condition) -> str:
 def _start(procedure: Procedure) -> str:
     ways = [
         f"on {procedure.starts_at:%a %H:%M}" if procedure.starts_at else "",
-        f"daily at {_hhmm(procedure.starts_daily)}" if procedure.starts_daily is not None else "",
+        f"daily at {format_time_of_day(procedure.starts_daily)}"
+        if procedure.starts_daily is not None
+        else "",
         _condition(procedure.starts_when) if procedure.starts_when else "",
         "on waking" * procedure.starts_on_waking,
         "by god command",
     ]
     return ", or ".join(filter(None, ways))
-
-
-def _hhmm(minutes: int) -> str:
-    return f"{minutes // 60:02}:{minutes % 60:02}"

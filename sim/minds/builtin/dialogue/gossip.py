@@ -8,8 +8,7 @@ from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, listed, sentiment
 from agentlife.sim.minds.builtin.similarity import CLOSE, overlap
-from agentlife.sim.text import grammar
-from agentlife.sim.text.grammar import closed, shorten
+from agentlife.sim.text.grammar import about, closed, mid_sentence, shorten, spoken_by
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import quotation
@@ -26,7 +25,7 @@ def origin(memory: Memory) -> str:
 
 
 def telling(ctx: MindContext, memory: Memory) -> Telling:
-    fact = memory.fact or grammar.about(memory.text, ctx.name)
+    fact = memory.fact or about(memory.text, ctx.name)
     # Something read travels as a quotation, so that nobody takes it for their neighbour's news.
     fact = f"“{passage(memory)}”" if memory.type == "reading" else fact
     return Telling(memory.id, origin(memory), fact, memory.importance, memory.secret)
@@ -49,7 +48,7 @@ def worded(ctx: MindContext, memory: Memory, listener: str) -> str:
     """The news in a memory, in the speaker's mouth."""
     own = memory.type in ("background", "secret", "reflection") or not memory.fact
     text = shorten(memory.text if own else memory.fact, 220)
-    return closed(grammar.spoken_by(text, ctx.name, listener))
+    return closed(spoken_by(text, ctx.name, listener))
 
 
 def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tuple[str, str]:
@@ -74,7 +73,7 @@ def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tupl
         lead = "own" if memory.type == "background" else "seen"
     if apropos and lead in ("own", "seen", "from_them"):
         lead = "apropos"
-    fact = grammar.mid_sentence(words)
+    fact = mid_sentence(words)
     text = ctx.say(f"tell.{lead}", Fact=words, fact=fact, source=familiar(source))
     return text, f"own_{kind}" if memory.type == "background" else kind
 
@@ -138,19 +137,13 @@ class Tellable:
         """The most important, recent and new thing to tell `after` some news, with its worth."""
         ctx = self._ctx
         latest: dict[str, Memory] = {}
-        for memory in (
-            *ctx.memories.of_type("background")[-40:],
-            *ctx.memories.recent(_FRESH),
-        ):
+        for memory in (*ctx.memories.of_type("background")[-40:], *ctx.memories.recent(_FRESH)):
             if memory.fact or memory.type == "background":
                 key = memory.topic if memory.topic.startswith("object:") else origin(memory)
                 if key == memory.topic or key not in latest:
                     latest[key] = memory
         scored = [
-            (
-                memory,
-                self._worth(memory) + 0.4 * bears_on(ctx, memory.fact or memory.text, after),
-            )
+            (memory, self._worth(memory) + 0.4 * bears_on(ctx, memory.fact or memory.text, after))
             for memory in latest.values()
             if self._tellable(memory)
         ]

@@ -5,8 +5,7 @@ from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import replies, topics
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
-from agentlife.sim.text import grammar
-from agentlife.sim.text.grammar import closed
+from agentlife.sim.text.grammar import closed, indefinite
 from agentlife.sim.world.records import Tone
 
 _FRIEND, _CLOSE_FRIEND, _FOE = 25, 55, -20
@@ -180,7 +179,7 @@ def _usual_tone(scene: TalkContext) -> Tone:
 def _view(scene: TalkContext, liking: int) -> str:
     """A new short view of the other, unless the present one was written by someone else."""
     say, job = scene.ctx.wording.say, scene.seen.job
-    who = closed(grammar.indefinite(job)) if job else ""
+    who = closed(indefinite(job)) if job else ""
     views = [scene.ctx.join(who, say(f"view.{level}")) for level in _VIEWS]
     view = views[sum(liking >= bar for bar in (_FOE, -5, _FRIEND, _CLOSE_FRIEND))]
     return view if view != scene.tie.view and scene.tie.view in ("", *views) else ""

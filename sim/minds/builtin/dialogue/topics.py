@@ -7,8 +7,7 @@ from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.dialogue import gossip, secrets, talk_reasons
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.minds.builtin.planning import goal_kinds
-from agentlife.sim.text import grammar
-from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.grammar import about, mid_sentence, shorten, spoken_by
 from agentlife.sim.world.records import Memory
 
 _MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
@@ -126,10 +125,7 @@ def _news(scene: TalkContext) -> list[Topic]:
     quoted = any(line.intent == "news:reading" for line in scene.lines)
     worth -= 0.4 * (gossip.is_read(memory) and (quoted or not scene.lines))
     return [
-        (
-            worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * ctx.profile.discreet,
-            tell,
-        )
+        (worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * ctx.profile.discreet, tell)
     ]
 
 
@@ -162,7 +158,7 @@ def _asker(scene: TalkContext, key: str, intent: str, aim: goal_kinds.Aim) -> Ca
         if alias := ctx.alias(scene.other):
             text = text.replace(alias, scene.other)
         # The `to` keeps a name at the start from being taken for a sentence's subject.
-        return grammar.spoken_by(f"to {text}", ctx.name, scene.other).removeprefix("to ")
+        return spoken_by(f"to {text}", ctx.name, scene.other).removeprefix("to ")
 
     def ask() -> Turn:
         ctx.recall(aim.goal.text, 2)
@@ -216,8 +212,8 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
     if insights and scene.fondness > 20 and "musing" not in scene.intents:
         insight = ctx.dice.choice(insights)
         if scene.stock.is_new(insight):
-            words = grammar.mid_sentence(shorten(insight.text, 160))
-            tells = (Telling(insight.id, insight.id, grammar.about(insight.text, ctx.name), 2),)
+            words = mid_sentence(shorten(insight.text, 160))
+            tells = (Telling(insight.id, insight.id, about(insight.text, ctx.name), 2),)
             found.append(
                 (
                     0.2 + 0.4 * roll(),

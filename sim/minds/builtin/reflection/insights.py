@@ -60,11 +60,7 @@ def reflect(ctx: MindContext, question: Reflect) -> Reflection:
     earlier = ctx.memories.of_type("reflection")[-40:]
     last_drawn = {memory.topic: memory.tick for memory in earlier}
     ctx.avoid(memory.text for memory in earlier)
-    found = [
-        *_from_people(ctx, recent),
-        *_from_doings(ctx, recent),
-        *_from_news(ctx, recent),
-    ]
+    found = [*_from_people(ctx, recent), *_from_doings(ctx, recent), *_from_news(ctx, recent)]
     found += _from_insights(ctx, earlier)
     fresh = [p for p in found if ctx.minutes_ago(last_drawn.get(p.topic)) > 3 * 24 * 60]
     chosen: dict[str, Pattern] = {}

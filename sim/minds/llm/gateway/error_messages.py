@@ -4,11 +4,7 @@ from agentlife.sim.minds.llm.gateway.types import Failure
 from agentlife.sim.minds.llm.settings import Endpoint
 from agentlife.worldmaps.text import clean
 
-_PASSING = {
-    "rate": "rate limit",
-    "timeout": "timed out",
-    "outage": "no answer from the server",
-}
+_PASSING = {"rate": "rate limit", "timeout": "timed out", "outage": "no answer from the server"}
 
 
 def passing_trouble(failure: Failure) -> str:

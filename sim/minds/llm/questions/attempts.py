@@ -4,10 +4,9 @@ from typing import get_args, get_type_hints
 
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.types import Resolve
-from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable
-from agentlife.sim.minds.llm.reply_schema import Filled, closest
+from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, one_of, shape, text, whole
 
 _KINDS = get_args(get_type_hints(Effect)["kind"])
 
@@ -20,16 +19,16 @@ def resolve(question: Resolve, inquiry: CallSession) -> Resolution:
         page.line("items", question.items), page.line("attempt", question.what, name=brief.name)
     )
     effect = {
-        "kind": reply_schema.one_of(_KINDS, page.hint("effect")),
-        "subject": reply_schema.text(page.hint("subject")),
-        "to": reply_schema.text(page.hint("to")),
-        "amount": reply_schema.whole(page.hint("amount")),
+        "kind": one_of(_KINDS, page.hint("effect")),
+        "subject": text(page.hint("subject")),
+        "to": text(page.hint("to")),
+        "amount": whole(page.hint("amount")),
     }
     fields = {
-        "chance": reply_schema.whole(page.hint("chance")),
-        "success": reply_schema.text(page.hint("success")),
-        "failure": reply_schema.text(page.hint("failure")),
-        "effects": reply_schema.many(reply_schema.shape(effect), 3),
+        "chance": whole(page.hint("chance")),
+        "success": text(page.hint("success")),
+        "failure": text(page.hint("failure")),
+        "effects": many(shape(effect), 3),
     }
 
     def read(reply: Filled) -> Resolution:

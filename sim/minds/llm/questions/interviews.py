@@ -2,9 +2,8 @@
 
 from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.engine.questions.types import Interview
-from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
-from agentlife.sim.minds.llm.reply_schema import Filled
+from agentlife.sim.minds.llm.reply_schema import Filled, flag, text
 from agentlife.worldmaps.text import normalize
 
 _TURNS_SHOWN = 6
@@ -34,8 +33,8 @@ def testify(question: Interview, inquiry: CallSession) -> InterviewAnswer:
     )
     page.section("interview", [*turns, page.line("asked", page.clip(question.question, 2000))])
     fields = {
-        "answer": reply_schema.text(page.hint("answer")),
-        "knows": reply_schema.flag(page.hint("knows")),
+        "answer": text(page.hint("answer")),
+        "knows": flag(page.hint("knows")),
     }
 
     def read(reply: Filled) -> InterviewAnswer:

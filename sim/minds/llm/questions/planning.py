@@ -4,14 +4,13 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.types import Brief, Choose, PlanDay, PlanSteps, React
-from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.action_list import ActionList
 from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import DayPlanFormat
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
-from agentlife.sim.minds.llm.reply_schema import Field, Filled
+from agentlife.sim.minds.llm.reply_schema import Field, Filled, many, shape, text, whole
 from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.world.records import Goal, Step
 
@@ -45,7 +44,7 @@ def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
     riders.ask_goals(goals)
     riders.ask_invitations(afresh=True)
     riders.ask_working_memory()
-    fields = {"thought": reply_schema.text(page.hint("thought")), "plan": timetable.field(least=1)}
+    fields = {"thought": text(page.hint("thought")), "plan": timetable.field(least=1)}
     if menu.actions:
         fields["steps"] = _steps_field(menu, page, [], most=3)
 
@@ -97,8 +96,8 @@ def plan_steps(question: PlanSteps, inquiry: CallSession) -> Decision:
     )
     fields = {"steps": _steps_field(menu, page, goals, most=6, least=1)}
     if question.split:
-        outline = reply_schema.text(page.hint("hours", count=question.split))
-        fields = {"hours": reply_schema.many(outline, question.split)} | fields
+        outline = text(page.hint("hours", count=question.split))
+        fields = {"hours": many(outline, question.split)} | fields
     hour = clock.minute_of_day(question.start) // 60
     if not brief.working_memory or hour % _HOURS_BETWEEN_SUMMARIES[page.depth] == 0:
         riders.ask_working_memory()
@@ -150,7 +149,7 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
         page.say("line.bedtime") if brief.bedtime else "",
         page.line("whisper", cue) if whispered else page.line("trigger", trigger.text),
     )
-    fields = {"thought": reply_schema.text(page.hint("thought"))}
+    fields = {"thought": text(page.hint("thought"))}
     if menu.actions:
         fields["steps"] = _steps_field(menu, page, goals, most=most, least=int(must_act))
     timetable = DayPlanFormat(page, menu, [], brief.tick, ahead[-1].end if ahead else brief.tick)
@@ -185,8 +184,8 @@ def _horizon(page: PromptSections) -> int:
 def _steps_field(
     menu: ActionList, page: PromptSections, goals: list[Goal], most: int, least: int = 0
 ) -> Field:
-    goal = {"goal": reply_schema.whole(page.hint("goal"))} if goals else {}
-    return reply_schema.many(reply_schema.shape(menu.step_fields() | goal), most, least)
+    goal = {"goal": whole(page.hint("goal"))} if goals else {}
+    return many(shape(menu.step_fields() | goal), most, least)
 
 
 def _steps(

@@ -2,11 +2,10 @@
 
 from agentlife.sim.engine.questions.answers import Insight, Reflection
 from agentlife.sim.engine.questions.types import Brief, Reflect
-from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
-from agentlife.sim.minds.llm.reply_schema import Filled, closest
+from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, shape, text, whole
 from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.world.records import Memory
 
@@ -29,15 +28,15 @@ def reflect(question: Reflect, inquiry: CallSession) -> Reflection:
     page.show_memories(page.memories.of_type("reflection")[-2 * page.depth :], "insights")
     page.show_now(page.line("usual_actions", sorted(brief.habits)), full=False)
     insight = {
-        "text": reply_schema.text(page.hint("insight")),
-        "from": reply_schema.many(reply_schema.whole(page.hint("evidence")), 4, 1),
-        "weight": reply_schema.whole(page.hint("weight")),
-        "seek": reply_schema.text(page.hint("seek")),
-        "avoid": reply_schema.text(page.hint("avoid")),
+        "text": text(page.hint("insight")),
+        "from": many(whole(page.hint("evidence")), 4, 1),
+        "weight": whole(page.hint("weight")),
+        "seek": text(page.hint("seek")),
+        "avoid": text(page.hint("avoid")),
     }
-    fields = {"insights": reply_schema.many(reply_schema.shape(insight), 5, 1)}
+    fields = {"insights": many(shape(insight), 5, 1)}
     if question.may_revise_self:
-        fields["self"] = reply_schema.text(page.hint("self"))
+        fields["self"] = text(page.hint("self"))
     riders.ask_goals(goals)
     riders.ask_working_memory()
 
@@ -72,7 +71,7 @@ def _questions(page: PromptSections, inquiry: CallSession) -> list[str]:
             raise Unusable("missing", field="questions")
         return questions
 
-    fields = {"questions": reply_schema.many(reply_schema.text(page.hint("question")), 3, 1)}
+    fields = {"questions": many(text(page.hint("question")), 3, 1)}
     return inquiry.ask(page, fields, read, 400)
 
 
