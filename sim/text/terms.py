@@ -5,26 +5,11 @@ from functools import lru_cache
 
 from agentlife.sim.text.lexicon import word_class
 from agentlife.sim.text.normalize import normalize
-from agentlife.sim.text.words import cue_pattern
+from agentlife.sim.text.words import cue_pattern, stem
 
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 _WORD = re.compile(r"[^\W\u3400-\u9fff_]+(?:'t)?")
 _EMPTY = cue_pattern(word_class("empty"))
-
-
-@lru_cache(maxsize=16384)
-def stem(word: str) -> str:
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "news")):
-        word = word[:-1]
-    for ending in ("ing", "ed"):
-        if word.endswith(ending) and len(word) > len(ending) + 2:
-            word = word[: -len(ending)]
-            break
-    if len(word) > 3 and word[-1] == word[-2]:
-        return word[:-1]
-    return word[:-1] if len(word) > 4 and word[-1] == "e" else word
 
 
 @lru_cache(maxsize=8192)

@@ -8,8 +8,8 @@ from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import word_class
 from agentlife.sim.text.messages import word_list
 from agentlife.sim.text.normalize import normalize
-from agentlife.sim.text.terms import possible_words, stem
-from agentlife.sim.text.words import cue_pattern, is_negated
+from agentlife.sim.text.terms import possible_words
+from agentlife.sim.text.words import cue_pattern, is_negated, stem
 
 PACKAGE = "agentlife.sim.minds.builtin"
 
@@ -83,5 +83,10 @@ def key_phrase(text: str) -> str:
 
 
 def _is_vague(word: str) -> bool:
-    lists = ("empty", "commonplace", "suggestion", "praise", "question.frame", "feeling.good")
-    return any(word in listed(key) or stem(word) in listed(key) for key in lists)
+    return word in listed("empty") or stem(word) in _vague_stems()
+
+
+@cache
+def _vague_stems() -> frozenset[str]:
+    keys = ("commonplace", "suggestion", "praise", "question.frame", "feeling.good")
+    return frozenset(stem(word) for key in keys for word in listed(key))

@@ -6,7 +6,8 @@ from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, first_cued, listed, without
 from agentlife.sim.text.grammar import starts_with_verb
 from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.terms import stem, terms
+from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import stem
 from agentlife.sim.world.records import Memory
 
 _ABOUT_ONESELF = ("who", "plans", "day", "goal", "doing", "how")

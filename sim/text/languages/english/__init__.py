@@ -13,8 +13,6 @@ _WISH = re.compile(
     r"^(?:I (?:want|hope|need|mean|plan|would like) to|(?:wants|hopes|needs|plans|trying) to|to) ",
     re.IGNORECASE,
 )
-_NOT_INFLECTED = frozenset({"news", "evening", "morning", "ceiling", "spring", "string"})
-_VOWELS = frozenset("aeiouy")
 
 
 @cache
@@ -38,24 +36,10 @@ class English(Language):
     gerund = staticmethod(verbs.gerund)
 
     def stem(self, word: str) -> str:
-        word = _irregular().get(word, word)
-        if len(word) <= 3 or word in _NOT_INFLECTED:
-            return word
-        if word.endswith(("ies", "ied")) and len(word) > 4:
-            word = word[:-3] + "y"
-        elif word.endswith("s") and not word.endswith(("ss", "us", "is")):
-            word = word[:-1]
-        if word in _NOT_INFLECTED:
-            return word
-        for ending in ("ing", "ed"):
-            root = word.removesuffix(ending)
-            if root != word and len(root) >= 3 and _VOWELS & set(root) and not word.endswith("eed"):
-                doubled = root[-1] == root[-2] and root[-1] not in "lszfeo" and len(root) > 3
-                word = root[:-1] if doubled else root
-                break
-        if word.endswith("ie") and len(word) > 4:
-            return word[:-2] + "y"
-        return word[:-1] if word.endswith("e") and len(word) > 3 else word
+        from snowballstemmer.english_stemmer import EnglishStemmer  # the package loads 30 more
+
+        # A stemmer holds the word that it works on, so threads cannot share one.
+        return str(EnglishStemmer().stemWord(_irregular().get(word, word)))
 
     def cue_pattern(self, words: Iterable[str]) -> str:
         return rf"\b(?:{super().cue_pattern(words)})(?:s|es|d|ed|ing|ly)?\b"
