@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from agentlife.sim.text.languages import Language, language_of
-from agentlife.sim.text.lexicon import word_class
+from agentlife.sim.text.lexicon import function_words
 from agentlife.sim.text.sentences import STOPS, bare, clauses, sentences
 
 P = ParamSpec("P")
@@ -60,7 +60,7 @@ def mid_sentence(text: str) -> str:
     text = bare(text)
     first = re.split(r"[ ',]", text, maxsplit=1)[0]
     common = first != "I" and (
-        first.lower() in word_class("empty") or language_of(first).is_verb(first.lower())
+        first.lower() in function_words() or language_of(first).is_verb(first.lower())
     )
     return text[:1].lower() + text[1:] if common else text
 

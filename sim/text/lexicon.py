@@ -11,6 +11,11 @@ def word_class(key: str) -> frozenset[str]:
     return frozenset(word_list(__package__, key, "languages"))
 
 
+@cache
+def function_words() -> frozenset[str]:
+    return word_class("stop") | word_class("vague")
+
+
 @lru_cache(maxsize=4096)
 def familiar(name: str) -> str:
     """What someone is called to their face."""

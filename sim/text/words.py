@@ -1,17 +1,17 @@
 """The words of a text, in languages with spaces and without."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 
 from agentlife.sim.text.languages import LANGUAGES, language_of
-from agentlife.sim.text.lexicon import familiar, word_class
+from agentlife.sim.text.lexicon import familiar, function_words, word_class
 from agentlife.sim.text.normalize import normalize
 
 STOP_WORDS = word_class("stop")
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
-_TOKEN = re.compile(f"[{_UNSPACED}]+|[^\\W{_UNSPACED}]+(?:'[a-z]+)?")
+_TOKEN = re.compile(rf"([{_UNSPACED}]+|[^\W{_UNSPACED}]+(?:'t\b)?)(?:'(?:[sdm]|ll|[rv]e)\b)?")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _ADDRESS = re.compile(r"https?://[!-~]+")
 
@@ -19,7 +19,7 @@ _ADDRESS = re.compile(r"https?://[!-~]+")
 def tokens(text: str) -> list[str]:
     """Folded words, and whole runs of any script that has no spaces."""
     plain = text.lower() if text.isascii() else normalize.__wrapped__(text)
-    return [token.partition("'")[0] for token in _TOKEN.findall(plain.replace("_", " "))]
+    return _TOKEN.findall(plain.replace("_", " "))
 
 
 def is_unspaced(token: str) -> bool:
@@ -36,8 +36,34 @@ def content_words(text: str) -> list[str]:
     found = (
         w for token in tokens(_ADDRESS.sub(" ", text)) for w in language_of(token).segment(token)
     )
-    empty = STOP_WORDS | word_class("common")
-    return [word for word in found if len(word) > 1 and word not in empty and not word.isdigit()]
+    return [w for w in found if len(w) > 1 and w not in STOP_WORDS and not w.isdigit()]
+
+
+@lru_cache(maxsize=8192)
+def terms(text: str) -> frozenset[str]:
+    """The stems of the words that carry meaning or, where there are no spaces, character pairs."""
+    found: set[str] = set()
+    for token in tokens(text):
+        if is_unspaced(token):
+            for piece in _stop_pattern().split(token):
+                found.update(piece[at : at + 2] for at in range(len(piece) - (len(piece) > 1)))
+        elif len(token) > 1 and token not in function_words():
+            found.add(stem(token))
+    return frozenset(found)
+
+
+def possible_words(text: str) -> Iterator[str]:
+    """Its stems or, where there are no spaces, every run of up to three characters."""
+    for token in tokens(text):
+        if is_unspaced(token):
+            yield from (token[at : at + n] for n in (1, 2, 3) for at in range(len(token) - n + 1))
+        else:
+            yield stem(token)
+
+
+@cache
+def _stop_pattern() -> re.Pattern[str]:
+    return cue_pattern(filter(is_unspaced, function_words()))
 
 
 def cue_pattern(words: Iterable[str]) -> re.Pattern[str]:

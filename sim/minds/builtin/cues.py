@@ -5,19 +5,18 @@ from collections import Counter
 from functools import cache, lru_cache
 
 from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.lexicon import word_class
+from agentlife.sim.text.lexicon import function_words
 from agentlife.sim.text.messages import word_list
 from agentlife.sim.text.normalize import normalize
-from agentlife.sim.text.terms import possible_words
-from agentlife.sim.text.words import cue_pattern, is_negated, stem
+from agentlife.sim.text.words import cue_pattern, is_negated, possible_words, stem
 
 PACKAGE = "agentlife.sim.minds.builtin"
 
 
 @cache
 def listed(key: str) -> frozenset[str]:
-    """The words under a key of the mind's lexicon, or of the languages' own."""
-    return frozenset(word_list(PACKAGE, key)) or word_class(key)
+    """The words under a key of the mind's lexicon, in all languages: feeds come in any."""
+    return frozenset(word_list(PACKAGE, key))
 
 
 @cache
@@ -83,7 +82,7 @@ def key_phrase(text: str) -> str:
 
 
 def _is_vague(word: str) -> bool:
-    return word in listed("empty") or stem(word) in _vague_stems()
+    return word in function_words() or stem(word) in _vague_stems()
 
 
 @cache

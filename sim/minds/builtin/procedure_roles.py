@@ -12,8 +12,7 @@ from agentlife.sim.text import grammar
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.sentences import bare, clauses, sentences
-from agentlife.sim.text.terms import terms
-from agentlife.sim.text.words import names_person
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.records import Memory, Spoken
 from agentlife.sim.world.rng import generator
 

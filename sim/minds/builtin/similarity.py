@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.minds.builtin.cues import listed, themes
-from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import terms
 
 RELATED = 0.3
 CLOSE = 0.5

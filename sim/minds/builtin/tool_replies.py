@@ -9,7 +9,7 @@ from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, 
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text.grammar import closed, shorten
 from agentlife.sim.text.sentences import bare, clauses, sentences
-from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import terms
 from agentlife.sim.world.records import Offer, ToolReply, ToolRequest, Weighed
 from agentlife.worldmaps.text import clean, normalize
 

@@ -12,8 +12,7 @@ from agentlife.sim.text.grammar import about, closed, mid_sentence, shorten, spo
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import quotation
-from agentlife.sim.text.terms import terms
-from agentlife.sim.text.words import mentions, names_person
+from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world.records import Memory, Spoken
 
 _FRESH = 250

@@ -8,8 +8,7 @@ from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, self
 from agentlife.sim.minds.builtin.planning import invitations
 from agentlife.sim.text import grammar
 from agentlife.sim.text.sentences import bare
-from agentlife.sim.text.terms import terms
-from agentlife.sim.text.words import names_person
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.records import Memory
 
 

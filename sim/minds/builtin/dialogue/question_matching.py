@@ -3,11 +3,11 @@
 import re
 
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, first_cued, listed, without
+from agentlife.sim.minds.builtin.cues import cued, first_cued, without
 from agentlife.sim.text.grammar import starts_with_verb
 from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.terms import terms
-from agentlife.sim.text.words import stem
+from agentlife.sim.text.lexicon import word_class
+from agentlife.sim.text.words import stem, terms
 from agentlife.sim.world.records import Memory
 
 _ABOUT_ONESELF = ("who", "plans", "day", "goal", "doing", "how")
@@ -102,7 +102,7 @@ def _weights(subject: str) -> dict[str, float]:
 
 
 def _is_verb(word: str) -> bool:
-    return word in listed("past") or word.endswith("ed") or starts_with_verb(word)
+    return word in word_class("past") or word.endswith("ed") or starts_with_verb(word)
 
 
 def _testifies(memory: Memory, ignore: str, sought: bool) -> bool:

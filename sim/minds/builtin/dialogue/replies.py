@@ -9,8 +9,7 @@ from agentlife.sim.minds.builtin.similarity import RELATED, overlap
 from agentlife.sim.text.grammar import mid_sentence
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import quotation, sentences
-from agentlife.sim.text.terms import terms
-from agentlife.sim.text.words import mentions
+from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world.records import Spoken
 
 _ACKNOWLEDGED = {

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from agentlife.sim.minds.builtin.cues import cues, themes
 from agentlife.sim.text.sentences import clauses, sentences
-from agentlife.sim.text.terms import terms
+from agentlife.sim.text.words import terms
 from agentlife.worldmaps.model import Character
 
 _MOST_CLAUSES = 10

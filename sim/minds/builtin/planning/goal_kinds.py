@@ -10,6 +10,7 @@ from agentlife.sim.minds.builtin.similarity import CLOSE
 from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import shorten
 from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.lexicon import function_words
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Goal
 
@@ -70,7 +71,7 @@ def _heads(thing: str) -> str:
     """Without the words that only qualify the next, as in `paper lanterns`."""
     words = thing.split()
     pairs = zip(words, [*words[1:], ""], strict=True)
-    return " ".join(word for word, after in pairs if not after or after in listed("empty"))
+    return " ".join(word for word, after in pairs if not after or after in function_words())
 
 
 def _without_deadline(thing: str) -> str:
