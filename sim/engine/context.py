@@ -10,7 +10,7 @@ from msgspec.structs import force_setattr
 from agentlife.sim.engine.actions.catalog import Catalog
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.questions.types import QUESTION_KINDS
-from agentlife.sim.text.grammar import takes_the
+from agentlife.sim.text.grammar import definite
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
@@ -139,4 +139,4 @@ class EngineContext:
         return text[:1].upper() + text[1:]
 
     def the(self, name: str) -> str:
-        return self.words.say("the", name=name) if takes_the(name) else name
+        return self.words.say("the", name=name) if definite(name) != name else name

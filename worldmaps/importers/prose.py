@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from agentlife.sim.text.sentences import sentences
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Occasion
 from agentlife.worldmaps.text import normalize
@@ -16,10 +17,6 @@ _RISING = r"(?:a?wakes?|gets up|rises)"
 _DATE = r"((?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]* \d{1,2})(?:st|nd|rd|th)?"
 _GATHERING = r"\ban? ((?:[\w'’-]+ ){0,3}(?:party|meeting|gathering|concert|dinner|festival|show))\b"
 _HABIT = re.compile(r"\b(every ?day|daily|every (morning|evening|night)|often|usually)\b", re.I)
-
-
-def sentences(text: str) -> list[str]:
-    return [part for part in re.split(r"(?<=[.!?]) +(?=[A-Z])", text) if part]
 
 
 def facts(text: str, name: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
-from agentlife.sim.text.grammar import action_gerund
+from agentlife.sim.text import languages
 from agentlife.sim.text.messages import MessageCatalog
 from agentlife.worldmaps.model import Kind, KindAction
 
@@ -45,7 +45,7 @@ class Catalog:
                 if (phrase := f"action.{spec.name}.{form}") in self._words:
                     given.setdefault(form, self._words.variants(phrase)[0])
             does = given.get("does", spec.does)
-            doing = given.get("doing") or action_gerund(does)
+            doing = given.get("doing") or languages.language(self._language).gerund(does)
             did = given.get("did") or self._words.say("spent_time", doing=doing)
             self._wordings[key] = Wording(does, doing, did)
         return self._wordings[key]

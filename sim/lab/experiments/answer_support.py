@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.text.messages import word_list
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import content_words, is_unspaced, stem, tokens
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory
@@ -21,7 +22,6 @@ from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.text import normalize
 
 _LAB = "agentlife.sim.lab"
-_SENTENCE = re.compile(r"(?:[^.!?。！？;；]|(?<=\d)\.(?=\d))+[.!?。！？;；]*[”\"’」]?")
 _TIME = re.compile(r"(?<!\d)(\d{1,2})(?::(\d\d))?\s?([ap])m\b|(?<!\d)(\d{1,2}):(\d\d)", re.I)
 _NUMBER = re.compile(r"\d+")
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
@@ -127,9 +127,9 @@ def _passages(memory: Memory, state: State) -> Iterator[str]:
     weekdays = word_list(_LAB, "weekdays")[state.clock.time(memory.tick).weekday() :: 7]
     setting = ". ".join((*memory.people, memory.place, *weekdays, state.clock.hhmm(memory.tick)))
     for text in (memory.text, memory.fact):
-        sentences = _SENTENCE.findall(text)
-        for first in range(len(sentences) - (len(sentences) > 1)):
-            yield ". ".join((*sentences[first : first + 2], setting))
+        parts = sentences(text)
+        for first in range(len(parts) - (len(parts) > 1)):
+            yield ". ".join((*parts[first : first + 2], setting))
 
 
 def _on_the_clock(match: re.Match[str]) -> str:
@@ -140,7 +140,7 @@ def _on_the_clock(match: re.Match[str]) -> str:
 
 def _clauses(answer: str) -> Iterator[str]:
     """The parts of an answer that assert something: no question, disclaimer or intention."""
-    for sentence in _SENTENCE.findall(answer):
+    for sentence in sentences(answer):
         if not re.search("[?？]", sentence):
             for clause in _joint().split(sentence):
                 plain = normalize(clause)
@@ -165,4 +165,4 @@ def _any_of(name: str) -> re.Pattern[str]:
 
 @cache
 def _joint() -> re.Pattern[str]:
-    return re.compile(rf"{_any_of('joints').pattern}|, (?:and|so) (?=\S+ \S+ \S)")
+    return re.compile(rf"{_any_of('joints').pattern}|[;；]|, (?:and|so) (?=\S+ \S+ \S)")

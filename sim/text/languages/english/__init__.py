@@ -9,6 +9,7 @@ from agentlife.sim.text.languages.english import persons, verbs
 from agentlife.sim.text.languages.english.verbs import from_gerund, is_verb, plain
 from agentlife.sim.text.lexicon import familiar, word_class
 
+_DETERMINED = re.compile(r"(?i:the|an?|my|your|his|her|our|their|behind) |[A-Z][\w ]*['’]s? [a-z]")
 _WISH = re.compile(
     r"^(?:I (?:want|hope|need|mean|plan|would like) to|(?:wants|hopes|needs|plans|trying) to|to) ",
     re.IGNORECASE,
@@ -104,8 +105,9 @@ class English(Language):
         return first.endswith("ing") or named
 
     def definite(self, label: str) -> str:
-        common = label.rpartition(" ")[2][:1].islower() or label[:1].islower()
-        determined = re.match(r"(?i:the|an?|my|your) |[A-Z][\w ]*['’]s? [a-z]", label)
+        first, last = label.partition(" ")[0], label.rpartition(" ")[2]
+        common = first[:1].islower() or last[:1].islower() or (len(first) > 1 and first.isupper())
+        determined = _DETERMINED.match(label)
         return f"the {label}" if common and not determined else label
 
     def indefinite(self, noun: str) -> str:

@@ -4,6 +4,8 @@ import re
 
 from agentlife.sim.text.lexicon import word_class
 
+_DOUBLES_ITS_END = re.compile(r"(?:[^aeiou]*|s?qu|beg|forg|adm|subm)[aeiou][^aeiouwxy]")
+_SECOND_VERB = re.compile(r"\b(and|or) (?!half\b)([a-z]+)\b(?= (an?|the|some|it|my|up|to)\b|)")
 _THIRD = {"am": "is", "are": "is", "have": "has", "do": "does", "go": "goes"}
 _THIRD |= {"don't": "doesn't", "haven't": "hasn't"}
 _PLAIN = {"is": "be", "has": "have", "does": "do", "goes": "go"}
@@ -18,7 +20,7 @@ def plain(verb: str) -> str:
     """`writes` becomes `write`."""
     if verb in _PLAIN:
         return _PLAIN[verb]
-    if not verb.endswith("s") or verb.endswith("ss") or verb == "was":
+    if not verb.endswith("s") or verb.endswith(("ss", "us")) or verb == "was":
         return verb
     if verb.endswith("ies") and len(verb) > 4:
         return verb[:-3] + "y"
@@ -44,21 +46,25 @@ def agree(verb: str, pronoun: str) -> str:
 
 def gerund(phrase: str) -> str:
     verb, space, rest = phrase.partition(" ")
-    if verb.endswith("ing") and verb not in word_class("verbs"):
+    inflected = re.search("[aeiouy].*ing$", verb, re.IGNORECASE)  # `fishing`, but not `bring`
+    if inflected or not re.fullmatch("[A-Za-z-]+", verb):
         return phrase
     verb = plain(verb.lower())
     if verb.endswith("ie"):
         verb = verb[:-2] + "y"
-    elif verb.endswith("e") and not verb.endswith("ee") and verb != "be":
+    elif verb.endswith("e") and not verb.endswith(("ee", "ye", "oe")) and verb != "be":
         verb = verb[:-1]
-    elif re.fullmatch(r"(?:[^aeiou]*|qu|beg|forg|adm|subm)[aeiou][^aeiouwxy]", verb):
+    elif _DOUBLES_ITS_END.fullmatch(verb):
         verb += verb[-1]
-    rest = re.sub(
-        r"\b(and|or) (\w+)(?= (?:a|an|the|it|my|up|to)\b)",
-        lambda hit: f"{hit[1]} {gerund(hit[2])}" if is_verb(hit[2]) else hit[0],
-        rest,
-    )
-    return f"{verb}ing{space}{rest}"
+    return f"{verb}ing{space}{_SECOND_VERB.sub(_second_gerund, rest)}"
+
+
+def _second_gerund(hit: re.Match[str]) -> str:
+    """`sit and think` has two verbs, and so has `open the door and oil the hinge`."""
+    joint, word, following = hit.groups()
+    sure = hit.start() == 0 or following in ("a", "an", "the", "some")
+    verb = is_verb(word) or (sure and word not in word_class("stop") and not word.endswith("ly"))
+    return f"{joint} {gerund(word)}" if verb and (sure or following) else hit[0]
 
 
 def from_gerund(word: str) -> str:

@@ -1,0 +1,32 @@
+import pytest
+
+from agentlife.sim.text.grammar import definite, gerund
+from agentlife.sim.text.sentences import sentences
+
+
+@pytest.mark.parametrize(
+    ("phrase", "doing"),
+    [
+        ("sit and think", "sitting and thinking"),
+        ("open the door and oil the hinge", "opening the door and oiling the hinge"),
+        ("eat bread and butter", "eating bread and butter"),
+        ("writes code", "writing code"),
+        ("dye wool", "dyeing wool"),
+        ("bring tea", "bringing tea"),
+        ("focus", "focusing"),
+        ("fishing", "fishing"),
+        ("喝茶", "喝茶"),
+    ],
+)
+def test_gerund(phrase, doing):
+    assert gerund(phrase) == doing
+
+
+def test_only_common_names_take_an_article():
+    labels = ["kitchen", "TV", "Noor's room", "Rose Cottage", "behind the bar", "厨房"]
+    assert list(map(definite, labels)) == ["the kitchen", "the TV", *labels[2:]]
+
+
+def test_sentences_end_after_quotations_and_not_after_titles():
+    parts = ["Dr. Lee paid 2.50.", "She said “Go.”", "“Why?” he asked.", "他说：“走。”", "好！"]
+    assert sentences(" ".join(parts)) == parts
