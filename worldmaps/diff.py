@@ -1,7 +1,5 @@
 """What differs between two worlds, in words: the preview before an edited file is reloaded."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from typing import TypeVar

@@ -3,8 +3,6 @@
 Runs store these types, so a field is never renamed or removed, and a new one has a default.
 """
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import Literal, dataclass_transform
 

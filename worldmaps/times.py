@@ -1,7 +1,5 @@
 """Times and dates as people type them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from datetime import date, datetime, time, timedelta

@@ -1,7 +1,5 @@
 """An agent's round: see an activity through, then take the next step or ask for one."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.actions.finish import drop_steps, fail, finish
 from agentlife.sim.engine.actions.options import match, spec_of, still_wanted
 from agentlife.sim.engine.actions.start import arrive, begin, set_out

@@ -1,7 +1,5 @@
 """What every part of the engine works with: the state, its indexes, and a way to emit events."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Any
 

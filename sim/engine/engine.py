@@ -1,7 +1,5 @@
 """The engine: state and inputs in, events out. It does no I/O and reads no clock."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS

@@ -4,8 +4,6 @@ Journals store these types: a tag or a stored field name never changes, and a ne
 default.
 """
 
-from __future__ import annotations
-
 from typing import ClassVar, Literal, Union
 
 import msgspec

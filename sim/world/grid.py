@@ -1,7 +1,5 @@
 """A floor plan as something to walk on: open tiles, the place each belongs to, and paths."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush

@@ -1,7 +1,5 @@
 """The immutable values that state, events and questions share. Every time is a tick."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from agentlife.worldmaps.model import Record

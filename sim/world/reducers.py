@@ -1,7 +1,5 @@
 """Applies events to state. It copies outcomes and consults no rule, so the past stays the same."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from typing import Any, TypeVar, get_args, get_type_hints

@@ -1,7 +1,5 @@
 """Space as one interface: travel, who is near and where to stand, with or without a floor plan."""
 
-from __future__ import annotations
-
 import weakref
 from collections.abc import Collection
 

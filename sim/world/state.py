@@ -1,7 +1,5 @@
 """The state of a world. Only events change it, and all its numbers are integers."""
 
-from __future__ import annotations
-
 from functools import cache
 from hashlib import sha256
 from typing import Literal

@@ -1,7 +1,5 @@
 """Whether a world that reads well can also be lived in."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """What is wrong with a worldmap: gathered as it is read, and reported all at once."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from agentlife.worldmaps.errors import InputError

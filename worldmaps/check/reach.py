@@ -1,7 +1,5 @@
 """What the residents of a world can get to."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """A world at a glance, as plain text: its plan with rulers, its objects and its places."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """Areas of a plan, handled as horizontal runs so that large open ground costs little."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Characters, with the cards and histories that they refer to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar

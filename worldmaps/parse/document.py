@@ -1,7 +1,5 @@
 """From a parsed worldmap to a World, section by section."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from datetime import datetime

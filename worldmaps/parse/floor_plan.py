@@ -1,7 +1,5 @@
 """The floor plan as it was typed: terrain, and the glyphs that stand on it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter, deque

@@ -1,7 +1,5 @@
 """Kinds of object: the stock catalogue, and those that a worldmap declares."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Mapping
 from functools import cache

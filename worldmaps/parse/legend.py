@@ -1,7 +1,5 @@
 """The legend: which glyphs are objects, and which mark places."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from agentlife.worldmaps.model import TERRAIN, Tile

@@ -1,7 +1,5 @@
 """Objects, whether drawn in the plan, listed in a place or set down by their tiles."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass

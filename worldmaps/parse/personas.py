@@ -1,7 +1,5 @@
 """The part of a character that belongs to no particular world."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.worldmaps.limits import MAX_NAME

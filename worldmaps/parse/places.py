@@ -1,7 +1,5 @@
 """Places: their names and nesting, and which of them are open to all."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Procedures: reading them, and checking that their graphs can be walked."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice

@@ -1,7 +1,5 @@
 """Reading a worldmap's text into a world and its problems."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Sharing a plan's tiles out among places, and naming whatever is left over."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby

@@ -1,7 +1,5 @@
 """The smaller sections of a worldmap: items, occasions, events, feeds and settings."""
 
-from __future__ import annotations
-
 import ipaddress
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit

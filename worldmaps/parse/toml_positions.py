@@ -1,7 +1,5 @@
 """Where each key stands in a TOML text, which tomllib does not tell."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 

@@ -1,7 +1,5 @@
 """Drawing a world's objects back into its plan, with a glyph for each sort."""
 
-from __future__ import annotations
-
 import string
 from collections import Counter
 from collections.abc import Iterator

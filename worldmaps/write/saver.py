@@ -1,7 +1,5 @@
 """Saving a World as a worldmap that loads back the same."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """Writing plain values as tidy TOML. tomlkit would take minutes over a large world."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Something tried in an agent's own words. It can only ever have a few small, checked effects."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """The stock actions. A function runs when its action ends; most need do no more than take time."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -129,12 +127,7 @@ def watch_tv(act: Act) -> None:
     """Watch TV."""
 
 
-@action(
-    at=("sofa", "chair", "bench"),
-    elastic=True,
-    gains={"energy": 1, "fun": 2},
-    tags=("rest",),
-)
+@action(at=("sofa", "chair", "bench"), elastic=True, gains={"energy": 1, "fun": 2}, tags=("rest",))
 def rest(act: Act) -> None:
     """Rest for a while."""
 

@@ -1,7 +1,5 @@
 """Every action of one world, and its wording in that world's language."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

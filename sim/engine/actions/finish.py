@@ -1,7 +1,5 @@
 """The three ways an activity ends: finished, failed or cut short."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS, Act, Outcome

@@ -1,7 +1,5 @@
 """Things that can be carried: taking, giving, hiding and finding them."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext

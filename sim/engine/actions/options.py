@@ -1,7 +1,5 @@
 """The actions open to an agent: those whose precondition holds by its own beliefs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation

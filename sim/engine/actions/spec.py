@@ -1,7 +1,5 @@
 """The one shape that decorated, worldmap and plugin actions all take."""
 
-from __future__ import annotations
-
 import inspect
 import typing
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Carrying out a step: setting out, arriving, taking one's turn and beginning."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Tool actions: a tool and a mind take turns until the tool has no more to ask."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import fail

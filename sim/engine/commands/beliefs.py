@@ -1,7 +1,5 @@
 """Commands that change what people believe, and nothing else."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.actions import tool_calls
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused

@@ -1,7 +1,5 @@
 """Completion for the command line."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

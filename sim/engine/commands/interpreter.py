@@ -1,7 +1,5 @@
 """Carries out a god command: checks it whole, records it, acts, and lets the world settle."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches

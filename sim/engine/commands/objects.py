@@ -1,7 +1,5 @@
 """Commands on objects, power and water."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace

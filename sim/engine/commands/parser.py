@@ -1,7 +1,5 @@
 """Reading a command's words, and finding what they name."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence

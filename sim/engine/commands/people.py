@@ -1,7 +1,5 @@
 """Commands that add, remove, move and rewrite characters."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 
@@ -73,8 +71,7 @@ def admit(ctx: EngineContext, character: Character) -> CommandPlan:
         for p in (character.home, character.works_at, character.starts_in)
     )
     common = next(
-        (p.name for p in state.places.values() if p.public and ctx.space.objects_in.get(p.name)),
-        "",
+        (p.name for p in state.places.values() if p.public and ctx.space.objects_in.get(p.name)), ""
     )
     character = replace(
         character,
@@ -100,8 +97,7 @@ def remove(order: CommandArgs) -> CommandPlan:
     if len(order.state.agents) == 1:
         raise CommandRefused(f"{agent.name} is the only character, and a world needs one.")
     return CommandPlan(
-        order.ctx.say("god.dismiss", name=agent.name),
-        lambda: population.dismiss(order.ctx, agent),
+        order.ctx.say("god.dismiss", name=agent.name), lambda: population.dismiss(order.ctx, agent)
     )
 
 

@@ -1,7 +1,5 @@
 """Commands about time: occasions, procedures, and commands for later."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Commands on walls, floors and doors."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.objects import occupant
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused

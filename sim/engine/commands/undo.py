@@ -1,7 +1,5 @@
 """Undo: each edit keeps the events that take it back. What people saw meanwhile stays seen."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused

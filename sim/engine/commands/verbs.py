@@ -1,7 +1,5 @@
 """The table of verbs, which feeds the interpreter, completion, help and the manual."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

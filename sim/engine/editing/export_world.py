@@ -1,7 +1,5 @@
 """A running world as a worldmap again."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Finding room for a new object."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world.grid import Grid
 from agentlife.worldmaps.model import Tile, WorldObject

@@ -1,7 +1,5 @@
 """Bringing a world's people, things and diary into being, and taking people out again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """After the world is changed under people's feet: put everyone somewhere real and let them see."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.actions.finish import fail, halt, interrupt
 from agentlife.sim.engine.actions.options import CUT_OFF
 from agentlife.sim.engine.actions.start import as_a_reason, reroute, usable
@@ -51,12 +49,7 @@ def _check_on_surroundings(ctx: EngineContext, agent: Agent) -> None:
     thing = ctx.state.objects.get(activity.step.target) if activity else None
     if activity and thing and not usable(ctx, thing, activity.step):
         look_at_objects(ctx, agent, thing.id)
-        fail(
-            ctx,
-            agent,
-            activity.step,
-            as_a_reason(describe(ctx, thing, truth(ctx.state, thing))),
-        )
+        fail(ctx, agent, activity.step, as_a_reason(describe(ctx, thing, truth(ctx.state, thing))))
     elif thing and not _is_at(ctx, agent, thing.id):
         interrupt(ctx, agent)
     elif not agent.asleep and (news := look_at_objects(ctx, agent)):

@@ -1,7 +1,5 @@
 """Reading a running procedure: its state, who is active in it, and which conditions hold."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.engine.actions.options import options

@@ -1,7 +1,5 @@
 """Procedures: a graph of states that says who acts, with what, and when to move on."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace

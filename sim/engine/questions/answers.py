@@ -1,7 +1,5 @@
 """What minds and tools give back. The engine checks every part before it becomes an event."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from agentlife.sim.world.records import (

@@ -1,7 +1,5 @@
 """Takes each answer at its due tick, checks every part of it, and turns it into events."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.actions import attempts, tool_calls
 from agentlife.sim.engine.actions.finish import end_goal
 from agentlife.sim.engine.context import EngineContext

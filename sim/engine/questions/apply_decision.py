@@ -1,7 +1,5 @@
 """Decisions become plans and steps. Whatever names nothing real is left out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Turns an open question into what its mind may know: one agent's view, and nobody else's."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import get_type_hints
 

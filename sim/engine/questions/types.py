@@ -3,8 +3,6 @@
 A kind of question is declared by its class here. `build.py` fills it in, and each mind answers it.
 """
 
-from __future__ import annotations
-
 from typing import ClassVar, NamedTuple
 
 from agentlife.sim.world.clock import Clock

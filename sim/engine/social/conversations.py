@@ -3,8 +3,6 @@
 Talk overlays what people are doing. Someone cooking goes on cooking; someone idling stops to talk.
 """
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import finish

@@ -1,7 +1,5 @@
 """What spoken words carry: news, invitations, plans to meet and invented names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from agentlife.sim.engine.context import EngineContext

@@ -1,7 +1,5 @@
 """Occasions: who knows of one, who means to go, and who came. Nothing makes anyone go."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext

@@ -1,7 +1,5 @@
 """How well one agent knows and likes another."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext

@@ -1,7 +1,5 @@
 """What an agent believes about objects, and which places are open to it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from agentlife.sim.engine.context import EngineContext

@@ -1,7 +1,5 @@
 """How needs fall and recover, and when it is time for bed."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from agentlife.sim.world.clock import MINUTES_A_DAY

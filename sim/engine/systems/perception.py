@@ -1,7 +1,5 @@
 """Seeing what is near and has changed."""
 
-from __future__ import annotations
-
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.systems.knowledge import WITHOUT, believed_state, describe, known_places
 from agentlife.sim.world import events as e

@@ -72,10 +72,7 @@ def _react(ctx: MindContext, trigger: Trigger, options: Sequence[Option]) -> Dec
         return _need(stepper, trigger.subject, ranked)
     if any(trouble.object == trigger.subject for trouble in ctx.brief.troubles):
         repair = next((s for s in ranked if s.option.action == "repair"), None)
-        busy = (block := ctx.block_at(ctx.brief.tick)) and block.action in (
-            "work",
-            "attend",
-        )
+        busy = (block := ctx.block_at(ctx.brief.tick)) and block.action in ("work", "attend")
         if repair and repair.total > (1.9 if busy else 1.3):
             return steps.decided(stepper, stepper.take(repair, None), _dismay(ctx, trigger))
         thought = ctx.join(_dismay(ctx, trigger), ctx.say("react.later"))
@@ -115,11 +112,7 @@ def _occasion(ctx: MindContext, name: str, options: Sequence[Option]) -> Decisio
     occasion = next((known for known in brief.occasions if known.name == name), None)
     if occasion is None:
         return Decision()
-    fields = {
-        "occasion": ctx.the(name),
-        "host": occasion.host,
-        "when": ctx.when(occasion.start),
-    }
+    fields = {"occasion": ctx.the(name), "host": occasion.host, "when": ctx.when(occasion.start)}
     if not invitations.means_to_go(ctx, occasion):
         key = "lukewarm" if invitations.accepts(ctx, occasion) else "no"
         return Decision(thought=ctx.say(f"react.occasion.{key}", **fields))

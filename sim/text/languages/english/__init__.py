@@ -1,11 +1,10 @@
-"""English: stems, articles and verb phrases."""
+"""English: articles and verb phrases."""
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from agentlife.sim.text.languages.base import Language, WordTest
-from agentlife.sim.text.languages.english import persons, verbs
+from agentlife.sim.text.languages.english import persons, stemmer, verbs
 from agentlife.sim.text.languages.english.verbs import from_gerund, is_verb, plain
 from agentlife.sim.text.lexicon import familiar, word_class
 
@@ -14,11 +13,6 @@ _WISH = re.compile(
     r"^(?:I (?:want|hope|need|mean|plan|would like) to|(?:wants|hopes|needs|plans|trying) to|to) ",
     re.IGNORECASE,
 )
-
-
-@cache
-def _irregular() -> dict[str, str]:
-    return dict(pair.split(":") for pair in word_class("irregular"))
 
 
 class English(Language):
@@ -35,12 +29,7 @@ class English(Language):
     observed = staticmethod(persons.observed)
     is_verb = staticmethod(verbs.is_verb)
     gerund = staticmethod(verbs.gerund)
-
-    def stem(self, word: str) -> str:
-        from snowballstemmer.english_stemmer import EnglishStemmer  # the package loads 30 more
-
-        # A stemmer holds the word that it works on, so threads cannot share one.
-        return str(EnglishStemmer().stemWord(_irregular().get(word, word)))
+    stem = staticmethod(stemmer.stem)
 
     def cue_pattern(self, words: Iterable[str]) -> str:
         return rf"\b(?:{super().cue_pattern(words)})(?:s|es|d|ed|ing|ly)?\b"
