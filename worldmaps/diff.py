@@ -7,7 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from agentlife.worldmaps.model import VOID, World, WorldObject
+from agentlife.worldmaps.model import POINT, VOID, World, WorldObject
 from agentlife.worldmaps.parse.floor_plan import TERRAIN_NAMES
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.times import format_datetime, format_time_of_day
@@ -22,13 +22,18 @@ def describe_changes(old: World, new: World) -> list[str]:
     """One line a change, each starting with `+`, `-` or `~`. The start time is left out."""
     lines = [
         f"~ world: {_change(key, getattr(old, key), getattr(new, key))}"
-        for key in ("name", "description", "language", "locked", "cut")
+        for key in ("name", "description", "language", "locked", "cut", "uses", "plugins")
         if getattr(old, key) != getattr(new, key)
     ]
     lines += _plan_changes(old.plan, new.plan)
     lines += _compare(old.places, new.places, lambda p: f"place {p.name}")
     lines += _object_changes(old.objects, new.objects)
     lines += _compare(old.kinds.values(), new.kinds.values(), lambda k: f"kind {k.name}")
+    lines += _compare(
+        old.attributes.values(), new.attributes.values(), lambda a: f"attribute {a.name}"
+    )
+    lines += _compare(old.actions, new.actions, lambda a: f"action {a.name}")
+    lines += _compare(old.rules, new.rules, lambda r: f"rule {r.name}")
     lines += _compare(old.characters, new.characters, lambda c: f"character {c.name}")
     lines += _compare(old.items, new.items, lambda i: f"item {i.name}")
     lines += _compare(old.occasions, new.occasions, lambda o: f"occasion {o.name}")
@@ -107,10 +112,12 @@ def _change(key: str, old: object, new: object) -> str:
 
 
 def _shown(key: str, value: object) -> str:
-    if isinstance(value, int) and key in ("wakes", "sleeps", "starts_daily"):
+    if isinstance(value, int) and key in ("wakes", "sleeps", "starts_daily", "daily"):
         return format_time_of_day(value)
     if isinstance(value, int) and key.endswith(("_weight", "_frequency")):
         return f"{value / 100:g}"
+    if isinstance(value, int) and key in ("per_hour", "asleep"):
+        return f"{value / POINT:g}"
     if isinstance(value, tuple):
         value = ", ".join(value)
     return "none" if value in ("", None) else clean(str(value), 50)

@@ -8,7 +8,11 @@ from typing import Literal, dataclass_transform
 
 from msgspec import Struct, field
 
+from agentlife.worldmaps.limits import MAX_NUMBER
+
+# The needs that a stored run has unless it names others. The core pack defines them.
 NEEDS = ("food", "energy", "hygiene", "fun", "social")
+POINT = 1000  # rates and levels are kept in thousandths
 
 WALL, FLOOR, DOOR, GRASS, ROAD, WATER, VOID = "#", ".", "+", ",", "=", "~", " "
 TERRAIN = frozenset((WALL, FLOOR, DOOR, GRASS, ROAD, WATER, VOID))
@@ -18,6 +22,8 @@ Tile = tuple[int, int]
 Rect = tuple[int, int, int, int]
 ObjectState = Literal["ok", "broken", "removed"]
 Utility = Literal["power", "water"]
+Aim = Literal["object", "broken", "here", "place", "person", "item", "occasion"]
+Without = Literal["never", "unprovided", "unusable", "absent", "workplace"]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -25,13 +31,75 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Base of every immutable, storable value. None is in a cycle, so none is tracked."""
 
 
-class KindAction(Record):
-    """An action that a kind of object declares as data. `needs` is what one use adds."""
+class Attribute(Record):
+    """A whole number that each character, each object of some kinds, or the world has.
+
+    `pack` names the rule pack that it came from, if any. docs/rules.md explains the other fields.
+    """
+
+    name: str
+    label: str = ""
+    of: tuple[str, ...] = ("character",)
+    start: int = 0
+    min: int = 0
+    max: int = MAX_NUMBER
+    per_hour: int = 0  # in thousandths, as is `asleep`
+    visible: bool = False
+    need: bool = False
+    asleep: int = 0
+    urgent: int = 10
+    sated: int = 80
+    vital: bool = False
+    tag: str = "care"
+    says: str = ""
+    feels: str = ""
+    pack: str = ""
+
+
+class Action(Record):
+    """An action as data. With `amends`, it adds conditions and effects to others, by name or tag.
+
+    `needs` is what `minutes` of it adds. Conditions and effects are checked text.
+    """
 
     name: str
     does: str
     minutes: int = 15
     needs: dict[str, int] = {}
+    doing: str = ""
+    did: str = ""
+    at: tuple[str, ...] = ()
+    aim: Aim | None = None
+    without: Without = "never"
+    elastic: bool = False
+    when: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    amount: tuple[int, int] | None = None
+    people: int = 1
+    importance: int = 2
+    says: str = ""
+    amends: tuple[str, ...] = ()
+    pack: str = ""
+
+
+class Rule(Record):
+    """Effects that happen by themselves to each holder in `of`: by the clock, or on a condition.
+
+    With `daily` or `every`, `when` only has to hold. Without, the rule fires as it turns true.
+    """
+
+    name: str
+    of: tuple[str, ...] = ("world",)
+    daily: int | None = None  # minutes after midnight
+    every: int = 0  # minutes
+    days: tuple[int, ...] = ()  # Monday is 0
+    when: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    says: str = ""
+    importance: int = 3
+    pack: str = ""
 
 
 class Kind(Record):
@@ -41,7 +109,7 @@ class Kind(Record):
     label: str
     base: str = ""
     aliases: tuple[str, ...] = ()
-    actions: tuple[KindAction, ...] = ()
+    actions: tuple[Action, ...] = ()
     blocks: bool = True
     seats: int = 1
     requires: tuple[Utility, ...] = ()
@@ -59,6 +127,7 @@ class WorldObject(Record):
     blocks: bool = True
     owner: str = ""
     state: ObjectState = "ok"
+    attributes: dict[str, int] = {}  # starting values; a run's state holds the present ones
 
 
 class Place(Record):
@@ -121,6 +190,23 @@ class Character(Record):
     working_memory: bool = True
     planning: bool = True
     reflection: bool = True
+    attributes: dict[str, int] = {}
+
+
+class Claim(Record):
+    """Something that can be believed. `true` is None for an opinion.
+
+    `blames` did it, `wrongs` are those it was done to, and `hurt` (0 to 100) is how much.
+    """
+
+    id: str
+    text: str
+    true: bool | None = None
+    believed_by: tuple[str, ...] = ()
+    secret: bool = False
+    blames: str = ""
+    wrongs: tuple[str, ...] = ()
+    hurt: int = 0
 
 
 class Occasion(Record):
@@ -155,6 +241,7 @@ class Condition(Record):
     object: str = ""  # a kind or an id, with `state`
     state: ObjectState = "broken"
     done: str = ""  # an action that every active member has finished
+    holds: tuple[str, ...] = ()  # conditions that all hold for some member
 
 
 class Transition(Record):
@@ -229,7 +316,8 @@ class WorldSettings(Record):
 class World(Record):
     """`plan` holds terrain alone, in rows of equal length; it is empty in a world of places.
 
-    `kinds` holds every stock kind and the worldmap's own, worded in `language`.
+    `kinds` holds every stock kind and the worldmap's own, worded in `language`. `attributes`,
+    `actions` and `rules` hold those of the packs in `uses` too, but not those of the core pack.
     """
 
     name: str
@@ -249,3 +337,8 @@ class World(Record):
     feeds: tuple[Feed, ...] = ()
     procedures: tuple[Procedure, ...] = ()
     settings: WorldSettings = field(default=WorldSettings(), name="rules")
+    uses: tuple[str, ...] = ()
+    attributes: dict[str, Attribute] = {}
+    actions: tuple[Action, ...] = ()
+    rules: tuple[Rule, ...] = field(default=(), name="triggers")
+    plugins: tuple[str, ...] | None = None  # None for all

@@ -5,9 +5,17 @@ import unicodedata
 from datetime import date, datetime, time, timedelta
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import clean
+from agentlife.worldmaps.text import clean, normalize
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY_NAMES = (
+    ("monday", "周一", "星期一"), ("tuesday", "周二", "星期二"), ("wednesday", "周三", "星期三"),
+    ("thursday", "周四", "星期四"), ("friday", "周五", "星期五"), ("saturday", "周六", "星期六"),
+    ("sunday", "周日", "星期日", "星期天", "周天"),
+)  # fmt: skip
+WEEKDAYS = tuple(names[0][:3] for names in _DAY_NAMES)
+_GROUPS_OF_DAYS = dict.fromkeys(("weekdays", "weekday", "工作日"), range(5))
+_GROUPS_OF_DAYS |= dict.fromkeys(("weekends", "weekend", "周末"), range(5, 7))
 _NAMED = {"noon": "12:00", "midday": "12:00", "midnight": "0:00", "中午": "12:00", "午夜": "0:00"}
 _CLOCK = re.compile(
     r"(?P<part>凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里)? ?(?P<hour>\d{1,2})"
@@ -59,6 +67,28 @@ def parse_datetime(
             f'"{text}" is not a date in the calendar. Write it as 2026-03-02.'
         ) from None
     raise InputError(f'"{text}" is not a date and time. Write it as "2026-03-02 19:00".')
+
+
+def parse_weekdays(value: object) -> tuple[int, ...]:
+    """Days such as `["mon", "Friday"]`, `"Mon-Fri"` or `"weekends"`, with Monday as 0."""
+    days: set[int] = set()
+    for part in value if isinstance(value, list) else [value]:
+        for typed in filter(None, re.split(r"\s*[,、]\s*", normalize(clean(str(part), 100)))):
+            if typed in _GROUPS_OF_DAYS:
+                days.update(_GROUPS_OF_DAYS[typed])
+                continue
+            ends = [_weekday(end) for end in re.split(r"\s*[-–到至]\s*| to | ", typed, maxsplit=1)]
+            days.update((ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1))
+    return tuple(sorted(days))
+
+
+def _weekday(typed: str) -> int:
+    for number, names in enumerate(_DAY_NAMES):
+        if typed in names[1:] or (
+            len(typed) >= 2 and names[0].startswith(typed.rstrip("s.") or "?")
+        ):
+            return number
+    raise InputError(f'"{typed}" is not a day of the week. Write {", ".join(WEEKDAYS)}.')
 
 
 def format_time_of_day(minutes: int) -> str:

@@ -1,7 +1,7 @@
 """An agent's round: see an activity through, then take the next step or ask for one."""
 
 from agentlife.sim.engine.actions.finish import drop_steps, fail, finish
-from agentlife.sim.engine.actions.options import match, spec_of, still_wanted
+from agentlife.sim.engine.actions.options import match, obstacle_to, spec_of, still_wanted
 from agentlife.sim.engine.actions.start import arrive, begin, set_out
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures import transitions
@@ -90,14 +90,19 @@ def take_next_step(ctx: EngineContext, agent: Agent) -> None:
             return
         ctx.emit(e.StepsSet((), len(agent.steps) - 1, agent.steps_until, agent=agent.name))
         if _must_be_replaced(ctx, agent, step):
-            fail(ctx, agent, step, ctx.words.say("reason.impossible"))
+            fail(
+                ctx,
+                agent,
+                step,
+                obstacle_to(ctx, agent, step) or ctx.words.say("reason.impossible"),
+            )
             return
 
 
 def _must_be_replaced(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     """Whether a step that cannot be done is a setback, and not just a thing that has passed."""
     spec = spec_of(ctx, step)
-    passed = spec is not None and (spec.aim != "object" or spec.tool or spec.name == "repair")
+    passed = spec is not None and (spec.aim != "object" or spec.tool)
     return agent.played or (not passed and still_wanted(ctx, agent, step))
 
 
@@ -124,33 +129,32 @@ def _think_slowly(ctx: EngineContext, agent: Agent) -> None:
 
 def _urgent_need(ctx: EngineContext, agent: Agent) -> Trigger | None:
     night = needs.is_bedtime(agent.persona, ctx.clock.minute_of_day(ctx.tick))
-    for need, level in ctx.needs(agent).items():
-        if (
-            level >= needs.URGENT[need]
-            or ctx.on_cooldown(agent, need)
-            or (night and need != "food")
-        ):
+    for name, level in ctx.needs(agent).items():
+        need = ctx.catalog.needs[name]
+        can_wait = night and (not need.vital or need.tag == "rest")
+        if level >= need.urgent or ctx.on_cooldown(agent, name) or can_wait:
             continue
         ahead = (spec_of(ctx, step) for step in agent.steps[:2])
-        if not any(spec and spec.gains.get(need, 0) > 5 for spec in ahead):
-            ctx.start_cooldown(
-                agent, need, _NAGGING_MINUTES * (1 if need in ("food", "energy") else 2)
-            )
-            text = ctx.say(f"urgent.i.{need}")
-            line = ctx.say(f"urgent.{need}", name=agent.name)
-            ctx.emit(e.Noticed(need, "ok", agent=agent.name, text=line))
-            ctx.remember(agent, "observation", text, 5, "seen", topic=f"need:{need}")
-            return Trigger("need", text, need)
+        if not any(spec and spec.gains.get(name, 0) > 5 for spec in ahead):
+            ctx.start_cooldown(agent, name, _NAGGING_MINUTES * (1 if need.vital else 2))
+            text = need.feels or ctx.say("urgent.feels", need=need.label)
+            line = need.says.replace("{name}", agent.name)
+            line = line or ctx.say("urgent.says", name=agent.name, need=need.label)
+            ctx.emit(e.Noticed(name, "ok", agent=agent.name, text=line))
+            ctx.remember(agent, "observation", text, 5, "seen", topic=f"need:{name}")
+            return Trigger("need", text, name)
     return None
 
 
 def _collapses(ctx: EngineContext, agent: Agent) -> bool:
     """Nobody stays up for ever, whatever their mind decides."""
-    heading_for_bed = agent.steps and agent.steps[0].action in ("sleep", "nap")
-    if ctx.needs(agent)["energy"] > 0 or heading_for_bed or ctx.on_cooldown(agent, "collapse"):
+    need, nap = ctx.catalog.need_for("rest"), ctx.catalog.tagged("sleep", "makeshift")
+    if nap is None or ctx.needs(agent).get(need, 1) > 0 or ctx.on_cooldown(agent, "collapse"):
+        return False
+    if agent.steps and (ahead := spec_of(ctx, agent.steps[0])) and "sleep" in ahead.tags:
         return False
     ctx.start_cooldown(agent, "collapse", 60)
     drop_steps(ctx, agent)
-    step = Step("nap", doing=ctx.words.say("collapsing"), thought=ctx.say("urgent.i.energy"))
+    step = Step(nap.name, doing=ctx.words.say("collapsing"), thought=ctx.catalog.needs[need].feels)
     set_out(ctx, agent, step, "", agent.place, planned=False)
     return True

@@ -11,6 +11,7 @@ from agentlife.sim.engine.questions.types import QUESTION_KINDS
 from agentlife.sim.text.grammar import definite
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import of_character, of_object
 from agentlife.sim.world.records import Ask, Memory
 from agentlife.sim.world.reducers import apply
 from agentlife.sim.world.rng import draw
@@ -18,12 +19,27 @@ from agentlife.sim.world.space import Space, space_of
 from agentlife.sim.world.state import Agent, State
 
 
+def _holder_touched_by(event: e.Event) -> str:
+    match event:
+        case e.AttributesSet():
+            return event.holder
+        case e.ObjectChanged():
+            return of_object(event.thing.id)
+        case e.NeedsSet() | e.AgentJoined() | e.Felt():
+            return of_character(event.agent)
+    return ""
+
+
 class EngineContext:
-    def __init__(self, state: State, actions: Iterable[ActionSpec]) -> None:
+    def __init__(self, state: State, plugin_actions: Iterable[ActionSpec] = ()) -> None:
         self.state = state
         self.clock = state.clock
         self.words = load_messages("agentlife.sim.engine", state.language)
-        self.catalog = Catalog(actions, self.words, state.language)
+        self._plugin_actions = tuple(plugin_actions)
+        self.catalog = Catalog(state, self._plugin_actions, self.words)
+        # What rules have yet to follow up. Both are empty between two ticks or commands.
+        self.touched: dict[str, None] = {}  # the holders whose attributes have changed
+        self.objects_changed = False
         self.listener: Callable[[e.Event], None] = lambda event: None
         self.witness: Callable[[e.Event], None] | None = None  # sees an event before it applies
         self._derived: dict[object, Any] = {}
@@ -55,6 +71,8 @@ class EngineContext:
         if self.witness:
             self.witness(event)
         self.absorb(event)
+        if self.state.rules and (holder := _holder_touched_by(event)):
+            self.touched[holder] = None
 
     def absorb(self, event: e.Event) -> None:
         """Apply an event, new or replayed, and keep the indexes true."""
@@ -69,6 +87,8 @@ class EngineContext:
         apply(state, event)
         if isinstance(event, e.Moved | e.AgentJoined):
             self._enter(state.agents[event.agent])
+        elif isinstance(event, e.WorldRebuilt):
+            self.catalog = Catalog(state, self._plugin_actions, self.words)
         self.listener(event)
 
     def _enter(self, agent: Agent) -> None:

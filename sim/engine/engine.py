@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.agent_loop import STIRRING_MINUTES, carry_on, stir
 from agentlife.sim.engine.commands import CommandInterpreter
@@ -12,6 +11,7 @@ from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import apply, build
 from agentlife.sim.engine.questions.answers import AnyAnswer
 from agentlife.sim.engine.questions.types import AnyQuestion
+from agentlife.sim.engine.rules import triggers
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
@@ -30,15 +30,17 @@ class Engine:
         memories: Callable[[str], Sequence[Memory]] = lambda name: (),
     ) -> None:
         self.state = state
-        self._ctx = EngineContext(state, (*BUILTIN_ACTIONS, *actions))
+        self._ctx = EngineContext(state, actions)
         self._ctx.listener = listener
         self.god = CommandInterpreter(self._ctx, memories)
 
     def populate(self, world: World) -> None:
         population.populate(self._ctx, world)
+        self._ctx.touched = {}  # the first tick looks at every rule
 
     def rebuild(self, world: World) -> None:
         population.rebuild(self._ctx, world)
+        triggers.follow_up(self._ctx, look=True)
 
     def replay(self, event: e.Event) -> None:
         self._ctx.absorb(event)
@@ -62,6 +64,8 @@ class Engine:
                 apply.take(ctx, ask, answers[ask.id])
         if state.schedule:
             self.god.run_schedule()
+        if state.rules:
+            triggers.keep_time(ctx)
         if state.occasions:
             occasions.keep_time(ctx)
         soon = ctx.after(STIRRING_MINUTES)
@@ -73,6 +77,8 @@ class Engine:
         conversations.mingle(ctx)
         if state.procedures:
             transitions.keep_time(ctx)
+        if state.rules or ctx.objects_changed:
+            triggers.follow_up(ctx)
 
     def note(self, command: str, key: str, **fields: object) -> None:
         """Record a god command that changes nothing in the world."""

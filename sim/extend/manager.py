@@ -11,7 +11,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
+from agentlife.sim.engine.actions.catalog import builtin_actions
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.engine.questions.answers import ToolResult
 from agentlife.sim.engine.questions.types import ToolCall
@@ -213,7 +213,9 @@ class PluginManager:
     def _vet(self, spec: ActionSpec) -> None:
         if not isinstance(spec, ActionSpec):
             raise TypeError("`actions` must hold functions decorated with @action")
-        if spec.name in self._actions or any(spec.name == stock.name for stock in BUILTIN_ACTIONS):
+        if spec.name in self._actions or any(
+            spec.name == stock.name for stock in builtin_actions()
+        ):
             raise ValueError(f"there is already an action called {spec.name}")
         whole = all(isinstance(number, int) for number in (spec.minutes, *spec.gains.values()))
         if not whole or spec.minutes < 1 or not set(spec.gains) <= set(NEEDS):

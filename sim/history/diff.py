@@ -207,7 +207,9 @@ def _object_states(state: State) -> dict[str, str]:
 
 def _beliefs(state: State, agent: Agent) -> dict[str, str]:
     things = (
-        dict.fromkeys((*state.objects, *_UTILITIES), "ok") | state.first_beliefs | agent.beliefs
+        dict.fromkeys((*state.objects, *_UTILITIES), "ok")
+        | state.first_beliefs
+        | agent.known_objects
     )
     return {**things, **{name: rsvp.stance for name, rsvp in agent.occasions.items()}}
 

@@ -18,7 +18,8 @@ _NO_GIST = (
     ev.SelfRevised, ev.Noticed, ev.CooldownSet, ev.Waited, ev.Abandoned, ev.NeedsSet, ev.Posted,
     ev.Attempted, ev.ConversationChanged, ev.Said, ev.TieChanged, ev.OccasionChanged,
     ev.RsvpChanged, ev.InventedNameChanged, ev.ProcedureMoved, ev.ProcedureProgressed,
-    ev.ProcedurePrimed,
+    ev.ProcedurePrimed, ev.NeedsRedefined, ev.ProfileRead, ev.RuleReset, ev.RulesPaused,
+    ev.ClaimChanged, ev.BeliefChanged,
 )  # fmt: skip
 
 
@@ -63,6 +64,12 @@ def _gist(event: ev.Event) -> str:
             return event.summary
         case ev.Alerted(trigger=trigger) if trigger:
             return trigger.text or trigger.kind
+        case ev.AttributesSet() | ev.AttributesSeen():
+            return ", ".join(f"{name} {value}" for name, value in event.values.items())
+        case ev.RuleFired():
+            return event.rule
+        case ev.Felt():
+            return event.feeling.text
         case ev.GodCommanded():
             return event.command
     if type(event) not in _NO_GIST:

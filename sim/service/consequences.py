@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
+from agentlife.sim.engine.actions.catalog import builtin_actions
 from agentlife.sim.world import events as ev
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import NEEDS, WorldObject
@@ -117,6 +117,6 @@ class ConsequenceTracker:
     def _met_by(self, thing: WorldObject) -> set[str]:
         """The need that each use of this object chiefly meets."""
         kind = self._state.kinds[thing.kind]
-        gains = [spec.gains for spec in BUILTIN_ACTIONS if (kind.base or kind.name) in spec.at]
+        gains = [spec.gains for spec in builtin_actions() if (kind.base or kind.name) in spec.at]
         gains += [action.needs for action in kind.actions]
         return {max(gain, key=gain.__getitem__) for gain in gains if gain}

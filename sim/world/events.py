@@ -8,15 +8,18 @@ from typing import ClassVar, Literal, Union
 
 import msgspec
 
-from agentlife.sim.world.needs import Rates
+from agentlife.sim.world.needs import Needs, Rates
 from agentlife.sim.world.records import (
     Ask,
+    Belief,
     Block,
     Display,
+    Feeling,
     Goal,
     Memory,
     MindName,
     Post,
+    Profile,
     Recalled,
     Rsvp,
     Spoken,
@@ -33,7 +36,17 @@ from agentlife.sim.world.state import (
     ScheduledOccasion,
     Undo,
 )
-from agentlife.worldmaps.model import Character, Item, Record, Tile, Utility, World, WorldObject
+from agentlife.worldmaps.model import (
+    NEEDS,
+    Character,
+    Claim,
+    Item,
+    Record,
+    Tile,
+    Utility,
+    World,
+    WorldObject,
+)
 
 BOOKKEEPING, ORDINARY, NOTABLE = 0, 1, 2
 
@@ -82,6 +95,23 @@ class AgentJoined(Event, tag="agent_joined"):
     tile: Tile | None
     needs: tuple[int, ...]
     rates: Rates
+    need_names: tuple[str, ...] = (
+        NEEDS  # the order of `needs`, and of this agent's `rates` from now
+    )
+
+    @property
+    def first_needs(self) -> Needs:
+        return Needs(self.needs, self.rates, self.tick, self.need_names)
+
+
+class NeedsRedefined(Event, tag="needs_redefined"):
+    """The world has other needs than it had, after a reload."""
+
+    needs: Needs
+
+
+class ProfileRead(Event, tag="profile_read"):
+    profile: Profile
 
 
 class AgentLeft(Event, tag="agent_left"):
@@ -354,6 +384,69 @@ class Attempted(Event, tag="attempted"):
     weight = NOTABLE
     what: str
     succeeded: bool
+
+
+# Attributes and rules
+
+
+class AttributesSet(Event, tag="attributes_set"):
+    """A holder's new values. `changes` is by how much they moved, and `cause` the action or rule.
+
+    A value that drifts has a rate per hour and may have a fraction, both in thousandths.
+    """
+
+    holder: str
+    values: dict[str, int] = {}
+    changes: dict[str, int] = {}
+    cause: str = ""
+    fractions: dict[str, int] = {}
+    rates: dict[str, int] = {}
+
+
+class AttributesSeen(Event, tag="attributes_seen"):
+    object: str
+    values: dict[str, int]
+
+
+class RuleFired(Event, tag="rule_fired"):
+    """Its effects follow. A `latched` rule does not fire for this holder until it is reset."""
+
+    weight = ORDINARY
+    rule: str
+    holder: str
+    latched: bool = False
+
+
+class RuleReset(Event, tag="rule_reset"):
+    rule: str
+    holder: str
+
+
+class RulesPaused(Event, tag="rules_paused"):
+    """These kept triggering each other."""
+
+    weight = NOTABLE
+    rules: tuple[str, ...]
+    until: int
+
+
+# Feelings and beliefs
+
+
+class Felt(Event, tag="felt"):
+    weight = ORDINARY
+    feeling: Feeling
+
+
+class ClaimChanged(Event, tag="claim_changed"):
+    id: str
+    claim: Claim | None = None
+
+
+class BeliefChanged(Event, tag="belief_changed"):
+    weight = NOTABLE
+    claim: str
+    belief: Belief | None = None
 
 
 # Company

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from agentlife.sim.world.clock import Clock
-from agentlife.worldmaps.model import NEEDS, Record
+from collections.abc import Mapping
 
-POINT = 1000
+from agentlife.sim.world.clock import Clock
+from agentlife.worldmaps.model import NEEDS, POINT, Record
+
 FULL = 100 * POINT
 
 Rates = tuple[int, ...]
 
 
 class Needs(Record, array_like=True):
-    """Thousandths of a point at tick `since`, and their change per hour, in the order of NEEDS."""
+    """Thousandths of a point at tick `since`, and their change an hour, ordered as `names`."""
 
     values: tuple[int, ...]
     rates: Rates
     since: int
+    names: tuple[str, ...] = NEEDS
 
     def at(self, tick: int, clock: Clock) -> Needs:
         seconds = (tick - self.since) * clock.tick_seconds
@@ -24,9 +26,19 @@ class Needs(Record, array_like=True):
             max(0, min(FULL, value + rate * seconds // 3600))
             for value, rate in zip(self.values, self.rates, strict=True)
         )
-        return Needs(values, self.rates, tick)
+        return Needs(values, self.rates, tick, self.names)
+
+    def exact(self, tick: int, clock: Clock) -> dict[str, int]:
+        return dict(zip(self.names, self.at(tick, clock).values, strict=True))
 
     def levels(self, tick: int, clock: Clock) -> dict[str, int]:
         """Each need from 0 to 100, where 100 is content."""
-        values = self.at(tick, clock).values
-        return {need: (v + POINT // 2) // POINT for need, v in zip(NEEDS, values, strict=True)}
+        return {need: whole(value) for need, value in self.exact(tick, clock).items()}
+
+    def with_values(self, values: Mapping[str, int], tick: int, clock: Clock) -> Needs:
+        now = self.exact(tick, clock)
+        return Needs(tuple(values.get(n, v) for n, v in now.items()), self.rates, tick, self.names)
+
+
+def whole(thousandths: int) -> int:
+    return (thousandths + POINT // 2) // POINT

@@ -7,7 +7,12 @@ from agentlife.worldmaps.model import Record
 MindName = str  # an id from the registry of minds; a stored run may hold one that is unknown here
 Tone = Literal["warm", "plain", "cold", "angry"]
 Candour = Literal["open", "confide", "confess", "withhold", "lie"]
-GoalStatus = Literal["open", "done", "dropped"]
+GoalStatus = Literal["open", "done", "failed", "dropped"]
+LifeStage = Literal["child", "teen", "adult", "elder"]
+TieKind = Literal[
+    "acquaintance", "partner", "parent", "child", "sibling", "relative", "friend", "rival",
+    "colleague", "neighbour", "pet", "owner",
+]  # fmt: skip
 Stance = Literal["heard", "going", "declined"]
 
 
@@ -93,7 +98,10 @@ class Goal(Record):
 
 
 class Tie(Record):
-    """One agent's view of another. Familiarity runs from 0 to 100, liking from -100 to 100."""
+    """One agent's view of another. `kind` is what the other is to them.
+
+    Familiarity runs from 0 to 100, and liking and trust from -100 to 100.
+    """
 
     familiarity: int = 0
     liking: int = 0
@@ -101,6 +109,79 @@ class Tie(Record):
     talks: int = 0
     last_talk: int | None = None
     unjudged: bool = False  # `view` came from the worldmap, and no mind has set `liking` from it
+    kind: TieKind = "acquaintance"
+    trust: int = 0
+
+
+class Commitment(Record):
+    """A fixed part of someone's week, in minutes after midnight. `end` may be on the next day."""
+
+    kind: Literal["work", "school", "wake", "sleep", "meal", "other"]
+    what: str = ""
+    days: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 6)  # those on which it starts; Monday is 0
+    start: int | None = None
+    end: int | None = None
+    place: str = ""  # a place of the world or, with `away`, the persona's words for one outside it
+    away: bool = False
+
+
+class Profile(Record):
+    """A persona as it was read, once, when the character was made or edited.
+
+    Traits run from -100 to 100: sociable, kind, diligent, discreet, honest, curious, anxious and
+    trusting. `likes` and `dislikes` are the persona's own words.
+    """
+
+    pronouns: str = "they"
+    species: str = "human"
+    stage: LifeStage = "adult"
+    traits: dict[str, int] = {}
+    likes: tuple[str, ...] = ()
+    dislikes: tuple[str, ...] = ()
+    timetable: tuple[Commitment, ...] = ()
+    manner: str = "plain"
+
+
+class Feeling(Record):
+    """A part of someone's mood. `amount` fades evenly to nothing between `since` and `until`."""
+
+    key: str  # a new feeling replaces an older one with the same key
+    text: str
+    amount: int
+    since: int
+    until: int
+    about: str = ""  # the person whom it concerns
+
+    def at(self, tick: int) -> int:
+        left = max(0, self.until - tick) / max(1, self.until - self.since)
+        return round(self.amount * min(1.0, left))
+
+
+class Belief(Record):
+    """One agent's view of a claim, from -100 (rejects it) to 100 (is sure of it).
+
+    `source` is spelt like one of a memory's sources, and `teller` is who it came from, if anyone.
+    """
+
+    strength: int
+    source: str
+    tick: int
+    teller: str = ""
+
+
+class Level(Record, array_like=True):
+    """An attribute in thousandths at tick `since`, and its change per hour."""
+
+    value: int
+    rate: int
+    since: int
+
+
+class Sighting(Record, array_like=True):
+    """An object's attributes as an agent last saw them."""
+
+    tick: int
+    values: dict[str, int]
 
 
 class Habit(Record, array_like=True):

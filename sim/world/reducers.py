@@ -7,11 +7,12 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from msgspec.structs import replace
 
 from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import has
 from agentlife.sim.world.clock import Clock
-from agentlife.sim.world.needs import Needs, Rates
-from agentlife.sim.world.records import Habit
+from agentlife.sim.world.needs import Rates
+from agentlife.sim.world.records import Habit, Level, Sighting
 from agentlife.sim.world.state import Activity, Agent, Conversation, State
-from agentlife.worldmaps.model import NEEDS, World
+from agentlife.worldmaps.model import POINT, World
 
 # Part of the journal format, as is every line below: a change would change past states.
 _BOARD_POSTS, _UNDO_DEPTH, _ENDED_GOALS = 60, 30, 4
@@ -57,6 +58,8 @@ def _lay_out(state: State, world: World) -> None:
     state.objects = {thing.id: thing for thing in world.objects}
     state.first_beliefs = {t.id: t.state for t in world.objects if t.state != "ok"}
     state.procedures = {procedure.name: procedure for procedure in world.procedures}
+    state.uses, state.plugins = world.uses, world.plugins
+    state.definitions, state.actions, state.rules = world.attributes, world.actions, world.rules
     state.layout += 1
 
 
@@ -85,11 +88,14 @@ def _no_change(
 def _world_rebuilt(state: State, event: e.WorldRebuilt) -> None:
     _lay_out(state, event.world)
     state.undo = []  # the edits were to a world that is gone
+    for holder, levels in list(state.attributes.items()):
+        kept = {name: level for name, level in levels.items() if has(state, holder, name)}
+        _put(state.attributes, holder, kept or None)
 
 
 @_on
 def _agent_joined(state: State, event: e.AgentJoined) -> None:
-    needs = Needs(event.needs, event.rates, event.tick)
+    needs = event.first_needs
     number = len(state.agents) + len(state.departed)
     agent = state.departed.pop(event.agent, None) or Agent(
         event.agent, number, event.persona, event.place, needs
@@ -265,7 +271,9 @@ def _self_revised(state: State, event: e.SelfRevised) -> None:
 @_on
 def _noticed(state: State, event: e.Noticed) -> None:
     as_at_first = event.belief == state.first_beliefs.get(event.object, "ok")
-    _put(state.agents[event.agent].beliefs, event.object, None if as_at_first else event.belief)
+    _put(
+        state.agents[event.agent].known_objects, event.object, None if as_at_first else event.belief
+    )
 
 
 @_on
@@ -338,9 +346,58 @@ def _abandoned(state: State, event: e.Abandoned) -> None:
 @_on
 def _needs_set(state: State, event: e.NeedsSet) -> None:
     agent = state.agents[event.agent]
-    now = agent.needs.at(event.tick, state.clock)
-    values = (event.values.get(need, v) for need, v in zip(NEEDS, now.values, strict=True))
-    agent.needs = replace(now, values=tuple(values))
+    agent.needs = agent.needs.with_values(event.values, event.tick, state.clock)
+
+
+@_on
+def _needs_redefined(state: State, event: e.NeedsRedefined) -> None:
+    state.agents[event.agent].needs = event.needs
+
+
+@_on
+def _attributes_set(state: State, event: e.AttributesSet) -> None:
+    levels = state.attributes.setdefault(event.holder, {})
+    for name, value in event.values.items():
+        exact = value * POINT + event.fractions.get(name, 0)
+        levels[name] = Level(exact, event.rates.get(name, 0), event.tick)
+
+
+@_on
+def _attributes_seen(state: State, event: e.AttributesSeen) -> None:
+    state.agents[event.agent].sightings[event.object] = Sighting(event.tick, event.values)
+
+
+@_on
+def _rule_fired(state: State, event: e.RuleFired | e.RuleReset) -> None:
+    latched = isinstance(event, e.RuleFired) and event.latched
+    _put(state.latched, f"{event.rule}|{event.holder}", latched or None)
+
+
+@_on
+def _rules_paused(state: State, event: e.RulesPaused) -> None:
+    state.paused_rules.update(dict.fromkeys(event.rules, event.until))
+
+
+@_on
+def _profile_read(state: State, event: e.ProfileRead) -> None:
+    state.agents[event.agent].profile = event.profile
+
+
+@_on
+def _felt(state: State, event: e.Felt) -> None:
+    agent = state.agents[event.agent]
+    feelings = {**agent.feelings, event.feeling.key: event.feeling}
+    agent.feelings = {key: each for key, each in feelings.items() if each.until > event.tick}
+
+
+@_on
+def _claim_changed(state: State, event: e.ClaimChanged) -> None:
+    _put(state.claims, event.id, event.claim)
+
+
+@_on
+def _belief_changed(state: State, event: e.BeliefChanged) -> None:
+    _put(state.agents[event.agent].beliefs, event.claim, event.belief)
 
 
 @_on

@@ -11,20 +11,28 @@ from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.needs import Needs
 from agentlife.sim.world.records import (
     Ask,
+    Belief,
     Block,
     Display,
+    Feeling,
     Goal,
     Habit,
+    Level,
     MindName,
     Post,
+    Profile,
     Rsvp,
+    Sighting,
     Spoken,
     Step,
     Tie,
     Trigger,
 )
 from agentlife.worldmaps.model import (
+    Action,
+    Attribute,
     Character,
+    Claim,
     Feed,
     Item,
     Kind,
@@ -32,6 +40,7 @@ from agentlife.worldmaps.model import (
     Procedure,
     ProcedureState,
     Record,
+    Rule,
     Tile,
     Utility,
     WorldObject,
@@ -75,9 +84,8 @@ class Agent(Struct, omit_defaults=True):
     goals: dict[int, Goal] = {}
     habits: dict[str, Habit] = {}
     preferences: dict[str, int] = field(default={}, name="leanings")
-    beliefs: dict[
-        str, ObjectStatus
-    ] = {}  # only where an object is not believed to be as at the start
+    # Only where an object is not believed to be as it was at the start.
+    known_objects: dict[str, ObjectStatus] = field(default={}, name="beliefs")
     # Until which tick not to retry, or react to, each key.
     cooldowns: dict[str, int] = field(default={}, name="holds")
     seen: dict[str, tuple[int, str]] = {}  # when each person was last observed, and at what
@@ -96,6 +104,13 @@ class Agent(Struct, omit_defaults=True):
     memory_digest: str = ""
     question_count: int = 0
     activity_count: int = 0
+    sightings: dict[str, Sighting] = {}  # by object id
+    profile: Profile = Profile()
+    feelings: dict[str, Feeling] = {}
+    beliefs: dict[str, Belief] = field(default={}, name="claims")  # by claim id
+
+    def mood(self, tick: int) -> int:
+        return max(-100, min(100, sum(feeling.at(tick) for feeling in self.feelings.values())))
 
 
 class Conversation(Struct, omit_defaults=True):
@@ -192,6 +207,15 @@ class State(Struct, omit_defaults=True, weakref=True):
     unavailable: dict[str, str] = {}  # tool actions with nothing behind them, and why
     invented_names: dict[str, InventedName] = field(default={}, name="rumours")
     undo: list[Undo] = []
+    uses: tuple[str, ...] = ()
+    plugins: tuple[str, ...] | None = None
+    definitions: dict[str, Attribute] = {}  # as in `World`, without those of the core pack
+    actions: tuple[Action, ...] = ()
+    rules: tuple[Rule, ...] = field(default=(), name="triggers")
+    attributes: dict[str, dict[str, Level]] = {}  # by holder; see attributes.py
+    latched: dict[str, bool] = {}  # by `<rule>|<holder>`: it has fired, and its `when` still holds
+    paused_rules: dict[str, int] = {}  # until which tick
+    claims: dict[str, Claim] = {}
 
 
 def state_hash(state: State) -> str:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from agentlife.worldmaps.loader import bundled_worlds, load_world, parse_world
-from agentlife.worldmaps.model import TERRAIN, WALKABLE, Kind, KindAction, Place, WorldObject
+from agentlife.worldmaps.model import TERRAIN, WALKABLE, Action, Kind, Place, WorldObject
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.write.saver import save_world
 from tests.support.worldmaps import EVERYTHING
@@ -72,9 +72,7 @@ def test_more_kinds_than_ascii_has_glyphs():
     world = parse_world(
         f"format=1\nname='x'\nplan='''\n{'.' * 300}\n{'.' * 300}'''\n[characters]\nname='A'"
     )
-    kinds = {
-        f"k{n}": Kind(f"k{n}", f"k{n}", actions=(KindAction("use", "use"),)) for n in range(300)
-    }
+    kinds = {f"k{n}": Kind(f"k{n}", f"k{n}", actions=(Action("use", "use"),)) for n in range(300)}
     objects = tuple(
         WorldObject(f"k{n}-1", f"k{n}", f"k{n}", "hallway", ((n, 0),)) for n in range(300)
     )

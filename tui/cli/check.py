@@ -50,11 +50,11 @@ def command(world: str, quiet: bool) -> None:
 
 
 def _unknown_actions(world: World) -> list[Problem]:
-    from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
+    from agentlife.sim.engine.actions.catalog import builtin_actions
     from agentlife.tui.cli.kinds import installed_actions
     from agentlife.worldmaps.parse.procedures import unknown_actions
 
     # Plugins are slow to load, so they are asked only about names that are not stock ones.
-    if not unknown_actions(world, [spec.name for spec in BUILTIN_ACTIONS]):
+    if not unknown_actions(world, [spec.name for spec in builtin_actions()]):
         return []
     return unknown_actions(world, [spec.name for spec in installed_actions()])

@@ -47,11 +47,11 @@ def command(name: str | None) -> None:
 
 def installed_actions() -> list[ActionSpec]:
     """The stock actions, and those of every plugin."""
-    from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
+    from agentlife.sim.engine.actions.catalog import builtin_actions
     from agentlife.sim.extend.manager import PluginManager
 
     with closing(PluginManager(no_web=True)) as plugin_manager:
-        return [*BUILTIN_ACTIONS, *plugin_manager.actions()]
+        return [*builtin_actions(), *plugin_manager.actions()]
 
 
 def _uses(kind: Kind, actions: list[ActionSpec]) -> Iterator[tuple[str, str, str]]:

@@ -10,6 +10,7 @@ from agentlife.worldmaps.parse.kinds import is_scenery
 from agentlife.worldmaps.parse.objects import ObjectEntry
 from agentlife.worldmaps.parse.places import Draft, outwards
 from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.rules.evaluation import fixed_gains
 
 # For each necessity: the need, the stock kinds that meet it, and what a custom action must add.
 _NECESSITIES = {
@@ -128,5 +129,8 @@ def _met_by(kind: Kind) -> list[str]:
         necessity
         for necessity, (need, kinds, least) in _NECESSITIES.items()
         if (kind.base or kind.name) in kinds
-        or any(action.needs.get(need, 0) >= least for action in kind.actions)
+        or any(
+            fixed_gains(action.needs, action.effects).get(need, 0) >= least
+            for action in kind.actions
+        )
     ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from agentlife.sim.text.languages import LANGUAGES, language_of
+from agentlife.worldmaps.check.economy import check_economy
 from agentlife.worldmaps.check.livability import Inspection
 from agentlife.worldmaps.check.problems import TooManyProblems
 from agentlife.worldmaps.limits import MAX_CHARACTERS, MAX_OBJECTS, MAX_PLACES
@@ -16,13 +17,15 @@ from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse import sections
 from agentlife.worldmaps.parse.characters import Cast
 from agentlife.worldmaps.parse.floor_plan import Drawing, grounds, read_drawing, read_tiles
-from agentlife.worldmaps.parse.kinds import UTILITIES, read_kinds
+from agentlife.worldmaps.parse.kinds import UTILITIES
 from agentlife.worldmaps.parse.legend import Legend
 from agentlife.worldmaps.parse.objects import ObjectEntry, ObjectReader, number_objects
+from agentlife.worldmaps.parse.packs import CORE, pack_names, read_definitions
 from agentlife.worldmaps.parse.places import Draft, private_places, read_places
 from agentlife.worldmaps.parse.procedures import ProcedureReader
 from agentlife.worldmaps.parse.rooms import PlaceMap, Survey, refuse_too_much_cover
 from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.rules.checker import CHARACTER
 from agentlife.worldmaps.text import normalize
 
 FORMAT = 1
@@ -43,13 +46,25 @@ def read_world(
     cast = Cast(top.tables("characters", MAX_CHARACTERS), folder)
     if not top.raw("characters") and not verbatim:
         top.error("", "Nobody lives here.", 'Add [[characters]] with a name = "...".')
-    world = replace(world, kinds=read_kinds(top.table("kinds"), world.language, verbatim))
+    kinds, rules = read_definitions(top, world.uses, world.language, verbatim)
+    world = replace(
+        world,
+        kinds=kinds,
+        attributes={name: each for name, each in rules.attributes.items() if each.pack != CORE},
+        actions=tuple(action for action in rules.actions.values() if action.pack != CORE),
+        rules=tuple(rules.rules.values()),
+    )
     world, drafts, entries = _read_layout(top, world, drawing, cast.names, verbatim)
     places = Names("place", drafts)
     world = replace(world, characters=cast.settle(world, places))
+    for person in world.characters:
+        rules.check_names(cast.tables[person.name], "needs", person.needs, CHARACTER, need=True)
+        rules.check_names(cast.tables[person.name], "attributes", person.attributes, CHARACTER)
+    for entry in entries:
+        rules.check_names(entry.table, "attributes", entry.thing.attributes, (entry.thing.kind,))
     private = private_places(world)
     events = top.tables("events")
-    procedures = ProcedureReader(world, cast.names, places)
+    procedures = ProcedureReader(world, cast.names, places, rules)
     world = replace(
         world,
         places=tuple(
@@ -66,6 +81,9 @@ def read_world(
         settings=sections.read_settings(top.table("settings")),
     )
     top.finish()
+    rules.check()
+    if not (verbatim or top.problems.errors):
+        check_economy(world, top, entries)
 
     inspection = Inspection(world, drawing, lenient=verbatim)
     inspection.check_places(drafts)
@@ -95,12 +113,17 @@ def _read_heading(top: Table) -> World:
         language = "en"
     elif language not in LANGUAGES:
         top.warn("language", f'There is no wording for "{language}", so English stands in.')
+    packs = Names("rule pack", pack_names())
     return World(
         name=name,
         start=top.moment("start", DEFAULT_START.replace(hour=0)) or DEFAULT_START,
         language=language,
         description=top.text("description"),
         cut=top.choices("cut", UTILITIES),
+        uses=tuple(
+            filter(None, dict.fromkeys(top.resolve("uses", n, packs) for n in top.texts("uses")))
+        ),
+        plugins=tuple(map(normalize, top.texts("plugins"))) if "plugins" in top else None,
     )
 
 

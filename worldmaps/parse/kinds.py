@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from agentlife.sim.text.messages import load_messages, word_list
 from agentlife.worldmaps.limits import MAX_NAME, MAX_NESTING
-from agentlife.worldmaps.model import Kind, KindAction, Utility
+from agentlife.worldmaps.model import Action, Kind, Utility
 from agentlife.worldmaps.names import Names, slug
+from agentlife.worldmaps.parse.rules import RuleReader
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean, normalize
 
@@ -30,7 +31,7 @@ def stock_kinds(language: str = "en") -> dict[str, Kind]:
     kinds, words = {}, load_messages("agentlife.worldmaps", language)
     for name, entry in _catalogue().items():
         actions = tuple(
-            KindAction(
+            Action(
                 a["name"],
                 words.get(f"does.{name}.{a['name']}", a["words"]),
                 a["minutes"],
@@ -70,7 +71,7 @@ def kind_names(kinds: Mapping[str, Kind]) -> Names:
 def curiosity(name: str, language: str) -> Kind:
     """A kind of which nothing is known but its name: something to look at."""
     does = load_messages("agentlife.worldmaps", language).say("look_at", name=name)
-    action = KindAction(f"look_at_{slug(name, '_')}"[:MAX_NAME].rstrip("_"), does, 10, {"fun": 5})
+    action = Action(f"look_at_{slug(name, '_')}"[:MAX_NAME].rstrip("_"), does, 10, {"fun": 5})
     return Kind(name, name, actions=(action,))
 
 
@@ -85,51 +86,55 @@ def derived(name: str, parent: Kind) -> Kind:
     return replace(parent, name=name, label=name, aliases=(), base=base)
 
 
-def read_kinds(section: Table, language: str, verbatim: bool) -> dict[str, Kind]:
-    kinds = stock_kinds(language)
-    stock, names = kind_names(kinds), kind_names(kinds)
-    pending: dict[str, Table] = {}
-    for key, table in section.entries(short="like"):
-        name = normalize(key) if normalize(key) in kinds else clean(key, MAX_NAME)
-        if not normalize(name) or names.find(name) in pending:
-            table.error("", f'The kind "{name}" has no name of its own.', "Rename or remove it.")
-            continue
-        names.add(name)
-        pending[name] = table
+class KindReader:
+    """Reads tables one over another. `parents` gives the kind that each is like."""
 
-    def define(name: str, waiting: tuple[str, ...]) -> None:
-        table = pending.pop(name)
-        like = table.reference("like", names, "`agentlife-tui kinds` lists the stock ones.")
-        if like in waiting or len(waiting) > MAX_NESTING:
-            table.error("like", f'`like` goes round in circles at "{name}".', "Name a stock kind.")
-            like = ""
-        if like in pending:
-            define(like, (*waiting, name))
-        if verbatim:
-            start = Kind(name, name, base=like)
-        elif like and like != name and not (name in kinds and kinds[name].base == like):
-            start = derived(name, kinds[like])
-        elif namesake := stock.find(name):
-            start = kinds[name] if name in kinds else derived(name, kinds[namesake])
-        else:
-            start = Kind(name, name) if "actions" in table else curiosity(name, language)
-        kinds[name] = _amended(start, table)
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self.kinds = stock_kinds(language)
+        self.parents = {name: kind.base for name, kind in self.kinds.items() if kind.base}
 
-    while pending:
-        define(next(iter(pending)), ())
-    return kinds
+    def read(self, section: Table, rules: RuleReader, verbatim: bool) -> None:
+        kinds = self.kinds
+        earlier, names = kind_names(kinds), kind_names(kinds)
+        pending: dict[str, Table] = {}
+        for key, table in section.entries(short="like"):
+            name = normalize(key) if normalize(key) in kinds else clean(key, MAX_NAME)
+            if not normalize(name) or names.find(name) in pending:
+                message = f'The kind "{name}" has no name of its own.'
+                table.error("", message, "Rename or remove it.")
+                continue
+            names.add(name)
+            pending[name] = table
+
+        def define(name: str, waiting: tuple[str, ...]) -> None:
+            table = pending.pop(name)
+            like = table.reference("like", names, "`agentlife-tui kinds` lists the stock ones.")
+            if like in waiting or len(waiting) > MAX_NESTING:
+                message = f'`like` goes round in circles at "{name}".'
+                table.error("like", message, "Name a stock kind.")
+                like = ""
+            if like in pending:
+                define(like, (*waiting, name))
+            if verbatim:
+                start = Kind(name, name, base=like)
+            elif like and like != name and not (name in kinds and kinds[name].base == like):
+                start = derived(name, kinds[like])
+            elif like := earlier.find(name):
+                start = kinds[name] if name in kinds else derived(name, kinds[like])
+            else:
+                start = Kind(name, name) if "actions" in table else curiosity(name, self._language)
+            if like and like != name:
+                self.parents[name] = like
+            kinds[name] = _amended(start, table, rules)
+
+        while pending:
+            define(next(iter(pending)), ())
 
 
-def _amended(kind: Kind, table: Table) -> Kind:
-    actions = {action.name: action for action in kind.actions}
-    for entry in table.tables("actions", short="does"):
-        if "name" not in entry:
-            entry.require("does")
-        does = entry.text("does") or entry.name().replace("_", " ")
-        name = slug(entry.name() or does[:40], "_")
-        minutes = entry.integer("minutes", 15, 1, 24 * 60)
-        actions[name] = KindAction(name, does, minutes, entry.needs("needs", -100))
-        entry.finish()
+def _amended(kind: Kind, table: Table, rules: RuleReader) -> Kind:
+    own = [rules.action(entry, (kind.name,)) for entry in table.tables("actions", short="does")]
+    actions = {action.name: action for action in (*kind.actions, *own)}
     amended = replace(
         kind,
         label=table.name("label") or kind.label,

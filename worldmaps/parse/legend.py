@@ -7,7 +7,17 @@ from agentlife.worldmaps.parse.floor_plan import TERRAIN_NAMES, Drawing, Shape, 
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean
 
-_TOP_LEVEL = ("plan", "name", "start", "language", "format", "description", "locked", "cut")
+_TOP_LEVEL: tuple[str, ...] = (
+    "plan",
+    "name",
+    "start",
+    "language",
+    "format",
+    "description",
+    "locked",
+    "cut",
+)
+_TOP_LEVEL += ("uses", "plugins")
 
 
 @dataclass(frozen=True)

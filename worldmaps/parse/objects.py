@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from agentlife.worldmaps.check.problems import TooManyProblems
-from agentlife.worldmaps.limits import MAX_OBJECTS, MAX_SIDE
+from agentlife.worldmaps.limits import MAX_NUMBER, MAX_OBJECTS, MAX_SIDE
 from agentlife.worldmaps.model import Kind, ObjectState, WorldObject
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.areas import runs_of, tiles_of
@@ -92,6 +92,7 @@ class ObjectReader:
             blocks=table.flag("blocks", kind.blocks),
             owner=table.reference("owner", self._people),
             state=table.choice("state", STATES, "ok"),
+            attributes=table.numbers("attributes", -MAX_NUMBER, MAX_NUMBER),
         )
 
 

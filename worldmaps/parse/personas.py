@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from agentlife.worldmaps.limits import MAX_NAME
+from agentlife.worldmaps.limits import MAX_NAME, MAX_NUMBER
 from agentlife.worldmaps.model import Backstory, Character
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean
@@ -31,7 +31,8 @@ def read_persona(table: Table, base: Character) -> Character:
         goals=table.texts("goals", base.goals),
         wakes=base.wakes if wakes is None else wakes,
         sleeps=base.sleeps if sleeps is None else sleeps,
-        needs=base.needs | table.needs("needs", 0),
+        needs=base.needs | table.numbers("needs", 0, 100),
+        attributes=base.attributes | table.numbers("attributes", -MAX_NUMBER, MAX_NUMBER),
         memories=(*base.memories, *(memory for memory in memories if memory.text)),
         secrets=table.texts("secrets", base.secrets),
         relationships=ties if "relationships" in table else base.relationships,

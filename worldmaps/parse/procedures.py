@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from agentlife.worldmaps.check.problems import Problem
 from agentlife.worldmaps.limits import MAX_PROBLEMS
 from agentlife.worldmaps.model import (
-    NEEDS,
     Condition,
     Procedure,
     ProcedureState,
@@ -20,7 +19,9 @@ from agentlife.worldmaps.model import (
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.kinds import kind_names
 from agentlife.worldmaps.parse.objects import STATES
+from agentlife.worldmaps.parse.rules import RuleReader
 from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.rules.checker import subjects_of_action
 from agentlife.worldmaps.text import clean, normalize
 
 _EVERYONE = ("everyone", "*", "所有人")
@@ -56,7 +57,7 @@ def state_problems(procedure: Procedure, state: ProcedureState) -> list[str]:
 
 def unknown_actions(world: World, installed: Iterable[str]) -> list[Problem]:
     """Warnings only, since a plugin that brings the action may be installed later."""
-    names = Names("action", installed)
+    names = Names("action", (*installed, *(action.name for action in world.actions)))
     for kind in world.kinds.values():
         for action in kind.actions:
             names.add(action.name)
@@ -95,14 +96,14 @@ def _with_a_way_out(states: tuple[ProcedureState, ...]) -> set[str]:
 
 def _condition_faults(condition: Condition) -> Iterator[tuple[str, str]]:
     bounded = condition.below is not None or condition.above is not None
-    if condition.need and condition.need not in NEEDS:
-        yield f'There is no need called "{condition.need}".', f"Choose from: {', '.join(NEEDS)}."
     if bool(condition.need) != bounded:
         yield "`need` goes with `below` or `above`.", 'Write { need = "food", below = 30 }.'
 
 
 class ProcedureReader:
-    def __init__(self, world: World, people: Names, places: Names) -> None:
+    def __init__(self, world: World, people: Names, places: Names, rules: RuleReader) -> None:
+        self._rules = rules
+        self._needs = Names("need", (n for n, each in rules.attributes.items() if each.need))
         self._start = world.start
         self._people = people
         self._places = places
@@ -139,7 +140,9 @@ class ProcedureReader:
             may_add_states=table.flag("may_add_states"),
         )
         if "starts_when" in table:
-            procedure = replace(procedure, starts_when=self._condition(table.table("starts_when")))
+            procedure = replace(
+                procedure, starts_when=self._condition(table.table("starts_when", short="holds"))
+            )
         if on_waking and not procedure.each:
             table.error("each", "`starts_on_waking` starts one person alone.", "Set each = true.")
         table.finish()
@@ -198,7 +201,7 @@ class ProcedureReader:
         table.require("to")
         transition = Transition(
             to=table.reference("to", states),
-            when=self._condition(table.table("when")),
+            when=self._condition(table.table("when", short="holds")),
             judge=table.text("judge"),
             default=table.flag("default"),
         )
@@ -211,12 +214,13 @@ class ProcedureReader:
             turns=table.integer("turns", 0, 0, _MOST),
             minutes=table.integer("minutes", 0, 0, _MOST),
             time=table.time_of_day("time"),
-            need=normalize(table.name("need")),
+            need=table.reference("need", self._needs) or normalize(table.name("need")),
             below=table.integer("below", 0, 0, 100) if "below" in table else None,
             above=table.integer("above", 0, 0, 100) if "above" in table else None,
             object=table.reference("object", self._objects),
             state=table.choice("state", STATES, "broken"),
             done=slug(done, "_") if done else "",
+            holds=self._rules.conditions(table, "holds", subjects_of_action(())),
         )
         for message, mend in _condition_faults(condition):
             table.error("need", message, mend)

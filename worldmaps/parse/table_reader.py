@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from agentlife.worldmaps.check.problems import Problems, TooManyProblems
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.limits import MAX_ENTRIES, MAX_NAME, MAX_TEXT
-from agentlife.worldmaps.model import NEEDS
+from agentlife.worldmaps.model import POINT
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.toml_positions import KeyPath, plain_key
 from agentlife.worldmaps.text import clean, normalize
@@ -73,7 +73,7 @@ class Table:
     def _title(self) -> str:
         return f"[{clean(str(self.path[0]), 40)}]" if self.path else "the top of a worldmap"
 
-    def _read(self, key: str, convert: Callable[[Any], T], default: T) -> T:
+    def convert(self, key: str, convert: Callable[[Any], T], default: T) -> T:
         value = self.raw(key)
         try:
             return default if value is None else convert(value)
@@ -82,7 +82,7 @@ class Table:
             return default
 
     def text(self, key: str, default: str = "", limit: int = MAX_TEXT) -> str:
-        return self._read(key, lambda value: _text(value, limit), default)
+        return self.convert(key, lambda value: _text(value, limit), default)
 
     def name(self, key: str = "name", default: str = "") -> str:
         name = self.text(key, default, MAX_NAME)
@@ -95,26 +95,32 @@ class Table:
         def convert(value: Any) -> tuple[str, ...]:
             return tuple(filter(None, (_text(part, MAX_TEXT) for part in _listed(value))))
 
-        return self._read(key, convert, default)
+        return self.convert(key, convert, default)
 
     def integer(self, key: str, default: int, low: int, high: int) -> int:
-        return self._read(key, lambda value: _integer(value, low, high), default)
+        return self.convert(key, lambda value: _integer(value, low, high), default)
 
     def percent(self, key: str, default: int, high: int) -> int:
         """A factor such as 1.5, as a whole percentage."""
-        return self._read(key, lambda value: round(100 * _number(value, 0, high)), default)
+        return self.convert(key, lambda value: round(100 * _number(value, 0, high)), default)
+
+    def rate(self, key: str, default: int, most: int) -> int:
+        """A number such as -4.5, in thousandths."""
+        return self.convert(key, lambda value: round(POINT * _number(value, -most, most)), default)
 
     def flag(self, key: str, default: bool = False) -> bool:
-        return self._read(key, _flag, default)
+        return self.convert(key, _flag, default)
 
     def choice(self, key: str, choices: Sequence[Choice], default: Choice) -> Choice:
-        return self._read(key, lambda value: _choice(value, choices), default)
+        return self.convert(key, lambda value: _choice(value, choices), default)
 
     def choices(self, key: str, choices: Sequence[Choice]) -> tuple[Choice, ...]:
-        return self._read(key, lambda value: tuple(_choice(v, choices) for v in _listed(value)), ())
+        return self.convert(
+            key, lambda value: tuple(_choice(v, choices) for v in _listed(value)), ()
+        )
 
     def time_of_day(self, key: str) -> int | None:
-        return self._read(key, parse_time_of_day, None)
+        return self.convert(key, parse_time_of_day, None)
 
     def moment(
         self, key: str, after: datetime | None = None, first_day: datetime | None = None
@@ -125,9 +131,9 @@ class Table:
                 raise InputError(f"the calendar ends with the year {_LAST_YEAR}.")
             return moment
 
-        return self._read(key, convert, None)
+        return self.convert(key, convert, None)
 
-    def coordinates(self, key: str, shape: str) -> list[tuple[int, ...]]:
+    def coordinates(self, key: str, shape: str, high: int = 1_000_000) -> list[tuple[int, ...]]:
         """One group of numbers in the given shape, such as "[x, y]", or a list of them."""
 
         def convert(value: Any) -> list[tuple[int, ...]]:
@@ -135,9 +141,9 @@ class Table:
             groups = value if nested else [value]
             if any(not isinstance(g, list) or len(g) != shape.count(",") + 1 for g in groups):
                 raise InputError(f"write it as {shape}, or as a list of those.")
-            return [tuple(_integer(part, 0, 1_000_000) for part in group) for group in groups]
+            return [tuple(_integer(part, 0, high) for part in group) for group in groups]
 
-        return self._read(key, convert, [])
+        return self.convert(key, convert, [])
 
     def reference(self, key: str, names: Names, otherwise: str = "") -> str:
         """The declared name that the value refers to, or ""."""
@@ -151,14 +157,16 @@ class Table:
             self.error(key, message, names.suggest(typed, otherwise))
         return found
 
-    def needs(self, key: str, low: int) -> dict[str, int]:
+    def numbers(self, key: str, low: int, high: int) -> dict[str, int]:
+        """A table of whole numbers, whose keys are the user's own."""
         table = self.table(key)
-        levels = {need: table.integer(need, 0, low, 100) for need in NEEDS if need in table}
+        self._refuse_past(MAX_ENTRIES, len(table._values), key)
+        numbers = {name: table.integer(name, 0, low, high) for name in table._spelling}
         table.finish()
-        return levels
+        return numbers
 
-    def table(self, key: str) -> Table:
-        return self._child(self.raw(key), self.at(key), "")
+    def table(self, key: str, short: str = "") -> Table:
+        return self._child(self.raw(key), self.at(key), short if key in self else "")
 
     def tables(self, key: str, limit: int = MAX_ENTRIES, short: str = "") -> list[Table]:
         """A list of tables. With `short`, a plain value stands for a table of that one key."""

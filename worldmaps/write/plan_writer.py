@@ -55,6 +55,7 @@ class PlanWriter:
             ("owner", thing.owner, ""),
             ("state", thing.state, "ok"),
             ("blocks", thing.blocks, kind.blocks),
+            ("attributes", thing.attributes, {}),
             ("use_from", thing.use_from, ()),
             ("place", thing.place, self._where.place_of(thing.tiles)),
         )

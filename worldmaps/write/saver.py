@@ -6,17 +6,21 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from agentlife.worldmaps.model import VOID, Backstory, Kind, World, WorldObject
+from agentlife.worldmaps.check.problems import Problems
+from agentlife.worldmaps.model import POINT, VOID, Backstory, Kind, World, WorldObject
 from agentlife.worldmaps.parse.areas import rects_of, runs_of, tiles_of
 from agentlife.worldmaps.parse.document import FORMAT
-from agentlife.worldmaps.parse.kinds import derived, stock_kinds
+from agentlife.worldmaps.parse.kinds import derived
+from agentlife.worldmaps.parse.packs import read_definitions
 from agentlife.worldmaps.parse.places import private_places
 from agentlife.worldmaps.parse.report import inspect_text
-from agentlife.worldmaps.times import format_datetime, format_time_of_day
+from agentlife.worldmaps.parse.rules import RuleReader
+from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.times import WEEKDAYS, format_datetime, format_time_of_day
 from agentlife.worldmaps.write.plan_writer import Fields, PlanWriter
 from agentlife.worldmaps.write.toml_emitter import header, table_lines
 
-_TIMES_OF_DAY = ("wakes", "sleeps", "starts_daily", "time")
+_TIMES_OF_DAY = ("wakes", "sleeps", "starts_daily", "time", "daily")
 _FACTORS = ("recency_weight", "importance_weight", "relevance_weight", "talk_frequency")
 
 
@@ -33,8 +37,10 @@ def save_world(world: World) -> str:
 def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
     heading = {"format": FORMAT, "name": world.name, "description": world.description}
     heading |= {"language": world.language, "start": format_datetime(world.start)}
-    heading |= {"locked": world.locked, "cut": world.cut, "verbatim": verbatim}
+    heading |= {"locked": world.locked, "cut": world.cut, "verbatim": verbatim, "uses": world.uses}
     yield from table_lines({key: value for key, value in heading.items() if value})
+    if world.plugins is not None:
+        yield from table_lines({"plugins": world.plugins})
     if world.plan and verbatim and all(row.endswith(VOID) for row in world.plan):
         yield from table_lines({"plan": sketch.rows})  # quoted, so no editor trims the rows
     elif world.plan:
@@ -45,7 +51,8 @@ def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
         yield header("legend")
         legend = sorted(sketch.legend.items(), key=lambda pair: str(pair[1]["kind"]))
         yield from table_lines({g: f["kind"] if len(f) == 1 else f for g, f in legend})
-    stock = stock_kinds(world.language)
+    stock, packs = read_definitions(Table({}, (), Problems()), world.uses, world.language)
+    yield from _definitions(world, packs)
     for name, kind in world.kinds.items():
         if kind != stock.get(name):
             yield header("kinds", name)
@@ -75,6 +82,23 @@ def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
     if settings := _fields(world.settings):
         yield header("settings")
         yield from table_lines(settings)
+
+
+def _definitions(world: World, packs: RuleReader) -> Iterator[str]:
+    """The attributes, actions and rules that are not simply those of a pack."""
+    for name, attribute in world.attributes.items():
+        if not attribute.pack:
+            fields = _fields(attribute) | _fields(attribute, packs.attributes.get(name))
+            fields |= {"start": attribute.start, "visible": attribute.visible}
+            fields |= {"asleep": attribute.asleep / POINT} if attribute.need else {}
+            yield header("attributes", name)
+            yield from table_lines({k: v for k, v in fields.items() if k not in ("name", "pack")})
+    for key, inherited in (("actions", packs.actions), ("rules", packs.rules)):
+        for record in (record for record in getattr(world, key) if not record.pack):
+            fields = _fields(record) | _fields(record, inherited.get(record.name))
+            yield from _list(
+                key, [{"for" if k == "of" else k: v for k, v in fields.items() if k != "pack"}]
+            )
 
 
 def _list(name: str, tables: Iterable[Fields]) -> Iterator[str]:
@@ -117,11 +141,11 @@ def _footprint(thing: WorldObject) -> Fields:
     return {"tiles": thing.tiles}
 
 
-def _fields(record: Struct) -> Fields:
-    """The fields that differ from their defaults, as a worldmap spells them."""
+def _fields(record: Struct, usual: Struct | None = None) -> Fields:
+    """The fields that differ from `usual` or their defaults, as a worldmap spells them."""
     values = asdict(record)
     required = len(values) - len(record.__struct_defaults__)
-    usual = type(record)(*list(values.values())[:required])
+    usual = usual or type(record)(*list(values.values())[:required])
     return {
         key: _plain(key, value)
         for position, (key, value) in enumerate(values.items())
@@ -136,6 +160,10 @@ def _plain(key: str, value: object) -> object:
         return format_time_of_day(value)
     if isinstance(value, int) and key in _FACTORS:
         return value / 100
+    if isinstance(value, int) and key in ("per_hour", "asleep"):
+        return value / POINT
+    if isinstance(value, tuple) and key == "days":
+        return [WEEKDAYS[day] for day in value]
     if isinstance(value, Backstory) and value == Backstory(value.text):
         return value.text
     if isinstance(value, Struct):

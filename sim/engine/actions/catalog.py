@@ -1,14 +1,23 @@
 """Every action of one world, and its wording in that world's language."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from __future__ import annotations
 
-from agentlife.sim.engine.actions.spec import ActionSpec, Situation
-from agentlife.sim.text import languages
-from agentlife.sim.text.messages import MessageCatalog
-from agentlife.worldmaps.model import Kind, KindAction
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
 
-_MEAL_GAIN, _PECKISH = 15, 70
+from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.engine.questions.types import Parameter
+from agentlife.sim.text.languages import language
+from agentlife.sim.text.messages import MessageCatalog, base_code
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.model import Action, Attribute, Kind
+from agentlife.worldmaps.parse.packs import core
+from agentlife.worldmaps.rules.evaluation import fixed_gains, mentions_owner
+
+_SATING_GAIN = 15
+# What the engine's own code for these actions takes from the mind.
+_PARAMETERS = {"give": (Parameter("item"),), "attempt": (Parameter("what"),)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,52 +28,103 @@ class Wording:
 
 
 class Catalog:
-    def __init__(self, actions: Iterable[ActionSpec], words: MessageCatalog, language: str) -> None:
-        self.actions = {spec.name: spec for spec in actions}
-        self._words, self._language = words, language.partition("-")[0]
+    """`actions` holds those of the core pack, the world and the plugins, and not kinds' own."""
+
+    def __init__(self, state: State, plugins: Iterable[ActionSpec], words: MessageCatalog) -> None:
+        self._words, self._language = words, base_code(state.language)
+        self.attributes = core(state.language).attributes | state.definitions
+        self.needs = {name: each for name, each in self.attributes.items() if each.need}
+        self._amendments = [action for action in state.actions if action.amends]
+        declared = (a for a in (*core(state.language).actions, *state.actions) if not a.amends)
+        specs = (*(spec_from(each, self.needs, self._language) for each in declared), *plugins)
+        self.actions = {spec.name: self._amended(spec) for spec in specs}
         self._by_kind: dict[str, tuple[Kind, dict[str, ActionSpec]]] = {}
         self._wordings: dict[tuple[str, str], Wording] = {}
 
     def offered_by(self, kind: Kind) -> dict[str, ActionSpec]:
-        """The registered actions of a kind's base, and its own, which win over those."""
+        """The actions for a kind or its base, and its own, which win over those."""
         known = self._by_kind.get(kind.name)
         if known is None or known[0] is not kind:
             names = {kind.name, kind.base}
             specs = {name: s for name, s in self.actions.items() if names.intersection(s.at)}
-            specs |= {declared.name: _spec_of(declared) for declared in kind.actions}
+            for action in kind.actions:
+                specs[action.name] = self._amended(spec_from(action, self.needs, self._language))
             known = self._by_kind[kind.name] = kind, specs
         return known[1]
+
+    def tagged(self, *tags: str) -> ActionSpec | None:
+        """The first action with all of these tags."""
+        return next((spec for spec in self.actions.values() if {*tags} <= {*spec.tags}), None)
+
+    def need_for(self, tag: str) -> str:
+        """The first need that actions with this tag are for, such as `food` for `meal`."""
+        return next((name for name, need in self.needs.items() if need.tag == tag), "")
 
     def wording(self, spec: ActionSpec) -> Wording:
         key = spec.name, spec.does
         if key not in self._wordings:
-            given = dict(spec.wording.get(self._language, {}))
-            for form in ("does", "doing", "did") if spec.run else ():
-                if (phrase := f"action.{spec.name}.{form}") in self._words:
-                    given.setdefault(form, self._words.variants(phrase)[0])
+            given = spec.wording.get(self._language, {})
             does = given.get("does", spec.does)
-            doing = given.get("doing") or languages.language(self._language).gerund(does)
+            doing = given.get("doing") or language(self._language).gerund(does)
             did = given.get("did") or self._words.say("spent_time", doing=doing)
             self._wordings[key] = Wording(does, doing, did)
         return self._wordings[key]
 
+    def _amended(self, spec: ActionSpec) -> ActionSpec:
+        for extra in self._amendments:
+            if not {spec.name, *spec.tags}.isdisjoint(extra.amends):
+                spec = replace(
+                    spec,
+                    wanted=spec.wanted + extra.when,
+                    requires=spec.requires + extra.requires,
+                    effects=spec.effects + extra.effects,
+                    tags=spec.tags + extra.tags,
+                )
+        return spec
 
-def _peckish(now: Situation) -> bool:
-    return now.needs["food"] < _PECKISH
+
+@cache
+def builtin_actions() -> tuple[ActionSpec, ...]:
+    return tuple(spec_from(action, core().attributes, "en") for action in core().actions)
 
 
-def _spec_of(declared: KindAction) -> ActionSpec:
-    gains = declared.needs
-    meal = gains.get("food", 0) >= _MEAL_GAIN
+def spec_from(action: Action, needs: Mapping[str, Attribute], language_code: str) -> ActionSpec:
+    """With no `when` or `tags` of its own, an action has those that its gains suggest."""
+    gains = {
+        need: gain
+        for need, gain in fixed_gains(action.needs, action.effects).items()
+        if need in needs
+    }
+    sating = [
+        need
+        for need in needs.values()
+        if need.sated < 100 and gains.get(need.name, 0) >= _SATING_GAIN
+    ]
     chief = max(gains, key=gains.__getitem__, default="")
-    tags = {"fun": "leisure", "social": "social", "hygiene": "care", "energy": "rest"}
+    tag = "chore"
+    if sating:
+        tag = sating[0].tag
+    elif gains.get(chief, 0) > 0:
+        tag = needs[chief].tag if needs[chief].sated == 100 else "leisure"
+    hungry = " or ".join(f"self.{need.name} < {need.sated}" for need in sating)
+    amount = (Parameter("amount", "integer", span=action.amount),) if action.amount else ()
     return ActionSpec(
-        name=declared.name,
-        does=declared.does,
-        minutes=declared.minutes,
-        gains=gains,
-        when=_peckish if meal else None,
-        tags=(
-            "meal" if meal else tags.get(chief, "leisure") if gains.get(chief, 0) > 0 else "chore",
-        ),
+        name=action.name,
+        does=action.does,
+        aim=action.aim or "object",
+        at=action.at,
+        minutes=action.minutes,
+        elastic=action.elastic,
+        gains=action.needs,
+        tags=action.tags or (tag,),
+        parameters=(*_PARAMETERS.get(action.name, ()), *amount),
+        wording={language_code: {"doing": action.doing, "did": action.did}},
+        wanted=action.when or ((hungry,) if hungry else ()),
+        requires=action.requires,
+        effects=action.effects,
+        without=action.without,
+        people=action.people,
+        importance=action.importance,
+        says=action.says,
+        for_others=mentions_owner(action) or "public" in action.tags,
     )

@@ -1,49 +1,106 @@
 """The three ways an activity ends: finished, failed or cut short."""
 
+from __future__ import annotations
+
+import dataclasses
+
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS, Act, Outcome
-from agentlife.sim.engine.actions.options import situation, spec_of, worded
+from agentlife.sim.engine.actions.builtin import HANDLERS, Act, Outcome
+from agentlife.sim.engine.actions.options import (
+    obstacle_to,
+    refused_key,
+    situation,
+    spec_of,
+    true_scope,
+    worded,
+)
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.rules import effects
+from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems.perception import look_at_values
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.space import whereabouts
 from agentlife.sim.world.state import Activity, Agent
+from agentlife.worldmaps.rules.evaluation import unmet
+from agentlife.worldmaps.rules.syntax import Node
 
-_MUNDANE = frozenset(("toilet", "freshen_up", "rest", "go"))
-_REMEMBERED_OTHERWISE = frozenset(("talk", "attempt"))
-_A_NIGHT = 180
+_A_NIGHT, _REFUSED_MINUTES = 180, 120
 
 
 def finish(ctx: EngineContext, agent: Agent, activity: Activity, *, early: bool = False) -> None:
     step = activity.step
     spec = spec_of(ctx, step)
-    outcome = Outcome()
-    if spec and spec.run and not spec.tool and not early:
-        # A plugin's action is given nothing through which it could change the world.
-        context = Act(ctx, agent, step.target) if spec in BUILTIN_ACTIONS else situation(ctx, agent)
-        result = spec.run(context, **spec.arguments(step.args))
-        outcome = result if isinstance(result, Outcome) else outcome
-    if outcome.failure:
-        fail(ctx, agent, step, ctx.words.say(f"reason.{outcome.failure}"))
-        return
     minutes = ctx.clock.minutes(ctx.tick - activity.since)
+    outcome = _results(ctx, agent, step, spec, minutes, early) if spec else Outcome()
+    if outcome.failure:
+        fail(ctx, agent, step, outcome.failure)
+        return
     slept = agent.asleep and minutes >= _A_NIGHT
-    rough = "_badly" if slept and step.action != "sleep" else ""
-    text = ctx.say(f"wakes{rough}", name=agent.name) if slept else ""
+    rough = "_badly" if slept and spec and "makeshift" in spec.tags else ""
+    text = ctx.say(f"wakes{rough}", name=agent.name) if slept else outcome.line
     ctx.withdraw(agent.name, "tool", "consult", "resolve")
     ctx.emit(
         e.ActionFinished(
-            step.action, step.target, agent.place, needs.AWAKE, agent=agent.name, text=text
+            step.action,
+            step.target,
+            agent.place,
+            needs.usual_rates(ctx),
+            agent=agent.name,
+            text=text,
         )
     )
     if rough:
         outcome = Outcome(memory=ctx.say("slept_badly", place=agent.place), importance=5)
-    if spec and minutes and not spec.tool and spec.name not in _REMEMBERED_OTHERWISE:
+    if spec and minutes and not spec.tool and spec.importance:
         _remember_doing(ctx, agent, step, spec, outcome, early)
     _advance_goal(ctx, agent, step.goal, minutes)
+
+
+def _results(
+    ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec, minutes: int, early: bool
+) -> Outcome:
+    """Bring about what an action does. Cut short, only an elastic one counts, for its minutes."""
+    if early and not (spec.elastic and minutes):
+        return Outcome()
+    scope = true_scope(ctx, agent, step, spec, minutes, f"action {spec.name}")
+    if (condition := unmet(spec.requires, scope)) is not None:
+        if early:
+            return Outcome()
+        return Outcome(failure=refusal(ctx, agent, step, scope, condition))
+    outcome = Outcome()
+    arguments = spec.arguments(step.args)
+    if spec.run and not (spec.tool or early):
+        spec.run(situation(ctx, agent), **arguments)
+    elif (
+        spec.name in HANDLERS
+        and spec.name in ctx.catalog.actions
+        and spec.aim != "object"
+        and not early
+    ):
+        arguments.pop("amount", None)
+        outcome = HANDLERS[spec.name](Act(ctx, agent, step.target), **arguments)
+        if outcome.failure:
+            return Outcome(failure=ctx.words.say(f"reason.{outcome.failure}"))
+    gains = [f"self.{n} += {gain}" for n, gain in spec.gains.items() if spec.gains_at_end]
+    if spec.effects or gains or spec.says:
+        outcome = dataclasses.replace(outcome, line=effects.filled(scope, spec.says))
+        effects.apply(scope, (*spec.effects, *gains), spec.name)
+        if thing := ctx.state.objects.get(step.target):
+            look_at_values(ctx, agent, thing)
+    return outcome
+
+
+def refusal(ctx: EngineContext, agent: Agent, step: Step, scope: TrueScope, condition: Node) -> str:
+    """Why a step's `requires` fails. The agent sees what it can, and else stays away a while."""
+    if thing := ctx.state.objects.get(step.target):
+        look_at_values(ctx, agent, thing)
+    if not obstacle_to(ctx, agent, step):
+        ctx.start_cooldown(agent, refused_key(step.action, step.target), _REFUSED_MINUTES)
+    return effects.obstacle(scope, condition)
 
 
 def fail(
@@ -57,7 +114,13 @@ def fail(
     ctx.withdraw(agent.name, "tool", "consult", "resolve")
     ctx.emit(
         e.ActionFailed(
-            step.action, step.target, agent.place, needs.AWAKE, reason, agent=agent.name, text=line
+            step.action,
+            step.target,
+            agent.place,
+            needs.usual_rates(ctx),
+            reason,
+            agent=agent.name,
+            text=line,
         )
     )
     text = ctx.say("failed", does=does, reason=reason)
@@ -105,7 +168,8 @@ def _remember_doing(
         did = ctx.words.say("spent_time", doing=step.doing)
     named = agent.place in did
     text = outcome.memory or ctx.say("did" if named else "did_in", did=did, place=agent.place)
-    importance = 1 if spec.name in _MUNDANE else outcome.importance + (step.goal in agent.goals)
+    importance = outcome.importance or spec.importance
+    importance += importance > 1 and step.goal in agent.goals
     people = (step.target,) if step.target in ctx.state.agents else ()
     topic = f"action:{spec.name}"
     ctx.remember(

@@ -2,36 +2,82 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import Option
+from agentlife.sim.engine.rules.effects import obstacle
+from agentlife.sim.engine.rules.scope import NEVER, KnownScope, TrueScope, subjects_of
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter
+from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.model import NEEDS, Tile, WorldObject
+from agentlife.worldmaps.model import Tile, WorldObject
+from agentlife.worldmaps.rules.evaluation import changes, fixed_gains, unmet
+from agentlife.worldmaps.rules.syntax import Call, Ref, Variable
 
 CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
 
-# Done in other people's places only by those with nothing of their own to do it with.
-_DOMESTIC = frozenset(("sleep", "nap", "cook", "snack", "wash", "watch_tv"))
-_MAKESHIFTS = {"find_food": "food", "freshen_up": "hygiene"}
-_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _NEVER = 15, 6, 30, 10**6
+_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _TYPICAL_NEED = 15, 6, 30, 30
 
 Offers = dict[str, dict[str, list[tuple[WorldObject, ActionSpec]]]]
 
 
-def options(
-    ctx: EngineContext, agent: Agent, tick: int | None = None, *, whole_day: bool = False
-) -> tuple[Option, ...]:
-    """What the agent could start at `tick` or, with `whole_day`, at some time today."""
-    return tuple(_Survey(ctx, agent, ctx.tick if tick is None else tick, whole_day).all())
+def survey(
+    ctx: EngineContext, agent: Agent, tick: int, *, whole_day: bool = False
+) -> tuple[tuple[Option, ...], tuple[Option, ...]]:
+    """What the agent could start at `tick`, and what it wants to but lacks the means for.
+
+    With `whole_day`, it is what the agent could want at some time today.
+    """
+    found = tuple(_Survey(ctx, agent, tick, whole_day).all())
+    return tuple(o for o in found if not o.obstacle), tuple(o for o in found if o.obstacle)
+
+
+def options(ctx: EngineContext, agent: Agent) -> tuple[Option, ...]:
+    return survey(ctx, agent, ctx.tick)[0]
+
+
+def obstacle_to(ctx: EngineContext, agent: Agent, step: Step) -> str:
+    """Why the agent knows that a step's `requires` does not hold, if it does know."""
+    spec = spec_of(ctx, step)
+    if spec is None or not spec.requires:
+        return ""
+    scope = KnownScope(ctx, agent, step.target, ctx.tick, _variables(spec, step))
+    condition = unmet(spec.requires, scope)
+    return "" if condition is None else obstacle(scope, condition)
+
+
+def refused_key(action: str, target: str) -> str:
+    """The cooldown of an action that failed at a target for a cause that the agent cannot see."""
+    return f"refused:{action}:{target}"
+
+
+def true_scope(
+    ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec, minutes: int, purpose: str = ""
+) -> TrueScope:
+    """With no `purpose`, chance is not drawn yet."""
+    subjects = subjects_of(ctx, of_character(agent.name), step.target)
+    return TrueScope(ctx, subjects, purpose, _variables(spec, step) | {"minutes": minutes})
+
+
+def _variables(spec: ActionSpec, step: Step | None) -> dict[str, int]:
+    """A step's amount or else the least one, and the usual minutes."""
+    variables = {"minutes": spec.minutes}
+    for parameter in spec.parameters:
+        if parameter.span:
+            low, high = parameter.span
+            given = step.args.get(parameter.name) if step else None
+            variables[parameter.name] = max(low, min(high, int(given or low)))
+    return variables
 
 
 def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
     """The option that best carries out a step now, if the agent knows of any."""
-    survey = _Survey(ctx, agent, ctx.tick, False, step)
+    found = (o for o in _Survey(ctx, agent, ctx.tick, False, step).all() if not o.obstacle)
     within = ctx.space.within
 
     def misfit(option: Option) -> tuple[bool, ...]:
@@ -44,11 +90,11 @@ def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
             not option.own,
         )
 
-    best = min(survey.all(), key=lambda option: (misfit(option), option.travel), default=None)
+    best = min(found, key=lambda option: (misfit(option), option.travel), default=None)
     spec = ctx.catalog.actions.get(step.action)
     if best is None or spec is None:
         return best
-    particular = spec.aim in ("person", "item", "occasion") or spec.name == "repair"
+    particular = spec.aim in ("person", "item", "occasion", "broken")
     if particular and step.target and misfit(best)[0]:
         return None
     return None if spec.aim == "place" and step.place != best.place else best
@@ -77,7 +123,8 @@ def provided_with(ctx: EngineContext, agent: Agent, need: str) -> bool:
     key = "provided", agent.name, need
     if key not in ctx.derived:
         ctx.derived[key] = any(
-            spec.gains.get(need, 0) >= _PROVIDES and (need != "energy" or spec.name == "sleep")
+            fixed_gains(spec.gains, spec.effects).get(need, 0) >= _PROVIDES
+            and (need != ctx.catalog.need_for("rest") or "sleep" in spec.tags)
             for places in _offers(ctx, agent).values()
             for pairs in places.values()
             for _, spec in pairs
@@ -102,22 +149,20 @@ def _offers(ctx: EngineContext, agent: Agent) -> Offers:
         offers: Offers = {}
         for place in known.places:
             for thing in map(state.objects.__getitem__, ctx.space.objects_in.get(place, ())):
-                if thing.owner == agent.name or thing.owner not in state.agents:
-                    for spec in ctx.catalog.offered_by(state.kinds[thing.kind]).values():
+                own = thing.owner == agent.name or thing.owner not in state.agents
+                for spec in ctx.catalog.offered_by(state.kinds[thing.kind]).values():
+                    if own or spec.for_others:
                         offers.setdefault(spec.name, {}).setdefault(place, []).append((thing, spec))
-        for name in _DOMESTIC.intersection(offers):
-            own = {
-                place: pairs
-                for place, pairs in offers[name].items()
-                if place in known.home or any(thing.owner == agent.name for thing, _ in pairs)
+        for name, places in list(offers.items()):
+            tags = next(iter(places.values()))[0][1].tags
+            owned = {
+                p: [x for x in pairs if x[0].owner == agent.name] for p, pairs in places.items()
             }
-            offers[name] = own or offers[name]
-        beds = offers.get("sleep", {})
-        owned = {
-            place: [p for p in pairs if p[0].owner == agent.name] for place, pairs in beds.items()
-        }
-        if any(owned.values()):
-            offers["sleep"] = owned
+            at_home = {p: pairs for p, pairs in places.items() if p in known.home or owned[p]}
+            if "personal" in tags and any(owned.values()):
+                offers[name] = owned
+            elif "domestic" in tags and at_home:
+                offers[name] = at_home
 
         def unsuitability(pair: tuple[WorldObject, ActionSpec]) -> tuple[bool, int]:
             thing, spec = pair
@@ -142,10 +187,13 @@ class _Survey:
         self.whole_day, self.step = whole_day, step
         self.known_places = known_places(ctx, agent)
         self.travel: dict[str, int] = {}
+        self._known = KnownScope(ctx, agent, "", tick, {})
         minute = ctx.clock.minute_of_day(tick)
         self.now = Situation(
             agent.persona,
-            dict.fromkeys(NEEDS, 30) if whole_day else agent.needs.levels(tick, ctx.clock),
+            dict.fromkeys(agent.needs.names, _TYPICAL_NEED)
+            if whole_day
+            else agent.needs.levels(tick, ctx.clock),
             minute,
             needs.is_bedtime(agent.persona, minute),
             self._minutes_since,
@@ -162,15 +210,25 @@ class _Survey:
                 yield option
 
     def wants(self, spec: ActionSpec) -> bool:
+        if spec.wanted and unmet(spec.wanted, self) is not None:
+            return False
         return spec.when is None or spec.when(self.now)
+
+    def lookup(self, node: Ref | Variable | Call) -> int | None:
+        """As the scope of `when`, which for a whole day supposes that needs will come up."""
+        if isinstance(node, Ref) and node.subject == "self" and node.name in self.now.needs:
+            return self.now.needs[node.name]
+        if isinstance(node, Call) and node.name == "since":
+            return self._minutes_since(str(node.args[0]))
+        return self._known.lookup(node)
 
     def _minutes_since(self, action: str) -> int:
         activity, habit = self.agent.activity, self.agent.habits.get(action)
         if self.whole_day:
-            return _NEVER
+            return NEVER
         if activity and activity.step.action == action:
             return 0
-        return self.ctx.clock.minutes(self.tick - habit.last) if habit else _NEVER
+        return self.ctx.clock.minutes(self.tick - habit.last) if habit else NEVER
 
     def _open(self, key: str) -> bool:
         return self.agent.cooldowns.get(key, 0) <= self.tick
@@ -191,42 +249,54 @@ class _Survey:
     def _at_objects(self, action: str) -> Iterator[Option]:
         named = self.step.target if self.step else ""
         wanted: dict[int, bool] = {}
-        if action == "nap" and self._has_a_bed_for_the_night():
-            return
         for place, pairs in _offers(self.ctx, self.agent).get(action, {}).items():
+            blocked = None
             for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
                 if id(spec) not in wanted:
-                    wanted[id(spec)] = self.wants(spec)
+                    wanted[id(spec)] = self.wants(spec) and not self._has_better(spec)
                 if (
                     wanted[id(spec)]
                     and belief(self.state, self.agent, listed) == "ok"
                     and self._open(listed.id)
                 ):
                     own = listed.owner == self.agent.name
-                    yield self._option(spec, place, listed.id, listed.name, own=own)
-                    break
+                    option = self._option(spec, place, listed.id, listed.name, own=own)
+                    if not option.obstacle:
+                        yield option
+                        break
+                    blocked = blocked or option
+            else:
+                yield from filter(None, [blocked])
 
-    def _has_a_bed_for_the_night(self) -> bool:
-        return self.now.bedtime and any(self._at_objects("sleep"))
+    def _has_better(self, spec: ActionSpec) -> bool:
+        """Nobody spends the night on a makeshift who has a bed."""
+        if not (self.now.bedtime and "sleep" in spec.tags and "makeshift" in spec.tags):
+            return False
+        beds = (s for s in self.ctx.catalog.actions.values() if "sleep" in s.tags)
+        return any(self._can(bed.name) for bed in beds if "makeshift" not in bed.tags)
+
+    def _can(self, action: str) -> bool:
+        return any(not option.obstacle for option in self._at_objects(action))
 
     def _elsewhere(self, spec: ActionSpec) -> Iterator[Option]:
         """The options of an action that need no object that offers it."""
         agent, here = self.agent, self.agent.place
-        if spec.name in _MAKESHIFTS:
-            if not provided_with(self.ctx, agent, _MAKESHIFTS[spec.name]):
+        if spec.without == "unprovided":
+            need = max(spec.gains, key=spec.gains.__getitem__, default="")
+            if not provided_with(self.ctx, agent, need):
                 yield self._option(spec, here)
-        elif spec.name == "nap":
-            if not self._has_a_bed_for_the_night() and not any(self._at_objects("nap")):
+        elif spec.without == "unusable":
+            if not self._has_better(spec) and not self._can(spec.name):
                 for place in dict.fromkeys((agent.persona.home or here, here)):
                     yield self._option(spec, place)
-        elif spec.name == "rest":
-            if all(option.place != here for option in self._at_objects("rest")):
+        elif spec.without == "absent":
+            if all(option.place != here for option in self._at_objects(spec.name)):
                 yield self._option(spec, here)
-        elif spec.name == "work":
-            desks = _offers(self.ctx, agent).get("work", {})
-            if self.known_places.work.isdisjoint(desks) if self.known_places.work else not desks:
+        elif spec.without == "workplace":
+            desks, work = _offers(self.ctx, agent).get(spec.name, {}), self.known_places.work
+            if work.isdisjoint(desks) if work else not desks:
                 yield self._option(spec, agent.persona.works_at or agent.persona.home or here)
-        elif spec.name == "repair":
+        elif spec.aim == "broken":
             yield from self._repairs(spec)
         elif spec.tool and spec.at:
             # A world of places often lists no furniture, and is not cut off from tools by that.
@@ -251,10 +321,10 @@ class _Survey:
         return may_enter(self.ctx, self.agent, place)
 
     def _repairs(self, spec: ActionSpec) -> Iterator[Option]:
-        known = self.state.first_beliefs | self.agent.beliefs
+        known = self.state.first_beliefs | self.agent.known_objects
         for name in sorted(name for name, believed in known.items() if believed == "broken"):
             thing = self.state.objects.get(name)
-            if thing and self._may_go(thing.place) and self._open(f"repair:{name}"):
+            if thing and self._may_go(thing.place) and self._open(f"{spec.name}:{name}"):
                 yield self._option(spec, thing.place, name, thing.name)
 
     def _with_people(self, spec: ActionSpec) -> Iterator[Option]:
@@ -304,7 +374,7 @@ class _Survey:
             ticks = 0 if place == self.agent.place else ctx.space.distance(self.agent.tile, place)
             self.travel[place] = ctx.clock.minutes(ticks)
         wording = ctx.catalog.wording(spec)
-        return Option(
+        option = Option(
             spec.name,
             worded(ctx, wording.does, label, args),
             worded(ctx, wording.doing, label, args),
@@ -320,11 +390,43 @@ class _Survey:
             tuple(p for p in spec.parameters if p.name not in args),
             own,
         )
+        ruled = spec.requires or spec.effects or spec.people > 1
+        return self._with_terms(option, spec) if ruled else option
+
+    def _with_terms(self, option: Option, spec: ActionSpec) -> Option:
+        """With what the action takes and gives, as far as the agent knows."""
+        ctx = self.ctx
+        scope = KnownScope(ctx, self.agent, option.target, self.tick, _variables(spec, self.step))
+        condition, why = unmet(spec.requires, scope), ""
+        if condition is not None:
+            why = obstacle(scope, condition)
+        elif not self._open(refused_key(spec.name, option.target)):
+            why = ctx.words.say("obstacle.lately")
+        elif spec.people > len(self.state.agents):
+            why = ctx.words.say("reason.alone")
+        subject_of = {holder: subject for subject, holder in [*scope.subjects.items()][::-1]}
+        gains, others = dict(option.gains), {}
+        for (holder, name), change in changes(spec.effects, scope, scope.cell).items():
+            if holder == scope.subjects["self"] and name in self.now.needs:
+                gains[name] = gains.get(name, 0) + change
+            elif holder and change:
+                others[f"{subject_of[holder]}.{name}"] = change
+        return replace(
+            option,
+            gains=gains,
+            requires=spec.requires,
+            effects=spec.effects,
+            subjects=dict(scope.subjects),
+            changes=others,
+            obstacle=why,
+            people=spec.people,
+        )
 
 
 def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) -> str:
-    """Fill in `{target}` and `{item}`. It is no format string, since worldmaps word actions too."""
+    """Fill in `{target}`, `{item}` and `{amount}`. Users write it, so it is no format string."""
     if "{" not in phrase:
         return phrase
     named = label if label in ctx.state.agents else ctx.the(label)
+    phrase = phrase.replace("{amount}", args.get("amount", ctx.words.say("some")))
     return phrase.replace("{target}", named).replace("{item}", ctx.the(args.get("item", "")))

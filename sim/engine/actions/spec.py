@@ -4,13 +4,12 @@ import inspect
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any, Literal
 
 from agentlife.sim.engine.questions.types import Parameter
 from agentlife.sim.world.records import Post
-from agentlife.worldmaps.model import Character
-
-Aim = Literal["object", "here", "place", "person", "item", "occasion"]
+from agentlife.worldmaps.model import Aim, Character, Without
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
@@ -45,6 +44,19 @@ class ActionSpec:
     parameters: tuple[Parameter, ...] = ()
     wording: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     tool: bool = False
+    wanted: tuple[str, ...] = ()  # the `when` of an action that is data
+    requires: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    without: Without = "never"
+    people: int = 1
+    importance: int = 2
+    says: str = ""
+    for_others: bool = False  # it deals with the object's owner, so that anyone may use it
+
+    @property
+    def gains_at_end(self) -> bool:
+        """Whether its gains wait for `requires` to be checked, so that none are had for nothing."""
+        return bool(self.requires) and not self.elastic and "sleep" not in self.tags
 
     def arguments(self, given: Mapping[str, str]) -> dict[str, object]:
         """A step's arguments in their declared types. Raises ValueError if one does not fit."""
@@ -91,7 +103,7 @@ def action(
             gains=gains or {},
             when=when,
             tags=(*tags, "outside") if tool else tags,
-            parameters=_parameters(function),
+            parameters=parameters_of(function),
             wording=wording or {},
             tool=tool,
         )
@@ -99,9 +111,13 @@ def action(
     return register
 
 
-def _parameters(function: Callable[..., Any]) -> tuple[Parameter, ...]:
+def parameters_of(function: Callable[..., Any]) -> tuple[Parameter, ...]:
     declared = list(inspect.signature(function).parameters.values())[1:]
-    hints = typing.get_type_hints(function) if declared else {}
+    # The context's annotation is left alone: it may name a class that is not defined yet.
+    annotated = SimpleNamespace(
+        __annotations__={p.name: p.annotation for p in declared if p.annotation is not p.empty}
+    )
+    hints = typing.get_type_hints(annotated, getattr(inspect.unwrap(function), "__globals__", {}))
     parameters = []
     for parameter in declared:
         hint = hints.get(parameter.name, str)
@@ -117,4 +133,6 @@ def _convert(parameter: Parameter, text: str) -> object:
         raise ValueError(f"`{parameter.name}` must be one of {', '.join(parameter.choices)}")
     if parameter.type == "boolean":
         return text.casefold() in ("true", "yes", "1")
+    if parameter.span:
+        return max(parameter.span[0], min(parameter.span[1], int(text)))
     return {"integer": int, "number": float}.get(parameter.type, str)(text)

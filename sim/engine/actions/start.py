@@ -4,8 +4,16 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.finish import fail, finish, halt, label_of
-from agentlife.sim.engine.actions.options import CUT_OFF, provided_with, spec_of, spots_for, worded
+from agentlife.sim.engine.actions.finish import fail, finish, halt, label_of, refusal
+from agentlife.sim.engine.actions.options import (
+    CUT_OFF,
+    provided_with,
+    refused_key,
+    spec_of,
+    spots_for,
+    true_scope,
+    worded,
+)
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.social import conversations, occasions
@@ -15,13 +23,14 @@ from agentlife.sim.engine.systems.perception import alert, look_at_objects, look
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.grid import lineage, walk
-from agentlife.sim.world.records import Step
+from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.state import Activity, Agent
 from agentlife.worldmaps.model import WorldObject
+from agentlife.worldmaps.rules.evaluation import unmet
 
 _SHORTEST, _LONGEST = 5, 60
 _WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE, _A_JOURNEY = 2, 16, 45, 40
-_ON_CALLING_TERMS = 40
+_ON_CALLING_TERMS, _GIVEN_UP_MINUTES = 40, 240
 # The energy that a night out of bed brings one back to.
 _ON_A_SOFA, _ON_THE_FLOOR, _USED_TO_IT = 55, 40, 90
 
@@ -84,8 +93,12 @@ def begin(
         _catch_up(ctx, agent, activity)
     elif thing and not usable(ctx, thing, step):
         fail(ctx, agent, step, as_a_reason(describe(ctx, thing, truth(state, thing))))
+    elif spec.requires and (reason := _unmet_on_arrival(ctx, agent, step, spec)):
+        fail(ctx, agent, step, reason)
     elif thing and _is_taken(ctx, thing, step):
         _wait_or_move_on(ctx, agent, activity, thing)
+    elif spec.people > 1:
+        _start_together(ctx, agent, activity, spec)
     else:
         _start(ctx, agent, activity, spec, newly_here)
         if news:
@@ -93,7 +106,53 @@ def begin(
 
 
 def usable(ctx: EngineContext, thing: WorldObject, step: Step) -> bool:
-    return truth(ctx.state, thing) == ("broken" if step.action == "repair" else "ok")
+    spec = spec_of(ctx, step)
+    return truth(ctx.state, thing) == ("broken" if spec and spec.aim == "broken" else "ok")
+
+
+def _unmet_on_arrival(ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec) -> str:
+    scope = true_scope(ctx, agent, step, spec, step.minutes or spec.minutes)
+    condition = unmet(spec.requires, scope)
+    return "" if condition is None else refusal(ctx, agent, step, scope, condition)
+
+
+def _start_together(ctx: EngineContext, agent: Agent, activity: Activity, spec: ActionSpec) -> None:
+    """Start with those who wait for the same thing, or else wait too and call for company."""
+    step = activity.step
+    waiting = [
+        (other, theirs)
+        for other in ctx.standing_in(agent.place)
+        if other is not agent and (theirs := other.activity) and theirs.phase == "waiting"
+        if (theirs.step.action, theirs.step.target) == (step.action, step.target)
+    ][: spec.people - 1]
+    does = worded(ctx, ctx.catalog.wording(spec).does, label_of(ctx, step), step.args)
+    if len(waiting) == spec.people - 1:
+        for member, theirs in (*waiting, (agent, activity)):
+            _start(ctx, member, theirs, spec, newly_here=False)
+    elif activity.tries >= _PATIENCE // 2:
+        ctx.start_cooldown(agent, refused_key(step.action, step.target), _GIVEN_UP_MINUTES)
+        fail(ctx, agent, step, ctx.words.say("reason.alone"))
+    else:
+        first = not (activity.tries or waiting)
+        text = ctx.say("waits_for_company", name=agent.name, does=does) if first else ""
+        ctx.emit(e.Waited(ctx.after(_WAIT_MINUTES), True, agent=agent.name, text=text))
+        for other in _within_call(ctx, agent)[: 2 * spec.people] if first else ():
+            alert(ctx, other, Trigger("heard", text, step.action))
+
+
+def _within_call(ctx: EngineContext, agent: Agent) -> list[Agent]:
+    """Those who are free and could come at once, the nearest first."""
+    away = {
+        other.name: 0
+        if other.place == agent.place
+        else 1 + ctx.space.distance(other.tile, agent.place)
+        for other in ctx.state.agents.values()
+        if other is not agent
+        and conversations.approachable(ctx, other)
+        and may_enter(ctx, other, agent.place)
+    }
+    near = sorted((name for name in away if away[name] <= _A_JOURNEY), key=away.__getitem__)
+    return [ctx.state.agents[name] for name in near]
 
 
 def as_a_reason(sentence: str) -> str:
@@ -105,8 +164,8 @@ def _start(
     ctx: EngineContext, agent: Agent, activity: Activity, spec: ActionSpec, newly_here: bool
 ) -> None:
     step = activity.step
-    asleep = spec.name in ("sleep", "nap")
-    minutes, gains = spec.minutes, spec.gains
+    asleep = "sleep" in spec.tags
+    minutes, gains = spec.minutes, {} if spec.gains_at_end else spec.gains
     doing = step.doing or worded(
         ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args
     )
@@ -114,7 +173,7 @@ def _start(
     until = ctx.after(max(1, lasts))
     if asleep and needs.is_bedtime(agent.persona, ctx.clock.minute_of_day(ctx.tick)):
         until = ctx.clock.next_at(agent.persona.wakes, ctx.tick)
-        if spec.name == "nap":
+        if "makeshift" in spec.tags:
             minutes = max(_LONGEST, ctx.clock.minutes(until - ctx.tick))
             gains = _rough_night(ctx, agent, step)
             key = "sleeping_on" if step.target else "sleeping_rough"
@@ -129,7 +188,7 @@ def _start(
             step.mind,
             doing,
             until,
-            needs.rates_during(gains, minutes, asleep),
+            needs.rates_during(ctx, gains, minutes, asleep),
             step.question,
             asleep,
             agent=agent.name,
@@ -149,9 +208,10 @@ def _start(
 
 def _rough_night(ctx: EngineContext, agent: Agent, step: Step) -> Mapping[str, int]:
     best = _ON_A_SOFA if step.target else _ON_THE_FLOOR
-    if not provided_with(ctx, agent, "energy"):
+    need = ctx.catalog.need_for("rest")
+    if not provided_with(ctx, agent, need):
         best = _USED_TO_IT
-    return {"energy": max(0, best - ctx.needs(agent)["energy"])}
+    return {need: max(0, best - ctx.needs(agent).get(need, best))}
 
 
 def _route(ctx: EngineContext, agent: Agent, step: Step) -> str | None:
@@ -221,7 +281,7 @@ def _is_with(ctx: EngineContext, agent: Agent, step: Step) -> bool:
         return True
     reach = ctx.state.settings.earshot if step.action == "talk" else ctx.state.settings.sight
     sought = next((o for o in ctx.around(agent, reach) if o.name == step.target), None)
-    return sought is not None and (step.action != "talk" or conversations.approachable(sought))
+    return sought is not None and (step.action != "talk" or conversations.approachable(ctx, sought))
 
 
 def _miss(ctx: EngineContext, agent: Agent, step: Step) -> None:
@@ -239,7 +299,9 @@ def _is_taken(ctx: EngineContext, thing: WorldObject, step: Step) -> bool:
         for place in places
         for a in ctx.standing_in(place)
     )
-    return users >= (1 if step.action == "repair" else ctx.state.kinds[thing.kind].seats)
+    spec = spec_of(ctx, step)
+    seats = 1 if spec and spec.aim == "broken" else ctx.state.kinds[thing.kind].seats
+    return users + (spec.people if spec else 1) > max(seats, spec.people if spec else 1)
 
 
 def _wait_or_move_on(
@@ -257,9 +319,11 @@ def _wait_or_move_on(
             set_out(ctx, agent, step, other.id, other.place, planned=False)
             return
     spec = spec_of(ctx, step)
-    if spec and spec.name in ("work", "rest"):
+    if spec and spec.without in ("workplace", "absent"):
         set_out(ctx, agent, step, "", agent.place, planned=False)
-    elif activity.tries < (_PATIENCE if spec and not spec.elastic and spec.name != "sleep" else 1):
+    elif activity.tries < (
+        _PATIENCE if spec and not spec.elastic and "personal" not in spec.tags else 1
+    ):
         text = "" if activity.tries else ctx.say("waits", name=agent.name, thing=thing.name)
         ctx.emit(e.Waited(ctx.after(_WAIT_MINUTES), True, agent=agent.name, text=text))
     else:

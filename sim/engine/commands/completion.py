@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from agentlife.sim.engine.commands.people import FIELDS
 from agentlife.sim.engine.commands.schedule import cancellable
 from agentlife.sim.engine.commands.verbs import VERBS
+from agentlife.sim.world.attributes import WORLD, of_object
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.model import NEEDS
+from agentlife.worldmaps.parse.packs import core
 from agentlife.worldmaps.text import normalize
 
 _MOST = 40
@@ -51,6 +52,8 @@ def _parts(state: State, verb: str) -> list[list[str]]:
     def after(keyword: str, names: Iterable[str]) -> list[str]:
         return [f"{keyword} {name}" for name in names]
 
+    holders = [t.id for t in state.objects.values() if of_object(t.id) in state.attributes]
+    holders += [WORLD] * (WORLD in state.attributes)
     return {
         "break": [things("ok")],
         "repair": [things("broken")],
@@ -63,7 +66,7 @@ def _parts(state: State, verb: str) -> list[list[str]]:
         "unlock": [[f"{x},{y}" for x, y in state.locked] + places],
         "realise": [list(state.invented_names), after("in", places)],
         "edit": [people, list(FIELDS)],
-        "set": [people, list(NEEDS)],
+        "set": [people + holders, list(core(state.language).attributes | state.definitions)],
         "comment": [[str(post.id) for post in reversed(state.board)]],
         "start": [list(state.procedures)],
         "end": [sorted({run.procedure for run in state.running.values()})],

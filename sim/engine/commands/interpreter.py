@@ -5,7 +5,6 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import Literal
 
-from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands import people
 from agentlife.sim.engine.commands.parser import (
@@ -20,6 +19,7 @@ from agentlife.sim.engine.commands.verbs import VERBS, Verb
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.editing.reconcile import settle
+from agentlife.sim.engine.rules import triggers, values
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.reducers import first_state
@@ -97,12 +97,14 @@ class CommandInterpreter:
         ctx.witness = lambda event: back.extend(inverse(state, event))
         try:
             deed.act()
+            values.start_all(ctx)
         finally:
             ctx.witness = None
         if deed.undoable:
             stored = tuple(e.encode_event(event).decode() for event in reversed(back))
             ctx.emit(e.UndoStacked(Undo(text, stored)))
         settle(ctx, relaid=state.layout != layout or normalize(text) == "undo")
+        triggers.follow_up(ctx, look=True)
 
 
 _rehearsed: list[tuple[World, CommandInterpreter]] = []
@@ -121,7 +123,7 @@ def check_command(world: World, text: str) -> str | None:
 
 
 def _rehearse(world: World) -> CommandInterpreter:
-    ctx = EngineContext(first_state(e.WorldCreated(world, 0)), BUILTIN_ACTIONS)
+    ctx = EngineContext(first_state(e.WorldCreated(world, 0)))
     for character in world.characters:
         population.join(ctx, population.persona_of(character), announced=False)
     god = CommandInterpreter(ctx, lambda name: ())

@@ -105,7 +105,7 @@ def divide(words: Words, *keywords: str) -> tuple[Words, Words]:
 
 def number_in(text: str, what: str, low: int, high: int) -> int:
     digits = unicodedata.normalize("NFKC", text)
-    if not (re.fullmatch(r"[0-9]{1,6}", digits) and low <= int(digits) <= high):
+    if not (re.fullmatch(r"-?[0-9]{1,10}", digits) and low <= int(digits) <= high):
         raise InputError(f'{what} must be a whole number from {low} to {high}, not "{text}".')
     return int(digits)
 

@@ -16,10 +16,9 @@ from agentlife.sim.engine.commands.parser import (
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.world import events as e
-from agentlife.sim.world.needs import POINT
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import NEEDS, Character
+from agentlife.worldmaps.model import Character
 from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.times import parse_time_of_day
 
@@ -115,25 +114,6 @@ def move(order: CommandArgs) -> CommandPlan:
         ctx.emit(e.Moved(place, tile, agent=agent.name))
 
     return CommandPlan(ctx.say("god.teleport", name=agent.name, place=place), act)
-
-
-def set_need(order: CommandArgs) -> CommandPlan:
-    ctx = order.ctx
-    agent, rest = w.leading_person(order.state, order.words)
-    if len(rest) != 2:
-        raise CommandSyntaxError("A need and a number must follow the name.")
-    labels = {ctx.words.say(f"needs.{need}"): need for need in NEEDS} | {
-        need: need for need in NEEDS
-    }
-    need = labels[w.one_of(rest[0].text, labels, "need")]
-    level = w.number_in(rest[1].text, "A need", 0, 100)
-    text = ctx.say("god.set", name=agent.name, need=ctx.words.say(f"needs.{need}"), level=level)
-
-    def act() -> None:
-        ctx.emit(e.NeedsSet({need: level * POINT}, agent=agent.name))
-        ctx.start_cooldown(agent, need, 0)
-
-    return CommandPlan(text, act)
 
 
 def edit(order: CommandArgs) -> CommandPlan:

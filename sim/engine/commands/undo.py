@@ -5,11 +5,12 @@ from msgspec.structs import replace
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
-from agentlife.sim.engine.systems import needs as body
+from agentlife.sim.engine.rules import values
+from agentlife.sim.engine.systems.needs import usual_rates
+from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Goal
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.model import NEEDS
 
 # What people thought, saw and did meanwhile stays, as does the record of the command itself.
 _STAYS = (
@@ -19,7 +20,8 @@ _STAYS = (
     e.Reflected, e.SelfRevised, e.Noticed, e.CooldownSet, e.SetOut, e.Waited, e.ActionStarted,
     e.ActionFinished, e.ActionFailed, e.Abandoned, e.ToolUsed, e.Posted, e.Attempted,
     e.ConversationChanged, e.Said, e.TieChanged, e.RsvpChanged, e.ProcedureMoved,
-    e.ProcedureProgressed, e.ProcedurePrimed,
+    e.ProcedureProgressed, e.ProcedurePrimed, e.NeedsRedefined, e.AttributesSeen, e.RuleFired,
+    e.RuleReset, e.RulesPaused, e.Felt,
 )  # fmt: skip
 
 
@@ -37,11 +39,9 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
             return [e.UtilitiesChanged(state.cut)]
         case e.PersonaChanged():
             return [e.PersonaChanged(state.agents[name].persona, agent=name)]
-        case e.NeedsSet(values=values):
-            now = dict(
-                zip(NEEDS, state.agents[name].needs.at(state.tick, state.clock).values, strict=True)
-            )
-            return [e.NeedsSet({need: now[need] for need in values}, agent=name)]
+        case e.NeedsSet():
+            now = state.agents[name].needs.exact(state.tick, state.clock)
+            return [e.NeedsSet({need: now[need] for need in event.values}, agent=name)]
         case e.GoalChanged(goal=goal) if goal.status != "open" or not goal.minutes:
             before = state.agents[name].goals.get(goal.id) or Goal(
                 goal.id, goal.text, status="dropped"
@@ -61,10 +61,21 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
             return [e.AgentLeft(agent=name)]
         case e.AgentLeft():
             agent = state.agents[name]
-            needs = agent.needs.at(state.tick, state.clock).values
+            had = agent.needs.at(state.tick, state.clock)
             return [
-                e.AgentJoined(agent.persona, agent.place, agent.tile, needs, body.AWAKE, agent=name)
+                e.AgentJoined(
+                    agent.persona, agent.place, agent.tile, had.values, (), had.names, agent=name
+                )
             ]
+        case e.AttributesSet(holder=holder, changes=changes):
+            old = attributes.values(state, holder)
+            return [e.AttributesSet(holder, {n: old[n] for n in changes})] if changes else []
+        case e.ProfileRead():
+            return [e.ProfileRead(state.agents[name].profile, agent=name)]
+        case e.ClaimChanged(id=claim):
+            return [e.ClaimChanged(claim, state.claims.get(claim))]
+        case e.BeliefChanged(claim=claim):
+            return [e.BeliefChanged(claim, state.agents[name].beliefs.get(claim), agent=name)]
         case e.ItemChanged(name=item):
             return [e.ItemChanged(item, state.items.get(item))]
         case e.OccasionChanged(name=occasion):
@@ -96,7 +107,9 @@ def _take_back(ctx: EngineContext, event: e.Event) -> None:
     state, agent = ctx.state, ctx.state.agents.get(event.agent)
     if isinstance(event, e.AgentJoined):
         if agent is None:
-            ctx.emit(event)
+            ctx.emit(replace(event, rates=usual_rates(ctx)))
+    elif isinstance(event, e.AttributesSet):
+        values.assign(ctx, event.holder, event.values, "god")
     elif isinstance(event, e.AgentLeft):
         if agent and len(state.agents) > 1:
             population.dismiss(ctx, agent)

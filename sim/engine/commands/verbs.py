@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agentlife.sim.engine.commands import beliefs, objects, people, schedule, terrain, undo
+from agentlife.sim.engine.commands import (
+    attributes,
+    beliefs,
+    objects,
+    people,
+    schedule,
+    terrain,
+    undo,
+)
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, UnknownName
 from agentlife.worldmaps.errors import InputError
@@ -108,7 +116,12 @@ VERBS = (
         f"Change a persona: {', '.join(people.FIELDS)}.",
         people.edit,
     ),
-    Verb("set", "set NAME NEED 0-100", "Set a need.", people.set_need),
+    Verb(
+        "set",
+        "set NAME|OBJECT|world ATTRIBUTE N",
+        "Set a need or another attribute.",
+        attributes.set_value,
+    ),
     Verb("whisper", 'whisper NAME "TEXT"', "Speak as a character's inner voice.", beliefs.whisper),
     Verb(
         "announce",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.space import whereabouts
 from agentlife.sim.world.state import Agent, State
@@ -15,6 +16,7 @@ from agentlife.worldmaps.model import (
     Procedure,
     TimedCommand,
     World,
+    WorldObject,
 )
 
 
@@ -32,9 +34,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         cut=state.cut,
         kinds=dict(state.kinds),
         places=tuple(state.places.values()),
-        objects=tuple(
-            t if t.owner in agents else replace(t, owner="") for t in state.objects.values()
-        ),
+        objects=tuple(_object(state, thing) for thing in state.objects.values()),
         items=tuple(_item(state, item) for item in state.items.values()),
         characters=tuple(
             _character(state, agent, (pasts or {}).get(name, ())) for name, agent in agents.items()
@@ -51,7 +51,27 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         feeds=state.feeds,
         procedures=tuple(filter(None, (_procedure(state, p) for p in state.procedures.values()))),
         settings=state.settings,
+        uses=state.uses,
+        attributes=state.definitions
+        | {
+            name: replace(state.definitions[name], start=value, pack="")
+            for name, value in _changed(state, attributes.WORLD).items()
+        },
+        actions=state.actions,
+        rules=state.rules,
+        plugins=state.plugins,
     )
+
+
+def _changed(state: State, holder: str) -> dict[str, int]:
+    """The attributes that are not at their usual start."""
+    now = attributes.values(state, holder)
+    return {name: value for name, value in now.items() if value != state.definitions[name].start}
+
+
+def _object(state: State, thing: WorldObject) -> WorldObject:
+    owner = thing.owner if thing.owner in state.agents else ""
+    return replace(thing, owner=owner, attributes=_changed(state, attributes.of_object(thing.id)))
 
 
 def _item(state: State, item: Item) -> Item:
@@ -66,6 +86,7 @@ def _character(state: State, agent: Agent, past: Sequence[Memory]) -> Character:
         starts_in=place,
         starts_at=tile,
         needs=agent.needs.levels(state.tick, state.clock),
+        attributes=_changed(state, attributes.of_character(agent.name)),
         memories=tuple(
             Backstory(m.text, None, m.importance)
             for m in past

@@ -8,14 +8,15 @@ from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.engine.procedures import transitions
+from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.social import conversations, occasions
-from agentlife.sim.engine.systems import needs as body
+from agentlife.sim.engine.systems import needs
 from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.grid import lineage
-from agentlife.sim.world.needs import POINT
 from agentlife.sim.world.records import Goal, Tie
 from agentlife.sim.world.state import Agent, Scheduled, ScheduledOccasion
-from agentlife.worldmaps.model import NEEDS, Backstory, Character, Item, Tile, World
+from agentlife.worldmaps.model import Backstory, Character, Item, Tile, World
 
 _ACQUAINTED, _HOUSEMATES, _LARGEST_HOUSEHOLD = 50, 40, 8
 _BACKGROUND_IMPORTANCE, _SECRET_IMPORTANCE = 5, 9
@@ -27,6 +28,7 @@ def populate(ctx: EngineContext, world: World) -> None:
     newcomers = [character for character in world.characters if character.name not in state.agents]
     for character in newcomers:
         join(ctx, character, announced=ctx.tick > 0)
+    values.start_all(ctx)
     _introduce_households(ctx, [state.agents[character.name] for character in newcomers])
     for item in world.items:
         if item.name not in state.items:
@@ -69,6 +71,7 @@ def rebuild(ctx: EngineContext, world: World) -> None:
         ):
             interrupt(ctx, agent)
     ctx.emit(e.WorldRebuilt(world, text=ctx.say("god.rebuilt")))
+    needs.redefine(ctx)
     for name, agent in state.agents.items():
         if agent.persona != persona_of(kept[name]):
             ctx.emit(e.PersonaChanged(persona_of(kept[name]), agent=name))
@@ -83,7 +86,7 @@ def rebuild(ctx: EngineContext, world: World) -> None:
 
 
 def persona_of(character: Character) -> Character:
-    """What state keeps of a character. The rest becomes memories, ties and needs."""
+    """What state keeps of a character. The rest becomes memories, ties and attributes."""
     return replace(
         character,
         memories=(),
@@ -91,6 +94,7 @@ def persona_of(character: Character) -> Character:
         relationships={},
         self_views=(),
         needs={},
+        attributes={},
         starts_at=None,
         starts_in="",
     )
@@ -103,11 +107,15 @@ def join(ctx: EngineContext, character: Character, *, announced: bool) -> Agent:
     place, tile = standing_room(
         ctx, next(p for p in choices if p in state.places), character.starts_at
     )
-    needs = tuple((body.STARTING | character.needs)[need] * POINT for need in NEEDS)
+    levels = needs.starting(ctx, character.needs | character.attributes)
     text = ctx.say("arrives", name=name, place=place) if announced else ""
+    rates, names = needs.usual_rates(ctx), tuple(ctx.catalog.needs)
     ctx.emit(
-        e.AgentJoined(persona_of(character), place, tile, needs, body.AWAKE, agent=name, text=text)
+        e.AgentJoined(
+            persona_of(character), place, tile, levels, rates, names, agent=name, text=text
+        )
     )
+    values.start(ctx, of_character(name), character.attributes)
     agent = state.agents[name]
     if not returning:
         _give_a_past(ctx, agent, character)

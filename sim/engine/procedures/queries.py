@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from agentlife.sim.engine.actions.options import options
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import Duty, Option
+from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
+from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.state import Agent, ProcedureRun
 from agentlife.worldmaps.model import Condition, ProcedureState, RolePrompt, Transition
+from agentlife.worldmaps.rules.evaluation import unmet
 
 
 def states_of(ctx: EngineContext, run: ProcedureRun) -> tuple[ProcedureState, ...]:
@@ -64,12 +67,18 @@ def holds(
         return False
     if when.time is not None and ctx.tick < clock.next_at(when.time, since):
         return False
-    if when.need:
-        levels = [ctx.needs(state.agents[name])[when.need] for name in members]
-        if when.below is not None and not any(level < when.below for level in levels):
-            return False
-        if when.above is not None and not all(level > when.above for level in levels):
-            return False
+    if when.need or when.holds:
+        scopes = [
+            TrueScope(ctx, subjects_of(ctx, of_character(name)), "procedure") for name in members
+        ]
+        below, above = f"self.{when.need} < {when.below}", f"self.{when.need} > {when.above}"
+        for conditions, enough in (
+            (when.holds, any),
+            ([below] * (when.below is not None), any),
+            ([above] * (when.above is not None), all),
+        ):
+            if conditions and not enough(unmet(conditions, scope) is None for scope in scopes):
+                return False
     if when.object and not any(
         state.objects[name].state == when.state for name in _named(ctx, when.object)
     ):

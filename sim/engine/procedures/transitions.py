@@ -340,7 +340,10 @@ def _in_words(ctx: EngineContext, when: Condition) -> str:
         say("moved.turns", turns=when.turns) if when.turns else "",
         say("moved.minutes", minutes=when.minutes) if when.minutes else "",
         say("moved.time", time=ctx.clock.hhmm(ctx.tick)) if when.time is not None else "",
-        say("moved.need", need=say(f"needs.{when.need}")) if when.need else "",
+        say("moved.need", need=ctx.catalog.needs[when.need].label)
+        if when.need in ctx.catalog.needs
+        else "",
+        say("moved.holds") if when.holds else "",
         say(f"moved.{when.state}", thing=ctx.the(_label(ctx, when.object))) if when.object else "",
         say("moved.done", action=when.done.replace("_", " ")) if when.done else "",
     ]

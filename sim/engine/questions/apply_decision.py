@@ -104,9 +104,9 @@ def _choose(ctx: EngineContext, agent: Agent, ask: Ask, steps: tuple[Step, ...])
     take_next_step(ctx, agent)
     if not (agent.activity or agent.pending):
         # Time passes even for a mind that chose nothing possible, so it is not asked in a loop.
-        set_out(
-            ctx, agent, Step("rest", minutes=5, question=ask.id), "", agent.place, planned=False
-        )
+        idle = ctx.catalog.tagged("idle")
+        step = Step(idle.name if idle else "go", minutes=5, question=ask.id)
+        set_out(ctx, agent, step, "", agent.place, planned=False)
     think_ahead(ctx, agent)
 
 

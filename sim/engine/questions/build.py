@@ -5,8 +5,7 @@ from typing import get_type_hints
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.builtin import BUILTIN_ACTIONS
-from agentlife.sim.engine.actions.options import options
+from agentlife.sim.engine.actions.options import survey
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.procedures.queries import (
@@ -19,7 +18,8 @@ from agentlife.sim.engine.procedures.queries import (
 from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.systems import needs
-from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, known_places
+from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, known_places, known_values
+from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Ask, Block, Spoken, Trigger
 from agentlife.sim.world.state import Agent, State
 
@@ -44,7 +44,7 @@ def _builds(builder: _Builder) -> _Builder:
 def interview(
     state: State, name: str, text: str, earlier: Sequence[tuple[str, str]] = ()
 ) -> q.Interview:
-    known = brief(EngineContext(state, BUILTIN_ACTIONS), state.agents[name])
+    known = brief(EngineContext(state), state.agents[name])
     return q.Interview(f"{name}?interview", known, text, tuple(earlier))
 
 
@@ -91,6 +91,12 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         ),
         working_memory=agent.working_memory if agent.persona.working_memory else "",
         duty=duty_of(ctx, agent),
+        definitions=ctx.catalog.attributes,
+        attributes=attributes.values(state, attributes.of_character(agent.name)),
+        known_values=known_values(ctx, agent),
+        profile=agent.profile,
+        mood=agent.mood(ctx.tick),
+        feelings=tuple(each for each in agent.feelings.values() if each.at(ctx.tick)),
     )
 
 
@@ -109,21 +115,23 @@ def stretch(ctx: EngineContext, agent: Agent, start: int) -> tuple[Block | None,
 def _plan_day(ctx: EngineContext, ask: Ask) -> q.PlanDay:
     agent = ctx.state.agents[ask.agent]
     end = max(ask.due + 1, ctx.clock.next_at(agent.persona.sleeps, ctx.tick))
-    offered = options(ctx, agent, whole_day=True)
-    return q.PlanDay(ask.id, brief(ctx, agent), ask.due, end, offered, agent.blocks)
+    offered, blocked = survey(ctx, agent, ctx.tick, whole_day=True)
+    return q.PlanDay(ask.id, brief(ctx, agent), ask.due, end, offered, agent.blocks, blocked)
 
 
 @_builds
 def _choose(ctx: EngineContext, ask: Ask) -> q.Choose:
     agent = ctx.state.agents[ask.agent]
-    offered = allowed_options(ctx, agent) if ask.about else options(ctx, agent, ask.due)
-    return q.Choose(ask.id, brief(ctx, agent), ask.trigger or Trigger("idle"), offered)
+    offered, blocked = (
+        (allowed_options(ctx, agent), ()) if ask.about else survey(ctx, agent, ask.due)
+    )
+    return q.Choose(ask.id, brief(ctx, agent), ask.trigger or Trigger("idle"), offered, blocked)
 
 
 @_builds
 def _react(ctx: EngineContext, ask: Ask) -> q.React:
     agent, trigger = ctx.state.agents[ask.agent], ask.trigger or Trigger("idle")
-    return q.React(ask.id, brief(ctx, agent), trigger, options(ctx, agent, ask.due))
+    return q.React(ask.id, brief(ctx, agent), trigger, *survey(ctx, agent, ask.due))
 
 
 @_builds
@@ -171,9 +179,8 @@ def _plan_steps(ctx: EngineContext, ask: Ask) -> q.PlanSteps:
     elif block and ctx.clock.minutes(block.end - block.start) > _LONGEST_STRETCH:
         split = (ctx.clock.minutes(block.end - block.start) + _HOUR - _SHORTEST_STRETCH) // _HOUR
     known = brief(ctx, agent, ask.start)
-    return q.PlanSteps(
-        ask.id, known, ask.start, end, options(ctx, agent, ask.start), block, hour, split
-    )
+    offered, blocked = survey(ctx, agent, ask.start)
+    return q.PlanSteps(ask.id, known, ask.start, end, offered, block, hour, split, blocked)
 
 
 @_builds
@@ -236,7 +243,7 @@ def _seen(other: Agent) -> q.Seen:
 
 def _troubles(ctx: EngineContext, agent: Agent) -> tuple[q.Trouble, ...]:
     troubles = []
-    for name, believed in agent.beliefs.items():
+    for name, believed in agent.known_objects.items():
         if name in WITHOUT:
             label = ctx.words.say(f"{name}.name")
             troubles.append(q.Trouble(name, label, "", believed, ctx.say(f"{name}.off")))

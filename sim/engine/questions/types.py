@@ -8,9 +8,11 @@ from typing import ClassVar, NamedTuple
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
     Block,
+    Feeling,
     Goal,
     Habit,
     Post,
+    Profile,
     Spoken,
     Stance,
     Step,
@@ -20,6 +22,7 @@ from agentlife.sim.world.records import (
     Trigger,
 )
 from agentlife.worldmaps.model import (
+    Attribute,
     Character,
     ProcedureState,
     Record,
@@ -36,14 +39,14 @@ class Parameter(Record):
     type: str = "string"
     choices: tuple[str, ...] = ()
     required: bool = True
+    span: tuple[int, int] | None = None  # the lowest and highest number allowed
 
 
 class Option(Record):
     """An action whose precondition holds, as far as the agent knows.
 
     `gains` is what `minutes` of it adds to each need. An elastic action lasts as long as its step
-    says. Tags: rest, meal, care, work, leisure, social, outside (uses a tool), chore, move,
-    item, and freeform (only a language model or a person can fill it in).
+    says. docs/rules.md lists the tags. One with an `obstacle` is wanted, but cannot be done yet.
     """
 
     action: str
@@ -60,6 +63,21 @@ class Option(Record):
     args: dict[str, str] = {}
     parameters: tuple[Parameter, ...] = ()
     own: bool = False  # the object belongs to this agent
+    requires: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    subjects: dict[str, str] = {}  # the holder that each subject in those two stands for
+    changes: dict[str, int] = {}  # what is expected of other attributes, such as `self.money`
+    obstacle: str = ""
+    people: int = 1
+
+
+class KnownValues(Record):
+    """The attributes of the world or of an object, as an agent saw them at `tick`."""
+
+    label: str
+    place: str
+    tick: int
+    values: dict[str, int]
 
 
 class Seen(Record):
@@ -148,6 +166,19 @@ class Brief(Record):
     occasions: tuple[KnownOccasion, ...] = ()  # known and not yet over
     working_memory: str = ""
     duty: Duty | None = None
+    definitions: dict[str, Attribute] = {}  # of every need and attribute in the world
+    attributes: dict[str, int] = {}  # the agent's own
+    known_values: dict[str, KnownValues] = {}  # by holder
+    profile: Profile = Profile()
+    mood: int = 0
+    feelings: tuple[Feeling, ...] = ()
+
+    def need_for(self, tag: str) -> str:
+        """The first need that actions with this tag are for, such as `food` for `meal`."""
+        return next((name for name in self.needs if self.definitions[name].tag == tag), "")
+
+    def level(self, tag: str) -> int:
+        return self.needs.get(self.need_for(tag), 100)
 
 
 class QuestionKind(NamedTuple):
@@ -179,6 +210,7 @@ class PlanDay(Question):
     end: int
     options: tuple[Option, ...]
     yesterday: tuple[Block, ...] = ()
+    blocked: tuple[Option, ...] = ()
 
 
 class PlanSteps(Question):
@@ -195,6 +227,7 @@ class PlanSteps(Question):
     block: Block | None = None
     hour: str = ""
     split: int = 0
+    blocked: tuple[Option, ...] = ()
 
 
 class Choose(Question):
@@ -203,6 +236,7 @@ class Choose(Question):
     kind = QuestionKind("choose", "choosing what to do", "what to do", playable=True)
     trigger: Trigger
     options: tuple[Option, ...]
+    blocked: tuple[Option, ...] = ()
 
 
 class React(Question):
@@ -211,6 +245,7 @@ class React(Question):
     kind = QuestionKind("react", "deciding whether to react", "whether to react")
     trigger: Trigger
     options: tuple[Option, ...]
+    blocked: tuple[Option, ...] = ()
 
 
 class Speak(Question):

@@ -9,16 +9,16 @@ from agentlife.sim.engine.actions.finish import finish
 from agentlife.sim.engine.actions.options import spec_of
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Line
+from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.social import news
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.world import events as e
-from agentlife.sim.world.needs import FULL, POINT
+from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.records import Ask, MindName, Spoken, Step
 from agentlife.sim.world.state import Agent, Conversation
 from agentlife.worldmaps.text import clean
 
-_PRIVATE = frozenset(("toilet", "wash", "sleep", "nap"))
 _CHANCE, _CHANCE_AT_AN_OCCASION, _CHANCE_TO_JOIN, _LARGEST_GROUP = 40, 80, 30, 4
 # Minutes before an agent talks again, and before it talks to the same person again.
 _BREATHER, _BREATHER_AT_AN_OCCASION, _SAME_PERSON, _AFTER_A_REFUSAL = 90, 20, 240, 45
@@ -29,11 +29,11 @@ _TRUST_LIKING, _FAMILIARITY, _SOCIAL_A_LINE, _MOST_SOCIAL = 5, 6, 4, 28
 _LONGEST_LINE, _LONGEST_RECORD, _PLAYERS_ALLOWANCE = 400, 420, 4
 
 
-def approachable(agent: Agent) -> bool:
+def approachable(ctx: EngineContext, agent: Agent) -> bool:
     activity = agent.activity
-    occupied = activity is not None and (
-        activity.phase != "doing" or activity.step.action in _PRIVATE
-    )
+    spec = spec_of(ctx, activity.step) if activity else None
+    private = agent.asleep or (spec is not None and "private" in spec.tags)
+    occupied = activity is not None and (activity.phase != "doing" or private)
     return not (occupied or agent.conversation or agent.duty)
 
 
@@ -49,16 +49,16 @@ def mingle(ctx: EngineContext) -> None:
 
 def consider(ctx: EngineContext, agent: Agent, step: Step) -> None:
     """An agent has just begun something. It may strike up a conversation with those near."""
-    if not approachable(agent):
+    if not approachable(ctx, agent):
         return
-    rules = ctx.state.settings
-    near = [other for other in ctx.around(agent, rules.earshot) if approachable(other)]
+    settings = ctx.state.settings
+    near = [other for other in ctx.around(agent, settings.earshot) if approachable(ctx, other)]
     fresh = [other for other in near if _has_something_new_for(ctx, agent, other)]
     if step.action == "talk":
         partner = ctx.state.agents[step.target]
     else:
         chance = _CHANCE_AT_AN_OCCASION if step.action == "attend" else _CHANCE
-        chance = chance * rules.talk_frequency // 100
+        chance = chance * settings.talk_frequency // 100
         if (
             not fresh
             or agent.played
@@ -74,7 +74,7 @@ def consider(ctx: EngineContext, agent: Agent, step: Step) -> None:
         if step.action != "talk"
         and other is not partner
         and not other.played
-        and ctx.space.near(other.tile, partner.tile, rules.earshot)
+        and ctx.space.near(other.tile, partner.tile, settings.earshot)
         and ctx.roll(other.name, "join") < _CHANCE_TO_JOIN
     ]
     members = (agent.name, partner.name, *joining[: _LARGEST_GROUP - 2])
@@ -106,7 +106,7 @@ def keep_talking(
             step.mind,
             doing,
             ctx.tick,
-            needs.AWAKE,
+            needs.usual_rates(ctx),
             question,
             agent=agent.name,
         )
@@ -288,8 +288,8 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
         secret=any(line.candour in ("confide", "confess") for line in talk.lines),
     )
     company = min(_MOST_SOCIAL, _SOCIAL_A_LINE * len(talk.lines)) // (3 if quarrel else 1)
-    social = min(FULL, (ctx.needs(agent)["social"] + company) * POINT)
-    ctx.emit(e.NeedsSet({"social": social}, agent=agent.name))
+    if need := ctx.catalog.need_for("social"):
+        values.assign(ctx, of_character(agent.name), {need: ctx.needs(agent)[need] + company})
     guest = any(
         occasion.phase == "on" and ctx.space.within(agent.place, occasion.place)
         for occasion in ctx.state.occasions.values()

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.types import KnownValues
+from agentlife.sim.world import attributes
 from agentlife.sim.world.grid import lineage
+from agentlife.sim.world.records import Sighting
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent, ObjectStatus, State
 from agentlife.worldmaps.model import Utility, WorldObject
@@ -33,16 +36,42 @@ def truth(state: State, thing: WorldObject) -> ObjectStatus:
 
 def believed_state(state: State, agent: Agent, thing: WorldObject) -> ObjectStatus:
     """Of the object itself, whatever the power and water."""
-    return agent.beliefs.get(thing.id) or state.first_beliefs.get(thing.id, "ok")
+    return agent.known_objects.get(thing.id) or state.first_beliefs.get(thing.id, "ok")
 
 
 def belief(state: State, agent: Agent, thing: WorldObject) -> ObjectStatus:
     believed = believed_state(state, agent, thing)
-    if believed == "ok" and agent.beliefs:
+    if believed == "ok" and agent.known_objects:
         for utility in state.kinds[thing.kind].requires:
-            if utility in agent.beliefs:
+            if utility in agent.known_objects:
                 return WITHOUT[utility]
     return believed
+
+
+def visible_values(ctx: EngineContext, holder: str) -> dict[str, int]:
+    now = attributes.values(ctx.state, holder)
+    return {name: value for name, value in now.items() if ctx.state.definitions[name].visible}
+
+
+def known_values(ctx: EngineContext, agent: Agent) -> dict[str, KnownValues]:
+    """The attributes of what an agent owns or has seen, and those of the world that all can see."""
+    state, known = ctx.state, {}
+    if not state.attributes:
+        return {}
+    if values := visible_values(ctx, attributes.WORLD):
+        known[attributes.WORLD] = KnownValues(state.name, "", ctx.tick, values)
+    if "owned" not in ctx.derived:
+        owned = ctx.derived["owned"] = {}
+        for each in state.objects.values():
+            owned.setdefault(each.owner, []).append(each.id)
+    for name in (*agent.sightings, *ctx.derived["owned"].get(agent.name, ())):
+        thing, holder = state.objects.get(name), attributes.of_object(name)
+        if thing and believed_state(state, agent, thing) != "removed":
+            now = Sighting(ctx.tick, attributes.values(state, holder))
+            seen = now if thing.owner == agent.name else agent.sightings.get(name)
+            if seen and seen.values:
+                known[holder] = KnownValues(thing.name, thing.place, seen.tick, seen.values)
+    return known
 
 
 def known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:

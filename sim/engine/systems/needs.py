@@ -2,26 +2,43 @@
 
 from collections.abc import Mapping
 
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.needs import POINT, Rates
-from agentlife.worldmaps.model import NEEDS, Character
-
-# Points an hour, in the order of NEEDS.
-AWAKE: Rates = tuple(int(rate * POINT) for rate in (-7, -4.5, -3, -3.5, -2.5))
-ASLEEP: Rates = tuple(int(rate * POINT) for rate in (-2.5, 0, -1.5, 0, 0))
-
-STARTING = {"food": 50, "energy": 85, "hygiene": 55, "fun": 65, "social": 60}
-URGENT = {"food": 15, "energy": 10, "hygiene": 8, "fun": 5, "social": 5}
+from agentlife.sim.world.needs import Needs, Rates
+from agentlife.worldmaps.model import POINT, Character
 
 _EARLY_TO_BED, _EARLY_TO_RISE = 45, 20
 
 
-def rates_during(gains: Mapping[str, int], minutes: int, asleep: bool) -> Rates:
+def usual_rates(ctx: EngineContext, *, asleep: bool = False) -> Rates:
+    return tuple(need.asleep if asleep else need.per_hour for need in ctx.catalog.needs.values())
+
+
+def rates_during(ctx: EngineContext, gains: Mapping[str, int], minutes: int, asleep: bool) -> Rates:
     """The rates at which `minutes` of an action add `gains`, on top of the usual fall."""
     return tuple(
         rate + gains.get(need, 0) * POINT * 60 // max(1, minutes)
-        for need, rate in zip(NEEDS, ASLEEP if asleep else AWAKE, strict=True)
+        for need, rate in zip(ctx.catalog.needs, usual_rates(ctx, asleep=asleep), strict=True)
     )
+
+
+def starting(ctx: EngineContext, given: Mapping[str, int]) -> tuple[int, ...]:
+    needs = ctx.catalog.needs.values()
+    return tuple(max(0, min(100, given.get(n.name, n.start))) * POINT for n in needs)
+
+
+def redefine(ctx: EngineContext) -> None:
+    """After a reload, give everyone the needs that the world has now, at their present levels."""
+    names = tuple(ctx.catalog.needs)
+    for agent in ctx.state.agents.values():
+        if agent.needs.names != names:
+            now = agent.needs.exact(ctx.tick, ctx.clock)
+            rates = dict(zip(agent.needs.names, agent.needs.rates, strict=True))
+            usual = usual_rates(ctx, asleep=agent.asleep)
+            values = tuple(map(now.get, names, starting(ctx, {})))
+            needs = Needs(values, tuple(map(rates.get, names, usual)), ctx.tick, names)
+            ctx.emit(e.NeedsRedefined(needs, agent=agent.name))
 
 
 def is_bedtime(persona: Character, minute_of_day: int) -> bool:

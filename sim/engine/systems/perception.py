@@ -1,8 +1,15 @@
 """Seeing what is near and has changed."""
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.systems.knowledge import WITHOUT, believed_state, describe, known_places
+from agentlife.sim.engine.systems.knowledge import (
+    WITHOUT,
+    believed_state,
+    describe,
+    known_places,
+    visible_values,
+)
 from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import of_object
 from agentlife.sim.world.records import Trigger
 from agentlife.sim.world.state import Agent, ObjectStatus
 from agentlife.worldmaps.model import Utility, WorldObject
@@ -21,10 +28,28 @@ def look_at_objects(ctx: EngineContext, agent: Agent, aim: str = "") -> Trigger 
         ):
             if believed_state(state, agent, thing) != thing.state:
                 news = _notice_object(ctx, agent, thing) or news
+            if state.attributes and thing.state != "removed":
+                look_at_values(ctx, agent, thing)
             for utility in state.kinds[thing.kind].requires if thing.state == "ok" else ():
-                if (utility in state.cut) != (utility in agent.beliefs):
+                if (utility in state.cut) != (utility in agent.known_objects):
                     news = _notice_utility(ctx, agent, utility) or news
     return news
+
+
+def look_at_values(ctx: EngineContext, agent: Agent, thing: WorldObject) -> None:
+    """Note what an object visibly holds, and remember it if something has run out."""
+    values, seen = visible_values(ctx, of_object(thing.id)), agent.sightings.get(thing.id)
+    stale = seen is None or ctx.clock.minutes(ctx.tick - seen.tick) >= _SAME_SIGHT_MINUTES
+    if not values or (seen and seen.values == values and not stale):
+        return
+    ctx.emit(e.AttributesSeen(thing.id, values, agent=agent.name))
+    for name, value in values.items():
+        if not value and seen and seen.values.get(name):
+            what = ctx.state.definitions[name].label
+            fact = ctx.say("run_out", thing=thing.name, place=thing.place, what=what)
+            ctx.remember(
+                agent, "observation", fact, 4, "seen", topic=f"stock:{thing.id}", fact=fact
+            )
 
 
 def look_at_people(ctx: EngineContext, agent: Agent) -> None:

@@ -4,23 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.engine.systems.needs import AWAKE
 from agentlife.sim.minds.builtin.context import NEVER, MindContext
 from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.persona.routine import MEALS
 from agentlife.sim.minds.builtin.planning import activity_matching, invitations, motives
 from agentlife.sim.minds.builtin.planning.goal_kinds import aims
 from agentlife.sim.minds.builtin.similarity import RELATED
-from agentlife.sim.world.needs import POINT
 from agentlife.sim.world.records import Block, Weighed
-from agentlife.worldmaps.model import NEEDS
+from agentlife.worldmaps.model import POINT
 
 STEP_MINUTES = 15
 
 _RESTED_MINUTES, _SHORT_MINUTES = 60, 20
 _SHOWN, _SHOWN_LATER = 5, 3
 _STAND_INS = {"wash": "freshen_up", "work": "rest", "attend": "rest"}
-_FALL_AN_HOUR = {need: -rate / POINT for need, rate in zip(NEEDS, AWAKE, strict=True)}
 
 
 @dataclass(slots=True)
@@ -44,12 +41,13 @@ class ProjectedState:
     tick: int
     place: str
     needs: dict[str, float]
+    drift: dict[str, int]  # thousandths an hour
     done: dict[str, int] = field(default_factory=dict)  # the tick at which each action ends
 
     def advance(self, option: Option, minutes: int, ticks: int) -> None:
         share = minutes / max(1, option.minutes) if option.elastic else 1
         for need, level in self.needs.items():
-            change = option.gains.get(need, 0) * share - _FALL_AN_HOUR[need] * minutes / 60
+            change = option.gains.get(need, 0) * share + self.drift[need] / POINT * minutes / 60
             self.needs[need] = max(0.0, min(100.0, level + change))
         self.tick += ticks
         self.place = option.place or self.place

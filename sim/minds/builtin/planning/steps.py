@@ -36,7 +36,10 @@ class Stepper:
         self.scales = OptionScorer(ctx, options)
         place = next((step.place for step in reversed(brief.steps) if step.place), brief.place)
         self.prospect = ProjectedState(
-            start, place if start > brief.tick else brief.place, dict(brief.needs)
+            start,
+            place if start > brief.tick else brief.place,
+            dict(brief.needs),
+            {need: brief.definitions[need].per_hour for need in brief.needs},
         )
         self.weighed: tuple[Weighed, ...] = ()
         self.notes: list[Note] = []

@@ -1,0 +1,1 @@
+"""Conditions, effects and rules, as they apply to a running world."""

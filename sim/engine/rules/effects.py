@@ -1,0 +1,112 @@
+"""Applying effects together, and putting conditions and values into words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from agentlife.sim.engine.rules import values
+from agentlife.sim.engine.rules.named_effects import HANDLERS, named
+from agentlife.sim.engine.rules.scope import TrueScope
+from agentlife.sim.world.attributes import character_in, object_in
+from agentlife.worldmaps.rules.evaluation import changes, evaluate
+from agentlife.worldmaps.rules.syntax import (
+    ASSIGNMENTS,
+    Call,
+    Node,
+    Ref,
+    Variable,
+    parse_effect,
+    refs,
+    walk,
+)
+from agentlife.worldmaps.rules.vocabulary import CLOCK_VARIABLES, EFFECTS
+
+_FIELD = re.compile(r"\{(\w+)(?:\.(\w+))?\}")
+
+
+def apply(scope: TrueScope, effects: Iterable[str], cause: str) -> None:
+    """Every effect reads the state as it was before any of them."""
+    ctx, effects = scope.ctx, tuple(effects)
+    by_holder: dict[str, dict[str, int]] = {}
+    for (holder, name), change in changes(effects, scope, scope.cell).items():
+        by_holder.setdefault(holder, {})[name] = change
+    calls = [
+        (
+            call.name,
+            [_argument(scope, *each) for each in zip(EFFECTS[call.name], call.args, strict=True)],
+        )
+        for call, guard in map(parse_effect, effects)
+        if call.name not in ASSIGNMENTS and evaluate(guard, scope)
+    ]
+    for holder, changed in by_holder.items():
+        values.add(ctx, holder, changed, cause)
+    for name, arguments in calls:
+        if None not in arguments:
+            HANDLERS[name](ctx, scope.actor, *arguments)
+
+
+def filled(scope: TrueScope, text: str) -> str:
+    """With `{self}`, `{target.bread}`, `{amount}` and the like filled in. Others stay as typed."""
+
+    def field(found: re.Match[str]) -> str:
+        subject = "self" if found[1] == "name" else found[1]
+        if subject in scope.variables and not found[2]:
+            return str(scope.variables[subject])
+        if subject not in scope.subjects:
+            return found[0]
+        return str(scope.lookup(Ref(subject, found[2]))) if found[2] else name_of(scope, subject)
+
+    text = _FIELD.sub(field, text)
+    return text[:1].upper() + text[1:]
+
+
+def obstacle(scope: TrueScope, condition: Node) -> str:
+    """Why a condition fails, as the end of a sentence. It gives no figure away."""
+    words = scope.ctx.words
+    if isinstance(condition, Call) and condition.name in ("and", "or"):
+        return obstacle(scope, next(p for p in condition.args if evaluate(p, scope) == 0))
+    if not isinstance(condition, Call) or len(condition.args) != 2:
+        condition = Call(">", (condition, 0))
+    sides = zip(condition.args, ((">", ">="), ("<", "<=")), strict=True)
+    for side, wants_more in sides:
+        ref = next(iter(refs(side)), None)
+        attribute = scope.ctx.catalog.attributes.get(ref.name) if ref else None
+        if ref and attribute and condition.name in (">", ">=", "<", "<="):
+            lack = (
+                "much"
+                if condition.name not in wants_more
+                else "little"
+                if scope.lookup(ref)
+                else "none"
+            )
+            own = scope.subjects.get(ref.subject) == scope.subjects["self"]
+            whose = "own" if own else "world" if ref.subject == "world" else "other"
+            holder = name_of(scope, ref.subject) or words.say("obstacle.nobody")
+            return words.say(f"obstacle.{whose}.{lack}", what=attribute.label, holder=holder)
+    timely = any(
+        isinstance(part, Variable) and part.name in CLOCK_VARIABLES for part in walk(condition)
+    )
+    return words.say("obstacle.time" if timely else "obstacle.other_reason")
+
+
+def name_of(scope: TrueScope, subject: str) -> str:
+    state, holder = scope.ctx.state, scope.subjects.get(subject, "")
+    thing = state.objects.get(object_in(holder))
+    return scope.ctx.the(thing.name) if thing else character_in(holder) or (holder and state.name)
+
+
+def _argument(scope: TrueScope, kind: str, node: Node) -> object:
+    """None where it names nobody or nothing that is in the world now."""
+    state = scope.ctx.state
+    if kind == "number":
+        return evaluate(node, scope)
+    if kind == "text":
+        return node
+    holder = scope.subjects.get(node.name, "") if isinstance(node, Variable) else ""
+    if kind == "character":
+        return state.agents.get(character_in(holder) or named(str(node), state.agents))
+    if isinstance(node, Variable):
+        return state.objects.get(object_in(holder))
+    alike = (t for t in state.objects.values() if named(str(node), (t.id, t.name, t.kind)))
+    return next((thing for thing in alike if thing.state != "removed"), None)

@@ -1,0 +1,128 @@
+"""The effects that are more than an assignment. Each does nothing unless all it names is at hand.
+
+A handler takes the actor, if there is one, and the arguments that the vocabulary gives it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.actions import items
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.editing.placement import free_tile_in, new_object
+from agentlife.sim.engine.social.ties import adjust
+from agentlife.sim.engine.systems import feelings
+from agentlife.sim.world import events as e
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import Item, WorldObject
+from agentlife.worldmaps.text import clean, normalize
+
+_MOST_CARRIED, _MOST_OBJECTS_A_PLACE, _LONGEST_NAME = 8, 40, 60
+
+HANDLERS: dict[str, Callable[..., None]] = {}
+
+
+def _effect(handler: Callable[..., None]) -> Callable[..., None]:
+    HANDLERS[handler.__name__] = handler
+    return handler
+
+
+def named(name: str, candidates: Iterable[str]) -> str:
+    wanted = normalize(name).removeprefix("the ")
+    return next((known for known in candidates if normalize(known) == wanted), "")
+
+
+def _carried(ctx: EngineContext, actor: Agent) -> list[str]:
+    return [name for name, item in ctx.state.items.items() if item.holder == actor.name]
+
+
+@_effect
+def make_item(ctx: EngineContext, actor: Agent, name: str) -> None:
+    name = clean(name, _LONGEST_NAME)
+    if name and not named(name, ctx.state.items) and len(_carried(ctx, actor)) < _MOST_CARRIED:
+        ctx.emit(e.ItemChanged(name, Item(name, holder=actor.name), agent=actor.name))
+
+
+@_effect
+def use_up_item(ctx: EngineContext, actor: Agent, name: str) -> None:
+    if item := named(name, _carried(ctx, actor)):
+        ctx.emit(e.ItemChanged(item, agent=actor.name))
+
+
+@_effect
+def take_item(ctx: EngineContext, actor: Agent, name: str) -> None:
+    items.take(ctx, actor, named(name, ctx.state.items))
+
+
+@_effect
+def give_item(ctx: EngineContext, actor: Agent, name: str, other: Agent) -> None:
+    items.give(ctx, actor, named(name, ctx.state.items), other.name)
+
+
+@_effect
+def find_hidden(ctx: EngineContext, actor: Agent) -> None:
+    if found := ctx.words.join(map(ctx.the, items.search(ctx, actor))):
+        text = ctx.say("search.found", things=found, place=actor.place)
+        ctx.remember(actor, "action", text, 8, "did")
+
+
+@_effect
+def please(ctx: EngineContext, actor: Agent, other: Agent, amount: int) -> None:
+    if other is not actor:
+        adjust(ctx, other, actor.name, liking=amount)
+
+
+@_effect
+def upset(ctx: EngineContext, actor: Agent, other: Agent, amount: int) -> None:
+    please(ctx, actor, other, -amount)
+
+
+@_effect
+def feel(
+    ctx: EngineContext, actor: Agent | None, who: Agent, text: str, amount: int, hours: int
+) -> None:
+    feelings.feel(ctx, who, text, text, amount, hours)
+
+
+@_effect
+def break_object(ctx: EngineContext, actor: Agent | None, thing: WorldObject) -> None:
+    _turn(ctx, actor, thing, "broken")
+
+
+@_effect
+def mend_object(ctx: EngineContext, actor: Agent | None, thing: WorldObject) -> None:
+    _turn(ctx, actor, thing, "ok")
+
+
+@_effect
+def build_object(ctx: EngineContext, actor: Agent, name: str) -> None:
+    """Whatever it is called, it is a table: building cannot conjure a bed or a stove."""
+    state, name = ctx.state, clean(name, _LONGEST_NAME)
+    here = [state.objects[each].name for each in ctx.space.objects_in.get(actor.place, ())]
+    tile = free_tile_in(ctx, actor.place)
+    if (
+        name
+        and not named(name, here)
+        and len(here) < _MOST_OBJECTS_A_PLACE
+        and (tile or not state.plan)
+    ):
+        thing = new_object(ctx, "table", actor.place, tile)
+        _change(ctx, actor, replace(thing, name=name, owner=actor.name))
+
+
+def _turn(
+    ctx: EngineContext, actor: Agent | None, thing: WorldObject, to: Literal["ok", "broken"]
+) -> None:
+    thing = ctx.state.objects[thing.id]
+    if thing.state not in (to, "removed"):
+        _change(ctx, actor, replace(thing, state=to))
+
+
+def _change(ctx: EngineContext, actor: Agent | None, thing: WorldObject) -> None:
+    ctx.emit(e.ObjectChanged(thing, agent=actor.name if actor else ""))
+    if actor and actor.place == thing.place:
+        ctx.emit(e.Noticed(thing.id, thing.state, agent=actor.name))
+    ctx.objects_changed = True

@@ -1,0 +1,128 @@
+"""What the names in an expression stand for: in truth, or as far as one agent knows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.systems.needs import is_bedtime
+from agentlife.sim.world import attributes
+from agentlife.sim.world.attributes import WORLD, character_in, object_in, of_character, of_object
+from agentlife.sim.world.rng import draw
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import WorldObject
+from agentlife.worldmaps.rules.evaluation import evaluate
+from agentlife.worldmaps.rules.syntax import Call, Ref, Variable
+
+NEVER = 10**6
+# After this long, whatever was seen to have run out is worth another look.
+SIGHTING_MINUTES = 8 * 60
+
+CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
+    "age": lambda ctx, agent, tick: agent.persona.age,
+    "asleep": lambda ctx, agent, tick: agent.asleep,
+    "bedtime": lambda ctx, agent, tick: is_bedtime(agent.persona, ctx.clock.minute_of_day(tick)),
+    "mood": lambda ctx, agent, tick: agent.mood(tick),
+}
+OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {
+    "broken": lambda ctx, thing: thing.state == "broken",
+}
+
+
+def subjects_of(ctx: EngineContext, holder: str, target: str = "") -> dict[str, str]:
+    """The holder behind each subject, for a rule on `holder` or its action on `target`."""
+    state, subjects = ctx.state, {"self": holder, "world": WORLD}
+    if target in state.objects:
+        subjects["target"] = of_object(target)
+    elif target in state.agents:
+        subjects["target"] = of_character(target)
+    thing = state.objects.get(object_in(subjects.get("target", holder)))
+    if thing and thing.owner:
+        subjects["owner"] = of_character(thing.owner)
+    return subjects
+
+
+class TrueScope:
+    """A subject or an attribute that is missing counts as 0. `purpose` keys the draws of chance."""
+
+    def __init__(
+        self,
+        ctx: EngineContext,
+        subjects: Mapping[str, str],
+        purpose: str = "",
+        variables: Mapping[str, int] | None = None,
+    ) -> None:
+        self.ctx, self.subjects, self.purpose = ctx, subjects, purpose
+        self.variables = variables or {}
+        self.tick = ctx.tick
+        self._draws = 0
+
+    @property
+    def actor(self) -> Agent | None:
+        return self.ctx.state.agents.get(character_in(self.subjects["self"]))
+
+    def cell(self, ref: Ref) -> tuple[str, str]:
+        return self.subjects.get(ref.subject, ""), ref.name
+
+    def lookup(self, node: Ref | Variable | Call) -> int | None:
+        if isinstance(node, Ref):
+            return self.read(*self.cell(node))
+        if isinstance(node, Variable):
+            return self._variable(node.name)
+        if node.name == "since":
+            return self.minutes_since(str(node.args[0]))
+        percent = evaluate(node.args[0], self)
+        if percent is None or not self.purpose:
+            return None
+        self._draws += 1
+        key = self.ctx.state.seed, self.tick, self.subjects["self"], self.purpose, self._draws
+        return draw(*key) % 100 < percent
+
+    def read(self, holder: str, name: str) -> int | None:
+        state = self.ctx.state
+        if name in CHARACTER_FACTS and (agent := state.agents.get(character_in(holder))):
+            return int(CHARACTER_FACTS[name](self.ctx, agent, self.tick))
+        if name in OBJECT_FACTS and (thing := state.objects.get(object_in(holder))):
+            return int(OBJECT_FACTS[name](self.ctx, thing))
+        return attributes.value(state, holder, name, self.tick) or 0
+
+    def minutes_since(self, action: str) -> int:
+        habit = self.actor.habits.get(action) if self.actor else None
+        return self.ctx.clock.minutes(self.tick - habit.last) if habit else NEVER
+
+    def _variable(self, name: str) -> int | None:
+        clock = self.ctx.clock
+        match name:
+            case "hour":
+                return clock.minute_of_day(self.tick) // 60
+            case "weekday":
+                return clock.time(self.tick).weekday() + 1
+            case "day":
+                return (clock.time(self.tick).date() - clock.start.date()).days + 1
+        return self.variables.get(name, 0)
+
+
+class KnownScope(TrueScope):
+    """What `self` expects at `tick`. Nobody knows how chance will fall."""
+
+    def __init__(
+        self, ctx: EngineContext, agent: Agent, target: str, tick: int, variables: Mapping[str, int]
+    ) -> None:
+        super().__init__(ctx, subjects_of(ctx, of_character(agent.name), target), "", variables)
+        self.agent, self.tick = agent, tick
+
+    def read(self, holder: str, name: str) -> int | None:
+        ctx, agent = self.ctx, self.agent
+        thing = ctx.state.objects.get(object_in(holder))
+        if not holder or holder == self.subjects["self"] or (thing and thing.owner == agent.name):
+            return super().read(holder, name)
+        if thing and name in ctx.catalog.attributes and not attributes.has(ctx.state, holder, name):
+            return 0
+        if thing:
+            seen = agent.sightings.get(thing.id)
+            fresh = seen and ctx.clock.minutes(self.tick - seen.tick) < SIGHTING_MINUTES
+            return seen.values.get(name) if seen and fresh else None
+        other = ctx.state.agents.get(character_in(holder))
+        in_sight = holder == WORLD or (other is not None and other.place == agent.place)
+        visible = name in ctx.catalog.attributes and ctx.catalog.attributes[name].visible
+        return super().read(holder, name) if in_sight and visible else None

@@ -1,0 +1,117 @@
+"""Firing a world's rules: by the clock, and when a condition turns true."""
+
+from __future__ import annotations
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.editing.reconcile import settle
+from agentlife.sim.engine.rules import effects, values
+from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
+from agentlife.sim.world import attributes
+from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import WORLD, character_in, object_in
+from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.worldmaps.model import Rule
+from agentlife.worldmaps.rules.evaluation import unmet
+
+# A condition can also turn true as time passes. Looking only this often keeps an idle tick free.
+_LOOK_MINUTES = 10
+MOST_ROUNDS = 20
+
+
+def keep_time(ctx: EngineContext) -> None:
+    for rule in ctx.state.rules:
+        if (rule.daily is not None or rule.every) and _is_due(ctx, rule) and _is_on(ctx, rule):
+            for holder in _holders(ctx, rule):
+                scope = _scope(ctx, rule, holder)
+                if unmet(rule.when, scope) is None:
+                    _fire(scope, rule, latched=False)
+
+
+def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
+    """Fire the rules that the latest changes have made true, and then those that they have."""
+    look = look or ctx.tick == 1 or ctx.tick % ctx.clock.ticks(_LOOK_MINUTES) == 0
+    looping: dict[str, None] = {}
+    for number in range(MOST_ROUNDS):
+        if ctx.objects_changed:
+            ctx.objects_changed = False
+            values.start_all(ctx)
+            settle(ctx)
+        if not (look or ctx.touched):
+            return
+        touched, ctx.touched = ctx.touched, {}
+        for rule in ctx.state.rules:
+            if rule.daily is None and not rule.every and _is_on(ctx, rule):
+                everyone = look or WORLD in touched
+                fired = _watch(ctx, rule, None if everyone else touched, f"{number}")
+                if fired and number >= MOST_ROUNDS // 2:
+                    looping[rule.name] = None
+        look = False
+    ctx.touched, ctx.objects_changed = {}, False
+    settle(ctx)
+    if looping:
+        text = ctx.say("rules_loop", rules=ctx.words.join(looping), rounds=MOST_ROUNDS)
+        ctx.emit(e.RulesPaused(tuple(looping), ctx.after(MINUTES_A_DAY), text=text))
+
+
+def _watch(ctx: EngineContext, rule: Rule, touched: dict[str, None] | None, salt: str) -> bool:
+    fired = False
+    for holder in _holders(ctx, rule):
+        if touched is not None and touched.keys().isdisjoint(subjects_of(ctx, holder).values()):
+            continue
+        scope = _scope(ctx, rule, holder, salt)
+        holds, latched = (
+            unmet(rule.when, scope) is None,
+            f"{rule.name}|{holder}" in ctx.state.latched,
+        )
+        if holds and not latched:
+            _fire(scope, rule, latched=True)
+            fired = True
+        elif latched and not holds:
+            ctx.emit(e.RuleReset(rule.name, holder, agent=character_in(holder)))
+    return fired
+
+
+def _holders(ctx: EngineContext, rule: Rule) -> list[str]:
+    key = "holders", rule.of
+    if key not in ctx.derived:
+        ctx.derived[key] = attributes.holders(ctx.state, rule.of)
+    holders: list[str] = ctx.derived[key]
+    return holders
+
+
+def _scope(ctx: EngineContext, rule: Rule, holder: str, salt: str = "") -> TrueScope:
+    return TrueScope(ctx, subjects_of(ctx, holder), f"rule {rule.name} {salt}")
+
+
+def _is_on(ctx: EngineContext, rule: Rule) -> bool:
+    today = not rule.days or ctx.clock.time(ctx.tick).weekday() in rule.days
+    return today and ctx.state.paused_rules.get(rule.name, 0) <= ctx.tick
+
+
+def _is_due(ctx: EngineContext, rule: Rule) -> bool:
+    clock, tick = ctx.clock, ctx.tick
+    if rule.daily is None:
+        return clock.minutes(tick) // rule.every > clock.minutes(tick - 1) // rule.every
+    # The moment at which the world starts is due on its first tick.
+    return clock.next_at(rule.daily, tick - 1) == tick or (
+        tick == 1 and not clock.next_at(rule.daily, 0)
+    )
+
+
+def _fire(scope: TrueScope, rule: Rule, *, latched: bool) -> None:
+    ctx, holder = scope.ctx, scope.subjects["self"]
+    text = effects.filled(scope, rule.says)
+    if text or latched:
+        ctx.emit(e.RuleFired(rule.name, holder, latched, agent=character_in(holder), text=text))
+    effects.apply(scope, rule.effects, rule.name)
+    thing = ctx.state.objects.get(object_in(holder))
+    if not (text and rule.importance):
+        return
+    if scope.actor:
+        witnesses = [scope.actor]
+    else:
+        there = ctx.standing_in(thing.place) if thing else ctx.state.agents.values()
+        witnesses = [agent for agent in there if not agent.asleep]
+    for agent in witnesses:
+        topic = f"rule:{rule.name}"
+        ctx.remember(agent, "observation", text, rule.importance, "seen", topic=topic, fact=text)

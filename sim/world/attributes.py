@@ -1,0 +1,71 @@
+"""Reading attributes. A holder is `world`, `character:<name>` or `object:<id>`."""
+
+from __future__ import annotations
+
+from agentlife.sim.world.needs import whole
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.model import POINT
+
+WORLD = "world"
+
+
+def of_character(name: str) -> str:
+    return f"character:{name}"
+
+
+def of_object(name: str) -> str:
+    return f"object:{name}"
+
+
+def character_in(holder: str) -> str:
+    """The name of the character that a holder is, or nothing."""
+    return holder[10:] if holder.startswith("character:") else ""
+
+
+def object_in(holder: str) -> str:
+    return holder[7:] if holder.startswith("object:") else ""
+
+
+def is_among(state: State, holder: str, of: tuple[str, ...]) -> bool:
+    """Whether a holder is one of those that an attribute or a rule is for."""
+    thing = state.objects.get(object_in(holder))
+    if thing is None:
+        return of == (holder.partition(":")[0],) and not object_in(holder)
+    return of == ("object",) or (thing.kind in of and of not in (("character",), (WORLD,)))
+
+
+def has(state: State, holder: str, name: str) -> bool:
+    """Whether the world's definitions give a holder this attribute. A need does not count."""
+    attribute = state.definitions.get(name)
+    return bool(attribute and not attribute.need and is_among(state, holder, attribute.of))
+
+
+def holders(state: State, of: tuple[str, ...]) -> list[str]:
+    """Those in the world now that an attribute or a rule is for."""
+    if of == (WORLD,):
+        return [WORLD]
+    if of == ("character",):
+        return list(map(of_character, state.agents))
+    present = (of_object(t.id) for t in state.objects.values() if t.state != "removed")
+    return [holder for holder in present if is_among(state, holder, of)]
+
+
+def exact(state: State, holder: str, name: str, tick: int | None = None) -> int | None:
+    """In thousandths; None if the holder has no such attribute. Needs count too."""
+    tick = state.tick if tick is None else tick
+    if level := state.attributes.get(holder, {}).get(name):
+        limits = state.definitions[name]
+        change = level.rate * (tick - level.since) * state.clock.tick_seconds // 3600
+        return max(limits.min * POINT, min(limits.max * POINT, level.value + change))
+    agent = state.agents.get(character_in(holder))
+    return agent.needs.exact(tick, state.clock).get(name) if agent else None
+
+
+def value(state: State, holder: str, name: str, tick: int | None = None) -> int | None:
+    found = exact(state, holder, name, tick)
+    return None if found is None else whole(found)
+
+
+def values(state: State, holder: str) -> dict[str, int]:
+    """All of a holder's attributes but its needs."""
+    return {name: value(state, holder, name) or 0 for name in state.attributes.get(holder, ())}

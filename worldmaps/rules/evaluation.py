@@ -1,0 +1,129 @@
+"""The value of an expression. None stands for a value that an agent does not know."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from typing import Protocol, TypeVar
+
+from agentlife.worldmaps.limits import MAX_NUMBER
+from agentlife.worldmaps.model import Action
+from agentlife.worldmaps.rules.syntax import (
+    ASSIGNMENTS,
+    Call,
+    Node,
+    Ref,
+    Variable,
+    parse_condition,
+    parse_effect,
+    refs,
+)
+
+Key = TypeVar("Key")
+
+_LARGEST = MAX_NUMBER**2
+
+OPERATIONS: dict[str, Callable[..., int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": lambda left, right: max(-_LARGEST, min(_LARGEST, left * right)),
+    "//": lambda left, right: left // right if right else 0,
+    "%": lambda left, right: left % right if right else 0,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "not": operator.not_,
+    "min": min,
+    "max": max,
+}
+
+
+class Scope(Protocol):
+    def lookup(self, node: Ref | Variable | Call) -> int | None:
+        """An attribute, a variable, or the result of one of the vocabulary's functions."""
+
+
+def evaluate(node: Node, scope: Scope) -> int | None:
+    """True is 1 and false is 0. `and` and `or` are known as soon as one side settles them."""
+    if isinstance(node, int):
+        return node
+    if isinstance(node, str):
+        return None
+    if not isinstance(node, Call):
+        return scope.lookup(node)
+    if node.name in ("and", "or"):
+        settles, unknown = node.name == "or", False
+        for part in node.args:
+            value = evaluate(part, scope)
+            if value is not None and bool(value) == settles:
+                return int(settles)
+            unknown |= value is None
+        return None if unknown else int(not settles)
+    if node.name not in OPERATIONS:
+        return scope.lookup(node)
+    values = [evaluate(part, scope) for part in node.args]
+    return None if None in values else int(OPERATIONS[node.name](*values))
+
+
+def shortfall(node: Node, scope: Scope) -> int:
+    """How far a condition is from holding: 0 if it holds or may, and 2 for `1 >= 3`."""
+    if evaluate(node, scope) != 0:
+        return 0
+    if isinstance(node, Call) and node.name in ("and", "or"):
+        gaps = [shortfall(part, scope) for part in node.args]
+        return sum(gaps) if node.name == "and" else min(gaps)
+    if isinstance(node, Call) and node.name in ("<", "<=", ">", ">=", "=="):
+        left, right = (evaluate(part, scope) or 0 for part in node.args)
+        return abs(left - right) + (node.name in ("<", ">"))
+    return 1
+
+
+def unmet(conditions: Iterable[str], scope: Scope) -> Node | None:
+    """The first condition that is known not to hold."""
+    return next(
+        (node for node in map(parse_condition, conditions) if evaluate(node, scope) == 0), None
+    )
+
+
+def changes(effects: Iterable[str], scope: Scope, key: Callable[[Ref], Key]) -> dict[Key, int]:
+    """What assignments add up to, each reading the state as it is now, before any clamping.
+
+    `key` tells when two subjects are the same holder, as when an owner buys from their own shop.
+    """
+    assigned: dict[Key, int] = {}
+    added: dict[Key, int] = {}
+    for call, guard in map(parse_effect, effects):
+        if call.name not in ASSIGNMENTS or not evaluate(guard, scope):
+            continue
+        ref, value = call.args[0], evaluate(call.args[1], scope)
+        if value is None or not isinstance(ref, Ref):
+            continue
+        if call.name != "=":
+            added[key(ref)] = added.get(key(ref), 0) + (value if call.name == "+=" else -value)
+        elif (now := scope.lookup(ref)) is not None:
+            assigned[key(ref)] = value - now
+    return {cell: assigned.get(cell, 0) + added.get(cell, 0) for cell in assigned | added}
+
+
+class _Unknown:
+    def lookup(self, node: Ref | Variable | Call) -> int | None:
+        return None
+
+
+def fixed_gains(needs: Mapping[str, int], effects: Iterable[str]) -> dict[str, int]:
+    """What an action adds to its doer's attributes whatever the state."""
+    gains = dict(needs)
+    for ref, change in changes(effects, _Unknown(), lambda ref: ref).items():
+        if ref.subject == "self":
+            gains[ref.name] = gains.get(ref.name, 0) + change
+    return gains
+
+
+def mentions_owner(action: Action) -> bool:
+    """Whether it deals with an object's owner, and so is meant for other people too."""
+    nodes = [*map(parse_condition, action.requires)]
+    nodes += [part for effect in map(parse_effect, action.effects) for part in effect]
+    return any(ref.subject == "owner" for node in nodes for ref in refs(node))

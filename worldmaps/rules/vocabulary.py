@@ -1,0 +1,37 @@
+"""The words that conditions and effects may use besides attributes. The engine implements each."""
+
+from typing import Literal
+
+# `text` is in quotes. A `character` or an `object` is a subject such as `self`, or a quoted name.
+Argument = Literal["number", "text", "character", "object"]
+
+# They are read like attributes, and cannot be assigned to.
+FACTS: dict[str, tuple[str, ...]] = {
+    "character": ("age", "asleep", "bedtime", "mood"),
+    "object": ("broken",),
+}
+
+CLOCK_VARIABLES = ("hour", "weekday", "day")
+ACTION_VARIABLES = ("amount", "minutes")
+
+FUNCTIONS: dict[str, tuple[Argument, ...]] = {
+    "chance": ("number",),
+    "since": ("text",),
+}
+
+EFFECTS: dict[str, tuple[Argument, ...]] = {
+    "make_item": ("text",),
+    "use_up_item": ("text",),
+    "take_item": ("text",),
+    "give_item": ("text", "character"),
+    "find_hidden": (),
+    "break_object": ("object",),
+    "mend_object": ("object",),
+    "build_object": ("text",),
+    "please": ("character", "number"),
+    "upset": ("character", "number"),
+    "feel": ("character", "text", "number", "number"),
+}
+
+# `self` is the one who does these, and so has to be a character.
+NEED_AN_ACTOR = frozenset(EFFECTS) - {"break_object", "mend_object", "feel"}
