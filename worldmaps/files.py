@@ -10,6 +10,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
+from agentlife.worldmaps.atomic_write import replace_file
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
@@ -142,10 +143,11 @@ def _hint(cause: str, line: str, char: str) -> str:
 
 
 def write_text(path: Path, text: str, *, overwrite: bool) -> None:
+    if not overwrite:
+        refuse_existing(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(path, "w" if overwrite else "x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        replace_file(path, text.encode())
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 

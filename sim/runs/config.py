@@ -4,8 +4,9 @@ import os
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
-from agentlife.sim.runs.folders import config_file, replace_file
+from agentlife.sim.runs.folders import config_file
 from agentlife.sim.validation import spelled, tidy_keys, validate
+from agentlife.worldmaps.atomic_write import replace_file
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_toml, read_text
 

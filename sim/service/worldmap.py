@@ -11,9 +11,9 @@ from agentlife.sim.engine.commands import check_command
 from agentlife.sim.engine.editing.export_world import world_of
 from agentlife.sim.engine.editing.population import persona_of
 from agentlife.sim.protocol.worldmap import ApplyReload, PreviewReload, ReloadPreview, SaveWorldmap
-from agentlife.sim.runs.folders import replace_file
 from agentlife.sim.service.context import Context
 from agentlife.sim.world.state import State
+from agentlife.worldmaps.atomic_write import replace_file
 from agentlife.worldmaps.diff import describe_changes
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import find_world, inspect_world, load_world

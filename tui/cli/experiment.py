@@ -203,8 +203,8 @@ def _save(found: Findings, folder: Path) -> None:
 
     from agentlife.sim.lab.report.csv_tables import findings_csv
     from agentlife.sim.lab.report.html_pages import findings_html
-    from agentlife.sim.runs.folders import replace_file
     from agentlife.tui.cli.experiment_report import findings_text
+    from agentlife.worldmaps.atomic_write import replace_file
 
     replace_file(folder / "results.json", msgspec.json.format(msgspec.json.encode(found)))
     replace_file(folder / "report.txt", findings_text(found).encode())

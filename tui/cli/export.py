@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterable
 from contextlib import closing
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from agentlife.tui.cli.options import run_argument
+from agentlife.worldmaps.atomic_write import replace_file
 from agentlife.worldmaps.errors import InputError
 
 if TYPE_CHECKING:
@@ -144,16 +144,8 @@ def _write(lines: Iterable[str], out: str | None) -> None:
         sys.stdout.buffer.writelines(data)
         sys.stdout.buffer.flush()
         return
-    path = Path(os.path.realpath(out))
-    draft = path if path.exists() and not path.is_file() else path.with_name(f".{path.name}.part")
     try:
-        with draft.open("wb") as file:
-            file.writelines(data)
-        if draft != path:
-            draft.replace(path)
+        replace_file(Path(out), data)
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from None
-    finally:
-        if draft != path:
-            draft.unlink(missing_ok=True)
     click.echo(f"Wrote {out}.", err=True)

@@ -92,7 +92,8 @@ def _is_file(typed: str) -> bool:
 def _import(opml: Path) -> None:
     from agentlife.plugins.news.opml import IMPORTED, as_opml, read_opml
     from agentlife.plugins.news.sources import MOST_FEEDS
-    from agentlife.sim.runs.folders import config_file, replace_file
+    from agentlife.sim.runs.folders import config_file
+    from agentlife.worldmaps.atomic_write import replace_file
 
     file = config_file().parent / IMPORTED
     if not (found := read_opml(opml)):

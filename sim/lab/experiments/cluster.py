@@ -15,8 +15,8 @@ import msgspec
 
 from agentlife.sim.history.journal import FILE_NAME
 from agentlife.sim.lab.experiments.trial import Job, JobProgress, perform
-from agentlife.sim.runs.folders import replace_file
 from agentlife.sim.runs.lock import AlreadyLive, RunLock
+from agentlife.worldmaps.atomic_write import replace_file
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 

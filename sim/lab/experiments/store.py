@@ -11,8 +11,9 @@ import msgspec
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.lab.experiments.design import Experiment, Trial, short
 from agentlife.sim.lab.experiments.trial import Result, Spend
-from agentlife.sim.runs.folders import replace_file, runs_folder
+from agentlife.sim.runs.folders import runs_folder
 from agentlife.sim.runs.lock import LOCK_FILE, AlreadyLive, RunLock
+from agentlife.worldmaps.atomic_write import replace_file
 from agentlife.worldmaps.errors import InputError
 
 _MANIFEST = "experiment.json"
