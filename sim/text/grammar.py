@@ -27,6 +27,7 @@ def _by_language(
 
 about = _by_language(Language.about)
 spoken_by = _by_language(Language.spoken_by)
+first_person = _by_language(Language.first_person)
 observed = _by_language(Language.observed)
 own = _by_language(Language.own)
 gerund = _by_language(Language.gerund)

@@ -50,6 +50,10 @@ class Language:
         """A third-person sentence as `speaker` would say it to `listener`."""
         return text
 
+    def first_person(self, text: str, name: str, addressed: bool = True) -> str:
+        """A description of `name` as they would write it. With `addressed`, "you" is them too."""
+        return text
+
     def observed(self, phrase: str) -> str:
         """A phrase of one's own, as an onlooker would put it."""
         return phrase

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 
 from agentlife.sim.text.languages.base import Language, WordTest
 from agentlife.sim.text.lexicon import word_class
+from agentlife.sim.text.sentences import sentences
 
+# Where 他 or 她 means the sentence's subject: opening a clause, or before what they have.
+_OWN = "(?:^|(?<=[，；])){0}(?!们)|(?<=[和与跟在把为]){0}(?=的|结婚|自己)|(?<![其吉]){0}(?=自己)"
 _WISH = re.compile("^我?(?:一定要|想要|打算|希望|想|要)")
 
 
@@ -50,6 +53,20 @@ class Chinese(Language):
     def spoken_by(self, text: str, speaker: str, listener: str = "") -> str:
         text = text.replace(f"{speaker}他们", "我们").replace(speaker, "我")
         return text.replace(listener, "你") if listener else text
+
+    def first_person(self, text: str, name: str, addressed: bool = True) -> str:
+        me = "|".join((re.escape(name), *(("你", "您") if addressed else ())))
+        parts, mine, pronoun = [], True, ""
+        for sentence in sentences(text):
+            opening = re.match(rf"(?:({me})|(?:{pronoun or '[他她]'})(?!们))(?!的)", sentence)
+            mine = bool(opening and (opening[1] or mine))
+            if mine and (own := re.search(_OWN.format("[他她]"), sentence.replace(name, "我"))):
+                pronoun = pronoun or own[0]
+                sentence = re.sub(_OWN.format(pronoun), "我", sentence.replace(name, "我"))
+            parts.append(
+                re.sub(rf"(“[^”]*”)|(?<!迷)(?:{me})", lambda hit: hit[1] or "我", sentence)
+            )
+        return "".join(parts)
 
     def observed(self, phrase: str) -> str:
         return phrase.replace("我", "自己")

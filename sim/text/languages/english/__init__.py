@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from agentlife.sim.text.languages.base import Language, WordTest
-from agentlife.sim.text.languages.english import persons, stemmer, verbs
+from agentlife.sim.text.languages.english import first_person, persons, stemmer, verbs
 from agentlife.sim.text.languages.english.verbs import from_gerund, is_verb, plain
 from agentlife.sim.text.lexicon import familiar, word_class
 
@@ -26,6 +26,7 @@ class English(Language):
 
     about = staticmethod(persons.about)
     spoken_by = staticmethod(persons.spoken_by)
+    first_person = staticmethod(first_person.first_person)
     observed = staticmethod(persons.observed)
     is_verb = staticmethod(verbs.is_verb)
     gerund = staticmethod(verbs.gerund)

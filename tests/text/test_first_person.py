@@ -1,0 +1,68 @@
+import pytest
+
+from agentlife.sim.text.grammar import first_person
+
+CASES = [
+    (
+        "Tam Orr is saving for a boat and has a plan he hasn't told his aunt about.",
+        "I am saving for a boat and have a plan I haven't told my aunt about.",
+    ),
+    (
+        "Tam is writing about sailors. They are also learning to dive. You don't trust Ivy.",
+        "I am writing about sailors. I am also learning to dive. I don't trust Ivy.",
+    ),
+    ("Tam mends nets the way she always does.", "I mend nets the way I always do."),
+    ("Tam keeps bees. They sting.", "I keep bees. They sting."),
+    ("Tam visits Ivy and helps her.", "I visit Ivy and help her."),
+    ("Tam has a sister who loves her job.", "I have a sister who loves her job."),
+    ("Tam is a cook who loves her job.", "I am a cook who loves my job."),
+    ("Tam lives with his wife. She is a judge.", "I live with my wife. She is a judge."),
+    ("Tam's sister is ill. She hates her bed.", "My sister is ill. She hates her bed."),
+    ("Tam likes music and films.", "I like music and films."),
+    (
+        "Tam opens at six, bakes the bread and naps at noon.",
+        "I open at six, bake the bread and nap at noon.",
+    ),
+    ("Tam runs Tam's Diner.", "I run Tam's Diner."),
+    ("Tam, 34, is tired. He's been ill.", "I, 34, am tired. I've been ill."),
+    ("Ivy is your cousin", "Ivy is my cousin"),
+    (
+        "You and Ivy Lee have known each other for years",
+        "Ivy Lee and I have known each other for years",
+    ),
+    ("Tam and his wife run a farm. They are happy.", "My wife and I run a farm. We are happy."),
+    (
+        "You think Ivy likes you, and it makes you feel shy.",
+        "I think Ivy likes me, and it makes me feel shy.",
+    ),
+    (
+        "This matters -- you are in debt and were afraid.",
+        "This matters -- I am in debt and was afraid.",
+    ),
+    ("You're kind to those you love.", "I'm kind to those I love."),
+    ('Tam often says "you never know".', 'I often say "you never know".'),
+]
+
+
+@pytest.mark.parametrize(("text", "own"), CASES)
+def test_english(text, own):
+    assert first_person(text, "Tam Orr") == own
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        (
+            "林夏和她的丈夫住在一起，她很忙。她在学吉他。",
+            "我和我的丈夫住在一起，我很忙。我在学吉他。",
+        ),
+        ("阿青是你的表妹，你欠她十块钱。", "阿青是我的表妹，我欠她十块钱。"),
+        ("林夏的哥哥是医生。他很忙。", "我的哥哥是医生。他很忙。"),
+    ],
+)
+def test_chinese(text, own):
+    assert first_person(text, "林夏") == own
+
+
+def test_you_can_be_someone_else():
+    assert first_person("Tam greets you.", "Tam", False) == "I greet you."
