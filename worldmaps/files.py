@@ -16,7 +16,7 @@ from agentlife.worldmaps.text import clean
 
 MAX_BYTES = 32_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb2312", "gb18030", "cp1252"]
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' \t-]++\.){64}[\w"' \t.-]*+[=\]]""", re.M)
 _CREDENTIAL = re.compile(r"(?i)((?:_key|token|cookie|password|secret)\b[\"' \t]{0,9}[=:＝：]).*")
@@ -61,7 +61,12 @@ def decode(data: bytes, source: str, declared: str = "") -> str:
     encodings = ["utf_8", declared] if declared else _ENCODINGS
     # Floor plans look like noise, which a lower threshold would refuse. Valid UTF-8 always wins.
     matches = from_bytes(data, cp_isolation=encodings, threshold=10)
-    ranked = sorted(matches, key=lambda match: match.encoding != "utf_8")
+    # A name or two is too little for the library's scores. Accented text seldom passes for GB2312,
+    # the everyday part of GBK, so a file that does is Chinese.
+    chinese = any("gb2312" in match.could_be_from_charset for match in matches)
+    ranked = sorted(
+        matches, key=lambda m: (m.encoding != "utf_8", chinese and m.encoding != "gb18030")
+    )
     if (text := next((str(match) for match in ranked if "\0" not in str(match)), None)) is None:
         raise InputError(f"{source} is not a text file. If it should be, save it as UTF-8.")
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")

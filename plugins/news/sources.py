@@ -82,11 +82,13 @@ class FeedSource:
 def sources_of(setup: Setup, settings: NewsSettings) -> list[FeedSource]:
     """`--feed` alone; else the worldmap's and the user's feeds; else the defaults."""
     if setup.user_feeds:
-        found = [s for typed in setup.user_feeds for s in _typed(typed, Path(), settings)]
+        found = [s for typed in setup.user_feeds for s in _typed(typed, Path(), setup, settings)]
     else:
         imported = setup.config_dir / IMPORTED
-        listed = [*setup.feeds, *(read_opml(imported) if imported.is_file() else ())]
-        found = [s for typed in settings.feeds for s in _typed(typed, setup.config_dir, settings)]
+        listed = [*setup.feeds, *(_read_list(imported, setup) if imported.is_file() else ())]
+        found = [
+            s for typed in settings.feeds for s in _typed(typed, setup.config_dir, setup, settings)
+        ]
         if settings.defaults or (settings.defaults is None and not (found or listed)):
             listed += _defaults(setup.language)
         found += [_listed(feed, settings) for feed in listed]
@@ -104,7 +106,7 @@ def sources_of(setup: Setup, settings: NewsSettings) -> list[FeedSource]:
     return list(sources.values())
 
 
-def _typed(typed: str, folder: Path, settings: NewsSettings) -> list[FeedSource]:
+def _typed(typed: str, folder: Path, setup: Setup, settings: NewsSettings) -> list[FeedSource]:
     typed = typed.strip()
     if typed.lower() == JUEJIN:
         return [_listed(Feed(JUEJIN), settings)]
@@ -122,8 +124,16 @@ def _typed(typed: str, folder: Path, settings: NewsSettings) -> list[FeedSource]
     if not path.is_file():
         raise InputError(f"feed {typed}: no such file, and not an http(s) address")
     if path.suffix.lower() == ".opml":
-        return [_listed(feed, settings) for feed in read_opml(path)]
+        return [_listed(feed, settings) for feed in _read_list(path, setup)]
     return [FeedSource(str(path.resolve()), trusted=True, file=path.resolve())]
+
+
+def _read_list(path: Path, setup: Setup) -> list[Feed]:
+    notes: list[str] = []
+    feeds = read_opml(path, notes.append)
+    if notes:
+        setup.report(path.name, "invalid", "; ".join(notes))
+    return feeds
 
 
 def _listed(feed: Feed, settings: NewsSettings) -> FeedSource:

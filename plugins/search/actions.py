@@ -29,6 +29,8 @@ from agentlife.sim.extend import (
 
 _EARLIER = "search.earlier"
 _WORTH_GOING_ON = 4
+# A firewall shows as a timeout, a reset, or a false address or certificate.
+_UNREACHABLE = ("offline", "outage", "refused")
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class Search(Plugin):
             try:
                 return Results(query, self._engine.name, unread(visit, self._ask_engine(query)))
             except SourceError as error:
-                if error.state != "offline":
+                if error.state not in _UNREACHABLE:
                     raise
         found = visit.search(query, self.setup.shelved())
         pages = [

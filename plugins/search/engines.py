@@ -138,8 +138,13 @@ class Searxng(SearchEngine):
         url = self.url.rstrip("/").removesuffix("/search") + "/search"
         words = self._within_site(_without_bangs(query))
         params = {"q": words, "format": "json", "language": self._language}
+        # Its limiter takes a client that names no language, or does not accept HTML, for a bot.
+        language = self._language if self._language.isascii() else "en"
+        headers = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": language}
         try:
-            reply = self._web.get(url, params=params, trusted=True).json(_SearxReply)
+            reply = self._web.get(url, params=params, headers=headers, trusted=True).json(
+                _SearxReply
+            )
         except SourceError as error:
             if error.status == 403:
                 detail = "the server refuses JSON (403): add json to its search.formats"

@@ -58,7 +58,7 @@ def _attempt(
         ):
             body = _read(response, host, limit)
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-        raise _unconnected(error, host) from None
+        raise _unconnected(error, host, bool(proxy)) from None
     except httpx.LocalProtocolError:
         raise SourceError("invalid", f"a header for {host} holds a line break") from None
     except httpx.TransportError:
@@ -121,7 +121,7 @@ def _read(response: httpx.Response, host: str, limit: int) -> bytes:
     return bytes(body)
 
 
-def _unconnected(error: BaseException, host: str) -> SourceError:
+def _unconnected(error: BaseException, host: str, proxied: bool) -> SourceError:
     cause: BaseException | None = error
     while cause is not None:
         if isinstance(cause, ssl.SSLCertVerificationError):
@@ -131,4 +131,4 @@ def _unconnected(error: BaseException, host: str) -> SourceError:
         if isinstance(cause, OSError) and cause.errno == errno.ENETUNREACH:
             return SourceError("offline", f"no route to {host}")
         cause = cause.__cause__ or cause.__context__
-    return SourceError("outage", f"{host} does not answer")
+    return SourceError("outage", f"{host} does not answer{' through the proxy' * proxied}")

@@ -196,7 +196,11 @@ class Web:
         from agentlife.sim.extend.http_exchange import exchange
 
         contact = f" ({self._settings.contact})" if self._settings.contact else ""
-        usual = {"User-Agent": f"agentlife-tui/0.1{contact}", "Accept-Encoding": "gzip"}
+        usual = {
+            "User-Agent": f"agentlife-tui/0.1{contact}",
+            "Accept": "*/*",
+            "Accept-Encoding": "gzip",
+        }
         try:
             request = httpx.Request(method, url, headers=usual | dict(headers or {}), **parts)
         except (httpx.InvalidURL, ValueError):
@@ -206,23 +210,28 @@ class Web:
             request.headers["Authorization"] = f"Basic {b64encode(login).decode()}"
         # The host is taken from the request, so that what is checked is what is contacted.
         host, port = request.url.raw_host.decode("ascii"), _place(url)[1]
+        proxy = self._proxy(request.url.scheme, host)
+        # Behind a proxy, this machine may have no working DNS. The proxy then finds the name.
+        delegated = proxy and addresses.is_public_name(host)
+        seconds = max(deadline - time.monotonic(), 0.1) / (4 if delegated else 1)
         try:
-            found = within(max(deadline - time.monotonic(), 0.1), lambda: self._resolve(host, port))
+            found = within(seconds, lambda: self._resolve(host, port))
         except (OSError, UnicodeError, Hung):
-            raise SourceError("offline", f"cannot look up {host}") from None
-        public = all(map(addresses.is_public, found))
+            if not delegated:
+                raise SourceError("offline", f"cannot look up {host}") from None
+            found = []
+        public = addresses.leads_outside(host, found)
         if not (public or trusted or {host, f"{host}:{port}"} & set(self._settings.allow)):
             detail = f"{host} is not a public address; to use it, add it to plugins.web.allow"
             raise SourceError("refused", detail)
-        proxy = self._proxy(request.url.scheme, host) if public else ""
-        return exchange(request, found, proxy, deadline, limit)
+        return exchange(request, found, proxy if public else "", deadline, limit)
 
     def _proxy(self, scheme: str, host: str) -> str:
         from urllib.request import getproxies, proxy_bypass
 
-        if self._settings.proxy:
-            return self._settings.proxy
-        return "" if proxy_bypass(host) else getproxies().get(scheme, "")
+        usual = {} if proxy_bypass(host) else getproxies()
+        proxy = self._settings.proxy or usual.get(scheme) or usual.get("all", "")
+        return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
     def _accept(self, url: str, response: httpx.Response, body: bytes) -> Reply:
         status, host = response.status_code, _place(url)[0]

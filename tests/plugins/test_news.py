@@ -207,9 +207,8 @@ def test_opml_as_people_save_it(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (OPML.replace('" feed://b.example/atom "', "“https://b.example”"), "line 6.*straight"),
-        (OPML.replace("feed://b.example", "file:///home"), "line 6.*not an http"),
-        (OPML[:-30], "cut short|line 6"),
+        ('<opml>\n<outline xmlUrl="file:///home"/></opml>', "line 2.*not an http"),
+        (OPML[:-30], "cut short"),
         ("<html></html>", "not an OPML"),
     ],
 )
@@ -253,3 +252,47 @@ def test_real_feeds(shared):
     assert len(items) == 30 and set(states(manager).values()) == {"ok"}
     assert any("Glasfaserförderung" in item.title for item in items)
     assert all(item.title and "</" not in item.summary for item in items)
+
+
+@pytest.mark.parametrize(
+    ("odd", "words"),
+    [
+        ('xmlUrl="query:Unread:unread = &quot;yes&quot;"', "not an http"),
+        ("xmlUrl=“https://c.example”", "straight quotes"),
+        ('description="It is "the town\'s best" show" xmlUrl="https://c.example"', "straight"),
+        ('text="Unclosed xmlUrl="https://c.example"', "straight quotes"),
+    ],
+)
+def test_one_odd_entry_of_an_opml_file_is_skipped_with_a_note(tmp_path, odd, words):
+    text = OPML.replace("<body>", f"<body>\n<outline {odd} />")
+    (file := tmp_path / "my.opml").write_text(text, "utf-8")
+    result = cli("news", "--import", file)
+    assert [feed.topic for feed in read_opml(file)] == ["美食", ""]
+    assert "Added 2 of 2" in result.stderr
+    for told in (result.stderr, cli("news", "--feed", file).stderr):
+        assert "skipped line 3" in told and words in told
+
+
+def test_a_json_feed_is_read_newest_first_whatever_odd_items_it_has(server):
+    items = [
+        {
+            "id": 1,
+            "title": "Old",
+            "content_text": "1 < 2",
+            "date_published": "2026-01-01T08:00:00Z",
+        },
+        {"content_html": "<p>No <b>title</b></p>", "url": "/2", "date_published": "2026-02-01"},
+        {"title": None, "url": "javascript:x", "summary": "Brief", "date_published": "soon"},
+        "not an item",
+    ]
+    feed = {"version": "https://jsonfeed.org/version/1.1", "title": "Tides", "items": items}
+    server.routes["/feed"] = reply(feed)
+    found = polled(f"{server.url}/feed").plugin("news").items()
+    assert [(item.title, item.text, item.url, item.source) for item in found] == [
+        ("No title", "No title", f"{server.url}/2", "Tides"),
+        ("Old", "1 < 2", "", "Tides"),
+        ("Brief", "Brief", "", "Tides"),
+    ]
+    for other in (b'{"error": "no"}', json.dumps(feed).encode()[:-9]):
+        with pytest.raises(SourceError):
+            parse_feed(other, "")

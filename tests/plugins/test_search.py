@@ -5,7 +5,7 @@ import pytest
 from agentlife.sim.extend.manager import PluginManager
 from agentlife.worldmaps.errors import InputError
 from tests.plugins.reader import Reader, plugin_manager, states
-from tests.support.web import reply, rss
+from tests.support.web import HANG_UP, reply, rss
 
 WIKI = {
     "Bread": ("Bread is raised with yeast and baked from flour.", ["Flour", "Oven", "Yeast"]),
@@ -104,6 +104,7 @@ def test_sogous_layouts(server, site, path):
         ("wikipedia", reply(b"Please set a user agent", 403), "blocked"),
         ("wikipedia", reply("<html>Sign in to the hotel network</html>"), "blocked"),
         ("wikipedia", reply({"query": {"search": "none"}}), "invalid"),
+        ("wikipedia", HANG_UP, "outage"),
         ("searxng", reply("Forbidden", 403), "blocked"),
         ("searxng", reply("Too many", 429), "limited"),
         ("searxng", reply({"results": [], "unresponsive_engines": [["a", "timeout"]]}), "outage"),
@@ -112,10 +113,15 @@ def test_sogous_layouts(server, site, path):
         ("sogou", reply(status=302, location="/antispider/?m=1"), "blocked"),
     ],
 )
-def test_an_engines_fault_ends_the_action_with_a_status(server, engine, served, state):
+def test_an_engines_fault_gets_a_status_and_an_outage_leads_to_the_shelf(
+    server, engine, served, state
+):
     server.routes = dict.fromkeys(("/w/api.php", "/search", "/html/", "/web"), served)
     noor = searcher(server, engine).does("search", query="bread")
-    assert noor.failure and not noor.remembered
+    if state == "outage":
+        assert not noor.failure and "offline shelf" in noor.log
+    else:
+        assert noor.failure and not noor.remembered
     assert states(noor.manager) == {engine: state}
 
 
@@ -152,3 +158,10 @@ def test_with_no_web_the_shelf_is_searched_and_named(tmp_path, language, query, 
 def test_searxng_needs_an_address():
     with pytest.raises(InputError, match=r"plugins\.search\.url"):
         plugin_manager("search", {"engine": "SearXNG"})
+
+
+def test_searxng_gets_the_headers_that_its_limiter_wants(server):
+    server.routes["/search"] = reply({"results": []})
+    searcher(server, "searxng").does("search", query="bread")
+    headers = server.received[0].headers
+    assert "text/html" in headers["accept"] and headers["accept-language"] == "en"

@@ -96,7 +96,7 @@ def _import(opml: Path) -> None:
     from agentlife.worldmaps.atomic_write import replace_file
 
     file = config_file().parent / IMPORTED
-    if not (found := read_opml(opml)):
+    if not (found := read_opml(opml, lambda note: click.echo(f"{opml}: {note}", err=True))):
         raise InputError(f"{opml} lists no feeds: no <outline> has an xmlUrl.")
     feeds = {feed.url: feed for feed in (read_opml(file) if file.exists() else ())}
     new = [feed for feed in found if feed.url not in feeds]
