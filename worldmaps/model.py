@@ -45,6 +45,8 @@ class Attribute(Record):
     max: int = MAX_NUMBER
     per_hour: int = 0  # in thousandths, as is `asleep`
     visible: bool = False
+    keep_above: int | None = None
+    keep_below: int | None = None
     need: bool = False
     asleep: int = 0
     urgent: int = 10
@@ -80,7 +82,10 @@ class Action(Record):
     people: int = 1
     importance: int = 2
     says: str = ""
+    appeal: int = 0
+    thought: str = ""
     amends: tuple[str, ...] = ()
+    hidden: bool = False
     pack: str = ""
 
 

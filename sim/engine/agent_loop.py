@@ -1,7 +1,13 @@
 """An agent's round: see an activity through, then take the next step or ask for one."""
 
 from agentlife.sim.engine.actions.finish import drop_steps, fail, finish
-from agentlife.sim.engine.actions.options import match, obstacle_to, spec_of, still_wanted
+from agentlife.sim.engine.actions.options import (
+    match,
+    obstacle_to,
+    refused_key,
+    spec_of,
+    still_wanted,
+)
 from agentlife.sim.engine.actions.start import arrive, begin, set_out
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures import transitions
@@ -103,6 +109,7 @@ def _must_be_replaced(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     """Whether a step that cannot be done is a setback, and not just a thing that has passed."""
     spec = spec_of(ctx, step)
     passed = spec is not None and (spec.aim != "object" or spec.tool)
+    passed |= ctx.on_cooldown(agent, refused_key(step.action, step.target))
     return agent.played or (not passed and still_wanted(ctx, agent, step))
 
 

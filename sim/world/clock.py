@@ -33,6 +33,12 @@ class Clock(Record):
         wait = (minute_of_day * 60 - self._second_of_day(tick)) % (MINUTES_A_DAY * 60)
         return tick - (-wait // self.tick_seconds)
 
+    def variables(self, tick: int) -> dict[str, int]:
+        """The time as conditions read it. Monday and the first day are both 1."""
+        time = self.time(tick)
+        day = (time.date() - self.start.date()).days + 1
+        return {"hour": time.hour, "weekday": time.isoweekday(), "day": day}
+
     def hhmm(self, tick: int) -> str:
         return "{:02}:{:02}".format(*divmod(self.minute_of_day(tick), 60))
 

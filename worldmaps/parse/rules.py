@@ -84,6 +84,8 @@ class RuleReader:
             people=table.integer("people", base.people, 1, 100),
             importance=table.integer("importance", base.importance, 0, 10),
             says=table.text("says", base.says),
+            appeal=table.integer("appeal", base.appeal, 0, 500),
+            thought=table.text("thought", base.thought),
         )
         table.finish()
         return action
@@ -183,6 +185,8 @@ class RuleReader:
             start=table.integer("start", max(low, min(high, start)), low, high),
             per_hour=per_hour,
             visible=table.flag("visible", base.visible if known else of not in (CHARACTER, WORLD)),
+            keep_above=_bound(table, "keep_above", base.keep_above),
+            keep_below=_bound(table, "keep_below", base.keep_below),
             pack=pack,
         )
         if need:
@@ -208,8 +212,9 @@ class RuleReader:
         aim = table.choice("aim", get_args(Aim), known.aim or ("object" if at else "here"))
         without = table.choice("without", get_args(Without), known.without)
         target = CHARACTER if aim == "person" else at or OBJECT * bool(amends or aim == "broken")
+        hidden = table.flag("hidden", known.hidden)
         action = self.action(table, target, base)
-        return replace(action, at=at, aim=aim, without=without, amends=amends)
+        return replace(action, at=at, aim=aim, without=without, amends=amends, hidden=hidden)
 
     def _rule(self, table: Table, name: str, kinds: Names) -> Rule:
         base = self.rules.get(name) or Rule(name)
@@ -253,6 +258,10 @@ def _with_heirs(kinds: tuple[str, ...], parents: Mapping[str, str]) -> tuple[str
     for kind in family:
         family += [heir for heir, like in parents.items() if like == kind and heir not in family]
     return tuple(family)
+
+
+def _bound(table: Table, key: str, default: int | None) -> int | None:
+    return table.integer(key, 0, -MAX_NUMBER, MAX_NUMBER) if key in table else default
 
 
 def _amount(table: Table) -> tuple[int, int] | None:

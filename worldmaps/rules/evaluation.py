@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from agentlife.worldmaps.limits import MAX_NUMBER
@@ -17,7 +18,9 @@ from agentlife.worldmaps.rules.syntax import (
     parse_condition,
     parse_effect,
     refs,
+    walk,
 )
+from agentlife.worldmaps.rules.vocabulary import FUNCTIONS
 
 Key = TypeVar("Key")
 
@@ -106,6 +109,20 @@ def changes(effects: Iterable[str], scope: Scope, key: Callable[[Ref], Key]) -> 
         elif (now := scope.lookup(ref)) is not None:
             assigned[key(ref)] = value - now
     return {cell: assigned.get(cell, 0) + added.get(cell, 0) for cell in assigned | added}
+
+
+@lru_cache(maxsize=4096)
+def inputs(conditions: tuple[str, ...], effects: tuple[str, ...]) -> dict[str, Ref | Call]:
+    """The attributes and functions that these read, by their `str`."""
+    roots = [*map(parse_condition, conditions)]
+    for call, guard in map(parse_effect, effects):
+        roots += (*call.args, guard)
+    nodes = (node for root in roots for node in walk(root))
+    return {
+        str(node): node
+        for node in nodes
+        if isinstance(node, Ref) or (isinstance(node, Call) and node.name in FUNCTIONS)
+    }
 
 
 class _Unknown:

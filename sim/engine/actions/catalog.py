@@ -38,6 +38,9 @@ class Catalog:
         declared = (a for a in (*core(state.language).actions, *state.actions) if not a.amends)
         specs = (*(spec_from(each, self.needs, self._language) for each in declared), *plugins)
         self.actions = {spec.name: self._amended(spec) for spec in specs}
+        own = (spec for kind in state.kinds.values() for spec in kind.actions)
+        self.tags = {a.name: spec_from(a, self.needs, self._language).tags for a in own}
+        self.tags |= {name: spec.tags for name, spec in self.actions.items()}
         self._by_kind: dict[str, tuple[Kind, dict[str, ActionSpec]]] = {}
         self._wordings: dict[tuple[str, str], Wording] = {}
 
@@ -60,6 +63,11 @@ class Catalog:
         """The first need that actions with this tag are for, such as `food` for `meal`."""
         return next((name for name, need in self.needs.items() if need.tag == tag), "")
 
+    def served_by(self, kind: Kind) -> tuple[str, ...]:
+        """The tags of what a kind of object is the proper means for."""
+        proper = (spec for spec in self.offered_by(kind).values() if "makeshift" not in spec.tags)
+        return tuple(dict.fromkeys(tag for spec in proper for tag in spec.tags))
+
     def wording(self, spec: ActionSpec) -> Wording:
         key = spec.name, spec.does
         if key not in self._wordings:
@@ -77,7 +85,8 @@ class Catalog:
                     spec,
                     wanted=spec.wanted + extra.when,
                     requires=spec.requires + extra.requires,
-                    effects=spec.effects + extra.effects,
+                    effects=spec.effects + (() if extra.hidden else extra.effects),
+                    hidden_effects=spec.hidden_effects + (extra.effects if extra.hidden else ()),
                     tags=spec.tags + extra.tags,
                 )
         return spec
@@ -126,5 +135,7 @@ def spec_from(action: Action, needs: Mapping[str, Attribute], language_code: str
         people=action.people,
         importance=action.importance,
         says=action.says,
+        appeal=action.appeal,
+        thought=action.thought,
         for_others=mentions_owner(action) or "public" in action.tags,
     )

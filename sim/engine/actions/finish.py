@@ -28,7 +28,7 @@ from agentlife.sim.world.state import Activity, Agent
 from agentlife.worldmaps.rules.evaluation import unmet
 from agentlife.worldmaps.rules.syntax import Node
 
-_A_NIGHT, _REFUSED_MINUTES = 180, 120
+_A_NIGHT, _REFUSED_MINUTES = 180, 240
 
 
 def finish(ctx: EngineContext, agent: Agent, activity: Activity, *, early: bool = False) -> None:
@@ -86,9 +86,9 @@ def _results(
         if outcome.failure:
             return Outcome(failure=ctx.words.say(f"reason.{outcome.failure}"))
     gains = [f"self.{n} += {gain}" for n, gain in spec.gains.items() if spec.gains_at_end]
-    if spec.effects or gains or spec.says:
+    if spec.effects or spec.hidden_effects or gains or spec.says:
         outcome = dataclasses.replace(outcome, line=effects.filled(scope, spec.says))
-        effects.apply(scope, (*spec.effects, *gains), spec.name)
+        effects.apply(scope, (*spec.effects, *spec.hidden_effects, *gains), spec.name)
         if thing := ctx.state.objects.get(step.target):
             look_at_values(ctx, agent, thing)
     return outcome

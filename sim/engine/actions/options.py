@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.engine.rules.effects import obstacle
+from agentlife.sim.engine.rules.effects import filled, obstacle
 from agentlife.sim.engine.rules.scope import NEVER, KnownScope, TrueScope, subjects_of
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter
@@ -16,7 +16,7 @@ from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Tile, WorldObject
-from agentlife.worldmaps.rules.evaluation import changes, fixed_gains, unmet
+from agentlife.worldmaps.rules.evaluation import changes, fixed_gains, inputs, unmet
 from agentlife.worldmaps.rules.syntax import Call, Ref, Variable
 
 CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
@@ -46,6 +46,8 @@ def obstacle_to(ctx: EngineContext, agent: Agent, step: Step) -> str:
     spec = spec_of(ctx, step)
     if spec is None or not spec.requires:
         return ""
+    if ctx.on_cooldown(agent, refused_key(step.action, step.target)):
+        return ctx.words.say("obstacle.lately")
     scope = KnownScope(ctx, agent, step.target, ctx.tick, _variables(spec, step))
     condition = unmet(spec.requires, scope)
     return "" if condition is None else obstacle(scope, condition)
@@ -390,7 +392,7 @@ class _Survey:
             tuple(p for p in spec.parameters if p.name not in args),
             own,
         )
-        ruled = spec.requires or spec.effects or spec.people > 1
+        ruled = spec.requires or spec.effects or spec.people > 1 or spec.appeal
         return self._with_terms(option, spec) if ruled else option
 
     def _with_terms(self, option: Option, spec: ActionSpec) -> Option:
@@ -420,6 +422,13 @@ class _Survey:
             changes=others,
             obstacle=why,
             people=spec.people,
+            values={
+                key: value
+                for key, node in inputs(spec.requires, spec.effects).items()
+                if (value := scope.lookup(node)) is not None
+            },
+            appeal=spec.appeal,
+            thought=filled(scope, spec.thought),
         )
 
 

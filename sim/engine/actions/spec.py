@@ -47,6 +47,9 @@ class ActionSpec:
     wanted: tuple[str, ...] = ()  # the `when` of an action that is data
     requires: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
+    hidden_effects: tuple[str, ...] = ()  # no mind is shown these
+    appeal: int = 0
+    thought: str = ""
     without: Without = "never"
     people: int = 1
     importance: int = 2

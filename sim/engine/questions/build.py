@@ -91,6 +91,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         ),
         working_memory=agent.working_memory if agent.persona.working_memory else "",
         duty=duty_of(ctx, agent),
+        action_tags=ctx.catalog.tags,
         definitions=ctx.catalog.attributes,
         attributes=attributes.values(state, attributes.of_character(agent.name)),
         known_values=known_values(ctx, agent),
@@ -248,9 +249,9 @@ def _troubles(ctx: EngineContext, agent: Agent) -> tuple[q.Trouble, ...]:
             label = ctx.words.say(f"{name}.name")
             troubles.append(q.Trouble(name, label, "", believed, ctx.say(f"{name}.off")))
         elif believed != "ok" and (thing := ctx.state.objects.get(name)):
-            troubles.append(
-                q.Trouble(name, thing.name, thing.place, believed, describe(ctx, thing, believed))
-            )
+            text = describe(ctx, thing, believed)
+            serves = ctx.catalog.served_by(ctx.state.kinds[thing.kind])
+            troubles.append(q.Trouble(name, thing.name, thing.place, believed, text, serves))
     return tuple(troubles)
 
 

@@ -69,6 +69,9 @@ class Option(Record):
     changes: dict[str, int] = {}  # what is expected of other attributes, such as `self.money`
     obstacle: str = ""
     people: int = 1
+    values: dict[str, int] = {}  # what the agent believes of all that those two read
+    appeal: int = 0  # how much it is wanted for its own sake, in hundredths of a score
+    thought: str = ""
 
 
 class KnownValues(Record):
@@ -115,6 +118,7 @@ class Trouble(Record):
     place: str
     belief: str
     text: str
+    serves: tuple[str, ...] = ()  # the tags of the actions that it was for
 
 
 class Duty(Record):
@@ -167,6 +171,7 @@ class Brief(Record):
     working_memory: str = ""
     duty: Duty | None = None
     definitions: dict[str, Attribute] = {}  # of every need and attribute in the world
+    action_tags: dict[str, tuple[str, ...]] = {}
     attributes: dict[str, int] = {}  # the agent's own
     known_values: dict[str, KnownValues] = {}  # by holder
     profile: Profile = Profile()
@@ -176,6 +181,10 @@ class Brief(Record):
     def need_for(self, tag: str) -> str:
         """The first need that actions with this tag are for, such as `food` for `meal`."""
         return next((name for name in self.needs if self.definitions[name].tag == tag), "")
+
+    def is_tagged(self, action: str, *tags: str) -> bool:
+        """Whether an action has any of these tags."""
+        return any(tag in tags for tag in self.action_tags.get(action, ()))
 
     def level(self, tag: str) -> int:
         return self.needs.get(self.need_for(tag), 100)

@@ -68,7 +68,9 @@ class TrueScope:
         if isinstance(node, Ref):
             return self.read(*self.cell(node))
         if isinstance(node, Variable):
-            return self._variable(node.name)
+            return self.variables.get(
+                node.name, self.ctx.clock.variables(self.tick).get(node.name, 0)
+            )
         if node.name == "since":
             return self.minutes_since(str(node.args[0]))
         percent = evaluate(node.args[0], self)
@@ -89,17 +91,6 @@ class TrueScope:
     def minutes_since(self, action: str) -> int:
         habit = self.actor.habits.get(action) if self.actor else None
         return self.ctx.clock.minutes(self.tick - habit.last) if habit else NEVER
-
-    def _variable(self, name: str) -> int | None:
-        clock = self.ctx.clock
-        match name:
-            case "hour":
-                return clock.minute_of_day(self.tick) // 60
-            case "weekday":
-                return clock.time(self.tick).weekday() + 1
-            case "day":
-                return (clock.time(self.tick).date() - clock.start.date()).days + 1
-        return self.variables.get(name, 0)
 
 
 class KnownScope(TrueScope):

@@ -24,7 +24,7 @@ def resolve(ctx: MindContext, question: Resolve) -> Resolution:
             kind = candidate
             break
     chance = _CHANCES.get(kind, 60) + round(20 * ctx.interest(what)[0])
-    chance -= 20 * (ctx.brief.needs["energy"] < 25)
+    chance -= 20 * (ctx.brief.level("rest") < 25)
     fields = {"name": ctx.name, "what": phrase}
     return Resolution(
         chance=0 if cued("attempt.impossible", what) else min(95, chance),
@@ -53,6 +53,6 @@ def _effect(ctx: MindContext, question: Resolve, kind: str) -> Effect | None:
         "please": Effect("please", person, amount=8) if person else None,
         "eat": Effect("use_up_item", held) if held else None,
         "make": Effect("make_item", key_phrase(what)),
-        "play": Effect("need", "fun", amount=10),
+        "play": Effect("need", brief.need_for("leisure"), amount=10),
     }
     return effects[kind]

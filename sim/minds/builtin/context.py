@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 
-from agentlife.sim.engine.questions.types import Brief, KnownPlace, Trouble
+from agentlife.sim.engine.questions.types import Brief, KnownPlace, Option, Trouble
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin.cues import PACKAGE, cued
 from agentlife.sim.minds.builtin.persona.profile import profile_of
@@ -68,6 +68,7 @@ class MindContext:
         self.beat: int | None = None  # when set, variants come round in turn, not by chance
         self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
+        self.blocked: Sequence[Option] = ()  # what is wanted, but cannot be done yet
 
     def avoid(self, texts: Iterable[str]) -> None:
         """Keep from phrasings that these texts have used."""
@@ -98,6 +99,11 @@ class MindContext:
 
     def say(self, key: str, /, **fields: object) -> str:
         return closed(self.phrase(key, **fields))
+
+    def about_need(self, pattern: str, need: str, /, **fields: object) -> str:
+        """The sentence under `pattern` for this need or, for one of a world's own, for any."""
+        key = pattern.format(need) if self.can_say(pattern.format(need)) else pattern.format("any")
+        return self.say(key, need=self.brief.definitions[need].label, **fields)
 
     def join(self, *parts: str) -> str:
         """Sentences, one after another."""
@@ -138,12 +144,14 @@ class MindContext:
     @cached_property
     def losses(self) -> list[Trouble]:
         """The troubles that are this person's own. A bed is missed once they have slept without."""
-        slept_rough = self.minutes_since("nap") < self.minutes_since("sleep")
+        brief = self.brief
+        sleeps = [action for action in brief.habits if brief.is_tagged(action, "sleep")]
+        slept_rough = brief.is_tagged(min(sleeps, key=self.minutes_since, default=""), "makeshift")
         return [
             trouble
             for trouble in self.brief.troubles
             if not self.people_in(f"{trouble.place} {trouble.label}")
-            and (slept_rough or not cued("serves.energy", trouble.label))
+            and (slept_rough or "sleep" not in trouble.serves)
         ]
 
     @cached_property

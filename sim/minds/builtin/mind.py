@@ -44,6 +44,7 @@ class BuiltinMind:
         likings = side_tasks.first_likings(ctx)
         if likings:
             ctx = MindContext(_having_judged(question.brief, likings), memories, likeness, purpose)
+        ctx.blocked = getattr(question, "blocked", ())
         answer = _answer(ctx, question)
         extras: dict[str, Any] = {"recalled": tuple(ctx.recalled.values())}
         if likings:

@@ -34,11 +34,11 @@ def _reluctance(scene: TalkContext) -> str:
         return "" if ctx.chance(0.12) else scene.say("decline.dislike")
     hosting = any(occasion.host == ctx.name for occasion in brief.occasions)
     eager = 0.6 + 0.25 * ctx.profile.sociable + scene.fondness / 250 + 0.3 * hosting
-    eager += (60 - brief.needs["social"]) / 200 + 0.4 * (brief.action == "attend")
+    eager += (60 - brief.level("social")) / 200 + 0.4 * (brief.action == "attend")
     drags = {
         "busy": 0.25 * (brief.action == "work"),
         "recent": 0.35 * (ctx.minutes_ago(scene.tie.last_talk) < 240),
-        "tired": 0.3 * (brief.needs["energy"] < 25 or brief.bedtime),
+        "tired": 0.3 * (brief.level("rest") < 25 or brief.bedtime),
         "stranger": (0.1 - 0.15 * ctx.profile.curious) * (not scene.tie.familiarity),
         "mood": 0.01,
     }
@@ -68,7 +68,7 @@ def _grievance(scene: TalkContext) -> Turn | None:
         if ctx.chance(0.3 - 0.25 * kind):
             thought = closed(scene.tie.view) or scene.say("why.stung")
             return Turn(scene.say("quarrel.grudge"), "accuse", "angry", thought=thought, liking=-3)
-    need = min(("food", "energy"), key=lambda need: ctx.brief.needs[need])
+    need = min(map(ctx.brief.need_for, ("meal", "rest")), key=lambda need: ctx.brief.needs[need])
     if ctx.brief.needs[need] < 22 and scene.tie.familiarity > 20 and ctx.chance(0.2 - 0.2 * kind):
         return Turn(
             scene.say(f"quarrel.snap.{need}"),

@@ -35,7 +35,7 @@ def mood(ctx: MindContext) -> str:
     brief = ctx.brief
     need = min(brief.needs, key=lambda need: brief.needs[need])
     if brief.needs[need] < 35:
-        return ctx.say(f"self.low.{need}")
+        return ctx.about_need("self.low.{}", need)
     if ctx.losses:
         return ctx.say("self.troubled", thing=ctx.the(ctx.losses[0].label))
     return ctx.say("self.well")
@@ -106,7 +106,7 @@ def day(ctx: MindContext, most: int = 2) -> str:
 
 def _highlights(ctx: MindContext, blocks: list[Block], most: int) -> list[tuple[int, str]]:
     private = {aim.goal.id for aim in goal_kinds.aims(ctx) if aim.private or aim.people}
-    dull = ("", "wash", "freshen_up", "cook", "snack", "find_food")
+    dull = {b.action for b in blocks if ctx.brief.is_tagged(b.action, "meal", "care")} | {""}
     telling = {
         b.what: b for b in reversed(blocks) if b.action not in dull and b.goal not in private
     }

@@ -16,8 +16,10 @@ from agentlife.sim.text.words import mentions
 
 _SAME_THING = 0.45
 _OF_AGE = 18
-_NOT_PASTIMES = frozenset({"meal", "care", "work", "move", "item", "freeform", "chore"})
-_NEVER_PASTIMES = frozenset({"sleep", "nap", "rest", "talk", "attend", "follow", "repair"})
+_NOT_PASTIMES = frozenset(
+    {"meal", "care", "work", "move", "item", "freeform", "chore", "sleep", "idle"}
+)
+_NEVER_PASTIMES = frozenset({"talk", "attend"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +39,19 @@ def usable(options: Sequence[Option]) -> list[Option]:
         option
         for option in options
         if "freeform" not in option.tags
-        and all(p.choices or not p.required or p.name in option.args for p in option.parameters)
+        and all(
+            p.choices or p.span or not p.required or p.name in option.args
+            for p in option.parameters
+        )
     ]
 
 
 def is_pastime(option: Option) -> bool:
-    return option.action not in _NEVER_PASTIMES and _NOT_PASTIMES.isdisjoint(option.tags)
+    return (
+        not option.appeal
+        and option.action not in _NEVER_PASTIMES
+        and _NOT_PASTIMES.isdisjoint(option.tags)
+    )
 
 
 def is_sociable(option: Option) -> bool:
@@ -51,7 +60,7 @@ def is_sociable(option: Option) -> bool:
 
 
 def is_meal(option: Option) -> bool:
-    return "meal" in option.tags or option.gains.get("food", 0) >= 20
+    return "meal" in option.tags
 
 
 def place_named(ctx: MindContext, text: str) -> str:

@@ -31,7 +31,7 @@ def plan_day(ctx: MindContext, question: PlanDay) -> Decision:
 def _thought(ctx: MindContext, blocks: tuple[Block, ...], kept: list[goal_kinds.Aim]) -> str:
     brief = ctx.brief
     parts = []
-    if brief.needs["energy"] < 60:
+    if brief.level("rest") < 60:
         parts.append(ctx.say("day.tired"))
     if ctx.losses:
         parts.append(ctx.say("day.trouble", thing=ctx.the(ctx.losses[0].label)))
@@ -51,9 +51,11 @@ class _Day(DaySlots):
         self.wakes = ctx.brief.persona.wakes
         super().__init__(ctx.brief.clock, question.start, question.end, self.wakes)
         self.ctx = ctx
-        self.options = activity_matching.usable(question.options)
+        self.options = activity_matching.usable(
+            (*question.options, *(o for o in question.blocked if "meal" in o.tags))
+        )
         self.yesterday = question.yesterday
-        self._cold_kitchen = any(cued("serves.food", loss.label) for loss in ctx.losses)
+        self._cold_kitchen = any("meal" in loss.serves for loss in ctx.losses)
 
     def lay_out(self, kept: list[goal_kinds.Aim]) -> tuple[Block, ...]:
         persona = self.ctx.brief.persona
@@ -81,8 +83,10 @@ class _Day(DaySlots):
         ctx = self.ctx
         fixed = [habit.start for habit in habits if habit.exact and habit.start and not habit.meal]
         hurried = any(0 <= start - self.wakes <= 60 for start in fixed)
-        washes = [option for option in self.options if option.action in ("wash", "freshen_up")]
-        wash = activity_matching.handiest(ctx, [o for o in washes if o.action == "wash"] or washes)
+        washes = [option for option in self.options if "morning" in option.tags]
+        wash = activity_matching.handiest(
+            ctx, [o for o in washes if "makeshift" not in o.tags] or washes
+        )
         morning = max(self.wakes, self.first)
         if wash and morning < self.wakes + 180:
             pursuit = Pursuit(ctx.phrase("plan.wash"), wash.action, wash.place)
@@ -121,7 +125,11 @@ class _Day(DaySlots):
         """Plan a meal, and give the time by which it will have worn off."""
         ctx = self.ctx
         meals = [option for option in self.options if activity_matching.is_meal(option)]
-        meals.sort(key=lambda option: option.minutes if quick else -option.gains.get("food", 0))
+        meals.sort(
+            key=lambda option: (
+                option.minutes if quick else -option.gains.get(ctx.brief.need_for("meal"), 0)
+            )
+        )
         near = [option for option in meals if ctx.within(option.place, place)]
         near = near or [option for option in meals if ctx.at_home(option.place)] or meals
         option = activity_matching.handiest(ctx, [o for o in near if o.action == near[0].action])
@@ -129,7 +137,7 @@ class _Day(DaySlots):
             return 0
         pursuit = Pursuit(ctx.phrase(f"plan.{meal}"), option.action, option.place)
         end = self.fit(pursuit, time, option.minutes + 5, 90)
-        return end + min(270, 5 * option.gains.get("food", 0))
+        return end + min(270, 5 * option.gains.get(ctx.brief.need_for("meal"), 0))
 
     def _routine(self, habits: Sequence[Custom]) -> None:
         ctx, persona = self.ctx, self.ctx.brief.persona
@@ -319,7 +327,7 @@ class _Day(DaySlots):
                 )
         if len(ctx.brief.ties) and (place := activity_matching.gathering_place(ctx)):
             what = ctx.phrase("plan.company")
-            lonely = (60 - ctx.brief.needs["social"]) / 100
+            lonely = (60 - ctx.brief.level("social")) / 100
             appeal[Pursuit(what, "rest", place)] = 0.85 + 0.4 * ctx.profile.sociable + lonely
         yesterday = {block.what for block in self.yesterday}
         today = {held.action if held.action != "rest" else held.what for held in self.slots if held}

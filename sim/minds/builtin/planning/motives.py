@@ -118,7 +118,14 @@ class Motives:
         near = self._next_door(option)
         if not near and ctx.fondness(name) < _FRIEND:
             return None
-        pressing = near and not (block and (block.action in ("wash", "attend") or block.goal))
+        pressing = near and not (
+            block
+            and (
+                block.action == "attend"
+                or ctx.brief.is_tagged(block.action, "morning")
+                or block.goal
+            )
+        )
         if untold := talk_reasons.untold_trouble(ctx, name):
             return Motive(option, "help", 2.0 if pressing else 0.9, ctx.the(untold[0].label))
         if occasion := talk_reasons.unsent_invitation(ctx, name):

@@ -2,7 +2,6 @@
 
 from agentlife.sim.engine.questions.types import Option, Trouble
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, motives
 from agentlife.sim.minds.builtin.planning.block_outline import field_of, work_doing
@@ -11,7 +10,6 @@ from agentlife.sim.minds.builtin.similarity import RELATED, overlap
 from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import shorten
 from agentlife.sim.world.records import Block, Memory
-from agentlife.worldmaps.model import NEEDS
 
 _OWN = ("background", "secret", "reflection")
 
@@ -24,7 +22,7 @@ def doing(
     if aim:
         plain = aim.kind in ("other", "people", "practise") and activity_matching.is_pastime(option)
         return option.doing if plain else goal_kinds.doing(ctx, aim)
-    if option.action == "work":
+    if "work" in option.tags:
         return work_doing(ctx, block)
     if option.action == "attend":
         role = "host" if _hosts(ctx, option) else "guest"
@@ -74,8 +72,12 @@ def thought(
         return ctx.say(key, lost=ctx.the(trouble.label), **fields)
     if option.action == "give":
         fields["thing"] = ctx.the(option.args.get("item", ""))
-    if reason in NEEDS:
-        feeling = ctx.say(f"feel.{reason}.{'badly' if level < 25 else 'mildly'}")
+    if reason == "appeal":
+        return option.thought or ctx.say("think.why.taste", **fields)
+    if reason == "means" and scored.then:
+        return ctx.say("think.why.means", then=scored.then.does, **fields)
+    if reason in ctx.brief.needs:
+        feeling = ctx.about_need("feel.{}.badly" if level < 25 else "feel.{}.mildly", reason)
         key = f"think.remedy.{option.action}"
         return ctx.join(feeling, ctx.say(key if ctx.can_say(key) else "think.remedy.any", **fields))
     if option.action == "attend":
@@ -117,6 +119,8 @@ def _planned(
         own = f"think.meal.{option.action}"
         return ctx.say(own if ctx.can_say(own) else "think.meal.any", **fields)
     phase = "more" if again else "start"
+    if "work" in option.tags and option.action != block.action:
+        return ctx.say(f"think.work.{phase}", **fields)
     if option.action == "work" and again:
         musing = f"think.field.{field_of(ctx, block.what)}"
         if ctx.can_say(musing) and ctx.chance(0.2):
@@ -163,7 +167,14 @@ def _aside(ctx: MindContext) -> str:
     for name, tie in brief.ties.items():
         if ctx.minutes_ago(tie.last_talk) < 180 and abs(tie.liking) >= 25:
             asides.append(("friend" if tie.liking > 0 else "foe", {"name": name}))
-    asides += [(need, {}) for need, level in brief.needs.items() if level < 40]
+    asides += [
+        (
+            need if ctx.can_say(f"think.aside.{need}") else "need",
+            {"need": brief.definitions[need].label},
+        )
+        for need, level in brief.needs.items()
+        if level < 40
+    ]
     asides += [("trouble", {"thing": ctx.the(t.label)}) for t in ctx.losses[:1]]
     asides += [("goal", {"aim": aim.phrase}) for aim in goal_kinds.aims(ctx)[:1]]
     if not asides:
@@ -185,8 +196,8 @@ def recollection(ctx: MindContext, memory: Memory) -> str:
 
 def _forcing(ctx: MindContext, option: Option) -> Trouble | None:
     """The loss that this option makes up for, if it does."""
-    if option.action not in ("snack", "nap", "freshen_up", "find_food"):
+    if "makeshift" not in option.tags:
         return None
-    need = max(option.gains, key=lambda need: option.gains[need], default="")
+    purpose = {"meal", "sleep", "morning"}.intersection(option.tags)
     mine = (t for t in ctx.losses if ctx.at_home(t.place) or t.place == option.place)
-    return next((trouble for trouble in mine if cued(f"serves.{need}", trouble.label)), None)
+    return next((trouble for trouble in mine if purpose.intersection(trouble.serves)), None)

@@ -15,7 +15,6 @@ from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import closed, shorten
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Block, Trigger, Weighed
-from agentlife.worldmaps.model import NEEDS
 
 _URGES = (
     "sleep",
@@ -98,13 +97,15 @@ def _dismay(ctx: MindContext, trigger: Trigger) -> str:
 
 def _need(stepper: steps.Stepper, need: str, ranked: Sequence[Scored]) -> Decision:
     ctx = stepper.ctx
-    remedy = next((scored for scored in ranked if scored.reason == need and scored.total > 1), None)
+    remedy = next(
+        (scored for scored in ranked if scored.reason in (need, "means") and scored.total > 1), None
+    )
     if remedy and remedy.option.action != ctx.brief.action and not ctx.brief.bedtime:
         return steps.decided(stepper, stepper.take(remedy, None))
-    if need not in NEEDS:
+    if need not in ctx.brief.needs:
         return Decision(weighed=stepper.weighed)
-    key = f"feel.{need}.{'badly' if remedy else 'helpless'}"
-    return Decision(thought=ctx.say(key), weighed=stepper.weighed)
+    key = "feel.{}.badly" if stepper.scales.serves(need, stepper.prospect) else "feel.{}.helpless"
+    return Decision(thought=ctx.about_need(key, need), weighed=stepper.weighed)
 
 
 def _occasion(ctx: MindContext, name: str, options: Sequence[Option]) -> Decision:

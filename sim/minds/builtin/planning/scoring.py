@@ -7,8 +7,9 @@ from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.minds.builtin.context import NEVER, MindContext
 from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.persona.routine import MEALS
-from agentlife.sim.minds.builtin.planning import activity_matching, invitations, motives
+from agentlife.sim.minds.builtin.planning import activity_matching, economy, invitations, motives
 from agentlife.sim.minds.builtin.planning.goal_kinds import aims
+from agentlife.sim.minds.builtin.planning.means import Cell, Expected, Means
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.world.records import Block, Weighed
 from agentlife.worldmaps.model import POINT
@@ -17,7 +18,7 @@ STEP_MINUTES = 15
 
 _RESTED_MINUTES, _SHORT_MINUTES = 60, 20
 _SHOWN, _SHOWN_LATER = 5, 3
-_STAND_INS = {"wash": "freshen_up", "work": "rest", "attend": "rest"}
+_FULL, _MEAL_GAP_MINUTES = 72, 100
 
 
 @dataclass(slots=True)
@@ -28,6 +29,7 @@ class Scored:
     parts: dict[str, float]
     total: float
     detail: str = ""  # the persona's words, or the motive's subject
+    then: Option | None = None  # what it is a means to
 
     @property
     def reason(self) -> str:
@@ -42,7 +44,12 @@ class ProjectedState:
     place: str
     needs: dict[str, float]
     drift: dict[str, int]  # thousandths an hour
+    moved: dict[Cell, int] = field(default_factory=dict)  # how far other attributes will have
     done: dict[str, int] = field(default_factory=dict)  # the tick at which each action ends
+
+    @property
+    def expected(self) -> Expected:
+        return Expected(self.tick, self.moved)
 
     def advance(self, option: Option, minutes: int, ticks: int) -> None:
         share = minutes / max(1, option.minutes) if option.elastic else 1
@@ -63,10 +70,12 @@ def urgency(level: float) -> float:
 class OptionScorer:
     """Weighs the options of one question, for each step in turn."""
 
-    def __init__(self, ctx: MindContext, options: Sequence[Option]) -> None:
+    def __init__(self, ctx: MindContext, options: Sequence[Option], start: int) -> None:
         self.ctx = ctx
         self.aims = aims(ctx)
-        self.options = activity_matching.usable(options)
+        self.options = activity_matching.usable((*options, *ctx.blocked))
+        self.means = Means(ctx.brief, self.options, start, -ctx.profile.kind)
+        self._hunger, self._tiredness = ctx.brief.need_for("meal"), ctx.brief.need_for("rest")
         self._meals = {
             option.action for option in self.options if activity_matching.is_meal(option)
         }
@@ -95,8 +104,14 @@ class OptionScorer:
             self._tastes[key] = activity_matching.taste(self.ctx, option)
         return self._tastes[key]
 
-    def serves(self, need: str) -> bool:
-        return any(option.gains.get(need, 0) > 0 for option in self.options)
+    def serves(self, need: str, prospect: ProjectedState) -> bool:
+        """Whether anything meets a need, at once or by way of other steps."""
+        means, expected = self.means, prospect.expected
+        return any(
+            not (option.subjects and means.gap(option, expected)) or means.chain(option, expected)
+            for option in self.options
+            if option.gains.get(need, 0) > 0
+        )
 
     @property
     def offers_a_meal(self) -> bool:
@@ -119,13 +134,16 @@ class OptionScorer:
         options = self._by_action.get(block.action, ())
         since = self.ctx.brief.clock.minutes(prospect.tick - block.start)
         if self.is_meal(block):
-            return prospect.needs["food"] > 72 or self._since_meal(prospect) < max(since, 0) + 100
+            full = prospect.needs.get(self._hunger, 100) > _FULL
+            return full or self._since_meal(prospect) < max(since, 0) + _MEAL_GAP_MINUTES
         if block.what in self._company:
             return self._waited_enough(block, prospect, since)
         if not options:
-            if block.action == "wash":
-                return self._since("wash", prospect) < 120 or not self.offers("freshen_up")
-            return bool(block.action) and not block.goal and block.action not in _STAND_INS
+            stand_in = self._stand_in(block)
+            if stand_in == "morning":
+                others = any(stand_in in option.tags for option in self.options)
+                return self._since(block.action, prospect) < 120 or not others
+            return bool(block.action) and not block.goal and not stand_in
         short = options[0].minutes <= _SHORT_MINUTES
         if options[0].elastic or (block.goal and not short):
             return False
@@ -133,6 +151,13 @@ class OptionScorer:
         once = short or "care" in options[0].tags or left < options[0].minutes * 0.6
         grace = 120 if "care" in options[0].tags else 30 * short
         return once and self._since(block.action, prospect) <= since + grace
+
+    def _stand_in(self, block: Block) -> str:
+        """The tag of what fills a block whose own action is not on offer."""
+        brief = self.ctx.brief
+        if brief.is_tagged(block.action, "morning"):
+            return "" if brief.is_tagged(block.action, "makeshift") else "morning"
+        return "idle" if block.action == "attend" or brief.is_tagged(block.action, "work") else ""
 
     def _waited_enough(self, block: Block, prospect: ProjectedState, minutes: int) -> bool:
         """Nobody waits long for company in an empty room, nor at all in their own home."""
@@ -149,7 +174,20 @@ class OptionScorer:
         """The best option of each action, best first."""
         pressure = {need: urgency(level) for need, level in prospect.needs.items()}
         ranked, spare = [], self.spare_minutes(prospect)
+        means, expected = self.means, prospect.expected
+        purposes = economy.purposes(
+            self.ctx,
+            means,
+            expected,
+            prospect.needs,
+            lambda end, lead: self._worth(end, lead, prospect, block),
+        )
         for action, options in self._by_action.items():
+            if options[0].subjects:
+                options = [means.sized(o, expected) for o in options if not means.gap(o, expected)]
+                options = [o for o in options if (action, o.target) in purposes] or options
+                if not options:
+                    continue
             if action in motives.ACTIONS:
                 found = self._motives.best(options, block, action in prospect.done)
                 if found is None:
@@ -159,10 +197,22 @@ class OptionScorer:
             else:
                 option, parts, detail = self._likeliest(options, prospect, block), {}, ""
             self._add_needs(parts, option, prospect, pressure, bedtime)
-            if block and (fit := self._fit(option, block)):
+            if block and (fit := self._fit(option, block, prospect)):
                 parts["plan"] = fit
             else:
                 detail = self._add_taste(parts, option, prospect, block) or detail
+            purpose = None if bedtime else purposes.get((action, option.target))
+            if purpose or option.appeal:
+                parts.pop("repetition", None)
+            if purpose:
+                parts[purpose.reason], detail = purpose.strength, purpose.lacking
+            elif option.subjects:
+                parts |= economy.thrift(self.ctx, means, option, expected, prospect.needs)
+                gain = economy.earnings(self.ctx, means, option, expected)
+                if gain and "plan" not in parts:
+                    parts[gain.reason], detail = gain.strength, gain.lacking
+            if option.appeal:
+                parts["appeal"] = option.appeal / 100
             if leaning := self.ctx.brief.preferences.get(f"action:{action}", 0):
                 parts["insight"] = max(-0.6, min(0.6, leaning / 100))
             if (
@@ -174,22 +224,39 @@ class OptionScorer:
             if option.place != prospect.place and option.travel and "plan" not in parts:
                 parts["distance"] = -min(1.0, option.travel / 30)
             total = sum(parts.values()) + 0.2 * self.ctx.dice.random()
-            ranked.append(Scored(option, parts, total, detail))
+            ranked.append(Scored(option, parts, total, detail, purpose.then if purpose else None))
         ranked.sort(key=lambda scored: -scored.total)
         return ranked
 
+    def _worth(
+        self, option: Option, lead: int, prospect: ProjectedState, block: Block | None
+    ) -> float:
+        """What an option will be worth in `lead` minutes, unless something else does as well."""
+        worth = option.appeal / 100
+        for need, gain in option.gains.items():
+            possible = (
+                o for o in self.options if not o.obstacle and o.gains.get(need, 0) > gain / 3
+            )
+            if gain > 0 and all(
+                o.subjects and self.means.gap(o, prospect.expected) for o in possible
+            ):
+                level = prospect.needs[need] + prospect.drift[need] / POINT * lead / 60
+                worth += urgency(max(0, level)) * min(1.0, 0.25 + gain / 40)
+        return worth + (self._fit(option, block, prospect) if block and worth else 0)
+
     def weighed(self, ranked: Sequence[Scored], step: int = 0) -> tuple[Weighed, ...]:
-        say = self.ctx.wording.say
         rows = []
         for scored in ranked[: _SHOWN_LATER if step else _SHOWN]:
             chief = sorted(scored.parts.items(), key=lambda part: -abs(part[1]))[:3]
-            reasons = [
-                f"{say(f'reason.{name}')} {n * 100:+.0f}" for name, n in chief if abs(n) > 0.04
-            ]
+            reasons = [f"{self._reason(name)} {n * 100:+.0f}" for name, n in chief if abs(n) > 0.04]
             rows.append(
                 Weighed(scored.option.does, round(scored.total * 100), ", ".join(reasons), step)
             )
         return tuple(rows)
+
+    def _reason(self, name: str) -> str:
+        need = self.ctx.brief.definitions.get(name)
+        return self.ctx.wording.get(f"reason.{name}", need.label if need else name)
 
     def spare_minutes(self, prospect: ProjectedState) -> int:
         """How long a pastime may last before it holds up the plan, or the making of one."""
@@ -214,7 +281,7 @@ class OptionScorer:
         self, options: list[Option], prospect: ProjectedState, block: Block | None
     ) -> Option:
         key = options[0].action, prospect.place, block.place if block else ""
-        if key not in self._nearest:
+        if key not in self._nearest or options[0].subjects:
             self._nearest[key] = (
                 options[0] if len(options) == 1 else self._best_placed(options, *key[1:])
             )
@@ -222,7 +289,7 @@ class OptionScorer:
 
     def _best_placed(self, options: list[Option], here: str, wanted: str) -> Option:
         ctx = self.ctx
-        sleeps = options[0].action in ("sleep", "nap")
+        sleeps = "sleep" in options[0].tags
 
         def cost(option: Option) -> float:
             planned = not sleeps and ctx.within(option.place, wanted)
@@ -235,20 +302,32 @@ class OptionScorer:
             homely = (40 if sleeps else 3) * (option.own + ctx.at_home(option.place))
             # Rest with no seat is taken wherever one happens to be.
             spot = option.place if option.target else here
-            homely -= 30 * (option.action == "rest" and cued("place.private", spot))
+            homely -= 30 * ("idle" in option.tags and cued("place.private", spot))
             leaning = ctx.brief.preferences.get(f"place:{option.place}", 0) / 10
             return distance - 100 * planned - homely - leaning - sum(option.gains.values()) / 10
 
         return min(options, key=cost)
 
-    def _fit(self, option: Option, block: Block) -> float:
+    def _fit(self, option: Option, block: Block, prospect: ProjectedState) -> float:
         if option.action == block.action:
             return 2.6 if option.action == "attend" else 1.7
         if self.is_meal(block):
             return 1.2 * (option.action in self._meals)
+        if (
+            self.ctx.brief.is_tagged(block.action, "work")
+            and "work" in option.tags
+            and not block.goal
+        ):
+            works_at = self.ctx.brief.persona.works_at
+            theirs = not works_at or self.ctx.within(option.place, works_at)
+            if (
+                theirs
+                and option.subjects
+                and economy.earnings(self.ctx, self.means, option, prospect.expected)
+            ):
+                return 1.95
         if block.action and not self.offers(block.action):
-            stand_in = _STAND_INS.get(block.action)
-            return 1.3 * (option.action == (stand_in or ("rest" if block.goal else "")))
+            return 1.3 * ((self._stand_in(block) or ("idle" if block.goal else "")) in option.tags)
         return 0
 
     def _add_needs(
@@ -259,26 +338,29 @@ class OptionScorer:
         pressure: dict[str, float],
         bedtime: bool,
     ) -> None:
-        if option.action in ("sleep", "nap"):
-            energy = prospect.needs["energy"]
+        if "sleep" in option.tags:
+            need, proper = self._tiredness, "makeshift" not in option.tags
             if bedtime:
-                parts["bedtime"] = 5.0 if option.action == "sleep" else 4.0
-            elif energy < (22 if self._nearly_bedtime(prospect) else 30):
-                parts["energy"] = pressure["energy"] + 0.2 * (option.action == "sleep")
+                parts["bedtime"] = 4.0 + proper
+            elif prospect.needs.get(need, 100) < (22 if self._nearly_bedtime(prospect) else 30):
+                parts[need] = pressure[need] + 0.2 * proper
             else:
                 parts["repetition"] = -2.0
             return
-        if option.action == "rest" and self._since("rest", prospect) < _RESTED_MINUTES:
+        if "idle" in option.tags and self._since(option.action, prospect) < _RESTED_MINUTES:
             return
         for need, gain in option.gains.items():
             if gain > 0:
                 rate = gain * 45 / max(option.minutes, 1) if option.elastic else gain
                 parts[need] = pressure[need] * min(1.0, 0.25 + rate / 40)
+        fullness = prospect.needs.get(self._hunger, 100)
         if option.action in self._meals and (
-            prospect.needs["food"] > 72
-            or (self._since_meal(prospect) < 100 and prospect.needs["food"] > 30)
+            fullness > _FULL or (self._since_meal(prospect) < _MEAL_GAP_MINUTES and fullness > 30)
         ):
             parts["repetition"] = -3.0
+
+    def _starts_the_day(self, option: Option) -> bool:
+        return self.just_up and "morning" in option.tags and "makeshift" not in option.tags
 
     def _nearly_bedtime(self, prospect: ProjectedState) -> bool:
         brief = self.ctx.brief
@@ -290,22 +372,23 @@ class OptionScorer:
         """What counts when the plan does not call for this. Gives the persona's words for it."""
         ctx, action = self.ctx, option.action
         since = self._since(action, prospect)
-        if action == "toilet":
+        if "regular" in option.tags:
             since = min(since, ctx.minutes_ago(0) + round(300 * ctx.settled("nature")))
             parts["nature"] = 2.0 if since > 280 else -1.0
         elif action == "attend":
             known = next((o for o in ctx.brief.occasions if o.name == option.target), None)
             going = known and invitations.means_to_go(ctx, known)
             parts["occasion"] = 2.4 if going else -1.0
-        elif action == "rest":
+        elif "idle" in option.tags:
             parts["idle"] = 0.3 if since >= _RESTED_MINUTES else 0.01
             parts["repetition"] = -0.2 * (since < _RESTED_MINUTES)
-        elif action == "work":
+        elif "work" in option.tags:
             late = ctx.part_of_day(prospect.tick) == "evening" or self.just_up
-            parts["duty"] = 0.1 + 0.1 * ctx.profile.diligent
+            parts["duty"] = (0.1 + 0.1 * ctx.profile.diligent) if option.elastic else -0.5
             parts["repetition"] = -0.6 if late else -0.15 * (since < 60)
-        elif action == "wash" and self.just_up and ctx.part_of_day(prospect.tick) == "morning":
-            parts["hygiene"] = parts.get("hygiene", 0) + 0.8
+        elif self._starts_the_day(option) and ctx.part_of_day(prospect.tick) == "morning":
+            need = ctx.brief.need_for("care")
+            parts[need] = parts.get(need, 0) + 0.8
         elif activity_matching.is_pastime(option):
             likeness, words = self._taste(option)
             habit = ctx.brief.habits.get(action)
@@ -320,6 +403,6 @@ class OptionScorer:
             else:
                 parts["novelty"] = 0.25 + 0.1 * ctx.profile.curious
             return words
-        elif action not in motives.ACTIONS and action not in ("sleep", "nap"):
+        elif action not in motives.ACTIONS and "sleep" not in option.tags:
             parts.setdefault("repetition", -0.35 if since > 120 else -1.0)
         return ""

@@ -33,7 +33,7 @@ class Stepper:
         brief = ctx.brief
         self._opening = opening
         self.ctx = ctx
-        self.scales = OptionScorer(ctx, options)
+        self.scales = OptionScorer(ctx, options, start)
         place = next((step.place for step in reversed(brief.steps) if step.place), brief.place)
         self.prospect = ProjectedState(
             start,
@@ -64,6 +64,8 @@ class Stepper:
 
     def take(self, scored: Scored, block: Block | None, thought: str = "") -> Step:
         ctx, option, prospect = self.ctx, scored.option, self.prospect
+        if "amount" not in option.args:
+            option = self.scales.means.sized(option, prospect.expected)
         clock = ctx.brief.clock
         ctx.beat = clock.minutes(prospect.tick) // STEP_MINUTES
         planned = block if scored.parts.get("plan") else None
@@ -85,10 +87,12 @@ class Stepper:
             {p.name: ctx.dice.choice(p.choices) for p in option.parameters if p.choices}
             | option.args,
         )
-        if planned and planned.place and option.action == "rest":
+        if planned and planned.place and "idle" in option.tags:
             seated = option.target and ctx.within(option.place, planned.place)
             step = step if seated else replace(step, action="go", target="", place=planned.place)
         walk = option.travel if step.place != prospect.place else 0
+        if option.subjects:
+            prospect.moved = self.scales.means.after(option, prospect.expected, step.minutes).moved
         prospect.advance(option, step.minutes, clock.ticks(step.minutes + walk))
         prospect.place = step.place or prospect.place
         self._previous, self._previous_block = option.action, planned
@@ -106,6 +110,8 @@ class Stepper:
 
     def _doing(self, option: Option, planned: Block | None, aim: Aim | None, again: bool) -> str:
         """The first step of an hour's work is what the outline says that the hour is for."""
+        if option.subjects and not (planned and planned.action == option.action):
+            return "" if "amount" in option.args else option.doing
         block, hour = self.outlined
         if hour and planned == block and hour != self.ctx.brief.doing:
             self.outlined = None, ""
@@ -135,7 +141,11 @@ class Stepper:
         for block in ctx.brief.blocks:
             if block.end <= late or block.start > ahead or block.goal not in open_goals:
                 continue
-            if block.end <= soon and block.action != "wash" and not self.scales.is_meal(block):
+            if (
+                block.end <= soon
+                and not ctx.brief.is_tagged(block.action, "morning")
+                and not self.scales.is_meal(block)
+            ):
                 continue
             if not block.action and block.end <= ahead and not self.scales.is_meal(block):
                 continue
@@ -148,13 +158,17 @@ class Stepper:
     def _suffering(self) -> str:
         """A need that nothing on offer can meet comes to mind now and then, not at every step."""
         ctx = self.ctx
-        for need in ("food", "energy", "hygiene"):
-            if self.prospect.needs[need] < _DESPERATE and not self.scales.serves(need):
-                fact = ctx.wording.say(f"feel.{need}.news", name=ctx.name)
+        for need, level in self.prospect.needs.items():
+            bodily = ctx.brief.definitions[need].tag not in ("leisure", "social")
+            if bodily and level < _DESPERATE and not self.scales.serves(need, self.prospect):
+                fact = ctx.about_need("feel.{}.news", need, name=ctx.name)
                 if not self.notes and all(memory.fact != fact for memory in ctx.lately):
                     self.notes.append(Note(closed(spoken_by(fact, ctx.name)), 8, fact=fact))
+                denied = next((o for o in ctx.blocked if o.gains.get(need, 0) > 0), None)
+                if denied and ctx.chance(0.3):
+                    return ctx.say("think.denied", do=denied.does, why=denied.obstacle)
                 if ctx.chance(0.15):
-                    return ctx.say(f"feel.{need}.helpless")
+                    return ctx.about_need("feel.{}.helpless", need)
         return ""
 
 
@@ -171,7 +185,11 @@ def plan_steps(ctx: MindContext, question: PlanSteps) -> Decision:
         if step is None:
             break
         steps.append(step)
-        if step.action in ("sleep", "nap") or len(steps) == _MOST_STEPS or stepper.scales.just_up:
+        if (
+            brief.is_tagged(step.action, "sleep")
+            or len(steps) == _MOST_STEPS
+            or stepper.scales.just_up
+        ):
             break
     notes = tuple(stepper.notes)
     return Decision(steps=tuple(steps), hours=hours, weighed=stepper.weighed, remember=notes)

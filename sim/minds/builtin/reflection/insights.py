@@ -19,25 +19,7 @@ from agentlife.sim.world.records import Memory
 _WINDOW = 220
 _MOST_INSIGHTS = 4
 _MOST_EVIDENCE = 5
-_UNREMARKABLE = (
-    "search_place",
-    "repair",
-    "find_food",
-    "give",
-    "take",
-    "hide",
-    "drop",
-    "follow",
-    "sleep",
-    "toilet",
-    "wash",
-    "freshen_up",
-    "go",
-    "rest",
-    "talk",
-    "attend",
-    "work",
-)
+_UNREMARKABLE = ("item", "move", "chore", "care", "idle", "work")
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +118,7 @@ def _from_people(ctx: MindContext, recent: Sequence[Memory]) -> Iterator[Pattern
             yield Pattern(
                 f"haunt:{place}", 0.6, met, {"place": ctx.the(place)}, {f"place:{place}": 15}
             )
-    if len(recent) >= 40 and not talk and ctx.brief.needs["social"] < 50:
+    if len(recent) >= 40 and not talk and ctx.brief.level("social") < 50:
         yield Pattern(
             "solitary:", 0.7, recent[-3:], preferences={"action:talk": 15, "action:chat_online": 15}
         )
@@ -148,17 +130,21 @@ def _from_doings(ctx: MindContext, recent: Sequence[Memory]) -> Iterator[Pattern
         if kind not in ("action", "failed") or not (doing := _activity(ctx, action)):
             continue
         spells, fields, key = _spells(ctx, repeats), {"doing": doing}, f"action:{action}"
+        tags = {*ctx.brief.action_tags.get(action, ())}
+        makeshift = "makeshift" in tags and "domestic" in tags
+        routine = not makeshift and not tags.isdisjoint((*_UNREMARKABLE, "sleep", "makeshift"))
+        routine |= action in ("talk", "attend")
         if kind == "failed" and len(repeats) >= 2 and action not in ("give", "follow", "talk"):
             yield Pattern(f"thwarted:{action}", 0.9, repeats, fields, {key: -15})
-        elif kind == "failed" or action in _UNREMARKABLE or spells < (4 if action == "cook" else 2):
+        elif kind == "failed" or routine or spells < (4 if "meal" in tags else 2):
             continue
-        elif action in ("snack", "nap"):
+        elif makeshift:
             if spells >= 3:
                 yield Pattern(f"makeshift:{action}", 0.6, repeats, fields, {key: -10})
         elif (hobby := ctx.similarity.nearest(ctx.brief.persona.hobbies, doing))[0] >= RELATED:
             fields = fields if ctx.can_say(f"activity.{action}") else {"doing": hobby[1]}
             yield Pattern(f"pleasure:{action}", 0.35 + 0.05 * spells, repeats, fields, {key: 12})
-        elif spells >= 4 and action != "cook" and ctx.can_say(f"activity.{action}"):
+        elif spells >= 4 and "meal" not in tags and ctx.can_say(f"activity.{action}"):
             yield Pattern(f"rut:{action}", 0.35 + 0.05 * spells, repeats, fields, {key: -15})
     done = [memory for memory in recent if memory.type == "action"]
     work = [memory for memory in done if memory.topic == "action:work"]
