@@ -100,4 +100,4 @@ def thrift(
     if means.is_own(cell):
         vital = any(n > 0 and ctx.brief.definitions[need].vital for need, n in option.gains.items())
         return {"thrift": -(0.3 if vital else 1.2) - 0.3 * ctx.profile.diligent}
-    return {"scarce": -0.9 - 0.5 * ctx.profile.kind}
+    return {"scarce": -1.3 - 0.6 * ctx.profile.kind}
