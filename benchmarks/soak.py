@@ -31,7 +31,7 @@ from agentlife.sim.protocol.play import TakeSeat
 from agentlife.sim.runs.lock import holder
 from agentlife.sim.runs.options import Options
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import NEEDS
+from agentlife.worldmaps.parse.packs import core
 from benchmarks.figure import Figure
 from tests.support.hosts import COMMAND, cli
 from tests.support.model_server import ModelServer
@@ -182,7 +182,7 @@ async def _meddle(
             (f"cut {utility}", f"restore {utility}"),
             (f"wall {tile}", f"floor {tile}"),
             (f'lock "{place}"', f'unlock "{place}"'),
-            (f'set "{name}" {pick(NEEDS)} {chance.randrange(101)}', ""),
+            (f'set "{name}" {pick(list(core().attributes))} {chance.randrange(101)}', ""),
             (f'whisper "{name}" "you should visit {place}"', ""),
             (f'announce "something odd is going on in {place}"', ""),
             (f'add character {guest} in "{place}"', f"remove {guest}"),

@@ -17,6 +17,7 @@ from agentlife.sim.protocol.compare import (
     TieDifference,
     Words,
 )
+from agentlife.sim.world import attributes
 from agentlife.sim.world import events as ev
 from agentlife.sim.world.records import Memory, Tie
 from agentlife.sim.world.state import Agent, State
@@ -83,6 +84,12 @@ class Differ:
             parting,
             _differing(_object_states(left), _object_states(right), "absent"),
             tuple(self._agent(name, left, right) for name in names),
+            {
+                attributes.object_in(holder) or holder: found
+                for holder in left.attributes | right.attributes
+                if not attributes.character_in(holder)
+                and (found := _attributes(left, right, holder))
+            },
         )
 
     def _agent(self, name: str, left: State, right: State) -> AgentDifference:
@@ -101,7 +108,8 @@ class Differ:
             parting=_first_other_action(turns[0], turns[1]),
             apart=_apart(turns[0], turns[1], tick),
             minutes=dict(sorted(minutes.items(), key=lambda item: -abs(item[1][0] - item[1][1]))),
-            needs={need: (level, needs[1][need]) for need, level in needs[0].items()},
+            needs={n: (level, needs[1][n]) for n, level in needs[0].items() if n in needs[1]},
+            attributes=_attributes(left, right, attributes.of_character(name)),
             beliefs=_differing(_beliefs(left, one), _beliefs(right, other), "unknown"),
             learned=(only[0][:_MOST_LEARNED], only[1][:_MOST_LEARNED]),
             learned_counts=(len(only[0]), len(only[1])),
@@ -198,6 +206,11 @@ def _apart(left: list[_Turn], right: list[_Turn], tick: int) -> tuple[Pair, ...]
 def _differing(left: dict[str, _V], right: dict[str, _V], absent: _V) -> dict[str, tuple[_V, _V]]:
     pairs = {key: (left.get(key, absent), right.get(key, absent)) for key in {**left, **right}}
     return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def _attributes(left: State, right: State, holder: str) -> dict[str, Pair]:
+    """One that a side lacks counts as 0, as it does in a condition."""
+    return _differing(attributes.values(left, holder), attributes.values(right, holder), 0)
 
 
 def _object_states(state: State) -> dict[str, str]:

@@ -14,7 +14,6 @@ from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.needs import Needs, Rates
 from agentlife.sim.world.state import ScheduledOccasion
-from agentlife.worldmaps.model import NEEDS
 
 ABSENT = ""
 
@@ -58,7 +57,7 @@ class Aggregates(Index):
         *(e.WorldCreated, e.AgentJoined, e.AgentLeft, e.NeedsSet, e.SetOut, e.Waited, e.Abandoned),
         *(e.ActionStarted, e.ActionFinished, e.ActionFailed, e.ToolUsed, e.Reflected),
         *(e.ConversationChanged, e.OccasionChanged, e.RsvpChanged),
-        *(e.Asked, e.Answered, e.Withdrawn),
+        *(e.Asked, e.Answered, e.Withdrawn, e.NeedsRedefined),
     )
     clock: Clock
 
@@ -100,15 +99,15 @@ class Aggregates(Index):
             case e.AgentLeft():
                 self._turn(event, ABSENT)
             case e.AgentJoined():
-                needs = Needs(event.needs, event.rates, event.tick)
+                needs = event.first_needs
                 self.turns.setdefault(event.agent, []).append(ActivitySpan(event.tick, IDLE, needs))
             case e.NeedsSet():
                 turns = self.turns[event.agent]
-                now = turns[-1].needs.at(event.tick, self.clock)
-                values = tuple(map(event.values.get, NEEDS, now.values))
-                turns.append(
-                    ActivitySpan(event.tick, turns[-1].action, replace(now, values=values))
-                )
+                needs = turns[-1].needs.with_values(event.values, event.tick, self.clock)
+                turns.append(ActivitySpan(event.tick, turns[-1].action, needs))
+            case e.NeedsRedefined():
+                turns = self.turns[event.agent]
+                turns.append(ActivitySpan(event.tick, turns[-1].action, event.needs))
             case e.ToolUsed(facts={"type": _}):
                 self._use_tool(event)
             case e.Reflected():

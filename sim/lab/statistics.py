@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
+from statistics import fmean
 
 from agentlife.sim.engine.commands.parser import one_of
 from agentlife.sim.history.journal import Journal
@@ -18,6 +19,7 @@ from agentlife.sim.lab.aggregates import (
     CountedAnswer,
     CountedCall,
 )
+from agentlife.sim.lab.attribute_levels import AttributeLevels
 from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.protocol.stats import (
     Hour,
@@ -29,8 +31,8 @@ from agentlife.sim.protocol.stats import (
     Usage,
 )
 from agentlife.sim.runs.registry import name_of
+from agentlife.sim.world.attributes import character_in, labels, of_character
 from agentlife.sim.world.clock import Clock
-from agentlife.worldmaps.model import NEEDS
 from agentlife.worldmaps.text import clean
 
 BUILTIN = "built-in mind"
@@ -49,7 +51,7 @@ def statistics(journal: Journal, tick: int | None = None, only: Sequence[str] = 
     check_tick(journal, tick)
     if not journal.seq:
         creation(journal)  # raises, with the reason
-    with Aggregates.of(journal) as tally:
+    with Aggregates.of(journal) as tally, AttributeLevels.of(journal) as values:
         clock = tally.clock
         everyone = [name for name, turns in tally.turns.items() if turns[0].tick <= tick]
         chosen = tuple(one_of(clean(name, 200), everyone, "character") for name in only)
@@ -70,7 +72,7 @@ def statistics(journal: Journal, tick: int | None = None, only: Sequence[str] = 
             time=clock.time(tick),
             people=len(everyone),
             only=chosen,
-            agents=tuple(_life(n, tally.turns[n], deeds[n], clock, tick) for n in names),
+            agents=tuple(_life(n, tally.turns[n], deeds[n], values, clock, tick) for n in names),
             words={kind: _commonest(all_deeds, kind) for kind in WORDY},
             puzzles=_puzzles(all_deeds),
             occasions=tuple(_occasions(tally, tick)),
@@ -80,6 +82,8 @@ def statistics(journal: Journal, tick: int | None = None, only: Sequence[str] = 
                 for size in growth(journal, tick)
             ),
             model=_usage(replies, calls),
+            attributes=_attribute_curves(values, names, clock, tick),
+            labels=labels(values.definitions(tick)),
         )
 
 
@@ -89,8 +93,14 @@ def ranked(counts: Mapping[str, int], most: int | None = None) -> dict[str, int]
 
 
 def _life(
-    name: str, turns: list[ActivitySpan], deeds: list[CountedAction], clock: Clock, tick: int
+    name: str,
+    turns: list[ActivitySpan],
+    deeds: list[CountedAction],
+    values: AttributeLevels,
+    clock: Clock,
+    tick: int,
 ) -> Life:
+    holder = of_character(name)
     hours: dict[datetime, Counter[str]] = defaultdict(Counter)
     levels: dict[datetime, tuple[ActivitySpan, int]] = {}
     total: Counter[str] = Counter()
@@ -108,13 +118,40 @@ def _life(
         return {action: round(n * clock.tick_seconds / 60, 2) for action, n in ticks.items()}
 
     lived = tuple(
-        Hour(hour, in_minutes(hours[hour]), turn.needs.levels(stop, clock))
+        Hour(
+            hour,
+            in_minutes(hours[hour]),
+            turn.needs.levels(stop, clock),
+            values.values(holder, stop, clock),
+        )
         for hour, (turn, stop) in levels.items()
     )
     samples = [hour.needs for hour in lived] or [turns[0].needs.levels(turns[0].tick, clock)]
-    needs = {need: round(sum(s[need] for s in samples) / len(samples), 2) for need in NEEDS}
+    needs = {need: round(mean, 2) for need, mean in _means(samples).items()}
     counts = dict.fromkeys(COUNTED, 0) | Counter(deed.kind for deed in deeds)
-    return Life(name, in_minutes(ranked(total)), needs, counts, lived)
+    return Life(
+        name, in_minutes(ranked(total)), needs, counts, lived, values.values(holder, tick, clock)
+    )
+
+
+def _means(samples: Iterable[Mapping[str, int]]) -> dict[str, float]:
+    """Of each name, over the samples that have it."""
+    found: dict[str, list[int]] = defaultdict(list)
+    for sample in samples:
+        for name, value in sample.items():
+            found[name].append(value)
+    return {name: fmean(each) for name, each in found.items()}
+
+
+def _attribute_curves(
+    values: AttributeLevels, people: Sequence[str], clock: Clock, tick: int
+) -> dict[str, tuple[Point, ...]]:
+    holders = [h for h in values.by_holder if not character_in(h)] + [*map(of_character, people)]
+    curves: dict[str, list[Point]] = defaultdict(list)
+    for at in (*range(0, tick, clock.ticks(60)), tick) if values.by_holder else ():
+        for name, mean in _means(values.values(h, at, clock) for h in holders).items():
+            curves[name].append(Point(clock.time(at), round(mean, 2)))
+    return {name: tuple(curve) for name, curve in curves.items()}
 
 
 def _commonest(deeds: Iterable[CountedAction], kind: str) -> dict[str, int]:

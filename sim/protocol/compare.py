@@ -40,21 +40,26 @@ class AgentDifference(Record):
     learned: Lists = ((), ())
     learned_counts: Pair = (0, 0)
     ties: tuple[TieDifference, ...] = ()
+    attributes: dict[str, Pair] = {}
 
     @property
     def changed(self) -> bool:
         details = (self.parting, self.minutes, self.beliefs, self.ties, any(self.learned))
         uneven = any(left != right for left, right in self.needs.values())
-        return any(details) or uneven or not all(self.present)
+        return any(details) or bool(self.attributes) or uneven or not all(self.present)
 
 
 class Difference(Record):
-    """How two runs differ at `tick`. With no `parting`, they are the same up to there."""
+    """How two runs differ at `tick`. With no `parting`, they are the same up to there.
+
+    `attributes` holds those that differ, under `world` or an object's id.
+    """
 
     tick: int
     parting: Parting | None = None
     objects: dict[str, Words] = {}
     agents: tuple[AgentDifference, ...] = ()
+    attributes: dict[str, dict[str, Pair]] = {}
 
 
 class Comparison(Record):

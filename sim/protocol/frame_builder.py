@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from agentlife.sim.protocol.frames import AgentView, Frame, LogLine, Scene
+from agentlife.sim.world import attributes
 from agentlife.sim.world.events import Event
 from agentlife.sim.world.space import whereabouts
 from agentlife.sim.world.state import Agent, State
@@ -24,6 +25,8 @@ def frame_of(state: State, earlier: Frame | None = None) -> Frame:
         kinds=dict(state.kinds),
         objects=dict(state.objects),
         items=dict(state.items),
+        labels=attributes.labels(state.definitions),
+        visible=tuple(name for name, each in state.definitions.items() if each.visible),
     )
     if earlier and earlier.scene == scene:
         scene = earlier.scene
@@ -34,7 +37,9 @@ def frame_of(state: State, earlier: Frame | None = None) -> Frame:
         name: _view(state, agent, tuple(carried.get(name, ())))
         for name, agent in state.agents.items()
     }
-    return Frame(state.tick, scene, agents)
+    holders = (holder for holder in state.attributes if not attributes.character_in(holder))
+    values = {holder: attributes.values(state, holder) for holder in holders}
+    return Frame(state.tick, scene, agents, attributes=values)
 
 
 def log_lines(events: Iterable[tuple[int, Event]]) -> list[LogLine]:
@@ -88,6 +93,7 @@ def _view(state: State, agent: Agent, carrying: tuple[str, ...]) -> AgentView:
         display=agent.display,
         carrying=carrying,
         duty=_duty(state, agent),
+        attributes=attributes.values(state, attributes.of_character(agent.name)),
     )
 
 

@@ -26,6 +26,8 @@ class Scene(Record):
     kinds: dict[str, Kind] = {}
     objects: dict[str, WorldObject] = {}
     items: dict[str, Item] = {}
+    labels: dict[str, str] = {}  # of the needs and attributes that this world defines
+    visible: tuple[str, ...] = ()  # the attributes that anyone can see
 
 
 class AgentView(Record):
@@ -55,6 +57,7 @@ class AgentView(Record):
     display: Display | None = None
     carrying: tuple[str, ...] = ()
     duty: str = ""  # "procedure · state · role"
+    attributes: dict[str, int] = {}
 
 
 class LogLine(Record):
@@ -140,9 +143,12 @@ class Blank(Record):
     type: str = "string"
     choices: tuple[str, ...] = ()
     required: bool = True
+    span: tuple[int, int] | None = None
 
 
 class PlayerChoice(Record):
+    """`gains` and `price` are the player's own, by label. With an `obstacle`, it cannot be had."""
+
     action: str
     does: str
     place: str
@@ -151,6 +157,8 @@ class PlayerChoice(Record):
     elastic: bool = False
     gains: dict[str, int] = {}
     blanks: tuple[Blank, ...] = ()
+    price: dict[str, int] = {}
+    obstacle: str = ""
 
 
 class PlayerTurn(Record):
@@ -190,6 +198,7 @@ class Frame(Record):
     log: tuple[LogLine, ...] = ()
     log_reset: bool = False
     notices: tuple[str, ...] = ()
+    attributes: dict[str, dict[str, int]] = {}  # of the world and of objects, by holder
 
     @property
     def time(self) -> datetime:

@@ -10,11 +10,12 @@ WALK, IDLE = "walk", "idle"  # the time between actions
 
 
 class Hour(Struct, frozen=True):
-    """One hour of the clock: what filled it, in order, and the needs at its end."""
+    """One hour of the clock: what filled it, in order, and the levels at its end."""
 
     time: datetime
     minutes: dict[str, float]
     needs: dict[str, int]
+    attributes: dict[str, int] = {}
 
 
 class Life(Struct, frozen=True):
@@ -25,6 +26,7 @@ class Life(Struct, frozen=True):
     needs: dict[str, float]
     counts: dict[str, int]
     hours: tuple[Hour, ...]
+    attributes: dict[str, int] = {}  # as they stand at the end
 
 
 class Point(Struct, frozen=True):
@@ -79,6 +81,8 @@ class Statistics(Struct, frozen=True):
     stories: tuple[Spread, ...]
     density: tuple[Point, ...]
     model: tuple[Usage, ...]
+    attributes: dict[str, tuple[Point, ...]] = {}  # the mean over those who have it, by the hour
+    labels: dict[str, str] = {}
 
     @property
     def title(self) -> str:
@@ -94,12 +98,19 @@ class Statistics(Struct, frozen=True):
         ranked = sorted(total.items(), key=lambda pair: (-pair[1], pair[0]))
         return {action: minutes * 1440 / lived for action, minutes in ranked if minutes}
 
+    def need_names(self) -> list[str]:
+        return list(dict.fromkeys(need for life in self.agents for need in life.needs))
+
+    def label(self, name: str) -> str:
+        return self.labels.get(name, name)
+
     def need_curve(self, need: str) -> list[Point]:
         """The mean of a need over everyone, hour by hour."""
         levels: dict[datetime, list[int]] = {}
         for life in self.agents:
             for hour in life.hours:
-                levels.setdefault(hour.time, []).append(hour.needs[need])
+                if need in hour.needs:
+                    levels.setdefault(hour.time, []).append(hour.needs[need])
         return [Point(time, sum(each) / len(each)) for time, each in sorted(levels.items())]
 
 

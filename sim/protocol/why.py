@@ -46,6 +46,16 @@ class Reasons(Record):
     calls: tuple[ModelCallView, ...] = ()
 
 
+class AttributeChange(Record):
+    """`cause` is an action or a rule, and may be someone else's action."""
+
+    tick: int
+    name: str
+    change: int
+    value: int
+    cause: str
+
+
 class Explanation(Record):
     """`needs` and the plan are as they were at the event. With no `reasons`, no mind was asked."""
 
@@ -55,6 +65,9 @@ class Explanation(Record):
     thought: str = ""
     failure: str = ""
     needs: dict[str, int] = {}
+    attributes: dict[str, int] = {}
+    changes: tuple[AttributeChange, ...] = ()  # the latest first
+    labels: dict[str, str] = {}
     block: Block | None = None
     hour: str = ""
     step: str = ""

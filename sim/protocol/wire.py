@@ -47,6 +47,7 @@ class Update(Record, tag="Update"):
     log: tuple[LogLine, ...] = ()
     log_reset: bool = False
     notices: tuple[str, ...] = ()
+    attributes: dict[str, dict[str, int] | None] = {}
 
 
 class Goodbye(Record, tag="Goodbye"):
@@ -65,7 +66,7 @@ decode_from_host = msgspec.json.Decoder(ReplyMessage | Update | Goodbye).decode
 
 def difference(old: Frame | None, new: Frame) -> Update | None:
     """What turns `old` into `new`, or None if there is nothing to tell."""
-    known = old.agents if old else {}
+    known, had = (old.agents, old.attributes) if old else ({}, {})
     update = Update(
         tick=new.tick,
         scene=_scene_changes(old.scene if old else None, new.scene),
@@ -76,6 +77,11 @@ def difference(old: Frame | None, new: Frame) -> Update | None:
         log=new.log,
         log_reset=new.log_reset,
         notices=new.notices,
+        attributes={
+            holder: new.attributes.get(holder)
+            for holder in had | new.attributes
+            if had.get(holder) != new.attributes.get(holder)
+        },
     )
     return None if old and update == Update(old.tick, turn=old.turn) else update
 
@@ -96,6 +102,7 @@ def merged(old: Frame | None, update: Update) -> Frame:
         log=update.log,
         log_reset=update.log_reset,
         notices=update.notices,
+        attributes={k: v for k, v in {**old.attributes, **update.attributes}.items() if v},
     )
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from agentlife.sim.engine.actions.catalog import builtin_actions
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.world import attributes
 from agentlife.sim.world import events as ev
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.model import NEEDS, WorldObject
+from agentlife.worldmaps.model import WorldObject
+from agentlife.worldmaps.rules.evaluation import fixed_gains
 
 
 class ConsequenceTracker:
@@ -17,6 +19,7 @@ class ConsequenceTracker:
         self._topics: set[str] = set()
         self._procedures: set[str] = set()
         self._scheduled: set[str] = set()
+        self._holders: set[str] = set()  # whose attributes were set
         self._utilities = self._terrain = False
         self._startled: set[str] = set()  # who is yet to think about it
         self._diverted: set[str] = set()  # whose next action is its doing
@@ -26,7 +29,7 @@ class ConsequenceTracker:
     @property
     def spent(self) -> bool:
         """Whether nothing more can be traced to the command."""
-        things = self._objects or self._topics or self._utilities or self._terrain
+        things = self._objects or self._holders or self._topics or self._utilities or self._terrain
         return not (
             things or self._procedures or self._scheduled or self._startled or self._diverted
         )
@@ -48,6 +51,10 @@ class ConsequenceTracker:
                 case ev.ObjectChanged(thing=thing):
                     self._objects.add(thing.id)
                     self._topics.add(f"object:{thing.id}")
+                case ev.AttributesSet(holder=holder) if event.changes:
+                    self._holders.add(holder)
+                    self._diverted.update(filter(None, [event.agent]))
+                    self._objects.update(filter(None, [attributes.object_in(holder)]))
                 case ev.UtilitiesChanged():
                     self._utilities = True
                 case ev.TerrainChanged() | ev.WorldRebuilt():
@@ -84,6 +91,8 @@ class ConsequenceTracker:
                 if event.thing.state == "ok":
                     self._lacking.clear()
                 return True
+            case ev.RuleFired(holder=holder):
+                return not self._holders.isdisjoint((holder, attributes.WORLD))
             case ev.Remembered(memory=memory):
                 return memory.topic in self._topics
             case ev.ProcedureMoved():
@@ -95,8 +104,9 @@ class ConsequenceTracker:
                     self._diverted.add(name)
                 return True
             case ev.ActionStarted():
-                best = max(event.rates)
-                need = NEEDS[event.rates.index(best)] if best > 0 else ""
+                agent = self._state.agents.get(name)
+                rates = dict(zip(agent.needs.names if agent else (), event.rates, strict=False))
+                need = _chief(rates)
                 diverted = name in self._diverted
                 self._diverted.discard(name)
                 self._startled.discard(name)
@@ -116,7 +126,9 @@ class ConsequenceTracker:
 
     def _met_by(self, thing: WorldObject) -> set[str]:
         """The need that each use of this object chiefly meets."""
-        kind = self._state.kinds[thing.kind]
-        gains = [spec.gains for spec in builtin_actions() if (kind.base or kind.name) in spec.at]
-        gains += [action.needs for action in kind.actions]
-        return {max(gain, key=gain.__getitem__) for gain in gains if gain}
+        specs = EngineContext(self._state).catalog.offered_by(self._state.kinds[thing.kind])
+        return {_chief(fixed_gains(spec.gains, spec.effects)) for spec in specs.values()} - {""}
+
+
+def _chief(gains: dict[str, int]) -> str:
+    return max((name for name in gains if gains[name] > 0), key=gains.__getitem__, default="")

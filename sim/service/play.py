@@ -1,7 +1,8 @@
 """A player's turn, and the move that answers it."""
 
+from agentlife.sim.engine.commands.parser import number_in
 from agentlife.sim.engine.questions.answers import Decision, Line
-from agentlife.sim.engine.questions.types import Choose
+from agentlife.sim.engine.questions.types import Choose, Parameter
 from agentlife.sim.minds.human import Waiting
 from agentlife.sim.protocol import play
 from agentlife.sim.protocol.frames import Blank, PlayerChoice, PlayerTurn
@@ -40,6 +41,8 @@ def _line(request: play.Move) -> Line:
 
 
 def _decision(question: Choose, request: play.Move) -> Decision:
+    if blocked := dict(enumerate(question.blocked, len(question.options))).get(request.choice or 0):
+        raise InputError(f"You cannot {blocked.does}: {blocked.obstacle}.")
     if request.choice is None or not 0 <= request.choice < len(question.options):
         raise InputError("Choose one of the actions on offer.")
     option = question.options[request.choice]
@@ -51,13 +54,17 @@ def _decision(question: Choose, request: play.Move) -> Decision:
         if text and blank.choices and text not in blank.choices:
             raise InputError(f"`{blank.name}` must be one of {', '.join(blank.choices)}.")
         if text:
-            args[blank.name] = text
+            args[blank.name] = _within(blank, text)
     if not 0 <= request.minutes <= _LONGEST_STEP_MINUTES:
         raise InputError(f"An action lasts up to {_LONGEST_STEP_MINUTES} minutes.")
     thought = _typed(request.thought)
     minutes = request.minutes or option.minutes
     step = Step(option.action, option.target, option.place, minutes, option.doing, thought, 0, args)
     return Decision(steps=(step,), thought=thought, mind="human")
+
+
+def _within(blank: Parameter, text: str) -> str:
+    return str(number_in(text, f"`{blank.name}`", *blank.span)) if blank.span else text
 
 
 def _typed(text: str) -> str:
@@ -90,6 +97,8 @@ def turn_of(waiting: Waiting) -> PlayerTurn:
 
 
 def _choices(question: Choose) -> tuple[PlayerChoice, ...]:
+    """What is on offer, then what is out of reach."""
+    defined = question.brief.definitions
     return tuple(
         PlayerChoice(
             option.action,
@@ -98,8 +107,14 @@ def _choices(question: Choose) -> tuple[PlayerChoice, ...]:
             option.label,
             option.minutes,
             option.elastic,
-            option.gains,
-            tuple(Blank(p.name, p.type, p.choices, p.required) for p in option.parameters),
+            {defined[need].label: gain for need, gain in option.gains.items() if need in defined},
+            tuple(Blank(p.name, p.type, p.choices, p.required, p.span) for p in option.parameters),
+            {
+                defined[ref.removeprefix("self.")].label: change
+                for ref, change in option.changes.items()
+                if ref.startswith("self.")
+            },
+            option.obstacle,
         )
-        for option in question.options
+        for option in (*question.options, *question.blocked)
     )

@@ -9,6 +9,7 @@ from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.protocol.frame_builder import frame_of
 from agentlife.sim.runs.registry import find_run
+from agentlife.sim.world.attributes import WORLD, of_object
 from agentlife.sim.world.state import State, state_hash
 
 
@@ -40,11 +41,13 @@ def state_record(state: State) -> dict[str, Any]:
         "tick": state.tick,
         "time": frame.time.isoformat(),
         "hash": state_hash(state),
+        "attributes": frame.attributes.get(WORLD, {}),
         "agents": [
             {
                 "name": agent.name,
                 "place": agent.place,
                 "needs": agent.needs,
+                "attributes": agent.attributes,
                 "action": agent.action or None,
                 "phase": agent.phase,
                 "doing": agent.doing,
@@ -54,7 +57,13 @@ def state_record(state: State) -> dict[str, Any]:
             for agent in frame.agents.values()
         ],
         "objects": [
-            {"id": thing.id, "kind": thing.kind, "place": thing.place, "state": thing.state}
+            {
+                "id": thing.id,
+                "kind": thing.kind,
+                "place": thing.place,
+                "state": thing.state,
+                "attributes": frame.attributes.get(of_object(thing.id), {}),
+            }
             for thing in state.objects.values()
         ],
     }

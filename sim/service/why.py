@@ -9,6 +9,7 @@ from agentlife.sim.history.indexes import event_at
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.tracing import remembered
 from agentlife.sim.protocol.why import (
+    AttributeChange,
     DecisionEntry,
     Explanation,
     ModelCallView,
@@ -18,6 +19,7 @@ from agentlife.sim.protocol.why import (
 )
 from agentlife.sim.runs.names import agent_named
 from agentlife.sim.service.context import Context
+from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Memory, Step
@@ -27,6 +29,7 @@ from agentlife.worldmaps.errors import InputError
 _DECISIONS = (e.ActionStarted, e.Said, e.Planned, e.Reflected, e.Reacted, e.Thought, e.Attempted)
 _OF_AN_ACTION = (e.ActionFinished, e.ActionFailed, e.ToolUsed, e.Posted, e.Waited)
 _NEIGHBOURS, _LINES_BEFORE, _DAYS_TO_LOOK_BACK = 30, 3, 2
+_CHANGES_SHOWN = 5
 
 Numbered = tuple[int, e.Event]
 
@@ -55,6 +58,8 @@ def why(context: Context, request: Why) -> Explanation | None:
     if isinstance(event, e.Said):
         explanation = _with_talk(context, then, explanation, event)
     agent = then.agents.get(event.agent)
+    if agent and then.definitions:
+        explanation = _with_attributes(journal, then, explanation)
     return _with_circumstances(explanation, then, agent, step) if agent else explanation
 
 
@@ -189,6 +194,23 @@ def _with_talk(
         line=said.line,
         after=tuple(islice(lines, count))[::-1],
         told=_memories(context, said.agent, said.tick, said.about),
+    )
+
+
+def _with_attributes(journal: Journal, then: State, explanation: Explanation) -> Explanation:
+    name = explanation.agent
+    earlier = _back(journal, then, journal.seq_at(then.tick) + 1, (e.AttributesSet,), name)
+    changes = (
+        AttributeChange(event.tick, attribute, change, event.values[attribute], event.cause)
+        for _, event in earlier
+        if isinstance(event, e.AttributesSet)
+        for attribute, change in event.changes.items()
+    )
+    return replace(
+        explanation,
+        attributes=attributes.values(then, attributes.of_character(name)),
+        changes=tuple(islice(changes, _CHANGES_SHOWN)),
+        labels=attributes.labels(then.definitions),
     )
 
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.needs import whole
+from agentlife.sim.world.records import Level
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.model import POINT
+from agentlife.worldmaps.model import POINT, Attribute
 
 WORLD = "world"
 
@@ -50,13 +54,20 @@ def holders(state: State, of: tuple[str, ...]) -> list[str]:
     return [holder for holder in present if is_among(state, holder, of)]
 
 
+def drifted(level: Level, limits: Attribute, tick: int, clock: Clock) -> int:
+    change = level.rate * (tick - level.since) * clock.tick_seconds // 3600
+    return max(limits.min * POINT, min(limits.max * POINT, level.value + change))
+
+
+def labels(definitions: Mapping[str, Attribute]) -> dict[str, str]:
+    return {name: each.label for name, each in definitions.items()}
+
+
 def exact(state: State, holder: str, name: str, tick: int | None = None) -> int | None:
     """In thousandths; None if the holder has no such attribute. Needs count too."""
     tick = state.tick if tick is None else tick
     if level := state.attributes.get(holder, {}).get(name):
-        limits = state.definitions[name]
-        change = level.rate * (tick - level.since) * state.clock.tick_seconds // 3600
-        return max(limits.min * POINT, min(limits.max * POINT, level.value + change))
+        return drifted(level, state.definitions[name], tick, state.clock)
     agent = state.agents.get(character_in(holder))
     return agent.needs.exact(tick, state.clock).get(name) if agent else None
 

@@ -21,19 +21,28 @@ def command(run: str, tick: int | None, as_json: bool) -> None:
 
 def _text(record: dict[str, Any]) -> str:
     from agentlife.tui.cli.output import columns
-    from agentlife.worldmaps.model import NEEDS
 
-    rows = [("NAME", "PLACE", *(need.upper() for need in NEEDS), "DOING")]
+    levels = {agent["name"]: agent["needs"] | agent["attributes"] for agent in record["agents"]}
+    names = list(dict.fromkeys(name for own in levels.values() for name in own))
+    rows = [("NAME", "PLACE", *map(str.upper, names), "DOING")]
     for agent in record["agents"]:
         doing = agent["doing"] or agent["action"] or ""
         if agent["phase"] in ("walking", "waiting"):
             doing = f"{agent['phase']}, then {doing}"
-        rows.append((agent["name"], agent["place"], *map(str, agent["needs"].values()), doing))
+        own = (str(levels[agent["name"]].get(name, "")) for name in names)
+        rows.append((agent["name"], agent["place"], *own, doing))
     lines = [
         f"{record['world']}  {record['time'].replace('T', ' ')}  tick {record['tick']}",
         f"hash {record['hash']}\n",
         columns(rows),
     ]
-    if faults := [thing for thing in record["objects"] if thing["state"] != "ok"]:
-        lines += ["", columns([(t["id"], t["place"], t["state"]) for t in faults])]
+    if record["attributes"]:
+        lines += ["", f"world: {_listed(record['attributes'])}"]
+    if things := [t for t in record["objects"] if t["state"] != "ok" or t["attributes"]]:
+        rows = [(t["id"], t["place"], t["state"], _listed(t["attributes"])) for t in things]
+        lines += ["", columns(rows)]
     return "\n".join(lines)
+
+
+def _listed(values: dict[str, int]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in values.items())

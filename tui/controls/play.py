@@ -111,7 +111,9 @@ class PlayControls(Controls):
         self.main.prompt.open(prompt)
 
     def confirm(self) -> None:
-        if self.turn and self.choices:
+        if self.choices and (choice := self.choices[self.index]).obstacle:
+            self.main.say(f"You cannot {choice.does}: {choice.obstacle}.", "red")
+        elif self.turn and self.choices:
             self._fill(self.turn, self.choices[self.index], {})
         else:
             self.words = ""
@@ -132,8 +134,9 @@ class PlayControls(Controls):
                 self._fill(turn, choice, {**filled, blank.name: text})
 
         suggest = allowed if blank.choices else None
+        span = " ({} to {})".format(*blank.span) if blank.span else ""
         self.main.prompt.open(
-            LinePrompt(f"{blank.name}:", accept, hint=choice.does, suggest=suggest)
+            LinePrompt(f"{blank.name}{span}:", accept, hint=choice.does, suggest=suggest)
         )
 
     def _answer(self, move: Move) -> None:

@@ -1,6 +1,8 @@
 """What each mark on the map means, drawn by the same code that draws the map."""
 
 from agentlife.sim.protocol.frames import Frame
+from agentlife.sim.world.attributes import of_object
+from agentlife.tui.drawing.attributes import listed
 from agentlife.tui.drawing.cell_grid import Row, span_width
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import pad, printable
@@ -69,6 +71,7 @@ def _ground(terrain: str, palette: Palette) -> Row:
 def describe_thing(thing: WorldObject, map_index: MapIndex, frame: Frame) -> str:
     kind = map_index.kind_of(thing)
     parts = [thing.name, map_index.trouble(thing)]
+    parts += listed(frame.scene, frame.attributes.get(of_object(thing.id), {}))
     if thing.owner and thing.owner not in thing.name:
         parts.append(f"{thing.owner}'s")
     users = [a.name for a in frame.agents.values() if a.target == thing.id and a.phase == "doing"]

@@ -13,10 +13,11 @@ _COUNTDOWN = 30  # seconds before a turn runs out at which the player is warned
 
 
 def describe_choice(choice: PlayerChoice) -> tuple[str, str, str]:
-    """What it is, where, and what it does for the needs."""
+    """What it is, where, and what it costs and gives."""
     label = "" if choice.label in choice.does else choice.label
     where = ", ".join(dict.fromkeys(filter(None, (label, choice.place))))
-    gains = " ".join(f"{need}{gain:+}" for need, gain in choice.gains.items() if gain)
+    terms = (*choice.price.items(), *choice.gains.items())
+    gains = " ".join(f"{name}{change:+}" for name, change in terms if change)
     return choice.does + "…" * bool(choice.blanks), where, gains
 
 
@@ -95,12 +96,21 @@ class ChoicePane(Canvas):
         minutes = f"◂{minutes}▸" if chosen and choice.elastic else f" {minutes} "
         ink = palette.chip("yellow") if chosen else palette.ink()
         share = width * 2 // 5 if width > 70 else width // 2
+        if choice.obstacle:
+            ink = palette.chip("grey") if chosen else palette.ink("muted")
+            return [
+                ("▸ " if chosen else "  ", palette.ink("yellow")),
+                (pad(printable(does), share), ink),
+                (f" ✗ {printable(choice.obstacle)}", palette.ink("red")),
+            ]
+        # A price matters more than the place.
+        room = min(24, width - share - 12 - (width_of(gains) + 1 if choice.price else 0))
         return [
             ("▸ " if chosen else "  ", palette.ink("yellow")),
             (pad(printable(does), share), ink),
             (f" {minutes:>6} ", palette.ink("muted")),
-            (pad(printable(where), min(24, width - share - 12)), palette.ink("muted")),
-            (" " + gains if width > 70 else "", palette.ink("green")),
+            (pad(printable(where), max(0, room)), palette.ink("muted")),
+            (" " + printable(gains) if width > 70 or choice.price else "", palette.ink("green")),
         ]
 
     def _conversation(self, grid: CellGrid, turn: PlayerTurn) -> None:

@@ -6,10 +6,11 @@ from agentlife.sim.protocol.frames import AgentView, PlayerTurn, Scene
 from agentlife.sim.text.messages import MessageCatalog, load_messages
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Display
-from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
+from agentlife.tui.drawing.cell_grid import CellGrid, Span
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
 from agentlife.tui.map.figures import DESPERATE
+from agentlife.tui.widgets import levels
 
 Line = list[Span]
 
@@ -53,14 +54,16 @@ def person_card(
         title.append((" · " + role, palette.ink("muted")))
     edge = palette.ink(colour if selected else palette.tint(colour, 0.45) or "line")
     grid.border(edge, title, heavy=selected)
-    _footnotes(grid, agent, words, palette)
+    _footnotes(grid, agent, scene, palette)
 
     quoted = f"“{agent.thought.translate(_INNER_QUOTES)}”" if agent.thought else ""
     wanted = len(wrap(quoted, width)) + len(wrap(activity(agent, scene.language), width, 2))
     # Room for a usual thought is kept even under a short one, so that the rows below stay put.
-    below = _need_bars(agent, words, palette, width)
+    means = levels.attribute_lines(agent, scene, palette, width)
+    below = levels.need_bars(agent, scene, palette, width) + means
     if room - len(below) < max(4, wanted):
-        below = [_need_strip(agent, words, palette, width)] if room >= 3 else []
+        below = [levels.need_strip(agent, scene, palette, width)] if room >= 3 else []
+        below += means[: max(room >= 4, room - 1 - max(3, wanted))]
     spare = max(0, room - len(below) - max(4, wanted))
     below += _prospects(agent, words, scene.clock, palette)[:spare]
     free = room - len(below)
@@ -73,55 +76,23 @@ def person_card(
     return grid
 
 
-def _footnotes(grid: CellGrid, agent: AgentView, words: MessageCatalog, palette: Palette) -> None:
+def _footnotes(grid: CellGrid, agent: AgentView, scene: Scene, palette: Palette) -> None:
     """On the bottom edge: a fallback mark or a pressing want, and the place or the needs."""
     x, y = 1, grid.height - 1
     need = min(agent.needs, key=agent.needs.__getitem__, default="")
     if agent.mind == "fallback":
         x = grid.put(2, y, " fallback ", palette.chip("yellow"))
     elif need and agent.needs[need] < DESPERATE:
-        x = grid.put(2, y, f" {words.say(f'no_{need}')} ", palette.chip("red"))
+        x = grid.put(
+            2, y, f" {fit(levels.lack(scene, need), grid.width - 6)} ", palette.chip("red")
+        )
     if grid.height < 5 and x == 1:
-        grid.spans(2, y, _need_strip(agent, words, palette, grid.width - 4), grid.width - 2)
+        grid.spans(2, y, levels.need_strip(agent, scene, palette, grid.width - 4), grid.width - 2)
+    elif grid.height < 6 and x == 1 and agent.attributes:
+        means = levels.attribute_lines(agent, scene, palette, grid.width - 6)[0]
+        grid.spans(2, y, [(" ", palette.ink()), *means, (" ", palette.ink())], grid.width - 2)
     elif place := fit(printable(agent.place), grid.width - x - 5):
         grid.put(grid.width - width_of(place) - 4, y, f" {place} ", palette.ink("muted"))
-
-
-def _level_hue(level: int) -> str:
-    return "red" if level < 20 else "yellow" if level < 45 else "green"
-
-
-def _need_bars(agent: AgentView, words: MessageCatalog, palette: Palette, width: int) -> list[Line]:
-    columns = ((width - 1) // 2, width - 1 - (width - 1) // 2)
-    bars: list[Line] = []
-    for index, (need, level) in enumerate(agent.needs.items()):
-        label = pad(words.say(need), 7 if index % 2 else 8)
-        length = max(1, min(columns[0] - 8, columns[1] - 7))
-        filled = -(-level * length // 100)
-        full, empty = "#." if palette.ascii_only else "■·"
-        bars.append(
-            [
-                (label, palette.ink("muted")),
-                (full * filled, palette.ink(_level_hue(level))),
-                (empty * (length - filled), palette.ink("line")),
-                ("" if index % 2 else " " * (width - 15 - 2 * length), palette.ink()),
-            ]
-        )
-    return [[span for bar in bars[i : i + 2] for span in bar] for i in range(0, len(bars), 2)]
-
-
-def _need_strip(agent: AgentView, words: MessageCatalog, palette: Palette, width: int) -> Line:
-    """Every need on one row, with as few of their names shortened as will do."""
-    marks = "0123456789" if palette.ascii_only else "▁▂▃▄▅▆▇"
-    for whole, gap in ((agent.needs, " "), (("energy",) * (width > 30), " "), ((), " "), ((), "")):
-        line: Line = []
-        for need, level in agent.needs.items():
-            name = words.say(need) if need in whole else words.get(f"short_{need}", words.say(need))
-            line.append((" " * bool(line) + name + gap, palette.ink("muted")))
-            line.append((marks[level * len(marks) // 101], palette.ink(_level_hue(level))))
-        if span_width(line) <= width:
-            break
-    return line
 
 
 def _prospects(

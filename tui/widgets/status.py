@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 
 from agentlife.sim.protocol.frames import Frame, MeterView, RunStatus, Thinking
+from agentlife.sim.world.attributes import WORLD
+from agentlife.tui.drawing.attributes import listed
 from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
 from agentlife.tui.drawing.text import fit, printable
 from agentlife.tui.map.view import darkness_at
@@ -63,6 +65,9 @@ class StatusLine(Canvas):
             yield 1, self._pace(status)
         mind = "built-in mind" if status.mind == "built-in" else fit(status.mind, width // 4 + 2)
         yield 3, [(printable(mind), palette.ink("teal"))]
+        shared = frame.attributes.get(WORLD, {})
+        for name, text in zip(shared, listed(frame.scene, shared), strict=True):
+            yield 4 if name in frame.scene.visible else 11, [(text, palette.ink("sky"))]
         if not status.embedder.ready:
             note = printable(status.embedder.note)
             if not note or len(note) > width - 68:

@@ -7,12 +7,12 @@ from statistics import fmean
 from agentlife.sim.lab.experiments.interviews import SurveyResponse
 from agentlife.sim.lab.statistics import DIFFICULTIES
 from agentlife.sim.protocol.stats import Statistics
-from agentlife.worldmaps.model import NEEDS
 
 # The first part of each measure's name, and what its numbers are.
 FAMILIES = {
     "minutes": "a person a day",
     "needs": "mean level, where 100 is content",
+    "attributes": "at the end; one person's, or the mean of all who have it",
     "counts": "times a person a day",
     "puzzles": "a person a day; difficulty runs from 1 (easy) to 3 (hard)",
     "verdicts": "puzzles a person a day",
@@ -24,12 +24,18 @@ FAMILIES = {
 }
 # In these, what a run lacks happened zero times. Elsewhere it has no value.
 TALLIES = ("minutes", "counts", "verdicts")
+_MOST_NAMED = 12  # in a larger cast, nobody has measures of their own
 
 
 def measure(stats: Statistics, responses: Sequence[SurveyResponse]) -> dict[str, float]:
     person_days = sum(sum(life.minutes.values()) for life in stats.agents) / 1440 or 1
     row = {f"minutes.{action}": minutes for action, minutes in stats.daily_minutes().items()}
-    row |= {f"needs.{need}": fmean(life.needs[need] for life in stats.agents) for need in NEEDS}
+    for need in stats.need_names():
+        row[f"needs.{need}"] = fmean(a.needs[need] for a in stats.agents if need in a.needs)
+    for name, curve in stats.attributes.items():
+        row[f"attributes.{name}"] = curve[-1].value
+    for life in stats.agents if len(stats.agents) <= _MOST_NAMED else ():
+        row |= {f"attributes.{name}.{life.name}": n for name, n in life.attributes.items()}
     counts: Counter[str] = Counter()
     for life in stats.agents:
         counts.update({f"counts.{kind}": count for kind, count in life.counts.items()})

@@ -31,11 +31,11 @@ def statistics_csv(sides: Iterable[Statistics]) -> str:
 
 def _rows(stats: Statistics) -> Iterator[tuple[str, str, str, str, str, float]]:
     for life in stats.agents:
-        for table in ("minutes", "needs", "counts"):
+        for table in ("minutes", "needs", "counts", "attributes"):
             for name, value in getattr(life, table).items():
                 yield table, life.name, "", name, "", value
         for hour in life.hours:
-            for table in ("minutes", "needs"):
+            for table in ("minutes", "needs", "attributes"):
                 for name, value in getattr(hour, table).items():
                     yield f"hourly_{table}", life.name, hour.time.isoformat(), name, "", value
     who = ", ".join(stats.only)
@@ -50,6 +50,9 @@ def _rows(stats: Statistics) -> Iterator[tuple[str, str, str, str, str, float]]:
     for spread in (*stats.occasions, *stats.stories):
         for point in spread.curve:
             yield "diffusion", "", point.time.isoformat(), spread.name, "", point.value
+    for name, curve in stats.attributes.items():
+        for point in curve:
+            yield "mean_attributes", who, point.time.isoformat(), name, "", point.value
     for point in stats.density:
         yield "density", "", point.time.isoformat(), "", "", point.value
     for usage in stats.model:

@@ -9,7 +9,6 @@ from agentlife.sim.lab.experiments.findings import Findings
 from agentlife.sim.lab.experiments.measures import FAMILIES
 from agentlife.sim.lab.report import charts, formatting
 from agentlife.sim.protocol.stats import Point, Statistics
-from agentlife.worldmaps.model import NEEDS
 
 _MOST_STRIPS = 800
 
@@ -23,8 +22,19 @@ def statistics_html(sides: Sequence[Statistics]) -> str:
 
     def needs(side: Statistics) -> charts.Plot:
         hour = timedelta(hours=1)  # levels are taken at the end of each
-        curves = {n: [Point(p.time + hour, p.value) for p in side.need_curve(n)] for n in NEEDS}
+        curves = {
+            side.label(n): [Point(p.time + hour, p.value) for p in side.need_curve(n)]
+            for n in side.need_names()
+        }
         return charts.plot(curves, side.start, side.time, 100, width=width, height=260)
+
+    def attribute(side: Statistics, name: str) -> charts.Plot:
+        values = [point.value for each in sides for point in each.attributes.get(name, ())]
+        floor = min(0, *values)  # a plot starts at 0
+        label = side.label(name) + (f" + {-floor:g}" if floor else "")
+        curve = {label: [Point(p.time, p.value - floor) for p in side.attributes[name]]}
+        top = charts.ceiling(max(values) - floor)
+        return charts.plot(curve, side.start, side.time, top, width=width, height=150, steps=True)
 
     def spread(side: Statistics) -> charts.Plot:
         curves = {each.name: each.curve for each in (*side.occasions, *side.stories)}
@@ -48,6 +58,7 @@ def statistics_html(sides: Sequence[Statistics]) -> str:
         longest=max((m for side in sides for m in side.daily_minutes().values()), default=1),
         most_days=max(_MOST_STRIPS // max(1, *(len(side.agents) for side in sides)), 1),
         needs=needs,
+        attribute=attribute,
         spread=spread,
         density=density,
     )

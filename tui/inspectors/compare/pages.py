@@ -39,6 +39,12 @@ def world_contrasts(difference: Difference, clock: Clock) -> Iterator[Contrast]:
         yield _parting("they part", difference.parting, clock, "nothing happens")
     rows = [(f"{name} {a}", f"{name} {b}", 0) for name, (a, b) in difference.objects.items()]
     yield from _under("objects", rows)
+    rows = [
+        _amounts(f"{holder}: {name}", pair)
+        for holder, own in difference.attributes.items()
+        for name, pair in own.items()
+    ]
+    yield from _under("values", rows)
 
 
 def agent_contrasts(agent: AgentDifference, clock: Clock) -> Iterator[Contrast]:
@@ -58,6 +64,7 @@ def agent_contrasts(agent: AgentDifference, clock: Clock) -> Iterator[Contrast]:
     )
     needs = [_levels(need, pair) for need, pair in agent.needs.items() if pair[0] != pair[1]]
     yield from _under("needs", needs)
+    yield from _under("has", [_amounts(*each) for each in agent.attributes.items()])
     beliefs = [(f"{what}: {a}", f"{what}: {b}", 0) for what, (a, b) in agent.beliefs.items()]
     yield from _under("believes", beliefs)
     known = [
@@ -98,6 +105,11 @@ def _parting(topic: str, parting: Parting, clock: Clock, idle: str) -> Contrast:
 def _levels(what: str, pair: Pair) -> tuple[str, str, int]:
     left, right = pair
     return f"{what} {left}", f"{what} {right} ({right - left:+})", right - left
+
+
+def _amounts(what: str, pair: Pair) -> tuple[str, str, int]:
+    """More of an attribute is not always better."""
+    return *_levels(what, pair)[:2], 0
 
 
 def _signed_time(minutes: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 from math import ceil
 from typing import NamedTuple
 
@@ -13,12 +13,11 @@ from agentlife.sim.protocol.stats import IDLE, WALK, Hour, Point, Statistics
 from agentlife.tui.drawing import charts
 from agentlife.tui.drawing.palette import Palette, style_of
 from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
-from agentlife.worldmaps.model import NEEDS
 
 PAGES = ("Days", "Time", "Needs", "Words", "Puzzles", "Spread", "Model")
 
 _HUES = ("orange", "teal", "pink", "lime", "purple", "yellow", "sky", "red", "green", "wood")
-_NEED_HUES = dict(zip(NEEDS, ("orange", "blue", "teal", "pink", "lime"), strict=True))
+_NEED_HUES = ("orange", "blue", "teal", "pink", "lime", "sky", "yellow", "purple", "green", "wood")
 _GAP, _MOST_STRIPS, _MOST_WORDS = 3, 400, 15
 
 Lines = Iterator[Text]
@@ -153,17 +152,42 @@ class Pages:
             return
         whose = f", the mean of {len(side.agents)}" if len(side.agents) > 1 else ""
         yield from self._prose(f"From 0 to 100 (content){whose}.")
-        height, width = min(max((self._height + 1) // len(NEEDS), 2), 6), self._width - 9
-        for need, hue in _NEED_HUES.items():
-            hour = timedelta(hours=1)  # levels are taken at the end of each
-            curve = [Point(min(p.time + hour, side.time), p.value) for p in side.need_curve(need)]
-            values = charts.sampled(curve, side.start, side.time, width, smooth=True)
-            levels = [point.value for point in curve]
-            notes = (need, f"mean {sum(levels) / len(levels):.0f}", f"low {min(levels):.0f}")
-            for row, line in enumerate(charts.area(values, 100, height)):
-                note = (notes[row] if row < len(notes) else "").ljust(9)
+        needs, hues = side.need_names(), cycle(_NEED_HUES)
+        names = [*needs, *side.attributes]
+        height = min(max((self._height + 1) // max(len(names), 1), 2), 6)
+        left = min(14, max([8, *(width_of(side.label(name)) for name in names)]))
+        left = max(left, 11 * bool(side.attributes))
+        width = self._width - left - 1
+
+        def chart(curve: Sequence[Point], top: float, notes: Sequence[str]) -> Lines:
+            values, hue = (
+                charts.sampled(curve, side.start, side.time, width, smooth=True),
+                next(hues),
+            )
+            for row, line in enumerate(charts.area(values, top, height)):
+                note = pad(printable(notes[row]) if row < len(notes) else "", left) + " "
                 yield self._text(note, "muted" if row else hue, not row) + self._text(line, hue)
-        yield self._text(" " * 9 + charts.time_axis(side.start, side.time, width), "muted")
+
+        hour = timedelta(hours=1)  # levels are taken at the end of each
+        for need in needs:
+            curve = [Point(min(p.time + hour, side.time), p.value) for p in side.need_curve(need)]
+            if levels := [point.value for point in curve]:
+                notes = f"mean {sum(levels) / len(levels):.0f}", f"low {min(levels):.0f}"
+                yield from chart(curve, 100, (side.label(need), *notes))
+        if side.attributes:
+            yield from self._prose(
+                "Attributes, each on its own scale: the mean of all who have it."
+            )
+        for name, points in side.attributes.items():
+            levels = [
+                point.value for each in self._sides for point in each.attributes.get(name, ())
+            ]
+            floor = min(0, *levels)
+            notes = f"now {points[-1].value:,.0f}", f"high {max(p.value for p in points):,.0f}"
+            curve = [Point(point.time, point.value - floor) for point in points]
+            yield from chart(curve, max(levels) - floor or 1, (side.label(name), *notes))
+        axis = charts.time_axis(side.start, side.time, width)
+        yield self._text(" " * (left + 1) + axis, "muted")
 
     def _words(self, side: Statistics) -> Lines:
         width = (self._width + 2) // len(say.WORD_HEADINGS) - 2

@@ -6,7 +6,7 @@ from agentlife.sim.protocol.why import Explanation, Reasons
 from agentlife.tui.drawing import terms
 from agentlife.tui.drawing.cell_grid import span_width
 from agentlife.tui.drawing.page import Line, TextPage, counted
-from agentlife.tui.drawing.text import pad, width_of
+from agentlife.tui.drawing.text import pad, printable, width_of
 
 _SCORES = (("recency", "sky"), ("importance", "yellow"), ("relevance", "purple"))
 _LOW_NEED, _MIDDLING_NEED = 20, 45
@@ -87,15 +87,37 @@ def _circumstances(page: TextPage, why: Explanation) -> None:
     if why.duty:
         page.field("Role", why.duty)
     line: Line = [page.quiet("Needs    ")]
+    names = {need: printable(why.labels.get(need, need)) for need in why.needs}
+    column = min(14, max([7, *map(width_of, names.values())]))
     for need, level in why.needs.items():
         hue = "red" if level < _LOW_NEED else "yellow" if level < _MIDDLING_NEED else "green"
-        gauge = [page.say(need.ljust(8)), *page.bar(level / 100, 6, hue), page.say(f" {level:<3} ")]
+        gauge = [
+            page.say(pad(names[need], column) + " "),
+            *page.bar(level / 100, 6, hue),
+            page.say(f" {level:<3} "),
+        ]
         if span_width([*line, *gauge]) > page.width + 1:
             page.lines.append(line)
             line = [page.say(" " * 9)]
         line += gauge
     if why.needs:
         page.lines.append(line)
+    _attributes(page, why)
+
+
+def _attributes(page: TextPage, why: Explanation) -> None:
+    if why.attributes:
+        own = (f"{why.labels.get(name, name)} {value:,}" for name, value in why.attributes.items())
+        page.field("Has", " · ".join(own))
+    for index, each in enumerate(why.changes):
+        page.field(
+            "" if index else "Lately",
+            page.quiet(f"{page.when(each.tick)} "),
+            f"{why.labels.get(each.name, each.name)} ",
+            page.say(f"{each.change:+,}", "green" if each.change > 0 else "red"),
+            f" to {each.value:,}",
+            page.quiet(f" · {each.cause.replace('_', ' ')}" if each.cause else ""),
+        )
 
 
 def _options(page: TextPage, reasons: Reasons) -> None:
