@@ -1,6 +1,7 @@
 """The built-in mind gets what it needs by way of what actions declare, whatever they are called."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -136,3 +137,10 @@ def test_a_week_at_the_bakery(tmp_path, shared):
     assert "money" in play.find("action_started", agent="Pim", action="grind")[0].thought
     assert done(play, "Pim").index("grind") < done(play, "Pim").index("buy_bread")
     assert play.find("rule_fired", rule="sold out")
+
+
+def test_the_manuals_example_does_what_it_says(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/attributes.md").read_text("utf-8")
+    play = lived_in(tmp_path / "run", page.split("```toml")[1].split("```")[0])
+    play.run(12 * 60)
+    assert done(play, "Idris").index("weave") < done(play, "Idris").index("buy_melon")
