@@ -56,10 +56,10 @@ def need_strip(agent: AgentView, scene: Scene, palette: Palette, width: int) -> 
             line.append((marks[level * len(marks) // 101], palette.ink(_hue(level))))
         return line
 
-    names = dict(whole)
-    for need in sorted(whole, key=lambda need: len(short[need]) - len(whole[need])):
+    names, saving = dict(whole), {need: len(whole[need]) - len(short[need]) for need in whole}
+    for most in sorted(set(saving.values()), reverse=True):
         if span_width(strip(names, " ")) > width:
-            names[need] = short[need]
+            names |= {need: short[need] for need in whole if saving[need] == most}
     if span_width(line := strip(names, " ")) > width:
         line = strip(short, "")
     while len(short) > 1 and span_width(line) > width:
