@@ -17,6 +17,7 @@ import msgspec
 
 from agentlife.sim.lab.statistics import statistics
 from agentlife.sim.protocol.asking import AskAround
+from agentlife.sim.protocol.beliefs import ListBeliefs
 from agentlife.sim.protocol.memories import Browse
 from agentlife.sim.protocol.why import Why
 from agentlife.sim.runs.branches import fork_run
@@ -201,6 +202,10 @@ class World:
                 context.run.embedder.wait()
         found = context.answer(Browse(name, query=query, by=by, count=count))
         return list(map(plain, found.memories))
+
+    def beliefs(self, *, tick: int | None = None) -> list[_Record]:
+        """What `beliefs --json` prints."""
+        return list(map(plain, self._at(tick).answer(ListBeliefs())))
 
     def trace(self, what: str, *, tick: int | None = None) -> list[_Record]:
         """Who told whom of the memory with this `id`, or of the occasion of this name."""

@@ -36,6 +36,7 @@ def describe_changes(old: World, new: World) -> list[str]:
     lines += _compare(old.rules, new.rules, lambda r: f"rule {r.name}")
     lines += _compare(old.characters, new.characters, lambda c: f"character {c.name}")
     lines += _compare(old.items, new.items, lambda i: f"item {i.name}")
+    lines += _compare(old.claims, new.claims, lambda c: f"claim {c.id}")
     lines += _compare(old.occasions, new.occasions, lambda o: f"occasion {o.name}")
     lines += _compare(old.events, new.events, lambda e: f"event {format_datetime(e.at)} {e.do}")
     lines += _compare(old.feeds, new.feeds, lambda f: f"feed {f.url}")

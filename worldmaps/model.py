@@ -202,6 +202,7 @@ class Claim(Record):
     """Something that can be believed. `true` is None for an opinion.
 
     `blames` did it, `wrongs` are those it was done to, and `hurt` (0 to 100) is how much.
+    `evidence` names items that show whether it is so. The last three fields arise in a run.
     """
 
     id: str
@@ -212,6 +213,11 @@ class Claim(Record):
     blames: str = ""
     wrongs: tuple[str, ...] = ()
     hurt: int = 0
+    rejected_by: tuple[str, ...] = ()
+    evidence: tuple[str, ...] = ()
+    news: bool = False  # it began as a memory that somebody told, and is dropped in time
+    topic: str = ""  # that memory's
+    version_of: str = ""  # the claim that it drifted from
 
 
 class Occasion(Record):
@@ -347,3 +353,4 @@ class World(Record):
     actions: tuple[Action, ...] = ()
     rules: tuple[Rule, ...] = field(default=(), name="triggers")
     plugins: tuple[str, ...] | None = None  # None for all
+    claims: tuple[Claim, ...] = ()

@@ -52,3 +52,8 @@ class Names:
 def slug(name: str, separator: str = "-") -> str:
     """A name as it stands in an id: `Old Piano` is `old-piano`."""
     return separator.join(re.findall(r"[^\W_]+", normalize(name).replace("'", ""))) or "object"
+
+
+def secret_id(owner: str, number: int) -> str:
+    """The id of the claim that a character's secret becomes. The first is number 0."""
+    return f"{slug(owner)}-secret" + (f"-{number + 1}" if number else "")

@@ -25,7 +25,7 @@ def _holder_touched_by(event: e.Event) -> str:
             return event.holder
         case e.ObjectChanged():
             return of_object(event.thing.id)
-        case e.NeedsSet() | e.AgentJoined() | e.Felt():
+        case e.NeedsSet() | e.AgentJoined() | e.Felt() | e.BeliefChanged():
             return of_character(event.agent)
     return ""
 

@@ -19,7 +19,7 @@ _NO_GIST = (
     ev.Attempted, ev.ConversationChanged, ev.Said, ev.TieChanged, ev.OccasionChanged,
     ev.RsvpChanged, ev.InventedNameChanged, ev.ProcedureMoved, ev.ProcedureProgressed,
     ev.ProcedurePrimed, ev.NeedsRedefined, ev.ProfileRead, ev.RuleReset, ev.RulesPaused,
-    ev.ClaimChanged, ev.BeliefChanged,
+    ev.ClaimChanged, ev.LieCaught, ev.PromiseChanged, ev.QuarrelChanged,
 )  # fmt: skip
 
 
@@ -70,6 +70,8 @@ def _gist(event: ev.Event) -> str:
             return event.rule
         case ev.Felt():
             return event.feeling.text
+        case ev.BeliefChanged():
+            return f"{event.claim} {event.belief.strength if event.belief else ''}".strip()
         case ev.GodCommanded():
             return event.command
     if type(event) not in _NO_GIST:

@@ -75,8 +75,13 @@ def _comparable(state: State, world: World) -> tuple[World, World]:
     present, now = world_of(state), state.clock.time(state.tick)
     occasions = {occasion.name: occasion for occasion in present.occasions}
     occasions |= {o.name: o for o in world.occasions if o.start >= now}
+    claims = {
+        claim.id: replace(claim, believed_by=(), rejected_by=())
+        for claim in (*present.claims, *world.claims)
+    }
     before = replace(
         present,
+        claims=tuple(replace(c, believed_by=(), rejected_by=()) for c in present.claims),
         characters=tuple(agent.persona for agent in state.agents.values()),
         procedures=tuple(state.procedures.values()),
     )
@@ -86,6 +91,7 @@ def _comparable(state: State, world: World) -> tuple[World, World]:
         items=(*present.items, *(item for item in world.items if item.name not in state.items)),
         occasions=tuple(occasions.values()),
         events=(*present.events, *(event for event in world.events if event.at > now)),
+        claims=tuple(claims.values()),
         cut=present.cut,
         settings=replace(world.settings, tick_seconds=state.clock.tick_seconds),
     )

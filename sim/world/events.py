@@ -20,6 +20,7 @@ from agentlife.sim.world.records import (
     MindName,
     Post,
     Profile,
+    Promise,
     Recalled,
     Rsvp,
     Spoken,
@@ -439,14 +440,46 @@ class Felt(Event, tag="felt"):
 
 
 class ClaimChanged(Event, tag="claim_changed"):
+    """`source` is the line in which a claim was first told, or drifted from another."""
+
+    weight = NOTABLE
     id: str
     claim: Claim | None = None
+    source: str = ""
 
 
 class BeliefChanged(Event, tag="belief_changed"):
+    """`was` and `now` are the agent's stance before and after, or empty for no view."""
+
     weight = NOTABLE
     claim: str
     belief: Belief | None = None
+    was: str = ""
+    now: str = ""
+
+
+class LieCaught(Event, tag="lie_caught"):
+    weight = NOTABLE
+    claim: str
+    liar: str
+
+
+class PromiseChanged(Event, tag="promise_changed"):
+    """A promise was made, kept or broken. With no `promise`, it is no longer on anyone's mind."""
+
+    weight = NOTABLE
+    id: str
+    promise: Promise | None = None
+
+
+class QuarrelChanged(Event, tag="quarrel_changed"):
+    """How a conversation left things between `people`, and the claim that it turned on, if any."""
+
+    weight = NOTABLE
+    people: tuple[str, ...]
+    outcome: Literal["quarrelled", "reconciled"]
+    conversation: str
+    claim: str = ""
 
 
 # Company

@@ -14,6 +14,13 @@ TieKind = Literal[
     "colleague", "neighbour", "pet", "owner",
 ]  # fmt: skip
 Stance = Literal["heard", "going", "declined"]
+Credence = Literal["believes", "doubts", "rejects"]
+SpeechAct = Literal[
+    "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
+    "request", "invite", "agree", "refuse", "give", "thank", "farewell",
+]  # fmt: skip
+
+CERTAIN, _PERSUADED = 100, 25
 
 
 class Memory(Record):
@@ -34,7 +41,7 @@ class Memory(Record):
     place: str = ""
     topic: str = ""  # what repeats: `action:cook`, `failed:cook`, `object:<id>`, `occasion:<name>`
     fact: str = ""  # the news in it, worded so that anyone could pass it on
-    origin: str = ""  # for news told or heard: the first memory in the chain of tellings
+    origin: str = ""  # the claim that it speaks of; that of a piece of news is its first memory
     secret: bool = False
 
 
@@ -167,6 +174,38 @@ class Belief(Record):
     source: str
     tick: int
     teller: str = ""
+    memory: str = ""  # the memory that holds it
+    heard: dict[str, int] = {}  # who last spoke for it (1) or against it (-1)
+    told: tuple[str, ...] = ()  # who has been given this view
+    faced: bool = False  # it has been had out between the one blamed and the one wronged
+
+    @property
+    def stance(self) -> Credence:
+        if abs(self.strength) < _PERSUADED:
+            return "doubts"
+        return "believes" if self.strength > 0 else "rejects"
+
+    @property
+    def firm(self) -> bool:
+        """Whether it is known at first hand, so that no word can shake it."""
+        return abs(self.strength) == CERTAIN
+
+
+class Promise(Record):
+    """`subject` is the item to give, the action to do, the occasion to attend or the claim to keep.
+
+    The state has no test for a bare `word`, so that one lapses and is never broken.
+    """
+
+    id: str
+    by: str
+    to: str
+    text: str  # follows "promises to"
+    kind: Literal["give", "do", "attend", "keep", "word"]
+    subject: str
+    made: int
+    due: int
+    status: Literal["open", "kept", "broken", "lapsed"] = "open"
 
 
 class Level(Record, array_like=True):
@@ -198,7 +237,10 @@ class Rsvp(Record):
 
 
 class Spoken(Record):
-    """One line of a conversation."""
+    """One line of a conversation. `origins` are the claims that it tells, or `denies`.
+
+    `claim` is the one that its act concerns, and `subject` what is asked for, promised or given.
+    """
 
     speaker: str
     words: str
@@ -207,6 +249,11 @@ class Spoken(Record):
     origins: tuple[str, ...] = ()
     occasion: str = ""
     intent: str = ""  # the speaking mind's own label for the line, such as `ask` or `farewell`
+    act: SpeechAct = "chat"
+    claim: str = ""
+    denies: bool = False
+    subject: str = ""
+    promise: str = ""  # the id of the one that it makes
 
 
 class Post(Record):

@@ -401,6 +401,16 @@ def _belief_changed(state: State, event: e.BeliefChanged) -> None:
 
 
 @_on
+def _told_of(state: State, event: e.LieCaught | e.QuarrelChanged) -> None:
+    """Their effects are the events around them."""
+
+
+@_on
+def _promise_changed(state: State, event: e.PromiseChanged) -> None:
+    _put(state.promises, event.id, event.promise)
+
+
+@_on
 def _tool_used(state: State, event: e.ToolUsed) -> None:
     agent = state.agents[event.agent]
     agent.notes = {key: value for key, value in (agent.notes | event.notes).items() if value}

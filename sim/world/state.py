@@ -21,6 +21,7 @@ from agentlife.sim.world.records import (
     MindName,
     Post,
     Profile,
+    Promise,
     Rsvp,
     Sighting,
     Spoken,
@@ -216,6 +217,7 @@ class State(Struct, omit_defaults=True, weakref=True):
     latched: dict[str, bool] = {}  # by `<rule>|<holder>`: it has fired, and its `when` still holds
     paused_rules: dict[str, int] = {}  # until which tick
     claims: dict[str, Claim] = {}
+    promises: dict[str, Promise] = {}
 
 
 def state_hash(state: State) -> str:

@@ -16,6 +16,7 @@ from agentlife.worldmaps.model import DOOR, Place, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse import sections
 from agentlife.worldmaps.parse.characters import Cast
+from agentlife.worldmaps.parse.claims import check_claims_in_rules, read_claims
 from agentlife.worldmaps.parse.floor_plan import Drawing, grounds, read_drawing, read_tiles
 from agentlife.worldmaps.parse.kinds import UTILITIES
 from agentlife.worldmaps.parse.legend import Legend
@@ -80,8 +81,11 @@ def read_world(
         procedures=tuple(map(procedures.read, top.tables("procedures"))),
         settings=sections.read_settings(top.table("settings")),
     )
+    items = Names("item", (item.name for item in world.items))
+    world = replace(world, claims=read_claims(top.tables("claims"), cast.names, items))
     top.finish()
     rules.check()
+    check_claims_in_rules(world, top)
     if not (verbatim or top.problems.errors):
         check_economy(world, top, entries)
 

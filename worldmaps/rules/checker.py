@@ -126,7 +126,7 @@ class Checker:
         for kind, given in zip(wanted, call.args, strict=True):
             if kind == "number":
                 self._number(given)
-            elif isinstance(given, Variable) and kind != "text":
+            elif isinstance(given, Variable) and kind not in ("text", "claim"):
                 holders = self._subject(given.name)
                 if holders == WORLD or (holders == CHARACTER) != (kind == "character"):
                     raise misuse

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-# `text` is in quotes. A `character` or an `object` is a subject such as `self`, or a quoted name.
-Argument = Literal["number", "text", "character", "object"]
+# `text` is in quotes, as is the id of a `claim`.
+# A `character` or an `object` is a subject such as `self`, or a quoted name.
+Argument = Literal["number", "text", "claim", "character", "object"]
 
 # They are read like attributes, and cannot be assigned to.
 FACTS: dict[str, tuple[str, ...]] = {
@@ -17,6 +18,8 @@ ACTION_VARIABLES = ("amount", "minutes")
 FUNCTIONS: dict[str, tuple[Argument, ...]] = {
     "chance": ("number",),
     "since": ("text",),
+    "believes": ("character", "claim"),
+    "believers": ("claim",),
 }
 
 EFFECTS: dict[str, tuple[Argument, ...]] = {
@@ -31,7 +34,15 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "please": ("character", "number"),
     "upset": ("character", "number"),
     "feel": ("character", "text", "number", "number"),
+    "convince": ("character", "claim"),
+    "dissuade": ("character", "claim"),
+    "start_claim": ("character", "claim", "text"),
+    "start_rumour": ("character", "claim", "text"),
 }
 
 # `self` is the one who does these, and so has to be a character.
-NEED_AN_ACTOR = frozenset(EFFECTS) - {"break_object", "mend_object", "feel"}
+NEED_AN_ACTOR = frozenset(name for name in EFFECTS if "claim" not in EFFECTS[name]) - {
+    "break_object",
+    "mend_object",
+    "feel",
+}

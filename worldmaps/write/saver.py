@@ -66,7 +66,7 @@ def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
         yield from _list(
             "items", [_fields(item) | ({"hidden": item.hidden} if item.hidden_by else {})]
         )
-    for key in ("occasions", "events", "feeds"):
+    for key in ("claims", "occasions", "events", "feeds"):
         yield from _list(key, map(_fields, getattr(world, key)))
     for procedure in world.procedures:
         fields = _fields(procedure)

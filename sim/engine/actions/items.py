@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.claims.beliefs import see_evidence
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.perception import witness
@@ -60,4 +61,6 @@ def _move(ctx: EngineContext, agent: Agent, item: Item, deed: str, other: str = 
     fact = ctx.say(f"item.{deed}", name=agent.name, thing=item.name, place=agent.place, other=other)
     ctx.emit(e.ItemChanged(item.name, item, agent=agent.name, text=fact))
     witness(ctx, agent, fact, 7 if deed in ("hide", "find") else 4, but=other)
+    if item.holder:
+        see_evidence(ctx, ctx.state.agents[item.holder], item.name)
     return fact

@@ -1,11 +1,14 @@
 """Commands that change what people believe, and nothing else."""
 
 from agentlife.sim.engine.actions import tool_calls
+from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
 from agentlife.sim.engine.systems.perception import alert
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Trigger
+from agentlife.sim.world.records import CERTAIN, Trigger
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.model import Claim
 from agentlife.worldmaps.text import clean, normalize
 
 
@@ -44,6 +47,30 @@ def plant(order: CommandArgs) -> CommandPlan:
     )
 
 
+def convince(order: CommandArgs) -> CommandPlan:
+    ctx = order.ctx
+    agent, rest = w.leading_person(order.state, order.words)
+    claim = _claim(order.state, w.free_text(order, rest, "The claim"))
+    strength = CERTAIN if order.verb == "convince" else -CERTAIN
+    return CommandPlan(
+        ctx.say(f"god.{order.verb}", name=agent.name, words=claim.text),
+        lambda: beliefs.learn(ctx, agent, claim, strength, "god"),
+    )
+
+
+def _claim(state: State, typed: str) -> Claim:
+    """By its id, or else by words from its text."""
+    try:
+        return state.claims[w.one_of(typed, state.claims, "claim")]
+    except w.UnknownName:
+        found = [c for c in state.claims.values() if normalize(typed) in normalize(c.text)]
+        if len(found) > 1:
+            raise w.ambiguous(typed, [claim.id for claim in found]) from None
+        if not found:
+            raise
+        return found[0]
+
+
 def erase(order: CommandArgs) -> CommandPlan:
     """Erases the memory with an id, or every one that holds the words."""
     ctx = order.ctx
@@ -60,6 +87,8 @@ def erase(order: CommandArgs) -> CommandPlan:
     def act() -> None:
         for memory in found:
             ctx.emit(e.MemoryErased(memory.id, agent=agent.name))
+            for claim in [c for c, held in agent.beliefs.items() if held.memory == memory.id]:
+                beliefs.forget(ctx, agent, claim)
         if any(
             normalize(part) in normalize(agent.working_memory) for part in (typed, found[0].text)
         ):

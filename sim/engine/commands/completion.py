@@ -67,6 +67,10 @@ def _parts(state: State, verb: str) -> list[list[str]]:
         "realise": [list(state.invented_names), after("in", places)],
         "edit": [people, list(FIELDS)],
         "set": [people + holders, list(core(state.language).attributes | state.definitions)],
+        **{
+            name: [people, [claim.id for claim in state.claims.values() if not claim.news]]
+            for name in ("convince", "dissuade")
+        },
         "comment": [[str(post.id) for post in reversed(state.board)]],
         "start": [list(state.procedures)],
         "end": [sorted({run.procedure for run in state.running.values()})],

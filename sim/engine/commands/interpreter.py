@@ -5,6 +5,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import Literal
 
+from agentlife.sim.engine.claims import declared
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands import people
 from agentlife.sim.engine.commands.parser import (
@@ -25,7 +26,8 @@ from agentlife.sim.world.records import Memory
 from agentlife.sim.world.reducers import first_state
 from agentlife.sim.world.state import Undo
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import Backstory, Character, World
+from agentlife.worldmaps.model import Backstory, Character, Claim, World
+from agentlife.worldmaps.parse.claims import claim_names
 from agentlife.worldmaps.text import clean, normalize
 
 LONGEST_COMMAND = 2000
@@ -126,6 +128,7 @@ def _rehearse(world: World) -> CommandInterpreter:
     ctx = EngineContext(first_state(e.WorldCreated(world, 0)))
     for character in world.characters:
         population.join(ctx, population.persona_of(character), announced=False)
+    declared.establish(ctx, (*(Claim(name, name) for name in claim_names(world)), *world.claims))
     god = CommandInterpreter(ctx, lambda name: ())
     for timed in world.events:
         if normalize(timed.do).startswith("add "):

@@ -21,7 +21,7 @@ _STAYS = (
     e.ActionFinished, e.ActionFailed, e.Abandoned, e.ToolUsed, e.Posted, e.Attempted,
     e.ConversationChanged, e.Said, e.TieChanged, e.RsvpChanged, e.ProcedureMoved,
     e.ProcedureProgressed, e.ProcedurePrimed, e.NeedsRedefined, e.AttributesSeen, e.RuleFired,
-    e.RuleReset, e.RulesPaused, e.Felt,
+    e.RuleReset, e.RulesPaused, e.Felt, e.LieCaught, e.PromiseChanged, e.QuarrelChanged,
 )  # fmt: skip
 
 
@@ -75,7 +75,8 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
         case e.ClaimChanged(id=claim):
             return [e.ClaimChanged(claim, state.claims.get(claim))]
         case e.BeliefChanged(claim=claim):
-            return [e.BeliefChanged(claim, state.agents[name].beliefs.get(claim), agent=name)]
+            held = state.agents[name].beliefs.get(claim)
+            return [e.BeliefChanged(claim, held, event.now, event.was, agent=name)]
         case e.ItemChanged(name=item):
             return [e.ItemChanged(item, state.items.get(item))]
         case e.OccasionChanged(name=occasion):

@@ -129,6 +129,8 @@ VERBS = (
         "Tell everyone something. It changes beliefs only.",
         beliefs.announce,
     ),
+    Verb("convince", "convince NAME CLAIM", "Make someone sure of a claim.", beliefs.convince),
+    Verb("dissuade", "dissuade NAME CLAIM", "Make someone sure it is not so.", beliefs.convince),
     Verb("plant", 'plant NAME "TEXT"', "Plant a memory.", beliefs.plant),
     Verb(
         "erase",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.claims import declared
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.space import whereabouts
@@ -60,6 +61,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         actions=state.actions,
         rules=state.rules,
         plugins=state.plugins,
+        claims=declared.standing(state),
     )
 
 
@@ -90,9 +92,9 @@ def _character(state: State, agent: Agent, past: Sequence[Memory]) -> Character:
         memories=tuple(
             Backstory(m.text, None, m.importance)
             for m in past
-            if m.type == "background" and m.topic != "tie"
+            if m.type == "background" and m.topic != "tie" and not m.origin
         ),
-        secrets=tuple(m.text for m in past if m.type == "secret"),
+        secrets=tuple(m.text for m in past if m.type == "secret" and not m.origin),
         relationships={
             name: tie.view for name, tie in agent.ties.items() if tie.view and name in state.agents
         },

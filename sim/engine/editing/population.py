@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
+from agentlife.sim.engine.claims import declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.engine.procedures import transitions
@@ -33,6 +34,7 @@ def populate(ctx: EngineContext, world: World) -> None:
     for item in world.items:
         if item.name not in state.items:
             ctx.emit(e.ItemChanged(item.name, item))
+    declared.establish(ctx, world.claims)
     for planned in world.occasions:
         start, end = ctx.clock.tick_at(planned.start), ctx.clock.tick_at(planned.end)
         occasion = ScheduledOccasion(

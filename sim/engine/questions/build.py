@@ -96,6 +96,8 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         attributes=attributes.values(state, attributes.of_character(agent.name)),
         known_values=known_values(ctx, agent),
         profile=agent.profile,
+        claims=_claims(state, agent),
+        promises=tuple(p for p in state.promises.values() if agent.name in (p.by, p.to)),
         mood=agent.mood(ctx.tick),
         feelings=tuple(each for each in agent.feelings.values() if each.at(ctx.tick)),
     )
@@ -240,6 +242,17 @@ def _seen(other: Agent) -> q.Seen:
     return q.Seen(
         other.name, other.activity.step.doing if other.activity else "", other.persona.job
     )
+
+
+def _claims(state: State, agent: Agent) -> dict[str, q.KnownClaim]:
+    return {
+        name: q.KnownClaim(
+            name, claim.text, belief, claim.secret, claim.blames, claim.wrongs, claim.hurt,
+            claim.true is None and not claim.news, claim.news,
+        )
+        for name, belief in agent.beliefs.items()
+        if (claim := state.claims.get(name))
+    }  # fmt: skip
 
 
 def _troubles(ctx: EngineContext, agent: Agent) -> tuple[q.Trouble, ...]:

@@ -7,12 +7,14 @@ from typing import ClassVar, NamedTuple
 
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
+    Belief,
     Block,
     Feeling,
     Goal,
     Habit,
     Post,
     Profile,
+    Promise,
     Spoken,
     Stance,
     Step,
@@ -110,6 +112,20 @@ class KnownOccasion(Record):
     memory: str = ""
 
 
+class KnownClaim(Record):
+    """A claim that an agent has a view of. Whether it is true is left out."""
+
+    id: str
+    text: str
+    belief: Belief
+    secret: bool = False
+    blames: str = ""
+    wrongs: tuple[str, ...] = ()
+    hurt: int = 0
+    opinion: bool = False
+    news: bool = False
+
+
 class Trouble(Record):
     """An object that the agent believes is out of use."""
 
@@ -177,6 +193,8 @@ class Brief(Record):
     profile: Profile = Profile()
     mood: int = 0
     feelings: tuple[Feeling, ...] = ()
+    claims: dict[str, KnownClaim] = {}  # by id
+    promises: tuple[Promise, ...] = ()  # made by the agent or to it: open, or lately broken
 
     def need_for(self, tag: str) -> str:
         """The first need that actions with this tag are for, such as `food` for `meal`."""

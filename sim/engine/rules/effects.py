@@ -101,8 +101,8 @@ def _argument(scope: TrueScope, kind: str, node: Node) -> object:
     state = scope.ctx.state
     if kind == "number":
         return evaluate(node, scope)
-    if kind == "text":
-        return node
+    if kind in ("text", "claim"):
+        return filled(scope, str(node)) if "{" in str(node) else node
     holder = scope.subjects.get(node.name, "") if isinstance(node, Variable) else ""
     if kind == "character":
         return state.agents.get(character_in(holder) or named(str(node), state.agents))

@@ -11,13 +11,15 @@ from typing import Literal
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions import items
+from agentlife.sim.engine.claims import beliefs, declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.placement import free_tile_in, new_object
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems import feelings
 from agentlife.sim.world import events as e
+from agentlife.sim.world.records import CERTAIN
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.model import Item, WorldObject
+from agentlife.worldmaps.model import Claim, Item, WorldObject
 from agentlife.worldmaps.text import clean, normalize
 
 _MOST_CARRIED, _MOST_OBJECTS_A_PLACE, _LONGEST_NAME = 8, 40, 60
@@ -85,6 +87,34 @@ def feel(
     ctx: EngineContext, actor: Agent | None, who: Agent, text: str, amount: int, hours: int
 ) -> None:
     feelings.feel(ctx, who, text, text, amount, hours)
+
+
+@_effect
+def convince(ctx: EngineContext, actor: Agent | None, who: Agent, name: str) -> None:
+    if claim := beliefs.claim_named(ctx.state, name):
+        beliefs.learn(ctx, who, claim, CERTAIN, "seen")
+
+
+@_effect
+def dissuade(ctx: EngineContext, actor: Agent | None, who: Agent, name: str) -> None:
+    if claim := beliefs.claim_named(ctx.state, name):
+        beliefs.learn(ctx, who, claim, -CERTAIN, "seen")
+
+
+@_effect
+def start_claim(ctx: EngineContext, actor: Agent | None, who: Agent, name: str, text: str) -> None:
+    _start(ctx, Claim(name, text, True, (who.name,)), "seen")
+
+
+@_effect
+def start_rumour(ctx: EngineContext, actor: Agent | None, who: Agent, name: str, text: str) -> None:
+    _start(ctx, Claim(name, text, False, (who.name,)), "thought")
+
+
+def _start(ctx: EngineContext, claim: Claim, source: str) -> None:
+    """A claim that exists already stays as it is, and only gains the believer."""
+    known = beliefs.claim_named(ctx.state, claim.id) or claim
+    declared.establish(ctx, [replace(known, believed_by=claim.believed_by)], source)
 
 
 @_effect

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.systems.needs import is_bedtime
 from agentlife.sim.world import attributes
@@ -13,6 +14,7 @@ from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import WorldObject
 from agentlife.worldmaps.rules.evaluation import evaluate
 from agentlife.worldmaps.rules.syntax import Call, Ref, Variable
+from agentlife.worldmaps.text import normalize
 
 NEVER = 10**6
 # After this long, whatever was seen to have run out is worth another look.
@@ -73,6 +75,8 @@ class TrueScope:
             )
         if node.name == "since":
             return self.minutes_since(str(node.args[0]))
+        if node.name in ("believes", "believers"):
+            return self.belief(node)
         percent = evaluate(node.args[0], self)
         if percent is None or not self.purpose:
             return None
@@ -88,6 +92,16 @@ class TrueScope:
             return int(OBJECT_FACTS[name](self.ctx, thing))
         return attributes.value(state, holder, name, self.tick) or 0
 
+    def belief(self, call: Call) -> int | None:
+        state = self.ctx.state
+        claim = beliefs.claim_named(state, str(call.args[-1]))
+        names = beliefs.believers(state, claim.id) if claim else []
+        if call.name == "believers":
+            return len(names)
+        if isinstance(who := call.args[0], Variable):
+            return character_in(self.subjects.get(who.name, "")) in names
+        return normalize(str(who)) in map(normalize, names)
+
     def minutes_since(self, action: str) -> int:
         habit = self.actor.habits.get(action) if self.actor else None
         return self.ctx.clock.minutes(self.tick - habit.last) if habit else NEVER
@@ -101,6 +115,9 @@ class KnownScope(TrueScope):
     ) -> None:
         super().__init__(ctx, subjects_of(ctx, of_character(agent.name), target), "", variables)
         self.agent, self.tick = agent, tick
+
+    def belief(self, call: Call) -> int | None:
+        return super().belief(call) if call.args[0] == Variable("self") else None
 
     def read(self, holder: str, name: str) -> int | None:
         ctx, agent = self.ctx, self.agent

@@ -1,0 +1,1 @@
+"""Claims: what is true, who believes it, and what learning it does to them."""

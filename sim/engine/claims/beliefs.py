@@ -1,0 +1,124 @@
+"""Learning and doubting. Every change of belief goes through `learn`."""
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.claims import consequences
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.grammar import spoken_by
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import CERTAIN, Belief, Memory
+from agentlife.sim.world.state import Agent, State
+from agentlife.worldmaps.model import Claim
+from agentlife.worldmaps.text import normalize
+
+
+def claim_named(state: State, name: str) -> Claim | None:
+    alike = (claim for claim in state.claims.values() if normalize(claim.id) == normalize(name))
+    return state.claims.get(name) or next(alike, None)
+
+
+def believes(agent: Agent, claim: str) -> bool:
+    return claim in agent.beliefs and agent.beliefs[claim].stance == "believes"
+
+
+def believers(state: State, claim: str) -> list[str]:
+    return [name for name, agent in state.agents.items() if believes(agent, claim)]
+
+
+def importance_of(claim: Claim, name: str) -> int:
+    if name == claim.blames or name in claim.wrongs:
+        return 9 if claim.secret or claim.hurt else 7
+    return 8 if claim.secret or claim.hurt else 5 if claim.true is None else 7
+
+
+def learn(
+    ctx: EngineContext,
+    agent: Agent,
+    claim: Claim,
+    strength: int,
+    source: str,
+    teller: str = "",
+    memory: Memory | None = None,
+) -> None:
+    """Give an agent a belief, from -100 to 100, and let follow what follows from it.
+
+    `source` is spelt like a memory's: `seen`, `did`, `god`, `worldmap`, `read:<address>` or
+    `said:<line id>`. Without a `memory` that holds it, one is made.
+    """
+    old = agent.beliefs.get(claim.id)
+    new = Belief(max(-CERTAIN, min(CERTAIN, strength)), source, ctx.tick, teller)
+    turned = old is None or old.stance != new.stance
+    if old and not turned and (teller or source == old.source):
+        # More of the same leaves the belief with the source that first won it.
+        new = replace(old, strength=new.strength)
+    else:
+        new = replace(new, memory=(memory or _remember(ctx, agent, claim, new)).id)
+        if old:
+            new = replace(new, heard=old.heard, faced=old.faced and not turned)
+            new = replace(new, told=() if turned else old.told)
+    if teller:
+        new = replace(new, heard=new.heard | {teller: _side(ctx, source, strength)})
+    told_already = source in ("worldmap", "god") or agent.name == claim.blames
+    worth_a_line = turned and not (told_already or claim.news)
+    key = f"belief.{'now_' if old else ''}{new.stance}"
+    line = ctx.say(key, name=agent.name, claim=claim.text) if worth_a_line else ""
+    was = old.stance if old else ""
+    ctx.emit(e.BeliefChanged(claim.id, new, was, new.stance, agent=agent.name, text=line))
+    if turned and source != "worldmap":
+        consequences.follow(ctx, agent, claim, old, new)
+    if new.stance == "believes":
+        _drop_other_versions(ctx, agent, claim, new)
+
+
+def note(ctx: EngineContext, agent: Agent, claim: str, **changes: object) -> None:
+    """Change what an agent knows about a belief, such as whom it has told, but not the belief."""
+    if (old := agent.beliefs.get(claim)) and (new := replace(old, **changes)) != old:
+        ctx.emit(e.BeliefChanged(claim, new, old.stance, old.stance, agent=agent.name))
+
+
+def forget(ctx: EngineContext, agent: Agent, claim: str) -> None:
+    if old := agent.beliefs.get(claim):
+        ctx.emit(e.BeliefChanged(claim, None, old.stance, agent=agent.name))
+
+
+def see_evidence(ctx: EngineContext, agent: Agent, item: str) -> None:
+    """Whoever gets hold of a claim's evidence sees whether it is so."""
+    for claim in [claim for claim in ctx.state.claims.values() if item in claim.evidence]:
+        held = agent.beliefs.get(claim.id)
+        if claim.true is not None and not (held and held.firm):
+            learn(ctx, agent, claim, CERTAIN if claim.true else -CERTAIN, "seen")
+
+
+def _side(ctx: EngineContext, source: str, strength: int) -> int:
+    """Whether the teller spoke for the claim or against it."""
+    conversation, _, number = source.removeprefix("said:").rpartition("/")
+    talk = ctx.state.conversations.get(conversation)
+    denied = talk.lines[int(number) - 1].denies if talk else strength < 0
+    return -1 if denied else 1
+
+
+def _remember(ctx: EngineContext, agent: Agent, claim: Claim, belief: Belief) -> Memory:
+    holds, words = belief.stance == "believes", spoken_by(claim.text, agent.name)
+    own = holds and claim.secret and claim.blames in ("", agent.name) and not belief.teller
+    kind = "observation" if belief.source in ("seen", "did") else "background"
+    return ctx.remember(
+        agent,
+        "secret" if own else kind,
+        words if holds else ctx.say(f"belief.i_{belief.stance}", claim=words),
+        importance_of(claim, agent.name),
+        belief.source,
+        place=agent.place if kind == "observation" else "",
+        fact=claim.text,
+        origin=claim.id,
+        secret=claim.secret,
+    )
+
+
+def _drop_other_versions(ctx: EngineContext, agent: Agent, claim: Claim, belief: Belief) -> None:
+    """Two versions of one story cannot both be so, and the weaker gives way."""
+    story = claim.version_of or claim.id
+    for name, held in list(agent.beliefs.items()):
+        other = ctx.state.claims.get(name)
+        rival = other and name != claim.id and (other.version_of or name) == story
+        if other and rival and held.stance == "believes" and held.strength <= belief.strength:
+            learn(ctx, agent, other, -belief.strength, belief.source)
