@@ -122,8 +122,12 @@ def _typed(typed: str, folder: Path, setup: Setup, settings: NewsSettings) -> li
     if typed and path.is_dir():
         raise InputError(f"feed {typed} is a folder: name its files, as in {Path(typed, '*.xml')}")
     if not path.is_file():
-        raise InputError(f"feed {typed}: no such file, and not an http(s) address")
-    if path.suffix.lower() == ".opml":
+        if not setup.kept_feeds:
+            raise InputError(f"feed {typed}: no such file, and not an http(s) address")
+        setup.notify(
+            f"The feed {path} has gone, so the run goes on without it. --feed names others."
+        )
+    elif path.suffix.lower() == ".opml":
         return [_listed(feed, settings) for feed in _read_list(path, setup)]
     return [FeedSource(str(path.resolve()), trusted=True, file=path.resolve())]
 

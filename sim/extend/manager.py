@@ -63,6 +63,7 @@ class PluginManager:
         language: str = "en",
         feeds: Sequence[Feed] = (),
         user_feeds: Sequence[str] = (),
+        kept_feeds: bool = False,
         no_web: bool = False,
         run_dir: Path | None = None,
         may_post: bool = False,
@@ -98,11 +99,13 @@ class PluginManager:
                 web=self._web,
                 feeds=feeds,
                 user_feeds=user_feeds,
+                kept_feeds=kept_feeds,
                 run_dir=run_dir,
                 config_dir=config_dir or Path(),
                 may_post=may_post,
                 _table=table,
                 _page_sources=page_sources,
+                _notify=self._notify,
             )
             self._load(entry)
         for name in tables:
@@ -185,6 +188,10 @@ class PluginManager:
     def close(self) -> None:
         """Start no more plugin code."""
         self._closed = True
+
+    def _notify(self, notice: str) -> None:
+        with self._lock:
+            self._notices.append(notice)
 
     def _load(self, entry: EntryPoint) -> None:
         def build() -> tuple[Plugin, list[ActionSpec], list[Poll]]:

@@ -46,10 +46,12 @@ class Setup:
     run_dir: Path | None = None
     config_dir: Path = Path()
     may_post: bool = False
+    kept_feeds: bool = False
     _table: Mapping[str, Any] = field(default_factory=dict, repr=False)
     _statuses: dict[str, Status] = field(default_factory=dict)
     _withheld: dict[str, str] = field(default_factory=dict)
     _page_sources: list[Callable[[], Iterable[Page]]] = field(default_factory=list)
+    _notify: Callable[[str], None] = field(default=lambda notice: None, repr=False)
 
     def settings(self, shape: type[T]) -> T:
         """The config's `[plugins.NAME]` table as a dataclass. A mistake in it is the user's."""
@@ -62,6 +64,10 @@ class Setup:
     def report(self, source: str, state: State, detail: str = "") -> None:
         """Say how a source is doing, for the status line and `doctor`."""
         self._statuses[source] = Status(self.name, clean(source, 80), state, clean(detail, 300))
+
+    def notify(self, notice: str) -> None:
+        """Tell the user something, once."""
+        self._notify(clean(notice, 500))
 
     @contextmanager
     def using(self, source: str, detail: str = "") -> Iterator[None]:

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from agentlife.sim.history.blocks import INSERT, EventBlock, Link, block_of, chain, pack
-from agentlife.sim.history.journal import FILE_NAME, Journal, JournalDamaged
+from agentlife.sim.history.journal import Journal, JournalDamaged
 from agentlife.sim.history.replay import check_tick
 from agentlife.sim.memory.embeddings import VECTORS_FOLDER
 from agentlife.sim.world.events import GodCommanded, SourcesChanged, WorldRebuilt
@@ -62,7 +62,7 @@ def fork(parent: Journal, tick: int, folder: str | os.PathLike[str], name: str =
     )
     outside = _later_outside(parent, seq)
     own = {"parent": origin, "script": script, "outside": outside, "events": seq}
-    child = Journal.create(folder)
+    child = Journal.draft(folder)
     try:
         child.exchanges.inherit(parent.exchanges)
         with child.database.transaction() as sql:
@@ -76,10 +76,9 @@ def fork(parent: Journal, tick: int, folder: str | os.PathLike[str], name: str =
             metadata |= {key: msgspec.json.encode(value) for key, value in own.items()}
             sql.executemany("INSERT INTO metadata VALUES (?, ?)", metadata.items())
             sql.execute("UPDATE progress SET tick = ?", (tick,))
+        child.database.publish()
     except BaseException:
-        child.close()
-        for file in child.folder.glob(f"{FILE_NAME}*"):
-            file.unlink()
+        child.database.discard()
         raise
     return child
 

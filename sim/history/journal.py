@@ -20,7 +20,7 @@ from agentlife.sim.history.blocks import (
     chain,
     pack,
 )
-from agentlife.sim.history.database import FILE_NAME, Database, JournalDamaged, JournalFull
+from agentlife.sim.history.database import ADVICE, FILE_NAME, Database, JournalDamaged, JournalFull
 from agentlife.sim.history.exchange_store import ExchangeStore
 from agentlife.sim.world.events import NOTABLE, Event, decode_event, encode_event
 from agentlife.sim.world.state import State
@@ -52,7 +52,14 @@ class Journal:
 
     @classmethod
     def create(cls, folder: str | os.PathLike[str]) -> Self:
-        journal = cls(Database.create(Path(folder)))
+        journal = cls.draft(folder)
+        journal.database.publish()
+        return journal
+
+    @classmethod
+    def draft(cls, folder: str | os.PathLike[str]) -> Self:
+        """A new journal, which others find only after `database.publish()`."""
+        journal = cls(Database.draft(Path(folder)))
         journal.put("id", os.urandom(8).hex())
         return journal
 
@@ -78,7 +85,10 @@ class Journal:
     @property
     def tick(self) -> int:
         """The last committed tick."""
-        return int(self.database.row("SELECT tick FROM progress")[0])
+        match self.database.row("SELECT tick FROM progress"):
+            case (int(tick),):
+                return tick
+        raise JournalDamaged(f"The clock of the journal in {self.folder} is damaged. {ADVICE}")
 
     @property
     def seq(self) -> int:
@@ -92,9 +102,12 @@ class Journal:
 
     def append(self, events: Iterable[Event]) -> None:
         """Hold events for the next commit."""
+        self.append_encoded((event, encode_event(event)) for event in events)
+
+    def append_encoded(self, events: Iterable[tuple[Event, bytes]]) -> None:
+        """The same, for events whose stored bytes, and so whose hashes, must stay as they are."""
         seq, head = self._tip or self._committed_tip()
-        for event in events:
-            line = encode_event(event)
+        for event, line in events:
             seq, head = seq + 1, chain(head, line)
             self._links.append(Link(seq, event.tick, line, head))
             if event.prominence == NOTABLE:
@@ -176,6 +189,8 @@ class Journal:
         """Stored blocks. One may overlap the last, if the writer packed them in between."""
         query = f"SELECT {COLUMNS} FROM blocks WHERE last_seq > ? ORDER BY last_seq LIMIT 1"
         while row := self.database.row(query, after_seq):
+            if None in row or not all(type(n) is int for n in row[:5]) or row[0] <= after_seq:
+                raise self._damaged(after_seq + 1, "its block is unreadable")
             yield EventBlock(*row)
             after_seq = row[0]
 
@@ -190,7 +205,10 @@ class Journal:
 
     def get(self, key: str, default: Any = None) -> Any:
         row = self.database.row("SELECT value FROM metadata WHERE key = ?", key)
-        return msgspec.json.decode(row[0]) if row else default
+        try:
+            return msgspec.json.decode(row[0]) if row else default
+        except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
+            raise JournalDamaged(f"The `{key}` of {self.folder} is damaged. {ADVICE}") from error
 
     def put(self, key: str, value: object) -> None:
         """Save a JSON value at once, apart from any commit."""
@@ -228,11 +246,12 @@ class Journal:
                     yield seq, decode_event(line)
         except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
             raise self._damaged(seq, error) from error
+        if seq != block.last_seq:
+            raise self._damaged(seq, "its block has the wrong number of events")
 
     def _damaged(self, seq: int, cause: object) -> JournalDamaged:
         return JournalDamaged(
-            f"The journal in {self.folder} is damaged at event {seq} ({cause}). "
-            "`agentlife-tui verify` tells how much of it is sound."
+            f"The journal in {self.folder} is damaged at event {seq} ({cause}). {ADVICE}"
         )
 
 

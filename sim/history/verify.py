@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from agentlife.sim.history.blocks import CHECK_BYTES, GENESIS, EventBlock, chain
+from agentlife.sim.history.database import ADVICE
 from agentlife.sim.history.journal import Journal, JournalDamaged, decode_snapshot
 from agentlife.sim.world.events import NOTABLE, Event, WorldCreated, decode_event
 from agentlife.sim.world.reducers import apply, first_state
@@ -47,7 +48,7 @@ def verify(journal: Journal, head: str = "") -> Verification:
     try:
         _replay(journal, head, verdict)
     except (_Fault, JournalDamaged) as fault:
-        verdict.fault = str(fault).rstrip(".")
+        verdict.fault = str(fault).removesuffix(ADVICE).rstrip(". ")
     return verdict
 
 
@@ -59,13 +60,16 @@ def drop_snapshots(journal: Journal, ticks: list[int]) -> None:
 
 def _replay(journal: Journal, wanted: str, verdict: Verification) -> None:
     # A live run grows meanwhile, so what is read first must be reached, and more may follow.
-    recorded = journal.get("events", 0)
-    snapshots = list(
-        journal.database.rows("SELECT seq, tick FROM snapshots ORDER BY 1 DESC, 2 DESC")
-    )
-    marks = {seq: (tick, kind) for seq, tick, kind in journal.notable()}
+    recorded, snapshots, marks = 0, [], {}
+    if intact := journal.database.intact():  # otherwise only the chain can be believed
+        try:
+            query = "SELECT seq, tick FROM snapshots ORDER BY 1 DESC, 2 DESC"
+            recorded, snapshots = journal.get("events", 0), list(journal.database.rows(query))
+            marks = {seq: (tick, kind) for seq, tick, kind in journal.notable()}
+        except JournalDamaged:
+            recorded, snapshots, intact = 0, [], False
     state: State | None = None
-    for seq, event, head in _chained(journal):
+    for seq, event, _, head in chained(journal):
         if event.tick < verdict.tick:
             raise _Fault("it is dated before the event that precedes it")
         if seq in marks and marks[seq] != (event.tick, event.kind):
@@ -78,6 +82,8 @@ def _replay(journal: Journal, wanted: str, verdict: Verification) -> None:
             verdict.found = seq, event.tick
         while snapshots and snapshots[-1][0] <= seq:
             _check_snapshot(journal, snapshots.pop()[1], state, verdict)
+    if not intact:
+        raise _Fault("the file is cut short or damaged, and nothing more can be read")
     if verdict.events < max(recorded, 1, *marks):
         raise _Fault("it is missing, and so is all that followed it")
     if journal.tick < verdict.tick:
@@ -85,7 +91,8 @@ def _replay(journal: Journal, wanted: str, verdict: Verification) -> None:
     verdict.bad_snapshots += [tick for _, tick in reversed(snapshots)]
 
 
-def _chained(journal: Journal) -> Iterator[tuple[int, Event, str]]:
+def chained(journal: Journal) -> Iterator[tuple[int, Event, bytes, str]]:
+    """Each event with its number, its stored bytes and its hash, up to the first bad one."""
     seq, head = 0, GENESIS
     for block in journal.blocks():
         if block.first_seq > seq + 1:
@@ -109,7 +116,7 @@ def _chained(journal: Journal) -> Iterator[tuple[int, Event, str]]:
                 last and event.tick != block.last_tick
             ):
                 raise _Fault("it is filed under another tick")
-            yield seq, event, head.hex()
+            yield seq, event, lines[index], head.hex()
         if len(lines) > block.last_seq - block.first_seq + 1:
             raise _Fault("something was slipped in before it")
         try:

@@ -81,7 +81,7 @@ class Host(LiveRun):
         except Exception as error:
             log.exception("The world stopped")
             self.run.abandon()
-            self.stop(self.describe_bug(error))
+            self.stop(self.describe_failure(error))
 
 
 def _soon(loop: asyncio.AbstractEventLoop, function: Callable[[], None]) -> None:

@@ -16,7 +16,7 @@ from agentlife.sim.protocol.control import Command, Pause, Quit, SetSpeed
 from agentlife.sim.protocol.errors import HostError, HostGone
 from agentlife.sim.protocol.request import Request, Result
 from agentlife.sim.protocol.settings import UpdateSettings
-from agentlife.sim.runs.lock import holder
+from agentlife.sim.runs.lock import AlreadyLive, holder
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.target import check_fixed, existing_run
 from agentlife.worldmaps.errors import InputError
@@ -24,6 +24,7 @@ from agentlife.worldmaps.model import Record
 
 # How long a process may hold a run without listening: a host that is starting or stopping.
 _PATIENCE_SECONDS = 45
+_ELSEWHERE_SECONDS = 1  # a new holder has then replaced what the last one wrote in the lock
 
 
 class LaunchRequest(Record):
@@ -160,12 +161,17 @@ class Opening:
 
 async def reach(folder: Path, *, watch: bool = False) -> Client | None:
     """A client of the run's live host, or None if it has none."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    since = time.monotonic()
     while found := holder(folder):
         if found.socket:
             with suppress(OSError):
                 return await Client.connect(Path(found.socket), watch=watch)
-        if time.monotonic() > deadline:
+        if found.brief:
+            since = time.monotonic()
+        waited = time.monotonic() - since
+        if found.elsewhere and waited > _ELSEWHERE_SECONDS:
+            raise AlreadyLive(folder)
+        if waited > _PATIENCE_SECONDS:
             raise InputError(
                 f"{folder.name} is open in process {found.pid}, which takes no viewers or "
                 "commands. It may be an experiment or a script; try again when it has finished."

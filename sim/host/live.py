@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from agentlife.sim.extend.manager import PluginStalled
 from agentlife.sim.history.journal import JournalFull
 from agentlife.sim.host.connection import ClientConnection
 from agentlife.sim.host.playback import PlaybackController
@@ -125,6 +126,10 @@ class LiveRun:
         except JournalFull as error:
             self.playback.halt(error)
             raise
+        except PluginStalled as error:
+            self.run.abandon()
+            self.stop(str(error))
+            raise
         await self.publish()
         return lines
 
@@ -165,7 +170,9 @@ class LiveRun:
         except JournalFull as error:
             self.playback.halt(error)
 
-    def describe_bug(self, error: BaseException) -> str:
+    def describe_failure(self, error: BaseException) -> str:
+        if isinstance(error, PluginStalled):
+            return str(error)
         return (
             f"That failed because of a bug ({type(error).__name__}: {error}). "
             f"The details are in {self.run.folder / LOG_FILE}."

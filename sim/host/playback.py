@@ -136,6 +136,8 @@ class PlaybackController:
         while True:
             self._steered.clear()
             held = self.paused and not self._steps and not self._search
+            if self._finished():  # even before its first tick
+                self._host.stop("")
             if self._retrying:
                 trouble, self._retrying = self._retrying, None
                 await self._host.sim_thread.call(partial(self._run.recover, trouble))
@@ -202,8 +204,6 @@ class PlaybackController:
             self._granted = 0
         if progress.trouble:
             self.halt(progress.trouble)
-        elif self._finished():
-            self._host.stop("")
         if progress.ticks:
             await self._host.publish()
         else:

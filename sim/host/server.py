@@ -110,6 +110,6 @@ class SocketServer:
             outcome, body = "failed", msgspec.json.encode(str(error))
         except Exception as error:
             log.exception("%s failed", call.name)
-            outcome, body = "failed", msgspec.json.encode(self._host.describe_bug(error))
+            outcome, body = "failed", msgspec.json.encode(self._host.describe_failure(error))
         self._host.broadcast(first=viewer)
         viewer.send(wire.ReplyMessage(call.id, outcome, msgspec.Raw(body)))

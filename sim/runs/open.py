@@ -10,9 +10,9 @@ from pathlib import Path
 import msgspec
 
 from agentlife.sim.history.exchanges import Exchanges
-from agentlife.sim.history.journal import Journal
+from agentlife.sim.history.journal import FILE_NAME, Journal
 from agentlife.sim.runs import registry
-from agentlife.sim.runs.lock import RunLock
+from agentlife.sim.runs.lock import ReadOnly, RunLock
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import NewRun, Run, RunSetup
 from agentlife.sim.runs.settings import Settings, changed_model, load_settings
@@ -31,13 +31,14 @@ def open_run(
     may_post: bool = False,
     listed: bool = True,
     held: bool = False,
+    brief: bool = False,
     account: Callable[[Exchanges], Exchanges] | None = None,
 ) -> Run:
     """Start a world or resume a run. With no target: the run last used, or else a new studio.
 
     A `listed` run shows in `runs` wherever its folder is. A `held` one calls no model and
     loads none until it has to. `account` wraps the record of spending, for a budget shared by runs.
-    A failure leaves no new run behind, and an old one as it was.
+    Others queue for a `brief` one. A failure leaves no new run behind, and an old one as it was.
     """
     options = options or Options()
     settings = load_settings(options)
@@ -54,7 +55,10 @@ def open_run(
             kept = options.run_dir is not None and os.path.exists(options.run_dir)
             folder = registry.new_folder(Path(path).stem or world.name, options.run_dir)
         lock = undo.enter_context(closing(RunLock(folder)))
-        journal = Journal.create(folder) if new else Journal.open(folder)
+        lock.announce(brief=brief)
+        if not (new or all(os.access(path, os.W_OK) for path in (folder, folder / FILE_NAME))):
+            raise ReadOnly(folder)
+        journal = Journal.draft(folder) if new else Journal.open(folder)
         if new:
             undo.callback(_clear, folder, kept)
         undo.callback(journal.close)
@@ -64,8 +68,6 @@ def open_run(
             settings = _resumed(settings, setup, options)
         if options.model.get("api_base") and not settings.model.name:
             raise InputError("--api-base needs a model to ask for there: add --model NAME.")
-        if listed:
-            registry.enlist(folder)
         run = Run(
             lock, journal, settings, setup, new, may_post=may_post, held=held, account=account
         )
@@ -81,6 +83,10 @@ def open_run(
             )
         )
         run.simulation.commit()
+        if new:
+            journal.database.publish()
+        if listed:
+            registry.enlist(folder)
         undo.pop_all()
     return run
 
@@ -94,6 +100,7 @@ def _resumed(settings: Settings, setup: RunSetup, options: Options) -> Settings:
         model=changed_model(model, options.model),
         feeds=options.feeds or setup.feeds or settings.feeds,
         no_web=settings.no_web or (setup.no_web and options.no_web is None),
+        kept_feeds=not options.feeds,
     )
 
 

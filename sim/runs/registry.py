@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Literal
 
 from agentlife import worldmaps
-from agentlife.sim.history.database import FILE_NAME
+from agentlife.sim.history.database import DRAFT_NAME, FILE_NAME, never_started
 from agentlife.sim.runs.folders import runs_folder
-from agentlife.sim.runs.lock import LOCK_FILE, RunLock, holder
+from agentlife.sim.runs.lock import LOCK_FILE, AlreadyLive, RunLock, holder
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
@@ -89,7 +89,8 @@ def bundled_names() -> list[str]:
 def current_run() -> Path | None:
     """The live run, else the one last used."""
     folders = list(run_folders().values())
-    return next(itertools.chain(filter(holder, folders), folders), None)
+    started = itertools.filterfalse(never_started, folders)
+    return next(itertools.chain(filter(holder, folders), started), None)
 
 
 def new_folder(stem: str, run_dir: str | Path | None = None) -> Path:
@@ -154,7 +155,10 @@ def _empty_folder(folder: Path) -> Path:
     if folder.is_file():
         raise InputError(f"{folder} is a file, and a run needs a folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    if any(entry.name not in (LOCK_FILE, ".DS_Store") for entry in folder.iterdir()):
+    if (folder / DRAFT_NAME).exists():  # a run is being created here, or was until it was killed
+        if holder(folder):
+            raise AlreadyLive(folder)
+    elif any(entry.name not in (LOCK_FILE, ".DS_Store") for entry in folder.iterdir()):
         raise InputError(
             f"{folder} has other files in it. A run needs a folder of its own, "
             f"such as {folder / 'run'}."

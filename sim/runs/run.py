@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -66,6 +67,7 @@ def open_plugins(settings: Settings, world: World, folder: Path, may_post: bool)
         language=world.language,
         feeds=world.feeds,
         user_feeds=settings.feeds,
+        kept_feeds=settings.kept_feeds,
         no_web=settings.no_web,
         run_dir=folder,
         may_post=may_post,
@@ -104,8 +106,6 @@ class Run:
         self.settings = settings
         self.setup = setup
         self.resumed = new is None
-        self.handle = shlex.quote(registry.name_of(self.folder))  # what to type in a command
-        self.name = Path(registry.name_of(self.folder)).name
         self.held = held
         self._gateway: Gateway | None = None
         self._making_gateway = threading.Lock()
@@ -143,6 +143,15 @@ class Run:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @cached_property
+    def handle(self) -> str:
+        """What to type for this run in a command."""
+        return shlex.quote(registry.name_of(self.folder))
+
+    @cached_property
+    def name(self) -> str:
+        return Path(registry.name_of(self.folder)).name
 
     @property
     def gateway(self) -> Gateway:

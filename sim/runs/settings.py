@@ -35,6 +35,7 @@ class Settings:
     speed: Speed
     idle_seconds: float
     plugins: dict[str, Any]
+    kept_feeds: bool = False  # a run is carried on with the feeds that it had
 
 
 def load_settings(options: Options | None = None) -> Settings:

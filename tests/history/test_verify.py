@@ -67,12 +67,44 @@ def test_any_flipped_bit_in_a_packed_block_is_caught(house):
         assert "damaged" in cli("log", house).stderr
 
 
-def test_the_sound_part_of_a_damaged_run_is_saved_by_the_fork_that_verify_suggests(morning, house):
+def rescued_from(folder, morning):
+    """Follow the advice of `verify`, and return the tick that was saved."""
+    assert "--rescue" in cli("verify", folder).stderr
+    before = (folder / FILE_NAME).read_bytes()
+    rescued = cli("verify", folder, "--rescue").stdout.strip()
+    assert cli("verify", morning.folder, "--head", head_of(rescued)).exit_code == 0
+    state = state_of(rescued)
+    assert state["hash"] == morning.hashes[state["tick"]]
+    assert state_of(rescued, "--tick", state["tick"] // 2)["hash"] in morning.hashes
+    assert cli("do", rescued, 'announce "back"').exit_code == 0
+    assert (folder / FILE_NAME).read_bytes() == before
+    return state["tick"]
+
+
+def test_the_sound_part_of_a_damaged_run_is_saved_as_a_new_run(morning, house):
     alter(house, 500, lambda line: [line[:20]])
-    tick = int(cli("verify", house).stderr.split("--tick ")[1].split("`")[0])
-    rescued = cli("fork", house, "--tick", tick).stdout.strip()
-    assert cli("verify", rescued).exit_code == 0
-    assert state_of(rescued)["hash"] == morning.hashes[tick]
+    assert 0 < rescued_from(house, morning) < 1600
+
+
+@pytest.mark.parametrize("lost", [1, 100, 4000, 4096, 9000])
+def test_a_journal_cut_short_is_refused_everywhere_and_can_be_rescued(morning, house, lost):
+    (house / FILE_NAME).write_bytes((house / FILE_NAME).read_bytes()[:-lost])
+    for words in (["state"], ["log"], ["stats"], ["fork"], ["do", "break tv"]):
+        assert "verify" in cli(words[0], house, *words[1:]).stderr
+    assert rescued_from(house, morning) > 0
+
+
+def test_no_lost_page_gives_a_traceback(house):
+    whole = (house / FILE_NAME).read_bytes()
+    for at in range(0, len(whole), 4096):
+        for damaged in (whole[:at], whole[: at + 96] + bytes(4000) + whole[at + 4096 :]):
+            (house / FILE_NAME).write_bytes(damaged)
+            result = cli("verify", house, "--rescue")
+            if "holds everything" in result.stderr:
+                assert cli("verify", result.stdout.strip()).exit_code == 0
+            else:
+                assert "sound" in result.output or "Error" in result.stderr
+            cli("state", house)
 
 
 def test_a_published_head_holds_as_the_run_grows_and_exposes_a_rechained_history(house, tmp_path):

@@ -23,7 +23,7 @@ def command(
     from agentlife.tui.cli.requests import ask_run
 
     request = AskAround(words[-1], None if everyone else words[0], tick)
-    responses = ask_run(run, request, uses_model=True)
+    responses = ask_run(run, request, interview=True)
     if as_json:
         click.echo(to_json(msgspec.to_builtins(responses), indent=2))
         return
