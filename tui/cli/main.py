@@ -20,7 +20,7 @@ SECTIONS = {
 }
 COMMANDS = tuple(name for names in SECTIONS.values() for name in names)
 _DEFAULT = "watch"
-_FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf", ".opml")
+_FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf", ".opml", ".json")
 
 
 class BadInput(click.ClickException):
@@ -95,10 +95,11 @@ class Commands(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except Exception as error:
+            from agentlife.sim.extend.manager import PluginStalled
             from agentlife.sim.protocol.errors import HostError
             from agentlife.sim.runs.run import RECOVERABLE_ERRORS
 
-            if isinstance(error, (HostError, *RECOVERABLE_ERRORS)):
+            if isinstance(error, (HostError, PluginStalled, *RECOVERABLE_ERRORS)):
                 raise click.ClickException(str(error)) from None
             raise
 
