@@ -36,13 +36,23 @@ class Reading:
         self.keys = set(re.findall(r'"(\w+)":', self.form))
         self.dice = Random(system + user)
         self.actions = {
-            re.match(r"[^:(@]+", line)[0].strip(): line.rpartition(" @ ")[2].split(" | ")
+            re.match(r"[^:(@[]+", line)[0].strip(): line.rpartition(" @ ")[2].split(" | ")
             for line in self.section("actions")
             if " @ " in line
         }
         anywhere = next(iter(self.actions.values()), [""])[:1]
         for name in filter(None, re.split(", |、", self.line("also").get("value", ""))):
             self.actions[name] = anywhere
+        self.lines = {
+            re.match(r"[^:(@[]+", line)[0].strip(): line.partition(" -- ")[0]
+            for line in (*self.section("actions"), *self.section("blocked"))
+            if " @ " in line
+        }
+        self.blocked = {
+            name: line.rpartition(" @ ")[2].split(" | ")
+            for name, line in self.lines.items()
+            if name not in self.actions
+        }
         self.memories = {
             int(match[1]): match[2]
             for title in ("lately", "memories", "evidence", "insights")
@@ -73,6 +83,14 @@ class Reading:
         match = re.search(rf"{label} (\d+)", self.line("needs").get("value", ""))
         return int(match[1]) if match else 100
 
+    def terms(self, action):
+        """What its line says that an action costs and gives, by label."""
+        return numbers_in(next(iter(re.findall(r" \[(.*?)\]", self.lines.get(action, ""))), ""))
+
+    def best_for(self, label, actions):
+        helpful = [action for action in actions if self.terms(action).get(label, 0) > 0]
+        return max(helpful, key=lambda action: self.terms(action)[label], default=None)
+
     def sentence(self, key, **fields):
         return self.dice.choice(SENTENCES[self.language][key]).format_map(fields)
 
@@ -86,6 +104,11 @@ class Reading:
 
     def chance(self, share):
         return self.dice.random() < share
+
+
+def numbers_in(text):
+    found = re.findall(r"([^,，、:：()（）]+?) ([-+]?\d+)(?=$|[,，、]| \()", text)
+    return {label.strip(): int(number) for label, number in found}
 
 
 def reply_to(system, user):
@@ -130,7 +153,7 @@ def _decision(prompt):
     if not day and re.search(r"\(1 at most|至多写1步", prompt.user):
         minutes = 15
     whisper = prompt.line("whisper").get("value")
-    pressed = min(map(prompt.need, REMEDIES)) < 30
+    pressed = min(numbers_in(prompt.line("needs").get("value", "")).values(), default=100) < 30
     carries_on = reacting and not whisper and not pressed and prompt.chance(0.6)
     written = {"steps": [] if carries_on else _steps(prompt, minutes), "plan": []}
     if day:
@@ -183,6 +206,7 @@ def _steps(prompt, minutes):
         for need, remedies in REMEDIES.items()
         if prompt.need(need) < (25 if need == "energy" else 40)
     ]
+    wanted = [*_by_the_terms(prompt), *wanted]
     pastimes = [each for each in PASTIMES if each in prompt.actions] or list(prompt.actions)
     main = next((each for each in planned if each in prompt.actions), None)
     count = max(1, min(6, round(minutes / 15)))
@@ -197,8 +221,26 @@ def _steps(prompt, minutes):
     return [_step(prompt, action, block.rpartition(" @ ")[2]) for action in wanted[:count]]
 
 
+def _by_the_terms(prompt):
+    """For each low need, the action said to meet it, after any that earns its price."""
+    means = numbers_in(prompt.line("means").get("value", ""))
+    needs = numbers_in(prompt.line("needs").get("value", ""))
+    for need in sorted((need for need in needs if needs[need] < 45), key=needs.get):
+        if action := prompt.best_for(need, prompt.actions):
+            yield action
+        elif action := prompt.best_for(need, prompt.blocked):
+            for label, change in prompt.terms(action).items():
+                short = -change - means.get(label, -change)
+                if short > 0 and (earner := prompt.best_for(label, prompt.actions)):
+                    yield from [earner] * -(-short // prompt.terms(earner)[label])
+                    yield action
+                    break
+
+
 def _step(prompt, action, place):
-    spots = prompt.actions[action]
+    spots = (prompt.actions | prompt.blocked)[action]
+    span = re.search(r"amount=<(-?\d+)\.\.(-?\d+)>", prompt.lines.get(action, ""))
+    amount = f"amount={prompt.dice.randint(int(span[1]), int(span[2]))}" if span else ""
     anywhere = prompt.dice.choice(spots) if action in ("go", "talk") else spots[0]
     doing = _activity(prompt, action)
     step = {
@@ -207,7 +249,7 @@ def _step(prompt, action, place):
         "min": 15,
         "doing": doing,
         "thought": prompt.sentence("thought"),
-        "with": doing if action == "attempt" else "",
+        "with": doing if action == "attempt" else amount,
         "goal": 0,
     }
     sketch = prompt.form.partition('"steps":')[2].partition("}")[0]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import Option, Parameter
+from agentlife.sim.minds.llm import terms
 from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
@@ -14,18 +15,23 @@ from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import normalize
 
 _DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
-_MOST_WEIGHED = 7
+_MOST_WEIGHED, _BLOCKED_SHOWN = 7, 3
 
 
 class ActionList:
     """A `spot` is what tells one action's options apart: a person, item or occasion, or a place.
 
     Only the likeliest spots are shown, but any that is on offer is accepted. With a `focus`, the
-    actions that have little to do with it are given by name alone, or left out.
+    actions that have little to do with it are given by name alone, or left out. A few of the
+    `blocked` are shown with their obstacle, to be planned after whatever removes it.
     """
 
     def __init__(
-        self, page: PromptSections, options: Iterable[Option], focus: ActionRanking | None = None
+        self,
+        page: PromptSections,
+        options: Iterable[Option],
+        focus: ActionRanking | None = None,
+        blocked: Iterable[Option] = (),
     ) -> None:
         self._page, brief = page, page.brief
         self._people = {*brief.ties, *(seen.name for seen in brief.company)}
@@ -36,21 +42,29 @@ class ActionList:
         for option in sorted(options, key=self._remoteness):
             self._offered.setdefault(option.action, []).append(option)
         best = [options[0] for options in self._offered.values()]
+        self._blocked = self._most_wanted(blocked, focus)
+        if focus:
+            focus.lacking = terms.lacking(self._blocked.values())
         ranked = focus.ranked(best) if focus else list(self._offered)
         described = ranked[: _DESCRIBED * page.depth] if focus else ranked
         self.actions = sorted(ranked[: len(described) + _NAMED * page.depth])
         self._shown = {action: self._likeliest(action) for action in sorted(described)}
-
-    def tagged(self, tag: str) -> list[str]:
-        return [action for action in self._offered if tag in self._offered[action][0].tags]
+        self._offered |= {action: [option] for action, option in self._blocked.items()}
+        self.actions += self._blocked if self.actions else ()
 
     def show(self) -> None:
-        others = self._page.line("also", (each for each in self.actions if each not in self._shown))
-        self._page.section("actions", [*map(self._line, self._shown), others])
+        page, lined = self._page, {*self._shown, *self._blocked}
+        others = page.line("also", (each for each in self.actions if each not in lined))
+        page.section("actions", [*map(self._line, self._shown), others])
+        page.section(
+            "blocked",
+            (page.line("blocked", self._line(a), why=o.obstacle) for a, o in self._blocked.items()),
+        )
 
     def step_fields(self) -> dict[str, Field]:
         hint = self._page.hint
         spots = [spot for spots in self._shown.values() for spot in spots]
+        spots += (spot for spot in map(self._spot, self._blocked.values()) if spot not in spots)
         fields = {
             "do": one_of(self.actions, hint("do")),
             "at": one_of(sorted(spots), hint("at")),
@@ -95,6 +109,17 @@ class ActionList:
             rows.append(Weighed(step.doing, 100, self._page.say("line.chosen"), number))
             rows += (Weighed(does, 0, "", number) for does in others[:_MOST_WEIGHED])
         return tuple(rows)
+
+    def _most_wanted(
+        self, blocked: Iterable[Option], focus: ActionRanking | None
+    ) -> dict[str, Option]:
+        """One for each action that is on offer nowhere."""
+        nearest: dict[str, Option] = {}
+        for option in sorted(blocked, key=self._remoteness):
+            if option.action not in self._offered:
+                nearest.setdefault(option.action, option)
+        ranked = focus.ranked([*nearest.values()]) if focus and nearest else [*nearest]
+        return {action: nearest[action] for action in ranked[: _BLOCKED_SHOWN * self._page.depth]}
 
     def _option(self, action: str, entry: Filled) -> Option:
         options, given = self._offered[action], entry.text("at")
@@ -155,11 +180,13 @@ class ActionList:
         does = "" if normalize(meaning) == normalize(action) else f": {meaning}"
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
         lasts = "" if option.elastic or option.minutes < 20 else f" ({option.minutes} min)"
-        return f"{action}{does}{lasts}{needs} @ {' | '.join(self._shown[action])}"
+        price = terms.terms(self._page, self._page.brief, option)
+        return f"{action}{does}{lasts}{price}{needs} @ {' | '.join(self._likeliest(action))}"
 
 
 def _parameter(parameter: Parameter) -> str:
-    kind = "/".join(parameter.choices) or parameter.type
+    span = "{}..{}".format(*parameter.span) if parameter.span else ""
+    kind = span or "/".join(parameter.choices) or parameter.type
     return f"{parameter.name}{'' if parameter.required else '?'}=<{kind}>"
 
 
@@ -183,6 +210,8 @@ def _arguments(option: Option, entry: Filled) -> dict[str, str]:
         elif parameter.type in ("integer", "number"):
             digits = r"-?\d+" if parameter.type == "integer" else r"-?\d+(?:\.\d+)?"
             value = number[0] if (number := re.search(digits, value)) else ""
+        if value and parameter.span:
+            value = str(max(parameter.span[0], min(parameter.span[1], int(value))))
         if value:
             arguments[parameter.name] = value
         elif parameter.required:

@@ -14,6 +14,7 @@ class ActionRanking:
     """The block under way, and `cue`: the hour's outline, or whatever has just happened."""
 
     def __init__(self, page: PromptSections, block: Block | None, cue: str) -> None:
+        self.lacking: set[str] = set()  # whatever raises one of these may open a way
         self._page, self._block = page, block
         self._concern = f"{block.what if block else ''} {cue}".strip()
         self.place = block.place if block else ""
@@ -38,7 +39,7 @@ class ActionRanking:
         # These cannot be chosen well without seeing their targets or their arguments.
         aimed = option.parameters or option.action in ("go", "talk", "attend", "repair")
         planned = self._block is not None and option.action == self._block.action
-        for_the_night = brief.bedtime and option.gains.get("energy", 0) > 5
+        for_the_night = brief.bedtime and option.gains.get(brief.need_for("rest"), 0) > 5
         relief = sum(
             max(_CONTENT - brief.needs.get(need, 100), 0) * min(gain, 20) // 10
             for need, gain in option.gains.items()
@@ -47,6 +48,9 @@ class ActionRanking:
         return (
             200 * bool(aimed or planned or for_the_night)
             + relief
+            + option.appeal
+            + 40 * any(ref.startswith("self.") for ref in option.changes)
+            + 100 * any(option.changes.get(ref, 0) > 0 for ref in self.lacking)
             + 25 * (option.place == (self.place or brief.place))
             + 30 * ("work" in option.tags or ("item" in option.tags and bool(option.target)))
             - min(option.travel, 10) * 2

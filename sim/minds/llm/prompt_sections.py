@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Set
 
-from agentlife.sim.engine.questions.types import Brief, KnownOccasion, Seen
+from agentlife.sim.engine.questions.types import Brief, KnownOccasion, KnownValues, Seen
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.llm import terms
 from agentlife.sim.minds.llm.prompt import Prompt, clip, quoted
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled
 
@@ -135,6 +136,8 @@ class PromptSections(Prompt):
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
                 self.line("needs", (self._need(*need) for need in brief.needs.items())),
+                self.line("means", terms.listed(self, brief, brief.attributes)),
+                *map(self._sighting, terms.sightings(brief, 4 * self.depth)),
                 *self._preferences(),
             ]
         self.section("now", [*lines, *more])
@@ -201,10 +204,22 @@ class PromptSections(Prompt):
         return f"{seen.name} ({clip(seen.doing, 50)})" if seen.doing else seen.name
 
     def _need(self, need: str, level: int) -> str:
-        feelings = self.book.variants(f"need.{need}")
+        label, *feelings = self.book.variants(
+            f"need.{need if f'need.{need}' in self.book else '_'}"
+        )
+        if not (label and terms.is_stock(self.brief, need)):
+            label = self.brief.definitions[need].label
         band = sum(level >= edge for edge in _NEED_LEVELS)
-        feeling = f" ({feelings[band + 1]})" if band < len(_NEED_LEVELS) else ""
-        return f"{feelings[0]} {level}{feeling}"
+        feeling = f" ({feelings[band]})" if band < len(_NEED_LEVELS) else ""
+        return f"{label} {level}{feeling}"
+
+    def _sighting(self, seen: KnownValues) -> str:
+        values = terms.listed(self, self.brief, seen.values)
+        if not seen.place:
+            return self.line("world_values", values)
+        key = "values" if seen.tick == self.brief.tick else "values_seen"
+        when = self.relative_time(seen.tick)
+        return self.line(key, values, thing=seen.label, place=seen.place, when=when)
 
     def _preferences(self) -> list[str]:
         strongest = sorted(

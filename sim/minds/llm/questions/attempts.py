@@ -13,7 +13,7 @@ _KINDS = get_args(get_type_hints(Effect)["kind"])
 
 def resolve(question: Resolve, inquiry: CallSession) -> Resolution:
     brief, page = question.brief, inquiry.briefing(question.brief)
-    page.task("resolve", name=brief.name)
+    page.task("resolve", name=brief.name, needs=page.listed(brief.needs))
     page.show_memories(page.recall(question.what, 3, skip={"plan", "secret"}))
     page.show_now(
         page.line("items", question.items), page.line("attempt", question.what, name=brief.name)

@@ -17,13 +17,11 @@ from agentlife.sim.world.records import Goal, Step
 _HORIZON_MINUTES = {1: 90, 2: 30, 3: 20}  # by depth: the less is planned, the sooner it thinks
 _HOURS_BETWEEN_SUMMARIES = {1: 3, 2: 1, 3: 1}
 _FIRST_STEPS_MINUTES = 30
-_FOR_THE_NIGHT = ("sleep", "nap")
-_MEALS = ("cook", "snack", "find_food")  # they are not on offer to someone who has just eaten
 
 
 def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
     brief, page = question.brief, inquiry.briefing(question.brief)
-    menu, riders = ActionList(page, question.options), SideTasks(page)
+    menu, riders = ActionList(page, question.options, None, question.blocked), SideTasks(page)
     page.task("plan")
     page.show_life()
     menu.show()
@@ -72,7 +70,9 @@ def plan_steps(question: PlanSteps, inquiry: CallSession) -> Decision:
     brief, block, page = question.brief, question.block, inquiry.briefing(question.brief)
     clock = brief.clock
     menu, riders = (
-        ActionList(page, question.options, ActionRanking(page, block, question.hour)),
+        ActionList(
+            page, question.options, ActionRanking(page, block, question.hour), question.blocked
+        ),
         SideTasks(page),
     )
     minutes = max(min(clock.minutes(question.end - question.start), _horizon(page)), 5)
@@ -88,7 +88,7 @@ def plan_steps(question: PlanSteps, inquiry: CallSession) -> Decision:
     focus = f"{block.what} {question.hour}" if block else _concerns(page, goals)
     page.show_memories(page.recall(focus, 3, skip={"plan", "action"}))
     page.show_now(
-        _last_meal(page, menu),
+        _last_meal(page),
         page.line("until_then", brief.doing),
         page.line("hour", question.hour),
         page.say("line.bedtime") if brief.bedtime else page.say("line.fill", minutes=minutes),
@@ -128,7 +128,7 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
     ahead = [block for block in brief.blocks if block.end > brief.tick]
     cue = trigger.words or trigger.text
     focus = ActionRanking(page, next(iter(ahead), None), cue)
-    menu, riders = ActionList(page, question.options, focus), SideTasks(page)
+    menu, riders = ActionList(page, question.options, focus, question.blocked), SideTasks(page)
     upset = not must_act or any(trigger.subject == block.action != "" for block in ahead[:1])
     may_replan = bool(ahead) and upset and not brief.duty
     # A procedure takes one step at a time, and a day plan that is on its way brings its own.
@@ -144,7 +144,7 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
     page.show_memories(page.recall(cue or _concerns(page, goals), 3, skip={"plan", "action"}))
     whispered = trigger.kind == "whisper"
     page.show_now(
-        _last_meal(page, menu),
+        _last_meal(page),
         page.line("doing", brief.doing),
         page.say("line.bedtime") if brief.bedtime else "",
         page.line("whisper", cue) if whispered else page.line("trigger", trigger.text),
@@ -200,10 +200,12 @@ def _steps(
     taken, eaten = 0, False
     for entry in entries:
         step, option = menu.step(entry)
+        if option.obstacle and not steps and start <= brief.tick and not reply.last_chance:
+            raise Unusable("blocked", action=step.action, why=option.obstacle)
         if taken >= minutes or (eaten and "meal" in option.tags):
             continue
         eaten |= "meal" in option.tags
-        taken += minutes if brief.bedtime and step.action in _FOR_THE_NIGHT else step.minutes
+        taken += minutes if brief.bedtime and "sleep" in option.tags else step.minutes
         if 1 <= (number := entry.whole("goal", 0, 99)) <= len(goals):
             step = replace(step, goal=goals[number - 1].id)
         elif block and (step.action == block.action or "work" in option.tags):
@@ -213,9 +215,9 @@ def _steps(
     return tuple(steps)
 
 
-def _last_meal(page: PromptSections, menu: ActionList) -> str:
+def _last_meal(page: PromptSections) -> str:
     habits = page.brief.habits
-    meals = [name for name in habits if name in (*_MEALS, *menu.tagged("meal"))]
+    meals = [name for name in habits if page.brief.is_tagged(name, "meal")]
     last = max((habits[name].last for name in meals), default=None)
     return "" if last is None else page.line("last_meal", page.relative_time(last))
 
