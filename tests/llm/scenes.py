@@ -21,6 +21,7 @@ from agentlife.sim.world.records import (
     Trigger,
 )
 from agentlife.worldmaps.model import Character, ProcedureState, Transition, WorldSettings
+from agentlife.worldmaps.parse.packs import core
 
 CLOCK = Clock(datetime(2026, 3, 2, 7))
 
@@ -48,6 +49,8 @@ BRIEF = q.Brief(
     clock=CLOCK,
     settings=WorldSettings(),
     needs={"food": 30, "energy": 70, "hygiene": 80, "fun": 65, "social": 62},
+    definitions=core().attributes,
+    action_tags={action.name: action.tags for action in core().actions},
     place="study",
     doing="writing the parser",
     company=(q.Seen("Teo", "reading", "food writer"),),
