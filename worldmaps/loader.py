@@ -1,19 +1,16 @@
 """Opening a world: a bundled name, a worldmap file, or another simulator's files."""
 
 import os
-import re
 from pathlib import Path
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import read_text, read_toml, unfenced
-from agentlife.worldmaps.importers.detect import import_world
+from agentlife.worldmaps.files import read_toml
+from agentlife.worldmaps.importers.detect import import_world, worldmap_text
 from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.document import CommandCheck
 from agentlife.worldmaps.parse.report import Report, inspect_text
 from agentlife.worldmaps.text import clean, normalize
-
-_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
 
 
 def bundled_worlds() -> dict[str, Path]:
@@ -63,7 +60,7 @@ def parse_world(
 
 def inspect_world(name_or_path: str | Path, *, check_command: CommandCheck | None = None) -> Report:
     path = find_world(name_or_path)
-    if path.exists() and not path.is_dir() and not _JSON.match(text := unfenced(read_text(path))):
+    if (text := worldmap_text(path)) is not None:
         return inspect_text(text, str(path), folder=path.parent, check_command=check_command)
     imported = import_world(path)
     return Report(str(path), imported.world, imported.warnings, notes=imported.notes)

@@ -18,19 +18,20 @@ def carry_out(engine: Engine, inherited: InheritedInputs, text: str) -> None:
     state, line = engine.state, clean(text[: LONGEST_COMMAND + 1])
     verb, words = verb_of(w.split(line))
     if verb.name == "add card":
-        from agentlife.worldmaps.cards import read_card
+        from agentlife.worldmaps.casts.acquaintances import among, by_any_name
+        from agentlife.worldmaps.casts.card_files import read_card
 
         file, where = w.divide(words, "in")
-        character = read_card(_path(file)).character
+        character = among(read_card(_path(file)).character, by_any_name(state.agents))
         place = w.place(state, where) if where else ""
         line = f'add card "{_path(file)}"' + (f' in "{place}"' if place else "")
         engine.god.admit(line, replace(character, starts_in=place))
     elif verb.name == "add history":
-        from agentlife.worldmaps.cards import read_history
+        from agentlife.worldmaps.casts.histories import read_history
 
         agent, file = w.leading_person(state, words)
         line = f'add history "{agent.name}" "{_path(file)}"'
-        engine.god.give_past(line, agent.name, read_history(_path(file)))
+        engine.god.give_past(line, agent.name, read_history(_path(file)).of(agent.name))
     elif (
         verb.name == "cancel"
         and words

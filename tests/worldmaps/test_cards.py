@@ -3,9 +3,11 @@ from datetime import datetime
 import pytest
 from msgspec.structs import replace
 
-from agentlife.worldmaps.cards import Card, read_card, read_history, write_card
+from agentlife.worldmaps.casts.card import Card, write_card
+from agentlife.worldmaps.casts.card_files import read_card
+from agentlife.worldmaps.casts.histories import read_history
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.loader import load_world, parse_world
+from agentlife.worldmaps.loader import inspect_world, load_world, parse_world
 from agentlife.worldmaps.model import Backstory
 from tests.support.worldmaps import EVERYTHING, HUT
 
@@ -23,7 +25,11 @@ def test_a_card_brings_a_person_into_another_world(tmp_path):
     guest = '[[characters]]\ncard = "zoe.json"\nname = "Zed"\nhome = "kitchen"'
     (tmp_path / "hut.toml").write_text(HUT + guest, "utf-8")
     zed = load_world(tmp_path / "hut.toml").characters[1]
-    assert zed == replace(zoe, name="Zed", home="kitchen", relationships={})
+    *past, absent = zed.memories
+    assert absent.text == "About {}: {}".format(*next(iter(zoe.relationships.items())))
+    assert replace(zed, memories=tuple(past)) == replace(
+        zoe, name="Zed", home="kitchen", relationships={}
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,3 +72,34 @@ def test_a_worldmap_reads_nothing_outside_its_folder(tmp_path):
         (folder / "hut.toml").write_text(f"{HUT}history = '{name}'", "utf-8")
         with pytest.raises(InputError, match="outside the worldmap's folder"):
             load_world(folder / "hut.toml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"created_at": "2025-11-02 08:30", "text": "a"}',
+        '{"loggedOn": "2 Nov 2025 08:30", "message": "a"}',
+        '{"stamp": "2025-11-02T08:30:00Z", "text": "a"}',
+        '{"ts": 1762072200000, "text": "a"}',
+        '{"created_at": "Sun Nov 02 08:30:00 +0000 2025", "full_text": "a"}',
+        'Posted date,text\n"Sunday, November 2, 2025 8:30 AM",a',
+        "time,text\n02/11/2025 08:30,a\n25/11/2025,b",
+        "time,text\n11/25/25,b\n11/2/25 8:30,a",
+        "时间,内容\n2025年11月2日 星期日 上午8点半,a",
+    ],
+)
+def test_a_historys_dates_are_found_and_kept(tmp_path, text):
+    (tmp_path / "past").write_text(text, "utf-8")
+    assert read_history(tmp_path / "past").of("Ada")[0] == Backstory("a", datetime(2025, 11, 2, 8, 30))
+
+
+def test_dates_that_disagree_on_their_order_settle_nothing(tmp_path):
+    (tmp_path / "past").write_text("time,text\n25/11/2025,a\n11/26/2025,b\n02/11/2025,c")
+    with pytest.raises(InputError, match=r"line 4.*ambiguous"):
+        read_history(tmp_path / "past")
+
+
+def test_a_history_with_no_dates_is_warned_of(tmp_path):
+    (tmp_path / "past.jsonl").write_text('{"text": "a"}')
+    (tmp_path / "hut.toml").write_text(HUT + 'history = "past.jsonl"', "utf-8")
+    assert "no dates" in inspect_world(tmp_path / "hut.toml").problems[0].message

@@ -10,7 +10,9 @@ from contextlib import suppress
 import pytest
 
 from agentlife.sim.engine.commands import check_command
-from agentlife.worldmaps.cards import Card, read_card, read_history, write_card
+from agentlife.worldmaps.casts.card import Card, write_card
+from agentlife.worldmaps.casts.card_files import read_card
+from agentlife.worldmaps.casts.histories import read_history
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import load_world, parse_world
 from agentlife.worldmaps.write.saver import save_world

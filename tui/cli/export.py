@@ -15,12 +15,15 @@ from agentlife.worldmaps.errors import InputError
 if TYPE_CHECKING:
     from agentlife.sim.history.export.chronicle import Chronicle
     from agentlife.sim.history.journal import Journal
+    from agentlife.worldmaps.casts.card import Card
 
 _FORMATS = {
     **dict.fromkeys(("md", "markdown", "txt"), "md"),
     **dict.fromkeys(("html", "htm"), "html"),
     **dict.fromkeys(("jsonl", "ndjson"), "jsonl"),
     **dict.fromkeys(("card", "json"), "card"),
+    **dict.fromkeys(("card-v2", "v2"), "card-v2"),
+    "png": "png",
     "csv": "csv",
 }
 
@@ -28,7 +31,10 @@ _FORMATS = {
 @click.command("export")
 @run_argument
 @click.option(
-    "--format", "form", metavar="md|html|jsonl|csv|card", help="[default: by FILE, or md]"
+    "--format",
+    "form",
+    metavar="md|html|jsonl|csv|card|card-v2|png",
+    help="[default: by FILE, or md]",
 )
 @click.option("--out", "-o", type=click.Path(dir_okay=False), metavar="FILE", help="Not to stdout.")
 @click.option("--agent", metavar="NAME", help="Whose card, or only this character's part.")
@@ -54,6 +60,7 @@ def command(
     agentlife-tui export house-1 -o story.html
     agentlife-tui export house-1 -o events.csv
     agentlife-tui export house-1 --format card --agent Ada -o ada.json
+    agentlife-tui export house-1 --format card-v2 --agent Ada -o ada.v2.json
     """
     from agentlife.sim.runs.registry import find_run
     from agentlife.sim.service.log import ever_named
@@ -69,14 +76,13 @@ def command(
         if not 0 <= first <= state.tick:
             raise InputError(f"--from must be between 0 and {state.tick}.")
         everyone, agent = state.departed | state.agents, ever_named(state, agent)
-        lines: Iterable[str]
-        if form == "card":
+        lines: Iterable[str | bytes]
+        if form in ("card", "card-v2", "png"):
             from agentlife.sim.history.export.card import card_of
-            from agentlife.worldmaps.cards import write_card
 
             if agent is None and len(everyone) != 1:
                 raise InputError(f"Whose card? Add --agent with one of: {', '.join(everyone)}.")
-            lines = [write_card(card_of(journal, state, agent or next(iter(everyone))))]
+            lines = [_card_file(card_of(journal, state, agent or next(iter(everyone))), form)]
         elif form in ("jsonl", "csv"):
             from agentlife.sim.history.export.event_formats import csv_lines, json_lines
             from agentlife.sim.history.log import public_record
@@ -99,9 +105,20 @@ def _format_of(form: str | None, out: str | None) -> str:
     name = form or Path(out or "").suffix.removeprefix(".") or "md"
     if name.lower() not in _FORMATS:
         raise InputError(
-            f'There is no format "{name}". --format takes md, html, jsonl, csv or card.'
+            f'There is no format "{name}". Choose md, html, jsonl, csv, card, card-v2 or png.'
         )
     return _FORMATS[name.lower()]
+
+
+def _card_file(card: Card, form: str) -> str | bytes:
+    from agentlife.worldmaps.casts.card import write_card
+    from agentlife.worldmaps.casts.character_card import write_character_card
+    from agentlife.worldmaps.casts.containers import to_png
+
+    if form == "card":
+        return write_card(card)
+    text = write_character_card(card)
+    return to_png(text.encode(), card.character.name) if form == "png" else text
 
 
 def _retell(chronicle: Chronicle, journal: Journal, changes: dict[str, Any]) -> None:
@@ -137,9 +154,9 @@ def _retell(chronicle: Chronicle, journal: Journal, changes: dict[str, Any]) -> 
         chronicle.credits.append(chronicle.words.say("credit.retold", model=model.name))
 
 
-def _write(lines: Iterable[str], out: str | None) -> None:
+def _write(lines: Iterable[str | bytes], out: str | None) -> None:
     """Always UTF-8. A file is replaced only once the whole of the new one is written."""
-    data = (line.encode() for line in lines)
+    data = (line.encode() if isinstance(line, str) else line for line in lines)
     if out in (None, "-"):
         sys.stdout.buffer.writelines(data)
         sys.stdout.buffer.flush()

@@ -1,4 +1,4 @@
-"""`import`: convert another simulator's world to a worldmap."""
+"""`import`: convert another tool's world or people to a worldmap."""
 
 from pathlib import Path
 
@@ -13,10 +13,11 @@ from agentlife.worldmaps.errors import InputError
 @click.option("--room", "--simulation", "choice", default="", help="Which one, among several.")
 @click.option("--force", is_flag=True, help="Replace the output file.")
 def command(path: Path, output: Path | None, choice: str, force: bool) -> None:
-    """Convert an AgentLife or Generative Agents world.
+    """Convert another tool's world, character cards or a table of people.
 
-    PATH is an AgentLife room file, a checkout of Generative Agents, or a folder with its map and a
-    base simulation. What was changed or left behind is reported.
+    PATH is a CSV file with a row for each person; a Character Card (JSON, PNG or charx), a
+    TinyTroupe persona or a folder of those; an AgentLife room file; or a folder of Generative
+    Agents or GenerativeAgentsCN. What was changed, left behind or not understood is reported.
     """
     from agentlife.worldmaps.check.summary import census
     from agentlife.worldmaps.files import refuse_existing, write_text

@@ -2,20 +2,19 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.messages import load_messages
+from agentlife.worldmaps.casts.vocabulary import as_text
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.files import parse_json, read_text
 from agentlife.worldmaps.importers.common import (
     Furniture,
     Imported,
     as_name,
-    as_text,
     converted,
     listing,
     made_reachable,
@@ -76,10 +75,7 @@ class _Room(Struct, rename="camel"):
     characters: Annotated[list[_Resident], Meta(max_length=MAX_CHARACTERS)] = []
 
 
-def import_room(path: Path, choice: str) -> Imported:
-    data = parse_json(read_text(path), str(path))
-    if isinstance(data, dict) and "items" not in data:
-        raise InputError(f"{path} is JSON, but no AgentLife room file, which is a list of rooms.")
+def import_room(data: Any, path: Path, choice: str) -> Imported:
     notes: list[str] = []
     rooms = converted([data] if isinstance(data, dict) else data, list[_Room], path)
     room = _chosen(rooms, choice, path, notes)

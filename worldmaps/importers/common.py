@@ -14,7 +14,7 @@ from agentlife.worldmaps.check.problems import Problem
 from agentlife.worldmaps.check.reach import Reach
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_json, read_text
-from agentlife.worldmaps.limits import MAX_NAME, MAX_TEXT
+from agentlife.worldmaps.limits import MAX_NAME
 from agentlife.worldmaps.model import Kind, Tile, World
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.areas import tiles_of
@@ -52,10 +52,6 @@ def as_name(text: str) -> str:
     # Half the limit, since two names may be joined into one.
     name = unicodedata.normalize("NFC", clean(text, MAX_NAME // 2 - 4))
     return name if normalize(name) else ""
-
-
-def as_text(text: str | None) -> str:
-    return unicodedata.normalize("NFC", clean(text or "", MAX_TEXT // 4))
 
 
 def unique(name: str, taken: Names) -> str:

@@ -9,13 +9,13 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from agentlife.worldmaps.casts.vocabulary import as_text
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers import prose
 from agentlife.worldmaps.importers.common import (
     Furniture,
     Imported,
     as_name,
-    as_text,
     listing,
     made_reachable,
     read_json,

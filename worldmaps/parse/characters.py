@@ -6,10 +6,12 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from agentlife.worldmaps.cards import read_card, read_history
+from agentlife.worldmaps.casts.acquaintances import among, by_any_name
+from agentlife.worldmaps.casts.card_files import read_card
+from agentlife.worldmaps.casts.histories import read_history
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import MAX_BYTES
-from agentlife.worldmaps.model import Character, World
+from agentlife.worldmaps.model import Backstory, Character, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.floor_plan import read_tiles
 from agentlife.worldmaps.parse.personas import read_persona
@@ -32,7 +34,7 @@ class Cast:
             if "card" not in table:
                 table.require("name")
             person = read_persona(table, card.character if card else Character(""))
-            if past := self._attached(table, "history", read_history):
+            if past := self._past(table, person.name):
                 person = replace(person, memories=person.memories + past)
             if self.names.find(person.name):
                 message = f'Two characters are called "{person.name}".'
@@ -41,6 +43,12 @@ class Cast:
                 self.names.add(person.name)
                 self.tables[person.name] = table
                 self._people.append(person)
+
+    def _past(self, table: Table, name: str) -> tuple[Backstory, ...]:
+        past = self._attached(table, "history", lambda path: read_history(path).of(name)) or ()
+        if past and not any(memory.time for memory in past):
+            table.warn("history", "`history`: no dates were found, so it all counts as recent.")
+        return past
 
     def _attached(self, table: Table, key: str, read: Callable[[Path], T]) -> T | None:
         if not (name := table.text(key)):
@@ -67,9 +75,11 @@ class Cast:
             if (world.kinds[thing.kind].base or thing.kind) == "bed":
                 beds.setdefault(thing.owner, thing.place)
         anywhere = next((p.name for p in world.places if p.rects or not world.plan), "")
-        people = []
+        people, known = [], by_any_name(self.names)
         for person in self._people:
             table = self.tables[person.name]
+            if "card" in table:
+                person = _fitted(person, table, world, known)
             home = table.reference("home", places)
             starts_in = table.reference("starts_in", places)
             starts_at = next(iter(read_tiles(table, "starts_at", world.plan)), None)
@@ -90,10 +100,19 @@ class Cast:
         return tuple(people)
 
     def _ties(self, person: Character, table: Table) -> dict[str, str]:
-        if "relationships" not in table:  # from a card, whose friends may not be in this world
-            known = person.relationships.items()
-            return {self.names.find(name): view for name, view in known if self.names.find(name)}
         return {
             table.resolve("relationships", name, self.names): view
             for name, view in person.relationships.items()
         }
+
+
+def _fitted(person: Character, table: Table, world: World, people: Names) -> Character:
+    """A card comes from elsewhere, so its friends and attributes may not be in this world."""
+    typed, attributes = table.table("attributes"), {}
+    for name, value in person.attributes.items():
+        if name in typed:
+            attributes[name] = value
+        elif known := world.attributes.get(name):
+            attributes[name] = max(known.min, min(known.max, value))
+    person = replace(person, attributes=attributes)
+    return person if "relationships" in table else among(person, people)

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import streams_at
 from agentlife.sim.memory.embeddings import LEXICAL, open_embeddings
+from agentlife.sim.world import attributes
 from agentlife.sim.world.events import SelfRevised
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.cards import Card
+from agentlife.worldmaps.casts.card import Card
 from agentlife.worldmaps.model import Backstory
 
 
@@ -19,6 +20,7 @@ def card_of(journal: Journal, state: State, name: str) -> Card:
     character = replace(
         agent.persona,
         goals=tuple(goal.text for goal in agent.goals.values() if goal.status == "open"),
+        attributes=attributes.values(state, attributes.of_character(name)),
         self_views=tuple(e.self_view for _, e in revisions if isinstance(e, SelfRevised)),
         memories=tuple(
             Backstory(memory.text, state.clock.time(memory.tick), memory.importance, memory.type)

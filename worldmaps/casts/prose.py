@@ -1,0 +1,44 @@
+"""What a worldmap has keys for, drawn from a description that another tool keeps as prose."""
+
+import re
+
+from agentlife.sim.text.grammar import closed, first_person
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.words import mentions
+from agentlife.worldmaps.casts.vocabulary import cue, listed_as, wording
+
+
+def facts(text: str, name: str, addressed: bool = True) -> list[str]:
+    """Its sentences as memories, which are in the first person."""
+    return [closed(sentence) for sentence in sentences(first_person(text, name, addressed))]
+
+
+def joined(*texts: str) -> str:
+    parts = [closed(text) for text in dict.fromkeys(texts) if text]
+    return language_of("".join(parts)).word_gap.join(parts)
+
+
+def habits(text: str) -> list[str]:
+    return [sentence for sentence in sentences(text) if re.search(cue("habit", text), sentence)]
+
+
+def job(own: str) -> str:
+    """`cafe owner`, from "I am a cafe owner of Reed Cafe who ..."."""
+    if found := re.search(cue("job", own), own):
+        return re.split(cue("after_job", own), found[1])[0].strip()
+    return wording(own).say("student") if re.search(cue("pupil", own), own) else ""
+
+
+def has_work(job: str) -> bool:
+    return bool(job) and not any(mentions(job, word) for word in listed_as("value.no_work"))
+
+
+def interests(own: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(cue("interest", own), own)))
+
+
+def goals(facts: list[str]) -> tuple[str, ...]:
+    """What they are in the middle of: "Writing a paper.", from "I am writing a paper."."""
+    found = (re.match(cue("goal", fact), fact) for fact in facts)
+    return tuple(closed(match[1]) for match in found if match)
