@@ -90,7 +90,9 @@ def test_a_worldmap_reads_nothing_outside_its_folder(tmp_path):
 )
 def test_a_historys_dates_are_found_and_kept(tmp_path, text):
     (tmp_path / "past").write_text(text, "utf-8")
-    assert read_history(tmp_path / "past").of("Ada")[0] == Backstory("a", datetime(2025, 11, 2, 8, 30))
+    assert read_history(tmp_path / "past").of("Ada")[0] == Backstory(
+        "a", datetime(2025, 11, 2, 8, 30)
+    )
 
 
 def test_dates_that_disagree_on_their_order_settle_nothing(tmp_path):

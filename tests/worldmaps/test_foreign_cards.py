@@ -89,7 +89,10 @@ def archive(name, content):
 def test_every_version_and_container_gives_the_same_person(tmp_path, content):
     (tmp_path / "card").write_bytes(content)
     (tmp_path / "hut.toml").write_text(HUT + '[[characters]]\ncard = "card"', "utf-8")
-    for person in load_world(tmp_path / "hut.toml").characters[1], *load_world(tmp_path / "card").characters:
+    for person in (
+        load_world(tmp_path / "hut.toml").characters[1],
+        *load_world(tmp_path / "card").characters,
+    ):
         assert (person.name, person.age, person.job) == ("Isolde", 38, "glass blower")
         assert (person.personality, person.hobbies) == ("wry, stubborn", ("comets",))
         assert person.goals == ("Open a shop",)
@@ -137,9 +140,14 @@ def test_a_folder_of_cards_makes_one_town(tmp_path):
 
 
 def test_an_export_as_v2_loses_nothing(tmp_path):
-    assert cli("run", "studio", "--name", "past", "--ticks", 300, "--embeddings", "lexical").exit_code == 0
+    assert (
+        cli("run", "studio", "--name", "past", "--ticks", 300, "--embeddings", "lexical").exit_code
+        == 0
+    )
     for name, flags in {"own.json": (), "v2.json": ("--format", "card-v2"), "v2.png": ()}.items():
-        assert cli("export", "past", "--agent", "Mira", "-o", tmp_path / name, *flags).exit_code == 0
+        assert (
+            cli("export", "past", "--agent", "Mira", "-o", tmp_path / name, *flags).exit_code == 0
+        )
     own, v2, image = (read_card(tmp_path / name) for name in ("own.json", "v2.json", "v2.png"))
     assert own.character == v2.character == image.character and own.character.memories
     assert (v2.tick, v2.head) == (300, own.head)

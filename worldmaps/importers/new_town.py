@@ -49,9 +49,7 @@ def town_for(people: Sequence[Character], name: str, language: str, notes: list[
     across = min(_LOTS_ACROSS, math.ceil(math.sqrt(len(lots))))
     down = math.ceil(len(lots) / across / strips)
     width, height = strips * across * _ACROSS + 1, down * _DOWN + 1
-    rows = [
-        [ROAD] * width for y in range(height)
-    ]
+    rows = [[ROAD] * width for y in range(height)]
     designs = tomllib.loads((files(__package__) / "town_lots.toml").read_text("utf-8"))
     kinds, things = stock_kinds(language), []
     places = []
