@@ -10,6 +10,7 @@ from agentlife.sim.engine.commands.interpreter import LONGEST_COMMAND, verb_of
 from agentlife.sim.engine.commands.schedule import cancellable, matching
 from agentlife.sim.engine.engine import Engine
 from agentlife.sim.runner.inherited_inputs import InheritedInputs
+from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
 
@@ -27,11 +28,7 @@ def carry_out(engine: Engine, inherited: InheritedInputs, text: str) -> None:
         line = f'add card "{_path(file)}"' + (f' in "{place}"' if place else "")
         engine.god.admit(line, replace(character, starts_in=place))
     elif verb.name == "add history":
-        from agentlife.worldmaps.casts.histories import read_history
-
-        agent, file = w.leading_person(state, words)
-        line = f'add history "{agent.name}" "{_path(file)}"'
-        engine.god.give_past(line, agent.name, read_history(_path(file)).of(agent.name))
+        _add_history(engine, words)
     elif (
         verb.name == "cancel"
         and words
@@ -44,6 +41,22 @@ def carry_out(engine: Engine, inherited: InheritedInputs, text: str) -> None:
         engine.note(line, "god.cancel", what=found[0])
     else:
         engine.god.command(text)
+
+
+def _add_history(engine: Engine, words: w.Words) -> None:
+    from agentlife.worldmaps.casts.histories import read_history
+
+    if len(words) > 1 and not os.path.isfile(_path(words)):
+        agent, file = w.leading_person(engine.state, words)
+        past = read_history(_path(file)).of(agent.name)
+        engine.god.give_pasts(f'add history "{agent.name}" "{_path(file)}"', {agent.name: past})
+        return
+    history = read_history(_path(words))
+    pasts, strangers = history.shared_among(engine.state.agents)
+    if not pasts:
+        named = f"names only {history.named()}" if history.named() else "names nobody"
+        raise InputError(f"{history.source} {named}. Say whose it is: add history NAME FILE")
+    engine.god.give_pasts(f'add history "{_path(words)}"', pasts, strangers)
 
 
 def _path(words: w.Words) -> Path:

@@ -3,6 +3,7 @@ from datetime import datetime
 import pytest
 from msgspec.structs import replace
 
+from agentlife.sim import api
 from agentlife.worldmaps.casts.card import Card, write_card
 from agentlife.worldmaps.casts.card_files import read_card
 from agentlife.worldmaps.casts.histories import read_history
@@ -105,3 +106,30 @@ def test_a_history_with_no_dates_is_warned_of(tmp_path):
     (tmp_path / "past.jsonl").write_text('{"text": "a"}')
     (tmp_path / "hut.toml").write_text(HUT + 'history = "past.jsonl"', "utf-8")
     assert "no dates" in inspect_world(tmp_path / "hut.toml").problems[0].message
+
+
+def test_whispers_go_to_those_whom_they_name(tmp_path):
+    path = tmp_path / "whispers.csv"
+    rows = (
+        "Name,Whisper",
+        'Mira,"Sam is your cousin; You owe Sam a vase"',
+        "Sam,You paint",
+        "Una,x",
+    )
+    path.write_text("\n".join(rows))
+    with api.load("studio") as world:
+        world.command('add character "Sam Reed"')
+
+        def given(name):
+            events = world.events("remembered", agent=name)
+            return [e["memory"]["text"] for e in events if e["memory"]["type"] == "background"]
+
+        world.command(f'add history Mira "{path}"')
+        assert given("Mira")[-2:] == ["Sam is my cousin.", "I owe Sam a vase."]
+        assert "I paint." not in given("Mira") + given("Sam Reed")
+        world.command(f'add history "{path}"')
+        assert given("Sam Reed")[-1] == "I paint."
+        said = list(world.events("god"))[-1]["text"]
+    assert "No date was found for 3" in said and "left out: Una." in said
+    with pytest.raises(InputError, match=r"no row for Ada\. It names Mira, Sam, Una"):
+        read_history(path).of("Ada")

@@ -140,17 +140,13 @@ def test_a_folder_of_cards_makes_one_town(tmp_path):
 
 
 def test_an_export_as_v2_loses_nothing(tmp_path):
-    assert (
-        cli("run", "studio", "--name", "past", "--ticks", 300, "--embeddings", "lexical").exit_code
-        == 0
-    )
+    run = tmp_path / "run"
+    assert cli("run", "studio", "--hours", 1, "--run-dir", run).exit_code == 0
     for name, flags in {"own.json": (), "v2.json": ("--format", "card-v2"), "v2.png": ()}.items():
-        assert (
-            cli("export", "past", "--agent", "Mira", "-o", tmp_path / name, *flags).exit_code == 0
-        )
+        assert cli("export", run, "--agent", "Mira", "-o", tmp_path / name, *flags).exit_code == 0
     own, v2, image = (read_card(tmp_path / name) for name in ("own.json", "v2.json", "v2.png"))
     assert own.character == v2.character == image.character and own.character.memories
-    assert (v2.tick, v2.head) == (300, own.head)
+    assert (v2.tick, v2.head) == (360, own.head)
     data = json.loads((tmp_path / "v2.json").read_text("utf-8"))
     assert data["spec"] == "chara_card_v2" and own.character.job in data["data"]["description"]
 

@@ -1,6 +1,6 @@
 """Carries out a god command: checks it whole, records it, acts, and lets the world settle."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Literal
@@ -70,13 +70,22 @@ class CommandInterpreter:
     def admit(self, text: str, character: Character) -> None:
         self._perform(text, people.admit(self._ctx, character), "user")
 
-    def give_past(self, text: str, name: str, past: Sequence[Backstory]) -> None:
+    def give_pasts(
+        self, text: str, pasts: Mapping[str, Sequence[Backstory]], strangers: Sequence[str] = ()
+    ) -> None:
+        """`strangers` are those whom the history names, but who do not live here."""
         ctx = self._ctx
-        line = ctx.say("god.history", name=name, count=len(past))
-        deed = CommandPlan(
-            line, lambda: population.give_memories(ctx, ctx.state.agents[name], past, "god")
-        )
-        self._perform(text, deed, "user")
+        lines = [ctx.say("god.history", name=name, count=len(past)) for name, past in pasts.items()]
+        if undated := sum(memory.time is None for past in pasts.values() for memory in past):
+            lines.append(ctx.say("god.history_undated", count=undated))
+        if strangers:
+            lines.append(ctx.say("god.history_strangers", names=ctx.words.join(strangers[:12])))
+
+        def act() -> None:
+            for name, past in pasts.items():
+                population.give_memories(ctx, ctx.state.agents[name], past, "god")
+
+        self._perform(text, CommandPlan(" ".join(lines), act), "user")
 
     def run_schedule(self) -> None:
         ctx, schedule = self._ctx, self._ctx.state.schedule

@@ -95,13 +95,13 @@ VERBS = (
     Verb(
         "add card",
         "add card FILE [in PLACE]",
-        "Bring in a character, with their memories, from a card.",
+        "Bring in a character from a card or a TinyTroupe persona.",
         _needs_a_run,
     ),
     Verb(
         "add history",
-        "add history NAME FILE",
-        "Load a dated history as a character's past.",
+        "add history [NAME] FILE",
+        "Load a history as the past of one character, or of all whom it names.",
         _needs_a_run,
     ),
     Verb(
