@@ -10,6 +10,7 @@ from agentlife.sim.text.messages import load_messages
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.parse.document import CommandCheck
 from agentlife.worldmaps.parse.kinds import stock_kinds
+from agentlife.worldmaps.parse.packs import pack_names
 from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.text import clean
 
@@ -31,6 +32,10 @@ def starter() -> str:
     return (files(__package__) / "starter.toml").read_text(encoding="utf-8")
 
 
+def rules_example() -> str:
+    return (files(__package__) / "rules" / "example.toml").read_text(encoding="utf-8")
+
+
 def draft_world(
     description: str, ask: Callable[[str, str], str], check_command: CommandCheck | None = None
 ) -> Iterator[Attempt]:
@@ -38,7 +43,13 @@ def draft_world(
     language = language_of(description).code
     words = load_messages(__package__, language)
     kinds = ", ".join(kind.label for kind in stock_kinds(language).values())
-    system = words.say("drafting.system", kinds=kinds, example=starter())
+    system = words.say(
+        "drafting.system",
+        kinds=kinds,
+        example=starter(),
+        rules=rules_example(),
+        packs=", ".join(pack_names()),
+    )
     prompt = words.say("drafting.draft", description=description)
     passed_before = False
     for _ in range(ATTEMPTS):

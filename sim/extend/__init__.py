@@ -1,6 +1,6 @@
 """The plugin API. Everything a plugin needs is named here; docs/plugins.md describes it."""
 
-from agentlife.sim.engine.actions.spec import Situation, action
+from agentlife.sim.engine.actions.spec import Effects, Situation, action
 from agentlife.sim.extend.messages import Messages
 from agentlife.sim.extend.outbox import Outbox, OutgoingPost
 from agentlife.sim.extend.plugin import Page, Plugin, Poll, Setup
@@ -14,7 +14,7 @@ from agentlife.worldmaps.model import Feed
 from agentlife.worldmaps.text import clean, normalize
 
 __all__ = [
-    "Feed", "InputError", "Messages", "Offer", "Outbox", "OutgoingPost", "Page", "Plugin", "Poll",
-    "Post", "Reply", "Setup", "Situation", "SourceError", "Status", "Visit", "Web", "action",
-    "clean", "decode", "normalize", "read_bytes",
+    "Effects", "Feed", "InputError", "Messages", "Offer", "Outbox", "OutgoingPost", "Page",
+    "Plugin", "Poll", "Post", "Reply", "Setup", "Situation", "SourceError", "Status", "Visit",
+    "Web", "action", "clean", "decode", "normalize", "read_bytes",
 ]  # fmt: skip

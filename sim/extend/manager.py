@@ -15,6 +15,7 @@ from agentlife.sim.engine.actions.catalog import builtin_actions
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.engine.questions.answers import ToolResult
 from agentlife.sim.engine.questions.types import ToolCall
+from agentlife.sim.extend.declarations import check_syntax, declared_attributes
 from agentlife.sim.extend.plugin import Plugin, Poll, Setup
 from agentlife.sim.extend.settings import read_settings, secrets_in
 from agentlife.sim.extend.status import SourceError, State, Status
@@ -24,7 +25,7 @@ from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.threads import Hung, start, within
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import NEEDS, Feed
+from agentlife.worldmaps.model import Feed
 from agentlife.worldmaps.text import clean
 
 T = TypeVar("T")
@@ -202,6 +203,10 @@ class PluginManager:
             actions, polls = list(plugin.actions), list(plugin.polls())
             for spec in actions:
                 self._vet(spec)
+            # An older plugin may use the name `attributes` for something of its own.
+            tables = kind.attributes if isinstance(kind.attributes, Mapping) else {}
+            declared = declared_attributes(tables)
+            actions = [replace(spec, plugin=entry.name, declares=declared) for spec in actions]
             if not all(isinstance(poll, Poll) and poll.seconds > 0 for poll in polls):
                 raise TypeError("polls() must give Poll values with a positive period")
             return plugin, actions, polls
@@ -225,8 +230,9 @@ class PluginManager:
         ):
             raise ValueError(f"there is already an action called {spec.name}")
         whole = all(isinstance(number, int) for number in (spec.minutes, *spec.gains.values()))
-        if not whole or spec.minutes < 1 or not set(spec.gains) <= set(NEEDS):
-            raise ValueError(f"{spec.name} needs whole minutes, and whole gains of {NEEDS}")
+        if not whole or spec.minutes < 1:
+            raise ValueError(f"{spec.name} needs whole minutes and whole gains")
+        check_syntax(spec)
 
     def _guarded(self, name: str, spec: ActionSpec, bundled: bool) -> ActionSpec:
         """Wrap the parts that the engine calls."""
@@ -235,12 +241,13 @@ class PluginManager:
         def allowed(situation: Situation) -> bool:
             assert when is not None
             copy = replace(situation, needs=dict(situation.needs), notes=dict(situation.notes))
+            copy = replace(copy, attributes=dict(situation.attributes))
             doing = f"the precondition of {spec.name}"
             return bool(self._in_engine(name, doing, lambda: bool(when(copy))))
 
-        def finish(context: object, **arguments: object) -> None:
+        def finish(context: object, **arguments: object) -> object:
             assert run is not None
-            self._in_engine(name, spec.name, lambda: run(context, **arguments))
+            return self._in_engine(name, spec.name, lambda: run(context, **arguments))
 
         # Preconditions are called often, so the bundled ones are spared a thread each time.
         guarded = replace(spec, when=allowed) if when and not bundled else spec

@@ -98,6 +98,7 @@ class Plugin:
     """
 
     actions: ClassVar[Sequence[ActionSpec]] = ()
+    attributes: ClassVar[Mapping[str, Any]] = {}  # as under a worldmap's [attributes]
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

@@ -6,6 +6,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 import msgspec
 
+from agentlife.sim.engine.actions.spec import Effects
 from agentlife.sim.engine.questions.answers import NewPost, Note, ToolResult
 from agentlife.sim.engine.questions.types import ToolCall
 from agentlife.sim.extend.offline_search import search_pages
@@ -33,7 +34,8 @@ class Visit(Generic[P]):
 
     `pick`, `digest` and `write` leave the function, which later runs again from the top with the
     replies so far; what it already logged or remembered is not repeated. So whatever may differ
-    the second time (I/O, the board, notes, marks, memories) must be read inside `once`.
+    the second time (I/O, the board, notes, marks, attributes, memories) must be read inside
+    `once`.
     """
 
     def __init__(self, plugin: P, call: ToolCall, memories: Memories) -> None:
@@ -44,6 +46,7 @@ class Visit(Generic[P]):
         self.id: str = call.activity
         self.notes: Mapping[str, str] = call.notes
         self.board: Sequence[Post] = call.board
+        self.attributes: Mapping[str, int] = dict(call.attributes)
         self.memories = memories
         self._seed = call.seed
         self._steps: list[Any] = msgspec.json.decode(call.carry.get("steps", "[]"))
@@ -168,7 +171,8 @@ def play(
     """Run one round of a tool's function."""
     try:
         try:
-            work()
+            if isinstance(returned := work(), Effects):
+                visit._replace(effects=returned.effects)
         except SourceError as error:
             visit.fail(excuse(error))
     except _Stop:

@@ -7,6 +7,7 @@ from agentlife.sim.engine.editing.export_world import world_of
 from agentlife.sim.engine.engine import Engine
 from agentlife.sim.engine.questions import build
 from agentlife.sim.engine.questions.answers import InterviewAnswer
+from agentlife.sim.engine.rules import plugins
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import creation, state_at
 from agentlife.sim.memory.stream import MEMORY_KINDS, Streams
@@ -40,6 +41,7 @@ class Simulation:
         seed: int = 0,
     ) -> None:
         self._journal, self._streams, self._tools = journal, streams, tools
+        self._actions = tuple(tools.actions()) if tools else ()
         self._inherited = InheritedInputs(journal)
         self._dispatcher = QuestionDispatcher(minds, tools, journal.exchanges, self._inherited)
         self._fresh: list[e.Event] = []
@@ -47,7 +49,7 @@ class Simulation:
         if world is None:
             self._resume()
         else:
-            self._create(world, seed)
+            self._create(plugins.with_declared(world, self._actions), seed)
 
     @property
     def state(self) -> State:
@@ -98,7 +100,7 @@ class Simulation:
         """Take on an edited worldmap, keeping the clock, memories and relationships."""
         if world.language != self.state.language:
             raise InputError("A running world cannot change its language. Start a new run.")
-        self._engine.rebuild(world)
+        self._engine.rebuild(plugins.with_declared(world, self._actions))
         return self._flush()
 
     def world(self) -> World:
@@ -172,8 +174,7 @@ class Simulation:
         state.tick, self._worth_asking, self._fresh = last.tick, None, []
 
     def _start_engine(self, state: State) -> None:
-        actions = self._tools.actions() if self._tools else ()
-        self._engine = Engine(state, actions, self._hear, self._memories)
+        self._engine = Engine(state, self._actions, self._hear, self._memories)
 
     def _hear(self, event: e.Event) -> None:
         self._fresh.append(event)
@@ -194,7 +195,9 @@ class Simulation:
 
     def _check_sources(self) -> None:
         if self._tools:
-            self._engine.set_unavailable(self._tools.unavailable())
+            barred = {a.name for a in self._actions if not plugins.admitted(a, self.state.plugins)}
+            reasons = self._tools.unavailable().items()
+            self._engine.set_unavailable({name: why for name, why in reasons if name not in barred})
 
     def _flush(self) -> list[e.Event]:
         events, self._fresh = self._fresh, []

@@ -133,7 +133,9 @@ def test_code_that_hangs_in_the_engine_stops_the_run_and_never_changes_it(
     [
         (("whistle", "read_book"), "already an action"),
         (("whistle", "sleep"), "already an action"),
-        (('"fun": 90', '"joy": 90'), "whole gains"),
+        (('"fun": 90', '"fun": 0.5'), "whole gains"),
+        (("tool=True,", 'tool=True, effects=["self.joy + 1"],'), "changes no attribute"),
+        (("    actions = (", '    attributes = {"joy": {"start": "x"}}\n    actions = ('), "start"),
         (("Circus(Plugin)", "Circus"), "not a subclass"),
         (("(juggle, whistle)", "(at,)"), "@action"),
     ],

@@ -41,12 +41,30 @@ def command(world: str, quiet: bool) -> None:
         click.echo("\n\n".join(filter(None, sections)) + "\n")
     warnings = [problem for problem in report.problems if problem.warning]
     if report.world:
-        warnings += _unknown_actions(report.world)
+        warnings += _unknown_actions(report.world) + _unknown_plugins(report.world)
     for warning in warnings:
         click.echo(f"{report.source}{', ' if warning.line else ': '}{warning}", err=True)
     report.sound_world()
     if not quiet:
         click.echo("It runs, with the warnings above." if warnings else "No problems.")
+
+
+def _unknown_plugins(world: World) -> list[Problem]:
+    if not world.plugins:
+        return []
+    from importlib.metadata import entry_points
+
+    from agentlife.sim.extend.manager import GROUP
+    from agentlife.worldmaps.check.problems import Problems
+    from agentlife.worldmaps.names import Names
+    from agentlife.worldmaps.text import normalize
+
+    installed = sorted(normalize(entry.name) for entry in entry_points(group=GROUP))
+    problems = Problems()
+    for name in (name for name in world.plugins if name not in installed):
+        fix = Names("plugin", installed).suggest(name)
+        problems.warn((), f'`plugins`: no plugin called "{name}" is installed.', fix)
+    return problems.located()
 
 
 def _unknown_actions(world: World) -> list[Problem]:

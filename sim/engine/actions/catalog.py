@@ -8,6 +8,7 @@ from functools import cache
 
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.questions.types import Parameter
+from agentlife.sim.engine.rules.plugins import fitted
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.messages import MessageCatalog, base_code
 from agentlife.sim.world.state import State
@@ -36,6 +37,7 @@ class Catalog:
         self.needs = {name: each for name, each in self.attributes.items() if each.need}
         self._amendments = [action for action in state.actions if action.amends]
         declared = (a for a in (*core(state.language).actions, *state.actions) if not a.amends)
+        plugins = fitted(plugins, state.plugins, self.attributes)
         specs = (*(spec_from(each, self.needs, self._language) for each in declared), *plugins)
         self.actions = {spec.name: self._amended(spec) for spec in specs}
         own = (spec for kind in state.kinds.values() for spec in kind.actions)

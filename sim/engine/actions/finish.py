@@ -15,9 +15,10 @@ from agentlife.sim.engine.actions.options import (
     true_scope,
     worded,
 )
-from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.engine.actions.spec import ActionSpec, Effects
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.rules import effects
+from agentlife.sim.engine.rules.plugins import understood
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.perception import look_at_values
@@ -71,10 +72,12 @@ def _results(
         if early:
             return Outcome()
         return Outcome(failure=refusal(ctx, agent, step, scope, condition))
-    outcome = Outcome()
+    outcome, returned = Outcome(), list[str]()
     arguments = spec.arguments(step.args)
     if spec.run and not (spec.tool or early):
-        spec.run(situation(ctx, agent), **arguments)
+        result = spec.run(situation(ctx, agent, step.target), **arguments)
+        if isinstance(result, Effects):
+            returned = [x for x in result.effects if understood(spec, x, ctx.catalog.attributes)]
     elif (
         spec.name in HANDLERS
         and spec.name in ctx.catalog.actions
@@ -86,9 +89,9 @@ def _results(
         if outcome.failure:
             return Outcome(failure=ctx.words.say(f"reason.{outcome.failure}"))
     gains = [f"self.{n} += {gain}" for n, gain in spec.gains.items() if spec.gains_at_end]
-    if spec.effects or spec.hidden_effects or gains or spec.says:
+    if spec.effects or spec.hidden_effects or gains or returned or spec.says:
         outcome = dataclasses.replace(outcome, line=effects.filled(scope, spec.says))
-        effects.apply(scope, (*spec.effects, *spec.hidden_effects, *gains), spec.name)
+        effects.apply(scope, (*spec.effects, *spec.hidden_effects, *gains, *returned), spec.name)
         if thing := ctx.state.objects.get(step.target):
             look_at_values(ctx, agent, thing)
     return outcome

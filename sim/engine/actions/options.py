@@ -1,5 +1,6 @@
 """The actions open to an agent: those whose precondition holds by its own beliefs."""
 
+import dataclasses
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.rules.effects import filled, obstacle
+from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import NEVER, KnownScope, TrueScope, subjects_of
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter
@@ -108,8 +110,9 @@ def still_wanted(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     return spec is None or _Survey(ctx, agent, ctx.tick, False).wants(spec)
 
 
-def situation(ctx: EngineContext, agent: Agent) -> Situation:
-    return _Survey(ctx, agent, ctx.tick, False).now
+def situation(ctx: EngineContext, agent: Agent, target: str = "") -> Situation:
+    now = _Survey(ctx, agent, ctx.tick, False).now
+    return dataclasses.replace(now, attributes=readable(ctx.state, agent.name, target))
 
 
 def spec_of(ctx: EngineContext, step: Step) -> ActionSpec | None:
@@ -201,6 +204,7 @@ class _Survey:
             self._minutes_since,
             agent.notes,
             self.state.board,
+            readable(self.state, agent.name),
         )
 
     def all(self) -> Iterator[Option]:

@@ -9,7 +9,9 @@ from typing import Any, Literal
 
 from agentlife.sim.engine.questions.types import Parameter
 from agentlife.sim.world.records import Post
-from agentlife.worldmaps.model import Aim, Character, Without
+from agentlife.worldmaps.limits import MAX_EXPRESSIONS
+from agentlife.worldmaps.model import Aim, Attribute, Character, Without
+from agentlife.worldmaps.rules.syntax import parse_effect
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
@@ -25,6 +27,18 @@ class Situation:
     minutes_since: Callable[[str], int]
     notes: Mapping[str, str]
     board: Sequence[Post] = ()
+    attributes: Mapping[str, int] = field(default_factory=dict)  # such as `self.money`
+
+
+class Effects:
+    """What a plugin's action returns to change the world, as in `Effects("self.money += 2")`."""
+
+    def __init__(self, *effects: str) -> None:
+        if len(effects) > MAX_EXPRESSIONS:
+            raise ValueError(f"an action has at most {MAX_EXPRESSIONS} effects")
+        for effect in effects:
+            parse_effect(effect)
+        self.effects = effects
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,6 +69,8 @@ class ActionSpec:
     importance: int = 2
     says: str = ""
     for_others: bool = False  # it deals with the object's owner, so that anyone may use it
+    plugin: str = ""
+    declares: tuple[Attribute, ...] = ()  # its plugin's attributes
 
     @property
     def gains_at_end(self) -> bool:
@@ -84,13 +100,16 @@ def action(
     tags: tuple[str, ...] = (),
     wording: Mapping[str, Mapping[str, str]] | None = None,
     tool: bool = False,
+    requires: Sequence[str] = (),
+    effects: Sequence[str] = (),
 ) -> Callable[[Callable[..., Any]], ActionSpec]:
     """Make an action of a function: its name, docstring and typed arguments are what minds see.
 
     `at` names the stock kinds that offer it; with none it is done on the spot. `gains` is what
     `minutes` of it adds to each need, and `when` is a pure precondition. The function's first
     argument is its context. It runs in the engine when the action ends or, for a `tool`, in the
-    host, where it may do I/O.
+    host, where it may do I/O. `requires` and `effects` are as in a worldmap, and the function may
+    return more `Effects`.
     """
 
     def register(function: Callable[..., Any]) -> ActionSpec:
@@ -109,6 +128,8 @@ def action(
             parameters=parameters_of(function),
             wording=wording or {},
             tool=tool,
+            requires=(requires,) if isinstance(requires, str) else tuple(requires),
+            effects=(effects,) if isinstance(effects, str) else tuple(effects),
         )
 
     return register

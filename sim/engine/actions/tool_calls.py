@@ -3,11 +3,15 @@
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import fail
+from agentlife.sim.engine.actions.options import spec_of, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import ToolPromptAnswer, ToolResult
+from agentlife.sim.engine.rules import effects
+from agentlife.sim.engine.rules.plugins import understood
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Ask, Display, Post
+from agentlife.sim.world.records import Ask, Display, Post, Step
 from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.rules.evaluation import unmet
 from agentlife.worldmaps.text import clean
 
 _MOST_ROUNDS, _LONGEST_LINE, _LONGEST_MEMORY, _LONGEST_PAGE = 12, 300, 500, 2000
@@ -53,6 +57,8 @@ def take_result(ctx: EngineContext, agent: Agent, ask: Ask, result: ToolResult) 
             )
     for new in result.posts:
         post(ctx, agent.name, new.text, new.reply_to)
+    if result.effects:
+        _take_effects(ctx, agent, step, result.effects)
     if result.failure:
         ctx.start_cooldown(agent, step.action, max(5, result.retry_minutes))
         fail(ctx, agent, step, clean(result.failure, _LONGEST_LINE).rstrip(".。"))
@@ -65,6 +71,15 @@ def take_result(ctx: EngineContext, agent: Agent, ask: Ask, result: ToolResult) 
             carry=result.carry,
             round=ask.round,
         )
+
+
+def _take_effects(ctx: EngineContext, agent: Agent, step: Step, returned: tuple[str, ...]) -> None:
+    """The world has moved on while the tool worked, so `requires` is checked again."""
+    if spec := spec_of(ctx, step):
+        scope = true_scope(ctx, agent, step, spec, spec.minutes, f"tool {spec.name}")
+        if unmet(spec.requires, scope) is None:
+            known = (each for each in returned if understood(spec, each, ctx.catalog.attributes))
+            effects.apply(scope, known, spec.name)
 
 
 def take_advice(ctx: EngineContext, agent: Agent, ask: Ask, advice: ToolPromptAnswer) -> None:

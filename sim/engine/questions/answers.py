@@ -182,6 +182,7 @@ class ToolResult(Record, tag="ToolResult"):
     carry: dict[str, str] = {}
     failure: str = ""
     retry_minutes: int = 180
+    effects: tuple[str, ...] = ()
 
 
 AnyAnswer = Answer | ToolResult

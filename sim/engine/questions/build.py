@@ -16,6 +16,7 @@ from agentlife.sim.engine.procedures.queries import (
     states_of,
 )
 from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, known_places, known_values
@@ -152,7 +153,7 @@ def _tool_call(ctx: EngineContext, ask: Ask) -> q.ToolCall:
     return q.ToolCall(
         ask.id, step.action, ask.about, agent.name, agent.persona, state.language, state.seed,
         ctx.tick, ctx.clock, ask.round, step.args, ask.carry, ask.consulted,
-        dict(agent.notes), tuple(state.board),
+        dict(agent.notes), tuple(state.board), readable(state, agent.name, step.target),
     )  # fmt: skip
 
 

@@ -359,6 +359,7 @@ class ToolCall(Record):
     consulted: ToolReply | None = None
     notes: dict[str, str] = {}
     board: tuple[Post, ...] = ()
+    attributes: dict[str, int] = {}
 
 
 AnyQuestion = Question | Direct | ToolCall
