@@ -12,6 +12,7 @@ from agentlife.worldmaps.limits import MAX_NUMBER
 
 # The needs that a stored run has unless it names others. The core pack defines them.
 NEEDS = ("food", "energy", "hygiene", "fun", "social")
+TRAVEL_MINUTES = 15  # to a place off the map, unless it says otherwise
 POINT = 1000  # rates and levels are kept in thousandths
 
 WALL, FLOOR, DOOR, GRASS, ROAD, WATER, VOID = "#", ".", "+", ",", "=", "~", " "
@@ -22,7 +23,7 @@ Tile = tuple[int, int]
 Rect = tuple[int, int, int, int]
 ObjectState = Literal["ok", "broken", "removed"]
 Utility = Literal["power", "water"]
-Aim = Literal["object", "broken", "here", "place", "person", "item", "occasion"]
+Aim = Literal["object", "broken", "here", "place", "person", "item", "occasion", "away"]
 Without = Literal["never", "unprovided", "unusable", "absent", "workplace"]
 
 
@@ -133,12 +134,18 @@ class WorldObject(Record):
     owner: str = ""
     state: ObjectState = "ok"
     attributes: dict[str, int] = {}  # starting values; a run's state holds the present ones
+    co_owners: tuple[str, ...] = ()
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return (self.owner, *self.co_owners) if self.owner else ()
 
 
 class Place(Record):
     """A room, building or patch of ground. A tile belongs to the innermost place that covers it.
 
     Anyone may use a public place; the others are for those who live or work in that building.
+    One that is `away` lies `travel` minutes off the map, and an `implied` one is in no worldmap.
     """
 
     name: str
@@ -146,6 +153,11 @@ class Place(Record):
     inside: str = ""
     public: bool = True
     rects: tuple[Rect, ...] = ()
+    away: bool = False
+    travel: int = 0
+    implied: bool = False
+    hours: tuple[int, int] | None = None  # when it opens and closes, in minutes after midnight
+    days: tuple[int, ...] = ()  # on which it opens, if not all; Monday is 0
 
 
 class Item(Record):

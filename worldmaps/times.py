@@ -32,6 +32,7 @@ _DATES = tuple(
     )
 )
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})" + _REST)
+_UNTIL = r"\s*(?:[-–—~到至]|\bto\b|\buntil\b|\btill\b)\s*"
 _NTH_DAY = re.compile(r"(?:day ?|第)(?P<day>\d{1,4})(?!\d)天?" + _REST)
 
 
@@ -80,6 +81,17 @@ def parse_weekdays(value: object) -> tuple[int, ...]:
             ends = [_weekday(end) for end in re.split(r"\s*[-–到至]\s*| to | ", typed, maxsplit=1)]
             days.update((ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1))
     return tuple(sorted(days))
+
+
+def parse_hours(value: object) -> tuple[int, int]:
+    """A stretch of the day, such as `9:00-17:30`, `9am to 5pm` or `["18:00", "2:00"]`."""
+    ends = value if isinstance(value, list) else re.split(_UNTIL, _normal(value))
+    if len(ends) != 2:
+        raise InputError(f'"{_normal(value)}" is not a stretch of time. Write it as "09:00-17:00".')
+    opens, closes = map(parse_time_of_day, ends)
+    # In "9-5" and "9:00-5:30" the closing time is in the afternoon.
+    plain = re.fullmatch(r"[1-9](?:[:.]\d\d|点半?)?", _normal(ends[1]))
+    return opens, closes + 12 * 60 * bool(plain and closes < opens < 12 * 60)
 
 
 def _weekday(typed: str) -> int:

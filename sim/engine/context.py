@@ -12,6 +12,7 @@ from agentlife.sim.text.grammar import definite
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character, of_object
+from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Ask, Memory
 from agentlife.sim.world.reducers import apply
 from agentlife.sim.world.rng import draw
@@ -40,6 +41,7 @@ class EngineContext:
         # What rules have yet to follow up. Both are empty between two ticks or commands.
         self.touched: dict[str, None] = {}  # the holders whose attributes have changed
         self.objects_changed = False
+        self.people_changed = True  # so that they may need new places off the map
         self.listener: Callable[[e.Event], None] = lambda event: None
         self.witness: Callable[[e.Event], None] | None = None  # sees an event before it applies
         self._derived: dict[object, Any] = {}
@@ -89,6 +91,8 @@ class EngineContext:
             self._enter(state.agents[event.agent])
         elif isinstance(event, e.WorldRebuilt):
             self.catalog = Catalog(state, self._plugin_actions, self.words)
+        if isinstance(event, e.ProfileRead | e.PersonaChanged | e.AgentJoined | e.WorldRebuilt):
+            self.people_changed = True
         self.listener(event)
 
     def _enter(self, agent: Agent) -> None:
@@ -103,6 +107,10 @@ class EngineContext:
     def around(self, agent: Agent, tiles: int) -> list[Agent]:
         near = self.space.near
         others = self.standing_in(agent.place)
+        if (place := self.state.places.get(agent.place)) and place.implied and place.public:
+            # The general outside is anywhere at all, so only those who went together meet there.
+            together = household_of(self.state, agent.name).members
+            others = [other for other in others if other.name in together]
         return [o for o in others if o is not agent and near(agent.tile, o.tile, tiles)]
 
     def asks(self, name: str, *kinds: str) -> list[Ask]:

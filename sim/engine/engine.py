@@ -13,6 +13,7 @@ from agentlife.sim.engine.questions.answers import AnyAnswer
 from agentlife.sim.engine.questions.types import AnyQuestion
 from agentlife.sim.engine.rules import triggers
 from agentlife.sim.engine.social import conversations, occasions
+from agentlife.sim.engine.systems import outside
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
 from agentlife.sim.world.state import State
@@ -58,6 +59,8 @@ class Engine:
         due = self.due()
         state.tick += 1
         tick = state.tick
+        if ctx.people_changed:
+            outside.provide(ctx)
         for ask in due:
             # An earlier answer may have made this one stale.
             if ask.id in state.questions:

@@ -21,7 +21,7 @@ def frame_of(state: State, earlier: Frame | None = None) -> Frame:
         plan=state.plan,
         locked=state.locked,
         cut=state.cut,
-        places=dict(state.places),
+        places={name: place for name, place in state.places.items() if not place.implied},
         kinds=dict(state.kinds),
         objects=dict(state.objects),
         items=dict(state.items),
@@ -93,6 +93,7 @@ def _view(state: State, agent: Agent, carrying: tuple[str, ...]) -> AgentView:
         display=agent.display,
         carrying=carrying,
         duty=_duty(state, agent),
+        away=place in state.places and state.places[place].away,
         attributes=attributes.values(state, attributes.of_character(agent.name)),
     )
 

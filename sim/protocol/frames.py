@@ -57,6 +57,7 @@ class AgentView(Record):
     display: Display | None = None
     carrying: tuple[str, ...] = ()
     duty: str = ""  # "procedure · state · role"
+    away: bool = False  # off the map, in `place` or on the road
     attributes: dict[str, int] = {}
 
 

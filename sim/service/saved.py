@@ -53,6 +53,7 @@ def state_record(state: State) -> dict[str, Any]:
                 "doing": agent.doing,
                 "thought": agent.thought,
                 "tile": plain(agent.tile),
+                "away": agent.away,
             }
             for agent in frame.agents.values()
         ],

@@ -37,6 +37,7 @@ from agentlife.sim.world.state import (
     ScheduledOccasion,
     Undo,
 )
+from agentlife.worldmaps.model import Place
 from agentlife.worldmaps.model import (
     NEEDS,
     Character,
@@ -157,6 +158,20 @@ class ObjectChanged(Event, tag="object_changed"):
 class TerrainChanged(Event, tag="terrain_changed"):
     tiles: tuple[tuple[int, int, str], ...] = ()
     locked: tuple[Tile, ...] = ()
+
+
+class PlaceChanged(Event, tag="place_changed"):
+    """With no `place`, it is gone."""
+
+    name: str
+    place: Place | None = None
+
+
+class PlanResized(Event, tag="plan_resized"):
+    """The plan grows or shrinks at its right and bottom edges. New tiles are empty."""
+
+    width: int
+    height: int
 
 
 class UtilitiesChanged(Event, tag="utilities_changed"):

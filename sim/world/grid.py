@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from agentlife.worldmaps.model import DOOR, WALKABLE, Place, Tile, WorldObject
 
 STRIDES = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
+ON_THE_ROAD = "."  # in a route, a tick of travel off the map
 _OPEN = bytes(chr(code) in WALKABLE for code in range(256))
 _KEPT_ROUTES = 20_000
 

@@ -156,6 +156,19 @@ def _terrain_changed(state: State, event: e.TerrainChanged) -> None:
 
 
 @_on
+def _place_changed(state: State, event: e.PlaceChanged) -> None:
+    _put(state.places, event.name, event.place)
+    state.layout += 1
+
+
+@_on
+def _plan_resized(state: State, event: e.PlanResized) -> None:
+    rows = (*state.plan, *[""] * event.height)[: event.height]
+    state.plan = tuple(row[: event.width].ljust(event.width) for row in rows)
+    state.layout += 1
+
+
+@_on
 def _utilities_changed(state: State, event: e.UtilitiesChanged) -> None:
     state.cut = event.cut
 
@@ -381,6 +394,7 @@ def _rules_paused(state: State, event: e.RulesPaused) -> None:
 @_on
 def _profile_read(state: State, event: e.ProfileRead) -> None:
     state.agents[event.agent].profile = event.profile
+    state.layout += 1  # it decides where someone goes, and what they may use
 
 
 @_on

@@ -2,10 +2,11 @@
 
 import weakref
 from collections.abc import Collection
+from functools import cached_property
 
 from agentlife.sim.world.grid import Grid, lineage, walk
 from agentlife.sim.world.state import Agent, State
-from agentlife.worldmaps.model import Tile, WorldObject
+from agentlife.worldmaps.model import DOOR, ROAD, VOID, WALKABLE, Tile, WorldObject
 
 Position = tuple[str, Tile | None]
 
@@ -13,13 +14,15 @@ _CENTRAL_SPOTS = 24
 
 
 class Space:
-    """A world of places alone: travel is instant, and everyone in a place is near."""
+    """A world of places alone: travel on the map is instant, and everyone in a place is near."""
 
     grid: Grid | None = None
 
     def __init__(self, state: State) -> None:
         self.layout = state.layout
         self.places = dict(state.places)
+        self._clock = state.clock
+        self.away = {name for name, place in state.places.items() if place.away}
         self.children: dict[str, list[str]] = {}
         for place in state.places.values():
             self.children.setdefault(place.inside, []).append(place.name)
@@ -44,7 +47,15 @@ class Space:
 
     def distance(self, tile: Tile | None, place: str) -> int:
         """About how many ticks it takes to get there."""
-        return 0
+        return self.road(place)
+
+    def road(self, place: str) -> int:
+        """How many ticks a place lies off the map."""
+        return self._clock.ticks(self.places[place].travel) if place in self.away else 0
+
+    def entrance(self, place: str) -> Tile | None:
+        """Where someone who is bound for a place comes onto the map."""
+        return None
 
     def spots_in(self, place: str) -> tuple[Tile, ...]:
         """Where to stand in a place, the most central first."""
@@ -81,11 +92,41 @@ class FloorPlan(Space):
 
     def distance(self, tile: Tile | None, place: str) -> int:
         spots = self.spots_in(place)
-        if tile is None or not spots:
-            return 0
+        if tile is None or not spots or place in self.away:
+            return self.road(place)
         return abs(tile[0] - spots[0][0]) + abs(tile[1] - spots[0][1])
 
+    def entrance(self, place: str) -> Tile | None:
+        goal = next(iter(self.spots_in(place)), None)
+        if goal is None or not self.exits:
+            return self.grid.nearest_open(next(iter(self.exits), goal or (0, 0)))
+        ways = [tile for tile in self.exits if self.grid.connected(goal, tile)] or self.exits
+        return min(ways, key=lambda tile: abs(tile[0] - goal[0]) + abs(tile[1] - goal[1]))
+
+    @cached_property
+    def exits(self) -> tuple[Tile, ...]:
+        """The roads and doors at the edge of the plan, or else any ground there.
+
+        A plan with no way out drawn is left from the middle of its largest room.
+        """
+        grid, rows = self.grid, [VOID * (self.grid.width + 2)] * 2
+        rows[1:1] = (VOID + row + VOID for row in grid.plan)
+        edge = [
+            (x, y)
+            for y, row in enumerate(grid.plan)
+            for x in (range(grid.width) if VOID in row + rows[y][1:-1] + rows[y + 2][1:-1] else (0, grid.width - 1))
+            if row[x] in WALKABLE
+            and VOID in (rows[y][x + 1], rows[y + 2][x + 1], rows[y + 1][x], rows[y + 1][x + 2])
+        ]
+        if ways := [(x, y) for x, y in edge if grid.plan[y][x] in (DOOR, ROAD)] or edge:
+            return tuple(tile for tile in ways if grid.is_open(tile))
+        largest = max(self.places.values(), key=lambda p: sum(r[2] * r[3] for r in p.rects))
+        return self.spots_in(largest.name)[:1]
+
     def spots_in(self, place: str) -> tuple[Tile, ...]:
+        """For a place off the map, they are the ways out."""
+        if place in self.away:
+            return self.exits
         if place not in self._spots:
             self._spots[place] = self._central_spots(place)
         return self._spots[place]

@@ -73,7 +73,7 @@ def describe_thing(thing: WorldObject, map_index: MapIndex, frame: Frame) -> str
     parts = [thing.name, map_index.trouble(thing)]
     parts += listed(frame.scene, frame.attributes.get(of_object(thing.id), {}))
     if thing.owner and thing.owner not in thing.name:
-        parts.append(f"{thing.owner}'s")
+        parts.append(f"{' and '.join(thing.owners)}'s")
     users = [a.name for a in frame.agents.values() if a.target == thing.id and a.phase == "doing"]
     if users:
         parts.append("in use by " + ", ".join(users))

@@ -9,6 +9,7 @@ from agentlife.sim.protocol.frames import Frame, Scene
 from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import initials
+from agentlife.tui.map.absent import list_absent
 from agentlife.tui.map.figures import Figures, spots
 from agentlife.tui.map.map_index import MapIndex
 from agentlife.tui.map.overview import Overview
@@ -115,8 +116,11 @@ class MapView(Canvas):
         if self.frame is None:
             return CellGrid(width, height)
         if not self.map_index.plan:
-            return self._paint_board(self.frame, width, height)
-        return self._paint_plan(self.frame, width, height)
+            grid = self._paint_board(self.frame, width, height)
+        else:
+            grid = self._paint_plan(self.frame, width, height)
+        list_absent(grid, self.frame, self._marks, self.palette)
+        return grid
 
     def _paint_board(self, frame: Frame, width: int, height: int) -> CellGrid:
         board, wanted = self.board, (self.map_index, self.palette, width, height)

@@ -28,6 +28,8 @@ def panel(width: int, height: int, title: str, lines: Sequence[Line], palette: P
 
 def activity(agent: AgentView, language: str) -> str:
     words = load_messages("agentlife.tui", language)
+    if agent.away and agent.phase != "walking":
+        return printable(f"{words.say('away')} · {agent.doing or agent.place}")
     if agent.phase == "walking" and agent.bound_for:
         return printable(f"→ {agent.bound_for}" + (f" · {agent.doing}" if agent.doing else ""))
     if agent.phase == "waiting":

@@ -46,7 +46,7 @@ class Inspection:
         buildings = {place.inside for place in self._world.places}
         for place in self._world.places:
             zones, table = reach.by_place[place.name], drafts[place.name].table
-            if place.name in buildings or not self._lived_in.isdisjoint(zones):
+            if place.away or place.name in buildings or not self._lived_in.isdisjoint(zones):
                 continue
             self._cut_off.add(place.name)
             if place.rects:

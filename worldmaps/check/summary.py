@@ -56,7 +56,7 @@ def object_table(world: World, rows: Sequence[str]) -> list[Sequence[str]]:
         covered.update(thing.tiles)
         state = "" if thing.state == "ok" else thing.state
         table.append(
-            (glyph, thing.id, thing.name, _footprint(thing), thing.place, thing.owner, state)
+            (glyph, thing.id, thing.name, _footprint(thing), thing.place, ", ".join(thing.owners), state)
         )
     if not world.plan:
         table = [(*row[1:3], *row[4:]) for row in table]
@@ -80,5 +80,6 @@ def place_table(world: World) -> list[Sequence[str]]:
     for place in world.places:
         tiles = str(sum(width * height for _, _, width, height in place.rects) or "")
         access = "public" if place.public else "private"
+        tiles = f"{place.travel} min away" if place.away else tiles
         table.append((place.name, place.inside, tiles, access, ", ".join(residents[place.name])))
     return table if world.places else []

@@ -73,8 +73,9 @@ class Cast:
         beds: dict[str, str] = {}
         for thing in world.objects:
             if (world.kinds[thing.kind].base or thing.kind) == "bed":
-                beds.setdefault(thing.owner, thing.place)
-        anywhere = next((p.name for p in world.places if p.rects or not world.plan), "")
+                for owner in thing.owners or ("",):
+                    beds.setdefault(owner, thing.place)
+        anywhere = next((p.name for p in world.places if p.rects or not (world.plan or p.away)), "")
         people, known = [], by_any_name(self.names)
         for person in self._people:
             table = self.tables[person.name]

@@ -12,7 +12,7 @@ from agentlife.worldmaps.check.economy import check_economy
 from agentlife.worldmaps.check.livability import Inspection
 from agentlife.worldmaps.check.problems import TooManyProblems
 from agentlife.worldmaps.limits import MAX_CHARACTERS, MAX_OBJECTS, MAX_PLACES
-from agentlife.worldmaps.model import DOOR, Place, World
+from agentlife.worldmaps.model import DOOR, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse import sections
 from agentlife.worldmaps.parse.characters import Cast
@@ -142,18 +142,19 @@ def _read_layout(
     objects.read_drawn(legend, legend.sort_out(drawing, shapes))
     drafts = read_places(place_tables, legend.markers.values(), plan)
     refuse_too_much_cover(drafts, drawing)
+    away = {name for name, draft in drafts.items() if draft.away}
     for table in place_tables:
-        objects.read_listed(table, verbatim)
+        objects.read_listed(table, verbatim or table.name() in away)
         table.finish()
     for table in top.tables("objects", MAX_OBJECTS):
-        objects.read_placed(table, verbatim)
+        objects.read_placed(table, verbatim or table.name("place") in away)
     entries = objects.entries
     number_objects(entries)
 
     if plan and (not verbatim or any(draft.seeds for draft in drafts.values())):
         survey = Survey(plan, drafts, drawing, world.language)
         survey.complete((entry.thing for entry in entries), world.kinds)
-    if not drafts:
+    if drafts.keys() <= away:
         mend = "Draw a plan with some floor (.), or add [[places]]."
         top.error("plan", "There is nowhere to live.", mend)
     names, where = Names("place", drafts), PlaceMap(plan, drafts)
@@ -168,9 +169,6 @@ def _read_layout(
     for x, y in locked:
         if plan[y][x] != DOOR and not verbatim:
             top.error("locked", f"`locked`: there is no door at [{x}, {y}].", "Name a + tile.")
-    places = tuple(
-        Place(d.name, d.description, d.inside, d.public is not False, d.rects)
-        for d in drafts.values()
-    )
+    places = tuple(draft.place() for draft in drafts.values())
     things = tuple(entry.thing for entry in entries)
     return replace(world, plan=plan, locked=locked, places=places, objects=things), drafts, entries

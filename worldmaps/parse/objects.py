@@ -83,6 +83,8 @@ class ObjectReader:
     def _model(self, table: Table) -> WorldObject:
         table.require("kind")
         kind = self._kinds.get(table.reference("kind", self._kind_names, _NEW_KIND), Kind("", ""))
+        owners = [table.resolve("owner", typed, self._people) for typed in table.texts("owner")]
+        first, *others = [*filter(None, dict.fromkeys(owners))] or [""]
         return WorldObject(
             id=table.text("id"),
             kind=kind.name,
@@ -90,7 +92,8 @@ class ObjectReader:
             place=table.name("place"),
             use_from=read_tiles(table, "use_from", self._plan),
             blocks=table.flag("blocks", kind.blocks),
-            owner=table.reference("owner", self._people),
+            owner=first,
+            co_owners=tuple(others),
             state=table.choice("state", STATES, "ok"),
             attributes=table.numbers("attributes", -MAX_NUMBER, MAX_NUMBER),
         )

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from agentlife.worldmaps.limits import MAX_NESTING
-from agentlife.worldmaps.model import WALKABLE, Character, Place, Rect, Tile, World
+from agentlife.worldmaps.model import TRAVEL_MINUTES, WALKABLE, Character, Place, Rect, Tile, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.floor_plan import read_rects, read_tiles
 from agentlife.worldmaps.parse.legend import Marker
 from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.times import parse_hours, parse_weekdays
 
+_LONGEST_TRAVEL = 12 * 60
 _INTIMATE = frozenset(("bed", "bath", "shower", "toilet"))
 _SERVING = frozenset(("cafe counter", "bar counter", "shop counter", "shop shelf"))
 
@@ -25,6 +27,16 @@ class Draft:
     public: bool | None = None
     rects: tuple[Rect, ...] = ()
     seeds: list[Tile] = field(default_factory=list)
+    away: bool = False
+    travel: int = 0
+    hours: tuple[int, int] | None = None
+    days: tuple[int, ...] = ()
+
+    def place(self) -> Place:
+        return Place(
+            self.name, self.description, self.inside, self.public is not False, self.rects,
+            self.away, self.travel, hours=self.hours, days=self.days,
+        )  # fmt: skip
 
 
 def read_places(
@@ -37,6 +49,10 @@ def read_places(
         draft = Draft(table.name(), table, table.text("description"), table.name("inside"))
         draft.public = table.flag("public") if "public" in table else None
         draft.rects = read_rects(table, plan)
+        draft.away = table.flag("away", "travel" in table)
+        draft.travel = table.integer("travel", TRAVEL_MINUTES * draft.away, 0, _LONGEST_TRAVEL)
+        draft.hours = table.convert("hours", parse_hours, None)
+        draft.days = table.convert("days", parse_weekdays, ())
         for x, y in read_tiles(table, "at", plan):
             if plan[y][x] in WALKABLE - {"+"}:
                 draft.seeds.append((x, y))
@@ -66,7 +82,23 @@ def read_places(
             message = f'"{draft.name}" is inside itself, or over {MAX_NESTING} places deep.'
             draft.table.error("inside", message, "Remove an `inside`.")
             draft.inside = ""
+    for draft in drafts.values():
+        _settle_distance(draft, drafts)
     return drafts
+
+
+def _settle_distance(draft: Draft, drafts: Mapping[str, Draft]) -> None:
+    """The rooms of a place off the map are as far off as it is."""
+    outer = drafts[[*outwards(draft.name, drafts)][-1]]
+    if outer.away:
+        draft.away, draft.travel = True, outer.travel
+    if draft.table is None:
+        return
+    if draft.travel and not draft.away:
+        draft.table.error("travel", "Only a place that is `away` has `travel`.", "Remove one.")
+    elif draft.away and (draft.rects or draft.seeds or not outer.away):
+        message = f'"{draft.name}" is away, so it cannot be on the map, or inside a place that is.'
+        draft.table.error("away", message, "Remove `away`, or its marker, tiles and `inside`.")
 
 
 def outwards(name: str, places: Mapping[str, Draft] | Mapping[str, Place]) -> Iterator[str]:

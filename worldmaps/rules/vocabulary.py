@@ -8,7 +8,7 @@ Argument = Literal["number", "text", "claim", "character", "object"]
 
 # They are read like attributes, and cannot be assigned to.
 FACTS: dict[str, tuple[str, ...]] = {
-    "character": ("age", "asleep", "bedtime", "mood"),
+    "character": ("age", "asleep", "away", "bedtime", "mood"),
     "object": ("broken",),
 }
 

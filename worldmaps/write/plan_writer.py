@@ -52,7 +52,7 @@ class PlanWriter:
         optional: tuple[tuple[str, object, object], ...] = (
             ("id", thing.id if with_id else "", ""),
             ("name", thing.name, kind.label),
-            ("owner", thing.owner, ""),
+            ("owner", thing.owners if thing.co_owners else thing.owner, ""),
             ("state", thing.state, "ok"),
             ("blocks", thing.blocks, kind.blocks),
             ("attributes", thing.attributes, {}),

@@ -125,6 +125,8 @@ def _places(world: World) -> Iterator[Fields]:
     for place in world.places:
         fields = _fields(place)
         fields.pop("public", None)
+        if place.away:
+            fields["travel"] = place.travel
         if place.public == (place.name in private):
             fields["public"] = place.public
         if fields.pop("rects", None):
@@ -162,6 +164,8 @@ def _plain(key: str, value: object) -> object:
         return value / 100
     if isinstance(value, int) and key in ("per_hour", "asleep"):
         return value / POINT
+    if isinstance(value, tuple) and key == "hours":
+        return "-".join(map(format_time_of_day, value))
     if isinstance(value, tuple) and key == "days":
         return [WEEKDAYS[day] for day in value]
     if isinstance(value, Backstory) and value == Backstory(value.text):

@@ -11,8 +11,8 @@ from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.rules.effects import filled, obstacle
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import NEVER, KnownScope, TrueScope, subjects_of
-from agentlife.sim.engine.systems import needs
-from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter
+from agentlife.sim.engine.systems import needs, outside
+from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter, travel_minutes
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step
@@ -314,8 +314,12 @@ class _Survey:
             )
         elif spec.aim == "place":
             asked = [self.step.place] if self.step and self._may_go(self.step.place) else []
-            for place in asked or (p for p in self.known_places.places if p != here):
+            places, known = self.state.places, self.known_places.places
+            for place in asked or (p for p in known if p != here and not places[p].implied):
                 yield self._option(spec, place, label=place)
+        elif spec.aim == "away":
+            if (place := outside.general(self.ctx)) in self.state.places:
+                yield self._option(spec, place)
         elif spec.aim == "person":
             yield from self._with_people(spec)
         elif spec.aim == "item":
@@ -342,7 +346,8 @@ class _Survey:
         named = [self.step.target] if self.step and self.step.target != agent.name else []
         carried = [item.name for item in self.state.items.values() if item.holder == agent.name]
         for name in dict.fromkeys((*seen, *named, *close[:_PEOPLE_SOUGHT])):
-            if name in self.state.agents and self._open(f"seek:{name}"):
+            afar = agent.place in self.ctx.space.away and name not in seen
+            if name in self.state.agents and not afar and self._open(f"seek:{name}"):
                 place = agent.place if name in seen else ""
                 for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
                     yield self._option(spec, place, name, name, args=args)
@@ -377,8 +382,7 @@ class _Survey:
     ) -> Option:
         ctx, args = self.ctx, args or {}
         if place not in self.travel:
-            ticks = 0 if place == self.agent.place else ctx.space.distance(self.agent.tile, place)
-            self.travel[place] = ctx.clock.minutes(ticks)
+            self.travel[place] = travel_minutes(ctx, self.agent, place)
         wording = ctx.catalog.wording(spec)
         option = Option(
             spec.name,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.actions import journeys
 from agentlife.sim.engine.actions.finish import fail, finish, halt, label_of, refusal
 from agentlife.sim.engine.actions.options import (
     CUT_OFF,
@@ -46,7 +47,8 @@ def set_out(
     missed = sought is not None and not _may_seek(ctx, agent, sought)
     route = "" if missed else _route(ctx, agent, step)
     text = ""
-    if place != agent.place and not missed and len(route or "") >= _A_JOURNEY:
+    on_the_map = ctx.space.away.isdisjoint((place, agent.place))
+    if place != agent.place and on_the_map and not missed and len(route or "") >= _A_JOURNEY:
         text = ctx.say("goes", name=agent.name, place=_as_seen_from(ctx, place, agent.place))
     ctx.emit(
         e.SetOut(target, place, route or "", None if planned else step, agent=agent.name, text=text)
@@ -70,7 +72,15 @@ def reroute(ctx: EngineContext, agent: Agent, activity: Activity) -> None:
 
 
 def arrive(ctx: EngineContext, agent: Agent, activity: Activity) -> None:
-    step, left = activity.step, agent.place
+    step, left, away = activity.step, agent.place, ctx.space.away
+    if step.place in away and left not in away:
+        journeys.leave(ctx, agent, step)
+        return
+    if left in away and step.place not in away and step.place in ctx.state.places:
+        journeys.come_back(ctx, agent, step)
+        reroute(ctx, agent, activity)
+        if agent.activity is not activity or activity.route:
+            return
     tile = walk(agent.tile, activity.route) if agent.tile else None
     place = ctx.space.place_at(tile) or (step.place if step.place in ctx.state.places else left)
     if (place, tile) != (left, agent.tile):
@@ -148,6 +158,7 @@ def _within_call(ctx: EngineContext, agent: Agent) -> list[Agent]:
         else 1 + ctx.space.distance(other.tile, agent.place)
         for other in ctx.state.agents.values()
         if other is not agent
+        and (other.place == agent.place or ctx.space.away.isdisjoint((other.place, agent.place)))
         and conversations.approachable(ctx, other)
         and may_enter(ctx, other, agent.place)
     }
@@ -215,6 +226,10 @@ def _rough_night(ctx: EngineContext, agent: Agent, step: Step) -> Mapping[str, i
 
 
 def _route(ctx: EngineContext, agent: Agent, step: Step) -> str | None:
+    if agent.place in ctx.space.away:
+        return journeys.from_afar(ctx, agent, step.place or agent.place)
+    if step.place in ctx.space.away:
+        return ctx.space.route(agent.tile, ctx.space.spots_in(step.place), ())
     spots = spots_for(ctx, step.target, step.place)
     aimed = step.target in ctx.state.objects or step.target in ctx.state.agents
     if agent.tile in spots or (
@@ -257,6 +272,8 @@ def _find_the_way_barred(ctx: EngineContext, agent: Agent, step: Step) -> None:
 
 def _may_seek(ctx: EngineContext, agent: Agent, sought: Agent) -> bool:
     """One may call on an acquaintance who is up, but does not walk into a stranger's house."""
+    if sought.place != agent.place and not ctx.space.away.isdisjoint((sought.place, agent.place)):
+        return False
     known = may_enter(ctx, agent, sought.place)
     tie = agent.ties.get(sought.name)
     return known or (tie is not None and tie.familiarity >= _ON_CALLING_TERMS and not sought.asleep)
@@ -310,7 +327,7 @@ def _wait_or_move_on(
     state, step = ctx.state, activity.step
     for other in map(state.objects.__getitem__, ctx.space.objects_in[thing.place]):
         if (
-            other.owner in ("", agent.name)
+            (not other.owner or agent.name in other.owners)
             and step.action in ctx.catalog.offered_by(state.kinds[other.kind])
             and usable(ctx, other, step)
             and not _is_taken(ctx, other, step)

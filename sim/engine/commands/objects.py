@@ -97,12 +97,16 @@ def _destination(order: CommandArgs, where: w.Words) -> tuple[str, Tile | None]:
     if w.is_tile(where):
         tile = w.tile(state, where)
         nearest = min(
-            state.places, key=lambda name: (not space.spots_in(name), space.distance(tile, name))
+            state.places,
+            key=lambda n: (n in space.away or not space.spots_in(n), space.distance(tile, n)),
         )
         return space.place_at(tile) or nearest, tile
-    place = w.place(state, where) if where or len(state.places) > 1 else next(iter(state.places))
+    declared = [name for name, each in state.places.items() if not each.implied]
+    place = w.place(state, where) if where or len(declared) > 1 else declared[0]
+    if state.places[place].implied:
+        raise CommandRefused(f"Nothing can be put in {place}, which the worldmap does not declare.")
     free = free_tile_in(order.ctx, place)
-    if state.plan and free is None:
+    if state.plan and free is None and place not in space.away:
         raise CommandRefused(f"There is no free spot in {place}. Name a tile, such as 4,7.")
     return space.place_at(free) or place, free
 

@@ -202,7 +202,7 @@ def thing(state: State, words: Words, states: Collection[str]) -> WorldObject:
             owner = one_of(owner, state.agents, "character")
             home = state.agents[owner].persona.home
             at_home = [t for t in found if not t.owner and home in lineage(state.places, t.place)]
-            found = [t for t in found if t.owner == owner] or at_home
+            found = [t for t in found if owner in t.owners] or at_home
         if where and found:
             room = place(state, where)
             found = [t for t in found if room in lineage(state.places, t.place)]

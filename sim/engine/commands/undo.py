@@ -35,6 +35,10 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
             return [
                 e.TerrainChanged(tuple((x, y, state.plan[y][x]) for x, y, _ in tiles), state.locked)
             ]
+        case e.PlaceChanged(name=place):
+            return [e.PlaceChanged(place, state.places.get(place))]
+        case e.PlanResized():
+            return [e.PlanResized(len(state.plan[0]), len(state.plan))]
         case e.UtilitiesChanged():
             return [e.UtilitiesChanged(state.cut)]
         case e.PersonaChanged():

@@ -34,7 +34,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         locked=state.locked,
         cut=state.cut,
         kinds=dict(state.kinds),
-        places=tuple(state.places.values()),
+        places=tuple(place for place in state.places.values() if not place.implied),
         objects=tuple(_object(state, thing) for thing in state.objects.values()),
         items=tuple(_item(state, item) for item in state.items.values()),
         characters=tuple(
@@ -43,7 +43,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         occasions=tuple(
             Occasion(o.name, o.host, o.place, clock.time(o.start), clock.time(o.end), o.description)
             for o in state.occasions.values()
-            if o.start >= state.tick and o.host in agents
+            if o.start >= state.tick and o.host in agents and not state.places[o.place].implied
         ),
         events=tuple(
             TimedCommand(clock.time(s.tick), s.command)
@@ -72,11 +72,14 @@ def _changed(state: State, holder: str) -> dict[str, int]:
 
 
 def _object(state: State, thing: WorldObject) -> WorldObject:
-    owner = thing.owner if thing.owner in state.agents else ""
-    return replace(thing, owner=owner, attributes=_changed(state, attributes.of_object(thing.id)))
+    owner, *others = [name for name in thing.owners if name in state.agents] or [""]
+    values = _changed(state, attributes.of_object(thing.id))
+    return replace(thing, owner=owner, co_owners=tuple(others), attributes=values)
 
 
 def _item(state: State, item: Item) -> Item:
+    if item.place and state.places[item.place].implied:
+        item = replace(item, place=next(iter(state.places)))
     return item if item.hidden_by in state.agents else replace(item, hidden_by="")
 
 
@@ -85,7 +88,7 @@ def _character(state: State, agent: Agent, past: Sequence[Memory]) -> Character:
     return replace(
         agent.persona,
         goals=tuple(goal.text for goal in agent.goals.values() if goal.status == "open"),
-        starts_in=place,
+        starts_in=agent.persona.home if state.places[place].implied else place,
         starts_at=tile,
         needs=agent.needs.levels(state.tick, state.clock),
         attributes=_changed(state, attributes.of_character(agent.name)),

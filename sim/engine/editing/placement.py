@@ -26,7 +26,7 @@ def free_tile_in(ctx: EngineContext, place: str) -> Tile | None:
     """A tile, by a wall if possible, where an object is in nobody's and nothing's way."""
     state, space = ctx.state, ctx.space
     grid = space.grid
-    if grid is None:
+    if grid is None or place in space.away:
         return None
     rooms = space.family(place)
     things = [state.objects[name] for room in rooms for name in space.objects_in.get(room, ())]

@@ -12,14 +12,15 @@ from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems import outside
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
-from agentlife.sim.world.grid import lineage
+from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Goal, Tie
 from agentlife.sim.world.state import Agent, Scheduled, ScheduledOccasion
 from agentlife.worldmaps.model import Backstory, Character, Item, Tile, World
 
-_ACQUAINTED, _HOUSEMATES, _LARGEST_HOUSEHOLD = 50, 40, 8
+_ACQUAINTED, _HOUSEMATES, _SMALL_WORLD = 50, 40, 4
 _BACKGROUND_IMPORTANCE, _SECRET_IMPORTANCE = 5, 9
 
 
@@ -30,6 +31,7 @@ def populate(ctx: EngineContext, world: World) -> None:
     for character in newcomers:
         join(ctx, character, announced=ctx.tick > 0)
     values.start_all(ctx)
+    outside.provide(ctx)
     _introduce_households(ctx, [state.agents[character.name] for character in newcomers])
     for item in world.items:
         if item.name not in state.items:
@@ -72,7 +74,10 @@ def rebuild(ctx: EngineContext, world: World) -> None:
             )
         ):
             interrupt(ctx, agent)
+    implied = [place for place in state.places.values() if place.implied]
     ctx.emit(e.WorldRebuilt(world, text=ctx.say("god.rebuilt")))
+    for place in implied:
+        outside.ensure(ctx, place.name, public=place.public)
     needs.redefine(ctx)
     for name, agent in state.agents.items():
         if agent.persona != persona_of(kept[name]):
@@ -145,7 +150,7 @@ def standing_room(
     ctx: EngineContext, place: str, tile: Tile | None = None
 ) -> tuple[str, Tile | None]:
     space = ctx.space
-    if space.grid is None:
+    if space.grid is None or (place in space.away and tile is None):
         return place, None
     spots = space.spots_in(place)
     taken = {other.tile for other in ctx.standing_in(space.place_at(spots[0]))} if spots else set()
@@ -201,17 +206,8 @@ def _give_a_past(ctx: EngineContext, agent: Agent, character: Character) -> None
 def _introduce_households(ctx: EngineContext, agents: Iterable[Agent]) -> None:
     """People under one roof know each other, and so does everyone in a very small world."""
     state = ctx.state
-    small = len(state.agents) <= _LARGEST_HOUSEHOLD // 2 and bool(state.plan)
-
-    def roof(agent: Agent) -> str:
-        around = lineage(state.places, agent.persona.home)
-        return "*" if small and len(around) < 2 else around[-1] if around else agent.name
-
-    households: dict[str, list[str]] = {}
-    for agent in state.agents.values():
-        households.setdefault(roof(agent), []).append(agent.name)
+    small = len(state.agents) <= _SMALL_WORLD and bool(state.plan)
     for agent in agents:
-        household = households[roof(agent)]
-        for other in household if len(household) <= _LARGEST_HOUSEHOLD else ():
+        for other in state.agents if small else household_of(state, agent.name).members:
             if other != agent.name and other not in agent.ties:
                 ctx.emit(e.TieChanged(other, Tie(_HOUSEMATES, 10), agent=agent.name))

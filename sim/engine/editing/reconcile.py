@@ -23,6 +23,10 @@ def _find_footing(ctx: EngineContext, agent: Agent) -> None:
     state, grid = ctx.state, ctx.space.grid
     if ctx.on_cooldown(agent, CUT_OFF):
         ctx.start_cooldown(agent, CUT_OFF, 0)
+    if agent.place in ctx.space.away:
+        if agent.tile:
+            ctx.emit(e.Moved(agent.place, agent=agent.name))
+        return
     walking = agent.activity if agent.activity and agent.activity.route else None
     halt(ctx, agent)
     known = agent.place if agent.place in state.places else next(iter(state.places))

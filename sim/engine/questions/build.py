@@ -20,6 +20,7 @@ from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, known_places, known_values
+from agentlife.sim.engine.systems.knowledge import travel_minutes
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Ask, Block, Spoken, Trigger
 from agentlife.sim.world.state import Agent, State
@@ -276,8 +277,10 @@ def _places(ctx: EngineContext, agent: Agent) -> tuple[q.KnownPlace, ...]:
             name,
             ctx.state.places[name].description,
             ctx.state.places[name].inside,
-            0 if name == agent.place else ctx.clock.minutes(space.distance(agent.tile, name)),
+            travel_minutes(ctx, agent, name),
             name in known.home,
+            name in space.away,
+            ctx.state.places[name].implied,
         )
         for name in known.places
     )

@@ -99,6 +99,8 @@ class KnownPlace(Record):
     inside: str = ""
     travel: int = 0
     home: bool = False  # part of the dwelling the agent lives in
+    away: bool = False  # off the map
+    implied: bool = False  # the general outside, or a place that only a timetable speaks of
 
 
 class KnownOccasion(Record):

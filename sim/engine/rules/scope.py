@@ -23,6 +23,7 @@ SIGHTING_MINUTES = 8 * 60
 CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
     "age": lambda ctx, agent, tick: agent.persona.age,
     "asleep": lambda ctx, agent, tick: agent.asleep,
+    "away": lambda ctx, agent, tick: agent.place in ctx.space.away,
     "bedtime": lambda ctx, agent, tick: is_bedtime(agent.persona, ctx.clock.minute_of_day(tick)),
     "mood": lambda ctx, agent, tick: agent.mood(tick),
 }
@@ -122,7 +123,7 @@ class KnownScope(TrueScope):
     def read(self, holder: str, name: str) -> int | None:
         ctx, agent = self.ctx, self.agent
         thing = ctx.state.objects.get(object_in(holder))
-        if not holder or holder == self.subjects["self"] or (thing and thing.owner == agent.name):
+        if not holder or holder == self.subjects["self"] or (thing and agent.name in thing.owners):
             return super().read(holder, name)
         if thing and name in ctx.catalog.attributes and not attributes.has(ctx.state, holder, name):
             return 0

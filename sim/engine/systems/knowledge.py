@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import KnownValues
+from agentlife.sim.engine.systems import outside
 from agentlife.sim.world import attributes
+from agentlife.sim.world.households import household_of, housemates
 from agentlife.sim.world.grid import lineage
 from agentlife.sim.world.records import Sighting
 from agentlife.sim.world.rng import draw
@@ -63,23 +65,31 @@ def known_values(ctx: EngineContext, agent: Agent) -> dict[str, KnownValues]:
     if "owned" not in ctx.derived:
         owned = ctx.derived["owned"] = {}
         for each in state.objects.values():
-            owned.setdefault(each.owner, []).append(each.id)
+            for owner in each.owners:
+                owned.setdefault(owner, []).append(each.id)
     for name in (*agent.sightings, *ctx.derived["owned"].get(agent.name, ())):
         thing, holder = state.objects.get(name), attributes.of_object(name)
         if thing and believed_state(state, agent, thing) != "removed":
             now = Sighting(ctx.tick, attributes.values(state, holder))
-            seen = now if thing.owner == agent.name else agent.sightings.get(name)
+            seen = now if agent.name in thing.owners else agent.sightings.get(name)
             if seen and seen.values:
                 known[holder] = KnownValues(thing.name, thing.place, seen.tick, seen.values)
     return known
 
 
 def known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
-    key = "haunts", agent.persona.home, agent.persona.works_at
+    key = "haunts", agent.name
     if key not in ctx.derived:
-        ctx.derived[key] = _known_places(ctx, agent.persona.home, agent.persona.works_at)
+        ctx.derived[key] = _known_places(ctx, agent)
     known: KnownPlaces = ctx.derived[key]
     return known
+
+
+def travel_minutes(ctx: EngineContext, agent: Agent, place: str) -> int:
+    space = ctx.space
+    if place == agent.place or not place:
+        return 0
+    return ctx.clock.minutes(max(space.road(agent.place), space.distance(agent.tile, place)))
 
 
 def may_enter(ctx: EngineContext, agent: Agent, place: str) -> bool:
@@ -91,16 +101,29 @@ def may_enter(ctx: EngineContext, agent: Agent, place: str) -> bool:
     )
 
 
-def _known_places(ctx: EngineContext, home: str, works_at: str) -> KnownPlaces:
-    space, places = ctx.space, ctx.state.places
-    if "homes" not in ctx.derived:
-        ctx.derived["homes"] = {agent.persona.home for agent in ctx.state.agents.values()}
-        kinds, things = ctx.state.kinds, ctx.state.objects.values()
-        ctx.derived["bedrooms"] = {t.place for t in things if "bed" in (t.kind, kinds[t.kind].base)}
-    homes = ctx.derived["homes"]
-    if home in ctx.derived["bedrooms"]:
+def _private_rooms(ctx: EngineContext) -> tuple[set[str], set[str]]:
+    """The rooms that people call home, and those with a bed. An animal makes no room private."""
+    if "private rooms" not in ctx.derived:
+        state = ctx.state
+        animals = {name for name, a in state.agents.items() if a.profile.species != "human"}
+        homes = {a.persona.home for name, a in state.agents.items() if name not in animals}
+        bedrooms = {
+            thing.place
+            for thing in state.objects.values()
+            if "bed" in (thing.kind, state.kinds[thing.kind].base) and thing.owner not in animals
+        }
+        ctx.derived["private rooms"] = homes, bedrooms
+    rooms: tuple[set[str], set[str]] = ctx.derived["private rooms"]
+    return rooms
+
+
+def _known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
+    state, space, places = ctx.state, ctx.space, ctx.state.places
+    home, works_at = agent.persona.home, agent.persona.works_at
+    homes, bedrooms = _private_rooms(ctx)
+    if home in bedrooms:
         # To someone with a bedroom, the other bedrooms are other people's, lived in or not.
-        homes = homes | ctx.derived["bedrooms"]
+        homes = homes | bedrooms
 
     def building_of(place: str) -> list[str]:
         """Its rooms, less the private ones that others live in."""
@@ -113,12 +136,23 @@ def _known_places(ctx: EngineContext, home: str, works_at: str) -> KnownPlaces:
         ]
 
     at_home, at_work = building_of(home), building_of(works_at)
-    public = [name for name, place in places.items() if place.public]
+    own, mates = household_of(state, agent.name).rooms, housemates(state, agent)
+    at_home += [
+        room
+        for room in places
+        if room in own and room not in at_home
+        if (room not in homes if bedrooms.isdisjoint(own) else room not in bedrooms)
+        or any(state.objects[each].kind == "stove" for each in space.objects_in.get(room, ()))
+    ]
+    # Where the others spend their days is known too, so that a child can be taken and fetched.
+    fixed = (outside.place_of(ctx, a, c) for a in (agent, *mates) for c in a.profile.timetable if a is agent or a.profile.stage == "child")
+    beyond = [name for name in (*fixed, outside.general(ctx)) if name in places]
+    public = [name for name, place in places.items() if place.public and not place.implied]
     if len(public) > _PUBLIC_PLACES_KNOWN:
         base = next(iter(space.spots_in(home or works_at)), None)
         # With no floor plan all are equally near, and each household knows its own few.
         public.sort(key=lambda name: (space.distance(base, name), draw(home, name)))
-    known = dict.fromkeys((*at_home, *at_work, *public[:_PUBLIC_PLACES_KNOWN]))
+    known = dict.fromkeys((*at_home, *at_work, *public[:_PUBLIC_PLACES_KNOWN], *beyond))
     return KnownPlaces(tuple(known), frozenset(at_home), frozenset(space.family(works_at)))
 
 

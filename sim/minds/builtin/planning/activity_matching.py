@@ -66,7 +66,8 @@ def is_meal(option: Option) -> bool:
 def place_named(ctx: MindContext, text: str) -> str:
     """The place that the words name, in full or by the word that says what it is."""
     buildings = [place.inside for place in ctx.brief.places if place.inside]
-    names = list(dict.fromkeys((*ctx.places, *buildings)))
+    declared = (place.name for place in ctx.brief.places if not place.implied)
+    names = list(dict.fromkeys((*declared, *buildings)))
     if named := [name for name in names if mentions(text, name)]:
         rooms = [name for name in named if name not in buildings]
         return _room_of(ctx, max(rooms or named, key=len))
@@ -94,7 +95,7 @@ def _fit_to_linger(ctx: MindContext) -> list[KnownPlace]:
         for place in ctx.brief.places
         if place.name == ctx.brief.persona.home
         or not (cued("place.private", place.name) or (place.home and "'s " in place.name))
-        if may_enter(ctx, place.name)
+        if may_enter(ctx, place.name) and not place.implied
     ]
 
 
