@@ -66,6 +66,10 @@ def _gist(event: ev.Event) -> str:
             return trigger.text or trigger.kind
         case ev.AttributesSet() | ev.AttributesSeen():
             return ", ".join(f"{name} {value}" for name, value in event.values.items())
+        case ev.PlaceChanged():
+            return event.name
+        case ev.PlanResized():
+            return f"{event.width} x {event.height}"
         case ev.RuleFired():
             return event.rule
         case ev.Felt():

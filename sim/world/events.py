@@ -37,12 +37,12 @@ from agentlife.sim.world.state import (
     ScheduledOccasion,
     Undo,
 )
-from agentlife.worldmaps.model import Place
 from agentlife.worldmaps.model import (
     NEEDS,
     Character,
     Claim,
     Item,
+    Place,
     Record,
     Tile,
     Utility,

@@ -114,7 +114,11 @@ class FloorPlan(Space):
         edge = [
             (x, y)
             for y, row in enumerate(grid.plan)
-            for x in (range(grid.width) if VOID in row + rows[y][1:-1] + rows[y + 2][1:-1] else (0, grid.width - 1))
+            for x in (
+                range(grid.width)
+                if VOID in row + rows[y][1:-1] + rows[y + 2][1:-1]
+                else (0, grid.width - 1)
+            )
             if row[x] in WALKABLE
             and VOID in (rows[y][x + 1], rows[y + 2][x + 1], rows[y + 1][x], rows[y + 1][x + 2])
         ]

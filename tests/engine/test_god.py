@@ -187,7 +187,7 @@ def test_random_commands_leave_a_sound_world_that_replays_and_saves(tmp_path, wo
         for agent in state.agents.values():
             place, tile = whereabouts(state, agent)
             assert place in state.places
-            assert grid is None or grid.is_open(tile)
+            assert tile is None if state.places[place].away else not grid or grid.is_open(tile)
         assert all(item.holder in ("", *state.agents) for item in state.items.values())
     assert done > 50
     play.simulation.commit()

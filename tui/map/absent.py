@@ -16,7 +16,9 @@ def list_absent(grid: CellGrid, frame: Frame, marks: Mapping[str, str], palette:
         return
     muted = palette.ink("muted", bg="page")
     for detailed in (True, False):
-        line: list[Span] = [(f" {load_messages('agentlife.tui', frame.scene.language).say('away')} ", muted)]
+        line: list[Span] = [
+            (f" {load_messages('agentlife.tui', frame.scene.language).say('away')} ", muted)
+        ]
         for agent in absent:
             line.append((marks[agent.name], palette.chip(palette.agent_colour(agent.number))))
             where = f"→ {agent.bound_for}" if agent.phase == "walking" else agent.place

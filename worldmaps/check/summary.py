@@ -56,7 +56,15 @@ def object_table(world: World, rows: Sequence[str]) -> list[Sequence[str]]:
         covered.update(thing.tiles)
         state = "" if thing.state == "ok" else thing.state
         table.append(
-            (glyph, thing.id, thing.name, _footprint(thing), thing.place, ", ".join(thing.owners), state)
+            (
+                glyph,
+                thing.id,
+                thing.name,
+                _footprint(thing),
+                thing.place,
+                ", ".join(thing.owners),
+                state,
+            )
         )
     if not world.plan:
         table = [(*row[1:3], *row[4:]) for row in table]

@@ -14,6 +14,7 @@ from agentlife.worldmaps.model import (
     Character,
     Item,
     Occasion,
+    Place,
     Procedure,
     TimedCommand,
     World,
@@ -34,7 +35,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         locked=state.locked,
         cut=state.cut,
         kinds=dict(state.kinds),
-        places=tuple(place for place in state.places.values() if not place.implied),
+        places=_places(state),
         objects=tuple(_object(state, thing) for thing in state.objects.values()),
         items=tuple(_item(state, item) for item in state.items.values()),
         characters=tuple(
@@ -43,7 +44,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         occasions=tuple(
             Occasion(o.name, o.host, o.place, clock.time(o.start), clock.time(o.end), o.description)
             for o in state.occasions.values()
-            if o.start >= state.tick and o.host in agents and not state.places[o.place].implied
+            if o.start >= state.tick and o.host in agents
         ),
         events=tuple(
             TimedCommand(clock.time(s.tick), s.command)
@@ -65,6 +66,14 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
     )
 
 
+def _places(state: State) -> tuple[Place, ...]:
+    """A place that no worldmap declared is written down only if something refers to it."""
+    used = {each.place for each in (*state.items.values(), *state.occasions.values())}
+    used.update(p for a in state.agents.values() for p in (a.persona.home, a.persona.works_at))
+    kept = (place for place in state.places.values() if not place.implied or place.name in used)
+    return tuple(replace(place, implied=False) for place in kept)
+
+
 def _changed(state: State, holder: str) -> dict[str, int]:
     """The attributes that are not at their usual start."""
     now = attributes.values(state, holder)
@@ -78,8 +87,6 @@ def _object(state: State, thing: WorldObject) -> WorldObject:
 
 
 def _item(state: State, item: Item) -> Item:
-    if item.place and state.places[item.place].implied:
-        item = replace(item, place=next(iter(state.places)))
     return item if item.hidden_by in state.agents else replace(item, hidden_by="")
 
 

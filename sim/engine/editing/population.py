@@ -11,8 +11,7 @@ from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.social import conversations, occasions
-from agentlife.sim.engine.systems import needs
-from agentlife.sim.engine.systems import outside
+from agentlife.sim.engine.systems import needs, outside
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.households import household_of

@@ -19,8 +19,13 @@ from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.systems import needs
-from agentlife.sim.engine.systems.knowledge import WITHOUT, describe, known_places, known_values
-from agentlife.sim.engine.systems.knowledge import travel_minutes
+from agentlife.sim.engine.systems.knowledge import (
+    WITHOUT,
+    describe,
+    known_places,
+    known_values,
+    travel_minutes,
+)
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Ask, Block, Spoken, Trigger
 from agentlife.sim.world.state import Agent, State

@@ -6,8 +6,8 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import KnownValues
 from agentlife.sim.engine.systems import outside
 from agentlife.sim.world import attributes
-from agentlife.sim.world.households import household_of, housemates
 from agentlife.sim.world.grid import lineage
+from agentlife.sim.world.households import household_of, housemates
 from agentlife.sim.world.records import Sighting
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent, ObjectStatus, State
@@ -145,7 +145,12 @@ def _known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
         or any(state.objects[each].kind == "stove" for each in space.objects_in.get(room, ()))
     ]
     # Where the others spend their days is known too, so that a child can be taken and fetched.
-    fixed = (outside.place_of(ctx, a, c) for a in (agent, *mates) for c in a.profile.timetable if a is agent or a.profile.stage == "child")
+    fixed = (
+        outside.place_of(ctx, a, c)
+        for a in (agent, *mates)
+        for c in a.profile.timetable
+        if a is agent or a.profile.stage == "child"
+    )
     beyond = [name for name in (*fixed, outside.general(ctx)) if name in places]
     public = [name for name, place in places.items() if place.public and not place.implied]
     if len(public) > _PUBLIC_PLACES_KNOWN:

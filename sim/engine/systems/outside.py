@@ -46,4 +46,8 @@ def ensure(ctx: EngineContext, name: str, *, public: bool = False) -> None:
 def _off_the_map(ctx: EngineContext, name: str) -> str:
     """The name itself, unless a place on the map has it."""
     taken = ctx.state.places.get(name)
-    return _off_the_map(ctx, ctx.words.say("away.further", name=name)) if taken and not taken.away else name
+    return (
+        _off_the_map(ctx, ctx.words.say("away.further", name=name))
+        if taken and not taken.away
+        else name
+    )
