@@ -68,7 +68,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
 
 def _places(state: State) -> tuple[Place, ...]:
     """A place that no worldmap declared is written down only if something refers to it."""
-    used = {each.place for each in (*state.items.values(), *state.occasions.values())}
+    used = {i.place for i in state.items.values()} | {o.place for o in state.occasions.values()}
     used.update(p for a in state.agents.values() for p in (a.persona.home, a.persona.works_at))
     kept = (place for place in state.places.values() if not place.implied or place.name in used)
     return tuple(replace(place, implied=False) for place in kept)
