@@ -63,7 +63,7 @@ def test_a_generative_agents_town_carries_over(tmp_path):
     assert (things["bed"].owner, things["cafe counter"].tiles) == ("Nell Ash", ((10, 1), (11, 1)))
     (nell,) = world.characters
     assert (nell.job, nell.home, nell.works_at) == ("baker", "Ash's house", "Reed Cafe")
-    assert (nell.wakes, nell.sleeps, nell.starts_at) == (300, 1290, (2, 2))
+    assert nell.starts_at == (2, 2) and "goes to bed around 9:30pm" in nell.routine
     assert nell.goals[0].startswith("Planning a harvest party")
     evening = datetime(2023, 5, 5, 18), datetime(2023, 5, 5, 20)
     assert world.occasions == (Occasion("harvest party", "Nell Ash", "Reed Cafe", *evening),)

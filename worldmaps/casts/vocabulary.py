@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from functools import cache
 
-from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.languages import DEFAULT, language_of
 from agentlife.sim.text.messages import MessageCatalog, load_messages, word_list
 from agentlife.sim.text.sentences import bare
 from agentlife.worldmaps.limits import MAX_TEXT
@@ -24,6 +25,14 @@ def as_text(text: str | None, limit: int = MAX_TEXT // 4) -> str:
 def wording(text: str = "", language: str = "") -> MessageCatalog:
     """The phrases of a language, by default the one that the text is in."""
     return load_messages(__package__, language or language_of(text).code)
+
+
+def main_language(text: str) -> str:
+    """That of most of the letters, so that one foreign name does not decide it."""
+    weights = Counter[str]()
+    for found in map(language_of, filter(str.isalpha, text[:20_000])):
+        weights[found.code] += found.letter_weight
+    return max(weights, key=weights.__getitem__, default=DEFAULT.code)
 
 
 def cue(key: str, text: str) -> str:

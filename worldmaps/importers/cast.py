@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from agentlife.sim.text.languages import language_of
 from agentlife.worldmaps.casts.acquaintances import among, by_any_name
 from agentlife.worldmaps.casts.card import Card
 from agentlife.worldmaps.casts.card_files import read_card
+from agentlife.worldmaps.casts.vocabulary import main_language
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.common import Imported, as_name, unique
 from agentlife.worldmaps.importers.new_town import town_for
@@ -41,7 +41,7 @@ def import_cards(cards: Sequence[Card], name: str, notes: list[str]) -> Imported
     known = by_any_name(taken)
     for person, card in zip(people, cards, strict=True):
         notes += (f"{person.name}: {note}" for note in card.notes)
-    language = language_of("".join(person.name + person.job for person in people)).code
+    language = main_language("".join(p.personality + p.background or p.name for p in people))
     world = town_for([among(person, known) for person in people], name, language, notes)
     attributes: dict[str, Attribute] = {}
     for key, value in (pair for person in people for pair in person.attributes.items()):

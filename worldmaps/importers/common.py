@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from agentlife.sim.text.messages import word_list
 from agentlife.worldmaps.check.problems import Problem
 from agentlife.worldmaps.check.reach import Reach
 from agentlife.worldmaps.errors import InputError
@@ -73,8 +74,11 @@ class Furniture:
 
     def __init__(self, language: str) -> None:
         self.kinds = stock_kinds(language)
-        self._language = language
+        self.language = language
         self._stock = kind_names(self.kinds)
+        for kind in self.kinds:
+            for ending in word_list(__package__, f"ending.{kind}", "wording"):
+                self._stock.add(ending, kind)
         self._unknown = Names("kind")
         self._matched: dict[str, str] = {}
 
@@ -88,7 +92,7 @@ class Furniture:
                 return self.kinds[stock]
         if not self._unknown.find(name):
             self._unknown.add(name)
-            self.kinds[name] = curiosity(name, self._language)
+            self.kinds[name] = curiosity(name, self.language)
         return self.kinds[self._unknown.find(name)]
 
     def notes(self) -> list[str]:

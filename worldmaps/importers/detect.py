@@ -12,6 +12,7 @@ from agentlife.worldmaps.importers.agentlife_rooms import import_room
 from agentlife.worldmaps.importers.cast import import_card_folder, import_cards
 from agentlife.worldmaps.importers.common import Imported, numbered
 from agentlife.worldmaps.importers.generative_agents import find_map, import_town
+from agentlife.worldmaps.importers.generative_agents_cn import find_villages, import_village
 from agentlife.worldmaps.importers.population import import_population
 from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.write.saver import save_world
@@ -49,6 +50,8 @@ def _import_file(path: Path, choice: str) -> Imported:
     data = parse_json(text, str(path))
     if isinstance(data, list) or "items" in data:
         return import_room(data, path, choice)
+    if "tiles" in data and "size" in data and path.name == "maze.json":
+        return import_village([path.parent], choice)
     if card := card_in(data, str(path)):
         return import_cards([card], card.character.name, [])
     raise InputError(
@@ -59,6 +62,8 @@ def _import_file(path: Path, choice: str) -> Imported:
 def _import_folder(folder: Path, choice: str) -> Imported:
     if matrix := find_map(folder):
         return import_town(folder, matrix, choice)
+    if villages := find_villages(folder):
+        return import_village(villages, choice)
     if rooms := [file for pattern in _ROOM_FILES for file in sorted(folder.glob(pattern))]:
         return _import_file(rooms[0], choice)
     if cast := import_card_folder(folder):

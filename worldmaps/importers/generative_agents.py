@@ -1,6 +1,6 @@
 """Generative Agents: a checkout of that project, or a folder with its map and a simulation."""
 
-from collections import defaultdict
+import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -11,20 +11,17 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.casts.vocabulary import as_text
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.importers import prose
 from agentlife.worldmaps.importers.common import (
-    Furniture,
     Imported,
     as_name,
     listing,
-    made_reachable,
     read_json,
-    unique,
 )
 from agentlife.worldmaps.importers.maze import read_maze
-from agentlife.worldmaps.importers.town_plan import TownPlan
+from agentlife.worldmaps.importers.maze_town import maze_town
+from agentlife.worldmaps.importers.residents import Persona
 from agentlife.worldmaps.limits import MAX_CHARACTERS
-from agentlife.worldmaps.model import Backstory, Character, World, WorldObject, WorldSettings
+from agentlife.worldmaps.model import Backstory, WorldSettings
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.times import parse_datetime
@@ -98,53 +95,30 @@ def import_town(root: Path, matrix: Path, choice: str) -> Imported:
         start = parse_datetime(simulation.curr_time or simulation.start_date)
     except InputError as error:
         raise InputError(f"{meta}: `curr_time`: {error}") from None
-    maze = read_maze(find_map(root, simulation.maze_name) or matrix, notes)
-    furniture = Furniture("en")
-    plan = TownPlan(maze, furniture, notes)
-    notes += furniture.notes()
-
+    matrix = find_map(root, simulation.maze_name) or matrix
+    maze = read_maze(matrix, notes)
     steps = (folder / "environment" / f"{step}.json" for step in (simulation.step, 0))
     step = next((path for path in steps if path.is_file()), None)
     positions = read_json(step, dict[str, _Position]) if step else {}
     present = {normalize(path.name): path for path in sorted(folder.glob("personas/*"))}
-    names, titles, people, occasions, settings = Names("character"), Names("occasion"), [], [], []
+    personas, settings = [], []
     for listed in dict.fromkeys(simulation.persona_names):
         if not as_name(listed) or normalize(listed) not in present:
             notes.append(f'"{clean(listed, 60)}" has no folder under personas/, and is left out.')
             continue
         memory = present[normalize(listed)] / "bootstrap_memory"
         scratch = read_json(memory / "scratch.json", _Scratch)
-        person = _character(unique(as_name(listed), names), scratch, plan, notes)
-        person = replace(person, memories=person.memories + _memories(memory))
-        if at := positions.get(listed):
-            person = replace(person, starts_at=plan.moved((at.x, at.y)))
-        elif not person.home:
-            person = replace(person, starts_at=(len(plan.rows[0]) // 2, len(plan.rows) // 2))
-        people.append(person)
+        personas.append(_persona(as_name(listed), scratch, positions.get(listed), memory))
         settings.append(_rules(scratch, simulation))
-        if party := prose.occasion(as_text(scratch.currently), person.name, plan.names, start):
-            occasions.append(replace(party, name=unique(as_name(party.name), titles)))
-            notes.append(f"{person.name}'s plans make an occasion: {party.name}.")
-    if not people:
+    if not personas:
         raise InputError(f"{folder}: none of its residents has a folder under personas/.")
-    notes.append(
-        "Jobs, workplaces, interests and goals are read from the personas' prose, which is kept. "
-        "Spawn points, spatial memory and daily schedules are left behind."
-    )
+    # A simulation that has been run has its history among its memories already.
+    begun = simulation.step and any(persona.memories for persona in personas)
+    histories = () if begun else (root, folder, matrix.parent)
+    world = maze_town(maze, personas, start, histories, notes)
     if len(set(settings)) > 1:
-        notes.append(f"Sight and recall are set for the whole world, from {people[0].name}'s.")
-    world = World(
-        name=maze.name,
-        start=start,
-        plan=plan.rows,
-        kinds=furniture.kinds,
-        places=plan.places,
-        objects=_with_owned_beds(plan.things, people),
-        characters=tuple(people),
-        occasions=tuple(occasions),
-        settings=settings[0],
-    )
-    return Imported(made_reachable(world, notes), "Generative Agents", notes)
+        notes.append(f"Sight and recall are set for the whole world, from {personas[0].name}'s.")
+    return Imported(replace(world, settings=settings[0]), "Generative Agents", notes)
 
 
 def _chosen(root: Path, choice: str, notes: list[str]) -> Path:
@@ -167,35 +141,19 @@ def _chosen(root: Path, choice: str, notes: list[str]) -> Path:
     return folders[name]
 
 
-def _character(name: str, scratch: _Scratch, plan: TownPlan, notes: list[str]) -> Character:
-    learned, currently = as_text(scratch.learned), as_text(scratch.currently).replace("*", "")
-    daily, lifestyle = as_text(scratch.daily_plan_req), as_text(scratch.lifestyle)
-    sector, room = [*map(normalize, as_text(scratch.living_area).split(":")), "", ""][1:3]
-    homes = {(normalize(s), normalize(r)): place for (s, r), place in plan.names.items()}
-    home = homes.get((sector, room)) or homes.get((sector, ""), "")
-    if not home:
-        notes.append(f"{name}'s living area is not on the map, so they have no home.")
-    wakes, sleeps = prose.waking_hours(lifestyle)
-    if wakes is None or sleeps is None:
-        notes.append(
-            f"{name}'s lifestyle does not give both waking hours; the usual ones stand in."
-        )
-    usual = Character(name)
-    workplaces = {key: place for key, place in plan.names.items() if normalize(key[0]) != sector}
-    return replace(
-        usual,
+def _persona(name: str, scratch: _Scratch, at: _Position | None, folder: Path) -> Persona:
+    _, sector, room = [*re.split("[:：]", scratch.living_area or ""), "", ""][:3]
+    return Persona(
+        name=name,
         age=scratch.age or 0,
-        job=prose.job(learned).strip(),
-        hobbies=prose.interests(learned),
-        personality=as_text(scratch.innate),
-        background=learned,
-        routine=" ".join(filter(None, (daily, *prose.habits(currently), lifestyle))),
-        goals=prose.goals(currently, name),
-        home=home,
-        works_at=prose.place_named(daily, workplaces) or prose.place_named(learned, workplaces),
-        wakes=usual.wakes if wakes is None else wakes,
-        sleeps=usual.sleeps if sleeps is None else sleeps,
-        memories=tuple(Backstory(text, importance=7) for text in prose.facts(currently, name)),
+        innate=scratch.innate or "",
+        learned=scratch.learned or "",
+        currently=scratch.currently or "",
+        daily=scratch.daily_plan_req or "",
+        lifestyle=scratch.lifestyle or "",
+        living_area=(sector, room),
+        position=(at.x, at.y) if at else None,
+        memories=_memories(folder),
     )
 
 
@@ -220,19 +178,3 @@ def _rules(scratch: _Scratch, simulation: _Simulation) -> WorldSettings:
         relevance_weight=round(100 * scratch.relevance_w),
         reflection_threshold=scratch.importance_trigger_max,
     )
-
-
-def _with_owned_beds(things: list[WorldObject], people: list[Character]) -> tuple[WorldObject, ...]:
-    """A room's beds go to those who live in it. Where there are too few, they are shared."""
-    residents, beds = defaultdict(list), defaultdict(list)
-    for person in people:
-        residents[person.home].append(person.name)
-    for index, thing in enumerate(things):
-        if thing.kind == "bed":
-            beds[thing.place].append(index)
-    owned = list(things)
-    for place, names in residents.items():
-        if len(beds[place]) >= len(names):
-            for index, name in zip(beds[place], names, strict=False):
-                owned[index] = replace(things[index], owner=name)
-    return tuple(owned)

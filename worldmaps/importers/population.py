@@ -1,7 +1,6 @@
 """A table of people, such as a survey's sample: one resident for each row."""
 
 import keyword
-from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 from statistics import median_low
@@ -22,6 +21,7 @@ from agentlife.worldmaps.casts.vocabulary import (
     items_in,
     label_key,
     listed_as,
+    main_language,
     wording,
 )
 from agentlife.worldmaps.check.problems import Problem, Problems, WorldError
@@ -52,19 +52,11 @@ def import_population(path: Path, text: str) -> Imported:
     for index, label in enumerate(header.cells):
         sheet.add(as_name(label), {line: as_text(row[index]) for line, row in rows.items()})
     sample = "".join(cell for row in islice(rows.values(), 50) for cell in row)
-    language = _language(sample)
+    language = main_language(sample)
     names = Names("character")
     people = [sheet.person(line, n, names, language) for n, line in enumerate(rows, 1)]
     world = replace(town_for(people, path.stem, language, notes), attributes=sheet.attributes)
     return Imported(world, "a table of people", sheet.summary() + notes)
-
-
-def _language(sample: str) -> str:
-    """That of most of the letters, so that one foreign name does not decide it."""
-    weights = defaultdict[str, int](int)
-    for found in map(language_of, filter(str.isalpha, sample)):
-        weights[found.code] += found.letter_weight
-    return max(weights, key=weights.__getitem__, default="en")
 
 
 def _header(text: str, source: str) -> Header:

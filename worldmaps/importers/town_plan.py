@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
+from agentlife.sim.text.messages import load_messages, word_list
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.common import Furniture, listing, unique
 from agentlife.worldmaps.importers.maze import Maze
@@ -22,9 +23,7 @@ Arena = tuple[str, str]
 
 OUTSIDE = ("", "outdoors")
 
-_OPEN_AIR = re.compile(r"\b(garden|park|yard|square|street|field|outdoors)$")
 _STOOD_ON = frozenset(("bed", "chair", "sofa", "bench", "shower", "bath", "toilet", "garden bed"))
-_PLAIN_ROOMS = frozenset(("hallway", "main room", "common room", "kitchen", "bathroom", "garden"))
 _SMALLEST_HALLWAY = 10
 _WIDEST_DOOR = 2
 
@@ -32,6 +31,7 @@ _WIDEST_DOOR = 2
 class TownPlan:
     def __init__(self, maze: Maze, furniture: Furniture, notes: list[str]) -> None:
         self._maze = maze
+        self._words = load_messages(__package__, furniture.language)
         self._open = self._walkable()
         self._arena_at = self._arenas()
         self._furnished = {tile for tile in maze.solid if self._is_furniture(tile)}
@@ -41,7 +41,9 @@ class TownPlan:
         self.names = self._place_names(notes)
         self.things = list(self._things(furniture))
         self.rows = self._rows(shown)
-        self.places = self._places()
+        sector_of = {name: sector for (sector, _), name in self.names.items()}
+        self.dwellings = {sector_of[t.place] for t in self.things if t.kind == "bed"} - {""}
+        self.places = self._places(sector_of)
         notes.append(
             "Ground that nobody can walk to is left out, and the plan starts at "
             f"[{self.left}, {self.top}] of the original."
@@ -83,7 +85,7 @@ class TownPlan:
                 if n in maze.arenas and n in self._open
             ]
             if len(tiles) >= _SMALLEST_HALLWAY:
-                arena_at |= dict.fromkeys(tiles, (sector, "hallway"))
+                arena_at |= dict.fromkeys(tiles, (sector, self._words.say("hallway")))
             elif rooms:
                 arena_at |= dict.fromkeys(tiles, rooms[0])
         return arena_at
@@ -121,12 +123,14 @@ class TownPlan:
         for sector, room in arenas:
             if rooms_in[sector] == 1:
                 names[sector, room] = names[sector, ""]
-            elif uses[normalize(room)] > 1 or normalize(room) in _PLAIN_ROOMS:
-                names[sector, room] = unique(f"{room} of {sector}", taken)
+            elif uses[normalize(room)] > 1 or normalize(room) in _listed("plain_rooms"):
+                names[sector, room] = unique(
+                    self._words.say("room_of", room=room, building=sector), taken
+                )
             else:
                 names[sector, room] = unique(room, taken)
         if OUTSIDE in reached:
-            names[OUTSIDE] = unique(OUTSIDE[1], taken)
+            names[OUTSIDE] = unique(self._words.say("outdoors"), taken)
         notes.append('Rooms with a common name take their building\'s, as in "kitchen of ...".')
         if single := [sector for sector, count in rooms_in.items() if count == 1]:
             notes.append(f"A building of one room is one place: {listing(single)}.")
@@ -134,7 +138,7 @@ class TownPlan:
 
     def _things(self, furniture: Furniture) -> Iterator[WorldObject]:
         marked = {
-            tile: (self._arena_at[tile], name.removeprefix("behind the "))
+            tile: (self._arena_at[tile], re.sub("|".join(_listed("behind")), "", name) or name)
             for tile, name in self._maze.objects.items()
             if tile in self._arena_at
         }
@@ -159,9 +163,11 @@ class TownPlan:
         rest = {tile: self._arena_at[tile] for tile in self._furnished if tile not in claimed}
         for arena, tiles in _patches(rest):
             near = {kinds[standing[n][1]] for t in tiles for n in beside(t) if n in standing}
-            kind, name = ("table", "table") if "chair" in near else ("cabinet", "furniture")
-            if _OPEN_AIR.search(normalize(arena[1])):
-                kind, name = "fence", "hedge"
+            kind, name = ("cabinet", self._words.say("furniture"))
+            if "chair" in near:
+                kind, name = "table", furniture.kinds["table"].label
+            if _is_open_air(arena):
+                kind, name = "fence", self._words.say("hedge")
             yield self._thing(kind, name, arena, tiles, True)
 
     def _thing(
@@ -174,7 +180,7 @@ class TownPlan:
     def _rows(self, shown: set[Tile]) -> tuple[str, ...]:
         width, height = (max(tile[axis] for tile in map(self.moved, shown)) + 1 for axis in (0, 1))
         rows = [[VOID] * width for _ in range(height)]
-        grounds = {a: GRASS if _OPEN_AIR.search(normalize(a[1])) else FLOOR for a in self.names}
+        grounds = {a: GRASS if _is_open_air(a) else FLOOR for a in self.names}
         for tile in shown:
             x, y = self.moved(tile)
             rows[y][x] = grounds[self._arena_at[tile]] if tile in self._arena_at else WALL
@@ -209,19 +215,30 @@ class TownPlan:
                         yield from tiles
                         break
 
-    def _places(self) -> tuple[Place, ...]:
+    def _places(self, sector_of: Mapping[str, str]) -> tuple[Place, ...]:
         runs = defaultdict(list)
         for tile, arena in self._arena_at.items():
             x, y = self.moved(tile)
             runs[self.names[arena]].append((y, x, x + 1))
-        sector_of = {name: sector for (sector, _), name in self.names.items()}
-        homes = {sector_of[thing.place] for thing in self.things if thing.kind == "bed"} - {""}
         places = []
         for name, sector in sorted(sector_of.items(), key=lambda pair: pair[1]):
             building = self.names.get((sector, ""), name)
             inside = "" if building == name else building
-            places.append(Place(name, "", inside, sector not in homes, rects_of(runs[name])))
+            places.append(
+                Place(name, "", inside, sector not in self.dwellings, rects_of(runs[name]))
+            )
         return tuple(places)
+
+
+def _listed(key: str) -> tuple[str, ...]:
+    return word_list(__package__, key, "wording")
+
+
+def _is_open_air(arena: Arena) -> bool:
+    return (
+        re.search(rf"(?<![a-z])(?:{'|'.join(_listed('open_air'))})$", normalize(arena[1]))
+        is not None
+    )
 
 
 def _around(tile: Tile) -> Iterator[Tile]:
