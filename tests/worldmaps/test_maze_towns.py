@@ -31,7 +31,7 @@ def test_a_place_that_is_nearly_named_is_found_and_reported(tmp_path, written):
     (nell,) = imported.world.characters
     assert nell.works_at == "The Herons Bakery and Cafe"
     assert "Herons Bakery and Cafe at 8am" in nell.routine
-    assert ("→ Herons Bakery and Cafe" in " ".join(imported.notes)) or "&" in written
+    assert "→ Herons Bakery and Cafe" in " ".join(imported.notes)
 
 
 @pytest.mark.parametrize(

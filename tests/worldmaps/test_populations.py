@@ -38,8 +38,9 @@ def test_each_row_gets_a_home_and_its_numbers_as_attributes(tmp_path):
 def test_a_spreadsheets_way_of_saving_changes_nothing(tmp_path):
     saved = (
         "Wave 1;;;\n\nName;Age;Occupation;Savings;Trust;Party;Hobbies;\n"
+        ";years;;EUR;\n"
         "Nan Oak;34,0;joiner;12.500,00 €;4;Green;rowing, chess;\n;;;;\n"
-        "Pim;71;retired joiner;(300);2;N/A;;\nQuil;29;Joiner;1.040.000;5;Blue\n"
+        "Pim;71;retired joiner;(300);2;N/A;;\nQuil;29;Joiner;1.040.000;5;Blue\nTotal;134;;1.052.200;11\n"
     )
     assert imported(tmp_path, saved).world == imported(tmp_path, PEOPLE).world
 

@@ -17,7 +17,7 @@ from agentlife.worldmaps.casts.acquaintances import by_any_name
 from agentlife.worldmaps.casts.history_dates import DateColumn
 from agentlife.worldmaps.casts.other_formats import refuse_known_binary
 from agentlife.worldmaps.casts.rows import find_header, rows_under
-from agentlife.worldmaps.casts.vocabulary import as_text, label_key, listed_as
+from agentlife.worldmaps.casts.vocabulary import as_text, is_missing, label_key, listed_as
 from agentlife.worldmaps.check.problems import Problem, Problems, WorldError
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import decode, parse_json, read_bytes, unfenced
@@ -98,6 +98,8 @@ def read_history(path: Path | str) -> History:
 
 def _memory(row: Row, moment: str, dates: DateColumn, source: str, line: int) -> Backstory:
     fields = {key: _first(row, f"history.{key}") for key in ("text", "importance", "type")}
+    if is_missing(str(fields["importance"])):
+        del fields["importance"]
     try:
         fields["time"] = dates.read(moment) if moment else None
     except InputError as error:

@@ -50,7 +50,7 @@ class PlaceFinder:
             for building, key in self._buildings.items():
                 for _, end in spans[n : n + _LONGEST_NAME] if key.startswith(initial) else ():
                     written = text[start:end]
-                    typed = normalize(written).replace("&", "and")
+                    typed = normalize(written)
                     if typed == key:
                         yield 1, len(key), start, end, building
                     elif spaced and not (written[0].isupper() and written.split()[-1][0].isupper()):
@@ -110,7 +110,7 @@ class PlaceFinder:
 
 
 def _key(name: str) -> str:
-    return normalize(name).removeprefix("the ").replace("&", "and")
+    return normalize(name).removeprefix("the ")
 
 
 def _roots(text: str) -> set[str]:

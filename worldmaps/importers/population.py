@@ -46,6 +46,7 @@ def import_population(path: Path, text: str) -> Imported:
     rows = dict(islice(rows_under(header, text, source), MAX_CHARACTERS + 1))
     if len(rows) > MAX_CHARACTERS:
         raise InputError(f"{source} has more than {MAX_CHARACTERS:,} rows, which is the limit.")
+    rows = _without_remarks(rows, notes)
     if not rows:
         raise InputError(f"{source} has a header, but no rows of people.")
     sheet = _Sheet(source, header.delimiter, notes)
@@ -84,6 +85,27 @@ def _header(text: str, source: str) -> Header:
     return header
 
 
+def _without_remarks(rows: dict[int, list[str]], notes: list[str]) -> dict[int, list[str]]:
+    """Spreadsheets add rows of totals, and survey tools put units or questions under the header."""
+    opening, body = list(rows)[:2], list(rows.values())[2:50]
+    numeric = [n for n, cells in enumerate(zip(*body, strict=True)) if all(map(is_number, cells))]
+    remarks = []
+    for line in opening:
+        said = [cell for n in numeric if not is_missing(cell := rows[line][n])]
+        if not said or any(cell[0].isdecimal() or is_number(cell) for cell in said):
+            break
+        remarks.append(line)
+    totals = listed_as("value.total")
+    remarks += (
+        line
+        for line, row in rows.items()
+        if label_key(next(filter(None, row))) in totals or not any(map(str.isalnum, "".join(row)))
+    )
+    if remarks:
+        notes.append(f"Left out, as they describe no person: line {listing([*map(str, remarks)])}.")
+    return {line: row for line, row in rows.items() if line not in remarks}
+
+
 def _is_history(cells: list[str]) -> bool:
     keys = set(map(label_key, cells))
     whispered, dated = (not keys.isdisjoint(listed_as(f"history.{k}")) for k in ("whisper", "time"))
@@ -101,6 +123,7 @@ class _Sheet:
         self._facts: dict[str, Cells] = {}
         self._labels = Names("column")
         self._renamed: list[str] = []
+        self._ageless: list[str] = []
 
     def add(self, label: str, column: Cells) -> None:
         field = field_named(label)
@@ -166,6 +189,7 @@ class _Sheet:
             values[key] = [prose.joined(part) for part in items_in(given.get(key, ""), ";；|")]
         if (age := given.get("age", "")) and not (age.isdecimal() or self._is_whole(age)):
             facts[words.say("age")] = values.pop("age")
+            self._ageless.append(distinct)
         elif age:
             values["age"] = read_numbers({line: age}, "age", ",", self._source).values[line]
         problems = Problems()
@@ -199,6 +223,7 @@ class _Sheet:
             ("Read as parts of each persona", list(self._fields)),
             ("Read as attributes", list(self.attributes)),
             ("Kept as facts in each background and memory", list(self._facts)),
+            ("Their age is no whole number, so it is kept as a fact", self._ageless),
             ("Numbered, as their names were taken", self._renamed),
         )
         return [f"{what}: {listing(names, 30)}." for what, names in parts if names]
