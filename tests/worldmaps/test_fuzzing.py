@@ -12,11 +12,13 @@ import pytest
 from agentlife.sim.engine.commands import check_command
 from agentlife.worldmaps.casts.card import Card, write_card
 from agentlife.worldmaps.casts.card_files import read_card
+from agentlife.worldmaps.casts.character_card import write_character_card
 from agentlife.worldmaps.casts.histories import read_history
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import load_world, parse_world
 from agentlife.worldmaps.write.saver import save_world
 from agentlife.worldmaps.write.toml_emitter import table_lines
+from tests.support.casts import FIELDS, PEOPLE, TINY, archive, card, png
 from tests.support.worldmaps import EVERYTHING, rooms, write_village
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
@@ -151,15 +153,30 @@ def test_generative_agents(tmp_path):
 
 def test_cards_and_histories(tmp_path):
     chance, path, read = random.Random(4), tmp_path / "file", 0
-    card = json.loads(write_card(Card(parse_world(EVERYTHING).characters[0])))
+    own = json.loads(write_card(Card(parse_world(EVERYTHING).characters[0])))
     pasts = (b'time,text\n2024-05-01,"a, b"\n2025-01-01,c', b'{"time": "2024-05-01", "text": "a"}')
     for _ in range(ROUNDS):
         for reader, content in (
-            (read_card, json.dumps(mutated(card, chance)).encode()),
-            (read_history, json.dumps(mutated(card["memories"], chance)).encode()),
+            (read_card, json.dumps(mutated(own, chance)).encode()),
+            (read_history, json.dumps(mutated(own["memories"], chance)).encode()),
             (read_history, garbled(chance.choice(pasts), chance)),
         ):
             path.write_bytes(content)
             with suppress(InputError):
                 read += bool(reader(path))
     assert 0 < read < 3 * ROUNDS
+
+
+def test_other_tools_people(tmp_path):
+    chance, path, opened = random.Random(5), tmp_path / "file", 0
+    own = json.loads(write_character_card(Card(parse_world(EVERYTHING).characters[0])))
+    for _ in range(ROUNDS // 3):
+        cards = (own, {"spec": "chara_card_v3", "data": FIELDS}, TINY)
+        for content in (
+            json.dumps(mutated(chance.choice(cards), chance)).encode(),
+            garbled(chance.choice((png(chara=card(2)), archive("card.json", card(3)))), chance),
+            garbled(PEOPLE.encode(), chance),
+        ):
+            path.write_bytes(content)
+            opened += opens(path)
+    assert 0 < opened < ROUNDS

@@ -4,14 +4,8 @@ from agentlife.sim import api
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.detect import import_world
 from agentlife.worldmaps.loader import load_world
+from tests.support.casts import PEOPLE
 from tests.support.hosts import cli
-
-PEOPLE = """\
-Name,Age,Occupation,Savings,Trust,Party,Hobbies
-Nan Oak,34,joiner,12500,4,Green,"rowing, chess"
-Pim,71,retired joiner,-300,2,,
-Quil,29,Joiner,1040000,5,Blue,
-"""
 
 
 def imported(tmp_path, text):
@@ -40,7 +34,8 @@ def test_a_spreadsheets_way_of_saving_changes_nothing(tmp_path):
         "Wave 1;;;\n\nName;Age;Occupation;Savings;Trust;Party;Hobbies;\n"
         ";years;;EUR;\n"
         "Nan Oak;34,0;joiner;12.500,00 €;4;Green;rowing, chess;\n;;;;\n"
-        "Pim;71;retired joiner;(300);2;N/A;;\nQuil;29;Joiner;1.040.000;5;Blue\nTotal;134;;1.052.200;11\n"
+        "Pim;71;retired joiner;(300);2;N/A;;\n"
+        "Quil;29;Joiner;1.040.000;5;Blue\nTotal;134;;1.052.200;11\n"
     )
     assert imported(tmp_path, saved).world == imported(tmp_path, PEOPLE).world
 

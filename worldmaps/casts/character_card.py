@@ -104,7 +104,7 @@ def _character(fields: dict[str, Any], name: str) -> Character:
         hobbies=items_in(labelled.get("hobbies", "")) or prose.interests(summary),
         personality=as_text(personality, MAX_TEXT),
         background=as_text(prose.joined(*background), MAX_TEXT),
-        routine=as_text(labelled.get("routine") or prose.joined(*prose.habits(" ".join(told)))),
+        routine=labelled.get("routine", ""),
         goals=items_in(labelled.get("goals", ""), ";；") or prose.goals(own),
         secrets=items_in(labelled.get("secrets", ""), ";；"),
         memories=tuple(Backstory(as_text(text)) for text in dict.fromkeys(own + lore) if text),

@@ -60,9 +60,7 @@ class Residents:
             hobbies=prose.interests(own),
             personality=as_text(persona.innate),
             background=learned,
-            routine=prose.joined(
-                daily, *prose.habits(learned), *prose.habits(currently), lifestyle
-            ),
+            routine=prose.joined(daily, *prose.habits(currently), lifestyle),
             goals=prose.goals(concerns),
             home=home,
             works_at=self._workplace(job, learned, daily, dwelling),
