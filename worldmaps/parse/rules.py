@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import keyword
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import get_args
 
@@ -15,6 +16,7 @@ from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.rules import checker, vocabulary
 from agentlife.worldmaps.rules.checker import CHARACTER, OBJECT, WORLD, Checker
+from agentlife.worldmaps.rules.syntax import parse_condition, parse_effect
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.times import parse_weekdays
 
@@ -64,7 +66,9 @@ class RuleReader:
             table.require("does")
         base = base or Action("", table.name().replace("_", " "))
         does = table.text("does") or base.does
-        subjects, variables = checker.subjects_of_action(target), vocabulary.ACTION_VARIABLES
+        subjects = checker.subjects_of_action(target)
+        counted = "amount" in table or "amends" in table or base.amount or base.amends
+        variables = tuple(v for v in vocabulary.ACTION_VARIABLES if counted or v != "amount")
         needs = table.numbers("needs", -100, 100) if "needs" in table else base.needs
         self._checks.append(lambda: self.check_names(table, "needs", needs, CHARACTER, need=True))
         action = replace(
@@ -83,7 +87,7 @@ class RuleReader:
             amount=_amount(table) or base.amount,
             people=table.integer("people", base.people, 1, 100),
             importance=table.integer("importance", base.importance, 0, 10),
-            says=table.text("says", base.says),
+            says=self._says(table, subjects, base.says),
             appeal=table.integer("appeal", base.appeal, 0, 500),
             thought=table.text("thought", base.thought),
         )
@@ -153,7 +157,22 @@ class RuleReader:
                     table.problems.error((*table.at(key), number), f"`{clean(text, 60)}`: {error}")
 
         self._checks.append(check_all)
-        return texts
+        # Other checks read these before `check` has reported on them.
+        parse = parse_effect if key == "effects" else parse_condition
+        return tuple(text for text in texts if _parses(parse, text))
+
+    def _says(self, table: Table, subjects: checker.Subjects, default: str) -> str:
+        text = table.text("says", default)
+
+        def check_fields() -> None:
+            for field in re.findall(r"\{(\w+\.\w+)\}", text) if "says" in table else ():
+                try:
+                    Checker(self.attributes, subjects).condition(field)
+                except InputError as error:
+                    table.error("says", f"`{{{clean(field, 60)}}}`: {error}")
+
+        self._checks.append(check_fields)
+        return text
 
     def _attribute(self, name: str, table: Table, kinds: Names, pack: str) -> None:
         reserved = any(name in facts for facts in vocabulary.FACTS.values())
@@ -228,7 +247,7 @@ class RuleReader:
             table.convert("days", parse_weekdays, base.days),
             self.conditions(table, "when", subjects, base.when),
             self.effects(table, subjects, base.effects),
-            table.text("says", base.says),
+            self._says(table, subjects, base.says),
             table.integer("importance", base.importance, 0, 10),
         )
         if "daily" not in table and rule.daily is None and not (rule.every or rule.when):
@@ -236,6 +255,14 @@ class RuleReader:
             table.error("", f'Nothing starts the rule "{name}".', fix)
         table.finish()
         return rule
+
+
+def _parses(parse: Callable[[str], object], text: str) -> bool:
+    try:
+        parse(text)
+    except InputError:
+        return False
+    return True
 
 
 def _holders(table: Table, key: str, kinds: Names, default: tuple[str, ...]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.spec import ActionSpec, Situation
+from agentlife.sim.engine.actions.spec import ActionSpec, Situation, amount_within
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.rules.effects import filled, obstacle
@@ -73,9 +73,8 @@ def _variables(spec: ActionSpec, step: Step | None) -> dict[str, int]:
     variables = {"minutes": spec.minutes}
     for parameter in spec.parameters:
         if parameter.span:
-            low, high = parameter.span
-            given = step.args.get(parameter.name) if step else None
-            variables[parameter.name] = max(low, min(high, int(given or low)))
+            given = step.args.get(parameter.name, "") if step else ""
+            variables[parameter.name] = amount_within(parameter.span, given)
     return variables
 
 

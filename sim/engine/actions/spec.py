@@ -82,7 +82,9 @@ class ActionSpec:
         typed: dict[str, object] = {}
         for parameter in self.parameters:
             text = given.get(parameter.name, "")
-            if text:
+            if parameter.span:
+                typed[parameter.name] = amount_within(parameter.span, text)
+            elif text:
                 typed[parameter.name] = _convert(parameter, text)
             elif parameter.required:
                 raise ValueError(f"{self.name} needs `{parameter.name}`")
@@ -152,11 +154,17 @@ def parameters_of(function: Callable[..., Any]) -> tuple[Parameter, ...]:
     return tuple(parameters)
 
 
+def amount_within(span: tuple[int, int], text: str) -> int:
+    """The nearest amount that is allowed, or the least for what is no number."""
+    try:
+        return max(span[0], min(span[1], int(text)))
+    except ValueError:
+        return span[0]
+
+
 def _convert(parameter: Parameter, text: str) -> object:
     if parameter.choices and text not in parameter.choices:
         raise ValueError(f"`{parameter.name}` must be one of {', '.join(parameter.choices)}")
     if parameter.type == "boolean":
         return text.casefold() in ("true", "yes", "1")
-    if parameter.span:
-        return max(parameter.span[0], min(parameter.span[1], int(text)))
     return {"integer": int, "number": float}.get(parameter.type, str)(text)

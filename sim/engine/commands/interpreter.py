@@ -109,6 +109,8 @@ class CommandInterpreter:
         try:
             deed.act()
             values.start_all(ctx)
+            if ctx.touched:  # what it sets off is undone with it
+                triggers.follow_up(ctx)
         finally:
             ctx.witness = None
         if deed.undoable:

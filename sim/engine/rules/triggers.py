@@ -65,8 +65,10 @@ def _watch(ctx: EngineContext, rule: Rule, touched: dict[str, None] | None, salt
         )
         if holds and not latched:
             _fire(scope, rule, latched=True)
-            fired = True
-        elif latched and not holds:
+            fired = latched = True
+            # It may have made itself false, and another rule may make it true again at once.
+            holds = unmet(rule.when, _scope(ctx, rule, holder, salt)) is None
+        if latched and not holds:
             ctx.emit(e.RuleReset(rule.name, holder, agent=character_in(holder)))
     return fired
 
