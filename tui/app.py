@@ -2,11 +2,17 @@
 
 import asyncio
 import gc
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import Any
 
+from textual import events
+from textual.await_complete import AwaitComplete
 from textual.filter import LineFilter
+from textual.screen import Screen
 from textual.worker import Worker
 
 from agentlife.sim.host.launch import Opening
@@ -17,6 +23,7 @@ from agentlife.sim.protocol.frames import Frame
 from agentlife.tui.command_palette import CommandProvider
 from agentlife.tui.diff_renderer import AsciiFilter
 from agentlife.tui.drawing.palette import Palette
+from agentlife.tui.key_queue import KeyHandled, KeyQueue
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.screens.main import MainScreen
 from agentlife.tui.session import Connector, SessionApp
@@ -50,6 +57,8 @@ class AgentLifeApp(SessionApp):
         self.animation_level = "none"
         self.failure: InputError | HostError | None = None
         self.main = MainScreen()
+        self.bugs: list[str] = []  # tracebacks, to print once the terminal is restored
+        self.key_queue = KeyQueue(self)
         self._connector = connector
         self.set_palette(palette)
 
@@ -59,6 +68,48 @@ class AgentLifeApp(SessionApp):
     def on_mount(self) -> None:
         self.run_worker(self._open_first())
         self.app_resume_signal.subscribe(self, lambda _: self.renderer.forget())
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.InputEvent | events.Paste):
+            await super().on_event(event)
+            return
+        with self.containing_bugs():  # a screen's bindings run here
+            if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+                await self.key_queue.add(event)
+            else:
+                await super().on_event(event)
+
+    async def on_key_handled(self, marker: KeyHandled) -> None:
+        with self.containing_bugs():
+            await self.key_queue.handled(marker)
+
+    def pop_screen(self) -> AwaitComplete:
+        """Two quick keys can each close the same screen, as Enter and Escape do in the palette."""
+        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete.nothing()
+
+    @contextmanager
+    def containing_bugs(self) -> Iterator[None]:
+        screen = self.screen_stack[-1] if self.screen_stack else self.main
+        try:
+            yield
+        except Exception as error:
+            self._report_bug(error, screen)
+
+    def survive(self, error: Exception, screen: Screen[Any]) -> bool:
+        if screen is not self.main:  # with nothing beneath it, there is nothing to go back to
+            self._report_bug(error, screen)
+        return screen is not self.main
+
+    def _report_bug(self, error: Exception, screen: Screen[Any]) -> None:
+        self.bugs = [*self.bugs[-4:], "".join(traceback.format_exception(error))]
+        if screen is not self.main and screen not in self.screen_stack:
+            return
+        while screen is not self.main and screen in self.screen_stack:
+            self.pop_screen()
+        self.complain(
+            f"{'That failed' if screen is self.main else 'That screen closed'} because of a bug "
+            f"({type(error).__name__}: {clean(str(error), 80)}). Quit to see the details."
+        )
 
     def on_resize(self) -> None:
         self.renderer.forget()
@@ -134,8 +185,9 @@ class AgentLifeApp(SessionApp):
             self.notify(clean(notice, lines=True), markup=False, timeout=5 + len(notice) / 20)
         self.main.take(frame)
         if isinstance(self.screen, ViewScreen) and self.screen.is_mounted:
-            self.screen.show_status()
-            self.screen.frame_changed(frame)
+            with self.containing_bugs():
+                self.screen.show_status()
+                self.screen.frame_changed(frame)
 
     def complain(self, message: str) -> None:
         message = clean(message, 2000, lines=True)
@@ -152,7 +204,8 @@ class AgentLifeApp(SessionApp):
         self.main.selection_changed()
         if isinstance(self.screen, ViewScreen):
             self.selected_line = None
-            self.screen.agent_changed()
+            with self.containing_bugs():
+                self.screen.agent_changed()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
@@ -171,6 +224,8 @@ def run_app(opening: Connector, ascii_only: bool = False) -> str | None:
     gc.freeze()  # Otherwise a full collection walks every module, and a key waits for it.
     with restoring_on_signals():
         farewell = app.run()
+    with suppress(OSError):
+        sys.stderr.writelines(app.bugs)
     if app.failure:
         raise app.failure
     if app.return_code:

@@ -1,6 +1,7 @@
 """What every screen and widget may ask of the app: the run, the selection and the palette."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Protocol
 
 from textual.worker import Worker
@@ -11,7 +12,7 @@ from agentlife.sim.protocol.errors import HostError, HostGone
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.request import Request, Result
 from agentlife.tui.drawing.palette import Palette
-from agentlife.tui.textual_internals import DiffRenderingApp
+from agentlife.tui.textual_internals import DiffRenderingApp, ForgivingApp
 from agentlife.tui.themes import theme_for
 from agentlife.worldmaps.errors import InputError
 
@@ -22,7 +23,7 @@ class Connector(Protocol):
     async def connect(self) -> Client: ...
 
 
-class SessionApp(DiffRenderingApp):
+class SessionApp(DiffRenderingApp, ForgivingApp):
     """Knows no screen. `AgentLifeApp` adds them, and the methods that need them."""
 
     client: Client | None = None
@@ -37,6 +38,10 @@ class SessionApp(DiffRenderingApp):
         raise NotImplementedError
 
     def complain(self, message: str) -> None:
+        raise NotImplementedError
+
+    def containing_bugs(self) -> AbstractContextManager[None]:
+        """An exception in the block is reported, and closes any screen over the map."""
         raise NotImplementedError
 
     def select(self, name: str) -> None:
@@ -60,7 +65,8 @@ class SessionApp(DiffRenderingApp):
         async def exchange() -> None:
             result = await self.ask(request)
             if then and result is not None:
-                then(result)
+                with self.containing_bugs():
+                    then(result)
 
         self.run_worker(exchange())
 

@@ -11,6 +11,10 @@ from importlib import import_module
 from typing import Any
 
 from textual.app import App
+from textual.dom import DOMNode
+from textual.screen import Screen
+from textual.widgets import OptionList
+from textual.worker import WorkerFailed, get_current_worker
 
 from agentlife.tui.diff_renderer import DiffRenderer, PlacedLine
 
@@ -35,6 +39,40 @@ class DiffRenderingApp(App[str]):
         except (ImportError, AttributeError):
             self.renderer.forget()
         super()._display(screen, renderable)
+
+
+class ForgivingApp(App[str]):
+    """Offers each unhandled exception to `survive`, where Textual would exit."""
+
+    def survive(self, error: Exception, screen: Screen[Any]) -> bool:
+        """Whether the app goes on. `screen` is where the error arose."""
+        raise NotImplementedError
+
+    def _handle_exception(self, error: Exception) -> None:
+        from textual._context import active_message_pump
+
+        cause = error
+        node: object = active_message_pump.get(None)
+        if isinstance(error, WorkerFailed) and isinstance(error.error, Exception):
+            cause, node = error.error, get_current_worker().node
+        owners = node.ancestors_with_self if isinstance(node, DOMNode) else ()
+        screen = next((owner for owner in owners if isinstance(owner, Screen)), None)
+        if screen is None or not self.survive(cause, screen):
+            super()._handle_exception(error)
+
+
+def _page_only_when_laid_out() -> None:
+    """An option list that has no size yet raises KeyError on Page Up and Page Down."""
+    if move := getattr(OptionList, "_move_page", None):
+
+        def guarded(self: OptionList, direction: int) -> None:
+            if self.scrollable_content_region:
+                move(self, direction)
+
+        setattr(OptionList, "_move_page", guarded)  # noqa: B010
+
+
+_page_only_when_laid_out()
 
 
 def _lines(update: Any) -> Iterator[PlacedLine]:

@@ -40,6 +40,8 @@ class Session:
         for key in keys:
             self.send(key)
             await self.pilot.pause(0)
+            while not self.app.key_queue.idle and self.app.is_running and not self.app._exit:
+                await self.pilot.pause(0)
 
     async def type(self, text):
         """Type `text`, and press Enter if it ends with a newline."""
@@ -76,6 +78,7 @@ async def watching(connector, size=(120, 36), palette=None):
         await until(lambda: pilot.app.frame)
         await pilot.pause()
         yield Session(pilot, connector)
+        assert not pilot.app.bugs, pilot.app.bugs[0]
 
 
 @asynccontextmanager

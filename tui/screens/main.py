@@ -172,7 +172,8 @@ class MainScreen(PaneScreen, inherit_bindings=False):
         event.stop()
         event.prevent_default()
         if self.is_active:
-            self._press(event)
+            with self.app.containing_bugs():
+                self._press(event)
         else:
             # Typed ahead, after the key that opened another screen.
             self.app.post_message(events.Key(event.key, event.character))
