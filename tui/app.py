@@ -85,7 +85,7 @@ class AgentLifeApp(SessionApp):
 
     def pop_screen(self) -> AwaitComplete:
         """Two quick keys can each close the same screen, as Enter and Escape do in the palette."""
-        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete.nothing()
+        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete()
 
     @contextmanager
     def containing_bugs(self) -> Iterator[None]:
