@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from agentlife.worldmaps.model import NEEDS, Action, World
+from agentlife.worldmaps.model import Action, World
 from agentlife.worldmaps.parse.objects import ObjectEntry
+from agentlife.worldmaps.parse.packs import core
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.rules.evaluation import mentions_owner
 from agentlife.worldmaps.rules.syntax import Ref, parse_effect
@@ -18,7 +19,7 @@ def check_economy(world: World, top: Table, entries: Sequence[ObjectEntry]) -> N
     actions += [a for a in world.actions if not a.at or a.without != "never" or names & {*a.at}]
     raised = set(_raised(world, actions))
     for name, need in world.attributes.items():
-        own = name in top.table("attributes") and name not in NEEDS
+        own = name in top.table("attributes") and name not in core().attributes
         if own and need.need and need.per_hour < 0 and name not in raised:
             fix = f"Give an object that is in the world an action with needs = {{ {name} = 40 }}."
             top.table("attributes").warn(name, f"Nothing can raise the need `{name}`.", fix)
