@@ -23,7 +23,9 @@ _CREDITS = ("creator_notes", "creator", "tags")
 _CHARACTER = re.compile(r"\{\{char\}\}|<bot>|<char>", re.I)
 _USER = re.compile(r"\{\{user\}\}|<user>", re.I)
 _CHOICE = re.compile(r"\{\{(?:random|pick)::?([^{},:]*)[^{}]*\}\}", re.I)
-_MARKUP = re.compile(r"\{\{[^{}]*\}\}|<START>|^[ \t]*@@.*|\*", re.I | re.M)
+_MARKUP = re.compile(
+    r"\{\{[^{}]*\}\}|<START>|^[ \t]*(?:@@.*|#+ [^:：\n]{0,40}[:：]?$|[#•-]+ )|\*", re.I | re.M
+)
 # What cards call a "jailbreak" is often put into the description, in square brackets.
 _SYSTEM_NOTE = re.compile(r"\[\s*(?:system|ooc|author's note)\b[^\[\]]*\]", re.I)
 _LABELLED = re.compile(r"[\s\[{#-]*(\w[\w ]{0,24}?)(?:\s*[:：=]|\((?=\"))\s*(.+)")
@@ -100,7 +102,7 @@ def _character(fields: dict[str, Any], name: str) -> Character:
     return Character(
         name=name,
         age=int(age[0]) if age else 0,
-        job=as_text(labelled.get("job", job), 200),
+        job=prose.job_title(labelled.get("job", "")) or job,
         hobbies=items_in(labelled.get("hobbies", "")) or prose.interests(summary),
         personality=as_text(personality, MAX_TEXT),
         background=as_text(prose.joined(*background), MAX_TEXT),

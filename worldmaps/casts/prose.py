@@ -10,8 +10,14 @@ from agentlife.worldmaps.casts.vocabulary import cue, listed_as, wording
 
 
 def facts(text: str, name: str, addressed: bool = True) -> list[str]:
-    """Its sentences as memories, which are in the first person."""
-    return [closed(sentence) for sentence in sentences(first_person(text, name, addressed))]
+    """Its sentences as memories, which are in the first person and each stand alone."""
+    own = sentences(first_person(text, name, addressed))
+    return [closed(re.sub(cue("also", sentence), r"\1", sentence)) for sentence in own]
+
+
+def job_title(title: str) -> str:
+    """As it would stand in a sentence. Abbreviations keep their capitals."""
+    return " ".join(word.lower() if word.istitle() else word for word in title[:200].split())
 
 
 def joined(*texts: str) -> str:

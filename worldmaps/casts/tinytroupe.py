@@ -66,7 +66,7 @@ def from_tinytroupe(data: dict[str, Any], source: str) -> Card:
     person = Character(
         name=name,
         age=int(age[0]) if age else 0,
-        job=_lower_title(bare(" ".join(texts(work.get("title")))[:200])),
+        job=prose.job_title(bare(" ".join(texts(work.get("title"))))),
         hobbies=tuple(_lower(bare(text)) for text in own(tastes.get("interests"))),
         personality=paragraph(
             *own(personality.get("traits")),
@@ -114,7 +114,3 @@ def _lower(text: str) -> str:
         or (rest[:1].isupper() and not first.endswith(("s", "ing")))
     )
     return text if named else text[0].lower() + text[1:]
-
-
-def _lower_title(title: str) -> str:
-    return " ".join(word.lower() if word.istitle() else word for word in title.split())

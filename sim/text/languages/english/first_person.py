@@ -23,8 +23,9 @@ _ADVERBS = ("sometimes", "perhaps", "nowadays", "not")
 _BEFORE_OBJECT = re.compile(
     r"to|for|with|at|on|of|about|from|by|like|behind|between|without|towards?|around|against|than"
 )
-_AFTER_VERB = re.compile(r"an?|the|to|his|her|their|your|it|him|them|up|out|at|on|in|as|with|for")
+_OBJECT = re.compile(r"an?|the|his|her|their|your|it|him|them|up|out")
 _PLURAL = re.compile(r"\b(?:children|people|\w{2,}[^\Wsui]s)\b")
+_YOU_TWO = re.compile(r"\b([Yy])ou(?: two\b|(?= both\b))")
 _TOGETHER = re.compile(r"\b(?:together|each other|one another|both|married)\b")
 
 
@@ -50,17 +51,22 @@ class _Writer:
 
     def rewrite(self, sentence: str) -> str:
         you = "|[Yy]ou" if self._addressed else ""
+        if self._addressed:
+            sentence = _YOU_TWO.sub(lambda hit: "We" if hit[1] == "Y" else "we", sentence)
         pair = rf"^(?:{_SELF}{you}) and ((?:[a-z]+ [a-z]+,? )?(?:[A-Z]\w+,? )*)(?<!and )(?=[a-z])"
         sentence, paired = re.subn(pair, r"\1and I ", sentence)
         self._tokens = tokens = _TOKEN.findall(sentence)
         self._words = [at for at, token in enumerate(tokens) if not token.isspace()]
-        they, topic = self._meaning_of_they(sentence), "pair" if paired else ""
-        subject, quoted = "self" if paired else "", False
+        they, topic = ("pair", "pair") if paired else (self._meaning_of_they(sentence), "")
+        subject, quoted, relative = "self" if paired else "", False, False
         for n, at in enumerate(self._words):
             word, _, ending = self._word(n).partition("'")
             quoted ^= word in '"“”'
             if quoted or (not word[:1].isalpha() and word != _SELF.lower()):
                 continue
+            if word in ("he", "she") and self._word(n - 1) in ("and", "but") and relative:
+                subject = topic  # the clause that `who` opened has ended
+            relative |= word in ("who", "whose")
             if they == "pair" and word in _THEY:
                 new, subject = _THEY[word] + (ending and f"'{ending}"), "self"
             elif self._is_self(n, word, subject, they):
@@ -165,20 +171,30 @@ class _Writer:
             w for k in range(n, n + 9) if not self._is_adverb(w := self._word(k)) or k > n + 7
         )
 
+    def _is_joined_verb(self, n: int, subject: int) -> bool:
+        """As `naps` is in `bakes and naps at noon`, and `pans` is not in `sells pots and pans`."""
+        joint, word, after = self._word(n - 1), self._word(n), self._word(n + 1)
+        if word in _AUXILIARIES or joint in ("but", "then") or _OBJECT.fullmatch(after):
+            return True
+        if n == subject + 3 or self._is_adverb(joint):
+            return True
+        listed = _PLURAL.fullmatch(self._word(n - 2))
+        if not after[0].isalnum() or (listed and after in word_class("stop")):
+            return False
+        return is_verb(word) or (joint != "," and after not in ("of", "and", "or"))
+
     def _agree(self, subject: int, third: bool) -> None:
         """Make its verb agree with `I`, and those that a comma, `and` or `but` joins on."""
         first, expected, aside = True, True, False
         for n in range(subject + 1, min(len(self._words), subject + 80)):
-            word, after = self._word(n), self._word(n + 1)
+            word = self._word(n)
             if first and word == ",":
                 aside = not aside  # as in `Ann, 34, is`
             if aside or self._is_adverb(word) or (first and word == ","):
                 continue
             if word in (";", "he", "she", "they", "you", "who", "that", "which", _SELF.lower()):
                 return
-            verbal = self._is_finite(word) or bool(_AFTER_VERB.fullmatch(after))
-            # In `likes music and films`, what looks like a verb has nothing after it.
-            if first or (expected and verbal and after[0].isalnum()):
+            if first or (expected and self._is_joined_verb(n, subject)):
                 token = self._tokens[self._words[n]]
                 if word in _AFTER_I or (third and token.islower() and word not in _FORMS):
                     stays = word in word_class("stop") and word not in _AUXILIARIES
