@@ -20,7 +20,8 @@ from random import Random
 from agentlife.sim.minds.llm.gateway import Failure, Gateway
 from agentlife.sim.minds.llm.gateway.types import Completion, compact
 from agentlife.sim.minds.llm.settings import ModelSettings
-from tests.support.model_replies import reply_to
+from agentlife.sim.text.messages import load_messages
+from tests.support.model_replies import PACKAGE, reply_to
 
 PREAMBLE = "Certainly! Here is the JSON that you asked for:"
 AFTERWORD = "Let me know if you would like {anything} changed!"
@@ -67,7 +68,7 @@ UNUSABLE = {
 SPOILERS = RECOVERABLE | UNUSABLE
 
 _ERRORS = {
-    400: ("format", "This response_format type is unavailable now"),
+    400: ("request", "This response_format type is unavailable now"),
     401: ("key", "Incorrect API key provided: {key}"),
     402: ("quota", "Insufficient Balance"),
     404: ("model", "The model `{model}` does not exist"),
@@ -89,16 +90,46 @@ class Received:
     reply: str = ""
     spoiled: str = ""
     seconds: float = 0
+    limit: int | None = None  # of the reply's tokens
 
 
 class Refusal(Exception):
+    """`message` is the error's text, or else the whole body to send."""
+
     def __init__(self, status, message):
         self.status, self.message = status, message
+
+
+def sketch_of(schema):
+    """A schema that describes its own fields, in the form that `reply_to` reads."""
+    if "properties" in schema:
+        fields = (f'"{name}":{sketch_of(each)}' for name, each in schema["properties"].items())
+        return "{" + ",".join(fields) + "}"
+    if "items" in schema:
+        return f"[{sketch_of(schema['items'])}]"
+    return f"<{schema.get('description', '')}>"
+
+
+def _with_sketch(user, schema):
+    """The prompt as it would be with a sketch, for a call that has the schema in its place."""
+    for book in (load_messages(PACKAGE, language) for language in ("en", "zh")):
+        before, found, after = user.partition(book.say("reply.schema"))
+        if found and schema:
+            sketch = sketch_of(schema)
+            for name, hint in re.findall(r"^(\w+): (.*)$", after, re.MULTILINE):
+                sketch = sketch.replace(f'"{name}":<>', f'"{name}":<{hint}>')
+                sketch = sketch.replace(f'"{name}":[<>]', f'"{name}":[<{hint}>]')
+            return f"{before}{book.say('reply.form')}\n{sketch}"
+    return user
 
 
 class ModelServer:
     """`script` holds what the next calls get: a status, a (status, message), a spoiler's name, a
     reply's text, or a dict of fields to lay over the usual reply. After it, the switches decide.
+
+    `check(received)` may raise a Refusal, and `thinking` is the tokens spent before each answer.
+    Over HTTP, `reshape(body)` edits a reply, `drip` is the seconds between its bytes, and a path
+    that does not start with `prefix` gets the (status, body) of `elsewhere`.
     """
 
     model = "openai/stand-in"
@@ -119,7 +150,15 @@ class ModelServer:
         text="A quiet day went by.",
         count_tokens=lambda text: len(text.encode()) // 4 + 1,
         keep=10_000,
+        check=lambda received: None,
+        thinking=0,
+        reshape=lambda body: None,
+        drip=0.0,
+        prefix="",
+        elsewhere=(404, {"error": "no such path"}),
     ):
+        self.check, self.thinking, self.reshape, self.drip = check, thinking, reshape, drip
+        self.prefix, self.elsewhere = prefix, elsewhere
         self.delay, self.bad_share, self.spoilers = delay, bad_share, spoilers
         self.flaky_share, self.status, self.retry_after = flaky_share, status, retry_after
         self.key, self.formats, self.text = key, formats, text
@@ -164,11 +203,12 @@ class ModelServer:
         received = Received(
             call.endpoint.name, messages.get("system", ""), messages["user"], schema, call.format
         )
-        received.key = call.key
+        received.key, received.limit = call.key, call.room
         try:
             return self.serve(received)
         except Refusal as refusal:
-            raise Failure(_ERRORS[refusal.status][0], refusal.message, self.retry_after) from None
+            cause = _ERRORS[refusal.status][0]
+            raise Failure(cause, refusal.message, self.retry_after, refusal.status) from None
 
     def serve(self, received):
         with self._slots:
@@ -190,6 +230,7 @@ class ModelServer:
     def _refuse(self, received, scripted):
         if isinstance(scripted, tuple):
             raise Refusal(*scripted)
+        self.check(received)
         status = scripted if isinstance(scripted, int) else self.status
         if self.key is not None and received.key != self.key:
             status = 401
@@ -202,7 +243,8 @@ class ModelServer:
 
     def _complete(self, received, scripted):
         probe = received.user.endswith('{"ok": true}')
-        fields = {"ok": True} if probe else reply_to(received.system, received.user)
+        user = _with_sketch(received.user, received.schema)
+        fields = {"ok": True} if probe else reply_to(received.system, user)
         if isinstance(scripted, dict):
             fields = (fields or {}) | scripted
         text = self.text if fields is None else json.dumps(fields, ensure_ascii=False)
@@ -212,13 +254,15 @@ class ModelServer:
         if isinstance(scripted, str):
             received.spoiled = scripted if scripted in SPOILERS else ""
             text = SPOILERS[scripted](text) if received.spoiled else scripted
-        received.reply = text
+        starved = bool(self.thinking and received.limit and received.limit <= self.thinking)
+        received.reply = text = "" if starved else text
         prompt = received.system + received.user + (compact(received.schema or "") or "")
         return Completion(
             text,
             self.count_tokens(prompt) + 11,  # what a chat template adds round two messages
-            self.count_tokens(text),
-            cut_off=received.spoiled == "cut_off",
+            received.limit if starved else self.count_tokens(text) + self.thinking,
+            cut_off=starved or received.spoiled == "cut_off",
+            reasoning="Let me think. " * (self.thinking // 4),
         )
 
 
@@ -237,28 +281,38 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         dialect = next((each for path, each in _DIALECTS.items() if path in self.path), None)
-        if dialect is None:
-            self._send(404, {"error": "no such path"})
+        stand_in = self.server.stand_in
+        if dialect is None or not self.path.startswith(stand_in.prefix):
+            self._send(*stand_in.elsewhere)
             return
         received, wrap = dialect(body)
         keys = (self.headers[name] for name in ("x-api-key", "x-goog-api-key", "Authorization"))
         received.key, received.body = next(filter(None, keys), "").removeprefix("Bearer "), body
+        received.limit = body.get("max_tokens") or body.get("max_completion_tokens")
         try:
-            self._send(200, wrap(self.server.stand_in.serve(received)))
+            reply = wrap(stand_in.serve(received))
+            stand_in.reshape(reply)
+            self._send(200, reply)
         except Refusal as refusal:
+            if not isinstance(refusal.message, str):
+                self._send(refusal.status, refusal.message)
+                return
             error = {"message": refusal.message, "type": "error", "code": refusal.status}
             self._send(refusal.status, {"error": refusal.message if dialect is _ollama else error})
 
     def _send(self, status, body):
-        data = json.dumps(body).encode()
+        page = isinstance(body, bytes)
+        data, drip = body if page else json.dumps(body).encode(), self.server.stand_in.drip
         with suppress(ConnectionError):  # the client may have given up waiting
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Type", "text/html" if page else "application/json")
             self.send_header("Content-Length", str(len(data)))
             if status == 429 and self.server.stand_in.retry_after is not None:
                 self.send_header("Retry-After", str(self.server.stand_in.retry_after))
             self.end_headers()
-            self.wfile.write(data)
+            for piece in (data[at : at + 1] for at in range(len(data))) if drip else (data,):
+                self.wfile.write(piece)
+                time.sleep(drip)
 
 
 def _text(content):
@@ -282,7 +336,8 @@ def _openai(body):
         "choices": [
             {
                 "index": 0,
-                "message": {"role": "assistant", "content": done.text},
+                "message": {"role": "assistant", "content": done.text}
+                | ({"reasoning_content": done.reasoning} if done.reasoning else {}),
                 "finish_reason": "length" if done.cut_off else "stop",
             }
         ],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import msgspec
@@ -22,6 +22,7 @@ CALL_KINDS = {name: kind.doing for name, kind in QUESTION_KINDS.items() if name 
 CALL_KINDS["text"] = "writing chronicles and drafting worlds"
 
 ANYWHERE = "The model's settings"
+NO_MODEL = ("builtin", "built-in", "none")
 ANY_KEY = "AGENTLIFE_API_KEY"
 _FAMILIES = {"claude": "anthropic", "gemini": "gemini", "deepseek": "deepseek", "qwen": "dashscope"}
 
@@ -59,6 +60,10 @@ class Endpoint(Record):
         return f"{'openai' if self.api_base else next(family, 'openai')}/{self.name}"
 
     @property
+    def is_builtin(self) -> bool:
+        return self.name.strip().casefold() in NO_MODEL
+
+    @property
     def provider(self) -> str:
         return self.route.partition("/")[0]
 
@@ -69,7 +74,7 @@ class Endpoint(Record):
 
 
 class ModelSettings(Endpoint):
-    """With no `name`, the built-in mind runs. With no `budget`, the default cap applies."""
+    """The built-in mind answers what no model is named for. With no `budget`, a default applies."""
 
     kinds: dict[str, Endpoint] = {}
     characters: dict[str, Endpoint] = {}
@@ -79,6 +84,11 @@ class ModelSettings(Endpoint):
     timeout: Annotated[float, Meta(gt=0, le=3600)] = 120
     retries: Annotated[int, Meta(ge=0, le=12)] = 5
     backoff: Annotated[float, Meta(ge=0, le=60)] = 1
+    serves: Literal["everyone", "followed"] = "everyone"
+    temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
+    prompts: str = ""  # the folder that `wording` was read from
+    wording: dict[str, dict[str, tuple[str, ...]]] = {}  # by language and key
     keys: dict[str, str] = {}  # by environment variable
 
     def __post_init__(self) -> None:
@@ -86,6 +96,35 @@ class ModelSettings(Endpoint):
         for kind in self.kinds.keys() - CALL_KINDS.keys():
             raise ValueError(f'`kinds`: "{kind}" is not one of {", ".join(CALL_KINDS)}')
         force_setattr(self, "budget", self.budget and Budget.parse(self.budget).exactly())
+
+    @property
+    def label(self) -> str:
+        """Which model is in use and, unless it is for everyone, for whom. Empty if none is."""
+        if self.name:
+            return self.name + " for whoever is followed" * (self.serves == "followed")
+        users: dict[str, list[str]] = {}
+        for user, each in (*self.characters.items(), *self.kinds.items()):
+            if each.name and not each.is_builtin:
+                users.setdefault(each.name, []).append(user)
+        return "; ".join(f"{name} for {', '.join(each)}" for name, each in users.items())
+
+    @property
+    def sampling(self) -> dict[str, float]:
+        given = {"temperature": self.temperature, "seed": self.seed}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def served(self, agents: int) -> int:
+        """How many of so many characters a model thinks for, at most."""
+        heroes = sum(not each.is_builtin for each in self.characters.values())
+        if not (self.name or self.kinds):
+            return min(heroes, agents)
+        others = max(agents - len(self.characters), 0)
+        return min(heroes + (others if self.serves == "everyone" else min(others, 1)), agents)
+
+    def answers(self, kind: str, agent: str, in_focus: bool) -> bool:
+        """Whether a model takes this question. A character's own entry holds wherever the focus is."""
+        wanted = in_focus or self.serves == "everyone" or self._own(agent) is not None
+        return wanted and bool(self.endpoint(kind, agent).name)
 
     @classmethod
     def read(cls, table: Mapping[str, Any], where: str = ANYWHERE) -> ModelSettings:
@@ -118,7 +157,7 @@ class ModelSettings(Endpoint):
 
     def with_keys(self, environ: Mapping[str, str] = os.environ) -> ModelSettings:
         """Take along the chosen models' keys, for a host that was started without them."""
-        wanted = {ANY_KEY, *(each.key_variable for each in self.endpoints())} if self.name else ()
+        wanted = {ANY_KEY, *(each.key_variable for each in self.endpoints())} if self.label else ()
         found = {name: environ[name] for name in wanted if environ.get(name)}
         return replace(self, keys=self.keys | found)
 
@@ -133,38 +172,42 @@ class ModelSettings(Endpoint):
 
     def resuming(self, stored: Mapping[str, Any]) -> ModelSettings:
         """A run's `stored()` settings, with those keys of these that belong to its servers."""
-        known = {(e.provider, e.api_base): e.api_key for e in self.endpoints() if e.api_key}
+        servers = (self, *self.endpoints())
+        known = {(e.provider, e.api_base): e.api_key for e in servers if e.api_key}
         run = ModelSettings.read(stored)
         return run._keyed(self.keys, lambda e: known.get((e.provider, e.api_base), ""))
 
     def endpoints(self) -> list[Endpoint]:
         """Every model in use, the main one first."""
         others = (*self.kinds.values(), *self.characters.values())
-        return [self._complete(endpoint) for endpoint in (self, *others)]
+        return [each for each in map(self._complete, (self, *others)) if each.name]
 
     def endpoint(self, kind: str, agent: str = "") -> Endpoint:
-        """The model for one call: the character's, else the kind's, else the main one."""
-        own = (
-            each for name, each in self.characters.items() if normalize(name) == normalize(agent)
-        )
-        return self._complete(next(own, None) or self.kinds.get(kind) or self)
+        """The character's model, else the kind's, else the main one. The built-in mind has no name."""
+        return self._complete(self._own(agent) or self.kinds.get(kind) or self)
 
     def key_for(self, endpoint: Endpoint) -> str:
         def variable(name: str) -> str:
             return self.keys.get(name) or os.environ.get(name, "")
 
-        main = (endpoint.provider, endpoint.api_base) == (self.provider, self.api_base)
+        first = next(iter(self.endpoints()), self)
+        main = (endpoint.provider, endpoint.api_base) == (first.provider, first.api_base)
         own = endpoint.api_key
         usual = variable(endpoint.key_variable)
         # A server with a key of its own must not be sent the one that is meant for the provider.
         chosen = (own or usual) if endpoint.api_base else (usual or own)
         return ((variable(ANY_KEY) if main else "") or chosen).strip()
 
+    def _own(self, agent: str) -> Endpoint | None:
+        entries = self.characters.items()
+        return next((each for name, each in entries if normalize(name) == normalize(agent)), None)
+
     def _complete(self, endpoint: Endpoint) -> Endpoint:
         """A model of the main one's provider shares its server and key, unless it names its own."""
-        name = endpoint.name or self.name
+        name = "" if endpoint.is_builtin else endpoint.name or self.name
         own = Endpoint(name, endpoint.api_base, endpoint.api_key, endpoint.price)
-        if own.api_base or own.provider != self.provider:
+        shares = own.provider == self.provider or (self.api_base and not self.name)
+        if own.api_base or not shares:
             return own
         return replace(own, api_base=self.api_base, api_key=own.api_key or self.api_key)
 

@@ -4,7 +4,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import msgspec
 
@@ -13,27 +14,29 @@ from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway import provider
 from agentlife.sim.minds.llm.gateway.error_messages import explain, passing_trouble, redacted
 from agentlife.sim.minds.llm.gateway.meter import Meter, Totals, cap_of, forecast, is_priced
+from agentlife.sim.minds.llm.gateway.negotiation import Attempt, Negotiator
 from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
+from agentlife.sim.minds.llm.gateway.suggestions import retirement
 from agentlife.sim.minds.llm.gateway.types import (
     Call,
     Completion,
     Failure,
-    Format,
     Message,
     ModelReply,
     ModelRequest,
     Transport,
 )
+from agentlife.sim.minds.llm.gateway.usage import usage_of
 from agentlife.sim.minds.llm.json_extraction import without_thinking
 from agentlife.sim.minds.llm.settings import Endpoint, ModelSettings
 from agentlife.sim.minds.protocol import Halted
 
 _CUT_OFF = "\n[cut off]"
+_REFUSED = "[refused] "
 _LONGEST_WAIT = 120
-_THINKING_ROOM = 2000
+_RATE_PATIENCE = 90  # times `backoff`, which outlasts a limit by the minute
 _WORRYING_STREAK = 8
 _USERS_OWN = ("interview", "text")
-_LOOSER: dict[Format, Format] = {"schema": "json", "json": "plain"}
 
 
 class OverBudget(Halted):
@@ -66,12 +69,14 @@ class Probe:
 class _Ticket:
     """A call's place among those in flight, with the most that it can cost."""
 
+    gateway: "Gateway"
     request: ModelRequest
     model: str
     tokens: int
     microdollars: int
     started: float
     attempt: int = 1
+    waited: float = 0
     retry_at: float = 0
     trouble: str = ""
 
@@ -87,17 +92,25 @@ class Gateway:
     ) -> None:
         self._settings = settings
         self._exchanges = Totals() if exchanges is None else exchanges
-        self._transport = transport
+        self._negotiator = Negotiator(transport)
+        self._payer = self
         self._changed = threading.Condition()
         self._tickets: list[_Ticket] = []
-        self._formats: dict[tuple[str, str, str], Format] = {}
         self._held = self._closed = False
         self._raise_by: Budget | None = None
         self._fallbacks = self._streak = 0
+        self._last_flaw = ""
 
     @property
     def settings(self) -> ModelSettings:
         return self._settings
+
+    def branch(self, exchanges: Exchanges) -> "Gateway":
+        """A gateway with a record of its own, whose calls this one's cap and totals cover."""
+        branch = Gateway(self._settings, exchanges)
+        branch._payer, branch._negotiator = self, self._negotiator
+        branch._changed, branch._tickets = self._changed, self._tickets
+        return branch
 
     def update(self, settings: ModelSettings) -> None:
         """Takes effect with the next attempt, also for calls that are waiting to be retried."""
@@ -118,12 +131,15 @@ class Gateway:
             self._changed.notify_all()
 
     def meter(self) -> Meter:
-        settings = self._settings
+        settings = self._payer._settings
         streak = self._streak
-        warning = f"The last {streak} answers were unusable, so the built-in mind gave them."
+        warning = (
+            f"The last {streak} answers were unusable, so the built-in mind gave them: "
+            f"{self._last_flaw.rstrip('.')}."
+        )
         return Meter(
-            settings.name,
-            *self._exchanges.spent(),
+            settings.label,
+            *self._payer._exchanges.spent(),
             priced=is_priced(settings),
             cap=cap_of(settings),
             fallbacks=self._fallbacks,
@@ -133,13 +149,18 @@ class Gateway:
     def estimate(self, agents: int, language: str = "en") -> str:
         """What to tell the user before anything is spent."""
         settings, meter = self._settings, self.meter()
-        name = settings.name + (f" at {settings.api_base}" if settings.api_base else "")
-        cost = forecast(settings, agents, language)
+        name = settings.label + (f" at {settings.api_base}" if settings.api_base else "")
+        cost = forecast(settings, settings.served(agents), language)
         return f"{name}: about {cost} a simulated day. {meter.outlook}"
+
+    def retirements(self) -> list[str]:
+        """A warning for each model in use that has ended or is about to."""
+        return list(dict.fromkeys(filter(None, map(retirement, self._settings.endpoints()))))
 
     def hourly_cost(self, agents: int, simulated_hours: float, language: str = "en") -> str:
         """The cost of an hour of real time in which `simulated_hours` pass, and what remains."""
-        cost = forecast(self._settings, agents * simulated_hours / 24, language)
+        days = self._settings.served(agents) * simulated_hours / 24
+        cost = forecast(self._settings, days, language)
         return f"Up to about {cost} an hour. {self.meter().outlook}"
 
     def raise_budget(self) -> ModelSettings:
@@ -168,13 +189,14 @@ class Gateway:
                     each.trouble,
                 )
                 for each in self._tickets
+                if each.gateway is self
             ]
 
-    def tally(self, *, fell_back: bool) -> None:
+    def tally(self, flaw: str) -> None:
         """Count an answered question, so that the meter can warn of a model that is no use."""
         with self._changed:
-            self._fallbacks += fell_back
-            self._streak = self._streak + 1 if fell_back else 0
+            self._fallbacks += bool(flaw)
+            self._streak, self._last_flaw = self._streak + 1 if flaw else 0, flaw
 
     def test(
         self, settings: ModelSettings | None = None, endpoint: Endpoint | None = None
@@ -189,15 +211,21 @@ class Gateway:
             "additionalProperties": False,
         }
         request = ModelRequest("text", (("user", 'Reply in JSON: {"ok": true}'),), schema, 64)
+        if self.meter().cap.unit == "money" and (trouble := _unpriced(endpoint)):
+            return Probe(False, trouble)
+        key = settings.key_for(endpoint)
+        attempt = Attempt(request, endpoint, key, settings.timeout, True, lambda *_: None)
         try:
-            completion, used = self._attempt(request, endpoint, settings)
+            call, completion = self._negotiator.attempt(attempt)
         except Failure as failure:
             return Probe(False, *explain(failure, endpoint, settings.key_for(endpoint)))
         if "ok" not in completion.text.casefold() and not completion.cut_off:
             said = redacted(completion.text or "nothing", settings.key_for(endpoint))
             return Probe(False, f"{endpoint.name} replied with: {said}", "Try another model.")
-        how = {"schema": "a JSON schema", "json": "JSON mode", "plain": "prompting alone"}[used]
-        return Probe(True, f"{endpoint.name} answers; its replies are shaped by {how}.")
+        how = {"schema": "a JSON schema", "json": "JSON mode", "plain": "prompting alone"}
+        return Probe(
+            True, f"{endpoint.name} answers; its replies are shaped by {how[call.format]}."
+        )
 
     def text(self, prompt: str, *, system: str = "", max_tokens: int = 2000) -> str:
         """A plain completion, less any `<think>` block. Raises Halted."""
@@ -211,20 +239,26 @@ class Gateway:
     def send(self, request: ModelRequest) -> ModelReply:
         """Raises Halted, or a `refused` Failure when the model will not take this one prompt."""
         endpoint = self._settings.endpoint(request.kind, request.agent)
+        request = replace(request, sampling=self._settings.sampling)
         exchange = self._exchanges.find(request.key(endpoint.name))
-        if exchange is None:
+        while exchange is None:
             with self._admitted(request, endpoint) as ticket:
-                endpoint, completion = self._persist(ticket)
-                exchange = self._record(request, endpoint, completion)
+                call, completion = self._persist(ticket)
+                if self._negotiator.make_room(call, completion):
+                    self._record(None, call, completion)
+                else:
+                    exchange = self._record(request, call, completion)
+        if exchange.reply.startswith(_REFUSED):
+            raise Failure("refused", exchange.reply.removeprefix(_REFUSED))
         text = exchange.reply.removesuffix(_CUT_OFF)
         return ModelReply(text, exchange.key, cut_off=text != exchange.reply)
 
     @contextmanager
     def _admitted(self, request: ModelRequest, endpoint: Endpoint) -> Iterator[_Ticket]:
-        prompt, reply = request.most_prompt_tokens(), _reply_room(request, endpoint)
+        prompt, reply = request.most_prompt_tokens(), self._negotiator.room(request, endpoint)
         price = tariff(endpoint)
         cost = price.cost(prompt, reply) if price else 0
-        ticket = _Ticket(request, endpoint.name, prompt + reply, cost, time.monotonic())
+        ticket = _Ticket(self, request, endpoint.name, prompt + reply, cost, time.monotonic())
         with self._changed:
             self._changed.wait_for(lambda: self._may_start(ticket, endpoint))
             self._tickets.append(ticket)
@@ -239,19 +273,20 @@ class Gateway:
         kind = ticket.request.kind
         if not self._unheld(kind):
             return False
-        # Held calls keep their places, and must not shut the user out.
-        rivals = [t for t in self._tickets if kind not in _USERS_OWN or not t.trouble]
+        # Held calls keep their places, and must not shut out the user or a what-if.
+        rivals = [
+            each
+            for each in self._tickets
+            if not each.trouble or (each.gateway is self and kind not in _USERS_OWN)
+        ]
         if len(rivals) >= self._settings.concurrency:
             return False
         meter = self.meter()
         if meter.cap.unit == "unlimited":
             return True
         in_money = meter.cap.unit == "money"
-        if in_money and not tariff(endpoint) and not is_free(endpoint):
-            raise Halted(
-                f"The price of {endpoint.name} is unknown, so a budget in money cannot be kept. "
-                'Give --budget in tokens, like "2M tokens", or set `price` under [model].'
-            )
+        if in_money and (trouble := _unpriced(endpoint)):
+            raise Halted(trouble)
         most = sum(t.microdollars if in_money else t.tokens for t in (*self._tickets, ticket))
         if most <= meter.remaining.amount:
             return True
@@ -268,84 +303,87 @@ class Gateway:
             raise Halted("The run is closing.")
         return not self._held or kind in _USERS_OWN
 
-    def _persist(self, ticket: _Ticket) -> tuple[Endpoint, Completion]:
+    def _persist(self, ticket: _Ticket) -> tuple[Call, Completion]:
         """Try until the model answers, or until it is plain that it will not."""
         request = ticket.request
         while True:
             settings = self._settings
             endpoint = settings.endpoint(request.kind, request.agent)
+            if not endpoint.name:
+                raise Halted("The model was switched off.")
+            key, last = settings.key_for(endpoint), ticket.attempt > settings.retries
+            # Ollama answers one call at a time, so a call's time includes its wait for the others.
+            queue = len(self._tickets) if endpoint.provider == "ollama_chat" else 1
+            spent = partial(self._record, None)
             try:
-                return endpoint, self._attempt(request, endpoint, settings)[0]
+                return self._negotiator.attempt(
+                    Attempt(request, endpoint, key, settings.timeout * queue, last, spent)
+                )
             except Failure as failure:
-                key = settings.key_for(endpoint)
                 if failure.cause == "refused":
                     raise Failure("refused", redacted(failure.detail, key)) from None
-                wait = failure.retry_after or min(settings.backoff * 2 ** (ticket.attempt - 1), 60)
-                trouble = passing_trouble(failure)
-                if not trouble or ticket.attempt > settings.retries or wait > _LONGEST_WAIT:
+                pause = min(settings.backoff * 2 ** (ticket.attempt - 1), 60)
+                wait, trouble = max(failure.retry_after or 0, pause), passing_trouble(failure)
+                if self._may_lift(failure, endpoint):
+                    trouble = "rate limit"
+                    last &= (
+                        not settings.retries or ticket.waited >= _RATE_PATIENCE * settings.backoff
+                    )
+                if not trouble or last or wait > _LONGEST_WAIT:
                     raise Halted(" ".join(explain(failure, endpoint, key))) from None
             self._back_off(ticket, settings, wait, trouble)
+
+    def _may_lift(self, failure: Failure, endpoint: Endpoint) -> bool:
+        """Some word a limit by the minute exactly as others word spent credit, so time must tell."""
+        if failure.cause != "quota" or failure.status != 429:
+            return failure.cause == "rate"
+        used = self._negotiator.has_answered(endpoint)
+        return used or failure.retry_after is not None or endpoint.provider == "dashscope"
 
     def _back_off(self, ticket: _Ticket, tried: ModelSettings, wait: float, trouble: str) -> None:
         with self._changed:
             ticket.attempt += 1
+            ticket.waited += wait
             ticket.retry_at, ticket.trouble = time.monotonic() + wait, trouble
             self._changed.notify_all()
             self._changed.wait_for(lambda: self._closed or self._settings != tried, wait)
             self._changed.wait_for(lambda: self._unheld(ticket.request.kind))
             ticket.retry_at, ticket.trouble = 0, ""
 
-    def _attempt(
-        self, request: ModelRequest, endpoint: Endpoint, settings: ModelSettings
-    ) -> tuple[Completion, Format]:
-        """Step down from a schema to JSON mode to plain prompting, and remember what was taken."""
-        server = (endpoint.route, endpoint.api_base, "")
-        # A server that has taken a schema before objects to this kind's schema, not to all.
-        this_kind = (endpoint.route, endpoint.api_base, request.kind)
-        known = self._formats.get(this_kind) or self._formats.get(server)
-        shape = (known or provider.first_format(endpoint)) if request.schema else "plain"
-        key, room = settings.key_for(endpoint), _reply_room(request, endpoint)
-        # Ollama answers one call at a time, so a call's time includes its wait for the others.
-        queue = max(len(self._tickets), 1) if endpoint.provider == "ollama_chat" else 1
-        timeout = settings.timeout * queue
-        while True:
-            try:
-                done = self._transport(Call(request, endpoint, key, shape, room, timeout))
-            except Failure as failure:
-                if failure.cause not in ("format", "request") or shape == "plain":
-                    raise
-                shape = _LOOSER[shape]
-            else:
-                if request.schema:
-                    self._formats[this_kind] = shape
-                    self._formats.setdefault(server, shape)
-                return done, shape
-
-    def _record(
-        self, request: ModelRequest, endpoint: Endpoint, completion: Completion
-    ) -> Exchange:
-        text = completion.text.encode(errors="replace").decode()
-        if len(key := self._settings.key_for(endpoint)) > 11:
-            text = text.replace(key, "[key]")
-        prompt = completion.prompt_tokens or request.most_prompt_tokens()
-        reply = completion.reply_tokens or len(text.encode()) // 3
-        price = tariff(endpoint)
+    def _record(self, request: ModelRequest | None, call: Call, completion: Completion) -> Exchange:
+        """With no `request`, the call was paid for and answers nothing."""
+        sent, endpoint = call.request, call.endpoint
+        text = completion.text + _CUT_OFF * completion.cut_off
+        if completion.refusal:
+            text = _REFUSED + redacted(completion.refusal, call.key)
+        text = text.encode(errors="replace").decode()
+        if len(call.key) > 11:
+            text = text.replace(call.key, "[key]")
+        usage, price = usage_of(sent, completion, call.room), tariff(endpoint)
         exchange = Exchange(
-            key=request.key(endpoint.name),
-            kind=request.kind,
-            request=request.transcript(),
-            reply=text + _CUT_OFF * completion.cut_off,
-            agent=request.agent,
-            tick=request.tick,
+            key=request.key(endpoint.name) if request else sent.key("unused"),
+            kind=sent.kind,
+            request=sent.transcript(),
+            reply=text,
+            agent=sent.agent,
+            tick=sent.tick,
             model=endpoint.name,
-            prompt_tokens=prompt,
-            reply_tokens=reply,
-            microdollars=price.cost(prompt, reply, completion.cached_tokens) if price else None,
+            prompt_tokens=usage.prompt,
+            reply_tokens=usage.reply,
+            microdollars=price.cost(*usage) if price else None,
         )
         self._exchanges.record(exchange)
+        if self._payer is not self:
+            self._payer._exchanges.record(
+                msgspec.structs.replace(exchange, kind="what-if", agent="")
+            )
         return exchange
 
 
-def _reply_room(request: ModelRequest, endpoint: Endpoint) -> int:
-    price = tariff(endpoint)
-    return request.max_tokens + (_THINKING_ROOM if price and price.thinks else 0)
+def _unpriced(endpoint: Endpoint) -> str:
+    if tariff(endpoint) or is_free(endpoint):
+        return ""
+    return (
+        f"The price of {endpoint.name} is unknown, so a budget in money cannot be kept. "
+        'Give --budget in tokens, like "2M tokens", or set `price` under [model].'
+    )

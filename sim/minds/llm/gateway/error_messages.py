@@ -1,5 +1,6 @@
 """Why thinking stopped, and how to mend it."""
 
+from agentlife.sim.minds.llm.gateway.suggestions import retirement
 from agentlife.sim.minds.llm.gateway.types import Failure
 from agentlife.sim.minds.llm.settings import Endpoint
 from agentlife.worldmaps.text import clean
@@ -26,11 +27,16 @@ def explain(failure: Failure, endpoint: Endpoint, key: str) -> tuple[str, str]:
             f"The model {name} was not found",
             f"Fetch it with `ollama pull {endpoint.route.partition('/')[2]}`."
             if ollama
-            else "Check --model, which looks like openai/gpt-4o-mini, and --api-base.",
+            else retirement(endpoint)
+            or "Check --model, which looks like PROVIDER/NAME, and --api-base.",
         ),
         "quota": (
             f"The quota or credit for {name} is spent",
             "Top up the account, or choose another model.",
+        ),
+        "daily": (
+            f"The daily quota for {name} is spent",
+            "Resume tomorrow, or choose another model.",
         ),
         "rate": (
             f"{name} keeps refusing calls over its rate limit",
@@ -44,7 +50,9 @@ def explain(failure: Failure, endpoint: Endpoint, key: str) -> tuple[str, str]:
             f"{name} is down or cannot be reached",
             "Start it with `ollama serve`." if ollama else "Check the network and the address.",
         ),
-    }.get(failure.cause, (f"{name} rejected the request", "Try another model."))
+    }.get(
+        failure.cause, (f"{name} rejected the request", "Check the address, or try another model.")
+    )
     return f"{cause}: {redacted(failure.detail, key)}", remedy
 
 

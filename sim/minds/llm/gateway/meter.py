@@ -85,13 +85,14 @@ def is_priced(settings: ModelSettings) -> bool:
 
 
 def forecast(settings: ModelSettings, agent_days: float, language: str = "en") -> str:
-    """The likely cost of so much living, at the main model's price: `180k tokens ($0.04)`."""
+    """The likely cost of so much living, at the first model's price: `180k tokens ($0.04)`."""
     tokens = round(
         _TOKENS_PER_AGENT_DAY[settings.depth] * languages.language(language).token_cost * agent_days
     )
     replies = round(tokens * _REPLY_SHARE)
-    if price := tariff(settings):
-        cost = money(price.cost(tokens - replies, replies))
+    first = next(iter(settings.endpoints()), settings)
+    if price := tariff(first):
+        cost = money(price.cost_of_short_calls(tokens - replies, replies))
     else:
-        cost = "on this machine" if is_free(settings) else "price unknown"
+        cost = "on this machine" if is_free(first) else "price unknown"
     return f"{count(tokens)} tokens ({cost})"

@@ -4,103 +4,79 @@ import logging
 import os
 import re
 import threading
-import time
 import warnings
-from email.utils import parsedate_to_datetime
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from agentlife.sim.minds.llm.gateway.prices import tariff
-from agentlife.sim.minds.llm.gateway.types import Call, Cause, Completion, Failure, Format
-from agentlife.sim.minds.llm.settings import Endpoint
+from agentlife.sim.minds.llm.gateway.responses import completion_in, failure_in, parsed
+from agentlife.sim.minds.llm.gateway.suggestions import HOSTED_PROVIDERS
+from agentlife.sim.minds.llm.gateway.types import Call, Completion, Failure
+from agentlife.sim.proxies import prepare_proxies
+from agentlife.sim.threads import Hung, within
 
-_KEYED = ("openai", "anthropic", "gemini", "deepseek", "dashscope")
 _OLLAMA_CONTEXT = 8192
 
-# Providers disagree on status codes, so their words come first.
-_SIGNS: tuple[tuple[Cause, str], ...] = (
-    ("quota", r"insufficient.(quota|balance|credit)|credit balance|arrearage|payment required"),
-    ("key", r"api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,6}api.?key"),
-    (
-        "model",
-        r"model.not.(found|exist)|model\b.{0,80}(not found|does not exist)|unknown model|"
-        r"invalid model|provider not provided",
-    ),
-    (
-        "refused",
-        r"context.?(window|length)|prompt is too long|content.?(policy|filter|management)|"
-        r"data.?inspection|exists risk",
-    ),
-)
-_STATUSES: dict[int, Cause] = {
-    401: "key", 402: "quota", 403: "key", 404: "model", 408: "timeout", 413: "refused", 429: "rate",
-}  # fmt: skip
-
 _loading = threading.Lock()
-_refuses_hints: set[tuple[str, str]] = set()
-
-
-def first_format(endpoint: Endpoint) -> Format:
-    """DeepSeek rejects schemas, and Qwen takes them without keeping to them."""
-    return "json" if endpoint.provider in ("deepseek", "dashscope") else "schema"
 
 
 def send(call: Call) -> Completion:
     endpoint = call.endpoint
-    if not call.key and not endpoint.api_base and endpoint.provider in _KEYED:
+    if not call.key and not endpoint.api_base and endpoint.provider in HOSTED_PROVIDERS:
         raise Failure("key", f"{endpoint.key_variable} is not set")
     if not (call.key.isascii() and call.key.isprintable()):
         raise Failure("key", "it holds a character that no key has")
-    server = (endpoint.route, endpoint.api_base)
-    hints = {} if server in _refuses_hints else _less_thinking(endpoint)
-    try:
-        return _complete(call, hints)
-    except Failure as failure:
-        if not hints or failure.cause != "request" or not _has("think|reasoning", failure.detail):
-            raise
-    _refuses_hints.add(server)
-    return _complete(call, {})
-
-
-def _complete(call: Call, hints: dict[str, Any]) -> Completion:
     with _loading:
+        prepare_proxies(call.api_base)
         litellm = _litellm()
-    endpoint = call.endpoint
-    model = endpoint.route
-    if endpoint.api_base and endpoint.provider not in litellm.provider_list:
+    try:
+        # litellm's own timeout is for each read, so a server that drips bytes never reaches it.
+        return within(call.timeout, lambda: _complete(litellm, call))
+    except Hung:
+        raise _timed_out(call) from None
+
+
+def _complete(litellm: Any, call: Call) -> Completion:
+    model = call.route
+    if call.api_base and model.partition("/")[0] not in litellm.provider_list:
         model = f"openai/{model}"  # a name like Qwen/Qwen3-8B, on a compatible server
-    options = dict(hints)
+    options = dict(call.options)
     if call.format == "schema":
         shape = {"name": call.request.kind, "schema": call.request.schema, "strict": True}
         options["response_format"] = {"type": "json_schema", "json_schema": shape}
     elif call.format == "json":
         options["response_format"] = {"type": "json_object"}
-    if endpoint.provider == "ollama_chat":
+    if call.endpoint.provider == "ollama_chat":
         options["num_ctx"] = _OLLAMA_CONTEXT  # or it cuts long prompts without a word
-    needs_any_key = endpoint.api_base and model.partition("/")[0] in _KEYED
+    needs_any_key = call.api_base and model.partition("/")[0] in HOSTED_PROVIDERS
+    bodies: list[str] = []
+
+    def keep_body(details: dict[str, Any]) -> None:
+        if isinstance(body := details.get("original_response"), str):
+            bodies.append(body)
+
     try:
         response = litellm.completion(
             model=model,
             messages=[{"role": role, "content": text} for role, text in call.request.messages],
-            api_base=endpoint.api_base or None,
+            api_base=call.api_base or None,
             api_key=call.key or ("none" if needs_any_key else None),
-            max_tokens=call.max_tokens,
             timeout=call.timeout,
             max_retries=0,
             drop_params=True,
+            logger_fn=keep_body,
             **options,
         )
     except Exception as error:  # litellm's errors have no common base, and it lets others through
-        raise _failure(error) from None
-    choice = response.choices[0] if response.choices else None
-    usage = getattr(response, "usage", None)
-    return Completion(
-        text=(choice and choice.message.content) or "",
-        prompt_tokens=getattr(usage, "prompt_tokens", 0) or 0,
-        reply_tokens=getattr(usage, "completion_tokens", 0) or 0,
-        cached_tokens=getattr(getattr(usage, "prompt_tokens_details", 0), "cached_tokens", 0) or 0,
-        cut_off=bool(choice and choice.finish_reason == "length"),
-    )
+        # It also gives up on replies that can be read, such as one whose content is a list.
+        if completion := completion_in(parsed(next(iter(bodies), ""))):
+            return completion
+        raise _failure(error, next(iter(bodies), ""), call) from None
+    body = next(iter(bodies), "")
+    completion = completion_in(parsed(body)) or completion_in(response.model_dump())
+    if completion is None or (not completion.text and parsed(body).get("error")):
+        raise failure_in(200, body)
+    return completion
 
 
 @cache
@@ -121,51 +97,30 @@ def _litellm() -> Any:
     return litellm
 
 
-def _less_thinking(endpoint: Endpoint) -> dict[str, Any]:
-    """Hidden reasoning costs many times the answer, and a day's small choices do not need it."""
-    if endpoint.provider == "dashscope":
-        return {"extra_body": {"enable_thinking": False}}
-    if endpoint.provider in ("deepseek", "ollama_chat"):
-        return {"reasoning_effort": "none"}
-    price = tariff(endpoint)
-    thinks = price and price.thinks and endpoint.provider in ("openai", "gemini")
-    return {"reasoning_effort": "low"} if thinks else {}
+def _failure(error: Exception, body: str, call: Call) -> Failure:
+    """litellm rewords errors and their statuses, so the server's own response is looked for."""
+    for link in reversed(list(_chain(error))):
+        if type(link).__name__.endswith("HTTPStatusError"):
+            response = getattr(link, "response")  # noqa: B009
+            wait = response.headers.get("retry-after", "")
+            return failure_in(response.status_code, response.text, wait)
+    if "Timeout" in type(error).__name__:
+        return _timed_out(call)
+    text = str(error).partition("Traceback (most recent")[0]
+    if parsed(body) or re.search("invalid response|get json|Expecting value", text, re.IGNORECASE):
+        return failure_in(200, body)
+    status = getattr(error, "status_code", 0)
+    words = re.sub(r"litellm\.\w+: |\w+Error: |\w+Exception ?[-:] ?", "", text)
+    return failure_in(status if isinstance(status, int) and status < 500 else 0, words)
 
 
-def _failure(error: Exception) -> Failure:
-    text = str(error).partition("Traceback (most recent")[0][:4000]
-    status = getattr(error, "status_code", None)
-    status = status if isinstance(status, int) else 500
-    name = type(error).__name__
-    cause = next((cause for cause, sign in _SIGNS if _has(sign, f"{name} {text}")), None)
-    if cause is None and status == 429 and _has("exceeded your current quota", text):
-        # Gemini words its limit per minute in the same way as a spent quota.
-        cause = "rate" if _has("retry in|retryDelay|per.?minute", text) else "quota"
-    if cause is None and "Timeout" in name:
-        cause = "timeout"
-    if cause is None and status not in _STATUSES:
-        about_format = _has("response.format|json.schema|json.object|grammar", text)
-        cause = "format" if about_format else "outage" if status >= 500 else "request"
-    return Failure(cause or _STATUSES[status], _servers_words(text), _retry_after(error, text))
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
 
 
-def _servers_words(text: str) -> str:
-    if quoted := re.search(r"""["'](?:message|error)["']: ?(["'])((?:\\.|(?!\1).)+)\1""", text):
-        return quoted[2]
-    return re.sub(r"litellm\.\w+: |\w+Error: |\w+Exception ?[-:] ?", "", text).strip()
-
-
-def _retry_after(error: Exception, text: str) -> float | None:
-    headers = getattr(error, "litellm_response_headers", None) or {}
-    told = re.search(r"retry in (\d+(?:\.\d+)?)s", text)
-    value = str(headers.get("retry-after") or (told[1] if told else ""))
-    if re.fullmatch(r"\d+(\.\d+)?", value):
-        return float(value)
-    try:
-        return max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
-    except ValueError:
-        return None
-
-
-def _has(pattern: str, text: str) -> bool:
-    return re.search(pattern, text, re.IGNORECASE) is not None
+def _timed_out(call: Call) -> Failure:
+    return Failure("timeout", f"no whole reply came in {call.timeout:g} s")

@@ -2,19 +2,26 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from agentlife.sim.minds.llm.settings import Endpoint
 
 Message = tuple[Literal["system", "user", "assistant"], str]
 Format = Literal["schema", "json", "plain"]
 Cause = Literal[
-    "key", "model", "quota", "rate", "timeout", "outage", "format", "refused", "request"
+    "key", "model", "quota", "daily", "rate", "timeout", "outage", "refused", "request"
 ]  # fmt: skip
 
 _MESSAGE_OVERHEAD = 32
+
+
+class Unsketched(NamedTuple):
+    """A request for a model that is shown the schema, and so needs no sketch of its reply."""
+
+    messages: tuple[Message, ...]
+    schema: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,12 +32,16 @@ class ModelRequest:
     max_tokens: int = 800
     agent: str = ""
     tick: int = 0
+    without_sketch: Unsketched | None = None
+    sampling: Mapping[str, float] = field(default_factory=dict)
 
     def transcript(self) -> str:
         """The exact prompt, as it is recorded and shown."""
         parts: list[tuple[str, str]] = list(self.messages)
         if self.schema:
             parts.append(("schema", compact(self.schema)))
+        if self.sampling:
+            parts.append(("sampling", compact(self.sampling)))
         return "\n\n".join(f"[{role}]\n{text}" for role, text in parts)
 
     def key(self, model: str) -> str:
@@ -44,14 +55,17 @@ class ModelRequest:
 
 @dataclass(frozen=True)
 class Call:
-    """One attempt at a request."""
+    """A request as it is sent, with litellm's `route` and `options`. `room` is for the reply."""
 
     request: ModelRequest
     endpoint: Endpoint
+    api_base: str
+    route: str
     key: str
     format: Format
-    max_tokens: int
+    room: int
     timeout: float
+    options: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,8 @@ class Completion:
     reply_tokens: int = 0
     cached_tokens: int = 0
     cut_off: bool = False
+    reasoning: str = ""
+    refusal: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,13 +91,16 @@ class ModelReply:
 
 
 class Failure(Exception):
-    """A call that brought no reply. `refused` is about this prompt alone; `format` its schema."""
+    """A call that brought no reply. `refused` is about this prompt alone."""
 
-    def __init__(self, cause: Cause, detail: str, retry_after: float | None = None) -> None:
+    def __init__(
+        self, cause: Cause, detail: str, retry_after: float | None = None, status: int = 0
+    ) -> None:
         super().__init__(detail)
         self.cause = cause
         self.detail = detail
         self.retry_after = retry_after
+        self.status = status
 
 
 Transport = Callable[[Call], Completion]
