@@ -103,7 +103,7 @@ class World:
 
     @property
     def mind(self) -> str:
-        return self._run.model.name or "built-in mind"
+        return self._run.model_name or "built-in mind"
 
     @property
     def tick(self) -> int:

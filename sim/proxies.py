@@ -17,7 +17,7 @@ def is_loopback(address: str) -> bool:
 
 
 def prepare_proxies(address: str = "") -> None:
-    """Keep this machine, which a proxy cannot reach, off the proxy, and name SOCKS as httpx does."""
+    """Reach this machine without a proxy, and name SOCKS as httpx does."""
     names = ("http_proxy", "https_proxy", "all_proxy")
     proxies = {n: url for name in names for n in (name, name.upper()) if (url := os.getenv(n))}
     if not proxies:

@@ -24,7 +24,7 @@ class Past(NamedTuple):
 class ClientConnection:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self.folder = ""
-        self.following = ""
+        self.following = self.selected = ""
         self.playing = ""
         self.past: Past | None = None
         self.travelling = asyncio.Lock()

@@ -12,6 +12,7 @@ import numpy as np
 
 from agentlife.sim.memory.vectors import snapped
 from agentlife.sim.memory.worker_messages import Message, receive, send
+from agentlife.sim.proxies import prepare_proxies
 
 _ENVIRONMENT = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
@@ -34,6 +35,7 @@ class _NoModel(Exception):
 def main(name: str, folder: str) -> None:
     for variable, value in _ENVIRONMENT.items():
         os.environ.setdefault(variable, value)
+    prepare_proxies(os.environ.get("HF_ENDPOINT", ""))
     # Whatever a library prints must not land among the messages.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -33,9 +33,13 @@ class SetSpeed(Request[Speed], tag="control.SetSpeed"):
 
 
 class Follow(Request[None], tag="control.Follow"):
-    """Pace the world so that this agent's thoughts and speech can be read. Empty: nobody."""
+    """Pace the world so that this agent's thoughts and speech can be read. Empty: nobody.
+
+    `selected` is who the viewer looks at, also when it asks for no such pace.
+    """
 
     agent: str = ""
+    selected: str = ""
 
 
 class Command(Request[tuple[LogLine, ...]], tag="control.Command"):

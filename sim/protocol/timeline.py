@@ -26,6 +26,7 @@ class Forked(Record):
     name: str
     folder: str
     replays: tuple[str, ...] = ()
+    cap_note: str = ""
 
 
 class Fork(Request[Forked], tag="timeline.Fork"):

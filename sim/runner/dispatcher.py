@@ -1,8 +1,8 @@
 """Puts each open question to whoever answers it, and has the answer ready by its due tick."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
 
@@ -25,15 +25,18 @@ _TOOLS_AT_ONCE, _PLAYERS_AT_ONCE = 8, 64
 
 @dataclass(frozen=True, slots=True)
 class Minds:
-    """Who answers: `player` for a character in play, else its own mind, else `default`."""
+    """Who answers: `player` for a character in play, else its own mind, else `default`.
+
+    `own` is given the name, the kind of question and whether the character is in focus.
+    """
 
     default: Mind
-    own: Mapping[str, Mind] = field(default_factory=dict)
+    own: Callable[[str, str, bool], Mind | None] | None = None
     player: Mind | None = None
     concurrency: int = 8
 
-    def of(self, name: str) -> Mind:
-        return self.own.get(name, self.default)
+    def of(self, name: str, kind: str, in_focus: bool = True) -> Mind:
+        return (self.own(name, kind, in_focus) if self.own else None) or self.default
 
 
 @dataclass(slots=True)
@@ -42,6 +45,7 @@ class _Open:
     question: AnyQuestion
     memories: Memories
     played: bool
+    in_focus: bool
     future: Future[AnyAnswer] | None = None
 
 
@@ -62,8 +66,10 @@ class QuestionDispatcher:
         self._tool_calls = PriorityThreadPool[AnyAnswer](_TOOLS_AT_ONCE)
         self._players = PriorityThreadPool[AnyAnswer](_PLAYERS_AT_ONCE)
 
-    def receive(self, ask: Ask, question: AnyQuestion, memories: Memories, *, played: bool) -> None:
-        entry = _Open(ask, question, memories, played and question.kind.playable)
+    def receive(
+        self, ask: Ask, question: AnyQuestion, memories: Memories, *, played: bool, in_focus: bool
+    ) -> None:
+        entry = _Open(ask, question, memories, played and question.kind.playable, in_focus)
         self._open[ask.id] = entry
         self._unsent.append(entry)
 
@@ -116,9 +122,7 @@ class QuestionDispatcher:
         for entry in (self._open[ask.id] for ask in due):
             try:
                 answer = (
-                    entry.future.result()
-                    if entry.future
-                    else self._think(self.minds.of(entry.ask.agent), entry)
+                    entry.future.result() if entry.future else self._think(self._mind(entry), entry)
                 )
             except Exception:
                 self._recall(failed_too=True)
@@ -137,14 +141,17 @@ class QuestionDispatcher:
         for question in list(self._open):
             self.forget(question)
 
+    def _mind(self, entry: _Open) -> Mind:
+        return self.minds.of(entry.ask.agent, entry.ask.kind, entry.in_focus)
+
     def _inline(self, entry: _Open) -> bool:
         """A quick mind thinks at the due tick, so embeddings come in batches."""
         if entry.played and (self.minds.player or self._inherited.move_for(entry.ask)):
             return False
-        return entry.ask.kind != "tool" and self.minds.of(entry.ask.agent).info.quick
+        return entry.ask.kind != "tool" and self._mind(entry).info.quick
 
     def _start(self, entry: _Open) -> None:
-        due, question, mind = entry.ask.due, entry.question, self.minds.of(entry.ask.agent)
+        due, question, mind = entry.ask.due, entry.question, self._mind(entry)
         if isinstance(question, ToolCall):
             entry.future = self._tool_calls.submit(
                 due, partial(self._use_tool, question, entry.memories)

@@ -1,6 +1,6 @@
 """One running world: the engine, with its minds and tools, written to a journal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from agentlife.sim.engine.commands.parser import one_of
 from agentlife.sim.engine.editing.export_world import world_of
@@ -12,6 +12,7 @@ from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import creation, state_at
 from agentlife.sim.memory.stream import MEMORY_KINDS, Streams
 from agentlife.sim.runner.dispatcher import Minds, QuestionDispatcher
+from agentlife.sim.runner.focus import FOLLOWED, Focus
 from agentlife.sim.runner.god_commands import carry_out
 from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.sim.runner.ports import Tools
@@ -43,6 +44,7 @@ class Simulation:
         self._journal, self._streams, self._tools = journal, streams, tools
         self._actions = tuple(tools.actions()) if tools else ()
         self._inherited = InheritedInputs(journal)
+        self._focus = Focus(journal)
         self._dispatcher = QuestionDispatcher(minds, tools, journal.exchanges, self._inherited)
         self._fresh: list[e.Event] = []
         self._worth_asking: set[str] | None = None
@@ -131,9 +133,15 @@ class Simulation:
         state = self.state if tick is None else state_at(self._journal, tick)
         name = one_of(name, state.agents, "character")
         asked = build.interview(state, name, clean(question), earlier)
-        answer = self._dispatcher.minds.of(name).answer(asked, self._streams.view(name, tick))
+        answer = self._dispatcher.minds.of(name, "interview").answer(
+            asked, self._streams.view(name, tick)
+        )
         assert isinstance(answer, InterviewAnswer)
         return answer
+
+    def focus_on(self, reason: str, names: Iterable[str]) -> None:
+        """Put these in focus from the next tick on, in place of those who were for this reason."""
+        self._focus.set(reason, names, self.state.tick + 1)
 
     def hold(self, held: bool) -> None:
         """While held, no call starts unless a step needs it."""
@@ -151,6 +159,8 @@ class Simulation:
 
     def _create(self, world: World, seed: int) -> None:
         created = e.WorldCreated(world, seed, text=world.description)
+        first = [character.name for character in world.characters[:1]]
+        self._focus.set(FOLLOWED, first, 0)  # as a viewer does on arriving
         self._start_engine(first_state(created))
         self._hear(created)
         self._engine.populate(world)
@@ -184,7 +194,11 @@ class Simulation:
             if self._worth_asking is None or ask.id in self._worth_asking:
                 question, memories = self._engine.question(ask), self._streams.view(ask.agent)
                 self._dispatcher.receive(
-                    ask, question, memories, played=bool(agent and agent.played)
+                    ask,
+                    question,
+                    memories,
+                    played=bool(agent and agent.played),
+                    in_focus=self._focus.has(ask.agent, ask.asked),
                 )
         elif isinstance(event, e.Answered | e.Withdrawn):
             self._dispatcher.forget(event.question)

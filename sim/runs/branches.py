@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from agentlife.sim.history.fork import copy_vectors, fork, parent_of
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import check_tick, creation
+from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.protocol.timeline import Branch, Forked
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import holder
@@ -34,7 +35,22 @@ def clock_of(journal: Journal) -> Clock:
 
 
 def mind_of(journal: Journal) -> str:
-    return str(journal.get("setup", {}).get("model", {}).get("name") or "built-in mind")
+    return _model_of(journal).label or "built-in mind"
+
+
+def _model_of(journal: Journal) -> ModelSettings:
+    return ModelSettings.read(journal.get("setup", {}).get("model", {}))
+
+
+def _cap_note(parent: Journal) -> str:
+    if not (model := _model_of(parent)).label:
+        return ""
+    from agentlife.sim.minds.llm.gateway.meter import cap_of
+
+    cap = cap_of(model)
+    if cap.unit == "unlimited":
+        return ""
+    return f"It has a cap of its own, {cap}, and what its parent spent does not count."
 
 
 def fork_run(parent: Journal, tick: int, run_dir: str | Path | None = None) -> Forked:
@@ -53,7 +69,7 @@ def fork_run(parent: Journal, tick: int, run_dir: str | Path | None = None) -> F
     registry.enlist(folder)
     clock = clock_of(parent)
     replays = (f"{clock.time(entry['tick']):%Y-%m-%d %H:%M} {entry['command']}" for entry in script)
-    return Forked(short_name(folder), str(folder), tuple(replays))
+    return Forked(short_name(folder), str(folder), tuple(replays), _cap_note(parent))
 
 
 def family_of(folder: Path) -> list[Branch]:

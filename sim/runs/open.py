@@ -66,7 +66,7 @@ def open_run(
             check_fixed(journal, options)
             setup = msgspec.convert(journal.get("setup", {}), RunSetup)
             settings = _resumed(settings, setup, options)
-        if options.model.get("api_base") and not settings.model.name:
+        if options.model.get("api_base") and not settings.model.label:
             raise InputError("--api-base needs a model to ask for there: add --model NAME.")
         run = Run(
             lock, journal, settings, setup, new, may_post=may_post, held=held, account=account

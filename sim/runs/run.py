@@ -25,17 +25,19 @@ from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.human import HumanMind
 from agentlife.sim.minds.llm.settings import ModelSettings
-from agentlife.sim.minds.protocol import Halted, Mind
+from agentlife.sim.minds.protocol import Halted
 from agentlife.sim.runner.simulation import Minds, Simulation
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.embedder import RunEmbedder
 from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.lock import RunLock
+from agentlife.sim.runs.minds import UsualMind, minds_for
 from agentlife.sim.runs.names import quoted
 from agentlife.sim.runs.settings import Settings, changed_model, load_settings
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import Record, World
+from agentlife.worldmaps.text import normalize
 
 if TYPE_CHECKING:
     from agentlife.sim.minds.llm.gateway import Gateway
@@ -171,7 +173,7 @@ class Run:
     @property
     def model_name(self) -> str:
         """Empty under the built-in mind."""
-        return self.model.name
+        return self.model.label
 
     @property
     def costs_money(self) -> bool:
@@ -191,7 +193,16 @@ class Run:
         if not self.model_name:
             return "The built-in mind runs this world."
         state = self.simulation.state
-        return f"This run uses {self.gateway.estimate(len(state.agents), state.language)}"
+        known = set(map(normalize, state.agents))
+        strangers = [name for name in self.model.characters if normalize(name) not in known]
+        return " ".join(
+            [
+                f"This run uses {self.gateway.estimate(len(state.agents), state.language)}",
+                *self.gateway.retirements(),
+                *(f"Nobody here is called {name}." for name in strangers if not self.model.name),
+                *([f"Its prompts are from {self.model.prompts}."] if self.model.wording else []),
+            ]
+        )
 
     def notices(self) -> list[str]:
         """Messages for the user. Each is handed out once."""
@@ -295,10 +306,6 @@ class Run:
             time.sleep(0.02)
 
     def _minds(self) -> Minds:
-        llm: Mind | None = None
-        if self.model_name:
-            from agentlife.sim.minds.llm.mind import LlmMind
-
-            llm = LlmMind(self.gateway, self._builtin)
-        self.human.usual = llm or self._builtin
-        return Minds(self.human.usual, {}, self.human, self.model.concurrency if llm else 1)
+        minds = minds_for(self.gateway if self.model_name else None, self._builtin, self.human)
+        self.human.usual = UsualMind(minds)
+        return minds

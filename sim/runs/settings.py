@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from agentlife.sim.minds.llm.overrides import read_overrides
 from agentlife.sim.minds.llm.settings import ANYWHERE, ModelSettings
 from agentlife.sim.protocol.frames import Speed
 from agentlife.sim.runs.config import read_config
@@ -22,7 +23,6 @@ _MODEL_VARIABLES = {
     "depth": "AGENTLIFE_DEPTH",
     "concurrency": "AGENTLIFE_CONCURRENCY",
 }
-_NO_MODEL = ("", "builtin", "built-in", "none")
 _Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 
@@ -76,10 +76,17 @@ def changed_model(
     """`model` with some keys of the `[model]` table replaced, or removed where they are None."""
     changes = tidy_keys(changes, model.__struct_fields__, where)
     if "name" in changes or changes.get("api_base"):
+        switched_off = "name" in changes
         name, address = changes.pop("name", model.name), changes.get("api_base")
         chosen = ModelSettings.read({"name": name or "", "api_base": address or ""}, where)
-        name = "" if chosen.name.casefold() in _NO_MODEL else chosen.name
-        model = model.choosing(name, chosen.api_base)
+        model = model.choosing("" if chosen.is_builtin else chosen.name, chosen.api_base)
+        if switched_off and not model.name:
+            changes = {"kinds": None, "characters": None} | changes
+    if "prompts" in changes and "wording" not in changes:
+        typed = validate(changes["prompts"] or "", str, where, "prompts")
+        folder = config_file().parent / os.path.expanduser(typed)
+        wording = read_overrides(folder) if typed else None
+        changes |= {"prompts": typed and str(folder), "wording": wording}
     return ModelSettings.read(model.revealed() | changes, where)
 
 

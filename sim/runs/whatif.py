@@ -17,10 +17,11 @@ from agentlife.sim.history.journal import Journal, JournalFull
 from agentlife.sim.history.replay import creation
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
-from agentlife.sim.runner.simulation import Minds, Simulation
+from agentlife.sim.runner.simulation import Simulation
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.branches import fork_run
 from agentlife.sim.runs.lock import RunLock
+from agentlife.sim.runs.minds import minds_for
 from agentlife.sim.runs.run import Run, open_plugins, step_until
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ _LEAD = 60
 
 
 class _Shared:
-    """One side's exchanges: it may reuse the other's, and the two spend from one budget."""
+    """One side's exchanges: it may reuse the other's."""
 
     def __init__(self, own: Exchanges, other: Exchanges) -> None:
         self._own, self._other = own, other
@@ -48,14 +49,14 @@ class _Shared:
         self._own.record(exchange)
 
     def spent(self) -> tuple[int, int, int]:
-        own, other = self._own.spent(), self._other.spent()
-        return own[0] + other[0], own[1] + other[1], own[2] + other[2]
+        return self._own.spent()
 
 
 class WhatIfRun:
     """The changed fork is saved among the runs. The control lasts only until `close`.
 
-    Both borrow the embedder of `run`, which is loaded already. `run` itself does not move.
+    Both borrow the embedder of `run`, which is loaded already, and spend from its cap.
+    `run` itself does not move.
     """
 
     def __init__(self, run: Run, tick: int, command: str) -> None:
@@ -115,14 +116,9 @@ class WhatIfRun:
             registry.delete_run(self.forked.folder)
 
     def _simulate(self, journal: Journal, other: Journal, held: ExitStack) -> Simulation:
-        builtin = BuiltinMind()
-        minds, gateway = Minds(builtin, concurrency=1), None
-        if self._run.model_name:
-            from agentlife.sim.minds.llm.gateway import Gateway
-            from agentlife.sim.minds.llm.mind import LlmMind
-
-            gateway = Gateway(self._run.model, _Shared(journal.exchanges, other.exchanges))
-            minds = Minds(LlmMind(gateway, builtin), concurrency=self._run.model.concurrency)
+        shared = _Shared(journal.exchanges, other.exchanges)
+        gateway = self._run.gateway.branch(shared) if self._run.model_name else None
+        minds = minds_for(gateway, BuiltinMind())
         simulation = Simulation(journal, Streams(self._run.embedder), minds, self._plugin_manager)
         held.callback(simulation.close)
         if gateway:

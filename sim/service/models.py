@@ -1,10 +1,17 @@
 """Listing, testing and switching models for the picker."""
 
+from datetime import date
 from typing import Any
 
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.gateway.meter import forecast
 from agentlife.sim.minds.llm.gateway.prices import is_free, listed_models
+from agentlife.sim.minds.llm.gateway.suggestions import (
+    HOSTED_PROVIDERS,
+    end_of,
+    retirement,
+    suggestions,
+)
 from agentlife.sim.minds.llm.settings import CALL_KINDS, Endpoint, ModelSettings
 from agentlife.sim.protocol.models import (
     ListModels,
@@ -18,17 +25,6 @@ from agentlife.sim.protocol.models import (
 from agentlife.sim.protocol.settings import UpdateSettings
 from agentlife.sim.service.context import Context
 from agentlife.sim.service.settings import update_settings
-from agentlife.worldmaps.errors import InputError
-
-# A small, quick model of each provider: a life takes many short calls.
-_SUGGESTED = (
-    "openai/gpt-4o-mini",
-    "anthropic/claude-haiku-4-5",
-    "gemini/gemini-2.5-flash",
-    "deepseek/deepseek-chat",
-    "dashscope/qwen-plus",
-    "ollama/qwen3:8b",
-)
 
 
 def list_models(context: Context, request: ListModels) -> Models:
@@ -36,8 +32,9 @@ def list_models(context: Context, request: ListModels) -> Models:
     model = run.model
     own = {f"kinds:{kind}": each for kind, each in model.kinds.items()}
     own |= {f"characters:{name}": each for name, each in model.characters.items()}
-    providers = tuple(name.partition("/")[0] + "/" for name in _SUGGESTED)
-    spent = f" Spent so far: {run.gateway.meter().brief}." if model.name else ""
+    providers = tuple(f"{name}/" for name in HOSTED_PROVIDERS)
+    current = (name for name in listed_models() if end_of(name) > date.today())
+    spent = f" Spent so far: {run.gateway.meter().brief}." if model.label else ""
     return Models(
         chosen=(
             ModelChoice(model.name, model.api_base, budget=model.budget, depth=model.depth),
@@ -50,9 +47,9 @@ def list_models(context: Context, request: ListModels) -> Models:
                 forecast(each, len(names), context.state.language),
                 "" if is_free(each) else each.key_variable,
             )
-            for each in (ModelSettings(name=name, depth=model.depth) for name in _SUGGESTED)
+            for each in (ModelSettings(name=name, depth=model.depth) for name in suggestions())
         ),
-        names=tuple(sorted(name for name in listed_models() if name.startswith(providers))),
+        names=tuple(sorted(name for name in current if name.startswith(providers))),
         summary=run.introduction() + spent,
     )
 
@@ -61,16 +58,17 @@ def try_model(context: Context, request: TryModel) -> ModelCheck:
     choice = request.choice
     update = _update(context.run.model, choice)
     model = context.run.revised_model(update.model, update.keys)
-    if not model.name:
-        return ModelCheck(True, "The built-in mind needs no server and no key.")
     table, _, name = choice.scope.partition(":")
     kind = next((kind for kind in CALL_KINDS if (table, name) == ("kinds", kind)), None)
-    endpoint = model.endpoint(kind or "text", name) if table else model.endpoints()[0]
+    endpoint = model.endpoint(kind or "text", name) if table else model.endpoint("")
+    if not endpoint.name:
+        return ModelCheck(True, "The built-in mind needs no server and no key.")
     probe = Gateway(model).test(endpoint=endpoint)
     if not probe.ok:
         return ModelCheck(False, f"{probe.detail} {probe.remedy}")
-    day = forecast(model, len(context.state.agents), context.state.language)
-    return ModelCheck(True, probe.detail + ("" if table else f" A simulated day: about {day}."))
+    day = forecast(model, model.served(len(context.state.agents)), context.state.language)
+    parts = (probe.detail, "" if table else f"A simulated day: about {day}.", retirement(endpoint))
+    return ModelCheck(True, " ".join(filter(None, parts)))
 
 
 def use_model(context: Context, request: UseModel) -> str:
@@ -91,8 +89,6 @@ def _update(model: ModelSettings, choice: ModelChoice, save: bool = False) -> Up
         if not choice.key and choice.api_base.rstrip("/") != model.api_base:
             entry["api_key"] = None
         return UpdateSettings(changes | entry, keys, save)
-    if not model.name:
-        raise InputError("Choose a model for everyone first.")
     entries = model.revealed().get(table, {})
     before = entries.pop(name, {})
     if choice.name:

@@ -1,7 +1,7 @@
 """Wording that lives in data files: one `<language>.toml` per language in a package's folder."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -15,6 +15,12 @@ class MessageCatalog:
 
     def __contains__(self, key: str) -> bool:
         return key in self._phrases
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._phrases)
+
+    def overridden(self, phrases: Mapping[str, tuple[str, ...]]) -> "MessageCatalog":
+        return MessageCatalog({**self._phrases, **phrases}) if phrases else self
 
     def get(self, key: str, default: str) -> str:
         return self._phrases.get(key, (default,))[0]

@@ -62,7 +62,7 @@ def test_both_languages_have_the_same_phrases_with_the_same_fields():
     def outline(language):
         source = files("agentlife.sim.minds.llm") / "wording" / f"{language}.toml"
         return {
-            (table, key): set(re.findall(r"\{\w+\}", str(text)))
+            (table, key): set(re.findall(r"\{[a-z_]+\}", str(text)))
             for table, phrases in tomllib.loads(source.read_text(encoding="utf-8")).items()
             for key, text in phrases.items()
         }

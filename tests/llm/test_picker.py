@@ -17,7 +17,7 @@ async def test_the_picker_tests_switches_and_saves():
     with ModelServer(key=KEY) as server:
         async with live_screen("studio", size=(80, 24)) as s:
             await s.press("M")
-            await s.sees("The built-in mind runs", "openai/gpt-4o-mini", "a day")
+            await s.sees("The built-in mind runs", "openai/gpt-", "a day")
             run = s.host.run
 
             fill(s, name=server.model, api_base=server.url, key="sk-wrong")

@@ -211,7 +211,7 @@ def test_a_quota_that_does_not_lift_is_spent_credit(server):
     door = gateway(server, backoff=0.001)
     door.send(asking("first"))
     server.check = refusing(bool, 429, QUOTA)
-    with pytest.raises(Halted, match="credit .* is spent: You exceeded"):
+    with pytest.raises(Halted, match=r"credit .* is spent: You exceeded"):
         door.send(REQUEST)
 
 

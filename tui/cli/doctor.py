@@ -19,7 +19,7 @@ from agentlife.tui.cli.options import complete_target, json_flag, options_from
 if TYPE_CHECKING:
     from agentlife.sim.minds.llm.settings import ModelSettings
     from agentlife.sim.runs.settings import Settings
-    from agentlife.worldmaps.model import Feed
+    from agentlife.worldmaps.model import Feed, World
 
 _COLUMNS, _LINES = 80, 24
 _TROUBLES = {
@@ -52,8 +52,8 @@ class Diagnosis:
 def command(world: str | None, as_json: bool, **flags: Any) -> None:
     """Check the model, embedder, terminal and sources.
 
-    Each model gets one tiny call. With WORLD, the embedder and the feeds are those of its
-    language. Exits with 1 if anything fails.
+    Each model is asked to plan a character's day. With WORLD, the character is from there, and
+    the embedder and the feeds are those of its language. Exits with 1 if anything fails.
     """
     from agentlife.sim.runs.folders import config_file
     from agentlife.sim.runs.settings import load_settings
@@ -68,7 +68,7 @@ def command(world: str | None, as_json: bool, **flags: Any) -> None:
     for finding in chain(
         [Diagnosis("config", "pass", f"{config}{'' if config.exists() else ' (none yet)'}")],
         _terminal(),
-        _models(settings.model, language),
+        _models(settings.model, loaded),
         _embedder(settings.embeddings, language),
         _sources(settings, language, feeds),
     ):
@@ -124,18 +124,27 @@ def _terminal() -> Iterator[Diagnosis]:
         yield Diagnosis(part, "note", "The locale is not UTF-8, so the screen is ASCII.", remedy)
 
 
-def _models(settings: ModelSettings, language: str) -> Iterator[Diagnosis]:
-    from agentlife.sim.minds.llm.gateway import Gateway
-
-    if not settings.name:
+def _models(settings: ModelSettings, world: World | None) -> Iterator[Diagnosis]:
+    if not settings.label:
         remedy = "To use a language model, give --model NAME or press M on the screen."
         yield Diagnosis("model", "pass", "None is chosen, so the built-in mind runs.", remedy)
         return
-    gateway = Gateway(settings)
+    from agentlife.sim.minds.llm.gateway import Gateway
+    from agentlife.sim.runs.model_check import check_model, first_questions
+    from agentlife.sim.runs.open import DEFAULT_WORLD
+    from agentlife.sim.runs.worldmap import load_target
+
+    world = world if world and world.characters else load_target(DEFAULT_WORLD)[0]
+    questions, gateway = first_questions(world), Gateway(settings)
     for endpoint in {(each.name, each.api_base): each for each in settings.endpoints()}.values():
-        probe = gateway.test(endpoint=endpoint)
-        yield Diagnosis("model", "pass" if probe.ok else "FAIL", probe.detail, probe.remedy)
-    yield Diagnosis("cost", "pass", f"For one character, {gateway.estimate(1, language)}")
+        verdict = check_model(settings, endpoint, questions)
+        passed: Literal["pass", "note"] = "note" if verdict.flawed else "pass"
+        yield Diagnosis(
+            "model", passed if verdict.usable else "FAIL", verdict.detail, verdict.remedy
+        )
+    for warning in gateway.retirements():
+        yield Diagnosis("model", "note", warning)
+    yield Diagnosis("cost", "pass", f"For one character, {gateway.estimate(1, world.language)}")
 
 
 def _embedder(name: str | None, language: str) -> Iterator[Diagnosis]:

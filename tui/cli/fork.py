@@ -29,6 +29,8 @@ def command(run: str, tick: int | None, run_dir: str | None, tree: bool) -> None
         tick = parent.tick if tick is None else tick
         forked = fork_run(parent, tick, run_dir)
     lines = [f"{forked.name} starts from tick {tick}, {clock.time(tick):%a %Y-%m-%d %H:%M}."]
+    if forked.cap_note:
+        lines.append(forked.cap_note)
     if forked.replays:
         drop = f'agentlife-tui do {shlex.quote(forked.name)} "cancel WORDS"'
         lines += [f"It will replay these; `{drop}` drops one:"]

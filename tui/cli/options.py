@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_MODEL_KEYS = ("name", "api_base", "budget", "depth", "concurrency")
+_MODEL_KEYS = ("name", "api_base", "budget", "depth", "concurrency", "serves", "temperature")
 
 
 def complete_run(context: click.Context, parameter: object, typed: str) -> list[CompletionItem]:
@@ -47,6 +47,15 @@ _RUN_FLAGS = (
     click.option("--budget", metavar="CAP", help="Like '$5', '500k tokens' or 'unlimited'."),
     click.option("--depth", type=int, metavar="1-3", help="Richer context, more frequent thought."),
     click.option("--concurrency", type=int, metavar="N", help="Model calls at once."),
+    click.option(
+        "--model-for",
+        "serves",
+        metavar="everyone|followed",
+        help="Whom the model thinks for.",
+    ),
+    click.option("--temperature", type=float, metavar="0-2", help="The model's temperature."),
+    click.option("--model-seed", type=int, metavar="N", help="The model's own seed."),
+    click.option("--prompts", type=click.Path(), metavar="DIR", help="Your own prompt wording."),
     click.option("--embeddings", metavar="MODEL|lexical", help="`lexical` needs no download."),
     click.option("--feed", multiple=True, metavar="URL_OR_FILE", help="A news feed; repeatable."),
     click.option(
@@ -72,10 +81,13 @@ def options_from(flags: dict[str, Any]) -> Options:
     embeddings = flags["embeddings"]
     if embeddings and embeddings != "lexical" and os.path.isdir(embeddings):
         embeddings = os.path.abspath(embeddings)
+    prompts = flags.get("prompts")
+    model = {key: flags.get(key) for key in _MODEL_KEYS}
+    model |= {"seed": flags.get("model_seed"), "prompts": prompts and os.path.abspath(prompts)}
     return Options(
         seed=flags["seed"],
         run_dir=flags["run_dir"],
-        model={key: flags[key] for key in _MODEL_KEYS if flags[key] is not None},
+        model={key: value for key, value in model.items() if value is not None},
         embeddings=embeddings,
         feeds=tuple(os.path.abspath(f) if os.path.isfile(f) else f for f in flags["feed"]),
         at=flags["at"],

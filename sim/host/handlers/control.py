@@ -9,6 +9,7 @@ from agentlife.sim.host.sim_thread import CommittedFrame
 from agentlife.sim.protocol import control
 from agentlife.sim.protocol.frame_builder import frame_of
 from agentlife.sim.protocol.frames import SPEEDS, LogLine, Speed
+from agentlife.sim.runner.focus import FOLLOWED
 from agentlife.sim.service.control import give, verb_and_rest
 from agentlife.sim.service.log import FIRST_LINES, lines_between
 
@@ -47,7 +48,11 @@ async def set_speed(context: ViewerContext, request: control.SetSpeed) -> Speed:
 
 
 async def follow(context: ViewerContext, request: control.Follow) -> None:
-    context.viewer.following = request.agent
+    host, viewer, run = context.host, context.viewer, context.run
+    viewer.following, viewer.selected = request.agent, request.selected or request.agent
+    names = {each.selected for each in host.viewers if each.selected}
+    if names and run.model.serves == FOLLOWED:
+        await host.sim_thread.call(lambda: run.simulation.focus_on(FOLLOWED, names))
 
 
 async def command(context: ViewerContext, request: control.Command) -> tuple[LogLine, ...]:

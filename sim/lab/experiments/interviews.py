@@ -41,7 +41,7 @@ def interview(
     def ask(entry: tuple[SurveyQuestion, str, str]) -> InterviewAnswer:
         return run.simulation.interview(entry[1], entry[2], tick=past)
 
-    with ThreadPoolExecutor(run.model.concurrency if run.model.name else 1) as pool:
+    with ThreadPoolExecutor(run.model.concurrency if run.model_name else 1) as pool:
         answers = list(pool.map(ask, asks))
     memories = memories_at(run.journal, tick)
     evidence = {n: Grounds(state, n, memories.get(n, ())) for n in {name for _, name, _ in asks}}

@@ -189,7 +189,7 @@ def _budget(top: Table, overrides: Overrides) -> str:
 
 def _default_budget(models: Sequence[ModelSettings]) -> str:
     """The cap that one run would have, for all of them together."""
-    caps = [cap_of(model) for model in models if model.name] or [Budget("unlimited")]
+    caps = [cap_of(model) for model in models if model.label] or [Budget("unlimited")]
     return max(caps, key=lambda cap: ("unlimited", "money", "tokens").index(cap.unit)).exactly()
 
 

@@ -11,6 +11,7 @@ from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, one_of, text, whole
+from agentlife.sim.text.languages import language
 from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import normalize
 
@@ -94,12 +95,17 @@ class ActionList:
             minutes=entry.whole("min", 1, 240, option.minutes)
             if option.elastic
             else option.minutes,
-            doing=_mid_sentence(entry.text("doing", 70), self._people) or option.doing,
+            doing=self.activity(entry.text("doing", 70)) or option.doing,
             thought=entry.text("thought"),
             args=option.args | _arguments(option, entry),
             mind="llm",
         )
         return step, option
+
+    def activity(self, phrase: str) -> str:
+        """The model's words for what is being done, or nothing if they cannot follow a name."""
+        brief = self._page.brief
+        return _mid_sentence(language(brief.language).as_activity(phrase, brief.name), self._people)
 
     def weighed(self, steps: Iterable[Step]) -> tuple[Weighed, ...]:
         """A model gives no scores: what it took counts 1, and what it passed over 0."""

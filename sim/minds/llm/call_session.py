@@ -1,12 +1,14 @@
 """The calls that go into answering one question."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from agentlife.sim.engine.questions.types import Brief
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.llm.field_cleaning import FieldCleaner
 from agentlife.sim.minds.llm.gateway import Failure, Gateway, ModelRequest
+from agentlife.sim.minds.llm.gateway.types import Message, Unsketched
 from agentlife.sim.minds.llm.json_extraction import Unusable, recover
 from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
@@ -30,7 +32,7 @@ class CallSession:
     exchanges: list[str] = field(default_factory=list)
 
     def briefing(self, brief: Brief) -> PromptSections:
-        return PromptSections(brief, self.memories, self.depth)
+        return PromptSections(brief, self.memories, self.depth, self.gateway.settings.wording)
 
     def ask(
         self,
@@ -41,28 +43,31 @@ class CallSession:
     ) -> Read:
         """Ask, and if `read` finds the reply Unusable, ask once more with the reason."""
         reply = shape(fields)
-        body = f"{prompt.body()}\n{prompt.say('reply.form')}\n{reply.sketch}"
-        request = ModelRequest(
-            self.kind,
-            (("system", prompt.system), ("user", body)),
-            reply.schema,
-            max_tokens,
-            self.agent,
-            self.tick,
-        )
         try:
-            return read(Filled(self._fetch(request, prompt)))
+            return read(Filled(self._fetch(self._request(prompt, reply, max_tokens), prompt)))
         except Unusable as flaw:
             again = prompt.say("reply.again", reason=_reason(flaw, prompt))
-            request = replace(
-                request,
-                messages=(request.messages[0], ("user", f"{body}\n{again}")),
-                max_tokens=max_tokens * (4 if flaw.problem == "cut_off" else 1),
-            )
+            room = max_tokens * (4 if flaw.problem == "cut_off" else 1)
+            request = self._request(prompt, reply, room, again)
         try:
             return read(Filled(self._fetch(request, prompt), last_chance=True))
         except Unusable as flaw:
             raise GaveUp(_reason(flaw, prompt)) from None
+
+    def _request(self, prompt: Prompt, reply: Field, room: int, *more: str) -> ModelRequest:
+        def messages(*form: str) -> tuple[Message, ...]:
+            return ("system", prompt.system), ("user", "\n".join([prompt.body(), *form, *more]))
+
+        notes = (f"{name}: {note}" for name, note in reply.notes)
+        return ModelRequest(
+            self.kind,
+            messages(prompt.say("reply.form"), reply.sketch),
+            reply.schema,
+            room,
+            self.agent,
+            self.tick,
+            Unsketched(messages(prompt.say("reply.schema"), *notes), reply.stable),
+        )
 
     def _fetch(self, request: ModelRequest, prompt: Prompt) -> dict[str, object]:
         try:
@@ -71,7 +76,10 @@ class CallSession:
             raise GaveUp(prompt.say("problem.refused", detail=refusal.detail)) from None
         self.exchanges.append(reply.key)
         keys = (request.schema or {})["properties"].keys()
-        return recover(reply.text, keys, cut_off=reply.cut_off)
+        brief = prompt.brief if isinstance(prompt, PromptSections) else None
+        others = [*brief.ties, *(seen.name for seen in brief.company)] if brief else []
+        cleaner = FieldCleaner(self.agent, others, prompt.book.variants("sign.preamble")[0])
+        return dict(cleaner.cleaned(recover(reply.text, keys, cut_off=reply.cut_off)))
 
 
 def _reason(flaw: Unusable, prompt: Prompt) -> str:

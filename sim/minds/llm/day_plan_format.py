@@ -17,7 +17,7 @@ from agentlife.sim.world.records import Block, Goal
 _TIME = re.compile(
     r"(?<!\d)(\d{1,2})(?:[:.点时h]?(\d\d)|(点半))?(?!\d)\s*([ap]\.?m)?", re.IGNORECASE
 )
-_MOST_BLOCKS = 14
+_FEWEST_BLOCKS, _MOST_BLOCKS, _HOURS_A_BLOCK = 3, 14, 3
 _PLACES_SHOWN = 20
 
 
@@ -27,6 +27,7 @@ class DayPlanFormat:
     ) -> None:
         self._page, self._menu, self._goals = page, menu, goals
         self._start, self._end = start, end
+        self._least = 0
 
     def show_places(self) -> None:
         page = self._page
@@ -36,6 +37,8 @@ class DayPlanFormat:
         hint = self._page.hint
         # With `least`, a whole day hangs on the reply, which is worth the tokens for the list.
         places = [place.name for place in likeliest_places(self._page)] if least else []
+        hours = self._page.brief.clock.minutes(self._end - self._start) // 60
+        self._least = least and max(least, min(hours // _HOURS_A_BLOCK, _FEWEST_BLOCKS))
         fields = {
             "from": reply_schema.text("HH:MM"),
             "what": reply_schema.text(hint("what")),
@@ -46,7 +49,7 @@ class DayPlanFormat:
         }
         if self._goals:
             fields["goal"] = reply_schema.whole(hint("goal"))
-        return reply_schema.many(reply_schema.shape(fields), _MOST_BLOCKS, least)
+        return reply_schema.many(reply_schema.shape(fields), _MOST_BLOCKS, self._least)
 
     def read(self, reply: Filled) -> tuple[Block, ...]:
         begun: dict[int, Block] = {}
@@ -55,6 +58,8 @@ class DayPlanFormat:
             start = self._tick(entry) if complete or not reply.last_chance else None
             if start is not None:
                 begun[start] = self._block(entry, start)
+        if 0 < len(begun) < self._least:
+            raise Unusable("short_plan", least=self._least)
         starts = sorted(begun)
         ends = [*starts[1:], self._end]
         return tuple(replace(begun[at], end=end) for at, end in zip(starts, ends, strict=False))

@@ -59,7 +59,7 @@ class LlmMind:
         except GaveUp as reason:
             stand_in = self._fallback.answer(question, memories)
             answer = replace(stand_in, mind=FALLBACK.id, fallback_reason=str(reason))
-        self._gateway.tally(answer.fallback_reason)
+        self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
         if isinstance(answer, ToolPromptAnswer):
             answer = replace(answer, reply=replace(answer.reply, mind=answer.mind))
         return replace(answer, exchanges=tuple(session.exchanges))

@@ -1,8 +1,8 @@
 """A prompt in the making: titled sections in one language, and the memories that it numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from agentlife.sim.text.messages import load_messages
+from agentlife.sim.text.messages import base_code, load_messages
 from agentlife.sim.world.records import Memory
 from agentlife.worldmaps.text import clean
 
@@ -10,12 +10,19 @@ PACKAGE = "agentlife.sim.minds.llm"
 
 _NO_QUOTES = str.maketrans("«»", '""')
 
+Wording = Mapping[str, Mapping[str, tuple[str, ...]]]  # a user's own, by language and key
+
+
+class ParticularHint(str):
+    """A hint that differs from call to call, and so has no place in a stable schema."""
+
 
 class Prompt:
     """Add what changes least first: providers cache the start of a prompt."""
 
-    def __init__(self, language: str) -> None:
-        self.book = load_messages(PACKAGE, language)
+    def __init__(self, language: str, wording: Wording | None = None) -> None:
+        own = (wording or {}).get(base_code(language), {})
+        self.book = load_messages(PACKAGE, language).overridden(own)
         self.say = self.book.say
         self.system = ""
         self.numbered: list[Memory] = []
@@ -43,7 +50,8 @@ class Prompt:
         return self.say("list.comma").join(part for part in parts if part)
 
     def hint(self, key: str, **fields: object) -> str:
-        return self.say(f"hint.{key}", **fields)
+        hint = self.say(f"hint.{key}", **fields)
+        return ParticularHint(hint) if fields else hint
 
     def number(self, memory: Memory) -> int:
         if memory not in self.numbered:

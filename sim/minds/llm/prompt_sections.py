@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from agentlife.sim.engine.questions.types import Brief, KnownOccasion, KnownValues, Seen
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import terms
-from agentlife.sim.minds.llm.prompt import Prompt, clip, quoted
+from agentlife.sim.minds.llm.prompt import Prompt, Wording, clip, quoted
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled
 
 _NEED_LEVELS = (15, 35, 60)
@@ -15,8 +15,10 @@ _CANDIDATES = 60  # enough to get past a long run of routine memories
 class PromptSections(Prompt):
     """It draws on one agent's brief and memories, and on nothing else. `depth` widens each part."""
 
-    def __init__(self, brief: Brief, memories: Memories, depth: int) -> None:
-        super().__init__(brief.language)
+    def __init__(
+        self, brief: Brief, memories: Memories, depth: int, wording: Wording | None = None
+    ) -> None:
+        super().__init__(brief.language, wording)
         self.brief, self.memories, self.depth = brief, memories, depth
         self.recalled: dict[str, Recalled] = {}
         self.system = self._persona()

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from agentlife.sim.minds.llm.json_extraction import Unusable, is_error_text
+from agentlife.sim.minds.llm.prompt import ParticularHint
 from agentlife.worldmaps.text import clean, normalize
 
 Name = TypeVar("Name", bound=str)
@@ -23,44 +24,66 @@ _MOST_ENTRIES = 24
 
 @dataclass(frozen=True)
 class Field:
+    """A field in two forms: a `sketch` for the prompt, with a `schema` for a server's grammar; or
+    a `stable` schema that describes itself, with `notes` on what is particular to this call.
+    """
+
     schema: dict[str, Any]
     sketch: str
+    stable: dict[str, Any]
+    notes: tuple[tuple[str, str], ...] = ()  # each with the name of its field
 
 
 def text(hint: str) -> Field:
-    # With quotation marks round the hint, small models copy it in place of an answer.
-    return Field({"type": "string"}, f"<{hint}>")
+    return _value("string", hint)
 
 
 def whole(hint: str) -> Field:
-    return Field({"type": "integer"}, f"<{hint}>")
+    return _value("integer", hint)
 
 
 def flag(hint: str) -> Field:
-    return Field({"type": "boolean"}, f"<{hint}>")
+    return _value("boolean", hint)
 
 
 def one_of(choices: Iterable[str], hint: str = "") -> Field:
     """With no hint, the choices are spelt out in the prompt."""
     listed = list(dict.fromkeys(choices))
-    return Field({"type": "string", "enum": listed}, f"<{hint or '|'.join(listed)}>")
+    field = text(hint or ParticularHint("|".join(listed)))
+    return replace(field, schema={"type": "string", "enum": listed})
 
 
 def many(item: Field, most: int, least: int = 0) -> Field:
     bounds = {"minItems": least} if least else {}
     schema = {"type": "array", "items": item.schema, **bounds, "maxItems": most}
-    return Field(schema, f"[{item.sketch}]")
+    return Field(schema, f"[{item.sketch}]", {"type": "array", "items": item.stable}, item.notes)
 
 
 def shape(fields: Mapping[str, Field]) -> Field:
+    return Field(
+        _object({name: field.schema for name, field in fields.items()}),
+        "{" + ",".join(f'"{name}":{field.sketch}' for name, field in fields.items()) + "}",
+        _object({name: field.stable for name, field in fields.items()}),
+        tuple((inner or name, note) for name, f in fields.items() for inner, note in f.notes),
+    )
+
+
+def _value(kind: str, hint: str) -> Field:
+    # With quotation marks round the hint, small models copy it in place of an answer.
+    schema, sketch = {"type": kind}, f"<{hint}>"
+    if isinstance(hint, ParticularHint):
+        return Field(schema, sketch, schema, (("", hint),))
+    return Field(schema, sketch, schema | {"description": hint})
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
     """Every field is required and no other allowed, as strict schemas demand."""
-    schema = {
+    return {
         "type": "object",
-        "properties": {name: field.schema for name, field in fields.items()},
-        "required": list(fields),
+        "properties": properties,
+        "required": list(properties),
         "additionalProperties": False,
     }
-    return Field(schema, "{" + ",".join(f'"{n}":{f.sketch}' for n, f in fields.items()) + "}")
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ class ModelSettings(Endpoint):
         return min(heroes + (others if self.serves == "everyone" else min(others, 1)), agents)
 
     def answers(self, kind: str, agent: str, in_focus: bool) -> bool:
-        """Whether a model takes this question. A character's own entry holds wherever the focus is."""
+        """Whether a model takes this question. A character's own entry always holds."""
         wanted = in_focus or self.serves == "everyone" or self._own(agent) is not None
         return wanted and bool(self.endpoint(kind, agent).name)
 
@@ -183,7 +183,7 @@ class ModelSettings(Endpoint):
         return [each for each in map(self._complete, (self, *others)) if each.name]
 
     def endpoint(self, kind: str, agent: str = "") -> Endpoint:
-        """The character's model, else the kind's, else the main one. The built-in mind has no name."""
+        """The character's model, else the kind's, else the main one. No name: the built-in mind."""
         return self._complete(self._own(agent) or self.kinds.get(kind) or self)
 
     def key_for(self, endpoint: Endpoint) -> str:

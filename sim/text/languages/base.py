@@ -81,6 +81,10 @@ class Language:
         """Whether it can follow `is`, as `fishing` can and `chess` cannot."""
         return True
 
+    def as_activity(self, phrase: str, name: str) -> str:
+        """Free words made fit to follow `NAME is`, or nothing where they cannot be."""
+        return self.observed(phrase.removeprefix(name).strip())
+
     def definite(self, label: str) -> str:
         """`kitchen` becomes `the kitchen`; proper names and `Ann's room` stay as they are."""
         return label

@@ -169,6 +169,8 @@ class TimelineScreen(ScrubbingScreen):
             greeting = (
                 f"This is {forked.name}, paused at the fork. Press g or : to change something."
             )
+            if forked.cap_note:
+                greeting += f"\n{forked.cap_note}"
             if replays := forked.replays:
                 listed = "\n".join(replays[:5]) + "\n…" * (len(replays) > 5)
                 greeting += f"\nIt will replay these, unless you `cancel` them:\n{listed}"

@@ -9,6 +9,7 @@ from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
 from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.languages import language
 from agentlife.sim.world.records import Block, Memory
 
 _OWN = ("background", "secret", "reflection")
@@ -28,9 +29,11 @@ def doing(
         role = "host" if _hosts(ctx, option) else "guest"
         return ctx.phrase(f"doing.{role}", occasion=ctx.the(option.target))
     if block and block.action == option.action and not {"meal", "care"} & set(option.tags):
+        # The plan may be a model's, in words that cannot follow a name.
+        what = language(ctx.brief.language).as_activity(block.what, ctx.brief.name) or option.doing
         if option.action == "rest" and again:
-            return _carrying_on(ctx, block.what)
-        return option.doing if activity_matching.is_meal(option) else block.what
+            return _carrying_on(ctx, what)
+        return option.doing if activity_matching.is_meal(option) else what
     return ctx.phrase("doing.rest") if option.action == "rest" else option.doing
 
 

@@ -39,6 +39,12 @@ _WORRYING_STREAK = 8
 _USERS_OWN = ("interview", "text")
 
 
+class CallFailed(Halted):
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.cause, self.remedy = cause, remedy
+
+
 class OverBudget(Halted):
     """The halt that `Gateway.raise_budget` ends."""
 
@@ -99,7 +105,7 @@ class Gateway:
         self._held = self._closed = False
         self._raise_by: Budget | None = None
         self._fallbacks = self._streak = 0
-        self._last_flaw = ""
+        self._refusal = ""  # the latest since a usable answer
 
     @property
     def settings(self) -> ModelSettings:
@@ -133,10 +139,8 @@ class Gateway:
     def meter(self) -> Meter:
         settings = self._payer._settings
         streak = self._streak
-        warning = (
-            f"The last {streak} answers were unusable, so the built-in mind gave them: "
-            f"{self._last_flaw.rstrip('.')}."
-        )
+        warning = f"The last {streak} answers were unusable, so the built-in mind gave them."
+        warning += self._refusal and f" The server said: {self._refusal}"
         return Meter(
             settings.label,
             *self._payer._exchanges.spent(),
@@ -192,11 +196,12 @@ class Gateway:
                 if each.gateway is self
             ]
 
-    def tally(self, flaw: str) -> None:
+    def tally(self, *, fell_back: bool) -> None:
         """Count an answered question, so that the meter can warn of a model that is no use."""
         with self._changed:
-            self._fallbacks += bool(flaw)
-            self._streak, self._last_flaw = self._streak + 1 if flaw else 0, flaw
+            self._fallbacks += fell_back
+            self._streak = self._streak + 1 if fell_back else 0
+            self._refusal = self._refusal if fell_back else ""
 
     def test(
         self, settings: ModelSettings | None = None, endpoint: Endpoint | None = None
@@ -321,7 +326,8 @@ class Gateway:
                 )
             except Failure as failure:
                 if failure.cause == "refused":
-                    raise Failure("refused", redacted(failure.detail, key)) from None
+                    self._refusal = said = redacted(failure.detail, key)
+                    raise Failure("refused", said) from None
                 pause = min(settings.backoff * 2 ** (ticket.attempt - 1), 60)
                 wait, trouble = max(failure.retry_after or 0, pause), passing_trouble(failure)
                 if self._may_lift(failure, endpoint):
@@ -330,11 +336,11 @@ class Gateway:
                         not settings.retries or ticket.waited >= _RATE_PATIENCE * settings.backoff
                     )
                 if not trouble or last or wait > _LONGEST_WAIT:
-                    raise Halted(" ".join(explain(failure, endpoint, key))) from None
+                    raise CallFailed(*explain(failure, endpoint, key)) from None
             self._back_off(ticket, settings, wait, trouble)
 
     def _may_lift(self, failure: Failure, endpoint: Endpoint) -> bool:
-        """Some word a limit by the minute exactly as others word spent credit, so time must tell."""
+        """Some word a limit by the minute as others word spent credit, so time must tell."""
         if failure.cause != "quota" or failure.status != 429:
             return failure.cause == "rate"
         used = self._negotiator.has_answered(endpoint)

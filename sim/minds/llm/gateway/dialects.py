@@ -74,7 +74,7 @@ def choices(request: ModelRequest, endpoint: Endpoint, room: int, seen_thinking:
 def as_sent(
     request: ModelRequest, endpoint: Endpoint, chosen: Mapping[Aspect, Any]
 ) -> ModelRequest:
-    """The model reads the reply's form once: in a schema if it is shown one, or else in a sketch."""
+    """The model reads the reply's form once: in a schema that it is shown, or in a sketch."""
     if chosen["format"] != "schema":
         request = replace(request, schema=None)
     elif request.without_sketch and not is_local(endpoint):

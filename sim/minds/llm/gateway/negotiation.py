@@ -62,7 +62,7 @@ class Negotiator:
         return self._server(endpoint).target is not None
 
     def make_room(self, call: Call, completion: Completion) -> bool:
-        """If thinking took up the reply's room, allow more, and say that it is worth asking again."""
+        """If thinking took up the reply's room, allow more, and say to ask again."""
         had = call.room - call.request.max_tokens
         answer = without_thinking(completion.text)
         thought = completion.reasoning or answer != completion.text or not answer.strip()

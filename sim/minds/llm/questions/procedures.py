@@ -13,7 +13,7 @@ _LINES_SHOWN = 8
 
 
 def direct(question: Direct, inquiry: CallSession) -> Direction:
-    state, page = question.state, Prompt(question.language)
+    state, page = question.state, Prompt(question.language, inquiry.gateway.settings.wording)
     page.system = "\n".join(
         [
             page.say("system.director", name=question.procedure, tongue=page.tongue),

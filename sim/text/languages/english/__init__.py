@@ -94,6 +94,15 @@ class English(Language):
         named = first.istitle() and rest.partition(" ")[0].endswith("ing")
         return first.endswith("ing") or named
 
+    def as_activity(self, phrase: str, name: str) -> str:
+        subject = rf"{re.escape(name)}|{re.escape(name.partition(' ')[0])}|i|he|she|they"
+        opening = rf"^(?:(?:{subject})(?:['’](?:m|s|re))? )?(?:(?:am|is|are|was) )?(?:to )?"
+        phrase = re.sub(opening, "", phrase, flags=re.IGNORECASE)
+        first, _, rest = phrase.partition(" ")
+        if self.is_activity(phrase) or (first.endswith("ly") and self.is_activity(rest)):
+            return self.observed(phrase)
+        return self.observed(self.gerund(phrase)) if is_verb(first.lower()) else ""
+
     def definite(self, label: str) -> str:
         first, last = label.partition(" ")[0], label.rpartition(" ")[2]
         common = first[:1].islower() or last[:1].islower() or (len(first) > 1 and first.isupper())

@@ -1,0 +1,38 @@
+"""Which mind answers whom, by the run's model settings."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from agentlife.sim.minds.protocol import Mind
+from agentlife.sim.runner.simulation import Minds
+
+if TYPE_CHECKING:
+    from agentlife.sim.engine.questions.answers import Answer
+    from agentlife.sim.engine.questions.types import Direct, Question
+    from agentlife.sim.memory.protocol import Memories
+    from agentlife.sim.minds.llm.gateway import Gateway
+
+
+def minds_for(gateway: Gateway | None, builtin: Mind, player: Mind | None = None) -> Minds:
+    if gateway is None:
+        return Minds(builtin, player=player, concurrency=1)
+    from agentlife.sim.minds.llm.mind import LlmMind
+
+    llm, settings = LlmMind(gateway, builtin), gateway.settings
+
+    def own(name: str, kind: str, in_focus: bool) -> Mind | None:
+        return llm if settings.answers(kind, name, in_focus) else None
+
+    return Minds(builtin, own, player, settings.concurrency)
+
+
+class UsualMind:
+    """Answers for an idle player as the character's mind would if it were not played."""
+
+    def __init__(self, minds: Minds) -> None:
+        self._minds, self.info = minds, minds.default.info
+
+    def answer(self, question: Question | Direct, memories: Memories) -> Answer:
+        name = question.brief.name if hasattr(question, "brief") else ""
+        return self._minds.of(name, question.kind.name).answer(question, memories)
