@@ -80,7 +80,7 @@ class SessionApp(DiffRenderingApp, ForgivingApp):
         self._tell_followed()
 
     def _tell_followed(self) -> None:
-        self.send(Follow(self.selected if self.readable_pace else ""))
+        self.send(Follow(self.selected if self.readable_pace else "", self.selected))
 
     def colour_of(self, name: str) -> str:
         """A person's colour, as Rich spells it; empty for a stranger, or with no colour."""

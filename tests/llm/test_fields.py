@@ -52,7 +52,7 @@ def test_a_day_of_one_block_is_refused():
 @pytest.mark.parametrize(
     ("given", "doing"),
     [
-        ("Stir the soup", "stirring the soup"),
+        ("Make some soup", "making some soup"),
         ("I'm stirring my soup", "stirring the soup"),
         (f"{ME} is slowly stirring", "slowly stirring"),
         ("explained my feelings", None),

@@ -167,7 +167,7 @@ def test_a_reaction_may_carry_on_or_replan():
 
 def test_ratings_working_memory_notes_goals_and_invitations_ride_along():
     riders = {"rate": [10], "in_mind": "Tap drips.", "note": "Buy a washer.", "accept": ["Picnic"]}
-    answer = Asking("steps", riders).answer
+    answer = Asking("steps", riders | {"decline": []}).answer
     assert (answer.ratings, answer.working_memory) == ({"Noor#5": 10}, "Tap drips.")
     assert (answer.remember[0].text, answer.rsvps) == ("Buy a washer.", {"picnic": True})
     goals = Asking("plan", {"done": ["G1"], "new_goal": "Learn Go"}).answer.goals

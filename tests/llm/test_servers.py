@@ -1,9 +1,12 @@
 """Servers as people really have them, each imitated on loopback and reached through litellm."""
 
+from contextlib import closing
 from datetime import date
 
 import pytest
 
+from agentlife.sim.memory.embedding_model import EmbedderUnavailable
+from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.minds.llm.gateway import Failure, Gateway, ModelRequest
 from agentlife.sim.minds.llm.gateway.prices import tariff
 from agentlife.sim.minds.llm.gateway.suggestions import end_of, retirement, suggestions
@@ -282,3 +285,18 @@ def test_a_model_that_is_about_to_end_is_warned_of():
     assert retirement(model, date(2026, 6, 1)) == ""
     assert "will be retired on 2027-01-14; try openai/" in retirement(model, date(2026, 12, 25))
     assert "was retired" in retirement(model, date(2027, 2, 1))
+
+
+def test_the_embedder_reaches_its_hub_though_a_socks_proxy_is_set(server, monkeypatch):
+    with ModelServer() as proxy:
+        variables = {"all_proxy": proxy.root.replace("http", "socks5"), "HF_ENDPOINT": server.root}
+        for name, value in (
+            variables | {"no_proxy": "", "NO_PROXY": "", "HF_HUB_OFFLINE": "0"}
+        ).items():
+            monkeypatch.setenv(name, value)
+        # The stand-in is no hub, so its refusal shows that it was reached.
+        with (
+            closing(open_embeddings("someone/embedder", "en")) as embedder,
+            pytest.raises(EmbedderUnavailable, match="refused it"),
+        ):
+            embedder.vectors(["tea"])
