@@ -4,7 +4,7 @@ Runs store these types, so a field is never renamed or removed, and a new one ha
 """
 
 from datetime import datetime
-from typing import Literal, dataclass_transform
+from typing import Literal, dataclass_transform, get_args
 
 from msgspec import Struct, field
 
@@ -23,6 +23,19 @@ Tile = tuple[int, int]
 Rect = tuple[int, int, int, int]
 ObjectState = Literal["ok", "broken", "removed"]
 Utility = Literal["power", "water"]
+LifeStage = Literal["child", "teen", "adult", "elder"]
+CommitmentKind = Literal["work", "school", "wake", "sleep", "meal", "other"]
+TieKind = Literal[
+    "acquaintance", "partner", "parent", "child", "sibling", "relative", "friend", "rival",
+    "colleague", "neighbour", "pet", "owner",
+]  # fmt: skip
+INVERSE_TIES: dict[TieKind, TieKind] = {kind: kind for kind in get_args(TieKind)}
+INVERSE_TIES |= {"parent": "child", "child": "parent", "pet": "owner", "owner": "pet"}
+TRAITS = ("sociable", "kind", "diligent", "discreet", "honest", "curious", "anxious", "trusting")
+MANNERS = (
+    "plain", "warm", "blunt", "quiet", "gossip", "nervous", "formal", "joking", "child", "teen",
+    "animal",
+)  # fmt: skip
 Aim = Literal["object", "broken", "here", "place", "person", "item", "occasion", "away"]
 Without = Literal["never", "unprovided", "unusable", "absent", "workplace"]
 
@@ -180,8 +193,25 @@ class Backstory(Record):
     type: str = "background"
 
 
+class Commitment(Record):
+    """A fixed part of someone's week, in minutes after midnight. `end` may be on the next day."""
+
+    kind: CommitmentKind
+    what: str = ""
+    days: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 6)  # those on which it starts; Monday is 0
+    start: int | None = None
+    end: int | None = None
+    place: str = ""  # a place of the world or, with `away`, the persona's words for one outside it
+    away: bool = False
+    minutes: int = 0  # how long it lasts, where that is given in place of an end
+    loose: bool = False  # `start` is only a guess from words such as "in the evening"
+
+
 class Character(Record):
-    """A persona. `wakes` and `sleeps` are minutes after midnight."""
+    """A persona. `wakes` and `sleeps` are minutes after midnight.
+
+    The fields from `pronouns` to `tie_kinds` are read from the prose unless they are given here.
+    """
 
     name: str
     age: int = 0
@@ -208,6 +238,15 @@ class Character(Record):
     planning: bool = True
     reflection: bool = True
     attributes: dict[str, int] = {}
+    pronouns: str = ""
+    species: str = ""
+    stage: LifeStage | None = None
+    traits: dict[str, int] = {}  # one of TRAITS, or a word of the author's own
+    manner: str = ""
+    likes: tuple[str, ...] = ()
+    dislikes: tuple[str, ...] = ()
+    timetable: tuple[Commitment, ...] = ()
+    tie_kinds: dict[str, TieKind] = {}
 
 
 class Claim(Record):

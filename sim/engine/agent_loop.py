@@ -38,7 +38,9 @@ def carry_on(ctx: EngineContext, agent: Agent) -> None:
         transitions.note_action(ctx, agent, activity.step.action)
         if slept:
             _greet_the_day(ctx, agent)
-    elif not agent.question_count:
+    elif ctx.asks(agent.name, "read"):
+        return
+    elif agent.question_count <= 1 and not agent.activity_count:
         _greet_the_day(ctx, agent)
     if agent.activity is None:
         _move_on(ctx, agent)

@@ -8,7 +8,7 @@ from agentlife.sim.engine.commands import CommandInterpreter
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.procedures import transitions
-from agentlife.sim.engine.questions import apply, build
+from agentlife.sim.engine.questions import apply, apply_reading, build
 from agentlife.sim.engine.questions.answers import AnyAnswer
 from agentlife.sim.engine.questions.types import AnyQuestion
 from agentlife.sim.engine.rules import triggers
@@ -33,6 +33,7 @@ class Engine:
         self.state = state
         self._ctx = EngineContext(state, actions)
         self._ctx.listener = listener
+        self._started = False
         self.god = CommandInterpreter(self._ctx, memories)
 
     def populate(self, world: World) -> None:
@@ -65,6 +66,9 @@ class Engine:
             # An earlier answer may have made this one stale.
             if ask.id in state.questions:
                 apply.take(ctx, ask, answers[ask.id])
+        if not self._started:
+            self._started = True
+            apply_reading.ask_for_unread(ctx)
         if state.schedule:
             self.god.run_schedule()
         if state.rules:

@@ -52,6 +52,20 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=8192)
+def features(text: str) -> tuple[str, ...]:
+    """Every stem or, with no spaces, every character and pair. A negated one is marked with `-`."""
+    folded, found = normalize(text), list[str]()
+    for hit in _TOKEN.finditer(folded):
+        token, at = hit[1], hit.start()
+        if is_unspaced(token):
+            runs = ((token[n : n + size], at + n) for size in (1, 2) for n in range(len(token)))
+        else:
+            runs = (run for run in [(stem(token), at)])
+        found += ("-" * is_negated(folded, start) + run for run, start in runs)
+    return tuple(dict.fromkeys(found))
+
+
 def possible_words(text: str) -> Iterator[str]:
     """Its stems or, where there are no spaces, every run of up to three characters."""
     for token in tokens(text):

@@ -2,17 +2,15 @@
 
 from typing import Literal
 
+from agentlife.worldmaps.model import Commitment as Commitment
+from agentlife.worldmaps.model import LifeStage as LifeStage
 from agentlife.worldmaps.model import Record
+from agentlife.worldmaps.model import TieKind as TieKind
 
 MindName = str  # an id from the registry of minds; a stored run may hold one that is unknown here
 Tone = Literal["warm", "plain", "cold", "angry"]
 Candour = Literal["open", "confide", "confess", "withhold", "lie"]
 GoalStatus = Literal["open", "done", "failed", "dropped"]
-LifeStage = Literal["child", "teen", "adult", "elder"]
-TieKind = Literal[
-    "acquaintance", "partner", "parent", "child", "sibling", "relative", "friend", "rival",
-    "colleague", "neighbour", "pet", "owner",
-]  # fmt: skip
 Stance = Literal["heard", "going", "declined"]
 Credence = Literal["believes", "doubts", "rejects"]
 SpeechAct = Literal[
@@ -120,23 +118,12 @@ class Tie(Record):
     trust: int = 0
 
 
-class Commitment(Record):
-    """A fixed part of someone's week, in minutes after midnight. `end` may be on the next day."""
-
-    kind: Literal["work", "school", "wake", "sleep", "meal", "other"]
-    what: str = ""
-    days: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 6)  # those on which it starts; Monday is 0
-    start: int | None = None
-    end: int | None = None
-    place: str = ""  # a place of the world or, with `away`, the persona's words for one outside it
-    away: bool = False
-
-
 class Profile(Record):
     """A persona as it was read, once, when the character was made or edited.
 
     Traits run from -100 to 100: sociable, kind, diligent, discreet, honest, curious, anxious and
-    trusting. `likes` and `dislikes` are the persona's own words.
+    trusting. The properties of those names give them from -1 to 1. `likes`, which include the
+    hobbies, and `dislikes` are the persona's own words.
     """
 
     pronouns: str = "they"
@@ -147,6 +134,46 @@ class Profile(Record):
     dislikes: tuple[str, ...] = ()
     timetable: tuple[Commitment, ...] = ()
     manner: str = "plain"
+    occupation: str = ""  # the job, unless it says only `dog`, `child` or `retired`
+    field: str = ""  # the thesaurus subject nearest the job; it colours wording alone
+    assumed: tuple[str, ...] = ()  # which of the first three fields nothing spoke of
+    unread: tuple[str, ...] = ()  # the sentences that nothing was made of
+    read: bool = False
+
+    @property
+    def is_animal(self) -> bool:
+        return self.species != "human"
+
+    @property
+    def interests(self) -> tuple[str, ...]:
+        return (*self.likes, self.occupation) if self.occupation else self.likes
+
+    def trait(self, name: str) -> float:
+        return self.traits.get(name, 0) / 100
+
+    @property
+    def sociable(self) -> float:
+        return self.trait("sociable")
+
+    @property
+    def kind(self) -> float:
+        return self.trait("kind")
+
+    @property
+    def diligent(self) -> float:
+        return self.trait("diligent")
+
+    @property
+    def discreet(self) -> float:
+        return self.trait("discreet")
+
+    @property
+    def honest(self) -> float:
+        return self.trait("honest")
+
+    @property
+    def curious(self) -> float:
+        return self.trait("curious")
 
 
 class Feeling(Record):

@@ -10,7 +10,7 @@ def live(tmp_path):
 
     def start(world, hours=0.0, seed=0):
         lives.append(Life(tmp_path / f"run{len(lives)}", world, seed))
-        lives[-1].run(round(hours * 60))
+        lives[-1].run(round(hours * 60), ticks=0 if hours else 1)  # the first tick reads personas
         return lives[-1]
 
     yield start

@@ -36,7 +36,7 @@ def test_first_likings_are_judged_from_free_text(live):
     }
     ties = "".join(f'relationships.{name} = "{view}"\n' for name, view in views.items())
     life = live(hamlet(f'name = "Ann"\n{ties}', *(f'name = "{name}"' for name in views)))
-    liking = {name: tie.liking for name, tie in life.put("Ann", q.Reflect).ties.items()}
+    liking = {name: tie.liking for name, tie in life.state.agents["Ann"].ties.items()}
     assert liking["Bo"] > 40 > liking["Cy"] > 0 > liking["Di"] > liking["Ed"]
 
 

@@ -11,6 +11,7 @@ from agentlife.sim.history.fork import fork
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.protocol import Halted
 from agentlife.sim.minds.registry import LLM
+from agentlife.sim.runner.simulation import Minds
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.loader import load_world, parse_world
 from tests.support.stage import COTTAGE, Play, lived_in
@@ -83,16 +84,18 @@ def test_the_world_holds_only_when_an_answer_is_due_and_a_pause_starts_no_call(t
             go_on.wait(60)
             return BuiltinMind().answer(question, memories)
 
-    play = Play(tmp_path / "run", mind=Slow())
+    play = Play(tmp_path / "run", mind=BuiltinMind())
     play.simulation.hold(True)
-    play.run(ticks=6)
+    play.run(ticks=1)
+    play.simulation.set_minds(Minds(Slow()))
+    play.run(ticks=5)
     assert play.state.questions and not calls
     play.simulation.hold(False)
     assert not play.simulation.ready()
     assert {ask.kind for ask in play.simulation.awaited()} == {"choose"}
     go_on.set()
     play.run(ticks=1)
-    assert play.find("answered")
+    assert len(play.find("answered")) > len(play.find("profile_read"))
 
 
 def test_a_fork_replays_reloads_and_has_its_parents_sources(tmp_path):

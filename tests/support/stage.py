@@ -88,6 +88,8 @@ class Puppeteer:
         name = "" if isinstance(question, q.Direct) else question.brief.name
         if waiting := self.queued[name, type(question)]:
             return waiting.popleft()
+        if isinstance(question, q.ReadPersona):
+            return a.Reading()
         if isinstance(question, q.Choose):
             return a.Decision(steps=(Step("go", place=question.brief.place, minutes=5),))
         silent = {q.Speak: a.Line, q.Reflect: a.Reflection, q.Direct: a.Direction}

@@ -15,6 +15,7 @@ from agentlife.sim.engine.commands.parser import (
 )
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.world import events as e
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.errors import InputError
@@ -83,6 +84,7 @@ def admit(ctx: EngineContext, character: Character) -> CommandPlan:
 
     def act() -> None:
         population.join(ctx, character, announced=False)
+        apply_reading.ask_about(ctx, [character.name])
         for rumour in [
             known for known in state.invented_names if normalize(known) == normalize(name)
         ]:
@@ -129,6 +131,8 @@ def edit(order: CommandArgs) -> CommandPlan:
         ctx.emit(e.PersonaChanged(persona, agent=agent.name))
         if field == "goals":
             _replace_goals(ctx, agent)
+        if field not in _SWITCHES:
+            apply_reading.ask(ctx, agent)
 
     return CommandPlan(
         ctx.say(

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.systems.needs import usual_rates
 from agentlife.sim.world import attributes
@@ -128,3 +129,5 @@ def _take_back(ctx: EngineContext, event: e.Event) -> None:
         if agent and isinstance(event, e.Moved):
             population.release(ctx, agent)
         ctx.emit(event)
+        if agent and isinstance(event, e.PersonaChanged):
+            apply_reading.ask(ctx, agent)

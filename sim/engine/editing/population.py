@@ -9,6 +9,7 @@ from agentlife.sim.engine.claims import declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.engine.procedures import transitions
+from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.systems import needs, outside
@@ -32,6 +33,7 @@ def populate(ctx: EngineContext, world: World) -> None:
     values.start_all(ctx)
     outside.provide(ctx)
     _introduce_households(ctx, [state.agents[character.name] for character in newcomers])
+    apply_reading.ask_about(ctx, [character.name for character in newcomers])
     for item in world.items:
         if item.name not in state.items:
             ctx.emit(e.ItemChanged(item.name, item))
@@ -78,8 +80,10 @@ def rebuild(ctx: EngineContext, world: World) -> None:
     for place in implied:
         outside.ensure(ctx, place.name, public=place.public)
     needs.redefine(ctx)
+    rewritten = []
     for name, agent in state.agents.items():
         if agent.persona != persona_of(kept[name]):
+            rewritten.append((agent, agent.persona.tie_kinds))
             ctx.emit(e.PersonaChanged(persona_of(kept[name]), agent=name))
     for name, occasion in list(state.occasions.items()):
         if occasion.place not in state.places:
@@ -89,6 +93,9 @@ def rebuild(ctx: EngineContext, world: World) -> None:
             ctx.emit(e.ItemChanged(name))
     settle(ctx)
     populate(ctx, world)
+    for agent, kinds in rewritten:
+        apply_reading.state_ties(ctx, agent, kinds)
+        apply_reading.ask(ctx, agent)
 
 
 def persona_of(character: Character) -> Character:

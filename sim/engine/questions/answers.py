@@ -8,8 +8,10 @@ from agentlife.sim.world.records import (
     Display,
     GoalStatus,
     MindName,
+    Profile,
     Recalled,
     Step,
+    TieKind,
     Tone,
     ToolReply,
     ToolRequest,
@@ -67,6 +69,21 @@ class Decision(Answer, tag="Decision"):
     steps: tuple[Step, ...] = ()
     blocks: tuple[Block, ...] = ()
     hours: tuple[str, ...] = ()
+
+
+class TieReading(Record):
+    """What someone is to the persona, and what the word for that says of them."""
+
+    kind: TieKind = "acquaintance"
+    pronouns: str = ""
+    species: str = ""
+
+
+class Reading(Answer):
+    """A persona, read. First likings go in `ties`, as on any answer."""
+
+    profile: Profile = Profile()
+    kinds: dict[str, TieReading] = {}
 
 
 class Telling(Record):

@@ -5,7 +5,7 @@ from agentlife.sim.engine.actions.finish import end_goal
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import answers as a
-from agentlife.sim.engine.questions import apply_decision
+from agentlife.sim.engine.questions import apply_decision, apply_reading
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.world import events as e
@@ -43,6 +43,8 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
         return
     _take_side_tasks(ctx, agent, answer)
     match answer:
+        case a.Reading():
+            apply_reading.take(ctx, agent, answer)
         case a.Decision():
             apply_decision.take(ctx, agent, ask, answer)
         case a.Line() if ask.about in ctx.state.running:

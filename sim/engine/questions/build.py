@@ -16,6 +16,7 @@ from agentlife.sim.engine.procedures.queries import (
     states_of,
 )
 from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.apply_reading import named_by
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.systems import needs
@@ -119,6 +120,12 @@ def stretch(ctx: EngineContext, agent: Agent, start: int) -> tuple[Block | None,
     if not edge or edge - start > ticks(_LONGEST_STRETCH):
         edge = start + ticks(_HOUR)
     return block, max(edge, start + ticks(_SHORTEST_STRETCH))
+
+
+@_builds
+def _read_persona(ctx: EngineContext, ask: Ask) -> q.ReadPersona:
+    agent = ctx.state.agents[ask.agent]
+    return q.ReadPersona(ask.id, brief(ctx, agent), named_by(ctx, agent))
 
 
 @_builds

@@ -228,6 +228,13 @@ class Question(Record):
     brief: Brief
 
 
+class ReadPersona(Question):
+    """Say who the brief's persona is, and what others are to them. Answer: a Reading."""
+
+    kind = QuestionKind("read", "reading the persona", "who they are", lead=0)
+    named: tuple[str, ...] = ()  # the others whom its job, personality or background names
+
+
 class PlanDay(Question):
     """Lay out the day from `start` to bedtime at `end`. Answer: a Decision with `blocks`.
 

@@ -7,7 +7,6 @@ from functools import cache, cached_property, lru_cache
 from agentlife.sim.engine.questions.types import Brief, KnownPlace, Option, Trouble
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin.cues import PACKAGE, cued
-from agentlife.sim.minds.builtin.persona.profile import profile_of
 from agentlife.sim.minds.builtin.similarity import Similarity
 from agentlife.sim.text.grammar import closed, definite, mid_sentence, spoken_by
 from agentlife.sim.text.languages import language_of
@@ -60,7 +59,7 @@ class MindContext:
         self.name = brief.name
         self.memories = memories
         self.similarity = likeness
-        self.profile = profile_of(brief.persona)
+        self.profile = brief.profile
         self.dice = generator(brief.seed, brief.tick, brief.name, purpose)
         self.recalled: dict[str, Recalled] = {}
         self.wording = load_messages(PACKAGE, brief.language)

@@ -5,12 +5,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
-from agentlife.sim.engine.questions.answers import Answer, TieChange
+from agentlife.sim.engine.questions.answers import Answer
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import attempt_referee, procedure_roles, side_tasks, tool_replies
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import interviews, next_line
-from agentlife.sim.minds.builtin.persona.profile import profile_of
+from agentlife.sim.minds.builtin.persona import reader
 from agentlife.sim.minds.builtin.planning import day_plan, reactions, steps
 from agentlife.sim.minds.builtin.planning.activity_matching import describe, is_pastime
 from agentlife.sim.minds.builtin.reflection import insights
@@ -41,14 +41,11 @@ class BuiltinMind:
         ctx = MindContext(question.brief, memories, likeness, purpose)
         if isinstance(question, asked.Interview):
             return replace(interviews.testify(ctx, question), recalled=tuple(ctx.recalled.values()))
-        likings = side_tasks.first_likings(ctx)
-        if likings:
-            ctx = MindContext(_having_judged(question.brief, likings), memories, likeness, purpose)
+        if isinstance(question, asked.ReadPersona):
+            return reader.read(ctx, question)
         ctx.blocked = getattr(question, "blocked", ())
         answer = _answer(ctx, question)
         extras: dict[str, Any] = {"recalled": tuple(ctx.recalled.values())}
-        if likings:
-            extras["ties"] = answer.ties | likings
         if replies := side_tasks.rsvps(ctx):
             extras["rsvps"] = replies
         if isinstance(question, asked.PlanDay | asked.PlanSteps | asked.React):
@@ -82,20 +79,12 @@ def _answer(ctx: MindContext, question: asked.Question) -> Answer:
     raise TypeError(f"the built-in mind has no answer to {type(question).__name__}")
 
 
-def _having_judged(brief: asked.Brief, likings: dict[str, TieChange]) -> asked.Brief:
-    ties = {
-        name: replace(tie, liking=tie.liking + likings[name].liking) if name in likings else tie
-        for name, tie in brief.ties.items()
-    }
-    return replace(brief, ties=ties)
-
-
 def _texts(question: asked.Question) -> list[str]:
     brief = question.brief
     texts = [block.what for block in brief.blocks]
     match question:
         case asked.PlanDay():
-            texts += profile_of(brief.persona).interests
+            texts += brief.profile.interests
             texts += [goal.text for goal in brief.goals]
             texts += [describe(place.name, place.description) for place in brief.places]
             texts += [option.does for option in question.options if is_pastime(option)]

@@ -1,32 +1,11 @@
-"""What rides along on other answers: first likings, replies to invitations, working memory."""
+"""What rides along on other answers: replies to invitations, working memory."""
 
 from agentlife.sim.engine.questions.answers import TieChange
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cues, listed
 from agentlife.sim.minds.builtin.planning import invitations, narration
-from agentlife.sim.world.records import Tie
 
-_CUE_WORTH = {"devoted": 42, "fond": 24, "wary": -22, "hostile": -48}
 _LASTING_LIKING = 55
 _ON_MY_MIND = 2
-
-
-def first_likings(ctx: MindContext) -> dict[str, TieChange]:
-    unjudged = {name: tie for name, tie in ctx.brief.ties.items() if tie.unjudged}
-    return {name: TieChange(_judge(ctx, tie)) for name, tie in unjudged.items()}
-
-
-def _judge(ctx: MindContext, tie: Tie) -> int:
-    counts = {kind: max(-1, min(2, cues(f"view.{kind}", tie.view))) for kind in _CUE_WORTH}
-    if counts["hostile"] > 0:
-        # "Once my best friend, and I am still angry": the grievance is what counts now.
-        counts["devoted"] = counts["fond"] = 0
-    liking = sum(_CUE_WORTH[kind] * count for kind, count in counts.items())
-    if not liking:
-        poles = (tuple(sorted(listed(f"view.{pole}"))) for pole in ("warmth", "coldness"))
-        warm, cold = (ctx.similarity.nearest(pole, tie.view)[0] for pole in poles)
-        liking = round(70 * (warm - cold))
-    return max(-70, min(70, liking + 8)) or 1
 
 
 def overnight(ctx: MindContext) -> dict[str, TieChange]:

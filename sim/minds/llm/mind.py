@@ -46,6 +46,8 @@ class LlmMind:
         self._fallback = fallback
 
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
+        if isinstance(question, asked.ReadPersona):
+            return self._fallback.answer(question, memories)
         kind, answerer = question.kind.name, _ANSWERERS[type(question)]
         if isinstance(question, asked.Direct):
             agent, tick = "", question.tick

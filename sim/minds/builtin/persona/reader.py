@@ -1,0 +1,78 @@
+"""Reads a persona, once, into a profile and ties. The engine lays the explicit keys over it."""
+
+from agentlife.sim.engine.questions.answers import Reading, TieChange
+from agentlife.sim.engine.questions.types import ReadPersona
+from agentlife.sim.minds.builtin.context import MindContext
+from agentlife.sim.minds.builtin.cues import themes
+from agentlife.sim.minds.builtin.persona import identity, relationships, temperament
+from agentlife.sim.minds.builtin.persona.timetable import TimetableReader
+from agentlife.sim.text import grammar, people
+from agentlife.sim.world.records import Profile
+from agentlife.worldmaps.model import TRAITS
+
+
+def read(ctx: MindContext, question: ReadPersona) -> Reading:
+    embeddings, profile = ctx.memories.embeddings, _profile(ctx)
+    ties = {
+        name: relationships.from_view(name, tie.view, embeddings, animal=profile.is_animal)
+        for name, tie in ctx.brief.ties.items()
+        if tie.view
+    }
+    for name in question.named:
+        told = relationships.from_persona(ctx.brief.persona, name)
+        if told and (name not in ties or ties[name].kind == "acquaintance"):
+            ties[name] = told
+    kinds = {name: tie.kind for name, tie in ties.items()} | ctx.brief.persona.tie_kinds
+    likings = {
+        name: TieChange(relationships.first_liking(tie.view, kinds.get(name, tie.kind), embeddings))
+        for name, tie in ctx.brief.ties.items()
+        if tie.unjudged
+    }
+    # What is read from secrets (`ctx.secrets`) and goals (`ctx.goals`) belongs here too.
+    return Reading(profile=profile, kinds=ties, ties=likings)
+
+
+def _profile(ctx: MindContext) -> Profile:
+    persona = ctx.brief.persona
+    views = {name: tie.view for name, tie in ctx.brief.ties.items() if tie.view}
+    species = persona.species or identity.species(persona)
+    animal = species not in ("", "human")
+    stage = persona.stage or ("adult" if animal else identity.stage(persona))
+    pronouns = persona.pronouns or identity.pronouns(persona, views)
+    nature = temperament.read(persona, ctx.memories.embeddings)
+    traits = nature.traits | {name: n for name, n in persona.traits.items() if name in TRAITS}
+    role = people.head(persona.job)
+    pupil = stage in ("child", "teen") or bool(people.found("job.pupil", persona.job))
+    idle = animal or any(people.found(key, role) for key in ("job.none", "stage.child"))
+    studies_only = pupil and role == persona.job and bool(people.found("job.pupil", role))
+    occupation = "" if idle else persona.job
+    week = TimetableReader(
+        ctx,
+        employed=bool(occupation) and not studies_only,
+        pupil=pupil and (idle or not role or bool(people.found("job.pupil", role))) and not animal,
+    )
+    timetable = week.read()
+    said = {"pronouns": pronouns, "species": species, "stage": stage}
+    young = stage if stage in ("child", "teen") else ""
+    return Profile(
+        pronouns or "they",
+        species or "human",
+        stage or "adult",
+        traits,
+        nature.likes,
+        nature.dislikes,
+        timetable,
+        "animal" if animal else young or temperament.manner(traits, nature.styles),
+        occupation=occupation,
+        field=field_of(persona.job),
+        assumed=tuple(key for key, value in said.items() if not value),
+        unread=(*nature.unread, *week.unread),
+    )
+
+
+def field_of(job: str) -> str:
+    """The thesaurus subject nearest a job. Its head noun decides: a food writer writes."""
+    role = people.head(job)
+    subjects = themes(grammar.head_word(role)) if role else {}
+    subjects = subjects or themes(role) or themes(job)
+    return max(subjects, key=lambda theme: subjects[theme] + themes(job).get(theme, 0), default="")

@@ -1,0 +1,31 @@
+"""How a world's personas are read, without starting a run."""
+
+from agentlife.sim.engine.engine import Engine
+from agentlife.sim.engine.questions.answers import AnyAnswer
+from agentlife.sim.engine.questions.types import ReadPersona
+from agentlife.sim.memory.protocol import Embeddings
+from agentlife.sim.memory.stream import Streams
+from agentlife.sim.minds.builtin.mind import BuiltinMind
+from agentlife.sim.world import events as e
+from agentlife.sim.world.reducers import first_state
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import World
+
+
+def read_people(world: World, embeddings: Embeddings) -> dict[str, Agent]:
+    """Everyone as they are after a run's first tick, when the built-in mind has read them."""
+    created, streams, mind = e.WorldCreated(world, 0), Streams(embeddings), BuiltinMind()
+    answers: dict[str, AnyAnswer] = {}
+
+    def hear(event: e.Event) -> None:
+        streams.absorb(event)
+        if isinstance(event, e.Asked) and event.ask.kind == ReadPersona.kind.name:
+            question = engine.question(event.ask)
+            assert isinstance(question, ReadPersona)
+            answers[question.id] = mind.answer(question, streams.view(event.agent))
+
+    engine = Engine(first_state(created), listener=hear)
+    hear(created)
+    engine.populate(world)
+    engine.step(answers)
+    return engine.state.agents

@@ -1,0 +1,130 @@
+"""What plain words say of a person: whose brother they are, which animal, which pronouns."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.messages import MessageCatalog, load_messages, word_list
+from agentlife.sim.text.normalize import normalize
+from agentlife.sim.text.sentences import clauses
+
+_PACKAGE, _FOLDER = "agentlife.sim.text", "people"
+_SPECIES = ("dog", "cat", "rabbit", "horse", "parrot", "goose", "chicken")
+_FAMILY = ("partner", "parent", "child", "sibling", "relative")
+_TIES = (*_FAMILY, "friend", "rival", "colleague", "neighbour", "owner", "pet", "acquaintance")
+
+
+class TieWord(NamedTuple):
+    """A kind of tie, and what its word says of the one who is called by it."""
+
+    kind: str
+    pronouns: str = ""
+    species: str = ""
+
+
+def _book(language: str) -> MessageCatalog:
+    return load_messages(_PACKAGE, language, _FOLDER)
+
+
+def _pattern(key: str, text: str) -> str:
+    return _book(language_of(text).code).get(f"pattern.{key}", "")
+
+
+def _words(key: str) -> tuple[str, ...]:
+    return word_list(_PACKAGE, key, _FOLDER)
+
+
+@cache
+def _finder(words: tuple[str, ...]) -> re.Pattern[str]:
+    ordered = sorted(words, key=lambda word: (-len(word), word))
+    whole = (
+        rf"(?<![\w-]){re.escape(word)}(?![\w-])" if language_of(word).word_gap else word
+        for word in ordered
+    )
+    return re.compile("|".join(whole) or "(?!)", re.ASCII)
+
+
+def found(key: str, text: str) -> list[str]:
+    """The words under a key of `people/<language>.toml` that stand in the text."""
+    return _finder(_words(key)).findall(normalize(text))
+
+
+def without(key: str, text: str) -> str:
+    return _finder(_words(key)).sub(" ", normalize(text))
+
+
+def captured(key: str, text: str, name: str = "") -> Iterator[str]:
+    """What the patterns under a key pick out of the text. `name` is who NAME stands for."""
+    called = f"(?:{re.escape(name)}|{re.escape(familiar(name))})"
+    for pattern in _book(language_of(text).code).variants(f"pattern.{key}"):
+        for hit in re.finditer(pattern.replace("NAME", called), text, re.IGNORECASE):
+            yield hit["what"].strip()
+
+
+def head(phrase: str) -> str:
+    """A noun phrase, less what follows its noun: `nurse` of `nurse at the hospital`."""
+    return re.split(_pattern("head_end", phrase), phrase, maxsplit=1)[0].strip()
+
+
+@cache
+def _animals() -> dict[str, str]:
+    breeds = {word: name for name in _SPECIES for word in _words(f"species.{name}")}
+    return breeds | {word: word for word in _words("species.other")}
+
+
+def species_of(phrase: str) -> str:
+    """The animal that a noun phrase names: a `house cat` is one, and a `dog walker` is not."""
+    noun = without("species.figurative", head(phrase))
+    hits = _finder(tuple(_animals())).finditer(noun)
+    return next((_animals()[hit[0]] for hit in hits if hit.end() == len(noun)), "")
+
+
+@cache
+def _tie_words() -> dict[str, TieWord]:
+    return {
+        word: TieWord(kind, pronouns.replace("they", ""))
+        for kind in _TIES
+        for pronouns in ("she", "he", "they")
+        for word in _words(f"tie.{kind}.{pronouns}")
+    }
+
+
+def tie_word(text: str) -> TieWord | None:
+    """The tie that a description names outright, as in `My big sister, and a pain.`"""
+    for clause in map(normalize, clauses(text)):
+        through_family = False
+        for hit in _finder(tuple(_tie_words())).finditer(clause):
+            word, before, after = _tie_words()[hit[0]], clause[: hit.start()], clause[hit.end() :]
+            if re.match(_pattern("owned", clause), after):
+                through_family |= word.kind in _FAMILY
+            elif through_family:
+                return word._replace(kind="relative" if word.kind in _FAMILY else "acquaintance")
+            elif not re.search(_pattern("unreal", clause), before):
+                return word
+    return None
+
+
+def describe_tie(kind: str, pronouns: str, language: str) -> str:
+    """A view of someone that says no more than what they are: `My brother.`"""
+    book = _book(language)
+    general = book.get(f"tie.{kind}.they", "")
+    words = general if kind == "relative" else book.get(f"tie.{kind}.{pronouns}", general)
+    return book.say("pattern.view", word=words.split()[0])
+
+
+def noun_phrases(view: str) -> list[str]:
+    """What a view of someone calls them: `dog` of `Our dog. He is greedy.`"""
+    return [head(what) for text in clauses(view)[:2] for what in captured("called", text)]
+
+
+def is_owned(view: str) -> bool:
+    """Whether a view opens with a possessive, as `Her eldest` does."""
+    return bool(re.match(_pattern("possessive", view), view, re.IGNORECASE))
+
+
+def coordinated(clause: str) -> list[str]:
+    """`shy and kind` as `shy` and `kind`."""
+    return [part for part in re.split(_pattern("and", clause), clause) if part.strip()]
