@@ -102,7 +102,10 @@ def visit_score(life, person, other):
 def test_a_quarrel_makes_people_avoid_each_other(live):
     temper = 'personality = "Fiery, rude and proud."'
     life = live(
-        hamlet(f'name = "Ann"\n{temper}\nrelationships.Bo = "I hate him."', f"{BO}\n{temper}")
+        hamlet(
+            f'name = "Ann"\n{temper}\nrelationships.Bo = "I hate him."',
+            f'{BO}\n{temper}\nrelationships.Ann = "We met once."',
+        )
     )
     before = willingness(life, "Bo", "Ann")
     assert visit_score(life, "Bo", "Ann") is not None

@@ -83,7 +83,7 @@ def _misfit(ctx: MindContext, offer: Offer) -> float:
     """How far a puzzle's difficulty is from this person's appetite for one."""
     level, persona = _difficulty(offer), ctx.brief.persona
     relish = cues("challenge", " ".join((persona.personality, *persona.hobbies)))
-    appetite = 0.8 + 0.7 * ctx.profile.diligent + 0.2 * ctx.profile.curious + 0.35 * min(3, relish)
+    appetite = 0.8 + 0.9 * ctx.profile.diligent + 0.2 * ctx.profile.curious + 0.35 * min(3, relish)
     return abs(_DIFFICULTIES.index(level) - appetite) if level else 0
 
 

@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.words import features
+from agentlife.sim.text.words import STOP_WORDS, features
 
 Scores = dict[str, float]
 _Matrix = NDArray[np.float64]
 
-_WORDS_SHARE, _RIDGE = 0.3, 0.3
+_WORDS_SHARE, _STOP_WORD, _RIDGE = 0.3, 0.35, 0.3
 
 
 def classify(topic: str, texts: Sequence[str], embeddings: Embeddings) -> list[Scores]:
@@ -36,6 +36,10 @@ def classify(topic: str, texts: Sequence[str], embeddings: Embeddings) -> list[S
 @cache
 def _examples(language: str) -> dict[str, dict[str, str]]:
     return tomllib.loads((files(__package__) / "examples" / f"{language}.toml").read_text("utf-8"))
+
+
+def _telling(word: str) -> float:
+    return _STOP_WORD if word.lstrip("-") in STOP_WORDS else 1
 
 
 class _Model:
@@ -73,7 +77,7 @@ class _Model:
 
     def _weights(self, text: str) -> dict[str, float]:
         unseen = math.log(1 + self._count) / 2
-        weights = {word: self._rarity.get(word, unseen) for word in features(text)}
+        weights = {word: self._rarity.get(word, unseen) * _telling(word) for word in features(text)}
         length = math.hypot(*weights.values())
         return {word: weight / length for word, weight in weights.items()}
 

@@ -11,7 +11,7 @@ from agentlife.worldmaps.model import TRAITS, Character
 
 _MOST_SENTENCES, _MOST_TASTES = 16, 8
 _SURE, _SURE_OF_BACKGROUND, _RUNNER_UP = 0.16, 0.45, 0.55
-_FAINT, _STRONG = 35, 85
+_FAINT, _STRONG = 35, 90
 
 
 class Temperament(NamedTuple):
