@@ -44,15 +44,15 @@ async def test_clock_and_selection_keys(size):
         await screen.press("space", ".", "n", "N", "+", "-", "tab", "F", "$")
         await until(lambda: asked(host, RaiseBudget))
     assert host.requests == [
-        control.Follow("Wren"),
+        control.Follow("Wren", "Wren"),
         control.Pause(),
         control.StepTick(),
         control.NextEvent(),
         control.NextConsequence(),
         control.SetSpeed(by=1),
         control.SetSpeed(by=-1),
-        control.Follow("Ivo"),
-        control.Follow(""),
+        control.Follow("Ivo", "Ivo"),
+        control.Follow("", "Ivo"),
         RaiseBudget(),
     ]
 
