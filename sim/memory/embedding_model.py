@@ -24,7 +24,7 @@ class EmbedderUnavailable(Exception):
 
 
 class ModelEmbeddings:
-    """The worker keeps every vector; the ones in recent use are kept here too."""
+    """The worker's store has every vector; the ones in recent use are kept here too."""
 
     def __init__(self, name: str, store: Path | None) -> None:
         self.name = name
@@ -39,9 +39,8 @@ class ModelEmbeddings:
         with self._lock:
             self.wait()
             recent = self._recent
-            if any(text not in recent for text in texts):
-                expected, self._expected = self._expected, []
-                self._fetch([t for t in dict.fromkeys([*texts, *expected]) if t not in recent])
+            if missing := [text for text in dict.fromkeys(texts) if text not in recent]:
+                self._fetch(missing)
             for text in texts:
                 recent.move_to_end(text)
             rows = np.frombuffer(b"".join(recent[text] for text in texts), np.float16)
@@ -51,6 +50,17 @@ class ModelEmbeddings:
 
     def expect(self, texts: Sequence[str]) -> None:
         self._expected.extend(text for text in texts if text not in self._recent)
+        if self._expected and self.ready() and self._lock.acquire(blocking=False):
+            try:
+                expected, self._expected = self._expected, []
+                self._worker.tell(Message("expect", tuple(expected)))
+            finally:
+                self._lock.release()
+
+    def nearest(self, query: str, texts: Sequence[str], count: int) -> Sequence[str] | None:
+        vector = self.vectors([query]).astype(np.float16).tobytes()
+        with self._lock:
+            return self._ask(Message("nearest", tuple(texts), vector, count=count)).texts or None
 
     def ready(self) -> bool:
         return self._worker.settled.is_set()
@@ -77,16 +87,18 @@ class ModelEmbeddings:
             with self._lock, suppress(EmbedderUnavailable):
                 self._worker.ask(message)
 
-    def _fetch(self, texts: list[str]) -> None:
-        request = Message("embed", tuple(texts))
+    def _ask(self, request: Message) -> Message:
         try:
-            data = self._worker.ask(request).vectors
+            return self._worker.ask(request)
         except EmbedderUnavailable:
             if self._closed:
                 raise
             self._worker.close()
             self._worker = _Worker(self.name, self._store)
-            data = self._worker.ask(request).vectors
+            return self._worker.ask(request)
+
+    def _fetch(self, texts: list[str]) -> None:
+        data = self._ask(Message("embed", tuple(texts))).vectors
         size = len(data) // len(texts)
         for row, text in enumerate(texts):
             self._recent[text] = data[row * size : (row + 1) * size]
@@ -122,12 +134,15 @@ class _Worker:
         if not self.dimensions:
             raise EmbedderUnavailable(self._failure)
 
+    def tell(self, message: Message) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):
+            send(self._process.stdin, message)
+
     def ask(self, message: Message) -> Message:
         self.wait()
-        assert self._process.stdin
         if not self._failure:
-            with suppress(OSError, ValueError):
-                send(self._process.stdin, message)
+            self.tell(message)
             if (reply := self._replies.get()).kind == "done":
                 return reply
         raise EmbedderUnavailable(self._failure)

@@ -63,6 +63,9 @@ class _Lexical:
     def expect(self, texts: Sequence[str]) -> None:
         """Batches are no faster here."""
 
+    def nearest(self, query: str, texts: Sequence[str], count: int) -> None:
+        """There is no store to search."""
+
     def ready(self) -> bool:
         return True
 

@@ -23,10 +23,13 @@ class Embeddings(Protocol):
         """False while asking for vectors would wait for a model to load."""
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One row a text. Whatever was announced with `expect` is embedded in the same batch."""
+        """One row a text."""
 
     def expect(self, texts: Sequence[str]) -> None:
-        """Announce texts that will be needed soon."""
+        """Announce texts that will be needed soon, so that they can be embedded meanwhile."""
+
+    def nearest(self, query: str, texts: Sequence[str], count: int) -> Sequence[str] | None:
+        """The `count` of `texts` that a search of the store finds, or None if there is no store."""
 
 
 class Memories(Protocol):

@@ -28,7 +28,7 @@ def snapped(vectors: NDArray[np.floating]) -> Vectors:
 
 
 class VectorTable:
-    """One thread adds texts, and any may score them. They are embedded when first scored."""
+    """One thread adds texts, and any may score them. They are read when first scored."""
 
     def __init__(self, embeddings: Embeddings) -> None:
         self.embeddings = embeddings
@@ -42,6 +42,7 @@ class VectorTable:
         row = self._rows.setdefault(text, len(self.texts))
         if row == len(self.texts):
             self.texts.append(text)
+            self.embeddings.expect((text,))
         return row
 
     def similarities(self, query: str, rows: NDArray[np.int32]) -> Vectors:
@@ -66,7 +67,9 @@ class VectorTable:
         with self._lock:
             while self._filled < needed:
                 start = self._filled
-                batch = self.embeddings.vectors(self.texts[start : start + _EMBED_BATCH])
+                batch = self.embeddings.vectors(
+                    self.texts[start : min(needed, start + _EMBED_BATCH)]
+                )
                 end = start + len(batch)
                 if end > len(self._matrix):
                     # Rows that were never written take no RAM, so it grows in rare, large steps.

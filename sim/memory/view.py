@@ -22,6 +22,7 @@ from agentlife.worldmaps.model import WorldSettings
 
 HOURLY_DECAY = 0.995
 SHORT_TERM = 10
+_SPARE = 20
 
 Scores = NDArray[np.float64]
 
@@ -140,7 +141,15 @@ class MemoryView:
         """The memories nearest in meaning, best first, each with its cosine."""
         if count <= 0 or not self._held:
             return []
-        scores = self._similarities(query)
+        texts = [self._entries.memories[index].text for index in self._held]
+        distinct = list(dict.fromkeys(texts))
+        # The store rounds its scores, so it names a few more, and these are scored exactly.
+        if found := self.embeddings.nearest(query, distinct, count + _SPARE):
+            vectors = self.embeddings.vectors([query, *found])
+            exact = dict(zip(found, (vectors[1:] @ vectors[0]).tolist(), strict=True))
+            scores = np.array([exact.get(text, -np.inf) for text in texts])
+        else:
+            scores = self._similarities(query)
         return [(self._memory(self._held[at]), float(scores[at])) for at in _best(scores, count)]
 
     def search_words(self, query: str, count: int) -> list[Memory]:

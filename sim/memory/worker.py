@@ -1,31 +1,31 @@
 """The embedder's process: `python -m agentlife.sim.memory.worker MODEL STORE`."""
 
+from __future__ import annotations
+
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
-import numpy as np
-
-from agentlife.sim.memory.vectors import snapped
+from agentlife.sim.memory.encoder import Encoder, Model
 from agentlife.sim.memory.worker_messages import Message, receive, send
 from agentlife.sim.proxies import prepare_proxies
+
+if TYPE_CHECKING:
+    from agentlife.sim.memory.store import VectorStore
 
 _ENVIRONMENT = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
-    # Threads that spin while they wait crawl whenever the world itself needs a core.
-    "OMP_WAIT_POLICY": "PASSIVE",
     # Matrix products then give the same bits for any size of batch and any number of threads.
     "MKL_CBWR": "AUTO,STRICT",
     "TOKENIZERS_PARALLELISM": "false",
     "TRANSFORMERS_VERBOSITY": "error",
 }
 _REACH_SECONDS = 10
-_MOST_THREADS = 2  # the batches are too small for more to help
 
 
 class _NoModel(Exception):
@@ -66,39 +66,38 @@ def _serve(
     replies: IO[bytes],
     serving: threading.Event,
 ) -> None:
-    os.environ.setdefault("OMP_NUM_THREADS", str(min(os.cpu_count() or 1, _MOST_THREADS)))
-    model = _load(name, lambda note: send(replies, Message("status", note=note)))
-    dimensions = len(_embed(model, ["a"])[0]) // 2
+    os.environ["OMP_NUM_THREADS"] = "1"  # the encoder has threads of its own
+    model = Model(_load(name, lambda note: send(replies, Message("status", note=note))))
+    dimensions = model.dimensions
 
     from agentlife.sim.memory.store import VectorStore
 
     store = VectorStore(folder, name, dimensions)
     serving.set()
     send(replies, Message("ready", dimensions=dimensions))
+    encoder = Encoder(model)
     try:
         while request := requests.get():
-            if new := [text for text in request.texts if text not in store]:
-                for text, vector in zip(new, _embed(model, new), strict=True):
-                    store.add(text, vector)
-            if request.kind == "flush":
-                store.flush()
-            elif request.kind == "compact":
-                store.compact()
-            send(replies, Message("done", vectors=b"".join(store[t] for t in request.texts)))
+            if request.kind == "expect":
+                store.add(encoder.collect((), (t for t in request.texts if t not in store)))
+            else:
+                send(replies, _answer(request, store, encoder))
     finally:
         store.close()
 
 
-def _embed(model: Any, texts: Sequence[str]) -> list[bytes]:
-    """Padding would change a text's last digits, so only texts of one length share a batch."""
-    mask = model.preprocess(list(texts)).get("attention_mask")
-    lengths = [0] * len(texts) if mask is None else mask.sum(dim=1).tolist()
-    found: dict[str, bytes] = {}
-    for length in set(lengths):
-        batch = [text for text, own in zip(texts, lengths, strict=True) if own == length]
-        vectors = snapped(model.encode(batch, show_progress_bar=False)).astype(np.float16)
-        found.update(zip(batch, map(bytes, vectors), strict=True))
-    return [found[text] for text in texts]
+def _answer(request: Message, store: VectorStore, encoder: Encoder) -> Message:
+    texts = request.texts
+    found = store.read(texts) if request.kind == "embed" else {}
+    held = found if request.kind == "embed" else store
+    store.add(new := encoder.collect([text for text in texts if text not in held]))
+    if request.kind == "nearest":
+        return Message("done", tuple(store.nearest(request.vectors, texts, request.count)))
+    if request.kind == "flush":
+        store.flush()
+    elif request.kind == "compact":
+        store.compact()
+    return Message("done", vectors=b"".join(found.get(text) or new[text] for text in texts))
 
 
 def _load(name: str, report: Callable[[str], None]) -> Any:

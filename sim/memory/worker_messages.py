@@ -8,13 +8,19 @@ from agentlife.worldmaps.model import Record
 
 
 class Message(Record):
-    """`vectors` holds float16 rows, which lose nothing of a snapped vector."""
+    """`vectors` holds float16 rows, which lose nothing of a snapped vector.
 
-    kind: Literal["embed", "flush", "compact", "status", "ready", "done", "failed"]
+    Every request but `expect` gets a reply.
+    """
+
+    kind: Literal[
+        "embed", "expect", "nearest", "flush", "compact", "status", "ready", "done", "failed"
+    ]
     texts: tuple[str, ...] = ()
     vectors: bytes = b""
     note: str = ""
     dimensions: int = 0
+    count: int = 0
 
 
 def send(pipe: IO[bytes], message: Message) -> None:

@@ -47,6 +47,10 @@ class RunEmbedder:
         if self._opened:
             self._opened.expect(texts)
 
+    def nearest(self, query: str, texts: Sequence[str], count: int) -> Sequence[str] | None:
+        self.wait()
+        return self.start().nearest(query, texts, count)
+
     def ready(self) -> bool:
         return self._opened is not None and self._opened.ready()
 

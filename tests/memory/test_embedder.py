@@ -26,8 +26,8 @@ def filled_store(folder):
     store = VectorStore(folder, "some/model", 384)
     vectors = open_embeddings("lexical").vectors(TEXTS).astype(np.float16)
     for text, vector in zip(TEXTS, vectors, strict=True):
-        if text not in store:
-            store.add(text, vector.tobytes())
+        if not store.read(TEXTS).get(text):
+            store.add({text: vector.tobytes()})
             store.flush()
     return store, [vector.tobytes() for vector in vectors]
 
@@ -52,20 +52,29 @@ def test_a_missing_or_damaged_store_is_rebuilt(tmp_path, how):
     filled_store(folder)[0].close()
     damage(folder, how)
     store, vectors = filled_store(folder)
-    assert [store[text] for text in TEXTS] == vectors
+    assert store.read(TEXTS) == dict(zip(TEXTS, vectors, strict=True))
     assert stored(folder) == sorted(TEXTS)
 
 
 def test_a_store_that_vanishes_while_open_is_written_again(tmp_path):
-    store, _ = filled_store(folder := tmp_path / VECTORS_FOLDER)
+    store, vectors = filled_store(folder := tmp_path / VECTORS_FOLDER)
     shutil.rmtree(folder)
+    assert store.read(TEXTS) == {}
+    store.add(dict(zip(TEXTS, vectors, strict=True)))
     store.flush()
     assert stored(folder) == sorted(TEXTS)
 
 
+def test_the_store_searches_only_among_the_texts_given(tmp_path):
+    store, vectors = filled_store(tmp_path / VECTORS_FOLDER)
+    assert [store.nearest(vector, TEXTS, 1)[0] for vector in vectors] == TEXTS
+    assert set(store.nearest(vectors[0], TEXTS[2:], 9)) == set(TEXTS[2:])
+
+
 def test_compacting_merges_files_and_keeps_every_vector(tmp_path):
-    store, _ = filled_store(folder := tmp_path / VECTORS_FOLDER)
+    store, vectors = filled_store(folder := tmp_path / VECTORS_FOLDER)
     store.compact()
+    assert store.read(TEXTS[2:3]) == {TEXTS[2]: vectors[2]}
     assert len(list(folder.rglob("data/*.lance"))) == 1
     assert stored(folder) == sorted(TEXTS)
 
@@ -89,14 +98,15 @@ def test_a_real_model_ranks_by_meaning_survives_a_crash_and_keeps_its_vectors(tm
         assert "all-MiniLM" in embedder.status()
         vectors = embedder.vectors(TEXTS)
         assert (vectors @ embedder.vectors(["broken stove"])[0]).argmax() == 0
-        embedder.flush()
+        assert embedder.nearest("broken stove", TEXTS, 1) == (TEXTS[0],)
         (worker,) = set(psutil.Process().children()) - before
         worker.kill()
         assert (vectors @ embedder.vectors(["music"])[0]).argmax() == 1
     database = lancedb.connect(tmp_path / VECTORS_FOLDER)
     table = database.open_table("sentence-transformers-all-MiniLM-L6-v2").to_arrow()
-    assert table["text"].to_pylist() == [*TEXTS, "broken stove", "music"]
-    assert (np.array(table["vector"].to_pylist()[:4], np.float32) == vectors).all()
+    rows = dict(zip(table["text"].to_pylist(), table["vector"].to_pylist(), strict=True))
+    assert rows.keys() == {*TEXTS, "broken stove", "music"}
+    assert (np.array([rows[text] for text in TEXTS], np.float32) == vectors).all()
 
 
 @pytest.mark.real
@@ -132,3 +142,45 @@ def test_the_worker_dies_with_its_parent():
             return True
 
     wait_until(gone)
+
+
+class Counting:
+    """A model whose texts are as long as they have letters."""
+
+    def __init__(self):
+        self.batches = []
+
+    def lengths(self, texts):
+        return list(map(len, texts))
+
+    def embed(self, texts):
+        self.batches.append(texts)
+        return np.array([[1 / int(text)] for text in texts], np.float32)
+
+
+def test_expected_texts_are_embedded_ahead_once_and_in_batches_of_one_length():
+    from agentlife.sim.memory.encoder import Encoder
+
+    encoder, expected = Encoder(model := Counting()), [str(n) for n in range(1, 22)]
+    found = encoder.collect([], expected)
+    wait_until(lambda: sum(map(len, model.batches)) == len(expected))
+    found |= encoder.collect([text for text in [*expected, "100"] if text not in found])
+    assert sorted(model.batches) == [expected[:9], expected[9:], ["100"]]
+    assert found == {text: np.float16(1 / int(text)).tobytes() for text in [*expected, "100"]}
+    with pytest.raises(ZeroDivisionError):
+        encoder.collect(["0"])
+
+
+@pytest.mark.real
+def test_search_by_meaning_in_the_store_is_the_same_as_in_memory(tmp_path, monkeypatch):
+    from agentlife.sim.memory.stream import Streams
+    from benchmarks.recall import synthetic_life
+
+    with closing(open_embeddings(None, "en", tmp_path)) as embedder:
+        streams = Streams(embedder)
+        for event in synthetic_life(120, 0):
+            streams.absorb(event)
+        served = streams.view("Ada").search_meaning("a broken oven", 10)
+        assert embedder.nearest("a broken oven", [memory.text for memory, _ in served], 1)
+        monkeypatch.setattr(embedder, "nearest", lambda *_: None)
+        assert streams.view("Ada").search_meaning("a broken oven", 10) == served
