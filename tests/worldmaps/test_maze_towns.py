@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 
+from agentlife.sim import api
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.detect import import_world
 from agentlife.worldmaps.model import Occasion
@@ -77,6 +78,23 @@ def test_concerns_and_the_history_that_fits_become_first_person_memories(tmp_pat
         "I owe Bo.",
         "Bo is my son.",
     ]
+
+
+def test_a_shift_and_a_kinship_reach_the_reader_of_personas(tmp_path):
+    write_village(tmp_path / "matrix", tmp_path / "base", ["Nell Ash", "Bo Fenn"])
+    (tmp_path / "history.csv").write_text("Name,Whisper\nNell Ash,Bo is your brother")
+    learned = "Bo Fenn is a porter. He works the night shift at Reeds Cafe from 9pm to 4am."
+    scratch = {"learned": learned, "lifestyle": "Bo goes to bed around 5am."}
+    (tmp_path / "base/personas/Bo Fenn/bootstrap_memory/scratch.json").write_text(
+        json.dumps(scratch)
+    )
+    with api.load(tmp_path, embeddings="lexical") as world:
+        world.step(4)
+        *_, profile = (e["profile"] for e in world.events(agent="Bo Fenn") if "profile" in e)
+        ties = [e["tie"] for e in world.events("tie_changed", agent="Nell Ash")]
+    shift, sleep = profile["timetable"]
+    assert (shift["start"], shift["end"], shift["place"]) == (21 * 60, 4 * 60, "Reed Cafe")
+    assert (sleep["kind"], sleep["start"], ties[-1]["kind"]) == ("sleep", 5 * 60, "sibling")
 
 
 _CHINESE_MAP = """\

@@ -106,7 +106,9 @@ def _character(fields: dict[str, Any], name: str) -> Character:
         hobbies=items_in(labelled.get("hobbies", "")) or prose.interests(summary),
         personality=as_text(personality, MAX_TEXT),
         background=as_text(prose.joined(*background), MAX_TEXT),
-        routine=labelled.get("routine", ""),
+        routine=as_text(
+            prose.joined(labelled.get("routine", ""), *prose.habits(prose.joined(*told)))
+        ),
         goals=items_in(labelled.get("goals", ""), ";；") or prose.goals(own),
         secrets=items_in(labelled.get("secrets", ""), ";；"),
         memories=tuple(Backstory(as_text(text)) for text in dict.fromkeys(own + lore) if text),

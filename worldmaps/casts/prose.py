@@ -4,6 +4,7 @@ import re
 
 from agentlife.sim.text.grammar import closed, first_person
 from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.schedules import says
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import mentions
 from agentlife.worldmaps.casts.vocabulary import cue, listed_as, wording
@@ -25,8 +26,13 @@ def joined(*texts: str) -> str:
     return language_of("".join(parts)).word_gap.join(parts)
 
 
-def habits(text: str) -> list[str]:
-    return [sentence for sentence in sentences(text) if re.search(cue("habit", text), sentence)]
+def habits(background: str) -> list[str]:
+    """What belongs in `routine`, such as a shift, but would not be read where it stands."""
+    return [
+        sentence
+        for sentence in sentences(background)
+        if re.search(cue("habit", sentence), sentence) and not says("habit", sentence)
+    ]
 
 
 def job(own: str) -> str:

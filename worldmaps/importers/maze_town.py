@@ -8,8 +8,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.words import names_person
+from agentlife.worldmaps.casts import prose
 from agentlife.worldmaps.casts.histories import read_history
-from agentlife.worldmaps.casts.vocabulary import main_language
+from agentlife.worldmaps.casts.vocabulary import as_text, main_language
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.importers.common import Furniture, as_name, listing, made_reachable, unique
 from agentlife.worldmaps.importers.maze import Maze
@@ -41,6 +44,8 @@ def maze_town(
         if party:
             occasions.append(replace(party, name=unique(as_name(party.name), titles)))
     people = _with_history(people, folders, notes)
+    everyone = list(names)
+    people = [_with_views(person, everyone) for person in people]
     notes.append(
         "Jobs, workplaces, interests and goals are read from the personas' prose. Hours are read "
         "from `routine` when the world starts, and `check --people` shows how. Spawn points, "
@@ -82,6 +87,23 @@ def _with_history(
     if others := [name for _, _, name in found if name != file]:
         notes.append(f"Other histories are left behind: {listing(others)}.")
     return [replace(p, memories=p.memories + pasts.get(p.name, ())) for p in people]
+
+
+def _with_views(person: Character, everyone: list[str]) -> Character:
+    """What they know of one other resident, such as "Nell is my cousin", is their view of them."""
+    views = defaultdict(list)
+    for memory in person.memories:
+        others = (name for name in everyone if name != person.name and not memory.time)
+        if (
+            len(
+                named := [
+                    n for n in others if familiar(n) in memory.text and names_person(memory.text, n)
+                ]
+            )
+            == 1
+        ):
+            views[named.pop()].append(memory.text)
+    return replace(person, relationships={k: as_text(prose.joined(*v)) for k, v in views.items()})
 
 
 def _with_owned_beds(things: list[WorldObject], people: list[Character]) -> tuple[WorldObject, ...]:

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from agentlife.sim.text.grammar import first_person
+from agentlife.sim.text.grammar import first_person, head_word
 from agentlife.sim.text.sentences import clauses, sentences
 from agentlife.worldmaps.casts import prose
 from agentlife.worldmaps.casts.vocabulary import as_text, cue
@@ -53,14 +53,21 @@ class Residents:
         dwelling, home = self._home(persona)
         own, concerns = first_person(learned, name), prose.facts(currently, name)
         job = prose.job(own)
+        if building := self._places.building_in(job):  # a name says nothing of the trade
+            job = job.replace(building, head_word(building))
+        # Plans pass, but the rest of `currently` tells whom they live with and what they often do.
+        lasting = [
+            text for text in sentences(currently) if not prose.goals(prose.facts(text, name))
+        ]
+        background = prose.joined(learned, *lasting)
         person = Character(
             name,
             age=persona.age,
             job=job,
             hobbies=prose.interests(own),
             personality=as_text(persona.innate),
-            background=learned,
-            routine=prose.joined(daily, *prose.habits(currently), lifestyle),
+            background=background,
+            routine=prose.joined(daily, *prose.habits(prose.joined(learned, currently)), lifestyle),
             goals=prose.goals(concerns),
             home=home,
             works_at=self._workplace(job, learned, daily, dwelling),
