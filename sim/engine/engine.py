@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.agent_loop import STIRRING_MINUTES, carry_on, stir
+from agentlife.sim.engine.claims import upkeep
 from agentlife.sim.engine.commands import CommandInterpreter
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
@@ -12,7 +13,7 @@ from agentlife.sim.engine.questions import apply, apply_reading, build
 from agentlife.sim.engine.questions.answers import AnyAnswer
 from agentlife.sim.engine.questions.types import AnyQuestion
 from agentlife.sim.engine.rules import triggers
-from agentlife.sim.engine.social import conversations, occasions
+from agentlife.sim.engine.social import conversations, occasions, promises
 from agentlife.sim.engine.systems import outside
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
@@ -82,6 +83,10 @@ class Engine:
             else:
                 stir(ctx, agent)
         conversations.mingle(ctx)
+        if state.promises:
+            promises.keep_time(ctx)
+        if state.claims:
+            upkeep.keep_time(ctx)
         if state.procedures:
             transitions.keep_time(ctx)
         if state.rules or ctx.objects_changed:

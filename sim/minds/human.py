@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from agentlife.sim.engine.questions.answers import Answer, Decision, Line
 from agentlife.sim.engine.questions.types import Choose, Direct, Question, Speak
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.protocol import Halted, Mind
 from agentlife.sim.minds.registry import HUMAN
 
@@ -31,6 +32,7 @@ class HumanMind:
 
     def __init__(self, usual: Mind, idle_seconds: float) -> None:
         self.usual = usual
+        self._interpreter = BuiltinMind()
         self.on_change: Callable[[], None] = lambda: None
         self._idle_seconds = idle_seconds
         self._changed = threading.Condition()
@@ -40,6 +42,8 @@ class HumanMind:
 
     def answer(self, question: Question | Direct, memories: Memories) -> Answer:
         if isinstance(question, Choose | Speak) and (move := self._wait(question, memories)):
+            if isinstance(question, Speak) and isinstance(move, Line) and move.words:
+                return self._interpreter.understand(question, memories, move)
             return move
         return self.usual.answer(question, memories)
 

@@ -20,7 +20,8 @@ class ReleaseSeat(Request[None], tag="play.ReleaseSeat"):
 class Move(Request[None], tag="play.Move"):
     """Answer a Turn: with the index of a `choice` and its `blanks`, or with `words`.
 
-    No words declines to talk, and `leave` ends the conversation after these.
+    No words declines to talk, and `leave` ends the conversation after these. Words that
+    start with an act, as in `/promise I'll cook`, are taken as that act.
     """
 
     question: str

@@ -18,6 +18,7 @@ from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.sim.runner.ports import Tools
 from agentlife.sim.runner.thread_pool import PriorityThreadPool
+from agentlife.sim.text.grammar import about
 from agentlife.sim.world.records import Ask
 
 _TOOLS_AT_ONCE, _PLAYERS_AT_ONCE = 8, 64
@@ -203,6 +204,9 @@ def _grounded(line: Line, memories: Memories) -> Line:
             told.importance,
             memory.secret,
             memory.topic,
+            next(iter(memory.sources), ""),
+            memory.fact or about(memory.text, memory.id.rpartition("#")[0]),
+            told.denies,
         )
         for told in line.tells
         if (memory := memories.get(told.memory))

@@ -1,13 +1,15 @@
 """A player's turn, and the move that answers it."""
 
-from agentlife.sim.engine.commands.parser import number_in
+from typing import get_args
+
+from agentlife.sim.engine.commands.parser import number_in, one_of
 from agentlife.sim.engine.questions.answers import Decision, Line
 from agentlife.sim.engine.questions.types import Choose, Parameter
 from agentlife.sim.minds.human import Waiting
 from agentlife.sim.protocol import play
 from agentlife.sim.protocol.frames import Blank, PlayerChoice, PlayerTurn
 from agentlife.sim.service.context import Context
-from agentlife.sim.world.records import Step
+from agentlife.sim.world.records import SpeechAct, Step
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
@@ -32,8 +34,18 @@ def move(context: Context, request: play.Move) -> None:
 
 
 def _line(request: play.Move) -> Line:
+    words = _typed(request.words)
+    act: SpeechAct = "chat"
+    if words.startswith("/"):
+        typed, _, words = words[1:].partition(" ")
+        acts: tuple[SpeechAct, ...] = get_args(SpeechAct)
+        chosen = one_of(typed.replace("ize", "ise"), acts, "act")
+        act = next(each for each in acts if each == chosen)
+        if not words.strip():
+            raise InputError(f"Write what you say after /{act}.")
     return Line(
-        words=_typed(request.words),
+        words=words,
+        act=act,
         leave=request.leave,
         thought=_typed(request.thought),
         mind="human",

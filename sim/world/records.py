@@ -12,6 +12,7 @@ Tone = Literal["warm", "plain", "cold", "angry"]
 Candour = Literal["open", "confide", "confess", "withhold", "lie"]
 GoalStatus = Literal["open", "done", "failed", "dropped"]
 Stance = Literal["heard", "going", "declined"]
+PromiseKind = Literal["give", "do", "attend", "keep", "word"]
 Credence = Literal["believes", "doubts", "rejects"]
 SpeechAct = Literal[
     "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
@@ -205,6 +206,7 @@ class Belief(Record):
     heard: dict[str, int] = {}  # who last spoke for it (1) or against it (-1)
     told: tuple[str, ...] = ()  # who has been given this view
     faced: bool = False  # it has been had out between the one blamed and the one wronged
+    forgiven: bool = False
 
     @property
     def stance(self) -> Credence:
@@ -228,11 +230,13 @@ class Promise(Record):
     by: str
     to: str
     text: str  # follows "promises to"
-    kind: Literal["give", "do", "attend", "keep", "word"]
+    kind: PromiseKind
     subject: str
     made: int
     due: int
     status: Literal["open", "kept", "broken", "lapsed"] = "open"
+    target: str = ""  # the object that the action is to be done to
+    known: bool = True  # False while its breach is hidden from the one it was made to
 
 
 class Level(Record, array_like=True):
@@ -280,7 +284,6 @@ class Spoken(Record):
     claim: str = ""
     denies: bool = False
     subject: str = ""
-    promise: str = ""  # the id of the one that it makes
 
 
 class Post(Record):

@@ -135,6 +135,7 @@ class ScheduledOccasion(Record):
     description: str = ""
     phase: Literal["ahead", "on", "over"] = "ahead"
     attended: tuple[str, ...] = ()
+    private: bool = False  # an appointment, which nobody else is asked to
 
 
 class Scheduled(Record):

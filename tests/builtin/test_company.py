@@ -19,11 +19,11 @@ end = "2026-03-03 21:00"
 """
 
 
-def keeper(view, personality=""):
+def keeper(view, personality="", sought=True):
     return hamlet(
         f'name = "Ann"\npersonality = "{personality}"\nsecrets = ["{SECRET}"]\n'
         f'relationships.Bo = "{view}"',
-        BO + '\ngoals = ["Find out who took the silver cup."]',
+        BO + '\ngoals = ["Find out who took the silver cup."]' * sought,
     )
 
 
@@ -78,7 +78,7 @@ def test_a_secret_is_confided_to_a_close_friend_and_goes_no_further(live):
 def test_pressed_on_a_secret_one_confesses_withholds_or_lies(
     live, view, personality, bystanders, candour
 ):
-    life = live(keeper(view, personality))
+    life = live(keeper(view, personality, sought=False))
     for line in life.replies("Ann", "Bo", PRYING, bystanders=bystanders, tries=3):
         assert line.candour == candour
         assert ("church" in line.words) == bool(line.tells) == (candour == "confess")

@@ -13,7 +13,7 @@ MILL = Telling("Ann#1", "Ann#1", "The mill is closing.", 7)
 
 @pytest.fixture
 def three(tmp_path):
-    play = Play(tmp_path / "run", COTTAGE + "[settings]\ntalk_frequency = 0\n")
+    play = Play(tmp_path / "run", COTTAGE + "[settings]\ntalk_frequency = 0.01\n")
     play.god("add character Cy in lounge", "move Ann to 7,5", "move Bo to 8,5")
     play.tell("Ann", Step("talk", "Bo"))
     yield play
@@ -41,10 +41,13 @@ def test_a_confidence_is_not_overheard(three):
 
 
 def test_a_listener_cannot_tell_that_a_line_is_a_lie(three):
-    three.lines("Ann", Line("The mill is thriving.", candour="lie", tells=(MILL,)))
+    three.lines("Ann", Line("The mill is thriving.", candour="lie", tells=(MILL,), act="tell"))
     three.run(10)
     heard = next(x for x in three.mind.asked if isinstance(x, q.Speak) and x.brief.name == "Bo")
-    assert [(line.candour, line.origins) for line in heard.lines] == [("open", ())]
+    assert [line.candour for line in heard.lines] == ["open"]
+    (lie,) = heard.brief.claims.values()
+    assert (lie.text, lie.belief.stance) == ("The mill is thriving.", "believes")
+    assert three.state.claims[lie.id].true is False
     assert not any(memory.fact == MILL.fact for memory in three.memories("Bo"))
 
 

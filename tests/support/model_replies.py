@@ -273,9 +273,12 @@ def _line(prompt):
     declines = prompt.says("met") and prompt.chance(0.15)
     place = prompt.line("where").get("value", "")
     meeting = {"name": prompt.sentence("meeting"), "at": place, "from": "17:00", "days": 1}
+    meeting["private"] = False
     return {
         "say": "" if declines else words,
         "candour": "open",
+        "act": "tell" if told else "chat",
+        "deed": "",
         "tone": prompt.dice.choice(("warm", "plain", "plain")),
         "tells": told,
         "names": [],

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Sequence
+from typing import get_args
 
 from agentlife.sim.protocol.frames import Frame, PlayerChoice, PlayerTurn
 from agentlife.sim.protocol.play import Move, ReleaseSeat, StillHere, TakeSeat
+from agentlife.sim.world.records import SpeechAct
 from agentlife.tui.controls.base import Controls
 from agentlife.tui.controls.prompt import LinePrompt
 from agentlife.tui.keys import direction
@@ -12,6 +14,11 @@ from agentlife.worldmaps.text import normalize
 
 LEAVE = "/bye"
 _SIGN_OF_LIFE = 3  # seconds between telling the host that the player is still there
+
+
+async def _acts(typed: str) -> Sequence[str]:
+    acts = (f"/{act} " for act in get_args(SpeechAct) if act != "chat")
+    return [act for act in acts if typed.startswith("/") and act.startswith(typed.lower())]
 
 
 class PlayControls(Controls):
@@ -83,8 +90,9 @@ class PlayControls(Controls):
             self.main.set_mode("choose")
         elif self.turn:
             opening = "Enter alone walks on" if not self.turn.lines else "Enter alone leaves"
-            hint = f"{opening}; end with {LEAVE} to say it and go"
-            self.main.prompt.open(LinePrompt(f"{self.turn.agent} says:", self._speak, hint=hint))
+            hint = f"{opening}; end with {LEAVE} to say it and go; / picks an act"
+            label = f"{self.turn.agent} says:"
+            self.main.prompt.open(LinePrompt(label, self._speak, hint=hint, suggest=_acts))
 
     def _speak(self, text: str) -> None:
         if self.turn and self.turn.kind == "speak":

@@ -346,10 +346,16 @@ class _Survey:
         carried = [item.name for item in self.state.items.values() if item.holder == agent.name]
         for name in dict.fromkeys((*seen, *named, *close[:_PEOPLE_SOUGHT])):
             afar = agent.place in self.ctx.space.away and name not in seen
-            if name in self.state.agents and not afar and self._open(f"seek:{name}"):
+            if name in self.state.agents and not afar and self._may_approach(spec, name):
                 place = agent.place if name in seen else ""
                 for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
                     yield self._option(spec, place, name, name, args=args)
+
+    def _may_approach(self, spec: ActionSpec, name: str) -> bool:
+        """Having just talked with someone is no bar to giving them something."""
+        if spec.name == "talk" and not (self.state.settings.talk_frequency or self.agent.played):
+            return False
+        return self._open(f"seek:{name}") and self._open(f"{spec.name}:{name}")
 
     def _with_items(self, spec: ActionSpec) -> Iterator[Option]:
         agent = self.agent

@@ -39,11 +39,13 @@ def learn(
     source: str,
     teller: str = "",
     memory: Memory | None = None,
+    side: int = 1,
 ) -> None:
     """Give an agent a belief, from -100 to 100, and let follow what follows from it.
 
     `source` is spelt like a memory's: `seen`, `did`, `god`, `worldmap`, `read:<address>` or
-    `said:<line id>`. Without a `memory` that holds it, one is made.
+    `said:<line id>`. Without a `memory` that holds it, one is made. `side` is whether the
+    `teller` spoke for the claim (1) or against it (-1).
     """
     old = agent.beliefs.get(claim.id)
     new = Belief(max(-CERTAIN, min(CERTAIN, strength)), source, ctx.tick, teller)
@@ -57,9 +59,10 @@ def learn(
             new = replace(new, heard=old.heard, faced=old.faced and not turned)
             new = replace(new, told=() if turned else old.told)
     if teller:
-        new = replace(new, heard=new.heard | {teller: _side(ctx, source, strength)})
+        new = replace(new, heard=new.heard | {teller: side})
     told_already = source in ("worldmap", "god") or agent.name == claim.blames
-    worth_a_line = turned and not (told_already or claim.news)
+    wavers = old is not None and new.stance == "doubts"
+    worth_a_line = turned and not (told_already or claim.news or wavers)
     key = f"belief.{'now_' if old else ''}{new.stance}"
     line = ctx.say(key, name=agent.name, claim=claim.text) if worth_a_line else ""
     was = old.stance if old else ""
@@ -89,14 +92,6 @@ def see_evidence(ctx: EngineContext, agent: Agent, item: str) -> None:
             learn(ctx, agent, claim, CERTAIN if claim.true else -CERTAIN, "seen")
 
 
-def _side(ctx: EngineContext, source: str, strength: int) -> int:
-    """Whether the teller spoke for the claim or against it."""
-    conversation, _, number = source.removeprefix("said:").rpartition("/")
-    talk = ctx.state.conversations.get(conversation)
-    denied = talk.lines[int(number) - 1].denies if talk else strength < 0
-    return -1 if denied else 1
-
-
 def _remember(ctx: EngineContext, agent: Agent, claim: Claim, belief: Belief) -> Memory:
     holds, words = belief.stance == "believes", spoken_by(claim.text, agent.name)
     own = holds and claim.secret and claim.blames in ("", agent.name) and not belief.teller
@@ -108,7 +103,7 @@ def _remember(ctx: EngineContext, agent: Agent, claim: Claim, belief: Belief) ->
         importance_of(claim, agent.name),
         belief.source,
         place=agent.place if kind == "observation" else "",
-        fact=claim.text,
+        fact=claim.text if holds else "",
         origin=claim.id,
         secret=claim.secret,
     )

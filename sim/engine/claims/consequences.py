@@ -1,5 +1,6 @@
 """What a change of belief does to feelings and ties."""
 
+from agentlife.sim.engine.claims import inquiries
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
@@ -17,6 +18,7 @@ def follow(ctx: EngineContext, agent: Agent, claim: Claim, old: Belief | None, n
     believed = old is not None and old.stance == "believes"
     if new.stance == "believes":
         _take_in(ctx, agent, claim, new)
+        inquiries.end_searches(ctx, agent, claim)
     elif believed:
         _take_back(ctx, agent, claim)
     elif old is None and claim.blames == agent.name and claim.hurt and new.teller:

@@ -10,6 +10,7 @@ from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import Claim
+from agentlife.worldmaps.names import secret_id
 
 _CONVINCED = 75
 
@@ -34,12 +35,18 @@ def standing(state: State) -> tuple[Claim, ...]:
         views = ((name, agent.beliefs.get(claim.id)) for name, agent in state.agents.items())
         return tuple(name for name, belief in views if belief and belief.stance == stance)
 
+    def owner(claim: Claim) -> str:
+        """Whose secret in prose it is. That is saved with the character."""
+        return next(
+            (n for n in holders(claim, "believes") if claim.id.startswith(secret_id(n, 0))), ""
+        )
+
     return tuple(
         Claim(
             claim.id,
             claim.text,
             claim.true,
-            holders(claim, "believes"),
+            tuple(name for name in holders(claim, "believes") if name != owner(claim)),
             claim.secret,
             claim.blames if claim.blames in state.agents else "",
             tuple(name for name in claim.wrongs if name in state.agents),
@@ -48,5 +55,5 @@ def standing(state: State) -> tuple[Claim, ...]:
             tuple(name for name in claim.evidence if name in state.items),
         )
         for claim in state.claims.values()
-        if not claim.news
+        if not claim.news and holders(claim, "believes") != (owner(claim),)
     )

@@ -10,6 +10,7 @@ from agentlife.sim.world.records import (
     MindName,
     Profile,
     Recalled,
+    SpeechAct,
     Step,
     TieKind,
     Tone,
@@ -79,22 +80,40 @@ class TieReading(Record):
     species: str = ""
 
 
+class SecretReading(Record):
+    """A secret of the agent's, and whether it is a wrong that they did to others."""
+
+    memory: str
+    text: str
+    guilty: bool = False
+    wrongs: tuple[str, ...] = ()
+    hurt: int = 0
+
+
 class Reading(Answer):
     """A persona, read. First likings go in `ties`, as on any answer."""
 
     profile: Profile = Profile()
     kinds: dict[str, TieReading] = {}
+    secrets: tuple[SecretReading, ...] = ()
 
 
 class Telling(Record):
-    """One of the speaker's own memories, passed on. `origin` is that memory's, or else its id."""
+    """One of the speaker's own memories, passed on as the claim in it, or denied.
+
+    `origin` is that claim or, for a memory that has not been told before, the memory's own id.
+    `fact` is how the listener will remember it. The runner fills in the fields from the memory.
+    """
 
     memory: str
     origin: str
     fact: str
     importance: int
     secret: bool = False
-    topic: str = ""  # the runner fills this in from the memory
+    topic: str = ""
+    source: str = ""
+    statement: str = ""  # the memory, worded so that anyone could repeat it
+    denies: bool = False
 
 
 class Meeting(Record):
@@ -102,13 +121,15 @@ class Meeting(Record):
     place: str
     start: int
     end: int
+    private: bool = False
 
 
 class Line(Answer, tag="Line"):
     """No `words` declines to talk. `occasion` is a known one that the words tell of.
 
     `names` lists the people and places that the words mention, so that invented ones can be
-    listed as rumours.
+    listed as rumours. `claim` is the one that the `act` concerns, and `subject` what is asked for,
+    given, or promised within `hours`. With `shows_act`, the log says how the words were taken.
     """
 
     words: str = ""
@@ -120,6 +141,11 @@ class Line(Answer, tag="Line"):
     meeting: Meeting | None = None
     names: tuple[str, ...] = ()
     leave: bool = False
+    act: SpeechAct = "chat"
+    claim: str = ""
+    subject: str = ""
+    hours: int = 0
+    shows_act: bool = False
 
 
 class Insight(Record):

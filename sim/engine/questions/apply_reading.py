@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.claims import secrets
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Reading, TieReading
 from agentlife.sim.text.lexicon import familiar
@@ -70,6 +71,7 @@ def take(ctx: EngineContext, agent: Agent, reading: Reading) -> None:
             if name not in stated and _rank(tie.kind) >= _rank(agent.ties.get(name, Tie()).kind):
                 relate(ctx, agent, other, tie.kind)
             _relate_back(ctx, agent, other)
+    secrets.take(ctx, agent, reading.secrets)
 
 
 def state_ties(ctx: EngineContext, agent: Agent, before: Mapping[str, TieKind]) -> None:

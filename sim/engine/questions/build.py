@@ -28,7 +28,7 @@ from agentlife.sim.engine.systems.knowledge import (
     travel_minutes,
 )
 from agentlife.sim.world import attributes
-from agentlife.sim.world.records import Ask, Block, Spoken, Trigger
+from agentlife.sim.world.records import Ask, Block, Promise, Spoken, Trigger
 from agentlife.sim.world.state import Agent, State
 
 _RECENT_LINES, _REFLECTIONS_A_REVISION = 12, 3
@@ -92,7 +92,15 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         ties=dict(agent.ties),
         occasions=tuple(
             q.KnownOccasion(
-                name, o.host, o.place, o.start, o.end, rsvp.stance, o.description, rsvp.memory
+                name,
+                o.host,
+                o.place,
+                o.start,
+                o.end,
+                rsvp.stance,
+                o.description,
+                rsvp.memory,
+                o.private,
             )
             for name, rsvp in agent.occasions.items()
             if (o := state.occasions.get(name)) and o.phase != "over"
@@ -105,7 +113,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         known_values=known_values(ctx, agent),
         profile=agent.profile,
         claims=_claims(state, agent),
-        promises=tuple(p for p in state.promises.values() if agent.name in (p.by, p.to)),
+        promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
         mood=agent.mood(ctx.tick),
         feelings=tuple(each for each in agent.feelings.values() if each.at(ctx.tick)),
     )
@@ -256,6 +264,12 @@ def _seen(other: Agent) -> q.Seen:
     return q.Seen(
         other.name, other.activity.step.doing if other.activity else "", other.persona.job
     )
+
+
+def _knows_of(agent: Agent, promise: Promise) -> bool:
+    """Whether a secret is being kept is hidden from its owner, until a breach comes to light."""
+    told = promise.known and (promise.kind != "keep" or promise.status != "open")
+    return agent.name == promise.by or (agent.name == promise.to and told)
 
 
 def _claims(state: State, agent: Agent) -> dict[str, q.KnownClaim]:

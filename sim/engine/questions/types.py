@@ -112,6 +112,7 @@ class KnownOccasion(Record):
     stance: Stance
     description: str = ""
     memory: str = ""
+    private: bool = False
 
 
 class KnownClaim(Record):

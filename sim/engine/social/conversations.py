@@ -7,12 +7,15 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import finish
 from agentlife.sim.engine.actions.options import spec_of
+from agentlife.sim.engine.claims import tellings
+from agentlife.sim.engine.claims.beliefs import believes
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.rules import values
-from agentlife.sim.engine.social import news
+from agentlife.sim.engine.social import gists, news, promises, speech_acts
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.records import Ask, MindName, Spoken, Step
@@ -26,7 +29,9 @@ _WEARINESS, _A_DAYS_TALK_MINUTES = 30, 720  # more breather for each person met 
 _BEAT_MINUTES = 14
 _TONE_LIKING = {"warm": 3, "plain": 1, "cold": -4, "angry": -10}
 _TRUST_LIKING, _FAMILIARITY, _SOCIAL_A_LINE, _MOST_SOCIAL = 5, 6, 4, 28
-_LONGEST_LINE, _LONGEST_RECORD, _PLAYERS_ALLOWANCE = 400, 420, 4
+_LONGEST_LINE, _PLAYERS_ALLOWANCE, _LINES_OVER = 400, 4, 4
+_NEEDS_AN_ANSWER = ("ask", "accuse", "confess", "apologise", "request", "invite")
+_AFTERMATH = {"quarrelled": ("quarrel", -15), "reconciled": ("reconciled", 12)}
 
 
 def approachable(ctx: EngineContext, agent: Agent) -> bool:
@@ -117,7 +122,8 @@ def lines_left(ctx: EngineContext, talk: Conversation) -> int:
     allowed = ctx.state.settings.talk_lines + 2 * (len(talk.members) - 2)
     if any(ctx.state.agents[name].played for name in talk.members):
         allowed *= _PLAYERS_ALLOWANCE
-    return allowed - len(talk.lines)
+    hanging = bool(talk.lines) and talk.lines[-1].act in _NEEDS_AN_ANSWER
+    return max(allowed - len(talk.lines), hanging and len(talk.lines) < allowed + _LINES_OVER)
 
 
 def take_turn(ctx: EngineContext, agent: Agent, ask: Ask, line: Line) -> None:
@@ -127,7 +133,7 @@ def take_turn(ctx: EngineContext, agent: Agent, ask: Ask, line: Line) -> None:
     spoke = speak(ctx, agent, talk, line, ask.id)
     if not talk.lines:
         ctx.start_cooldown(
-            agent, f"seek:{talk.members[1]}" if talk.deliberate else "chat", _AFTER_A_REFUSAL
+            agent, f"talk:{talk.members[1]}" if talk.deliberate else "chat", _AFTER_A_REFUSAL
         )
         ctx.emit(e.ConversationChanged(talk.id))
         return
@@ -156,40 +162,54 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
             e.Thought(clean(line.thought, _LONGEST_LINE), line.mind, question, agent=agent.name)
         )
     _stop_to_talk(ctx, agent, line.mind, question)
-    listeners = [ctx.state.agents[name] for name in talk.members if name != agent.name]
-    tells = news.told(ctx, agent, line, words)
-    hushed = line.candour in ("confide", "confess") or any(told.secret for told in tells)
+    line = replace(line, words=words, subject=clean(line.subject, _LONGEST_LINE))
+    to = tuple(name for name in talk.members if name != agent.name)
+    claim = tellings.concerning(ctx, agent, talk, line)
+    if claim and line.act == "deny" and believes(agent, claim.id):
+        line = replace(line, candour="lie")
+    tells = news.told(ctx, agent, talk, line, claim)
+    secret = any(told.claim.secret for told in tells) and line.act != "accuse"
+    hushed = secret or line.candour in ("confide", "confess")
     near = [] if hushed else ctx.around(agent, ctx.state.settings.earshot)
     bystanders = [other for other in near if other.name not in talk.members and not other.asleep]
-    occasion = next(
-        (t.topic.removeprefix("occasion:") for t in tells if t.topic.startswith("occasion:")), ""
-    )
+    topics = (told.claim.topic.partition(":") for told in tells)
+    item = speech_acts.item_handed_over(ctx, agent, talk, line)
     spoken = Spoken(
         agent.name,
         words,
         line.tone,
         line.candour,
-        tuple(t.origin for t in tells),
-        occasion,
+        tuple(told.claim.id for told in tells),
+        next((name for kind, _, name in topics if kind == "occasion"), ""),
         clean(line.intent, 40),
+        "give" if item else "chat" if line.act == "give" else line.act,
+        claim.id if claim else next((told.claim.id for told in tells), ""),
+        tells[0].side < 0 if tells else line.act == "deny" and claim is not None,
+        item or (line.subject if line.act in ("request", "promise") else ""),
     )
-    to = tuple(other.name for other in listeners)
     key = "says.aloud" if talk.procedure else "says.hushed" if hushed else "says.to"
+    text = ctx.say(key, name=agent.name, names=ctx.words.join(to), words=words)
+    if line.shows_act:
+        text = ctx.say("act.taken", line=text, act=ctx.words.say(f"act.{spoken.act}"))
+    other, earlier = speech_acts.addressee(agent, talk), speech_acts.answered(agent, talk)
     said = e.Said(
-        f"{talk.id}/{len(talk.lines) + 1}",
+        tellings.line_id(talk),
         talk.id,
         spoken,
         to,
         agent.place,
         tuple(other.name for other in bystanders),
-        tuple(told.memory for told in tells),
+        tuple(told.memory for told in tells if told.memory),
         line.mind,
         question,
         agent=agent.name,
-        text=ctx.say(key, name=agent.name, names=ctx.words.join(to), words=words),
+        text=text,
     )
     ctx.emit(said)
+    if claim and line.act == "deny" and claim.id not in spoken.origins:
+        news.deny(ctx, said, claim)
     news.pass_on(ctx, said, tells)
+    speech_acts.perform(ctx, said, line, other, earlier, item)
     news.arrange(ctx, said, line.meeting)
     news.list_rumours(ctx, said, line.names)
     return True
@@ -213,7 +233,24 @@ def leave(ctx: EngineContext, agent: Agent) -> None:
 def close(ctx: EngineContext, talk: Conversation) -> None:
     for name in talk.members:
         _look_back(ctx, ctx.state.agents[name], talk)
+    if (outcome := gists.outcome(talk.lines)) and (people := _at_odds(talk)):
+        claim = next((line.claim for line in talk.lines if line.claim), "")
+        heated = outcome == "reconciled" or any(line.tone == "angry" for line in talk.lines)
+        text = ctx.say(f"gist.{outcome if heated else 'unmended'}", names=ctx.words.join(people))
+        ctx.emit(e.QuarrelChanged(people, outcome, talk.id, claim, agent=people[0], text=text))
+    if any(line.act in ("accuse", "apologise") for line in talk.lines):
+        promises.have_it_out(ctx, set(talk.members))
     ctx.emit(e.ConversationChanged(talk.id))
+
+
+def _at_odds(talk: Conversation) -> tuple[str, ...]:
+    """Whoever spoke in anger or apologised first, and whom they said it to."""
+    for number, line in enumerate(talk.lines):
+        if line.tone == "angry" or line.act in ("apologise", "forgive"):
+            near = (*talk.lines[max(0, number - 1) : number], *talk.lines[number:])
+            names = (*(each.speaker for each in near), *talk.members)
+            return tuple(dict.fromkeys((line.speaker, *names)))[:2]
+    return ()
 
 
 def _turn_is_open(ctx: EngineContext, talk: Conversation) -> bool:
@@ -256,37 +293,47 @@ def _stop_to_talk(ctx: EngineContext, agent: Agent, mind: MindName, question: st
         keep_talking(ctx, agent, mind, question)
 
 
+def _shows(agent: Agent, line: Spoken) -> bool:
+    """Whether the line's candour shows this agent a secret."""
+    own_lie = line.candour == "lie" and line.speaker == agent.name
+    return own_lie or line.candour in ("confide", "confess")
+
+
 def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
     """What one member takes away: a memory, company, and a changed view of the others."""
     ctx.withdraw(agent.name, "speak")
     if not talk.lines:
         return
     others = [name for name in talk.members if name != agent.name]
+    outcome, frequency = gists.outcome(talk.lines), max(1, ctx.state.settings.talk_frequency)
     for other in others:
         theirs = [line for line in talk.lines if line.speaker == other]
+        theirs = [line for line in theirs if line.tone != "angry" or outcome != "reconciled"]
         liking = sum(
             _TONE_LIKING[line.tone] + _TRUST_LIKING * (line.candour == "confide") for line in theirs
         )
         adjust(ctx, agent, other, liking=liking, familiarity=_FAMILIARITY, talked=True)
-        ctx.start_cooldown(agent, f"seek:{other}", 0 if agent.played else _BREATHER)
-    quarrel = any(line.tone == "angry" for line in talk.lines)
-    latest = list(enumerate(talk.lines, 1))[-2 * ctx.state.settings.talk_lines :]
-    quotes = " ".join(
-        ctx.words.say("quote", name=line.speaker, words=line.words) for _, line in latest
-    )
-    opening = ctx.say(
-        "quarrelled" if quarrel else "talked", names=ctx.words.join(others), place=talk.place
-    )
+        ctx.start_cooldown(
+            agent, f"talk:{other}", 0 if agent.played else _BREATHER * 100 // frequency
+        )
+    quarrel = outcome == "quarrelled"
+    topic, felt = _AFTERMATH.get(outcome or "", ("conversation", 0))
+    text, numbers = gists.gist(ctx, agent, talk)
+    weighty = outcome or any(line.act in ("confess", "accuse") for line in talk.lines)
     ctx.remember(
         agent,
         "talk",
-        clean(f"{opening} {quotes}", _LONGEST_RECORD),
-        7 if quarrel else 4,
-        *(f"said:{talk.id}/{number}" for number, _ in latest),
+        text,
+        7 if weighty else 4,
+        *(f"said:{talk.id}/{number}" for number in numbers),
         people=tuple(others),
-        topic="quarrel" if quarrel else "conversation",
-        secret=any(line.candour in ("confide", "confess") for line in talk.lines),
+        topic=topic,
+        secret=any(_shows(agent, line) for line in talk.lines),
     )
+    if outcome and agent.name in (pair := _at_odds(talk)):
+        for other in (name for name in pair if name != agent.name):
+            words = ctx.words.say(f"belief.feels.{outcome}", other=other)
+            feel(ctx, agent, f"quarrel:{other}", words, felt, 24, other)
     company = min(_MOST_SOCIAL, _SOCIAL_A_LINE * len(talk.lines)) // (3 if quarrel else 1)
     if need := ctx.catalog.need_for("social"):
         values.assign(ctx, of_character(agent.name), {need: ctx.needs(agent)[need] + company})
@@ -297,4 +344,4 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
     lately = ctx.after(-_A_DAYS_TALK_MINUTES)
     met = sum(tie.last_talk is not None and tie.last_talk > lately for tie in agent.ties.values())
     breather = _BREATHER_AT_AN_OCCASION if guest else _BREATHER + _WEARINESS * max(0, met - 2)
-    ctx.start_cooldown(agent, "chat", breather * 100 // max(1, ctx.state.settings.talk_frequency))
+    ctx.start_cooldown(agent, "chat", breather * 100 // frequency)

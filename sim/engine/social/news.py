@@ -1,67 +1,83 @@
-"""What spoken words carry: news, invitations, plans to meet and invented names."""
+"""What spoken words carry: claims, invitations, plans to meet and invented names."""
 
 from collections.abc import Sequence
 
+from agentlife.sim.engine.claims import beliefs, consequences, hearsay, tellings
+from agentlife.sim.engine.claims.tellings import Told
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Line, Meeting, Telling
-from agentlife.sim.engine.social import occasions
+from agentlife.sim.engine.social import occasions, promises
 from agentlife.sim.engine.systems.knowledge import believed_state, known_places
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.state import Agent, InventedName, ScheduledOccasion
+from agentlife.sim.world.state import Agent, Conversation, InventedName, ScheduledOccasion
+from agentlife.worldmaps.model import Claim
 from agentlife.worldmaps.text import clean, normalize
 
 _TELLINGS_A_LINE, _MOST_RUMOURS, _FURTHEST_MEETING_DAYS, _LONGEST_MEETING = 2, 200, 7, 360
+_WORTH_OVERHEARING = 5
 
 
-def told(ctx: EngineContext, agent: Agent, line: Line, words: str) -> list[Telling]:
-    """The speaker's memories that a line passes on, with any known occasion that it names."""
-    tells = [] if line.candour in ("lie", "withhold") else list(line.tells[:_TELLINGS_A_LINE])
+def told(
+    ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, concerned: Claim | None
+) -> list[Told]:
+    """The claims that a line carries, with any known occasion that it names."""
+    cited = [] if line.candour == "withhold" else line.tells[:_TELLINGS_A_LINE]
+    found = [tellings.from_memory(ctx, agent, talk, line, each) for each in cited]
+    if not any(found) and line.candour != "withhold":
+        found = [tellings.from_words(ctx, agent, talk, line, concerned)]
+    topics = {each.claim.topic for each in found if each}
     for name, rsvp in agent.occasions.items():
-        occasion, topic = ctx.state.occasions.get(name), f"occasion:{name}"
-        named = name == line.occasion or normalize(name) in normalize(words)
-        if occasion and occasion.phase != "over" and named and all(t.topic != topic for t in tells):
-            fact = occasions.describe(ctx, occasion)
-            tells.append(Telling(rsvp.memory, rsvp.origin, fact, occasions.IMPORTANCE, topic=topic))
-    return tells
+        occasion = ctx.state.occasions.get(name)
+        named = name == line.occasion or normalize(name) in normalize(line.words)
+        if occasion and occasion.phase != "over" and named and f"occasion:{name}" not in topics:
+            found.append(_of_occasion(ctx, agent, talk, occasion, rsvp.memory, rsvp.origin))
+    return list({each.claim.id: each for each in found if each}.values())
 
 
-def pass_on(ctx: EngineContext, said: e.Said, tells: Sequence[Telling]) -> None:
-    """Everyone in earshot remembers the news, and the speaker remembers whom they told."""
+def pass_on(ctx: EngineContext, said: e.Said, tells: Sequence[Told]) -> None:
+    """Everyone in earshot remembers and weighs each claim. The speaker remembers whom they told."""
     agents, speaker = ctx.state.agents, ctx.state.agents[said.agent]
-    for number, news in enumerate(tells):
-        fact = clean(news.fact, 300)
-        words = fact if number and fact else said.line.words
-        sources = f"said:{said.id}", news.memory
-        shared = {"origin": news.origin, "secret": news.secret, "topic": news.topic}
+    for number, (claim, side, cited, importance, fact) in enumerate(tells):
+        words = fact if number and fact and side > 0 else said.line.words
+        sources = f"said:{said.id}", *filter(None, [cited])
+        shared = {"origin": claim.id, "secret": claim.secret, "topic": claim.topic}
         text = ctx.say("heard.i_told", names=ctx.words.join(said.to), words=words)
         ctx.remember(speaker, "talk", text, 2, *sources, people=(said.agent, *said.to), **shared)
+        if (own := speaker.beliefs.get(claim.id)) and (side < 0 or not claim.news):
+            beliefs.note(ctx, speaker, claim.id, told=tuple(dict.fromkeys(own.told + said.to)))
         for name in (*said.to, *said.overheard):
             overheard = name not in said.to
-            if overheard and news.importance < 5:
+            if overheard and importance < _WORTH_OVERHEARING:
                 continue
-            key = (
-                "heard.overheard"
-                if overheard
-                else "heard.confided"
-                if news.secret
-                else "heard.told"
-            )
+            manner = "overheard" if overheard else "confided" if claim.secret else "told"
             memory = ctx.remember(
                 agents[name],
                 "talk",
-                ctx.say(key, name=said.agent, words=words),
-                news.importance - overheard - (news.importance < 7),
+                ctx.say(f"heard.{manner}", name=said.agent, words=words),
+                importance - overheard - (importance < 7),
                 *sources,
                 people=(said.agent, *(other for other in said.to if other != name)),
-                fact=fact,
+                fact=fact if side > 0 else "",
                 **shared,
             )
-            kind, _, subject = news.topic.partition(":")
+            hearsay.hear(ctx, agents[name], claim, said, side, memory)
+            kind, _, subject = claim.topic.partition(":")
             if kind == "occasion":
                 occasions.learn(ctx, agents[name], subject, memory)
-            elif kind == "object":
+            elif kind == "object" and side > 0:
                 _share_belief(ctx, speaker, agents[name], subject)
+        if claim.secret and side > 0:
+            promises.note_telling(ctx, said, claim.id)
+
+
+def deny(ctx: EngineContext, said: e.Said, claim: Claim) -> None:
+    """A bare denial gives nothing away, so it moves only those who have heard the claim."""
+    for agent in (ctx.state.agents[name] for name in (*said.to, *said.overheard)):
+        if claim.id in agent.beliefs:
+            hearsay.hear(ctx, agent, claim, said, -1, None)
+        elif agent.name in said.to:
+            consequences.note_denial(ctx, agent, claim.id, said.agent)
 
 
 def arrange(ctx: EngineContext, said: e.Said, meeting: Meeting | None) -> None:
@@ -78,12 +94,31 @@ def arrange(ctx: EngineContext, said: e.Said, meeting: Meeting | None) -> None:
     if name in state.occasions:
         name = f"{name} ({ctx.clock.time(meeting.start):%m-%d %H:%M})"
     minutes = max(30, min(_LONGEST_MEETING, ctx.clock.minutes(meeting.end - meeting.start)))
+    end = meeting.start + ctx.clock.ticks(minutes)
     occasion = ScheduledOccasion(
-        name, host.name, meeting.place, meeting.start, meeting.start + ctx.clock.ticks(minutes)
+        name, host.name, meeting.place, meeting.start, end, private=meeting.private
     )
     root = occasions.found(ctx, occasion, f"said:{said.id}")
-    news = Telling(root.id, root.id, root.fact, occasions.IMPORTANCE, topic=root.topic)
-    pass_on(ctx, said, [news])
+    talk = state.conversations[said.conversation]
+    pass_on(
+        ctx, said, [t for t in [_of_occasion(ctx, host, talk, occasion, root.id, root.id)] if t]
+    )
+    if said.line.act == "agree" or (meeting.private and said.line.act != "invite"):
+        promises.to_attend(ctx, host.name, said.to[0], name)
+        promises.to_attend(ctx, said.to[0], host.name, name)
+
+
+def _of_occasion(
+    ctx: EngineContext,
+    agent: Agent,
+    talk: Conversation,
+    occasion: ScheduledOccasion,
+    memory: str,
+    origin: str,
+) -> Told | None:
+    fact, topic = occasions.describe(ctx, occasion), f"occasion:{occasion.name}"
+    telling = Telling(memory, origin, fact, occasions.IMPORTANCE, occasion.private, topic)
+    return tellings.from_memory(ctx, agent, talk, Line(), telling)
 
 
 def list_rumours(ctx: EngineContext, said: e.Said, names: Sequence[str]) -> None:

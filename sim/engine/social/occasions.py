@@ -28,8 +28,16 @@ def found(ctx: EngineContext, occasion: ScheduledOccasion, source: str) -> Memor
     host, fact = ctx.state.agents[occasion.host], describe(ctx, occasion)
     ctx.emit(e.OccasionChanged(occasion.name, occasion, text="" if source == "worldmap" else fact))
     text = ctx.say("occasion.i_host", fact=fact, about=occasion.description).strip()
+    text = fact if occasion.private else text
     memory = ctx.remember(
-        host, "plan", text, 8, source, topic=f"occasion:{occasion.name}", fact=fact
+        host,
+        "plan",
+        text,
+        8,
+        source,
+        topic=f"occasion:{occasion.name}",
+        fact=fact,
+        secret=occasion.private,
     )
     ctx.emit(e.RsvpChanged(occasion.name, Rsvp("going", memory.id, memory.id), agent=host.name))
     _consider_today(ctx, host, occasion)

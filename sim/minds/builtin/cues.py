@@ -8,7 +8,8 @@ from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import function_words
 from agentlife.sim.text.messages import word_list
 from agentlife.sim.text.normalize import normalize
-from agentlife.sim.text.words import cue_pattern, is_negated, possible_words, stem
+from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.words import cue_pattern, is_negated, possible_words, stem, terms
 
 PACKAGE = "agentlife.sim.minds.builtin"
 
@@ -40,6 +41,25 @@ def cued(key: str, text: str) -> bool:
 def without(key: str, text: str) -> str:
     """The text, folded, less the key's cue words."""
     return " ".join(_pattern(key).sub(" ", normalize(text)).split())
+
+
+def opens_with(key: str, text: str) -> bool:
+    return _pattern(key).match(normalize(text)) is not None
+
+
+def after(key: str, text: str) -> str:
+    """The rest of the sentence after the last of a run of the key's cue words, if there is one."""
+    for sentence in sentences(text):
+        # Folding keeps the length of nearly all text, and then the capitals can be kept.
+        folded = normalize(sentence)
+        source = sentence if len(folded) == len(sentence) else folded
+        rest = None
+        for hit in _pattern(key).finditer(folded):
+            if rest is None or not folded[rest : hit.start()].strip(" ,，"):
+                rest = hit.end()
+        if rest is not None and (found := source[rest:].strip(" ,，:：")) and terms(found):
+            return found
+    return ""
 
 
 def first_cued(group: str, names: tuple[str, ...], text: str) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
-from agentlife.sim.engine.questions.answers import Answer
+from agentlife.sim.engine.questions.answers import Answer, Line
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import attempt_referee, procedure_roles, side_tasks, tool_replies
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import interviews, next_line
+from agentlife.sim.minds.builtin.dialogue import interviews, next_line, understanding
 from agentlife.sim.minds.builtin.persona import reader
 from agentlife.sim.minds.builtin.planning import day_plan, reactions, steps
 from agentlife.sim.minds.builtin.planning.activity_matching import describe, is_pastime
@@ -30,6 +30,11 @@ class BuiltinMind:
         """Announce the texts that the answer will compare, so that they are embedded in a batch."""
         if isinstance(question, asked.Question) and memories.embeddings.name != "lexical":
             memories.embeddings.expect(_texts(question))
+
+    def understand(self, question: asked.Speak, memories: Memories, line: Line) -> Line:
+        """Somebody else's line, with the act that this mind takes it for."""
+        ctx = MindContext(question.brief, memories, Similarity(memories.embeddings), "Speak")
+        return understanding.take(ctx, question, line)
 
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
         if isinstance(question, asked.Direct):

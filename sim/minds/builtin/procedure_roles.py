@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.questions.answers import Direction, Line
 from agentlife.sim.engine.questions.types import Direct, Duty, Speak
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import PACKAGE, cued
-from agentlife.sim.minds.builtin.dialogue import gossip
+from agentlife.sim.minds.builtin.dialogue import gossip, next_line, replies
+from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.minds.builtin.similarity import overlap
 from agentlife.sim.text import grammar
 from agentlife.sim.text.lexicon import familiar
@@ -44,6 +47,9 @@ def speak(ctx: MindContext, question: Speak, duty: Duty) -> Line:
     ctx.avoid([said])
     thought = ctx.say("duty.thought")
     examples = [example for example in duty.prompt.examples if example not in said]
+    tasks = f"{duty.procedure} {duty.description} {duty.goal} {duty.prompt.task} {duty.role}"
+    if not cued("duty.debate", tasks) and (line := _in_plain_talk(ctx, question, duty, examples)):
+        return replace(line, thought=line.thought or thought, leave=False)
     if examples and cued("duty.verdict", f"{duty.prompt.task} {duty.goal}"):
         return Line(words=_verdict(ctx, duty, lines, examples), intent="verdict", thought=thought)
     if examples:
@@ -73,7 +79,29 @@ def speak(ctx: MindContext, question: Speak, duty: Duty) -> Line:
         key = "duty.answer" if rival and rival.words.endswith(("?", "？")) else "duty.point"
     words = ctx.say(key, Fact=fact, name=familiar(rival.speaker) if rival else "")
     tells = (gossip.telling(ctx, memory),) if fresh else ()
-    return Line(words=words, intent="point" if fresh else "recap", tells=tells, thought=thought)
+    intent = "point" if fresh else "recap"
+    return Line(words, intent=intent, tells=tells, thought=thought, act="tell" if fresh else "chat")
+
+
+def _in_plain_talk(
+    ctx: MindContext, question: Speak, duty: Duty, examples: Sequence[str]
+) -> Line | None:
+    """Outside a debate, answer what was said, or else say what one knows that serves the task."""
+    if not question.others:
+        return None
+    scene, said = TalkContext(ctx, question), " ".join(line.words for line in question.lines)
+    answer = replies.reply(scene, scene.last) if scene.last else Turn()
+    if answer.tells or answer.act != "chat" or (scene.last and scene.last.act == "ask"):
+        return next_line.line_of(scene, [answer]) if answer.words else None
+    if examples:
+        return None
+    memory, fresh = _evidence(ctx, duty, scene.last, said)
+    subject = f"{duty.goal} {duty.prompt.task} {scene.last.words if scene.last else ''}"
+    if memory and fresh and terms(subject) & terms(memory.text):
+        tells = (gossip.telling(ctx, memory),)
+        answer = Turn(gossip.worded(ctx, memory, scene.you), "clue", tells=tells)
+    key = "duty.go_on" if question.lines else f"hello.{ctx.part_of_day(ctx.brief.tick)}"
+    return next_line.line_of(scene, [answer if answer.words else Turn(scene.say(key))])
 
 
 def _evidence(

@@ -1,12 +1,12 @@
 """The parts of a prompt that tell a character who it is, where it is and what it remembers."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable, Set
 
 from agentlife.sim.engine.questions.types import Brief, KnownOccasion, KnownValues, Seen
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.minds.llm import terms
+from agentlife.sim.minds.llm import belief_lines, terms
 from agentlife.sim.minds.llm.prompt import Prompt, Wording, clip, quoted
-from agentlife.sim.world.records import Block, Goal, Memory, Recalled
+from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled
 
 _NEED_LEVELS = (15, 35, 60)
 _CANDIDATES = 60  # enough to get past a long run of routine memories
@@ -52,8 +52,14 @@ class PromptSections(Prompt):
         return found
 
     def show_memories(self, memories: Iterable[Memory], title: str = "memories") -> None:
-        fresh = [memory for memory in dict.fromkeys(memories) if memory not in self.numbered]
+        distinct = {self._current(memory): None for memory in memories}
+        fresh = [memory for memory in distinct if memory not in self.numbered]
         self.section(title, [f"{self.number(each)}. {self._memory(each)}" for each in fresh])
+
+    def beliefs(self, count: int, words: str = "", people: Collection[str] = ()) -> list[Memory]:
+        """The memories that hold the beliefs most on the agent's mind."""
+        claims = belief_lines.on_their_mind(self.brief, words, people)[: count * self.depth]
+        return list(filter(None, (self.memories.get(claim.belief.memory) for claim in claims)))
 
     def show_life(self) -> None:
         persona = self.brief.persona
@@ -142,7 +148,9 @@ class PromptSections(Prompt):
                 *map(self._sighting, terms.sightings(brief, 4 * self.depth)),
                 *self._preferences(),
             ]
-        self.section("now", [*lines, *more])
+            unsaid = [m for m in self.beliefs(2) if m not in self.numbered]
+            lines += map(self._memory, unsaid)
+        self.section("now", [*lines, *map(self._promise, brief.promises), *more])
 
     def date_and_time(self, tick: int) -> str:
         clock = self.brief.clock
@@ -171,8 +179,26 @@ class PromptSections(Prompt):
         ]
         return "\n".join(line.strip() for line in lines if line)
 
+    def _current(self, memory: Memory) -> Memory:
+        """All that was heard of a disputed claim is shown as the one memory that holds the view."""
+        claim = belief_lines.claim_in(self.brief, memory) if memory.origin else None
+        return (claim and self.memories.get(claim.belief.memory)) or memory
+
+    def _promise(self, promise: Promise) -> str:
+        mine = promise.by == self.brief.name
+        return self.say(
+            f"promise.{'mine' if mine else 'theirs'}.{promise.status}",
+            name=promise.to if mine else promise.by,
+            what=promise.text,
+            when=self.relative_time(promise.due),
+        )
+
     def _memory(self, memory: Memory) -> str:
-        words = self.clip(memory.text, 150)
+        if claim := belief_lines.claim_in(self.brief, memory):
+            return belief_lines.belief(self, self.brief, claim)
+        # The gist of a conversation is short already, and its outcome comes last.
+        gist = memory.type == "talk" and not memory.origin
+        words = self.clip(memory.text, 340 if gist else 150)
         if memory.type == "reading" or any(each.startswith("read:") for each in memory.sources):
             words = quoted(words)
         if is_secret(memory):
@@ -189,7 +215,11 @@ class PromptSections(Prompt):
             place=occasion.place,
             when=self.relative_time(occasion.start),
             stance=self.say(
-                "stance.host" if occasion.host == self.brief.name else f"stance.{occasion.stance}"
+                "stance.private"
+                if occasion.private
+                else "stance.host"
+                if occasion.host == self.brief.name
+                else f"stance.{occasion.stance}"
             ),
         )
 

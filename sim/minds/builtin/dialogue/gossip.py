@@ -148,18 +148,6 @@ class Tellable:
         ]
         return max(scored, key=lambda pair: pair[1], default=None)
 
-    def secondhand_secrets(self) -> list[Memory]:
-        recent = self._ctx.memories.recent(_FRESH)
-        return [
-            m
-            for m in recent
-            if m.secret
-            and m.fact
-            and m.type == "talk"
-            and self.is_new(m)
-            and not origin(m).startswith(f"{self._ctx.name}#")
-        ]
-
     def _tellable(self, memory: Memory) -> bool:
         if (
             memory.secret
@@ -168,6 +156,9 @@ class Tellable:
         ):
             return False
         if memory.type == "talk" and origin(memory).startswith(f"{self._ctx.name}#"):
+            return False
+        claim = self._ctx.brief.claims.get(memory.origin)
+        if claim and not (claim.news and claim.belief.stance == "believes"):
             return False
         text = memory.fact or memory.text
         if is_stale(self._ctx, memory):

@@ -1,13 +1,25 @@
-"""Answering an interviewer from memory alone."""
+"""Answering an interviewer from beliefs, feelings and memories alone."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import InterviewAnswer
-from agentlife.sim.engine.questions.types import Interview
+from agentlife.sim.engine.questions.types import Interview, KnownClaim
+from agentlife.sim.memory import periods
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, without
-from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, self_report
+from agentlife.sim.minds.builtin.cues import cued, opens_with, without
+from agentlife.sim.minds.builtin.dialogue import (
+    gossip,
+    question_matching,
+    recollection,
+    self_report,
+    views,
+)
 from agentlife.sim.minds.builtin.planning import invitations
 from agentlife.sim.text import grammar
 from agentlife.sim.text.sentences import bare
+from agentlife.sim.text.statements import agreement, is_negative
 from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.records import Memory
 
@@ -16,6 +28,15 @@ def testify(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     question = interview.question
     said = " ".join(answer for _, answer in interview.earlier)
     ctx.avoid([said])
+    if words := recollection.emotion(ctx, question):
+        return InterviewAnswer(words=words)
+    period = periods.asked_about(question, ctx.brief.clock, ctx.brief.tick)
+    days, undated = period or (None, question)
+    if days and recollection.asks_for_events(undated):
+        words = recollection.events(ctx, days)
+        return InterviewAnswer(words=words or ctx.say("interview.no_events"), knows=bool(words))
+    if days and cued("question.talked", question) and not ctx.people_in(question):
+        return InterviewAnswer(words=_talked(ctx, recollection.within(ctx, days)))
     kind, person = question_matching.classify(ctx, question)
     if words := _about_oneself(ctx, kind, person) if kind else _general(ctx, question):
         stranger = kind == "person" and not ctx.tie(person).familiarity
@@ -25,8 +46,18 @@ def testify(ctx: MindContext, interview: Interview) -> InterviewAnswer:
         asked = (earlier for earlier, _ in reversed(interview.earlier))
         question = next((q for q in asked if terms(question_matching.subject_of(q))), question)
     found = question_matching.bearing_on(ctx, question)
+    if days and not found and (found := question_matching.bearing_on(ctx, undated)):
+        found = [memory for memory in found if ctx.days_ago(memory.tick) in days]
+    claim = views.asked_about(ctx, question_matching.subject_of(question))
+    claim = claim or next(filter(None, (_contested(ctx, memory) for memory in found[:1])), None)
+    if claim and (memory := ctx.memories.get(claim.belief.memory)):
+        found = [replace(memory, fact=claim.text), *found]
     if not found:
         return InterviewAnswer(words=ctx.say("interview.unknown"), knows=False)
+    if not found[0].secret and (thing := question_matching.unheard_of(undated, found)):
+        return InterviewAnswer(words=ctx.say("interview.unheard", thing=thing), knows=False)
+    if claim and not (follows_up and cued("question.source", interview.question)):
+        return _view(ctx, claim, question)
     if found[0].secret:
         return InterviewAnswer(words=ctx.say("interview.private"))
     found = [memory for memory in found if not memory.secret]
@@ -40,7 +71,47 @@ def testify(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     fresh = [memory for words, memory in distinct.items() if not (follows_up and words in said)]
     chosen = sorted(fresh[:2], key=lambda memory: memory.tick)
     words = ctx.join(*(_account(ctx, memory) for memory in chosen))
+    if chosen and _is_polar(question) and agreement(question, fresh[0].fact or fresh[0].text) < 0:
+        words = ctx.join(ctx.say("interview.no") * is_negative(words), words)
     return InterviewAnswer(words=words or ctx.say("interview.no_more"))
+
+
+def _contested(ctx: MindContext, memory: Memory) -> KnownClaim | None:
+    """The claim in a memory, if the memory alone would misreport what is now believed."""
+    claim = ctx.brief.claims.get(memory.origin)
+    return claim if claim and not (claim.news and views.believes(claim)) else None
+
+
+def _is_polar(question: str) -> bool:
+    return opens_with("question.polar", question) or cued("question.particle", question)
+
+
+def _view(ctx: MindContext, claim: KnownClaim, question: str) -> InterviewAnswer:
+    """One's own secret is kept, and so is another's, except by the one whom it wronged."""
+    belief = claim.belief
+    views.citing(ctx, claim)
+    if claim.secret and views.believes(claim) and ctx.name not in claim.wrongs:
+        return InterviewAnswer(words=ctx.say("interview.private"))
+    kind = "opinion" if claim.opinion else "firm" if belief.firm else "view"
+    words = ctx.say(f"interview.{belief.stance}.{kind}", **views.fields(ctx, claim, ""))
+    plain = _is_polar(question) and not cued("question.heard", question)
+    side = agreement(question_matching.subject_of(question), claim.text) if plain else 0
+    if side and belief.stance != "doubts" and not is_negative(question):
+        words = ctx.join(
+            ctx.say(f"interview.{'yes' if side * belief.strength > 0 else 'no'}"), words
+        )
+    if belief.teller and not belief.firm and not claim.opinion:
+        words = ctx.join(words, ctx.say("interview.on_word", source=belief.teller))
+    return InterviewAnswer(words=words)
+
+
+def _talked(ctx: MindContext, memories: Sequence[Memory]) -> str:
+    talks = [m for m in memories if m.topic in ("conversation", "quarrel", "reconciled")]
+    if not talks:
+        return ctx.say("interview.nobody")
+    ctx.cite(talks[-1])
+    names = list(dict.fromkeys(name for memory in reversed(talks) for name in memory.people))
+    return ctx.say("interview.talked", names=ctx.wording.join(names[:5]))
 
 
 def _is_over(ctx: MindContext, memory: Memory) -> bool:
@@ -59,15 +130,11 @@ def _about_oneself(ctx: MindContext, kind: str, person: str) -> str:
     if kind == "plans":
         return self_report.plans(ctx, 4)
     if kind == "day":
-        today = [memory for memory in ctx.lately if ctx.days_ago(memory.tick) == 0]
-        done = {m.topic: m for m in today if m.topic.startswith(("action:", "attended"))}
-        chief = sorted(done.values(), key=lambda memory: (-memory.importance, -memory.tick))[:4]
-        for memory in chief:
-            ctx.cite(memory)
-        texts = [memory.text for memory in sorted(chief, key=lambda memory: memory.tick)]
-        return ctx.join(*texts) or ctx.say("self.no_day")
-    report = {"who": self_report.portrait, "how": self_report.mood}
-    return report.get(kind, self_report.activity)(ctx)
+        return recollection.events(ctx, range(1)) or ctx.say("self.no_day")
+    if kind == "how":
+        reasons = recollection.feelings(ctx, 1 if ctx.brief.mood > 0 else -1)
+        return ctx.join(self_report.mood(ctx), recollection.because(ctx, reasons))
+    return (self_report.portrait if kind == "who" else self_report.activity)(ctx)
 
 
 def _general(ctx: MindContext, question: str) -> str:
@@ -83,6 +150,7 @@ def _general(ctx: MindContext, question: str) -> str:
     for cue, kind in {"read": "reading", "news": "talk", "insight": "reflection"}.items():
         if asks_for(cue):
             kept = [m for m in ctx.memories.of_type(kind)[-30:] if not m.secret]
+            kept = [m for m in kept if not (c := _contested(ctx, m)) or views.believes(c)]
             kept = [m for m in kept if (m.fact or kind != "talk") and not _is_over(ctx, m)]
             if chief := max(reversed(kept), key=lambda memory: memory.importance, default=None):
                 ctx.cite(chief)
@@ -92,11 +160,8 @@ def _general(ctx: MindContext, question: str) -> str:
         return ctx.say("self.hobbies", hobbies=ctx.wording.join(persona.hobbies))
     if asks_for("job") and persona.job:
         return self_report.introduction(ctx)
-    talks = [memory for memory in ctx.lately if memory.topic in ("conversation", "quarrel")]
-    if asks_for("talked") and talks:
-        ctx.cite(talks[-1])
-        names = list(dict.fromkeys(name for memory in reversed(talks) for name in memory.people))
-        return ctx.say("interview.talked", names=ctx.wording.join(names[:5]))
+    if asks_for("talked"):
+        return _talked(ctx, ctx.lately)
     friend = max(ctx.brief.ties, key=ctx.fondness, default="")
     if asks_for("friends") and ctx.fondness(friend) > 10:
         return self_report.opinion(ctx, friend, frank=True)

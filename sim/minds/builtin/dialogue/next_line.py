@@ -3,12 +3,19 @@
 from agentlife.sim.engine.questions.answers import GoalChange, Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import replies, topics
+from agentlife.sim.minds.builtin.dialogue import replies, topics, wrongs
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.text.grammar import closed, indefinite
-from agentlife.sim.world.records import Tone
+from agentlife.sim.world.records import SpeechAct, Tone
 
 _FRIEND, _CLOSE_FRIEND, _FOE = 25, 55, -20
+_ACTS: dict[str, SpeechAct] = {
+    "ask": "ask", "probe": "ask", "confront": "ask", "news": "tell", "clue": "tell",
+    "musing": "tell", "invite": "invite", "accepted": "agree", "declined": "refuse",
+    "granted": "agree", "evade": "refuse", "accuse": "accuse", "apology": "apologise",
+    "farewell": "farewell",
+}  # fmt: skip
+_HAD_OUT = ("accuse", "confess", "apologise", "forgive")
 _VIEWS = ("foe", "cool", "new", "friend", "close")
 
 
@@ -18,11 +25,11 @@ def speak(ctx: MindContext, question: Speak) -> Line:
     scene = TalkContext(ctx, question)
     if not question.lines:
         ctx.recall(scene.other, 2)
-        if grievance := _grievance(scene):
-            return _line(scene, [grievance])
+        if grievance := _business(scene) or _grievance(scene):
+            return line_of(scene, [grievance])
         if reluctance := _reluctance(scene):
             return Line(thought=reluctance)
-    return _line(scene, _turns(scene))
+    return line_of(scene, _turns(scene))
 
 
 def _reluctance(scene: TalkContext) -> str:
@@ -45,6 +52,14 @@ def _reluctance(scene: TalkContext) -> str:
     if ctx.chance(eager - sum(drags.values())):
         return ""
     return scene.say(f"decline.{max(drags, key=lambda name: drags[name])}")
+
+
+def _business(scene: TalkContext) -> Turn | None:
+    """A wrong that has to be had out comes before anything else, and not in company."""
+    if len(scene.listeners) > 1 or any(line.act in _HAD_OUT for line in scene.lines):
+        return None
+    found = wrongs.unfinished(scene.ctx, scene.other, scene.held)
+    return found[1](scene) if found else None
 
 
 def _grievance(scene: TalkContext) -> Turn | None:
@@ -81,7 +96,9 @@ def _grievance(scene: TalkContext) -> Turn | None:
 
 def _turns(scene: TalkContext) -> list[Turn]:
     last, left = scene.last, scene.question.lines_left
-    if last and last.intent == "farewell":
+    if business := _business(scene):
+        return [business]
+    if last and "farewell" in (last.intent, last.act):
         answer = replies.reply(scene, last)
         return [answer, Turn(scene.say("bye.reply"), "farewell", leave=True)]
     turns = []
@@ -89,15 +106,15 @@ def _turns(scene: TalkContext) -> list[Turn]:
     if (
         not spoken
         and len(scene.lines) < 2
-        and not (last and last.intent in ("accuse", "apology", "ask:who"))
+        and not (last and (last.act in _HAD_OUT or last.intent == "ask:who"))
     ):
         turns.append(_greeting(scene))
     if last:
         answer = replies.reply(scene, last)
         turns.append(answer)
-        if last.intent == "heard_out":
+        if last.intent == "heard_out" or last.act == "forgive":
             return [*turns, _farewell(scene, left)]
-        if answer.leave or (answer.intent and left > 1):
+        if answer.leave or answer.act in _HAD_OUT or (answer.intent and left > 1):
             return turns
         if answer.intent:
             return [*turns, Turn(leave=True)]
@@ -137,6 +154,8 @@ def _farewell(scene: TalkContext, left: int) -> Turn:
     ctx, brief = scene.ctx, scene.ctx.brief
     if scene.fondness < 0:
         key = "cool"
+    elif any(line.act in _HAD_OUT for line in scene.lines):
+        key = "sober"
     elif brief.bedtime:
         key = "night"
     elif brief.action == "work" and ctx.chance(0.6):
@@ -147,13 +166,18 @@ def _farewell(scene: TalkContext, left: int) -> Turn:
     return Turn(scene.say(f"bye.{key}"), "farewell", leave=not answered)
 
 
-def _line(scene: TalkContext, turns: list[Turn]) -> Line:
+def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
     ctx = scene.ctx
     words = ctx.join(*(turn.words for turn in turns))
     liking = sum(turn.liking for turn in turns)
     view = _view(scene, scene.tie.liking + liking)
     notes: list[Note] = [turn.note for turn in turns if turn.note]
+    acts = [(_act(turn), turn.claim) for turn in reversed(turns) if _act(turn) != "chat"]
+    act, claim = min(acts, key=lambda pair: pair[0] == "farewell", default=("chat", ""))
     return Line(
+        act=act,
+        claim=claim,
+        subject=next((turn.subject for turn in turns if turn.subject), ""),
         words=words,
         tone=next((turn.tone for turn in reversed(turns) if turn.tone), _usual_tone(scene)),
         candour=next((turn.candour for turn in turns if turn.candour != "open"), "open"),
@@ -167,6 +191,10 @@ def _line(scene: TalkContext, turns: list[Turn]) -> Line:
         goals=tuple(GoalChange(turn.settles, status="done") for turn in turns if turn.settles),
         ties={scene.other: TieChange(liking, view)} if liking or view else {},
     )
+
+
+def _act(turn: Turn) -> SpeechAct:
+    return _ACTS.get(turn.intent.partition(":")[0], "chat") if turn.act == "chat" else turn.act
 
 
 def _usual_tone(scene: TalkContext) -> Tone:

@@ -1,13 +1,21 @@
 """Working out what a question asks, and which memories bear on it."""
 
 import re
+from collections.abc import Sequence
 
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, first_cued, without
+from agentlife.sim.minds.builtin.cues import (
+    cued,
+    first_cued,
+    key_phrase,
+    listed,
+    opens_with,
+    without,
+)
 from agentlife.sim.text.grammar import starts_with_verb
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import word_class
-from agentlife.sim.text.words import stem, terms
+from agentlife.sim.text.words import content_words, is_unspaced, stem, terms
 from agentlife.sim.world.records import Memory
 
 _ABOUT_ONESELF = ("who", "plans", "day", "goal", "doing", "how")
@@ -87,6 +95,25 @@ def bearing_on(ctx: MindContext, question: str, ignore: str = "") -> list[Memory
     for memory in found[:2]:
         ctx.cite(memory)
     return found
+
+
+def unheard_of(question: str, found: Sequence[Memory]) -> str:
+    """A thing that the question takes for granted, and that none of these memories speaks of.
+
+    Sharing the other words is not knowing: poisoned water says nothing of arsenic. The noun in
+    `what colour` or `what is the price` is the thing asked for, and so need not be there.
+    """
+    text = " ".join(part for m in found for part in (m.text, m.fact, m.place, *m.people))
+    words = content_words(subject_of(question))
+    wanted = words[:1] if opens_with("question.which", question) else []
+    for word in words if found else ():
+        if is_unspaced(word):
+            known = not set(word).isdisjoint(text) or not key_phrase(word)
+        else:
+            known = not terms(word) or terms(word) <= terms(text) or _is_verb(word)
+        if not (known or word in wanted or word in listed("commonplace")):
+            return word
+    return ""
 
 
 def _covered(weights: dict[str, float], text: str) -> float:

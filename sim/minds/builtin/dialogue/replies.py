@@ -1,17 +1,33 @@
 """Replying to what was just said, whoever or whatever said it."""
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.questions.answers import Note
+from agentlife.sim.engine.questions.types import KnownClaim
 from agentlife.sim.minds.builtin.cues import cued, key_phrase, sentiment
-from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, secrets, self_report
+from agentlife.sim.minds.builtin.dialogue import (
+    disputes,
+    favours,
+    gossip,
+    question_matching,
+    recollection,
+    secrets,
+    self_report,
+    understanding,
+    views,
+    wrongs,
+)
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.minds.builtin.planning import goal_kinds, invitations
-from agentlife.sim.minds.builtin.similarity import RELATED, overlap
+from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text.grammar import mid_sentence
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import quotation, sentences
+from agentlife.sim.text.statements import bearing, inquires
 from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world.records import Spoken
 
+_SHOCKING = 50
 _ACKNOWLEDGED = {
     "musing",
     "aim",
@@ -26,28 +42,85 @@ _ACKNOWLEDGED = {
 
 
 def reply(scene: TalkContext, last: Spoken) -> Turn:
+    """By the line's act, whichever mind spoke it, and then by this mind's own finer label."""
+    if last.act == "chat" and not last.intent:
+        before = scene.lines[-2] if len(scene.lines) > 1 else None
+        act, subject = understanding.act_of(scene.ctx, last.words, before)
+        last = replace(last, act=act, subject=subject)
+    return _to_claim(scene, last) or _to_act(scene, last) or _to_intent(scene, last)
+
+
+def _to_claim(scene: TalkContext, last: Spoken) -> Turn | None:
+    ctx, claim = scene.ctx, scene.at_issue
+    if claim is None and last.act in ("ask", "accuse") and not last.intent.startswith("ask:"):
+        claim = None if last.intent == "accuse" else views.asked_about(ctx, last.words)
+    if claim is None or last.occasion:
+        return None
+    if last.act == "ask":
+        keeps = claim.secret and views.believes(claim)
+        return secrets.pressed(scene, claim) if keeps else disputes.state(scene, claim, asked=True)
+    if last.act == "accuse" and (claim.blames == ctx.name or views.is_own(ctx, claim)):
+        return wrongs.accused(scene, claim)
+    if last.act == "deny" and scene.other == claim.blames:
+        return wrongs.denied(scene, claim)
+    if last.act == "deny" and any(
+        c.blames == scene.other for c in scene.held if c.id == last.claim
+    ):
+        return wrongs.denied(scene, ctx.brief.claims[last.claim])
+    if not (last.origins or last.denies):
+        return None
+    if turn := wrongs.told_of(scene, last, claim):
+        return turn
+    if claim.secret and views.believes(claim) and not last.denies:
+        return _confided_in(scene, claim)
+    plain_news = claim.news and views.believes(claim) and not last.denies
+    return None if plain_news else disputes.answer(scene, last, claim)
+
+
+def _to_act(scene: TalkContext, last: Spoken) -> Turn | None:
+    if last.act == "apologise":
+        return wrongs.apologised_to(scene)
+    if last.act == "accuse" or last.tone == "angry":
+        return wrongs.reproached(scene) or _provoked(scene)
+    if (
+        last.occasion
+        and last.act not in ("agree", "refuse")
+        and (turn := _invited(scene, last.occasion))
+    ):
+        return turn
+    if last.act == "request":
+        return favours.requested(scene, last)
+    if last.act == "give" or last.intent == "gift":
+        return Turn(scene.say("favour.thanks" if last.subject else "favour.what"), act="thank")
+    if last.act == "promise" and last.intent != "heard_out":
+        return Turn(scene.say("favour.promised"), liking=2)
+    if last.act == "forgive":
+        return Turn(scene.say("wrong.grateful"), tone="warm")
+    if last.act == "deny" and scene.said_by_me("probe", "confront", "accuse"):
+        return Turn(scene.say("reply.denied"))
+    if last.intent:
+        return None
+    if last.act == "confess" or last.candour in ("confide", "confess"):
+        return Turn(scene.say("reply.confided"), "heard_out", "warm", liking=8)
+    key = {"agree": "accepted", "refuse": "declined", "deny": "denied", "invite": "vague"}
+    return Turn(scene.say(f"reply.{key[last.act]}")) if last.act in key else None
+
+
+def _to_intent(scene: TalkContext, last: Spoken) -> Turn:
     ctx = scene.ctx
     kind, _, detail = last.intent.partition(":")
-    if last.tone == "angry" or (not kind and cued("insult", last.words)):
-        return _provoked(scene)
-    if last.occasion and kind in ("invite", "") and (turn := _invited(scene, last.occasion)):
-        return turn
     if kind == "news":
         return _heard(scene, last, detail)
     if kind == "ask":
         return _asked(scene, *detail.partition(":")[::2])
-    if kind == "confront" and ctx.secrets:
-        return secrets.pressed(scene, ctx.secrets[0])
-    if kind in ("probe", "confront"):
-        return _questioned(scene, max(sentences(last.words)[-2:], key=len, default=""))
-    if kind == "confide" or last.candour in ("confide", "confess"):
-        return _confided_in(scene)
+    if kind == "confront" and (own := [c for c in scene.held if views.is_own(ctx, c) and c.secret]):
+        return secrets.pressed(scene, own[0])
+    if kind in ("probe", "confront", "wonder"):
+        return questioned(scene, max(sentences(last.words)[-2:], key=len, default=""))
     if kind == "granted":
         wishes = [a for a in goal_kinds.aims(ctx) if scene.other in a.people and a.kind == "people"]
         settles = next((aim.goal.id for aim in wishes if aim.goal.minutes >= 60), 0)
         return Turn(scene.say("reply.accepted"), liking=4, settles=settles)
-    if kind == "apology":
-        return _apologised_to(scene)
     if kind == "errand":
         willing = scene.fondness + 40 * scene.ctx.dice.random() >= 35
         words = scene.say(f"reply.errand.{'yes' if willing else 'no'}")
@@ -58,19 +131,22 @@ def reply(scene: TalkContext, last: Spoken) -> Turn:
         )
     if kind in _ACKNOWLEDGED:
         return Turn(scene.say(f"reply.{kind}"), liking=3 * (kind in ("accepted", "shared", "clue")))
-    if kind in ("answer", "chat", "farewell", "snub"):
-        return Turn()
-    return _free_words(scene, last.words)
+    return Turn() if kind else _free_words(scene, last)
 
 
-def _confided_in(scene: TalkContext) -> Turn:
+def _confided_in(scene: TalkContext, claim: KnownClaim) -> Turn:
     """A secret may be the very thing that the listener was trying to find out."""
     ctx = scene.ctx
-    for aim in goal_kinds.aims(ctx):
-        confronted = scene.other in aim.people and scene.said_by_me("confront")
-        if aim.kind == "probe" and (confronted or overlap(aim.thing, scene.just_heard) >= 0.6):
-            return Turn(scene.say("reply.enlightened"), "heard_out", settles=aim.goal.id)
-    return Turn(scene.say("reply.confided"), "heard_out", "warm", liking=8)
+    if views.is_own(ctx, claim):
+        return Turn(scene.say("secret.exposed"), "answer", "cold")
+    if not claim.belief.source.startswith(f"said:{scene.question.conversation}/"):
+        return Turn(scene.say("reply.known"))
+    sought = next((g.id for g in ctx.goals if inquires(g.text) and bearing(g.text, claim.text)), 0)
+    if sought or scene.said_by_me("confront", "probe"):
+        return Turn(scene.say("reply.enlightened"), "answer", settles=sought)
+    if claim.hurt >= _SHOCKING and claim.blames == scene.other and ctx.profile.honest >= 0:
+        return Turn(scene.say("secret.shocked"), "answer")
+    return Turn(scene.say("reply.confided"), "heard_out", "warm", liking=8, act="promise")
 
 
 def _heard(scene: TalkContext, last: Spoken, kind: str) -> Turn:
@@ -87,8 +163,7 @@ def _heard(scene: TalkContext, last: Spoken, kind: str) -> Turn:
     if witnessed or any(scene.other not in m.people for m in earlier):
         return Turn(scene.say("reply.known_own" if own else "reply.known"))
     if kind == "trouble":
-        handy = any(cued("handy", text) for text in ctx.profile.interests)
-        return Turn(scene.say("reply.trouble_handy" if handy else "reply.trouble"))
+        return favours.offer_to_mend(scene) or Turn(scene.say("reply.trouble"))
     open_ended = own and (kind == "bad" or cued("ahead", fact)) and scene.question.lines_left > 2
     if open_ended and "ask" not in scene.intents and ctx.chance(0.45):
         return Turn(scene.say("ask.next_bad" if kind == "bad" else "ask.next"), "ask:next")
@@ -143,22 +218,30 @@ def _asked(scene: TalkContext, kind: str, detail: str) -> Turn:
     return Turn(self_report.answer(ctx, kind))
 
 
-def _questioned(scene: TalkContext, subject: str) -> Turn:
+def questioned(scene: TalkContext, subject: str) -> Turn:
     ctx = scene.ctx
-    found = question_matching.bearing_on(ctx, subject, ignore=scene.other)
     item = next((item for item in ctx.brief.carrying if mentions(subject, item)), "")
-    if item and scene.fondness >= 0 and not any(memory.secret for memory in found):
-        note = Note(ctx.say("reply.have_note", name=scene.other, thing=ctx.the(item)), 6)
-        return Turn(scene.say("reply.have", thing=ctx.the(item)), "clue", note=note)
-    if found and found[0].secret:
-        return secrets.pressed(scene, found[0])
-    fresh = [m for m in found if not m.secret and (m.fact or m.type == "background")]
-    memory = next((m for m in fresh if scene.stock.is_new(m)), None)
+    seeking = scene.last is not None and scene.last.intent == "probe"
+    if item and seeking and (gift := favours.handed_over(scene, item)):
+        return gift
+    found = question_matching.bearing_on(ctx, subject, ignore=scene.other)
+    if question_matching.unheard_of(subject, found) and not seeking:
+        found = []
+    for claim in scene.held if found and found[0].secret else ():
+        if found[0].id == claim.belief.memory or found[0].origin == claim.id:
+            return secrets.pressed(scene, claim)
+    known = [m for m in found if not m.secret and (m.fact or m.type == "background")]
+    memory = next((m for m in known if not seeking or scene.stock.is_new(m)), None)
+    if memory is None and item and not seeking:
+        return Turn(scene.say("favour.carrying", thing=ctx.the(item)), "answer")
     if memory is None:
-        return Turn(scene.say("reply.nothing_more" if fresh else "reply.no_idea"))
+        return Turn(scene.say("reply.nothing_more" if known else "reply.no_idea"))
     if scene.fondness < -20:
         return Turn(scene.say("reply.refuse"), "evade", "cold", "withhold")
-    words = scene.say("tell.clue", Fact=gossip.worded(ctx, memory, scene.you))
+    if (view := ctx.brief.claims.get(memory.origin)) and not views.believes(view):
+        return disputes.state(scene, view)
+    words = gossip.worded(ctx, memory, scene.you)
+    words = scene.say("tell.clue", Fact=words) if seeking else words
     return Turn(words, "clue", tells=(gossip.telling(ctx, memory),))
 
 
@@ -189,28 +272,21 @@ def _provoked(scene: TalkContext) -> Turn:
     )
 
 
-def _apologised_to(scene: TalkContext) -> Turn:
-    if scene.ctx.chance(0.65 + 0.3 * scene.ctx.profile.kind + scene.fondness / 200):
-        note = Note(scene.say("quarrel.mended_note"), 7)
-        return Turn(scene.say("quarrel.forgive"), tone="warm", liking=18, note=note)
-    return Turn(scene.say("quarrel.unforgiven"), "snub", "cold", leave=True)
-
-
-def _free_words(scene: TalkContext, words: str) -> Turn:
+def _free_words(scene: TalkContext, last: Spoken) -> Turn:
     """Words from a person or a language model, which carry no label of this mind's."""
-    questions = [part for part in sentences(words) if part.endswith(("?", "？"))]
-    if cued("apology", words) and scene.fondness < 0:
-        return _apologised_to(scene)
-    if questions or cued("question.request", words):
-        asked = questions[-1] if questions else words
-        kind, person = question_matching.classify(scene.ctx, asked)
-        if kind:
-            return _asked(scene, kind, person)
-        return _questioned(scene, asked)
-    if cued("farewell", words):
+    ctx, words = scene.ctx, last.words
+    if last.act == "ask":
+        asked = next((s for s in reversed(sentences(words)) if s.endswith(("?", "？"))), words)
+        if felt := recollection.emotion(ctx, asked):
+            return Turn(felt, "answer")
+        kind, person = question_matching.classify(ctx, asked)
+        return _asked(scene, kind, person) if kind else questioned(scene, asked)
+    if last.act == "farewell":
         return Turn(scene.say("bye.reply"), "farewell", leave=True)
-    if cued("praise", words):
+    if last.act == "thank":
         return Turn(scene.say("reply.thanks"), tone="warm", liking=4)
+    if last.origins:
+        return _heard(scene, last, ("plain", "good", "bad")[max(-1, min(1, sentiment(words)))])
     if len(terms(words)) < 2 or not key_phrase(words):
         return Turn()
     mood = ("topic", "good", "bad")[max(-1, min(1, sentiment(words)))]

@@ -10,6 +10,8 @@ from agentlife.sim.text.grammar import closed
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.records import Block
 
+_DOWN = -20
+
 
 def answer(ctx: MindContext, kind: str) -> str:
     """A short answer to one of the stock questions."""
@@ -36,6 +38,8 @@ def mood(ctx: MindContext) -> str:
     need = min(brief.needs, key=lambda need: brief.needs[need])
     if brief.needs[need] < 35:
         return ctx.about_need("self.low.{}", need)
+    if brief.mood <= _DOWN:
+        return ctx.say("self.down")
     if ctx.losses:
         return ctx.say("self.troubled", thing=ctx.the(ctx.losses[0].label))
     return ctx.say("self.well")

@@ -1,12 +1,27 @@
 """What one person has to say to another, which is reason enough to go and find them."""
 
-from agentlife.sim.engine.questions.types import KnownOccasion, Trouble
+from agentlife.sim.engine.questions.types import KnownClaim, KnownOccasion, Trouble
 from agentlife.sim.minds.builtin.context import MindContext
+from agentlife.sim.minds.builtin.dialogue import disputes, secrets, views, wrongs
 from agentlife.sim.minds.builtin.dialogue.gossip import Tellable
 from agentlife.sim.world.records import Memory
 
 _NOTICE_MINUTES = 48 * 60
 _STILL_NEWS_MINUTES = 24 * 60
+
+
+def pressing(ctx: MindContext, name: str, held: list[KnownClaim]) -> str:
+    """Why `name` must be spoken to soon: a `grievance`, `guilt`, or what they `should_know`."""
+    if business := wrongs.unfinished(ctx, name, held):
+        return business[0]
+    for claim in held:
+        if claim.secret:
+            heard = views.believes(claim) and not views.is_own(ctx, claim)
+            if heard and not views.knows_of(claim, name) and secrets.should_know(ctx, claim, name):
+                return "should_know"
+        elif claim.belief.firm and disputes.eagerness(ctx, claim, name) > 1:
+            return "should_know"
+    return ""
 
 
 def untold_trouble(ctx: MindContext, name: str) -> tuple[Trouble, Memory] | None:
@@ -27,7 +42,7 @@ def unsent_invitation(ctx: MindContext, name: str) -> KnownOccasion | None:
     """An occasion of one's own, not far off, that `name` has not been asked to."""
     for occasion in ctx.brief.occasions:
         soon = 0 < -ctx.minutes_ago(occasion.start) < _NOTICE_MINUTES
-        if soon and occasion.host == ctx.name and occasion.memory:
+        if soon and occasion.host == ctx.name and not occasion.private and occasion.memory:
             memory = ctx.memories.get(occasion.memory)
             if memory and Tellable(ctx, [name], ()).is_new(memory):
                 return occasion

@@ -4,24 +4,30 @@ from collections.abc import Callable
 
 from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin.cues import cued
-from agentlife.sim.minds.builtin.dialogue import gossip, secrets, talk_reasons
-from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
+from agentlife.sim.minds.builtin.dialogue import (
+    disputes,
+    favours,
+    gossip,
+    secrets,
+    talk_reasons,
+    views,
+)
+from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Topic, Turn
 from agentlife.sim.minds.builtin.planning import goal_kinds
 from agentlife.sim.text.grammar import about, mid_sentence, shorten, spoken_by
 from agentlife.sim.world.records import Memory
 
 _MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
 
-Topic = tuple[float, Callable[[], Turn]]
-
 
 def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
     """The thing most worth saying. Without `may_ask`, nothing that needs an answer."""
     if not scene.lines and scene.question.deliberate and (errand := _purpose(scene)):
         return errand
-    if confidence := secrets.volunteered(scene):
+    if may_ask and (confidence := secrets.volunteered(scene)):
         return confidence
-    topics = [*_trouble(scene), *_invitations(scene), *_news(scene)]
+    topics = [*_trouble(scene), *_invitations(scene), *_news(scene), *favours.due(scene)]
+    topics += disputes.topics(scene, may_ask)
     if may_ask:
         topics += [*_errands(scene, goal_kinds.aims(scene.ctx)), *_small_talk(scene)]
     worth, make = max(topics, key=lambda topic: topic[0], default=(0.0, Turn))
@@ -37,7 +43,7 @@ def _purpose(scene: TalkContext) -> Turn | None:
     goal = _errands(scene, [aim]) if aim else []
     invitation = _invitations(scene) if talk_reasons.unsent_invitation(ctx, scene.other) else []
     named = goal if aim and scene.other in aim.people else []
-    topics = named or _trouble(scene) or invitation or goal
+    topics = favours.due(scene) or named or _trouble(scene) or invitation or goal
     return max(topics, key=lambda topic: topic[0])[1]() if topics else None
 
 
@@ -53,6 +59,7 @@ def _trouble(scene: TalkContext) -> list[Topic]:
 
 def _tell(scene: TalkContext, memory: Memory, apropos: bool = False) -> Turn:
     words, kind = gossip.told(scene.ctx, memory, scene.you, apropos)
+    words = views.retold(scene.ctx, words, scene.ctx.brief.claims.get(memory.origin), [])
     scene.ctx.cite(memory)
     return Turn(words, f"news:{kind}", tells=(gossip.telling(scene.ctx, memory),))
 
@@ -64,7 +71,13 @@ def _invitations(scene: TalkContext) -> list[Topic]:
         hosting = occasion.host == ctx.name
         spoken_of = any(line.occasion == occasion.name for line in scene.lines)
         there = occasion.start <= ctx.brief.tick and ctx.within(ctx.brief.place, occasion.place)
-        if spoken_of or there or scene.listeners == [occasion.host] or scene.fondness < -25:
+        if (
+            occasion.private
+            or spoken_of
+            or there
+            or scene.listeners == [occasion.host]
+            or scene.fondness < -25
+        ):
             continue
         if ctx.brief.clock.minutes(occasion.end - ctx.brief.tick) < 60:
             continue
@@ -144,7 +157,9 @@ def _errands(scene: TalkContext, among: list[goal_kinds.Aim]) -> list[Topic]:
             found.append((0.5 + keen, _asker(scene, "ask.confront", "confront", aim)))
         elif aim.kind in ("probe", "seek"):
             keen += 0.3 * cued("suspicion", scene.tie.view) - 0.3 * aim.private
-            keen -= 0.3 * (scene.tie.talks > 2)
+            # Someone who has been asked already is asked again only now and then.
+            if scene.tie.talks > 1 and ctx.settled("ask", scene.other, ctx.days_ago(0)) > 0.5:
+                continue
             found.append((0.4 + keen, _asker(scene, f"ask.{aim.kind}", "probe", aim)))
         elif scene.other in aim.people and not aim.private:
             found.append((0.6 + keen, _asker(scene, "ask.errand", "errand", aim)))
@@ -163,7 +178,8 @@ def _asker(scene: TalkContext, key: str, intent: str, aim: goal_kinds.Aim) -> Ca
     def ask() -> Turn:
         ctx.recall(aim.goal.text, 2)
         words = scene.say(key, thing=to_their_face(aim.thing), aim=to_their_face(aim.phrase))
-        return Turn(words, intent, thought=scene.say("why.goal", aim=aim.phrase))
+        thought = scene.say("why.goal", aim=aim.phrase)
+        return Turn(words, intent, thought=thought)
 
     return ask
 

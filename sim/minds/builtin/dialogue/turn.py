@@ -1,14 +1,15 @@
 """A line of talk as it is put together, and the conversation that it belongs to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from agentlife.sim.engine.questions.answers import Note, Telling
-from agentlife.sim.engine.questions.types import Speak
+from agentlife.sim.engine.questions.types import KnownClaim, Speak
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import gossip
+from agentlife.sim.minds.builtin.dialogue import gossip, views
 from agentlife.sim.text.lexicon import familiar
-from agentlife.sim.world.records import Candour, Tone
+from agentlife.sim.world.records import Candour, SpeechAct, Tone
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,12 @@ class Turn:
     note: Note | None = None
     leave: bool = False
     settles: int = 0  # the goal that the last line has met
+    act: SpeechAct = "chat"
+    claim: str = ""
+    subject: str = ""
+
+
+Topic = tuple[float, Callable[[], Turn]]  # how much it is worth saying, and how to say it
 
 
 class TalkContext:
@@ -51,6 +58,16 @@ class TalkContext:
         return gossip.Tellable(self.ctx, self.listeners, self.lines)
 
     @cached_property
+    def held(self) -> list[KnownClaim]:
+        return views.held(self.ctx)
+
+    @cached_property
+    def at_issue(self) -> KnownClaim | None:
+        """The claim that the last line was about, if the speaker has a view of it."""
+        names = (*self.last.origins, self.last.claim) if self.last else ()
+        return next(filter(None, map(self.ctx.brief.claims.get, names)), None)
+
+    @cached_property
     def just_heard(self) -> str:
         """The news in the last line, if it had any."""
         origins = self.last.origins if self.last and not self.last.occasion else ()
@@ -59,7 +76,11 @@ class TalkContext:
 
     @property
     def trust(self) -> float:
-        return self.fondness + self.tie.familiarity / 5 - 15 * self.ctx.profile.discreet
+        return (
+            self.fondness
+            + (self.tie.familiarity + self.tie.trust) / 5
+            - 15 * self.ctx.profile.discreet
+        )
 
     @property
     def alone(self) -> bool:

@@ -4,7 +4,7 @@ from agentlife.sim.engine.questions.answers import Reading, TieChange
 from agentlife.sim.engine.questions.types import ReadPersona
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import themes
-from agentlife.sim.minds.builtin.persona import identity, relationships, temperament
+from agentlife.sim.minds.builtin.persona import identity, relationships, secrets, temperament
 from agentlife.sim.minds.builtin.persona.timetable import TimetableReader
 from agentlife.sim.text import grammar, people
 from agentlife.sim.world.records import Profile
@@ -28,8 +28,7 @@ def read(ctx: MindContext, question: ReadPersona) -> Reading:
         for name, tie in ctx.brief.ties.items()
         if tie.unjudged
     }
-    # What is read from secrets (`ctx.secrets`) and goals (`ctx.goals`) belongs here too.
-    return Reading(profile=profile, kinds=ties, ties=likings)
+    return Reading(profile=profile, kinds=ties, ties=likings, secrets=secrets.read(ctx, kinds))
 
 
 def _profile(ctx: MindContext) -> Profile:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued
-from agentlife.sim.minds.builtin.dialogue import talk_reasons
+from agentlife.sim.minds.builtin.dialogue import talk_reasons, views
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
 from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
 from agentlife.sim.text.words import mentions, names_person
@@ -33,6 +33,7 @@ class Motives:
     def __init__(self, ctx: MindContext, aims: Sequence[Aim]) -> None:
         self._ctx = ctx
         self._aims = aims
+        self._held = views.held(ctx)
         self._found: dict[tuple[str, int, str], Motive | None] = {}
 
     def best(
@@ -73,6 +74,8 @@ class Motives:
             )
         )
         sought = aim is not None and name in aim.people
+        if matter := self._matter(option, block):
+            return matter
         if not sought and (errand := self._errand(option, block)):
             return errand
         party = mingling and block is not None and block.action == "attend"
@@ -94,6 +97,16 @@ class Motives:
             wanted = block is not None and block.what in ctx.wording.variants("plan.company")
             longing += 2.0 if wanted else 0.25 + 0.3 * in_sight
         return Motive(option, "friend" if fondness >= 30 else "company", longing - 0.15)
+
+    def _matter(self, option: Option, block: Block | None) -> Motive | None:
+        """A wrong to have out, or something that they should know, is worth a special trip."""
+        ctx, name = self._ctx, option.target
+        if not (self._held or ctx.brief.promises) or ctx.minutes_ago(ctx.tie(name).last_talk) < 60:
+            return None
+        if _failures(ctx, "talk", 90) or self._may_be_in_bed(name, block):
+            return None
+        reason = talk_reasons.pressing(ctx, name, self._held)
+        return Motive(option, reason, 1.9 if reason == "should_know" else 2.4) if reason else None
 
     def _may_be_in_bed(self, name: str, block: Block | None) -> bool:
         brief = self._ctx.brief
@@ -160,6 +173,12 @@ class Motives:
 
     def _give(self, option: Option, block: Block | None) -> Motive | None:
         ctx, name, item = self._ctx, option.target, option.args.get("item", "")
+        task = f"{duty.goal} {duty.prompt.task}" if (duty := ctx.brief.duty) else ""
+        if duty and name in duty.cast and mentions(task, item):
+            return Motive(option, "duty", 2.5 + names_person(task, name))
+        owed = (p for p in ctx.brief.promises if p.status == "open" and p.by == ctx.name)
+        if any((p.subject, p.to) == (item, name) for p in owed) and not _failures(ctx, "give", 90):
+            return Motive(option, "promise", 2.3)
         if self._compromising(item) or ctx.minutes_since("give") < 12 * 60:
             return None
         if _failures(ctx, "give", 240):
@@ -168,18 +187,14 @@ class Motives:
         if aim:
             meant = name in ctx.people_in(aim.goal.text) and aim.kind != "seek"
             return Motive(option, "goal", 2.4, aim.phrase) if meant else None
-        # A present goes to a friend in sight whom it suits, or who has said that they want it.
+        # A present goes to a friend in sight whom it suits.
         seen = next((seen for seen in ctx.brief.company if seen.name == name), None)
         if seen is None or ctx.interest(item)[0] >= RELATED:
             return None
         if any(mentions(m.fact, item) and names_person(m.fact, name) for m in ctx.lately if m.fact):
             return None
-        notes = (memory.text for memory in ctx.lately if memory.type == "note")
-        asked = any(mentions(note, item) and mentions(note, name) for note in notes)
         suits = ctx.similarity.between(item, f"{seen.job} {ctx.tie(name).view}") >= RELATED
-        return (
-            Motive(option, "gift", 2.0) if asked or (suits and ctx.fondness(name) >= 35) else None
-        )
+        return Motive(option, "gift", 2.0) if suits and ctx.fondness(name) >= 35 else None
 
     def _hide(self, option: Option, block: Block | None) -> Motive | None:
         unseen = not self._ctx.brief.company
@@ -216,6 +231,16 @@ class Motives:
 
     def _compromising(self, item: str) -> bool:
         return any(overlap(secret.text, item) >= CLOSE for secret in self._ctx.secrets)
+
+
+def promised(ctx: MindContext, option: Option) -> float:
+    """The pull of a promise to do this. The diligent and the honest feel it more."""
+    for promise in ctx.brief.promises:
+        mine = promise.by == ctx.name and promise.status == "open" and promise.kind == "do"
+        if mine and promise.subject == option.action and promise.target in ("", option.target):
+            conscience = 0.4 * (ctx.profile.diligent + ctx.profile.honest)
+            return 1.2 + conscience + ctx.settled("keep", promise.id)
+    return 0
 
 
 def _failures(ctx: MindContext, action: str, minutes: int) -> int:

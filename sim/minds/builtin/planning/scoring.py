@@ -211,6 +211,8 @@ class OptionScorer:
                 gain = economy.earnings(self.ctx, means, option, expected)
                 if gain and "plan" not in parts:
                     parts[gain.reason], detail = gain.strength, gain.lacking
+            if self.ctx.brief.promises and (pull := motives.promised(self.ctx, option)):
+                parts["promise"] = pull
             if option.appeal:
                 parts["appeal"] = option.appeal / 100
             if leaning := self.ctx.brief.preferences.get(f"action:{action}", 0):

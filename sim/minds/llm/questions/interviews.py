@@ -1,7 +1,8 @@
-"""Answering the user, from memory alone."""
+"""Answering the user, from beliefs and memories alone."""
 
 from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.engine.questions.types import Interview
+from agentlife.sim.memory import periods
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.reply_schema import Filled, flag, text
 from agentlife.worldmaps.text import normalize
@@ -24,7 +25,9 @@ def testify(question: Interview, inquiry: CallSession) -> InterviewAnswer:
     recalled = page.recall(question.question, 10)
     if earlier:  # "Why?" brings nothing back by itself
         recalled += page.recall(" ".join(earlier[-1]), 4)
-    page.show_memories([*recalled, *page.memories.recent(3)])
+    if period := periods.asked_about(question.question, brief.clock, brief.tick):
+        recalled += periods.chief(page.memories, brief.clock, brief.tick, period.days, 8)
+    page.show_memories([*page.beliefs(4, question.question), *recalled, *page.memories.recent(3)])
     page.show_now(page.line("doing", brief.doing))
     turns = (
         line

@@ -6,7 +6,7 @@ from typing import get_args
 
 from agentlife.sim.engine.questions.answers import Line, Meeting, Telling, TieChange
 from agentlife.sim.engine.questions.types import Brief, Speak
-from agentlife.sim.minds.llm import reply_schema
+from agentlife.sim.minds.llm import belief_lines, reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import likeliest_places, minute_of_day
 from agentlife.sim.minds.llm.json_extraction import Unusable
@@ -14,11 +14,15 @@ from agentlife.sim.minds.llm.prompt import clip
 from agentlife.sim.minds.llm.prompt_sections import PromptSections, is_secret
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.minds.llm.side_tasks import SideTasks
-from agentlife.sim.world.records import Candour, Memory, Tone
+from agentlife.sim.world.records import Candour, Memory, SpeechAct, Tone
 from agentlife.worldmaps.text import normalize
 
 _TONES: tuple[Tone, ...] = get_args(Tone)
 _CANDOURS: tuple[Candour, ...] = get_args(Candour)
+_ACTS: tuple[SpeechAct, ...] = (
+    "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
+    "request", "invite", "agree", "refuse", "give",
+)  # fmt: skip
 _MEETING_MINUTES = 60
 _LINES_SHOWN = 8
 
@@ -45,6 +49,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     page.show_now(
         page.line("doing", "" if question.lines else brief.doing),
         page.line("bystanders", question.bystanders),
+        page.line("carrying", brief.carrying),
         page.say("line.secrets") if guarded else "",
         full=False,
         in_mind=opening,
@@ -72,9 +77,16 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         words = _spoken(reply, question)
         candour = reply.choice("candour", _CANDOURS, "open") if guarded else "open"
         told = page.cited(reply.wholes("tells")) if words else []
+        usual: SpeechAct = "confess" if candour == "confess" else "chat"
+        act = reply.choice("act", _ACTS, usual)
+        claims = list(filter(None, (belief_lines.claim_in(brief, memory) for memory in told)))
+        if act == "deny" and any(claim.belief.stance == "believes" for claim in claims):
+            candour = "lie"
+        if act == "confess" and candour in ("open", "confide"):
+            candour = "confess"
         if candour in ("withhold", "lie"):
             told = [memory for memory in told if not is_secret(memory)]
-        elif candour == "open" and any(map(is_secret, told)):
+        elif candour == "open" and act != "accuse" and any(map(is_secret, told)):
             candour = "confide"
         reach = 100 if unjudged else 10
         change = TieChange(reply.whole("liking", -reach, reach), reply.text("view", 160))
@@ -82,7 +94,10 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             words=words,
             tone=reply.choice("tone", _TONES, "plain"),
             candour=candour,
-            tells=tuple(_telling(memory, words) for memory in told[:2]),
+            act=act,
+            claim=next((claim.id for claim in claims), ""),
+            subject=reply.text("deed", 160) if act not in ("chat", "tell", "ask", "deny") else "",
+            tells=tuple(_telling(brief, memory, words) for memory in told[:2]),
             occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
             meeting=_meeting(reply, page) if words and "meet" in fields else None,
             names=tuple(
@@ -119,7 +134,14 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     invitations = (memories.get(occasion.memory) for occasion in news)
     earlier = [each for each in memories.of_type("talk")[-40:] if partner in each.people][-1:]
     secrets = memories.of_type("secret")[-3 * page.depth :]
-    return [*recalled, *filter(None, invitations), *([] if question.lines else earlier), *secrets]
+    beliefs = page.beliefs(2, " ".join(topic), [other.name for other in question.others])
+    return [
+        *beliefs,
+        *recalled,
+        *filter(None, invitations),
+        *([] if question.lines else earlier),
+        *secrets,
+    ]
 
 
 def _line_fields(page: PromptSections, guarded: bool) -> dict[str, Field]:
@@ -128,6 +150,8 @@ def _line_fields(page: PromptSections, guarded: bool) -> dict[str, Field]:
         fields["candour"] = reply_schema.one_of(_CANDOURS)
     return fields | {
         "say": reply_schema.text(page.hint("say")),
+        "act": reply_schema.one_of(_ACTS),
+        "deed": reply_schema.text(page.hint("deed")),
         "tone": reply_schema.one_of(_TONES),
         "tells": reply_schema.many(reply_schema.whole(page.hint("tells")), 2),
         "names": reply_schema.many(reply_schema.text(page.hint("names")), 4),
@@ -153,10 +177,13 @@ def _ids(memories: list[Memory]) -> set[str]:
     return {memory.id for memory in memories}
 
 
-def _telling(memory: Memory, words: str) -> Telling:
+def _telling(brief: Brief, memory: Memory, words: str) -> Telling:
     """The listener gets the words and not the memory, so a retelling can garble or leave out."""
     origin = memory.origin or memory.id
-    return Telling(memory.id, origin, clip(words, 300), memory.importance, is_secret(memory))
+    claim = belief_lines.claim_in(brief, memory)
+    denies = claim is not None and claim.belief.stance == "rejects"
+    fact, importance = clip(words, 300), min(8, memory.importance)
+    return Telling(memory.id, origin, fact, importance, is_secret(memory), denies=denies)
 
 
 def _meeting_field(page: PromptSections) -> Field:
@@ -165,6 +192,7 @@ def _meeting_field(page: PromptSections) -> Field:
         "at": reply_schema.text(page.hint("place")),
         "from": reply_schema.text("HH:MM"),
         "days": reply_schema.whole(page.hint("days")),
+        "private": reply_schema.flag(page.hint("private")),
     }
     return reply_schema.many(reply_schema.shape(fields), 1)
 
@@ -181,7 +209,8 @@ def _meeting(reply: Filled, page: PromptSections) -> Meeting | None:
         if place:
             start = _start(brief, minute, entry.whole("days", 0, 7))
             if not any((o.place, o.start) == (place, start) for o in brief.occasions):
-                return Meeting(name, place, start, start + brief.clock.ticks(_MEETING_MINUTES))
+                end = start + brief.clock.ticks(_MEETING_MINUTES)
+                return Meeting(name, place, start, end, entry.flag("private"))
         elif not reply.last_chance:
             choices = " | ".join(each.name for each in likeliest_places(page))
             raise Unusable("no_place", given=given, choices=choices)

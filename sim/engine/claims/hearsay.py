@@ -1,0 +1,67 @@
+"""How much someone's word counts with a listener. docs/beliefs.md gives the method."""
+
+from agentlife.sim.engine.claims import consequences
+from agentlife.sim.engine.claims.beliefs import learn
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import CERTAIN, Belief, Memory, Tie
+from agentlife.sim.world.rng import draw
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import Claim
+
+_SUREST = 90  # hearing never makes anyone as sure as seeing does
+_USUAL_WEIGHT, _USUAL_CONVICTION, _PLAIN_FACT, _LEAST_WEIGHT = 50, 75, 60, 25
+
+
+def hear(
+    ctx: EngineContext, agent: Agent, claim: Claim, said: e.Said, side: int, memory: Memory | None
+) -> None:
+    """Weigh a line that speaks for a claim (`side` 1) or against it (-1)."""
+    old, source, teller = agent.beliefs.get(claim.id), f"said:{said.id}", said.agent
+    if old and old.firm:
+        strength = old.strength
+    elif agent.name == claim.blames and claim.true is not None:
+        strength, source, memory = CERTAIN if claim.true else -CERTAIN, "did", None
+    else:
+        own = ctx.state.agents[teller].beliefs.get(claim.id)
+        conviction = abs(own.strength) if own and own.strength * side > 0 else _USUAL_CONVICTION
+        weight = _weight(ctx, agent, claim, said, side, conviction)
+        strength = _moved(old, teller, side, weight, conviction)
+    learn(ctx, agent, claim, strength, source, teller, memory, side)
+    if side < 0 and teller == claim.blames:
+        consequences.note_denial(ctx, agent, claim.id, teller)
+        if old and old.firm:
+            consequences.catch_liar(ctx, agent, claim)
+    elif teller == claim.blames:
+        consequences.catch_liar(ctx, agent, claim)
+
+
+def _moved(old: Belief | None, teller: str, side: int, weight: int, conviction: int) -> int:
+    if old is None or weight >= 2 * _SUREST:
+        return side * max(-_SUREST, min(_SUREST, weight))
+    # It takes someone who is sure to change a mind, and they do less the second time.
+    weight = max(_LEAST_WEIGHT, weight) * conviction // _SUREST
+    weight //= 2 if old.heard.get(teller) == side else 1
+    held = side * old.strength
+    held += weight * (_SUREST - held) // _SUREST if held > 0 else weight * 4 // 3
+    return side * min(_SUREST, held)
+
+
+def _weight(
+    ctx: EngineContext, agent: Agent, claim: Claim, said: e.Said, side: int, conviction: int
+) -> int:
+    teller = ctx.state.agents[said.agent]
+    if teller.name == claim.blames and side > 0:
+        return 2 * _SUREST  # nobody owns up to what they have not done
+    tie = agent.ties.get(teller.name, Tie())
+    bent = side * (draw(ctx.state.seed, agent.name, claim.id, "bent") % 31 - 15)
+    weight = _USUAL_WEIGHT + (3 * tie.trust + tie.liking) // 10
+    weight += agent.profile.traits.get("trusting", 0) // 2
+    weight += (conviction - _USUAL_CONVICTION) * 2 // 5 - 10 * (agent.name not in said.to)
+    if claim.true is None and not claim.news:
+        return weight // 2 + 4 * bent
+    if claim.blames and claim.hurt:
+        weight -= side * agent.ties.get(claim.blames, Tie()).liking // 4
+    if teller.name == claim.blames:
+        weight = weight * 2 // 5
+    return max(_PLAIN_FACT, weight) if claim.topic and side > 0 else weight + bent

@@ -1,0 +1,48 @@
+"""A character's secrets in prose become claims when the persona is read."""
+
+from collections.abc import Sequence
+
+from agentlife.sim.engine.claims import inquiries
+from agentlife.sim.engine.claims.beliefs import learn
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.answers import SecretReading
+from agentlife.sim.text.grammar import about
+from agentlife.sim.text.words import mentions
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import CERTAIN, Memory
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import Claim
+from agentlife.worldmaps.names import secret_id
+
+
+def take(ctx: EngineContext, agent: Agent, readings: Sequence[SecretReading]) -> None:
+    """A claim that the worldmap declares under a secret's id wins over the reading."""
+    held = {belief.memory for belief in agent.beliefs.values()}
+    for number, reading in enumerate(readings):
+        name = secret_id(agent.name, number)
+        if reading.memory in held or name in agent.beliefs:
+            continue
+        if name not in ctx.state.claims:
+            ctx.emit(e.ClaimChanged(name, _claim(ctx, agent, name, reading), agent=agent.name))
+        memory = Memory(reading.memory, "secret", reading.text, 0, ctx.tick)
+        learn(ctx, agent, ctx.state.claims[name], CERTAIN, "worldmap", memory=memory)
+
+
+def _claim(ctx: EngineContext, agent: Agent, name: str, reading: SecretReading) -> Claim:
+    """Whoever is trying to get to the bottom of a misdeed is taken to be wronged by it."""
+    state, text = ctx.state, about(reading.text, agent.name)
+    if not reading.guilty:
+        return Claim(name, text, True, secret=True)
+    wronged = dict.fromkeys((*reading.wrongs, *inquiries.seekers(ctx, text)))
+    # What its owner is hiding gives a secret away. What merely went missing does not.
+    telltale = (i for i in state.items.values() if agent.name in (i.hidden_by, i.holder))
+    return Claim(
+        name,
+        text,
+        True,
+        secret=True,
+        blames=agent.name,
+        wrongs=tuple(n for n in wronged if n in state.agents and n != agent.name),
+        hurt=max(0, min(100, reading.hurt)),
+        evidence=tuple(item.name for item in telltale if mentions(reading.text, item.name)),
+    )

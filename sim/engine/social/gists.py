@@ -1,0 +1,90 @@
+"""How a conversation came out, and the short account of it that each member keeps."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.words import terms
+from agentlife.sim.world.records import SpeechAct, Spoken
+from agentlife.sim.world.state import Agent, Conversation
+
+Outcome = Literal["quarrelled", "reconciled"]
+
+_MOST_POINTS, _LONGEST_QUOTE, _ROOM = 4, 110, 300
+_WEIGHTS: dict[SpeechAct, int] = {
+    "confess": 9, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
+    "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
+}  # fmt: skip
+_NEED_THEIR_QUESTION = ("agree", "refuse")
+
+
+def outcome(lines: Sequence[Spoken]) -> Outcome | None:
+    """The last word decides: anger that ends in an accepted apology is no quarrel."""
+    result: Outcome | None = None
+    for before, line in zip((None, *lines), lines, strict=False):
+        answers = before is not None and before.speaker != line.speaker
+        sorry = answers and before is not None and before.act == "apologise"
+        accepted = sorry and (line.act == "apologise" or (result and line.tone == "warm"))
+        if line.act == "forgive" or accepted:
+            result = "reconciled"
+        elif line.tone == "angry" or (sorry and line.act == "refuse"):
+            result = "quarrelled"
+    return result
+
+
+def gist(ctx: EngineContext, agent: Agent, talk: Conversation) -> tuple[str, list[int]]:
+    """The few lines that mattered, in order and from this agent's side, and their numbers."""
+    others = [name for name in talk.members if name != agent.name]
+    openings = {"quarrelled": "quarrelled", "reconciled": "gist.i_reconciled", None: "talked"}
+    opening = ctx.say(openings[outcome(talk.lines)], names=ctx.words.join(others), place=talk.place)
+    lines = dict(enumerate(talk.lines, 1))
+    points: dict[int, str] = {}
+    room, seen = _ROOM - len(opening), set[tuple[str, str]]()
+    for number in sorted(lines, key=lambda n: (-_weight(lines, n), -len(terms(lines[n].words)))):
+        line = lines[number]
+        point = _point(ctx, agent, line, others) if line.act in _WEIGHTS else ""
+        idle = points and _weight(lines, number) < 3 and (len(points) > 1 or line.intent)
+        orphan = line.act in _NEED_THEIR_QUESTION and number - 1 not in points
+        if (
+            point
+            and not (idle or orphan)
+            and len(point) < room
+            and (line.speaker, point) not in seen
+        ):
+            points[number], room = point, room - len(point)
+            seen.add((line.speaker, point))
+        if len(points) == _MOST_POINTS:
+            break
+    gap = " " * opening.endswith(".")
+    return gap.join((opening, *(points[n] for n in sorted(points)))), sorted(points) or [len(lines)]
+
+
+def _weight(lines: dict[int, Spoken], number: int) -> float:
+    """A question counts for as much as a yes or a no to it, and comes first."""
+    line, answer = lines[number], lines.get(number + 1)
+    answered = answer is not None and answer.act in (*_NEED_THEIR_QUESTION, "deny")
+    weight = _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
+    return max(weight, _WEIGHTS[answer.act] + 0.5) if answer and answered else weight
+
+
+def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]) -> str:
+    own = line.speaker == agent.name
+    act = "lie" if own and line.candour == "lie" else line.act
+    return ctx.say(
+        f"gist.{'i' if own else 'they'}.{act}",
+        other=ctx.words.join(others) if own else line.speaker,
+        words=shorten(_heart(ctx, line), _LONGEST_QUOTE),
+        item=ctx.the(line.subject),
+    )
+
+
+def _heart(ctx: EngineContext, line: Spoken) -> str:
+    """The sentence that says most, and not the greeting before it."""
+    claim = ctx.state.claims.get(line.claim)
+    about = terms(line.subject or (claim.text if claim else ""))
+    return max(
+        sentences(line.words) or [line.words],
+        key=lambda part: len(terms(part)) + 3 * len(terms(part) & about),
+    )

@@ -1,0 +1,170 @@
+"""Promises: making them, telling from the state whether they were kept, and what follows."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.social import occasions
+from agentlife.sim.engine.social.ties import adjust
+from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text.sentences import bare
+from agentlife.sim.text.words import mentions, stem, terms, tokens
+from agentlife.sim.world import events as e
+from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.records import Promise, PromiseKind
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.text import clean
+
+_EVERY_MINUTES, _USUAL_HOURS, _MOST_HOURS, _MOST_OPEN = 5, 24, 7 * 24, 6
+_RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
+_TRUST_KEPT = 6
+_TRUST_BROKEN: dict[PromiseKind, int] = {"give": -15, "do": -15, "attend": -8, "keep": -35}
+
+
+def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> str:
+    """A promise in words, with whatever test the state has for it. Returns its id, if any."""
+    text = bare(clean(text, _LONGEST_TEXT))
+    due = ctx.after(60 * (max(0, min(_MOST_HOURS, hours)) or _USUAL_HOURS))
+    kind, subject, target = _terms(ctx, by, text)
+    return _open(ctx, Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target))
+
+
+def to_attend(ctx: EngineContext, by: str, to: str, name: str) -> str:
+    occasion = ctx.state.occasions.get(name)
+    if occasion is None or occasion.phase == "over":
+        return ""
+    occasions.answer(ctx, ctx.state.agents[by], name, going=True)
+    text = ctx.words.say("promise.attend", occasion=ctx.the(name))
+    return _open(ctx, Promise("", by, to, text, "attend", name, ctx.tick, occasion.end))
+
+
+def to_keep(ctx: EngineContext, by: str, to: str, claim: str) -> str:
+    text, due = ctx.words.say("promise.keep"), ctx.after(60 * _MOST_HOURS)
+    return _open(ctx, Promise("", by, to, text, "keep", claim, ctx.tick, due))
+
+
+def item_in(ctx: EngineContext, agent: Agent, text: str) -> str:
+    carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
+    return max((name for name in carried if mentions(text, name)), key=len, default="")
+
+
+def keep_time(ctx: EngineContext) -> None:
+    if ctx.tick % ctx.clock.ticks(_EVERY_MINUTES):
+        return
+    for promise in list(ctx.state.promises.values()):
+        gone = not {promise.by, promise.to} <= ctx.state.agents.keys()
+        if gone or (promise.status != "open" and ctx.after(-_RANKLES_MINUTES) > promise.due):
+            ctx.emit(e.PromiseChanged(promise.id))
+        elif promise.status == "open" and (status := _verdict(ctx, promise)) != "open":
+            _end(ctx, promise, status)
+
+
+def note_telling(ctx: EngineContext, said: e.Said, claim: str) -> None:
+    """Telling a secret breaks the promise to keep it. Its owner finds out when it comes back."""
+    speaker = ctx.state.agents[said.agent]
+    for promise in [p for p in ctx.state.promises.values() if p.subject == claim]:
+        if promise.status == "open" and promise.by == said.agent and said.to != (promise.to,):
+            _end(ctx, replace(promise, known=promise.to in said.to), "broken")
+        elif promise.status == "broken" and not promise.known and promise.to in said.to:
+            belief = speaker.beliefs.get(claim)
+            if belief and promise.by in belief.heard and promise.by in ctx.state.agents:
+                found_out = replace(promise, known=True, due=ctx.tick)
+                ctx.emit(e.PromiseChanged(promise.id, found_out, agent=promise.by))
+                _let_down(ctx, found_out)
+
+
+def have_it_out(ctx: EngineContext, people: set[str]) -> None:
+    """Broken promises between people who have spoken of them no longer rankle."""
+    for promise in list(ctx.state.promises.values()):
+        if promise.status == "broken" and promise.known and {promise.by, promise.to} <= people:
+            ctx.emit(e.PromiseChanged(promise.id))
+
+
+def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, str]:
+    if item := item_in(ctx, by, text):
+        return "give", item, ""
+    actions = ctx.catalog.actions.values()
+    mend = next((spec.name for spec in actions if spec.aim == "broken"), "")
+    for name, believed in by.known_objects.items():
+        thing = ctx.state.objects.get(name)
+        if mend and thing and believed == "broken" and mentions(text, thing.name):
+            return "do", mend, name
+    verb = stem(next(iter(tokens(text)), ""))
+    for spec in actions:
+        does = ctx.catalog.wording(spec).does
+        same_verb = verb == stem(spec.name.partition("_")[0]) and (
+            len(terms(text)) == 1 or "meal" in spec.tags or len(terms(text) & terms(does)) > 1
+        )
+        if spec.aim in ("object", "here") and (same_verb or mentions(text, does)):
+            return "do", spec.name, ""
+    return "word", "", ""
+
+
+def _open(ctx: EngineContext, promise: Promise) -> str:
+    own = [p for p in ctx.state.promises.values() if p.by == promise.by and p.status == "open"]
+    matter = promise.to, promise.subject or promise.text
+    again = any((p.to, p.subject or p.text) == matter for p in own)
+    if again or not promise.text or len(own) >= _MOST_OPEN:
+        return ""
+    promise = replace(promise, id=f"{promise.by}>{promise.to}@{ctx.tick}")
+    line = ctx.say("promise.open", name=promise.by, other=promise.to, what=promise.text)
+    ctx.emit(e.PromiseChanged(promise.id, promise, agent=promise.by, text=line))
+    return promise.id
+
+
+def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "broken", "lapsed"]:
+    state, late = ctx.state, ctx.tick >= promise.due
+    match promise.kind:
+        case "give":
+            item = state.items.get(promise.subject)
+            done = item is not None and item.holder == promise.to
+        case "do":
+            habit = state.agents[promise.by].habits.get(promise.subject)
+            thing = state.objects.get(promise.target)
+            done = habit is not None and habit.last >= promise.made
+            if thing and thing.state != "broken" and not done:
+                return "lapsed"
+            done = done and not (thing and thing.state == "broken")
+        case "attend":
+            if promise.subject not in state.occasions:
+                return "lapsed"
+            done = promise.by in state.occasions[promise.subject].attended
+        case "keep":
+            done = late
+        case _:
+            return "lapsed" if late else "open"
+    return "kept" if done else "broken" if late else "open"
+
+
+def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken", "lapsed"]) -> None:
+    ended = replace(promise, status=status, due=ctx.tick)
+    fields = {"name": promise.by, "other": promise.to, "what": promise.text}
+    line = "" if status == "lapsed" else ctx.say(f"promise.{status}", **fields)
+    ctx.emit(e.PromiseChanged(promise.id, ended, agent=promise.by, text=line))
+    by, to = ctx.state.agents[promise.by], ctx.state.agents.get(promise.to)
+    if status != "lapsed":
+        text = ctx.say(f"promise.i_{status}", **fields)
+        ctx.remember(by, "action", text, 5, "did", people=(promise.to,), topic="promise")
+    if status == "broken":
+        feel(
+            ctx, by, "promise", ctx.words.say("promise.feels.guilty", **fields), -8, 24, promise.to
+        )
+        if ended.known:
+            _let_down(ctx, ended)
+        return
+    if status == "kept" and to:
+        adjust(ctx, to, by.name, trust=_TRUST_KEPT)
+        if promise.kind in ("give", "do"):
+            text = ctx.say("promise.was_kept", **fields)
+            ctx.remember(to, "observation", text, 5, "seen", people=(by.name,), topic="promise")
+    ctx.emit(e.PromiseChanged(promise.id))
+
+
+def _let_down(ctx: EngineContext, promise: Promise) -> None:
+    agent, harm = ctx.state.agents[promise.to], _TRUST_BROKEN[promise.kind]
+    text = ctx.say("promise.was_broken", name=promise.by, what=promise.text)
+    ctx.remember(agent, "observation", text, 6, "seen", people=(promise.by,), topic="promise")
+    adjust(ctx, agent, promise.by, trust=harm, liking=harm // 2)
+    words = ctx.words.say("promise.feels.let_down", name=promise.by)
+    feel(ctx, agent, f"let down:{promise.subject}", words, harm * 2 // 3, 36, promise.by)

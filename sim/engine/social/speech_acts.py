@@ -1,0 +1,104 @@
+"""What saying something does: a gift changes hands, a promise binds, a wrong is had out."""
+
+from agentlife.sim.engine.actions import items
+from agentlife.sim.engine.claims import beliefs
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.answers import Line
+from agentlife.sim.engine.social import promises
+from agentlife.sim.engine.social.ties import adjust
+from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Spoken
+from agentlife.sim.world.state import Agent, Conversation
+from agentlife.worldmaps.model import Claim
+
+_FORGIVEN_LIKING, _FORGIVEN_TRUST = 8, 4
+
+
+def addressee(agent: Agent, talk: Conversation) -> str:
+    """Whoever spoke last, or else the first of the others."""
+    others = [name for name in talk.members if name != agent.name]
+    spoke = (line.speaker for line in reversed(talk.lines) if line.speaker in others)
+    return next(spoke, others[0] if others else "")
+
+
+def item_handed_over(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line) -> str:
+    """What the speaker gives with this line, if they have it."""
+    if line.act == "give":
+        return promises.item_in(ctx, agent, line.subject or line.words)
+    asked = answered(agent, talk)
+    wanted = asked.subject or asked.words if asked and asked.act == "request" else ""
+    return promises.item_in(ctx, agent, wanted) if line.act == "agree" else ""
+
+
+def perform(
+    ctx: EngineContext, said: e.Said, line: Line, to: str, earlier: Spoken | None, item: str
+) -> None:
+    """`earlier` is the line that this one answers."""
+    agent, spoken = ctx.state.agents[said.agent], said.line
+    if not to:
+        return
+    if item:
+        items.give(ctx, agent, item, to)
+    elif spoken.act == "promise" and earlier and not line.subject and _is_confidence(ctx, earlier):
+        promises.to_keep(ctx, agent.name, to, earlier.origins[0])
+    elif spoken.act == "promise" or (line.subject and spoken.act in ("apologise", "confess")):
+        promises.make(ctx, agent, to, line.subject or spoken.words, line.hours)
+    elif spoken.act == "agree" and earlier and earlier.occasion:
+        occasion = ctx.state.occasions.get(earlier.occasion)
+        if occasion and occasion.host == to:
+            promises.to_attend(ctx, agent.name, to, occasion.name)
+            if occasion.private:
+                promises.to_attend(ctx, to, agent.name, occasion.name)
+    elif spoken.act == "agree" and earlier and earlier.act == "request":
+        promises.make(ctx, agent, to, line.subject or earlier.subject, line.hours)
+    claim = ctx.state.claims.get(spoken.claim)
+    if spoken.act == "forgive":
+        _forgive(ctx, agent, ctx.state.agents[to], claim)
+    if claim:
+        _have_it_out(ctx, agent, said, claim)
+    if spoken.candour == "lie" and agent.profile.traits.get("honest", 0) >= 0:
+        feel(ctx, agent, f"lied:{to}", ctx.words.say("belief.feels.lied", other=to), -10, 24, to)
+
+
+def answered(agent: Agent, talk: Conversation) -> Spoken | None:
+    return talk.lines[-1] if talk.lines and talk.lines[-1].speaker != agent.name else None
+
+
+def _is_confidence(ctx: EngineContext, line: Spoken) -> bool:
+    claim = ctx.state.claims.get(line.origins[0]) if line.origins else None
+    return claim is not None and claim.secret
+
+
+def _have_it_out(ctx: EngineContext, agent: Agent, said: e.Said, claim: Claim) -> None:
+    act, key = said.line.act, f"claim:{claim.id}"
+    if act == "accuse" and claim.blames in said.to:
+        beliefs.note(ctx, agent, claim.id, faced=True)
+        accused = ctx.state.agents[claim.blames]
+        if beliefs.believes(accused, claim.id) and key not in accused.feelings:
+            text = ctx.words.say("belief.feels.found_out", other=agent.name)
+            feel(ctx, accused, key, text, -max(10, claim.hurt // 2), 48, agent.name)
+    elif act == "confess" and claim.id in said.line.origins:
+        feel(ctx, agent, "confessed", ctx.words.say("belief.feels.confessed"), 12, 24)
+        for name in said.to:
+            beliefs.note(ctx, ctx.state.agents[name], claim.id, faced=True)
+
+
+def _forgive(ctx: EngineContext, agent: Agent, other: Agent, claim: Claim | None) -> None:
+    """Liking comes back more readily than trust."""
+    belief = agent.beliefs.get(claim.id) if claim and claim.blames == other.name else None
+    hurt = (
+        claim.hurt if claim and belief and not belief.forgiven and agent.name in claim.wrongs else 0
+    )
+    adjust(
+        ctx,
+        agent,
+        other.name,
+        liking=_FORGIVEN_LIKING + hurt // 4,
+        trust=_FORGIVEN_TRUST + hurt // 6,
+    )
+    for each in (agent, other) if claim and hurt else ():
+        assert claim
+        beliefs.note(ctx, each, claim.id, forgiven=True)
+        if felt := each.feelings.get(f"claim:{claim.id}"):
+            feel(ctx, each, felt.key, felt.text, felt.at(ctx.tick) // 3, 24, felt.about)

@@ -1,0 +1,55 @@
+"""What a character believes and has promised, as lines of a prompt."""
+
+from collections.abc import Collection
+
+from agentlife.sim.engine.questions.types import Brief, KnownClaim
+from agentlife.sim.minds.llm.prompt import Prompt, clip
+from agentlife.sim.text.grammar import spoken_by
+from agentlife.sim.text.statements import bearing
+from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.records import Memory
+
+_LONGEST_CLAIM = 400
+
+
+def claim_in(brief: Brief, memory: Memory) -> KnownClaim | None:
+    """The claim that a memory speaks of, if the memory alone would not show what is believed."""
+    held = (claim for claim in brief.claims.values() if claim.belief.memory == memory.id)
+    claim = brief.claims.get(memory.origin) or next(held, None)
+    return claim if claim and not (claim.news and claim.belief.stance == "believes") else None
+
+
+def belief(page: Prompt, brief: Brief, claim: KnownClaim) -> str:
+    view = claim.belief
+    marks = [page.say("belief.secret") * claim.secret]
+    if claim.blames != brief.name or view.stance != "believes":
+        marks.append(page.say(f"belief.{'firm.' * view.firm}{view.stance}"))
+        marks.append(page.say("belief.teller", name=view.teller) * bool(view.teller))
+    if claim.secret:
+        knowing = dict.fromkeys((*view.told, *(n for n, side in view.heard.items() if side > 0)))
+        names = page.listed(name for name in knowing if name != view.teller)
+        marks.append(page.say("belief.known_to", names=names) * bool(names))
+    if brief.name in claim.wrongs and claim.blames and view.stance == "believes":
+        stage = "forgiven" if view.forgiven else "faced" if view.faced else "unfaced"
+        marks.append(page.say(f"belief.{stage}", name=claim.blames))
+    text = clip(spoken_by(claim.text, brief.name), _LONGEST_CLAIM)
+    return f"({page.listed(marks)}) {text}" if any(marks) else text
+
+
+def on_their_mind(brief: Brief, words: str = "", people: Collection[str] = ()) -> list[KnownClaim]:
+    """The beliefs that bear on these words or people, or that are fresh or still rankle."""
+
+    def relevance(claim: KnownClaim) -> float:
+        view = claim.belief
+        untold = any(name not in view.told and name not in view.heard for name in people)
+        opposed = any(view.heard.get(name, 0) * view.strength < 0 for name in people)
+        fresh = view.source != "worldmap" and (
+            brief.clock.minutes(brief.tick - view.tick) < MINUTES_A_DAY
+        )
+        rankles = brief.name in claim.wrongs and view.stance == "believes" and not view.forgiven
+        concerned = claim.blames in people or any(name in claim.wrongs for name in people)
+        worth = 4 * bearing(words, claim.text) if words else 0
+        return worth + 2 * rankles + concerned + opposed + fresh / 2 + (untold and not claim.secret)
+
+    scored = [(relevance(claim), claim) for claim in brief.claims.values() if not claim.news]
+    return [claim for worth, claim in sorted(scored, key=lambda pair: -pair[0]) if worth]

@@ -1,0 +1,57 @@
+"""Comparing what two sentences assert, by their words and by whether they are negated."""
+
+import re
+from functools import cache, lru_cache
+
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.lexicon import word_class
+from agentlife.sim.text.normalize import normalize
+from agentlife.sim.text.words import cue_pattern, terms
+
+_SAME = 0.75
+
+
+@cache
+def _pattern(key: str) -> re.Pattern[str]:
+    return cue_pattern(word_class(key))
+
+
+@lru_cache(maxsize=8192)
+def is_negative(text: str) -> bool:
+    folded = _pattern("not_negation").sub(" ", normalize(text))
+    return bool(_pattern("negation").search(folded)) or "n't" in folded
+
+
+@lru_cache(maxsize=8192)
+def subject_terms(text: str) -> frozenset[str]:
+    """Its terms, the same whether or not it is negated."""
+    return terms(_pattern("negation").sub(language_of(text).word_gap, normalize(text)))
+
+
+def agreement(one: str, other: str) -> int:
+    """1 if they say the same, -1 if one denies the other, and 0 if they differ in subject."""
+    first, second = subject_terms(one), subject_terms(other)
+    if not first or len(first & second) < _SAME * max(len(first), len(second)):
+        return 0
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return 0
+    return 1 if is_negative(one) == is_negative(other) else -1
+
+
+@lru_cache(maxsize=8192)
+def bearing(asked: str, text: str) -> float:
+    """How far a text is about what a question or a goal asks, from 0 (not enough) to 1."""
+    wanted = subject_terms(_pattern("inquiring").sub(" ", normalize(asked)))
+    shared, stray = len(wanted & subject_terms(text)), language_of(asked).stray_terms
+    share = shared / max(1, len(wanted))
+    return share if share >= 0.5 + 0.5 * stray or (shared > 1 and share >= 0.25) else 0
+
+
+def inquires(goal: str) -> bool:
+    """Whether a goal is to find something out."""
+    return bool(_pattern("inquiring").search(normalize(goal)))
+
+
+def searches(goal: str) -> bool:
+    """Whether a goal is to find a thing or a person."""
+    return not inquires(goal) and bool(_pattern("searching").search(normalize(goal)))
