@@ -10,6 +10,8 @@ from agentlife.sim.world import events as e
 from agentlife.sim.world.reducers import first_state
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import World
+from agentlife.worldmaps.parse.profile_keys import written_commitment
+from agentlife.worldmaps.times import WEEKDAYS
 
 
 def read_people(world: World, embeddings: Embeddings) -> dict[str, Agent]:
@@ -29,3 +31,30 @@ def read_people(world: World, embeddings: Embeddings) -> dict[str, Agent]:
     engine.populate(world)
     engine.step(answers)
     return engine.state.agents
+
+
+def describe(agent: Agent) -> dict[str, object]:
+    """A reading under the keys that a worldmap would state it with."""
+    profile, ties = agent.profile, agent.ties
+    unplaced = (f"{name}: {tie.view}" for name, tie in ties.items() if tie.view and tie.kind == "acquaintance" and name not in agent.persona.tie_kinds)
+    return {
+        "name": agent.name,
+        "pronouns": profile.pronouns,
+        "species": profile.species,
+        "stage": profile.stage,
+        "manner": profile.manner,
+        "traits": profile.traits,
+        "likes": list(profile.likes),
+        "dislikes": list(profile.dislikes),
+        "timetable": [
+            written_commitment(each) | {"days": [WEEKDAYS[day] for day in each.days]}
+            for each in profile.timetable
+        ],
+        "ties": [
+            {"name": name, "kind": tie.kind, "liking": tie.liking}
+            for name, tie in ties.items()
+            if tie.view or tie.kind != "acquaintance"
+        ],
+        "assumed": list(profile.assumed),
+        "not_understood": [*profile.unread, *unplaced],
+    }

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("world", shell_complete=complete_target)
 @click.option("-q", "--quiet", is_flag=True, help="Report problems only.")
-def command(world: str, quiet: bool) -> None:
+@click.option("--people", is_flag=True, help="Show how each persona is read, in place of the plan.")
+@click.option("--json", "as_json", is_flag=True, help="With --people, print JSON.")
+@click.option("--embeddings", metavar="MODEL|lexical", help="With --people, read with this embedder.")
+def command(world: str, quiet: bool, people: bool, as_json: bool, embeddings: str | None) -> None:
     """Draw a world's plan, and report every problem in it.
 
     Exits with 2 if there is an error. A world with only warnings runs.
@@ -28,6 +31,9 @@ def command(world: str, quiet: bool) -> None:
     from agentlife.worldmaps.check import summary
     from agentlife.worldmaps.loader import inspect_world
 
+    if (as_json or embeddings) and not people:
+        raise click.UsageError("--json and --embeddings go with --people.")
+    quiet |= people
     report = inspect_world(world, check_command=check_command)
     if report.world and (report.world.plan or report.world.places) and not quiet:
         rows = summary.glyph_rows(report.world, report.rows)
@@ -44,7 +50,11 @@ def command(world: str, quiet: bool) -> None:
         warnings += _unknown_actions(report.world) + _unknown_plugins(report.world)
     for warning in warnings:
         click.echo(f"{report.source}{', ' if warning.line else ': '}{warning}", err=True)
-    report.sound_world()
+    sound = report.sound_world()
+    if people:
+        from agentlife.tui.cli.check_people import show_people
+
+        show_people(sound, embeddings, as_json=as_json)
     if not quiet:
         click.echo("It runs, with the warnings above." if warnings else "No problems.")
 

@@ -11,6 +11,7 @@ from agentlife.worldmaps.check.problems import Problems, TooManyProblems, WorldE
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Character
 from agentlife.worldmaps.parse.personas import read_persona
+from agentlife.worldmaps.parse.profile_keys import written_profile_keys
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.times import format_time_of_day
 
@@ -34,9 +35,10 @@ def card_data(card: Card) -> dict[str, Any]:
     """Homes, workplaces and needs stay behind in the old world."""
     person = card.character
     persona = msgspec.to_builtins(person)
-    for key in (*_OF_ONE_WORLD, "goal_terms"):
+    for key in (*_OF_ONE_WORLD, "goal_terms", "tie_kinds"):
         persona.pop(key, None)
     persona |= {key: format_time_of_day(getattr(person, key)) for key in ("wakes", "sleeps")}
+    persona |= written_profile_keys(person)
     past = {key: persona.pop(key, []) for key in ("self_views", "memories")}
     origin = {"card": _CARD_FORMAT, "world": card.world, "tick": card.tick, "head": card.head}
     return origin | {"persona": persona} | past

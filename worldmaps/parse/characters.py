@@ -11,10 +11,11 @@ from agentlife.worldmaps.casts.card_files import read_card
 from agentlife.worldmaps.casts.histories import read_history
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import MAX_BYTES
-from agentlife.worldmaps.model import Backstory, Character, World
+from agentlife.worldmaps.model import Commitment, TieKind, Backstory, Character, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.floor_plan import read_tiles
 from agentlife.worldmaps.parse.personas import read_persona
+from agentlife.worldmaps.parse.profile_keys import keeping_hour
 from agentlife.worldmaps.parse.table_reader import Table
 
 T = TypeVar("T")
@@ -81,6 +82,8 @@ class Cast:
             table = self.tables[person.name]
             if "card" in table:
                 person = _fitted(person, table, world, known)
+            for key in ("wakes", "sleeps"):
+                person = keeping_hour(person, key) if key in table else person
             home = table.reference("home", places)
             starts_in = table.reference("starts_in", places)
             starts_at = next(iter(read_tiles(table, "starts_at", world.plan)), None)
@@ -95,6 +98,8 @@ class Cast:
                 starts_in=starts_in,
                 starts_at=starts_at,
                 relationships=self._ties(person, table),
+                tie_kinds=self._tie_kinds(person, table),
+                timetable=tuple(_in_world(each, table, places) for each in person.timetable),
             )
             people.append(settled)
             table.finish()
@@ -106,6 +111,21 @@ class Cast:
             for name, view in person.relationships.items()
         }
 
+    def _tie_kinds(self, person: Character, table: Table) -> dict[str, TieKind]:
+        return {
+            self.names.find(name)
+            if name in person.relationships
+            else table.resolve("ties", name, self.names): kind
+            for name, kind in person.tie_kinds.items()
+        }
+
+
+def _in_world(commitment: Commitment, table: Table, places: Names) -> Commitment:
+    if commitment.away or "timetable" not in table:
+        return replace(commitment, place=places.find(commitment.place) or commitment.place)
+    otherwise = "Add away = true if it is off the map."
+    return replace(commitment, place=table.resolve("timetable", commitment.place, places, otherwise))
+
 
 def _fitted(person: Character, table: Table, world: World, people: Names) -> Character:
     """A card comes from elsewhere, so its friends and attributes may not be in this world."""
@@ -116,4 +136,7 @@ def _fitted(person: Character, table: Table, world: World, people: Names) -> Cha
         elif known := world.attributes.get(name):
             attributes[name] = max(known.min, min(known.max, value))
     person = replace(person, attributes=attributes)
+    stated = {name for key in ("relationships", "ties") for name, _ in table.table(key).entries("-")}
+    kinds = {n: kind for n, kind in person.tie_kinds.items() if n in stated or people.find(n)}
+    person = replace(person, tie_kinds={people.find(n) or n: kind for n, kind in kinds.items()})
     return person if "relationships" in table else among(person, people)

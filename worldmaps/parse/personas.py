@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.limits import MAX_NAME, MAX_NUMBER
 from agentlife.worldmaps.model import Backstory, Character
+from agentlife.worldmaps.parse.profile_keys import read_profile_keys
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean
 
@@ -20,7 +21,7 @@ def read_persona(table: Table, base: Character) -> Character:
         memories.append(read_memory(entry))
         entry.finish()
     return replace(
-        base,
+        read_profile_keys(table, base),
         name=table.name("name", base.name),
         age=table.integer("age", base.age, 0, 100_000),
         job=table.text("job", base.job),

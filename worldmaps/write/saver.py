@@ -13,6 +13,7 @@ from agentlife.worldmaps.parse.document import FORMAT
 from agentlife.worldmaps.parse.kinds import derived
 from agentlife.worldmaps.parse.packs import read_definitions
 from agentlife.worldmaps.parse.places import private_places
+from agentlife.worldmaps.parse.profile_keys import written_profile_keys
 from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.parse.rules import RuleReader
 from agentlife.worldmaps.parse.table_reader import Table
@@ -60,7 +61,8 @@ def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
     yield from _list("places", _places(world))
     yield from _list("objects", (sketch.fields(o) | _footprint(o) for o in sketch.listed))
     for person in world.characters:
-        fields = _fields(person) | {"home": person.home}
+        fields = _fields(person) | {"home": person.home} | written_profile_keys(person)
+        fields.pop("tie_kinds", None)
         yield from _list("characters", [fields])
     for item in world.items:
         yield from _list(

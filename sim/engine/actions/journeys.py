@@ -38,7 +38,7 @@ def come_back(ctx: EngineContext, agent: Agent, step: Step) -> None:
     general = ctx.state.places[left].implied and ctx.state.places[left].public
     text = ctx.say("away.back" if general else "away.back_from", name=agent.name, place=left)
     ctx.emit(e.Moved(space.place_at(tile) or step.place, tile, agent=agent.name, text=text))
-    if not ctx.on_cooldown(agent, _JUST_LEFT) and agent.profile.species == "human":
+    if not ctx.on_cooldown(agent, _JUST_LEFT) and not agent.profile.is_animal:
         _bring_news(ctx, agent, left)
 
 

@@ -1,7 +1,7 @@
 """Commands that add, remove, move and rewrite characters."""
 
 import re
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
@@ -16,17 +16,20 @@ from agentlife.sim.engine.commands.parser import (
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.questions import apply_reading
+from agentlife.sim.text.people import plain_species, pronouns_of
 from agentlife.sim.world import events as e
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import Character
+from agentlife.worldmaps.model import MANNERS, Character, LifeStage
+from agentlife.worldmaps.parse.profile_keys import keeping_hour, trait_words
 from agentlife.worldmaps.text import clean, normalize
 from agentlife.worldmaps.times import parse_time_of_day
 
 _TEXTS = ("job", "personality", "background", "routine")
-_LISTS = ("hobbies", "goals")
+_LISTS = ("hobbies", "goals", "likes", "dislikes")
+_PROFILE = ("pronouns", "species", "stage", "manner", "traits")
 _SWITCHES = ("long_term_memory", "working_memory", "planning", "reflection")
-FIELDS = (*_TEXTS, *_LISTS, "age", "home", "works_at", "wakes", "sleeps", *_SWITCHES)
+FIELDS = (*_TEXTS, *_LISTS, *_PROFILE, "age", "home", "works_at", "wakes", "sleeps", *_SWITCHES)
 
 _LONGEST_NAME = 60
 _ON, _OFF = ("on", "true", "yes"), ("off", "false", "no")
@@ -126,6 +129,9 @@ def edit(order: CommandArgs) -> CommandPlan:
         raise CommandSyntaxError("The new value is missing.")
     changes: dict[str, Any] = {field: _value(order, field, rest[1:])}
     persona = replace(agent.persona, **changes)
+    if field in ("wakes", "sleeps"):
+        kept = tuple(each for each in persona.timetable if each.kind != field[:-1])
+        persona = keeping_hour(replace(persona, timetable=kept), field)
 
     def act() -> None:
         ctx.emit(e.PersonaChanged(persona, agent=agent.name))
@@ -170,6 +176,12 @@ def _value(order: CommandArgs, field: str, words: w.Words) -> object:
         return w.place(order.state, words) if text else ""
     if field in ("wakes", "sleeps"):
         return parse_time_of_day(text)
+    if field in ("pronouns", "species"):
+        return (pronouns_of if field == "pronouns" else plain_species)(clean(text, _LONGEST_NAME))
+    if field in ("stage", "manner"):
+        return w.one_of(text, get_args(LifeStage) if field == "stage" else MANNERS, field)
+    if field == "traits":
+        return trait_words([text])
     if field in _SWITCHES:
         return w.one_of(text, (*_ON, *_OFF), "setting") in _ON
     return w.number_in(text, "An age", 0, 1000) if field == "age" else text

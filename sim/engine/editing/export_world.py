@@ -108,6 +108,11 @@ def _character(state: State, agent: Agent, past: Sequence[Memory]) -> Character:
         relationships={
             name: tie.view for name, tie in agent.ties.items() if tie.view and name in state.agents
         },
+        tie_kinds={
+            name: tie.kind
+            for name, tie in agent.ties.items()
+            if name in state.agents and (tie.kind != "acquaintance" or name in agent.persona.tie_kinds)
+        },
         self_views=(agent.self_view,) if agent.self_view else (),
     )
 

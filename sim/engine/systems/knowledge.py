@@ -105,7 +105,7 @@ def _private_rooms(ctx: EngineContext) -> tuple[set[str], set[str]]:
     """The rooms that people call home, and those with a bed. An animal makes no room private."""
     if "private rooms" not in ctx.derived:
         state = ctx.state
-        animals = {name for name, a in state.agents.items() if a.profile.species != "human"}
+        animals = {name for name, a in state.agents.items() if a.profile.is_animal}
         homes = {a.persona.home for name, a in state.agents.items() if name not in animals}
         bedrooms = {
             thing.place

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from agentlife.sim.text.languages import language_of
@@ -75,6 +75,7 @@ def _animals() -> dict[str, str]:
     return breeds | {word: word for word in _words("species.other")}
 
 
+@lru_cache(maxsize=1024)
 def species_of(phrase: str) -> str:
     """The animal that a noun phrase names: a `house cat` is one, and a `dog walker` is not."""
     noun = without("species.figurative", head(phrase))
@@ -128,3 +129,15 @@ def is_owned(view: str) -> bool:
 def coordinated(clause: str) -> list[str]:
     """`shy and kind` as `shy` and `kind`."""
     return [part for part in re.split(_pattern("and", clause), clause) if part.strip()]
+
+
+def pronouns_of(typed: str) -> str:
+    """`she` for `She/her` or `她`. Pronouns that are none of the four stay as they were typed."""
+    first = re.split(r"[/, ]", normalize(typed))[0]
+    known = (each for each in ("she", "he", "they", "it") if first in _words(f"pronouns.{each}"))
+    return next(known, typed)
+
+
+def plain_species(typed: str) -> str:
+    """`dog` for `Beagle`, and `human` for `person`."""
+    return "human" if normalize(typed) in _words("species.human") else species_of(typed) or typed
