@@ -36,7 +36,11 @@ def read_people(world: World, embeddings: Embeddings) -> dict[str, Agent]:
 def describe(agent: Agent) -> dict[str, object]:
     """A reading under the keys that a worldmap would state it with."""
     profile, ties = agent.profile, agent.ties
-    unplaced = (f"{name}: {tie.view}" for name, tie in ties.items() if tie.view and tie.kind == "acquaintance" and name not in agent.persona.tie_kinds)
+    unplaced = (
+        f"{name}: {tie.view}"
+        for name, tie in ties.items()
+        if tie.view and tie.kind == "acquaintance" and name not in agent.persona.tie_kinds
+    )
     return {
         "name": agent.name,
         "pronouns": profile.pronouns,

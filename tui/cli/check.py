@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 @click.option("-q", "--quiet", is_flag=True, help="Report problems only.")
 @click.option("--people", is_flag=True, help="Show how each persona is read, in place of the plan.")
 @click.option("--json", "as_json", is_flag=True, help="With --people, print JSON.")
-@click.option("--embeddings", metavar="MODEL|lexical", help="With --people, read with this embedder.")
+@click.option(
+    "--embeddings", metavar="MODEL|lexical", help="With --people, read with this embedder."
+)
 def command(world: str, quiet: bool, people: bool, as_json: bool, embeddings: str | None) -> None:
     """Draw a world's plan, and report every problem in it.
 

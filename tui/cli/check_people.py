@@ -73,7 +73,8 @@ def _commitment(entry: dict[str, Any]) -> str:
     hours = "-".join(entry[key] for key in ("start", "end") if key in entry)
     parts = (
         named.get(tuple(entry["days"]), " ".join(entry["days"])),
-        ("about " * entry.get("loose", False) if "start" in entry else "until " * bool(hours)) + hours,
+        ("about " * entry.get("loose", False) if "start" in entry else "until " * bool(hours))
+        + hours,
         f"for {entry['minutes']} min" if "minutes" in entry else "",
         f"{entry['kind']}: {entry['what']}" if "what" in entry else entry["kind"],
         f"@ {entry['place']}" if "place" in entry else "",

@@ -33,5 +33,7 @@ def among(person: Character, people: Names) -> Character:
             ties[found] = view
         elif view:
             memories.append(Backstory(wording(view).say("about", name=name, view=view)))
-    kinds = {people.find(name): kind for name, kind in person.tie_kinds.items() if people.find(name)}
+    kinds = {
+        people.find(name): kind for name, kind in person.tie_kinds.items() if people.find(name)
+    }
     return replace(person, relationships=ties, tie_kinds=kinds, memories=tuple(memories))

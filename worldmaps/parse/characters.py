@@ -11,7 +11,7 @@ from agentlife.worldmaps.casts.card_files import read_card
 from agentlife.worldmaps.casts.histories import read_history
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import MAX_BYTES
-from agentlife.worldmaps.model import Commitment, TieKind, Backstory, Character, World
+from agentlife.worldmaps.model import Backstory, Character, Commitment, TieKind, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.floor_plan import read_tiles
 from agentlife.worldmaps.parse.personas import read_persona
@@ -124,7 +124,9 @@ def _in_world(commitment: Commitment, table: Table, places: Names) -> Commitment
     if commitment.away or "timetable" not in table:
         return replace(commitment, place=places.find(commitment.place) or commitment.place)
     otherwise = "Add away = true if it is off the map."
-    return replace(commitment, place=table.resolve("timetable", commitment.place, places, otherwise))
+    return replace(
+        commitment, place=table.resolve("timetable", commitment.place, places, otherwise)
+    )
 
 
 def _fitted(person: Character, table: Table, world: World, people: Names) -> Character:
@@ -136,7 +138,9 @@ def _fitted(person: Character, table: Table, world: World, people: Names) -> Cha
         elif known := world.attributes.get(name):
             attributes[name] = max(known.min, min(known.max, value))
     person = replace(person, attributes=attributes)
-    stated = {name for key in ("relationships", "ties") for name, _ in table.table(key).entries("-")}
+    stated = {
+        name for key in ("relationships", "ties") for name, _ in table.table(key).entries("-")
+    }
     kinds = {n: kind for n, kind in person.tie_kinds.items() if n in stated or people.find(n)}
     person = replace(person, tie_kinds={people.find(n) or n: kind for n, kind in kinds.items()})
     return person if "relationships" in table else among(person, people)

@@ -41,7 +41,7 @@ def read_profile_keys(table: Table, base: Character) -> Character:
         base,
         pronouns=people.pronouns_of(table.name("pronouns", base.pronouns)),
         species=people.plain_species(species),
-        stage=table.choice("stage", get_args(LifeStage), base.stage),
+        stage=table.choice("stage", get_args(LifeStage), "") or base.stage,
         traits=base.traits | _traits(table),
         manner=table.choice("manner", MANNERS, base.manner),
         likes=table.texts("likes", base.likes),
@@ -59,14 +59,21 @@ def keeping_hour(person: Character, key: str) -> Character:
     kind, hour = _HOURS[key], getattr(person, key)
     stated = any(each.kind == kind for each in person.timetable)
     clauses = (each for text in sentences(person.routine)[:24] for each in timed_clauses(text))
-    if stated or hour != getattr(Character(""), key) or not any(says(kind, c.words) for c in clauses):
+    if (
+        stated
+        or hour != getattr(Character(""), key)
+        or not any(says(kind, c.words) for c in clauses)
+    ):
         return person
     return replace(person, timetable=(*person.timetable, Commitment(kind, start=hour)))
 
 
 def written_profile_keys(person: Character) -> dict[str, object]:
     """The timetable and the kinds of tie, as a worldmap or a card spells them."""
-    written = {"timetable": list(map(written_commitment, person.timetable)), "ties": person.tie_kinds}
+    written = {
+        "timetable": list(map(written_commitment, person.timetable)),
+        "ties": person.tie_kinds,
+    }
     return {key: value for key, value in written.items() if value}
 
 

@@ -111,7 +111,8 @@ def _character(state: State, agent: Agent, past: Sequence[Memory]) -> Character:
         tie_kinds={
             name: tie.kind
             for name, tie in agent.ties.items()
-            if name in state.agents and (tie.kind != "acquaintance" or name in agent.persona.tie_kinds)
+            if name in state.agents
+            and (tie.kind != "acquaintance" or name in agent.persona.tie_kinds)
         },
         self_views=(agent.self_view,) if agent.self_view else (),
     )

@@ -28,7 +28,7 @@ class Time(NamedTuple):
         if self.half == "24" or not 0 < self.hour <= 12:
             return (self.hour % 24 * 60 + self.minute,)
         if self.half == "late":
-            return (early if self.hour % 12 < 6 else early + 720,)
+            return (early if self.hour % 12 < 5 else early + 720,)
         return {"am": (early,), "pm": (early + 720,)}.get(self.half, (early, early + 720))
 
 

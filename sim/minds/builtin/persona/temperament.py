@@ -11,6 +11,7 @@ from agentlife.worldmaps.model import TRAITS, Character
 
 _MOST_SENTENCES, _MOST_TASTES = 16, 8
 _SURE, _SURE_OF_BACKGROUND, _RUNNER_UP = 0.16, 0.45, 0.55
+_WORDS_ALONE = 0.14  # how much surer a label must be where no model has read for meaning
 _FAINT, _STRONG = 35, 90
 
 
@@ -35,11 +36,12 @@ def read(persona: Character, embeddings: Embeddings) -> Temperament:
     described = [*own_words, *sentences(persona.personality)[:_MOST_SENTENCES]]
     told = described + sentences(persona.background)[:_MOST_SENTENCES]
     embeddings.expect([phrase for sentence in told for phrase in phrases(sentence)])
+    doubt = _WORDS_ALONE * (embeddings.name == "lexical")
     evidence: dict[str, float] = {}
     likes, dislikes, unread = list[str](), list[str](), list[str]()
     for sentence in told:
         parts = phrases(sentence)
-        sure = _SURE if sentence in described else _SURE_OF_BACKGROUND
+        sure = (_SURE if sentence in described else _SURE_OF_BACKGROUND) + doubt
         fits = [_fitting(scores, sure) for scores in classify("traits", parts, embeddings)]
         for fit in fits:
             for label, score in fit.items():
@@ -51,7 +53,9 @@ def read(persona: Character, embeddings: Embeddings) -> Temperament:
             likes += () if disliked else people.captured("likes", clause)
         if len(likes) + len(dislikes) == before:
             likes += [part for part, fit in zip(parts, fits, strict=True) if "taste" in fit][-1:]
-        if sentence in described and not any(fits) and len(likes) + len(dislikes) == before:
+        understood = any(fits) or len(likes) + len(dislikes) > before
+        names_animal = any(map(people.species_of, people.captured("is_a", sentence)))
+        if sentence in described and not (understood or names_animal):
             unread.append(sentence)
     leanings = {name: evidence.get(f"{name}+", 0) - evidence.get(f"{name}-", 0) for name in TRAITS}
     return Temperament(

@@ -46,6 +46,9 @@ class TimetableReader:
 
     def _read_sentence(self, sentence: str) -> None:
         clauses = list(self._joined(timed_clauses(sentence)))
+        for n in reversed(range(1, len(clauses))):
+            if not (clauses[n].words or clauses[n - 1].days):  # `9 to 12 and 2 to 6 on weekdays`
+                clauses[n - 1] = clauses[n - 1]._replace(days=clauses[n].days)
         opening = clauses[0] if clauses and clauses[0].days_lead else TimedClause("")
         earliest = 0
         for clause in clauses:
@@ -187,7 +190,7 @@ class TimetableReader:
         days = clause.days or (WEEKDAYS if kind == "school" else EVERY_DAY)
         return Commitment(
             kind,
-            meal if kind in ("meal", "wake", "sleep") else self._activity(clause.words),
+            meal if kind in ("meal", "wake", "sleep") else self._activity(clause.words, kind),
             tuple(sorted(set(days) - clause.days_off or days)),
             (clause.near or 0) * 60 if loose else start,
             end,
@@ -221,8 +224,11 @@ class TimetableReader:
         ends = clause.end.readings() if clause.end else (None,)
         return min(((start, end) for start in starts for end in ends), key=cost)
 
-    def _activity(self, words: str) -> str:
+    def _activity(self, words: str, kind: CommitmentKind) -> str:
+        """What is done, as it would follow `is`. `Leaves for work` says nothing of the work."""
         what = grammar.predicate(words, self._persona.name) if words else ""
+        if kind != "other" and (says("setting_out", words) or not grammar.is_verb_phrase(what)):
+            return ""
         return grammar.observed(grammar.gerund(what)) if grammar.is_verb_phrase(what) else what
 
     def _placed(self, found: Commitment) -> Commitment:
@@ -230,7 +236,8 @@ class TimetableReader:
         if found.kind in ("wake", "sleep"):
             return replace(found, place="")
         duty = found.kind in ("work", "school")
-        place = place_named(ctx, words) or (persona.works_at if duty else "")
+        place = persona.home if says("at_home", words) else place_named(ctx, words)
+        place = place or (persona.works_at if duty else "")
         if found.kind == "school":
             school = next((name for name in ctx.places if says("school", name)), "")
             outside = word("school", ctx.brief.language)
