@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from agentlife.sim.text.people import species_of
 from agentlife.worldmaps.model import Commitment as Commitment
 from agentlife.worldmaps.model import LifeStage as LifeStage
 from agentlife.worldmaps.model import Record
@@ -143,7 +144,8 @@ class Profile(Record):
 
     @property
     def is_animal(self) -> bool:
-        return self.species != "human"
+        """An elf or a robot is not human either, and lives as people do."""
+        return self.manner == "animal" or bool(species_of(self.species))
 
     @property
     def interests(self) -> tuple[str, ...]:
