@@ -93,7 +93,7 @@ def test_a_routine_that_makes_no_sense_gives_no_hours(routine):
         ({"personality": "A lazy spaniel. She snores."}, ("she", "dog", "adult", "animal")),
         ({"job": "dog walker", "personality": "A night owl."}, ("they", "human", "adult", "plain")),
         ({"job": "retired postman"}, ("he", "human", "elder", "plain")),
-        ({"age": 7, "personality": "I love my dad. He is tall."}, ("they", "human", "child", "child")),
+        ({"age": 7, "personality": "I ask Dad. He knows."}, ("they", "human", "child", "child")),
         ({"personality": "Hostile, selfish and spiteful."}, ("they", "human", "adult", "blunt")),
         ({"personality": "她爱传闲话。"}, ("she", "human", "adult", "gossip")),
         ({"traits": ["shy"]}, ("they", "human", "adult", "quiet")),

@@ -35,7 +35,7 @@ def _profile(ctx: MindContext) -> Profile:
     persona = ctx.brief.persona
     views = {name: tie.view for name, tie in ctx.brief.ties.items() if tie.view}
     species = persona.species or identity.species(persona)
-    animal = species not in ("", "human")
+    animal = Profile(species=species, manner=persona.manner).is_animal
     stage = persona.stage or ("adult" if animal else identity.stage(persona))
     pronouns = persona.pronouns or identity.pronouns(persona, views)
     nature = temperament.read(persona, ctx.memories.embeddings)
