@@ -44,9 +44,11 @@ def carry_out(engine: Engine, inherited: InheritedInputs, text: str) -> None:
 
 
 def _add_history(engine: Engine, words: w.Words) -> None:
+    from agentlife.worldmaps.casts.acquaintances import by_any_name
     from agentlife.worldmaps.casts.histories import read_history
 
-    if len(words) > 1 and not os.path.isfile(_path(words)):
+    named = len(words) > 1 or by_any_name(engine.state.agents).find(w.text_of(words))
+    if named and not os.path.isfile(_path(words)):
         agent, file = w.leading_person(engine.state, words)
         past = read_history(_path(file)).of(agent.name)
         engine.god.give_pasts(f'add history "{agent.name}" "{_path(file)}"', {agent.name: past})

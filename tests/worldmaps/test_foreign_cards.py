@@ -57,6 +57,7 @@ def test_a_tinytroupe_persona_joins_and_knows_those_who_live_here(tmp_path):
     (tmp_path / "ruth.json").write_text(json.dumps(TINY))
     ruth = read_card(tmp_path / "ruth.json").character
     assert (ruth.age, ruth.job, ruth.hobbies) == (51, "piano tuner", ("sea swimming",))
+    assert (ruth.pronouns, ruth.dislikes) == ("she", ("loud bars", "rain"))
     assert ruth.personality == "I am exact. Quiet and reserved."
     assert ruth.routine == "In the morning, wakes at 6:15 AM. At weekends, I swim."
     assert (ruth.goals, "Nationality: Welsh." in ruth.background) == (("Buy a workshop.",), True)

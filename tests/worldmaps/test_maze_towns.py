@@ -78,6 +78,7 @@ def test_concerns_and_the_history_that_fits_become_first_person_memories(tmp_pat
         "I owe Bo.",
         "Bo is my son.",
     ]
+    assert nell.pronouns == "she"
 
 
 def test_a_shift_and_a_kinship_reach_the_reader_of_personas(tmp_path):

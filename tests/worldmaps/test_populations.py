@@ -51,8 +51,9 @@ def test_what_cannot_be_kept_as_it_is_is_reported(tmp_path):
 
 
 def test_a_chinese_table_makes_a_chinese_town(tmp_path):
-    world = imported(tmp_path, "姓名,年龄,职业,收入\n林夏,30,编辑,9000\n林夏,52,退休,4000").world
+    world = imported(tmp_path, "姓名,职业,收入,性别\n林夏,编辑,9000,女\n林夏,退休,4000,男").world
     assert (world.language, world.characters[0].home) == ("zh", "林夏的家")
+    assert [person.pronouns for person in world.characters] == ["she", "he"]
     assert [(p.name, p.attributes) for p in world.characters][1] == ("林夏 2", {"收入": 4000})
 
 

@@ -11,7 +11,13 @@ from agentlife.sim.text.words import content_words
 from agentlife.worldmaps.casts import prose
 from agentlife.worldmaps.casts.card import Card, card_data, from_card_data
 from agentlife.worldmaps.casts.loose_json import MOST_ITEMS, name_in, table, texts
-from agentlife.worldmaps.casts.vocabulary import as_text, field_named, items_in, wording
+from agentlife.worldmaps.casts.vocabulary import (
+    as_text,
+    field_named,
+    items_in,
+    pronouns_for,
+    wording,
+)
 from agentlife.worldmaps.limits import MAX_TEXT
 from agentlife.worldmaps.model import Backstory, Character
 
@@ -104,6 +110,7 @@ def _character(fields: dict[str, Any], name: str) -> Character:
         age=int(age[0]) if age else 0,
         job=prose.job_title(labelled.get("job", "")) or job,
         hobbies=items_in(labelled.get("hobbies", "")) or prose.interests(summary),
+        pronouns=pronouns_for(labelled.get("gender", "")),
         personality=as_text(personality, MAX_TEXT),
         background=as_text(prose.joined(*background), MAX_TEXT),
         routine=as_text(

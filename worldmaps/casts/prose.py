@@ -2,6 +2,7 @@
 
 import re
 
+from agentlife.sim.text import people
 from agentlife.sim.text.grammar import closed, first_person
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.schedules import says
@@ -19,6 +20,17 @@ def facts(text: str, name: str, addressed: bool = True) -> list[str]:
 def job_title(title: str) -> str:
     """As it would stand in a sentence. Abbreviations keep their capitals."""
     return " ".join(word.lower() if word.istitle() else word for word in title[:200].split())
+
+
+def pronouns(text: str, name: str) -> str:
+    """`she` or `he`, if the text says that of `name`, which the first person would hide."""
+    own = first_person(text, name)
+    hidden = (
+        each
+        for each in ("she", "he")
+        if len(people.found(f"pronouns.{each}", text)) > len(people.found(f"pronouns.{each}", own))
+    )
+    return next(hidden, "")
 
 
 def joined(*texts: str) -> str:

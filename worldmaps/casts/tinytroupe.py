@@ -10,7 +10,7 @@ from agentlife.worldmaps.casts import prose
 from agentlife.worldmaps.casts.card import Card
 from agentlife.worldmaps.casts.loose_json import MOST_ITEMS, name_in, table, texts
 from agentlife.worldmaps.casts.other_formats import not_read
-from agentlife.worldmaps.casts.vocabulary import as_text, gender_sentence, label_key, wording
+from agentlife.worldmaps.casts.vocabulary import as_text, label_key, pronouns_for, wording
 from agentlife.worldmaps.limits import MAX_NAME, MAX_TEXT
 from agentlife.worldmaps.model import Backstory, Character
 
@@ -42,7 +42,7 @@ def from_tinytroupe(data: dict[str, Any], source: str) -> Card:
     personality = table(persona.get("personality")) or {"traits": persona.get("personality")}
     gender = " ".join(texts(persona.get("gender")))
     others = {key: value for key, value in persona.items() if key not in _READ}
-    if not gender_sentence(gender, words):
+    if not pronouns_for(gender):
         others["gender"] = gender
     facts = [
         words.say("fact", label=label_key(key).capitalize(), value=bare("; ".join(map(bare, said))))
@@ -68,13 +68,15 @@ def from_tinytroupe(data: dict[str, Any], source: str) -> Card:
         age=int(age[0]) if age else 0,
         job=prose.job_title(bare(" ".join(texts(work.get("title"))))),
         hobbies=tuple(_lower(bare(text)) for text in own(tastes.get("interests"))),
+        pronouns=pronouns_for(gender),
+        dislikes=tuple(_lower(bare(text)) for text in own(tastes.get("dislikes"))),
         personality=paragraph(
             *own(personality.get("traits")),
             *_big_five(table(personality.get("big_five")), words),
             *own(persona.get("style")),
             *own(behaviours.get("general")),
         ),
-        background=paragraph(gender_sentence(gender, words), *own(work.get("description")), *facts),
+        background=paragraph(*own(work.get("description")), *facts),
         routine=paragraph(
             *(
                 words.get(f"routine.{part}", "{what}").format(what=_lower(text))

@@ -67,7 +67,8 @@ def items_in(text: str, separators: str = ",;|，；、") -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(bare, re.split(f"[{separators}]", text)))))
 
 
-def gender_sentence(value: str, words: MessageCatalog) -> str:
-    """A sentence from which pronouns can be read, or "" for any value but male and female."""
-    known = (key for key in ("male", "female") if normalize(value) in listed_as(f"value.{key}"))
-    return next(map(words.say, known), "")
+def pronouns_for(gender: str) -> str:
+    """Empty for a gender that does not say which."""
+    return next(
+        (key for key in ("she", "he") if normalize(gender) in listed_as(f"value.{key}")), ""
+    )

@@ -16,12 +16,12 @@ from agentlife.worldmaps.casts.rows import Header, find_header, rows_under
 from agentlife.worldmaps.casts.vocabulary import (
     as_text,
     field_named,
-    gender_sentence,
     is_missing,
     items_in,
     label_key,
     listed_as,
     main_language,
+    pronouns_for,
     wording,
 )
 from agentlife.worldmaps.check.problems import Problem, Problems, WorldError
@@ -181,7 +181,7 @@ class _Sheet:
             self._renamed.append(distinct)
         facts = {label: cells[line] for label, cells in self._facts.items() if line in cells}
         gender, works_at = given.pop("gender", ""), as_name(given.pop("works_at", ""))
-        if gender and not gender_sentence(gender, words):
+        if gender and not pronouns_for(gender):
             facts[words.say("gender")] = gender
         values: dict[str, Any] = {**given, "name": distinct}
         values["hobbies"] = list(items_in(given.get("hobbies", "")))
@@ -200,7 +200,6 @@ class _Sheet:
             )
         told = [(label.replace("_", " "), value.rstrip(".。")) for label, value in facts.items()]
         background = prose.joined(
-            gender_sentence(gender, words),
             person.background,
             *(words.say("fact", label=label, value=value) for label, value in told),
         )
@@ -208,6 +207,7 @@ class _Sheet:
         return replace(
             person,
             works_at=works_at,
+            pronouns=pronouns_for(gender),
             background=as_text(background),
             memories=(*person.memories, *map(Backstory, own)),
             attributes={

@@ -64,6 +64,7 @@ class Residents:
             name,
             age=persona.age,
             job=job,
+            pronouns=prose.pronouns(prose.joined(learned, currently), name),
             hobbies=prose.interests(own),
             personality=as_text(persona.innate),
             background=background,
