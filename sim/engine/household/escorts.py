@@ -1,0 +1,111 @@
+"""Bringing others along: to the table, to bed, to school, or wherever their carer is going."""
+
+from agentlife.sim.engine.actions.finish import drop_steps, interrupt
+from agentlife.sim.engine.actions.options import options_for
+from agentlife.sim.engine.actions.start import ALONG, set_out
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import meals, roles
+from agentlife.sim.engine.rules.named_effects import HANDLERS
+from agentlife.sim.engine.social import conversations
+from agentlife.sim.engine.systems import outside, timetable
+from agentlife.sim.text.words import names_person
+from agentlife.sim.world import events as e
+from agentlife.sim.world.households import household_of
+from agentlife.sim.world.records import Step
+from agentlife.sim.world.state import Agent
+
+_OUT_MINUTES, _SETTLING_MINUTES = 60, 5
+
+
+def lead(ctx: EngineContext, actor: Agent, other: Agent, action: str, minutes: int) -> None:
+    """The effect by which `other` starts on an action, and the actor stays by for `minutes`."""
+    if other is actor or other.played or other.duty:
+        return
+    ctx.start_cooldown(other, roles.LED, 1)
+    step = _step_for(ctx, other, action)
+    if step is None:
+        return
+    _send(ctx, other, step)
+    doing = actor.activity.step.doing if actor.activity else ""
+    drop_steps(ctx, actor)
+    beside = Step("go", "", step.place, minutes, doing, args={ALONG: other.name})
+    ctx.emit(e.StepsSet((beside,), agent=actor.name))
+
+
+HANDLERS["lead"] = lead
+
+
+def serve(ctx: EngineContext, cook: Agent) -> None:
+    """Everyone whom a meal was cooked for sits down to it, at one table if there is one."""
+    spec = ctx.catalog.tagged("served", "shared_table")
+    company = [cook, *meals.diners(ctx, cook)]
+    ctx.start_cooldown(cook, meals.COOKING_FOR_ALL, 0)
+    ctx.start_cooldown(cook, roles.LED, 1)
+    step = _step_for(ctx, cook, spec.name) if spec else None
+    for agent in company if step else ():
+        others = ctx.words.join(other.name for other in company if other is not agent)
+        doing = ctx.words.say("household.eating_with", names=others) if others else ""
+        assert step
+        quiet = {} if agent is cook else {ALONG: cook.name}
+        _send(ctx, agent, Step(step.action, step.target, step.place, doing=doing, args=quiet))
+
+
+def take_along(ctx: EngineContext, carer: Agent) -> None:
+    """The carer has just set out. No small child is left behind, and no animal left out."""
+    rooms, goal = household_of(ctx.state, carer.name).rooms, roles.bound_for(carer)
+    if not carer.activity or goal == carer.place or (goal in rooms and carer.place in rooms):
+        return
+    step = carer.activity.step
+    to_work = "work" in ctx.catalog.tags.get(step.action, ()) and goal not in rooms
+    for each in roles.dependants(ctx, carer):
+        if each.played or each.duty or roles.bound_for(each) == goal:
+            continue
+        if not _comes_along(ctx, carer, each, goal, to_work):
+            continue
+        if to_work and roles.is_small(each):
+            place = ctx.words.say("household.minder")
+            outside.ensure(ctx, place)
+            doing = ctx.words.say("household.being_minded", name=carer.name)
+        else:
+            place = each.persona.home if to_work else goal
+            key = "coming_home" if place in rooms else "out_with"
+            doing = ctx.words.say(f"household.{key}", name=carer.name)
+        minutes = _SETTLING_MINUTES if place in rooms else _OUT_MINUTES
+        if spec := ctx.catalog.tagged("along"):
+            _send(ctx, each, Step(spec.name, "", place, minutes, doing))
+
+
+def _comes_along(ctx: EngineContext, carer: Agent, other: Agent, goal: str, to_work: bool) -> bool:
+    rest = [each for each in roles.carers(ctx, other) if each is not carer]
+    if not roles.stays_home(ctx, other):
+        due = timetable.commitment_at(ctx, other, ctx.after(_SETTLING_MINUTES), early=True)
+        kept = due is not None and due.place == other.place
+        minded = any(roles.bound_for(each) == other.place for each in rest)
+        return roles.bound_for(other) == carer.place and not (kept or minded)
+    if goal in household_of(ctx.state, carer.name).rooms or not roles.stays_home(ctx, other):
+        return False
+    outing = timetable.commitment_at(ctx, carer, ctx.tick, early=True)
+    if outing and outing.place == goal and names_person(outing.what, other.name):
+        return not other.asleep
+    # A sleeping adult is better than a childminder, but not better than coming along.
+    at_home = [each for each in rest if roles.stays_home(ctx, each)]
+    minded = any(to_work or other.asleep or not each.asleep for each in at_home)
+    return roles.is_small(other) and not minded
+
+
+def _step_for(ctx: EngineContext, agent: Agent, action: str) -> Step | None:
+    """At the agent's own object, or any other, before making do without one."""
+    found = options_for(ctx, agent, Step(action))
+    best = min(found, key=lambda o: (not o.own, not o.target, o.travel), default=None)
+    if best is None:
+        return None
+    at_home = "homeward" in best.tags
+    return Step(action, best.target, agent.persona.home if at_home else best.place, best.minutes)
+
+
+def _send(ctx: EngineContext, agent: Agent, step: Step) -> None:
+    conversations.leave(ctx, agent)
+    interrupt(ctx, agent)
+    drop_steps(ctx, agent)
+    ctx.withdraw(agent.name, "react")
+    set_out(ctx, agent, step, step.target, step.place, planned=False)

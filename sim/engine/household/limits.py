@@ -1,0 +1,74 @@
+"""Where an agent cannot go just now, because a place is closed or somebody would be left alone."""
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import roles
+from agentlife.sim.engine.questions.types import Option
+from agentlife.sim.engine.systems.knowledge import known_places
+from agentlife.sim.world.grid import lineage
+from agentlife.sim.world.households import household_of
+from agentlife.sim.world.opening_hours import minutes_open
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import Place
+
+_WORTH_GOING_MINUTES = 5
+
+
+def timed_places(ctx: EngineContext, agent: Agent, place: str) -> list[Place]:
+    """A place and those around it that keep hours. None does to someone who lives or works there."""
+    if "closing" not in ctx.derived:
+        places = ctx.state.places
+        timed = {name: place for name, place in places.items() if place.hours or place.days}
+        around = ((n, [timed[p] for p in lineage(places, n) if p in timed]) for n in places)
+        ctx.derived["closing"] = {name: found for name, found in around if found}
+    found: list[Place] = ctx.derived["closing"].get(place, [])
+    known = known_places(ctx, agent) if found else None
+    return [] if known and (place in known.home or place in known.work) else found
+
+
+def minutes_until_closing(ctx: EngineContext, agent: Agent, place: str, tick: int) -> int | None:
+    """0 if it is closed, and None if it never closes to this agent."""
+    if not (timed := timed_places(ctx, agent, place)):
+        return None
+    weekday, minute = ctx.clock.time(tick).weekday(), ctx.clock.minute_of_day(tick)
+    return min(minutes_open(each.hours, each.days, weekday, minute) for each in timed)
+
+
+class Limits:
+    def __init__(self, ctx: EngineContext, agent: Agent, tick: int, whole_day: bool) -> None:
+        self.ctx, self.agent, self.tick, self.whole_day = ctx, agent, tick, whole_day
+        self._rooms = household_of(ctx.state, agent.name).rooms
+        self._minded = roles.is_dependant(agent) and bool(roles.carers(ctx, agent))
+        self._minded &= agent.cooldowns.get(roles.LED, 0) <= tick
+        self._babysitting = not whole_day and self._is_babysitting()
+
+    def allow(self, option: Option) -> bool:
+        ctx, agent = self.ctx, self.agent
+        sought = ctx.state.agents.get(option.target)
+        place = option.place or (sought.place if sought else agent.place)
+        if self._minded and not self._is_within_bounds(option, place):
+            return False
+        unavoidable = "work" in option.tags or "caring" in option.tags
+        if self._babysitting and place not in self._rooms and not unavoidable:
+            return False
+        if self.whole_day or unavoidable or option.target in ctx.state.occasions:
+            return True
+        arrival = self.tick + ctx.clock.ticks(option.travel)
+        left = minutes_until_closing(ctx, agent, place, arrival)
+        return left is None or left >= _WORTH_GOING_MINUTES
+
+    def _is_within_bounds(self, option: Option, place: str) -> bool:
+        """A small child or an animal keeps to the home, or to where it has been taken."""
+        agent = self.agent
+        if self.whole_day:
+            return place in self._rooms or "school" in option.tags
+        if agent.place in self._rooms:
+            return place in self._rooms
+        strayed = not (roles.is_small(agent) or roles.is_accompanied(self.ctx, agent))
+        return place in self._rooms if strayed else place == agent.place
+
+    def _is_babysitting(self) -> bool:
+        ctx, agent = self.ctx, self.agent
+        return any(
+            roles.is_small(child) and child.asleep and child.place in self._rooms
+            for child in roles.dependants(ctx, agent)
+        ) and not any(roles.stays_home(ctx, other) for other in roles.carers(ctx, agent))

@@ -1,0 +1,56 @@
+"""Who a meal is cooked for."""
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import roles
+from agentlife.sim.engine.systems import timetable
+from agentlife.sim.engine.systems.knowledge import truth
+from agentlife.sim.world.households import household_of, housemates
+from agentlife.sim.world.state import Agent
+
+COOKING_FOR_ALL = "cooking for all"  # the cooldown of a cook whose meal will be served
+_MEAL_MINUTES = 20
+
+
+def diners(ctx: EngineContext, cook: Agent, minutes: int = 0) -> list[Agent]:
+    """The others who are at home and will want to eat in so many minutes."""
+    if not roles.stays_home(ctx, cook):
+        return []
+    tick = ctx.after(minutes)
+    return [other for other in housemates(ctx.state, cook) if _will_eat(ctx, other, tick)]
+
+
+def is_catered_for(ctx: EngineContext, agent: Agent) -> bool:
+    """Whether somebody else at home is about to put a meal on the table for the agent."""
+    return any(
+        other.activity
+        and "shared" in ctx.catalog.tags.get(other.activity.step.action, ())
+        and (other.activity.phase != "doing" or ctx.on_cooldown(other, COOKING_FOR_ALL))
+        and agent in diners(ctx, other, _MEAL_MINUTES)
+        for other in housemates(ctx.state, agent)
+    )
+
+
+def has_kitchen(ctx: EngineContext, agent: Agent) -> bool:
+    """False when all that the home has for making meals is out of use."""
+    state, rooms = ctx.state, household_of(ctx.state, agent.name).rooms
+    things = (state.objects[name] for room in rooms for name in ctx.space.objects_in.get(room, ()))
+    means = [
+        truth(state, thing) == "ok"
+        for thing in things
+        for spec in ctx.catalog.offered_by(state.kinds[thing.kind]).values()
+        if "meal" in spec.tags and "served" not in spec.tags
+    ]
+    return any(means) or not means
+
+
+def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
+    need = ctx.catalog.needs.get(ctx.catalog.need_for("meal"))
+    if not need or not roles.can_talk(agent) or agent.asleep or agent.played or agent.duty:
+        return False
+    tags = ctx.catalog.tags.get(agent.activity.step.action, ()) if agent.activity else ()
+    return (
+        roles.stays_home(ctx, agent)
+        and "meal" not in tags
+        and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated
+        and not timetable.is_due_out(ctx, agent, tick + ctx.clock.ticks(_MEAL_MINUTES // 2))
+    )
