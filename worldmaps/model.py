@@ -37,6 +37,8 @@ MANNERS = (
     "animal",
 )  # fmt: skip
 Aim = Literal["object", "broken", "here", "place", "person", "item", "occasion", "away"]
+Doer = Literal["adult", "child", "baby", "animal"]
+PEOPLE: tuple[Doer, ...] = ("adult", "child")
 Without = Literal["never", "unprovided", "unusable", "absent", "workplace"]
 
 
@@ -100,6 +102,7 @@ class Action(Record):
     thought: str = ""
     amends: tuple[str, ...] = ()
     hidden: bool = False
+    by: tuple[Doer, ...] = PEOPLE
     pack: str = ""
 
 

@@ -10,11 +10,11 @@ from agentlife.sim.engine.actions.options import (
 )
 from agentlife.sim.engine.actions.start import arrive, begin, set_out
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import escorts, meals, roles
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.social import conversations
-from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems import timetable
 from agentlife.sim.world import events as e
-from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.state import Agent
 
@@ -36,6 +36,9 @@ def carry_on(ctx: EngineContext, agent: Agent) -> None:
         slept = agent.asleep
         finish(ctx, agent, activity)
         transitions.note_action(ctx, agent, activity.step.action)
+        habit = agent.habits.get(activity.step.action)
+        if ctx.on_cooldown(agent, meals.COOKING_FOR_ALL) and habit and habit.last == ctx.tick:
+            escorts.serve(ctx, agent, activity.step.action)
         if slept:
             _greet_the_day(ctx, agent)
     elif ctx.asks(agent.name, "read"):
@@ -95,6 +98,7 @@ def take_next_step(ctx: EngineContext, agent: Agent) -> None:
         step = agent.steps[0]
         if option := match(ctx, agent, step):
             set_out(ctx, agent, step, option.target, option.place, planned=True)
+            escorts.take_along(ctx, agent)
             return
         ctx.emit(e.StepsSet((), len(agent.steps) - 1, agent.steps_until, agent=agent.name))
         if _must_be_replaced(ctx, agent, step):
@@ -116,18 +120,19 @@ def _must_be_replaced(ctx: EngineContext, agent: Agent, step: Step) -> bool:
 
 
 def _greet_the_day(ctx: EngineContext, agent: Agent) -> None:
-    up_for = (ctx.clock.minute_of_day(ctx.tick) - needs.morning(agent.persona)) % MINUTES_A_DAY
-    if up_for <= _FIRST_THING_MINUTES:
+    if timetable.minutes_up(ctx, agent, ctx.tick) <= _FIRST_THING_MINUTES:
         transitions.start_on_waking(ctx, agent)
 
 
 def _plan_is_due(ctx: EngineContext, agent: Agent) -> bool:
-    night = needs.is_bedtime(agent.persona, ctx.clock.minute_of_day(ctx.tick))
+    night = timetable.is_bedtime(ctx, agent, ctx.tick)
     return ctx.tick >= agent.planned_until and not night
 
 
 def _think_slowly(ctx: EngineContext, agent: Agent) -> None:
     persona = agent.persona
+    if not roles.can_talk(agent):
+        return
     plans = persona.planning and not agent.played
     if plans and _plan_is_due(ctx, agent) and not ctx.asks(agent.name, "plan"):
         ctx.ask(agent, "plan")
@@ -137,10 +142,11 @@ def _think_slowly(ctx: EngineContext, agent: Agent) -> None:
 
 
 def _urgent_need(ctx: EngineContext, agent: Agent) -> Trigger | None:
-    night = needs.is_bedtime(agent.persona, ctx.clock.minute_of_day(ctx.tick))
+    night = timetable.is_bedtime(ctx, agent, ctx.tick)
     for name, level in ctx.needs(agent).items():
         need = ctx.catalog.needs[name]
         can_wait = night and (not need.vital or need.tag == "rest")
+        can_wait |= agent.place in ctx.space.away and not need.vital
         if level >= need.urgent or ctx.on_cooldown(agent, name) or can_wait:
             continue
         ahead = (spec_of(ctx, step) for step in agent.steps[:2])

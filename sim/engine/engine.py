@@ -8,6 +8,7 @@ from agentlife.sim.engine.claims import upkeep
 from agentlife.sim.engine.commands import CommandInterpreter
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.household import care
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import apply, apply_reading, build
 from agentlife.sim.engine.questions.answers import AnyAnswer
@@ -61,8 +62,6 @@ class Engine:
         due = self.due()
         state.tick += 1
         tick = state.tick
-        if ctx.people_changed:
-            outside.provide(ctx)
         for ask in due:
             # An earlier answer may have made this one stale.
             if ask.id in state.questions:
@@ -72,6 +71,8 @@ class Engine:
             apply_reading.ask_for_unread(ctx)
         if state.schedule:
             self.god.run_schedule()
+        if ctx.people_changed:
+            outside.provide(ctx)
         if state.rules:
             triggers.keep_time(ctx)
         if state.occasions:
@@ -82,6 +83,7 @@ class Engine:
                 carry_on(ctx, agent)
             else:
                 stir(ctx, agent)
+        care.keep_time(ctx)
         conversations.mingle(ctx)
         if state.promises:
             promises.keep_time(ctx)

@@ -323,6 +323,7 @@ class SetOut(Event, tag="set_out"):
 class Moved(Event, tag="moved"):
     """The agent stands here now. With a `route`, it walks on from here."""
 
+    weight = ORDINARY  # it has words on leaving the map, and on coming back
     place: str
     tile: Tile | None = None
     route: str = ""

@@ -204,7 +204,7 @@ def test_a_goal_leads_to_a_search_a_gift_and_a_pursuit(live):
     bo = BO + '\ngoals = ["Give the blue scarf to Ann.", "Find out what Cy is hiding."]'
     life = live(hamlet(ann, bo, 'name = "Cy"', rest=items), 4 * 24)
     assert life.recalls("Ann", "and found the brass key")
-    assert life.state.items["blue scarf"].holder == "Ann"
+    assert life.recalls("Ann", "Bo gave me the blue scarf")
     assert {step.target for step in life.started("Bo", "follow")} == {"Cy"}
 
 

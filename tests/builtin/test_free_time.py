@@ -27,6 +27,7 @@ objects = ["sofa", "tv", "theremin"]
 [[characters]]
 name = "Ann"
 job = "clerk"
+routine = "Works from home."
 home = "Ann's room"
 relationships = { Bo = "My flatmate." }
 [[characters]]

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlife.sim.minds.builtin import cues
-from agentlife.sim.minds.builtin.persona.routine import customs
 from agentlife.sim.text import grammar
 from agentlife.sim.text.normalize import normalize
 
@@ -69,29 +68,12 @@ def test_speaker_and_listener_become_i_and_you(fact, spoken):
     assert grammar.spoken_by(fact, "Ann", "Bo") == spoken
 
 
-@pytest.mark.parametrize(
-    ("routine", "what", "start", "end"),
-    [
-        ("Teaches from half past eight until four.", "teaching", 8 * 60 + 30, 16 * 60),
-        ("Ann opens the shop at 8am, and stands there until 8pm.", "opening the shop", 480, 1200),
-        ("Swims in the evening.", "swimming", 19 * 60, None),
-        ("Writes code until lunch.", "writing code", None, 12 * 60 + 30),
-        ("下午三点去茶楼喝茶。", "在茶楼喝茶", 15 * 60, None),
-    ],
-)
-def test_a_routine_gives_its_times(routine, what, start, end):
-    (custom,) = customs(routine, "Ann")
-    assert (custom.what, custom.start, custom.end) == (what, start, end)
-
-
 _PIECES = ["I", "my", "Ann", "Ann's", "and", "is", " ", ".", ",", "“", "”", "我", "点", "到", "\\1"]
 _PIECES += ["at ", "until ", "99", ":", "5pm", "{x}", "-", "'", "ing", "é", "三", "hours", "²"]
 
 
 @given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=3), max_size=14).map("".join))
 def test_any_text_can_be_read_and_retold(text):
-    for custom in customs(text, "Ann"):
-        assert custom.start is None or custom.start >= 0
     assert "_SELF_" not in grammar.spoken_by(grammar.about(text, "Ann"), "Ann", "Bo")
     assert normalize(cues.key_phrase(text))[:1] in normalize(text)
     assert isinstance(grammar.gerund(grammar.predicate(text, "Ann")), str)

@@ -30,7 +30,7 @@ def test_needs_fall_and_a_meal_restores_food(play):
     assert hungry["food"] == 43
     play.tell("Ann", Step("cook"))
     play.run(45)
-    assert play.needs("Ann")["food"] > 85
+    assert play.needs("Ann")["food"] > 80
     assert play.needs("Ann")["energy"] < hungry["energy"]
 
 

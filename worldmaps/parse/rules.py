@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.limits import MAX_ATTRIBUTES, MAX_EXPRESSIONS, MAX_NUMBER, MAX_RULES
-from agentlife.worldmaps.model import NEEDS, Action, Aim, Attribute, Rule, Without
+from agentlife.worldmaps.model import NEEDS, Action, Aim, Attribute, Doer, Rule, Without
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.rules import checker, vocabulary
@@ -80,13 +80,19 @@ class RuleReader:
             doing=table.text("doing", base.doing),
             did=table.text("did", base.did),
             elastic=table.flag("elastic", base.elastic),
-            when=self.conditions(table, "when", checker.subjects_of_action(()), base.when),
+            when=self.conditions(
+                table,
+                "when",
+                subjects if target == CHARACTER else checker.subjects_of_action(()),
+                base.when,
+            ),
             requires=self.conditions(table, "requires", subjects, base.requires, variables),
             effects=self.effects(table, subjects, base.effects, variables),
             tags=tuple(slug(tag, "_") for tag in table.texts("tags", base.tags)),
             amount=_amount(table) or base.amount,
             people=table.integer("people", base.people, 1, 100),
             importance=table.integer("importance", base.importance, 0, 10),
+            by=table.choices("by", get_args(Doer)) or base.by,
             says=self._says(table, subjects, base.says),
             appeal=table.integer("appeal", base.appeal, 0, 500),
             thought=table.text("thought", base.thought),

@@ -7,8 +7,12 @@ from typing import Literal
 Argument = Literal["number", "text", "claim", "character", "object"]
 
 # They are read like attributes, and cannot be assigned to.
+_HOUSEHOLD_FACTS = (
+    "child", "small", "baby", "animal", "dog", "at_home", "led", "past_bedtime", "due_out",
+    "stranded", "free_to_go", "catered", "has_kitchen",
+)  # fmt: skip
 FACTS: dict[str, tuple[str, ...]] = {
-    "character": ("age", "asleep", "away", "bedtime", "mood"),
+    "character": ("age", *_HOUSEHOLD_FACTS, "asleep", "away", "bedtime", "mood"),
     "object": ("broken",),
 }
 
@@ -31,6 +35,7 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "break_object": ("object",),
     "mend_object": ("object",),
     "build_object": ("text",),
+    "lead": ("character", "text", "number"),
     "please": ("character", "number"),
     "upset": ("character", "number"),
     "feel": ("character", "text", "number", "number"),

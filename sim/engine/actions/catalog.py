@@ -35,7 +35,11 @@ class Catalog:
         self._words, self._language = words, base_code(state.language)
         self.attributes = core(state.language).attributes | state.definitions
         self.needs = {name: each for name, each in self.attributes.items() if each.need}
-        self._amendments = [action for action in state.actions if action.amends]
+        self._amendments = list(
+            {
+                a.name: a for a in (*core(state.language).actions, *state.actions) if a.amends
+            }.values()
+        )
         declared = (a for a in (*core(state.language).actions, *state.actions) if not a.amends)
         plugins = fitted(plugins, state.plugins, self.attributes)
         specs = (*(spec_from(each, self.needs, self._language) for each in declared), *plugins)
@@ -96,7 +100,9 @@ class Catalog:
 
 @cache
 def builtin_actions() -> tuple[ActionSpec, ...]:
-    return tuple(spec_from(action, core().attributes, "en") for action in core().actions)
+    return tuple(
+        spec_from(action, core().attributes, "en") for action in core().actions if not action.amends
+    )
 
 
 def spec_from(action: Action, needs: Mapping[str, Attribute], language_code: str) -> ActionSpec:
@@ -138,6 +144,7 @@ def spec_from(action: Action, needs: Mapping[str, Attribute], language_code: str
         importance=action.importance,
         says=action.says,
         appeal=action.appeal,
+        by=action.by,
         thought=action.thought,
         for_others=mentions_owner(action) or "public" in action.tags,
     )

@@ -1,7 +1,10 @@
 """Leaving the map and coming back. Time on the road is a route of strides that go nowhere."""
 
+from collections.abc import Mapping
+
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.systems import feelings
+from agentlife.sim.engine.household.roles import can_talk, carers, is_dependant
+from agentlife.sim.engine.systems import feelings, outside, timetable
 from agentlife.sim.world import events as e
 from agentlife.sim.world.grid import ON_THE_ROAD
 from agentlife.sim.world.records import Step
@@ -18,15 +21,16 @@ def from_afar(ctx: EngineContext, agent: Agent, place: str) -> str:
     return ON_THE_ROAD * max(1, ctx.space.road(agent.place), ctx.space.road(place))
 
 
+def with_company(ctx: EngineContext, gains: Mapping[str, int]) -> Mapping[str, int]:
+    """A workplace or a school off the map has people in it, who are not simulated."""
+    needs = filter(None, map(ctx.catalog.need_for, ("social", "leisure")))
+    return {**dict.fromkeys(needs, 1), **gains}
+
+
 def leave(ctx: EngineContext, agent: Agent, step: Step) -> None:
     """The agent has reached the edge of the map."""
     ctx.start_cooldown(agent, _JUST_LEFT, _SHORT_TRIP_MINUTES)
-    key = (
-        "away.goes_out"
-        if ctx.state.places[step.place].implied and ctx.state.places[step.place].public
-        else "away.leaves"
-    )
-    text = ctx.say(key, name=agent.name, place=step.place)
+    text = _line(ctx, agent, "leaves", step.place)
     road = ON_THE_ROAD * max(1, ctx.space.road(step.place))
     ctx.emit(e.Moved(step.place, None, road, agent=agent.name, text=text))
 
@@ -35,44 +39,39 @@ def come_back(ctx: EngineContext, agent: Agent, step: Step) -> None:
     """Step onto the map again, as near to where the step leads as the ways in allow."""
     left, space = agent.place, ctx.space
     tile = space.entrance(step.place)
-    general = ctx.state.places[left].implied and ctx.state.places[left].public
-    text = ctx.say("away.back" if general else "away.back_from", name=agent.name, place=left)
+    text = _line(ctx, agent, "returns", left)
     ctx.emit(e.Moved(space.place_at(tile) or step.place, tile, agent=agent.name, text=text))
-    if not ctx.on_cooldown(agent, _JUST_LEFT) and not agent.profile.is_animal:
+    if not ctx.on_cooldown(agent, _JUST_LEFT) and can_talk(agent):
         _bring_news(ctx, agent, left)
+
+
+def _line(ctx: EngineContext, agent: Agent, event: str, place: str) -> str:
+    """Those who are only taken along have none: the line of whoever takes them tells of it."""
+    if is_dependant(agent) and carers(ctx, agent):
+        return ""
+    unnamed = {
+        outside.general(ctx): "outside",
+        ctx.words.say("away.work", name=agent.name): "work",
+        ctx.words.say("away.school"): "school",
+    }
+    return ctx.say(f"away.{event}.{unnamed.get(place, 'place')}", name=agent.name, place=place)
 
 
 def _bring_news(ctx: EngineContext, agent: Agent, place: str) -> None:
     """Something happened out there, which the agent remembers, feels and can pass on."""
     if ctx.roll(agent.name, "news") >= _NEWS_CHANCE:
         return
-    latest = max(agent.habits, key=lambda action: agent.habits[action].last, default="")
-    done = {
-        name
-        for name, habit in agent.habits.items()
-        if ctx.clock.minutes(ctx.tick - habit.last) < 3 * 60
-    }
-    tags = {
-        tag
-        for name in (*done, latest)
-        if name in ctx.catalog.actions
-        for tag in ctx.catalog.actions[name].tags
-    }
-    kept = {c.kind for c in agent.profile.timetable if c.kind in tags}
-    there = place == agent.persona.works_at or ctx.state.places[place].implied
-    kind = (
-        "school"
-        if "school" in kept
-        else "work"
-        if "work" in tags and there and not ctx.state.places[place].public
-        else "outing"
-    )
+    kept = {each.place: each.kind for each in timetable.week_of(ctx, agent).commitments}
+    kind = kept[place] if kept.get(place) in ("work", "school") else "outing"
     good = ctx.roll(agent.name, "luck") < 60
     key = f"away.news.{kind}.{'good' if good else 'bad'}"
     # They come round in turn, so that the same thing does not happen twice in a week.
     day = ctx.clock.time(ctx.tick).toordinal() + 3 * agent.number + ctx.state.seed
-    at = "" if ctx.state.places[place].implied and ctx.state.places[place].public else place
-    where = ctx.words.say("away.at", place=ctx.the(at)) if at else ctx.words.say("away.somewhere")
+    where = ctx.words.say("away.at", place=ctx.the(place))
+    if place == outside.general(ctx):
+        where = ctx.words.say("away.somewhere")
+    elif kind != "outing" and ctx.state.places[place].implied:
+        where = ctx.words.say(f"away.at_{kind}")
     fact = ctx.say(key, day, name=agent.name, where=where)
     ctx.remember(
         agent,

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation, amount_within
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import beds, roles
+from agentlife.sim.engine.household.limits import Limits
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.rules.effects import filled, obstacle
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import NEVER, KnownScope, TrueScope, subjects_of
-from agentlife.sim.engine.systems import needs, outside
+from agentlife.sim.engine.systems import outside, timetable
 from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter, travel_minutes
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.clock import MINUTES_A_DAY
@@ -25,7 +27,8 @@ CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
 
 _PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _TYPICAL_NEED = 15, 6, 30, 30
 
-Offers = dict[str, dict[str, list[tuple[WorldObject, ActionSpec]]]]
+Offered = dict[str, list[tuple[WorldObject, ActionSpec]]]  # by place
+Offers = dict[str, Offered]
 
 
 def survey(
@@ -78,9 +81,14 @@ def _variables(spec: ActionSpec, step: Step | None) -> dict[str, int]:
     return variables
 
 
+def options_for(ctx: EngineContext, agent: Agent, step: Step) -> Iterator[Option]:
+    """Those of one action that the agent could start now."""
+    return (o for o in _Survey(ctx, agent, ctx.tick, False, step).all() if not o.obstacle)
+
+
 def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
     """The option that best carries out a step now, if the agent knows of any."""
-    found = (o for o in _Survey(ctx, agent, ctx.tick, False, step).all() if not o.obstacle)
+    found = options_for(ctx, agent, step)
     within = ctx.space.within
 
     def misfit(option: Option) -> tuple[bool, ...]:
@@ -147,31 +155,34 @@ def spots_for(ctx: EngineContext, target: str, place: str) -> tuple[Tile, ...]:
 
 def _offers(ctx: EngineContext, agent: Agent) -> Offers:
     """By action and place, the objects that the agent may use, the most suitable first."""
-    key = "offers", agent.name
+    sharing = beds.bedfellows(ctx, agent)
+    key = "offers", agent.name, sharing
     if key not in ctx.derived:
         state, known = ctx.state, known_places(ctx, agent)
         offers: Offers = {}
+        doer, mine = roles.doer(agent), set[str]()
         for place in known.places:
             for thing in map(state.objects.__getitem__, ctx.space.objects_in.get(place, ())):
-                own = thing.owner == agent.name or thing.owner not in state.agents
+                if thing.owner and beds.is_own(ctx, agent, thing, sharing):
+                    mine.add(thing.id)
+                own = thing.id in mine or state.agents.keys().isdisjoint(thing.owners)
                 for spec in ctx.catalog.offered_by(state.kinds[thing.kind]).values():
-                    if own or spec.for_others:
+                    if doer == "animal" and "sleep" in spec.tags and thing.id not in mine:
+                        continue
+                    if doer in spec.by and (own or spec.for_others):
                         offers.setdefault(spec.name, {}).setdefault(place, []).append((thing, spec))
         for name, places in list(offers.items()):
             tags = next(iter(places.values()))[0][1].tags
-            owned = {
-                p: [x for x in pairs if x[0].owner == agent.name] for p, pairs in places.items()
-            }
+            owned = {p: [x for x in pairs if x[0].id in mine] for p, pairs in places.items()}
             at_home = {p: pairs for p, pairs in places.items() if p in known.home or owned[p]}
-            if "personal" in tags and any(owned.values()):
-                offers[name] = owned
-            elif "domestic" in tags and at_home:
+            if ("domestic" in tags and at_home) or ("personal" in tags and any(owned.values())):
                 offers[name] = at_home
+        ctx.derived["own", agent.name] = mine
 
         def unsuitability(pair: tuple[WorldObject, ActionSpec]) -> tuple[bool, int]:
             thing, spec = pair
             base = state.kinds[thing.kind].base
-            return thing.owner != agent.name, spec.at.index(base) if base in spec.at else 0
+            return thing.id not in mine, spec.at.index(base) if base in spec.at else 0
 
         for places in offers.values():
             for pairs in places.values():
@@ -192,6 +203,8 @@ class _Survey:
         self.known_places = known_places(ctx, agent)
         self.travel: dict[str, int] = {}
         self._known = KnownScope(ctx, agent, "", tick, {})
+        self._offers = _offers(ctx, agent)
+        self._doer = roles.doer(agent)
         minute = ctx.clock.minute_of_day(tick)
         self.now = Situation(
             agent.persona,
@@ -199,7 +212,7 @@ class _Survey:
             if whole_day
             else agent.needs.levels(tick, ctx.clock),
             minute,
-            needs.is_bedtime(agent.persona, minute),
+            timetable.is_bedtime(ctx, agent, tick),
             self._minutes_since,
             agent.notes,
             self.state.board,
@@ -208,7 +221,8 @@ class _Survey:
 
     def all(self) -> Iterator[Option]:
         cut_off = self.ctx.on_cooldown(self.agent, CUT_OFF)
-        for option in self._candidates():
+        limits = Limits(self.ctx, self.agent, self.tick, self.whole_day)
+        for option in filter(limits.allow, self._candidates()):
             if not cut_off or self.ctx.space.reaches(
                 self.agent.tile, spots_for(self.ctx, option.target, option.place)
             ):
@@ -223,6 +237,8 @@ class _Survey:
         """As the scope of `when`, which for a whole day supposes that needs will come up."""
         if isinstance(node, Ref) and node.subject == "self" and node.name in self.now.needs:
             return self.now.needs[node.name]
+        if self.whole_day and isinstance(node, Ref) and node.name == "catered":
+            return 0
         if isinstance(node, Call) and node.name == "since":
             return self._minutes_since(str(node.args[0]))
         return self._known.lookup(node)
@@ -244,17 +260,32 @@ class _Survey:
         return action not in self.state.unavailable and self._open(action)
 
     def _candidates(self) -> Iterator[Option]:
-        for action in _offers(self.ctx, self.agent):
+        for action in self._offers:
             if self._considers(action):
                 yield from self._at_objects(action)
         for spec in self.ctx.catalog.actions.values():
-            if self._considers(spec.name) and self.wants(spec):
+            if self._doer not in spec.by or not self._considers(spec.name):
+                continue
+            if "caring" in spec.tags:
+                yield from self._for_dependants(spec)
+            elif self.wants(spec):
                 yield from self._elsewhere(spec)
+
+    def _for_dependants(self, spec: ActionSpec) -> Iterator[Option]:
+        """A carer knows how its small children and animals are, wherever they are."""
+        ctx, asked = self.ctx, self.step.target if self.step else ""
+        for each in () if self.whole_day else roles.dependants(ctx, self.agent):
+            scope = TrueScope(ctx, subjects_of(ctx, of_character(self.agent.name), each.name))
+            if asked in ("", each.name) and not each.asleep and unmet(spec.wanted, scope) is None:
+                yield self._option(spec, each.place, each.name, each.name)
 
     def _at_objects(self, action: str) -> Iterator[Option]:
         named = self.step.target if self.step else ""
         wanted: dict[int, bool] = {}
-        for place, pairs in _offers(self.ctx, self.agent).get(action, {}).items():
+        mine, places = self.ctx.derived["own", self.agent.name], self._offers.get(action, {})
+        if mine and "personal" in self.ctx.catalog.tags.get(action, ()):
+            places = self._own_if_usable(places, mine)
+        for place, pairs in places.items():
             blocked = None
             for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
                 if id(spec) not in wanted:
@@ -264,7 +295,7 @@ class _Survey:
                     and belief(self.state, self.agent, listed) == "ok"
                     and self._open(listed.id)
                 ):
-                    own = listed.owner == self.agent.name
+                    own = listed.id in mine
                     option = self._option(spec, place, listed.id, listed.name, own=own)
                     if not option.obstacle:
                         yield option
@@ -272,6 +303,11 @@ class _Survey:
                     blocked = blocked or option
             else:
                 yield from filter(None, [blocked])
+
+    def _own_if_usable(self, places: Offered, mine: set[str]) -> Offered:
+        own = {place: [x for x in pairs if x[0].id in mine] for place, pairs in places.items()}
+        usable = (belief(self.state, self.agent, x[0]) == "ok" for xs in own.values() for x in xs)
+        return own if any(usable) else places
 
     def _has_better(self, spec: ActionSpec) -> bool:
         """Nobody spends the night on a makeshift who has a bed."""
@@ -298,9 +334,7 @@ class _Survey:
             if all(option.place != here for option in self._at_objects(spec.name)):
                 yield self._option(spec, here)
         elif spec.without == "workplace":
-            desks, work = _offers(self.ctx, agent).get(spec.name, {}), self.known_places.work
-            if work.isdisjoint(desks) if work else not desks:
-                yield self._option(spec, agent.persona.works_at or agent.persona.home or here)
+            yield from self._at_workplaces(spec)
         elif spec.aim == "broken":
             yield from self._repairs(spec)
         elif spec.tool and spec.at:
@@ -326,6 +360,24 @@ class _Survey:
         elif spec.aim == "occasion":
             yield from self._occasions(spec)
 
+    def _at_workplaces(self, spec: ActionSpec) -> Iterator[Option]:
+        """Work off the map, and school, are open in their hours. Other work is at any time."""
+        ctx, agent, desks = self.ctx, self.agent, self._offers.get(spec.name, {})
+        week = timetable.week_of(ctx, agent).commitments
+        kept = [c for c in week if c.kind in spec.tags and (c.away or c.kind == "school")]
+        if kept:
+            soon = self.tick + ctx.clock.ticks(_EARLY_GUEST)
+            due = [timetable.commitment_at(ctx, agent, t, early=True) for t in (self.tick, soon)]
+            on = timetable.today(ctx, agent, self.tick) if self.whole_day else filter(None, due)
+            places = dict.fromkeys(c.place for c in on if c.kind in spec.tags and c.place)
+            yield from (self._option(spec, p) for p in places if p not in desks)
+        elif "school" not in spec.tags:
+            work = self.known_places.work
+            if work.isdisjoint(desks) if work else not desks:
+                yield self._option(
+                    spec, agent.persona.works_at or agent.persona.home or agent.place
+                )
+
     def _may_go(self, place: str) -> bool:
         return may_enter(self.ctx, self.agent, place)
 
@@ -346,7 +398,11 @@ class _Survey:
         carried = [item.name for item in self.state.items.values() if item.holder == agent.name]
         for name in dict.fromkeys((*seen, *named, *close[:_PEOPLE_SOUGHT])):
             afar = agent.place in self.ctx.space.away and name not in seen
-            if name in self.state.agents and not afar and self._may_approach(spec, name):
+            other = self.state.agents.get(name)
+            afar |= self._doer == "animal" and name not in seen
+            if other and spec.name == "talk" and not roles.can_talk(other):
+                continue
+            if other and not afar and self._may_approach(spec, name):
                 place = agent.place if name in seen else ""
                 for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
                     yield self._option(spec, place, name, name, args=args)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from agentlife.sim.engine.questions.types import Parameter
 from agentlife.sim.world.records import Post
 from agentlife.worldmaps.limits import MAX_EXPRESSIONS
-from agentlife.worldmaps.model import Aim, Attribute, Character, Without
+from agentlife.worldmaps.model import PEOPLE, Aim, Attribute, Character, Doer, Without
 from agentlife.worldmaps.rules.syntax import parse_effect
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -63,6 +63,7 @@ class ActionSpec:
     effects: tuple[str, ...] = ()
     hidden_effects: tuple[str, ...] = ()  # no mind is shown these
     appeal: int = 0
+    by: tuple[Doer, ...] = PEOPLE
     thought: str = ""
     without: Without = "never"
     people: int = 1

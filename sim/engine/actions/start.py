@@ -17,18 +17,24 @@ from agentlife.sim.engine.actions.options import (
 )
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import meals
+from agentlife.sim.engine.household.limits import minutes_until_closing
 from agentlife.sim.engine.social import conversations, occasions
-from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems import needs, outside, timetable
 from agentlife.sim.engine.systems.knowledge import describe, known_places, may_enter, truth
 from agentlife.sim.engine.systems.perception import alert, look_at_objects, look_at_people
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.grid import lineage, walk
+from agentlife.sim.world.households import is_home
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.state import Activity, Agent
 from agentlife.worldmaps.model import WorldObject
 from agentlife.worldmaps.rules.evaluation import unmet
 
+ALONG = "along with"  # among a step's arguments: whom it goes along with, and so is told of with
+
+_PREPARING_MINUTES, _SAME_STRETCH_MINUTES = 20, 10
 _SHORTEST, _LONGEST = 5, 60
 _WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE, _A_JOURNEY = 2, 16, 45, 40
 _ON_CALLING_TERMS, _GIVEN_UP_MINUTES = 40, 240
@@ -44,7 +50,8 @@ def set_out(
     if sought:
         place = sought.place
     step = replace(step, target=target, place=place)
-    missed = sought is not None and not _may_seek(ctx, agent, sought)
+    caring = "caring" in ctx.catalog.tags.get(step.action, ())
+    missed = sought is not None and not caring and not _may_seek(ctx, agent, sought)
     route = "" if missed else _route(ctx, agent, step)
     text = ""
     on_the_map = ctx.space.away.isdisjoint((place, agent.place))
@@ -182,14 +189,29 @@ def _start(
     )
     lasts = max(_SHORTEST, min(_LONGEST, step.minutes or minutes)) if spec.elastic else minutes
     until = ctx.after(max(1, lasts))
-    if asleep and needs.is_bedtime(agent.persona, ctx.clock.minute_of_day(ctx.tick)):
-        until = ctx.clock.next_at(agent.persona.wakes, ctx.tick)
+    if spec.elastic and (left := minutes_until_closing(ctx, agent, agent.place, ctx.tick)):
+        until = min(until, ctx.after(left))
+    if agent.place in ctx.space.away and spec.without == "workplace":
+        gains = journeys.with_company(ctx, gains)
+    if "shared" in spec.tags and (diners := meals.diners(ctx, agent, _PREPARING_MINUTES)):
+        # The cook eats with the others, once it is served.
+        until, gains = ctx.after(_PREPARING_MINUTES), {}
+        doing = ctx.words.say("household.cooking_for", names=ctx.words.join(d.name for d in diners))
+        ctx.start_cooldown(agent, meals.COOKING_FOR_ALL, _PREPARING_MINUTES + 1)
+    if asleep and timetable.is_bedtime(ctx, agent, ctx.tick):
+        until = timetable.night(ctx, agent, ctx.tick)[1]
         if "makeshift" in spec.tags:
             minutes = max(_LONGEST, ctx.clock.minutes(until - ctx.tick))
             gains = _rough_night(ctx, agent, step)
             key = "sleeping_on" if step.target else "sleeping_rough"
             doing = ctx.words.say(key, thing=ctx.the(label_of(ctx, step)))
-    line = "starts_in" if newly_here and agent.place not in doing else "starts"
+    named = newly_here and agent.place not in doing and "caring" not in spec.tags
+    line = "starts_in" if named else "starts"
+    if named and agent.place in ctx.space.away:
+        line = "starts" if agent.place == outside.general(ctx) else "away.starts"
+    quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
+    if agent.thought and not (step.thought or quiet or agent.conversation):
+        ctx.emit(e.Thought("", step.mind, agent=agent.name))
     ctx.emit(
         e.ActionStarted(
             step.action,
@@ -203,7 +225,7 @@ def _start(
             step.question,
             asleep,
             agent=agent.name,
-            text=ctx.say(line, name=agent.name, doing=doing, place=agent.place),
+            text="" if quiet else ctx.say(line, name=agent.name, doing=doing, place=agent.place),
         )
     )
     if spec.tool:
@@ -215,6 +237,18 @@ def _start(
         occasions.notice_any(ctx, agent)
         if step.action == "talk":
             conversations.consider(ctx, agent, step)
+
+
+def _is_filler(ctx: EngineContext, agent: Agent, step: Step) -> bool:
+    """More of the same, with no thought to it. The line that began the run stands for it."""
+    habit, spec = agent.habits.get(step.action), spec_of(ctx, step)
+    if step.thought or not (habit and spec and spec.elastic) or agent.played:
+        return False
+    lately = ctx.after(-_SAME_STRETCH_MINUTES)
+    new_block = any(
+        lately < block.start <= ctx.after(_SAME_STRETCH_MINUTES) for block in agent.blocks
+    )
+    return habit.last > lately and not new_block
 
 
 def _rough_night(ctx: EngineContext, agent: Agent, step: Step) -> Mapping[str, int]:
@@ -294,6 +328,10 @@ def _catch_up(ctx: EngineContext, agent: Agent, activity: Activity) -> None:
 
 
 def _is_with(ctx: EngineContext, agent: Agent, step: Step) -> bool:
+    if "caring" in ctx.catalog.tags.get(step.action, ()) and step.target in ctx.state.agents:
+        # A child or an animal comes when it is called from another room.
+        other = ctx.state.agents[step.target]
+        return other.place == agent.place or is_home(ctx.state, other)
     if step.action == "talk" and agent.conversation:
         return True
     reach = ctx.state.settings.earshot if step.action == "talk" else ctx.state.settings.sight

@@ -52,7 +52,7 @@ def _call(ctx: EngineContext, agent: Agent) -> None:
 
 
 def _is_free(ctx: EngineContext, carer: Agent, spec: ActionSpec, nobody_up: bool) -> bool:
-    """Only what is `pressing` gets someone out of bed. That, or what is `quick`, interrupts work."""
+    """Only what is `pressing` wakes a sleeper. That, or what is `quick`, interrupts work."""
     activity, pressing = carer.activity, "pressing" in spec.tags
     if carer.duty or carer.pending or ctx.asks(carer.name, "react"):
         return False
@@ -65,13 +65,15 @@ def _is_free(ctx: EngineContext, carer: Agent, spec: ActionSpec, nobody_up: bool
             return False
     if pressing or "quick" in spec.tags:
         return not timetable.is_due_out(ctx, carer, ctx.tick)
-    return not any(
-        timetable.commitment_at(ctx, carer, tick) for tick in (ctx.tick, ctx.after(_FREE_MINUTES))
-    )
+    soon = ctx.after(_FREE_MINUTES)
+    ahead = (block.action for block in carer.blocks if ctx.tick < block.end and block.start < soon)
+    if any({"meal", "work"}.intersection(ctx.catalog.tags.get(action, ())) for action in ahead):
+        return False
+    return not any(timetable.commitment_at(ctx, carer, tick) for tick in (ctx.tick, soon))
 
 
 def _reluctance(ctx: EngineContext, carer: Agent, agent: Agent, spec: ActionSpec) -> list[int]:
-    """Whoever is up and not at work, a parent or owner first, and then whoever did it less lately."""
+    """First whoever is up and not at work, then a parent or owner, then whose turn it is."""
     tie, habit = agent.ties.get(carer.name), carer.habits.get(spec.name)
     return [
         carer.asleep,

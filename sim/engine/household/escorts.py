@@ -1,5 +1,7 @@
 """Bringing others along: to the table, to bed, to school, or wherever their carer is going."""
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.actions.options import options_for
 from agentlife.sim.engine.actions.start import ALONG, set_out
@@ -25,7 +27,8 @@ def lead(ctx: EngineContext, actor: Agent, other: Agent, action: str, minutes: i
     step = _step_for(ctx, other, action)
     if step is None:
         return
-    _send(ctx, other, step)
+    told = {"sleep", "school"}.intersection(ctx.catalog.tags.get(action, ()))
+    _send(ctx, other, step if told else replace(step, args={ALONG: actor.name}))
     doing = actor.activity.step.doing if actor.activity else ""
     drop_steps(ctx, actor)
     beside = Step("go", "", step.place, minutes, doing, args={ALONG: other.name})
@@ -35,17 +38,20 @@ def lead(ctx: EngineContext, actor: Agent, other: Agent, action: str, minutes: i
 HANDLERS["lead"] = lead
 
 
-def serve(ctx: EngineContext, cook: Agent) -> None:
+def serve(ctx: EngineContext, cook: Agent, action: str) -> None:
     """Everyone whom a meal was cooked for sits down to it, at one table if there is one."""
-    spec = ctx.catalog.tagged("served", "shared_table")
+    if "shared" not in ctx.catalog.tags.get(action, ()):
+        return
+    spec = ctx.catalog.tagged("served", "together")
     company = [cook, *meals.diners(ctx, cook)]
     ctx.start_cooldown(cook, meals.COOKING_FOR_ALL, 0)
     ctx.start_cooldown(cook, roles.LED, 1)
     step = _step_for(ctx, cook, spec.name) if spec else None
-    for agent in company if step else ():
+    if step is None:
+        return
+    for agent in company:
         others = ctx.words.join(other.name for other in company if other is not agent)
         doing = ctx.words.say("household.eating_with", names=others) if others else ""
-        assert step
         quiet = {} if agent is cook else {ALONG: cook.name}
         _send(ctx, agent, Step(step.action, step.target, step.place, doing=doing, args=quiet))
 
@@ -70,9 +76,10 @@ def take_along(ctx: EngineContext, carer: Agent) -> None:
             place = each.persona.home if to_work else goal
             key = "coming_home" if place in rooms else "out_with"
             doing = ctx.words.say(f"household.{key}", name=carer.name)
+        quiet = {ALONG: carer.name} if place in rooms else {}
         minutes = _SETTLING_MINUTES if place in rooms else _OUT_MINUTES
         if spec := ctx.catalog.tagged("along"):
-            _send(ctx, each, Step(spec.name, "", place, minutes, doing))
+            _send(ctx, each, Step(spec.name, "", place, minutes, doing, args=quiet))
 
 
 def _comes_along(ctx: EngineContext, carer: Agent, other: Agent, goal: str, to_work: bool) -> bool:

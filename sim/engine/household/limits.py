@@ -14,7 +14,7 @@ _WORTH_GOING_MINUTES = 5
 
 
 def timed_places(ctx: EngineContext, agent: Agent, place: str) -> list[Place]:
-    """A place and those around it that keep hours. None does to someone who lives or works there."""
+    """A place and those around it that keep hours. They do not bind its own people."""
     if "closing" not in ctx.derived:
         places = ctx.state.places
         timed = {name: place for name, place in places.items() if place.hours or place.days}

@@ -9,6 +9,7 @@ from agentlife.sim.world.state import Agent
 
 COOKING_FOR_ALL = "cooking for all"  # the cooldown of a cook whose meal will be served
 _MEAL_MINUTES = 20
+_SECOND_HELPING = 10  # people sit down with the others when they would not cook for themselves
 
 
 def diners(ctx: EngineContext, cook: Agent, minutes: int = 0) -> list[Agent]:
@@ -51,6 +52,6 @@ def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
     return (
         roles.stays_home(ctx, agent)
         and "meal" not in tags
-        and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated
+        and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated + _SECOND_HELPING
         and not timetable.is_due_out(ctx, agent, tick + ctx.clock.ticks(_MEAL_MINUTES // 2))
     )

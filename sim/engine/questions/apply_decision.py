@@ -11,7 +11,7 @@ from agentlife.sim.engine.agent_loop import take_next_step, think_ahead
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.build import stretch
-from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems import timetable
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Block, Step
 from agentlife.sim.world.state import Agent
@@ -89,7 +89,7 @@ def _plan(ctx: EngineContext, agent: Agent, ask: Ask, proposed: Sequence[Block])
     if not new_day and (*kept, *blocks) == agent.blocks:
         return
     key = "plans" if new_day else "replans"
-    until = ctx.clock.next_at(needs.morning(agent.persona), ctx.after(1)) if new_day else 0
+    until = timetable.morning(ctx, agent, ctx.after(1)) if new_day else 0
     text = ctx.say(key, name=agent.name, plan=ahead) if blocks else ""
     ctx.emit(e.Planned((*kept, *blocks), until, ask.id, agent=agent.name, text=text))
     if blocks:

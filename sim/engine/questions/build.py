@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.options import survey
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import roles
+from agentlife.sim.engine.household.limits import timed_places
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.procedures.queries import (
     allowed_options,
@@ -19,7 +21,7 @@ from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.questions.apply_reading import named_by
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.social import conversations
-from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems import timetable
 from agentlife.sim.engine.systems.knowledge import (
     WITHOUT,
     describe,
@@ -28,6 +30,7 @@ from agentlife.sim.engine.systems.knowledge import (
     travel_minutes,
 )
 from agentlife.sim.world import attributes
+from agentlife.sim.world.households import housemates
 from agentlife.sim.world.records import Ask, Block, Promise, Spoken, Trigger
 from agentlife.sim.world.state import Agent, State
 
@@ -62,9 +65,11 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
     step = agent.activity.step if agent.activity else None
     here = (state.objects[name] for name in ctx.space.objects_in.get(agent.place, ()))
     place = state.places.get(agent.place)
+    wakes, sleeps = timetable.hours_today(ctx, agent, when)
+    usual = (wakes, sleeps) == (agent.persona.wakes, agent.persona.sleeps)
     return q.Brief(
         name=agent.name,
-        persona=agent.persona,
+        persona=agent.persona if usual else replace(agent.persona, wakes=wakes, sleeps=sleeps),
         world=state.name,
         language=state.language,
         seed=state.seed,
@@ -78,7 +83,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         self_view=agent.self_view,
         doing=step.doing if step else "",
         action=step.action if step else "",
-        bedtime=needs.is_bedtime(agent.persona, clock.minute_of_day(when)),
+        bedtime=timetable.is_bedtime(ctx, agent, when),
         company=tuple(map(_seen, ctx.around(agent, state.settings.sight))),
         objects=tuple(dict.fromkeys(thing.name for thing in here if thing.state != "removed")),
         carrying=tuple(item.name for item in state.items.values() if item.holder == agent.name),
@@ -112,6 +117,9 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         attributes=attributes.values(state, attributes.of_character(agent.name)),
         known_values=known_values(ctx, agent),
         profile=agent.profile,
+        timetable=timetable.today(ctx, agent, when),
+        housemates={other.name: roles.doer(other) for other in housemates(state, agent)},
+        doer=roles.doer(agent),
         claims=_claims(state, agent),
         promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
         mood=agent.mood(ctx.tick),
@@ -139,7 +147,7 @@ def _read_persona(ctx: EngineContext, ask: Ask) -> q.ReadPersona:
 @_builds
 def _plan_day(ctx: EngineContext, ask: Ask) -> q.PlanDay:
     agent = ctx.state.agents[ask.agent]
-    end = max(ask.due + 1, ctx.clock.next_at(agent.persona.sleeps, ctx.tick))
+    end = max(ask.due + 1, timetable.night(ctx, agent, ctx.tick)[0])
     offered, blocked = survey(ctx, agent, ctx.tick, whole_day=True)
     return q.PlanDay(ask.id, brief(ctx, agent), ask.due, end, offered, agent.blocks, blocked)
 
@@ -307,6 +315,7 @@ def _places(ctx: EngineContext, agent: Agent) -> tuple[q.KnownPlace, ...]:
             name in known.home,
             name in space.away,
             ctx.state.places[name].implied,
+            *next(((p.hours, p.days) for p in timed_places(ctx, agent, name)), (None, ())),
         )
         for name in known.places
     )

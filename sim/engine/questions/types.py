@@ -9,6 +9,7 @@ from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
     Belief,
     Block,
+    Commitment,
     Feeling,
     Goal,
     Habit,
@@ -26,6 +27,7 @@ from agentlife.sim.world.records import (
 from agentlife.worldmaps.model import (
     Attribute,
     Character,
+    Doer,
     ProcedureState,
     Record,
     RolePrompt,
@@ -101,6 +103,8 @@ class KnownPlace(Record):
     home: bool = False  # part of the dwelling the agent lives in
     away: bool = False  # off the map
     implied: bool = False  # the general outside, or a place that only a timetable speaks of
+    hours: tuple[int, int] | None = None  # as in `Place`, unless the agent lives or works there
+    days: tuple[int, ...] = ()
 
 
 class KnownOccasion(Record):
@@ -156,6 +160,7 @@ class Brief(Record):
     """What an agent knows of itself and its surroundings. Memories reach a mind separately.
 
     `persona` has its memories, secrets and relationships left out: they are memories and ties.
+    Its `wakes` and `sleeps` are those of today.
     Preferences come from insights, by `action:<name>`, `place:<name>` or `person:<name>`.
     """
 
@@ -194,6 +199,9 @@ class Brief(Record):
     attributes: dict[str, int] = {}  # the agent's own
     known_values: dict[str, KnownValues] = {}  # by holder
     profile: Profile = Profile()
+    timetable: tuple[Commitment, ...] = ()  # today's, timed from the midnight before waking
+    housemates: dict[str, Doer] = {}
+    doer: Doer = "adult"
     mood: int = 0
     feelings: tuple[Feeling, ...] = ()
     claims: dict[str, KnownClaim] = {}  # by id

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 
 from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.systems.needs import is_bedtime
+from agentlife.sim.engine.household.facts import FACTS as HOUSEHOLD_FACTS
+from agentlife.sim.engine.systems.timetable import is_bedtime
 from agentlife.sim.world import attributes
 from agentlife.sim.world.attributes import WORLD, character_in, object_in, of_character, of_object
 from agentlife.sim.world.rng import draw
@@ -24,7 +25,8 @@ CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
     "age": lambda ctx, agent, tick: agent.persona.age,
     "asleep": lambda ctx, agent, tick: agent.asleep,
     "away": lambda ctx, agent, tick: agent.place in ctx.space.away,
-    "bedtime": lambda ctx, agent, tick: is_bedtime(agent.persona, ctx.clock.minute_of_day(tick)),
+    "bedtime": is_bedtime,
+    **HOUSEHOLD_FACTS,
     "mood": lambda ctx, agent, tick: agent.mood(tick),
 }
 OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {

@@ -10,6 +10,7 @@ from agentlife.sim.engine.actions.options import spec_of
 from agentlife.sim.engine.claims import tellings
 from agentlife.sim.engine.claims.beliefs import believes
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household.roles import can_talk
 from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.social import gists, news, promises, speech_acts
@@ -39,7 +40,7 @@ def approachable(ctx: EngineContext, agent: Agent) -> bool:
     spec = spec_of(ctx, activity.step) if activity else None
     private = agent.asleep or (spec is not None and "private" in spec.tags)
     occupied = activity is not None and (activity.phase != "doing" or private)
-    return not (occupied or agent.conversation or agent.duty)
+    return can_talk(agent) and not (occupied or agent.conversation or agent.duty)
 
 
 def mingle(ctx: EngineContext) -> None:

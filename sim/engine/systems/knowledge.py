@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.questions.types import KnownValues
 from agentlife.sim.engine.systems import outside
+from agentlife.sim.engine.systems.timetable import week_of
 from agentlife.sim.world import attributes
 from agentlife.sim.world.grid import lineage
-from agentlife.sim.world.households import household_of, housemates
+from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Sighting
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent, ObjectStatus, State
@@ -136,7 +138,7 @@ def _known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
         ]
 
     at_home, at_work = building_of(home), building_of(works_at)
-    own, mates = household_of(state, agent.name).rooms, housemates(state, agent)
+    own, minded = household_of(state, agent.name).rooms, roles.dependants(ctx, agent)
     at_home += [
         room
         for room in places
@@ -144,13 +146,9 @@ def _known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
         if (room not in homes if bedrooms.isdisjoint(own) else room not in bedrooms)
         or any(state.objects[each].kind == "stove" for each in space.objects_in.get(room, ()))
     ]
-    # Where the others spend their days is known too, so that a child can be taken and fetched.
-    fixed = (
-        outside.place_of(ctx, a, c)
-        for a in (agent, *mates)
-        for c in a.profile.timetable
-        if a is agent or a.profile.stage == "child"
-    )
+    # A carer knows where a small child sleeps and spends its days, and so can take it there.
+    fixed = [each.place for who in (agent, *minded) for each in week_of(ctx, who).commitments]
+    fixed += [each.persona.home for each in minded]
     beyond = [name for name in (*fixed, outside.general(ctx)) if name in places]
     public = [name for name, place in places.items() if place.public and not place.implied]
     if len(public) > _PUBLIC_PLACES_KNOWN:

@@ -4,11 +4,8 @@ from collections.abc import Mapping
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world import events as e
-from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.needs import Needs, Rates
-from agentlife.worldmaps.model import POINT, Character
-
-_EARLY_TO_BED, _EARLY_TO_RISE = 45, 20
+from agentlife.worldmaps.model import POINT
 
 
 def usual_rates(ctx: EngineContext, *, asleep: bool = False) -> Rates:
@@ -39,14 +36,3 @@ def redefine(ctx: EngineContext) -> None:
             values = tuple(map(now.get, names, starting(ctx, {})))
             needs = Needs(values, tuple(map(rates.get, names, usual)), ctx.tick, names)
             ctx.emit(e.NeedsRedefined(needs, agent=agent.name))
-
-
-def is_bedtime(persona: Character, minute_of_day: int) -> bool:
-    opens = persona.sleeps - _EARLY_TO_BED
-    night = (persona.wakes - persona.sleeps) % MINUTES_A_DAY
-    return (minute_of_day - opens) % MINUTES_A_DAY < night + _EARLY_TO_BED - _EARLY_TO_RISE
-
-
-def morning(persona: Character) -> int:
-    """The minute of the day at which bedtime ends."""
-    return (persona.wakes - _EARLY_TO_RISE) % MINUTES_A_DAY

@@ -22,8 +22,9 @@ def look_at_objects(ctx: EngineContext, agent: Agent, aim: str = "") -> Trigger 
     state, space = ctx.state, ctx.space
     news = None
     in_view = dict.fromkeys((*space.objects_in.get(agent.place, ()), aim))
-    for thing in (state.objects[name] for name in in_view if name in state.objects):
-        if thing.id == aim or space.near(
+    beds = _new_beds(ctx, agent) if state.first_beliefs else []
+    for thing in (state.objects[name] for name in (*in_view, *beds) if name in state.objects):
+        if thing.id in (aim, *beds) or space.near(
             agent.tile, next(iter(thing.tiles), None), state.settings.sight
         ):
             if believed_state(state, agent, thing) != thing.state:
@@ -34,6 +35,18 @@ def look_at_objects(ctx: EngineContext, agent: Agent, aim: str = "") -> Trigger 
                 if (utility in state.cut) != (utility in agent.known_objects):
                     news = _notice_utility(ctx, agent, utility) or news
     return news
+
+
+def _new_beds(ctx: EngineContext, agent: Agent) -> list[str]:
+    """Whoever is at home learns of a new bed there, or they might never go where it stands."""
+    state, home = ctx.state, known_places(ctx, agent).home
+    new = (state.objects[name] for name, was in state.first_beliefs.items() if was == "unknown")
+    return [
+        thing.id
+        for thing in (new if agent.place in home else ())
+        if thing.place in home and thing.id not in agent.known_objects
+        if "sleep" in ctx.catalog.served_by(state.kinds[thing.kind])
+    ]
 
 
 def look_at_values(ctx: EngineContext, agent: Agent, thing: WorldObject) -> None:

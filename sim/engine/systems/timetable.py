@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.words import mentions
 from agentlife.sim.world.clock import MINUTES_A_DAY as DAY
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Commitment
@@ -20,7 +21,7 @@ _SLEEP, _SCHOOL_AGE = 7 * _HOUR, range(5, 18)
 _USUAL = {"work": (9 * _HOUR, 8 * _HOUR), "school": (8 * _HOUR + 45, 6 * _HOUR + 15)}
 _OUTING = 11 * _HOUR, 90
 # Fields of work that need no workplace.
-_DONE_AT_HOME = frozenset(("", "computing", "writing", "art", "music", "study", "craft"))
+DONE_AT_HOME = frozenset(("", "computing", "writing", "art", "music", "study", "craft"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,7 +189,8 @@ def _place(ctx: EngineContext, agent: Agent, commitment: Commitment) -> str:
         return clean(commitment.place, MAX_NAME)
     if kind == "school":
         return ctx.words.say("away.school")
-    if kind == "work" and (commitment.away or _needs_a_workplace(ctx, agent)):
+    from_home = any(mentions(commitment.what, word) for word in ctx.words.variants("away.home"))
+    if kind == "work" and (commitment.away or (not from_home and _needs_a_workplace(ctx, agent))):
         return ctx.words.say("away.work", name=agent.name)
     return general_outside(ctx) if commitment.away else ""
 
@@ -197,7 +199,7 @@ def _needs_a_workplace(ctx: EngineContext, agent: Agent) -> bool:
     """Whether the map is nothing but the agent's home, and the job cannot be done there."""
     rooms = household_of(ctx.state, agent.name).rooms
     furnished = (place for place in ctx.space.objects_in if place not in ctx.space.away)
-    return agent.profile.field not in _DONE_AT_HOME and bool(rooms) and rooms.issuperset(furnished)
+    return agent.profile.field not in DONE_AT_HOME and bool(rooms) and rooms.issuperset(furnished)
 
 
 def _night(
@@ -209,7 +211,10 @@ def _night(
     bed = wakes + ((_stated(agent, "sleep", weekday) - wakes) % DAY or DAY)
     rise = max(DAY + wakes_next, bed + _HOUR)
     shifts = sorted(
-        (each.start + days_on * DAY - _travel(ctx, each), each.end + days_on * DAY + _travel(ctx, each))
+        (
+            each.start + days_on * DAY - _travel(ctx, each),
+            each.end + days_on * DAY + _travel(ctx, each),
+        )
         for each in fixed
         for days_on in (0, 1)
         if each.kind in _USUAL and each.start is not None and each.end is not None
@@ -217,7 +222,7 @@ def _night(
     )
     free_from = 0
     for leaves, back in shifts:
-        if leaves <= bed + 2 * _HOUR and back > bed - _HOUR // 2 and back > bed:
+        if leaves <= bed + 2 * _HOUR and back > bed:
             bed = back + _HOUR
             rise = max(rise, bed + _SLEEP)
         elif bed < leaves < rise + _GETTING_READY:

@@ -17,7 +17,7 @@ from agentlife.sim.text.words import mentions
 _SAME_THING = 0.45
 _OF_AGE = 18
 _NOT_PASTIMES = frozenset(
-    {"meal", "care", "work", "move", "item", "freeform", "chore", "sleep", "idle"}
+    {"meal", "care", "work", "move", "item", "freeform", "chore", "school", "sleep", "idle"}
 )
 _NEVER_PASTIMES = frozenset({"talk", "attend"})
 

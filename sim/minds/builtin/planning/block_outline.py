@@ -1,5 +1,6 @@
 """Putting a block of the plan into more particular words."""
 
+from agentlife.sim.engine.systems.timetable import DONE_AT_HOME
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import themes
 from agentlife.sim.minds.builtin.planning import goal_kinds
@@ -19,7 +20,10 @@ def outline(ctx: MindContext, block: Block, count: int) -> tuple[str, ...]:
 
 def work_doing(ctx: MindContext, block: Block | None) -> str:
     key = f"work.{field_of(ctx, block.what if block else '')}"
-    return ctx.phrase(key if ctx.can_say(key) else "work.any")
+    # Somebody who takes such a job home has no customers or patients there.
+    taken_home = block and ctx.at_home(block.place) and not ctx.brief.persona.works_at
+    fitting = not taken_home or key.removeprefix("work.") in DONE_AT_HOME
+    return ctx.phrase(key if fitting and ctx.can_say(key) else "work.any")
 
 
 def field_of(ctx: MindContext, what: str) -> str:

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agentlife.sim.engine.questions.answers import Decision
-from agentlife.sim.engine.questions.types import Option, PlanDay
+from agentlife.sim.engine.questions.types import KnownPlace, Option, PlanDay
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, themes
-from agentlife.sim.minds.builtin.persona.routine import MEALS, Custom, customs
 from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, invitations
 from agentlife.sim.minds.builtin.planning.activity_matching import Pursuit
 from agentlife.sim.minds.builtin.planning.block_outline import field_of
-from agentlife.sim.minds.builtin.planning.day_slots import SLOT, DaySlots
+from agentlife.sim.minds.builtin.planning.day_slots import MEALS, SLOT, DaySlots
 from agentlife.sim.minds.builtin.reflection import goal_review
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text import grammar
-from agentlife.sim.text.sentences import sentences
-from agentlife.sim.world.records import Block
+from agentlife.sim.world.opening_hours import minutes_open
+from agentlife.sim.world.records import Block, Commitment
+from agentlife.sim.world.rng import draw
+
+_ON_THE_MAP = KnownPlace("")
 
 
 def plan_day(ctx: MindContext, question: PlanDay) -> Decision:
@@ -46,6 +48,10 @@ def _thought(ctx: MindContext, blocks: tuple[Block, ...], kept: list[goal_kinds.
     return ctx.join(*parts[:2]) or ctx.say("day.plain")
 
 
+def _is_out(commitment: Commitment) -> bool:
+    return commitment.kind == "school" or (commitment.away and commitment.kind != "meal")
+
+
 class _Day(DaySlots):
     def __init__(self, ctx: MindContext, question: PlanDay) -> None:
         self.wakes = ctx.brief.persona.wakes
@@ -58,17 +64,45 @@ class _Day(DaySlots):
         self._cold_kitchen = any("meal" in loss.serves for loss in ctx.losses)
 
     def lay_out(self, kept: list[goal_kinds.Aim]) -> tuple[Block, ...]:
-        persona = self.ctx.brief.persona
-        habitual = [text for text in sentences(persona.background) if cued("routine.habit", text)]
-        habits = customs(" ".join([persona.routine, *habitual]), persona.name)
+        timetable = self.ctx.brief.timetable
+        self._out_of_the_house([each for each in timetable if _is_out(each)])
         self._occasions()
-        self._meals(habits)
-        self._routine(habits)
+        self._meals(timetable)
+        self._routine([each for each in timetable if not _is_out(each)])
         self._goals(kept)
         self._before_dinner()
         self._tools_of_the_trade()
         self._free_time()
         return self.blocks()
+
+    def is_open(self, place: str, start: int, end: int) -> bool:
+        known = self.ctx.places.get(place)
+        if known is None or not (known.hours or known.days):
+            return True
+        weekday = self.clock.time(self.start).weekday() - self.now // (24 * 60)
+        return minutes_open(known.hours, known.days, weekday, start) >= end - start
+
+    def _out_of_the_house(self, fixed: Sequence[Commitment]) -> None:
+        """School, and work or outings off the map, with the way there and a meal in a long day."""
+        ctx = self.ctx
+        for each in sorted(fixed, key=lambda each: each.kind == "other"):
+            known = ctx.places.get(each.place)
+            if known is None or each.start is None or each.end is None:
+                continue
+            if each.end - self.now < known.travel + 45 * bool(known.travel):
+                continue
+            offered = (o for o in self.options if each.kind in o.tags and o.place == each.place)
+            option = next(offered, None)
+            what = each.what or ctx.phrase("plan.visit", place=ctx.the(each.place))
+            if each.kind != "other":
+                what = ctx.phrase(f"plan.{each.kind}", job=ctx.brief.persona.job)
+            if each.end - each.start >= 5 * 60 and known.away:
+                noon = each.start + 90 <= 12 * 60 + 15 <= each.end - 90
+                middle = 12 * 60 + 15 if noon else (each.start + each.end) // 2
+                meal = "lunch" if 10 * 60 < middle < 16 * 60 else "dinner"
+                self.put(Pursuit(ctx.phrase(f"plan.{meal}"), "", each.place), middle, middle + 30)
+            pursuit = Pursuit(what, option.action if option else "rest", each.place)
+            self.put(pursuit, each.start - known.travel, each.end)
 
     def _occasions(self) -> None:
         for occasion in self.ctx.brief.occasions:
@@ -79,9 +113,9 @@ class _Day(DaySlots):
                     what = self.ctx.phrase("plan.host", occasion=self.ctx.the(occasion.name))
                     self.put(Pursuit(what, "rest", occasion.place), start - 45, start)
 
-    def _meals(self, habits: Sequence[Custom]) -> None:
+    def _meals(self, habits: Sequence[Commitment]) -> None:
         ctx = self.ctx
-        fixed = [habit.start for habit in habits if habit.exact and habit.start and not habit.meal]
+        fixed = [h.start for h in habits if h.start and not h.loose and h.kind != "meal"]
         hurried = any(0 <= start - self.wakes <= 60 for start in fixed)
         washes = [option for option in self.options if "morning" in option.tags]
         wash = activity_matching.handiest(
@@ -91,23 +125,41 @@ class _Day(DaySlots):
         if wash and morning < self.wakes + 180:
             pursuit = Pursuit(ctx.phrase("plan.wash"), wash.action, wash.place)
             morning = self.fit(pursuit, morning, SLOT, 30)
-        lunch = max(12 * 60 + ctx.dice.choice((0, 15, 30, 45)), self.wakes + 4 * 60)
-        dinner = max(18 * 60 + ctx.dice.choice((15, 30, 45, 60)), lunch + 5 * 60)
-        times = dict(zip(MEALS, (morning, lunch, dinner), strict=True))
+        times = dict(zip(MEALS, (morning, *self._mealtimes()), strict=True))
+        meals = [habit for habit in habits if habit.kind == "meal"]
+        others = set(ctx.brief.housemates.values()) - {"animal"}
         hungry_again = 0
         for meal, time in times.items():
-            habit = next((habit for habit in habits if habit.meal == meal), None)
+            habit = next((habit for habit in meals if habit.what == meal), None)
             if habit is None and meal == "lunch":
-                habit = next((habit for habit in habits if habit.meal == "any"), None)
-            if meal == "breakfast" and self.now > self.wakes + 180:
+                habit = next((habit for habit in meals if not habit.what), None)
+            late_riser = meal == "lunch" and not habit and 11 * 60 <= self.wakes < 18 * 60
+            had = any(held and held.what == ctx.phrase(f"plan.{meal}") for held in self.slots)
+            had &= meal == "lunch" or self.wakes < 11 * 60
+            if (meal == "breakfast" and self.now > self.wakes + 180) or late_riser or had:
                 continue
-            time = habit.start if habit and habit.exact and habit.start else max(time, hungry_again)
-            place = activity_matching.place_named(ctx, habit.text) if habit else ""
+            if habit and habit.start and not habit.loose:
+                time = habit.start
+            elif not others:
+                time = max(time, hungry_again)
+            place = habit.place if habit and not habit.away else ""
             if not place and meal != "breakfast":
                 place = self._eatery(meal)
-            quick = meal == "breakfast" and (hurried or ctx.chance(0.4))
-            quick |= meal == "lunch" and not place and ctx.chance(0.3)
+            quick = meal == "breakfast" and (hurried or ctx.chance(0.4)) and "child" not in others
+            quick |= meal == "lunch" and not (place or others) and ctx.chance(0.3)
             hungry_again = self._meal(meal, time, place, quick)
+
+    def _mealtimes(self) -> tuple[int, int]:
+        """Lunch and dinner are at the same time for a whole household, and early with children."""
+        brief = self.ctx.brief
+        day = brief.clock.time(self.start).toordinal()
+        shift = draw(brief.seed, min(brief.name, *brief.housemates, brief.name), day) % 16
+        children = not {"child", "baby"}.isdisjoint(brief.housemates.values())
+        lunch = 12 * 60 + SLOT * (shift % 4)
+        dinner = 17 * 60 + 30 if children else 18 * 60 + SLOT * (1 + shift // 4)
+        if self.wakes >= 18 * 60:
+            return self.wakes + 5 * 60, self.wakes + 10 * 60
+        return max(lunch, self.wakes + 3 * 60 + 30), max(dinner, self.wakes + 3 * 60)
 
     def _eatery(self, meal: str) -> str:
         """Lunch is eaten at work if it can be, and the sociable often eat out."""
@@ -139,70 +191,56 @@ class _Day(DaySlots):
         end = self.fit(pursuit, time, option.minutes + 5, 90)
         return end + min(270, 5 * option.gains.get(ctx.brief.need_for("meal"), 0))
 
-    def _routine(self, habits: Sequence[Custom]) -> None:
-        ctx, persona = self.ctx, self.ctx.brief.persona
-        employed = bool(persona.job) and not cued("routine.retired", persona.job)
-        usual = activity_matching.workplace(ctx, self.options)
-        cursor, worked = self.wakes + 45, False
-        habits = [habit for habit in habits if habit.what]
+    def _routine(self, habits: Sequence[Commitment]) -> None:
+        ctx, cursor = self.ctx, self.wakes + 45
         for habit, following in zip(habits, [*habits[1:], None], strict=False):
-            if habit.meal and habit.meal != "any":
-                cursor = max(cursor, 19 * 60 + 30) if habit.meal == "dinner" else cursor
-                continue
-            if habit.meal:
+            if habit.kind == "work":
+                cursor = self._work(habit, following, cursor)
+            elif habit.kind == "meal" and habit.what == "dinner":
+                cursor = max(cursor, 19 * 60 + 30)
+            elif habit.kind == "meal" and not habit.what and habit.place and not habit.away:
                 # Somewhere that one goes to eat is somewhere that one stays a while.
-                place = activity_matching.place_named(ctx, habit.text)
-                what = ctx.phrase("plan.visit", place=ctx.the(place))
-                lunch = next(
-                    (n for n, held in enumerate(self.slots) if held and held.place == place), 20
-                )
-                self.fit(Pursuit(what, "rest", place), self.first + (lunch + 2) * SLOT, 45, 8 * 60)
-                continue
-            start = cursor if habit.start is None else habit.start
-            if employed and self._is_work(habit, first=not worked):
-                if habit.start is None:
-                    start = max(start, min(self.wakes + 90, 9 * 60))
-                usual_end = 17 * 60 if start < 11 * 60 else start + 7 * 60
-                if habit.start is not None and not habit.exact:
-                    usual_end = start + 195
-                end = habit.end or (start + habit.minutes + 45 if habit.minutes else usual_end)
-                if not habit.end and following and following.start and following.start > start + 60:
-                    end = min(end, following.start)
-                phrased = grammar.is_activity(habit.what) and not cued("routine.open", habit.what)
-                sideline = field_of(ctx, habit.what) != ctx.profile.field
-                place = activity_matching.place_named(ctx, habit.text)
-                place = place or (
-                    persona.home if sideline and habit.minutes and not worked else usual
-                )
-                what = habit.what if phrased else ctx.phrase("plan.work", job=persona.job)
-                self.put(Pursuit(what, "work", place), start, min(end, self.last - 30))
-                cursor, worked = end, True
-            elif habit.exact or ctx.chance(0.85):
-                pursuit = activity_matching.pastime(ctx, self.options, habit.text, habit.what)
-                minutes = (
-                    (habit.end - start if habit.end else habit.minutes) or pursuit.minutes or 60
-                )
-                if minutes > 90:
-                    self.put(pursuit, start, start + minutes)
-                    cursor = start + minutes
-                else:
-                    cursor = self.fit(pursuit, start, minutes, 75)
-        if employed and not worked:
+                what = ctx.phrase("plan.visit", place=ctx.the(habit.place))
+                there = (n for n, at in enumerate(self.slots) if at and at.place == habit.place)
+                after = self.first + (next(there, 20) + 2) * SLOT
+                self.fit(Pursuit(what, "rest", habit.place), after, 45, 8 * 60)
+            elif habit.kind == "other" and habit.what:
+                cursor = self._habit(habit, cursor)
+
+    def _habit(self, habit: Commitment, cursor: int) -> int:
+        ctx, start = self.ctx, cursor if habit.start is None else habit.start
+        if (habit.start is None or habit.loose) and not ctx.chance(0.85):
+            return cursor
+        text = f"{habit.what} {habit.place}" if habit.place not in habit.what else habit.what
+        pursuit = activity_matching.pastime(ctx, self.options, text, habit.what)
+        minutes = (habit.end - start if habit.end else habit.minutes) or pursuit.minutes or 60
+        if minutes <= 90:
+            return self.fit(pursuit, start, max(SLOT, minutes), 75)
+        self.put(pursuit, start, start + minutes)
+        return start + minutes
+
+    def _work(self, habit: Commitment, following: Commitment | None, cursor: int) -> int:
+        """Plan a stretch of work, and give its end. With no hours stated, one sets one's own."""
+        ctx, persona = self.ctx, self.ctx.brief.persona
+        place = habit.place or activity_matching.workplace(ctx, self.options)
+        phrased = grammar.is_activity(habit.what) and habit.what
+        what = phrased or ctx.phrase("plan.work", job=persona.job)
+        if habit.start is None and not (habit.end or habit.minutes or habit.what):
             start = max(self.wakes + 90, 8 * 60) + SLOT * ctx.dice.randrange(3)
             shift = 105 + round(45 * ctx.profile.diligent) + 45 * (not ctx.goals)
-            work = Pursuit(ctx.phrase("plan.work", job=persona.job), "work", usual)
-            self.put(work, start, start + shift + 60)
-            self.put(work, start + 300, start + 300 + shift)
-
-    def _is_work(self, habit: Custom, first: bool) -> bool:
-        ctx, persona = self.ctx, self.ctx.brief.persona
-        place = activity_matching.place_named(ctx, habit.text)
-        if first and persona.works_at and place and ctx.within(persona.works_at, place):
-            return True
-        if cued("routine.work", habit.text) or habit.minutes >= 180 or (first and habit.end):
-            return True
-        alike = ctx.similarity.between(persona.job, habit.text) >= RELATED
-        return first and not place and alike
+            self.put(Pursuit(what, "work", place), start, start + shift + 60)
+            self.put(Pursuit(what, "work", place), start + 300, start + 300 + shift)
+            return cursor
+        start = max(cursor, min(self.wakes + 90, 9 * 60)) if habit.start is None else habit.start
+        usual_end = start + 195 if habit.loose else 17 * 60 if start < 11 * 60 else start + 7 * 60
+        end = habit.end or (start + habit.minutes + 45 if habit.minutes else usual_end)
+        end += 24 * 60 * (end < start and end < self.wakes)
+        if not habit.end and following and following.start and following.start > start + 60:
+            end = min(end, following.start)
+        if habit.minutes and not habit.place and field_of(ctx, habit.what) != ctx.profile.field:
+            place = persona.home
+        self.put(Pursuit(what, "work", place), start, min(end, self.last - 30))
+        return end
 
     def _goals(self, kept: list[goal_kinds.Aim]) -> None:
         ctx = self.ctx
@@ -222,6 +260,7 @@ class _Day(DaySlots):
                 (n, held)
                 for n, held in enumerate(self.slots)
                 if held and held.action == "work" and not held.goal
+                if not ctx.places.get(held.place, _ON_THE_MAP).away
             ]
             if (
                 pursuit.action == "work"
@@ -292,6 +331,7 @@ class _Day(DaySlots):
                 for pursuit, worth in appeal.items()
                 if room > 1 and pursuit.minutes <= room * SLOT + 5
                 if not homebound or ctx.at_home(pursuit.place)
+                if self.is_open(pursuit.place, minute, minute + max(45, pursuit.minutes))
                 if minute >= 12 * 60 or not cued("place.adult", pursuit.place)
             }
             scores[idle] = 0.5

@@ -7,6 +7,7 @@ from agentlife.sim.world.clock import MINUTES_A_DAY, Clock
 from agentlife.sim.world.records import Block
 
 SLOT = 15
+MEALS = ("breakfast", "lunch", "dinner")
 
 
 class DaySlots:
@@ -22,10 +23,15 @@ class DaySlots:
         self.slots: list[Pursuit | None] = [None] * max(1, count)
         self.last = self.first + SLOT * len(self.slots)
 
+    def is_open(self, place: str, start: int, end: int) -> bool:
+        return True
+
     def put(self, pursuit: Pursuit, start: int, end: int) -> None:
         """Take whichever of these slots are free."""
         for slot in range(max(0, (start - self.first) // SLOT), (end - self.first) // SLOT):
-            if slot < len(self.slots) and self.slots[slot] is None:
+            minute = self.first + slot * SLOT
+            free = slot < len(self.slots) and self.slots[slot] is None
+            if free and self.is_open(pursuit.place, minute, minute + SLOT):
                 self.slots[slot] = pursuit
 
     def fit(self, pursuit: Pursuit, near: int, minutes: int, slack: int) -> int:
@@ -34,7 +40,9 @@ class DaySlots:
         wanted = (near - self.first) // SLOT
         shifts = sorted(range(-slack // SLOT, slack // SLOT + 1), key=lambda n: (abs(n), -n))
         for slot in (wanted + shift for shift in shifts):
-            if slot >= 0 and self.slots[slot : slot + length] == [None] * length:
+            start = self.first + slot * SLOT
+            free = slot >= 0 and self.slots[slot : slot + length] == [None] * length
+            if free and self.is_open(pursuit.place, start, start + length * SLOT):
                 self.slots[slot : slot + length] = [pursuit] * length
                 return self.first + (slot + length) * SLOT
         return near

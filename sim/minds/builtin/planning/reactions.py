@@ -8,7 +8,7 @@ from agentlife.sim.engine.questions.answers import Decision, Note
 from agentlife.sim.engine.questions.types import Choose, Option, React
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, first_cued, sentiment
-from agentlife.sim.minds.builtin.planning import activity_matching, invitations, steps
+from agentlife.sim.minds.builtin.planning import activity_matching, instinct, invitations, steps
 from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text import grammar
@@ -36,6 +36,8 @@ _URGES = (
 
 def choose(ctx: MindContext, question: Choose) -> Decision:
     trigger = question.trigger
+    if ctx.brief.doer in ("animal", "baby"):
+        return instinct.choose(ctx, question.options)
     if trigger.kind == "idle":
         return steps.choose(ctx, question.options)
     if trigger.kind != "failed":
@@ -50,6 +52,8 @@ def choose(ctx: MindContext, question: Choose) -> Decision:
 
 
 def react(ctx: MindContext, question: React) -> Decision:
+    if ctx.brief.doer in ("animal", "baby"):
+        return Decision()
     return _react(ctx, question.trigger, question.options)
 
 
@@ -63,7 +67,9 @@ def _react(ctx: MindContext, trigger: Trigger, options: Sequence[Option]) -> Dec
     stepper = steps.Stepper(ctx, options, ctx.brief.tick)
     called_for = [option for option in options if option.action == trigger.subject]
     if trigger.kind == "heard" and (option := activity_matching.handiest(ctx, called_for)):
+        option = next((o for o in called_for if o.thought == trigger.text), option)
         thought = ctx.say("react.called", news=bare(trigger.text), do=option.does)
+        thought = option.thought if "caring" in option.tags else thought
         return steps.decided(stepper, stepper.take(Scored(option, {}, 0), None, thought))
     ranked = stepper.scales.rank(stepper.prospect, None, ctx.brief.bedtime)
     stepper.weighed = stepper.scales.weighed(ranked)

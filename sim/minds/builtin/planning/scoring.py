@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.minds.builtin.context import NEVER, MindContext
 from agentlife.sim.minds.builtin.cues import cued
-from agentlife.sim.minds.builtin.persona.routine import MEALS
 from agentlife.sim.minds.builtin.planning import activity_matching, economy, invitations, motives
+from agentlife.sim.minds.builtin.planning.day_slots import MEALS
 from agentlife.sim.minds.builtin.planning.goal_kinds import aims
 from agentlife.sim.minds.builtin.planning.means import Cell, Expected, Means
 from agentlife.sim.minds.builtin.similarity import RELATED
@@ -87,7 +87,7 @@ class OptionScorer:
         self._nearest: dict[tuple[str, str, str], Option] = {}
         self._tastes: dict[tuple[str, str], tuple[float, str]] = {}
         for option in self.options:
-            if self._is_thinkable(option):
+            if self._is_thinkable(option) and "caring" not in option.tags:
                 self._by_action.setdefault(option.action, []).append(option)
         self._motives = motives.Motives(ctx, self.aims)
 
@@ -225,10 +225,23 @@ class OptionScorer:
                 parts["clash"] = -0.6
             if option.place != prospect.place and option.travel and "plan" not in parts:
                 parts["distance"] = -min(1.0, option.travel / 30)
+            if "plan" not in parts or (block and self.is_meal(block)):
+                parts |= self._out_of_place(option, prospect, block)
             total = sum(parts.values()) + 0.2 * self.ctx.dice.random()
             ranked.append(Scored(option, parts, total, detail, purpose.then if purpose else None))
         ranked.sort(key=lambda scored: -scored.total)
         return ranked
+
+    def _out_of_place(
+        self, option: Option, prospect: ProjectedState, block: Block | None
+    ) -> dict[str, float]:
+        """Nobody pops home from a shift off the map, nor hangs about there once it is over."""
+        places = self.ctx.places
+        if block and block.place in places and places[block.place].away:
+            return {} if self.ctx.within(option.place, block.place) else {"distance": -3.0}
+        lingers = option.place == prospect.place and option.place in places
+        idle = "idle" in option.tags or "work" in option.tags or not option.subjects
+        return {"distance": -1.5} if lingers and idle and places[option.place].away else {}
 
     def _worth(
         self, option: Option, lead: int, prospect: ProjectedState, block: Block | None
@@ -311,6 +324,9 @@ class OptionScorer:
         return min(options, key=cost)
 
     def _fit(self, option: Option, block: Block, prospect: ProjectedState) -> float:
+        venue = self.ctx.places.get(block.place)
+        if option.action == block.action and venue and venue.away and "idle" not in option.tags:
+            return 2.6 * self.ctx.within(option.place, block.place)
         if option.action == block.action:
             return 2.6 if option.action == "attend" else 1.7
         if self.is_meal(block):
@@ -387,7 +403,9 @@ class OptionScorer:
         elif "work" in option.tags:
             late = ctx.part_of_day(prospect.tick) == "evening" or self.just_up
             parts["duty"] = (0.1 + 0.1 * ctx.profile.diligent) if option.elastic else -0.5
-            parts["repetition"] = -0.6 if late else -0.15 * (since < 60)
+            shifts = [each for each in ctx.brief.timetable if each.kind == "work"]
+            off = not shifts or any(each.away for each in shifts)
+            parts["repetition"] = -0.6 if late or (off and option.elastic) else -0.15 * (since < 60)
         elif self._starts_the_day(option) and ctx.part_of_day(prospect.tick) == "morning":
             need = ctx.brief.need_for("care")
             parts[need] = parts.get(need, 0) + 0.8

@@ -104,6 +104,8 @@ class Stepper:
         clock = self.ctx.brief.clock
         # A pastime looks the same from one quarter hour to the next, so it is one longer step.
         longest = STEP_MINUTES * ((4 if planned else 3) if is_pastime(option) else 1)
+        if planned and option.tags and not {"work", "school"}.isdisjoint(option.tags):
+            longest = STEP_MINUTES * (2 if self.ctx.at_home(option.place) else 4)
         if planned:
             return max(5, min(longest, clock.minutes(planned.end - self.prospect.tick)))
         return max(5, min(longest, self.scales.spare_minutes(self.prospect) - 10))
@@ -147,6 +149,8 @@ class Stepper:
                 and not self.scales.is_meal(block)
             ):
                 continue
+            if self.scales.is_meal(block) and (at := ctx.places.get(block.place)) and at.away:
+                ahead = max(ahead, block.end)  # whoever is not hungry works on
             if not block.action and block.end <= ahead and not self.scales.is_meal(block):
                 continue
             if self.scales.is_meal(block) and not self.scales.offers_a_meal:
