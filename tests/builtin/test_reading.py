@@ -18,7 +18,7 @@ from tests.support.hamlet import hamlet
 KEYS = """name = "Ann"
 age = 9
 personality = "He is a shy, lazy boy who loves snails."
-routine = "Up at six. School from nine to three."
+routine = "Up at six. Works from nine to three."
 wakes = "7:00"
 relationships.Bo = { view = "My brother.", kind = "rival" }
 ties.Cy = "Wife"
@@ -28,7 +28,7 @@ stage = "adult"
 manner = "formal"
 traits = { sociable = 80 }
 likes = ["kites"]
-timetable = [{ kind = "school", days = "Tue-Wed", start = "10am", end = "2pm", place = "Orchard" }]
+timetable = [{ kind = "work", days = "Tue-Wed", start = "10am", end = "2pm", place = "Orchard" }]
 """
 
 
@@ -137,7 +137,7 @@ def test_explicit_keys_win_and_survive_saving_and_cards():
     assert (found.pronouns, found.species, found.stage) == ("she", "elf", "adult")
     assert (found.manner, found.likes, found.is_animal) == ("formal", ("kites",), False)
     assert found.traits["sociable"] == 80 and found.traits["diligent"] < 0
-    assert week(found) == ["school 12 10:00-14:00", "wake 0123456 07:00-"]
+    assert week(found) == ["work 12 10:00-14:00", "wake 0123456 07:00-"]
     assert (ann.ties["Bo"].kind, ann.ties["Cy"].kind) == ("rival", "partner")
     world = parse_world(hamlet(*characters))
     assert parse_world(saved := save_world(world)) == world and "verbatim" not in saved

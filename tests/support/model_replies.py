@@ -118,7 +118,7 @@ def reply_to(system, user):
         return None
     writers = {
         "say": _line, "insights": _insights, "chance": _resolution, "answer": _testimony,
-        "steps": _decision, "plan": _decision,
+        "steps": _decision, "plan": _decision, "species": _persona,
     }  # fmt: skip
     writer = next((writer for key, writer in writers.items() if key in prompt.keys), _small_jobs)
     written = _riders(prompt) | writer(prompt)
@@ -309,6 +309,13 @@ def _resolution(prompt):
         "failure": prompt.sentence("failure", name=name),
         "effects": [{"kind": "need", "subject": "fun", "to": "", "amount": 10}],
     }
+
+
+def _persona(prompt):
+    """An unremarkable adult, whatever the description says."""
+    who = {"pronouns": "unknown", "species": "human", "stage": "adult", "manner": "plain"}
+    lists = {key: [] for key in ("traits", "likes", "dislikes", "timetable", "ties")}
+    return who | lists | {"has_job": True}
 
 
 def _testimony(prompt):

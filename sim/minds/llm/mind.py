@@ -6,13 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
-from agentlife.sim.engine.questions.answers import Answer, ToolPromptAnswer
+from agentlife.sim.engine.questions.answers import Answer, Reading, ToolPromptAnswer
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.questions import (
     attempts,
     interviews,
+    personas,
     planning,
     procedures,
     reflection,
@@ -23,6 +24,7 @@ from agentlife.sim.minds.protocol import Mind
 from agentlife.sim.minds.registry import FALLBACK, LLM
 
 _ANSWERERS: dict[type, Callable[[Any, CallSession], Answer]] = {
+    asked.ReadPersona: personas.read_persona,
     asked.PlanDay: planning.plan_day,
     asked.PlanSteps: planning.plan_steps,
     asked.Choose: planning.reconsider,
@@ -46,8 +48,6 @@ class LlmMind:
         self._fallback = fallback
 
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
-        if isinstance(question, asked.ReadPersona):
-            return self._fallback.answer(question, memories)
         kind, answerer = question.kind.name, _ANSWERERS[type(question)]
         if isinstance(question, asked.Direct):
             agent, tick = "", question.tick
@@ -62,6 +62,8 @@ class LlmMind:
             stand_in = self._fallback.answer(question, memories)
             answer = replace(stand_in, mind=FALLBACK.id, fallback_reason=str(reason))
         self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
+        if isinstance(answer, Reading) and answer.mind == LLM.id:
+            answer = personas.completed(answer, self._fallback.answer(question, memories))
         if isinstance(answer, ToolPromptAnswer):
             answer = replace(answer, reply=replace(answer.reply, mind=answer.mind))
         return replace(answer, exchanges=tuple(session.exchanges))

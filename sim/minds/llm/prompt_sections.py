@@ -6,6 +6,7 @@ from agentlife.sim.engine.questions.types import Brief, KnownOccasion, KnownValu
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import belief_lines, terms
 from agentlife.sim.minds.llm.prompt import Prompt, Wording, clip, quoted
+from agentlife.sim.text.people import describe_tie, tie_word
 from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled
 
 _NEED_LEVELS = (15, 35, 60)
@@ -167,7 +168,12 @@ class PromptSections(Prompt):
 
     def _persona(self) -> str:
         brief, persona = self.brief, self.brief.persona
-        about = self.listed([str(persona.age or ""), persona.job])
+        profile = brief.profile
+        kind = self.say(f"stage.{profile.stage}") if profile.species == "human" else profile.species
+        unsaid = "pronouns" in profile.assumed or not profile.read
+        pronouns = self.book.get(f"pronouns.{profile.pronouns}", profile.pronouns)
+        facts = ["" if unsaid else pronouns, str(persona.age or ""), kind, persona.job]
+        about = self.listed(dict.fromkeys(facts))
         lines = [
             self.say("system.character", name=brief.name, tongue=self.tongue),
             self.line("world", brief.world, about=self.clip(brief.world_description, 140)),
@@ -175,6 +181,7 @@ class PromptSections(Prompt):
             self.clip(persona.personality, 400),
             self.clip(persona.background, 400),
             self.line("hobbies", persona.hobbies),
+            self.book.get(f"manner.{profile.manner}", ""),
             self.line("self_view", self.clip(brief.self_view, 240)),
         ]
         return "\n".join(line.strip() for line in lines if line)
@@ -229,6 +236,8 @@ class PromptSections(Prompt):
         if tie is None or not (tie.view or tie.familiarity):
             return self.say("line.stranger", name=who)
         view = self.clip(tie.view, 160)
+        if tie.kind != "acquaintance" and not tie_word(view):  # a new view may no longer say it
+            view = f"{describe_tie(tie.kind, '', self.brief.language)} {view}".strip()
         key = "line.unjudged" if tie.unjudged else "line.tie"
         return self.say(key, name=who, known=tie.familiarity, liking=tie.liking, view=view)
 

@@ -1,0 +1,184 @@
+"""Reading a persona, in one call."""
+
+from typing import get_args
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.questions.answers import Answer, Reading, TieChange, TieReading
+from agentlife.sim.engine.questions.types import ReadPersona
+from agentlife.sim.minds.llm.call_session import CallSession
+from agentlife.sim.minds.llm.day_plan_format import minute_of_day
+from agentlife.sim.minds.llm.prompt import Prompt, clip
+from agentlife.sim.minds.llm.reply_schema import (
+    Field,
+    Filled,
+    closest,
+    flag,
+    many,
+    one_of,
+    shape,
+    text,
+    whole,
+)
+from agentlife.sim.text import people
+from agentlife.sim.world.records import Profile
+from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.model import (
+    MANNERS,
+    TRAITS,
+    Commitment,
+    CommitmentKind,
+    LifeStage,
+    TieKind,
+)
+from agentlife.worldmaps.times import parse_weekdays
+
+_PRONOUNS = ("she", "he", "they", "it", "unknown")
+_MOST_TIES, _MOST_PLACES, _MOST_COMMITMENTS = 24, 40, 12
+
+
+def read_persona(question: ReadPersona, inquiry: CallSession) -> Reading:
+    brief, persona = question.brief, question.brief.persona
+    page = Prompt(brief.language)
+    page.system = page.say("system.reader", tongue=page.tongue).strip()
+    viewed = [name for name, tie in brief.ties.items() if tie.view]
+    others = list(dict.fromkeys((*viewed, *question.named)))[:_MOST_TIES]
+    places = [place.name for place in brief.places if not place.implied][:_MOST_PLACES]
+    page.task("read")
+    page.section(
+        "persona",
+        [
+            page.line("persona", [str(persona.age or ""), persona.job], name=brief.name)
+            or brief.name,
+            page.listed(word for word in persona.traits if word not in TRAITS),
+            clip(persona.personality, 1500),
+            clip(persona.background, 1500),
+            page.line("hobbies", persona.hobbies),
+            page.line("routine", clip(persona.routine, 1500)),
+            page.line("works_at", persona.works_at),
+        ],
+    )
+    page.section(
+        "people",
+        (f"{name}: {clip(brief.ties[name].view, 300)}" for name in viewed if name in others),
+    )
+    page.section("places", [page.listed(places)] if persona.routine else [])
+    fields = _profile_fields(page)
+    if persona.routine:
+        fields["timetable"] = many(_commitment_field(page), _MOST_COMMITMENTS)
+    if others:
+        fields["ties"] = many(_tie_field(page, others), len(others))
+
+    def read(reply: Filled) -> Reading:
+        entries = reply.entries("ties")
+        ties = {name: tie for tie in entries if (name := closest(tie.text("name"), others))}
+        return Reading(
+            profile=_profile(reply, persona.job, places),
+            kinds={
+                name: TieReading(
+                    tie.choice("kind", get_args(TieKind), "acquaintance"), _pronouns(tie)
+                )
+                for name, tie in ties.items()
+            },
+            ties={
+                name: TieChange(tie.whole("liking", -100, 100))
+                for name, tie in ties.items()
+                if name in brief.ties and brief.ties[name].unjudged
+            },
+        )
+
+    return inquiry.ask(page, fields, read, 500 + 40 * len(others) + 500 * bool(persona.routine))
+
+
+def completed(reading: Reading, plain: Answer) -> Reading:
+    """The built-in mind's reading supplies what the model is not asked, such as secrets."""
+    assert isinstance(plain, Reading)
+    return replace(
+        plain,
+        mind=reading.mind,
+        profile=replace(reading.profile, field=plain.profile.field),
+        kinds=plain.kinds | reading.kinds,
+        ties=plain.ties | reading.ties,
+    )
+
+
+def _profile_fields(page: Prompt) -> dict[str, Field]:
+    return {
+        "pronouns": one_of(_PRONOUNS),
+        "species": text(page.hint("species")),
+        "stage": one_of(get_args(LifeStage)),
+        "has_job": flag(page.hint("has_job")),
+        "traits": many(
+            shape({"name": one_of(TRAITS), "amount": whole(page.hint("trait"))}), len(TRAITS)
+        ),
+        "manner": one_of(MANNERS),
+        "likes": many(text(page.hint("likes")), 6),
+        "dislikes": many(text(page.hint("dislikes")), 6),
+    }
+
+
+def _commitment_field(page: Prompt) -> Field:
+    return shape(
+        {
+            "kind": one_of(get_args(CommitmentKind)),
+            "what": text(page.hint("commitment")),
+            "days": text(page.hint("weekdays")),
+            "from": text("HH:MM"),
+            "to": text(page.hint("until")),
+            "at": text(page.hint("venue")),
+        }
+    )
+
+
+def _tie_field(page: Prompt, others: list[str]) -> Field:
+    return shape(
+        {
+            "name": one_of(others),
+            "kind": one_of(get_args(TieKind)),
+            "liking": whole(page.hint("tie_liking")),
+            "pronouns": one_of(_PRONOUNS),
+        }
+    )
+
+
+def _pronouns(reply: Filled) -> str:
+    given = people.pronouns_of(reply.text("pronouns", 40))
+    return given if given in _PRONOUNS[:-1] else ""
+
+
+def _profile(reply: Filled, job: str, places: list[str]) -> Profile:
+    species = people.plain_species(reply.text("species", 40, required=True))
+    traits = (
+        (closest(e.text("name"), TRAITS), e.whole("amount", -100, 100))
+        for e in reply.entries("traits")
+    )
+    animal, manner = bool(people.species_of(species)), reply.choice("manner", MANNERS, "plain")
+    return Profile(
+        _pronouns(reply) or "they",
+        species,
+        "adult" if animal else reply.choice("stage", get_args(LifeStage), "adult"),
+        {name: amount for name, amount in traits if name and amount},
+        tuple(reply.texts("likes", 80)),
+        tuple(reply.texts("dislikes", 80)),
+        tuple(filter(None, (_commitment(entry, places) for entry in reply.entries("timetable")))),
+        "animal" if animal else "plain" if manner == "animal" and species == "human" else manner,
+        occupation=job if reply.flag("has_job", default=True) and not animal else "",
+        assumed=() if _pronouns(reply) else ("pronouns",),
+    )
+
+
+def _commitment(entry: Filled, places: list[str]) -> Commitment | None:
+    kind: CommitmentKind = entry.choice("kind", get_args(CommitmentKind), "other")
+    start, end = (minute_of_day(entry.text(key)) for key in ("from", "to"))
+    what, venue = entry.text("what", 80), "" if kind in ("wake", "sleep") else entry.text("at", 60)
+    if start is None and (kind in ("wake", "sleep") or not what):
+        return None
+    try:
+        days = parse_weekdays(entry.texts("days"))
+    except InputError:
+        days = ()
+    place = closest(venue, places)
+    usual = Commitment(kind).days
+    return Commitment(
+        kind, what, days or usual, start, end, place or venue, bool(venue) and not place
+    )
