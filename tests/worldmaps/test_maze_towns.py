@@ -85,7 +85,7 @@ def test_a_shift_and_a_kinship_reach_the_reader_of_personas(tmp_path):
     write_village(tmp_path / "matrix", tmp_path / "base", ["Nell Ash", "Bo Fenn"])
     (tmp_path / "history.csv").write_text("Name,Whisper\nNell Ash,Bo is your brother")
     learned = "Bo Fenn is a porter. He works the night shift at Reeds Cafe from 9pm to 4am."
-    scratch = {"learned": learned, "lifestyle": "Bo goes to bed around 5am."}
+    scratch = {"learned": learned, "lifestyle": "Bo stays up sketching until 5am."}
     (tmp_path / "base/personas/Bo Fenn/bootstrap_memory/scratch.json").write_text(
         json.dumps(scratch)
     )
@@ -93,7 +93,8 @@ def test_a_shift_and_a_kinship_reach_the_reader_of_personas(tmp_path):
         world.step(4)
         *_, profile = (e["profile"] for e in world.events(agent="Bo Fenn") if "profile" in e)
         ties = [e["tie"] for e in world.events("tie_changed", agent="Nell Ash")]
-    shift, sleep = profile["timetable"]
+    shift, sketching, sleep = profile["timetable"]
+    assert (sketching["start"], sketching["end"]) == (4 * 60, 5 * 60)
     assert (shift["start"], shift["end"], shift["place"]) == (21 * 60, 4 * 60, "Reed Cafe")
     assert (sleep["kind"], sleep["start"], ties[-1]["kind"]) == ("sleep", 5 * 60, "sibling")
 

@@ -52,7 +52,9 @@ class TimetableReader:
         opening = clauses[0] if clauses and clauses[0].days_lead else TimedClause("")
         earliest = 0
         for clause in clauses:
-            if not (self._amends(clause) or self._closes(clause)) and (
+            if clause.end and not clause.start and says("stay_up", clause.words):
+                self._stay_up(clause._replace(days=clause.days or opening.days))
+            elif not (self._amends(clause) or self._closes(clause)) and (
                 clause.words or clause.start
             ):
                 kind = self._kind(clause)
@@ -61,6 +63,16 @@ class TimetableReader:
                     clause = clause._replace(days=clause.days or opening.days)
                 self._found.append(self._commitment(clause, kind, earliest))
                 earliest = self._found[-1].start or earliest
+
+    def _stay_up(self, clause: TimedClause) -> None:
+        """`Stays up reading until one` gives a bedtime, and how the hour before it is spent."""
+        bedtime = self._commitment(clause._replace(start=clause.end, end=None), "sleep", 0)
+        start = ((bedtime.start or 0) - 60) % DAY
+        doing = self._activity(clause.words, "other")
+        self._found += [
+            replace(bedtime, kind="other", what=doing, start=start, end=bedtime.start),
+            bedtime,
+        ]
 
     def _joined(self, clauses: list[TimedClause]) -> Iterator[TimedClause]:
         """Puts back together what commas have parted: `At the shop, Tuesdays, nine to five`."""
