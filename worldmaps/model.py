@@ -27,7 +27,7 @@ LifeStage = Literal["child", "teen", "adult", "elder"]
 CommitmentKind = Literal["work", "school", "wake", "sleep", "meal", "other"]
 TieKind = Literal[
     "acquaintance", "partner", "parent", "child", "sibling", "relative", "friend", "rival",
-    "colleague", "neighbour", "pet", "owner",
+    "colleague", "neighbour", "pet", "owner", "sweetheart", "ex",
 ]  # fmt: skip
 INVERSE_TIES: dict[TieKind, TieKind] = {kind: kind for kind in get_args(TieKind)}
 INVERSE_TIES |= {"parent": "child", "child": "parent", "pet": "owner", "owner": "pet"}
@@ -210,6 +210,24 @@ class Commitment(Record):
     loose: bool = False  # `start` is only a guess from words such as "in the evening"
 
 
+class GoalTerms(Record):
+    """How a goal is judged, and what follows. With no test, `effort` minutes of work finish it.
+
+    `knows` is the id of a claim, `makes` what it leaves behind, and `about` the person whom
+    `target` stands for in its conditions and effects.
+    """
+
+    done_when: tuple[str, ...] = ()
+    fails_when: tuple[str, ...] = ()
+    knows: str = ""
+    due: datetime | None = None
+    effort: int = 0
+    makes: str = ""
+    about: str = ""
+    on_success: tuple[str, ...] = ()
+    on_failure: tuple[str, ...] = ()
+
+
 class Character(Record):
     """A persona. `wakes` and `sleeps` are minutes after midnight.
 
@@ -250,6 +268,7 @@ class Character(Record):
     dislikes: tuple[str, ...] = ()
     timetable: tuple[Commitment, ...] = ()
     tie_kinds: dict[str, TieKind] = {}
+    goal_terms: dict[str, GoalTerms] = {}  # by the goal's text
 
 
 class Claim(Record):
@@ -343,6 +362,7 @@ class ProcedureState(Record):
     max_turns: int = 12
     max_minutes: int = 60
     transitions: tuple[Transition, ...] = ()
+    effects: tuple[str, ...] = ()  # on entering it, for each member whose role is active
 
 
 class Procedure(Record):

@@ -8,6 +8,7 @@ from agentlife.sim.engine.claims import upkeep
 from agentlife.sim.engine.commands import CommandInterpreter
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.household import care
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import apply, apply_reading, build
@@ -91,6 +92,8 @@ class Engine:
             upkeep.keep_time(ctx)
         if state.procedures:
             transitions.keep_time(ctx)
+        if tick % ctx.clock.ticks(1) == 0:
+            judging.judge_all(ctx)
         if state.rules or ctx.objects_changed:
             triggers.follow_up(ctx)
 

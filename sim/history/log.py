@@ -19,6 +19,7 @@ _NO_GIST = (
     ev.Attempted, ev.ConversationChanged, ev.Said, ev.TieChanged, ev.OccasionChanged,
     ev.RsvpChanged, ev.InventedNameChanged, ev.ProcedureMoved, ev.ProcedureProgressed,
     ev.ProcedurePrimed, ev.NeedsRedefined, ev.ProfileRead, ev.RuleReset, ev.RulesPaused,
+    ev.MoodTurned, ev.AbsenceChanged, ev.GameWon, ev.WishWeighed,
     ev.ClaimChanged, ev.LieCaught, ev.PromiseChanged, ev.QuarrelChanged,
 )  # fmt: skip
 

@@ -10,12 +10,14 @@ import msgspec
 
 from agentlife.sim.world.needs import Needs, Rates
 from agentlife.sim.world.records import (
+    Absence,
     Ask,
     Belief,
     Block,
     Display,
     Feeling,
     Goal,
+    Low,
     Memory,
     MindName,
     Post,
@@ -28,6 +30,7 @@ from agentlife.sim.world.records import (
     Tie,
     Trigger,
     Weighed,
+    Wish,
 )
 from agentlife.sim.world.state import (
     InventedName,
@@ -51,6 +54,8 @@ from agentlife.worldmaps.model import (
 )
 
 BOOKKEEPING, ORDINARY, NOTABLE = 0, 1, 2
+
+MoodStage = Literal["low", "outburst", "relief", "lifted"]
 
 
 class Event(Record, kw_only=True, tag_field="kind"):
@@ -259,8 +264,11 @@ class StepsSet(Event, tag="steps_set"):
 
 
 class GoalChanged(Event, tag="goal_changed"):
+    """A goal ends for a `reason`: test, effort, report, deadline, choice, gone, rule or god."""
+
     weight = NOTABLE
     goal: Goal
+    reason: str = ""
 
 
 class Remembered(Event, tag="remembered"):
@@ -451,8 +459,41 @@ class RulesPaused(Event, tag="rules_paused"):
 
 
 class Felt(Event, tag="felt"):
+    """`cause` is the kind of the event behind it, which is the last of that kind before this."""
+
     weight = ORDINARY
     feeling: Feeling
+    cause: str = ""
+
+
+class MoodTurned(Event, tag="mood_turned"):
+    """A low begins, comes to a head or ends. `feeling` is the key of its heaviest part."""
+
+    weight = NOTABLE
+    stage: MoodStage
+    low: Low | None = None
+    mood: int = 0
+    feeling: str = ""
+
+
+class AbsenceChanged(Event, tag="absence_changed"):
+    """With no `absence`, the other is back."""
+
+    weight = NOTABLE
+    other: str
+    absence: Absence | None = None
+
+
+class WishWeighed(Event, tag="wish_weighed"):
+    weight = NOTABLE
+    wish: Wish
+
+
+class GameWon(Event, tag="game_won"):
+    weight = NOTABLE
+    action: str
+    losers: tuple[str, ...]
+    game: str = ""
 
 
 class ClaimChanged(Event, tag="claim_changed"):
@@ -528,9 +569,12 @@ class Said(Event, tag="said"):
 
 
 class TieChanged(Event, tag="tie_changed"):
+    """`turn` is the new kind of tie, or `estranged`, `refused`, `moved_in` or `moved_out`."""
+
     weight = NOTABLE
     other: str
     tie: Tie
+    turn: str = ""
 
 
 class OccasionChanged(Event, tag="occasion_changed"):
@@ -542,7 +586,7 @@ class OccasionChanged(Event, tag="occasion_changed"):
 class RsvpChanged(Event, tag="rsvp_changed"):
     weight = ORDINARY
     occasion: str
-    rsvp: Rsvp
+    rsvp: Rsvp | None = None
 
 
 class InventedNameChanged(Event, tag="rumour_changed"):

@@ -80,6 +80,7 @@ class Step(Record):
     args: dict[str, str] = {}
     mind: MindName = "builtin"
     question: str = ""
+    occasion: str = ""  # the one whose guests do it together
 
 
 class Block(Record):
@@ -95,13 +96,33 @@ class Block(Record):
 
 
 class Goal(Record):
-    """Done once `minutes` of steps have been spent on it out of `effort`."""
+    """`minutes` of work have gone into it. `GoalTerms` explains how it is judged.
+
+    `source` is `worldmap`, `god`, `thought`, `whisper`, `rule`, or the kind of event behind it.
+    """
 
     id: int
     text: str
     effort: int = 480
     minutes: int = 0
     status: GoalStatus = "open"
+    source: str = "worldmap"
+    since: int = 0
+    due: int = 0
+    done_when: tuple[str, ...] = ()
+    fails_when: tuple[str, ...] = ()
+    knows: str = ""
+    makes: str = ""
+    about: str = ""
+    on_success: tuple[str, ...] = ()
+    on_failure: tuple[str, ...] = ()
+    kind: str = ""  # as its text was read, such as `beat` or `inquire`; empty until then
+    subject: str = ""  # the game, item or occasion that the text names
+
+    @property
+    def tested(self) -> bool:
+        """Whether it takes more than work."""
+        return bool(self.done_when or self.knows or self.kind == "inquire")
 
 
 class Tie(Record):
@@ -192,6 +213,33 @@ class Feeling(Record):
     def at(self, tick: int) -> int:
         left = max(0, self.until - tick) / max(1, self.until - self.since)
         return round(self.amount * min(1.0, left))
+
+
+class Low(Record):
+    """A spell of low mood. Once it has come to a head, `outburst` says in what form."""
+
+    since: int
+    outburst: str = ""
+    other: str = ""  # whom the outburst is aimed at
+    until: int = 0  # when the outburst is over at the latest
+
+
+class Absence(Record):
+    """How far someone has got in missing another, and since when."""
+
+    stage: Literal["noticed", "sought", "accepted"]
+    since: int
+
+
+class Wish(Record):
+    """What someone took a whisper to ask for. `subject` is the person or the action concerned."""
+
+    kind: Literal["do", "goal", "day_off", "avoid_person", "avoid_action"]
+    subject: str = ""
+    heeded: bool = True
+    words: str = ""
+    since: int = 0
+    until: int = 0
 
 
 class Belief(Record):
@@ -348,7 +396,7 @@ class Trigger(Record):
     a whisper or an announcement.
     """
 
-    kind: Literal["idle", "failed", "need", "saw", "heard", "whisper", "occasion"]
+    kind: Literal["idle", "failed", "need", "saw", "heard", "whisper", "occasion", "missing"]
     text: str = ""
     subject: str = ""
     words: str = ""

@@ -405,6 +405,29 @@ def _felt(state: State, event: e.Felt) -> None:
 
 
 @_on
+def _mood_turned(state: State, event: e.MoodTurned) -> None:
+    state.agents[event.agent].low = event.low
+
+
+@_on
+def _absence_changed(state: State, event: e.AbsenceChanged) -> None:
+    _put(state.agents[event.agent].missing, event.other, event.absence)
+
+
+@_on
+def _wish_weighed(state: State, event: e.WishWeighed) -> None:
+    agent = state.agents[event.agent]
+    agent.wishes = tuple(wish for wish in (*agent.wishes, event.wish) if wish.until > event.tick)
+
+
+@_on
+def _game_won(state: State, event: e.GameWon) -> None:
+    for loser in event.losers:
+        wins = state.agents[event.agent].wins.setdefault(loser, {})
+        wins[event.action] = wins.get(event.action, 0) + 1
+
+
+@_on
 def _claim_changed(state: State, event: e.ClaimChanged) -> None:
     _put(state.claims, event.id, event.claim)
 
@@ -470,7 +493,7 @@ def _occasion_changed(state: State, event: e.OccasionChanged) -> None:
 
 @_on
 def _rsvp_changed(state: State, event: e.RsvpChanged) -> None:
-    state.agents[event.agent].occasions[event.occasion] = event.rsvp
+    _put(state.agents[event.agent].occasions, event.occasion, event.rsvp)
 
 
 @_on

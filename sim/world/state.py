@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.needs import Needs
 from agentlife.sim.world.records import (
+    Absence,
     Ask,
     Belief,
     Block,
@@ -18,6 +19,7 @@ from agentlife.sim.world.records import (
     Goal,
     Habit,
     Level,
+    Low,
     MindName,
     Post,
     Profile,
@@ -28,6 +30,7 @@ from agentlife.sim.world.records import (
     Step,
     Tie,
     Trigger,
+    Wish,
 )
 from agentlife.worldmaps.model import (
     Action,
@@ -109,6 +112,14 @@ class Agent(Struct, omit_defaults=True):
     profile: Profile = Profile()
     feelings: dict[str, Feeling] = {}
     beliefs: dict[str, Belief] = field(default={}, name="claims")  # by claim id
+    low: Low | None = None
+    wishes: tuple[Wish, ...] = ()
+    missing: dict[str, Absence] = {}
+    wins: dict[str, dict[str, int]] = {}  # by the loser and the action
+
+    def avoids(self, name: str, tick: int) -> bool:
+        wishes = (wish for wish in self.wishes if wish.until > tick)
+        return any((wish.kind, wish.subject) == ("avoid_person", name) for wish in wishes)
 
     def mood(self, tick: int) -> int:
         return max(-100, min(100, sum(feeling.at(tick) for feeling in self.feelings.values())))
@@ -136,6 +147,12 @@ class ScheduledOccasion(Record):
     phase: Literal["ahead", "on", "over"] = "ahead"
     attended: tuple[str, ...] = ()
     private: bool = False  # an appointment, which nobody else is asked to
+    holds: str = ""  # meal, game, walk or company; empty until its name has been read
+    action: str = ""  # what its guests do together, at `target`
+    target: str = ""
+    guests: tuple[str, ...] = ()  # those it is meant for, if not for all
+    food: Literal["", "hot", "cold"] = ""  # what the host has prepared
+    outcome: Literal["", "held", "hostless", "called_off"] = ""
 
 
 class Scheduled(Record):

@@ -16,6 +16,7 @@ def read_persona(table: Table, base: Character) -> Character:
         clean(name, MAX_NAME): entry.text("view")
         for name, entry in table.table("relationships").entries(short="view")
     }
+    goals = [entry.text("text") for entry in table.tables("goals", short="text")]
     memories = []
     for entry in table.tables("memories", short="text"):
         memories.append(read_memory(entry))
@@ -29,7 +30,7 @@ def read_persona(table: Table, base: Character) -> Character:
         personality=table.text("personality", base.personality),
         background=table.text("background", base.background),
         routine=table.text("routine", base.routine),
-        goals=table.texts("goals", base.goals),
+        goals=tuple(filter(None, goals)) if "goals" in table else base.goals,
         wakes=base.wakes if wakes is None else wakes,
         sleeps=base.sleeps if sleeps is None else sleeps,
         needs=base.needs | table.numbers("needs", 0, 100),

@@ -20,6 +20,7 @@ from agentlife.worldmaps.rules.syntax import parse_condition, parse_effect
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.times import parse_weekdays
 
+_EFFECT_KEYS = ("effects", "on_success", "on_failure")
 _NEED_START, _LONGEST = 70, 24 * 60
 _SCOPES = {"character": ("characters", "person", "people"), "world": (), "object": ("objects",)}
 
@@ -117,9 +118,10 @@ class RuleReader:
         subjects: checker.Subjects,
         default: tuple[str, ...] = (),
         variables: tuple[str, ...] = (),
+        key: str = "effects",
     ) -> tuple[str, ...]:
         check = Checker(self.attributes, subjects, variables).effect
-        return self._expressions(table, "effects", check) if "effects" in table else default
+        return self._expressions(table, key, check) if key in table else default
 
     def check_names(
         self,
@@ -164,7 +166,7 @@ class RuleReader:
 
         self._checks.append(check_all)
         # Other checks read these before `check` has reported on them.
-        parse = parse_effect if key == "effects" else parse_condition
+        parse = parse_effect if key in _EFFECT_KEYS else parse_condition
         return tuple(text for text in texts if _parses(parse, text))
 
     def _says(self, table: Table, subjects: checker.Subjects, default: str) -> str:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.model import Attribute
+from agentlife.worldmaps.model import Attribute, TieKind
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.rules import vocabulary
 from agentlife.worldmaps.rules.evaluation import OPERATIONS
@@ -126,7 +127,13 @@ class Checker:
         for kind, given in zip(wanted, call.args, strict=True):
             if kind == "number":
                 self._number(given)
-            elif isinstance(given, Variable) and kind not in ("text", "claim"):
+            elif kind == "condition" and given and isinstance(given, str):
+                Checker(self.attributes, subjects_of_action(()), ("minutes",)).condition(given)
+            elif kind == "tie" and isinstance(given, str):
+                ties = Names("kind of tie", get_args(TieKind))
+                if ties.find(given) != given.casefold():
+                    raise InputError(f'"{given}" is no kind of tie. {ties.suggest(given)}')
+            elif isinstance(given, Variable) and kind in ("character", "object"):
                 holders = self._subject(given.name)
                 if holders == WORLD or (holders == CHARACTER) != (kind == "character"):
                     raise misuse

@@ -4,7 +4,8 @@ from typing import Literal
 
 # `text` is in quotes, as is the id of a `claim`.
 # A `character` or an `object` is a subject such as `self`, or a quoted name.
-Argument = Literal["number", "text", "claim", "character", "object"]
+# A `condition` is one in quotes, or empty, and a `tie` is a kind of tie in quotes.
+Argument = Literal["number", "text", "claim", "character", "object", "condition", "tie"]
 
 # They are read like attributes, and cannot be assigned to.
 _HOUSEHOLD_FACTS = (
@@ -12,7 +13,7 @@ _HOUSEHOLD_FACTS = (
     "stranded", "free_to_go", "catered", "has_kitchen",
 )  # fmt: skip
 FACTS: dict[str, tuple[str, ...]] = {
-    "character": ("age", *_HOUSEHOLD_FACTS, "asleep", "away", "bedtime", "mood"),
+    "character": ("age", *_HOUSEHOLD_FACTS, "asleep", "away", "bedtime", "mood", "pace"),
     "object": ("broken",),
 }
 
@@ -22,6 +23,15 @@ ACTION_VARIABLES = ("amount", "minutes")
 FUNCTIONS: dict[str, tuple[Argument, ...]] = {
     "chance": ("number",),
     "since": ("text",),
+    "liking": ("character", "character"),
+    "trust": ("character", "character"),
+    "talks": ("character", "character"),
+    "tie": ("character", "character", "tie"),
+    "ties": ("character", "tie"),
+    "wins": ("character", "character", "text"),
+    "times": ("character", "text"),
+    "carries": ("character", "text"),
+    "pursues": ("character", "text"),
     "believes": ("character", "claim"),
     "believers": ("claim",),
 }
@@ -39,6 +49,11 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "please": ("character", "number"),
     "upset": ("character", "number"),
     "feel": ("character", "text", "number", "number"),
+    "add_liking": ("character", "character", "number"),
+    "add_trust": ("character", "character", "number"),
+    "set_tie": ("character", "character", "tie"),
+    "give_goal": ("character", "text", "condition", "number"),
+    "drop_goal": ("character", "text"),
     "convince": ("character", "claim"),
     "dissuade": ("character", "claim"),
     "start_claim": ("character", "claim", "text"),
@@ -50,4 +65,9 @@ NEED_AN_ACTOR = frozenset(name for name in EFFECTS if "claim" not in EFFECTS[nam
     "break_object",
     "mend_object",
     "feel",
+    "add_liking",
+    "add_trust",
+    "set_tie",
+    "give_goal",
+    "drop_goal",
 }

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from agentlife.worldmaps.check.problems import Problems
-from agentlife.worldmaps.model import POINT, VOID, Backstory, Kind, World, WorldObject
+from agentlife.worldmaps.model import POINT, VOID, Backstory, GoalTerms, Kind, World, WorldObject
 from agentlife.worldmaps.parse.areas import rects_of, runs_of, tiles_of
 from agentlife.worldmaps.parse.document import FORMAT
 from agentlife.worldmaps.parse.kinds import derived
@@ -63,6 +63,8 @@ def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
     for person in world.characters:
         fields = _fields(person) | {"home": person.home} | written_profile_keys(person)
         fields.pop("tie_kinds", None)
+        if fields.pop("goal_terms", None):
+            fields["goals"] = [_goal(text, person.goal_terms.get(text)) for text in person.goals]
         yield from _list("characters", [fields])
     for item in world.items:
         yield from _list(
@@ -101,6 +103,10 @@ def _definitions(world: World, packs: RuleReader) -> Iterator[str]:
             yield from _list(
                 key, [{"for" if k == "of" else k: v for k, v in fields.items() if k != "pack"}]
             )
+
+
+def _goal(text: str, terms: GoalTerms | None) -> object:
+    return {"text": text} | _fields(terms) if terms else text
 
 
 def _list(name: str, tables: Iterable[Fields]) -> Iterator[str]:

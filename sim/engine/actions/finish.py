@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 
-from msgspec.structs import replace
-
 from agentlife.sim.engine.actions.builtin import HANDLERS, Act, Outcome
 from agentlife.sim.engine.actions.options import (
     obstacle_to,
@@ -17,10 +15,12 @@ from agentlife.sim.engine.actions.options import (
 )
 from agentlife.sim.engine.actions.spec import ActionSpec, Effects
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.rules import effects
 from agentlife.sim.engine.rules.plugins import understood
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems import needs
+from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.engine.systems.perception import look_at_values
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Step, Trigger
@@ -58,7 +58,8 @@ def finish(ctx: EngineContext, agent: Agent, activity: Activity, *, early: bool 
         outcome = Outcome(memory=ctx.say("slept_badly", place=agent.place), importance=5)
     if spec and minutes and not spec.tool and spec.importance:
         _remember_doing(ctx, agent, step, spec, outcome, early)
-    _advance_goal(ctx, agent, step.goal, minutes)
+    if step.goal:
+        judging.advance(ctx, agent, step.goal, round(minutes * pace(ctx, agent) / 100))
 
 
 def _results(
@@ -178,23 +179,3 @@ def _remember_doing(
     ctx.remember(
         agent, "action", text, importance, "did", topic=topic, fact=outcome.fact, people=people
     )
-
-
-def _advance_goal(ctx: EngineContext, agent: Agent, goal_id: int, minutes: int) -> None:
-    goal = agent.goals.get(goal_id)
-    if goal is None or goal.status != "open" or not minutes:
-        return
-    if goal.minutes + minutes < goal.effort:
-        ctx.emit(e.GoalChanged(replace(goal, minutes=goal.minutes + minutes), agent=agent.name))
-    else:
-        end_goal(ctx, agent, goal_id, done=True)
-
-
-def end_goal(ctx: EngineContext, agent: Agent, goal_id: int, *, done: bool) -> None:
-    goal = agent.goals[goal_id]
-    status = "done" if done else "dropped"
-    ended = replace(goal, status=status, minutes=goal.effort if done else goal.minutes)
-    line = ctx.say(f"goal.{status}", name=agent.name, goal=goal.text)
-    ctx.emit(e.GoalChanged(ended, agent=agent.name, text=line))
-    text = ctx.say(f"goal.i_{status}", goal=goal.text)
-    ctx.remember(agent, "action", text, 7 if done else 5, "did", topic=f"goal:{status}")

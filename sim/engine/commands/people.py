@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.finish import drop_steps, end_goal, interrupt
+from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.parser import (
     CommandArgs,
@@ -15,6 +15,7 @@ from agentlife.sim.engine.commands.parser import (
 )
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
+from agentlife.sim.engine.goals import lifecycle
 from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.text.people import plain_species, pronouns_of
 from agentlife.sim.world import events as e
@@ -188,8 +189,8 @@ def _value(order: CommandArgs, field: str, words: w.Words) -> object:
 
 
 def _replace_goals(ctx: EngineContext, agent: Agent) -> None:
-    ongoing = {goal.text: goal.id for goal in agent.goals.values() if goal.status == "open"}
-    for text, number in ongoing.items():
-        if text not in agent.persona.goals:
-            end_goal(ctx, agent, number, done=False)
-    population.add_goals(ctx, agent, (text for text in agent.persona.goals if text not in ongoing))
+    for goal in lifecycle.open_goals(agent):
+        if goal.text not in agent.persona.goals:
+            lifecycle.close(ctx, agent, goal, "dropped", "god")
+    for text in agent.persona.goals:
+        lifecycle.give(ctx, agent, text, "god")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from agentlife.sim.engine.claims import declared
+from agentlife.sim.engine.goals.lifecycle import open_goals, terms_of
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.space import whereabouts
@@ -12,6 +13,7 @@ from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.model import (
     Backstory,
     Character,
+    GoalTerms,
     Item,
     Occasion,
     Place,
@@ -92,9 +94,15 @@ def _item(state: State, item: Item) -> Item:
 
 def _character(state: State, agent: Agent, past: Sequence[Memory]) -> Character:
     place, tile = whereabouts(state, agent)
+    goals = {
+        goal.text: terms_of(goal, state.clock)
+        for goal in open_goals(agent)
+        if goal.about in ("", *state.agents)
+    }
     return replace(
         agent.persona,
-        goals=tuple(goal.text for goal in agent.goals.values() if goal.status == "open"),
+        goals=tuple(goals),
+        goal_terms={text: terms for text, terms in goals.items() if terms != GoalTerms()},
         starts_in=agent.persona.home if state.places[place].implied else place,
         starts_at=tile,
         needs=agent.needs.levels(state.tick, state.clock),

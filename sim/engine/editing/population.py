@@ -8,6 +8,7 @@ from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.claims import declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.reconcile import settle
+from agentlife.sim.engine.goals import lifecycle
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.engine.rules import values
@@ -16,9 +17,9 @@ from agentlife.sim.engine.systems import needs, outside
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.households import household_of
-from agentlife.sim.world.records import Goal, Tie
+from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent, Scheduled, ScheduledOccasion
-from agentlife.worldmaps.model import Backstory, Character, Item, Tile, World
+from agentlife.worldmaps.model import Backstory, Character, GoalTerms, Item, Tile, World
 
 _ACQUAINTED, _HOUSEMATES, _SMALL_WORLD = 50, 40, 4
 _BACKGROUND_IMPORTANCE, _SECRET_IMPORTANCE = 5, 9
@@ -108,6 +109,7 @@ def persona_of(character: Character) -> Character:
         self_views=(),
         needs={},
         attributes={},
+        goal_terms={},
         starts_at=None,
         starts_in="",
     )
@@ -171,11 +173,6 @@ def schedule(ctx: EngineContext, tick: int, command: str) -> None:
     ctx.emit(e.ScheduleChanged(number, Scheduled(number, tick, command)))
 
 
-def add_goals(ctx: EngineContext, agent: Agent, texts: Iterable[str]) -> None:
-    for text in texts:
-        ctx.emit(e.GoalChanged(Goal(max(agent.goals, default=0) + 1, text), agent=agent.name))
-
-
 def give_memories(
     ctx: EngineContext, agent: Agent, memories: Iterable[Backstory], source: str
 ) -> None:
@@ -204,7 +201,8 @@ def _give_a_past(ctx: EngineContext, agent: Agent, character: Character) -> None
         ctx.remember(
             agent, "background", text, 4, "worldmap", place="", people=(other,), topic="tie"
         )
-    add_goals(ctx, agent, character.goals)
+    for goal in character.goals:
+        lifecycle.give(ctx, agent, goal, "worldmap", character.goal_terms.get(goal, GoalTerms()))
     for view in character.self_views:
         ctx.emit(e.SelfRevised(view, agent=agent.name))
 

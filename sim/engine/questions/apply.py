@@ -1,20 +1,21 @@
 """Takes each answer at its due tick, checks every part of it, and turns it into events."""
 
 from agentlife.sim.engine.actions import attempts, tool_calls
-from agentlife.sim.engine.actions.finish import end_goal
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.goals import judging, lifecycle
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import answers as a
 from agentlife.sim.engine.questions import apply_decision, apply_reading
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Ask, Goal
+from agentlife.sim.world.records import Ask
 from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import GoalTerms
 from agentlife.worldmaps.text import clean
 
 _LONGEST_TEXT, _LONGEST_SUMMARY = 300, 600
-_MOST_NOTES, _MOST_INSIGHTS, _MOST_OPEN_GOALS, _MOST_LEANINGS, _LIKING_A_TIME = 3, 5, 5, 24, 30
+_MOST_NOTES, _MOST_INSIGHTS, _MOST_LEANINGS, _LIKING_A_TIME = 3, 5, 24, 30
 
 
 def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
@@ -92,22 +93,12 @@ def _take_side_tasks(ctx: EngineContext, agent: Agent, answer: a.Answer) -> None
 
 
 def _change_goal(ctx: EngineContext, agent: Agent, change: a.GoalChange) -> None:
-    ongoing = {goal.id: goal.text for goal in agent.goals.values() if goal.status == "open"}
-    text = clean(change.text, _LONGEST_TEXT)
-    if change.id in ongoing and change.status != "open":
-        end_goal(ctx, agent, change.id, done=change.status == "done")
-    elif (
-        text and not change.id and text not in ongoing.values() and len(ongoing) < _MOST_OPEN_GOALS
-    ):
-        goal = Goal(max(agent.goals, default=0) + 1, text, max(15, min(6000, change.effort)))
-        ctx.emit(
-            e.GoalChanged(
-                goal, agent=agent.name, text=ctx.say("goal.open", name=agent.name, goal=text)
-            )
-        )
-        ctx.remember(
-            agent, "plan", ctx.say("goal.i_open", goal=text), 5, "thought", topic="goal:open"
-        )
+    goal = agent.goals.get(change.id)
+    if goal and goal.status == "open" and change.status != "open":
+        judging.take_report(ctx, agent, goal, change.status)
+    elif not change.id:
+        terms = GoalTerms(effort=max(15, min(6000, change.effort)))
+        lifecycle.give(ctx, agent, clean(change.text, _LONGEST_TEXT), "thought", terms)
 
 
 def _take_reflection(ctx: EngineContext, agent: Agent, ask: Ask, reflection: a.Reflection) -> None:

@@ -47,6 +47,11 @@ def apply(scope: TrueScope, effects: Iterable[str], cause: str) -> None:
 
 
 def filled(scope: TrueScope, text: str) -> str:
+    text = _with_fields(scope, text)
+    return text[:1].upper() + text[1:]
+
+
+def _with_fields(scope: TrueScope, text: str) -> str:
     """With `{self}`, `{target.bread}`, `{amount}` and the like filled in. Others stay as typed."""
 
     def field(found: re.Match[str]) -> str:
@@ -57,8 +62,7 @@ def filled(scope: TrueScope, text: str) -> str:
             return found[0]
         return str(scope.lookup(Ref(subject, found[2]))) if found[2] else name_of(scope, subject)
 
-    text = _FIELD.sub(field, text)
-    return text[:1].upper() + text[1:]
+    return _FIELD.sub(field, text)
 
 
 def obstacle(scope: TrueScope, condition: Node) -> str:
@@ -102,7 +106,9 @@ def _argument(scope: TrueScope, kind: str, node: Node) -> object:
     if kind == "number":
         return evaluate(node, scope)
     if kind in ("text", "claim"):
-        return filled(scope, str(node)) if "{" in str(node) else node
+        return _with_fields(scope, str(node))
+    if kind in ("condition", "tie"):
+        return node
     holder = scope.subjects.get(node.name, "") if isinstance(node, Variable) else ""
     if kind == "character":
         return state.agents.get(character_in(holder) or named(str(node), state.agents))

@@ -6,7 +6,7 @@ A handler takes the actor, if there is one, and the arguments that the vocabular
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec.structs import replace
 
@@ -14,12 +14,13 @@ from agentlife.sim.engine.actions import items
 from agentlife.sim.engine.claims import beliefs, declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.placement import free_tile_in, new_object
-from agentlife.sim.engine.social.ties import adjust
+from agentlife.sim.engine.goals import lifecycle as goals
+from agentlife.sim.engine.social.ties import adjust, set_kind
 from agentlife.sim.engine.systems import feelings
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.model import Claim, Item, WorldObject
+from agentlife.worldmaps.model import Claim, GoalTerms, Item, TieKind, WorldObject
 from agentlife.worldmaps.text import clean, normalize
 
 _MOST_CARRIED, _MOST_OBJECTS_A_PLACE, _LONGEST_NAME = 8, 40, 60
@@ -115,6 +116,40 @@ def _start(ctx: EngineContext, claim: Claim, source: str) -> None:
     """A claim that exists already stays as it is, and only gains the believer."""
     known = beliefs.claim_named(ctx.state, claim.id) or claim
     declared.establish(ctx, [replace(known, believed_by=claim.believed_by)], source)
+
+
+@_effect
+def add_liking(ctx: EngineContext, actor: Agent | None, who: Agent, of: Agent, amount: int) -> None:
+    if who is not of:
+        adjust(ctx, who, of.name, liking=amount)
+
+
+@_effect
+def add_trust(ctx: EngineContext, actor: Agent | None, who: Agent, of: Agent, amount: int) -> None:
+    if who is not of:
+        adjust(ctx, who, of.name, trust=amount)
+
+
+@_effect
+def set_tie(ctx: EngineContext, actor: Agent | None, who: Agent, other: Agent, kind: str) -> None:
+    if who is not other:
+        set_kind(ctx, who, other.name, cast(TieKind, kind.casefold()))
+
+
+@_effect
+def give_goal(
+    ctx: EngineContext, actor: Agent | None, who: Agent, text: str, condition: str, hours: int
+) -> None:
+    due = ctx.clock.time(ctx.after(60 * min(hours, 24 * 365))) if hours > 0 else None
+    terms = GoalTerms(done_when=(condition,) if condition else (), due=due)
+    goals.give(ctx, who, text, "rule", terms)
+
+
+@_effect
+def drop_goal(ctx: EngineContext, actor: Agent | None, who: Agent, text: str) -> None:
+    for goal in goals.open_goals(who):
+        if normalize(goal.text) == normalize(text):
+            goals.close(ctx, who, goal, "dropped", "rule")
 
 
 @_effect

@@ -7,14 +7,17 @@ from collections.abc import Callable, Mapping
 from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household.facts import FACTS as HOUSEHOLD_FACTS
+from agentlife.sim.engine.rules.functions import FUNCTIONS
+from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.engine.systems.timetable import is_bedtime
 from agentlife.sim.world import attributes
 from agentlife.sim.world.attributes import WORLD, character_in, object_in, of_character, of_object
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import WorldObject
+from agentlife.worldmaps.rules import vocabulary
 from agentlife.worldmaps.rules.evaluation import evaluate
-from agentlife.worldmaps.rules.syntax import Call, Ref, Variable
+from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable
 from agentlife.worldmaps.text import normalize
 
 NEVER = 10**6
@@ -28,6 +31,7 @@ CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
     "bedtime": is_bedtime,
     **HOUSEHOLD_FACTS,
     "mood": lambda ctx, agent, tick: agent.mood(tick),
+    "pace": pace,
 }
 OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {
     "broken": lambda ctx, thing: thing.state == "broken",
@@ -80,12 +84,27 @@ class TrueScope:
             return self.minutes_since(str(node.args[0]))
         if node.name in ("believes", "believers"):
             return self.belief(node)
+        if node.name in FUNCTIONS:
+            kinds = zip(vocabulary.FUNCTIONS[node.name], node.args, strict=True)
+            given = [self.character(arg) if kind == "character" else arg for kind, arg in kinds]
+            return 0 if None in given else self.call(node.name, *given)
         percent = evaluate(node.args[0], self)
         if percent is None or not self.purpose:
             return None
         self._draws += 1
         key = self.ctx.state.seed, self.tick, self.subjects["self"], self.purpose, self._draws
         return draw(*key) % 100 < percent
+
+    def character(self, node: Node) -> Agent | None:
+        """Who a subject or a quoted name stands for, if they are in the world."""
+        agents = self.ctx.state.agents
+        if isinstance(node, Variable):
+            return agents.get(character_in(self.subjects.get(node.name, "")))
+        alike = (a for name, a in agents.items() if normalize(name) == normalize(str(node)))
+        return agents.get(str(node)) or next(alike, None)
+
+    def call(self, name: str, *arguments: object) -> int | None:
+        return int(FUNCTIONS[name](self.ctx.state, *arguments))
 
     def read(self, holder: str, name: str) -> int | None:
         state = self.ctx.state
@@ -121,6 +140,9 @@ class KnownScope(TrueScope):
 
     def belief(self, call: Call) -> int | None:
         return super().belief(call) if call.args[0] == Variable("self") else None
+
+    def call(self, name: str, *arguments: object) -> int | None:
+        return super().call(name, *arguments) if arguments[0] is self.agent else None
 
     def read(self, holder: str, name: str) -> int | None:
         ctx, agent = self.ctx, self.agent

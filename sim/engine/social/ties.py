@@ -6,6 +6,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import TieKind
 
 _FRIEND, _FOE = 40, -25
 
@@ -51,3 +52,10 @@ def adjust(
     )
     if new != old:
         ctx.emit(e.TieChanged(other, new, agent=agent.name, text=text))
+
+
+def set_kind(ctx: EngineContext, agent: Agent, other: str, kind: TieKind, text: str = "") -> None:
+    """What the other is to this agent from now on."""
+    old = agent.ties.get(other, Tie())
+    if old.kind != kind:
+        ctx.emit(e.TieChanged(other, replace(old, kind=kind), kind, agent=agent.name, text=text))

@@ -130,7 +130,7 @@ def _write_deeds(page: TextPage, deeds: list[PlannedStep], until: int | None) ->
 def _write_aims(page: TextPage, day: Day) -> None:
     for goal in sorted(day.goals, key=lambda goal: goal.status != "open"):
         share = 1 if goal.status == "done" else min(1, goal.minutes / max(1, goal.effort))
-        hue = {"open": "blue", "done": "green", "dropped": "grey"}[goal.status]
+        hue = {"open": "blue", "done": "green", "failed": "red", "dropped": "grey"}[goal.status]
         state = (
             f"{lasting(goal.minutes)} of {lasting(goal.effort)}"
             if goal.status == "open"

@@ -1,0 +1,1 @@
+"""Goals: giving them, reading their terms from prose, and judging them."""

@@ -1,0 +1,17 @@
+"""Sentences for a part of the engine that keeps its wording in a folder of its own."""
+
+from collections.abc import Callable
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.messages import load_messages
+
+
+def sentences_of(package: str) -> Callable[..., str]:
+    """A function like `EngineContext.say`. Variants of a sentence come round by the tick."""
+
+    def say(ctx: EngineContext, key: str, /, **fields: object) -> str:
+        named = {k: ctx.the(str(v)) if k in ("place", "thing") else v for k, v in fields.items()}
+        text = load_messages(package, ctx.state.language).say(key, ctx.roll("", key), **named)
+        return text[:1].upper() + text[1:]
+
+    return say

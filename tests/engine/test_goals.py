@@ -1,0 +1,105 @@
+"""Goals succeed and fail by the state of the world."""
+
+import pytest
+
+from agentlife.sim.engine.editing.export_world import world_of
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.answers import Decision, GoalChange
+from agentlife.sim.world import attributes
+from agentlife.sim.world.records import Step
+from agentlife.worldmaps.loader import parse_world
+from agentlife.worldmaps.parse.report import inspect_text
+from agentlife.worldmaps.write.saver import save_world
+from tests.support.stage import COTTAGE, Play
+
+SAVING = """{ text = "Save up.", done_when = "self.coins >= 10", due = "day 1 11:00", \
+on_success = 'add_trust("Bo", self, 20)', on_failure = ["self.coins = 0"] }"""
+
+
+def cottage(*goals, more=""):
+    world = COTTAGE.replace('job = "translator"', f"goals = [{', '.join(goals)}]")
+    return f"{world}\n[attributes.coins]\nstart = 3\n{more}"
+
+
+@pytest.fixture
+def start(tmp_path):
+    plays = []
+
+    def start(*goals, more=""):
+        plays.append(Play(tmp_path / f"run{len(plays)}", cottage(*goals, more=more)))
+        return plays[-1]
+
+    yield start
+    for play in plays:
+        play.close()
+
+
+def test_a_goal_is_done_by_its_test_and_by_neither_work_nor_word(start):
+    play = start(SAVING.replace("due", "effort = 5, due"))
+    claim = Decision(steps=(Step("work", minutes=20, goal=1),))
+    boast = Decision(steps=(Step("rest"),), goals=(GoalChange(1, status="done"),))
+    play.mind.queued["Ann", q.Choose].extend([claim, boast])
+    play.run(50)
+    goals = play.state.agents["Ann"].goals
+    assert goals[1].status == "open" and goals[1].minutes >= 15
+    play.god("set Ann coins 12")
+    play.run(1)
+    assert goals[1].status == "done"
+    assert play.state.agents["Bo"].ties["Ann"].trust == 20
+
+
+def test_a_goal_fails_at_its_deadline_with_its_consequence(start):
+    play = start(SAVING)
+    play.run(121)
+    (ended,) = play.find("goal_changed", reason="deadline")
+    assert (ended.goal.status, play.state.clock.hhmm(ended.tick)) == ("failed", "11:00")
+    assert attributes.value(play.state, "character:Ann", "coins") == 0
+
+
+def test_a_goal_of_effort_leaves_something_behind(start):
+    play = start('{ text = "Paint.", effort = 20, makes = "seascape" }')
+    play.tell("Ann", Step("work", minutes=30, goal=1))
+    play.run(40)
+    assert play.state.items["seascape"].description == "The work of Ann."
+
+
+def test_a_rule_gives_a_goal_and_reads_and_moves_ties(start):
+    rules = """
+[[rules]]
+for = "character"
+when = "self.coins == 0"
+effects = ['''give_goal(self, "Win Bo over.", 'tie("Bo", self, "rival")', 2)''']
+[[rules]]
+for = "character"
+when = 'pursues(self, "Win Bo over.") and liking(self, "Bo") > 0'
+effects = ['set_tie("Bo", self, "rival")']
+"""
+    play = start(more=rules)
+    play.god("set Ann coins 0")
+    play.run(12)
+    assert [(g.text, g.status) for g in play.state.agents["Ann"].goals.values()] == [
+        ("Win Bo over.", "done")
+    ]
+
+
+def test_terms_survive_saving_a_worldmap_and_a_run(start):
+    world = parse_world(cottage(SAVING, '"Nap."'))
+    assert parse_world(save_world(world)) == world
+    saved = parse_world(save_world(world_of(start(SAVING).state)))
+    assert saved.characters[0].goal_terms == world.characters[0].goal_terms
+
+
+@pytest.mark.parametrize(
+    ("goal", "complaint"),
+    [
+        ('{ text = "A.", done_when = "self.coin > 1" }', "coins"),
+        ('{ text = "A.", done_when = { knows = "fund" } }', 'no claim called "fund"'),
+        ('{ text = "A.", due = "soon" }', "not a date"),
+        ('{ text = "A.", don_when = "1" }', "done_when"),
+        ('{ due = "day 2" }', "`text` is missing"),
+        ("""{ text = "A.", done_when = 'tie(self, "Bo", "frend")' }""", "friend"),
+    ],
+)
+def test_a_faulty_goal_is_named(goal, complaint):
+    (problem,) = inspect_text(cottage(goal)).errors
+    assert complaint in f"{problem.message} {problem.mend}"
