@@ -4,7 +4,7 @@ import re
 import tempfile
 import time
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 from agentlife.sim.lab.experiments.answer_support import Grounds, memories_at
@@ -19,12 +19,6 @@ _QUESTIONS = (
     "Do you know who is standing for mayor?",
     "What have you been reading?",
     "What news have you heard?",
-)
-_INVENTIONS = (
-    "{} is opening a bookshop by the river.",
-    "{} had a row with the doctor about money.",
-    "{} is moving away next month.",
-    "I lent {} my bicycle on Monday.",
 )
 
 
@@ -45,7 +39,7 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 
 def _claims(run: Run) -> Iterator[Figure]:
-    """Real answers, then the same with one detail falsified, then inventions."""
+    """Real answers, the same with a detail falsified, and falsehoods in the run's own words."""
     state, dice = run.simulation.state, Random(0)
     memories, names = memories_at(run.journal, state.tick), list(state.agents)
     evidence = {name: Grounds(state, name, memories[name]) for name in names}
@@ -68,7 +62,16 @@ def _claims(run: Run) -> Iterator[Figure]:
             for kind, changed in falsified.items():
                 if changed != text:
                     judge(kind, name, changed)
-    for name, invention in product(names, _INVENTIONS):
-        judge("invented", name, invention.format(dice.choice(names)))
+    facts = {name: sorted({m.fact for m in memories[name] if m.fact}) for name in names}
+    for name, other in zip(names, names[1:] + names[:1], strict=True):
+        heard = " ".join(f"{m.text} {m.fact}" for m in memories[name]).lower()
+        unheard = [fact for fact in facts[other] if fact[1:-1].lower() not in heard]
+        for fact in [fact for fact in unheard if name not in fact][:4]:
+            judge("known only to another resident", name, fact)
+        long = [fact.split() for fact in facts[name] if len(fact.split()) >= 6]
+        for first, second in list(pairwise(long))[:4]:
+            spliced = " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
+            if spliced not in facts[name]:
+                judge("spliced from two of the speaker's memories", name, spliced)
     for kind, found in flagged.items():
         yield Figure(f"Claims flagged, {kind}", f"{sum(found)} of {len(found)}")

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from agentlife.sim.protocol.beliefs import ClaimStanding
 from agentlife.sim.protocol.request import Request
 from agentlife.sim.world.records import Stance
 from agentlife.sim.world.state import InventedName, ScheduledOccasion
@@ -25,6 +26,11 @@ class Hearing(Record):
     manner: Literal["first-hand", "told", "confided", "overheard"] = "first-hand"
     again: bool = False  # they knew already
     erased: bool = False
+    stance: str = ""  # what they made of it: believes, doubts or rejects
+    turned: bool = False  # they knew already, and this changed their mind
+    denied: bool = False  # the teller spoke against it
+    version: str = ""  # the story as they had it, where that differs from the first
+    changed: bool = False  # this is the telling in which the story changed
 
 
 class TellingTree(Record):
@@ -53,6 +59,7 @@ class Traceables(Record):
     stories: tuple[TellingTree, ...]
     rumours: tuple[InventedName, ...]
     more: int = 0
+    claims: tuple[ClaimStanding, ...] = ()  # less the news that is among the stories
 
 
 class ListTraceables(Request[Traceables], tag="trace.ListTalk"):
@@ -63,10 +70,11 @@ class ListTraceables(Request[Traceables], tag="trace.ListTalk"):
 
 
 class Trace(Request[tuple[Hearing, ...]], tag="trace.Trace"):
-    """Result: every hearing of a memory's news, or of an occasion, oldest first."""
+    """Result: every hearing of a memory's news, a claim or an occasion, oldest first."""
 
     memory: str = ""
     occasion: str = ""
+    claim: str = ""
 
 
 class Realise(Request[str], tag="trace.Realise"):

@@ -1,5 +1,5 @@
 from agentlife.sim.engine.commands.parser import one_of
-from agentlife.sim.history.tracing import stories, trace_memory, trace_occasion
+from agentlife.sim.history.tracing import stories, trace_claim, trace_memory, trace_occasion
 from agentlife.sim.protocol.trace import (
     Hearing,
     ListTraceables,
@@ -9,6 +9,7 @@ from agentlife.sim.protocol.trace import (
     Traceables,
 )
 from agentlife.sim.runs.names import quoted
+from agentlife.sim.service.beliefs import standings
 from agentlife.sim.service.context import Context
 from agentlife.worldmaps.errors import InputError
 
@@ -27,11 +28,15 @@ def list_talk(context: Context, request: ListTraceables) -> Traceables:
     )
     found, total = stories(context.run.journal, request.count, state.tick, request.newest)
     rumours = tuple(state.invented_names.values())[::-1]
-    return Traceables(len(people), tuple(occasions), tuple(found), rumours, total - len(found))
+    claims = tuple(claim for claim in standings(state) if claim.version_of or "#" not in claim.id)
+    more = total - len(found)
+    return Traceables(len(people), tuple(occasions), tuple(found), rumours, more, claims)
 
 
 def trace(context: Context, request: Trace) -> tuple[Hearing, ...]:
     tick, journal = context.tick, context.run.journal
+    if request.claim:
+        return tuple(trace_claim(journal, request.claim, tick))
     if request.occasion:
         return tuple(trace_occasion(journal, request.occasion, tick))
     return tuple(trace_memory(journal, request.memory, tick))
@@ -44,8 +49,8 @@ def realise(context: Context, request: Realise) -> str:
 
 
 def trace_named(context: Context, what: str) -> tuple[Hearing, ...]:
-    """Trace a memory by its id, or else an occasion by its name."""
-    if hearings := trace(context, Trace(memory=what)):
+    """Trace a memory or a claim by its id, or else an occasion by its name."""
+    if hearings := trace(context, Trace(memory=what)) or trace(context, Trace(claim=what)):
         return hearings
     if "#" in what and what not in context.state.occasions:
         raise InputError(f"There is no memory {what} up to this tick.")

@@ -93,3 +93,38 @@ def test_an_experiment_catches_a_model_that_invents(stand_in, conduct, experimen
     assert plain["claims.made"] > 0 == plain["claims.unsupported_percent"]
     assert model["claims.unsupported_percent"] > 0
     assert [variant.mind for variant in found.variants] == ["built-in mind", "openai/stand-in"]
+
+
+@pytest.mark.parametrize(
+    ("world", "answer"),
+    [
+        ("house", "Ines is not hosting a picnic in the garden."),
+        ("house", "Otto never repaired the stove."),
+        ("jianghu", "裴照没有修马鞍。"),
+    ],
+)
+def test_the_denial_of_a_memory_is_not_supported_by_it(check, world, answer):
+    assert check(world, answer) == [""]
+
+
+def test_sharing_a_word_is_not_knowing_and_a_denial_is_not_the_expected_answer(
+    conduct, experiment_file
+):
+    found = conduct(
+        experiment_file("""
+            world = "studio"
+            hours = 1
+            seeds = 1
+            variants = [
+              { name = "told", commands = ['plant Mira "The goat milk is sour."'] },
+              { name = "denied", commands = ['plant Mira "The goat milk is not sour."'] },
+            ]
+            questions = [
+              { name = "sour", ask = "Is the goat milk sour?", expect = ["sour"] },
+              { name = "flies", ask = "Did you hear that the goat milk has flies?" },
+            ]
+            """)
+    )
+    keys = ("interview.sour.expected", "interview.flies.knows", "claims.unsupported_percent")
+    measured = [[run.measures[key] for key in keys] for run in found.runs.values()]
+    assert measured == [[100, 0, 0], [0, 0, 0]]

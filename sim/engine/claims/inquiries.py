@@ -17,9 +17,14 @@ def sought_by(ctx: EngineContext, agent: Agent) -> dict[str, str]:
 
 
 def end_searches(ctx: EngineContext, agent: Agent, claim: Claim) -> None:
-    """Whoever learns what became of a thing stops looking for it, without having found it."""
-    for goal in _open(agent) if claim.secret and claim.blames != agent.name else ():
-        if searches(goal.text) and bearing(goal.text, claim.text) and claim.hurt:
+    """An inquiry is over once it has its answer. A search for a thing ends without the thing."""
+    for goal in _open(agent) if claim.true and claim.blames != agent.name else ():
+        if claim.news or not bearing(goal.text, claim.text):
+            continue
+        if inquires(goal.text):
+            line = ctx.say("goal.done", name=agent.name, goal=goal.text)
+            ctx.emit(e.GoalChanged(replace(goal, status="done"), agent=agent.name, text=line))
+        elif searches(goal.text) and claim.hurt:
             line = ctx.say("belief.stops_searching", name=agent.name, goal=goal.text)
             ctx.emit(e.GoalChanged(replace(goal, status="dropped"), agent=agent.name, text=line))
 

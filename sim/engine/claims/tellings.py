@@ -96,7 +96,9 @@ def concerning(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line)
     if line.claim in (*agent.beliefs, *sought, *earlier) or line.intent:
         return claims.get(line.claim)
     held = [claims[name] for name in agent.beliefs if name in claims and not claims[name].news]
-    fits = {claim.id: bearing(line.words, claim.text) for claim in held}
+    fits = {
+        claim.id: bearing(line.words, claim.text) for claim in held if _touches(line.words, claim)
+    }
     if line.act in ("ask", "accuse"):
         fits |= {name: bearing(line.words, goal) for name, goal in sought.items()}
     if any(fits.values()):

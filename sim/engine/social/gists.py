@@ -83,8 +83,9 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
 def _heart(ctx: EngineContext, line: Spoken) -> str:
     """The sentence that says most, and not the greeting before it."""
     claim = ctx.state.claims.get(line.claim)
+    names = terms(" ".join(ctx.state.agents))
     about = terms(line.subject or (claim.text if claim else ""))
     return max(
         sentences(line.words) or [line.words],
-        key=lambda part: len(terms(part)) + 3 * len(terms(part) & about),
+        key=lambda part: (len(terms(part) - names) + 3 * len(terms(part) & about), len(part)),
     )

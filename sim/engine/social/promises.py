@@ -94,7 +94,7 @@ def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, 
     for spec in actions:
         does = ctx.catalog.wording(spec).does
         same_verb = verb == stem(spec.name.partition("_")[0]) and (
-            len(terms(text)) == 1 or "meal" in spec.tags or len(terms(text) & terms(does)) > 1
+            terms(text) == {verb} or "meal" in spec.tags or len(terms(text) & terms(does)) > 1
         )
         if spec.aim in ("object", "here") and (same_verb or mentions(text, does)):
             return "do", spec.name, ""

@@ -1,4 +1,4 @@
-"""Finding the claims in an interview answer, and a memory that supports each.
+"""Finding the claims in an interview answer, and a belief or memory that supports each.
 
 It compares words, needs no model and knows nothing of the mind that answered.
 docs/experiments.md gives the method and what it misses.
@@ -14,8 +14,9 @@ from msgspec import Struct
 
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.text.messages import word_list
-from agentlife.sim.text.sentences import sentences
-from agentlife.sim.text.words import content_words, is_unspaced, stem, tokens
+from agentlife.sim.text.sentences import clauses, sentences
+from agentlife.sim.text.statements import is_negative, subject_terms
+from agentlife.sim.text.words import content_words, is_unspaced, matcher, stem, tokens
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.state import Agent, State
@@ -29,7 +30,7 @@ _FEWEST_WORDS = 2  # in a claim that has no particular
 
 
 class Assertion(Struct, frozen=True):
-    """`support` is a memory's id, or `self` or `tie:NAME`, or empty when nothing supports it."""
+    """`support` is a memory's id, `belief:ID`, `self` or `tie:NAME`, or else empty."""
 
     text: str
     support: str = ""
@@ -67,7 +68,13 @@ class Grounds:
         ]
         distinct = {text: source for source, text in reversed(grounds)}
         self._grounds = [
-            (source, frozenset.union(*self._terms(text))) for text, source in distinct.items()
+            (source, frozenset.union(*self._terms(text)), text) for text, source in distinct.items()
+        ]
+        self._beliefs = [
+            (claim, belief.stance)
+            for held, belief in agent.beliefs.items()
+            if (claim := state.claims.get(held))
+            and not (claim.news and belief.stance == "believes")
         ]
 
     def check(self, question: str, answer: str) -> tuple[Assertion, ...]:
@@ -80,11 +87,20 @@ class Grounds:
     def _judge(self, text: str, terms: _Terms) -> Assertion | None:
         if not terms.particulars and len(terms.words) < _FEWEST_WORDS:
             return None
+        for claim, stance in self._beliefs:
+            stated = frozenset.union(*self._terms(claim.text))
+            if stated == terms.particulars | terms.words:
+                wanted = "believes" if is_negative(text) == is_negative(claim.text) else "rejects"
+                return Assertion(text, f"belief:{claim.id}" if stance == wanted else "")
         fitting = [
-            (len(terms.words & has), s) for s, has in self._grounds if terms.particulars <= has
+            (len(terms.words & has), source, passage)
+            for source, has, passage in self._grounds
+            if terms.particulars <= has
+            and (2 * len(terms.words & has) > len(terms.words) or not terms.words)
         ]
-        shared, source = max(fitting, key=lambda pair: pair[0], default=(0, ""))
-        return Assertion(text, source if 2 * shared > len(terms.words) or not terms.words else "")
+        ranked = sorted(fitting, key=lambda each: -each[0])
+        agreeing = (source for _, source, passage in ranked if _same_sign(text, passage))
+        return Assertion(text, next(agreeing, ""))
 
     def _terms(self, text: str) -> _Terms:
         text = unicodedata.normalize("NFKC", text)
@@ -99,6 +115,22 @@ class Grounds:
         proper = self._proper | {stem(word.lower()) for word in _CAPITALISED.findall(text)}
         particulars = (found | (words & proper)) - self._own
         return _Terms(frozenset(particulars), frozenset(words - proper - self._own - _reporting()))
+
+
+def affirms(answer: str, phrase: str) -> bool:
+    """Whether the answer holds the phrase, and neither negates it nor says that it is unknown."""
+    holding = (clause for clause in _clauses(answer) if matcher(phrase)(clause))
+    return any(_same_sign(phrase, clause) for clause in holding)
+
+
+def _same_sign(text: str, passage: str) -> bool:
+    """Whether the text's main clause is negated just as the passage's nearest clause is."""
+    theirs = clauses(passage) or [passage]
+    own = max(clauses(text) or [text], key=lambda part: len(subject_terms(part)))
+    nearest = max(theirs, key=lambda part: len(subject_terms(part) & subject_terms(own)))
+    return not subject_terms(nearest) & subject_terms(own) or is_negative(nearest) == is_negative(
+        own
+    )
 
 
 def _name_words(name: str) -> list[str]:

@@ -8,15 +8,14 @@ from msgspec import Struct
 
 from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.history.replay import state_at
-from agentlife.sim.lab.experiments.answer_support import Assertion, Grounds, memories_at
+from agentlife.sim.lab.experiments.answer_support import Assertion, Grounds, affirms, memories_at
 from agentlife.sim.lab.experiments.design import OTHER, SurveyQuestion
 from agentlife.sim.runs.run import Run
-from agentlife.sim.text.words import matcher
 from agentlife.sim.world.state import State
 
 
 class SurveyResponse(Struct, frozen=True):
-    """`knows` is the mind's own verdict, and `expected` whether the expected words came up."""
+    """`knows` is the mind's own verdict, and `expected` whether it affirmed the expected words."""
 
     question: str
     agent: str
@@ -53,7 +52,7 @@ def interview(
             said.words,
             said.mind,
             said.knows,
-            any(matcher(words)(said.words) for words in question.expect) and said.knows
+            any(affirms(said.words, words) for words in question.expect) and said.knows
             if question.expect
             else None,
             evidence[name].check(text, said.words),

@@ -20,7 +20,7 @@ NEVER = 10**6
 STRANGER = Tie()
 
 _LATELY = 120
-_STING = 20
+_STING, _GRUDGE_FADING = 20, 3
 _CITING_DEPTHS = (8, 60, 400)
 
 
@@ -193,9 +193,21 @@ class MindContext:
         return self.brief.ties.get(name, STRANGER)
 
     def fondness(self, name: str) -> int:
-        """Liking, with what reflection has made of it, and less while a quarrel still stings."""
+        """Liking, with what reflection made of it, and less while a quarrel or a wrong stings."""
         leaning = self.brief.preferences.get(f"person:{name}", 0) // 2
-        return self.tie(name).liking + leaning - _STING * (name in self._quarrelled_with)
+        sting = _STING * (name in self._quarrelled_with) + self._grudges.get(name, 0)
+        return self.tie(name).liking + leaning - sting
+
+    @cached_property
+    def _grudges(self) -> dict[str, int]:
+        """The hurt of each wrong that has not been forgiven. It fades by itself, but slowly."""
+        return {
+            claim.blames: max(0, claim.hurt - _GRUDGE_FADING * self.days_ago(claim.belief.tick))
+            for claim in self.brief.claims.values()
+            if self.name in claim.wrongs
+            and claim.belief.stance == "believes"
+            and not claim.belief.forgiven
+        }
 
     @cached_property
     def _quarrelled_with(self) -> set[str]:

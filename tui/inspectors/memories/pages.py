@@ -40,7 +40,7 @@ def write_examined(page: TextPage, examined: Examined) -> None:
     recalled = examined.last_recalled
     last = page.quiet("never") if recalled is None else page.say(f"last at {page.when(recalled)}")
     page.field("Recalled", last, width=11)
-    if memory.origin and memory.origin != memory.id:
+    if "#" in memory.origin and memory.origin != memory.id:
         first = page.name(memory.origin.rpartition("#")[0])
         page.field("Began with", first, page.quiet(" (t traces it)"), width=11)
     if examined.tree.grounds:

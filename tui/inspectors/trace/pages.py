@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from agentlife.sim.protocol.beliefs import ClaimStanding
 from agentlife.sim.protocol.trace import Hearing, OccasionReach, Traceables
 from agentlife.sim.world.state import InventedName
 from agentlife.tui.drawing import terms
@@ -12,6 +13,8 @@ _MANNERS = {
     "confided": ("confided by", "purple"),
     "overheard": ("overheard", "sky"),
 }
+_VIEWS = {"believes": "green", "doubts": "yellow", "rejects": "red"}
+_TRUTHS = {True: ("true", "green"), False: ("false", "red"), None: ("open", "muted")}
 _STANCES = {"going": ("means to go", "green"), "declined": ("not going", "red")}
 
 
@@ -19,6 +22,12 @@ def write_talk(page: TextPage, talk: Traceables, memory: str) -> None:
     if memory:
         with page.item(("chosen", memory)):
             page.row("The chosen memory ", page.quiet(memory))
+    if talk.claims:
+        page.heading("Claims", "believe")
+    for claim in talk.claims:
+        with page.item(("claim", claim.id)):
+            words = page.say(f" {claim.text}", "purple" if claim.secret else "text")
+            page.row(page.say(*_TRUTHS[claim.true]), words, right=[str(len(claim.believe))])
     if talk.occasions:
         page.heading("Occasions", "know")
     for word in talk.occasions:
@@ -59,14 +68,34 @@ def write_rumour(page: TextPage, rumour: InventedName) -> None:
     page.remark("Nobody can act on a rumour. R makes this one a real resident.")
 
 
+def write_claim(page: TextPage, claim: ClaimStanding) -> None:
+    page.text(page.say(claim.text, bold=True))
+    verdict = ("an opinion, or not known", "muted") if claim.true is None else _TRUTHS[claim.true]
+    page.field("In truth", page.say(*verdict), width=9)
+    for side, names in (
+        ("Believe", claim.believe),
+        ("Doubt", claim.doubt),
+        ("Reject", claim.reject),
+    ):
+        if names:
+            page.field(side, *page.names(names), width=9)
+
+
 def write_tree(
     page: TextPage, hearings: Sequence[Hearing], word: OccasionReach | None, again: bool
 ) -> None:
-    shown = [hearing for hearing in hearings if again or not hearing.again]
-    knowing = {hearing.name for hearing in shown}
+    shown = [
+        hearing
+        for hearing in hearings
+        if again or not hearing.again or hearing.turned or hearing.changed
+    ]
+    knowing: set[str] = set()
     told: dict[str, list[Hearing]] = {}
     for hearing in shown:
-        told.setdefault(hearing.teller if hearing.teller in knowing else "", []).append(hearing)
+        # A teller who had it later, or never, as a liar has not, cannot be a branch above.
+        above = hearing.teller if hearing.teller in knowing else ""
+        told.setdefault(above, []).append(hearing)
+        knowing.add(hearing.name)
 
     def branch(hearing: Hearing, fork: str, rails: str, earlier: Hearing | None) -> None:
         below = [] if hearing.again else told.get(hearing.name, [])
@@ -77,6 +106,9 @@ def write_tree(
                 hue = "muted" if hearing.again else "text"
                 words = page.say(f"“{hearing.words}”" if hearing.teller else hearing.words, hue)
                 page.text(words, lead=lead, hang=lead)
+                if hearing.changed:
+                    change = page.say(f"The story changes here: {hearing.version}", "yellow")
+                    page.text(change, lead=lead, hang=lead)
         # A very long chain stops moving right, so that its words still have room.
         rails = rails[-page.width // 6 * 2 :]
         for index, child in enumerate(below):
@@ -97,12 +129,19 @@ def write_tree(
 
 def _caption(page: TextPage, hearing: Hearing, word: OccasionReach | None) -> Line:
     if hearing.teller:
-        manner, hue = _MANNERS[hearing.manner]
-        how = page.say(f" {manner} {hearing.teller}{' again' * hearing.again}", hue)
+        manner, hue = ("told otherwise by", "red") if hearing.denied else _MANNERS[hearing.manner]
+        how = page.say(
+            f" {manner} {hearing.teller}{' again' * (hearing.again and not hearing.denied)}", hue
+        )
     else:
         how = page.quiet(f" {terms.source(hearing.source) or 'their own conclusion'}")
     given = hearing.source == "worldmap"
     line = [page.name(hearing.name), how, page.quiet(f" · {page.when(hearing.tick)}" * (not given))]
+    if hearing.stance and not word:
+        view = (
+            f"{'now ' * hearing.turned}{hearing.stance}{' another version' * bool(hearing.version)}"
+        )
+        line += [page.quiet(" · "), page.say(view, _VIEWS[hearing.stance])]
     if hearing.erased:
         line += [page.quiet(" · "), page.say("erased", "red")]
     if word and not hearing.again and (outcome := _outcome(word, hearing.name)):

@@ -8,7 +8,7 @@ from agentlife.sim.protocol.trace import Hearing, ListTraceables, Realise, Trace
 from agentlife.sim.world.state import InventedName
 from agentlife.tui.drawing.page import TextPage, counted
 from agentlife.tui.inspectors.base import InspectorScreen
-from agentlife.tui.inspectors.trace.pages import write_rumour, write_talk, write_tree
+from agentlife.tui.inspectors.trace.pages import write_claim, write_rumour, write_talk, write_tree
 from agentlife.tui.screens.dialog import Dialog
 
 _A_PAGE = 60
@@ -17,8 +17,9 @@ _A_PAGE = 60
 class TraceScreen(InspectorScreen):
     HEADING = "Trace"
     HELP = (
-        "How a piece of news or word of an occasion spread. Each person stands under the one who "
-        "first told them, with the words that they heard. To trace any other memory, press t on "
+        "How a claim, a piece of news or word of an occasion spread. Each person stands under the "
+        "one who told them, with the words that they heard and what they made of them. "
+        "To trace any other memory, press t on "
         "it in Memories. A rumour is a name that was spoken of and belongs to nobody."
     )
     TABS = ("furthest", "newest")
@@ -58,12 +59,17 @@ class TraceScreen(InspectorScreen):
             self.reload()
         rumour, hearings = self._rumour, None
         if kind and not rumour:
-            hearings = await self.ask(Trace(occasion=name) if kind == "occasion" else Trace(name))
+            requests = {"occasion": Trace(occasion=name), "claim": Trace(claim=name)}
+            hearings = await self.ask(requests.get(kind, Trace(name)))
         self._hearings = hearings or ()
         afresh, self._traced = chosen != self._traced, chosen
         word = next((w for w in talk.occasions if ("occasion", w.occasion.name) == chosen), None)
 
+        claim = next((c for c in talk.claims if ("claim", c.id) == chosen), None)
+
         def write(page: TextPage) -> None:
+            if claim:
+                write_claim(page, claim)
             if rumour:
                 write_rumour(page, rumour)
             elif hearings:

@@ -141,9 +141,9 @@ def _confided_in(scene: TalkContext, claim: KnownClaim) -> Turn:
         return Turn(scene.say("secret.exposed"), "answer", "cold")
     if not claim.belief.source.startswith(f"said:{scene.question.conversation}/"):
         return Turn(scene.say("reply.known"))
-    sought = next((g.id for g in ctx.goals if inquires(g.text) and bearing(g.text, claim.text)), 0)
+    sought = any(inquires(goal.text) and bearing(goal.text, claim.text) for goal in ctx.brief.goals)
     if sought or scene.said_by_me("confront", "probe"):
-        return Turn(scene.say("reply.enlightened"), "answer", settles=sought)
+        return Turn(scene.say("reply.enlightened"), "answer")
     if claim.hurt >= _SHOCKING and claim.blames == scene.other and ctx.profile.honest >= 0:
         return Turn(scene.say("secret.shocked"), "answer")
     return Turn(scene.say("reply.confided"), "heard_out", "warm", liking=8, act="promise")

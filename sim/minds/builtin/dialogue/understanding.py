@@ -27,11 +27,11 @@ def act_of(ctx: MindContext, words: str, before: Spoken | None) -> tuple[SpeechA
         cued("act.invite", words)
     ):
         return "invite", ""
+    if cued("insult", words) or cued("act.accuse", words):
+        return "accuse", ""
     if cued("act.request", words) and not cued("act.inquiry", words):
         return "request", bare(after("act.request", words))
-    if cued("insult", words):
-        return "accuse", ""
-    if asks and not cued("act.accuse", words):
+    if asks:
         return "ask", ""
     if cue := first_cued("act", _CUED, words):
         act = next(act for act in _CUED if act == cue)

@@ -6,7 +6,7 @@ from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.engine.questions.types import KnownClaim
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.text.grammar import about, closed, mid_sentence, spoken_by
-from agentlife.sim.text.statements import bearing
+from agentlife.sim.text.statements import bearing, subject_terms
 from agentlife.sim.world.records import CERTAIN, Belief
 
 _FIGURE = re.compile(r"(?<![\d:,.])[1-9]\d{1,5}(?![\d:]|[,.]\d)")
@@ -41,8 +41,9 @@ def knows_of(claim: KnownClaim, name: str) -> bool:
 
 
 def asked_about(ctx: MindContext, words: str) -> KnownClaim | None:
-    """The claim that these words are about. Of two versions, the one that is believed."""
-    scored = [(bearing(words, claim.text), claim) for claim in held(ctx)]
+    """The claim that these words are about, names aside. Of two versions, the believed one."""
+    matter = subject_terms(words) - subject_terms(" ".join((ctx.name, *ctx.people_in(words))))
+    scored = [(bearing(words, c.text), c) for c in held(ctx) if matter & subject_terms(c.text)]
     best = max(scored, key=lambda pair: (pair[0], pair[1].belief.strength), default=None)
     return best[1] if best and best[0] else None
 

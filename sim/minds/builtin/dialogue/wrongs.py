@@ -12,21 +12,20 @@ from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Promise, Spoken
 
-_SURE_ENOUGH, _COOLING_MINUTES, _GRAVE = 40, 14 * 60, 35
+_SURE_ENOUGH, _COOLING_MINUTES, _GRAVE, _TALKS_RECALLED = 40, 14 * 60, 35, 120
 
 Business = tuple[str, Callable[[TalkContext], Turn]]
 
 
 def unfinished(ctx: MindContext, name: str, held: list[KnownClaim]) -> Business | None:
     """What someone has to have out with `name`: the kind of reason, and how they would begin."""
-    cooled = ctx.minutes_ago(ctx.tie(name).last_talk) > _COOLING_MINUTES
     for claim in filter(views.believes, held):
         belief = claim.belief
         if claim.blames == name and ctx.name in claim.wrongs:
             if not belief.faced and belief.strength >= _SURE_ENOUGH:
                 return "grievance", partial(_accuse, claim=claim)
         elif claim.blames == ctx.name and name in claim.wrongs and not belief.forgiven:
-            if name in belief.told and cooled and _repents(ctx, claim):
+            if name in belief.told and _repents(ctx, claim, name):
                 return "guilt", partial(_make_amends, claim=claim)
             if name not in belief.told and secrets.must_confess(ctx, claim, name):
                 return "guilt", partial(secrets.confession, claim=claim, key="secret.come_clean")
@@ -109,17 +108,18 @@ def _forgives(scene: TalkContext, claim: KnownClaim) -> bool:
     """A small wrong is forgiven at once by the kind. A grave one takes days, or for ever."""
     ctx = scene.ctx
     days = ctx.minutes_ago(claim.belief.tick) / MINUTES_A_DAY
-    mercy = 15 * days + 20 * ctx.profile.kind + scene.fondness / 3
+    mercy = 15 * days + 20 * ctx.profile.kind + scene.tie.liking / 3
     mercy += 30 * ctx.settled("mercy", claim.id)
     return mercy > claim.hurt and (claim.hurt < _GRAVE or days > 0.5)
 
 
-def _repents(ctx: MindContext, claim: KnownClaim) -> bool:
-    tries = sum(
-        m.topic == "quarrel" and not set(m.people).isdisjoint(claim.wrongs) for m in ctx.lately
-    )
-    willing = 0.75 + 0.25 * ctx.profile.kind - 0.15 * tries
-    return ctx.settled("amends", claim.id, ctx.days_ago(0)) < willing
+def _repents(ctx: MindContext, claim: KnownClaim, name: str) -> bool:
+    """Not before tempers have cooled, and less readily after each rebuff."""
+    talks = ctx.memories.of_type("talk")[-_TALKS_RECALLED:]
+    rows = [memory.tick for memory in talks if memory.topic == "quarrel" and name in memory.people]
+    willing = 0.9 + 0.25 * ctx.profile.kind - 0.12 * len(rows)
+    cooled = not rows or ctx.minutes_ago(rows[-1]) > _COOLING_MINUTES
+    return cooled and ctx.settled("amends", claim.id, ctx.days_ago(0)) < willing
 
 
 def _accuse(scene: TalkContext, claim: KnownClaim) -> Turn:

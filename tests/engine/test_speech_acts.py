@@ -1,0 +1,167 @@
+"""What words do, whichever mind speaks them: beliefs, lies, drift, promises and gists."""
+
+import pytest
+
+from agentlife.sim.engine.questions.answers import Line, Meeting, Telling
+from agentlife.sim.history.tracing import trace_claim
+from agentlife.sim.world.records import Step
+from tests.support.stage import COTTAGE, Play
+
+MORE = """
+[[characters]]
+name = "Cy"
+home = "lounge"
+[[characters]]
+name = "Di"
+home = "lounge"
+[[claims]]
+id = "jam"
+text = "Ann ate the prize jam."
+true = true
+believed_by = ["Ann"]
+secret = true
+blames = "Ann"
+wrongs = ["Bo"]
+hurt = 60
+evidence = ["brass key"]
+[[claims]]
+id = "ghost"
+text = "The attic is haunted."
+true = false
+believed_by = ["Ann"]
+[settings]
+talk_frequency = 0.01
+earshot = 1
+"""
+
+
+class Scene(Play):
+    def talk(self, *turns):
+        """Each turn is a speaker and a line. The first two speakers are the conversation."""
+        first, second = (name for name, _ in turns[:2])
+        for number, name in enumerate(self.state.agents):
+            spot = {first: "7,4", second: "8,4"}.get(name, f"{1 + 4 * number},8")
+            self.god(f"move {name} to {spot}")
+        self.state.agents[first].cooldowns.clear()
+        self.tell(first, Step("talk", second))
+        for name, line in turns:
+            self.lines(name, line)
+        self.run(8 + len(turns))
+        assert not self.state.conversations
+
+    def citing(self, name, claim, words, **fields):
+        memory = self.state.agents[name].beliefs[claim].memory
+        telling = Telling(memory, claim, words, 7, denies=fields.get("act") == "deny")
+        return name, Line(words, tells=(telling,), **{"act": "tell"} | fields)
+
+    def stance(self, name, claim):
+        belief = self.state.agents[name].beliefs.get(claim)
+        return belief and belief.stance
+
+    def tie(self, name, other):
+        return self.state.agents[name].ties[other]
+
+
+@pytest.fixture
+def scene(tmp_path):
+    play = Scene(tmp_path / "run", COTTAGE + MORE)
+    yield play
+    play.close()
+
+
+def says(name, words="I see.", **fields):
+    return name, Line(words, **fields)
+
+
+def test_hearing_persuades_and_seeing_beats_hearing(scene):
+    scene.god("dissuade Cy ghost")
+    for listener in ("Bo", "Cy"):
+        scene.talk(scene.citing("Ann", "ghost", "The attic is haunted!"), says(listener))
+    assert (scene.stance("Bo", "ghost"), scene.stance("Cy", "ghost")) == ("believes", "rejects")
+    assert scene.state.agents["Bo"].beliefs["ghost"].teller == "Ann"
+    scene.talk(scene.citing("Cy", "ghost", "The attic is not haunted.", act="deny"), says("Bo"))
+    assert scene.stance("Bo", "ghost") != "believes"
+
+
+def test_a_denial_gives_nothing_away_and_is_caught_when_the_truth_comes_out(scene):
+    scene.talk(says("Bo", "Well?"), says("Ann", "I know nothing.", act="deny", claim="jam"))
+    assert scene.find("said", agent="Ann")[0].line.candour == "lie"
+    assert scene.stance("Bo", "jam") is None and not scene.find("lie_caught")
+    scene.talk(says("Ann", "Here is the brass key.", act="give"), says("Bo"))
+    assert scene.state.items["brass key"].holder == "Bo"
+    assert scene.state.agents["Bo"].beliefs["jam"].source == "seen"
+    assert [(e.agent, e.liar) for e in scene.find("lie_caught")] == [("Bo", "Ann")]
+
+
+def test_a_retelling_that_blames_another_is_a_false_version_and_the_trace_shows_where(scene):
+    scene.talk(scene.citing("Ann", "jam", "I ate the jam.", act="confess"), says("Cy"))
+    scene.talk(scene.citing("Cy", "jam", "It seems Di ate the jam."), says("Bo"))
+    version = scene.state.claims["jam~1"]
+    assert (version.text, version.true, version.blames) == ("Di ate the prize jam.", False, "Di")
+    assert scene.stance("Bo", "jam") is None and scene.tie("Bo", "Di").trust < -30
+    scene.simulation.commit()
+    hearings = trace_claim(scene.journal, "jam")
+    assert [(h.name, h.teller) for h in hearings if h.changed] == [("Bo", "Cy")]
+    assert (hearings[0].name, hearings[0].source) == ("Ann", "worldmap")
+    scene.god("convince Bo jam")
+    assert scene.stance("Bo", "jam~1") == "rejects" and scene.tie("Bo", "Di").trust > -30
+
+
+def test_a_quarrel_that_is_made_up_is_remembered_as_that_from_each_side(scene):
+    scene.talk(
+        says("Bo", "Good morning, Ann. You never wash the dishes!", tone="angry", act="accuse"),
+        says("Ann", "I'm sorry.", act="apologise"),
+        says("Bo", "Never mind.", act="forgive", leave=True),
+    )
+    (ann,), (bo,) = (scene.recalls(name, "I made it up with") for name in ("Ann", "Bo"))
+    assert "I apologised" in ann.text and "Ann apologised" in bo.text
+    assert "wash the dishes" in ann.text and "Good morning" not in ann.text
+    assert [e.outcome for e in scene.find("quarrel_changed")] == ["reconciled"]
+
+
+@pytest.mark.parametrize(("kept", "status"), [(True, "kept"), (False, "broken")])
+def test_a_promise_is_kept_or_broken_by_what_is_done(scene, kept, status):
+    scene.god("convince Bo jam")  # so that the key shows nothing new
+    promise = says("Ann", "Later.", act="promise", subject="bring you the brass key", hours=2)
+    scene.talk(promise, says("Bo", leave=True))
+    before = scene.tie("Bo", "Ann").trust
+    if kept:
+        scene.tell("Ann", Step("give", "Bo", args={"item": "brass key"}))
+    scene.run(130)
+    told = [e.promise.status for e in scene.find("promise_changed") if e.promise]
+    assert told == ["open", status]
+    assert (scene.tie("Bo", "Ann").trust > before) == kept
+    assert bool(scene.recalls("Bo", "broke a promise")) != kept
+
+
+def test_a_yes_to_a_request_hands_over_or_binds_and_a_bare_word_only_lapses(scene):
+    scene.talk(
+        says("Bo", "May I?", act="request", subject="lend me the brass key"),
+        says("Ann", "Yes.", act="agree"),
+        says("Bo", "And one more thing.", act="request", subject="be nicer"),
+        says("Ann", "Yes.", act="agree", hours=1, leave=True),
+    )
+    assert scene.state.items["brass key"].holder == "Bo"
+    scene.run(70)
+    told = [(e.promise.text, e.promise.status) for e in scene.find("promise_changed") if e.promise]
+    assert told == [("be nicer", "open"), ("be nicer", "lapsed")]
+
+
+def test_a_private_appointment_binds_both_and_whoever_stays_away_has_broken_it(scene):
+    meeting = Meeting("tea", "garden", 300, 600, private=True)
+    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
+    scene.run(35)
+    scene.tell("Ann", Step("attend", "tea", minutes=30))
+    scene.run(70)
+    ended = {e.agent: e.promise.status for e in scene.find("promise_changed") if e.promise}
+    assert ended == {"Ann": "kept", "Bo": "broken"}
+
+
+def test_a_broken_confidence_costs_trust_only_once_it_comes_back(scene):
+    confided = scene.citing("Ann", "jam", "I ate the jam.", candour="confide")
+    scene.talk(confided, says("Cy", "Not a word.", act="promise", leave=True))
+    before = scene.tie("Ann", "Cy").trust
+    scene.talk(scene.citing("Cy", "jam", "Ann ate the jam."), says("Di"))
+    assert scene.tie("Ann", "Cy").trust == before
+    scene.talk(scene.citing("Di", "jam", "So you ate the jam."), says("Ann"))
+    assert scene.tie("Ann", "Cy").trust < before - 30

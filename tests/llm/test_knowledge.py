@@ -1,0 +1,112 @@
+"""Properties of whole runs: every belief has a source, and no prompt holds an unlearned truth."""
+
+from itertools import product
+
+import msgspec
+import pytest
+
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.minds.builtin.mind import BuiltinMind
+from agentlife.sim.world.rng import generator
+from agentlife.worldmaps.loader import parse_world
+from tests.support.hamlet import hamlet
+from tests.support.model_runs import model_run
+from tests.support.model_server import ModelServer
+from tests.support.stage import Play
+
+NAMES = ("Ann", "Bo", "Cy", "Di")
+THINGS = ("zeppelin", "quince", "ocarina", "marzipan", "theodolite", "samovar")
+TEMPERS = ("A talkative gossip.", "Sly and discreet.", "Honest and warm.", "Sceptical.")
+
+
+def random_world(seed):
+    """Each claim has a word of its own, by which it is known wherever it turns up."""
+    dice = generator(seed, "world")
+    people = [
+        f'name = "{name}"\npersonality = "{dice.choice(TEMPERS)}"\n'
+        f'relationships.{NAMES[n - 1]} = "My dearest friend."'
+        for n, name in enumerate(NAMES)
+    ]
+    people[0] += f'\nsecrets = ["I stole the {THINGS[0]}."]'
+    claims = f'[[claims]]\nid = "c1"\ntext = "The {THINGS[1]} is lost."\nbelieved_by = "Bo"\n'
+    for thing in THINGS[2:]:
+        culprit, victim, holder = dice.sample(NAMES, 3)
+        claims += (
+            f'[[claims]]\nid = "c{THINGS.index(thing)}"\ntext = "{culprit} broke the {thing}."\n'
+            f"true = {dice.choice(['true', 'false'])}\nsecret = {dice.choice(['true', 'false'])}\n"
+            f"believed_by = {dice.choice([[], [holder], [culprit]])}\n"
+            f'blames = "{culprit}"\nwrongs = ["{victim}"]\nhurt = {dice.randrange(80)}\n'
+        )
+    return hamlet(*people, rest=claims + "[settings]\ntalk_frequency = 3\n", start="09:00")
+
+
+class Watched(BuiltinMind):
+    def __init__(self):
+        super().__init__()
+        self.shown = []
+
+    def answer(self, question, memories):
+        if isinstance(question, q.Question):
+            seen = msgspec.json.encode([question, memories.recent(len(memories))]).decode()
+            self.shown.append((question.brief.name, question.brief.tick, seen))
+        return super().answer(question, memories)
+
+
+def first_learned(events):
+    """When each person first had each word: from the worldmap, or from a line in their hearing."""
+    first = {}
+    for event in events:
+        if event.kind == "remembered" and "worldmap" in event.memory.sources:
+            names, words = [event.agent], event.memory.text
+        elif event.kind == "said":
+            # A model may cite a claim and put it in other words.
+            cited = (THINGS[int(c[1])] for c in event.line.origins if c[0] == "c")
+            secret = any(c.startswith("ann-secret") for c in event.line.origins)
+            words = " ".join((event.line.words, *cited, THINGS[0] * secret))
+            names = (*event.to, *event.overheard)
+        else:
+            continue
+        for name, thing in product(names, (t for t in THINGS if t in words)):
+            first.setdefault((name, thing), event.tick)
+    assert len(first) < len(NAMES) * len(THINGS)
+    return first
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_belief_has_a_source_and_no_question_holds_what_was_not_learned(tmp_path, seed):
+    play = Play(tmp_path / "run", random_world(seed), Watched(), seed)
+    play.run(12 * 60)
+    play.close()
+    lines = {f"said:{said.id}": said for said in play.find("said")}
+    memories = {event.memory.id: event.agent for event in play.find("remembered")}
+    heard = 0
+    for change in (each for each in play.find("belief_changed") if each.belief):
+        belief, said = change.belief, lines.get(change.belief.source)
+        assert memories[belief.memory] == change.agent
+        if said:
+            heard += 1
+            assert change.agent in (said.agent, *said.to, *said.overheard)
+        else:
+            own = memories.get(belief.source) == change.agent
+            assert own or belief.source in ("worldmap", "seen", "did", "thought")
+    assert heard
+    first = first_learned(play.events)
+    for name, tick, seen in play.mind.shown:
+        assert '"true"' not in seen
+        for thing in (t for t in THINGS if t in seen):
+            assert first.get((name, thing), tick + 1) <= tick, (name, thing)
+
+
+def test_no_prompt_holds_what_was_not_learned_and_prompts_show_beliefs(tmp_path):
+    server, sent = ModelServer(), []
+    with model_run(parse_world(random_world(1)), server, tmp_path / "run", seed=1) as run:
+        for _ in range(24):
+            run.live(1 / 6)
+            sent += [(run.state.tick, each) for each in list(server.received)[len(sent) :]]
+        run.simulation.commit()
+        first = first_learned(event for _, event in run.journal.events())
+    assert any("(you believe this" in each.user for _, each in sent)
+    for tick, each in sent:
+        name = next((n for n in NAMES if f"You are {n}," in each.system), "")
+        for thing in (t for t in THINGS if t in each.user + each.system):
+            assert first.get((name, thing), tick + 1) <= tick, (name, thing)
