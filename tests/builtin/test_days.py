@@ -42,8 +42,12 @@ def test_a_day_has_meals_sleep_specific_steps_and_varied_thoughts(live):
     steps = life.started("Ann")
     assert 3 <= len([step for step in steps if step.action in ("cook", "snack")]) <= 4
     assert steps[-1].action == "sleep"
-    assert all(step.thought for step in steps)
-    assert len({step.thought for step in steps}) >= 0.7 * len(steps)
+    thoughts = [step.thought for step in steps if step.thought]
+    assert 0.2 * len(steps) <= len(thoughts) <= 0.8 * len(steps)
+    assert len(set(thoughts)) >= 0.7 * len(thoughts)
+    work = life.started("Ann", "work")
+    assert all(step.text for step in work if step.thought)
+    assert sum(not step.text for step in work) >= 0.3 * len(work)
     assert any("noodle shops" in step.doing for step in steps)
     assert len({step.doing for step in life.started("Ann", "work")}) >= 5
     assert life.state.agents["Ann"].goals[1].minutes >= 45

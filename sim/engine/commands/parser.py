@@ -11,6 +11,7 @@ from agentlife.sim.world.grid import lineage
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.limits import MAX_SIDE
 from agentlife.worldmaps.model import Tile, WorldObject
 from agentlife.worldmaps.parse.kinds import kind_names
 from agentlife.worldmaps.text import normalize
@@ -169,16 +170,19 @@ def is_tile(words: Words) -> bool:
     return bool(_TILE.fullmatch(unicodedata.normalize("NFKC", text_of(words))))
 
 
-def tile(state: State, words: Words) -> Tile:
+def tile(state: State, words: Words, beyond: int = 0) -> Tile:
+    """It may lie up to `beyond` tiles past the right or bottom edge."""
     found = _TILE.fullmatch(unicodedata.normalize("NFKC", text_of(words)))
     if not state.plan:
         raise InputError("This world has no floor plan, so it has no tiles. Name a place.")
     if not found:
         raise CommandSyntaxError(f'"{text_of(words)}" is not a tile such as 4,7.')
     x, y = int(found[1]), int(found[2])
-    if x >= len(state.plan[0]) or y >= len(state.plan):
+    width, height = (min(MAX_SIDE, n + beyond) for n in (len(state.plan[0]), len(state.plan)))
+    if x >= width or y >= height:
         raise InputError(
             f"{x},{y} is off the map, which ends at {len(state.plan[0]) - 1},{len(state.plan) - 1}."
+            + (f" It can grow by {beyond} tiles at a time, to {MAX_SIDE:,}." if beyond else "")
         )
     return x, y
 

@@ -6,17 +6,22 @@ from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, Comma
 from agentlife.sim.world import events as e
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import DOOR, FLOOR, WALL, Tile
+from agentlife.worldmaps.parse.areas import terrain_at
 
 _GLYPHS = {"wall": WALL, "door": DOOR, "floor": FLOOR}
-_MOST_TILES = 10_000
+_MOST_TILES, _MOST_GROWTH = 10_000, 40
 
 
 def draw(order: CommandArgs) -> CommandPlan:
-    """A wall between two corners is the outline of their box; a floor fills it."""
+    """A wall between two corners is the outline of their box; a floor fills it.
+
+    The map grows to hold what is drawn past its right or bottom edge.
+    """
     state, glyph = order.state, _GLYPHS[order.verb]
     first, last = w.divide(order.words, "to")
     (left, right), (top, bottom) = map(
-        sorted, zip(w.tile(state, first), w.tile(state, last or first), strict=True)
+        sorted,
+        zip(*(w.tile(state, end, _MOST_GROWTH) for end in (first, last or first)), strict=True),
     )
     if (right - left + 1) * (bottom - top + 1) > _MOST_TILES:
         raise InputError(f"One command changes at most {_MOST_TILES:,} tiles.")
@@ -25,7 +30,7 @@ def draw(order: CommandArgs) -> CommandPlan:
         for y in range(top, bottom + 1)
         for x in range(left, right + 1)
         if (glyph == FLOOR or x in (left, right) or y in (top, bottom))
-        and state.plan[y][x] != glyph
+        and terrain_at(state.plan, (x, y)) != glyph
     ]
     if not tiles:
         raise CommandRefused(f"That is {order.verb} already.")
@@ -36,7 +41,10 @@ def draw(order: CommandArgs) -> CommandPlan:
     locked = tuple(tile for tile in state.locked if tile not in tiles)
     event = e.TerrainChanged(tuple((x, y, glyph) for x, y in tiles), locked)
     text = order.ctx.say(f"god.{order.verb}", at=f"{left},{top}")
-    return CommandPlan(text, lambda: order.ctx.emit(event))
+    size = len(state.plan[0]), len(state.plan)
+    grown = max(size[0], right + 1), max(size[1], bottom + 1)
+    events = [event] if grown == size else [e.PlanResized(*grown), event]
+    return CommandPlan(text, lambda: list(map(order.ctx.emit, events)))
 
 
 def lock(order: CommandArgs) -> CommandPlan:

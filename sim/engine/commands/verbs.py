@@ -8,6 +8,7 @@ from agentlife.sim.engine.commands import (
     beliefs,
     objects,
     people,
+    rooms,
     schedule,
     terrain,
     undo,
@@ -83,7 +84,13 @@ VERBS = (
     ),
     Verb("wall", "wall X,Y [to X,Y]", "Draw a wall, or the outline of a room.", terrain.draw),
     Verb("door", "door X,Y [to X,Y]", "Put in a door.", terrain.draw),
-    Verb("floor", "floor X,Y [to X,Y]", "Erase walls and doors.", terrain.draw),
+    Verb("floor", "floor X,Y [to X,Y]", "Erase walls and doors, or extend the map.", terrain.draw),
+    Verb(
+        "room",
+        "room NAME at X,Y [to X,Y]",
+        "Name a new room: the walled area around a tile, or a box. With no plan, `in PLACE`.",
+        rooms.name_room,
+    ),
     Verb("lock", "lock X,Y|PLACE", "Lock a door, or every door of a place.", terrain.lock),
     Verb("unlock", "unlock X,Y|PLACE", "Unlock them again.", terrain.lock),
     Verb(

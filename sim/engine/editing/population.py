@@ -86,17 +86,23 @@ def rebuild(ctx: EngineContext, world: World) -> None:
         if agent.persona != persona_of(kept[name]):
             rewritten.append((agent, agent.persona.tie_kinds))
             ctx.emit(e.PersonaChanged(persona_of(kept[name]), agent=name))
+    clear_lost_places(ctx)
+    settle(ctx)
+    populate(ctx, world)
+    for agent, kinds in rewritten:
+        apply_reading.state_ties(ctx, agent, kinds)
+        apply_reading.ask(ctx, agent)
+
+
+def clear_lost_places(ctx: EngineContext) -> None:
+    """Remove the occasions and items of places that are gone."""
+    state = ctx.state
     for name, occasion in list(state.occasions.items()):
         if occasion.place not in state.places:
             ctx.emit(e.OccasionChanged(name))
     for name, item in list(state.items.items()):
         if item.place and item.place not in state.places:
             ctx.emit(e.ItemChanged(name))
-    settle(ctx)
-    populate(ctx, world)
-    for agent, kinds in rewritten:
-        apply_reading.state_ties(ctx, agent, kinds)
-        apply_reading.ask(ctx, agent)
 
 
 def persona_of(character: Character) -> Character:

@@ -60,7 +60,9 @@ def _is_free(ctx: EngineContext, carer: Agent, spec: ActionSpec, nobody_up: bool
         return pressing and nobody_up
     if activity:
         doing = ctx.catalog.actions.get(activity.step.action)
+        tags = ctx.catalog.tags.get(activity.step.action, ())
         brief = doing is not None and not doing.elastic and not carer.conversation
+        brief &= not pressing or not {"meal", "care", "caring"}.isdisjoint(tags)
         if brief or activity.phase != "doing" or ALONG in activity.step.args:
             return False
     if pressing or "quick" in spec.tags:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, Line
+from agentlife.sim.memory.ageing import AgedMemories
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import attempt_referee, procedure_roles, side_tasks, tool_replies
 from agentlife.sim.minds.builtin.context import MindContext
@@ -43,6 +44,7 @@ class BuiltinMind:
         if likeness is None or likeness.embeddings is not memories.embeddings:
             likeness = self._likeness = Similarity(memories.embeddings)
         purpose = type(question).__name__.replace("ToolPrompt", "Advise")
+        memories = AgedMemories(memories, question.brief.clock, question.brief.tick)
         ctx = MindContext(question.brief, memories, likeness, purpose)
         if isinstance(question, asked.Interview):
             return replace(interviews.testify(ctx, question), recalled=tuple(ctx.recalled.values()))

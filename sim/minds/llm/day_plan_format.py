@@ -12,7 +12,8 @@ from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.records import Block, Goal
+from agentlife.sim.world.records import Block, Commitment, Goal
+from agentlife.worldmaps.times import format_time_of_day
 
 _TIME = re.compile(
     r"(?<!\d)(\d{1,2})(?:[:.点时h]?(\d\d)|(点半))?(?!\d)\s*([ap]\.?m)?", re.IGNORECASE
@@ -32,6 +33,28 @@ class DayPlanFormat:
     def show_places(self) -> None:
         page = self._page
         page.section("places", map(self._place, likeliest_places(page)))
+
+    def show_fixed_hours(self) -> None:
+        """What the timetable holds for today, or that it is a day off."""
+        page, brief = self._page, self._page.brief
+        lines = [
+            self._fixed(each) for each in brief.timetable if each.start is not None and each.end
+        ]
+        if brief.profile.occupation and all(each.kind != "work" for each in brief.timetable):
+            lines.append(page.say("fixed.day_off"))
+        if young := [name for name, doer in brief.housemates.items() if doer != "adult"]:
+            lines += [page.say("fixed.cares_for", names=page.listed(young))] * (
+                brief.doer == "adult"
+            )
+        page.section("fixed", lines)
+
+    def _fixed(self, commitment: Commitment) -> str:
+        page, place = self._page, commitment.place
+        hours = _hours((commitment.start or 0, commitment.end or 0))
+        what = page.book.get(f"fixed.{commitment.kind}", commitment.what)
+        travel = next((p.travel for p in page.brief.places if p.name == place and p.away), 0)
+        key = "away" if travel else "at" if place else "anywhere"
+        return page.say(f"fixed.{key}", hours=hours, what=what, place=place, minutes=travel)
 
     def field(self, least: int = 0) -> Field:
         hint = self._page.hint
@@ -96,13 +119,23 @@ class DayPlanFormat:
 
     def _place(self, place: KnownPlace) -> str:
         about = "" if place.home else self._page.clip(place.description, 50)
-        return f"{place.name}: {about}" if about else place.name
+        brief, name = self._page.brief, place.name
+        if place.days and brief.clock.time(self._start).weekday() not in place.days:
+            name = self._page.say("fixed.closed", place=name)
+        elif place.hours:
+            name = self._page.say("fixed.open", place=name, hours=_hours(place.hours))
+        return f"{name}: {about}" if about else name
+
+
+def _hours(ends: tuple[int, int]) -> str:
+    return "-".join(format_time_of_day(minute % MINUTES_A_DAY) for minute in ends)
 
 
 def likeliest_places(page: PromptSections) -> list[KnownPlace]:
     """Home, work and venues first; then whole buildings before their rooms, the nearest first."""
     brief = page.brief
     dear = {brief.place, brief.persona.works_at, *(each.place for each in brief.occasions)}
+    dear.update(each.place for each in brief.timetable)
 
     def remoteness(place: KnownPlace) -> tuple[bool, bool, int]:
         return (not place.home and place.name not in dear, bool(place.inside), place.travel)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, Reading, ToolPromptAnswer
+from agentlife.sim.memory.ageing import AgedMemories
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.gateway import Gateway
@@ -49,12 +50,14 @@ class LlmMind:
 
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
         kind, answerer = question.kind.name, _ANSWERERS[type(question)]
+        remembered = memories
         if isinstance(question, asked.Direct):
             agent, tick = "", question.tick
         else:
             agent, tick = question.brief.name, question.brief.tick
+            remembered = AgedMemories(memories, question.brief.clock, tick)
         session = CallSession(
-            self._gateway, memories, kind, agent, tick, self._gateway.settings.depth
+            self._gateway, remembered, kind, agent, tick, self._gateway.settings.depth
         )
         try:
             answer = replace(answerer(question, session), mind=LLM.id)

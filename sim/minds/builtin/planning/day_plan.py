@@ -97,8 +97,8 @@ class _Day(DaySlots):
             if each.kind != "other":
                 what = ctx.phrase(f"plan.{each.kind}", job=ctx.brief.persona.job)
             if each.end - each.start >= 5 * 60 and known.away:
-                noon = each.start + 90 <= 12 * 60 + 15 <= each.end - 90
-                middle = 12 * 60 + 15 if noon else (each.start + each.end) // 2
+                noon = each.start + 90 <= 12 * 60 + 30 <= each.end - 90
+                middle = 12 * 60 + 30 if noon else (each.start + each.end) // 2
                 meal = "lunch" if 10 * 60 < middle < 16 * 60 else "dinner"
                 self.put(Pursuit(ctx.phrase(f"plan.{meal}"), "", each.place), middle, middle + 30)
             pursuit = Pursuit(what, option.action if option else "rest", each.place)
@@ -155,11 +155,11 @@ class _Day(DaySlots):
         day = brief.clock.time(self.start).toordinal()
         shift = draw(brief.seed, min(brief.name, *brief.housemates, brief.name), day) % 16
         children = not {"child", "baby"}.isdisjoint(brief.housemates.values())
-        lunch = 12 * 60 + SLOT * (shift % 4)
-        dinner = 17 * 60 + 30 if children else 18 * 60 + SLOT * (1 + shift // 4)
+        lunch = 12 * 60 + 30 + SLOT * (shift % 3)
+        dinner = 17 * 60 + 45 if children else 18 * 60 + SLOT * (1 + shift // 4)
         if self.wakes >= 18 * 60:
             return self.wakes + 5 * 60, self.wakes + 10 * 60
-        return max(lunch, self.wakes + 3 * 60 + 30), max(dinner, self.wakes + 3 * 60)
+        return max(lunch, self.wakes + 3 * 60 + 30), max(dinner, self.wakes + 2 * 60 + 45)
 
     def _eatery(self, meal: str) -> str:
         """Lunch is eaten at work if it can be, and the sociable often eat out."""

@@ -4,7 +4,7 @@ from agentlife.sim.engine.questions.types import Option, Trouble
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, motives
-from agentlife.sim.minds.builtin.planning.block_outline import field_of, work_doing
+from agentlife.sim.minds.builtin.planning.block_outline import work_doing
 from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
 from agentlife.sim.text import grammar
@@ -23,6 +23,8 @@ def doing(
     if aim:
         plain = aim.kind in ("other", "people", "practise") and activity_matching.is_pastime(option)
         return option.doing if plain else goal_kinds.doing(ctx, aim)
+    if "school" in option.tags:
+        return option.doing
     if "work" in option.tags:
         return work_doing(ctx, block)
     if option.action == "attend":
@@ -58,7 +60,8 @@ def thought(
 ) -> str:
     """`level` is that of the chief need, and `again` says that the last step was of this kind.
 
-    `opening` is what has just been thought, and need not be explained again.
+    `opening` is what has just been thought, and need not be explained again. A step with no
+    reason but habit or idleness has no thought, unless something else is on the mind.
     """
     option, reason = scored.option, scored.reason
     fields = {
@@ -76,7 +79,7 @@ def thought(
     if option.action == "give":
         fields["thing"] = ctx.the(option.args.get("item", ""))
     if reason == "appeal":
-        return option.thought or ctx.say("think.why.taste", **fields)
+        return option.thought
     if reason == "means" and scored.then:
         return ctx.say("think.why.means", then=scored.then.does, **fields)
     if reason in ctx.brief.needs:
@@ -84,21 +87,19 @@ def thought(
         key = f"think.remedy.{option.action}"
         return ctx.join(feeling, ctx.say(key if ctx.can_say(key) else "think.remedy.any", **fields))
     if option.action == "attend":
-        phase = "start" if not again else "host" if _hosts(ctx, option) else "more"
-        return ctx.say(f"think.attend.{phase}", **fields)
+        return _now_and_then(ctx) if again else ctx.say("think.attend.start", **fields)
     if reason == "plan" and block:
-        return _planned(ctx, option, block, aim, again, fields)
-    if reason == "bedtime" and ctx.part_of_day(ctx.brief.tick) == "morning":
-        reason = "early"
-    if reason == "idle" and ctx.chance(0.4) and (aside := _aside(ctx)):
-        return aside
-    if reason == "idle" and ctx.chance(0.3):
-        reason = ctx.part_of_day(ctx.brief.tick)
-    if reason == "persona":
-        hobby = scored.detail in ctx.brief.persona.hobbies
-        reason = "hobby" if hobby and scored.parts["persona"] >= 0.8 * RELATED else "taste"
-    key = f"think.{option.action}.{reason}"
-    return ctx.say(key if ctx.can_say(key) else f"think.why.{reason}", **fields)
+        return _now_and_then(ctx) if again else _planned(ctx, option, block, aim, fields)
+    if reason == "persona" and not again and scored.detail in ctx.brief.persona.hobbies:
+        reason = "hobby" if scored.parts["persona"] >= 0.8 * RELATED else reason
+    keys = (f"think.{option.action}.{reason}", f"think.why.{reason}")
+    if key := next(filter(ctx.can_say, keys), ""):
+        return ctx.say(key, **fields)
+    return _now_and_then(ctx) if reason in ("idle", "bedtime") else ""
+
+
+def _now_and_then(ctx: MindContext) -> str:
+    return _aside(ctx) if ctx.chance(0.2) else ""
 
 
 def _planned(
@@ -106,38 +107,26 @@ def _planned(
     option: Option,
     block: Block,
     aim: goal_kinds.Aim | None,
-    again: bool,
     fields: dict[str, str],
 ) -> str:
+    """On starting a block of the plan."""
     fields = fields | {
         "place": ctx.the(block.place or option.place),
         "what": block.what,
         "until": ctx.brief.clock.hhmm(_end_of(ctx, block)),
     }
-    if again and ctx.chance(0.22) and (aside := _aside(ctx)):
-        return aside
     if aim:
-        return ctx.say(f"think.goal.{aim.stage if again else 'start'}", aim=aim.phrase)
+        return ctx.say("think.goal.start", aim=aim.phrase)
     if activity_matching.is_meal(option):
-        own = f"think.meal.{option.action}"
-        return ctx.say(own if ctx.can_say(own) else "think.meal.any", **fields)
-    phase = "more" if again else "start"
-    if "work" in option.tags and option.action != block.action:
-        return ctx.say(f"think.work.{phase}", **fields)
-    if option.action == "work" and again:
-        musing = f"think.field.{field_of(ctx, block.what)}"
-        if ctx.can_say(musing) and ctx.chance(0.2):
-            return ctx.say(musing)
-    if ctx.can_say(key := f"think.{option.action}.{phase}"):
-        return ctx.say(key, **fields)
+        return ctx.say("think.meal.any", **fields) if ctx.at_home(option.place) else ""
+    if not {"work", "school"}.isdisjoint(option.tags):
+        return ctx.say(f"think.{'work' if 'work' in option.tags else 'school'}.start", **fields)
     if block.what in ctx.wording.variants("plan.company"):
-        return ctx.say(f"think.company.{phase}", **fields)
+        return ctx.say("think.company.start", **fields)
     hobby = activity_matching.hobby_like(ctx, block.what, RELATED)
     if overlap(activity_matching.gist(hobby), block.what) >= 0.5:
-        return ctx.say(f"think.pastime.{phase}", hobby=hobby, **fields)
-    if option.action != "rest" and not again:
-        return ctx.say("think.plan.action", **fields)
-    return ctx.say(f"think.plan.{phase}", **fields)
+        return ctx.say("think.pastime.start", hobby=hobby, **fields)
+    return ""
 
 
 def _hosts(ctx: MindContext, option: Option) -> bool:
@@ -145,10 +134,12 @@ def _hosts(ctx: MindContext, option: Option) -> bool:
 
 
 def _end_of(ctx: MindContext, block: Block) -> int:
-    """When a block ends, together with any of the same action that follow at once."""
+    """When a block ends, together with any like it that follow after no more than a break."""
+    alike = (each for each in ctx.brief.blocks if each.start >= block.start)
     end = block.end
-    for later in ctx.brief.blocks:
-        end = later.end if later.start == end and later.action == block.action == "work" else end
+    for later in alike:
+        same = (later.action, later.place) == (block.action, block.place)
+        end = later.end if same and ctx.brief.clock.minutes(later.start - end) <= 45 else end
     return end
 
 

@@ -71,6 +71,8 @@ def _react(ctx: MindContext, trigger: Trigger, options: Sequence[Option]) -> Dec
         thought = ctx.say("react.called", news=bare(trigger.text), do=option.does)
         thought = option.thought if "caring" in option.tags else thought
         return steps.decided(stepper, stepper.take(Scored(option, {}, 0), None, thought))
+    if trigger.kind == "heard" and ctx.brief.is_tagged(trigger.subject, "caring"):
+        return Decision()  # it has been seen to meanwhile
     ranked = stepper.scales.rank(stepper.prospect, None, ctx.brief.bedtime)
     stepper.weighed = stepper.scales.weighed(ranked)
     if trigger.kind == "need":

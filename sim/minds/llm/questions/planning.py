@@ -27,6 +27,7 @@ def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
     menu.show()
     goals = page.show_goals()
     timetable = DayPlanFormat(page, menu, goals, question.start, question.end)
+    timetable.show_fixed_hours()
     timetable.show_places()
     page.section("yesterday", [page.listed(page.clip(b.what, 40) for b in question.yesterday)])
     page.show_occasions()
