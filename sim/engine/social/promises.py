@@ -91,6 +91,7 @@ def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, 
         if mend and thing and believed == "broken" and mentions(text, thing.name):
             return "do", mend, name
     verb = stem(next(iter(tokens(text)), ""))
+    verb *= verb in terms(text)  # `be` or `get` names no action
     for spec in actions:
         does = ctx.catalog.wording(spec).does
         same_verb = verb == stem(spec.name.partition("_")[0]) and (
