@@ -133,7 +133,7 @@ def visits(persona: dict, language: str, embeddings) -> Counter[bool]:
         minds = Minds(BuiltinMind())
         with closing(Simulation(journal, Streams(embeddings), minds, None, world)) as simulation:
             events = (event for _ in range(_DAYS * _DAY) for event in simulation.step())
-            started = [event.step.action for event in events if isinstance(event, ActionStarted)]
+            started = [event.action for event in events if isinstance(event, ActionStarted)]
     return Counter(action == suitable for action in started if action.startswith("pastime_"))
 
 
