@@ -20,11 +20,14 @@ PEOPLE = {
 @pytest.mark.parametrize("language", PEOPLE)
 def test_a_child_a_gruff_old_man_and_a_gossip_share_no_small_talk(live, language):
     names = ("Kit", "Abe", "Flo")
-    people = (f'name = "{name}"\n{body}' for name, body in zip(names, PEOPLE[language], strict=True))
+    people = (
+        f'name = "{name}"\n{body}' for name, body in zip(names, PEOPLE[language], strict=True)
+    )
     life = live(hamlet(*people, 'name = "Bo"', language=language))
     question = {"en": "How are you?", "zh": "你好吗？"}[language]
     said = [
-        {line.words for words in (None, question) for line in life.replies(name, "Bo", words)} - {""}
+        {line.words for words in (None, question) for line in life.replies(name, "Bo", words)}
+        - {""}
         for name in names
     ]
     assert all(said) and len(set().union(*said)) == sum(map(len, said))
@@ -53,7 +56,7 @@ def test_a_manners_lines_need_only_the_fields_of_those_that_they_replace(languag
         ("they", "I know I am late.", "Ann knows they are late.", None),
         ("she", "I took his watch.", "Ann took his watch.", None),
         ("she", "I think he lied.", "Ann thinks he lied.", None),
-        ("she", "I met Di and took her hat.", "Ann met Di and took Di's hat.", "I met Di and took Di's hat."),
+        ("she", "I saw Di in her hat.", "Ann saw Di in Di's hat.", "I saw Di in Di's hat."),
         ("she", "I lost our savings.", "Ann lost their savings.", None),
     ],
 )  # fmt: skip
@@ -63,7 +66,10 @@ def test_a_retelling_keeps_who_is_who(pronouns, mine, retold, again):
 
 
 def test_persons_are_right_to_the_listener_in_the_log_and_in_chinese():
-    assert spoken_by("Bo says he has lost his key.", "Ann", "Bo", "she") == "You say you have lost your key."
+    assert (
+        spoken_by("Bo says he has lost his key.", "Ann", "Bo", "she")
+        == "You say you have lost your key."
+    )
     assert observed("teaching myself Greek", "she") == "teaching herself Greek"
     assert own("teaching herself Greek") == "teaching myself Greek"
     assert spoken_by("阿青承认她拿了钱。", "阿青", "", "she") == "我承认我拿了钱。"

@@ -93,7 +93,10 @@ def see_evidence(ctx: EngineContext, agent: Agent, item: str) -> None:
 
 
 def _remember(ctx: EngineContext, agent: Agent, claim: Claim, belief: Belief) -> Memory:
-    holds, words = belief.stance == "believes", spoken_by(claim.text, agent.name)
+    holds, words = (
+        belief.stance == "believes",
+        spoken_by(claim.text, agent.name, "", agent.profile.pronouns),
+    )
     own = holds and claim.secret and claim.blames in ("", agent.name) and not belief.teller
     kind = "observation" if belief.source in ("seen", "did") else "background"
     return ctx.remember(

@@ -30,7 +30,7 @@ def take(ctx: EngineContext, agent: Agent, readings: Sequence[SecretReading]) ->
 
 def _claim(ctx: EngineContext, agent: Agent, name: str, reading: SecretReading) -> Claim:
     """Whoever is trying to get to the bottom of a misdeed is taken to be wronged by it."""
-    state, text = ctx.state, about(reading.text, agent.name)
+    state, text = ctx.state, about(reading.text, agent.name, agent.profile.pronouns)
     if not reading.guilty:
         return Claim(name, text, True, secret=True)
     wronged = dict.fromkeys((*reading.wrongs, *inquiries.seekers(ctx, text)))

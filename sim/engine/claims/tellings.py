@@ -74,7 +74,9 @@ def from_words(
     invents = line.candour == "lie" or agent.played
     if line.act not in ("tell", "confess") or not subject_terms(line.words):
         return None
-    text = clean(about(line.subject or line.words, agent.name), _LONGEST_CLAIM)
+    text = clean(
+        about(line.subject or line.words, agent.name, agent.profile.pronouns), _LONGEST_CLAIM
+    )
     claim, side = matching(ctx.state, text)
     if claim is None and invents:
         truth = False if line.candour == "lie" else None

@@ -15,7 +15,9 @@ _CHANCES |= {"please": 75, "eat": 85, "make": 55, "play": 90}
 
 def resolve(ctx: MindContext, question: Resolve) -> Resolution:
     what = bare(shorten(question.what, 160))
-    phrase = observed(predicate(what, ctx.name) if language_of(what).inflects else what)
+    phrase = observed(
+        predicate(what, ctx.name) if language_of(what).inflects else what, ctx.profile.pronouns
+    )
     kind, effect = "", None
     for candidate in _CHANCES:
         if first_cued("attempt", (candidate,), what) and (

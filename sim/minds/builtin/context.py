@@ -8,7 +8,7 @@ from agentlife.sim.engine.questions.types import Brief, KnownPlace, Option, Trou
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin.cues import PACKAGE, cued
 from agentlife.sim.minds.builtin.similarity import Similarity
-from agentlife.sim.text.grammar import closed, definite, mid_sentence, spoken_by
+from agentlife.sim.text.grammar import about, closed, definite, mid_sentence, spoken_by
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.words import mentions, names_person
@@ -64,6 +64,7 @@ class MindContext:
         self.recalled: dict[str, Recalled] = {}
         self.wording = load_messages(PACKAGE, brief.language)
         self._speech = load_messages(PACKAGE, brief.language, "speech")
+        self._manners = load_messages(PACKAGE, brief.language, "manners")
         self.beat: int | None = None  # when set, variants come round in turn, not by chance
         self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
@@ -83,10 +84,7 @@ class MindContext:
 
     def phrase(self, key: str, /, **fields: object) -> str:
         """One of the key's variants, in the person's manner, and a fresh one if any is left."""
-        book = self.wording if key in self.wording else self._speech
-        pool = book.variants(key)
-        if (mannered := f"{key}_{self.profile.manner}") in book:
-            pool += book.variants(mannered)
+        pool = self._variants(key)
         if len(pool) == 1:
             return pool[0].format_map(fields)
         order = _shuffled(len(pool), self.brief.seed, self.name, key, self._day)
@@ -95,6 +93,26 @@ class MindContext:
         template = next((t for t in turns if _signature(t) not in self._worn), turns[0])
         self._worn += template
         return template.format_map(fields)
+
+    def _variants(self, key: str) -> tuple[str, ...]:
+        """A manner's own lines replace the usual speech, and add to the usual thoughts."""
+        manner = self.profile.manner
+        if key in self.wording:
+            extra = f"{key}_{manner}"
+            added = self.wording.variants(extra) if extra in self.wording else ()
+            return self.wording.variants(key) + added
+        for each in (key, self._manners.get(f"same.{key}", key)):
+            if f"{manner}.{each}" in self._manners:
+                return self._manners.variants(f"{manner}.{each}")
+        return self._speech.variants(key)
+
+    def retold(self, text: str) -> str:
+        """This person's own words, as anyone could repeat them."""
+        return about(text, self.name, self.profile.pronouns)
+
+    def spoken(self, text: str, listener: str = "") -> str:
+        """A third-person sentence, in this person's mouth."""
+        return spoken_by(text, self.name, listener, self.profile.pronouns)
 
     def say(self, key: str, /, **fields: object) -> str:
         return closed(self.phrase(key, **fields))

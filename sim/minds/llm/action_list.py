@@ -105,7 +105,10 @@ class ActionList:
     def activity(self, phrase: str) -> str:
         """The model's words for what is being done, or nothing if they cannot follow a name."""
         brief = self._page.brief
-        return _mid_sentence(language(brief.language).as_activity(phrase, brief.name), self._people)
+        return _mid_sentence(
+            language(brief.language).as_activity(phrase, brief.name, brief.profile.pronouns),
+            self._people,
+        )
 
     def weighed(self, steps: Iterable[Step]) -> tuple[Weighed, ...]:
         """A model gives no scores: what it took counts 1, and what it passed over 0."""

@@ -32,7 +32,7 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim) -> str:
     if brief.name in claim.wrongs and claim.blames and view.stance == "believes":
         stage = "forgiven" if view.forgiven else "faced" if view.faced else "unfaced"
         marks.append(page.say(f"belief.{stage}", name=claim.blames))
-    text = clip(spoken_by(claim.text, brief.name), _LONGEST_CLAIM)
+    text = clip(spoken_by(claim.text, brief.name, "", brief.profile.pronouns), _LONGEST_CLAIM)
     return f"({page.listed(marks)}) {text}" if any(marks) else text
 
 

@@ -42,11 +42,11 @@ class Language:
         """The part of a name that says what kind of thing it is."""
         return name.split()[-1]
 
-    def about(self, text: str, name: str) -> str:
+    def about(self, text: str, name: str, pronouns: str = "they") -> str:
         """What `name` says of themselves, as anyone could repeat it."""
         return text
 
-    def spoken_by(self, text: str, speaker: str, listener: str = "") -> str:
+    def spoken_by(self, text: str, speaker: str, listener: str = "", pronouns: str = "they") -> str:
         """A third-person sentence as `speaker` would say it to `listener`."""
         return text
 
@@ -54,7 +54,7 @@ class Language:
         """A description of `name` as they would write it. With `addressed`, "you" is them too."""
         return text
 
-    def observed(self, phrase: str) -> str:
+    def observed(self, phrase: str, pronouns: str = "they") -> str:
         """A phrase of one's own, as an onlooker would put it."""
         return phrase
 
@@ -81,9 +81,9 @@ class Language:
         """Whether it can follow `is`, as `fishing` can and `chess` cannot."""
         return True
 
-    def as_activity(self, phrase: str, name: str) -> str:
+    def as_activity(self, phrase: str, name: str, pronouns: str = "they") -> str:
         """Free words made fit to follow `NAME is`, or nothing where they cannot be."""
-        return self.observed(phrase.removeprefix(name).strip())
+        return self.observed(phrase.removeprefix(name).strip(), pronouns)
 
     def definite(self, label: str) -> str:
         """`kitchen` becomes `the kitchen`; proper names and `Ann's room` stay as they are."""

@@ -10,6 +10,8 @@ from agentlife.sim.text.sentences import sentences
 # Where 他 or 她 means the sentence's subject: opening a clause, or before what they have.
 _OWN = "(?:^|(?<=[，；])){0}(?!们)|(?<=[和与跟在把为]){0}(?=的|结婚|自己)|(?<![其吉]){0}(?=自己)"
 _WISH = re.compile("^我?(?:一定要|想要|打算|希望|想|要)")
+# Where 他 or 她 is the one who says or admits something.
+_REPORTED = "({0}(?:说|承认|坦白|觉得|认为|以为|知道|发现|担心|答应)，?){1}(?!们)"
 
 
 class Chinese(Language):
@@ -45,14 +47,18 @@ class Chinese(Language):
     def head_word(self, name: str) -> str:
         return name[-2:]
 
-    def about(self, text: str, name: str) -> str:
+    def about(self, text: str, name: str, pronouns: str = "they") -> str:
         text = re.sub("我(?!们)", lambda _: name, text, count=1)
         others = "他们" if name in text else f"{name}他们"
         return text.replace("我们", others).replace("我", name if len(text) > 24 else "自己")
 
-    def spoken_by(self, text: str, speaker: str, listener: str = "") -> str:
+    def spoken_by(self, text: str, speaker: str, listener: str = "", pronouns: str = "they") -> str:
         text = text.replace(f"{speaker}他们", "我们").replace(speaker, "我")
-        return text.replace(listener, "你") if listener else text
+        own = {"she": "她", "he": "他", "it": "它"}.get(pronouns, "[他她]")
+        text = re.sub(_REPORTED.format("我", own), r"\1我", text)
+        if not listener:
+            return text
+        return re.sub(_REPORTED.format("你", "[他她]"), r"\1你", text.replace(listener, "你"))
 
     def first_person(self, text: str, name: str, addressed: bool = True) -> str:
         me = "|".join((re.escape(name), *(("你", "您") if addressed else ())))
@@ -68,7 +74,7 @@ class Chinese(Language):
             )
         return "".join(parts)
 
-    def observed(self, phrase: str) -> str:
+    def observed(self, phrase: str, pronouns: str = "they") -> str:
         return phrase.replace("我", "自己")
 
     def own(self, phrase: str) -> str:

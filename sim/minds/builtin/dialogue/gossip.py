@@ -8,7 +8,7 @@ from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, listed, sentiment
 from agentlife.sim.minds.builtin.similarity import CLOSE, overlap
-from agentlife.sim.text.grammar import about, closed, mid_sentence, shorten, spoken_by
+from agentlife.sim.text.grammar import closed, mid_sentence, shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import quotation
@@ -24,7 +24,7 @@ def origin(memory: Memory) -> str:
 
 
 def telling(ctx: MindContext, memory: Memory) -> Telling:
-    fact = memory.fact or about(memory.text, ctx.name)
+    fact = memory.fact or ctx.retold(memory.text)
     # Something read travels as a quotation, so that nobody takes it for their neighbour's news.
     fact = f"“{passage(memory)}”" if memory.type == "reading" else fact
     return Telling(memory.id, origin(memory), fact, memory.importance, memory.secret)
@@ -47,7 +47,7 @@ def worded(ctx: MindContext, memory: Memory, listener: str) -> str:
     """The news in a memory, in the speaker's mouth."""
     own = memory.type in ("background", "secret", "reflection") or not memory.fact
     text = shorten(memory.text if own else memory.fact, 220)
-    return closed(spoken_by(text, ctx.name, listener))
+    return closed(ctx.spoken(text, listener))
 
 
 def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from agentlife.sim.minds.builtin.dialogue import (
 )
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Topic, Turn
 from agentlife.sim.minds.builtin.planning import goal_kinds
-from agentlife.sim.text.grammar import about, mid_sentence, shorten, spoken_by
+from agentlife.sim.text.grammar import mid_sentence, shorten
 from agentlife.sim.world.records import Memory
 
 _MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
@@ -173,7 +173,7 @@ def _asker(scene: TalkContext, key: str, intent: str, aim: goal_kinds.Aim) -> Ca
         if alias := ctx.alias(scene.other):
             text = text.replace(alias, scene.other)
         # The `to` keeps a name at the start from being taken for a sentence's subject.
-        return spoken_by(f"to {text}", ctx.name, scene.other).removeprefix("to ")
+        return ctx.spoken(f"to {text}", scene.other).removeprefix("to ")
 
     def ask() -> Turn:
         ctx.recall(aim.goal.text, 2)
@@ -229,7 +229,7 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
         insight = ctx.dice.choice(insights)
         if scene.stock.is_new(insight):
             words = mid_sentence(shorten(insight.text, 160))
-            tells = (Telling(insight.id, insight.id, about(insight.text, ctx.name), 2),)
+            tells = (Telling(insight.id, insight.id, ctx.retold(insight.text), 2),)
             found.append(
                 (
                     0.2 + 0.4 * roll(),

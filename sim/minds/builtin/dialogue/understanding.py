@@ -7,7 +7,6 @@ from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import PACKAGE, after, cued, first_cued, opens_with, without
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, views
-from agentlife.sim.text.grammar import about
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.statements import agreement, bearing
@@ -66,7 +65,7 @@ def take(ctx: MindContext, question: Speak, line: Line) -> Line:
     if act not in ("tell", "confess", "deny", "accuse", "apologise"):
         return line
     statement = max(sentences(line.words), key=lambda part: len(terms(_plain(part))), default="")
-    said = about(statement, ctx.name)
+    said = ctx.retold(statement)
     claim = views.asked_about(ctx, said)
     if claim and (agreement(said, claim.text) or bearing(said, claim.text) >= _SAME_MATTER):
         denies = act == "deny" or agreement(said, claim.text) < 0
@@ -82,7 +81,7 @@ def take(ctx: MindContext, question: Speak, line: Line) -> Line:
     if act != "tell":
         return line
     for memory in question_matching.bearing_on(ctx, statement)[:1]:
-        if agreement(said, memory.fact or about(memory.text, ctx.name)) > 0:
+        if agreement(said, memory.fact or ctx.retold(memory.text)) > 0:
             return replace(line, tells=(gossip.telling(ctx, memory),))
     return replace(line, subject=statement)
 

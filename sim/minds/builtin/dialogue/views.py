@@ -5,7 +5,7 @@ import re
 from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.engine.questions.types import KnownClaim
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.text.grammar import about, closed, mid_sentence, spoken_by
+from agentlife.sim.text.grammar import closed, mid_sentence
 from agentlife.sim.text.statements import bearing, subject_terms
 from agentlife.sim.world.records import CERTAIN, Belief
 
@@ -21,7 +21,7 @@ def held(ctx: MindContext) -> list[KnownClaim]:
     for memory in ctx.secrets:
         if memory.id not in covered and not memory.origin:
             belief = Belief(CERTAIN, "worldmap", memory.tick, memory=memory.id)
-            unread = KnownClaim(memory.id, about(memory.text, ctx.name), belief, secret=True)
+            unread = KnownClaim(memory.id, ctx.retold(memory.text), belief, secret=True)
             known.append(claims.get(memory.id, unread))
     return known
 
@@ -61,7 +61,7 @@ def fields(ctx: MindContext, claim: KnownClaim, listener: str, text: str = "") -
     """`{Fact}` and `{fact}` for a template. One's own secret keeps the words it was given in."""
     memory = ctx.memories.get(claim.belief.memory)
     text = text or (memory.text if memory and memory.type == "secret" else claim.text)
-    words = closed(spoken_by(text, ctx.name, listener))
+    words = closed(ctx.spoken(text, listener))
     return {"Fact": words, "fact": mid_sentence(words)}
 
 

@@ -7,7 +7,6 @@ from agentlife.sim.engine.questions.types import KnownClaim
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import secrets, views
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
-from agentlife.sim.text.grammar import spoken_by
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Promise, Spoken
@@ -148,7 +147,7 @@ def _reproach(scene: TalkContext, promise: Promise) -> Turn:
 
 
 def _excuse(scene: TalkContext, promise: Promise) -> Turn:
-    what = spoken_by(promise.text, scene.ctx.name, scene.other)
+    what = scene.ctx.spoken(promise.text, scene.other)
     again = promise.kind in ("give", "do")
     words = scene.ctx.join(
         scene.say("wrong.excuse", what=what), scene.say("wrong.will_yet") if again else ""

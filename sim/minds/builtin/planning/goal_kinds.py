@@ -85,5 +85,8 @@ def doing(ctx: MindContext, aim: Aim) -> str:
     if aim.private:
         return ctx.phrase("goal.private")
     key = f"goal.{aim.kind}.{aim.stage}"
-    fields = {"thing": grammar.observed(aim.thing), "aim": grammar.observed(aim.phrase)}
+    fields = {
+        "thing": grammar.observed(aim.thing, ctx.profile.pronouns),
+        "aim": grammar.observed(aim.phrase, ctx.profile.pronouns),
+    }
     return ctx.phrase(key if ctx.can_say(key) else f"goal.{aim.kind}.any", **fields)

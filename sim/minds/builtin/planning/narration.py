@@ -32,7 +32,10 @@ def doing(
         return ctx.phrase(f"doing.{role}", occasion=ctx.the(option.target))
     if block and block.action == option.action and not {"meal", "care"} & set(option.tags):
         # The plan may be a model's, in words that cannot follow a name.
-        what = language(ctx.brief.language).as_activity(block.what, ctx.brief.name) or option.doing
+        what = (
+            language(ctx.brief.language).as_activity(block.what, ctx.name, ctx.profile.pronouns)
+            or option.doing
+        )
         if option.action == "rest" and again:
             return _carrying_on(ctx, what)
         return option.doing if activity_matching.is_meal(option) else what
@@ -184,7 +187,7 @@ def recollection(ctx: MindContext, memory: Memory) -> str:
     own = memory.type in _OWN or not memory.fact
     if gossip.is_read(memory):
         return ctx.phrase("think.read", passage=shorten(gossip.passage(memory), 150))
-    text = grammar.spoken_by(memory.text if own else memory.fact, ctx.name)
+    text = ctx.spoken(memory.text if own else memory.fact)
     return grammar.mid_sentence(shorten(text, 150))
 
 

@@ -11,7 +11,6 @@ from agentlife.sim.minds.builtin.cues import cued, first_cued, sentiment
 from agentlife.sim.minds.builtin.planning import activity_matching, instinct, invitations, steps
 from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED
-from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import closed, shorten
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Block, Trigger, Weighed
@@ -84,7 +83,7 @@ def _react(ctx: MindContext, trigger: Trigger, options: Sequence[Option]) -> Dec
             return steps.decided(stepper, stepper.take(repair, None), _dismay(ctx, trigger))
         thought = ctx.join(_dismay(ctx, trigger), ctx.say("react.later"))
         return Decision(thought=thought, weighed=stepper.weighed)
-    news = shorten(trigger.words or grammar.spoken_by(trigger.text, ctx.name), 140)
+    news = shorten(trigger.words or ctx.spoken(trigger.text), 140)
     mood = ("plain", "good", "bad")[max(-1, min(1, sentiment(news)))]
     key = f"react.{'heard' if trigger.words else 'saw'}.{mood}"
     return Decision(thought=ctx.say(key, news=bare(news)), weighed=stepper.weighed)

@@ -17,7 +17,7 @@ from agentlife.sim.minds.builtin.planning.scoring import (
     ProjectedState,
     Scored,
 )
-from agentlife.sim.text.grammar import closed, spoken_by
+from agentlife.sim.text.grammar import closed
 from agentlife.sim.world.records import Block, Step, Weighed
 
 _MOST_STEPS = 8
@@ -167,7 +167,7 @@ class Stepper:
             if bodily and level < _DESPERATE and not self.scales.serves(need, self.prospect):
                 fact = ctx.about_need("feel.{}.news", need, name=ctx.name)
                 if not self.notes and all(memory.fact != fact for memory in ctx.lately):
-                    self.notes.append(Note(closed(spoken_by(fact, ctx.name)), 8, fact=fact))
+                    self.notes.append(Note(closed(ctx.spoken(fact)), 8, fact=fact))
                 denied = next((o for o in ctx.blocked if o.gains.get(need, 0) > 0), None)
                 if denied and ctx.chance(0.3):
                     return ctx.say("think.denied", do=denied.does, why=denied.obstacle)

@@ -61,7 +61,8 @@ class English(Language):
         return phrases
 
     def own(self, phrase: str) -> str:
-        return phrase.replace(" their ", " my ")
+        phrase = re.sub(r"\b(?:themselves|(?:him|her|it)self)\b", "myself", phrase)
+        return re.sub(r" (?:their|(?:his|her|its)(?= own)) ", " my ", phrase)
 
     def predicate(self, phrase: str, name: str) -> str:
         subject = (
@@ -94,14 +95,14 @@ class English(Language):
         named = first.istitle() and rest.partition(" ")[0].endswith("ing")
         return first.endswith("ing") or named
 
-    def as_activity(self, phrase: str, name: str) -> str:
+    def as_activity(self, phrase: str, name: str, pronouns: str = "they") -> str:
         subject = rf"{re.escape(name)}|{re.escape(name.partition(' ')[0])}|i|he|she|they"
         opening = rf"^(?:(?:{subject})(?:['’](?:m|s|re))? )?(?:(?:am|is|are|was) )?(?:to )?"
         phrase = re.sub(opening, "", phrase, flags=re.IGNORECASE)
         first, _, rest = phrase.partition(" ")
         if self.is_activity(phrase) or (first.endswith("ly") and self.is_activity(rest)):
-            return self.observed(phrase)
-        return self.observed(self.gerund(phrase)) if is_verb(first.lower()) else ""
+            return self.observed(phrase, pronouns)
+        return self.observed(self.gerund(phrase), pronouns) if is_verb(first.lower()) else ""
 
     def definite(self, label: str) -> str:
         first, last = label.partition(" ")[0], label.rpartition(" ")[2]

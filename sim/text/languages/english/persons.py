@@ -7,11 +7,24 @@ from agentlife.sim.text.lexicon import familiar, word_class
 
 _TOKEN = re.compile(r"[\w]+(?:['’-]\w+)*|\s+|.")
 _EXPANDED = {"I'm": "I am", "I've": "I have", "I'd": "I would", "I'll": "I will"}
-_THEY = {"me": "them", "my": "their", "mine": "theirs", "myself": "themselves", "we": "they"}
-_THEY |= {"us": "them", "our": "their", "ours": "theirs"}
-_I_AS_THEY = {"I": "they", "I am": "they are", "I was": "they were"}
-_AS_SPEAKER = {"their": "my", "his": "my", "her": "my", "themselves": "myself"}
-_AS_SPEAKER |= {"himself": "myself", "herself": "myself"}
+_FIRST = ("I", "me", "my", "mine", "myself")
+_FORMS = {
+    "she": ("she", "her", "her", "hers", "herself"),
+    "he": ("he", "him", "his", "his", "himself"),
+    "it": ("it", "it", "its", "its", "itself"),
+    "they": ("they", "them", "their", "theirs", "themselves"),
+}
+_WE = {"we": "they", "us": "them", "our": "their", "ours": "theirs"}
+_SOMEBODY = {"she": "that woman", "he": "that man"}
+_PLURAL_VERBS = {"am": "are", "was": "were"}
+_PLURAL = re.compile(r"\b(?:people|children|(?:the|my|his|her) \w+[^\Wsu]s)\b| and [A-Z]")
+_NOT_A_NOUN = re.compile(r"(?:an?|the|to|for|about|and|but|that|in|on|at|so|up|out|off|\W*)$")
+
+
+def _third_person(pronouns: str) -> dict[str, str]:
+    return (
+        dict(zip(map(str.lower, _FIRST), _FORMS.get(pronouns, _FORMS["they"]), strict=True)) | _WE
+    )
 
 
 def _verbs_after(tokens: list[str], subject: int) -> list[int]:
@@ -37,56 +50,72 @@ def _word_before(tokens: list[str], at: int) -> str:
     return next((token for token in reversed(tokens[:at]) if not token.isspace()), ".")
 
 
-def about(text: str, name: str) -> str:
+def about(text: str, name: str, pronouns: str = "they") -> str:
     text = re.sub(r"\bI['’](?:m|ve|d|ll)\b", lambda hit: _EXPANDED[hit[0].replace("’", "'")], text)
     tokens, named, quoted = _TOKEN.findall(text), False, False
+    forms, other = _third_person(pronouns), ""
     for at, token in enumerate(tokens):
-        word = token.lower()
+        word, before = token.lower(), _word_before(tokens, at)
         quoted ^= token in '"“”'
         if quoted:
             continue
         if token == "I":
             paired = at >= 4 and tokens[at - 2] == "and" and tokens[at - 4][0].isupper()
             for verb in _verbs_after(tokens, at):
-                if named:
-                    tokens[verb] = {"am": "are", "was": "were"}.get(tokens[verb], tokens[verb])
+                if named and forms["i"] == "they":
+                    tokens[verb] = _PLURAL_VERBS.get(tokens[verb], tokens[verb])
                 elif not paired:
                     tokens[verb] = third(tokens[verb])
-            tokens[at] = "they" if named else name
-        elif word in _THEY and token != "US" and _word_before(tokens, at) not in ("the", "a"):
+            tokens[at] = forms["i"] if named else name
+        elif word in forms and token != "US" and before not in ("the", "a"):
             first = {"me": name, "my": f"{name}'s", "mine": f"{name}'s", "our": f"{name}'s"}
             first |= {"we": f"{name} and the others"}
-            tokens[at] = _THEY[word] if named and word != "me" else first.get(word, _THEY[word])
+            tokens[at] = forms[word] if named and word != "me" else first.get(word, forms[word])
+        elif named and pronouns in _SOMEBODY and word in _FORMS[pronouns][:3]:
+            # It meant somebody else, and would now be taken for `name`.
+            owns = word == "his" or (word == "her" and _noun_follows(tokens, at))
+            tokens[at] = (other or _SOMEBODY[pronouns]) + "'s" * owns
         else:
+            if token.istitle() and before not in ".!?" and not word.endswith("day"):
+                other = re.sub("['’]s$", "", token)
             continue
         named = True
-        if _word_before(tokens, at) in ".!?":
+        if before in ".!?":
             tokens[at] = tokens[at][0].upper() + tokens[at][1:]
     return "".join(tokens)
 
 
-def spoken_by(text: str, speaker: str, listener: str = "") -> str:
+def _noun_follows(tokens: list[str], at: int) -> bool:
+    return not _NOT_A_NOUN.match("".join(tokens[at + 2 : at + 3]))
+
+
+def spoken_by(text: str, speaker: str, listener: str = "", pronouns: str = "they") -> str:
     text = re.sub(
         r"^I and (\w+(?: [A-Z]\w+)?) (?=[a-z])",
         r"\1 and I ",
-        _as_pronoun(text, speaker, ("I", "me", "my")),
+        _as_pronoun(text, speaker, ("I", "me", "my"), pronouns),
     )
-    return _as_pronoun(text, listener, ("you", "you", "your")) if listener else text
+    return _as_pronoun(text, listener, ("you", "you", "your"), "they") if listener else text
 
 
-def _as_pronoun(text: str, name: str, forms: tuple[str, str, str]) -> str:
+def _as_pronoun(text: str, name: str, forms: tuple[str, str, str], pronouns: str) -> str:
+    """With `they`, which is also the default, any pronoun after the name is taken to mean it."""
     if familiar(name) not in text:
         return text
     # A first name before another capital is part of something else, like `Rose Cottage`.
     pattern = rf"\b(?:{re.escape(name)}|{re.escape(familiar(name))})\b(?! [A-Z][a-z])"
     tokens = _TOKEN.findall(re.sub(pattern, "_SELF_", text))
     subject, is_subject = forms[0], False
+    sets = (
+        [_FORMS[pronouns]] if pronouns in _SOMEBODY else [_FORMS[p] for p in ("she", "he", "they")]
+    )
+    subjects, owners, selves = ({each[n] for each in sets} for n in (0, 2, 4))
     for at, token in enumerate(tokens):
         before = _word_before(tokens, at)
         following = tokens[at + 2] if at + 2 < len(tokens) else ""
         if token in ("_SELF_'s", "_SELF_’s"):
             tokens[at] = name + token[-2:] if following[:1].isupper() else forms[2]
-        elif token == "_SELF_" or (is_subject and token.lower() in ("he", "she", "they")):
+        elif token == "_SELF_" or (is_subject and token.lower() in subjects):
             opens = not before[0].isalnum() or before.lower() in word_class("conjunctions")
             if opens or following in ("is", "has", "was", "will"):
                 for verb in _verbs_after(tokens, at):
@@ -96,8 +125,17 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str]) -> str:
                 tokens[at], is_subject = subject, True
             else:
                 tokens[at] = forms[1]
-        elif is_subject and token in _AS_SPEAKER and (token != "her" or following.isalpha()):
-            tokens[at] = _AS_SPEAKER[token].replace("my", forms[2])
+        elif is_subject and token in owners and (token != "her" or _noun_follows(tokens, at)):
+            tokens[at] = forms[2]
+        elif is_subject and token in selves:
+            tokens[at] = f"{forms[2]}self"
+        elif (
+            is_subject
+            and token == "their"
+            and subject == "I"
+            and not _PLURAL.search(text.partition(token)[0])
+        ):
+            tokens[at] = "our"
         else:
             continue
         if before in ".!?":
@@ -105,8 +143,14 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str]) -> str:
     return "".join(tokens).replace("_SELF_", name)
 
 
-def observed(phrase: str) -> str:
-    phrase = re.sub(r"\bI( am| was)?\b", lambda hit: _I_AS_THEY[hit[0]], phrase)
+def observed(phrase: str, pronouns: str = "they") -> str:
+    forms = _third_person(pronouns)
+
+    def subject(hit: re.Match[str]) -> str:
+        plural = forms["i"] == "they"
+        return f"{forms['i']} {_PLURAL_VERBS.get(hit[1], hit[1]) if plural else third(hit[1])}"
+
+    phrase = re.sub(r"\bI ([\w']+)", subject, phrase)
     # The same words go into the person's own memory, so `the thesis` is better than `their thesis`.
     phrase = re.sub(r"\bmy (?!own )(?:\w+['’]s )?", "the ", phrase)
-    return re.sub(r"\b(?:my|me|myself|our)\b", lambda hit: _THEY[hit[0]], phrase)
+    return re.sub(r"\b(?:my|me|myself|our)\b", lambda hit: forms[hit[0]], phrase)
