@@ -1,5 +1,6 @@
 """Properties of whole runs: every belief has a source, and no prompt holds an unlearned truth."""
 
+import re
 from itertools import product
 
 import msgspec
@@ -107,6 +108,32 @@ def test_no_prompt_holds_what_was_not_learned_and_prompts_show_beliefs(tmp_path)
         first = first_learned(event for _, event in run.journal.events())
     assert any("(you believe this" in each.user for _, each in sent)
     for tick, each in sent:
-        name = next((n for n in NAMES if f"You are {n}," in each.system), "")
+        name = re.search(r"(?:You are |# Character\n)(Ann|Bo|Cy|Di)", each.system + each.user)[1]
         for thing in (t for t in THINGS if t in each.user + each.system):
             assert first.get((name, thing), tick + 1) <= tick, (name, thing)
+
+
+def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_show(tmp_path):
+    ann = 'name = "Ann"\nsecrets = ["The boat is no more."]\nrelationships.Bo = "A friend."'
+    server = ModelServer()
+    usual, confessed = server.serve, []
+
+    def serve(received):
+        if "# Secrets" in received.user:
+            misdeeds = [{"secret": 1, "wrongs": ["bo"], "hurt": 50}]
+            server.script.append({"species": "human", "misdeeds": misdeeds})
+        elif "You are Ann," in received.system and '"say"' in received.user and not confessed:
+            line = {"say": "I sank the boat.", "act": "confess", "deed": "buy you a new one"}
+            confessed.append(server.script.append(line))
+        return usual(received)
+
+    server.serve = serve
+    world = parse_world(hamlet(ann, 'name = "Bo"', rest="[settings]\ntalk_frequency = 5\n"))
+    with model_run(world, server, tmp_path / "run", concurrency=1) as run:
+        run.live(5)
+        assert run.state.claims["ann-secret"].wrongs == ("Bo",)
+        assert run.state.agents["Bo"].ties["Ann"].trust < 0
+    last = {n: [r.user for r in server.received if f"You are {n}," in r.system][-3:] for n in NAMES}
+    assert all("You promised Bo: buy you a new one" in prompt for prompt in last["Ann"])
+    assert all("Ann promised you: buy you a new one" in prompt for prompt in last["Bo"])
+    assert any("you have had it out with Ann) The boat" in prompt for prompt in last["Bo"])

@@ -314,7 +314,7 @@ def _resolution(prompt):
 def _persona(prompt):
     """An unremarkable adult, whatever the description says."""
     who = {"pronouns": "unknown", "species": "human", "stage": "adult", "manner": "plain"}
-    lists = {key: [] for key in ("traits", "likes", "dislikes", "timetable", "ties")}
+    lists = {key: [] for key in ("traits", "likes", "dislikes", "timetable", "ties", "misdeeds")}
     return who | lists | {"has_job": True}
 
 

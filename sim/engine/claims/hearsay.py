@@ -56,7 +56,7 @@ def _weight(
     tie = agent.ties.get(teller.name, Tie())
     bent = side * (draw(ctx.state.seed, agent.name, claim.id, "bent") % 31 - 15)
     weight = _USUAL_WEIGHT + (3 * tie.trust + tie.liking) // 10
-    weight += agent.profile.traits.get("trusting", 0) // 2
+    weight += agent.profile.traits.get("trusting", 0) * 2 // 3
     weight += (conviction - _USUAL_CONVICTION) * 2 // 5 - 10 * (agent.name not in said.to)
     if claim.true is None and not claim.news:
         return weight // 2 + 4 * bent

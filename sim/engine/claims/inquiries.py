@@ -10,23 +10,26 @@ from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Claim
 
 
-def sought_by(ctx: EngineContext, agent: Agent) -> dict[str, str]:
+def link_goals(ctx: EngineContext) -> None:
+    """A goal in prose to find something out gets the claim that answers it as its test."""
+    for agent in ctx.state.agents.values():
+        for goal in _untested(agent):
+            if inquires(goal.text) and (claim := _answer(ctx, agent, goal)):
+                ctx.emit(e.GoalChanged(replace(goal, knows=claim.id), agent=agent.name))
+
+
+def sought_by(agent: Agent) -> dict[str, str]:
     """The text of each open goal that seeks a claim, by that claim's id."""
-    goals = (goal for goal in _open(agent) if inquires(goal.text) or searches(goal.text))
-    return {claim.id: goal.text for goal in goals if (claim := _answer(ctx, agent, goal))}
+    return {g.knows: g.text for g in agent.goals.values() if g.status == "open" and g.knows}
 
 
 def end_searches(ctx: EngineContext, agent: Agent, claim: Claim) -> None:
-    """An inquiry is over once it has its answer. A search for a thing ends without the thing."""
-    for goal in _open(agent) if claim.true and claim.blames != agent.name else ():
-        if claim.news or not bearing(goal.text, claim.text):
-            continue
-        if inquires(goal.text):
-            line = ctx.say("goal.done", name=agent.name, goal=goal.text)
-            ctx.emit(e.GoalChanged(replace(goal, status="done"), agent=agent.name, text=line))
-        elif searches(goal.text) and claim.hurt:
+    """Whoever learns what became of a thing stops looking for it, without having found it."""
+    for goal in _untested(agent) if claim.hurt and claim.blames != agent.name else ():
+        if searches(goal.text) and bearing(goal.text, claim.text):
             line = ctx.say("belief.stops_searching", name=agent.name, goal=goal.text)
-            ctx.emit(e.GoalChanged(replace(goal, status="dropped"), agent=agent.name, text=line))
+            ended = replace(goal, status="dropped")
+            ctx.emit(e.GoalChanged(ended, "learned", agent=agent.name, text=line))
 
 
 def seekers(ctx: EngineContext, text: str) -> list[str]:
@@ -41,8 +44,8 @@ def seekers(ctx: EngineContext, text: str) -> list[str]:
     ]
 
 
-def _open(agent: Agent) -> list[Goal]:
-    return [goal for goal in agent.goals.values() if goal.status == "open"]
+def _untested(agent: Agent) -> list[Goal]:
+    return [g for g in agent.goals.values() if g.status == "open" and not (g.knows or g.done_when)]
 
 
 def _answer(ctx: EngineContext, agent: Agent, goal: Goal) -> Claim | None:

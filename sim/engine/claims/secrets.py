@@ -26,6 +26,7 @@ def take(ctx: EngineContext, agent: Agent, readings: Sequence[SecretReading]) ->
             ctx.emit(e.ClaimChanged(name, _claim(ctx, agent, name, reading), agent=agent.name))
         memory = Memory(reading.memory, "secret", reading.text, 0, ctx.tick)
         learn(ctx, agent, ctx.state.claims[name], CERTAIN, "worldmap", memory=memory)
+    inquiries.link_goals(ctx)
 
 
 def _claim(ctx: EngineContext, agent: Agent, name: str, reading: SecretReading) -> Claim:

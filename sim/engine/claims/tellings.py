@@ -74,9 +74,8 @@ def from_words(
     invents = line.candour == "lie" or agent.played
     if line.act not in ("tell", "confess") or not subject_terms(line.words):
         return None
-    text = clean(
-        about(line.subject or line.words, agent.name, agent.profile.pronouns), _LONGEST_CLAIM
-    )
+    said = line.subject if line.subject and line.act == "tell" else line.words
+    text = clean(about(said, agent.name, agent.profile.pronouns), _LONGEST_CLAIM)
     claim, side = matching(ctx.state, text)
     if claim is None and invents:
         truth = False if line.candour == "lie" else None
@@ -94,7 +93,7 @@ def concerning(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line)
     if line.act not in _ABOUT_A_CLAIM:
         return None
     claims, earlier = ctx.state.claims, [said.claim for said in talk.lines[-3:] if said.claim]
-    sought = inquiries.sought_by(ctx, agent)
+    sought = inquiries.sought_by(agent)
     if line.claim in (*agent.beliefs, *sought, *earlier) or line.intent:
         return claims.get(line.claim)
     held = [claims[name] for name in agent.beliefs if name in claims and not claims[name].news]
@@ -125,12 +124,16 @@ def _adopt(
     ctx: EngineContext, agent: Agent, talk: Conversation, told: Telling, claim: Claim | None
 ) -> tuple[Claim, int]:
     """Make a belief of a memory, and a claim of it unless one says the same."""
-    text, side = clean(told.statement or told.fact, _LONGEST_CLAIM), 1
+    topic = told.topic if told.topic.startswith(("occasion:", "object:")) else ""
+    whole, spoken = subject_terms(told.statement), subject_terms(told.fact)
+    # What the words left out of the memory is no part of the news.
+    faithful = whole and (topic or 3 * len(whole - spoken) <= len(whole))
+    text = told.statement if faithful else about(told.fact, agent.name, agent.profile.pronouns)
+    text, side = clean(text, _LONGEST_CLAIM), 1
     if claim is None:
         claim, side = matching(ctx.state, text)
     first_hand = told.source in _FIRST_HAND
     if claim is None:
-        topic = told.topic if told.topic.startswith(("occasion:", "object:")) else ""
         truth = True if first_hand or topic else None
         claim, side = Claim(told.origin, text, truth, secret=told.secret, news=True, topic=topic), 1
         ctx.emit(e.ClaimChanged(claim.id, claim, f"said:{line_id(talk)}", agent=agent.name))

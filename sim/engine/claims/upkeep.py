@@ -1,5 +1,6 @@
 """Hourly upkeep: new goals are linked to claims, and old news is dropped from the state."""
 
+from agentlife.sim.engine.claims import inquiries
 from agentlife.sim.engine.claims.beliefs import forget
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.systems.knowledge import WITHOUT, describe
@@ -14,6 +15,7 @@ def keep_time(ctx: EngineContext) -> None:
     """News goes once it is overtaken, or has reached nobody for some days. Memories of it stay."""
     if ctx.tick % ctx.clock.ticks(_EVERY_MINUTES):
         return
+    inquiries.link_goals(ctx)
     state, since = ctx.state, ctx.after(-_NEWS_MINUTES)
     fresh = {c for a in state.agents.values() for c, held in a.beliefs.items() if held.tick > since}
     fresh |= {promise.subject for promise in state.promises.values()}

@@ -24,8 +24,9 @@ def told(
     """The claims that a line carries, with any known occasion that it names."""
     cited = [] if line.candour == "withhold" else line.tells[:_TELLINGS_A_LINE]
     found = [tellings.from_memory(ctx, agent, talk, line, each) for each in cited]
-    if not any(found) and line.candour != "withhold":
-        found = [tellings.from_words(ctx, agent, talk, line, concerned)]
+    grave = concerned is not None and line.act in ("confess", "accuse") and line.candour != "lie"
+    if (grave or not any(found)) and line.candour != "withhold":
+        found.insert(0, tellings.from_words(ctx, agent, talk, line, concerned))
     topics = {each.claim.topic for each in found if each}
     for name, rsvp in agent.occasions.items():
         occasion = ctx.state.occasions.get(name)

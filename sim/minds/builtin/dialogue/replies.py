@@ -23,7 +23,6 @@ from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text.grammar import mid_sentence
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import quotation, sentences
-from agentlife.sim.text.statements import bearing, inquires
 from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world.records import Spoken
 
@@ -141,7 +140,7 @@ def _confided_in(scene: TalkContext, claim: KnownClaim) -> Turn:
         return Turn(scene.say("secret.exposed"), "answer", "cold")
     if not claim.belief.source.startswith(f"said:{scene.question.conversation}/"):
         return Turn(scene.say("reply.known"))
-    sought = any(inquires(goal.text) and bearing(goal.text, claim.text) for goal in ctx.brief.goals)
+    sought = any(goal.knows == claim.id for goal in ctx.brief.goals)
     if sought or scene.said_by_me("confront", "probe"):
         return Turn(scene.say("reply.enlightened"), "answer")
     if claim.hurt >= _SHOCKING and claim.blames == scene.other and ctx.profile.honest >= 0:

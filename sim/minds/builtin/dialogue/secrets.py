@@ -96,9 +96,10 @@ def _readiness(ctx: MindContext, claim: KnownClaim, name: str) -> float:
     ready += 15 * (ctx.profile.honest - ctx.profile.discreet)
     if name in claim.wrongs:
         days = min(10, ctx.minutes_ago(claim.belief.tick) / MINUTES_A_DAY)
-        conscience = max(0, 9 + 7 * ctx.profile.honest + 3 * ctx.profile.kind)
+        conscience = max(0, 5 + 10 * ctx.profile.honest + 4 * ctx.profile.kind)
+        conscience += 8 * (tie.kind == "partner")
         ready += days * conscience - 0.7 * claim.hurt + 25 * (ctx.brief.mood < _LOW_MOOD)
-        ready += 40 * (ctx.settled("nerve", claim.id) - 0.5)
+        ready += 50 * (ctx.settled("nerve", claim.id) - 0.5)
     return ready
 
 

@@ -155,12 +155,13 @@ def _errands(scene: TalkContext, among: list[goal_kinds.Aim]) -> list[Topic]:
         keen = 0.35 * bool(block and block.goal == aim.goal.id) + 0.4 * ctx.dice.random()
         if aim.kind == "probe" and scene.other in aim.people:
             found.append((0.5 + keen, _asker(scene, "ask.confront", "confront", aim)))
-        elif aim.kind in ("probe", "seek"):
+        elif aim.kind in ("probe", "seek") or aim.goal.knows:
+            key = f"ask.{aim.kind}" if aim.kind in ("probe", "seek") else "ask.inquiry"
             keen += 0.3 * cued("suspicion", scene.tie.view) - 0.3 * aim.private
             # Someone who has been asked already is asked again only now and then.
             if scene.tie.talks > 1 and ctx.settled("ask", scene.other, ctx.days_ago(0)) > 0.5:
                 continue
-            found.append((0.4 + keen, _asker(scene, f"ask.{aim.kind}", "probe", aim)))
+            found.append((0.4 + keen, _asker(scene, key, "probe", aim)))
         elif scene.other in aim.people and not aim.private:
             found.append((0.6 + keen, _asker(scene, "ask.errand", "errand", aim)))
     return found
@@ -179,7 +180,7 @@ def _asker(scene: TalkContext, key: str, intent: str, aim: goal_kinds.Aim) -> Ca
         ctx.recall(aim.goal.text, 2)
         words = scene.say(key, thing=to_their_face(aim.thing), aim=to_their_face(aim.phrase))
         thought = scene.say("why.goal", aim=aim.phrase)
-        return Turn(words, intent, thought=thought)
+        return Turn(words, intent, thought=thought, claim=aim.goal.knows)
 
     return ask
 

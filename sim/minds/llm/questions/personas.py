@@ -4,7 +4,13 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.questions.answers import Answer, Reading, TieChange, TieReading
+from agentlife.sim.engine.questions.answers import (
+    Answer,
+    Reading,
+    SecretReading,
+    TieChange,
+    TieReading,
+)
 from agentlife.sim.engine.questions.types import ReadPersona
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import minute_of_day
@@ -21,7 +27,7 @@ from agentlife.sim.minds.llm.reply_schema import (
     whole,
 )
 from agentlife.sim.text import people
-from agentlife.sim.world.records import Profile
+from agentlife.sim.world.records import Memory, Profile
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import (
     MANNERS,
@@ -63,7 +69,11 @@ def read_persona(question: ReadPersona, inquiry: CallSession) -> Reading:
         (f"{name}: {clip(brief.ties[name].view, 300)}" for name in viewed if name in others),
     )
     page.section("places", [page.listed(places)] if persona.routine else [])
+    secrets = [memory for memory in inquiry.memories.of_type("secret") if not memory.origin]
+    page.section("secrets", (f"{n}. {clip(each.text, 600)}" for n, each in enumerate(secrets, 1)))
     fields = _profile_fields(page)
+    if secrets:
+        fields["misdeeds"] = many(_misdeed_field(page), len(secrets))
     if persona.routine:
         fields["timetable"] = many(_commitment_field(page), _MOST_COMMITMENTS)
     if others:
@@ -74,6 +84,7 @@ def read_persona(question: ReadPersona, inquiry: CallSession) -> Reading:
         ties = {name: tie for tie in entries if (name := closest(tie.text("name"), others))}
         return Reading(
             profile=_profile(reply, persona.job, places),
+            secrets=_secrets(reply, secrets, list(brief.ties)),
             kinds={
                 name: TieReading(
                     tie.choice("kind", get_args(TieKind), "acquaintance"), _pronouns(tie)
@@ -91,7 +102,7 @@ def read_persona(question: ReadPersona, inquiry: CallSession) -> Reading:
 
 
 def completed(reading: Reading, plain: Answer) -> Reading:
-    """The built-in mind's reading supplies what the model is not asked, such as secrets."""
+    """The built-in mind's reading supplies what the model was not asked, or left out."""
     assert isinstance(plain, Reading)
     return replace(
         plain,
@@ -99,6 +110,7 @@ def completed(reading: Reading, plain: Answer) -> Reading:
         profile=replace(reading.profile, field=plain.profile.field),
         kinds=plain.kinds | reading.kinds,
         ties=plain.ties | reading.ties,
+        secrets=reading.secrets or plain.secrets,
     )
 
 
@@ -139,6 +151,29 @@ def _tie_field(page: Prompt, others: list[str]) -> Field:
             "pronouns": one_of(_PRONOUNS),
         }
     )
+
+
+def _misdeed_field(page: Prompt) -> Field:
+    return shape(
+        {
+            "secret": whole(page.hint("misdeed")),
+            "wrongs": many(text(page.hint("wronged")), 4),
+            "hurt": whole(page.hint("hurt")),
+        }
+    )
+
+
+def _secrets(reply: Filled, secrets: list[Memory], known: list[str]) -> tuple[SecretReading, ...]:
+    """Nothing if the model named no misdeed, since a small one often leaves such a list empty."""
+    misdeeds = {entry.whole("secret", 0, 999): entry for entry in reply.entries("misdeeds")}
+    readings = []
+    for number, secret in enumerate(secrets, 1):
+        reading = SecretReading(secret.id, secret.text)
+        if entry := misdeeds.get(number):
+            wrongs = tuple(filter(None, (closest(name, known) for name in entry.texts("wrongs"))))
+            reading = replace(reading, guilty=True, wrongs=wrongs, hurt=entry.whole("hurt", 0, 100))
+        readings.append(reading)
+    return tuple(readings) if any(reading.guilty for reading in readings) else ()
 
 
 def _pronouns(reply: Filled) -> str:
