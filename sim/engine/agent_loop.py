@@ -97,8 +97,9 @@ def take_next_step(ctx: EngineContext, agent: Agent) -> None:
     while agent.steps:
         step = agent.steps[0]
         if option := match(ctx, agent, step):
+            origin = agent.place
             set_out(ctx, agent, step, option.target, option.place, planned=True)
-            escorts.take_along(ctx, agent)
+            escorts.take_along(ctx, agent, origin)
             return
         ctx.emit(e.StepsSet((), len(agent.steps) - 1, agent.steps_until, agent=agent.name))
         if _must_be_replaced(ctx, agent, step):

@@ -91,7 +91,8 @@ def test_a_faulty_place_is_refused_with_its_cause(keys, cause):
 
 
 @pytest.mark.parametrize(
-    "typed", ["9-5", "09:00–17:00", "9am to 5pm", "9点到下午5点", "９：００～１７：００", ["9:00", "17:00"]]
+    "typed",
+    ["9-5", "09:00–17:00", "9am to 5pm", "9点到下午5点", "９：００～１７：００", ["9:00", "17:00"]],
 )
 def test_hours_are_read_as_people_type_them(typed):
     assert parse_hours(typed) == (9 * 60, 17 * 60)
@@ -121,9 +122,9 @@ def test_the_map_grows_a_room_that_is_named_used_saved_and_undone(play):
     play.god("wall 16,3 to 21,7", "floor 17,4 to 20,6", "door 16,5", "room den at 18,5")
     play.god("add sofa in den")
     assert len(play.state.plan[0]) == 22 and "den" in households(play.state)[0].rooms
-    play.tell("Ann", Step("rest", place="den"))
+    play.tell("Ann", Step("go", place="den"))
     play.run(12)
-    assert play.find("action_started", agent="Ann", action="rest", place="den")
+    assert play.find("action_started", agent="Ann", action="go", place="den")
     assert parse_world(save_world(play.simulation.world())) == play.simulation.world()
     with pytest.raises(InputError, match="whole of den"):
         play.god("room snug at 18,5")

@@ -3,8 +3,6 @@
 from collections import Counter
 from pathlib import Path
 
-import pytest
-
 from agentlife.sim.service.saved import state_record
 from agentlife.sim.world.households import household_of
 from agentlife.worldmaps.loader import load_world
@@ -86,7 +84,11 @@ def test_a_single_parent_of_three_with_no_floor_plan(tmp_path):
     week = Diary(tmp_path, HERE / "launderette.toml", 4)
     assert not week.did("Noor", "work", "Sun")
     monday = {name: agent["place"] for name, agent in week.moments["Mon 11:00"].items()}
-    assert (monday["Hana"], monday["Sami"], monday["Idris"]) == ("school", "school", "childminder's")
+    assert (monday["Hana"], monday["Sami"], monday["Idris"]) == (
+        "school",
+        "school",
+        "childminder's",
+    )
     assert all(agent["away"] for agent in week.moments["Mon 11:00"].values())
     assert all(agent["action"] == "sleep" for agent in week.moments["Tue 01:00"].values())
     assert not any(agent["away"] for agent in week.moments["Tue 01:00"].values())
@@ -97,7 +99,6 @@ def test_a_single_parent_of_three_with_no_floor_plan(tmp_path):
     visits = [when for when, agents in week.moments.items() if agents["Noor"]["place"] == "library"]
     assert any(when.startswith("Sat") for when in visits)
     assert not any(when.startswith(("Sun", "Mon")) for when in visits)
-
 
 
 def test_three_generations_and_a_cat_in_chinese(tmp_path):

@@ -21,6 +21,12 @@ def from_afar(ctx: EngineContext, agent: Agent, place: str) -> str:
     return ON_THE_ROAD * max(1, ctx.space.road(agent.place), ctx.space.road(place))
 
 
+def onward(ctx: EngineContext, agent: Agent, place: str) -> str:
+    """The log's line for going from one place off the map to another, if that is the way."""
+    between = place != agent.place and ctx.space.away.issuperset((place, agent.place))
+    return _line(ctx, agent, "leaves", place) if between else ""
+
+
 def with_company(ctx: EngineContext, gains: Mapping[str, int]) -> Mapping[str, int]:
     """A workplace or a school off the map has people in it, who are not simulated."""
     needs = filter(None, map(ctx.catalog.need_for, ("social", "leisure")))

@@ -66,7 +66,9 @@ def _is_free(ctx: EngineContext, carer: Agent, spec: ActionSpec, nobody_up: bool
         if brief or activity.phase != "doing" or ALONG in activity.step.args:
             return False
     if pressing or "quick" in spec.tags:
-        return not timetable.is_due_out(ctx, carer, ctx.tick)
+        # At the end of a shift, a child is fetched on the way home.
+        leaving = 0 if is_home(ctx.state, carer) else 2 * _LOOK_MINUTES
+        return not timetable.is_due_out(ctx, carer, ctx.after(leaving))
     soon = ctx.after(_FREE_MINUTES)
     ahead = (block.action for block in carer.blocks if ctx.tick < block.end and block.start < soon)
     if any({"meal", "work"}.intersection(ctx.catalog.tags.get(action, ())) for action in ahead):

@@ -56,39 +56,49 @@ def serve(ctx: EngineContext, cook: Agent, action: str) -> None:
         _send(ctx, agent, Step(step.action, step.target, step.place, doing=doing, args=quiet))
 
 
-def take_along(ctx: EngineContext, carer: Agent) -> None:
+def take_along(ctx: EngineContext, carer: Agent, origin: str) -> None:
     """The carer has just set out. No small child is left behind, and no animal left out."""
     rooms, goal = household_of(ctx.state, carer.name).rooms, roles.bound_for(carer)
-    if not carer.activity or goal == carer.place or (goal in rooms and carer.place in rooms):
+    if not carer.activity or goal == origin or (goal in rooms and origin in rooms):
         return
-    step = carer.activity.step
-    to_work = "work" in ctx.catalog.tags.get(step.action, ()) and goal not in rooms
+    to_work = "work" in ctx.catalog.tags.get(carer.activity.step.action, ()) and goal not in rooms
     for each in roles.dependants(ctx, carer):
-        if each.played or each.duty or roles.bound_for(each) == goal:
-            continue
-        if not _comes_along(ctx, carer, each, goal, to_work):
-            continue
-        if to_work and roles.is_small(each):
-            place = ctx.words.say("household.minder")
-            outside.ensure(ctx, place)
-            doing = ctx.words.say("household.being_minded", name=carer.name)
-        else:
-            place = each.persona.home if to_work else goal
-            key = "coming_home" if place in rooms else "out_with"
-            doing = ctx.words.say(f"household.{key}", name=carer.name)
-        quiet = {ALONG: carer.name} if place in rooms else {}
-        minutes = _SETTLING_MINUTES if place in rooms else _OUT_MINUTES
-        if spec := ctx.catalog.tagged("along"):
-            _send(ctx, each, Step(spec.name, "", place, minutes, doing, args=quiet))
+        free = not (each.played or each.duty) and roles.bound_for(each) != goal
+        if free and _comes_along(ctx, carer, each, origin, to_work):
+            _bring(ctx, carer, each, "" if to_work else goal)
 
 
-def _comes_along(ctx: EngineContext, carer: Agent, other: Agent, goal: str, to_work: bool) -> bool:
+def _bring(ctx: EngineContext, carer: Agent, other: Agent, goal: str) -> None:
+    """With no `goal`, the carer is off to work, and leaves a child at school or with a minder."""
+    today = timetable.today(ctx, other, ctx.tick)
+    now = ctx.clock.minute_of_day(ctx.tick)
+    school = next((c.place for c in today if c.kind == "school" and now < (c.end or 0) - 60), "")
+    key = "out_with"
+    if not goal and roles.is_small(other):
+        goal, key = school or ctx.words.say("household.minder"), "being_minded"
+        outside.ensure(ctx, goal)
+    goal = goal or other.persona.home
+    lessons, along = ctx.catalog.tagged("school"), ctx.catalog.tagged("along")
+    if lessons and goal == school and timetable.commitment_at(ctx, other, ctx.tick, early=True):
+        _send(ctx, other, Step(lessons.name, "", goal, _SETTLING_MINUTES))
+    elif along and goal in household_of(ctx.state, other.name).rooms:
+        doing, quiet = ctx.words.say("household.coming_home", name=carer.name), {ALONG: carer.name}
+        _send(ctx, other, Step(along.name, "", goal, _SETTLING_MINUTES, doing, args=quiet))
+    elif along:
+        doing = ctx.words.say(f"household.{key}", name=carer.name)
+        _send(ctx, other, Step(along.name, "", goal, _OUT_MINUTES, doing))
+
+
+def _comes_along(
+    ctx: EngineContext, carer: Agent, other: Agent, origin: str, to_work: bool
+) -> bool:
+    goal = roles.bound_for(carer)
     rest = [each for each in roles.carers(ctx, other) if each is not carer]
     if not roles.stays_home(ctx, other):
         due = timetable.commitment_at(ctx, other, ctx.after(_SETTLING_MINUTES), early=True)
         kept = due is not None and due.place == other.place
         minded = any(roles.bound_for(each) == other.place for each in rest)
-        return roles.bound_for(other) == carer.place and not (kept or minded)
+        return roles.bound_for(other) == origin and not (kept or minded)
     if goal in household_of(ctx.state, carer.name).rooms or not roles.stays_home(ctx, other):
         return False
     outing = timetable.commitment_at(ctx, carer, ctx.tick, early=True)

@@ -200,12 +200,7 @@ class MindContext:
 
     @cached_property
     def _home(self) -> frozenset[str]:
-        """A bedroom that is in no building comes with the kitchen, lounge and so on beside it."""
-        places, own = self.brief.places, self.places.get(self.brief.persona.home)
-        home = {place.name for place in places if place.home}
-        if own and not own.inside and cued("place.bedroom", own.name):
-            home |= {p.name for p in places if not p.inside and cued("place.domestic", p.name)}
-        return frozenset(home)
+        return frozenset(place.name for place in self.brief.places if place.home)
 
     def tie(self, name: str) -> Tie:
         return self.brief.ties.get(name, STRANGER)

@@ -145,7 +145,7 @@ class _Day(DaySlots):
             place = habit.place if habit and not habit.away else ""
             if not place and meal != "breakfast":
                 place = self._eatery(meal)
-            quick = meal == "breakfast" and (hurried or ctx.chance(0.4)) and "child" not in others
+            quick = meal == "breakfast" and (hurried or ("child" not in others and ctx.chance(0.4)))
             quick |= meal == "lunch" and not (place or others) and ctx.chance(0.3)
             hungry_again = self._meal(meal, time, place, quick)
 

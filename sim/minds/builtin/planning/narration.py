@@ -162,7 +162,10 @@ def _aside(ctx: MindContext) -> str:
             when = ctx.when(occasion.start)
             asides.append(("occasion", {"occasion": ctx.the(occasion.name), "when": when}))
     for name, tie in brief.ties.items():
-        if ctx.minutes_ago(tie.last_talk) < 180 and abs(tie.liking) >= 25:
+        if (
+            ctx.minutes_ago(tie.last_talk) < (30 if tie.liking > 0 else 180)
+            and abs(tie.liking) >= 25
+        ):
             asides.append(("friend" if tie.liking > 0 else "foe", {"name": name}))
     asides += [
         (

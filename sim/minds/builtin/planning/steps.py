@@ -162,6 +162,8 @@ class Stepper:
     def _suffering(self) -> str:
         """A need that nothing on offer can meet comes to mind now and then, not at every step."""
         ctx = self.ctx
+        if not ctx.at_home(ctx.brief.place) and ctx.brief.doer != "adult":
+            return ""  # a child who is out is only waiting to be taken home
         for need, level in self.prospect.needs.items():
             bodily = ctx.brief.definitions[need].tag not in ("leisure", "social")
             if bodily and level < _DESPERATE and not self.scales.serves(need, self.prospect):
