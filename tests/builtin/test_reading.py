@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from agentlife.sim.memory.embeddings import open_embeddings
+from agentlife.sim.minds.builtin.similarity import Similarity
 from agentlife.sim.service.people import read_people
 from agentlife.tui.cli.check import command as check
 from agentlife.worldmaps.casts.card import Card, card_data, from_card_data
@@ -194,3 +195,11 @@ def test_check_shows_what_was_and_was_not_understood(tmp_path):
     assert "weekdays 05:00 wake" in shown and "not understood  Zorbles quibly." in shown
     (person,) = json.loads(CliRunner().invoke(check, [*arguments, "--json"]).stdout)
     assert person["traits"]["sociable"] < 0 and person["not_understood"] == ["Zorbles quibly."]
+
+
+@pytest.mark.parametrize(
+    ("news", "mood"),
+    [("Her husband was murdered.", -1), ("Bo won the prize.", 1), ("Bo lives by the church.", 0)],
+)
+def test_news_is_welcome_or_not_by_what_it_is_like(news, mood):
+    assert Similarity(open_embeddings("lexical")).sentiment(news) == mood

@@ -6,11 +6,12 @@ from functools import cache, cached_property, lru_cache
 
 from agentlife.sim.engine.questions.types import Brief, KnownPlace, Option, Trouble
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.minds.builtin.cues import PACKAGE, cued
+from agentlife.sim.minds.builtin.cues import PACKAGE
 from agentlife.sim.minds.builtin.similarity import Similarity
 from agentlife.sim.text.grammar import about, closed, definite, mid_sentence, spoken_by
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.messages import load_messages
+from agentlife.sim.text.people import tie_word
 from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
@@ -39,7 +40,8 @@ def _signature(template: str) -> str:
 def _alias(view: str) -> str:
     """What someone is called, where a view of them opens with it: `Mum. I love her.`"""
     opening, _, rest = view.partition(". ")
-    return opening if rest and opening.isalpha() and cued("kin", opening) else ""
+    word = tie_word(opening) if rest and opening.isalpha() else None
+    return opening if word and word.kind in ("parent", "relative") else ""
 
 
 @lru_cache(maxsize=2048)
@@ -68,6 +70,8 @@ class MindContext:
         self.beat: int | None = None  # when set, variants come round in turn, not by chance
         self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
+        self.favourite: float | None = None  # see `activity_matching.taste`
+        self.offered: Sequence[Option] = ()
         self.blocked: Sequence[Option] = ()  # what is wanted, but cannot be done yet
 
     def avoid(self, texts: Iterable[str]) -> None:

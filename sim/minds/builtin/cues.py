@@ -67,11 +67,6 @@ def first_cued(group: str, names: tuple[str, ...], text: str) -> str:
     return next((name for name in names if cued(f"{group}.{name}", text)), "")
 
 
-def sentiment(text: str) -> int:
-    good, bad = cues("feeling.good", text), cues("feeling.bad", text)
-    return good - max(0, bad)
-
-
 @cache
 def _theme_index() -> dict[str, list[str]]:
     index: dict[str, list[str]] = {}

@@ -13,7 +13,11 @@ from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import interviews, next_line, understanding
 from agentlife.sim.minds.builtin.persona import reader
 from agentlife.sim.minds.builtin.planning import day_plan, reactions, steps
-from agentlife.sim.minds.builtin.planning.activity_matching import describe, is_pastime
+from agentlife.sim.minds.builtin.planning.activity_matching import (
+    describe,
+    is_pastime,
+    pastime_text,
+)
 from agentlife.sim.minds.builtin.reflection import insights
 from agentlife.sim.minds.builtin.similarity import Similarity
 from agentlife.sim.minds.registry import BUILTIN
@@ -50,6 +54,7 @@ class BuiltinMind:
             return replace(interviews.testify(ctx, question), recalled=tuple(ctx.recalled.values()))
         if isinstance(question, asked.ReadPersona):
             return reader.read(ctx, question)
+        ctx.offered = getattr(question, "options", ())
         ctx.blocked = getattr(question, "blocked", ())
         answer = _answer(ctx, question)
         extras: dict[str, Any] = {"recalled": tuple(ctx.recalled.values())}
@@ -94,7 +99,7 @@ def _texts(question: asked.Question) -> list[str]:
             texts += brief.profile.interests
             texts += [goal.text for goal in brief.goals]
             texts += [describe(place.name, place.description) for place in brief.places]
-            texts += [option.does for option in question.options if is_pastime(option)]
+            texts += [pastime_text(option) for option in question.options if is_pastime(option)]
         case asked.Choose() | asked.React():
             texts.append(question.trigger.text)
         case asked.Speak():

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.minds.builtin.cues import listed, themes
+from agentlife.sim.minds.builtin.persona.classifier import classify
 from agentlife.sim.text.words import terms
 
 RELATED = 0.3
@@ -14,6 +15,7 @@ CLOSE = 0.5
 
 _KEPT_PAIRS = 100_000
 _GRAIN = 4096
+_CLEAR = 0.25
 
 
 class Similarity:
@@ -26,6 +28,8 @@ class Similarity:
         self._centre: NDArray[np.float64] | None = None
         self._pairs: dict[tuple[str, str], float] = {}
         self._nearest: dict[tuple[tuple[str, ...], str], tuple[float, str]] = {}
+        self._affinities: dict[tuple[tuple[str, ...], str], float] = {}
+        self._sentiments: dict[str, int] = {}
 
     def between(self, one: str, other: str) -> float:
         known = self._pairs.get((one, other))
@@ -33,7 +37,7 @@ class Similarity:
 
     def each(self, text: str, others: Sequence[str]) -> list[float]:
         if len(self._pairs) > _KEPT_PAIRS:
-            self._pairs, self._nearest = {}, {}
+            self._pairs, self._nearest, self._affinities, self._sentiments = {}, {}, {}, {}
         pairs = self._pairs
         missing = [other for other in others if (text, other) not in pairs]
         if missing:
@@ -50,6 +54,25 @@ class Similarity:
             found = max(scored, key=lambda pair: pair[0], default=(0.0, ""))
             self._nearest[candidates, text] = found
         return found
+
+    def affinity(self, interests: tuple[str, ...], text: str) -> float:
+        """Like `nearest`, but it keeps the faint likenesses too, and so is only fit for ranking."""
+        if interests and (interests, text) not in self._affinities:
+            rows = self._vectors([text, *interests])
+            faint = (
+                float((rows[1:] @ rows[0]).max()) / _GRAIN**2 * (self.embeddings.name != "lexical")
+            )
+            self._affinities[interests, text] = faint + 0.4 * self.nearest(interests, text)[0]
+        return self._affinities.get((interests, text), 0)
+
+    def sentiment(self, text: str) -> int:
+        """1 for welcome news, -1 for unwelcome, and 0 for the rest."""
+        if text not in self._sentiments:
+            fit = classify("news", [text], self.embeddings)[0]
+            lean = fit["good"] - fit["bad"]
+            clear = abs(lean) >= max(_CLEAR, fit["plain"])
+            self._sentiments[text] = (1 if lean > 0 else -1) * clear
+        return self._sentiments[text]
 
     def _vectors(self, texts: list[str]) -> NDArray[np.float64]:
         """Whole numbers, so that a product is exact whatever it was computed along with."""

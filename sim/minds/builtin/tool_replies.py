@@ -3,7 +3,7 @@
 from agentlife.sim.engine.questions.answers import ToolPromptAnswer
 from agentlife.sim.engine.questions.types import ToolPrompt
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, cues, first_cued, key_phrase, sentiment
+from agentlife.sim.minds.builtin.cues import cued, cues, first_cued, key_phrase
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, self_report
 from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, narration
 from agentlife.sim.minds.builtin.similarity import RELATED
@@ -81,9 +81,8 @@ def _difficulty(offer: Offer) -> str:
 
 def _misfit(ctx: MindContext, offer: Offer) -> float:
     """How far a puzzle's difficulty is from this person's appetite for one."""
-    level, persona = _difficulty(offer), ctx.brief.persona
-    relish = cues("challenge", " ".join((persona.personality, *persona.hobbies)))
-    appetite = 0.8 + 0.9 * ctx.profile.diligent + 0.2 * ctx.profile.curious + 0.35 * min(3, relish)
+    level, profile = _difficulty(offer), ctx.profile
+    appetite = 0.8 + 0.9 * profile.diligent + 0.5 * profile.curious + ctx.interest(offer.title)[0]
     return abs(_DIFFICULTIES.index(level) - appetite) if level else 0
 
 
@@ -204,7 +203,9 @@ def _answer(ctx: MindContext, comment: str, topic: str) -> str:
     if asks:
         key = "answer" if fact else "ponder" if likeness >= RELATED else "unsure"
         return ctx.say(f"comment.{key}", fact=fact, topic=topic)
-    mood = ("plain", "good", "bad")[max(-1, min(1, sentiment(comment) + cues("praise", comment)))]
+    mood = ("plain", "good", "bad")[
+        max(-1, min(1, ctx.similarity.sentiment(comment) + cues("praise", comment)))
+    ]
     extra = "comment.adds" if fact else "comment.hobby" if own_ground else ""
     more = ctx.say(extra, fact=fact, hobby=interest) if extra else ""
     return ctx.join(ctx.say(f"comment.{mood}", topic=topic), more)

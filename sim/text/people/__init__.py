@@ -141,3 +141,10 @@ def pronouns_of(typed: str) -> str:
 def plain_species(typed: str) -> str:
     """`dog` for `Beagle`, and `human` for `person`."""
     return "human" if normalize(typed) in _words("species.human") else species_of(typed) or typed
+
+
+def is_title(name: str) -> bool:
+    """Whether a name says what its bearer is, as `Mummy` and `Uncle Joe` do and `王姐` does not."""
+    word = tie_word(name)
+    whole = normalize(name) in _tie_words()
+    return bool(word and (whole or (word.kind == "relative" and " " in name)))

@@ -4,7 +4,6 @@ from functools import partial
 
 from agentlife.sim.engine.questions.types import KnownClaim
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import sentiment
 from agentlife.sim.minds.builtin.dialogue import views
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Topic, Turn
 from agentlife.sim.text.lexicon import familiar
@@ -84,7 +83,7 @@ def answer(scene: TalkContext, last: Spoken, claim: KnownClaim) -> Turn:
         return Turn(scene.say(f"claim.{kind}_doubted" if not argued else "claim.shaken"))
     if agrees:
         conceded = moved and (argued or -side in belief.heard.values())
-        mood = ("", "_good", "_bad")[max(-1, min(1, sentiment(claim.text)))] * (kind == "for")
+        mood = ("", "_good", "_bad")[ctx.similarity.sentiment(claim.text)] * (kind == "for")
         key = "conceded" if conceded else f"{kind}_taken{mood}" if moved else f"{kind}_shared"
         return Turn(scene.say(f"claim.{key}"), liking=2 * claim.opinion)
     if argued:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, listed, sentiment
+from agentlife.sim.minds.builtin.cues import cued, listed
 from agentlife.sim.minds.builtin.similarity import CLOSE, overlap
 from agentlife.sim.text.grammar import closed, mid_sentence, shorten
 from agentlife.sim.text.languages import language_of
@@ -59,7 +59,7 @@ def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tupl
     elif is_read(memory):
         kind, words = "reading", closed(shorten(passage(memory), 220))
     else:
-        kind = ("plain", "good", "bad")[max(-1, min(1, sentiment(words)))]
+        kind = ("plain", "good", "bad")[ctx.similarity.sentiment(words)]
     if kind in ("plain", "bad") and cued("witness", words):
         kind = "odd"
     if source and kind == "reading":
@@ -84,7 +84,10 @@ def _is_out(ctx: MindContext, memory: Memory) -> bool:
 
 def is_stale(ctx: MindContext, memory: Memory) -> bool:
     """Whether it tells of a fault that has since been put right."""
-    bad = memory.topic.startswith("object:") and sentiment(memory.fact or memory.text) < 0
+    bad = (
+        memory.topic.startswith("object:")
+        and ctx.similarity.sentiment(memory.fact or memory.text) < 0
+    )
     return bad and not _is_out(ctx, memory)
 
 

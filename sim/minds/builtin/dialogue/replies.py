@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Note
 from agentlife.sim.engine.questions.types import KnownClaim
-from agentlife.sim.minds.builtin.cues import cued, key_phrase, sentiment
+from agentlife.sim.minds.builtin.cues import cued, key_phrase
 from agentlife.sim.minds.builtin.dialogue import (
     disputes,
     favours,
@@ -285,8 +285,8 @@ def _free_words(scene: TalkContext, last: Spoken) -> Turn:
     if last.act == "thank":
         return Turn(scene.say("reply.thanks"), tone="warm", liking=4)
     if last.origins:
-        return _heard(scene, last, ("plain", "good", "bad")[max(-1, min(1, sentiment(words)))])
+        return _heard(scene, last, ("plain", "good", "bad")[scene.ctx.similarity.sentiment(words)])
     if len(terms(words)) < 2 or not key_phrase(words):
         return Turn()
-    mood = ("topic", "good", "bad")[max(-1, min(1, sentiment(words)))]
+    mood = ("topic", "good", "bad")[ctx.similarity.sentiment(words)]
     return Turn(scene.say(f"reply.{mood}", topic=key_phrase(words)))

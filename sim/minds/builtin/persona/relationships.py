@@ -22,7 +22,7 @@ def from_view(name: str, view: str, embeddings: Embeddings, *, animal: bool) -> 
     species = next(filter(None, map(people.species_of, people.noun_phrases(view))), "")
     if species and not animal:
         kind = "pet"
-    elif word := word or people.tie_word(name):
+    elif word := word or (people.tie_word(name) if people.is_title(name) else None):
         kind = word.kind
     elif view:
         fit = classify("ties", [bare(view)], embeddings)[0]

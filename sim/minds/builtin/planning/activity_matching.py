@@ -9,12 +9,12 @@ from agentlife.sim.engine.questions.types import KnownPlace, Option
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, listed, themes, without
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
-from agentlife.sim.minds.builtin.similarity import RELATED, overlap
+from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
 from agentlife.sim.text import grammar
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions
 
-_SAME_THING = 0.45
+_SAME_THING, _FAINT_LIKING = 0.45, 0.15
 _OF_AGE = 18
 _NOT_PASTIMES = frozenset(
     {"meal", "care", "work", "move", "item", "freeform", "chore", "school", "sleep", "idle"}
@@ -204,17 +204,46 @@ def taste(ctx: MindContext, option: Option) -> tuple[float, str]:
     Anyone might read or watch something, or try what is at home. The rest takes an interest.
     """
     likeness, words = ctx.interest(gist(option.does))
-    common = themes(option.does).keys() <= listed("themes_for_all")
+    subjects = themes(option.does).keys()
+    common = subjects <= listed("themes_for_all") and (bool(subjects) or "outside" in option.tags)
     # Where there is nothing to go online with, people seldom think of it.
     common &= bool(option.target) or not cued("online", option.does)
     welcome = ctx.at_home(option.place) or cued("place.lively", option.place)
     welcome |= ctx.within(option.place, ctx.brief.persona.works_at)
     if not may_enter(ctx, option.place):
         return -1, words
+    if ctx.profile.dislikes and ctx.similarity.nearest(ctx.profile.dislikes, pastime_text(option))[
+        0
+    ] > max(likeness, CLOSE):
+        return -1, words
+    behind = _behind_favourite(ctx, option)
+    if behind == 0:
+        likeness = max(likeness, CLOSE)
     if not common and likeness < RELATED:
         to_hand = ctx.at_home(option.place) and option.target and "outside" not in option.tags
-        return (-0.1 if to_hand else -0.5), words
-    return likeness + 0.3 * common - 0.1 - 0.35 * (not welcome), words
+        return (-0.1 if to_hand else -0.5) - (behind or 0), words
+    appeal = likeness + 0.3 * common - 0.1 - 0.35 * (not welcome)
+    return appeal - (behind or 0) / 3 * (likeness < CLOSE), words
+
+
+def pastime_text(option: Option) -> str:
+    return f"{option.label}: {option.does}" if option.label else option.does
+
+
+def _behind_favourite(ctx: MindContext, option: Option) -> float | None:
+    """How much less a pastime suits this person than the best on offer, if any suits them.
+
+    An embedding ranks pastimes well even where it finds none of them much like a hobby.
+    """
+
+    def affinity(each: Option) -> float:
+        return ctx.similarity.affinity(ctx.profile.likes, pastime_text(each))
+
+    if ctx.favourite is None:
+        ctx.favourite = max(map(affinity, filter(is_pastime, ctx.offered)), default=0)
+    if ctx.favourite < _FAINT_LIKING:
+        return None
+    return min(0.8, 6 * max(0, ctx.favourite - affinity(option)))
 
 
 def of_option(option: Option, what: str = "") -> Pursuit:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Decision, Note
 from agentlife.sim.engine.questions.types import Choose, Option, React
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, first_cued, sentiment
+from agentlife.sim.minds.builtin.cues import cued, first_cued
 from agentlife.sim.minds.builtin.planning import activity_matching, instinct, invitations, steps
 from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED
@@ -84,7 +84,7 @@ def _react(ctx: MindContext, trigger: Trigger, options: Sequence[Option]) -> Dec
         thought = ctx.join(_dismay(ctx, trigger), ctx.say("react.later"))
         return Decision(thought=thought, weighed=stepper.weighed)
     news = shorten(trigger.words or ctx.spoken(trigger.text), 140)
-    mood = ("plain", "good", "bad")[max(-1, min(1, sentiment(news)))]
+    mood = ("plain", "good", "bad")[ctx.similarity.sentiment(news)]
     key = f"react.{'heard' if trigger.words else 'saw'}.{mood}"
     return Decision(thought=ctx.say(key, news=bare(news)), weighed=stepper.weighed)
 
