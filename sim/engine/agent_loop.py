@@ -57,11 +57,15 @@ def stir(ctx: EngineContext, agent: Agent) -> None:
 
 
 def think_ahead(ctx: EngineContext, agent: Agent) -> None:
-    """As the last step starts, ask for the next ones, so that they are there when it ends."""
+    """As the last step starts, ask for the next ones, so that they are there when it ends.
+
+    What follows a talk or an attempt is asked only once its outcome is known.
+    """
     activity = agent.activity
     if (
         activity
         and activity.phase == "doing"
+        and activity.step.action not in ("talk", "attempt")
         and not (agent.steps or agent.duty or agent.played)
         and agent.persona.planning
         and max(agent.until, ctx.tick) < agent.planned_until

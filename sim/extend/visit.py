@@ -44,6 +44,7 @@ class Visit(Generic[P]):
         self.persona: Character = call.persona
         self.language: str = call.language
         self.id: str = call.activity
+        self.intent: str = call.intent
         self.notes: Mapping[str, str] = call.notes
         self.board: Sequence[Post] = call.board
         self.attributes: Mapping[str, int] = dict(call.attributes)

@@ -183,8 +183,11 @@ class QuestionDispatcher:
 
     def _use_tool(self, call: ToolCall, memories: Memories) -> AnyAnswer:
         """A result on record is used again, so that neither a resume nor a fork goes out twice."""
-        key = sha256(msgspec.json.encode(call, order="deterministic")).hexdigest()[:32]
-        if known := self._exchanges.find(key):
+        key, older = (
+            sha256(msgspec.json.encode(each, order="deterministic")).hexdigest()[:32]
+            for each in (call, replace(call, intent=""))  # release 0.1 sent no intent
+        )
+        if known := self._exchanges.find(key) or self._exchanges.find(older):
             return msgspec.json.decode(known.reply, type=ToolResult)
         if self._tools is None:
             return ToolResult(failure="its plugin is not installed")

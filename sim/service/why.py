@@ -131,8 +131,13 @@ def _reasons(
 ) -> Reasons | None:
     journal, answer = context.run.journal, None
     planned: list[Step] = []
-    for _, event in _back(journal, then, seq, (e.Asked, e.Answered, e.StepsSet), None):
-        if isinstance(event, e.StepsSet):
+    outlined: dict[int, tuple[Step, ...]] = {}
+    kinds = (e.Asked, e.Answered, e.StepsSet, e.BlockSplit)
+    for _, event in _back(journal, then, seq, kinds, None):
+        if isinstance(event, e.BlockSplit):
+            if event.outline and any(each.question == question for each in event.outline.steps):
+                outlined[event.start] = event.outline.steps
+        elif isinstance(event, e.StepsSet):
             planned = [each for each in event.steps if each.question == question] or planned
         elif isinstance(event, e.Answered) and event.question == question:
             answer = event
@@ -141,6 +146,7 @@ def _reasons(
             break
     else:
         return None
+    planned = [each for start in sorted(outlined) for each in outlined[start]] or planned
     # A step that was broken off and taken up again differs in its minutes.
     same = (
         n for n, each in enumerate(planned) if step and replace(step, minutes=each.minutes) == each

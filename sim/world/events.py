@@ -20,6 +20,7 @@ from agentlife.sim.world.records import (
     Low,
     Memory,
     MindName,
+    Outline,
     Post,
     Profile,
     Promise,
@@ -253,6 +254,7 @@ class Planned(Event, tag="planned"):
 class BlockSplit(Event, tag="block_split"):
     start: int
     hours: tuple[str, ...]
+    outline: Outline | None = None
 
 
 class StepsSet(Event, tag="steps_set"):

@@ -83,6 +83,14 @@ class Step(Record):
     occasion: str = ""  # the one whose guests do it together
 
 
+class Outline(Record):
+    """Steps for a whole block, as thought of at tick `made`. The first `taken` have been begun."""
+
+    steps: tuple[Step, ...]
+    made: int
+    taken: int = 0
+
+
 class Block(Record):
     """A stretch of the day plan. `hours` outlines it hour by hour, once it is near."""
 
@@ -93,6 +101,7 @@ class Block(Record):
     action: str = ""
     goal: int = 0
     hours: tuple[str, ...] = ()
+    outline: Outline | None = None
 
 
 class Goal(Record):

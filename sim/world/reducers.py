@@ -220,7 +220,9 @@ def _planned(state: State, event: e.Planned) -> None:
 def _block_split(state: State, event: e.BlockSplit) -> None:
     agent = state.agents[event.agent]
     agent.blocks = tuple(
-        replace(block, hours=event.hours) if block.start == event.start else block
+        replace(block, hours=event.hours, outline=event.outline)
+        if block.start == event.start
+        else block
         for block in agent.blocks
     )
 

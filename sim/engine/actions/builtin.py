@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions import items
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.systems.perception import witness
+from agentlife.sim.engine.systems.perception import note_own_change, witness
 from agentlife.sim.world import events as e
 from agentlife.sim.world.state import Agent
 
@@ -47,7 +47,7 @@ def repair(act: Act) -> Outcome:
         return Outcome(failure="beyond_me")
     fact = ctx.say("repaired", name=agent.name, thing=thing.name)
     ctx.emit(e.ObjectChanged(replace(thing, state="ok"), agent=agent.name, text=fact))
-    ctx.emit(e.Noticed(thing.id, "ok", agent=agent.name))
+    note_own_change(ctx, agent, ctx.state.objects[thing.id])
     witness(ctx, agent, fact, 5)
     return Outcome(importance=6, fact=fact)
 

@@ -8,6 +8,7 @@ from agentlife.sim.world.records import (
     Display,
     GoalStatus,
     MindName,
+    Outline,
     Profile,
     Recalled,
     SpeechAct,
@@ -65,11 +66,15 @@ class Answer(Record, kw_only=True):
 
 
 class Decision(Answer, tag="Decision"):
-    """`blocks` replace the plan from the first one's start on; `steps` are done in order."""
+    """`blocks` replace the plan from the first one's start on; `steps` are done in order.
+
+    `outlines` are kept with the blocks that start at those ticks, for the mind to draw on later.
+    """
 
     steps: tuple[Step, ...] = ()
     blocks: tuple[Block, ...] = ()
     hours: tuple[str, ...] = ()
+    outlines: dict[int, Outline] = {}
 
 
 class TieReading(Record):

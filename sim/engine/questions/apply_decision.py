@@ -1,6 +1,7 @@
 """Decisions become plans and steps. Whatever names nothing real is left out."""
 
 from collections.abc import Sequence
+from statistics import mode
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.build import stretch
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Ask, Block, Step
+from agentlife.sim.world.records import Ask, Block, Outline, Step
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.text import clean
 
@@ -27,6 +28,8 @@ def take(ctx: EngineContext, agent: Agent, ask: Ask, decision: Decision) -> None
     before = agent.blocks
     if decision.blocks or ask.kind == "plan":
         _plan(ctx, agent, ask, decision.blocks)
+    if decision.outlines:
+        _keep_outlines(ctx, agent, ask, decision)
     if ask.kind == "react":
         _react(ctx, agent, ask, decision, steps, replanned=agent.blocks != before)
     elif ask.kind == "choose":
@@ -40,6 +43,28 @@ def take(ctx: EngineContext, agent: Agent, ask: Ask, decision: Decision) -> None
             ctx.emit(e.StepsSet((*agent.steps, *steps), 0, end, agent=agent.name))
         elif ask.kind == "plan":
             think_ahead(ctx, agent)
+
+
+def _keep_outlines(ctx: EngineContext, agent: Agent, ask: Ask, decision: Decision) -> None:
+    for block in agent.blocks:
+        outline = decision.outlines.get(block.start)
+        if outline is None or outline == block.outline:
+            continue
+        checked = (_checked(ctx, step, ask, decision) for step in outline.steps[:_MOST_STEPS])
+        hours = tuple(clean(hour, _LONGEST_DOING) for hour in _by_the_hour(ctx, block, outline))
+        kept = replace(outline, steps=tuple(filter(None, checked)))
+        ctx.emit(e.BlockSplit(block.start, hours, kept, agent=agent.name))
+
+
+def _by_the_hour(ctx: EngineContext, block: Block, outline: Outline) -> list[str]:
+    """What most of each hour goes on. The hours before the outline stay as they were."""
+    past = max(0, ctx.clock.minutes(outline.made - block.start))
+    by_minute = [block.what] * past
+    by_minute += (step.doing for step in outline.steps for _ in range(min(step.minutes, 60)))
+    by_minute = by_minute[: ctx.clock.minutes(block.end - block.start)]
+    hours = [mode(by_minute[at : at + 60]) for at in range(0, len(by_minute), 60)]
+    kept = block.hours[: past // 60]
+    return [*kept, *hours[len(kept) :]]
 
 
 def _checked(ctx: EngineContext, step: Step, ask: Ask, decision: Decision) -> Step | None:
@@ -58,8 +83,10 @@ def _checked(ctx: EngineContext, step: Step, ask: Ask, decision: Decision) -> St
     if step.action == "attempt" and not doing:
         doing = ctx.words.say("trying", what=args["what"].rstrip(".。"))
     thought = clean(step.thought or decision.thought, _LONGEST_THOUGHT)
+    # A step from an outline keeps the question that it was thought of for.
+    question = step.question if step.question.startswith(f"{ask.agent}?") else ask.id
     return replace(
-        step, args=args, doing=doing, thought=thought, mind=decision.mind, question=ask.id
+        step, args=args, doing=doing, thought=thought, mind=decision.mind, question=question
     )
 
 

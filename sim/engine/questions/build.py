@@ -120,6 +120,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         timetable=timetable.today(ctx, agent, when),
         housemates={other.name: roles.doer(other) for other in housemates(state, agent)},
         doer=roles.doer(agent),
+        yesterday=agent.yesterday,
         claims=_claims(state, agent),
         promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
         mood=agent.mood(ctx.tick),
@@ -183,14 +184,16 @@ def _tool_call(ctx: EngineContext, ask: Ask) -> q.ToolCall:
         ask.id, step.action, ask.about, agent.name, agent.persona, state.language, state.seed,
         ctx.tick, ctx.clock, ask.round, step.args, ask.carry, ask.consulted,
         dict(agent.notes), tuple(state.board), readable(state, agent.name, step.target),
+        step.thought,
     )  # fmt: skip
 
 
 @_builds
 def _tool_prompt(ctx: EngineContext, ask: Ask) -> q.ToolPrompt:
-    known = brief(ctx, ctx.state.agents[ask.agent])
+    agent = ctx.state.agents[ask.agent]
+    known, intent = brief(ctx, agent), agent.activity.step.thought if agent.activity else ""
     assert ask.consult
-    return q.ToolPrompt(ask.id, known, known.action, ask.consult)
+    return q.ToolPrompt(ask.id, known, known.action, ask.consult, intent)
 
 
 @_builds

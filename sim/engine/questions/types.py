@@ -202,6 +202,7 @@ class Brief(Record):
     timetable: tuple[Commitment, ...] = ()  # today's, timed from the midnight before waking
     housemates: dict[str, Doer] = {}
     doer: Doer = "adult"
+    yesterday: tuple[Block, ...] = ()
     mood: int = 0
     feelings: tuple[Feeling, ...] = ()
     claims: dict[str, KnownClaim] = {}  # by id
@@ -318,6 +319,7 @@ class ToolPrompt(Question):
     kind = QuestionKind("consult", "picking, reading or writing", "what is on the page", lead=5)
     action: str
     consult: ToolRequest
+    intent: str = ""  # what the agent was thinking when it chose the action
 
 
 class Resolve(Question):
@@ -378,6 +380,7 @@ class ToolCall(Record):
     notes: dict[str, str] = {}
     board: tuple[Post, ...] = ()
     attributes: dict[str, int] = {}
+    intent: str = ""
 
 
 AnyQuestion = Question | Direct | ToolCall

@@ -17,6 +17,7 @@ from agentlife.sim.engine.editing.placement import free_tile_in, new_object
 from agentlife.sim.engine.goals import lifecycle as goals
 from agentlife.sim.engine.social.ties import adjust, set_kind
 from agentlife.sim.engine.systems import feelings
+from agentlife.sim.engine.systems.perception import note_own_change
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN
 from agentlife.sim.world.state import Agent
@@ -189,5 +190,5 @@ def _turn(
 def _change(ctx: EngineContext, actor: Agent | None, thing: WorldObject) -> None:
     ctx.emit(e.ObjectChanged(thing, agent=actor.name if actor else ""))
     if actor and actor.place == thing.place:
-        ctx.emit(e.Noticed(thing.id, thing.state, agent=actor.name))
+        note_own_change(ctx, actor, thing)
     ctx.objects_changed = True

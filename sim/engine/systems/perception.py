@@ -94,6 +94,15 @@ def witness(ctx: EngineContext, actor: Agent, fact: str, importance: int, but: s
             )
 
 
+def note_own_change(ctx: EngineContext, agent: Agent, thing: WorldObject) -> None:
+    """The agent has just mended, broken or made this. The memory supersedes any older of it."""
+    known = believed_state(ctx.state, agent, thing)
+    ctx.emit(e.Noticed(thing.id, thing.state, agent=agent.name))
+    if known not in (thing.state, "unknown"):
+        fact = describe(ctx, thing, thing.state)
+        ctx.remember(agent, "observation", fact, 3, "seen", topic=f"object:{thing.id}", fact=fact)
+
+
 def alert(ctx: EngineContext, agent: Agent, trigger: Trigger) -> None:
     """Have the agent think about reacting, now or as soon as it is free to."""
     busy = agent.played or agent.conversation or agent.duty or agent.asleep
