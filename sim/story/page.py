@@ -1,0 +1,89 @@
+"""A recap as one illustrated HTML page that needs nothing else."""
+
+import re
+from importlib.resources import files
+from typing import NamedTuple
+
+from jinja2 import Environment
+from markupsafe import Markup, escape
+
+from agentlife.sim.history.indexes import event_at
+from agentlife.sim.history.journal import Journal
+from agentlife.sim.history.replay import state_at
+from agentlife.sim.protocol.story import Recap, Sentence
+from agentlife.sim.story.cache import finder_of
+from agentlife.sim.story.pictures import Picture, picture_of
+from agentlife.sim.story.prose import Writer
+from agentlife.sim.story.recap import paragraphs
+from agentlife.sim.story.threads import Strand, strands
+
+_COLOURS = 8
+
+
+class _Source(NamedTuple):
+    seq: int
+    time: str
+    text: str
+
+
+class _Section(NamedTuple):
+    """`marks` place its sentences in the recap's span, in percent."""
+
+    title: str
+    sentences: tuple[Sentence, ...]
+    sources: list[_Source]
+    marks: list[float]
+    picture: Picture | None
+    time: str
+
+
+def story_page(journal: Journal, told: Recap, polished_by: str = "") -> str:
+    with finder_of(journal) as finder:
+        writer, clock = Writer(finder.register), finder.register.clock
+        by_id = {strand.match.id: strand for strand in strands(finder, told.last, told.first)}
+        colours = {name: n % _COLOURS for n, name in enumerate(finder.register.pronouns)}
+
+    def when(tick: int) -> str:
+        return f"{writer.day(tick, dated=True)} {clock.hhmm(tick)}"
+
+    def section(title: str, sentences: tuple[Sentence, ...]) -> _Section:
+        steps = {step.seq: step for each in sentences for step in by_id[each.thread].steps}
+        sources = []
+        for seq in sorted({seq for sentence in sentences for seq in sentence.seqs}):
+            event = event_at(journal, seq)
+            text = (event and event.text) or writer.write(steps[seq])
+            sources.append(_Source(seq, when(steps[seq].tick), text))
+        if sentences is told.still_open:
+            return _Section(title, sentences, sources, [], None, "")
+        strand, span = by_id[sentences[0].thread], max(1, told.last - told.first)
+        marks = [round(100 * max(0, step.tick - told.first) / span, 1) for step in strand.news]
+        scene = _chief(strand, sentences)
+        thing = str(strand.match.variables.get("object", ""))
+        picture = picture_of(state_at(journal, scene.tick), scene.agent, thing)
+        return _Section(title, sentences, sources, marks, picture, when(scene.tick))
+
+    names = "|".join(map(re.escape, sorted(colours, key=len, reverse=True))) or "(?!)"
+    split = re.compile(f"(?<![A-Za-z])({names})(?![A-Za-z])").split
+
+    def named(text: str) -> Markup:
+        tag = Markup('<b class="p{}">{}</b>')
+        parts = (tag.format(colours[p], p) if p in colours else escape(p) for p in split(text))
+        return Markup().join(parts)
+
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["named"] = named
+    template = (files(__package__) / "page.html.jinja").read_text(encoding="utf-8")
+    page = environment.from_string(template).render(
+        told=told,
+        sections=[section(*paragraph) for paragraph in paragraphs(told)],
+        colours=colours,
+        say=writer.words.say,
+        polished_by=polished_by,
+        head=journal.head_at(journal.seq_at(told.last)),
+    )
+    return page + "\n"
+
+
+def _chief(strand: Strand, sentences: tuple[Sentence, ...]) -> Sentence:
+    weights = {step.seq: step.rule.weight for step in strand.news}
+    return max(sentences, key=lambda sentence: weights.get(sentence.seqs[0], 0))

@@ -1,0 +1,100 @@
+"""Putting the steps of a match into words."""
+
+import re
+from collections.abc import Sequence
+
+from agentlife.sim.story.clauses import Value
+from agentlife.sim.story.finder import Step
+from agentlife.sim.story.register import Register
+from agentlife.sim.story.templates import FIELD, phrases, template
+from agentlife.sim.text import grammar
+from agentlife.sim.text.sentences import bare
+
+_MOST_NAMES, _LONGEST_QUOTE, _LONGEST_TITLE = 4, 130, 60
+
+
+class Writer:
+    def __init__(self, register: Register) -> None:
+        self.words = phrases(register.language)
+        self._register = register
+
+    def has(self, step: Step, form: str) -> bool:
+        return bool(template(step.rule, self._register.language, form))
+
+    def write(self, step: Step, form: str = "", alike: Sequence[Step] = ()) -> str:
+        """`alike` are all the steps that the form `many` sums up."""
+        fields = step.fields | {
+            "count": self.words.get(f"number.{len(alike)}", str(len(alike))),
+            "agents": list(dict.fromkeys(each.agent for each in alike)),
+        }
+        text = FIELD.sub(
+            lambda found: self._shaped(fields[found[1]], found[2], step),
+            template(step.rule, self._register.language, form),
+        )
+        return text[:1].upper() + text[1:] if form == "title" else grammar.closed(text)
+
+    def grouping(self, step: Step) -> tuple[str, ...]:
+        """The same for the steps that one sentence can sum up."""
+        many = template(step.rule, self._register.language, "many")
+        shown = (str(step.fields.get(name)) for name, _ in FIELD.findall(many))
+        return (step.clause, *shown) if many else (step.clause, str(step.seq))
+
+    def with_pronoun(self, text: str, before: str) -> str:
+        """A name becomes a pronoun where the sentence before was about that person alone."""
+        named = [name for name in self._register.pronouns if name in before]
+        if len(named) == 1 and before.startswith(named[0]):
+            pronoun = self.words.get(f"pronouns.{self._register.pronouns[named[0]]}.subject", "")
+            opening = named[0] + self.words.say("space")
+            if pronoun and text.startswith(opening) and text.count(named[0]) == 1:
+                rest = text.removeprefix(opening)
+                alone = not rest.startswith(self.words.say("list.and").lstrip())
+                return pronoun + self.words.say("space") + rest if alone else text
+        return text
+
+    def after(self, lead: str, text: str) -> str:
+        """`On Monday, ` and a sentence."""
+        if not lead:
+            return text
+        first = re.split(r"\W", text, maxsplit=1)[0]
+        common = first.lower() in self.words.say("common").split()
+        named = text.startswith(tuple(self._register.pronouns)) and first in self._register.pronouns
+        return lead + (text[:1].lower() + text[1:] if common and not named else text)
+
+    def _shaped(self, value: Value, shape: str | None, step: Step) -> str:
+        if isinstance(value, list):
+            return self._listed(value)
+        text = str(value or "")
+        match shape:
+            case "the":
+                return grammar.definite(text)
+            case "quote":
+                return grammar.shorten(text, _LONGEST_QUOTE)
+            case "short":
+                return bare(grammar.shorten(text, _LONGEST_TITLE))
+            case "spaced":
+                return text.replace("_", " ")
+            case "aim":
+                return self._aim(text, str(step.fields.get("who") or step.agent))
+            case "day" if isinstance(value, int):
+                return self.day(value, dated=True)
+        return text
+
+    def day(self, tick: int, *, dated: bool) -> str:
+        time, say = self._register.clock.time(tick), self.words.say
+        weekday, month = say("weekdays", time.weekday()), say("months", time.month - 1)
+        return say("date", weekday=weekday, day=time.day, month=month) if dated else weekday
+
+    def _listed(self, names: list[str]) -> str:
+        if len(names) > _MOST_NAMES:
+            shown = _MOST_NAMES - 1
+            names = [*names[:shown], self.words.say("others", count=len(names) - shown)]
+        return self.words.join(names)
+
+    def _aim(self, goal: str, name: str) -> str:
+        """What follows `wants to`. A goal that is no verb phrase is quoted."""
+        phrase = grammar.predicate(goal, name)
+        if not grammar.is_verb_phrase(phrase):
+            return self.words.say("quoted_aim", goal=bare(goal))
+        table = f"pronouns.{self._register.pronouns.get(name, 'they')}"
+        own = re.sub(r"\w+", lambda word: self.words.get(f"{table}.own.{word[0]}", word[0]), phrase)
+        return grammar.observed(own)

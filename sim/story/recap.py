@@ -1,0 +1,163 @@
+"""A few paragraphs on what mattered, within a budget of words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from agentlife.sim.protocol.story import Passage, Recap, Sentence
+from agentlife.sim.story.finder import Finder, Step
+from agentlife.sim.story.prose import Writer
+from agentlife.sim.story.threads import Strand, people_of, protagonist, strands
+from agentlife.sim.text.languages import language_of
+
+_WEEK_WORDS, _WORDS_A_FURTHER_DAY, _MOST_WORDS = 380, 25, 700
+_OPEN_SHARE, _MOST_OPEN = 0.2, 4
+_MOST_SENTENCES, _FEWEST_SENTENCES = 7, 3
+_LEAST_SCORE = 20
+_SAMENESS = 0.6  # what a thread counts for after each other of its pattern
+_CANDIDATES = 60
+_PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
+
+
+def recap(finder: Finder, first: int, last: int, words: int = 0, agent: str = "") -> Recap:
+    """With `agent`, of that person's threads alone."""
+    return _Teller(finder, first, last).tell(words, agent)
+
+
+def paragraphs(told: Recap) -> Iterator[tuple[str, tuple[Sentence, ...]]]:
+    """Each heading with its sentences, what is still open included."""
+    yield from ((passage.title, passage.sentences) for passage in told.passages)
+    if told.still_open:
+        yield told.open_heading, told.still_open
+
+
+def length(texts: Iterable[str]) -> int:
+    """In words. Where a language has no spaces, two characters count as one."""
+    return sum(
+        len(text.split()) if language_of(text).word_gap else len(re.sub(r"\W", "", text)) // 2
+        for text in texts
+    )
+
+
+class _Teller:
+    def __init__(self, finder: Finder, first: int, last: int) -> None:
+        self._finder, self._first, self._last = finder, first, last
+        self._clock, self._writer = finder.register.clock, Writer(finder.register)
+        self._told: set[int] = set()
+
+    def tell(self, words: int, agent: str) -> Recap:
+        first, last, say = self._first, self._last, self._writer.words.say
+        days = self._clock.minutes(last - first) // (24 * 60)
+        words = words or min(_MOST_WORDS, _WEEK_WORDS + _WORDS_A_FURTHER_DAY * max(0, days - 7))
+        start, end = (self._writer.day(tick, dated=True) for tick in (first, last))
+        span = start if start == end else say("span", start=start, end=end)
+        heading = say("heading", world=self._finder.register.name, span=span)
+        words -= length([heading, say("still_open")])
+        ranked = strands(self._finder, last, first)
+        ranked = [s for s in ranked if not agent or agent in people_of(self._finder, s)]
+        reserved = round(words * _OPEN_SHARE) if any(strand.ongoing for strand in ranked) else 0
+        passages = self._passages(ranked, words - reserved)
+        words -= sum(map(_size, passages))
+        still_open = self._still_open(ranked, words)
+        language, quiet = self._finder.register.language, "" if passages else say("quiet")
+        return Recap(heading, language, first, last, passages, say("still_open"), still_open, quiet)
+
+    def _passages(self, ranked: list[Strand], words: int) -> tuple[Passage, ...]:
+        chosen, share = list[Passage](), max(words // 3, 45)
+        for strand in self._varied(ranked):
+            fresh = [s for s in strand.news if s.tick >= self._first and s.seq not in self._told]
+            if 2 * sum(s.rule.weight for s in fresh) * 10 < strand.score(self._first) or not fresh:
+                continue
+            for most in range(_MOST_SENTENCES, _FEWEST_SENTENCES - 1, -1):
+                passage = self._passage(strand, most)
+                if _size(passage) <= min(words, share if most > _FEWEST_SENTENCES else words):
+                    words -= _size(passage)
+                    self._told.update(seq for each in passage.sentences for seq in each.seqs)
+                    chosen.append(passage)
+                    break
+        return tuple(chosen)
+
+    def _varied(self, ranked: list[Strand]) -> list[Strand]:
+        seen, worth = Counter[str](), list[tuple[float, Strand]]()
+        for strand in ranked:
+            if (score := strand.score(self._first)) >= _LEAST_SCORE:
+                name = strand.steps[0].rule.pattern.name
+                worth.append((score * _SAMENESS ** min(seen[name], 4), strand))
+                seen[name] += 1
+        return [strand for _, strand in sorted(worth, key=lambda pair: -pair[0])[:_CANDIDATES]]
+
+    def _passage(self, strand: Strand, most: int) -> Passage:
+        """Its opening, its latest beat, and the weightiest of those between."""
+        opening, *rest = strand.steps
+        grouped: dict[tuple[str, ...], list[Step]] = {}
+        for step in rest:
+            if step.seq not in self._told or step is rest[-1]:
+                grouped.setdefault(self._writer.grouping(step), []).append(step)
+        groups, repeats = list(grouped.values()), Counter[str]()
+
+        def worth(group: list[Step]) -> float:
+            repeats[group[0].clause] += 1
+            ending = group[0] is rest[-1] and not strand.ongoing
+            recent = 1 if group[-1].tick >= self._first else 0.4
+            return 100 * ending + recent * group[0].rule.weight / repeats[group[0].clause] ** 2
+
+        best = sorted(groups, key=worth, reverse=True)[: most - 1]
+        sentences, before, previous = list[Sentence](), "", None
+        for group in [[opening], *sorted(best, key=lambda group: group[0].seq)]:
+            step = group[0]
+            text = self._writer.write(step, "many" if len(group) > 1 else "", group)
+            if text == before:
+                continue
+            premise = strand.premise and step is opening
+            lead = "" if premise else self._lead(group, previous)
+            worded = self._writer.after(lead, self._writer.with_pronoun(text, before))
+            sentences.append(self._sentence(worded, strand, group))
+            before, previous = text, None if premise else group
+        return Passage(strand.match.id, self._writer.write(opening, "title"), tuple(sentences))
+
+    def _lead(self, group: list[Step], previous: list[Step] | None) -> str:
+        """When it was, as seen from the sentence before."""
+        say, time = self._writer.words.say, self._clock.time(group[0].tick)
+        dated = (self._clock.time(self._last) - time).days >= 7 or self._is_long
+        day = self._writer.day(group[0].tick, dated=dated)
+        if self._spreads(group):
+            return say("lead.between", day=day, end=self._writer.day(group[-1].tick, dated=dated))
+        if previous is None or self._spreads(previous):
+            return say("lead.on", day=day)
+        earlier = self._clock.time(previous[0].tick)
+        if days := (time.date() - earlier.date()).days:
+            return say("lead.next_day") if days == 1 else say("lead.on", day=day)
+        now, then = (next(p for h, p in _PARTS_OF_DAY if t.hour < h) for t in (time, earlier))
+        return "" if now == then else say(f"lead.{now}")
+
+    @property
+    def _is_long(self) -> bool:
+        return self._clock.minutes(self._last - self._first) > 7 * 24 * 60
+
+    def _spreads(self, group: list[Step]) -> bool:
+        return self._clock.time(group[0].tick).date() != self._clock.time(group[-1].tick).date()
+
+    def _still_open(self, ranked: list[Strand], words: int) -> tuple[Sentence, ...]:
+        """Each person's weightiest matter comes before anybody's second."""
+        lines, seen = list[tuple[float, Sentence]](), Counter[tuple[str, ...]]()
+        for strand in ranked:
+            for steps in strand.ongoing:
+                if step := next((s for s in reversed(steps) if self._writer.has(s, "open")), None):
+                    who = people_of(self._finder, strand)[:1]
+                    seen[who] += 1
+                    worth = (strand.score() + steps[0].rule.weight * strand.stakes / 10) / seen[who]
+                    text = self._writer.write(step, "open")
+                    lines.append((worth, self._sentence(text, strand, [step])))
+        kept: dict[str, Sentence] = {}
+        for _, sentence in sorted(lines, key=lambda line: -line[0]):
+            if len(kept) < _MOST_OPEN and (size := length([sentence.text])) <= words:
+                kept[sentence.text], words = sentence, words - size
+        return tuple(kept.values())
+
+    def _sentence(self, text: str, strand: Strand, group: list[Step]) -> Sentence:
+        seqs, who = tuple(step.seq for step in group), protagonist(self._finder, strand, group[0])
+        return Sentence(text, seqs, group[0].tick, who, strand.match.id)
+
+
+def _size(passage: Passage) -> int:
+    return length([passage.title, *(sentence.text for sentence in passage.sentences)])

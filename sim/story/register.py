@@ -1,0 +1,158 @@
+"""What must be remembered of earlier events to make sense of a later one."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from agentlife.sim.story.clauses import Value
+from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import object_in
+from agentlife.sim.world.clock import Clock
+from agentlife.worldmaps.model import Claim, Record, World, WorldObject
+
+Fields = dict[str, Value]
+
+# The events that the register needs, whether or not a pattern asks for them.
+KINDS = (
+    "world_created", "world_rebuilt", "agent_joined", "profile_read", "object_changed",
+    "claim_changed", "belief_changed", "goal_changed", "item_changed",
+)  # fmt: skip
+
+
+class _Thing(Record, array_like=True):
+    name: str
+    place: str
+    base: str
+    state: str
+
+
+class Register(Struct):
+    """`take` returns the fields that patterns may test beside the event's own."""
+
+    name: str = ""
+    language: str = "en"
+    clock: Clock = Clock(datetime.min)
+    pronouns: dict[str, str] = {}  # of everyone who has ever lived here
+    bases: dict[str, str] = {}
+    things: dict[str, _Thing] = {}
+    importance: dict[str, int] = {}  # of the world's own rules and actions
+    claims: dict[str, Claim] = {}
+    believers: dict[str, list[str]] = {}
+    goals: dict[str, str] = {}
+    cut: list[str] = []
+    hidden: list[str] = []
+
+    def take(self, event: e.Event) -> Fields:
+        match event:
+            case e.ActionStarted() | e.ActionFinished() | e.ActionFailed():
+                return self._thing(event.target) | {"importance": self.importance.get(event.action)}
+            case e.Said(line=line):
+                fields = self._claim(line.claim or next(iter(line.origins), ""), event.agent)
+                return fields | _pair(event.agent, event.to[0] if len(event.to) == 1 else "")
+            case e.TieChanged():
+                return _pair(event.agent, event.other)
+            case e.BeliefChanged():
+                return self._belief(event)
+            case e.GoalChanged(goal=goal):
+                key = f"{event.agent}|{goal.id}"
+                was, self.goals[key] = self.goals.get(key, ""), goal.status
+                return {"was": was, "percent": 100 * goal.minutes // max(1, goal.effort)}
+            case e.Felt(feeling=feeling):
+                kind, _, subject = feeling.key.partition(":")
+                return {"feels": kind, "subject": subject}
+            case e.Noticed():
+                return self._thing(event.object)
+            case e.RuleFired():
+                thing = self._thing(object_in(event.holder))
+                return thing | {"importance": self.importance.get(event.rule)}
+            case e.ObjectChanged(thing=thing):
+                old = self.things.get(thing.id)
+                self._place(thing)
+                return self._thing(thing.id) | {"was": old.state if old else ""}
+            case e.ClaimChanged():
+                if event.claim and not event.claim.news:
+                    self.claims[event.id] = event.claim
+                return self._claim(event.id, "") if event.claim else {}
+            case e.LieCaught():
+                return self._claim(event.claim, event.agent) | _pair(event.agent, event.liar)
+            case e.QuarrelChanged():
+                return self._claim(event.claim, "") | _pair(*event.people)
+            case e.PromiseChanged(promise=promise) if promise:
+                return _pair(promise.by, promise.to)
+            case e.UtilitiesChanged():
+                before, self.cut = self.cut, list(event.cut)
+                changed = sorted({*before} ^ {*self.cut})
+                return {"utility": changed[0], "off": changed[0] in self.cut} if changed else {}
+            case e.OccasionChanged(occasion=occasion) if occasion:
+                return {"guests": len(occasion.attended)}
+            case e.ProcedureMoved(run=run) if run:
+                return {"cast": list(run.cast)}
+            case e.ItemChanged(item=item):
+                hidden = event.name in self.hidden
+                self.hidden = [n for n in self.hidden if n != event.name]
+                self.hidden += [event.name] * bool(item and item.hidden)
+                return {"was_hidden": hidden, "taken": bool(item and item.holder == event.agent)}
+            case e.GodCommanded():
+                return {"verb": event.command.partition(" ")[0].lower()}
+            case e.AgentJoined():
+                self.pronouns.setdefault(event.agent, "they")
+            case e.ProfileRead():
+                self.pronouns[event.agent] = event.profile.pronouns
+            case e.WorldCreated(world=world):
+                self.name, self.language = world.name, world.language
+                self.clock = Clock(world.start, world.settings.tick_seconds)
+                self._build(world)
+            case e.WorldRebuilt():
+                self._build(event.world)
+        return {}
+
+    def _build(self, world: World) -> None:
+        self.bases |= {name: kind.base or name for name, kind in world.kinds.items()}
+        self.cut = list(world.cut)
+        self.importance |= {r.name: r.importance for r in world.rules if not r.pack}
+        self.importance |= {a.name: a.importance for a in world.actions if not a.pack}
+        for thing in world.objects:
+            self._place(thing)
+
+    def _place(self, thing: WorldObject) -> None:
+        base = self.bases.get(thing.kind, thing.kind)
+        self.things[thing.id] = _Thing(thing.name, thing.place, base, thing.state)
+
+    def _thing(self, id: str) -> Fields:
+        if thing := self.things.get(id):
+            name, room, base, state = thing.name, thing.place, thing.base, thing.state
+            return {"object": id, "label": name, "room": room, "base": base, "state": state}
+        return {}
+
+    def _belief(self, event: e.BeliefChanged) -> Fields:
+        if event.claim not in self.claims or event.was == event.now:
+            return {}
+        believers = [name for name in self.believers.get(event.claim, ()) if name != event.agent]
+        self.believers[event.claim] = believers + [event.agent] * (event.now == "believes")
+        source, teller = (event.belief.source, event.belief.teller) if event.belief else ("", "")
+        how = source.partition(":")[0]
+        return self._claim(event.claim, event.agent) | {"how": how, "teller": teller}
+
+    def _claim(self, id: str, agent: str) -> Fields:
+        """A version that has drifted belongs to the `story` of the claim that it came from."""
+        claim = self.claims.get(id)
+        if claim is None:
+            return {}
+        story = claim.version_of or id
+        return {
+            "story": story,
+            "drifted": story != id,
+            "words": claim.text,
+            "truth": {True: "true", False: "false", None: "opinion"}[claim.true],
+            "secret": claim.secret,
+            "blames": claim.blames,
+            "hurt": claim.hurt,
+            "wronged": agent in claim.wrongs,
+            "blamed": bool(agent) and agent == claim.blames,
+            "believers": len(self.believers.get(id, ())),
+        }
+
+
+def _pair(*names: str) -> Fields:
+    """The same for two people in either order."""
+    return {"pair": "|".join(sorted(names))} if all(names) else {}
