@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -19,6 +19,7 @@ from agentlife.sim.lab.statistics import statistics
 from agentlife.sim.protocol.asking import AskAround
 from agentlife.sim.protocol.beliefs import ListBeliefs
 from agentlife.sim.protocol.memories import Browse
+from agentlife.sim.protocol.story import TryWithout
 from agentlife.sim.protocol.why import Why
 from agentlife.sim.runs.branches import fork_run
 from agentlife.sim.runs.names import agent_named
@@ -26,9 +27,11 @@ from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
 from agentlife.sim.service import log
+from agentlife.sim.service.anyway import OpenInquiry
 from agentlife.sim.service.context import Context
 from agentlife.sim.service.diff import difference_at, difference_record
 from agentlife.sim.service.saved import plain, read_run, saved_state, state_record
+from agentlife.sim.service.story import story_record
 from agentlife.sim.service.trace import trace_named
 from agentlife.worldmaps.errors import InputError
 
@@ -206,6 +209,16 @@ class World:
     def beliefs(self, *, tick: int | None = None) -> list[_Record]:
         """What `beliefs --json` prints."""
         return list(map(plain, self._at(tick).answer(ListBeliefs())))
+
+    def story(self, *, since: int = 0, tick: int | None = None) -> _Record:
+        """What `story --json` prints, from the tick `since`."""
+        return story_record(self._open().journal, since, tick)
+
+    def anyway(self, thread: str, *, seeds: int = 5) -> _Record:
+        """How often the thread with this `id` ends as it did, without what set it off."""
+        with closing(OpenInquiry(self._at(None), TryWithout(thread, seeds))) as inquiry:
+            record: _Record = plain(inquiry.run_on(math.inf))
+        return record
 
     def trace(self, what: str, *, tick: int | None = None) -> list[_Record]:
         """Who told whom of the memory with this `id`, or of the occasion of this name."""

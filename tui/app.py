@@ -24,6 +24,7 @@ from agentlife.tui.command_palette import CommandProvider
 from agentlife.tui.diff_renderer import AsciiFilter
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.key_queue import KeyHandled, KeyQueue
+from agentlife.tui.keys import view_class
 from agentlife.tui.screens.base import ViewScreen
 from agentlife.tui.screens.main import MainScreen
 from agentlife.tui.session import Connector, SessionApp
@@ -156,8 +157,11 @@ class AgentLifeApp(SessionApp):
             self.selected, self.selected_line = "", None
         self.client, self.frame = client, None
         self.main.reset()
+        typed_ahead = self.main.has_keys_waiting
         self._take(first)
         self._tell_followed()
+        if first.status.away_since is not None and not typed_ahead:
+            self.push_screen(view_class("away")(first=first.status.away_since))
         self.run_worker(self._watch_frames(client), group="frames", exclusive=True)
 
     async def _watch_frames(self, client: Client) -> None:
@@ -181,6 +185,10 @@ class AgentLifeApp(SessionApp):
             )
             if before:
                 self._tell_followed()
+        scene = frame.status.spotlight
+        turned = scene and before and scene != before.status.spotlight and not seat
+        if scene and turned and scene.agent in frame.agents and self.screen is self.main:
+            self.select(scene.agent)
         for notice in frame.notices:
             self.notify(clean(notice, lines=True), markup=False, timeout=5 + len(notice) / 20)
         self.main.take(frame)

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-
-if TYPE_CHECKING:
-    from textual.screen import Screen
+from typing import Any, Literal, NamedTuple
 
 Mode = Literal["watch", "look", "god", "log", "roster", "choose", "type"]
 
@@ -65,6 +62,9 @@ def direction(key: str) -> tuple[int, int]:
 
 
 VIEWS = {
+    "stories": "StoriesScreen",
+    "away": "AwayScreen",
+    "anyway": "AnywayScreen",
     "why": "WhyScreen",
     "memories": "MemoriesScreen",
     "plan": "PlanScreen",
@@ -81,11 +81,9 @@ VIEWS = {
 }
 
 
-def view_class(name: str) -> type[Screen[Any]]:
+def view_class(name: str) -> type[Any]:
     """Views are imported when first opened, which keeps the launch quick."""
-    view: type[Screen[Any]] = getattr(
-        import_module(f"agentlife.tui.inspectors.{name}.screen"), VIEWS[name]
-    )
+    view: type[Any] = getattr(import_module(f"agentlife.tui.inspectors.{name}.screen"), VIEWS[name])
     return view
 
 
@@ -157,6 +155,8 @@ GROUPS = (
         Key(".", "clock.step", "Step exactly one tick", "step"),
         Key("n", "clock.next_event", "Run to the next event", "next"),
         Key("N", "clock.next_consequence", "Run to the next consequence of the last god command"),
+        Key("B", "clock.next_beat", "Run to the next beat of any story"),
+        Key("d", "clock.direct", "Director: follow the best scene, and hurry through routine"),
         Key("+ =", "clock.faster", "Faster, up to full speed"),
         Key("- _", "clock.slower", "Slower, down to real time"),
         Key("F", "clock.readable_pace", "Wait, or don't, for thoughts and speech to be read"),
@@ -170,6 +170,8 @@ GROUPS = (
     )),
     Group("Look inside", _MOSTLY, (
         Key("w", "view.why", "Why: the reasons for an action", "why"),
+        Key("v", "view.stories", "Stories: the threads and their beats", "stories"),
+        Key("V", "view.away", "A recap of the last week"),
         Key("tab", "watch.next_agent", "Select the next person", "person"),
         Key("shift+tab", "watch.previous_agent", "Select the previous person"),
         Key("m", "view.memories", "Memories", "memories"),

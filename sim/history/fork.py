@@ -55,7 +55,7 @@ def fork(parent: Journal, tick: int, folder: str | os.PathLike[str], name: str =
     seq = parent.seq_at(tick)
     elder = parent_of(parent)
     lineage = (parent.get("id", name), *(elder.lineage if elder else ()))
-    script = _later_commands(parent, seq, tick)
+    script = later_commands(parent, seq, tick)
     replays = tuple((entry["tick"], entry["command"]) for entry in script)
     origin = Parent(
         name or parent.folder.name, str(parent.folder.absolute()), tick, lineage, seq, replays
@@ -89,7 +89,7 @@ def copy_vectors(parent: Path, child: Path) -> None:
         shutil.copytree(parent / VECTORS_FOLDER, child / VECTORS_FOLDER)
 
 
-def _later_commands(parent: Journal, seq: int, tick: int) -> list[dict[str, Any]]:
+def later_commands(parent: Journal, seq: int, tick: int) -> list[dict[str, Any]]:
     """What the user commanded after the fork, then what the parent itself has yet to replay."""
     last, commands = parent.tick, []
     # Forking from before the damage is the way to rescue a damaged run.

@@ -26,6 +26,7 @@ class ClientConnection:
         self.folder = ""
         self.following = self.selected = ""
         self.playing = ""
+        self.away_since: int | None = None
         self.past: Past | None = None
         self.travelling = asyncio.Lock()
         self._writer = writer

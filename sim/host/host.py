@@ -10,6 +10,7 @@ from agentlife.sim.history.journal import JournalFull
 from agentlife.sim.host.live import LiveRun
 from agentlife.sim.host.server import SocketServer
 from agentlife.sim.runs.registry import is_run
+from agentlife.sim.story.cache import is_behind, keep_up
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ class Host(LiveRun):
             await self._stopped.wait()
         finally:
             self._stopped.set()
+            self.note_seen()
             self._server.close()
             playing.cancel()
             await asyncio.wait([playing])
@@ -63,6 +65,9 @@ class Host(LiveRun):
             await self.save()
         await self.players.review()
         self.broadcast()
+        self.note_seen()
+        if is_behind(self.run.journal):
+            await asyncio.to_thread(keep_up, self.run.journal)
 
     async def _play(self) -> None:
         try:

@@ -11,6 +11,7 @@ from agentlife.sim.history.journal import JournalFull
 from agentlife.sim.host.connection import ClientConnection
 from agentlife.sim.host.playback import PlaybackController
 from agentlife.sim.host.players import Players
+from agentlife.sim.host.seen import last_seen, mark_seen
 from agentlife.sim.host.sim_thread import SimulationThread
 from agentlife.sim.host.status import Reporter
 from agentlife.sim.protocol.errors import HostError
@@ -23,6 +24,7 @@ from agentlife.sim.world.events import Event
 
 LOG_FILE = "host.log"
 _KEPT_NOTICES = 10
+_AWAY_MINUTES = 120  # of simulated time; the log still shows a shorter absence
 
 
 class LiveRun:
@@ -46,6 +48,7 @@ class LiveRun:
         self.on_stop: Callable[[], None] = lambda: None
         self._reporter = Reporter(run, self.playback)
         self._unheard: list[str] = []
+        self._seen: int | None = None
         self._publishing = asyncio.Lock()
         self._begun = asyncio.Event()
         self._stopped = asyncio.Event()
@@ -70,7 +73,11 @@ class LiveRun:
         await self._commit_frame()
         self.detached = False
         viewer.following = next(iter(self.committed.frame.agents), "")
+        seen, frame = last_seen(self.run.journal), self.committed.frame
+        if not self.viewers and frame.scene.clock.minutes(frame.tick - seen) >= _AWAY_MINUTES:
+            viewer.away_since = seen
         self.viewers.append(viewer)
+        self.note_seen()
         self.rewrite_log(viewer)
         for notice in self._unheard:
             viewer.notify(notice)
@@ -85,14 +92,23 @@ class LiveRun:
     async def leave(self, viewer: ClientConnection) -> None:
         if viewer not in self.viewers:
             return
+        self.note_seen()
         self.viewers.remove(viewer)
         if not self.stopping:
+            if self.playback.directed and not self.viewers:
+                self.playback.direct(False)  # or a model would spend at the hurried pace
             await self.players.release(viewer)
             self.stop_if_deserted()
             if self.headless and not self.viewers:
                 self.playback.set_speed("full")
                 self.playback.pause(False)
             self.broadcast()
+
+    def note_seen(self) -> None:
+        tick = self.committed.frame.tick
+        if tick != self._seen and any(not viewer.stalled for viewer in self.viewers):
+            self._seen = tick
+            mark_seen(self.run.journal, tick)
 
     def followed(self) -> frozenset[str]:
         return frozenset(v.following for v in self.viewers if not (v.past or v.stalled))
@@ -116,6 +132,7 @@ class LiveRun:
 
         def apply() -> None:
             events = change()
+            self.playback.note_change(events)
             if follow:
                 self.playback.consequences = ConsequenceTracker(self.run.simulation.state, events)
 
@@ -152,6 +169,7 @@ class LiveRun:
                 past=viewer.past is not None,
                 following=viewer.following,
                 seat=viewer.playing,
+                away_since=viewer.away_since,
             )
             viewer.show(
                 replace(

@@ -51,13 +51,10 @@ class Pace:
     def restart(self) -> None:
         self._credit, self._counted = 0.0, None
 
-    def note_sleepers(self, state: State) -> bool:
-        """Hurry while everyone sleeps. Returns whether that has just changed."""
-        hurrying = (
-            self.speed not in ("real", "full")
-            and bool(state.agents)
-            and all(agent.asleep for agent in state.agents.values())
-        )
+    def note_lull(self, state: State, routine: bool = False) -> bool:
+        """Hurry through `routine`, and while everyone sleeps. Returns whether that has changed."""
+        asleep = bool(state.agents) and all(agent.asleep for agent in state.agents.values())
+        hurrying = self.speed not in ("real", "full") and (routine or asleep)
         changed, self.hurrying = hurrying != self.hurrying, hurrying
         return changed
 

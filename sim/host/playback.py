@@ -10,16 +10,19 @@ from typing import Protocol
 
 from agentlife.sim.host.pace import Pace, Reading
 from agentlife.sim.host.sim_thread import SimulationThread
-from agentlife.sim.protocol.frames import Speed
+from agentlife.sim.protocol.frames import Speed, Spotlight
 from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
 from agentlife.sim.service.consequences import ConsequenceTracker
+from agentlife.sim.story.cache import finder_of
+from agentlife.sim.story.director import Director
 from agentlife.sim.world.events import BOOKKEEPING, Event
 from agentlife.sim.world.records import Ask
 from agentlife.worldmaps.errors import InputError
 
 # The world runs for this long between frames, and between requests that need it.
 _SLICE_SECONDS = 0.05
-_LONGEST_SEARCH_MINUTES = 24 * 60
+_DAY_MINUTES = 24 * 60
+_DAYS_FOR_A_BEAT = 3
 
 
 class PlaybackHost(Protocol):
@@ -65,12 +68,16 @@ class PlaybackController:
         self.pace = Pace(host.run.simulation.state.clock.tick_seconds, speed)
         self.awaited: Sequence[Ask] = ()
         self.consequences: ConsequenceTracker | None = None
+        self.directed = False
         self.on_new_pace: Callable[[], None] = lambda: None
         self._host = host
         self._run = host.run
         self._until = until
         self._reading = Reading()
         self._search: _Search | None = None
+        self._director: Director | None = None
+        self._beat: Spotlight | None = None
+        self._seeking_beat = False
         self._steps = self._granted = 0
         self._consequence = False
         self._retrying: Exception | None = None
@@ -87,6 +94,22 @@ class PlaybackController:
     def paced(self) -> bool:
         """Whether ticks come from the scheduler."""
         return not self.paused and self.pace.speed != "full"
+
+    @property
+    def spotlight(self) -> Spotlight | None:
+        if self._seeking_beat:
+            return None if self.seeking else self._beat
+        director = self._director
+        return director.spotlight if director and self.directed else None
+
+    def direct(self, directed: bool) -> None:
+        self.directed, self.pace.hurrying = directed, False
+        self._steer(self.paused and not directed)
+
+    def note_change(self, events: Sequence[Event]) -> None:
+        """On the world's thread: these happened between two ticks."""
+        if self._director:
+            self._director.follow(events, self._run.simulation.state)
 
     async def grant(self) -> None:
         self._granted = self.pace.grant(time.monotonic())
@@ -114,7 +137,8 @@ class PlaybackController:
         def found(events: Sequence[Event]) -> bool:
             return any(e.prominence > BOOKKEEPING and agent in ("", e.agent) for e in events)
 
-        await self._seek(found, "Nothing happened for a whole day.")
+        self._seek(found, "Nothing happened for a whole day.")
+        await self.settled()
 
     async def next_consequence(self) -> None:
         if self.consequences is None:
@@ -126,7 +150,14 @@ class PlaybackController:
         def found(events: Sequence[Event]) -> bool:
             return self._consequence or tracker.spent
 
-        await self._seek(found, "Nothing more came of it in a whole day.")
+        self._seek(found, "Nothing more came of it in a whole day.")
+        await self.settled()
+
+    async def next_beat(self) -> None:
+        in_vain = f"No story moved on in {_DAYS_FOR_A_BEAT} days."
+        self._seek(lambda _: self._beat is not None, in_vain, _DAYS_FOR_A_BEAT)
+        self._seeking_beat = True
+        await self.settled()
 
     async def settled(self) -> None:
         """Wait until the world has stopped, or has to wait for something slow."""
@@ -154,15 +185,15 @@ class PlaybackController:
                     await self._wake.wait()
                 self._wake.clear()
 
-    async def _seek(self, found: Callable[[Sequence[Event]], bool], in_vain: str) -> None:
+    def _seek(self, found: Callable[[Sequence[Event]], bool], in_vain: str, days: int = 1) -> None:
         state = self._run.simulation.state
-        limit = state.tick + state.clock.ticks(_LONGEST_SEARCH_MINUTES)
+        limit = state.tick + state.clock.ticks(days * _DAY_MINUTES)
         self._steer(True, search=_Search(found, limit, in_vain))
-        await self.settled()
 
     def _steer(self, paused: bool, steps: int = 0, search: _Search | None = None) -> None:
         if self.trouble and (steps or search or not paused):
             self._retrying, self.trouble = self.trouble, None
+        self._seeking_beat &= search is not None and search is self._search
         self.paused, self._steps, self._search, self._granted = paused, steps, search, 0
         self.pace.restart()
         self._reading.forget()
@@ -227,18 +258,28 @@ class PlaybackController:
                     time.sleep(min(0.025, 0.0002 + waited / 20))
                     continue
                 self._blocked_since, progress.awaited = None, ()
-                self._note(simulation.step())
+                self._step()
                 progress.ticks += 1
                 if self.paced:
-                    speed = self.pace.speed
-                    progress.reading = self._reading.wait(simulation.state, followed, now, speed)
-                    if self.pace.note_sleepers(simulation.state) or progress.reading:
+                    speed, routine = self.pace.speed, self.directed and not self.spotlight
+                    read = frozenset() if routine else followed
+                    progress.reading = self._reading.wait(simulation.state, read, now, speed)
+                    if self.pace.note_lull(simulation.state, routine) or progress.reading:
                         break
         except RECOVERABLE_ERRORS as trouble:
             progress.trouble = trouble
         return progress
 
-    def _note(self, events: Sequence[Event]) -> None:
+    def _step(self) -> None:
+        simulation = self._run.simulation
+        if not (self.directed or self._seeking_beat):
+            self._director = None
+        elif self._director is None:
+            simulation.commit()
+            with finder_of(self._run.journal) as finder:
+                self._director = Director(finder.copy())
+        events = simulation.step()
+        self._beat = self._director.follow(events, simulation.state) if self._director else None
         self._consequence = bool(events and self.consequences and self.consequences.follow(events))
         if search := self._search:
             search.over = search.found(events) or self._run.simulation.state.tick >= search.limit

@@ -44,6 +44,8 @@ class Reporter:
             over_budget=_is_over_budget(playback.trouble),
             viewers=viewers,
             detached=detached,
+            directed=playback.directed,
+            spotlight=playback.spotlight,
         )
 
     def _meter(self, frame: Frame) -> MeterView:

@@ -25,6 +25,14 @@ class NextConsequence(Request[None], tag="control.NextConsequence"):
     """Run on to the next consequence of the last god command, and pause there."""
 
 
+class NextBeat(Request[None], tag="control.NextBeat"):
+    """Run on to the next beat of any story, and pause there."""
+
+
+class Direct(Request[bool], tag="control.Direct"):
+    """Hurry through routine and slow down for scenes, or stop doing so. Result: whether it does."""
+
+
 class SetSpeed(Request[Speed], tag="control.SetSpeed"):
     """Set `speed`, or move `by` places along SPEEDS. Result: the new speed."""
 

@@ -115,6 +115,14 @@ class Thinking(Record):
     note: str = ""
 
 
+class Spotlight(Record):
+    """A scene that is worth watching: whose it is, what happens, and in which story."""
+
+    agent: str
+    text: str
+    title: str = ""
+
+
 class RunStatus(Record):
     run: str = ""
     folder: str = ""
@@ -135,6 +143,9 @@ class RunStatus(Record):
     detached: bool = False
     following: str = ""
     seat: str = ""  # the character that this viewer plays
+    directed: bool = False
+    spotlight: Spotlight | None = None  # the director's scene, or the beat that the run stopped at
+    away_since: int | None = None  # the last tick watched, if time passed before this viewer came
 
 
 class Blank(Record):

@@ -103,7 +103,7 @@ class Verdict(Record):
 
 
 class TryWithout(Request[Verdict], tag="story.TryWithout"):
-    """Begin to rerun a thread without what set it off. `TryOn` does the work, a little at a time."""
+    """Begin to rerun a thread without what set it off. `TryOn` does the work in slices."""
 
     thread: str
     seeds: int = 5

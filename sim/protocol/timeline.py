@@ -5,7 +5,7 @@ from agentlife.worldmaps.model import Record
 
 
 class Marks(Request[tuple[str, ...]], tag="timeline.Marks"):
-    """Result: for each of `columns` spans of `step` ticks, the kind of its chief event, or ""."""
+    """Result: for each of `columns` spans of `step` ticks, `god`, the role of a beat, or ""."""
 
     start: int
     step: int
@@ -13,7 +13,7 @@ class Marks(Request[tuple[str, ...]], tag="timeline.Marks"):
 
 
 class NearestMark(Request[int], tag="timeline.NearestMark"):
-    """Result: the tick of the next notable event, or with `backwards` of the one before."""
+    """Result: the tick of the next beat or god command, or with `backwards` the last."""
 
     tick: int
     backwards: bool = False

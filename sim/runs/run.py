@@ -35,6 +35,7 @@ from agentlife.sim.runs.lock import RunLock
 from agentlife.sim.runs.minds import UsualMind, minds_for
 from agentlife.sim.runs.names import quoted
 from agentlife.sim.runs.settings import Settings, changed_model, load_settings
+from agentlife.sim.story.cache import keep_up
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import Record, World
 from agentlife.worldmaps.text import normalize
@@ -292,6 +293,7 @@ class Run:
             closing.callback(self._closing.close)
             closing.callback(self.let_calls_land)
             if not self._abandoned:
+                closing.callback(keep_up, self.journal)
                 closing.callback(self.simulation.commit)
             self._abandoned = True
             self.simulation.close()

@@ -25,7 +25,9 @@ def recount(context: Context, request: Recount) -> Recap:
     return recap_of(context.run.journal, min(request.first, tick), tick, request.words)
 
 
-def recap_of(journal: Journal, first: int = 0, tick: int | None = None, words: int = 0, agent: str = "") -> Recap:
+def recap_of(
+    journal: Journal, first: int = 0, tick: int | None = None, words: int = 0, agent: str = ""
+) -> Recap:
     last = journal.tick if tick is None else tick
     check_tick(journal, last)
     if not 0 <= first <= last:
@@ -37,7 +39,9 @@ def recap_of(journal: Journal, first: int = 0, tick: int | None = None, words: i
 def as_paragraphs(told: Recap) -> list[tuple[str, str]]:
     """Each heading with its running text."""
     space = phrases(told.language).say("space")
-    found = [(title, space.join(s.text for s in sentences)) for title, sentences in paragraphs(told)]
+    found = [
+        (title, space.join(s.text for s in sentences)) for title, sentences in paragraphs(told)
+    ]
     return [(told.heading, told.quiet), *found]
 
 

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from agentlife.sim.history.journal import Journal
+from agentlife.sim.history.journal import Journal, JournalDamaged
 from agentlife.sim.story.finder import Finder, wanted_kinds
 from agentlife.worldmaps.atomic_write import replace_file
 
@@ -58,11 +58,15 @@ def finder_of(journal: Journal) -> Iterator[Finder]:
         yield finder
 
 
+def is_behind(journal: Journal) -> bool:
+    entry = _entries.get(journal)
+    return journal.seq - (entry.saved if entry else 0) >= _WORTH_SAVING
+
+
 def keep_up(journal: Journal) -> None:
     """Read ahead of need, so that the recap of a long run opens at once."""
-    entry = _entries.get(journal)
-    if journal.seq - (entry.saved if entry else 0) >= _WORTH_SAVING:
-        with finder_of(journal):
+    if is_behind(journal):
+        with suppress(JournalDamaged), finder_of(journal):
             pass
 
 

@@ -84,7 +84,9 @@ def all_clauses() -> dict[str, Clause]:
         for pack, name, table in tables
         for label, entry in table.get(stage, {}).items()
     ]
-    clauses.sort(key=lambda clause: (clause.otherwise, _STAGES.index(clause.stage), not clause.after))
+    clauses.sort(
+        key=lambda clause: (clause.otherwise, _STAGES.index(clause.stage), not clause.after)
+    )
     return {clause.id: clause for clause in clauses}
 
 

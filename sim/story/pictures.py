@@ -7,7 +7,14 @@ from agentlife.sim.world.space import whereabouts
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, ROAD, WALL, WATER
 
-_GROUNDS = {WALL: "wall", FLOOR: "floor", DOOR: "door", GRASS: "grass", ROAD: "road", WATER: "water"}
+_GROUNDS = {
+    WALL: "wall",
+    FLOOR: "floor",
+    DOOR: "door",
+    GRASS: "grass",
+    ROAD: "road",
+    WATER: "water",
+}
 _WIDTH, _HEIGHT = 22, 11
 
 

@@ -23,7 +23,8 @@ class Writer:
 
     def write(self, step: Step, form: str = "", alike: Sequence[Step] = ()) -> str:
         """`alike` are all the steps that the form `many` sums up."""
-        fields = step.fields | {
+        fields: dict[str, Value] = {
+            **step.fields,
             "count": self.words.get(f"number.{len(alike)}", str(len(alike))),
             "agents": list(dict.fromkeys(each.agent for each in alike)),
         }

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator
 from agentlife.sim.protocol.story import Passage, Recap, Sentence
 from agentlife.sim.story.finder import Finder, Step
 from agentlife.sim.story.prose import Writer
-from agentlife.sim.story.threads import Strand, people_of, protagonist, strands
+from agentlife.sim.story.threads import LEAST_SCORE, Strand, people_of, protagonist, strands
 from agentlife.sim.text.languages import language_of
 
 _WEEK_WORDS, _WORDS_A_FURTHER_DAY, _MOST_WORDS = 380, 25, 700
 _OPEN_SHARE, _MOST_OPEN = 0.2, 4
 _MOST_SENTENCES, _FEWEST_SENTENCES = 7, 3
-_LEAST_SCORE = 20
 _SAMENESS = 0.6  # what a thread counts for after each other of its pattern
 _CANDIDATES = 60
 _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
@@ -80,7 +79,7 @@ class _Teller:
     def _varied(self, ranked: list[Strand]) -> list[Strand]:
         seen, worth = Counter[str](), list[tuple[float, Strand]]()
         for strand in ranked:
-            if (score := strand.score(self._first)) >= _LEAST_SCORE:
+            if (score := strand.score(self._first)) >= LEAST_SCORE:
                 name = strand.steps[0].rule.pattern.name
                 worth.append((score * _SAMENESS ** min(seen[name], 4), strand))
                 seen[name] += 1

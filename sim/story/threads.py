@@ -8,6 +8,7 @@ from agentlife.sim.protocol.story import Beat, Thread
 from agentlife.sim.story.finder import Finder, Match, Step, is_over
 from agentlife.sim.story.prose import Writer
 
+LEAST_SCORE = 20  # of a thread that is worth telling
 PREMISE_MINUTES = 5  # personas are read in a run's first ticks
 
 

@@ -36,9 +36,9 @@ def test_the_clock_hurries_only_while_everyone_sleeps(state):
     last.asleep = False
     for agent in others:
         agent.asleep = True
-    assert not pace.note_sleepers(state) and pace.rate == 10
+    assert not pace.note_lull(state) and pace.rate == 10
     last.asleep = True
-    assert pace.note_sleepers(state) and pace.rate == 300
+    assert pace.note_lull(state) and pace.rate == 300
 
 
 def test_the_world_waits_only_when_words_would_go_unread(state):

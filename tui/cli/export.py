@@ -1,8 +1,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from agentlife.worldmaps.errors import InputError
 if TYPE_CHECKING:
     from agentlife.sim.history.export.chronicle import Chronicle
     from agentlife.sim.history.journal import Journal
+    from agentlife.sim.minds.llm.settings import ModelSettings
     from agentlife.worldmaps.casts.card import Card
 
 _FORMATS = {
@@ -23,6 +24,7 @@ _FORMATS = {
     **dict.fromkeys(("jsonl", "ndjson"), "jsonl"),
     **dict.fromkeys(("card", "json"), "card"),
     **dict.fromkeys(("card-v2", "v2"), "card-v2"),
+    "story": "story",
     "png": "png",
     "csv": "csv",
 }
@@ -33,14 +35,14 @@ _FORMATS = {
 @click.option(
     "--format",
     "form",
-    metavar="md|html|jsonl|csv|card|card-v2|png",
+    metavar="md|html|story|jsonl|csv|card|card-v2|png",
     help="[default: by FILE, or md]",
 )
 @click.option("--out", "-o", type=click.Path(dir_okay=False), metavar="FILE", help="Not to stdout.")
 @click.option("--agent", metavar="NAME", help="Whose card, or only this character's part.")
 @click.option("--from", "first", type=int, default=0, metavar="N", help="The first tick.")
 @click.option("--tick", type=int, metavar="N", help="The last tick.")
-@click.option("--plain", is_flag=True, help="Do not have the model retell the chronicle.")
+@click.option("--plain", is_flag=True, help="Do not have the model retell or polish it.")
 @click.option("--model", "name", metavar="NAME", help="Who retells it.  [default: the run's model]")
 @click.option("--api-base", metavar="URL", help="The server that has the model.")
 @click.option("--budget", metavar="CAP", help="The run's cap, which covers the retelling too.")
@@ -54,10 +56,11 @@ def command(
     plain: bool,
     **model: str | None,
 ) -> None:
-    """Write a run as a chronicle, a table of events or a character card.
+    """Write a run as a chronicle, an illustrated story, a table of events or a character card.
 
     \b
-    agentlife-tui export house-1 -o story.html
+    agentlife-tui export house-1 --format story -o story.html
+    agentlife-tui export house-1 -o chronicle.html
     agentlife-tui export house-1 -o events.csv
     agentlife-tui export house-1 --format card --agent Ada -o ada.json
     agentlife-tui export house-1 --format card-v2 --agent Ada -o ada.v2.json
@@ -76,8 +79,22 @@ def command(
         if not 0 <= first <= state.tick:
             raise InputError(f"--from must be between 0 and {state.tick}.")
         everyone, agent = state.departed | state.agents, ever_named(state, agent)
+        changes = {key: value for key, value in model.items() if value is not None}
         lines: Iterable[str | bytes]
-        if form in ("card", "card-v2", "png"):
+        if form == "story":
+            from agentlife.sim.service.story import recap_of
+            from agentlife.sim.story.page import story_page
+            from agentlife.sim.story.polish import polish
+
+            told = better = recap_of(journal, first, state.tick, agent=agent or "")
+            reteller = None if plain else _reteller(journal, changes)
+            if reteller:
+                with _asking(journal, reteller, len(told.passages)) as complete:
+                    better = polish(told, everyone, complete)
+            lines = [
+                story_page(journal, better, reteller.name if reteller and better != told else "")
+            ]
+        elif form in ("card", "card-v2", "png"):
             from agentlife.sim.history.export.card import card_of
 
             if agent is None and len(everyone) != 1:
@@ -95,8 +112,8 @@ def command(
             from agentlife.sim.history.export.chronicle_formats import html, markdown
 
             chronicle = chronicle_of(journal, first, state.tick, agent)
-            if not plain:
-                _retell(chronicle, journal, {k: v for k, v in model.items() if v is not None})
+            if reteller := None if plain else _reteller(journal, changes):
+                _retell(chronicle, journal, reteller)
             lines = [(html if form == "html" else markdown)(chronicle)]
         _write(lines, out)
 
@@ -105,7 +122,7 @@ def _format_of(form: str | None, out: str | None) -> str:
     name = form or Path(out or "").suffix.removeprefix(".") or "md"
     if name.lower() not in _FORMATS:
         raise InputError(
-            f'There is no format "{name}". Choose md, html, jsonl, csv, card, card-v2 or png.'
+            f'There is no format "{name}". Choose md, html, story, jsonl, csv, card, card-v2 or png.'
         )
     return _FORMATS[name.lower()]
 
@@ -121,33 +138,45 @@ def _card_file(card: Card, form: str) -> str | bytes:
     return to_png(text.encode(), card.character.name) if form == "png" else text
 
 
-def _retell(chronicle: Chronicle, journal: Journal, changes: dict[str, Any]) -> None:
+def _reteller(journal: Journal, changes: dict[str, Any]) -> ModelSettings | None:
     stored = journal.get("setup", {}).get("model", {})
     if not (stored.get("name") or changes):
-        return
+        return None
 
-    from agentlife.sim.history.export.retell import requests_for, retell
-    from agentlife.sim.history.journal import Journal
-    from agentlife.sim.minds.llm.gateway import Gateway
-    from agentlife.sim.minds.protocol import Halted
     from agentlife.sim.runs.settings import changed_model, load_settings
 
     model = changed_model(load_settings().model.resuming(stored), changes)
-    if not (model and model.name):
-        return
-    calls = len(requests_for(chronicle))
+    return model if model and model.name else None
+
+
+@contextmanager
+def _asking(
+    journal: Journal, model: ModelSettings, calls: int
+) -> Iterator[Callable[[str, str], str]]:
+    from agentlife.sim.history.journal import Journal
+    from agentlife.sim.minds.llm.gateway import Gateway
+    from agentlife.sim.minds.protocol import Halted
+
     click.echo(f"{model.name} retells it in {calls} calls; --plain does without.", err=True)
     # Replies are kept with the run, so the same export costs nothing the second time.
     with (
         Journal.open(journal.folder) as writable,
         closing(Gateway(model, writable.exchanges)) as gateway,
     ):
-        replies = retell(chronicle, lambda p, s: gateway.text(p, system=s), model.concurrency)
         try:
-            with click.progressbar(replies, calls, file=sys.stderr) as progress:
-                retold = sum(progress)
+            yield lambda prompt, system: gateway.text(prompt, system=system)
         except Halted as halt:
             raise click.ClickException(f"{halt}\n--plain exports it with no model.") from None
+
+
+def _retell(chronicle: Chronicle, journal: Journal, model: ModelSettings) -> None:
+    from agentlife.sim.history.export.retell import requests_for, retell
+
+    calls = len(requests_for(chronicle))
+    with _asking(journal, model, calls) as complete:
+        replies = retell(chronicle, complete, model.concurrency)
+        with click.progressbar(replies, calls, file=sys.stderr) as progress:
+            retold = sum(progress)
     if left := sum(len(hour.scenes) for hour in chronicle.hours) - retold:
         click.echo(f"{left} scenes stay as recorded: the model's replies left them out.", err=True)
     if retold:

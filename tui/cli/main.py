@@ -13,7 +13,7 @@ from agentlife.worldmaps.errors import InputError
 
 SECTIONS = {
     "Run a world": ("run", "runs", "stop", "do"),
-    "Look inside": ("log", "state", "beliefs", "ask", "stats", "news", "board"),
+    "Look inside": ("story", "log", "state", "beliefs", "ask", "stats", "news", "board"),
     "Change the past": ("fork", "diff", "verify", "export", "experiment"),
     "Make a world": ("worlds", "new", "check", "kinds", "import"),
     "Set up": ("doctor", "completion"),

@@ -1,6 +1,8 @@
 """Pausing, stepping and speed."""
 
 from agentlife.sim.protocol.control import (
+    Direct,
+    NextBeat,
     NextConsequence,
     NextEvent,
     Pause,
@@ -13,8 +15,7 @@ from agentlife.tui.controls.base import Controls
 
 class ClockControls(Controls):
     def pause(self) -> None:
-        if self.frame.status.past:
-            self.app.send(ViewTick())
+        self._return_to_present()
         self.app.send(Pause(False if self.frame.status.past else None))
 
     def step(self) -> None:
@@ -29,6 +30,18 @@ class ClockControls(Controls):
 
     def next_consequence(self) -> None:
         self.app.send(NextConsequence())
+
+    def next_beat(self) -> None:
+        self._return_to_present()
+        self.app.send(NextBeat())
+
+    def direct(self) -> None:
+        self._return_to_present()
+        self.app.send(Direct())
+
+    def _return_to_present(self) -> None:
+        if self.frame.status.past:
+            self.app.send(ViewTick())
 
     def faster(self) -> None:
         self.app.send(SetSpeed(by=1))

@@ -35,6 +35,10 @@ def standing_remark(main: PaneScreen, god: GodControls, play: PlayControls) -> R
     if status.seat:
         keys = [("space", "starts the clock")] if status.paused else []
         return Remark(f"You are {status.seat}.", "muted", [*keys, ("y", "hands the part back")])
+    if scene := status.spotlight:
+        return Remark(" · ".join(filter(None, (scene.title, scene.text))), "orange", whole=True)
+    if status.directed:
+        return Remark("Waiting for a scene.", "muted", [("d", "stops directing")])
     return _things_to_try(main, frame) if main.mode == "watch" else Remark()
 
 
@@ -48,6 +52,8 @@ def _things_to_try(main: PaneScreen, frame: Frame) -> Remark:
         ("view.why", "w", f"see why {name} does that", name),
         ("watch.zoom_out", "z", "see the whole map", crowd and frame.scene.plan),
         ("watch.next_agent", "tab", "follow someone else", len(frame.agents) > 1),
+        ("clock.next_beat", "B", "skip to what happens next", True),
+        ("clock.direct", "d", "let the director choose", True),
         ("view.interview", "i", f"interview {name}", name),
         ("run.open", "o", "visit another world", True),
         ("view.timeline", "t", "rewind", True),

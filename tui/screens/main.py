@@ -82,6 +82,10 @@ class MainScreen(PaneScreen, inherit_bindings=False):
         self.prompt.current = self._said = view.zoom = None
         view.following, log.words, log.only, self.people.listing = True, "", "", ""
 
+    @property
+    def has_keys_waiting(self) -> bool:
+        return bool(self._typed_ahead)
+
     def take(self, frame: Frame) -> None:
         self.log_view.take(frame)
         self.play.take(frame)

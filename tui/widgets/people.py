@@ -14,6 +14,7 @@ from agentlife.tui.widgets import people_cards
 from agentlife.tui.widgets.canvas import Canvas
 
 _SMALL_CARD = 5
+_SHORT_LEGEND = 4  # rows, with its border
 
 
 class PeoplePanel(Canvas):
@@ -43,7 +44,7 @@ class PeoplePanel(Canvas):
             self._marks, self._cards = initials(frame.agents), {}
         chosen = frame.agents.get(self.app.selected)
         if self.listing == "legend" or chosen is None:
-            self._add_legend()
+            self._add_legend(height)
         elif self.listing == "roster":
             if height > len(frame.agents) + 2 + _SMALL_CARD or height > 26:
                 self._add_card(
@@ -76,8 +77,8 @@ class PeoplePanel(Canvas):
                 self._add_reading(agent, reading)
             else:
                 self._add_card(frame, agent, each)
-        if self._room >= 4:
-            self._add_legend()
+        if self._room >= _SHORT_LEGEND:
+            self._add_legend(_SHORT_LEGEND)
 
     def _for_crowd(self, frame: Frame, chosen: AgentView) -> None:
         self._add_card(frame, chosen, min(self._room, 12 if self._room > 26 else 9))
@@ -141,7 +142,7 @@ class PeoplePanel(Canvas):
             title = f"{len(agents)} more" + (" · a lists all" if len(agents) > room else "")
         self._add_panel(title, lines, self._room)
 
-    def _add_legend(self) -> None:
+    def _add_legend(self, most: int) -> None:
         view = self.map_view
         if not view.map_index.plan:
             return
@@ -149,8 +150,9 @@ class PeoplePanel(Canvas):
         if self._legend[0] != key:
             self._legend = (key, legend_lines(*key))
         lines = self._legend[1]
-        whole = len(lines) + 2 <= self._room or self.listing
-        self._add_panel("Legend" if whole else "Legend · L shows all", lines, len(lines) + 2)
+        whole = len(lines) + 2 <= most or self.listing
+        title = "Legend" if whole else "Legend · L shows all"
+        self._add_panel(title, lines, min(most, len(lines) + 2))
 
     def _add_panel(self, title: str, lines: list[people_cards.Line], height: int) -> None:
         height = min(height, self._room)

@@ -93,6 +93,9 @@ class StatusLine(Canvas):
         if status.paused:
             chip = palette.chip("red" if status.halt else "yellow")
             return [(" PAUSED ", chip), (" " + speed, palette.ink("muted"))]
+        if status.directed:
+            pace = "▶▶ director" if status.hurrying else f"▶ {speed} director"
+            return [(pace, palette.ink("green", bold=True))]
         if status.hurrying:
             return [("▶▶ all asleep", palette.ink("green", bold=True))]
         return [("▶ " + speed, palette.ink("green", bold=True))]

@@ -40,6 +40,16 @@ async def next_consequence(context: ViewerContext, request: control.NextConseque
     await context.host.playback.next_consequence()
 
 
+async def next_beat(context: ViewerContext, request: control.NextBeat) -> None:
+    await context.host.playback.next_beat()
+
+
+async def direct(context: ViewerContext, request: control.Direct) -> bool:
+    playback = context.host.playback
+    playback.direct(not playback.directed)
+    return playback.directed
+
+
 async def set_speed(context: ViewerContext, request: control.SetSpeed) -> Speed:
     playback = context.host.playback
     index = SPEEDS.index(request.speed or playback.pace.speed) + request.by

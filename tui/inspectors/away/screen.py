@@ -1,10 +1,7 @@
 """One screen of what mattered, and of what is still open."""
 
-from typing import Any
-
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 
 from agentlife.sim.protocol.story import Recap, Recount, Sentence
 from agentlife.tui.drawing.page import TextPage, counted
@@ -72,11 +69,8 @@ class AwayScreen(ViewScreen):
 
     def action_play(self) -> None:
         if isinstance(line := self._reader.chosen, Sentence):
-            self.app.push_screen(self._view("timeline", scene=(line.tick, line.agent, line.text)))
+            self.app.push_screen(view_class("timeline")(scene=(line.tick, line.agent, line.text)))
 
     def action_stories(self) -> None:
         line = self._reader.chosen
-        self.app.switch_screen(self._view("stories", thread=getattr(line, "thread", "")))
-
-    def _view(self, name: str, **arguments: Any) -> Screen[Any]:
-        return view_class(name)(**arguments)
+        self.app.switch_screen(view_class("stories")(thread=getattr(line, "thread", "")))

@@ -71,7 +71,7 @@ class StoriesScreen(InspectorScreen):
         afresh = not (thread and self._shown and thread.id == self._shown.id)
         self._shown = thread
         title = f"{thread.title} · {thread.status}" if thread else ""
-        self.detail.show(lambda page: thread and write_beats(page, thread), title, afresh)
+        self.detail.show(lambda page: write_beats(page, thread) if thread else None, title, afresh)
         self.refresh_bindings()
 
     @property

@@ -10,8 +10,9 @@ from agentlife.sim.protocol.frames import Frame
 from agentlife.sim.protocol.timeline import Fork, Marks, NearestMark
 from agentlife.tui.app import AgentLifeApp
 from agentlife.tui.drawing.page import lasting
-from agentlife.tui.drawing.text import printable
+from agentlife.tui.drawing.text import fit, printable
 from agentlife.tui.inspectors.scrubbing import ScrubbingScreen
+from agentlife.tui.inspectors.stories.pages import MARKS
 from agentlife.tui.inspectors.timeline.branches import BranchesScreen, enter_branch
 from agentlife.tui.keys import view_class
 from agentlife.tui.map.view import MapView
@@ -24,13 +25,11 @@ from agentlife.worldmaps.times import parse_datetime
 
 _MARKS = {
     "god": ("◆", "yellow", "god"),
-    "action_failed": ("✗", "red", "failure"),
-    "noticed": ("!", "red", "discovery"),
-    "reflected": ("○", "purple", "insight"),
-    "self_revised": ("○", "purple", "insight"),
-    "occasion_changed": ("★", "pink", "occasion"),
+    "opening": (*MARKS["opening"], "a story opens"),
+    "middle": (*MARKS["middle"], "moves"),
+    "ending": (*MARKS["ending"], "ends"),
 }
-_OTHER_MARK = ("•", "grey", "other")
+_LEAD_IN_MINUTES, _SCENE_MINUTES = 3, 10
 _QUESTIONS = {
     "g": ("go to: ", " a time such as 14:30 or day 2 9:00, or a tick"),
     "W": ("what if: ", " a god command: break stove, or cancel and what to drop"),
@@ -53,7 +52,7 @@ class TimelineScreen(ScrubbingScreen):
     """
     BINDINGS = [
         Binding(
-            "n", "mark(0, 0)", "event", key_display="n N", tooltip="Next or last notable event"
+            "n", "mark(0, 0)", "beat", key_display="n N", tooltip="Next or last beat or command"
         ),
         Binding("N", "mark(1, 0)", show=False),
         Binding("f", "fork", "fork", tooltip="Fork from this moment, and go to the fork"),
@@ -72,8 +71,10 @@ class TimelineScreen(ScrubbingScreen):
         Binding("escape", "back", "back", tooltip="Back to the present"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, scene: tuple[int, str, str] | None = None) -> None:
+        """A `scene` is played at once: its tick, whom to watch, and its caption."""
         super().__init__()
+        self._scene = scene
         self._map, self._log = MapView(), LogView()
         self._people = PeoplePanel(self._map)
         self._asking = self._typed = ""
@@ -89,13 +90,34 @@ class TimelineScreen(ScrubbingScreen):
         yield self.bar
 
     def on_mount(self) -> None:
-        marks = dict.fromkeys((*_MARKS.values(), _OTHER_MARK))
+        marks = _MARKS.values()
         self.bar.key = [
             g for c, hue, name in marks for g in ((f"  {c}", hue), (f" {name}", "muted"))
         ]
         self.bar.clock, self.bar.last = self.frame.scene.clock, self.frame.status.head
         self.go(self.log_line.tick if self.log_line else self.frame.tick)
         self.app.selected_line = None
+        if self._scene:
+            tick, name, _ = self._scene
+            if name in self.frame.agents:
+                self.app.select(name)
+            self.go(tick - self.bar.clock.ticks(_LEAD_IN_MINUTES))
+            self.action_play(1)
+
+    def go(self, tick: int) -> None:
+        if self._scene:
+            lead, length = map(self.bar.clock.ticks, (_LEAD_IN_MINUTES, _SCENE_MINUTES))
+            end = self._scene[0] + length
+            if self.direction > 0 and self.bar.cursor < end <= tick:
+                tick = end
+                self.stop()
+            elif self.direction and not self._scene[0] - lead <= tick <= end:
+                self._scene = None
+        super().go(tick)
+
+    def jump(self, tick: int) -> None:
+        self._scene = None
+        super().jump(tick)
 
     def on_resize(self, event: events.Resize) -> None:
         size = event.size.with_height(event.size.height - _BAR_ROWS + 1)
@@ -128,7 +150,7 @@ class TimelineScreen(ScrubbingScreen):
         if self._marked != (wanted := (request, bar.last // bar.step)):
             self._marked = wanted
             bar.marks = {
-                request.start + column * request.step: _MARKS.get(kind, _OTHER_MARK)[:2]
+                request.start + column * request.step: _MARKS[kind][:2]
                 for column, kind in enumerate(await self.ask(request) or ())
                 if kind
             }
@@ -140,6 +162,8 @@ class TimelineScreen(ScrubbingScreen):
     def remark(self) -> list[Glyph]:
         if self._forking:
             return [("Forking…", "yellow")]
+        if self._scene:
+            return [(fit(printable(self._scene[2]), self.bar.columns - 8), "orange")]
         minutes = self.bar.clock.minutes(self.bar.last - self.bar.cursor)
         days, rest = divmod(minutes, 24 * 60)
         ago = f"{days}d {rest // 60}h" if days else lasting(minutes)
