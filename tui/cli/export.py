@@ -122,7 +122,8 @@ def _format_of(form: str | None, out: str | None) -> str:
     name = form or Path(out or "").suffix.removeprefix(".") or "md"
     if name.lower() not in _FORMATS:
         raise InputError(
-            f'There is no format "{name}". Choose md, html, story, jsonl, csv, card, card-v2 or png.'
+            f'There is no format "{name}". '
+            "Choose md, html, story, jsonl, csv, card, card-v2 or png."
         )
     return _FORMATS[name.lower()]
 
