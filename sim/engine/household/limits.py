@@ -13,14 +13,19 @@ from agentlife.worldmaps.model import Place
 _WORTH_GOING_MINUTES = 5
 
 
-def timed_places(ctx: EngineContext, agent: Agent, place: str) -> list[Place]:
-    """A place and those around it that keep hours. They do not bind its own people."""
+def _timed(ctx: EngineContext) -> dict[str, list[Place]]:
     if "closing" not in ctx.derived:
         places = ctx.state.places
         timed = {name: place for name, place in places.items() if place.hours or place.days}
         around = ((n, [timed[p] for p in lineage(places, n) if p in timed]) for n in places)
         ctx.derived["closing"] = {name: found for name, found in around if found}
-    found: list[Place] = ctx.derived["closing"].get(place, [])
+    closing: dict[str, list[Place]] = ctx.derived["closing"]
+    return closing
+
+
+def timed_places(ctx: EngineContext, agent: Agent, place: str) -> list[Place]:
+    """A place and those around it that keep hours. They do not bind its own people."""
+    found = _timed(ctx).get(place, [])
     known = known_places(ctx, agent) if found else None
     return [] if known and (place in known.home or place in known.work) else found
 
@@ -40,9 +45,12 @@ class Limits:
         self._minded = roles.is_dependant(agent) and bool(roles.carers(ctx, agent))
         self._minded &= agent.cooldowns.get(roles.LED, 0) <= tick
         self._babysitting = not whole_day and self._is_babysitting()
+        self._timed = bool(_timed(ctx))
 
     def allow(self, option: Option) -> bool:
         ctx, agent = self.ctx, self.agent
+        if not (self._minded or self._babysitting or self._timed):
+            return True
         sought = ctx.state.agents.get(option.target)
         place = option.place or (sought.place if sought else agent.place)
         if self._minded and not self._is_within_bounds(option, place):
