@@ -54,7 +54,8 @@ def _call(ctx: EngineContext, agent: Agent) -> None:
 def _is_free(ctx: EngineContext, carer: Agent, spec: ActionSpec, nobody_up: bool) -> bool:
     """Only what is `pressing` wakes a sleeper. That, or what is `quick`, interrupts work."""
     activity, pressing = carer.activity, "pressing" in spec.tags
-    if carer.duty or carer.pending or ctx.asks(carer.name, "react"):
+    escorting = any(ALONG in step.args for step in carer.steps)
+    if escorting or carer.duty or carer.pending or ctx.asks(carer.name, "react"):
         return False
     if carer.asleep:
         return pressing and nobody_up

@@ -30,6 +30,8 @@ def lead(ctx: EngineContext, actor: Agent, other: Agent, action: str, minutes: i
     told = {"sleep", "school"}.intersection(ctx.catalog.tags.get(action, ()))
     _send(ctx, other, step if told else replace(step, args={ALONG: actor.name}))
     doing = actor.activity.step.doing if actor.activity else ""
+    conversations.leave(ctx, actor)
+    ctx.withdraw(actor.name, "react")
     drop_steps(ctx, actor)
     beside = Step("go", "", step.place, minutes, doing, args={ALONG: other.name})
     ctx.emit(e.StepsSet((beside,), agent=actor.name))
