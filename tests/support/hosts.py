@@ -10,6 +10,7 @@ from pathlib import Path
 
 from agentlife.sim.host.host import Host
 from agentlife.sim.host.launch import reach
+from agentlife.sim.host.seen import mark_seen
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 
@@ -37,10 +38,15 @@ class LiveHost:
 
 
 @asynccontextmanager
-async def live_host(world="studio", paused=True, speed="1", **options):
-    """A host on this loop. `world` is a WORLD, a RUN or a World; `options` are Options' fields."""
+async def live_host(world="studio", paused=True, speed="1", seen=True, **options):
+    """A host on this loop. `world` is a WORLD, a RUN or a World; `options` are Options' fields.
+
+    Without `seen`, a viewer is first told what has happened so far.
+    """
     run = open_run(world, Options(**options), held=True)
     run.release_players()
+    if seen:
+        mark_seen(run.journal, run.journal.tick)
     host = Host(run, paused=paused, speed=speed)
     await host.open()
     live = LiveHost(host, asyncio.create_task(host.serve()))
