@@ -74,3 +74,8 @@ def test_persons_are_right_to_the_listener_in_the_log_and_in_chinese():
     assert own("teaching herself Greek") == "teaching myself Greek"
     assert spoken_by("阿青承认她拿了钱。", "阿青", "", "she") == "我承认我拿了钱。"
     assert spoken_by("阿青觉得他拿了钱。", "阿青", "", "she") == "我觉得他拿了钱。"
+
+
+def test_an_animal_gives_no_interview(live):
+    answer = live(hamlet('name = "Rex"\njob = "dog"')).ask("Rex", "How are you?")
+    assert not answer.knows and "cannot answer" in answer.words

@@ -25,6 +25,8 @@ from agentlife.sim.world.records import Memory
 
 
 def testify(ctx: MindContext, interview: Interview) -> InterviewAnswer:
+    if ctx.profile.manner == "animal":
+        return InterviewAnswer(words=ctx.phrase("interview.mute", me=ctx.name), knows=False)
     question = interview.question
     said = " ".join(answer for _, answer in interview.earlier)
     ctx.avoid([said])
