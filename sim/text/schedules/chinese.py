@@ -98,10 +98,13 @@ def _mark_days(text: str) -> str:
         lambda hit: marks.days(_DAY_NUMBERS[name] for name in re.findall(_DAY, hit[1])),
         text,
     )
-    text = re.sub("每?个?(?:工作日|上学日|平日)", marks.days(marks.WEEKDAYS), text)
+    text = re.sub(
+        "每?个?(?:工作日|上学日|平日|平时|周中|周内|做五休二)", marks.days(marks.WEEKDAYS), text
+    )
+    text = text.replace("周末双休", "双休").replace("单休", marks.excepted(marks.days([6])))
     text = re.sub("(?:每逢?个?)?(?:周末|双休日)", marks.days(marks.WEEKEND), text)
     text = text.replace("双休", marks.excepted(marks.days(marks.WEEKEND)))
-    text = re.sub(rf"(?<=⟧)[、和及与,/ ](?={DAYS})", "", text)
+    text = re.sub(rf"(?<=⟧)(?:[、和及与/ ]|,(?!⟦0123456|⟦-|{DAYS}[休歇不]))(?={DAYS})", "", text)
     run = rf"(?:{DAYS})+"
     off = "除外|休息|休|歇业|歇|闭馆|闭店|放假|不(?:上班|开门|营业|出摊|上课|干活|开|去)"
     return re.sub(

@@ -81,6 +81,9 @@ class TimetableReader:
             timed = bool(clause.start or clause.end)
             if held is None:
                 held = clause
+            elif self._ends(held, clause):
+                days = held.days or clause.days
+                held = held._replace(end=clause.start, days=days, days_off=clause.days_off)
             elif not (
                 (timed and (held.start or held.end))
                 or (clause.days and held.days and not (clause.days_off and not timed))
@@ -93,6 +96,12 @@ class TimetableReader:
                 held = clause
         if held:
             yield held
+
+    def _ends(self, first: TimedClause, second: TimedClause) -> bool:
+        """Whether they are the two ends of one stretch: `out at five, back at dusk`."""
+        single = bool(first.start and second.start and not first.end and not second.end)
+        closes = says("close", second.words) and not says("sleep", second.words)
+        return single and closes and self._kind(first) not in ("wake", "sleep", "meal")
 
     def _one_thing(self, first: TimedClause, second: TimedClause) -> bool:
         if second.days_off and not second.start:
@@ -142,7 +151,8 @@ class TimetableReader:
         end = min(time.readings(), key=lambda end: (end - start - 61) % DAY)
         shift = begun.kind == "other" and (end - start) % DAY >= _SHIFT
         kind = self._duty() if shift else begun.kind
-        days = tuple(sorted(clause.days)) if begun.days == EVERY_DAY else ()
+        days = tuple(sorted((clause.days or set(EVERY_DAY)) - clause.days_off))
+        days = days if begun.days == EVERY_DAY else ()
         self._found[n] = replace(begun, kind=kind, end=end, days=days or begun.days, loose=False)
         return True
 
