@@ -36,10 +36,10 @@ MANNERS = (
     "plain", "warm", "blunt", "quiet", "gossip", "nervous", "formal", "joking", "child", "teen",
     "animal",
 )  # fmt: skip
-Aim = Literal["object", "broken", "here", "place", "person", "item", "occasion", "away"]
+Aim = Literal["object", "broken", "missing", "here", "place", "person", "item", "occasion", "away"]
 Doer = Literal["adult", "child", "baby", "animal"]
 PEOPLE: tuple[Doer, ...] = ("adult", "child")
-Without = Literal["never", "unprovided", "unusable", "absent", "workplace"]
+Without = Literal["never", "unprovided", "unusable", "absent", "workplace", "away"]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -61,6 +61,9 @@ class Attribute(Record):
     max: int = MAX_NUMBER
     per_hour: int = 0  # in thousandths, as is `asleep`
     visible: bool = False
+    internal: bool = False
+    words: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
     keep_above: int | None = None
     keep_below: int | None = None
     need: bool = False
@@ -72,6 +75,14 @@ class Attribute(Record):
     says: str = ""
     feels: str = ""
     pack: str = ""
+
+
+class Later(Record):
+    """Effects that follow an action or a rule after some hours."""
+
+    hours: int
+    effects: tuple[str, ...] = ()
+    says: str = ""
 
 
 class Action(Record):
@@ -98,6 +109,7 @@ class Action(Record):
     people: int = 1
     importance: int = 2
     says: str = ""
+    later: Later | None = None
     appeal: int = 0
     thought: str = ""
     amends: tuple[str, ...] = ()
@@ -121,6 +133,7 @@ class Rule(Record):
     effects: tuple[str, ...] = ()
     says: str = ""
     importance: int = 3
+    later: Later | None = None
     pack: str = ""
 
 

@@ -26,7 +26,7 @@ def _holder_touched_by(event: e.Event) -> str:
             return event.holder
         case e.ObjectChanged():
             return of_object(event.thing.id)
-        case e.NeedsSet() | e.AgentJoined() | e.Felt() | e.BeliefChanged():
+        case e.NeedsSet() | e.ProfileRead() | e.AgentJoined() | e.Felt() | e.BeliefChanged():
             return of_character(event.agent)
     return ""
 
@@ -41,6 +41,7 @@ class EngineContext:
         # What rules have yet to follow up. Both are empty between two ticks or commands.
         self.touched: dict[str, None] = {}  # the holders whose attributes have changed
         self.objects_changed = False
+        self.leaving: dict[str, None] = {}
         self.people_changed = True  # so that they may need new places off the map
         self.listener: Callable[[e.Event], None] = lambda event: None
         self.witness: Callable[[e.Event], None] | None = None  # sees an event before it applies

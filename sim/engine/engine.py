@@ -74,7 +74,7 @@ class Engine:
             self.god.run_schedule()
         if ctx.people_changed:
             outside.provide(ctx)
-        if state.rules:
+        if state.rules or state.pending:
             triggers.keep_time(ctx)
         if state.occasions:
             occasions.keep_time(ctx)
@@ -94,7 +94,7 @@ class Engine:
             transitions.keep_time(ctx)
         if tick % ctx.clock.ticks(1) == 0:
             judging.judge_all(ctx)
-        if state.rules or ctx.objects_changed:
+        if state.rules or ctx.objects_changed or ctx.leaving:
             triggers.follow_up(ctx)
 
     def note(self, command: str, key: str, **fields: object) -> None:

@@ -210,7 +210,7 @@ def _differing(left: dict[str, _V], right: dict[str, _V], absent: _V) -> dict[st
 
 def _attributes(left: State, right: State, holder: str) -> dict[str, Pair]:
     """One that a side lacks counts as 0, as it does in a condition."""
-    return _differing(attributes.values(left, holder), attributes.values(right, holder), 0)
+    return _differing(attributes.shown(left, holder), attributes.shown(right, holder), 0)
 
 
 def _object_states(state: State) -> dict[str, str]:

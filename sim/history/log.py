@@ -71,6 +71,8 @@ def _gist(event: ev.Event) -> str:
             return event.name
         case ev.PlanResized():
             return f"{event.width} x {event.height}"
+        case ev.PendingChanged():
+            return event.cause
         case ev.RuleFired():
             return event.rule
         case ev.Felt():

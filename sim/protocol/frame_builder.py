@@ -37,8 +37,10 @@ def frame_of(state: State, earlier: Frame | None = None) -> Frame:
         name: _view(state, agent, tuple(carried.get(name, ())))
         for name, agent in state.agents.items()
     }
-    holders = (holder for holder in state.attributes if not attributes.character_in(holder))
-    values = {holder: attributes.values(state, holder) for holder in holders}
+    holders = (
+        holder for holder in state.attributes if not holder.startswith(("character:", "home:"))
+    )
+    values = {holder: attributes.shown(state, holder) for holder in holders}
     return Frame(state.tick, scene, agents, attributes=values)
 
 
@@ -94,7 +96,7 @@ def _view(state: State, agent: Agent, carrying: tuple[str, ...]) -> AgentView:
         carrying=carrying,
         duty=_duty(state, agent),
         away=place in state.places and state.places[place].away,
-        attributes=attributes.values(state, attributes.of_character(agent.name)),
+        attributes=attributes.shown(state, attributes.of_character(agent.name)),
     )
 
 

@@ -214,7 +214,7 @@ def _with_attributes(journal: Journal, then: State, explanation: Explanation) ->
     )
     return replace(
         explanation,
-        attributes=attributes.values(then, attributes.of_character(name)),
+        attributes=attributes.shown(then, attributes.of_character(name)),
         changes=tuple(islice(changes, _CHANGES_SHOWN)),
         labels=attributes.labels(then.definitions),
     )

@@ -1,10 +1,11 @@
-"""Reading attributes. A holder is `world`, `character:<name>` or `object:<id>`."""
+"""Reading attributes. A holder is `world`, `character:<name>`, `home:<name>` or `object:<id>`."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
 from agentlife.sim.world.clock import Clock
+from agentlife.sim.world.households import Household, household_of, households
 from agentlife.sim.world.needs import whole
 from agentlife.sim.world.records import Level
 from agentlife.sim.world.state import State
@@ -19,6 +20,10 @@ def of_character(name: str) -> str:
 
 def of_object(name: str) -> str:
     return f"object:{name}"
+
+
+def of_home(household: Household) -> str:
+    return f"home:{household.name}"
 
 
 def character_in(holder: str) -> str:
@@ -50,6 +55,8 @@ def holders(state: State, of: tuple[str, ...]) -> list[str]:
         return [WORLD]
     if of == ("character",):
         return list(map(of_character, state.agents))
+    if of == ("home",):
+        return list(map(of_home, households(state)))
     present = (of_object(t.id) for t in state.objects.values() if t.state != "removed")
     return [holder for holder in present if is_among(state, holder, of)]
 
@@ -75,6 +82,14 @@ def exact(state: State, holder: str, name: str, tick: int | None = None) -> int 
 def value(state: State, holder: str, name: str, tick: int | None = None) -> int | None:
     found = exact(state, holder, name, tick)
     return None if found is None else whole(found)
+
+
+def shown(state: State, holder: str) -> dict[str, int]:
+    """Those that are not internal. A character's include their home's."""
+    found = values(state, holder)
+    if state.attributes and (name := character_in(holder)) in state.agents:
+        found |= values(state, of_home(household_of(state, name)))
+    return {name: value for name, value in found.items() if not state.definitions[name].internal}
 
 
 def values(state: State, holder: str) -> dict[str, int]:

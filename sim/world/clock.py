@@ -37,7 +37,7 @@ class Clock(Record):
         """The time as conditions read it. Monday and the first day are both 1."""
         time = self.time(tick)
         day = (time.date() - self.start.date()).days + 1
-        return {"hour": time.hour, "weekday": time.isoweekday(), "day": day}
+        return {"hour": time.hour, "weekday": time.isoweekday(), "day": day, "month": time.month}
 
     def hhmm(self, tick: int) -> str:
         return "{:02}:{:02}".format(*divmod(self.minute_of_day(tick), 60))

@@ -21,6 +21,7 @@ from agentlife.sim.world.records import (
     Memory,
     MindName,
     Outline,
+    Pending,
     Post,
     Profile,
     Promise,
@@ -310,6 +311,7 @@ class Noticed(Event, tag="noticed"):
     weight = NOTABLE
     object: str
     belief: ObjectStatus
+    dated: bool = False  # whether the agent keeps count of how long it has been so
 
 
 class CooldownSet(Event, tag="held"):
@@ -447,6 +449,15 @@ class RuleFired(Event, tag="rule_fired"):
 class RuleReset(Event, tag="rule_reset"):
     rule: str
     holder: str
+
+
+class PendingChanged(Event, tag="pending_changed"):
+    """Effects are set for later or, with no `entry`, have come due and follow."""
+
+    weight = ORDINARY
+    id: str
+    cause: str
+    entry: Pending | None = None
 
 
 class RulesPaused(Event, tag="rules_paused"):

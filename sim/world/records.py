@@ -4,8 +4,8 @@ from typing import Literal
 
 from agentlife.sim.text.people import species_of
 from agentlife.worldmaps.model import Commitment as Commitment
+from agentlife.worldmaps.model import Later, Record
 from agentlife.worldmaps.model import LifeStage as LifeStage
-from agentlife.worldmaps.model import Record
 from agentlife.worldmaps.model import TieKind as TieKind
 
 MindName = str  # an id from the registry of minds; a stored run may hold one that is unknown here
@@ -148,6 +148,12 @@ class Tie(Record):
     unjudged: bool = False  # `view` came from the worldmap, and no mind has set `liking` from it
     kind: TieKind = "acquaintance"
     trust: int = 0
+    owed: int = 0  # what the agent owes the other
+
+
+class LostJob(Record):
+    occupation: str
+    shifts: tuple[Commitment, ...]
 
 
 class Profile(Record):
@@ -171,6 +177,7 @@ class Profile(Record):
     assumed: tuple[str, ...] = ()  # which of the first three fields nothing spoke of
     unread: tuple[str, ...] = ()  # the sentences that nothing was made of
     read: bool = False
+    lost_job: LostJob | None = None
 
     @property
     def is_animal(self) -> bool:
@@ -304,6 +311,15 @@ class Level(Record, array_like=True):
     value: int
     rate: int
     since: int
+
+
+class Pending(Record):
+    """The `later` of an action or a rule, due at `tick`, with the holder behind each subject."""
+
+    tick: int
+    cause: str
+    subjects: dict[str, str]
+    later: Later
 
 
 class Sighting(Record, array_like=True):

@@ -285,6 +285,7 @@ def _self_revised(state: State, event: e.SelfRevised) -> None:
 
 @_on
 def _noticed(state: State, event: e.Noticed) -> None:
+    _put(state.agents[event.agent].out_of_use, event.object, event.tick if event.dated else None)
     as_at_first = event.belief == state.first_beliefs.get(event.object, "ok")
     _put(
         state.agents[event.agent].known_objects, event.object, None if as_at_first else event.belief
@@ -386,6 +387,11 @@ def _attributes_seen(state: State, event: e.AttributesSeen) -> None:
 def _rule_fired(state: State, event: e.RuleFired | e.RuleReset) -> None:
     latched = isinstance(event, e.RuleFired) and event.latched
     _put(state.latched, f"{event.rule}|{event.holder}", latched or None)
+
+
+@_on
+def _pending_changed(state: State, event: e.PendingChanged) -> None:
+    _put(state.pending, event.id, event.entry)
 
 
 @_on

@@ -21,6 +21,7 @@ from agentlife.sim.world.records import (
     Level,
     Low,
     MindName,
+    Pending,
     Post,
     Profile,
     Promise,
@@ -108,6 +109,7 @@ class Agent(Struct, omit_defaults=True):
     memory_digest: str = ""
     question_count: int = 0
     activity_count: int = 0
+    out_of_use: dict[str, int] = {}  # when each object was found broken or gone
     sightings: dict[str, Sighting] = {}  # by object id
     profile: Profile = Profile()
     feelings: dict[str, Feeling] = {}
@@ -233,6 +235,7 @@ class State(Struct, omit_defaults=True, weakref=True):
     rules: tuple[Rule, ...] = field(default=(), name="triggers")
     attributes: dict[str, dict[str, Level]] = {}  # by holder; see attributes.py
     latched: dict[str, bool] = {}  # by `<rule>|<holder>`: it has fired, and its `when` still holds
+    pending: dict[str, Pending] = {}
     paused_rules: dict[str, int] = {}  # until which tick
     claims: dict[str, Claim] = {}
     promises: dict[str, Promise] = {}

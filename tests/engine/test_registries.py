@@ -60,7 +60,11 @@ class Parrot(BuiltinMind):
 
 
 def test_a_mind_with_a_new_id_is_treated_by_what_it_declares_and_its_run_opens(tmp_path):
-    play = Play(tmp_path / "run", mind=BuiltinMind(), own={"Bo": Parrot()})
+    play = Play(
+        tmp_path / "run",
+        mind=BuiltinMind(),
+        own=lambda name, *_: Parrot() if name == "Bo" else None,
+    )
     play.run(30)
     play.god('whisper Ann "xyzzy"', 'whisper Bo "xyzzy"')
     play.run(5)

@@ -59,6 +59,11 @@ def command(world: str, quiet: bool, people: bool, as_json: bool, embeddings: st
         show_people(sound, embeddings, as_json=as_json)
     if not quiet:
         click.echo("It runs, with the warnings above." if warnings else "No problems.")
+        if report.world and not report.world.uses:
+            from agentlife.worldmaps.parse.packs import pack_names
+
+            packs = ", ".join(f'"{name}"' for name in pack_names())
+            click.echo(f"It has no rule packs. For more at stake, add uses = [{packs}].", err=True)
 
 
 def _unknown_plugins(world: World) -> list[Problem]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
@@ -67,7 +68,18 @@ def _worded(name: str, language: str) -> dict[str, Any]:
     pack: dict[str, Any] = {}
     for source in filter(lambda source: source.is_file(), sources):
         pack = _merged(pack, tomllib.loads(source.read_text(encoding="utf-8")))
-    return pack
+    return dict(_translated(pack, pack.pop("texts", {})))
+
+
+def _translated(value: Any, texts: dict[str, str]) -> Any:
+    """With the quoted texts inside effects replaced by those of a language's `[texts]`."""
+    if isinstance(value, dict):
+        return {key: _translated(each, texts) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_translated(each, texts) for each in value]
+    if isinstance(value, str) and texts:
+        return re.sub(r'(?<=")[^"]+(?=")', lambda found: texts.get(found[0], found[0]), value)
+    return value
 
 
 def _merged(under: Any, over: Any) -> Any:

@@ -11,18 +11,23 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.limits import MAX_ATTRIBUTES, MAX_EXPRESSIONS, MAX_NUMBER, MAX_RULES
-from agentlife.worldmaps.model import NEEDS, Action, Aim, Attribute, Doer, Rule, Without
+from agentlife.worldmaps.model import NEEDS, Action, Aim, Attribute, Doer, Later, Rule, Without
 from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.rules import checker, vocabulary
-from agentlife.worldmaps.rules.checker import CHARACTER, OBJECT, WORLD, Checker
+from agentlife.worldmaps.rules.checker import CHARACTER, OBJECT, Checker
 from agentlife.worldmaps.rules.syntax import parse_condition, parse_effect
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.times import parse_weekdays
 
 _EFFECT_KEYS = ("effects", "on_success", "on_failure")
 _NEED_START, _LONGEST = 70, 24 * 60
-_SCOPES = {"character": ("characters", "person", "people"), "world": (), "object": ("objects",)}
+_SCOPES = {
+    "character": ("characters", "person", "people"),
+    "world": (),
+    "home": ("household",),
+    "object": ("objects",),
+}
 
 
 class RuleReader:
@@ -81,12 +86,7 @@ class RuleReader:
             doing=table.text("doing", base.doing),
             did=table.text("did", base.did),
             elastic=table.flag("elastic", base.elastic),
-            when=self.conditions(
-                table,
-                "when",
-                subjects if target == CHARACTER else checker.subjects_of_action(()),
-                base.when,
-            ),
+            when=self.conditions(table, "when", subjects, base.when, ("outdoors",)),
             requires=self.conditions(table, "requires", subjects, base.requires, variables),
             effects=self.effects(table, subjects, base.effects, variables),
             tags=tuple(slug(tag, "_") for tag in table.texts("tags", base.tags)),
@@ -95,6 +95,7 @@ class RuleReader:
             importance=table.integer("importance", base.importance, 0, 10),
             by=table.choices("by", get_args(Doer)) or base.by,
             says=self._says(table, subjects, base.says),
+            later=self._later(table, subjects, base.later),
             appeal=table.integer("appeal", base.appeal, 0, 500),
             thought=table.text("thought", base.thought),
         )
@@ -147,6 +148,16 @@ class RuleReader:
             elif not need and not known[name].min <= value <= known[name].max:
                 span = f"{known[name].min:,} to {known[name].max:,}"
                 entries.error(name, f"`{name}`: {value:,} is not a number from {span}.")
+
+    def _later(self, owner: Table, subjects: checker.Subjects, base: Later | None) -> Later | None:
+        if "later" not in owner:
+            return base
+        table = owner.table("later")
+        table.require("hours")
+        hours = table.integer("hours", 1, 0, 366 * 24)
+        later = Later(hours, self.effects(table, subjects), self._says(table, subjects, ""))
+        table.finish()
+        return later
 
     def _position(self, name: str) -> int:
         return next((n for n, known in enumerate(NEEDS) if known == name), len(NEEDS))
@@ -211,7 +222,12 @@ class RuleReader:
             max=max(low, high),
             start=table.integer("start", max(low, min(high, start)), low, high),
             per_hour=per_hour,
-            visible=table.flag("visible", base.visible if known else of not in (CHARACTER, WORLD)),
+            visible=table.flag(
+                "visible", base.visible if known else checker.scope_of(of) == "object"
+            ),
+            internal=table.flag("internal", base.internal),
+            words=table.texts("words", base.words),
+            marks=table.convert("marks", _marks, base.marks),
             keep_above=_bound(table, "keep_above", base.keep_above),
             keep_below=_bound(table, "keep_below", base.keep_below),
             pack=pack,
@@ -238,7 +254,11 @@ class RuleReader:
         at = tuple(table.resolve("at", kind, kinds) for kind in table.texts("at", known.at))
         aim = table.choice("aim", get_args(Aim), known.aim or ("object" if at else "here"))
         without = table.choice("without", get_args(Without), known.without)
-        target = CHARACTER if aim == "person" else at or OBJECT * bool(amends or aim == "broken")
+        target = (
+            CHARACTER
+            if aim == "person"
+            else at or OBJECT * bool(amends or aim in ("broken", "missing"))
+        )
         hidden = table.flag("hidden", known.hidden)
         action = self.action(table, target, base)
         return replace(action, at=at, aim=aim, without=without, amends=amends, hidden=hidden)
@@ -257,6 +277,7 @@ class RuleReader:
             self.effects(table, subjects, base.effects),
             self._says(table, subjects, base.says),
             table.integer("importance", base.importance, 0, 10),
+            self._later(table, subjects, base.later),
         )
         if "daily" not in table and rule.daily is None and not (rule.every or rule.when):
             fix = 'Add daily = "06:00", every = 60 or when = "a condition".'
@@ -278,7 +299,7 @@ def _holders(table: Table, key: str, kinds: Names, default: tuple[str, ...]) -> 
     for scope, synonyms in _SCOPES.items():
         for word in (scope, *synonyms):
             scopes.add(word, scope)
-    fix = 'Write "character", "world", "object" or a kind of object.'
+    fix = 'Write "character", "home", "world", "object" or a kind of object.'
     holders = tuple(
         scopes.find(typed) or table.resolve(key, typed, kinds, fix) or OBJECT[0]
         for typed in table.texts(key)
@@ -293,6 +314,12 @@ def _with_heirs(kinds: tuple[str, ...], parents: Mapping[str, str]) -> tuple[str
     for kind in family:
         family += [heir for heir, like in parents.items() if like == kind and heir not in family]
     return tuple(family)
+
+
+def _marks(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(m, str) and len(m) <= 1 for m in value):
+        raise InputError('give one character, or "", for each value from 0.')
+    return tuple(map(clean, value))
 
 
 def _bound(table: Table, key: str, default: int | None) -> int | None:

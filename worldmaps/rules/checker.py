@@ -25,10 +25,11 @@ from agentlife.worldmaps.rules.syntax import (
 Subjects = Mapping[str, tuple[str, ...]]
 
 CHARACTER, WORLD, OBJECT = ("character",), ("world",), ("object",)
+HOME = ("home",)
 
 
 def scope_of(holders: tuple[str, ...]) -> str:
-    return holders[0] if holders in (CHARACTER, WORLD) else "object"
+    return holders[0] if holders in (CHARACTER, WORLD, HOME) else "object"
 
 
 def belongs_to(attribute: Attribute, holders: tuple[str, ...]) -> bool:
@@ -39,15 +40,17 @@ def belongs_to(attribute: Attribute, holders: tuple[str, ...]) -> bool:
 
 
 def subjects_of_action(target: tuple[str, ...]) -> Subjects:
-    subjects: dict[str, tuple[str, ...]] = {"self": CHARACTER, "world": WORLD}
+    subjects: dict[str, tuple[str, ...]] = {"self": CHARACTER, "world": WORLD, "home": HOME}
     if target:
         subjects["target"] = target
     return subjects | ({"owner": CHARACTER} if target not in ((), CHARACTER) else {})
 
 
 def subjects_of_rule(holders: tuple[str, ...]) -> Subjects:
-    owned = holders not in (CHARACTER, WORLD)
-    return {"self": holders, "world": WORLD} | ({"owner": CHARACTER} if owned else {})
+    subjects: dict[str, tuple[str, ...]] = {"self": holders, "world": WORLD}
+    if holders == CHARACTER:
+        return subjects | {"home": HOME}
+    return subjects | ({"owner": CHARACTER} if scope_of(holders) == "object" else {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +138,7 @@ class Checker:
                     raise InputError(f'"{given}" is no kind of tie. {ties.suggest(given)}')
             elif isinstance(given, Variable) and kind in ("character", "object"):
                 holders = self._subject(given.name)
-                if holders == WORLD or (holders == CHARACTER) != (kind == "character"):
+                if holders in (WORLD, HOME) or (holders == CHARACTER) != (kind == "character"):
                     raise misuse
             elif not isinstance(given, str):
                 raise misuse

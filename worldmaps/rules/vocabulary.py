@@ -12,17 +12,36 @@ _HOUSEHOLD_FACTS = (
     "child", "small", "baby", "animal", "dog", "at_home", "led", "past_bedtime", "due_out",
     "stranded", "free_to_go", "catered", "has_kitchen",
 )  # fmt: skip
+_CIRCUMSTANCES = ("adult", "outdoors", "has_job", "jobless", "shift", "work_week")
 FACTS: dict[str, tuple[str, ...]] = {
-    "character": ("age", *_HOUSEHOLD_FACTS, "asleep", "away", "bedtime", "mood", "pace"),
+    "character": (
+        "age",
+        *_HOUSEHOLD_FACTS,
+        "asleep",
+        "away",
+        "bedtime",
+        "mood",
+        "pace",
+        *_CIRCUMSTANCES,
+    ),
+    "home": ("adults", "dependants"),
     "object": ("broken",),
 }
 
-CLOCK_VARIABLES = ("hour", "weekday", "day")
+CLOCK_VARIABLES = ("hour", "weekday", "day", "month")
 ACTION_VARIABLES = ("amount", "minutes")
 
 FUNCTIONS: dict[str, tuple[Argument, ...]] = {
     "chance": ("number",),
+    "random": ("number",),
     "since": ("text",),
+    "trait": ("character", "text"),
+    "near": ("character", "text"),
+    "owes": ("character", "character"),
+    "ours": ("character", "object"),
+    "out_for": ("character", "object"),
+    "working": ("character", "text"),
+    "losses": ("character",),
     "liking": ("character", "character"),
     "trust": ("character", "character"),
     "talks": ("character", "character"),
@@ -45,6 +64,13 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "break_object": ("object",),
     "mend_object": ("object",),
     "build_object": ("text",),
+    "restore_object": ("object",),
+    "place_object": ("character", "text"),
+    "lose_job": ("character",),
+    "regain_job": ("character",),
+    "owe": ("character", "character", "number"),
+    "rethink": ("character", "text"),
+    "leave_world": ("character",),
     "lead": ("character", "text", "number"),
     "please": ("character", "number"),
     "upset": ("character", "number"),
@@ -61,13 +87,7 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
 }
 
 # `self` is the one who does these, and so has to be a character.
-NEED_AN_ACTOR = frozenset(name for name in EFFECTS if "claim" not in EFFECTS[name]) - {
-    "break_object",
-    "mend_object",
-    "feel",
-    "add_liking",
-    "add_trust",
-    "set_tie",
-    "give_goal",
-    "drop_goal",
-}
+NEED_AN_ACTOR = frozenset((
+    "make_item", "use_up_item", "take_item", "give_item", "find_hidden", "build_object", "lead",
+    "please", "upset",
+))  # fmt: skip

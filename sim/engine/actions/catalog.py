@@ -55,7 +55,11 @@ class Catalog:
         known = self._by_kind.get(kind.name)
         if known is None or known[0] is not kind:
             names = {kind.name, kind.base}
-            specs = {name: s for name, s in self.actions.items() if names.intersection(s.at)}
+            specs = {
+                name: s
+                for name, s in self.actions.items()
+                if names.intersection(s.at) and s.aim not in ("broken", "missing")
+            }
             for action in kind.actions:
                 specs[action.name] = self._amended(spec_from(action, self.needs, self._language))
             known = self._by_kind[kind.name] = kind, specs
@@ -143,6 +147,7 @@ def spec_from(action: Action, needs: Mapping[str, Attribute], language_code: str
         people=action.people,
         importance=action.importance,
         says=action.says,
+        later=action.later,
         appeal=action.appeal,
         by=action.by,
         thought=action.thought,

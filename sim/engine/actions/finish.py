@@ -95,6 +95,7 @@ def _results(
         effects.apply(scope, (*spec.effects, *spec.hidden_effects, *gains, *returned), spec.name)
         if thing := ctx.state.objects.get(step.target):
             look_at_values(ctx, agent, thing)
+    effects.postpone(scope, spec.later, spec.name)
     return outcome
 
 

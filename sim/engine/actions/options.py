@@ -10,19 +10,22 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import beds, roles
 from agentlife.sim.engine.household.limits import Limits
 from agentlife.sim.engine.questions.types import Option
+from agentlife.sim.engine.rules.circumstances import is_outdoors
 from agentlife.sim.engine.rules.effects import filled, obstacle
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import NEVER, KnownScope, TrueScope, subjects_of
 from agentlife.sim.engine.systems import outside, timetable
 from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter, travel_minutes
-from agentlife.sim.world.attributes import of_character
+from agentlife.sim.world.attributes import of_character, of_object
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Tile, WorldObject
-from agentlife.worldmaps.rules.evaluation import changes, fixed_gains, inputs, unmet
-from agentlife.worldmaps.rules.syntax import Call, Ref, Variable
+from agentlife.worldmaps.rules.evaluation import changes, evaluate, fixed_gains, inputs, unmet
+from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable, parse_condition, walk
+from agentlife.worldmaps.rules.vocabulary import FUNCTIONS
 
+OUT_OF_USE = {"broken": "broken", "missing": "removed"}  # the state of object that an aim is for
 CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
 
 _PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _TYPICAL_NEED = 15, 6, 30, 30
@@ -105,7 +108,7 @@ def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
     spec = ctx.catalog.actions.get(step.action)
     if best is None or spec is None:
         return best
-    particular = spec.aim in ("person", "item", "occasion", "broken")
+    particular = spec.aim in ("person", "item", "occasion", *OUT_OF_USE)
     if particular and step.target and misfit(best)[0]:
         return None
     return None if spec.aim == "place" and step.place != best.place else best
@@ -202,7 +205,8 @@ class _Survey:
         self.whole_day, self.step = whole_day, step
         self.known_places = known_places(ctx, agent)
         self.travel: dict[str, int] = {}
-        self._known = KnownScope(ctx, agent, "", tick, {})
+        self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
+        self._unsettled: dict[int, list[Node]] = {}
         self._offers = _offers(ctx, agent)
         self._doer = roles.doer(agent)
         minute = ctx.clock.minute_of_day(tick)
@@ -222,7 +226,7 @@ class _Survey:
     def all(self) -> Iterator[Option]:
         cut_off = self.ctx.on_cooldown(self.agent, CUT_OFF)
         limits = Limits(self.ctx, self.agent, self.tick, self.whole_day)
-        for option in filter(limits.allow, self._candidates()):
+        for option in filter(self._suits, filter(limits.allow, self._candidates())):
             if not cut_off or self.ctx.space.reaches(
                 self.agent.tile, spots_for(self.ctx, option.target, option.place)
             ):
@@ -241,7 +245,31 @@ class _Survey:
             return 0
         if isinstance(node, Call) and node.name == "since":
             return self._minutes_since(str(node.args[0]))
-        return self._known.lookup(node)
+        return (
+            None
+            if self._known is self._anywhere and is_particular(node)
+            else self._known.lookup(node)
+        )
+
+    def _suits(self, option: Option) -> bool:
+        """Whether the part of `when` that is about a target or a place is known to hold."""
+        spec = spec_of(self.ctx, Step(option.action, option.target))
+        if spec is None or "caring" in spec.tags:
+            return True
+        if id(spec) not in self._unsettled:
+            nodes = (
+                node
+                for node in map(parse_condition, spec.wanted)
+                if any(map(is_particular, walk(node)))
+            )
+            self._unsettled[id(spec)] = [node for node in nodes if evaluate(node, self) is None]
+        if not self._unsettled[id(spec)]:
+            return True
+        variables = {"outdoors": int(is_outdoors(self.ctx, option.place))}
+        self._known = KnownScope(self.ctx, self.agent, option.target, self.tick, variables)
+        suits = all(evaluate(node, self) for node in self._unsettled[id(spec)])
+        self._known = self._anywhere
+        return suits
 
     def _minutes_since(self, action: str) -> int:
         activity, habit = self.agent.activity, self.agent.habits.get(action)
@@ -335,7 +363,9 @@ class _Survey:
                 yield self._option(spec, here)
         elif spec.without == "workplace":
             yield from self._at_workplaces(spec)
-        elif spec.aim == "broken":
+        elif spec.without == "away" and not self._can(spec.name) and spec.name not in self._offers:
+            yield from self._outside(spec)
+        elif spec.aim in OUT_OF_USE:
             yield from self._repairs(spec)
         elif spec.tool and spec.at:
             # A world of places often lists no furniture, and is not cut off from tools by that.
@@ -351,8 +381,7 @@ class _Survey:
             for place in asked or (p for p in known if p != here and not places[p].implied):
                 yield self._option(spec, place, label=place)
         elif spec.aim == "away":
-            if (place := outside.general(self.ctx)) in self.state.places:
-                yield self._option(spec, place)
+            yield from self._outside(spec)
         elif spec.aim == "person":
             yield from self._with_people(spec)
         elif spec.aim == "item":
@@ -381,12 +410,34 @@ class _Survey:
     def _may_go(self, place: str) -> bool:
         return may_enter(self.ctx, self.agent, place)
 
+    def _outside(self, spec: ActionSpec) -> Iterator[Option]:
+        if (place := outside.general(self.ctx)) in self.state.places:
+            yield self._option(spec, place)
+
     def _repairs(self, spec: ActionSpec) -> Iterator[Option]:
+        """For each object that is out of use, unless something is already on its way for it."""
         known = self.state.first_beliefs | self.agent.known_objects
-        for name in sorted(name for name, believed in known.items() if believed == "broken"):
+        for name in sorted(name for name, now in known.items() if now == OUT_OF_USE[spec.aim]):
             thing = self.state.objects.get(name)
-            if thing and self._may_go(thing.place) and self._open(f"{spec.name}:{name}"):
+            awaited = any(
+                p.subjects.get("target") == of_object(name) for p in self.state.pending.values()
+            )
+            fits = thing and not awaited and self._is_for(spec, thing)
+            if thing and fits and self._may_go(thing.place) and self._open(f"{spec.name}:{name}"):
                 yield self._option(spec, thing.place, name, thing.name)
+
+    def _is_for(self, spec: ActionSpec, thing: WorldObject) -> bool:
+        """An action for no kind in particular leaves those that have one of their own."""
+        state, kind = self.state, self.state.kinds[thing.kind]
+        beside = map(state.objects.__getitem__, self.ctx.space.objects_in.get(thing.place, ()))
+        new = (
+            t for t in beside if t.kind == kind.name and state.first_beliefs.get(t.id) == "unknown"
+        )
+        if spec.aim == "missing" and any(belief(state, self.agent, t) == "ok" for t in new):
+            return False
+        alike = (s for s in self.ctx.catalog.actions.values() if s.aim == spec.aim)
+        own = [s for s in alike if not {kind.name, kind.base}.isdisjoint(s.at)]
+        return spec in own if spec.at else not (own and spec.aim == "missing")
 
     def _with_people(self, spec: ActionSpec) -> Iterator[Option]:
         agent, ties = self.agent, self.agent.ties
@@ -499,6 +550,19 @@ class _Survey:
             appeal=spec.appeal,
             thought=filled(scope, spec.thought),
         )
+
+
+def is_particular(node: Node) -> bool:
+    """Whether a name, or a function's argument, depends on which option of an action it is."""
+    if isinstance(node, Call):
+        return (
+            any(isinstance(arg, Variable) and is_particular(arg) for arg in node.args)
+            and node.name in FUNCTIONS
+        )
+    name = (
+        node.subject if isinstance(node, Ref) else node.name if isinstance(node, Variable) else ""
+    )
+    return name in ("target", "owner", "outdoors")
 
 
 def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from agentlife.sim.engine.questions.types import Parameter
 from agentlife.sim.world.records import Post
 from agentlife.worldmaps.limits import MAX_EXPRESSIONS
-from agentlife.worldmaps.model import PEOPLE, Aim, Attribute, Character, Doer, Without
+from agentlife.worldmaps.model import PEOPLE, Aim, Attribute, Character, Doer, Later, Without
 from agentlife.worldmaps.rules.syntax import parse_effect
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -62,6 +62,7 @@ class ActionSpec:
     requires: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
     hidden_effects: tuple[str, ...] = ()  # no mind is shown these
+    later: Later | None = None
     appeal: int = 0
     by: tuple[Doer, ...] = PEOPLE
     thought: str = ""

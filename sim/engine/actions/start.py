@@ -8,6 +8,7 @@ from agentlife.sim.engine.actions import journeys
 from agentlife.sim.engine.actions.finish import fail, finish, halt, label_of, refusal
 from agentlife.sim.engine.actions.options import (
     CUT_OFF,
+    OUT_OF_USE,
     provided_with,
     refused_key,
     spec_of,
@@ -124,7 +125,7 @@ def begin(
 
 def usable(ctx: EngineContext, thing: WorldObject, step: Step) -> bool:
     spec = spec_of(ctx, step)
-    return truth(ctx.state, thing) == ("broken" if spec and spec.aim == "broken" else "ok")
+    return truth(ctx.state, thing) == OUT_OF_USE.get(spec.aim if spec else "", "ok")
 
 
 def _unmet_on_arrival(ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec) -> str:

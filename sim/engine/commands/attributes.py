@@ -6,6 +6,7 @@ from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandSyntaxError
 from agentlife.sim.engine.rules import values
 from agentlife.sim.world import attributes
+from agentlife.sim.world.households import household_of
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import normalize
 
@@ -22,6 +23,13 @@ def set_value(order: CommandArgs) -> CommandPlan:
         (n for n in range(1, len(words) - 1) if normalize(w.text_of(words[n:-1])) in labelled), -2
     )
     holder, name = _holder(order, words[:cut])
+    if name in ctx.state.agents and ctx.state.attributes:
+        home = attributes.of_home(household_of(ctx.state, name))
+        shared = (ctx.catalog.attributes[each] for each in attributes.values(ctx.state, home))
+        typed = normalize(w.text_of(words[cut:-1]))
+        holder = (
+            home if any(typed in (each.name, normalize(each.label)) for each in shared) else holder
+        )
     own = [
         *(ctx.catalog.needs if attributes.character_in(holder) else ()),
         *attributes.values(ctx.state, holder),

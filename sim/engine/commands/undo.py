@@ -76,6 +76,8 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
         case e.AttributesSet(holder=holder, changes=changes):
             old = attributes.values(state, holder)
             return [e.AttributesSet(holder, {n: old[n] for n in changes})] if changes else []
+        case e.PendingChanged(id=key):
+            return [e.PendingChanged(key, event.cause, state.pending.get(key))]
         case e.ProfileRead():
             return [e.ProfileRead(state.agents[name].profile, agent=name)]
         case e.ClaimChanged(id=claim):

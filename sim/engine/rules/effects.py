@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterable
 
 from agentlife.sim.engine.rules import values
-from agentlife.sim.engine.rules.named_effects import HANDLERS, named
+from agentlife.sim.engine.rules.named_effects import HANDLERS
 from agentlife.sim.engine.rules.scope import TrueScope
+from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import character_in, object_in
+from agentlife.sim.world.records import Pending
+from agentlife.worldmaps.model import Later
 from agentlife.worldmaps.rules.evaluation import changes, evaluate
 from agentlife.worldmaps.rules.syntax import (
     ASSIGNMENTS,
@@ -20,7 +23,7 @@ from agentlife.worldmaps.rules.syntax import (
     refs,
     walk,
 )
-from agentlife.worldmaps.rules.vocabulary import CLOCK_VARIABLES, EFFECTS
+from agentlife.worldmaps.rules.vocabulary import CLOCK_VARIABLES, EFFECTS, NEED_AN_ACTOR
 
 _FIELD = re.compile(r"\{(\w+)(?:\.(\w+))?\}")
 
@@ -42,8 +45,16 @@ def apply(scope: TrueScope, effects: Iterable[str], cause: str) -> None:
     for holder, changed in by_holder.items():
         values.add(ctx, holder, changed, cause)
     for name, arguments in calls:
-        if None not in arguments:
+        if None not in arguments and (scope.actor or name not in NEED_AN_ACTOR):
             HANDLERS[name](ctx, scope.actor, *arguments)
+
+
+def postpone(scope: TrueScope, later: Later | None, cause: str) -> None:
+    ctx, subjects = scope.ctx, dict(scope.subjects)
+    if later:
+        entry = Pending(ctx.after(60 * later.hours), cause, subjects, later)
+        key = f"{cause}|{subjects['self']}|{ctx.tick}"
+        ctx.emit(e.PendingChanged(key, cause, entry, agent=character_in(subjects["self"])))
 
 
 def filled(scope: TrueScope, text: str) -> str:
@@ -102,17 +113,6 @@ def name_of(scope: TrueScope, subject: str) -> str:
 
 def _argument(scope: TrueScope, kind: str, node: Node) -> object:
     """None where it names nobody or nothing that is in the world now."""
-    state = scope.ctx.state
-    if kind == "number":
-        return evaluate(node, scope)
     if kind in ("text", "claim"):
         return _with_fields(scope, str(node))
-    if kind in ("condition", "tie"):
-        return node
-    holder = scope.subjects.get(node.name, "") if isinstance(node, Variable) else ""
-    if kind == "character":
-        return state.agents.get(character_in(holder) or named(str(node), state.agents))
-    if isinstance(node, Variable):
-        return state.objects.get(object_in(holder))
-    alike = (t for t in state.objects.values() if named(str(node), (t.id, t.name, t.kind)))
-    return next((thing for thing in alike if thing.state != "removed"), None)
+    return scope.argument(kind, node)

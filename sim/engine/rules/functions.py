@@ -6,11 +6,12 @@ own knowledge it is, and nobody else can foresee its value.
 
 from collections.abc import Callable
 
+from agentlife.sim.engine.rules import circumstances
 from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.text import normalize
 
-FUNCTIONS: dict[str, Callable[..., int]] = {}
+FUNCTIONS: dict[str, Callable[..., int]] = dict(circumstances.FUNCTIONS)
 
 
 def _function(function: Callable[..., int]) -> Callable[..., int]:

@@ -15,6 +15,7 @@ from agentlife.sim.engine.claims import beliefs, declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.placement import free_tile_in, new_object
 from agentlife.sim.engine.goals import lifecycle as goals
+from agentlife.sim.engine.rules import life_effects
 from agentlife.sim.engine.social.ties import adjust, set_kind
 from agentlife.sim.engine.systems import feelings
 from agentlife.sim.engine.systems.perception import note_own_change
@@ -26,7 +27,7 @@ from agentlife.worldmaps.text import clean, normalize
 
 _MOST_CARRIED, _MOST_OBJECTS_A_PLACE, _LONGEST_NAME = 8, 40, 60
 
-HANDLERS: dict[str, Callable[..., None]] = {}
+HANDLERS: dict[str, Callable[..., None]] = dict(life_effects.HANDLERS)
 
 
 def _effect(handler: Callable[..., None]) -> Callable[..., None]:

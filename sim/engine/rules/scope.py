@@ -7,11 +7,13 @@ from collections.abc import Callable, Mapping
 from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household.facts import FACTS as HOUSEHOLD_FACTS
+from agentlife.sim.engine.rules import circumstances
 from agentlife.sim.engine.rules.functions import FUNCTIONS
 from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.engine.systems.timetable import is_bedtime
 from agentlife.sim.world import attributes
 from agentlife.sim.world.attributes import WORLD, character_in, object_in, of_character, of_object
+from agentlife.sim.world.households import household_of
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import WorldObject
@@ -20,6 +22,7 @@ from agentlife.worldmaps.rules.evaluation import evaluate
 from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable
 from agentlife.worldmaps.text import normalize
 
+_PLAIN_TO_SEE = frozenset(("adult", "child", "small", "baby", "animal", "dog"))
 NEVER = 10**6
 # After this long, whatever was seen to have run out is worth another look.
 SIGHTING_MINUTES = 8 * 60
@@ -32,6 +35,7 @@ CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
     **HOUSEHOLD_FACTS,
     "mood": lambda ctx, agent, tick: agent.mood(tick),
     "pace": pace,
+    **circumstances.CHARACTER_FACTS,
 }
 OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {
     "broken": lambda ctx, thing: thing.state == "broken",
@@ -41,6 +45,8 @@ OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {
 def subjects_of(ctx: EngineContext, holder: str, target: str = "") -> dict[str, str]:
     """The holder behind each subject, for a rule on `holder` or its action on `target`."""
     state, subjects = ctx.state, {"self": holder, "world": WORLD}
+    if state.definitions and (name := character_in(holder)) in state.agents:
+        subjects["home"] = attributes.of_home(household_of(state, name))
     if target in state.objects:
         subjects["target"] = of_object(target)
     elif target in state.agents:
@@ -86,14 +92,27 @@ class TrueScope:
             return self.belief(node)
         if node.name in FUNCTIONS:
             kinds = zip(vocabulary.FUNCTIONS[node.name], node.args, strict=True)
-            given = [self.character(arg) if kind == "character" else arg for kind, arg in kinds]
+            given = [self.argument(kind, arg) for kind, arg in kinds]
             return 0 if None in given else self.call(node.name, *given)
         percent = evaluate(node.args[0], self)
         if percent is None or not self.purpose:
             return None
         self._draws += 1
         key = self.ctx.state.seed, self.tick, self.subjects["self"], self.purpose, self._draws
-        return draw(*key) % 100 < percent
+        return draw(*key) % max(1, percent) if node.name == "random" else draw(*key) % 100 < percent
+
+    def argument(self, kind: str, node: Node) -> object:
+        """What is given to a function or an effect; None if it is not in the world now."""
+        if kind == "number":
+            return evaluate(node, self)
+        if kind != "object":
+            return self.character(node) if kind == "character" else node
+        objects = self.ctx.state.objects
+        if isinstance(node, Variable):
+            return objects.get(object_in(self.subjects.get(node.name, "")))
+        wanted = normalize(str(node)).removeprefix("the ")
+        alike = (t for t in objects.values() if wanted in map(normalize, (t.id, t.name, t.kind)))
+        return min(alike, key=lambda thing: thing.state == "removed", default=None)
 
     def character(self, node: Node) -> Agent | None:
         """Who a subject or a quoted name stands for, if they are in the world."""
@@ -112,6 +131,8 @@ class TrueScope:
             return int(CHARACTER_FACTS[name](self.ctx, agent, self.tick))
         if name in OBJECT_FACTS and (thing := state.objects.get(object_in(holder))):
             return int(OBJECT_FACTS[name](self.ctx, thing))
+        if name in circumstances.HOME_FACTS and holder.startswith("home:"):
+            return circumstances.home_fact(self.ctx, holder, name)
         return attributes.value(state, holder, name, self.tick) or 0
 
     def belief(self, call: Call) -> int | None:
@@ -147,7 +168,11 @@ class KnownScope(TrueScope):
     def read(self, holder: str, name: str) -> int | None:
         ctx, agent = self.ctx, self.agent
         thing = ctx.state.objects.get(object_in(holder))
-        if not holder or holder == self.subjects["self"] or (thing and agent.name in thing.owners):
+        if (
+            holder in ("", self.subjects["self"], self.subjects.get("home"))
+            or name in _PLAIN_TO_SEE
+            or (thing and agent.name in thing.owners)
+        ):
             return super().read(holder, name)
         if thing and name in ctx.catalog.attributes and not attributes.has(ctx.state, holder, name):
             return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.engine.rules import effects, values
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
@@ -10,15 +11,21 @@ from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import WORLD, character_in, object_in
 from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.records import Pending
 from agentlife.worldmaps.model import Rule
 from agentlife.worldmaps.rules.evaluation import unmet
+from agentlife.worldmaps.rules.syntax import Call, Ref, Variable, parse_condition, walk
+from agentlife.worldmaps.rules.vocabulary import FUNCTIONS
 
 # A condition can also turn true as time passes. Looking only this often keeps an idle tick free.
 _LOOK_MINUTES = 10
 MOST_ROUNDS = 20
+_STEADY_FACTS = {"adult", "child", "animal", "broken", "has_job", "jobless", "work_week"}
 
 
 def keep_time(ctx: EngineContext) -> None:
+    for key, entry in [each for each in ctx.state.pending.items() if each[1].tick <= ctx.tick]:
+        _carry_out(ctx, key, entry)
     for rule in ctx.state.rules:
         if (rule.daily is not None or rule.every) and _is_due(ctx, rule) and _is_on(ctx, rule):
             for holder in _holders(ctx, rule):
@@ -29,23 +36,31 @@ def keep_time(ctx: EngineContext) -> None:
 
 def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
     """Fire the rules that the latest changes have made true, and then those that they have."""
-    look = look or ctx.tick == 1 or ctx.tick % ctx.clock.ticks(_LOOK_MINUTES) == 0
+    look = look or ctx.tick == 1
+    timely = ctx.tick % ctx.clock.ticks(_LOOK_MINUTES) == 0
     looping: dict[str, None] = {}
     for number in range(MOST_ROUNDS):
+        while ctx.leaving:
+            name, _ = ctx.leaving.popitem()
+            if name in ctx.state.agents and len(ctx.state.agents) > 1:
+                population.dismiss(ctx, ctx.state.agents[name])
+        if "attributes started" not in ctx.derived:  # new objects and new households have none yet
+            values.start_all(ctx)
+            ctx.derived["attributes started"] = True
         if ctx.objects_changed:
             ctx.objects_changed = False
-            values.start_all(ctx)
             settle(ctx)
-        if not (look or ctx.touched):
+        if not (look or timely or ctx.touched):
             return
         touched, ctx.touched = ctx.touched, {}
         for rule in ctx.state.rules:
             if rule.daily is None and not rule.every and _is_on(ctx, rule):
-                everyone = look or WORLD in touched
+                drifts, reads_world = _depends_on(ctx, rule)
+                everyone = look or (timely and drifts) or (reads_world and WORLD in touched)
                 fired = _watch(ctx, rule, None if everyone else touched, f"{number}")
                 if fired and number >= MOST_ROUNDS // 2:
                     looping[rule.name] = None
-        look = False
+        look = timely = False
     ctx.touched, ctx.objects_changed = {}, False
     settle(ctx)
     if looping:
@@ -55,9 +70,7 @@ def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
 
 def _watch(ctx: EngineContext, rule: Rule, touched: dict[str, None] | None, salt: str) -> bool:
     fired = False
-    for holder in _holders(ctx, rule):
-        if touched is not None and touched.keys().isdisjoint(subjects_of(ctx, holder).values()):
-            continue
+    for holder in _holders(ctx, rule) if touched is None else _concerned(ctx, rule, touched):
         scope = _scope(ctx, rule, holder, salt)
         holds, latched = (
             unmet(rule.when, scope) is None,
@@ -71,6 +84,38 @@ def _watch(ctx: EngineContext, rule: Rule, touched: dict[str, None] | None, salt
         if latched and not holds:
             ctx.emit(e.RuleReset(rule.name, holder, agent=character_in(holder)))
     return fired
+
+
+def _depends_on(ctx: EngineContext, rule: Rule) -> tuple[bool, bool]:
+    """Whether its condition can turn true with no value being set, and whether it reads `world`."""
+    key = "depends", rule.name
+    if key not in ctx.derived:
+        nodes = [part for text in rule.when for part in walk(parse_condition(text))]
+        known = ctx.catalog.attributes
+        steady = {
+            n for n, each in known.items() if not (each.need or each.per_hour)
+        } | _STEADY_FACTS
+        drifts = bool(rule.days) or any(
+            isinstance(node, Variable)
+            or (isinstance(node, Ref) and node.name not in steady)
+            or (isinstance(node, Call) and node.name in FUNCTIONS)
+            for node in nodes
+        )
+        world = rule.of == (WORLD,) or any(isinstance(n, Ref) and n.subject == WORLD for n in nodes)
+        ctx.derived[key] = drifts, world
+    found: tuple[bool, bool] = ctx.derived[key]
+    return found
+
+
+def _concerned(ctx: EngineContext, rule: Rule, touched: dict[str, None]) -> list[str]:
+    """The rule's holders that are among those touched, or whose home or owner is."""
+    key = "concerned", rule.of
+    if key not in ctx.derived:
+        index = ctx.derived[key] = {}
+        for holder in _holders(ctx, rule):
+            for subject in {*subjects_of(ctx, holder).values()} - {WORLD}:
+                index.setdefault(subject, []).append(holder)
+    return list(dict.fromkeys(h for subject in touched for h in ctx.derived[key].get(subject, ())))
 
 
 def _holders(ctx: EngineContext, rule: Rule) -> list[str]:
@@ -100,12 +145,22 @@ def _is_due(ctx: EngineContext, rule: Rule) -> bool:
     )
 
 
+def _carry_out(ctx: EngineContext, key: str, entry: Pending) -> None:
+    scope = TrueScope(ctx, entry.subjects, f"later {entry.cause}")
+    text, actor = effects.filled(scope, entry.later.says), scope.actor
+    ctx.emit(e.PendingChanged(key, entry.cause, agent=actor.name if actor else "", text=text))
+    effects.apply(scope, entry.later.effects, entry.cause)
+    if actor and text:
+        ctx.remember(actor, "observation", text, 6, "seen", topic=f"rule:{entry.cause}", fact=text)
+
+
 def _fire(scope: TrueScope, rule: Rule, *, latched: bool) -> None:
     ctx, holder = scope.ctx, scope.subjects["self"]
     text = effects.filled(scope, rule.says)
     if text or latched:
         ctx.emit(e.RuleFired(rule.name, holder, latched, agent=character_in(holder), text=text))
     effects.apply(scope, rule.effects, rule.name)
+    effects.postpone(scope, rule.later, rule.name)
     thing = ctx.state.objects.get(object_in(holder))
     if not (text and rule.importance):
         return

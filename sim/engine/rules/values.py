@@ -40,6 +40,8 @@ def start_all(ctx: EngineContext) -> None:
     state = ctx.state
     if state.definitions:
         start(ctx, WORLD, {})
+        for home in attributes.holders(state, ("home",)):
+            start(ctx, home, {})
         for agent in state.agents.values():
             start(ctx, of_character(agent.name), {})
         for thing in state.objects.values():

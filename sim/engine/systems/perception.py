@@ -120,7 +120,7 @@ def _notice_object(ctx: EngineContext, agent: Agent, thing: WorldObject) -> Trig
         return None
     news: ObjectStatus = "unknown" if before == "unknown" and thing.state == "ok" else thing.state
     line = ctx.say(f"finds.{news}", name=agent.name, thing=thing.name, place=thing.place)
-    ctx.emit(e.Noticed(thing.id, thing.state, agent=agent.name, text=line))
+    ctx.emit(e.Noticed(thing.id, thing.state, thing.state != "ok", agent=agent.name, text=line))
     fact = describe(ctx, thing, news)
     known = known_places(ctx, agent)
     close = thing.place in known.home | known.work or not ctx.state.places[thing.place].inside

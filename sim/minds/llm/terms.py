@@ -18,7 +18,11 @@ def terms(page: Prompt, brief: Brief, option: Option) -> str:
     parts = []
     for ref, change in sorted(option.changes.items(), key=lambda each: each[0][:5] != "self."):
         subject, _, name = ref.partition(".")
-        if subject != "owner" and name in brief.definitions:
+        if (
+            subject != "owner"
+            and name in brief.definitions
+            and not brief.definitions[name].internal
+        ):
             term = f"{brief.definitions[name].label} {change:+}"
             theirs = subject == "target" and character_in(option.subjects.get(subject, ""))
             parts.append(page.line("theirs", term) if theirs else term)
@@ -34,7 +38,11 @@ def terms(page: Prompt, brief: Brief, option: Option) -> str:
 
 def listed(page: Prompt, brief: Brief, values: Mapping[str, int]) -> str:
     known = ((brief.definitions[n], v) for n, v in values.items() if n in brief.definitions)
-    return page.listed(f"{attribute.label} {value}" for attribute, value in known)
+    return page.listed(
+        f"{each.label} {each.words[value] if 0 <= value < len(each.words) else value}"
+        for each, value in known
+        if not each.internal
+    )
 
 
 def sightings(brief: Brief, most: int) -> list[KnownValues]:
