@@ -18,6 +18,7 @@ from agentlife.sim.engine.systems import outside, timetable
 from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter, travel_minutes
 from agentlife.sim.world.attributes import of_character, of_object
 from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Tile, WorldObject
@@ -451,6 +452,8 @@ class _Survey:
             afar = agent.place in self.ctx.space.away and name not in seen
             other = self.state.agents.get(name)
             afar |= self._doer == "animal" and name not in seen
+            if other and self._is_known_to_be_out_of_reach(other):
+                continue
             if other and spec.name == "talk" and not roles.can_talk(other):
                 continue
             if other and not afar and self._may_approach(spec, name):
@@ -463,6 +466,14 @@ class _Survey:
         if spec.name == "talk" and not (self.state.settings.talk_frequency or self.agent.played):
             return False
         return self._open(f"seek:{name}") and self._open(f"{spec.name}:{name}")
+
+    def _is_known_to_be_out_of_reach(self, other: Agent) -> bool:
+        """One knows when somebody of one's own household is in bed, or has gone out."""
+        gone = other.asleep or (
+            other.place in self.ctx.space.away and other.place != self.agent.place
+        )
+        together = gone and other.name in household_of(self.state, self.agent.name).members
+        return together and not self.agent.played
 
     def _with_items(self, spec: ActionSpec) -> Iterator[Option]:
         agent = self.agent

@@ -21,7 +21,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.household.limits import minutes_until_closing
 from agentlife.sim.engine.social import conversations, occasions
-from agentlife.sim.engine.systems import needs, outside, timetable
+from agentlife.sim.engine.systems import needs, timetable
 from agentlife.sim.engine.systems.knowledge import describe, known_places, may_enter, truth
 from agentlife.sim.engine.systems.perception import alert, look_at_objects, look_at_people
 from agentlife.sim.world import events as e
@@ -54,7 +54,7 @@ def set_out(
     caring = "caring" in ctx.catalog.tags.get(step.action, ())
     missed = sought is not None and not caring and not _may_seek(ctx, agent, sought)
     route = "" if missed else _route(ctx, agent, step)
-    text = ""
+    text = "" if missed else journeys.onward(ctx, agent, place)
     on_the_map = ctx.space.away.isdisjoint((place, agent.place))
     if place != agent.place and on_the_map and not missed and len(route or "") >= _A_JOURNEY:
         text = ctx.say("goes", name=agent.name, place=_as_seen_from(ctx, place, agent.place))
@@ -207,9 +207,7 @@ def _start(
             key = "sleeping_on" if step.target else "sleeping_rough"
             doing = ctx.words.say(key, thing=ctx.the(label_of(ctx, step)))
     named = newly_here and agent.place not in doing and "caring" not in spec.tags
-    line = "starts_in" if named else "starts"
-    if named and agent.place in ctx.space.away:
-        line = "starts" if agent.place == outside.general(ctx) else "away.starts"
+    line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
     if agent.thought and not (step.thought or quiet or agent.conversation):
         ctx.emit(e.Thought("", step.mind, agent=agent.name))

@@ -119,6 +119,9 @@ def _take_back(ctx: EngineContext, event: e.Event) -> None:
             ctx.emit(replace(event, rates=usual_rates(ctx)))
     elif isinstance(event, e.AttributesSet):
         values.assign(ctx, event.holder, event.values, "god")
+    elif isinstance(event, e.PlaceChanged):
+        ctx.emit(event)
+        population.clear_lost_places(ctx)
     elif isinstance(event, e.AgentLeft):
         if agent and len(state.agents) > 1:
             population.dismiss(ctx, agent)
