@@ -145,6 +145,9 @@ def _with_defaults(ctx: EngineContext, agent: Agent) -> list[Commitment]:
     fixed = [each for each in profile.timetable if each.kind not in ("wake", "sleep")]
     if profile.species != "human":
         return []
+    if profile.stage not in ("child", "teen"):
+        # A grown-up's studies are their work.
+        fixed = [replace(each, kind="work") if each.kind == "school" else each for each in fixed]
     if any(each.kind in ("work", "school") for each in fixed):
         return fixed
     workplace = ctx.state.places.get(persona.works_at)
