@@ -17,8 +17,8 @@ _SIGN_OF_LIFE = 3  # seconds between telling the host that the player is still t
 
 
 async def _acts(typed: str) -> Sequence[str]:
-    acts = (f"/{act} " for act in get_args(SpeechAct) if act != "chat")
-    return [act for act in acts if typed.startswith("/") and act.startswith(typed.lower())]
+    acts = (f"/{act}" for act in get_args(SpeechAct) if act != "chat")
+    return [act for act in acts if act.startswith(typed.lower())]
 
 
 class PlayControls(Controls):
@@ -91,8 +91,14 @@ class PlayControls(Controls):
         elif self.turn:
             opening = "Enter alone walks on" if not self.turn.lines else "Enter alone leaves"
             hint = f"{opening}; end with {LEAVE} to say it and go; / picks an act"
-            label = f"{self.turn.agent} says:"
-            self.main.prompt.open(LinePrompt(label, self._speak, hint=hint, suggest=_acts))
+            prompt = LinePrompt(f"{self.turn.agent} says:", self._speak, hint=hint)
+
+            def changed(text: str) -> None:
+                # Suggestions take the conversation's place, so they show only while needed.
+                prompt.suggest = _acts if text.startswith("/") and " " not in text else None
+
+            prompt.changed = changed
+            self.main.prompt.open(prompt)
 
     def _speak(self, text: str) -> None:
         if self.turn and self.turn.kind == "speak":

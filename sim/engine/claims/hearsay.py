@@ -9,6 +9,7 @@ from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Claim
 
+_DISTRUSTED = -20
 _SUREST = 90  # hearing never makes anyone as sure as seeing does
 _USUAL_WEIGHT, _USUAL_CONVICTION, _PLAIN_FACT, _LEAST_WEIGHT = 50, 75, 60, 25
 
@@ -64,4 +65,6 @@ def _weight(
         weight -= side * agent.ties.get(claim.blames, Tie()).liking // 4
     if teller.name == claim.blames:
         weight = weight * 2 // 5
-    return max(_PLAIN_FACT, weight) if claim.topic and side > 0 else weight + bent
+    own = teller.beliefs.get(claim.id)
+    witness = claim.news and not (own and own.teller) and tie.trust > _DISTRUSTED
+    return max(_PLAIN_FACT, weight) if side > 0 and (claim.topic or witness) else weight + bent

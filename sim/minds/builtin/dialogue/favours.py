@@ -14,6 +14,7 @@ def requested(scene: TalkContext, last: Spoken) -> Turn:
     item = next((item for item in ctx.brief.carrying if mentions(wanted, item)), "")
     goodwill = scene.fondness + scene.tie.trust / 2 + 25 * ctx.profile.kind
     goodwill += 40 * ctx.settled("favour", scene.other, wanted)
+    goodwill += 40 * bool(ctx.brief.duty)
     if item and not _can_spare(scene, item):
         return Turn(scene.say("favour.mine", thing=ctx.the(item)), "declined", act="refuse")
     if goodwill < (25 if item else 15):

@@ -6,6 +6,7 @@ from agentlife.sim.minds.builtin.cues import cued, first_cued, without
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching
 from agentlife.sim.text.grammar import mid_sentence
 from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.words import names_person
 from agentlife.sim.world.records import Feeling, Memory
 
 _NEEDS = ("social", "meal", "rest", "leisure")  # by the tag of each
@@ -36,8 +37,11 @@ def events(ctx: MindContext, days: range) -> str:
         ctx.cite(memory)
         text = sentences(memory.text)[0] if memory.type == "talk" else memory.text
         if memory.type == "talk" and memory.fact:
-            fact = mid_sentence(gossip.worded(ctx, memory, ""))
-            text = ctx.say("interview.hearsay", source=memory.people[0], fact=fact)
+            fact, source = gossip.worded(ctx, memory, ""), memory.people[0]
+            key = "interview.from_them" if names_person(fact, source) else "interview.hearsay"
+            text = ctx.say(key, source=source, Fact=fact, fact=mid_sentence(fact))
+        elif text == memory.fact:
+            text = gossip.worded(ctx, memory, "")
         if len(days) > 1 and ctx.days_ago(memory.tick) != day:
             day = ctx.days_ago(memory.tick)
             weekday = ctx.wording.say("time.weekday", ctx.brief.clock.time(memory.tick).weekday())

@@ -10,7 +10,7 @@ from agentlife.sim.text.grammar import closed
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.records import Block
 
-_DOWN = -20
+_DOWN, _DISTRUST = -20, -25
 
 
 def answer(ctx: MindContext, kind: str) -> str:
@@ -130,6 +130,8 @@ def opinion(ctx: MindContext, person: str, frank: bool) -> str:
     ctx.recall(person, 2)
     fondness = ctx.fondness(person)
     level = "fond" if fondness >= 25 else "sour" if fondness < -10 else "neutral"
+    if tie.trust <= _DISTRUST:
+        return ctx.say("self.opinion.distrust", person=familiar(person))
     if frank and tie.view:
         return ctx.say("self.opinion.frank", person=familiar(person), view=closed(tie.view))
     return ctx.say(f"self.opinion.{level}", person=familiar(person))
