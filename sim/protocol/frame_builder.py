@@ -25,6 +25,8 @@ def frame_of(state: State, earlier: Frame | None = None) -> Frame:
         kinds=dict(state.kinds),
         objects=dict(state.objects),
         items=dict(state.items),
+        words={name: each.words for name, each in state.definitions.items() if each.words},
+        marks={name: each.marks for name, each in state.definitions.items() if each.marks},
         labels=attributes.labels(state.definitions),
         visible=tuple(name for name, each in state.definitions.items() if each.visible),
     )

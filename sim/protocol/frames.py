@@ -27,6 +27,8 @@ class Scene(Record):
     objects: dict[str, WorldObject] = {}
     items: dict[str, Item] = {}
     labels: dict[str, str] = {}  # of the needs and attributes that this world defines
+    words: dict[str, tuple[str, ...]] = {}  # what each value of an attribute is called
+    marks: dict[str, tuple[str, ...]] = {}  # and what it draws on open ground
     visible: tuple[str, ...] = ()  # the attributes that anyone can see
 
 

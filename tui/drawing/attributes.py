@@ -13,4 +13,9 @@ def label(scene: Scene, name: str) -> str:
 
 
 def listed(scene: Scene, values: Mapping[str, int]) -> list[str]:
-    return [f"{label(scene, name)} {value:,}" for name, value in values.items()]
+    return [
+        printable(scene.words[name][value])
+        if 0 <= value < len(scene.words.get(name, ()))
+        else f"{label(scene, name)} {value:,}"
+        for name, value in values.items()
+    ]

@@ -9,6 +9,7 @@ from agentlife.sim.protocol.frames import Frame, Scene
 from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import initials
+from agentlife.tui.map import marks
 from agentlife.tui.map.absent import list_absent
 from agentlife.tui.map.figures import Figures, spots
 from agentlife.tui.map.map_index import MapIndex
@@ -138,6 +139,8 @@ class MapView(Canvas):
         followed = self.spots.get(self.selected) if self.following else None
         self._aim(plan, cursor or followed, width, height)
         grid = self._scenery(frame, plan, width, height).copy()
+        if marks.mark_of(frame):
+            marks.scatter(grid, frame, plan, self._origin, self.palette)
         figures = Figures(grid, plan, self._origin, self.palette)
         chosen = frame.agents.get(self.selected)
         if chosen:

@@ -31,7 +31,6 @@ class Outcome:
     memory: str = ""
     importance: int = 0
     fact: str = ""
-    line: str = ""  # for the log
 
 
 def _if_done(done: bool) -> Outcome:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
-
 from agentlife.sim.engine.actions.builtin import HANDLERS, Act, Outcome
 from agentlife.sim.engine.actions.options import (
     obstacle_to,
@@ -42,7 +40,7 @@ def finish(ctx: EngineContext, agent: Agent, activity: Activity, *, early: bool 
         return
     slept = agent.asleep and minutes >= _A_NIGHT
     rough = "_badly" if slept and spec and "makeshift" in spec.tags else ""
-    text = ctx.say(f"wakes{rough}", name=agent.name) if slept else outcome.line
+    text = ctx.say(f"wakes{rough}", name=agent.name) if slept else ""
     ctx.withdraw(agent.name, "tool", "consult", "resolve")
     ctx.emit(
         e.ActionFinished(
@@ -91,7 +89,8 @@ def _results(
             return Outcome(failure=ctx.words.say(f"reason.{outcome.failure}"))
     gains = [f"self.{n} += {gain}" for n, gain in spec.gains.items() if spec.gains_at_end]
     if spec.effects or spec.hidden_effects or gains or returned or spec.says:
-        outcome = dataclasses.replace(outcome, line=effects.filled(scope, spec.says))
+        if line := effects.filled(scope, spec.says):
+            ctx.emit(e.RuleFired(spec.name, scope.subjects["self"], agent=agent.name, text=line))
         effects.apply(scope, (*spec.effects, *spec.hidden_effects, *gains, *returned), spec.name)
         if thing := ctx.state.objects.get(step.target):
             look_at_values(ctx, agent, thing)

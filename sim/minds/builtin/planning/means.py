@@ -170,7 +170,14 @@ class Means:
     def _is_prudent(self, option: Option, expected: Expected) -> bool:
         if self.gap(option, expected):
             return False
-        for cell, change in self.effects(option, expected).items():
+        effects = self.effects(option, expected)
+        # One reserve may be spent on making up another.
+        short = any(
+            change > 0
+            and (self.level(cell, expected) or 0) + change <= 2 * self.reserves.get(cell, 0)
+            for cell, change in effects.items()
+        )
+        for cell, change in effects.items():
             limits, now = self._brief.definitions.get(cell[1]), self.level(cell, expected)
             if limits is None or (now is None and change > 0):
                 continue
@@ -178,7 +185,7 @@ class Means:
                 plenty = 3 * self.reserves[cell] if cell in self.reserves else limits.max
                 too_much = self.is_own(cell) and (now or 0) + change > min(plenty, limits.max)
             elif self.is_own(cell):
-                too_much = (now or 0) + change < self.reserves.get(cell, limits.min)
+                too_much = not short and (now or 0) + change < self.reserves.get(cell, limits.min)
             else:
                 # Half of a shared stock is left, and the rest is split among all who draw on it.
                 share = (now or 0) * (1 + max(0.0, self._selfish)) / 2 / (1 + len(self._brief.ties))
