@@ -170,10 +170,10 @@ GROUPS = (
     )),
     Group("Look inside", _MOSTLY, (
         Key("w", "view.why", "Why: the reasons for an action", "why"),
-        Key("v", "view.stories", "Stories: the threads and their beats", "stories"),
-        Key("V", "view.away", "A recap of the last week"),
         Key("tab", "watch.next_agent", "Select the next person", "person"),
         Key("shift+tab", "watch.previous_agent", "Select the previous person"),
+        Key("v", "view.stories", "Stories: the threads and their beats", "stories"),
+        Key("V", "view.away", "A recap of the last week"),
         Key("m", "view.memories", "Memories", "memories"),
         Key("p", "view.plan", "The day's plan"),
         Key("i", "view.interview", "Interview"),

@@ -55,8 +55,9 @@ def story_page(journal: Journal, told: Recap, polished_by: str = "") -> str:
             sources.append(_Source(seq, when(steps[seq].tick), text))
         if sentences is told.still_open:
             return _Section(title, sentences, sources, [], None, "")
-        strand, span = by_id[sentences[0].thread], max(1, told.last - told.first)
-        marks = [round(100 * max(0, step.tick - told.first) / span, 1) for step in strand.news]
+        span = max(1, told.last - told.first)
+        marks = [round(100 * max(0, each.tick - told.first) / span, 1) for each in sentences]
+        strand = by_id[sentences[0].thread]
         scene = _chief(strand, sentences)
         thing = str(strand.match.variables.get("object", ""))
         picture = picture_of(state_at(journal, scene.tick), scene.agent, thing)

@@ -43,13 +43,9 @@ class Writer:
     def with_pronoun(self, text: str, before: str) -> str:
         """A name becomes a pronoun where the sentence before was about that person alone."""
         named = [name for name in self._register.pronouns if name in before]
-        if len(named) == 1 and before.startswith(named[0]):
-            pronoun = self.words.get(f"pronouns.{self._register.pronouns[named[0]]}.subject", "")
-            opening = named[0] + self.words.say("space")
-            if pronoun and text.startswith(opening) and text.count(named[0]) == 1:
-                rest = text.removeprefix(opening)
-                alone = not rest.startswith(self.words.say("list.and").lstrip())
-                return pronoun + self.words.say("space") + rest if alone else text
+        name = named[0] if len(named) == 1 and self._opens(before, named[0]) else ""
+        if self._pronoun(name) and self._opens(text, name) and text.count(name) == 1:
+            return self._pronoun(name) + text.removeprefix(name)
         return text
 
     def after(self, lead: str, text: str) -> str:
@@ -72,6 +68,8 @@ class Writer:
                 return grammar.shorten(text, _LONGEST_QUOTE)
             case "short":
                 return bare(grammar.shorten(text, _LONGEST_TITLE))
+            case "own":
+                return self._as_their_own(text, str(step.fields.get("keeper")))
             case "spaced":
                 return text.replace("_", " ")
             case "aim":
@@ -85,6 +83,24 @@ class Writer:
         weekday, month = say("weekdays", time.weekday()), say("months", time.month - 1)
         return say("date", weekday=weekday, day=time.day, month=month) if dated else weekday
 
+    def _as_their_own(self, text: str, name: str) -> str:
+        """`Ann has a secret: she ...`"""
+        pronoun = self._pronoun(name)
+        return (
+            pronoun.lower() + text.removeprefix(name)
+            if pronoun and self._opens(text, name)
+            else text
+        )
+
+    def _pronoun(self, name: str) -> str:
+        return self.words.get(f"pronouns.{self._register.pronouns.get(name)}.subject", "")
+
+    def _opens(self, text: str, name: str) -> bool:
+        """Whether this person alone is the subject of the sentence."""
+        opening = name + self.words.say("space")
+        joined = (self.words.say(f"list.{joint}").lstrip() for joint in ("and", "comma"))
+        return text.startswith(opening) and not text.removeprefix(opening).startswith(tuple(joined))
+
     def _listed(self, names: list[str]) -> str:
         if len(names) > _MOST_NAMES:
             shown = _MOST_NAMES - 1
@@ -94,8 +110,10 @@ class Writer:
     def _aim(self, goal: str, name: str) -> str:
         """What follows `wants to`. A goal that is no verb phrase is quoted."""
         phrase = grammar.predicate(goal, name)
-        if not grammar.is_verb_phrase(phrase):
+        # An unknown first word is a verb if an object follows it, as in `book a room`.
+        governs = phrase.split()[1:2] in ([word] for word in self.words.say("determiners").split())
+        if not (governs or grammar.is_verb_phrase(phrase)):
             return self.words.say("quoted_aim", goal=bare(goal))
         table = f"pronouns.{self._register.pronouns.get(name, 'they')}"
         own = re.sub(r"\w+", lambda word: self.words.get(f"{table}.own.{word[0]}", word[0]), phrase)
-        return grammar.observed(own)
+        return grammar.observed(own, self._register.pronouns.get(name, "they"))

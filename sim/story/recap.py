@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from agentlife.sim.protocol.story import Passage, Recap, Sentence
 from agentlife.sim.story.finder import Finder, Step
 from agentlife.sim.story.prose import Writer
@@ -13,7 +15,8 @@ from agentlife.sim.text.languages import language_of
 _WEEK_WORDS, _WORDS_A_FURTHER_DAY, _MOST_WORDS = 380, 25, 700
 _OPEN_SHARE, _MOST_OPEN = 0.2, 4
 _MOST_SENTENCES, _FEWEST_SENTENCES = 7, 3
-_SAMENESS = 0.6  # what a thread counts for after each other of its pattern
+_SAMENESS = 0.75  # what a thread counts for after each other of its pattern
+_LEAST_SHARE = 0.1  # of the weightiest thread
 _CANDIDATES = 60
 _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
 
@@ -43,6 +46,7 @@ class _Teller:
         self._finder, self._first, self._last = finder, first, last
         self._clock, self._writer = finder.register.clock, Writer(finder.register)
         self._told: set[int] = set()
+        self._titles: set[str] = set()
 
     def tell(self, words: int, agent: str) -> Recap:
         first, last, say = self._first, self._last, self._writer.words.say
@@ -63,7 +67,7 @@ class _Teller:
 
     def _passages(self, ranked: list[Strand], words: int) -> tuple[Passage, ...]:
         chosen, share = list[Passage](), max(words // 3, 45)
-        for strand in self._varied(ranked):
+        for strand in self._in_order(self._varied(ranked)):
             fresh = [s for s in strand.news if s.tick >= self._first and s.seq not in self._told]
             if 2 * sum(s.rule.weight for s in fresh) * 10 < strand.score(self._first) or not fresh:
                 continue
@@ -72,22 +76,34 @@ class _Teller:
                 if _size(passage) <= min(words, share if most > _FEWEST_SENTENCES else words):
                     words -= _size(passage)
                     self._told.update(seq for each in passage.sentences for seq in each.seqs)
+                    self._titles.add(passage.title)
                     chosen.append(passage)
                     break
-        return tuple(chosen)
+        return _merged(chosen)
 
     def _varied(self, ranked: list[Strand]) -> list[Strand]:
         seen, worth = Counter[str](), list[tuple[float, Strand]]()
         for strand in ranked:
             if (score := strand.score(self._first)) >= LEAST_SCORE:
                 name = strand.steps[0].rule.pattern.name
-                worth.append((score * _SAMENESS ** min(seen[name], 4), strand))
+                worth.append((score * _SAMENESS ** min(seen[name], 2), strand))
                 seen[name] += 1
-        return [strand for _, strand in sorted(worth, key=lambda pair: -pair[0])[:_CANDIDATES]]
+        worth.sort(key=lambda pair: -pair[0])
+        least = max(LEAST_SCORE, worth[0][0] * _LEAST_SHARE) if worth else 0
+        return [strand for value, strand in worth[:_CANDIDATES] if value >= least]
+
+    def _in_order(self, chosen: list[Strand]) -> list[Strand]:
+        """Threads that share a title change places, so that the earlier is told first."""
+        titles = [self._writer.write(strand.steps[0], "title") for strand in chosen]
+        queues: dict[str, list[Strand]] = {}
+        for title, strand in sorted(zip(titles, chosen, strict=True), key=_begins):
+            queues.setdefault(title, []).append(strand)
+        return [queues[title].pop(0) for title in titles]
 
     def _passage(self, strand: Strand, most: int) -> Passage:
         """Its opening, its latest beat, and the weightiest of those between."""
         opening, *rest = strand.steps
+        title = self._writer.write(opening, "title")
         grouped: dict[tuple[str, ...], list[Step]] = {}
         for step in rest:
             if step.seq not in self._told or step is rest[-1]:
@@ -104,15 +120,18 @@ class _Teller:
         sentences, before, previous = list[Sentence](), "", None
         for group in [[opening], *sorted(best, key=lambda group: group[0].seq)]:
             step = group[0]
-            text = self._writer.write(step, "many" if len(group) > 1 else "", group)
+            again = title in self._titles and self._writer.has(step, "again")
+            text = self._writer.write(step, "many" if group[1:] else "again" * again, group)
             if text == before:
                 continue
             premise = strand.premise and step is opening
             lead = "" if premise else self._lead(group, previous)
+            if lead and sentences and sentences[-1].text.startswith(lead):
+                lead = self._lead(group, None)
             worded = self._writer.after(lead, self._writer.with_pronoun(text, before))
             sentences.append(self._sentence(worded, strand, group))
             before, previous = text, None if premise else group
-        return Passage(strand.match.id, self._writer.write(opening, "title"), tuple(sentences))
+        return Passage(strand.match.id, title, tuple(sentences))
 
     def _lead(self, group: list[Step], previous: list[Step] | None) -> str:
         """When it was, as seen from the sentence before."""
@@ -156,6 +175,21 @@ class _Teller:
     def _sentence(self, text: str, strand: Strand, group: list[Step]) -> Sentence:
         seqs, who = tuple(step.seq for step in group), protagonist(self._finder, strand, group[0])
         return Sentence(text, seqs, group[0].tick, who, strand.match.id)
+
+
+def _begins(entry: tuple[str, Strand]) -> int:
+    return 0 if entry[1].premise else entry[1].steps[0].seq
+
+
+def _merged(passages: list[Passage]) -> tuple[Passage, ...]:
+    """Those with the same title, such as one person's goals, make one paragraph."""
+    by_title: dict[str, Passage] = {}
+    for each in passages:
+        same = by_title.get(each.title)
+        by_title[each.title] = (
+            replace(same, sentences=same.sentences + each.sentences) if same else each
+        )
+    return tuple(by_title.values())
 
 
 def _size(passage: Passage) -> int:

@@ -8,7 +8,7 @@ from agentlife.sim.story.clauses import Value
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import object_in
 from agentlife.sim.world.clock import Clock
-from agentlife.worldmaps.model import Claim, Record, World, WorldObject
+from agentlife.worldmaps.model import Claim, Item, Record, World, WorldObject
 
 Fields = dict[str, Value]
 
@@ -40,11 +40,14 @@ class Register(Struct):
     believers: dict[str, list[str]] = {}
     goals: dict[str, str] = {}
     cut: list[str] = []
-    hidden: list[str] = []
+    items: dict[str, Item] = {}
 
     def take(self, event: e.Event) -> Fields:
         match event:
-            case e.ActionStarted() | e.ActionFinished() | e.ActionFailed():
+            case e.ActionStarted():
+                hours = self.clock.minutes(event.until - event.tick) // 60
+                return self._thing(event.target) | {"hours": hours}
+            case e.ActionFinished() | e.ActionFailed():
                 return self._thing(event.target) | {"importance": self.importance.get(event.action)}
             case e.Said(line=line):
                 fields = self._claim(line.claim or next(iter(line.origins), ""), event.agent)
@@ -88,10 +91,14 @@ class Register(Struct):
             case e.ProcedureMoved(run=run) if run:
                 return {"cast": list(run.cast)}
             case e.ItemChanged(item=item):
-                hidden = event.name in self.hidden
-                self.hidden = [n for n in self.hidden if n != event.name]
-                self.hidden += [event.name] * bool(item and item.hidden)
-                return {"was_hidden": hidden, "taken": bool(item and item.holder == event.agent)}
+                old = self.items.pop(event.name, None)
+                if item:
+                    self.items[event.name] = item
+                found = old and item and old.hidden and not item.hidden
+                return {
+                    "uncovered": bool(found and old and old.hidden_by != event.agent),
+                    "taken": bool(item and item.holder == event.agent),
+                }
             case e.GodCommanded():
                 return {"verb": event.command.partition(" ")[0].lower()}
             case e.AgentJoined():
@@ -131,7 +138,8 @@ class Register(Struct):
         self.believers[event.claim] = believers + [event.agent] * (event.now == "believes")
         source, teller = (event.belief.source, event.belief.teller) if event.belief else ("", "")
         how = source.partition(":")[0]
-        return self._claim(event.claim, event.agent) | {"how": how, "teller": teller}
+        pair = _pair(event.agent, self.claims[event.claim].blames)
+        return self._claim(event.claim, event.agent) | pair | {"how": how, "teller": teller}
 
     def _claim(self, id: str, agent: str) -> Fields:
         """A version that has drifted belongs to the `story` of the claim that it came from."""

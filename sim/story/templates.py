@@ -1,4 +1,4 @@
-"""The wording of clauses: `PATTERN.CLAUSE`, and its `_many`, `_title` and `_open` forms."""
+"""The wording of clauses: `PATTERN.CLAUSE`, and its `_many`, `_again`, `_title` and `_open` forms."""
 
 import re
 from functools import cache
@@ -7,7 +7,7 @@ from agentlife.sim.story.clauses import Clause, all_clauses
 from agentlife.sim.text.messages import MessageCatalog, load_messages
 
 FIELD = re.compile(r"\{([\w.]+)(?::(\w+))?\}")
-FORMS = ("", "many", "title", "open")
+FORMS = ("", "many", "again", "title", "open")
 
 
 def phrases(language: str) -> MessageCatalog:
@@ -19,7 +19,7 @@ def template(clause: Clause, language: str, form: str = "") -> str:
     words = load_messages(__package__, language, f"patterns/{clause.pack}")
     if not form:
         return words.get(clause.id, "{text}")
-    general = clause.stage == "opens" and form != "many"
+    general = clause.stage == "opens" and form in ("title", "open")
     usual = words.get(f"{clause.pattern.name}.{form}", "") if general else ""
     return words.get(f"{clause.id}_{form}", usual)
 

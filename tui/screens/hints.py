@@ -53,6 +53,7 @@ def _things_to_try(main: PaneScreen, frame: Frame) -> Remark:
         ("watch.zoom_out", "z", "see the whole map", crowd and frame.scene.plan),
         ("watch.next_agent", "tab", "follow someone else", len(frame.agents) > 1),
         ("clock.next_beat", "B", "skip to what happens next", True),
+        ("view.stories", "v", "read the stories", True),
         ("clock.direct", "d", "let the director choose", True),
         ("view.interview", "i", f"interview {name}", name),
         ("run.open", "o", "visit another world", True),
