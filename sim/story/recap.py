@@ -150,7 +150,7 @@ class _Teller:
 
     @property
     def _is_long(self) -> bool:
-        return self._clock.minutes(self._last - self._first) > 7 * 24 * 60
+        return self._clock.minutes(self._last - self._first) >= 8 * 24 * 60
 
     def _spreads(self, group: list[Step]) -> bool:
         return self._clock.time(group[0].tick).date() != self._clock.time(group[-1].tick).date()

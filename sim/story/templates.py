@@ -1,4 +1,4 @@
-"""The wording of clauses: `PATTERN.CLAUSE`, and its `_many`, `_again`, `_title` and `_open` forms."""
+"""The wording of clauses: `PATTERN.CLAUSE`, and `PATTERN.CLAUSE_FORM` for its other forms."""
 
 import re
 from functools import cache

@@ -42,7 +42,7 @@ class StoriesScreen(InspectorScreen):
             super().agent_changed()
 
     async def load(self) -> None:
-        self.head(self.name_text(self.agent) if self.tab == 3 else "")
+        self.head(self.name_text(self.agent) if self.tab == 3 else "everyone's")
         if (found := await self.ask(ListThreads())) is None:
             return
         self._threads = [
