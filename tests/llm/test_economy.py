@@ -65,7 +65,7 @@ def test_it_earns_then_buys_and_sees_only_what_it_knows(tmp_path, language):
         answers = [event for event in own if event.kind == "answered" and event.mind != "tool"]
         calls = [run.journal.exchanges.find(x) for event in answers for x in event.exchanges]
         assert attributes.value(run.state, "character:Una", "coins") > 54321
-    assert {event.mind for event in answers} == {"llm"}
+    assert "fallback" not in {event.mind for event in answers}
     done = [event.action for event in own if event.kind == "action_finished"]
     assert "warm_up" in done
     assert done.index("haul") < done.index("buy_fish")

@@ -51,7 +51,7 @@ def test_every_question_is_answered_from_a_reply_that_fits_its_schema(kind, lang
 
     asked = Asking(in_language(QUESTIONS[kind], language))
     assert asked.answer.mind == "llm"
-    assert len(asked.calls) == len(asked.answer.exchanges) == (2 if kind == "reflect" else 1)
+    assert len(asked.calls) == len(asked.answer.exchanges) == 1
     for call in asked.calls:
         jsonschema.validate(json.loads(call.reply), call.schema)
         assert "JSON" in call.user
@@ -121,7 +121,7 @@ def test_steps_are_mapped_to_what_is_on_offer():
         step("give", "Teo / brass key"),
         step("attempt", "yard", **{"with": "what=dig for worms"}),
     ]
-    taken = Asking("steps", {"steps": steps}).answer.steps
+    taken = Asking("steps", {"steps": steps}).answer.outlines[at(9)].steps
     assert [(each.target, each.place, each.args, each.goal) for each in taken] == [
         ("table-1", "kitchen", {}, 7),
         ("desk-1", "study", {}, 7),
@@ -222,7 +222,7 @@ def test_reflection_keeps_only_insights_that_cite_evidence():
         {"text": "I want out.", "from": [evidence], "weight": 8, "seek": "yard", "avoid": "teo"},
         {"text": "Baseless.", "from": [99]},
     ]
-    answer = Asking("reflect", questions, {"insights": insights, "self": "Restless."}).answer
+    answer = Asking("reflect", questions | {"insights": insights, "self": "Restless."}).answer
     (insight,) = answer.insights
     assert (insight.evidence, insight.importance) == (("Noor#2",), 8)
     assert insight.preferences == {"place:yard": 20, "person:Teo": -20}
@@ -278,10 +278,10 @@ def test_an_interview_has_its_earlier_turns_and_may_not_know():
 
 
 def test_depth_buys_more_context_and_sooner_thought():
-    hour = {"steps": [step("work")] * 6}
-    shallow, deep = Asking("steps", hour), Asking("steps", hour, depth=3)
-    assert (len(shallow.answer.steps), len(deep.answer.steps)) == (6, 2)
-    assert len(Asking("pick", depth=3).answer.recalled) > len(Asking("pick").answer.recalled)
+    assert "from 12:00 to 15:00" in Asking("steps").prompt
+    assert "from 12:00 to 12:30" in Asking("steps", depth=3).prompt
+    assert "Home: bedroom" not in Asking("steps").prompt
+    assert "Home: bedroom" in Asking("steps", depth=3).prompt
 
 
 WORDS = st.sampled_from(["work", "kitchen", "Teo", "attempt", "need", "10:00", "floor", "", "²"])
@@ -300,7 +300,7 @@ def test_any_value_in_any_field_ends_in_an_answer(kind, data):
     nested = [each[0] for each in reply.values() if isinstance(each, list) and each]
     holder = data.draw(st.sampled_from([reply, *(e for e in nested if isinstance(e, dict))]))
     holder[data.draw(st.sampled_from(list(holder)))] = data.draw(JUNK)
-    answer = Asking(kind, *[None] * (kind == "reflect"), reply, reply).answer
+    answer = Asking(kind, reply, reply).answer
     assert answer.mind == "llm" or answer.fallback_reason
     assert all(
         each.place in ("study", "kitchen", "bedroom", "yard")

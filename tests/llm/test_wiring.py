@@ -113,7 +113,8 @@ def test_a_run_keeps_the_prompts_and_sampling_that_it_began_with(server, tmp_pat
         requests = [each.request for _, each in run.journal.exchanges.since() if each.model]
         assert str(tmp_path) in run.introduction()
     assert requests
-    assert all("Speak in rhyme" in r and '{"temperature":0.0,"seed":7}' in r for r in requests)
+    assert all('{"temperature":0.0,"seed":7}' in r for r in requests)
+    assert {"Speak in rhyme" in r for r in requests if "[system]\nYou are" in r} == {True}
 
 
 @pytest.mark.parametrize(

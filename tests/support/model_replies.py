@@ -18,6 +18,7 @@ REMEDIES = {
     "fun": ("watch_tv", "read_book", "read_news", "rest"),
 }
 PASTIMES = ("read_news", "watch_tv", "read_book", "rest", "search", "talk", "go", "toilet")
+STEP_MINUTES = 28  # the longer of a capable model's two averages, in English and in Chinese
 # Minutes after the start of the day, and what to do then.
 DAY = (
     (0, "wash"), (30, "cook"), (75, "work"), (300, "cook"), (360, "work"),
@@ -135,9 +136,9 @@ def _riders(prompt):
     going = prompt.chance(0.6)
     return {
         "thought": prompt.sentence("thought"),
-        "rate": [prompt.dice.choice((2, 3, 3, 4, 5, 6)) for _ in prompt.section("lately")],
+        "rate": [prompt.dice.randint(3, 8) for _ in prompt.section("lately")],
         "in_mind": prompt.sentence("in_mind", gist=prompt.gist()),
-        "note": prompt.sentence("note", gist=prompt.gist()) if prompt.chance(0.15) else "",
+        "note": prompt.sentence("note", gist=prompt.gist()) if prompt.chance(0.3) else "",
         "done": [int(line[1]) for line in goals],
         "dropped": [],
         "new_goal": prompt.sentence("goal") if prompt.chance(0.3) else "",
@@ -148,24 +149,18 @@ def _riders(prompt):
 
 def _decision(prompt):
     day = prompt.line("day")
-    minutes = int(prompt.line("fill").get("minutes", 25))
     reacting = prompt.book.say("task.react", most=0)[:12] in prompt.user
-    if not day and re.search(r"\(1 at most|至多写1步", prompt.user):
-        minutes = 15
+    most = int(re.search(r"(\d+) at most|至多写?(\d+)", prompt.user).expand(r"\1\2"))
     whisper = prompt.line("whisper").get("value")
     pressed = min(numbers_in(prompt.line("needs").get("value", "")).values(), default=100) < 30
-    carries_on = reacting and not whisper and not pressed and prompt.chance(0.6)
-    written = {"steps": [] if carries_on else _steps(prompt, minutes), "plan": []}
+    carries_on = reacting and not whisper and not pressed and prompt.chance(0.2)
+    written = {"steps": [] if carries_on else _stretch(prompt)[:most], "plan": []}
     if day:
         written["plan"] = _day(prompt, _minute(day["start"]), _minute(day["end"]))
     elif whisper:
         now = prompt.line("where")
         block = {"from": now["when"][-5:], "what": whisper, "at": now["value"], "do": "rest"}
         written["plan"] = [block]
-    if count := re.search(r'"hours":\[<\D*(\d+)', prompt.form):
-        written["hours"] = prompt.dice.sample(
-            SENTENCES[prompt.language]["hour"] * 4, min(int(count[1]), 24)
-        )
     return written
 
 
@@ -188,7 +183,7 @@ def _day(prompt, start, end):
     return [
         {
             "from": "{:02}:{:02}".format(*divmod((start + after) % 1440, 60)),
-            "what": _activity(prompt, action),
+            "what": _block(prompt, action),
             "at": place,
             "do": action,
         }
@@ -197,8 +192,32 @@ def _day(prompt, start, end):
     ]
 
 
-def _steps(prompt, minutes):
-    block = next(iter(prompt.section("plan")), "")
+def _block(prompt, action):
+    """Half of the chores are worded as on every day. The rest of the plan is today's own."""
+    usual = _activity(prompt, action)
+    if action in ("wash", "cook", "watch_tv") and prompt.chance(0.5):
+        return usual
+    day = prompt.line("where")["when"]
+    return f"{usual} ({re.search(r'[0-9]+', day)[0]})"
+
+
+def _stretch(prompt):
+    """Steps for each numbered block in the time to be filled, or a few for the block in hand."""
+    plan, fill = prompt.section("plan") or [""], prompt.line("fill")
+    if not fill:
+        return _steps(prompt, plan[0], prompt.dice.choice((1, 1, 2, 3)) * STEP_MINUTES)
+    start, steps = _minute(fill["start"]), []
+    left = (_minute(fill["end"]) - start) % 1440
+    for number, block in enumerate([b for b in plan if re.match(r"P\d", b)] or plan[:1], 1):
+        end = re.search(r"-(\d\d:\d\d)", block)
+        minutes = min(left, (_minute(end[1]) - start) % 1440) if end else left
+        for step in _steps(prompt, block, minutes, first=number == 1):
+            steps.append({"in": number} | step if "in" in prompt.keys else step)
+        start, left = start + minutes, left - minutes
+    return steps
+
+
+def _steps(prompt, block, minutes, first=True):
     sentences = SENTENCES[prompt.language]["activity"]
     planned = [name for name, texts in sentences.items() if any(text in block for text in texts)]
     wanted = [
@@ -206,10 +225,10 @@ def _steps(prompt, minutes):
         for need, remedies in REMEDIES.items()
         if prompt.need(need) < (25 if need == "energy" else 40)
     ]
-    wanted = [*_by_the_terms(prompt), *wanted]
+    wanted = [*_by_the_terms(prompt), *wanted] if first else []
     pastimes = [each for each in PASTIMES if each in prompt.actions] or list(prompt.actions)
     main = next((each for each in planned if each in prompt.actions), None)
-    count = max(1, min(6, round(minutes / 15)))
+    count = max(1, round(minutes / STEP_MINUTES))
     while len(wanted := [each for each in wanted if each]) < count and pastimes:
         lasting = main in ("work", "attend", "watch_tv") and prompt.chance(0.85)
         fresh = main and main not in wanted
@@ -246,9 +265,9 @@ def _step(prompt, action, place):
     step = {
         "do": action,
         "at": place if place in spots else anywhere,
-        "min": 15,
+        "min": STEP_MINUTES,
         "doing": doing,
-        "thought": prompt.sentence("thought"),
+        "thought": prompt.sentence("step_thought"),
         "with": doing if action == "attempt" else amount,
         "goal": 0,
     }
@@ -266,10 +285,11 @@ def _line(prompt):
     secret = prompt.book.say("memory.secret", text="")
     confides = prompt.chance(0.05)
     tellable = [n for n, text in prompt.memories.items() if confides or secret not in text]
-    told = [prompt.dice.choice(tellable)] if tellable and prompt.chance(0.6) else []
+    told = [prompt.dice.choice(tellable)] if tellable and prompt.chance(0.4) else []
     words = prompt.sentence("tell", gist=prompt.gist(told[0])) if told else prompt.sentence("chat")
-    if words in prompt.user:
-        words += prompt.sentence("afterthought") * (turn + 1)
+    words += prompt.sentence("afterthought")
+    while words in prompt.user:
+        words += prompt.sentence("afterthought")
     declines = prompt.says("met") and prompt.chance(0.15)
     place = prompt.line("where").get("value", "")
     meeting = {"name": prompt.sentence("meeting"), "at": place, "from": "17:00", "days": 1}
@@ -293,12 +313,13 @@ def _insights(prompt):
     numbers = list(prompt.memories)
     liked = re.split(r", |、", prompt.line("usual_actions").get("value", ""))
     insights = []
-    for _ in range(4):
+    for _ in range(prompt.dice.choice((2, 3))):
         evidence = prompt.dice.sample(numbers, min(len(numbers), 2))
         text = prompt.sentence("insight", gist=prompt.gist(next(iter(evidence), None)))
         seek = prompt.dice.choice(liked) if prompt.chance(0.3) else ""
         insights.append({"text": text, "from": evidence, "weight": 6, "seek": seek, "avoid": ""})
-    return {"insights": insights, "self": prompt.sentence("self")}
+    questions = prompt.dice.sample(SENTENCES[prompt.language]["question"], 3)
+    return {"questions": questions, "insights": insights, "self": prompt.sentence("self")}
 
 
 def _resolution(prompt):
@@ -324,7 +345,7 @@ def _testimony(prompt):
 
 
 def _small_jobs(prompt):
-    """Reflection's questions, a tool's consultations, and a procedure's controller."""
+    """A tool's consultations, and a procedure's controller."""
     actors = re.search(r'"next":<(.*?)>', prompt.form)
     spoken = prompt.section("talk")
     text = " ".join(prompt.section("text")).strip("«»")
@@ -334,7 +355,6 @@ def _small_jobs(prompt):
     else:
         written = prompt.sentence("tell", gist=gist.replace("«", "").replace("»", ""))
     return {
-        "questions": prompt.dice.sample(SENTENCES[prompt.language]["question"], 3),
         "pick": prompt.dice.randint(1, max(len(prompt.section("offers")), 1)),
         "keep": written,
         "weight": 4,

@@ -254,6 +254,8 @@ class ModelServer:
         if isinstance(scripted, str):
             received.spoiled = scripted if scripted in SPOILERS else ""
             text = SPOILERS[scripted](text) if received.spoiled else scripted
+        elif fields is not None:
+            text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))  # as models write
         starved = bool(self.thinking and received.limit and received.limit <= self.thinking)
         received.reply = text = "" if starved else text
         prompt = received.system + received.user + (compact(received.schema or "") or "")

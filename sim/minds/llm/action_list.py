@@ -17,6 +17,7 @@ from agentlife.worldmaps.text import normalize
 
 _DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
 _MOST_WEIGHED, _BLOCKED_SHOWN = 7, 3
+_SHORTEST, _LONGEST = 5, 60  # the minutes that the engine allows an elastic action
 
 
 class ActionList:
@@ -92,7 +93,7 @@ class ActionList:
             action=action,
             target=option.target,
             place=option.place,
-            minutes=entry.whole("min", 1, 240, option.minutes)
+            minutes=entry.whole("min", _SHORTEST, _LONGEST, option.minutes)
             if option.elastic
             else option.minutes,
             doing=self.activity(entry.text("doing", 70)) or option.doing,
@@ -188,7 +189,7 @@ class ActionList:
         meaning = self._meaning(action)
         does = "" if normalize(meaning) == normalize(action) else f": {meaning}"
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
-        lasts = "" if option.elastic or option.minutes < 20 else f" ({option.minutes} min)"
+        lasts = "" if option.elastic or option.minutes < _SHORTEST else f" ({option.minutes} min)"
         price = terms.terms(self._page, self._page.brief, option)
         return f"{action}{does}{lasts}{price}{needs} @ {' | '.join(self._likeliest(action))}"
 

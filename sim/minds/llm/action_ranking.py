@@ -11,13 +11,13 @@ _CONTENT = 65  # a need above this level asks for nothing
 
 
 class ActionRanking:
-    """The block under way, and `cue`: the hour's outline, or whatever has just happened."""
+    """The blocks being planned, and `cue`: whatever has just happened."""
 
-    def __init__(self, page: PromptSections, block: Block | None, cue: str) -> None:
+    def __init__(self, page: PromptSections, blocks: Sequence[Block], cue: str) -> None:
         self.lacking: set[str] = set()  # whatever raises one of these may open a way
-        self._page, self._block = page, block
-        self._concern = f"{block.what if block else ''} {cue}".strip()
-        self.place = block.place if block else ""
+        self._page, self._planned = page, {block.action for block in blocks}
+        self._concern = " ".join([*(block.what for block in blocks), cue]).strip()
+        self.place = blocks[0].place if blocks else ""
 
     def ranked(self, options: Sequence[Option]) -> list[str]:
         """The actions of `options`, one option each, with the most relevant first."""
@@ -38,7 +38,7 @@ class ActionRanking:
         brief = self._page.brief
         # These cannot be chosen well without seeing their targets or their arguments.
         aimed = option.parameters or option.action in ("go", "talk", "attend", "repair")
-        planned = self._block is not None and option.action == self._block.action
+        planned = option.action in self._planned
         for_the_night = brief.bedtime and option.gains.get(brief.need_for("rest"), 0) > 5
         relief = sum(
             max(_CONTENT - brief.needs.get(need, 100), 0) * min(gain, 20) // 10

@@ -3,13 +3,12 @@
 from collections.abc import Collection
 
 from agentlife.sim.engine.questions.types import Brief, KnownClaim
-from agentlife.sim.minds.llm.prompt import Prompt, clip
+from agentlife.sim.minds.llm.prompt import Prompt, whole_sentences
 from agentlife.sim.text.grammar import spoken_by
 from agentlife.sim.text.statements import bearing
-from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Memory
 
-_LONGEST_CLAIM = 400
+_LONGEST_CLAIM, _FRESH_MINUTES = 600, 180
 
 
 def claim_in(brief: Brief, memory: Memory) -> KnownClaim | None:
@@ -32,7 +31,9 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim) -> str:
     if brief.name in claim.wrongs and claim.blames and view.stance == "believes":
         stage = "forgiven" if view.forgiven else "faced" if view.faced else "unfaced"
         marks.append(page.say(f"belief.{stage}", name=claim.blames))
-    text = clip(spoken_by(claim.text, brief.name, "", brief.profile.pronouns), _LONGEST_CLAIM)
+    text = whole_sentences(
+        spoken_by(claim.text, brief.name, "", brief.profile.pronouns), _LONGEST_CLAIM
+    )
     return f"({page.listed(marks)}) {text}" if any(marks) else text
 
 
@@ -44,7 +45,7 @@ def on_their_mind(brief: Brief, words: str = "", people: Collection[str] = ()) -
         untold = any(name not in view.told and name not in view.heard for name in people)
         opposed = any(view.heard.get(name, 0) * view.strength < 0 for name in people)
         fresh = view.source != "worldmap" and (
-            brief.clock.minutes(brief.tick - view.tick) < MINUTES_A_DAY
+            brief.clock.minutes(brief.tick - view.tick) < _FRESH_MINUTES
         )
         rankles = brief.name in claim.wrongs and view.stance == "believes" and not view.forgiven
         concerned = claim.blames in people or any(name in claim.wrongs for name in people)

@@ -9,6 +9,7 @@ from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, Reading, ToolPromptAnswer
 from agentlife.sim.memory.ageing import AgedMemories
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.llm import without_a_call
 from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.questions import (
@@ -18,6 +19,7 @@ from agentlife.sim.minds.llm.questions import (
     planning,
     procedures,
     reflection,
+    steps,
     talk,
     tool_replies,
 )
@@ -27,7 +29,7 @@ from agentlife.sim.minds.registry import FALLBACK, LLM
 _ANSWERERS: dict[type, Callable[[Any, CallSession], Answer]] = {
     asked.ReadPersona: personas.read_persona,
     asked.PlanDay: planning.plan_day,
-    asked.PlanSteps: planning.plan_steps,
+    asked.PlanSteps: steps.plan_steps,
     asked.Choose: planning.reconsider,
     asked.React: planning.reconsider,
     asked.Speak: talk.speak,
@@ -54,6 +56,9 @@ class LlmMind:
         if isinstance(question, asked.Direct):
             agent, tick = "", question.tick
         else:
+            wording = self._gateway.settings.wording
+            if unasked := without_a_call.answer(question, memories, self._fallback, wording):
+                return unasked
             agent, tick = question.brief.name, question.brief.tick
             remembered = AgedMemories(memories, question.brief.clock, tick)
         session = CallSession(
@@ -64,7 +69,8 @@ class LlmMind:
         except GaveUp as reason:
             stand_in = self._fallback.answer(question, memories)
             answer = replace(stand_in, mind=FALLBACK.id, fallback_reason=str(reason))
-        self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
+        if session.exchanges or answer.mind == FALLBACK.id:
+            self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
         if isinstance(answer, Reading) and answer.mind == LLM.id:
             answer = personas.completed(answer, self._fallback.answer(question, memories))
         if isinstance(answer, ToolPromptAnswer):

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping
 
 from agentlife.sim.text.messages import base_code, load_messages
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.world.records import Memory
 from agentlife.worldmaps.text import clean
 
 PACKAGE = "agentlife.sim.minds.llm"
 
+_LONGEST_SENTENCE = 600
 _NO_QUOTES = str.maketrans("«»", '""')
 
 Wording = Mapping[str, Mapping[str, tuple[str, ...]]]  # a user's own, by language and key
@@ -18,7 +20,7 @@ class ParticularHint(str):
 
 
 class Prompt:
-    """Add what changes least first: providers cache the start of a prompt."""
+    """A system message, and a body of sections in the order that they are added."""
 
     def __init__(self, language: str, wording: Wording | None = None) -> None:
         own = (wording or {}).get(base_code(language), {})
@@ -73,6 +75,21 @@ def clip(text: str, room: int) -> str:
     head = text[:room]
     wide = sum(ord(char) > 0x2E7F for char in head)
     return clean(text, room // 2 if wide * 2 > len(head) else room)
+
+
+def whole_sentences(text: str, room: int) -> str:
+    """As many sentences as `clip` has room for. Only one of very great length is ever cut."""
+    text, fits = clean(text), len(clip(text, room))
+    if len(text) <= fits:
+        return text
+    first, *others = sentences(text)
+    end = len(first)
+    for sentence in others:
+        if (further := text.index(sentence, end) + len(sentence)) > fits:
+            break
+        end = further
+    kept = clip(text[:end], max(room, _LONGEST_SENTENCE))
+    return kept + "”" * (kept.count("“") > kept.count("”"))
 
 
 def quoted(text: str) -> str:

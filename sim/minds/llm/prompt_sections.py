@@ -1,16 +1,20 @@
 """The parts of a prompt that tell a character who it is, where it is and what it remembers."""
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 
 from agentlife.sim.engine.questions.types import Brief, KnownOccasion, KnownValues, Seen
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import belief_lines, terms
-from agentlife.sim.minds.llm.prompt import Prompt, Wording, clip, quoted
+from agentlife.sim.minds.llm.outdated import Outdated
+from agentlife.sim.minds.llm.outlines import is_outcome
+from agentlife.sim.minds.llm.prompt import Prompt, Wording, quoted, whole_sentences
 from agentlife.sim.text.people import describe_tie, tie_word
-from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled
+from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled, Step
 
 _NEED_LEVELS = (15, 35, 60)
 _CANDIDATES = 60  # enough to get past a long run of routine memories
+_RELEVANT = 500  # of 1,000 for the memory that fits the query best
+_FRESH_MINUTES, _WORTH_A_MENTION, _IMPORTANT = 180, 4, 6
 
 
 class PromptSections(Prompt):
@@ -22,10 +26,11 @@ class PromptSections(Prompt):
         super().__init__(brief.language, wording)
         self.brief, self.memories, self.depth = brief, memories, depth
         self.recalled: dict[str, Recalled] = {}
+        self.outdated = Outdated(brief, memories, self.book.variants("sign.out_of_use")[0])
         self.system = self._persona()
 
     def clip(self, text: str, room: int) -> str:
-        return clip(text, room * self.depth)
+        return whole_sentences(text, room * self.depth)
 
     def recall(
         self,
@@ -34,28 +39,43 @@ class PromptSections(Prompt):
         *,
         skip: Set[str] = frozenset(),
         besides: Iterable[Memory] = (),
+        taking_stock: bool = False,
     ) -> list[Memory]:
-        """The best memories for `query` that say something not yet on the page."""
-        count *= self.depth
+        """The best memories for `query` that still hold, and say something not yet on the page.
+
+        Each must bear on the query or be fresh. Importance alone counts only in `taking_stock`.
+        """
         said = {key for memory in (*self.numbered, *besides) for key in _news(memory)}
         found: list[Memory] = []
         for memory, scores in self.memories.recall(query, _CANDIDATES * self.depth):
             if memory in self.numbered:
                 self.recalled.setdefault(memory.id, scores)
             elif (
-                said.isdisjoint(_news(memory))
+                len(found) < count * self.depth
+                and (taking_stock or scores.relevance >= _RELEVANT or self._is_fresh(memory))
+                and said.isdisjoint(_news(memory))
                 and skip.isdisjoint(_sorts(memory))
-                and len(found) < count
+                and memory not in self.outdated
             ):
                 said.update(_news(memory))
                 found.append(memory)
                 self.recalled[memory.id] = scores
         return found
 
-    def show_memories(self, memories: Iterable[Memory], title: str = "memories") -> None:
-        distinct = {self._current(memory): None for memory in memories}
+    def outcomes(self, hours: int = 6) -> list[Memory]:
+        """How the latest attempts, setbacks and goals came out, and the last conversation."""
+        since = self.brief.tick - self.brief.clock.ticks(hours * 60)
+        lately = [memory for memory in self.memories.recent(150) if memory.tick > since]
+        ends = [m for m in lately if is_outcome(m) and m not in self.outdated][-2 * self.depth :]
+        talks = [m for m in lately if m.topic == "conversation" and m.importance >= _IMPORTANT]
+        return sorted({*ends, *talks[-1:]}, key=lambda memory: (memory.tick, memory.id))
+
+    def show_memories(self, memories: Iterable[Memory], title: str = "memories") -> list[Memory]:
+        """Returns those that were not on the page yet."""
+        distinct = {self._current(m): None for m in memories if m not in self.outdated}
         fresh = [memory for memory in distinct if memory not in self.numbered]
         self.section(title, [f"{self.number(each)}. {self._memory(each)}" for each in fresh])
+        return fresh
 
     def beliefs(self, count: int, words: str = "", people: Collection[str] = ()) -> list[Memory]:
         """The memories that hold the beliefs most on the agent's mind."""
@@ -83,17 +103,36 @@ class PromptSections(Prompt):
         )
         return goals
 
-    def show_plan(self, ahead: int = 2, at: int = 0) -> None:
+    def show_plan(self, ahead: int = 2, at: int = 0, numbered: int = 0) -> None:
+        """If more than one block is `numbered`, steps can name theirs."""
         blocks = [block for block in self.brief.blocks if block.end > max(at, self.brief.tick)]
-        shown = [self.block(block) for block in blocks[: ahead * self.depth]]
+        shown = [
+            f"P{number}. " * (1 < numbered >= number) + self.block(block)
+            for number, block in enumerate(blocks[: ahead * self.depth], 1)
+        ]
         self.section("plan", shown or [self.say("line.no_plan")])
+
+    def queue(self, steps: Sequence[Step], key: str) -> str:
+        return self.line(key, (step.doing or step.action for step in steps[: 4 * self.depth]))
+
+    def last_meal(self) -> str:
+        habits = self.brief.habits
+        meals = [name for name in habits if self.brief.is_tagged(name, "meal")]
+        last = max((habits[name].last for name in meals), default=None)
+        return "" if last is None else self.line("last_meal", self.relative_time(last))
+
+    def concerns(self, goals: Iterable[Goal]) -> str:
+        """What to recall by, when nothing in particular has happened."""
+        brief = self.brief
+        duty = brief.duty.goal if brief.duty else ""
+        return " ".join([duty, brief.working_memory, *(goal.text for goal in goals), brief.place])
 
     def block(self, block: Block) -> str:
         clock = self.brief.clock
         where = f" @ {block.place}" if block.place else ""
         return f"{clock.hhmm(block.start)}-{clock.hhmm(block.end)} {block.what}{where}"
 
-    def show_occasions(self, within_hours: int = 24 * 365) -> None:
+    def show_occasions(self, within_hours: int = 24 * 365, *, hosted: bool = True) -> None:
         """Those that start so soon, and any that the agent hosts or has yet to decide on."""
         brief = self.brief
         horizon = brief.tick + brief.clock.ticks(within_hours * 60)
@@ -102,7 +141,7 @@ class PromptSections(Prompt):
             for occasion in brief.occasions
             if occasion.start <= horizon
             or occasion.stance == "heard"
-            or occasion.host == brief.name
+            or (hosted and occasion.host == brief.name)
         )
         self.section("occasions", map(self._occasion, shown))
 
@@ -127,13 +166,19 @@ class PromptSections(Prompt):
         self.section("people", (self._person(name, jobs.get(name, "")) for name in names))
 
     def show_now(
-        self, *more: str, full: bool = True, in_mind: bool = True, at: int | None = None
+        self,
+        *more: str,
+        full: bool = True,
+        in_mind: bool = True,
+        at: int | None = None,
+        cue: str = "",
     ) -> None:
         """Time, place and state of mind; if `full`, also the body and the surroundings."""
         brief = self.brief
         tick = brief.tick if at is None else at
+        summary = brief.working_memory if in_mind else ""
         lines = [
-            self.line("working_memory", brief.working_memory if in_mind else ""),
+            self.line("working_memory", self.outdated.left_of(summary)),
             self.line("where", brief.place, when=self.date_and_time(tick)),
         ]
         if full:
@@ -149,8 +194,10 @@ class PromptSections(Prompt):
                 *map(self._sighting, terms.sightings(brief, 4 * self.depth)),
                 *self._preferences(),
             ]
-            unsaid = [m for m in self.beliefs(2) if m not in self.numbered]
+            unsaid = [m for m in self.beliefs(2, cue) if m not in self.numbered]
             lines += map(self._memory, unsaid)
+        corrections = self.outdated.corrections("\n".join([self.body(), summary, *lines]))
+        lines += (self._memory(each) for each in corrections if each not in self.numbered)
         self.section("now", [*lines, *map(self._promise, brief.promises), *more])
 
     def date_and_time(self, tick: int) -> str:
@@ -186,6 +233,11 @@ class PromptSections(Prompt):
         ]
         return "\n".join(line.strip() for line in lines if line)
 
+    def _is_fresh(self, memory: Memory) -> bool:
+        age = self.brief.clock.minutes(self.brief.tick - memory.tick)
+        lived = "worldmap" not in memory.sources and memory.type not in ("reflection", "secret")
+        return lived and age <= _FRESH_MINUTES and memory.importance >= _WORTH_A_MENTION
+
     def _current(self, memory: Memory) -> Memory:
         """All that was heard of a disputed claim is shown as the one memory that holds the view."""
         claim = belief_lines.claim_in(self.brief, memory) if memory.origin else None
@@ -205,7 +257,7 @@ class PromptSections(Prompt):
             return belief_lines.belief(self, self.brief, claim)
         # The gist of a conversation is short already, and its outcome comes last.
         gist = memory.type == "talk" and not memory.origin
-        words = self.clip(memory.text, 340 if gist else 150)
+        words = self.clip(memory.text, 400 if gist or memory.importance >= _IMPORTANT else 150)
         if memory.type == "reading" or any(each.startswith("read:") for each in memory.sources):
             words = quoted(words)
         if is_secret(memory):
@@ -242,7 +294,7 @@ class PromptSections(Prompt):
         return self.say(key, name=who, known=tie.familiarity, liking=tie.liking, view=view)
 
     def _seen(self, seen: Seen) -> str:
-        return f"{seen.name} ({clip(seen.doing, 50)})" if seen.doing else seen.name
+        return f"{seen.name} ({seen.doing})" if seen.doing else seen.name
 
     def _need(self, need: str, level: int) -> str:
         label, *feelings = self.book.variants(

@@ -8,7 +8,7 @@ from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, many, o
 from agentlife.sim.world.records import Goal, GoalStatus, Memory
 
 _WORTH_RATING = ("observation", "talk", "inner_voice", "action")
-_ROUTINE = 2  # the engine's importance for what is not worth a second opinion
+_ROUTINE = 3  # the engine's importance for what is not worth a second opinion
 _MOST_OPEN_GOALS = 3
 
 
@@ -22,19 +22,18 @@ class SideTasks:
         self._goals: list[Goal] = []
         self._invitations: list[str] = []
 
-    def ask_ratings(self, minutes: int) -> None:
-        """Shows what happened in the last `minutes`, the engine's most notable first."""
+    def ask_ratings(self, since: int) -> None:
+        """Shows the most notable of what has happened since that tick."""
         page = self._page
-        since = page.brief.tick - page.brief.clock.ticks(minutes)
         lately = [
             memory
-            for memory in page.memories.recent(40)
+            for memory in page.memories.recent(60)
             if memory.tick > since and memory.type in _WORTH_RATING and memory.importance > _ROUTINE
+            if memory not in page.outdated
         ]
         notable = sorted(lately, key=lambda each: (-each.importance, -each.tick))[: 2 * page.depth]
-        self._to_rate = [memory for memory in lately if memory in notable]
+        self._to_rate = page.show_memories([m for m in lately if m in notable], "lately")
         if self._to_rate:
-            page.show_memories(self._to_rate, "lately")
             count = len(self._to_rate)
             self.fields["rate"] = many(whole(page.hint("rate")), count)
 
@@ -77,7 +76,7 @@ class SideTasks:
         return {
             "recalled": tuple(self._page.recalled.values()),
             "ratings": {memory.id: score for memory, score in rated if 1 <= score <= 10},
-            "working_memory": self._page.clip(asked.text("in_mind", 1000), 200),
+            "working_memory": self._page.clip(asked.text("in_mind", 600), 200),
             "remember": (Note(note, 5, ("thought",)),) if note and not known else (),
             "goals": self._goal_changes(asked),
             "rsvps": self._rsvps(asked),

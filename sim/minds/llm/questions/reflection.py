@@ -1,4 +1,4 @@
-"""Reflection in two calls: three questions, then insights that cite what they bring back."""
+"""Reflection in one call: questions about what has happened, and insights that cite memories."""
 
 from agentlife.sim.engine.questions.answers import Insight, Reflection
 from agentlife.sim.engine.questions.types import Brief, Reflect
@@ -9,21 +9,20 @@ from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, shape, t
 from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.world.records import Memory
 
-_LOOKS_BACK = 100
+_LOOKS_BACK, _MOST_INSIGHTS = 100, 5
 _LEANING = 20
 
 
 def reflect(question: Reflect, inquiry: CallSession) -> Reflection:
-    brief = question.brief
-    questions = _questions(inquiry.briefing(brief), inquiry)
-    page = inquiry.briefing(brief)
+    brief, page = question.brief, inquiry.briefing(question.brief)
     riders, subjects = SideTasks(page), _subjects(brief)
-    page.task("insights")
+    page.task("insights", most=_MOST_INSIGHTS)
     goals = page.show_goals()
-    page.section("questions", questions)
-    evidence: list[Memory] = []
-    for asked in questions:
-        evidence += page.recall(asked, 3, skip={"plan"}, besides=evidence)
+    evidence = _weightiest(page)
+    # What the chief events and the goals bring back puts them in the light of earlier days.
+    for cue in (*(each.text for each in evidence[:2]), page.concerns(goals)):
+        evidence += page.recall(cue, 1, skip={"plan", "reflection"}, besides=evidence)
+    evidence.sort(key=lambda memory: memory.tick)
     page.show_memories(evidence, "evidence")
     page.show_memories(page.memories.of_type("reflection")[-2 * page.depth :], "insights")
     page.show_now(page.line("usual_actions", sorted(brief.habits)), full=False)
@@ -34,19 +33,24 @@ def reflect(question: Reflect, inquiry: CallSession) -> Reflection:
         "seek": text(page.hint("seek")),
         "avoid": text(page.hint("avoid")),
     }
-    fields = {"insights": many(shape(insight), 5, 1)}
+    fields = {
+        "questions": many(text(page.hint("question")), 3, 1),
+        "insights": many(shape(insight), _MOST_INSIGHTS, 1),
+    }
     if question.may_revise_self:
         fields["self"] = text(page.hint("self"))
     riders.ask_goals(goals)
     riders.ask_working_memory()
 
     def read(reply: Filled) -> Reflection:
-        drawn = (_insight(entry, page, subjects) for entry in reply.entries("insights")[:5])
+        drawn = (
+            _insight(entry, page, subjects) for entry in reply.entries("insights")[:_MOST_INSIGHTS]
+        )
         insights = tuple({each.text: each for each in drawn if each.evidence}.values())
         if not insights:
             raise Unusable("no_evidence")
         return Reflection(
-            questions=tuple(questions),
+            questions=tuple(reply.texts("questions", 160)[:3]),
             insights=insights,
             self_view=reply.text("self", 400) if question.may_revise_self else "",
             thought=insights[0].text,
@@ -56,23 +60,11 @@ def reflect(question: Reflect, inquiry: CallSession) -> Reflection:
     return inquiry.ask(page, fields | riders.fields, read, 1100)
 
 
-def _questions(page: PromptSections, inquiry: CallSession) -> list[str]:
-    recent = [memory for memory in page.memories.recent(_LOOKS_BACK) if memory.type != "plan"]
-    distinct = {memory.text: memory for memory in recent}.values()
-    weightiest = sorted(distinct, key=lambda each: (-each.importance, -each.tick))[
-        : 12 * page.depth
-    ]
-    page.task("questions")
-    page.show_memories(memory for memory in recent if memory in weightiest)
-    page.show_now(full=False)
-
-    def read(reply: Filled) -> list[str]:
-        if not (questions := reply.texts("questions", 160)[:3]):
-            raise Unusable("missing", field="questions")
-        return questions
-
-    fields = {"questions": many(text(page.hint("question")), 3, 1)}
-    return inquiry.ask(page, fields, read, 400)
+def _weightiest(page: PromptSections) -> list[Memory]:
+    recent = page.memories.recent(_LOOKS_BACK)
+    lived = (m for m in recent if m.type not in ("plan", "reflection") and m not in page.outdated)
+    distinct = {memory.origin or memory.text: memory for memory in lived}.values()
+    return sorted(distinct, key=lambda each: (-each.importance, -each.tick))[: 8 * page.depth]
 
 
 def _subjects(brief: Brief) -> dict[str, str]:

@@ -23,6 +23,7 @@ _ACTS: tuple[SpeechAct, ...] = (
     "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
     "request", "invite", "agree", "refuse", "give",
 )  # fmt: skip
+_PRESSING = ("ask", "accuse", "request")
 _MEETING_MINUTES = 60
 _LINES_SHOWN = 8
 
@@ -43,19 +44,19 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         page.section("goals", [goal.text for goal in brief.goals if goal.status == "open"][:2])
     if not brief.duty and (proposal or opening):
         page.show_plan(ahead=3 if proposal else 1)
-    page.show_occasions(within_hours=48 if proposal or opening else 0)
+    page.show_occasions(within_hours=48 if proposal or opening else 0, hosted=bool(opening))
     page.show_memories(_on_their_mind(question, page, partner))
     guarded = any(map(is_secret, page.numbered))
     page.show_now(
         page.line("doing", "" if question.lines else brief.doing),
-        page.line("bystanders", question.bystanders),
+        page.line("bystanders", question.bystanders) or page.say("line.no_bystanders"),
         page.line("carrying", brief.carrying),
         page.say("line.secrets") if guarded else "",
         full=False,
         in_mind=opening,
     )
     shown = question.lines[-_LINES_SHOWN * page.depth :]
-    said = [f"{line.speaker}: {page.clip(line.words, 300)}" for line in shown]
+    said = [f"{line.speaker}: {line.words}" for line in shown]
     page.section("talk", [*said, page.say(f"line.{_cue(question)}", names=page.listed(names))])
 
     fields = _line_fields(page, guarded)
@@ -128,12 +129,17 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     source = f"said:{question.conversation}/"
     just_said = (m for m in memories.recent(12) if any(s.startswith(source) for s in m.sources))
     query = " ".join([partner, task, *topic])
-    recalled = page.recall(query, 5 if brief.duty else 3, skip={"plan"}, besides=just_said)
+    recalled = page.recall(query, 5 if brief.duty else 2, skip={"plan"}, besides=just_said)
     # From the third line on, the talk has a topic of its own.
-    news = brief.occasions[:2] if len(question.lines) < 3 else ()
+    untold = [o for o in brief.occasions if not _has_told(brief, o.memory, partner)]
+    news = untold[:2] if len(question.lines) < 3 else ()
     invitations = (memories.get(occasion.memory) for occasion in news)
     earlier = [each for each in memories.of_type("talk")[-40:] if partner in each.people][-1:]
-    secrets = memories.of_type("secret")[-3 * page.depth :]
+    # Secrets are at stake as the talk opens, under questioning, and with those whom they name.
+    last = question.lines[-1] if len(question.lines) > 1 else None
+    pressed = not last or last.act in _PRESSING or last.words.endswith(("?", "？"))
+    own = memories.of_type("secret")[-3 * page.depth :]
+    secrets = [each for each in own if pressed or brief.duty or partner in each.text]
     beliefs = page.beliefs(2, " ".join(topic), [other.name for other in question.others])
     return [
         *beliefs,
@@ -141,7 +147,13 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
         *filter(None, invitations),
         *([] if question.lines else earlier),
         *secrets,
+        *page.outcomes(hours=3),
     ]
+
+
+def _has_told(brief: Brief, memory: str, name: str) -> bool:
+    beliefs = (claim.belief for claim in brief.claims.values() if claim.belief.memory == memory)
+    return any(name in belief.told or name in belief.heard for belief in beliefs)
 
 
 def _line_fields(page: PromptSections, guarded: bool) -> dict[str, Field]:

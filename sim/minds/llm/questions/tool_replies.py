@@ -7,7 +7,7 @@ from agentlife.sim.engine.questions.types import ToolPrompt
 from agentlife.sim.minds.llm import reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable, is_error_text
-from agentlife.sim.minds.llm.prompt import quoted
+from agentlife.sim.minds.llm.prompt import clip, quoted
 from agentlife.sim.minds.llm.reply_schema import Filled, closest
 from agentlife.sim.world.records import ToolReply, ToolRequest
 from agentlife.worldmaps.text import clean
@@ -25,8 +25,11 @@ def advise(question: ToolPrompt, inquiry: CallSession) -> ToolPromptAnswer:
     page.show_memories(page.recall(cue or consult.task, 2, skip={"plan", "action", "secret"}))
     if (consult.kind == "write" and not coding) or page.depth > 1:
         page.show_now(full=False)
+    page.section("intent", [question.intent])
     listed = (
-        quoted(" - ".join(filter(None, (page.clip(each.title, 110), page.clip(each.summary, 70)))))
+        quoted(
+            " - ".join(filter(None, (clip(each.title, 110), clip(each.summary, 70 * page.depth))))
+        )
         for each in offers
     )
     if consult.kind == "pick":

@@ -1,0 +1,96 @@
+"""The questions that are not worth a call. Their answers are marked as the built-in mind's."""
+
+from agentlife.sim.engine.questions import types as asked
+from agentlife.sim.engine.questions.answers import Answer, Decision, Line
+from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.llm import outlines
+from agentlife.sim.minds.llm.prompt import Prompt, Wording
+from agentlife.sim.minds.protocol import Mind
+from agentlife.sim.world.records import Step
+
+PASSING = "passing"
+_GETTING_UP_MINUTES, _LATELY_MINUTES, _A_DAYS_TALKS = 5, 12 * 60, 3
+
+
+def answer(
+    question: asked.Question, memories: Memories, builtin: Mind, wording: Wording
+) -> Answer | None:
+    brief = question.brief
+    if brief.duty:
+        return None
+    if isinstance(question, asked.Speak):
+        return _greeting(question, Prompt(brief.language, wording))
+    idle = isinstance(question, asked.Choose) and question.trigger.kind == "idle"
+    if idle and brief.persona.planning and not (brief.blocks or brief.bedtime):
+        # The day plan is on its way, and brings the first steps.
+        page = Prompt(brief.language, wording)
+        doing, thought = page.say("unasked.getting_up"), page.say("unasked.what_today")
+        return Decision((Step("go", "", brief.place, _GETTING_UP_MINUTES, doing, thought),))
+    if _is_own_occasion(question) or _goes_to_bed(question, memories):
+        decision = builtin.answer(question, memories)
+        assert isinstance(decision, Decision)
+        return Decision(decision.steps, decision.blocks, weighed=decision.weighed)
+    return None
+
+
+def _is_own_occasion(question: asked.Question) -> bool:
+    """One that the agent has just arranged needs only a place in the day's plan."""
+    return (
+        isinstance(question, asked.React)
+        and question.trigger.kind == "occasion"
+        and any(
+            each.name == question.trigger.subject and each.host == question.brief.name
+            for each in question.brief.occasions
+        )
+    )
+
+
+def _goes_to_bed(question: asked.Question, memories: Memories) -> bool:
+    brief = question.brief
+    return (
+        isinstance(question, asked.PlanSteps | asked.Choose)
+        and (isinstance(question, asked.PlanSteps) or question.trigger.kind == "idle")
+        and brief.bedtime
+        and any("sleep" in o.tags and "makeshift" not in o.tags for o in question.options)
+        and not outlines.has_news(brief, memories)
+    )
+
+
+def _greeting(question: asked.Speak, page: Prompt) -> Line | None:
+    """People who run into each other with nothing to settle, and have talked enough, say hello."""
+    brief, lines = question.brief, question.lines
+    if question.deliberate or not question.others or any(s.intent != PASSING for s in lines):
+        return None
+    names = [other.name for other in question.others]
+    if _has_business(brief, names):
+        return None
+    lately = brief.tick - brief.clock.ticks(_LATELY_MINUTES)
+    met = {n for n, t in brief.ties.items() if t.last_talk is not None and t.last_talk > lately}
+    if not lines and not met.issuperset(names) and len(met) < _A_DAYS_TALKS:
+        return None
+    name = lines[-1].speaker if lines else names[0]
+    tie = brief.ties.get(name)
+    manner = "stranger" if tie is None else "cool" if tie.liking < 0 else "known"
+    key = f"unasked.{'reply' if lines else 'hello'}.{manner}"
+    words = page.say(key, brief.clock.minutes(brief.tick), name=name)
+    return Line(words=words, intent=PASSING, leave=bool(lines))
+
+
+def _has_business(brief: asked.Brief, names: list[str]) -> bool:
+    """A promise between them, a wrong not yet had out, or the agent's own occasion to tell of."""
+    lately = brief.tick - brief.clock.ticks(_LATELY_MINUTES)
+    hosted = {
+        each.memory for each in brief.occasions if each.host == brief.name and not each.private
+    }
+    told = {name for key in hosted & brief.claims.keys() for name in brief.claims[key].belief.told}
+    return (
+        any(p.status == "open" and p.kind != "keep" and p.to in names for p in brief.promises)
+        or (bool(hosted) and not told.issuperset(names))
+        or any(
+            claim.belief.stance == "believes"
+            and not claim.belief.faced
+            and claim.belief.tick > lately
+            and (claim.blames in names or not set(names).isdisjoint(claim.wrongs))
+            for claim in brief.claims.values()
+        )
+    )
