@@ -51,12 +51,13 @@ class Scope(Protocol):
 
 def evaluate(node: Node, scope: Scope) -> int | None:
     """True is 1 and false is 0. `and` and `or` are known as soon as one side settles them."""
-    if isinstance(node, int):
-        return node
-    if isinstance(node, str):
-        return None
     if not isinstance(node, Call):
-        return scope.lookup(node)
+        return (
+            node if isinstance(node, int) else None if isinstance(node, str) else scope.lookup(node)
+        )
+    if len(node.args) == 2 and (operation := OPERATIONS.get(node.name)):
+        left, right = evaluate(node.args[0], scope), evaluate(node.args[1], scope)
+        return None if left is None or right is None else int(operation(left, right))
     if node.name in ("and", "or"):
         settles, unknown = node.name == "or", False
         for part in node.args:
@@ -86,9 +87,10 @@ def shortfall(node: Node, scope: Scope) -> int:
 
 def unmet(conditions: Iterable[str], scope: Scope) -> Node | None:
     """The first condition that is known not to hold."""
-    return next(
-        (node for node in map(parse_condition, conditions) if evaluate(node, scope) == 0), None
-    )
+    for node in map(parse_condition, conditions):
+        if evaluate(node, scope) == 0:
+            return node
+    return None
 
 
 def changes(effects: Iterable[str], scope: Scope, key: Callable[[Ref], Key]) -> dict[Key, int]:

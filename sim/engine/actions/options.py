@@ -3,17 +3,16 @@
 import dataclasses
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from agentlife.sim.engine.actions.spec import ActionSpec, Situation, amount_within
+from agentlife.sim.engine.actions.spec import ActionSpec, Situation
+from agentlife.sim.engine.actions.terms import refused_key, variables_of, with_terms
+from agentlife.sim.engine.actions.wants import Wants
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import beds, roles
 from agentlife.sim.engine.household.limits import Limits
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.engine.rules.circumstances import is_outdoors
-from agentlife.sim.engine.rules.effects import filled, obstacle
+from agentlife.sim.engine.rules.effects import obstacle
 from agentlife.sim.engine.rules.plugins import readable
-from agentlife.sim.engine.rules.scope import NEVER, KnownScope, TrueScope, subjects_of
+from agentlife.sim.engine.rules.scope import KnownScope, TrueScope, subjects_of
 from agentlife.sim.engine.systems import outside, timetable
 from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter, travel_minutes
 from agentlife.sim.world.attributes import of_character, of_object
@@ -22,14 +21,13 @@ from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Tile, WorldObject
-from agentlife.worldmaps.rules.evaluation import changes, evaluate, fixed_gains, inputs, unmet
-from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable, parse_condition, walk
-from agentlife.worldmaps.rules.vocabulary import FUNCTIONS
+from agentlife.worldmaps.rules.evaluation import fixed_gains, unmet
 
+_OPTIONS_KEPT = 20_000
 OUT_OF_USE = {"broken": "broken", "missing": "removed"}  # the state of object that an aim is for
 CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
 
-_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _TYPICAL_NEED = 15, 6, 30, 30
+_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST = 15, 6, 30
 
 Offered = dict[str, list[tuple[WorldObject, ActionSpec]]]  # by place
 Offers = dict[str, Offered]
@@ -57,32 +55,9 @@ def obstacle_to(ctx: EngineContext, agent: Agent, step: Step) -> str:
         return ""
     if ctx.on_cooldown(agent, refused_key(step.action, step.target)):
         return ctx.words.say("obstacle.lately")
-    scope = KnownScope(ctx, agent, step.target, ctx.tick, _variables(spec, step))
+    scope = KnownScope(ctx, agent, step.target, ctx.tick, variables_of(spec, step))
     condition = unmet(spec.requires, scope)
     return "" if condition is None else obstacle(scope, condition)
-
-
-def refused_key(action: str, target: str) -> str:
-    """The cooldown of an action that failed at a target for a cause that the agent cannot see."""
-    return f"refused:{action}:{target}"
-
-
-def true_scope(
-    ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec, minutes: int, purpose: str = ""
-) -> TrueScope:
-    """With no `purpose`, chance is not drawn yet."""
-    subjects = subjects_of(ctx, of_character(agent.name), step.target)
-    return TrueScope(ctx, subjects, purpose, _variables(spec, step) | {"minutes": minutes})
-
-
-def _variables(spec: ActionSpec, step: Step | None) -> dict[str, int]:
-    """A step's amount or else the least one, and the usual minutes."""
-    variables = {"minutes": spec.minutes}
-    for parameter in spec.parameters:
-        if parameter.span:
-            given = step.args.get(parameter.name, "") if step else ""
-            variables[parameter.name] = amount_within(parameter.span, given)
-    return variables
 
 
 def options_for(ctx: EngineContext, agent: Agent, step: Step) -> Iterator[Option]:
@@ -118,11 +93,11 @@ def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
 def still_wanted(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     """False when a step has no point any more, such as a meal for someone who has just eaten."""
     spec = spec_of(ctx, step)
-    return spec is None or _Survey(ctx, agent, ctx.tick, False).wants(spec)
+    return spec is None or Wants(ctx, agent, ctx.tick).anywhere(spec)
 
 
 def situation(ctx: EngineContext, agent: Agent, target: str = "") -> Situation:
-    now = _Survey(ctx, agent, ctx.tick, False).now
+    now = Wants(ctx, agent, ctx.tick).now
     return dataclasses.replace(now, attributes=readable(ctx.state, agent.name, target))
 
 
@@ -206,79 +181,18 @@ class _Survey:
         self.whole_day, self.step = whole_day, step
         self.known_places = known_places(ctx, agent)
         self.travel: dict[str, int] = {}
-        self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
-        self._unsettled: dict[int, list[Node]] = {}
         self._offers = _offers(ctx, agent)
         self._doer = roles.doer(agent)
-        minute = ctx.clock.minute_of_day(tick)
-        self.now = Situation(
-            agent.persona,
-            dict.fromkeys(agent.needs.names, _TYPICAL_NEED)
-            if whole_day
-            else agent.needs.levels(tick, ctx.clock),
-            minute,
-            timetable.is_bedtime(ctx, agent, tick),
-            self._minutes_since,
-            agent.notes,
-            self.state.board,
-            readable(self.state, agent.name),
-        )
+        self._wants = Wants(ctx, agent, tick, whole_day)
 
     def all(self) -> Iterator[Option]:
         cut_off = self.ctx.on_cooldown(self.agent, CUT_OFF)
         limits = Limits(self.ctx, self.agent, self.tick, self.whole_day)
-        for option in filter(self._suits, filter(limits.allow, self._candidates())):
+        for option in filter(limits.allow, self._candidates()):
             if not cut_off or self.ctx.space.reaches(
                 self.agent.tile, spots_for(self.ctx, option.target, option.place)
             ):
                 yield option
-
-    def wants(self, spec: ActionSpec) -> bool:
-        if spec.wanted and unmet(spec.wanted, self) is not None:
-            return False
-        return spec.when is None or spec.when(self.now)
-
-    def lookup(self, node: Ref | Variable | Call) -> int | None:
-        """As the scope of `when`, which for a whole day supposes that needs will come up."""
-        if isinstance(node, Ref) and node.subject == "self" and node.name in self.now.needs:
-            return self.now.needs[node.name]
-        if self.whole_day and isinstance(node, Ref) and node.name == "catered":
-            return 0
-        if isinstance(node, Call) and node.name == "since":
-            return self._minutes_since(str(node.args[0]))
-        return (
-            None
-            if self._known is self._anywhere and is_particular(node)
-            else self._known.lookup(node)
-        )
-
-    def _suits(self, option: Option) -> bool:
-        """Whether the part of `when` that is about a target or a place is known to hold."""
-        spec = spec_of(self.ctx, Step(option.action, option.target))
-        if spec is None or "caring" in spec.tags:
-            return True
-        if id(spec) not in self._unsettled:
-            nodes = (
-                node
-                for node in map(parse_condition, spec.wanted)
-                if any(map(is_particular, walk(node)))
-            )
-            self._unsettled[id(spec)] = [node for node in nodes if evaluate(node, self) is None]
-        if not self._unsettled[id(spec)]:
-            return True
-        variables = {"outdoors": int(is_outdoors(self.ctx, option.place))}
-        self._known = KnownScope(self.ctx, self.agent, option.target, self.tick, variables)
-        suits = all(evaluate(node, self) for node in self._unsettled[id(spec)])
-        self._known = self._anywhere
-        return suits
-
-    def _minutes_since(self, action: str) -> int:
-        activity, habit = self.agent.activity, self.agent.habits.get(action)
-        if self.whole_day:
-            return NEVER
-        if activity and activity.step.action == action:
-            return 0
-        return self.ctx.clock.minutes(self.tick - habit.last) if habit else NEVER
 
     def _open(self, key: str) -> bool:
         return self.agent.cooldowns.get(key, 0) <= self.tick
@@ -297,7 +211,7 @@ class _Survey:
                 continue
             if "caring" in spec.tags:
                 yield from self._for_dependants(spec)
-            elif self.wants(spec):
+            elif self._wants.anywhere(spec):
                 yield from self._elsewhere(spec)
 
     def _for_dependants(self, spec: ActionSpec) -> Iterator[Option]:
@@ -306,7 +220,7 @@ class _Survey:
         for each in () if self.whole_day else roles.dependants(ctx, self.agent):
             scope = TrueScope(ctx, subjects_of(ctx, of_character(self.agent.name), each.name))
             if asked in ("", each.name) and not each.asleep and unmet(spec.wanted, scope) is None:
-                yield self._option(spec, each.place, each.name, each.name)
+                yield from self._option(spec, each.place, each.name, each.name)
 
     def _at_objects(self, action: str) -> Iterator[Option]:
         named = self.step.target if self.step else ""
@@ -318,15 +232,15 @@ class _Survey:
             blocked = None
             for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
                 if id(spec) not in wanted:
-                    wanted[id(spec)] = self.wants(spec) and not self._has_better(spec)
+                    wanted[id(spec)] = self._wants.anywhere(spec) and not self._has_better(spec)
                 if (
                     wanted[id(spec)]
                     and belief(self.state, self.agent, listed) == "ok"
                     and self._open(listed.id)
                 ):
                     own = listed.id in mine
-                    option = self._option(spec, place, listed.id, listed.name, own=own)
-                    if not option.obstacle:
+                    option = next(self._option(spec, place, listed.id, listed.name, own=own), None)
+                    if option and not option.obstacle:
                         yield option
                         break
                     blocked = blocked or option
@@ -340,7 +254,7 @@ class _Survey:
 
     def _has_better(self, spec: ActionSpec) -> bool:
         """Nobody spends the night on a makeshift who has a bed."""
-        if not (self.now.bedtime and "sleep" in spec.tags and "makeshift" in spec.tags):
+        if not (self._wants.now.bedtime and "sleep" in spec.tags and "makeshift" in spec.tags):
             return False
         beds = (s for s in self.ctx.catalog.actions.values() if "sleep" in s.tags)
         return any(self._can(bed.name) for bed in beds if "makeshift" not in bed.tags)
@@ -354,14 +268,14 @@ class _Survey:
         if spec.without == "unprovided":
             need = max(spec.gains, key=spec.gains.__getitem__, default="")
             if not provided_with(self.ctx, agent, need):
-                yield self._option(spec, here)
+                yield from self._option(spec, here)
         elif spec.without == "unusable":
             if not self._has_better(spec) and not self._can(spec.name):
                 for place in dict.fromkeys((agent.persona.home or here, here)):
-                    yield self._option(spec, place)
+                    yield from self._option(spec, place)
         elif spec.without == "absent":
             if all(option.place != here for option in self._at_objects(spec.name)):
-                yield self._option(spec, here)
+                yield from self._option(spec, here)
         elif spec.without == "workplace":
             yield from self._at_workplaces(spec)
         elif spec.without == "away" and not self._can(spec.name) and spec.name not in self._offers:
@@ -371,16 +285,16 @@ class _Survey:
         elif spec.tool and spec.at:
             # A world of places often lists no furniture, and is not cut off from tools by that.
             if not self.state.plan and spec.name not in _offers(self.ctx, agent):
-                yield self._option(spec, here)
+                yield from self._option(spec, here)
         elif spec.aim == "here":
-            yield self._option(
+            yield from self._option(
                 spec, self.step.place if self.step and self._may_go(self.step.place) else here
             )
         elif spec.aim == "place":
             asked = [self.step.place] if self.step and self._may_go(self.step.place) else []
             places, known = self.state.places, self.known_places.places
             for place in asked or (p for p in known if p != here and not places[p].implied):
-                yield self._option(spec, place, label=place)
+                yield from self._option(spec, place, label=place)
         elif spec.aim == "away":
             yield from self._outside(spec)
         elif spec.aim == "person":
@@ -400,11 +314,11 @@ class _Survey:
             due = [timetable.commitment_at(ctx, agent, t, early=True) for t in (self.tick, soon)]
             on = timetable.today(ctx, agent, self.tick) if self.whole_day else filter(None, due)
             places = dict.fromkeys(c.place for c in on if c.kind in spec.tags and c.place)
-            yield from (self._option(spec, p) for p in places if p not in desks)
+            yield from (o for p in places if p not in desks for o in self._option(spec, p))
         elif "school" not in spec.tags:
             work = self.known_places.work
             if work.isdisjoint(desks) if work else not desks:
-                yield self._option(
+                yield from self._option(
                     spec, agent.persona.works_at or agent.persona.home or agent.place
                 )
 
@@ -413,7 +327,7 @@ class _Survey:
 
     def _outside(self, spec: ActionSpec) -> Iterator[Option]:
         if (place := outside.general(self.ctx)) in self.state.places:
-            yield self._option(spec, place)
+            yield from self._option(spec, place)
 
     def _repairs(self, spec: ActionSpec) -> Iterator[Option]:
         """For each object that is out of use, unless something is already on its way for it."""
@@ -425,7 +339,7 @@ class _Survey:
             )
             fits = thing and not awaited and self._is_for(spec, thing)
             if thing and fits and self._may_go(thing.place) and self._open(f"{spec.name}:{name}"):
-                yield self._option(spec, thing.place, name, thing.name)
+                yield from self._option(spec, thing.place, name, thing.name)
 
     def _is_for(self, spec: ActionSpec, thing: WorldObject) -> bool:
         """An action for no kind in particular leaves those that have one of their own."""
@@ -459,7 +373,7 @@ class _Survey:
             if other and not afar and self._may_approach(spec, name):
                 place = agent.place if name in seen else ""
                 for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
-                    yield self._option(spec, place, name, name, args=args)
+                    yield from self._option(spec, place, name, name, args=args)
 
     def _may_approach(self, spec: ActionSpec, name: str) -> bool:
         """Having just talked with someone is no bar to giving them something."""
@@ -480,18 +394,18 @@ class _Survey:
         for item in self.state.items.values():
             if spec.name != "take":
                 if item.holder == agent.name:
-                    yield self._option(spec, agent.place, item.name, item.name)
+                    yield from self._option(spec, agent.place, item.name, item.name)
             elif item.place and (
                 item.hidden_by == agent.name if item.hidden else item.place == agent.place
             ):
-                yield self._option(spec, item.place, item.name, item.name)
+                yield from self._option(spec, item.place, item.name, item.name)
 
     def _occasions(self, spec: ActionSpec) -> Iterator[Option]:
         ahead = self.ctx.clock.ticks(MINUTES_A_DAY if self.whole_day else _EARLY_GUEST)
         for name in self.agent.occasions:
             occasion = self.state.occasions.get(name)
             if occasion and occasion.start - ahead <= self.tick < occasion.end:
-                yield self._option(spec, occasion.place, name, name)
+                yield from self._option(spec, occasion.place, name, name)
 
     def _option(
         self,
@@ -502,78 +416,38 @@ class _Survey:
         *,
         own: bool = False,
         args: dict[str, str] | None = None,
-    ) -> Option:
-        ctx, args = self.ctx, args or {}
+    ) -> Iterator[Option]:
+        """The option, unless it is not wanted at this target or place."""
+        ctx = self.ctx
+        if not ("caring" in spec.tags or self._wants.at(spec, target, place)):
+            return
         if place not in self.travel:
             self.travel[place] = travel_minutes(ctx, self.agent, place)
-        wording = ctx.catalog.wording(spec)
-        option = Option(
-            spec.name,
-            worded(ctx, wording.does, label, args),
-            worded(ctx, wording.doing, label, args),
-            place,
-            target,
-            label,
-            spec.minutes,
-            spec.elastic,
-            dict(spec.gains),
-            self.travel[place],
-            spec.tags,
-            args,
-            tuple(p for p in spec.parameters if p.name not in args),
-            own,
-        )
-        ruled = spec.requires or spec.effects or spec.people > 1 or spec.appeal
-        return self._with_terms(option, spec) if ruled else option
-
-    def _with_terms(self, option: Option, spec: ActionSpec) -> Option:
-        """With what the action takes and gives, as far as the agent knows."""
-        ctx = self.ctx
-        scope = KnownScope(ctx, self.agent, option.target, self.tick, _variables(spec, self.step))
-        condition, why = unmet(spec.requires, scope), ""
-        if condition is not None:
-            why = obstacle(scope, condition)
-        elif not self._open(refused_key(spec.name, option.target)):
-            why = ctx.words.say("obstacle.lately")
-        elif spec.people > len(self.state.agents):
-            why = ctx.words.say("reason.alone")
-        subject_of = {holder: subject for subject, holder in [*scope.subjects.items()][::-1]}
-        gains, others = dict(option.gains), {}
-        for (holder, name), change in changes(spec.effects, scope, scope.cell).items():
-            if holder == scope.subjects["self"] and name in self.now.needs:
-                gains[name] = gains.get(name, 0) + change
-            elif holder and change:
-                others[f"{subject_of[holder]}.{name}"] = change
-        return replace(
-            option,
-            gains=gains,
-            requires=spec.requires,
-            effects=spec.effects,
-            subjects=dict(scope.subjects),
-            changes=others,
-            obstacle=why,
-            people=spec.people,
-            values={
-                key: value
-                for key, node in inputs(spec.requires, spec.effects).items()
-                if (value := scope.lookup(node)) is not None
-            },
-            appeal=spec.appeal,
-            thought=filled(scope, spec.thought),
-        )
-
-
-def is_particular(node: Node) -> bool:
-    """Whether a name, or a function's argument, depends on which option of an action it is."""
-    if isinstance(node, Call):
-        return (
-            any(isinstance(arg, Variable) and is_particular(arg) for arg in node.args)
-            and node.name in FUNCTIONS
-        )
-    name = (
-        node.subject if isinstance(node, Ref) else node.name if isinstance(node, Variable) else ""
-    )
-    return name in ("target", "owner", "outdoors")
+        key = spec, place, target, self.travel[place], own, label
+        made = ctx.derived.setdefault("options", {})
+        if args or (option := made.get(key)) is None:
+            args, wording = args or {}, ctx.catalog.wording(spec)
+            option = Option(
+                spec.name,
+                worded(ctx, wording.does, label, args),
+                worded(ctx, wording.doing, label, args),
+                place,
+                target,
+                label,
+                spec.minutes,
+                spec.elastic,
+                dict(spec.gains),
+                self.travel[place],
+                spec.tags,
+                args,
+                tuple(p for p in spec.parameters if p.name not in args),
+                own,
+            )
+            if not args and len(made) < _OPTIONS_KEPT:
+                made[key] = option
+        if spec.requires or spec.effects or spec.people > 1 or spec.appeal:
+            option = with_terms(ctx, self.agent, self.tick, option, spec, self.step)
+        yield option
 
 
 def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) -> str:

@@ -10,13 +10,12 @@ from agentlife.sim.engine.actions.options import (
     CUT_OFF,
     OUT_OF_USE,
     provided_with,
-    refused_key,
     spec_of,
     spots_for,
-    true_scope,
     worded,
 )
 from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.engine.actions.terms import refused_key, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.household.limits import minutes_until_closing
@@ -220,7 +219,7 @@ def _start(
             step.mind,
             doing,
             until,
-            needs.rates_during(ctx, gains, minutes, asleep),
+            needs.rates_during(ctx, needs.felt(ctx, agent, gains), minutes, asleep),
             step.question,
             asleep,
             agent=agent.name,

@@ -337,7 +337,7 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
             feel(ctx, agent, f"quarrel:{other}", words, felt, 24, other)
     company = min(_MOST_SOCIAL, _SOCIAL_A_LINE * len(talk.lines)) // (3 if quarrel else 1)
     if need := ctx.catalog.need_for("social"):
-        values.assign(ctx, of_character(agent.name), {need: ctx.needs(agent)[need] + company})
+        values.add(ctx, of_character(agent.name), needs.felt(ctx, agent, {need: company}))
     guest = any(
         occasion.phase == "on" and ctx.space.within(agent.place, occasion.place)
         for occasion in ctx.state.occasions.values()

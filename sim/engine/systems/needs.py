@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.world import events as e
 from agentlife.sim.world.needs import Needs, Rates
+from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import POINT
+
+_JADED_AT, _JADED_SPAN = 88, 50
 
 
 def usual_rates(ctx: EngineContext, *, asleep: bool = False) -> Rates:
@@ -18,6 +21,17 @@ def rates_during(ctx: EngineContext, gains: Mapping[str, int], minutes: int, asl
         rate + gains.get(need, 0) * POINT * 60 // max(1, minutes)
         for need, rate in zip(ctx.catalog.needs, usual_rates(ctx, asleep=asleep), strict=True)
     )
+
+
+def felt(ctx: EngineContext, agent: Agent, gains: Mapping[str, int]) -> dict[str, int]:
+    """Amusement and company do less for someone the more they have had, so neither stays full."""
+    levels, needs = ctx.needs(agent), ctx.catalog.needs
+    return {
+        need: min(gain, gain * max(0, _JADED_AT - levels[need]) // _JADED_SPAN)
+        if gain > 0 and need in needs and needs[need].tag in ("leisure", "social")
+        else gain
+        for need, gain in gains.items()
+    }
 
 
 def starting(ctx: EngineContext, given: Mapping[str, int]) -> tuple[int, ...]:

@@ -1,0 +1,94 @@
+"""Whether an action's `when` holds for an agent: at all, and at one target or place."""
+
+from functools import lru_cache
+
+from agentlife.sim.engine.actions.spec import ActionSpec, Situation
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.rules.circumstances import is_outdoors
+from agentlife.sim.engine.rules.plugins import readable
+from agentlife.sim.engine.rules.scope import NEVER, KnownScope
+from agentlife.sim.engine.systems import timetable
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.rules.evaluation import evaluate
+from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable, parse_condition, walk
+from agentlife.worldmaps.rules.vocabulary import FUNCTIONS
+
+_TYPICAL_NEED = 30
+
+
+class Wants:
+    """For a `whole_day`, it supposes that every need will come up and nothing was done lately."""
+
+    def __init__(
+        self, ctx: EngineContext, agent: Agent, tick: int, whole_day: bool = False
+    ) -> None:
+        self._ctx, self._agent, self._tick, self._whole_day = ctx, agent, tick, whole_day
+        self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
+        self._verdicts: dict[str, int | None] = {}
+        levels = agent.needs.levels(tick, ctx.clock)
+        self.now = Situation(
+            agent.persona,
+            dict.fromkeys(levels, _TYPICAL_NEED) if whole_day else levels,
+            ctx.clock.minute_of_day(tick),
+            timetable.is_bedtime(ctx, agent, tick),
+            self._minutes_since,
+            agent.notes,
+            ctx.state.board,
+            readable(ctx.state, agent.name),
+        )
+
+    def anywhere(self, spec: ActionSpec) -> bool:
+        for text in spec.wanted:
+            if self._verdict(text) == 0:
+                return False
+        return spec.when is None or spec.when(self.now)
+
+    def at(self, spec: ActionSpec, target: str, place: str) -> bool:
+        """Whether the part that is about a target or a place is known to hold."""
+        unsettled = [text for text in _particular(spec.wanted) if self._verdict(text) is None]
+        if not unsettled:
+            return True
+        variables = {"outdoors": int(is_outdoors(self._ctx, place))}
+        self._known = KnownScope(self._ctx, self._agent, target, self._tick, variables)
+        holds = all(evaluate(parse_condition(text), self) for text in unsettled)
+        self._known = self._anywhere
+        return holds
+
+    def lookup(self, node: Ref | Variable | Call) -> int | None:
+        if isinstance(node, Ref) and node.subject == "self" and node.name in self.now.needs:
+            return self.now.needs[node.name]
+        if self._whole_day and isinstance(node, Ref) and node.name == "catered":
+            return 0
+        if isinstance(node, Call) and node.name == "since":
+            return self._minutes_since(str(node.args[0]))
+        if self._known is self._anywhere and _is_particular(node):
+            return None
+        return self._known.lookup(node)
+
+    def _verdict(self, text: str) -> int | None:
+        if text not in self._verdicts:
+            self._verdicts[text] = evaluate(parse_condition(text), self)
+        return self._verdicts[text]
+
+    def _minutes_since(self, action: str) -> int:
+        activity, habit = self._agent.activity, self._agent.habits.get(action)
+        if self._whole_day:
+            return NEVER
+        if activity and activity.step.action == action:
+            return 0
+        return self._ctx.clock.minutes(self._tick - habit.last) if habit else NEVER
+
+
+@lru_cache(maxsize=4096)
+def _particular(conditions: tuple[str, ...]) -> list[str]:
+    return [text for text in conditions if any(map(_is_particular, walk(parse_condition(text))))]
+
+
+def _is_particular(node: Node) -> bool:
+    """Whether a name, or a function's argument, depends on which option of an action it is."""
+    if isinstance(node, Call):
+        named = (arg for arg in node.args if isinstance(arg, Variable))
+        return node.name in FUNCTIONS and any(map(_is_particular, named))
+    if isinstance(node, Ref):
+        return node.subject in ("target", "owner")
+    return isinstance(node, Variable) and node.name in ("target", "owner", "outdoors")
