@@ -97,7 +97,9 @@ def take_next_step(ctx: EngineContext, agent: Agent) -> None:
         step = agent.steps[0]
         if option := match(ctx, agent, step):
             origin = agent.place
-            set_out(ctx, agent, step, option.target, option.place, planned=True)
+            anywhere = "freeform" in option.tags and step.place in ctx.state.places
+            place = step.place if anywhere else option.place
+            set_out(ctx, agent, step, option.target, place, planned=True)
             escorts.take_along(ctx, agent, origin)
             return
         ctx.emit(e.StepsSet((), len(agent.steps) - 1, agent.steps_until, agent=agent.name))

@@ -202,13 +202,9 @@ def test_a_follower_keeps_up(play):
 
 
 @pytest.mark.parametrize("chance", [0, 100])
-def test_an_attempt_has_only_checked_effects_and_is_witnessed(play, chance):
+def test_an_attempt_has_effects_only_if_it_works_and_is_witnessed(play, chance):
     play.god("move Ann to lounge", "move Bo to lounge")
-    effects = (
-        Effect("make_item", "kite"),
-        Effect("break_object", "stove"),
-        Effect("give_item", "kite", "Zed"),
-    )
+    effects = (Effect("make_item", "kite"),)
     outcome = Resolution(chance, "Ann builds a kite.", "Ann's kite falls apart.", effects)
     play.mind.queued["Ann", q.Resolve].append(outcome)
     play.tell("Ann", Step("attempt", args={"what": "build a kite"}))
@@ -216,7 +212,6 @@ def test_an_attempt_has_only_checked_effects_and_is_witnessed(play, chance):
     assert [e.succeeded for e in play.find("attempted")] == [bool(chance)]
     assert play.recalls("Bo", "builds a kite" if chance else "falls apart")
     assert getattr(play.state.items.get("kite"), "holder", None) == ("Ann" if chance else None)
-    assert play.state.objects["stove-1"].state == "ok"
 
 
 def test_a_decorated_action_is_offered_by_its_name_docstring_and_arguments(tmp_path):

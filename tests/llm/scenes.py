@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.memory.embeddings import open_embeddings
 from agentlife.sim.memory.stream import Streams
 from agentlife.sim.world.clock import Clock
@@ -84,6 +85,14 @@ OPTIONS = (
 )
 LINES = (Spoken("Noor", "Busy day?"), Spoken("Teo", "Not very. Are you free tomorrow?"))
 HEADLINES = (Offer("A faster compiler"), Offer("Ten noodle shops", "Ranked by broth."))
+SCENE = Scene(
+    "Noor",
+    "fold a paper crane",
+    ("brass key",),
+    ("newspaper",),
+    present={"Teo": 20},
+    needs=("fun",),
+)
 FLOOR = ProcedureState("floor", "Argue it out", transitions=(Transition("verdict"),))
 
 
@@ -104,7 +113,7 @@ QUESTIONS = {
     "digest": _advise("digest", "article", "Say what you keep.", text="Broth takes nine hours."),
     "write": _advise("write", "post", "Write a short post.", text="The tap is dripping."),
     "code": _advise("write", "code", "Solve it.", text="Add two numbers.\ndef solve(a, b):"),
-    "resolve": q.Resolve("Noor?1", BRIEF, "fold a paper crane", ("newspaper",)),
+    "resolve": q.Resolve("Noor?1", BRIEF, SCENE.what, SCENE),
     "interview": q.Interview("Noor?1", BRIEF, "Any plans for tonight?"),
     "direct": q.Direct(
         "debate?1",

@@ -51,7 +51,7 @@ def test_every_question_is_answered_from_a_reply_that_fits_its_schema(kind, lang
 
     asked = Asking(in_language(QUESTIONS[kind], language))
     assert asked.answer.mind == "llm"
-    assert len(asked.calls) == len(asked.answer.exchanges) == 1
+    assert len(asked.calls) == len(asked.answer.exchanges) == (2 if kind == "resolve" else 1)
     for call in asked.calls:
         jsonschema.validate(json.loads(call.reply), call.schema)
         assert "JSON" in call.user
@@ -257,9 +257,9 @@ def test_an_attempt_cannot_touch_what_is_not_there():
     invented = {"effects": [{"kind": "break_object", "subject": "piano"}]}
     real = {"effects": [{"kind": "Give_Item", "subject": "the brass key", "to": "teo"}]}
     asked = Asking("resolve", invented, real)
-    assert '"piano" is not here' in asked.prompt
+    assert "not at hand" in asked.calls[1].user
     (effect,) = asked.answer.effects
-    assert (effect.kind, effect.subject, effect.to) == ("give_item", "brass key", "Teo")
+    assert (effect.kind, effect.subject, effect.to) == ("give_item", "the brass key", "teo")
 
 
 def test_a_controller_picks_judges_or_adds_a_state():
@@ -296,7 +296,7 @@ JUNK = st.recursive(
 @settings(max_examples=200)
 @given(st.sampled_from(list(QUESTIONS)), st.data())
 def test_any_value_in_any_field_ends_in_an_answer(kind, data):
-    reply = json.loads(Asking(kind).calls[-1].reply)
+    reply = json.loads(Asking(kind).calls[0].reply)
     nested = [each[0] for each in reply.values() if isinstance(each, list) and each]
     holder = data.draw(st.sampled_from([reply, *(e for e in nested if isinstance(e, dict))]))
     holder[data.draw(st.sampled_from(list(holder)))] = data.draw(JUNK)

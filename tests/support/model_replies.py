@@ -118,7 +118,8 @@ def reply_to(system, user):
     if not prompt.form:
         return None
     writers = {
-        "say": _line, "insights": _insights, "chance": _resolution, "answer": _testimony,
+        "say": _line, "insights": _insights, "chance": _resolution, "told": _resolution,
+        "answer": _testimony,
         "steps": _decision, "plan": _decision, "species": _persona,
     }  # fmt: skip
     writer = next((writer for key, writer in writers.items() if key in prompt.keys), _small_jobs)
@@ -233,7 +234,7 @@ def _steps(prompt, block, minutes, first=True):
         lasting = main in ("work", "attend", "watch_tv") and prompt.chance(0.85)
         fresh = main and main not in wanted
         wanted.append(main if lasting or fresh else prompt.dice.choice(pastimes))
-    if "attempt" in prompt.actions and prompt.chance(0.03):
+    if "attempt" in prompt.actions and prompt.chance(0.1):
         wanted[-1:] = ["attempt"]
     if prompt.says("bedtime"):
         wanted = [each for each in ("sleep", "nap") if each in prompt.actions][:1] or wanted
@@ -326,9 +327,8 @@ def _resolution(prompt):
     name = prompt.line("attempt").get("name", "")
     return {
         "chance": 70,
-        "success": prompt.sentence("success", name=name),
-        "failure": prompt.sentence("failure", name=name),
-        "effects": [{"kind": "need", "subject": "fun", "to": "", "amount": 10}],
+        "effects": [{"kind": "need", "subject": "fun", "to": "", "amount": 10, "hours": 0}],
+        "told": prompt.sentence("success" if prompt.says("worked") else "failure", name=name),
     }
 
 

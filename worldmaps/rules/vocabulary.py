@@ -71,6 +71,8 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "owe": ("character", "character", "number"),
     "rethink": ("character", "text"),
     "leave_world": ("character",),
+    "visit": ("character", "text", "text", "number"),
+    "send_message": ("character", "text"),
     "lead": ("character", "text", "number"),
     "please": ("character", "number"),
     "upset": ("character", "number"),

@@ -42,7 +42,7 @@ def put_down(ctx: EngineContext, agent: Agent, name: str, *, hidden: bool) -> bo
     return True
 
 
-def search(ctx: EngineContext, agent: Agent) -> list[str]:
+def search(ctx: EngineContext, agent: Agent, chance: int = _FIND_CHANCE) -> list[str]:
     """Look for what others have hidden here, and keep what turns up."""
     found = [
         item
@@ -50,7 +50,7 @@ def search(ctx: EngineContext, agent: Agent) -> list[str]:
         if item.place == agent.place
         and item.hidden
         and item.hidden_by != agent.name
-        and ctx.roll(agent.name, f"find {item.name}") < _FIND_CHANCE
+        and ctx.roll(agent.name, f"find {item.name}") < chance
     ]
     for item in found:
         _move(ctx, agent, Item(item.name, item.description, holder=agent.name), "find")

@@ -1,7 +1,5 @@
 """What minds and tools give back. The engine checks every part before it becomes an event."""
 
-from typing import Literal
-
 from agentlife.sim.world.records import (
     Block,
     Candour,
@@ -174,19 +172,21 @@ class ToolPromptAnswer(Answer):
 
 
 class Effect(Record):
-    """One result of an attempt. `subject` is an item, an object here, a person here or a need."""
+    """One result of an attempt. `attempts/limits.py` has the kinds, and what each may name."""
 
-    kind: Literal[
-        "make_item", "use_up_item", "take_item", "give_item", "find_hidden",
-        "break_object", "mend_object", "build_object", "please", "upset", "need",
-    ]  # fmt: skip
+    kind: str
     subject: str = ""
     to: str = ""
     amount: int = 0
+    hours: int = 0
 
 
 class Resolution(Answer):
-    """The engine rolls against `chance`, in percent. Both outcomes are told in the third person."""
+    """The engine rolls against `chance`, in percent. Both outcomes are told in the third person.
+
+    The actor reads them, so they must hold nothing that only the referee knows. If any effect is
+    impossible, the attempt fails and the engine tells why in their place.
+    """
 
     chance: int = 0
     success: str = ""

@@ -1,6 +1,7 @@
 """Takes each answer at its due tick, checks every part of it, and turns it into events."""
 
-from agentlife.sim.engine.actions import attempts, tool_calls
+from agentlife.sim.engine.actions import tool_calls
+from agentlife.sim.engine.attempts import outcomes
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging, lifecycle
 from agentlife.sim.engine.procedures import transitions
@@ -57,7 +58,7 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
         case a.ToolPromptAnswer():
             tool_calls.take_advice(ctx, agent, ask, answer)
         case a.Resolution():
-            attempts.resolve(ctx, agent, answer)
+            outcomes.resolve(ctx, agent, ask, answer)
         case _:
             raise TypeError(f"nothing applies a {type(answer).__name__}")
 

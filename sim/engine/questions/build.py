@@ -6,6 +6,7 @@ from typing import get_type_hints
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.options import survey
+from agentlife.sim.engine.attempts import scenes
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.household.limits import timed_places
@@ -199,9 +200,8 @@ def _tool_prompt(ctx: EngineContext, ask: Ask) -> q.ToolPrompt:
 @_builds
 def _resolve(ctx: EngineContext, ask: Ask) -> q.Resolve:
     agent = ctx.state.agents[ask.agent]
-    what = agent.activity.step.args.get("what", "") if agent.activity else ""
-    lying = (i.name for i in ctx.state.items.values() if i.place == agent.place and not i.hidden)
-    return q.Resolve(ask.id, brief(ctx, agent), what, tuple(lying))
+    scene = scenes.scene_of(ctx, agent)
+    return q.Resolve(ask.id, brief(ctx, agent), scene.what, scene, scenes.roll(ctx, ask))
 
 
 @_builds

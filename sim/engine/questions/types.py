@@ -5,6 +5,7 @@ A kind of question is declared by its class here. `build.py` fills it in, and ea
 
 from typing import ClassVar, NamedTuple
 
+from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
     Belief,
@@ -323,11 +324,15 @@ class ToolPrompt(Question):
 
 
 class Resolve(Question):
-    """Say what comes of something the agent attempts in its own words. Answer: a Resolution."""
+    """Say what comes of something the agent attempts in its own words. Answer: a Resolution.
+
+    It is put to a referee, not to the agent. It works if `roll` is less than the answer's chance.
+    """
 
     kind = QuestionKind("resolve", "judging the attempt", "an attempt", lead=5)
     what: str
-    items: tuple[str, ...] = ()  # lying in sight
+    scene: Scene = Scene()
+    roll: int = 0
 
 
 class Interview(Question):

@@ -147,6 +147,8 @@ class ActionList:
             by_name = {name_of(option): option for option in reversed(options)}
             if name := closest(given, by_name):
                 return by_name[name]
+        if "freeform" in options[0].tags:  # the referee sends it on to any room that it needs
+            return replace(options[0], place=closest(given, outer) or options[0].place)
         everything = [option for options in self._offered.values() for option in options]
         real = [*outer, *self._named, *brief.objects, brief.place]
         real += (name for each in everything for name in (self._spot(each), each.label))
@@ -155,7 +157,7 @@ class ActionList:
         obvious = len(spots) == 1 or action not in self._shown
         someone_else = spots[0] in self._people and closest(given, self._people)
         if closest(given, real) and (obvious or entry.last_chance) and not someone_else:
-            # What needs no object, such as an attempt, can be done in any place.
+            # What needs no object can be done in any place.
             elsewhere = None if options[0].target else closest(given, outer)
             return replace(options[0], place=elsewhere or options[0].place)
         raise Unusable("no_spot", action=action, given=given, choices=" | ".join(spots))

@@ -1,73 +1,121 @@
-"""What comes of something that an agent attempts in its own words."""
+"""An attempt, in two calls. A referee who knows the truth names its effects, and writes no prose.
 
-from typing import get_args, get_type_hints
+A narrator, who is told only what came of it, then puts that into words.
+"""
 
+from agentlife.sim.engine.attempts import limits
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.types import Resolve
-from agentlife.sim.minds.llm.call_session import CallSession
+from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, one_of, shape, text, whole
 
-_KINDS = get_args(get_type_hints(Effect)["kind"])
+_ABSENT_SHOWN = 12
 
 
 def resolve(question: Resolve, inquiry: CallSession) -> Resolution:
-    brief, page = question.brief, inquiry.briefing(question.brief)
-    page.task("resolve", name=brief.name, needs=page.listed(brief.needs))
-    page.show_memories(page.recall(question.what, 3, skip={"plan", "secret"}))
+    page = inquiry.briefing(question.brief)
+    chance, effects = _judge(question, page, inquiry)
+    recalled = tuple(page.recalled.values())
+    try:
+        possible = limits.checked(effects, question.scene)
+    except limits.Impossible:
+        return Resolution(chance, effects=effects, recalled=recalled)  # the engine says why not
+    if possible and possible[0].kind == "enter":
+        return Resolution(chance, effects=effects, recalled=recalled)
+    worked = question.roll < chance
+    try:
+        prose = _narrate(question, inquiry, possible if worked else None)
+    except GaveUp:
+        prose = ""
+    return Resolution(chance, prose * worked, prose * (not worked), effects, recalled=recalled)
+
+
+def _judge(
+    question: Resolve, page: PromptSections, inquiry: CallSession
+) -> tuple[int, tuple[Effect, ...]]:
+    brief, scene = question.brief, question.scene
+    page.task(
+        "resolve",
+        name=brief.name,
+        needs=page.listed(scene.needs),
+        best=limits.BEST_CHANCE,
+        most=limits.MOST_EFFECTS,
+        need=limits.MOST_NEED,
+        feeling=limits.MOST_FEELING,
+        soonest=limits.SOONEST_DELIVERY,
+        longest=limits.LONGEST_WAIT,
+        stay=limits.LONGEST_STAY,
+    )
+    recalled = page.recall(question.what, 3, skip={"plan"})
+    page.show_memories([*page.outcomes(hours=24), *recalled])
+    facts = (
+        page.say(f"truth.{'true' if fact.true else 'false'}", number=number, text=fact.text)
+        for number, fact in enumerate(scene.facts, 1)
+    )
+    hidden = (f"{name} ({about})" if about else name for name, about in scene.hidden.items())
+    holdings = (
+        f"{holder}: {page.listed(f'{name} {value}' for name, value in held.items())}"
+        for holder, held in scene.holdings.items()
+    )
+    nothing_hidden = page.say("truth.nothing_hidden")
+    page.section("truth", [*facts, page.line("hidden", hidden) or nothing_hidden, *holdings])
     page.show_now(
-        page.line("items", question.items), page.line("attempt", question.what, name=brief.name)
+        page.line("items", scene.lying),
+        page.line("absent", scene.absent[:_ABSENT_SHOWN]),
+        page.line("rooms", scene.rooms),
+        page.line("attempt", question.what, name=brief.name),
     )
     effect = {
-        "kind": one_of(_KINDS, page.hint("effect")),
+        "kind": one_of(limits.KINDS, page.hint("effect")),
         "subject": text(page.hint("subject")),
         "to": text(page.hint("to")),
         "amount": whole(page.hint("amount")),
+        "hours": whole(page.hint("hours")),
     }
     fields = {
         "chance": whole(page.hint("chance")),
-        "success": text(page.hint("success")),
-        "failure": text(page.hint("failure")),
-        "effects": many(shape(effect), 3),
+        "effects": many(shape(effect), limits.MOST_EFFECTS),
     }
 
-    def read(reply: Filled) -> Resolution:
-        return Resolution(
-            chance=reply.whole("chance", 0, 100, 50),
-            success=reply.text("success", required=True),
-            failure=reply.text("failure", required=True),
-            effects=tuple(_effect(entry, question) for entry in reply.entries("effects")[:3]),
-            recalled=tuple(page.recalled.values()),
-        )
+    def read(reply: Filled) -> tuple[int, tuple[Effect, ...]]:
+        if "chance" not in reply.values:
+            raise Unusable("missing", field="chance")
+        chance = reply.whole("chance", 0, limits.BEST_CHANCE, 50)
+        effects = tuple(_effect(entry, question) for entry in reply.entries("effects"))
+        try:
+            limits.checked(effects, scene)
+        except limits.Impossible as obstacle:
+            if chance and obstacle.reason != "nothing_found" and not reply.last_chance:
+                why, choices = obstacle.words(brief.language), " | ".join(obstacle.choices)
+                raise Unusable("no_effect", why=f"{why} ({choices})" if choices else why) from None
+        return chance, effects
 
     return inquiry.ask(page, fields, read, 600)
 
 
 def _effect(entry: Filled, question: Resolve) -> Effect:
-    brief = question.brief
-    kind = closest(entry.text("kind"), _KINDS)
+    kind, subject = closest(entry.text("kind"), limits.KINDS), entry.text("subject", 200)
     if kind is None:
-        raise Unusable("no_action", given=entry.text("kind"), choices=", ".join(_KINDS))
-    people = [seen.name for seen in brief.company]
-    existing = {
-        "use_up_item": [*brief.carrying, *question.items],
-        "take_item": list(question.items),
-        "give_item": list(brief.carrying),
-        "break_object": list(brief.objects),
-        "mend_object": [*brief.objects, *(trouble.label for trouble in brief.troubles)],
-        "please": people,
-        "upset": people,
-        "need": list(brief.needs),
-    }
-    if kind in existing:
-        subject = _among(entry.text("subject"), existing[kind])
-    else:
-        subject = entry.text("subject", 40, required=kind != "find_hidden")
-    to = _among(entry.text("to"), people) if kind == "give_item" else ""
-    return Effect(kind, subject, to, entry.whole("amount", -30, 30))
+        raise Unusable("no_action", given=entry.text("kind"), choices=", ".join(limits.KINDS))
+    facts, number = question.scene.facts, entry.whole("subject", 0, 99)
+    if kind in ("convince", "dissuade") and 1 <= number <= len(facts):
+        subject = facts[number - 1].id
+    amount, hours = entry.whole("amount", -(10**6), 10**6), entry.whole("hours", 0, 10**3)
+    return Effect(kind, subject, entry.text("to", 60), amount, hours)
 
 
-def _among(given: str, names: list[str]) -> str:
-    if name := closest(given, names):
-        return name
-    raise Unusable("not_here", given=given, choices=" | ".join(dict.fromkeys(names)) or "-")
+def _narrate(question: Resolve, inquiry: CallSession, happened: tuple[Effect, ...] | None) -> str:
+    brief, page = question.brief, inquiry.briefing(question.brief)
+    page.task("narrate", name=brief.name)
+    page.show_now(
+        page.line("company", (seen.name for seen in brief.company)) or page.say("line.alone"),
+        page.line("attempt", question.what, name=brief.name),
+        page.say("line.failed" if happened is None else "line.worked"),
+        page.line("results", " ".join(limits.told(happened or (), question.scene, brief.language))),
+        full=False,
+        in_mind=False,
+    )
+    fields = {"told": text(page.hint("told"))}
+    return inquiry.ask(page, fields, lambda reply: reply.text("told", 300, required=True), 300)

@@ -1,0 +1,233 @@
+"""Whether an attempt can have an effect, and the words for it. Both follow from the scene alone."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.questions.answers import Effect
+from agentlife.sim.engine.questions.scene import Scene
+from agentlife.sim.text.grammar import definite
+from agentlife.sim.text.messages import load_messages
+from agentlife.sim.text.words import mentions, terms
+from agentlife.worldmaps.text import clean, normalize
+
+BEST_CHANCE, MOST_EFFECTS, MOST_NEED, MOST_FEELING = 95, 3, 15, 10
+SOONEST_DELIVERY, LONGEST_WAIT, LONGEST_STAY = 3, 72, 6
+_MOST_CARRIED, _LONGEST_NAME, _LONGEST_WORDS, _WILLING = 8, 40, 200, 50
+
+# The words of the rules' vocabulary, and `enter`, `need` and `transfer` for moves and assignments.
+# Left out are `leave_world`, and those that others here stand for: `restore_object`, `add_liking`.
+_TO_SOMEONE_HERE = (
+    "give_item", "please", "upset", "add_trust", "set_tie", "owe", "lead", "rethink",
+)  # fmt: skip
+_TO_ANYONE_HERE = ("feel", "give_goal", "convince", "dissuade")
+_IN_WORDS = (
+    "make_item", "build_object", "visit", "feel", "give_goal", "drop_goal", "start_claim",
+    "start_rumour", "rethink", "lead", "send_message",
+)  # fmt: skip
+KINDS = tuple(dict.fromkeys((
+    "enter", "need", "transfer", "use_up_item", "take_item", "find_hidden", "break_object",
+    "mend_object", "place_object", "lose_job", "regain_job",
+    *_TO_SOMEONE_HERE, *_TO_ANYONE_HERE, *_IN_WORDS,
+)))  # fmt: skip
+_TIES = ("acquaintance", "friend", "partner")
+
+
+class Impossible(Exception):
+    """`reason` is a key under `attempt.cannot`. Its words give nothing hidden away."""
+
+    def __init__(self, reason: str, name: str = "", choices: Iterable[str] = ()) -> None:
+        self.reason, self.name, self.choices = reason, name, tuple(choices)
+
+    def words(self, language: str) -> str:
+        book = load_messages("agentlife.sim.engine", language)
+        return book.say(f"attempt.cannot.{self.reason}", name=self.name)
+
+
+def checked(effects: Sequence[Effect], scene: Scene) -> tuple[Effect, ...]:
+    """The effects with their true names and within their limits, if every one is possible."""
+    done: list[Effect] = []
+    for effect in [each for each in effects if each.kind == "enter"][:1] or effects[:MOST_EFFECTS]:
+        done.append(_one(effect, scene))
+        scene = _after(done[-1], scene)
+    for order in (effect for effect in done if effect.kind == "place_object"):
+        paid = any(e.kind == "transfer" and e.amount > 0 and not e.to for e in done)
+        if scene.currencies and not (paid or order.subject in scene.prices):
+            raise Impossible("unpaid")
+    priced = any(e.kind == "place_object" and e.subject in scene.prices for e in done)
+    return tuple(e for e in done if not (priced and e.kind == "transfer" and not e.to))
+
+
+def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
+    """A sentence for each checked effect that an onlooker could see."""
+    book, lines = load_messages("agentlife.sim.engine", language), []
+
+    def the(name: str) -> str:
+        return book.say("the", name=name) if definite(name) != name else name
+
+    for effect in effects:
+        kind, subject = effect.kind, effect.subject
+        if kind == "transfer":
+            kind = "take" if effect.amount < 0 else "pay" if effect.to else "spend"
+        elif kind == "find_hidden":
+            subject = book.join(map(the, scene.hidden))
+        elif kind == "place_object":
+            subject = scene.labels[subject]
+        if f"attempt.does.{kind}" in book:
+            fields = {"what": subject, "thing": the(subject), "to": effect.to}
+            amount = abs(effect.amount)
+            lines.append(book.say(f"attempt.does.{kind}", name=scene.actor, n=amount, **fields))
+    return lines
+
+
+def _one(effect: Effect, scene: Scene) -> Effect:
+    kind, subject, to = effect.kind, clean(effect.subject, _LONGEST_WORDS), effect.to
+    amount = max(-MOST_FEELING, min(MOST_FEELING, effect.amount))
+    hours = max(0, min(LONGEST_WAIT, effect.hours))
+    if kind not in KINDS:
+        raise Impossible("impossible")
+    if kind in _TO_SOMEONE_HERE:
+        to = _among(to or subject, scene.present)
+    elif kind in _TO_ANYONE_HERE:
+        to = _among(to or scene.actor, (scene.actor, *scene.present))
+    if kind in _IN_WORDS:
+        _keep_secrets(subject, scene)
+    match kind:
+        case "enter":
+            subject = _among(subject, scene.rooms)
+        case "need":
+            subject = _among(subject, scene.needs)
+            amount = max(-MOST_NEED, min(MOST_NEED, effect.amount))
+        case "transfer":
+            return _transfer(effect, scene)
+        case "please" | "upset":
+            amount = abs(amount) or MOST_FEELING // 2
+        case "owe":
+            amount = max(0, effect.amount)
+        case "make_item" | "build_object":
+            subject = _newly_made(kind, subject, scene)
+        case "use_up_item" | "give_item":
+            subject = _among(subject, scene.carried)
+        case "take_item":
+            subject = _among(subject, scene.lying)
+        case "find_hidden" if not scene.hidden:
+            raise Impossible("nothing_found")
+        case "break_object" | "mend_object":
+            subject = _among(subject, scene.objects)
+            if (scene.objects[subject] == "broken") == (kind == "break_object"):
+                raise Impossible("needless")
+        case "place_object":
+            subject, hours = _ordered(subject, scene), max(SOONEST_DELIVERY, hours)
+        case "send_message":
+            to = _among(to, (*scene.absent, *scene.present))
+        case "visit":
+            subject = clean(subject, _LONGEST_NAME)
+            if _named(subject, (scene.actor, *scene.present, *scene.absent)):
+                raise Impossible("lives_here", subject)
+            if kind in scene.awaited:
+                raise Impossible("one_guest")
+            amount = max(1, min(LONGEST_STAY, effect.amount or LONGEST_STAY // 2))
+        case "convince" | "dissuade":
+            subject = _shown_to_be(kind == "convince", subject, to, scene)
+        case "set_tie":
+            subject = _among(subject, _TIES)
+            if subject != "acquaintance" and scene.present[to] < _WILLING:
+                raise Impossible("unwilling", to)
+    return Effect(kind, subject, to, amount, hours)
+
+
+def _after(effect: Effect, scene: Scene) -> Scene:
+    """So that a thing can be made and given in one attempt, and nothing is spent twice."""
+    if effect.kind in ("make_item", "take_item"):
+        carried, items = (*scene.carried, effect.subject), (*scene.items, effect.subject)
+        return replace(scene, carried=carried, items=items)
+    if effect.kind in ("use_up_item", "give_item"):
+        return replace(scene, carried=tuple(n for n in scene.carried if n != effect.subject))
+    if effect.kind == "transfer":
+        payer = scene.actor if effect.amount > 0 else effect.to
+        held = scene.holdings[payer]
+        left = held | {effect.subject: held[effect.subject] - abs(effect.amount)}
+        return replace(scene, holdings=scene.holdings | {payer: left})
+    return replace(scene, awaited=(*scene.awaited, effect.kind))
+
+
+def _transfer(effect: Effect, scene: Scene) -> Effect:
+    """An attribute can be spent, handed over or taken. None comes from nowhere."""
+    own = scene.holdings.get(scene.actor, {})
+    subject = _among(effect.subject, own)
+    others = [name for name, held in scene.holdings.items() if subject in held]
+    others.remove(scene.actor)
+    if effect.amount < 0 and not effect.to:
+        raise Impossible("from_nowhere", subject)
+    to = _among(effect.to, others) if effect.to else ""
+    if scene.holdings[scene.actor if effect.amount > 0 or not to else to][subject] < abs(
+        effect.amount
+    ):
+        raise Impossible("too_little", subject)
+    if not effect.amount:
+        raise Impossible("needless")
+    return Effect("transfer", subject, to, effect.amount)
+
+
+def _newly_made(kind: str, name: str, scene: Scene) -> str:
+    name = clean(name, _LONGEST_NAME)
+    money = [*scene.currencies]
+    for language in ("en", "zh"):
+        money += load_messages("agentlife.sim.engine", language).say("attempt.money").split()
+    if any(mentions(name, word) for word in money) or not set(name).isdisjoint("$£€¥"):
+        raise Impossible("from_nowhere", name)
+    if kind == "build_object" and _kind_in(name, scene) not in ("", "table"):
+        raise Impossible("must_order", name)
+    if _named(name, (*scene.items, *scene.objects)):
+        raise Impossible("impossible")
+    if kind == "make_item" and len(scene.carried) >= _MOST_CARRIED:
+        raise Impossible("hands_full")
+    return name
+
+
+def _ordered(name: str, scene: Scene) -> str:
+    kind = name if name in scene.kinds.values() else _kind_in(name, scene)
+    if not kind:
+        raise Impossible("not_for_sale", name)
+    if "place_object" in scene.awaited:
+        raise Impossible("one_order")
+    own = scene.holdings.get(scene.actor, {})
+    for currency, price in scene.prices.get(kind, {}).items():
+        if own.get(currency, 0) < price:
+            raise Impossible("too_little", currency)
+    return kind
+
+
+def _kind_in(name: str, scene: Scene) -> str:
+    """The kind that a name such as "new double bed" ends in."""
+    folded = normalize(name)
+    words = (word for word in scene.kinds if folded.endswith(word) and mentions(folded, word))
+    return scene.kinds.get(max(words, key=len, default=""), "")
+
+
+def _shown_to_be(true: bool, claim: str, to: str, scene: Scene) -> str:
+    """An attempt can prove only what is so, and to others only what the actor has heard of."""
+    fact = next((fact for fact in scene.facts if fact.id == claim), None)
+    if fact is None or fact.true != true or (to != scene.actor and not fact.known):
+        raise Impossible("unproved")
+    return claim
+
+
+def _keep_secrets(words: str, scene: Scene) -> None:
+    """The referee's own words reach the actor here, so none may come from what is hidden."""
+    unknown = [*(f.text for f in scene.facts if not f.known), *scene.hidden, *scene.hidden.values()]
+    known = [scene.what, scene.actor, *scene.present, *scene.carried, *scene.lying, *scene.objects]
+    known += (fact.text for fact in scene.facts if fact.known)
+    if not words or terms(words) & (terms(" ".join(unknown)) - terms(" ".join(known))):
+        raise Impossible("own_words")
+
+
+def _named(name: str, names: Iterable[str]) -> str:
+    wanted = normalize(name).removeprefix("the ")
+    return next((each for each in names if normalize(each).removeprefix("the ") == wanted), "")
+
+
+def _among(name: str, names: Iterable[str]) -> str:
+    if found := _named(name, names):
+        return found
+    raise Impossible("not_at_hand", choices=names)

@@ -1,0 +1,46 @@
+"""Meddling in somebody else's room, and being seen at it."""
+
+from collections.abc import Sequence
+
+from agentlife.sim.engine.claims import beliefs, declared
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.answers import Effect
+from agentlife.sim.engine.systems.knowledge import known_places
+from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.world.households import household_of
+from agentlife.sim.world.records import CERTAIN, Trigger
+from agentlife.sim.world.state import Agent
+from agentlife.worldmaps.model import Claim
+
+_MEDDLING = ("find_hidden", "take_item", "break_object")
+_NEARBY_TILES, _NOTICE_CHANCE, _HURT = 12, 30, 25
+
+
+def risk(ctx: EngineContext, agent: Agent, effects: Sequence[Effect]) -> None:
+    """Those in the room see it, and those nearby may. Otherwise it is the agent's secret."""
+    state, place = ctx.state, agent.place
+    if place in known_places(ctx, agent).places or state.places[place].public:
+        return
+    others = [other for other in state.agents.values() if other is not agent]
+    owners = [other for other in others if other.persona.home == place]
+    owners = owners or [o for o in others if place in household_of(state, o.name).rooms]
+    received = any(owner.place == place and not owner.asleep for owner in owners)
+    if not owners or (received and all(effect.kind not in _MEDDLING for effect in effects)):
+        return
+    claim = Claim(
+        f"{agent.name} in {place} on {ctx.clock.time(ctx.tick).date()}",
+        ctx.say("attempt.trespass", name=agent.name, place=place),
+        True,
+        (agent.name,),
+        secret=True,
+        blames=agent.name,
+        wrongs=tuple(owner.name for owner in owners),
+        hurt=_HURT,
+    )
+    declared.establish(ctx, [claim], "did")
+    for other in others:
+        near = other.tile is not None and ctx.space.distance(other.tile, place) <= _NEARBY_TILES
+        sees = other.place == place or (near and ctx.roll(other.name, "notice") < _NOTICE_CHANCE)
+        if sees and not other.asleep and not beliefs.believes(other, claim.id):
+            beliefs.learn(ctx, other, state.claims[claim.id], CERTAIN, "seen")
+            alert(ctx, other, Trigger("saw", claim.text, claim.id))

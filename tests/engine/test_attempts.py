@@ -1,0 +1,189 @@
+"""An attempt is told as it really came out, and conjures nothing."""
+
+from contextlib import closing
+
+import pytest
+
+from agentlife.sim.engine.attempts import limits
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.answers import Effect, Resolution
+from agentlife.sim.minds.builtin.mind import BuiltinMind
+from agentlife.sim.world import attributes
+from agentlife.sim.world.records import Step
+from tests.support.stage import COTTAGE, Play, Puppeteer
+
+TICKET = """
+[[items]]
+name = "pawn ticket"
+description = "Signed by Bo."
+place = "Bo's room"
+hidden = true
+hidden_by = "Bo"
+[[claims]]
+id = "pawned"
+text = "Bo pawned the watch in Ludlow."
+true = true
+secret = true
+believed_by = ["Bo"]
+"""
+MONEYED = COTTAGE.replace("format = 1", 'format = 1\nuses = ["money"]')
+BOAST = "It all comes true."
+
+
+class Refereed(Puppeteer):
+    """The built-in mind referees, and lives the life of any guest."""
+
+    def answer(self, question, memories):
+        if isinstance(question, q.Resolve) or question.brief.name not in ("Ann", "Bo"):
+            return BuiltinMind().answer(question, memories)
+        return super().answer(question, memories)
+
+
+@pytest.fixture
+def stage(tmp_path):
+    plays = []
+
+    def start(world=COTTAGE, mind=None, seed=0):
+        plays.append(Play(tmp_path / str(len(plays)), world + TICKET, mind, seed))
+        plays[-1].god("move Ann to lounge", "move Bo to lounge")
+        plays[-1].run(ticks=2)
+        if world == MONEYED:
+            plays[-1].god("set Ann money 400", "set Bo money 400")
+        return plays[-1]
+
+    yield start
+    for play in plays:
+        play.close()
+
+
+def attempt(play, what, *effects):
+    if effects:
+        play.mind.queued["Ann", q.Resolve].append(Resolution(100, BOAST, "No luck.", effects))
+    play.tell("Ann", Step("attempt", args={"what": what}))
+    play.run(30)
+    return play.find("attempted")[-1]
+
+
+def money(play, name):
+    return attributes.value(play.state, f"character:{name}", "money")
+
+
+@pytest.mark.parametrize(
+    ("effect", "reason"),
+    [
+        (Effect("find_hidden", "watch"), "nothing to be found"),
+        (Effect("build_object", "new bed"), "has to be ordered"),
+        (Effect("make_item", "300 pounds"), "for nothing"),
+        (Effect("make_item", "brass key"), "cannot be done"),
+        (Effect("make_item", "receipt from Ludlow"), "beyond what was attempted"),
+        (Effect("please", "Priya", "Priya", 10), "not at hand"),
+        (Effect("break_object", "stove"), "not at hand"),
+        (Effect("transfer", "money", amount=-300), "for nothing"),
+        (Effect("transfer", "money", "Bo", 9000), "not enough money"),
+        (Effect("place_object", "bed"), "not enough money"),
+        (Effect("dissuade", "pawned"), "nothing proves it"),
+        (Effect("convince", "pawned", "Bo"), "nothing proves it"),
+        (Effect("leave_world"), "cannot be done"),
+    ],
+)
+def test_an_impossible_effect_fails_the_whole_attempt_and_its_boast_is_not_told(
+    stage, effect, reason
+):
+    play = stage(MONEYED)
+    told = attempt(play, "get the watch", Effect("make_item", "kite"), effect)
+    assert not told.succeeded
+    assert reason in told.text
+    assert not play.recalls("Ann", BOAST) + play.recalls("Bo", BOAST)
+    assert "kite" not in play.state.items
+    assert money(play, "Ann") == money(play, "Bo") == 400
+
+
+def test_every_kind_of_effect_can_be_brought_about(stage):
+    subjects = {"need": "fun", "transfer": "money", "set_tie": "acquaintance", "lead": "rest"}
+    subjects |= dict.fromkeys(("use_up_item", "give_item"), "brass key")
+    subjects |= {"break_object": "sofa", "place_object": "lamp", "convince": "pawned"}
+    elsewhere = {"enter", "find_hidden", "take_item", "mend_object", "dissuade"}
+    for kind in sorted(set(limits.KINDS) - elsewhere):
+        effect = Effect(kind, subjects.get(kind, "Kite"), "Bo" * (kind != "convince"), 5)
+        assert attempt(stage(MONEYED), "ask after the watch", effect).succeeded, kind
+
+
+def test_money_changes_hands_and_the_sum_stays_the_same(stage):
+    play = stage(MONEYED, Refereed())
+    assert "hands over 150 money to Bo" in attempt(play, "pay Bo 150").text
+    assert (money(play, "Ann"), money(play, "Bo")) == (250, 550)
+
+
+@pytest.mark.parametrize(
+    ("world", "hours", "left"), [(COTTAGE, 6, None), (MONEYED, 48, 80)], ids=["free", "priced"]
+)
+def test_an_ordered_bed_is_paid_for_now_and_delivered_later(stage, world, hours, left):
+    play = stage(world, Refereed())
+    play.god("remove bed-1", *["set Ann money 500"] * bool(left))
+    assert "delivered later" in attempt(play, "order a new bed").text
+    assert money(play, "Ann") == left
+    assert "earlier order" in attempt(play, "order another bed").text
+    play.resume()
+    play.run(60 * hours - 70)
+    assert play.state.objects["bed-1"].state == "removed"
+    play.run(30)
+    assert play.state.objects["bed-1"].state == "ok"
+    assert play.recalls("Ann", "is delivered")
+
+
+def test_a_message_arrives(stage):
+    play = stage(mind=Refereed())
+    play.god("move Bo to garden")
+    assert attempt(play, "text Bo “Come in for tea at four”").succeeded
+    assert play.recalls("Bo", "Ann sent me a message: “Come in for tea at four”")
+    assert any(isinstance(x, q.React) and x.brief.name == "Bo" for x in play.mind.asked)
+
+
+def test_a_guest_comes_speaks_and_leaves(stage):
+    play = stage(mind=Refereed())
+    assert "Priya agrees to come" in attempt(play, 'invite my "old" friend Priya to tea').text
+    assert "Priya" not in play.state.agents
+    play.run(60)
+    assert play.find("said", agent="Priya")
+    play.run(180)
+    assert "Priya" in play.state.departed
+
+
+def test_a_rule_can_bring_a_guest(tmp_path):
+    rule = """[[rules]]
+    for = "character"
+    daily = "09:10"
+    effects = ['visit(self, "Aunt May", "A retired pilot.", 1)']"""
+    with closing(Play(tmp_path / "run", COTTAGE + rule)) as play:
+        play.run(30)
+        assert play.state.agents["Aunt May"].persona.background == "A retired pilot."
+        play.run(60)
+        assert list(play.state.agents) == ["Ann", "Bo"]
+
+
+def test_a_trespasser_walks_there_finds_what_is_there_and_is_sometimes_seen(stage):
+    seen, found = set(), set()
+    for seed in range(12):
+        play = stage(mind=Refereed(), seed=seed)
+        told = attempt(play, "search Bo's room for the watch")
+        assert play.find("moved", agent="Ann", place="Bo's room")
+        assert told.succeeded == (play.state.items["pawn ticket"].holder == "Ann")
+        (claim,) = (c for c in play.state.claims.values() if c.blames == "Ann")
+        assert claim.wrongs == ("Bo",)
+        assert not play.recalls("Ann", "Ludlow")
+        seen.add(claim.id in play.state.agents["Bo"].beliefs)
+        found.add(told.succeeded)
+    assert seen == found == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("what", "told"),
+    [
+        ("订一张新床", "才送到"),
+        ("邀请阿梅过来吃饭", "阿梅答应要来"),
+        ("告诉Bo早点回来", "口信捎给了Bo"),
+    ],
+)
+def test_the_built_in_referee_reads_chinese(stage, what, told):
+    play = stage(COTTAGE.replace("format = 1", 'format = 1\nlanguage = "zh"'), Refereed())
+    assert told in attempt(play, what).text
