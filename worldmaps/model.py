@@ -50,7 +50,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
 class Attribute(Record):
     """A whole number that each character, each object of some kinds, or the world has.
 
-    `pack` names the rule pack that it came from, if any. docs/rules.md explains the other fields.
+    `pack` names the rule pack that it came from, if any. docs/attributes.md explains the rest.
     """
 
     name: str

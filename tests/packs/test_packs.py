@@ -1,0 +1,195 @@
+"""What god does to a household has consequences that spread, on a world made for these tests."""
+
+import pytest
+
+from agentlife.sim.world import attributes
+from agentlife.worldmaps.loader import parse_world
+from agentlife.worldmaps.parse.packs import pack_names
+from agentlife.worldmaps.write.saver import save_world
+from tests.support.stage import lived_in
+
+LODGE = """
+format = 1
+name = "Lodge"
+start = "2026-06-01 07:00"
+uses = ["money", "health", "wear", "weather"]
+plugins = []
+plan = '''
+################
+#BB.C#H.T#K.F..#
+#.1..#.2.#..3..#
+##+####+####+###
+#......4.......#
+#.OO.......DD..#
+#######+########
+,,,,,,,,5,,GG,,,
+'''
+[legend]
+1 = { place = "bedroom" }
+2 = { place = "bathroom" }
+3 = { place = "kitchen" }
+4 = { place = "parlour" }
+5 = { place = "yard" }
+B = { kind = "bed", owner = "Ulla" }
+C = "computer"
+D = "table"
+F = "fridge"
+G = "garden bed"
+H = "shower"
+K = "stove"
+O = "sofa"
+T = "toilet"
+
+[[characters]]
+name = "Ulla"
+job = "proofreader"
+hobbies = ["gardening"]
+routine = "Works from home on weekdays from nine until five."
+home = "bedroom"
+"""
+FRIEND = """
+relationships = { Wim = "My dearest friend." }
+[[characters]]
+name = "Wim"
+home = "parlour"
+attributes = { money = 900 }
+relationships = { Ulla = "My dearest friend. I love her." }
+"""
+DAY = 24 * 60
+
+
+@pytest.fixture
+def lodge(tmp_path):
+    def start(*commands, world=LODGE, name="run"):
+        play = lived_in(tmp_path / name, world, seed=3)
+        play.run(5)
+        play.god(*commands)
+        return play
+
+    return start
+
+
+def own(play, name, who="Ulla"):
+    return attributes.value(play.state, f"character:{who}", name)
+
+
+def fired(play):
+    return [event.rule for event in play.find("rule_fired")]
+
+
+def wages(play):
+    return sum(e.changes.get("money", 0) for e in play.find("attributes_set", cause="wages"))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("pack", pack_names())
+def test_each_pack_loads_alone_saves_and_is_worded_in_the_worlds_language(pack, language):
+    text = LODGE.replace(
+        '["money", "health", "wear", "weather"]', f'["{pack}"]\nlanguage = "{language}"'
+    )
+    world = parse_world(text)
+    assert world.rules and parse_world(save_world(world)) == world
+    spoken = [rule.says for rule in world.rules] + [a.does for a in world.actions if not a.amends]
+    spoken += [e for each in (*world.rules, *world.actions) for e in each.effects if "feel(" in e]
+    assert all(text.isascii() == (language == "en") for text in spoken if text)
+
+
+def test_a_lost_bed_costs_sleep_mood_wages_and_savings_and_is_replaced(lodge):
+    kept, lost = lodge(name="kept"), lodge("remove bed", name="lost")
+    for play in (kept, lost):
+        play.run(2 * DAY + 3 * 60)
+    tick = lost.state.tick
+    assert lost.state.agents["Ulla"].mood(tick) < kept.state.agents["Ulla"].mood(tick) - 10
+    for play in (kept, lost):
+        play.run(3 * DAY)
+    assert wages(lost) < wages(kept)
+    assert own(lost, "money") < own(kept, "money") - 400
+    assert "short of money" in fired(lost) and "short of money" not in fired(kept)
+    assert lost.state.objects["bed-1"].state == "ok"
+    assert lost.find("action_started", action="sleep")[-1].tick > tick
+
+
+def test_with_no_money_there_is_no_bed_and_the_rent_becomes_debt(lodge):
+    play = lodge("remove bed", "set Ulla money 0", "set Ulla employed 0")
+    play.run(5 * DAY)
+    assert play.state.objects["bed-1"].state == "removed"
+    assert play.find("action_finished", action="odd_job")
+    assert play.find("action_finished", action="look_for_work")
+    assert "job lost" in fired(play)
+    assert not wages(play) or "job found" in fired(play)
+
+
+def test_without_a_kitchen_people_send_out_for_meals_and_buy_a_stove(lodge):
+    play = lodge("remove stove", "remove fridge", "set Ulla money 700")
+    play.run(3 * DAY)
+    assert play.find("action_finished", action="order_in")
+    assert play.state.objects["stove-1"].state == "ok"
+    assert own(play, "illness") < 30
+
+
+def test_groceries_run_out_and_are_bought_off_the_map(lodge):
+    play = lodge("set Ulla groceries 1")
+    play.run(DAY)
+    (bought,) = (
+        e for e in play.find("attributes_set", cause="buy_groceries") if "money" in e.changes
+    )
+    assert bought.changes["money"] <= -50
+    assert play.find("action_started", action="buy_groceries")[0].place in play.state.places
+
+
+def test_missing_work_costs_pay_and_then_the_job(lodge):
+    play = lodge(
+        "remove computer",
+        "remove table",
+        "set Ulla money 100",
+        "move Ulla to bathroom",
+        "lock bathroom",
+    )
+    for _ in range(4):
+        play.god("set Ulla food 100", "set Ulla energy 100", "set Ulla illness 0")
+        play.run(DAY)
+    assert not wages(play)
+    assert fired(play).count("missed shift") == 4
+
+
+def test_a_friend_helps_out_and_money_only_changes_hands(lodge):
+    play = lodge("set Ulla money 10", world=LODGE + FRIEND)
+    play.run(2 * DAY)
+    moved = [e for e in play.find("attributes_set") if e.cause in ("borrow", "give_money", "repay")]
+    assert moved and sum(event.changes["money"] for event in moved) == 0
+
+
+@pytest.mark.parametrize("mortal", [0, 1])
+def test_hunger_makes_ill_and_kills_only_where_the_world_asks(lodge, mortal):
+    play = lodge(
+        "move Ulla to bathroom", "lock bathroom", f"set world mortal {mortal}", world=LODGE + FRIEND
+    )
+    play.run(4 * DAY)
+    assert "falling ill" in fired(play)
+    assert ("Ulla" in play.state.departed) == bool(mortal)
+    assert mortal or own(play, "vigour") < 60
+
+
+def test_a_cold_sends_one_to_bed_and_passes(lodge):
+    play = lodge("set Ulla cold 72", "set Ulla illness 45")
+    play.run(4 * DAY)
+    assert play.find("action_finished", action="lie_down")
+    assert fired(play).count("recovery") == 1
+
+
+def test_an_appliance_warns_and_then_gives_out(lodge):
+    play = lodge("set stove wear 91")
+    assert "wearing out" in fired(play)
+    play.god("set stove wear 99")
+    play.run(4 * DAY)
+    assert "worn out" in fired(play)
+
+
+def test_rain_keeps_a_gardener_indoors(lodge):
+    steady = LODGE + '[[rules]]\nname = "the front moves"\neffects = []\n'
+    outdoors = {}
+    for front in (10, 70):
+        play = lodge(f"set world front {front}", world=steady, name=f"run{front}")
+        play.run(2 * DAY)
+        outdoors[front] = len(play.find("action_started", action="garden"))
+    assert outdoors[10] > 0 == outdoors[70]
