@@ -12,13 +12,18 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from agentlife.sim.host import pace
 from benchmarks.figure import Figure
 from tests.support.model_replies import Reading
 from tests.support.model_runs import ModelRun, model_run
-from tests.support.model_server import ModelServer, Received
+from tests.support.model_server import ModelServer, Received, with_sketch
 
-MOST_CALLS, MOST_TOKENS = 70, 50_000
+MOST_CALLS, MOST_TOKENS = 35, 28_000
+MOST_TOKENS_IN_CHINESE = 45_000
 TARGET = f"at most {MOST_CALLS} calls, {MOST_TOKENS:,} tokens"
+# A hosted model is shown the schema, so that is counted. Its calls go to the stand-in all the same.
+HOSTED = {"name": "openai/gpt-6-luna", "api_base": "", "api_key": "unused", "budget": "unlimited"}
+CALL_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,10 @@ class Day:
     def affordable(self) -> bool:
         return self.calls <= MOST_CALLS and self.tokens <= MOST_TOKENS
 
+    @property
+    def is_lively(self) -> bool:
+        return self.conversations >= 3 and self.reflections >= 1
+
     def __str__(self) -> str:
         return f"{self.calls:.0f} calls, {self.tokens:,.0f} tokens"
 
@@ -43,9 +52,9 @@ def measure(quick: bool) -> Iterator[Figure]:
         folder = Path(name)
         yield from _house(folder, 3 if quick else 10, seeds=1 if quick else 3)
         yield from _town(folder, 1 if quick else 2)
-        for world, depth in (("jianghu", 1), ("house", 2), ("house", 3)):
-            day = _days(world, folder / f"{world}-{depth}", 2, depth=depth)[0][-1]
-            yield Figure(f"`{world}` at depth {depth}, an agent's second day", str(day))
+        yield _jianghu(folder)
+        yield from _depths(folder)
+        yield _waiting("house", folder / "watched", hours=3 if quick else 16)
         yield _overlap(folder, hours=3 if quick else 24)
 
 
@@ -67,10 +76,9 @@ def _house(folder: Path, length: int, seeds: int) -> Iterator[Figure]:
     met = growth <= 1.2 and days[-1].calls <= 1.2 * days[1].calls
     grown = f"{growth:.2f}× the tokens, {days[-1].calls / days[1].calls:.2f}× the calls"
     yield Figure(f"`house`, day {length} against day 2", grown, "at most 1.2×", str(days[1]), met)
-    reflections = _mean(days).reflections
-    met = reflections >= 1
-    yield Figure("`house`, reflections an agent-day", f"{reflections:.1f}", "at least 1", met=met)
-    decisions = [call for call in calls if '"steps":' in call.user]
+    yield Figure("`house`, day 1, with no routine to reuse", str(days[0]))
+    yield _liveliness("house", _mean(days))
+    decisions = [call for call in calls if "steps" in call.schema["properties"]]
     whole = sum(map(_is_fully_briefed, decisions))
     yield Figure(
         "`house`, decisions shown persona, plan, surroundings and memories",
@@ -83,11 +91,56 @@ def _house(folder: Path, length: int, seeds: int) -> Iterator[Figure]:
 def _town(folder: Path, length: int) -> Iterator[Figure]:
     day = _mean(_days("town", folder / "town", length)[0])
     yield Figure(f"`town`, an agent-day, mean of {length}", str(day), TARGET, met=day.affordable)
-    yield Figure(
-        "`town`, conversations and reflections an agent-day",
+    yield _liveliness("town", day)
+
+
+def _liveliness(world: str, day: Day) -> Figure:
+    return Figure(
+        f"`{world}`, conversations and reflections an agent-day",
         f"{day.conversations:.1f} and {day.reflections:.1f}",
         "at least 3 and 1",
-        met=day.conversations >= 3 and day.reflections >= 1,
+        met=day.is_lively,
+    )
+
+
+def _jianghu(folder: Path) -> Figure:
+    day = _days("jianghu", folder / "jianghu", 2)[0][-1]
+    return Figure(
+        "`jianghu`, an agent's second day",
+        f"{day}, {day.conversations:.1f} conversations, {day.reflections:.1f} reflections",
+        f"at most {MOST_TOKENS_IN_CHINESE:,} tokens; at least 3 and 1",
+        met=day.tokens <= MOST_TOKENS_IN_CHINESE and day.is_lively,
+    )
+
+
+def _depths(folder: Path) -> Iterator[Figure]:
+    for depth in (2, 3):
+        day = _days("house", folder / f"depth{depth}", 2, depth=depth)[0][-1]
+        yield Figure(f"`house` at depth {depth}, an agent's second day", str(day))
+
+
+def _waiting(world: str, folder: Path, hours: int) -> Figure:
+    """Worked out on a pretended clock, with the host's own pace and reading pauses."""
+    reading, now, waited = pace.Reading(), 0.0, 0.0
+    with model_run(world, ModelServer(), folder) as run:
+        followed = frozenset(list(run.state.agents)[:1])
+        sent = dict.fromkeys(run.state.questions, now)
+        for _ in range(run.state.clock.ticks(hours * 60)):
+            events = run.simulation.step()
+            now += 1 / pace.TICKS_A_SECOND
+            answered = (event for event in events if event.kind == "answered")
+            ready = (sent[each.question] + CALL_SECONDS * len(each.exchanges) for each in answered)
+            late = max(0.0, max(ready, default=now) - now)
+            # Words that still have to wait for the reader after they arrive have lost no time.
+            pause = reading.wait(run.state, followed, now + late, "1")
+            now, waited = now + late, waited + late * (not pause)
+            sent |= {event.ask.id: now for event in events if event.kind == "asked"}
+            now += pause
+    return Figure(
+        f"`{Path(world).stem}` at 1× and {CALL_SECONDS} s a call, a viewer's wait on the model",
+        f"{waited / now:.0%} of {now:.0f} s",
+        "under 10%",
+        met=waited < now / 10,
     )
 
 
@@ -116,7 +169,9 @@ def _days(
 ) -> tuple[list[Day], list[Received]]:
     server = ModelServer(count_tokens=_tokenizer())
     feed = _feed(folder.with_suffix(".xml"))
-    with model_run(world, server, folder, feeds=[str(feed)], depth=depth, seed=seed) as run:
+    with model_run(
+        world, server, folder, feeds=[str(feed)], depth=depth, seed=seed, **HOSTED
+    ) as run:
         return [_day(run) for _ in range(length)], list(server.received)
 
 
@@ -125,7 +180,8 @@ def _day(run: ModelRun) -> Day:
     after, agents = run.gateway.meter(), len(run.state.agents)
     kinds = Counter(event.kind for event in events)
     # A conversation counts for each who spoke in it, and only if someone answered.
-    spoke = {(event.conversation, event.agent) for event in events if event.kind == "said"}
+    # Passing greetings are not counted.
+    spoke = {(e.conversation, e.agent) for e in events if e.kind == "said" and e.mind == "llm"}
     voices = Counter(conversation for conversation, _ in spoke)
     return Day(
         (after.calls - before.calls) / agents,
@@ -141,10 +197,10 @@ def _mean(days: list[Day]) -> Day:
 
 
 def _is_fully_briefed(call: Received) -> bool:
-    prompt = Reading(call.system, call.user)
+    prompt = Reading(call.system, with_sketch(call.user, call.schema))
     planned = prompt.section("plan") or prompt.line("day")
     surroundings = prompt.line("where") and prompt.line("needs")
-    return bool(prompt.line("hobbies") and planned and surroundings and prompt.section("memories"))
+    return bool(prompt.line("hobbies") and planned and surroundings and prompt.memories)
 
 
 def _tokenizer() -> Callable[[str], int]:

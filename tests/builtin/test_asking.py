@@ -1,6 +1,7 @@
 import pytest
 
 from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.memory.embeddings import default_model, open_embeddings
 from agentlife.sim.minds.builtin.similarity import RELATED, Similarity
 from agentlife.sim.world.records import Offer, ToolRequest
@@ -159,7 +160,8 @@ def test_puzzle_difficulty_goes_by_temperament(live, personality, level):
     ],
 )
 def test_an_attempt_touches_only_what_is_really_there(live, what, effects):
-    resolution = live(hamlet(ANN, BO)).put("Ann", q.Resolve, what)
+    scene = Scene("Ann", what, objects={"stove": "ok"}, present={"Bo": 0})
+    resolution = live(hamlet(ANN, BO)).put("Ann", q.Resolve, what, scene)
     assert [(effect.kind, effect.subject) for effect in resolution.effects] == effects
-    assert 0 < resolution.chance < 100
+    assert (0 < resolution.chance < 100) == bool(effects)
     assert what in resolution.success

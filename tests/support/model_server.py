@@ -110,7 +110,7 @@ def sketch_of(schema):
     return f"<{schema.get('description', '')}>"
 
 
-def _with_sketch(user, schema):
+def with_sketch(user, schema):
     """The prompt as it would be with a sketch, for a call that has the schema in its place."""
     for book in (load_messages(PACKAGE, language) for language in ("en", "zh")):
         before, found, after = user.partition(book.say("reply.schema"))
@@ -243,7 +243,7 @@ class ModelServer:
 
     def _complete(self, received, scripted):
         probe = received.user.endswith('{"ok": true}')
-        user = _with_sketch(received.user, received.schema)
+        user = with_sketch(received.user, received.schema)
         fields = {"ok": True} if probe else reply_to(received.system, user)
         if isinstance(scripted, dict):
             fields = (fields or {}) | scripted

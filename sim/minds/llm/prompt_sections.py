@@ -190,7 +190,7 @@ class PromptSections(Prompt):
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
                 self.line("needs", (self._need(*need) for need in brief.needs.items())),
-                self.line("means", terms.listed(self, brief, brief.attributes)),
+                self.line("means", terms.listed(self, brief, terms.worth_telling(brief))),
                 *map(self._sighting, terms.sightings(brief, 4 * self.depth)),
                 *self._preferences(),
             ]

@@ -45,6 +45,12 @@ def listed(page: Prompt, brief: Brief, values: Mapping[str, int]) -> str:
     )
 
 
+def worth_telling(brief: Brief) -> dict[str, int]:
+    """The agent's attributes, less those of a pack that everyone has none of until it matters."""
+    usual = {n for n, each in brief.definitions.items() if each.pack and not each.start}
+    return {name: value for name, value in brief.attributes.items() if value or name not in usual}
+
+
 def sightings(brief: Brief, most: int) -> list[KnownValues]:
     """The world's, then what is here, then the latest."""
     ranked = sorted(

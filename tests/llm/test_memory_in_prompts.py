@@ -1,0 +1,156 @@
+"""What a prompt says of the past, and which questions are answered with no call."""
+
+import pytest
+from msgspec.structs import replace
+
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.scene import Fact
+from agentlife.sim.memory.embeddings import open_embeddings
+from agentlife.sim.memory.stream import Streams
+from agentlife.sim.minds.builtin.mind import BuiltinMind
+from agentlife.sim.minds.llm.mind import LlmMind
+from agentlife.sim.world.events import Remembered
+from agentlife.sim.world.records import Memory, Outline, Promise, Spoken, Step, Tie, Trigger
+from tests.llm.scenes import BRIEF, NOON, OPTIONS, QUESTIONS, SCENE, WORK, at
+from tests.support.model_runs import model_run
+from tests.support.model_server import ModelServer
+
+DECISIONS = ["plan", "steps", "choose", "react"]
+TYPING = Step("work", "desk-1", "study", 30, "typing", "Nearly there.", question="Noor?0")
+
+
+def ask(question, *past, script=(), **changes):
+    """The answer and the prompts, given these (type, text, importance, tick, topic) memories."""
+    question = QUESTIONS[question] if isinstance(question, str) else question
+    streams, server = Streams(open_embeddings("lexical")), ModelServer(script=script)
+    for number, (kind, text, importance, tick, topic) in enumerate(past, 1):
+        memory = Memory(f"Noor#{number}", kind, text, importance, tick, topic=topic)
+        streams.absorb(Remembered(memory, tick=tick, agent="Noor"))
+    question = replace(question, brief=replace(question.brief, **changes))
+    answer = LlmMind(server.gateway(), BuiltinMind()).answer(question, streams.view("Noor"))
+    return answer, [call.system + call.user for call in server.received]
+
+
+@pytest.mark.parametrize("kind", [*DECISIONS, "speak", "reflect", "interview"])
+@pytest.mark.parametrize(
+    ("language", "broken", "mended"),
+    [
+        ("en", "The stove is broken.", "The stove is working again."),
+        ("zh", "炉灶坏了。", "炉灶又能用了。"),
+    ],
+)
+def test_a_mended_thing_is_no_longer_said_to_be_broken(kind, language, broken, mended):
+    past = [
+        ("observation", broken, 9, at(10), "object:stove-1"),
+        ("action", f"{broken} 1", 8, at(10), "failed:cook"),
+        ("reflection", f"{broken} 2", 8, at(10, 30), ""),
+        ("observation", mended, 3, at(11), "object:stove-1"),
+    ]
+    state = {"language": language, "working_memory": f"{broken} Ring Teo."}
+    assert broken in ask(kind, *past[:-1], **state)[1][0]
+    assert broken not in ask(kind, *past, **state)[1][0]
+
+
+@pytest.mark.parametrize("kind", [*DECISIONS, "speak"])
+def test_the_latest_outcome_and_open_promises_are_there_whole(kind):
+    outcome = f"I tried to ring the shop{', and waited' * 20}. They will hold it until May."
+    chores = [("action", f"I wrote parser test {n}.", 6, at(11, 30), "") for n in range(70)]
+    promise = Promise("p", "Noor", "Teo", "bring the ladder", "word", "", at(8), at(20))
+    tried = ("action", outcome, 6, at(11), "action:attempt")
+    _, (prompt,) = ask(kind, tried, *chores, promises=(promise,))
+    assert outcome in prompt
+    assert "bring the ladder" in prompt
+
+
+def test_a_long_memory_ends_with_a_sentence():
+    text = "The parser reads dates now. " + "It took a very long time to get the parser right. " * 9
+    _, (prompt,) = ask("steps", ("note", text, 4, at(11), ""))
+    assert next(line for line in prompt.splitlines() if "reads dates" in line).endswith("right.")
+
+
+def test_importance_alone_brings_a_memory_only_to_the_day_plan():
+    past = [
+        ("secret", "I once stole a canoe.", 10, 0, ""),
+        ("note", "The parser is slow.", 2, 0, ""),
+    ]
+    assert "canoe" in ask("plan", *past)[1][0]
+    assert "canoe" not in ask("steps", *past)[1][0]
+    assert "parser is slow" in ask("steps", *past)[1][0]
+
+
+def test_the_queue_the_hearers_and_the_intent_are_shown():
+    assert "lined up to follow: typing" in ask("choose", steps=(TYPING,))[1][0]
+    assert "Nobody else can hear" in ask("speak")[1][0]
+    assert "secret: Ivy" in ask(replace(QUESTIONS["speak"], bystanders=("Ivy",)))[1][0]
+    assert "Broth, for Teo." in ask(replace(QUESTIONS["pick"], intent="Broth, for Teo."))[1][0]
+
+
+def test_one_faulty_step_does_not_cost_the_rest():
+    reply = {"steps": [{"do": "levitate"}, {"do": "work", "min": 500, "thought": "On."}]}
+    answer, _ = ask("steps", script=[reply, reply])
+    assert (answer.mind, [(s.action, s.minutes) for s in answer.steps]) == ("llm", [("work", 60)])
+
+
+def test_an_outline_is_followed_until_something_is_new():
+    talk = Step("talk", "Teo", minutes=1)
+    block = replace(WORK, outline=Outline((TYPING, TYPING, talk, TYPING), at(11), taken=1))
+    question = replace(QUESTIONS["steps"], block=block)
+    answer, prompts = ask(question, ("observation", "Rain.", 4, at(11, 30), ""), blocks=(block,))
+    assert (prompts, answer.steps) == ([], (TYPING, talk))
+    assert answer.outlines[WORK.start].taken == 3
+    _, (prompt,) = ask(question, ("observation", "A fire!", 8, at(11, 30), ""), blocks=(block,))
+    assert "A fire!" in prompt
+    assert "typing, talk, typing" in prompt
+    starving = {"needs": BRIEF.needs | {"food": 5}, "tick": at(13)}
+    assert ask(question, blocks=(block,), **starving)[1]
+
+
+def test_a_block_in_yesterdays_words_keeps_its_steps_but_not_its_thoughts():
+    before = replace(WORK, outline=Outline((TYPING,) * 3, WORK.start, 3))
+    answer, prompts = ask("steps", yesterday=(before,))
+    assert not prompts
+    assert [(step.doing, step.thought) for step in answer.steps] == [("typing", WORK.what)] * 2
+    assert ask("steps", yesterday=(replace(before, what="fixing the build"),))[1]
+
+
+def test_a_passing_greeting_needs_no_call_unless_there_is_business():
+    met = {"ties": {"Teo": Tie(50, 20, last_talk=at(9))}}
+    passing = replace(QUESTIONS["speak"], lines=())
+    hello, prompts = ask(passing, **met)
+    assert (prompts, hello.mind, "Teo" in hello.words) == ([], "builtin", True)
+    greeted = replace(passing, lines=(Spoken("Teo", hello.words, intent=hello.intent),))
+    assert ask(greeted)[0].leave
+    owed = Promise("p", "Noor", "Teo", "bring the ladder", "word", "", at(8), at(20))
+    assert ask(greeted, promises=(owed,))[1]
+    assert ask(replace(passing, deliberate=True), **met)[1]
+    assert ask(passing)[1]
+
+
+def test_a_host_puts_their_own_occasion_in_the_plan_with_no_call():
+    question = q.React("Noor?1", BRIEF, Trigger("occasion", "A picnic.", "picnic"), OPTIONS)
+    own = replace(BRIEF.occasions[0], host="Noor", stance="going")
+    answer, prompts = ask(question, occasions=(own,))
+    assert (prompts, answer.blocks[0].start, answer.blocks[0].action) == ([], at(18), "attend")
+    assert ask(question)[1]
+
+
+def test_a_run_opens_with_no_choose_call(tmp_path):
+    with model_run("town", ModelServer(), tmp_path / "run") as run:
+        run.live(4 / 60)
+        run.simulation.commit()
+        assert "choose" not in {each.kind for _, each in run.journal.exchanges.since()}
+
+
+@pytest.mark.parametrize("roll", [0, 99])
+def test_the_referee_sees_the_truth_and_the_narrator_does_not(roll):
+    fact = Fact("pawned", "Teo pawned the watch.", True, known=False)
+    scene = replace(SCENE, hidden={"ticket": "Signed in Ludlow."}, facts=(fact,))
+    verdict = {"chance": 60, "effects": [{"kind": "find_hidden"}]}
+    question = replace(QUESTIONS["resolve"], scene=scene, roll=roll)
+    answer, (referee, narrator) = ask(
+        question, script=[verdict, {"told": "Noor rummages."}], tick=NOON
+    )
+    assert all(part in referee for part in ("pawned", "Ludlow"))
+    assert not any(part in narrator for part in ("pawned", "Ludlow"))
+    assert ("ticket" in narrator) == (roll == 0)
+    assert (answer.failure if roll else answer.success) == "Noor rummages."
