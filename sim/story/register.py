@@ -91,12 +91,12 @@ class Register(Struct):
             case e.ProcedureMoved(run=run) if run:
                 return {"cast": list(run.cast)}
             case e.ItemChanged(item=item):
-                old = self.items.pop(event.name, None)
+                last = self.items.pop(event.name, None)
                 if item:
                     self.items[event.name] = item
-                found = old and item and old.hidden and not item.hidden
+                found = last and item and last.hidden and not item.hidden
                 return {
-                    "uncovered": bool(found and old and old.hidden_by != event.agent),
+                    "uncovered": bool(found and last and last.hidden_by != event.agent),
                     "taken": bool(item and item.holder == event.agent),
                 }
             case e.GodCommanded():
