@@ -357,6 +357,29 @@ class RolePrompt(Record):
     examples: tuple[str, ...] = ()
 
 
+class BallotChoice(Record):
+    """`claims` speak for it. Its `effects` and `says` are the world's, and follow if it wins."""
+
+    name: str
+    claims: tuple[str, ...] = ()
+    appeal: str = ""
+    effects: tuple[str, ...] = ()
+    says: str = ""
+
+
+class Ballot(Record):
+    """A private choice that all make at once. docs/surveys.md explains the keys."""
+
+    choices: tuple[BallotChoice, ...] = ()
+    amount: tuple[int, int] | None = None
+    does: str = ""
+    usual: str = ""
+    stock: str = ""
+    effects: tuple[str, ...] = ()
+    says: str = ""
+    then: tuple[str, ...] = ()
+
+
 class ProcedureState(Record):
     """One state of a procedure. A state with no transitions is the last.
 
@@ -376,6 +399,7 @@ class ProcedureState(Record):
     max_minutes: int = 60
     transitions: tuple[Transition, ...] = ()
     effects: tuple[str, ...] = ()  # on entering it, for each member whose role is active
+    ballot: Ballot | None = None
 
 
 class Procedure(Record):
@@ -395,6 +419,7 @@ class Procedure(Record):
     starts_on_waking: bool = False
     each: bool = False
     may_add_states: bool = False
+    who: tuple[str, ...] = ()  # conditions on who takes part, looked at as it starts
 
 
 class WorldSettings(Record):

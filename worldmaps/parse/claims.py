@@ -79,4 +79,11 @@ def _calls(world: World) -> Iterator[Call]:
         with suppress(InputError):  # the reader of rules reports these
             nodes += map(parse_condition, conditions)
             nodes += (part for effect in effects for part in parse_effect(effect))
+    states = (state for procedure in world.procedures for state in procedure.states)
+    for ballot in (state.ballot for state in states if state.ballot):
+        choices = ballot.choices
+        nodes += (Call("believers", (claim,)) for choice in choices for claim in choice.claims)
+        nodes += map(parse_condition, filter(None, (ballot.usual, *(c.appeal for c in choices))))
+        for effect in (*ballot.effects, *ballot.then, *(e for c in choices for e in c.effects)):
+            nodes += parse_effect(effect)
     return (part for node in nodes for part in walk(node) if isinstance(part, Call))

@@ -17,6 +17,7 @@ from agentlife.worldmaps.model import (
     World,
 )
 from agentlife.worldmaps.names import Names, slug
+from agentlife.worldmaps.parse.ballots import read_ballot
 from agentlife.worldmaps.parse.kinds import kind_names
 from agentlife.worldmaps.parse.objects import STATES
 from agentlife.worldmaps.parse.rules import RuleReader
@@ -138,6 +139,7 @@ class ProcedureReader:
             starts_on_waking=on_waking,
             each=table.flag("each", on_waking),
             may_add_states=table.flag("may_add_states"),
+            who=self._rules.conditions(table, "who", subjects_of_action(())),
         )
         if "starts_when" in table:
             procedure = replace(
@@ -180,12 +182,16 @@ class ProcedureReader:
             )
             entry.finish()
         actions = table.texts("actions") + table.texts("tools")
+        ballot = read_ballot(table.table("ballot"), self._rules) if "ballot" in table else None
+        if ballot and actions:
+            table.error("ballot", "A state with a ballot allows no action.", "Use two states.")
         state = ProcedureState(
+            ballot=ballot,
             name=table.name(),
             goal=table.text("goal"),
             roles=tuple(table.resolve("roles", role, roles) for role in table.texts("roles")),
             prompts=prompts,
-            actions=tuple(slug(action, "_") for action in actions) or ("talk",),
+            actions=tuple(slug(action, "_") for action in actions) or ("talk",) * (not ballot),
             place=table.reference("place", self._places),
             next_actor=table.choice("next_actor", ("order", "chance", "controller"), "order"),
             max_turns=table.integer("max_turns", 12, 1, _MOST),

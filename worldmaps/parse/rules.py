@@ -20,7 +20,7 @@ from agentlife.worldmaps.rules.syntax import parse_condition, parse_effect
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.times import parse_weekdays
 
-_EFFECT_KEYS = ("effects", "on_success", "on_failure")
+_EFFECT_KEYS = ("effects", "on_success", "on_failure", "then")
 _NEED_START, _LONGEST = 70, 24 * 60
 _SCOPES = {
     "character": ("characters", "person", "people"),
@@ -90,11 +90,11 @@ class RuleReader:
             requires=self.conditions(table, "requires", subjects, base.requires, variables),
             effects=self.effects(table, subjects, base.effects, variables),
             tags=tuple(slug(tag, "_") for tag in table.texts("tags", base.tags)),
-            amount=_amount(table) or base.amount,
+            amount=read_amount(table) or base.amount,
             people=table.integer("people", base.people, 1, 100),
             importance=table.integer("importance", base.importance, 0, 10),
             by=table.choices("by", get_args(Doer)) or base.by,
-            says=self._says(table, subjects, base.says),
+            says=self.says(table, subjects, base.says),
             later=self._later(table, subjects, base.later),
             appeal=table.integer("appeal", base.appeal, 0, 500),
             thought=table.text("thought", base.thought),
@@ -155,7 +155,7 @@ class RuleReader:
         table = owner.table("later")
         table.require("hours")
         hours = table.integer("hours", 1, 0, 366 * 24)
-        later = Later(hours, self.effects(table, subjects), self._says(table, subjects, ""))
+        later = Later(hours, self.effects(table, subjects), self.says(table, subjects, ""))
         table.finish()
         return later
 
@@ -180,7 +180,7 @@ class RuleReader:
         parse = parse_effect if key in _EFFECT_KEYS else parse_condition
         return tuple(text for text in texts if _parses(parse, text))
 
-    def _says(self, table: Table, subjects: checker.Subjects, default: str) -> str:
+    def says(self, table: Table, subjects: checker.Subjects, default: str) -> str:
         text = table.text("says", default)
 
         def check_fields() -> None:
@@ -275,7 +275,7 @@ class RuleReader:
             table.convert("days", parse_weekdays, base.days),
             self.conditions(table, "when", subjects, base.when),
             self.effects(table, subjects, base.effects),
-            self._says(table, subjects, base.says),
+            self.says(table, subjects, base.says),
             table.integer("importance", base.importance, 0, 10),
             self._later(table, subjects, base.later),
         )
@@ -326,7 +326,7 @@ def _bound(table: Table, key: str, default: int | None) -> int | None:
     return table.integer(key, 0, -MAX_NUMBER, MAX_NUMBER) if key in table else default
 
 
-def _amount(table: Table) -> tuple[int, int] | None:
+def read_amount(table: Table) -> tuple[int, int] | None:
     match table.coordinates("amount", "[LOW, HIGH]", MAX_NUMBER):
         case [(low, high)] if low <= high:
             return low, high

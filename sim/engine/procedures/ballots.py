@@ -23,7 +23,7 @@ from agentlife.sim.world.state import Agent, ProcedureRun
 from agentlife.worldmaps.model import Ballot
 from agentlife.worldmaps.rules.syntax import parse_condition, refs
 
-_IMPORTANCE = 7
+_IMPORTANCE = 5
 
 
 def call(ctx: EngineContext, run: ProcedureRun) -> bool:
@@ -137,4 +137,4 @@ def _announce(ctx: EngineContext, run: ProcedureRun, cause: str, *sentences: str
         ctx.emit(e.RuleFired(cause, WORLD, text=text))
         for name in run.cast:
             agent, topic = ctx.state.agents[name], f"ballot:{run.procedure}"
-            ctx.remember(agent, "observation", text, _IMPORTANCE, "seen", topic=topic, fact=text)
+            ctx.remember(agent, "observation", text, _IMPORTANCE, "seen", topic=topic)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from agentlife.sim.engine.actions.options import options
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.procedures.ballot_options import ballot_options
 from agentlife.sim.engine.questions.types import Duty, Option
+from agentlife.sim.engine.rules.effects import filled
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.state import Agent, ProcedureRun
@@ -35,13 +37,16 @@ def duty_of(ctx: EngineContext, agent: Agent) -> Duty | None:
     state, role = state_of(ctx, run), run.cast[agent.name]
     about = ctx.state.procedures[run.procedure].description
     prompt = state.prompts.get(role, RolePrompt())
-    return Duty(run.procedure, about, state.name, state.goal, role, prompt, dict(run.cast))
+    goal = filled(TrueScope(ctx, subjects_of(ctx, of_character(agent.name))), state.goal)
+    return Duty(run.procedure, about, state.name, goal, role, prompt, dict(run.cast))
 
 
 def allowed_options(ctx: EngineContext, agent: Agent) -> tuple[Option, ...]:
     """What the state allows a member. Only an elastic action is done twice in one state."""
     run = ctx.state.running[agent.duty]
     state = state_of(ctx, run)
+    if state.ballot:
+        return ballot_options(ctx, agent, state.ballot)
     allowed = [
         option
         for option in options(ctx, agent)

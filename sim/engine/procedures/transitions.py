@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.actions.start import set_out
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.procedures import ballots
 from agentlife.sim.engine.procedures.queries import (
     active,
     allowed_options,
@@ -33,6 +34,7 @@ def start(ctx: EngineContext, procedure: Procedure, reason: str, only: str = "")
         for role, names in procedure.roles.items()
         for name in names
         if name in agents and only in ("", name) and not (procedure.each and agents[name].duty)
+        if holds(ctx, Condition(holds=procedure.who), None, [name])
     }
     for group in [{name: role} for name, role in cast.items()] if procedure.each else [cast]:
         for name in group:
@@ -110,7 +112,7 @@ def directs(ctx: EngineContext, agent: Agent) -> bool:
         return True
     if agent.name not in active(ctx, run) or agent.steps:
         return False
-    if allowed_options(ctx, agent):
+    if not state.ballot and allowed_options(ctx, agent):
         trigger = agent.pending or Trigger("idle")
         if agent.pending:
             ctx.emit(e.Alerted(agent=agent.name))
@@ -196,13 +198,19 @@ def _advance(ctx: EngineContext, run: ProcedureRun) -> None:
     if spoken and run.id not in ctx.state.conversations:
         _gather(ctx, run)
         return
+    minutes = ctx.clock.minutes(ctx.tick - run.since)
+    if state.ballot:
+        if minutes < state.max_minutes and ballots.call(ctx, run):
+            return
+        ballots.count(ctx, run, state.ballot)
     for way in state.transitions:
-        begun = run.turns > 0 or way.when != Condition()
+        begun = run.turns > 0 or state.ballot or way.when != Condition()
         if not way.judge and begun and holds(ctx, way.when, run, members):
             _enter(ctx, run, way.to, _in_words(ctx, way.when))
             return
-    minutes = ctx.clock.minutes(ctx.tick - run.since)
-    if run.turns >= state.max_turns or minutes >= state.max_minutes:
+    if state.ballot:
+        end(ctx, run, ctx.words.say("moved.finished"))
+    elif run.turns >= state.max_turns or minutes >= state.max_minutes:
         _move_past(ctx, run, state, ctx.words.say("moved.limit"))
     elif _nothing_left(ctx, run, state, members):
         _move_past(ctx, run, state, ctx.words.say("moved.finished"))

@@ -10,6 +10,7 @@ from agentlife.sim.engine.actions.options import spec_of
 from agentlife.sim.engine.actions.start import set_out
 from agentlife.sim.engine.agent_loop import take_next_step, think_ahead
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.procedures import ballots
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.build import stretch
 from agentlife.sim.engine.systems import timetable
@@ -22,6 +23,8 @@ _MOST_STEPS, _MOST_BLOCKS, _LONGEST_DOING, _LONGEST_THOUGHT, _BLOCKS_IN_A_LINE =
 
 
 def take(ctx: EngineContext, agent: Agent, ask: Ask, decision: Decision) -> None:
+    if ballots.cast(ctx, agent, ask, decision):
+        return
     steps = tuple(
         filter(None, (_checked(ctx, s, ask, decision) for s in decision.steps[:_MOST_STEPS]))
     )

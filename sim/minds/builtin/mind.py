@@ -8,7 +8,13 @@ from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, Line
 from agentlife.sim.memory.ageing import AgedMemories
 from agentlife.sim.memory.protocol import Memories
-from agentlife.sim.minds.builtin import attempt_referee, procedure_roles, side_tasks, tool_replies
+from agentlife.sim.minds.builtin import (
+    attempt_referee,
+    procedure_roles,
+    side_tasks,
+    tool_replies,
+    voting,
+)
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import interviews, next_line, understanding
 from agentlife.sim.minds.builtin.persona import reader
@@ -71,6 +77,8 @@ def _answer(ctx: MindContext, question: asked.Question) -> Answer:
             return replace(day_plan.plan_day(ctx, question), ties=side_tasks.overnight(ctx))
         case asked.PlanSteps():
             return steps.plan_steps(ctx, question)
+        case asked.Choose() if voting.is_ballot(question):
+            return voting.vote(ctx, question)
         case asked.Choose():
             return reactions.choose(ctx, question)
         case asked.React():

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.procedures import ballot_options
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.types import Choose, PlanDay, React
 from agentlife.sim.minds.llm.action_list import ActionList
@@ -76,7 +77,8 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
     page, must_act = inquiry.briefing(brief), isinstance(question, Choose)
     ahead = [block for block in brief.blocks if block.end > brief.tick]
     cue = trigger.words or trigger.text
-    focus = ActionRanking(page, ahead[:1], cue)
+    voting = any(ballot_options.TAG in option.tags for option in question.options)
+    focus = None if voting else ActionRanking(page, ahead[:1], cue)
     menu, riders = ActionList(page, question.options, focus, question.blocked), SideTasks(page)
     upset = not must_act or any(trigger.subject == block.action != "" for block in ahead[:1])
     may_replan = bool(ahead) and upset and not brief.duty
@@ -91,6 +93,10 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
     page.show_plan(ahead=8 if may_replan else 2)
     page.show_occasions(within_hours=16 if may_replan else 3)
     recalled = page.recall(cue or page.concerns(goals), 3, skip={"plan", "action"})
+    if voting:
+        choices = " ".join(option.does for option in question.options)
+        page.show_people(name for name in brief.ties if name in choices)
+        recalled += [*page.beliefs(8, f"{cue} {choices}"), *page.memories.recent(6)]
     page.show_memories([*(m for m in page.outcomes() if m.text != trigger.text), *recalled])
     whispered = trigger.kind == "whisper"
     page.show_now(
