@@ -152,7 +152,8 @@ async def test_every_view_opens_by_its_key_and_what_if_takes_one(flat):
     async with live_screen(str(flat), (80, 24)) as screen:
         app = screen.app
         opened = {key.action: name for name, key in keys_of("watch").items()}
-        for view in VIEWS.keys() - {"compare"}:
+        # These two are opened from another view, or by a command.
+        for view in VIEWS.keys() - {"compare", "anyway"}:
             await screen.press(opened[f"view.{view}"])
             await until(lambda: app.screen.is_mounted)
             assert type(app.screen).__name__ == VIEWS[view]
