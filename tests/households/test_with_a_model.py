@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from agentlife.worldmaps.loader import load_world
 from tests.support.model_runs import model_run
 from tests.support.model_server import ModelServer
@@ -11,9 +9,7 @@ from tests.support.model_server import ModelServer
 
 def test_a_model_is_told_what_is_fixed_and_cannot_make_a_child_cook(tmp_path):
     world, server = load_world(str(Path(__file__).with_name("launderette.toml"))), ModelServer()
-    # The stand-in reads everyone as an adult with no timetable, so the stages are stated.
-    parent, *children = world.characters
-    world = replace(world, characters=(parent, *(replace(c, stage="child") for c in children)))
+    # The stand-in reads everyone as an adult with no timetable, but a stated age decides.
     with model_run(world, server, tmp_path / "run") as run:
         events = run.live(8)
     prompts = "\n".join(call.system + call.user for call in server.received)

@@ -72,7 +72,8 @@ class LlmMind:
         if session.exchanges or answer.mind == FALLBACK.id:
             self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
         if isinstance(answer, Reading) and answer.mind == LLM.id:
-            answer = personas.completed(answer, self._fallback.answer(question, memories))
+            plain = self._fallback.answer(question, memories)
+            answer = personas.completed(answer, plain, question)
         if isinstance(answer, ToolPromptAnswer):
             answer = replace(answer, reply=replace(answer.reply, mind=answer.mind))
         return replace(answer, exchanges=tuple(session.exchanges))

@@ -101,13 +101,15 @@ def read_persona(question: ReadPersona, inquiry: CallSession) -> Reading:
     return inquiry.ask(page, fields, read, 500 + 40 * len(others) + 500 * bool(persona.routine))
 
 
-def completed(reading: Reading, plain: Answer) -> Reading:
+def completed(reading: Reading, plain: Answer, question: object) -> Reading:
     """The built-in mind's reading supplies what the model was not asked, or left out."""
-    assert isinstance(plain, Reading)
+    assert isinstance(plain, Reading) and isinstance(question, ReadPersona)
+    by_age = question.brief.persona.age and reading.profile.species == "human"
+    stage = plain.profile.stage if by_age else reading.profile.stage
     return replace(
         plain,
         mind=reading.mind,
-        profile=replace(reading.profile, field=plain.profile.field),
+        profile=replace(reading.profile, field=plain.profile.field, stage=stage),
         kinds=plain.kinds | reading.kinds,
         ties=plain.ties | reading.ties,
         secrets=reading.secrets or plain.secrets,
