@@ -94,7 +94,7 @@ async def test_every_logged_line_has_its_own_reasons():
 async def test_a_models_decision_comes_with_its_exact_calls(server):
     async with live_host("studio", model=MODEL) as host:
         client = await host.connect()
-        server.script.extend(["empty", "prose"] * 2)
+        server.script.extend(["empty", "prose"] * 3)  # the reading, the plan and a decision
         await advance(host, client, 4 * HOUR)
         calls = len(server.received)
         seq = next(seq for seq, event in logged(host, e.ActionStarted) if event.mind == "fallback")

@@ -6,7 +6,7 @@ from agentlife.sim.protocol.control import Command, ViewTick
 from agentlife.sim.protocol.conversations import ListConversations, Transcript
 from agentlife.sim.protocol.memories import Browse
 from agentlife.sim.protocol.plan import ShowPlan
-from agentlife.sim.protocol.trace import Trace
+from agentlife.sim.protocol.trace import ListTraceables, Trace
 from agentlife.sim.world import events as e
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import width_of
@@ -147,6 +147,8 @@ async def test_a_day_seen_through_insights_plan_talk_and_ties():
 
         heard = [h for h in await client.ask(Trace(occasion="house dinner")) if not h.again][1]
         await s.press("T")
+        await s.sees("Claims")
+        await s.press(*["down"] * len((await client.ask(ListTraceables())).claims))
         await s.sees("Ines known from the start", heard.name, start(heard.words))
         await back(s)
 
@@ -219,6 +221,8 @@ async def test_a_rumour_is_made_real_from_its_list(server):
         server.script.extend([{"say": "Ask Old Tobias about it.", "names": ["Old Tobias"]}] * 60)
         await go(s, done=lambda state: state.invented_names)
         await s.press("T")
+        await s.sees("Claims")
+        await s.press("end")
         await s.sees("Old Tobias is nobody", "Ask Old Tobias about it.")
         await s.press("R")
         await s.sees("Make Old Tobias real?")
