@@ -5,6 +5,7 @@ Whatever comes back is plain lists and dicts, as in the JSON of the command line
 
 from __future__ import annotations
 
+import logging
 import math
 import os
 from collections.abc import Iterable, Iterator
@@ -15,7 +16,9 @@ from typing import Any, Literal, Self
 
 import msgspec
 
+from agentlife.sim.host.attached import LiveWorld
 from agentlife.sim.lab.statistics import statistics
+from agentlife.sim.protocol.acting import Act, Observe, Say
 from agentlife.sim.protocol.asking import AskAround
 from agentlife.sim.protocol.beliefs import ListBeliefs
 from agentlife.sim.protocol.memories import Browse
@@ -25,17 +28,20 @@ from agentlife.sim.runs.branches import fork_run
 from agentlife.sim.runs.names import agent_named
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.registry import find_run
 from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
 from agentlife.sim.service import log
+from agentlife.sim.service.acting import Order
 from agentlife.sim.service.anyway import OpenInquiry
 from agentlife.sim.service.context import Context
 from agentlife.sim.service.diff import difference_at, difference_record
+from agentlife.sim.service.player import Player, play_out, stand_up
 from agentlife.sim.service.saved import plain, read_run, saved_state, state_record
 from agentlife.sim.service.story import story_record
 from agentlife.sim.service.trace import trace_named
 from agentlife.worldmaps.errors import InputError
 
-__all__ = ["InputError", "Paused", "World", "load"]
+__all__ = ["InputError", "Paused", "World", "attach", "load"]
 
 
 _Record = dict[str, Any]
@@ -57,8 +63,12 @@ def load(
     embeddings: str | None = None,
     feeds: Iterable[_Path] = (),
     no_web: bool | None = None,
+    minds: object = None,
 ) -> World:
-    """Start a bundled world or a worldmap, or resume a run. The options are those of `run`."""
+    """Start a bundled world or a worldmap, or resume a run. The options are those of `run`.
+
+    `minds` is a mind of your own for everyone, or a dict of them by name. See docs/own-minds.md.
+    """
     if seed is not None and not abs(seed := int(seed)) < 2**63:
         raise InputError("A seed can have up to 18 digits.")
     given = {"name": model, "api_base": api_base, "budget": budget}
@@ -71,10 +81,18 @@ def load(
         feeds=tuple(os.path.abspath(feed) if os.path.isfile(feed) else feed for feed in sources),
         no_web=no_web,
     )
-    return World(open_run(os.fspath(world), options, held=True))
+    return World(open_run(os.fspath(world), options, held=True, minds=minds))
 
 
-class World:
+def attach(run: _Path, *, timeout: float | None = None) -> LiveWorld:
+    """Join a live run, to `observe`, `act` and `say` in it while others watch.
+
+    A move returns at the character's next turn, or else after `timeout` seconds.
+    """
+    return LiveWorld(find_run(os.fspath(run)), timeout, Paused)
+
+
+class World(Player):
     """An open run, from `load` or `fork`. It is saved after every call. Close it to watch it."""
 
     def __init__(self, run: Run) -> None:
@@ -82,6 +100,8 @@ class World:
         self._closed = ""
         run.release_players()
         run.simulation.commit()
+        for absence in run.own_minds.absences():
+            logging.getLogger("agentlife.minds").warning("%s", absence)
 
     def __enter__(self) -> Self:
         return self
@@ -106,7 +126,7 @@ class World:
 
     @property
     def mind(self) -> str:
-        return self._run.model_name or "built-in mind"
+        return self._run.mind_name or "built-in mind"
 
     @property
     def tick(self) -> int:
@@ -129,21 +149,9 @@ class World:
         if not (ticks >= 0 and 0 <= seconds < math.inf):
             raise InputError("Time only goes forward. To go back, fork an earlier tick.")
         ticks += math.ceil(round(seconds / run.simulation.state.clock.tick_seconds, 6))
-        try:
+        with self._moving():
+            stand_up(run)
             run.advance(self.tick + (ticks or 1))
-        except RECOVERABLE_ERRORS as error:
-            run.let_calls_land(1)  # or one that fails a moment later would pause the next step
-            run.recover(error)
-            self._save()
-            raise Paused(str(error)) from None
-        except BaseException:
-            # It may have stopped in mid-tick, so go back to what was last saved.
-            run.abandon()
-            run.close()
-            self._closed = "was interrupted"
-            self._run = open_run(run.folder, held=True)
-            self._closed = ""
-            raise
 
     def command(self, text: str) -> list[_Record]:
         """Give a god command. Returns the events that it caused at once."""
@@ -164,7 +172,7 @@ class World:
         """A new run that is this one up to `tick`, and then goes its own way."""
         where = None if run_dir is None else os.fspath(run_dir)
         forked = fork_run(self._open().journal, self.tick if tick is None else tick, where)
-        return World(open_run(forked.folder, held=True))
+        return World(open_run(forked.folder, held=True, minds=self._run.own_minds))
 
     def events(self, *kinds: str, agent: str | None = None, since: int = 0) -> list[_Record]:
         """The events of these kinds, or of all, from tick `since` on."""
@@ -237,7 +245,37 @@ class World:
     def close(self) -> None:
         if not self._closed:
             self._closed = "is closed"
-            self._run.close()
+            with self._run:
+                stand_up(self._run)
+
+    def _play(self, request: Observe | Act | Say) -> _Record:
+        run = self._open()
+        if isinstance(request, Observe):
+            return Context(run).answer(request)
+        order = Order(run, request)
+        with self._moving():
+            play_out(run, order)
+        return order.outcome()
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        run = self._run
+        try:
+            yield
+        except RECOVERABLE_ERRORS as error:
+            run.let_calls_land(1)  # or one that fails a moment later would pause the next step
+            run.recover(error)
+            self._save()
+            raise Paused(str(error)) from None
+        except BaseException:
+            # It may have stopped in mid-tick, so go back to what was last saved.
+            run.abandon()
+            run.close()
+            self._closed = "was interrupted"
+            self._run = open_run(run.folder, held=True, minds=run.own_minds)
+            self._run.release_players()
+            self._closed = ""
+            raise
 
     def _open(self) -> Run:
         if self._closed:

@@ -26,6 +26,7 @@ class ClientConnection:
         self.folder = ""
         self.following = self.selected = ""
         self.playing = ""
+        self.moving: asyncio.Task[None] | None = None  # a program's move that is being played
         self.away_since: int | None = None
         self.past: Past | None = None
         self.travelling = asyncio.Lock()

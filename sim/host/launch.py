@@ -151,6 +151,12 @@ class Opening:
         with Journal.open(self.folder, readonly=True) as journal:
             check_fixed(journal, options)
             setup = journal.get("setup", {})
+        named = {mind.get("source") for mind in setup.get("minds", {}).values()}
+        if not named.issuperset(options.minds.values()):
+            raise InputError(
+                f"{self.folder.name} is live, and --mind counts when a host starts. "
+                "Stop the run, then resume it with the flag."
+            )
         other_feeds = options.feeds and list(options.feeds) != setup.get("feeds")
         if other_feeds or options.no_web not in (None, setup.get("no_web", False)):
             raise InputError(

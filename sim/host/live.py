@@ -41,9 +41,7 @@ class LiveRun:
         self.detached = False
         self.reason = ""  # why it stopped; empty when a headless run reached its end
         self.playback = PlaybackController(self, "full" if self.headless else speed, paused, until)
-        self.players = Players(
-            run, self.sim_thread, self.viewers, partial(self.command, follow=False)
-        )
+        self.players = Players(run, self.sim_thread, partial(self.command, follow=False))
         self.on_notice: Callable[[str], None] = lambda notice: None
         self.on_stop: Callable[[], None] = lambda: None
         self._reporter = Reporter(run, self.playback)
@@ -90,6 +88,8 @@ class LiveRun:
         self._begun.set()
 
     async def leave(self, viewer: ClientConnection) -> None:
+        if viewer not in self.viewers and not self.stopping:
+            await self.players.release(viewer)  # a program may play without watching
         if viewer not in self.viewers:
             return
         self.note_seen()

@@ -159,6 +159,11 @@ class PlaybackController:
         self._seeking_beat = True
         await self.settled()
 
+    def run_on(self, ticks: int) -> None:
+        """Begin to run these ticks at full speed, and pause after them."""
+        limit = self._run.simulation.state.tick + ticks
+        self._steer(True, search=_Search(lambda events: False, limit, ""))
+
     async def settled(self) -> None:
         """Wait until the world has stopped, or has to wait for something slow."""
         await self._settled.wait()
@@ -223,7 +228,7 @@ class PlaybackController:
             self._steps = max(0, self._steps - progress.ticks)
         self.awaited = progress.awaited
         if self._search and self._search.over:
-            if self._run.simulation.state.tick >= self._search.limit:
+            if self._search.in_vain and self._run.simulation.state.tick >= self._search.limit:
                 self._host.notify(self._search.in_vain)
             self._search = None
         if self.pace.hurrying != hurrying:

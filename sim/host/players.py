@@ -1,4 +1,4 @@
-"""Which viewer plays which character."""
+"""Which viewer or program plays which character."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -20,15 +20,10 @@ class Players:
         self,
         run: Run,
         sim_thread: SimulationThread,
-        viewers: list[ClientConnection],
         command: Callable[[str], Awaitable[tuple[LogLine, ...]]],
     ) -> None:
-        self._run, self._sim_thread, self._viewers, self._command = (
-            run,
-            sim_thread,
-            viewers,
-            command,
-        )
+        self._run, self._sim_thread, self._command = run, sim_thread, command
+        self._seated: set[ClientConnection] = set()  # viewers, and programs that do not watch
         self._changing = asyncio.Lock()
 
     async def take(self, viewer: ClientConnection, name: str) -> tuple[LogLine, ...]:
@@ -36,7 +31,7 @@ class Players:
             name = await self._sim_thread.call(
                 lambda: agent_named(self._run.simulation.state, name)
             )
-            if any(other.playing == name for other in self._viewers if other is not viewer):
+            if any(other.playing == name for other in self._seated if other is not viewer):
                 raise InputError(f"Someone in another terminal is playing {name}.")
             if viewer.playing == name:
                 return ()
@@ -44,6 +39,7 @@ class Players:
             # Marked as played first, since the command may put a question to the player at once.
             self._run.human.sit(name)
             viewer.playing = viewer.following = name
+            self._seated.add(viewer)
             try:
                 return await self._set_played(name, True)
             except Exception:
@@ -70,7 +66,7 @@ class Players:
         """Drop the players whose character was released or has left, and those who are idle."""
         if self._changing.locked():
             return
-        for viewer in [each for each in self._viewers if each.playing]:
+        for viewer in list(self._seated):
             name = viewer.playing
             agent = self._run.simulation.state.agents.get(name)
             if agent is None or not agent.played:
@@ -89,6 +85,7 @@ class Players:
     async def _release(self, viewer: ClientConnection) -> None:
         if name := viewer.playing:
             viewer.playing = ""
+            self._seated.discard(viewer)
             try:
                 with suppress(*RECOVERABLE_ERRORS):
                     await self._set_played(name, False)
@@ -97,6 +94,7 @@ class Players:
 
     def _drop(self, viewer: ClientConnection) -> None:
         self._run.human.stand(viewer.playing)
+        self._seated.discard(viewer)
         viewer.playing = ""
 
     async def _set_played(self, name: str, played: bool) -> tuple[LogLine, ...]:

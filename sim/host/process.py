@@ -76,7 +76,7 @@ async def _start(request: LaunchRequest) -> Host:
     # Nobody has just asked for this model, so it waits for a key press before it spends.
     unasked = run.resumed and run.costs_money and "name" not in options.model
     host = Host(run, paused=options.paused or unasked, speed=run.settings.speed)
-    if run.model_name:
+    if run.mind_name:
         host.notify(run.introduction() + (" Press space to go on." if unasked else ""))
     adopt(host)
     await host.open()

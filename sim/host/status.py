@@ -32,7 +32,7 @@ class Reporter:
             seeking=playback.seeking,
             speed=playback.pace.speed,
             hurrying=playback.pace.hurrying and playback.paced,
-            mind=run.model_name or "built-in",
+            mind=run.mind_name or "built-in",
             embedder=EmbedderView(embedder.name, embedder.ready(), embedder.status()),
             sources=tuple(
                 SourceView(name, state == "ok", "" if state == "ok" else state)

@@ -57,8 +57,9 @@ class HumanMind:
             self._changed.notify_all()
 
     @property
-    def seated(self) -> bool:
-        return bool(self._missed)
+    def seated(self) -> frozenset[str]:
+        with self._changed:
+            return frozenset(self._missed)
 
     def missed(self, name: str) -> int:
         return self._missed.get(name, 0)

@@ -1,6 +1,7 @@
 """The minds that a run can use, by id, and what each can do."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 
 class MindInfo(NamedTuple):
@@ -24,7 +25,21 @@ def mind_info(name: str) -> MindInfo:
     return _minds.get(name) or MindInfo(name, f"the {name} mind")
 
 
+def minds_named(model: str, own: Iterable[str]) -> str:
+    """A run's model and the user's own minds, in a few words. Empty if it has neither."""
+    return ", ".join(
+        filter(None, [*(name and f"{name} mind" for name in dict.fromkeys(own)), model])
+    )
+
+
+def minds_in(setup: Mapping[str, Any], model: str) -> str:
+    """The same, from the setup that a run has stored."""
+    return minds_named(model, (mind["name"] for mind in setup.get("minds", {}).values()))
+
+
 BUILTIN = register(MindInfo("builtin", "the built-in mind", quick=True))
 FALLBACK = register(MindInfo("fallback", "fallback: the built-in mind", quick=True))
 LLM = register(MindInfo("llm", "the language model", fluent=True))
 HUMAN = register(MindInfo("human", "a player", fluent=True, player=True))
+
+RESERVED = (*_minds, "built-in", "tool")  # a user's mind must not pass for one of these

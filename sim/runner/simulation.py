@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.commands.parser import one_of
 from agentlife.sim.engine.editing.export_world import world_of
 from agentlife.sim.engine.engine import Engine
 from agentlife.sim.engine.questions import build
 from agentlife.sim.engine.questions.answers import InterviewAnswer
+from agentlife.sim.engine.questions.types import Choose, Speak
 from agentlife.sim.engine.rules import plugins
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import creation, state_at
@@ -138,6 +141,20 @@ class Simulation:
         )
         assert isinstance(answer, InterviewAnswer)
         return answer
+
+    def situation(self, name: str) -> tuple[Choose] | tuple[Choose, Speak]:
+        """What an agent would be shown if it were asked now to act and, in a talk, to speak."""
+        agent, tick = self.state.agents[name], self.state.tick
+        ask = Ask(f"{name}?now", "choose", name, tick, tick)
+        asked = (each for each in self.state.questions.values() if each.agent == name)
+        duty = agent.duty if agent.conversation or any(each.about for each in asked) else ""
+        choice = self._engine.question(replace(ask, about=duty))
+        assert isinstance(choice, Choose)
+        if not agent.conversation:
+            return (choice,)
+        talk = self._engine.question(replace(ask, kind="speak", about=agent.conversation))
+        assert isinstance(talk, Speak)
+        return choice, talk
 
     def focus_on(self, reason: str, names: Iterable[str]) -> None:
         """Put these in focus from the next tick on, in place of those who were for this reason."""

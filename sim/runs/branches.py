@@ -11,6 +11,7 @@ from agentlife.sim.history.fork import copy_vectors, fork, parent_of
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import check_tick, creation
 from agentlife.sim.minds.llm.settings import ModelSettings
+from agentlife.sim.minds.registry import minds_in
 from agentlife.sim.protocol.timeline import Branch, Forked
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import holder
@@ -35,7 +36,7 @@ def clock_of(journal: Journal) -> Clock:
 
 
 def mind_of(journal: Journal) -> str:
-    return _model_of(journal).label or "built-in mind"
+    return minds_in(journal.get("setup", {}), _model_of(journal).label) or "built-in mind"
 
 
 def _model_of(journal: Journal) -> ModelSettings:

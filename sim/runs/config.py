@@ -10,7 +10,17 @@ from agentlife.worldmaps.atomic_write import replace_file
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import parse_toml, read_text
 
-KEYS = ("embeddings", "feeds", "no_web", "speed", "idle_seconds", "model", "plugins", "screen")
+KEYS = (
+    "embeddings",
+    "feeds",
+    "no_web",
+    "speed",
+    "idle_seconds",
+    "minds",
+    "model",
+    "plugins",
+    "screen",
+)
 _TABLES = ("model", "plugins", "screen")
 _LARGEST = 1_000_000
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from agentlife.sim.minds.protocol import Mind
@@ -14,15 +15,21 @@ if TYPE_CHECKING:
     from agentlife.sim.minds.llm.gateway import Gateway
 
 
-def minds_for(gateway: Gateway | None, builtin: Mind, player: Mind | None = None) -> Minds:
+def minds_for(
+    gateway: Gateway | None,
+    builtin: Mind,
+    player: Mind | None = None,
+    outside: Callable[[str], Mind | None] = lambda name: None,
+) -> Minds:
+    """`outside` gives a character's mind of the user's own, which comes before the model."""
     if gateway is None:
-        return Minds(builtin, player=player, concurrency=1)
+        return Minds(builtin, lambda name, *_: outside(name), player, concurrency=1)
     from agentlife.sim.minds.llm.mind import LlmMind
 
     llm, settings = LlmMind(gateway, builtin), gateway.settings
 
     def own(name: str, kind: str, in_focus: bool) -> Mind | None:
-        return llm if settings.answers(kind, name, in_focus) else None
+        return outside(name) or (llm if settings.answers(kind, name, in_focus) else None)
 
     return Minds(builtin, own, player, settings.concurrency)
 

@@ -11,9 +11,11 @@ import msgspec
 
 from agentlife.sim.history.exchanges import Exchanges
 from agentlife.sim.history.journal import FILE_NAME, Journal
+from agentlife.sim.history.replay import state_at
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.lock import ReadOnly, RunLock
 from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.own_minds import OwnMinds, configured_minds, given_minds, resumed_minds
 from agentlife.sim.runs.run import NewRun, Run, RunSetup
 from agentlife.sim.runs.settings import Settings, changed_model, load_settings
 from agentlife.sim.runs.target import check_fixed, existing_run
@@ -33,12 +35,14 @@ def open_run(
     held: bool = False,
     brief: bool = False,
     account: Callable[[Exchanges], Exchanges] | None = None,
+    minds: object = None,
 ) -> Run:
     """Start a world or resume a run. With no target: the run last used, or else a new studio.
 
     A `listed` run shows in `runs` wherever its folder is. A `held` one calls no model and
     loads none until it has to. `account` wraps the record of spending, for a budget shared by runs.
     Others queue for a `brief` one. A failure leaves no new run behind, and an old one as it was.
+    `minds` is one mind of the user's own, or a mapping from names, and comes before `options`.
     """
     options = options or Options()
     settings = load_settings(options)
@@ -68,8 +72,24 @@ def open_run(
             settings = _resumed(settings, setup, options)
         if options.model.get("api_base") and not settings.model.label:
             raise InputError("--api-base needs a model to ask for there: add --model NAME.")
+        if isinstance(minds, OwnMinds):
+            own = minds
+        elif (given := (options.minds or None) if minds is None else minds) is not None:
+            own = given_minds(given, _characters(journal, new))
+        elif new and not isinstance(target, World):  # an experiment has only the minds it names
+            own = configured_minds(_characters(journal, new))
+        else:
+            own = resumed_minds(setup.minds)
         run = Run(
-            lock, journal, settings, setup, new, may_post=may_post, held=held, account=account
+            lock,
+            journal,
+            settings,
+            setup,
+            new,
+            own_minds=own,
+            may_post=may_post,
+            held=held,
+            account=account,
         )
         undo.callback(run.close)
         undo.callback(run.abandon)
@@ -80,6 +100,7 @@ def open_run(
                 setup.worldmap,
                 options.feeds or setup.feeds,
                 setup.no_web if options.no_web is None else options.no_web,
+                own.stored(),
             )
         )
         run.simulation.commit()
@@ -89,6 +110,13 @@ def open_run(
             registry.enlist(folder)
         undo.pop_all()
     return run
+
+
+def _characters(journal: Journal, new: NewRun | None) -> list[str]:
+    if new:
+        return [character.name for character in new.world.characters]
+    state = state_at(journal, journal.tick)
+    return [*state.agents, *state.departed]
 
 
 def _resumed(settings: Settings, setup: RunSetup, options: Options) -> Settings:

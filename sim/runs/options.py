@@ -9,7 +9,8 @@ from agentlife.worldmaps.model import Record
 class Options(Record):
     """None, or empty, leaves a setting to the run, the environment or the config file.
 
-    `model` holds keys of the `[model]` table, and each of `at` is "TIME COMMAND".
+    `model` holds keys of the `[model]` table, and each of `at` is "TIME COMMAND". `minds` names
+    a mind of the user's own for each character, or under `*` for all.
     """
 
     seed: int | None = None
@@ -21,3 +22,4 @@ class Options(Record):
     no_web: bool | None = None
     paused: bool = False
     speed: Speed | None = None
+    minds: dict[str, str] = {}

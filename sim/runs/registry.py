@@ -13,6 +13,7 @@ from typing import Literal
 
 from agentlife import worldmaps
 from agentlife.sim.history.database import DRAFT_NAME, FILE_NAME, never_started
+from agentlife.sim.minds.registry import minds_in
 from agentlife.sim.runs.folders import runs_folder
 from agentlife.sim.runs.lock import LOCK_FILE, AlreadyLive, RunLock, holder
 from agentlife.worldmaps.errors import InputError
@@ -207,6 +208,7 @@ def _describe(name: str, folder: Path) -> RunInfo:
             if not isinstance(first, WorldCreated):
                 raise InputError("It never started.")
             world = first.world
+            setup = journal.get("setup", {})
             return RunInfo(
                 name,
                 folder,
@@ -215,7 +217,7 @@ def _describe(name: str, folder: Path) -> RunInfo:
                 world.name,
                 journal.tick,
                 Clock(world.start, world.settings.tick_seconds).time(journal.tick),
-                journal.get("setup", {}).get("model", {}).get("name") or "built-in",
+                minds_in(setup, setup.get("model", {}).get("name", "")) or "built-in",
                 journal.get("parent", {}).get("name", ""),
             )
     except InputError as error:

@@ -25,7 +25,9 @@ from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.human import HumanMind
 from agentlife.sim.minds.llm.settings import ModelSettings
-from agentlife.sim.minds.protocol import Halted
+from agentlife.sim.minds.outside.mind import OutsideMind
+from agentlife.sim.minds.protocol import Halted, Mind
+from agentlife.sim.minds.registry import minds_named
 from agentlife.sim.runner.simulation import Minds, Simulation
 from agentlife.sim.runs import registry
 from agentlife.sim.runs.config import read_config
@@ -34,6 +36,7 @@ from agentlife.sim.runs.folders import config_file
 from agentlife.sim.runs.lock import RunLock
 from agentlife.sim.runs.minds import UsualMind, minds_for
 from agentlife.sim.runs.names import quoted
+from agentlife.sim.runs.own_minds import OwnMinds, StoredMind
 from agentlife.sim.runs.settings import Settings, changed_model, load_settings
 from agentlife.sim.story.cache import keep_up
 from agentlife.sim.world.state import State
@@ -56,6 +59,7 @@ class RunSetup(Record):
     worldmap: str = ""
     feeds: tuple[str, ...] = ()
     no_web: bool = False
+    minds: dict[str, StoredMind] = {}
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,7 @@ class Run:
         setup: RunSetup,
         new: NewRun | None,
         *,
+        own_minds: OwnMinds,
         may_post: bool,
         held: bool,
         account: Callable[[Exchanges], Exchanges] | None,
@@ -112,7 +117,8 @@ class Run:
         self.held = held
         self._gateway: Gateway | None = None
         self._making_gateway = threading.Lock()
-        self._notices: deque[str] = deque()
+        self.own_minds = own_minds
+        self._notices: deque[str] = deque(own_minds.absences())
         self._configured = read_config().get("model")
         self._abandoned = self._polled = False
         world = new.world if new else creation(journal).world
@@ -129,6 +135,11 @@ class Run:
             closing.callback(self.plugin_manager.close)
             self._exchanges = account(journal.exchanges) if account else journal.exchanges
             self._builtin = BuiltinMind()
+            self._outside = {
+                id(policy): OutsideMind(policy, self._builtin, self._notices.append)
+                for policy in own_minds.policies.values()
+                if policy
+            }
             self.human = HumanMind(self._builtin, settings.idle_seconds)
             self.simulation = Simulation(
                 journal,
@@ -177,6 +188,15 @@ class Run:
         return self.model.label
 
     @property
+    def mind_name(self) -> str:
+        """The model and the user's own minds. Empty where there is only the built-in mind."""
+        return minds_named(self.model_name, self.own_minds.names)
+
+    def outside_mind(self, name: str) -> Mind | None:
+        """The mind of the user's own that thinks for this character, if any does."""
+        return self._outside.get(id(self.own_minds.of(name))) if name else None
+
+    @property
     def costs_money(self) -> bool:
         if not self.model_name:
             return False
@@ -187,17 +207,20 @@ class Run:
     @property
     def slow_minded(self) -> bool:
         """Whether a model or a person may keep the world waiting."""
-        return bool(self.model_name) or self.human.seated
+        return bool(self.model_name) or bool(self.human.seated)
 
     def introduction(self) -> str:
         """Which mind runs and, for a model, what it is likely to cost."""
+        own = self.own_minds.introduction()
         if not self.model_name:
-            return "The built-in mind runs this world."
+            rest = "does the rest" if own else "runs this world"
+            return " ".join([*own, f"The built-in mind {rest}."])
         state = self.simulation.state
         known = set(map(normalize, state.agents))
         strangers = [name for name in self.model.characters if normalize(name) not in known]
         return " ".join(
             [
+                *own,
                 f"This run uses {self.gateway.estimate(len(state.agents), state.language)}",
                 *self.gateway.retirements(),
                 *(f"Nobody here is called {name}." for name in strangers if not self.model.name),
@@ -247,12 +270,12 @@ class Run:
         self.simulation.set_minds(self._minds())  # which puts the failed questions again
 
     def release_players(self) -> None:
-        """Hand back the played characters, but for those whose play a fork is yet to replay."""
+        """Hand back the characters that have no player, unless a fork is yet to replay one."""
         simulation = self.simulation
         for name in [name for name, agent in simulation.state.agents.items() if agent.played]:
             release = f"release {quoted(name)}"
             replayed = any(entry.endswith(release) for entry in simulation.inherited())
-            if not (replayed or simulation.replays_moves(name)):
+            if not (replayed or simulation.replays_moves(name) or name in self.human.seated):
                 simulation.command(release)
 
     def revised_model(self, changes: Mapping[str, Any], keys: Mapping[str, str]) -> ModelSettings:
@@ -308,6 +331,7 @@ class Run:
             time.sleep(0.02)
 
     def _minds(self) -> Minds:
-        minds = minds_for(self.gateway if self.model_name else None, self._builtin, self.human)
+        gateway = self.gateway if self.model_name else None
+        minds = minds_for(gateway, self._builtin, self.human, self.outside_mind)
         self.human.usual = UsualMind(minds)
         return minds

@@ -118,7 +118,7 @@ class WhatIfRun:
     def _simulate(self, journal: Journal, other: Journal, held: ExitStack) -> Simulation:
         shared = _Shared(journal.exchanges, other.exchanges)
         gateway = self._run.gateway.branch(shared) if self._run.model_name else None
-        minds = minds_for(gateway, BuiltinMind())
+        minds = minds_for(gateway, BuiltinMind(), outside=self._run.outside_mind)
         simulation = Simulation(journal, Streams(self._run.embedder), minds, self._plugin_manager)
         held.callback(simulation.close)
         if gateway:

@@ -1,20 +1,15 @@
 """A player's turn, and the move that answers it."""
 
-from typing import get_args
-
-from agentlife.sim.engine.commands.parser import number_in, one_of
 from agentlife.sim.engine.questions.answers import Decision, Line
-from agentlife.sim.engine.questions.types import Choose, Parameter
+from agentlife.sim.engine.questions.types import Choose
+from agentlife.sim.minds import moves
 from agentlife.sim.minds.human import Waiting
+from agentlife.sim.minds.registry import HUMAN
 from agentlife.sim.protocol import play
 from agentlife.sim.protocol.frames import Blank, PlayerChoice, PlayerTurn
 from agentlife.sim.service.context import Context
-from agentlife.sim.world.records import SpeechAct, Step
 from agentlife.worldmaps.errors import InputError
-from agentlife.worldmaps.text import clean
 
-_LONGEST_TEXT = 500
-_LONGEST_STEP_MINUTES = 12 * 60
 _TOO_LATE = "That moment has passed."
 
 
@@ -34,56 +29,16 @@ def move(context: Context, request: play.Move) -> None:
 
 
 def _line(request: play.Move) -> Line:
-    words = _typed(request.words)
-    act: SpeechAct = "chat"
-    if words.startswith("/"):
-        typed, _, words = words[1:].partition(" ")
-        acts: tuple[SpeechAct, ...] = get_args(SpeechAct)
-        chosen = one_of(typed.replace("ize", "ise"), acts, "act")
-        act = next(each for each in acts if each == chosen)
-        if not words.strip():
-            raise InputError(f"Write what you say after /{act}.")
-    return Line(
-        words=words,
-        act=act,
-        leave=request.leave,
-        thought=_typed(request.thought),
-        mind="human",
-    )
+    return moves.line(request.words, request.leave, request.thought, HUMAN.id)
 
 
 def _decision(question: Choose, request: play.Move) -> Decision:
-    if blocked := dict(enumerate(question.blocked, len(question.options))).get(request.choice or 0):
-        raise InputError(f"You cannot {blocked.does}: {blocked.obstacle}.")
-    if request.choice is None or not 0 <= request.choice < len(question.options):
+    option = dict(enumerate((*question.options, *question.blocked))).get(
+        -1 if request.choice is None else request.choice
+    )
+    if option is None:
         raise InputError("Choose one of the actions on offer.")
-    option = question.options[request.choice]
-    args = dict(option.args)
-    for blank in option.parameters:
-        text = _typed(request.blanks.get(blank.name, "")) or args.get(blank.name, "")
-        if blank.required and not text:
-            raise InputError(f"To {option.does}, fill in `{blank.name}`.")
-        if text and blank.choices and text not in blank.choices:
-            raise InputError(f"`{blank.name}` must be one of {', '.join(blank.choices)}.")
-        if text:
-            args[blank.name] = _within(blank, text)
-    if not 0 <= request.minutes <= _LONGEST_STEP_MINUTES:
-        raise InputError(f"An action lasts up to {_LONGEST_STEP_MINUTES} minutes.")
-    thought = _typed(request.thought)
-    minutes = request.minutes or option.minutes
-    step = Step(option.action, option.target, option.place, minutes, option.doing, thought, 0, args)
-    return Decision(steps=(step,), thought=thought, mind="human")
-
-
-def _within(blank: Parameter, text: str) -> str:
-    return str(number_in(text, f"`{blank.name}`", *blank.span)) if blank.span else text
-
-
-def _typed(text: str) -> str:
-    text = clean(text)
-    if len(text) > _LONGEST_TEXT:
-        raise InputError(f"That is {len(text)} characters, and {_LONGEST_TEXT} is the most.")
-    return text
+    return moves.decision(option, request.blanks, request.minutes, request.thought, HUMAN.id)
 
 
 def turn_of(waiting: Waiting) -> PlayerTurn:

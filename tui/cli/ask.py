@@ -18,6 +18,7 @@ def command(
         raise InputError('Give a name or --all, then the question in quotes: ask RUN Noor "Why?"')
     import msgspec
 
+    from agentlife.sim.minds.registry import RESERVED, mind_info
     from agentlife.sim.protocol.asking import AskAround
     from agentlife.tui.cli.output import to_json
     from agentlife.tui.cli.requests import ask_run
@@ -33,3 +34,6 @@ def command(
         names = [response.name for response in responses if response.mind == "fallback"]
         whose = f" for {', '.join(names)}, as a fallback" if names else ""
         click.echo(f"(Answered by the built-in mind{whose}.)", err=True)
+    for mind in sorted({response.mind for response in responses}.difference(RESERVED)):
+        names = [response.name for response in responses if response.mind == mind]
+        click.echo(f"(Answered by {mind_info(mind).label} for {', '.join(names)}.)", err=True)

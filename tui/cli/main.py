@@ -12,7 +12,7 @@ from click.shell_completion import CompletionItem
 from agentlife.worldmaps.errors import InputError
 
 SECTIONS = {
-    "Run a world": ("run", "runs", "stop", "do"),
+    "Run a world": ("run", "runs", "stop", "do", "mcp"),
     "Look inside": ("story", "log", "state", "beliefs", "ask", "stats", "news", "board"),
     "Change the past": ("fork", "diff", "verify", "export", "experiment"),
     "Make a world": ("worlds", "new", "check", "kinds", "import"),

@@ -56,6 +56,12 @@ _RUN_FLAGS = (
     click.option("--temperature", type=float, metavar="0-2", help="The model's temperature."),
     click.option("--model-seed", type=int, metavar="N", help="The model's own seed."),
     click.option("--prompts", type=click.Path(), metavar="DIR", help="Your own prompt wording."),
+    click.option(
+        "--mind",
+        multiple=True,
+        metavar="[NAME=]MIND",
+        help="A mind of your own, for one character or all; repeatable.",
+    ),
     click.option("--embeddings", metavar="MODEL|lexical", help="`lexical` needs no download."),
     click.option("--feed", multiple=True, metavar="URL_OR_FILE", help="A news feed; repeatable."),
     click.option(
@@ -94,4 +100,12 @@ def options_from(flags: dict[str, Any]) -> Options:
         no_web=flags["no_web"],
         paused=flags.get("paused", False),
         speed=flags.get("speed"),
+        minds=dict(map(_mind_for, flags.get("mind", ()))),
     )
+
+
+def _mind_for(flag: str) -> tuple[str, str]:
+    from agentlife.sim.minds.outside.loading import anchored
+
+    name, _, mind = flag.partition("=") if "=" in flag else ("*", "", flag)
+    return name.strip(), anchored(mind)

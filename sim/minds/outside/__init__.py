@@ -1,0 +1,1 @@
+"""Minds that users write: they see plain observations, and give plain replies."""
