@@ -108,6 +108,8 @@ def test_no_prompt_holds_what_was_not_learned_and_prompts_show_beliefs(tmp_path)
         first = first_learned(event for _, event in run.journal.events())
     assert any("(you believe this" in each.user for _, each in sent)
     for tick, each in sent:
+        if "referee an attempt" in each.user.partition("\n")[0]:
+            continue  # The referee is no character, and judges by the truth.
         name = re.search(r"(?:You are |# Character\n)(Ann|Bo|Cy|Di)", each.system + each.user)[1]
         for thing in (t for t in THINGS if t in each.user + each.system):
             assert first.get((name, thing), tick + 1) <= tick, (name, thing)

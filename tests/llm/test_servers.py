@@ -16,7 +16,7 @@ from tests.llm.test_gateway import Record
 from tests.llm.test_providers import REQUEST, SCHEMA, gateway
 from tests.support.model_server import ModelServer, Refusal
 
-ANSWER = '{"ok": true}'
+ANSWER = '{"ok":true}'
 QUOTA = "You exceeded your current quota, please check your plan and billing details."
 
 
