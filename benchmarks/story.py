@@ -21,7 +21,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as root:
         folder = Path(root, "town")
         with api.load("town", run_dir=folder, model="builtin", embeddings="lexical") as world:
-            world.run(days=days)
+            world.step(days=days)
         yield from figures(folder, days)
 
 

@@ -135,7 +135,9 @@ class Finder(Struct, dict=True):
         for match in [ongoing[key]] if key in ongoing else [] if key else list(ongoing.values()):
             if not clause.continues(lookup, match.variables):
                 continue
-            if is_over(match.steps, event.tick, self.register.clock):
+            # There is no second thread of a `once` pattern, so one that went quiet opens again.
+            now = 0 if pattern.once else event.tick
+            if is_over(match.steps, now, self.register.clock):
                 del ongoing[match.key]
             elif self._has_room(match, clause, event):
                 fitting.append(match)

@@ -50,12 +50,13 @@ class Writer:
 
     def after(self, lead: str, text: str) -> str:
         """`On Monday, ` and a sentence."""
-        if not lead:
-            return text
+        return lead + self._uncapitalised(text) if lead else text
+
+    def _uncapitalised(self, text: str) -> str:
         first = re.split(r"\W", text, maxsplit=1)[0]
         common = first.lower() in self.words.say("common").split()
         named = text.startswith(tuple(self._register.pronouns)) and first in self._register.pronouns
-        return lead + (text[:1].lower() + text[1:] if common and not named else text)
+        return text[:1].lower() + text[1:] if common and not named else text
 
     def _shaped(self, value: Value, shape: str | None, step: Step) -> str:
         if isinstance(value, list):
@@ -86,11 +87,9 @@ class Writer:
     def _as_their_own(self, text: str, name: str) -> str:
         """`Ann has a secret: she ...`"""
         pronoun = self._pronoun(name)
-        return (
-            pronoun.lower() + text.removeprefix(name)
-            if pronoun and self._opens(text, name)
-            else text
-        )
+        if pronoun and self._opens(text, name):
+            return pronoun.lower() + text.removeprefix(name)
+        return self._uncapitalised(text)
 
     def _pronoun(self, name: str) -> str:
         return self.words.get(f"pronouns.{self._register.pronouns.get(name)}.subject", "")
