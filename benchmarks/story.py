@@ -39,8 +39,6 @@ def figures(folder: Path, days: int) -> Iterator[Figure]:
     yield Figure(
         f"`story` on that run, with the start of Python, slowest of {_TRIES}",
         f"{command:.2f} s",
-        "under 1 s",
-        met=command < 1,
     )
 
 

@@ -20,6 +20,7 @@ from agentlife.sim.runs.run import Run, open_plugins
 from agentlife.sim.story.cache import finder_of
 from agentlife.sim.story.finder import Finder, Match, Step
 from agentlife.sim.world.rng import draw
+from agentlife.worldmaps.times import format_datetime
 
 _POLL_SECONDS, _NAP_SECONDS = 3, 0.002
 
@@ -117,7 +118,9 @@ def _alter(simulation: Simulation, trial: Trial) -> None:
     state, cause = simulation.state, trial.without
     if trial.number:
         state.seed = draw(state.seed, "trial", trial.number) % 2**31
-    if cause and cause.source == "schedule":
+    if cause and cause.source == "incident":
+        simulation.command(f"cancel {format_datetime(state.clock.time(cause.tick))}")
+    elif cause and cause.source == "schedule":
         due = (e for e in state.schedule.values() if e.command == cause.name)
         if entry := min(due, key=lambda entry: entry.tick, default=None):
             del state.schedule[entry.id]

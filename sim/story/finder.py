@@ -63,6 +63,7 @@ class Finder(Struct, dict=True):
     register: Register = field(default_factory=Register)
     matches: list[Match] = []
     acting: Cause | None = None  # the command or incident whose effects are being read
+    acting_tick: int = 0
     gatherer: str = ""  # the match that it opened, if that gathers the others
 
     @cached_property
@@ -101,6 +102,8 @@ class Finder(Struct, dict=True):
         for clause in clauses_by_event().get(kind, ()):
             if (clause.otherwise and found) or not clause.fits(lookup):
                 continue
+            if "text" in fields_of(clause, self.register.language) and not lookup("text"):
+                continue
             for match in self._candidates(clause, lookup, event):
                 if not (match.steps and match.steps[-1].seq == seq):
                     found += self._advance(match, clause, lookup, event)
@@ -108,8 +111,9 @@ class Finder(Struct, dict=True):
 
     def _note_cause(self, seq: int, event: Event, lookup: Lookup) -> None:
         done = isinstance(event, UndoStacked) and event.entry
-        if self.acting and (done or event.tick != self.acting.tick):
+        if self.acting and (done or event.tick != self.acting_tick):
             self.acting, self.gatherer = None, ""
+        self.acting_tick = event.tick
         if isinstance(event, GodCommanded) and lookup("verb") not in _NO_CAUSE:
             self.acting = Cause(event.tick, seq, event.source, event.command, event.text)
             self.gatherer = ""
@@ -169,8 +173,8 @@ class Finder(Struct, dict=True):
         if not match.steps:
             self._open[clause.pattern.name][match.key] = self._latest[match.key] = match
             self.matches.append(match)
-        if clause.pattern.gathers and self.acting and self.acting.seq == self.seq:
-            self.gatherer = match.id
+        if clause.pattern.gathers:
+            self.acting, self.gatherer = self.acting or match.cause, match.id
         match.steps.append(step)
         return [(match, step)]
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from agentlife.sim.story.clauses import Value
+from agentlife.sim.text import grammar
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import object_in
 from agentlife.sim.world.clock import Clock
@@ -40,6 +41,7 @@ class Register(Struct):
     believers: dict[str, list[str]] = {}
     goals: dict[str, str] = {}
     cut: list[str] = []
+    said: dict[str, str] = {}
     items: dict[str, Item] = {}
 
     def take(self, event: e.Event) -> Fields:
@@ -48,10 +50,14 @@ class Register(Struct):
                 hours = self.clock.minutes(event.until - event.tick) // 60
                 return self._thing(event.target) | {"hours": hours}
             case e.ActionFinished() | e.ActionFailed():
-                return self._thing(event.target) | {"importance": self.importance.get(event.action)}
+                # What an action `says` is logged just before its end, as a rule of the same name.
+                line = self.said.pop(f"{event.agent}|{event.action}", event.text)
+                return self._thing(event.target) | {"text": line}
             case e.Said(line=line):
                 fields = self._claim(line.claim or next(iter(line.origins), ""), event.agent)
                 return fields | _pair(event.agent, event.to[0] if len(event.to) == 1 else "")
+            case e.GameWon(losers=(loser,)):
+                return _pair(event.agent, loser)
             case e.TieChanged():
                 return _pair(event.agent, event.other)
             case e.BeliefChanged():
@@ -66,8 +72,9 @@ class Register(Struct):
             case e.Noticed():
                 return self._thing(event.object)
             case e.RuleFired():
-                thing = self._thing(object_in(event.holder))
-                return thing | {"importance": self.importance.get(event.rule)}
+                self.said[f"{event.agent}|{event.rule}"] = event.text
+                fields = self._thing(object_in(event.holder))
+                return fields | {"importance": self.importance.get(event.rule)}
             case e.ObjectChanged(thing=thing):
                 old = self.things.get(thing.id)
                 self._place(thing)
@@ -111,6 +118,8 @@ class Register(Struct):
                 self._build(world)
             case e.WorldRebuilt():
                 self._build(event.world)
+            case _ if event.kind == "incident":
+                return {"title": getattr(event, "title", "") or grammar.shorten(event.text, 40)}
         return {}
 
     def _build(self, world: World) -> None:
