@@ -119,7 +119,7 @@ def _alter(simulation: Simulation, trial: Trial) -> None:
     if trial.number:
         state.seed = draw(state.seed, "trial", trial.number) % 2**31
     if cause and cause.source == "incident":
-        simulation.command(f"cancel {format_datetime(state.clock.time(cause.tick))}")
+        simulation.command(f"cancel incident {format_datetime(state.clock.time(cause.tick))}")
     elif cause and cause.source == "schedule":
         due = (e for e in state.schedule.values() if e.command == cause.name)
         if entry := min(due, key=lambda entry: entry.tick, default=None):

@@ -127,7 +127,7 @@ class _Teller:
             premise = strand.premise and step is opening
             lead = "" if premise else self._lead(group, previous)
             if lead and sentences and sentences[-1].text.startswith(lead):
-                lead = self._lead(group, None)
+                lead = "" if self._spreads(group) else self._lead(group, None)
             worded = self._writer.after(lead, self._writer.with_pronoun(text, before))
             sentences.append(self._sentence(worded, strand, group))
             before, previous = text, None if premise else group
