@@ -87,7 +87,9 @@ def test_what_if_the_stove_had_not_broken(house):
     assert any(a["beliefs"].get("stove-1") == ["broken", "ok"] for a in just_after["agents"])
     agents = diff(house, fork)["agents"]
     assert any("stove" in text for agent in agents for text in agent["learned"][0])
-    assert all(agent["parting"]["tick"] >= 300 for agent in agents)
+    partings = {agent["name"]: agent["parting"]["tick"] for agent in agents if agent["parting"]}
+    assert min(partings.values()) >= 300
+    assert all(agent["name"] in partings for agent in agents if agent["minutes"])
     assert any(agent["minutes"] for agent in agents)
     assert any(agent["ties"] for agent in agents)
     for agent, left, right in zip(
@@ -144,3 +146,15 @@ def test_the_sides_of_a_what_if_pay_once_for_what_they_both_ask(server):
     assert control > 2
     assert changed <= 2  # the questions that were open at the fork, which both put at once
     assert len(requests) - len(set(requests)) <= changed
+
+
+def test_a_command_before_the_first_tick_leaves_the_worlds_own_dice_alone():
+    def values_after(*commands):
+        with open_run("studio") as run:
+            for command in commands:
+                run.simulation.command(command)
+            run.simulation.step()
+            return run.simulation.state.attributes
+
+    assert values_after('announce "Good morning"') == values_after("at 23:00 break stove")
+    assert values_after("at 23:00 break stove") == values_after()

@@ -117,7 +117,8 @@ class CommandInterpreter:
             stored = tuple(e.encode_event(event).decode() for event in reversed(back))
             ctx.emit(e.UndoStacked(Undo(text, stored)))
         settle(ctx, relaid=state.layout != layout or normalize(text) == "undo")
-        triggers.follow_up(ctx, look=True)
+        if not (back and all(isinstance(event, e.ScheduleChanged) for event in back)):
+            triggers.follow_up(ctx, look=True)
 
 
 _rehearsed: list[tuple[World, CommandInterpreter]] = []

@@ -36,8 +36,9 @@ def keep_time(ctx: EngineContext) -> None:
 
 def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
     """Fire the rules that the latest changes have made true, and then those that they have."""
-    look = look or ctx.tick == 1
-    timely = ctx.tick % ctx.clock.ticks(_LOOK_MINUTES) == 0
+    # The first look is on the first tick, so that a command before it rolls no dice early.
+    look = ctx.tick == 1 or (look and ctx.tick > 0)
+    timely = ctx.tick > 0 and ctx.tick % ctx.clock.ticks(_LOOK_MINUTES) == 0
     looping: dict[str, None] = {}
     for number in range(MOST_ROUNDS):
         while ctx.leaving:
