@@ -131,7 +131,7 @@ def _waiting(world: str, folder: Path, hours: int) -> Figure:
             answered = (event for event in events if event.kind == "answered")
             ready = (sent[each.question] + CALL_SECONDS * len(each.exchanges) for each in answered)
             late = max(0.0, max(ready, default=now) - now)
-            # Words that still have to wait for the reader after they arrive have lost no time.
+            # Words that then still wait for the reader have lost no time.
             pause = reading.wait(run.state, followed, now + late, "1")
             now, waited = now + late, waited + late * (not pause)
             sent |= {event.ask.id: now for event in events if event.kind == "asked"}

@@ -69,7 +69,7 @@ def test_it_earns_then_buys_and_sees_only_what_it_knows(tmp_path, language):
     done = [event.action for event in own if event.kind == "action_finished"]
     assert "warm_up" in done
     assert done.index("haul") < done.index("buy_fish")
-    shown = "\n".join(call.request for call in calls)
+    shown = "\n".join(call.request for call in calls if call.kind != "resolve")
     for line in (f"[{words['coins']} -2", f"{words['coins']} 0", f"{words['warmth']} +50"):
         assert line in shown
     assert "tide 3" in shown

@@ -48,7 +48,7 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     text = ctx.say(f"attempt.i_{outcome}", what=scene.what, told=fact).strip()
     ctx.remember(agent, "action", text, 5 + succeeded, "did", topic="action:attempt", fact=fact)
     witness(ctx, agent, fact, 5)
-    trespass.risk(ctx, agent, resolution.effects)
+    trespass.risk(ctx, agent, scene.what, resolution.effects)
     for effect in happened:
         _bring_about(ctx, agent, effect, scene)
 

@@ -7,6 +7,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Effect
 from agentlife.sim.engine.systems.knowledge import known_places
 from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.text.words import mentions
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import CERTAIN, Trigger
 from agentlife.sim.world.state import Agent
@@ -16,7 +17,7 @@ _MEDDLING = ("find_hidden", "take_item", "break_object")
 _NEARBY_TILES, _NOTICE_CHANCE, _HURT = 12, 30, 25
 
 
-def risk(ctx: EngineContext, agent: Agent, effects: Sequence[Effect]) -> None:
+def risk(ctx: EngineContext, agent: Agent, what: str, effects: Sequence[Effect]) -> None:
     """Those in the room see it, and those nearby may. Otherwise it is the agent's secret."""
     state, place = ctx.state, agent.place
     if place in known_places(ctx, agent).places or state.places[place].public:
@@ -25,7 +26,8 @@ def risk(ctx: EngineContext, agent: Agent, effects: Sequence[Effect]) -> None:
     owners = [other for other in others if other.persona.home == place]
     owners = owners or [o for o in others if place in household_of(state, o.name).rooms]
     received = any(owner.place == place and not owner.asleep for owner in owners)
-    if not owners or (received and all(effect.kind not in _MEDDLING for effect in effects)):
+    meddles = any(effect.kind in _MEDDLING for effect in effects)
+    if not owners or not (meddles or (mentions(what, place) and not received)):
         return
     claim = Claim(
         f"{agent.name} in {place} on {ctx.clock.time(ctx.tick).date()}",

@@ -9,28 +9,37 @@ from agentlife.sim.minds.protocol import Mind
 from agentlife.sim.world.records import Step
 
 PASSING = "passing"
-_GETTING_UP_MINUTES, _LATELY_MINUTES, _A_DAYS_TALKS = 5, 12 * 60, 3
+_GETTING_UP_MINUTES, _LATELY_MINUTES, _A_DAYS_TALKS = 5, 12 * 60, 2
 
 
 def answer(
     question: asked.Question, memories: Memories, builtin: Mind, wording: Wording
 ) -> Answer | None:
     brief = question.brief
-    if brief.duty:
+    if brief.duty and not _is_routine_duty(question):
         return None
     if isinstance(question, asked.Speak):
         return _greeting(question, Prompt(brief.language, wording))
     idle = isinstance(question, asked.Choose) and question.trigger.kind == "idle"
-    if idle and brief.persona.planning and not (brief.blocks or brief.bedtime):
+    if idle and brief.persona.planning and not (brief.blocks or brief.bedtime or brief.duty):
         # The day plan is on its way, and brings the first steps.
         page = Prompt(brief.language, wording)
         doing, thought = page.say("unasked.getting_up"), page.say("unasked.what_today")
         return Decision((Step("go", "", brief.place, _GETTING_UP_MINUTES, doing, thought),))
-    if _is_own_occasion(question) or _goes_to_bed(question, memories):
+    if brief.duty or _is_own_occasion(question) or _goes_to_bed(question, memories):
         decision = builtin.answer(question, memories)
         assert isinstance(decision, Decision)
         return Decision(decision.steps, decision.blocks, weighed=decision.weighed)
     return None
+
+
+def _is_routine_duty(question: asked.Question) -> bool:
+    """A procedure for one, whose stage leaves only the choice of how to meet a need."""
+    duty = question.brief.duty
+    if not (isinstance(question, asked.Choose) and duty and len(duty.cast) == 1):
+        return False
+    met = [{need for need, gain in each.gains.items() if gain > 0} for each in question.options]
+    return question.trigger.kind == "idle" and bool(met and set.intersection(*met))
 
 
 def _is_own_occasion(question: asked.Question) -> bool:
@@ -62,7 +71,7 @@ def _greeting(question: asked.Speak, page: Prompt) -> Line | None:
     if question.deliberate or not question.others or any(s.intent != PASSING for s in lines):
         return None
     names = [other.name for other in question.others]
-    if _has_business(brief, names):
+    if brief.action == "attend" or _has_business(brief, names):
         return None
     lately = brief.tick - brief.clock.ticks(_LATELY_MINUTES)
     met = {n for n, t in brief.ties.items() if t.last_talk is not None and t.last_talk > lately}
@@ -77,7 +86,7 @@ def _greeting(question: asked.Speak, page: Prompt) -> Line | None:
 
 
 def _has_business(brief: asked.Brief, names: list[str]) -> bool:
-    """A promise between them, a wrong not yet had out, or the agent's own occasion to tell of."""
+    """A promise between them, a wrong not yet had out, or a rumour or an occasion to tell of."""
     lately = brief.tick - brief.clock.ticks(_LATELY_MINUTES)
     hosted = {
         each.memory for each in brief.occasions if each.host == brief.name and not each.private
@@ -85,6 +94,12 @@ def _has_business(brief: asked.Brief, names: list[str]) -> bool:
     told = {name for key in hosted & brief.claims.keys() for name in brief.claims[key].belief.told}
     return (
         any(p.status == "open" and p.kind != "keep" and p.to in names for p in brief.promises)
+        or any(
+            not (claim.news or claim.secret or claim.opinion)
+            and claim.belief.stance == "believes"
+            and not {*claim.belief.told, *claim.belief.heard}.issuperset(names)
+            for claim in brief.claims.values()
+        )
         or (bool(hosted) and not told.issuperset(names))
         or any(
             claim.belief.stance == "believes"

@@ -10,6 +10,7 @@ from agentlife.sim.minds.llm import belief_lines, reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import likeliest_places, minute_of_day
 from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.outlines import is_outcome
 from agentlife.sim.minds.llm.prompt import clip
 from agentlife.sim.minds.llm.prompt_sections import PromptSections, is_secret
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
@@ -140,14 +141,14 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     pressed = not last or last.act in _PRESSING or last.words.endswith(("?", "？"))
     own = memories.of_type("secret")[-3 * page.depth :]
     secrets = [each for each in own if pressed or brief.duty or partner in each.text]
-    beliefs = page.beliefs(2, " ".join(topic), [other.name for other in question.others])
+    beliefs = page.beliefs(1 + pressed, " ".join(topic), [other.name for other in question.others])
     return [
         *beliefs,
         *recalled,
         *filter(None, invitations),
         *([] if question.lines else earlier),
         *secrets,
-        *page.outcomes(hours=3),
+        *filter(is_outcome, page.outcomes(hours=3)),
     ]
 
 

@@ -22,7 +22,8 @@ def advise(question: ToolPrompt, inquiry: CallSession) -> ToolPromptAnswer:
     coding = consult.purpose == "code"
     page.task("code" if coding else consult.kind, task=consult.task)
     cue = consult.title or " ".join(offer.title for offer in offers[:4]) or consult.text[:200]
-    page.show_memories(page.recall(cue or consult.task, 2, skip={"plan", "action", "secret"}))
+    if consult.kind != "pick" or not question.intent or page.depth > 1:
+        page.show_memories(page.recall(cue or consult.task, 2, skip={"plan", "action", "secret"}))
     if (consult.kind == "write" and not coding) or page.depth > 1:
         page.show_now(full=False)
     page.section("intent", [question.intent])
