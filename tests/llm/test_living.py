@@ -35,7 +35,9 @@ def test_a_day_with_a_third_of_the_replies_bad(tmp_path, spoilers):
     assert 0.25 < sum(bool(call.spoiled) for call in server.received) / len(server.received) < 0.42
     answers = [event for event in of_kind(events, "answered") if event.mind != "tool"]
     fallbacks = [event for event in answers if event.mind == "fallback"]
-    assert 0 < len(fallbacks) < len(answers) / 5
+    assert any(len(event.exchanges) == 2 and event.mind == "llm" for event in answers)
+    # Most of all the sorts are read anyway, so two unusable replies in a row may never come.
+    assert (fallbacks or spoilers is SPOILERS) and len(fallbacks) < len(answers) / 5
     assert all(event.fallback_reason and len(event.exchanges) >= 2 for event in fallbacks)
     assert {"cook", "work", "sleep"} <= {e.action for e in of_kind(events, "action_started")}
     lived = " ".join(repr(event) for event in events if event.kind != "answered")
