@@ -74,7 +74,7 @@ class Engine:
             self.god.run_schedule()
         if ctx.people_changed:
             outside.provide(ctx)
-        if state.rules or state.pending:
+        if state.pending or tick == 1 or ctx.clock.turns_a_minute(tick):
             triggers.keep_time(ctx)
         if state.occasions:
             occasions.keep_time(ctx)

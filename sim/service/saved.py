@@ -5,12 +5,14 @@ from typing import Any
 
 import msgspec
 
+from agentlife.sim.history.feelings import cause_of
+from agentlife.sim.history.goal_record import goals_until
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.protocol.frame_builder import frame_of
 from agentlife.sim.runs.registry import find_run
 from agentlife.sim.world.attributes import WORLD, of_object
-from agentlife.sim.world.state import State, state_hash
+from agentlife.sim.world.state import Agent, State, state_hash
 
 
 def read_run(name: str | Path) -> Journal:
@@ -33,8 +35,8 @@ def plain(value: Any) -> Any:
     )
 
 
-def state_record(state: State) -> dict[str, Any]:
-    """The record of `state --json`."""
+def state_record(state: State, journal: Journal | None = None) -> dict[str, Any]:
+    """The record of `state --json`. The causes of feelings are looked up in the `journal`."""
     frame = frame_of(state)
     return {
         "world": state.name,
@@ -54,6 +56,7 @@ def state_record(state: State) -> dict[str, Any]:
                 "thought": agent.thought,
                 "tile": plain(agent.tile),
                 "away": agent.away,
+                **_inner_life(state, state.agents[agent.name], journal),
             }
             for agent in frame.agents.values()
         ],
@@ -66,5 +69,24 @@ def state_record(state: State) -> dict[str, Any]:
                 "attributes": frame.attributes.get(of_object(thing.id), {}),
             }
             for thing in state.objects.values()
+        ],
+    }
+
+
+def _inner_life(state: State, agent: Agent, journal: Journal | None) -> dict[str, Any]:
+    feelings = []
+    for each in agent.felt(state.tick):
+        cause = cause_of(journal, agent.name, each) if journal else None
+        feelings.append(
+            {"text": each.text, "amount": each.at(state.tick), "cause": cause and cause[0]}
+        )
+    goals = goals_until(journal, agent.name, state.tick) if journal else agent.goals
+    return {
+        "mood": agent.mood(state.tick),
+        "feelings": feelings,
+        "goals": [{"text": goal.text, "status": goal.status} for goal in goals.values()],
+        "ties": [
+            {"name": name, "kind": tie.kind, "liking": tie.liking, "trust": tie.trust}
+            for name, tie in agent.ties.items()
         ],
     }

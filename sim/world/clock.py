@@ -25,6 +25,11 @@ class Clock(Record):
     def minutes(self, ticks: int) -> int:
         return ticks * self.tick_seconds // 60
 
+    def turns_a_minute(self, tick: int) -> bool:
+        """Whether a minute has just been completed, since the start or on the clock's face."""
+        seconds = tick * self.tick_seconds
+        return min(seconds % 60, (seconds + self.start.second) % 60) < self.tick_seconds
+
     def minute_of_day(self, tick: int) -> int:
         return self._second_of_day(tick) // 60
 

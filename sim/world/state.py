@@ -123,6 +123,11 @@ class Agent(Struct, omit_defaults=True):
         wishes = (wish for wish in self.wishes if wish.until > tick)
         return any((wish.kind, wish.subject) == ("avoid_person", name) for wish in wishes)
 
+    def felt(self, tick: int) -> list[Feeling]:
+        """The parts of the mood, the strongest first."""
+        present = (feeling for feeling in self.feelings.values() if feeling.at(tick))
+        return sorted(present, key=lambda feeling: -abs(feeling.at(tick)))
+
     def mood(self, tick: int) -> int:
         return max(-100, min(100, sum(feeling.at(tick) for feeling in self.feelings.values())))
 

@@ -103,7 +103,7 @@ def test_a_lost_bed_costs_sleep_mood_wages_and_savings_and_is_replaced(lodge):
     for play in (kept, lost):
         play.run(3 * DAY)
     assert wages(lost) < wages(kept)
-    assert own(lost, "money") < own(kept, "money") - 400
+    assert own(lost, "money") < own(kept, "money") - 360  # with less, she also spends less
     assert "short of money" in fired(lost) and "short of money" not in fired(kept)
     assert lost.state.objects["bed-1"].state == "ok"
     assert lost.find("action_started", action="sleep")[-1].tick > tick

@@ -15,14 +15,17 @@ def command(run: str, tick: int | None, as_json: bool) -> None:
     from agentlife.tui.cli.output import to_json
 
     with read_run(run) as journal:
-        record = state_record(saved_state(journal, tick))
+        record = state_record(saved_state(journal, tick), journal)
     click.echo(to_json(record, indent=2) if as_json else _text(record))
 
 
 def _text(record: dict[str, Any]) -> str:
     from agentlife.tui.cli.output import columns
 
-    levels = {agent["name"]: agent["needs"] | agent["attributes"] for agent in record["agents"]}
+    levels = {
+        agent["name"]: agent["needs"] | {"mood": agent["mood"]} | agent["attributes"]
+        for agent in record["agents"]
+    }
     names = list(dict.fromkeys(name for own in levels.values() for name in own))
     rows = [("NAME", "PLACE", *map(str.upper, names), "DOING")]
     for agent in record["agents"]:

@@ -54,7 +54,7 @@ def read_world(
         kinds=kinds,
         attributes={name: each for name, each in rules.attributes.items() if each.pack != CORE},
         actions=tuple(action for action in rules.actions.values() if action.pack != CORE),
-        rules=tuple(rules.rules.values()),
+        rules=tuple(rule for rule in rules.rules.values() if rule.pack != CORE),
     )
     world, drafts, entries = _read_layout(top, world, drawing, cast.names, verbatim)
     places = Names("place", drafts)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from agentlife.sim.text.messages import base_code
 from agentlife.worldmaps.check.problems import Problems
-from agentlife.worldmaps.model import Action, Attribute, Kind, World
+from agentlife.worldmaps.model import Action, Attribute, Kind, Rule, World
 from agentlife.worldmaps.parse.kinds import KindReader, kind_names
 from agentlife.worldmaps.parse.rules import RuleReader
 from agentlife.worldmaps.parse.table_reader import Table
@@ -24,6 +24,7 @@ _FOLDER = files("agentlife.worldmaps.packs")
 class Pack(NamedTuple):
     attributes: dict[str, Attribute]
     actions: tuple[Action, ...]
+    rules: tuple[Rule, ...]
 
 
 def pack_names() -> list[str]:
@@ -42,7 +43,7 @@ def core(language: str = "en") -> Pack:
     rules.read(pack_table(CORE, language, problems), kind_names(KindReader(language).kinds), CORE)
     rules.check()
     assert not problems.errors, problems.located()
-    return Pack(rules.attributes, tuple(rules.actions.values()))
+    return Pack(rules.attributes, tuple(rules.actions.values()), tuple(rules.rules.values()))
 
 
 def attributes_of(world: World) -> dict[str, Attribute]:

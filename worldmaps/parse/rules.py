@@ -33,10 +33,15 @@ _SCOPES = {
 class RuleReader:
     """Reads tables one over another. Names are checked by `check`, when all of them are known."""
 
-    def __init__(self, attributes: Mapping[str, Attribute], actions: Iterable[Action]) -> None:
+    def __init__(
+        self,
+        attributes: Mapping[str, Attribute],
+        actions: Iterable[Action],
+        rules: Iterable[Rule] = (),
+    ) -> None:
         self.attributes = dict(attributes)
         self.actions = {action.name: action for action in actions}
-        self.rules: dict[str, Rule] = {}
+        self.rules = {rule.name: rule for rule in rules}
         self._checks: list[Callable[[], None]] = []
 
     def read(self, top: Table, kinds: Names, pack: str = "") -> None:

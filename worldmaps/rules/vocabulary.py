@@ -25,7 +25,7 @@ FACTS: dict[str, tuple[str, ...]] = {
         *_CIRCUMSTANCES,
     ),
     "home": ("adults", "dependants"),
-    "object": ("broken",),
+    "object": ("broken", "exists"),
 }
 
 CLOCK_VARIABLES = ("hour", "weekday", "day", "month")
@@ -42,6 +42,8 @@ FUNCTIONS: dict[str, tuple[Argument, ...]] = {
     "out_for": ("character", "object"),
     "working": ("character", "text"),
     "losses": ("character",),
+    "felt": ("character", "text"),
+    "felt_for": ("character", "character", "text"),
     "liking": ("character", "character"),
     "trust": ("character", "character"),
     "talks": ("character", "character"),

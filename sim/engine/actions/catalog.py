@@ -35,6 +35,8 @@ class Catalog:
         self._words, self._language = words, base_code(state.language)
         self.attributes = core(state.language).attributes | state.definitions
         self.needs = {name: each for name, each in self.attributes.items() if each.need}
+        rules = {rule.name: rule for rule in (*core(state.language).rules, *state.rules)}
+        self.timed_rules = [rule for rule in rules.values() if rule.daily is not None or rule.every]
         self._amendments = list(
             {
                 a.name: a for a in (*core(state.language).actions, *state.actions) if a.amends

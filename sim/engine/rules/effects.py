@@ -27,6 +27,9 @@ from agentlife.worldmaps.rules.vocabulary import CLOCK_VARIABLES, EFFECTS, NEED_
 
 _FIELD = re.compile(r"\{(\w+)(?:\.(\w+))?\}")
 
+# By the first word of a scope's purpose: the kind of event that tells what is behind a feeling.
+_TOLD_BY = {"action": "action_started", "rule": "rule_fired", "later": "pending_changed"}
+
 
 def apply(scope: TrueScope, effects: Iterable[str], cause: str) -> None:
     """Every effect reads the state as it was before any of them."""
@@ -46,7 +49,8 @@ def apply(scope: TrueScope, effects: Iterable[str], cause: str) -> None:
         values.add(ctx, holder, changed, cause)
     for name, arguments in calls:
         if None not in arguments and (scope.actor or name not in NEED_AN_ACTOR):
-            HANDLERS[name](ctx, scope.actor, *arguments)
+            told = _TOLD_BY.get(scope.purpose.partition(" ")[0], "")
+            HANDLERS[name](ctx, scope.actor, *arguments, *[told] * (name == "feel"))
 
 
 def postpone(scope: TrueScope, later: Later | None, cause: str) -> None:

@@ -20,6 +20,18 @@ def _function(function: Callable[..., int]) -> Callable[..., int]:
 
 
 @_function
+def felt(state: State, who: Agent, name: str) -> int:
+    """A feeling that the engine gives is named by its sort, and may be about several people."""
+    alike = (each for key, each in who.feelings.items() if name in (key, key.partition(":")[0]))
+    return sum(feeling.at(state.tick) for feeling in alike)
+
+
+@_function
+def felt_for(state: State, who: Agent, other: Agent, name: str) -> int:
+    return felt(state, who, f"{name}:{other.name}")
+
+
+@_function
 def liking(state: State, who: Agent, other: Agent) -> int:
     return who.ties.get(other.name, Tie()).liking
 

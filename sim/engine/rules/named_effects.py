@@ -87,9 +87,15 @@ def upset(ctx: EngineContext, actor: Agent, other: Agent, amount: int) -> None:
 
 @_effect
 def feel(
-    ctx: EngineContext, actor: Agent | None, who: Agent, text: str, amount: int, hours: int
+    ctx: EngineContext,
+    actor: Agent | None,
+    who: Agent,
+    text: str,
+    amount: int,
+    hours: int,
+    cause: str = "",
 ) -> None:
-    feelings.feel(ctx, who, text, text, amount, hours)
+    feelings.feel(ctx, who, text, text, amount, hours, cause=cause)
 
 
 @_effect

@@ -39,6 +39,7 @@ CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
 }
 OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {
     "broken": lambda ctx, thing: thing.state == "broken",
+    "exists": lambda ctx, thing: thing.state != "removed",
 }
 
 

@@ -26,8 +26,8 @@ _STEADY_FACTS = {"adult", "child", "animal", "broken", "has_job", "jobless", "wo
 def keep_time(ctx: EngineContext) -> None:
     for key, entry in [each for each in ctx.state.pending.items() if each[1].tick <= ctx.tick]:
         _carry_out(ctx, key, entry)
-    for rule in ctx.state.rules:
-        if (rule.daily is not None or rule.every) and _is_due(ctx, rule) and _is_on(ctx, rule):
+    for rule in ctx.catalog.timed_rules:
+        if _is_due(ctx, rule) and _is_on(ctx, rule):
             for holder in _holders(ctx, rule):
                 scope = _scope(ctx, rule, holder)
                 if unmet(rule.when, scope) is None:

@@ -7,8 +7,24 @@ from agentlife.sim.world.state import Agent
 
 
 def feel(
-    ctx: EngineContext, agent: Agent, key: str, text: str, amount: int, hours: int, about: str = ""
+    ctx: EngineContext,
+    agent: Agent,
+    key: str,
+    text: str,
+    amount: int,
+    hours: int,
+    about: str = "",
+    cause: str = "",
 ) -> None:
-    """It fades over `hours`, and replaces an earlier feeling with the same key."""
-    amount, until = max(-100, min(100, amount)), ctx.after(60 * max(0, min(24 * 365, hours)))
-    ctx.emit(e.Felt(Feeling(key, text, amount, ctx.tick, until, about), agent=agent.name))
+    """It fades over `hours`, and replaces an earlier feeling with the same key.
+
+    `cause` is the kind of the event behind it, unless that is the line that was just logged.
+    """
+    if amount or key in agent.feelings:
+        amount, until = max(-100, min(100, amount)), ctx.after(60 * max(0, min(24 * 365, hours)))
+        feeling = Feeling(key, text, amount, ctx.tick, until, about)
+        ctx.emit(e.Felt(feeling, cause, agent=agent.name))
+
+
+def strength(agent: Agent, key: str, tick: int) -> int:
+    return agent.feelings[key].at(tick) if key in agent.feelings else 0
