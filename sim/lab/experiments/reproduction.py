@@ -1,0 +1,39 @@
+"""Making an experiment's runs again from its folder, with the model replies that it recorded."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from agentlife.sim.lab.experiments.design import Experiment
+from agentlife.sim.lab.experiments.store import DESIGN, stored_result
+from agentlife.sim.lab.experiments.trial import Result
+from agentlife.worldmaps.errors import InputError
+
+
+def stored_design(folder: Path) -> Experiment:
+    """The folder may come from a stranger, so nothing in it can switch the web on."""
+    try:
+        design = msgspec.json.decode((folder / DESIGN).read_bytes(), type=Experiment)
+    except (OSError, msgspec.DecodeError):
+        raise InputError(
+            f"{folder} holds no readable {DESIGN}. Give the folder of an experiment. "
+            "An older one gets that file when its experiment is run again."
+        ) from None
+    if missing := [t.key for t in design.trials() if stored_result(folder, t.key) is None]:
+        raise InputError(f"{folder} is unfinished: it has no result for {missing[0]}.")
+    variants = tuple(replace(variant, web=False) for variant in design.variants)
+    return replace(design, variants=variants, budget="unlimited", recorded=str(folder.absolute()))
+
+
+def differences(folder: Path, results: Mapping[str, Result]) -> Iterator[str]:
+    """For each run that came out otherwise, the first thing that differs."""
+    for key, new in results.items():
+        old = stored_result(folder, key)
+        assert old
+        names = (n for n in old.measures | new.measures if not n.startswith("model."))
+        if name := next((n for n in names if old.measures.get(n) != new.measures.get(n)), ""):
+            yield f"{key}: {name} was {old.measures.get(name)}, and is {new.measures.get(name)}"
+        elif (old.interviews, old.courses) != (new.interviews, new.courses):
+            yield f"{key}: the answers or the course of an outcome differ"
