@@ -8,7 +8,7 @@ from __future__ import annotations
 import logging
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -39,6 +39,7 @@ from agentlife.sim.service.player import Player, play_out, stand_up
 from agentlife.sim.service.saved import plain, read_run, saved_state, state_record
 from agentlife.sim.service.story import story_record
 from agentlife.sim.service.trace import trace_named
+from agentlife.sim.world.answer_form import read_form
 from agentlife.worldmaps.errors import InputError
 
 __all__ = ["InputError", "Paused", "World", "attach", "load"]
@@ -162,11 +163,30 @@ class World(Player):
         self._save()
         return log.records(run.journal, run.simulation.state, before)
 
-    def ask(self, name: str, question: str, *, tick: int | None = None) -> _Record:
+    def ask(
+        self,
+        name: str,
+        question: str,
+        *,
+        tick: int | None = None,
+        scale: str | Sequence[int] | None = None,
+        choices: str | Sequence[str] | None = None,
+        about: str = "",
+    ) -> _Record:
         """Interview someone, now or as they were at `tick`. It leaves no trace on them."""
-        with _pausing():
-            (response,) = self._at(None).answer(AskAround(question, name, tick))
-        return _plain(response)
+        return self._ask(AskAround(question, name, tick, read_form(scale, choices, about)))[0]
+
+    def survey(
+        self,
+        question: str,
+        *,
+        tick: int | None = None,
+        scale: str | Sequence[int] | None = None,
+        choices: str | Sequence[str] | None = None,
+        about: str = "",
+    ) -> list[_Record]:
+        """Put the question to everyone, as `ask` does to one."""
+        return self._ask(AskAround(question, None, tick, read_form(scale, choices, about)))
 
     def fork(self, tick: int | None = None, *, run_dir: _Path | None = None) -> World:
         """A new run that is this one up to `tick`, and then goes its own way."""
@@ -247,6 +267,10 @@ class World(Player):
             self._closed = "is closed"
             with self._run:
                 stand_up(self._run)
+
+    def _ask(self, request: AskAround) -> list[_Record]:
+        with _pausing():
+            return list(map(_plain, self._at(None).answer(request)))
 
     def _play(self, request: Observe | Act | Say) -> _Record:
         run = self._open()

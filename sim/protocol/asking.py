@@ -1,6 +1,7 @@
 """One question to one character or to all, as the `ask` command puts it."""
 
 from agentlife.sim.protocol.request import Request
+from agentlife.sim.world.answer_form import AnswerForm, Value
 from agentlife.worldmaps.model import Record
 
 
@@ -17,6 +18,7 @@ class Response(Record, omit_defaults=False):
     knows: bool
     mind: str
     memories: tuple[Recollection, ...]
+    value: Value = None
 
 
 class AskAround(Request[tuple[Response, ...]], tag="asking.AskAround"):
@@ -25,3 +27,4 @@ class AskAround(Request[tuple[Response, ...]], tag="asking.AskAround"):
     question: str
     name: str | None = None
     tick: int | None = None
+    form: AnswerForm | None = None

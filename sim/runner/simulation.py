@@ -20,6 +20,7 @@ from agentlife.sim.runner.god_commands import carry_out
 from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.sim.runner.ports import Tools
 from agentlife.sim.world import events as e
+from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.records import Ask, Memory
 from agentlife.sim.world.reducers import first_state
 from agentlife.sim.world.state import State
@@ -129,13 +130,14 @@ class Simulation:
         question: str,
         earlier: Sequence[tuple[str, str]] = (),
         tick: int | None = None,
+        form: AnswerForm | None = None,
     ) -> InterviewAnswer:
         """Ask an agent something, now or as it was at a committed tick. It leaves no trace."""
         if not clean(question) or len(question) > _LONGEST_QUESTION:
             raise InputError(f"A question has from 1 to {_LONGEST_QUESTION:,} characters.")
         state = self.state if tick is None else state_at(self._journal, tick)
         name = one_of(name, state.agents, "character")
-        asked = build.interview(state, name, clean(question), earlier)
+        asked = build.interview(state, name, clean(question), earlier, form)
         answer = self._dispatcher.minds.of(name, "interview").answer(
             asked, self._streams.view(name, tick)
         )

@@ -1,4 +1,4 @@
-"""The form that an answer to a survey question takes: a number on a scale, or one of some choices."""
+"""The form of a survey's answer: a number on a scale, or one of some choices."""
 
 import re
 from collections.abc import Sequence
@@ -20,12 +20,19 @@ class AnswerForm(Record):
     choices: tuple[str, ...] = ()
     about: str = ""
 
+    def __str__(self) -> str:
+        if self.scale:
+            return f"a whole number from {self.scale[0]} to {self.scale[1]}"
+        return f"one of {', '.join(self.choices)}"
+
     def value_in(self, text: str) -> Value:
         """The number or the choice that a text is, or starts with."""
         folded = normalize(text)
         if self.scale:
             found = re.match(r"[-+]?\d{1,9}(?!\d|\.\d*[1-9])", folded)
-            return int(found[0]) if found and self.scale[0] <= int(found[0]) <= self.scale[1] else None
+            return (
+                int(found[0]) if found and self.scale[0] <= int(found[0]) <= self.scale[1] else None
+            )
         for choice in sorted(self.choices, key=len, reverse=True):
             if re.match(rf"{re.escape(normalize(choice))}(?![ -]?\w)", folded):
                 return choice

@@ -341,7 +341,10 @@ def _persona(prompt):
 
 def _testimony(prompt):
     known = bool(prompt.memories)
-    return {"answer": prompt.sentence("tell", gist=prompt.gist(int(known))), "knows": known}
+    scale, choices = prompt.line("scale"), prompt.line("choices").get("value", "").split(" | ")
+    values = range(int(scale["low"]), int(scale["high"]) + 1) if scale else choices
+    answer = prompt.sentence("tell", gist=prompt.gist(int(known)))
+    return {"answer": answer, "knows": known, "value": prompt.dice.choice(values)}
 
 
 def _small_jobs(prompt):

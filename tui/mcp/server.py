@@ -19,6 +19,7 @@ from agentlife.sim.runs.options import Options
 from agentlife.sim.service.log import MOST_LINES, lines_between
 from agentlife.sim.service.saved import plain, read_run, saved_state, state_record
 from agentlife.sim.service.story import as_paragraphs
+from agentlife.sim.world.answer_form import read_form
 from agentlife.sim.world.events import BOOKKEEPING
 from agentlife.tui.mcp.connections import Connection, Connections
 from agentlife.worldmaps.text import normalize
@@ -88,10 +89,20 @@ def _add_god_tools(server: MCPServer[None], runs: Connections) -> None:
             return "\n\n".join("\n".join(filter(None, part)) for part in as_paragraphs(recap))
 
     @server.tool(annotations=_READS)
-    async def interview(question: str, name: str | None = None, run: str | None = None) -> Result:
-        """Ask a character something or, with no name, everyone. They do not remember it."""
+    async def interview(
+        question: str,
+        name: str | None = None,
+        scale: str | None = None,
+        choices: list[str] | None = None,
+        run: str | None = None,
+    ) -> Result:
+        """Ask a character something or, with no name, everyone. They do not remember it.
+
+        With a `scale` such as "1-5", or with `choices`, each answer has a `value`.
+        """
         async with runs.to(run) as connection:
-            return {"answers": plain(await connection.client.ask(AskAround(question, name)))}
+            request = AskAround(question, name, form=read_form(scale, choices))
+            return {"answers": plain(await connection.client.ask(request))}
 
     @server.tool()
     async def step(minutes: float = 60, run: str | None = None) -> Result:

@@ -1,5 +1,6 @@
 """What minds and tools give back. The engine checks every part before it becomes an event."""
 
+from agentlife.sim.world.answer_form import Value
 from agentlife.sim.world.records import (
     Block,
     Candour,
@@ -197,6 +198,7 @@ class Resolution(Answer):
 class InterviewAnswer(Answer):
     words: str = ""
     knows: bool = True
+    value: Value = None
 
 
 class Direction(Answer):

@@ -31,6 +31,7 @@ from agentlife.sim.engine.systems.knowledge import (
     travel_minutes,
 )
 from agentlife.sim.world import attributes
+from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.households import housemates
 from agentlife.sim.world.records import Ask, Block, Promise, Spoken, Trigger
 from agentlife.sim.world.state import Agent, State
@@ -54,10 +55,14 @@ def _builds(builder: _Builder) -> _Builder:
 
 
 def interview(
-    state: State, name: str, text: str, earlier: Sequence[tuple[str, str]] = ()
+    state: State,
+    name: str,
+    text: str,
+    earlier: Sequence[tuple[str, str]] = (),
+    form: AnswerForm | None = None,
 ) -> q.Interview:
     known = brief(EngineContext(state), state.agents[name])
-    return q.Interview(f"{name}?interview", known, text, tuple(earlier))
+    return q.Interview(f"{name}?interview", known, text, tuple(earlier), form)
 
 
 def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Brief:

@@ -6,6 +6,7 @@ A kind of question is declared by its class here. `build.py` fills it in, and ea
 from typing import ClassVar, NamedTuple
 
 from agentlife.sim.engine.questions.scene import Scene
+from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
     Belief,
@@ -341,6 +342,7 @@ class Interview(Question):
     kind = QuestionKind("interview", "being interviewed", "a question")
     question: str
     earlier: tuple[tuple[str, str], ...] = ()
+    form: AnswerForm | None = None
 
 
 class Direct(Record):

@@ -16,7 +16,7 @@ from agentlife.sim.minds.builtin import (
     voting,
 )
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import interviews, next_line, understanding
+from agentlife.sim.minds.builtin.dialogue import next_line, surveys, understanding
 from agentlife.sim.minds.builtin.persona import reader
 from agentlife.sim.minds.builtin.planning import day_plan, reactions, steps
 from agentlife.sim.minds.builtin.planning.activity_matching import (
@@ -57,7 +57,7 @@ class BuiltinMind:
         memories = AgedMemories(memories, question.brief.clock, question.brief.tick)
         ctx = MindContext(question.brief, memories, likeness, purpose)
         if isinstance(question, asked.Interview):
-            return replace(interviews.testify(ctx, question), recalled=tuple(ctx.recalled.values()))
+            return replace(surveys.respond(ctx, question), recalled=tuple(ctx.recalled.values()))
         if isinstance(question, asked.ReadPersona):
             return reader.read(ctx, question)
         ctx.offered = getattr(question, "options", ())

@@ -66,8 +66,9 @@ class OutsideMind:
         name = self._policy.name
         if isinstance(question, asked.Speak):
             return replies.line(reply, name)
-        if not isinstance(question, asked.Choose | asked.React):
-            return replies.interview_answer(reply, name)
+        if isinstance(question, asked.Interview):
+            return replies.interview_answer(reply, question.form, name)
+        assert isinstance(question, asked.Choose | asked.React)
         decision = replies.action(reply, question, name)
         if isinstance(question, asked.React) and decision.steps[0].action == question.brief.action:
             return replace(decision, steps=())  # starting again would lose what has been done

@@ -4,6 +4,7 @@ from typing import Any
 
 from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.attributes import WORLD
 
 Observation = dict[str, Any]
@@ -37,7 +38,12 @@ def observation(turn: str | None, memories: Memories, *questions: asked.Question
                     "lines": [{"speaker": s.speaker, "words": s.words} for s in question.lines],
                 }
             case asked.Interview():
-                seen["question"] = {"text": question.question}
+                form = question.form or AnswerForm()
+                seen["question"] = {
+                    "text": question.question,
+                    "scale": list(form.scale) if form.scale else None,
+                    "choices": list(form.choices),
+                }
     return seen
 
 

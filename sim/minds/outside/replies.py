@@ -10,6 +10,7 @@ from agentlife.sim.engine.questions.types import Choose, React
 from agentlife.sim.minds import moves
 from agentlife.sim.minds.outside.observation import DESCRIPTIVE_KEYS
 from agentlife.sim.validation import tidy_keys
+from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
@@ -37,10 +38,16 @@ def line(reply: object, mind: str) -> Line:
     return moves.line(words, bool(fields.get("leave")), thought, mind)
 
 
-def interview_answer(reply: object, mind: str) -> InterviewAnswer:
-    fields = _fields(reply, ("words", "knows"))
-    words = clean(as_text(fields.get("words")), _LONGEST_ANSWER)
-    return InterviewAnswer(words=words, knows=bool(fields.get("knows", words)), mind=mind)
+def interview_answer(reply: object, form: AnswerForm | None, mind: str) -> InterviewAnswer:
+    """To a survey, the words are the value too, unless that is given apart."""
+    fields = _fields(reply, ("words", "knows", "value"))
+    given = as_text(fields.get("value", fields.get("words")))
+    words = clean(as_text(fields.get("words")) or given, _LONGEST_ANSWER)
+    knows = bool(fields.get("knows", given if form else words))
+    value = form.value_in(given) if form and knows else None
+    if form and knows and value is None:
+        raise InputError(f'"{clean(given, 40)}" is not {form}.')
+    return InterviewAnswer(words=words, knows=knows, value=value, mind=mind)
 
 
 def as_text(value: object) -> str:

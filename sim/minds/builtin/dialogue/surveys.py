@@ -1,5 +1,6 @@
-"""Answering on a scale or among choices, from the character's own belief, attribute or liking."""
+"""Giving one's own view: from a belief, an attribute, a liking or the words of the persona."""
 
+import math
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,14 +11,15 @@ from agentlife.sim.engine.questions.types import Interview, KnownClaim
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, cues, opens_with, without
 from agentlife.sim.minds.builtin.dialogue import interviews, question_matching, self_report, views
-from agentlife.sim.text.statements import bearing, is_negative
+from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.statements import bearing, is_negative, subject_terms
 from agentlife.sim.text.words import terms
 from agentlife.sim.world.answer_form import AnswerForm, Value
-from agentlife.sim.world.records import CERTAIN
+from agentlife.sim.world.records import CERTAIN, Memory
 from agentlife.worldmaps.limits import MAX_NUMBER
 from agentlife.worldmaps.text import normalize
 
-_PLAINLY_ABOUT = 0.5
+_PLAINLY_ABOUT, _SAME_MATTER = 0.5, 0.6
 
 
 class _Attitude(NamedTuple):
@@ -29,10 +31,13 @@ class _Attitude(NamedTuple):
     figure: int | None = None
 
 
-def respond(ctx: MindContext, interview: Interview, form: AnswerForm) -> InterviewAnswer:
-    question = interview.question
+def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
+    question, form = interview.question, interview.form
     if ctx.profile.manner == "animal":
         return interviews.testify(ctx, interview)
+    if form is None:
+        words = _view_in_words(ctx, question)
+        return InterviewAnswer(words=words) if words else interviews.testify(ctx, interview)
     claim, attribute = _subject(ctx, question, form.about)
     if claim and claim.secret and views.believes(claim) and ctx.name not in claim.wrongs:
         return InterviewAnswer(words=ctx.say("interview.private"))
@@ -45,9 +50,9 @@ def respond(ctx: MindContext, interview: Interview, form: AnswerForm) -> Intervi
     elif form.about and not claim:
         return InterviewAnswer(words=ctx.say("interview.unknown"), knows=False)
     elif graded:
-        attitude = _feeling(ctx, question, form)
-    elif favourite := _favourite(ctx, form.choices, question):
-        return favourite
+        attitude = _feeling(ctx, question, form) or _professed(ctx, question)
+    elif named := _named(ctx, question, form) or _favourite(ctx, form.choices, question):
+        return named
     if attitude:
         return InterviewAnswer(words=attitude.words, value=_value(attitude, form))
     said = interviews.testify(ctx, interview)
@@ -55,6 +60,17 @@ def respond(ctx: MindContext, interview: Interview, form: AnswerForm) -> Intervi
     if value is None:
         return InterviewAnswer(words=ctx.say("interview.no_view"), knows=False)
     return replace(said, value=value)
+
+
+def _view_in_words(ctx: MindContext, question: str) -> str:
+    """Asked for an opinion, people give their own, however many others they have heard."""
+    if not (cued("survey.view", question) or _side(question)) or ctx.people_in(question):
+        return ""
+    claim, attribute = _subject(ctx, question, "")
+    if attribute and not ctx.brief.definitions[attribute].pack:
+        return _level(ctx, attribute, AnswerForm()).words
+    attitude = None if claim else _professed(ctx, question)
+    return attitude.words if attitude else ""
 
 
 def _subject(ctx: MindContext, question: str, about: str) -> tuple[KnownClaim | None, str]:
@@ -81,11 +97,62 @@ def _belief(ctx: MindContext, claim: KnownClaim, question: str, plain: bool) -> 
     kind = "opinion" if claim.opinion else "firm" if belief.firm else "view"
     words = ctx.say(f"interview.{belief.stance}.{kind}", **views.fields(ctx, claim, ""))
     asked = max(question.replace("？", "?").split("?"), key=lambda s: bearing(s, claim.text))
-    asked = without("question.particle", asked)
-    opposes = cued("survey.no", asked) and not cued("survey.yes", asked)
-    turned = (is_negative(asked) or opposes) != is_negative(claim.text) and not plain
+    turned = _is_contrary(asked) != _is_contrary(claim.text) and not plain
     position = belief.strength / CERTAIN * (-1 if turned else 1)
     return _Attitude(words, position, belief.stance == "doubts")
+
+
+def _is_contrary(text: str) -> bool:
+    """Whether it denies or opposes. "Do you agree or disagree" does neither."""
+    text = without("question.particle", text)
+    return (cued("survey.against", text) and not cued("survey.for", text)) != is_negative(text)
+
+
+def _matter(text: str) -> frozenset[str]:
+    for key in ("view", "frame", "know", "unsure", "for", "against", "very", "rather"):
+        text = without(f"survey.{key}", text)
+    found = subject_terms(question_matching.subject_of(text))
+    return frozenset(term for term in found if not term.isdigit())
+
+
+def _own_words(ctx: MindContext, question: str, aside: str = "") -> list[tuple[str, Memory | None]]:
+    """The sentences of one's own past and persona that are on the matter, the nearest first."""
+    matter, persona = _matter(question), ctx.brief.persona
+    own = [m for m in reversed(ctx.memories.of_type("background")[-200:]) if not m.secret]
+    said: list[tuple[str, Memory | None]] = [(s, m) for m in own for s in sentences(m.text)]
+    said += [(s, None) for s in sentences(f"{persona.personality} {persona.background}")]
+    scored = [(len(matter & _matter(each[0])), each) for each in said]
+    return [
+        each
+        for shared, each in sorted(scored, key=lambda pair: -pair[0])
+        if shared
+        and shared >= _SAME_MATTER * min(len(matter), len(_matter(each[0]) - terms(aside)))
+    ]
+
+
+def _professed(ctx: MindContext, question: str) -> _Attitude | None:
+    for words, memory in _own_words(ctx, question):
+        if cued("survey.unsure", words):
+            position = 0.0
+        elif _side(words) or cued("survey.view", words):
+            position = _degree(words) * (-1 if _is_contrary(words) != _is_contrary(question) else 1)
+        else:
+            continue
+        if memory:
+            ctx.cite(memory)
+        return _Attitude(words, position, undecided=not position)
+    return None
+
+
+def _named(ctx: MindContext, question: str, form: AnswerForm) -> InterviewAnswer | None:
+    if cued("question.job", question) and (job := _stated(ctx.brief.persona.job, form, "")):
+        return InterviewAnswer(words=self_report.introduction(ctx), value=job)
+    for words, memory in _own_words(ctx, question, " ".join(form.choices)):
+        if _side(words) >= 0 and (value := _stated(words, form, "")):
+            if memory:
+                ctx.cite(memory)
+            return InterviewAnswer(words=words, value=value)
+    return None
 
 
 def _level(ctx: MindContext, name: str, form: AnswerForm) -> _Attitude:
@@ -102,7 +169,12 @@ def _level(ctx: MindContext, name: str, form: AnswerForm) -> _Attitude:
 
 
 def _feeling(ctx: MindContext, question: str, form: AnswerForm) -> _Attitude | None:
-    people = ctx.people_in(question)
+    people, age = ctx.people_in(question), ctx.brief.persona.age
+    if age and not people and cued("survey.age", question):
+        return _Attitude(ctx.say("interview.age", age=age), 1, figure=age)
+    if people and cued("survey.know", question) and not _matter(question) - terms(people[0]):
+        known = 1 if ctx.tie(people[0]).familiarity else -1
+        return _Attitude(self_report.opinion(ctx, people[0], frank=True), known)
     if people and people[0] in ctx.brief.ties and cued("question.opinion", question):
         tie = ctx.tie(people[0])
         level = tie.trust if cued("survey.trust", question) else tie.liking
@@ -134,11 +206,16 @@ def _lean(choice: str) -> float | None:
     """Where a choice such as "strongly agree" or "no" lies, from -1 to 1."""
     if cues("survey.unsure", choice):
         return 0
-    side = cues("survey.yes", choice) - cues("survey.no", choice)
-    if not side:
-        return None
-    degree = 1 if cues("survey.very", choice) else 0.3 if cues("survey.rather", choice) else 0.45
-    return degree if side > 0 else -degree
+    side = _side(choice) or cues("survey.yes", choice) - cues("survey.no", choice)
+    return math.copysign(_degree(choice), side) if side else None
+
+
+def _side(text: str) -> int:
+    return cues("survey.for", text) - cues("survey.against", text)
+
+
+def _degree(text: str) -> float:
+    return 0.3 if cues("survey.rather", text) else 1 if cues("survey.very", text) else 0.45
 
 
 def _value(attitude: _Attitude, form: AnswerForm) -> Value:
@@ -151,6 +228,9 @@ def _value(attitude: _Attitude, form: AnswerForm) -> Value:
         fitting = [c for c, lean in leans.items() if lean * side > 0 or lean == side == 0]
         return min(fitting, key=lambda c: abs(leans[c] - attitude.position), default=None)
     low, high = form.scale or (1, len(form.choices))
+    # A count may overshoot the scale, but a figure far outside it is of another order.
+    if attitude.figure is not None and not 2 * low - high <= attitude.figure <= 2 * high - low:
+        return None
     stretched = low + int((attitude.position + 1) / 2 * (high - low + 1))
     number = max(low, min(high, stretched if attitude.figure is None else attitude.figure))
     return number if form.scale else form.choices[number - 1]
