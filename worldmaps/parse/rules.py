@@ -46,7 +46,7 @@ class RuleReader:
 
     def read(self, top: Table, kinds: Names, pack: str = "") -> None:
         for key, table in top.table("attributes").entries(short="start"):
-            self._attribute(slug(key, "_"), table, kinds, pack)
+            self.read_attribute(slug(key, "_"), table, kinds, pack)
         if len(self.attributes) > MAX_ATTRIBUTES:
             top.error("attributes", f"There are over {MAX_ATTRIBUTES} attributes.", "Remove some.")
         for table in top.tables("actions", MAX_RULES):
@@ -198,7 +198,7 @@ class RuleReader:
         self._checks.append(check_fields)
         return text
 
-    def _attribute(self, name: str, table: Table, kinds: Names, pack: str) -> None:
+    def read_attribute(self, name: str, table: Table, kinds: Names, pack: str) -> None:
         reserved = any(name in facts for facts in vocabulary.FACTS.values())
         if reserved or not name.isidentifier() or keyword.iskeyword(name):
             table.error("", f"`{name}` cannot name an attribute.", "Choose another word.")

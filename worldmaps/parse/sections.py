@@ -92,8 +92,8 @@ def _looks_public(url: str) -> bool:
         return "." in host and not host[-1].isdigit() and not host.endswith(_LOCAL_ENDINGS)
 
 
-def read_settings(table: Table) -> WorldSettings:
-    usual = WorldSettings()
+def read_settings(table: Table, usual: WorldSettings | None = None) -> WorldSettings:
+    usual = usual or WorldSettings()
     rules = WorldSettings(
         tick_seconds=table.integer("tick_seconds", usual.tick_seconds, 1, 600),
         sight=table.integer("sight", usual.sight, 1, 100),
