@@ -131,15 +131,19 @@ class Simulation:
         earlier: Sequence[tuple[str, str]] = (),
         tick: int | None = None,
         form: AnswerForm | None = None,
+        saved: State | None = None,
     ) -> InterviewAnswer:
-        """Ask an agent something, now or as it was at a committed tick. It leaves no trace."""
+        """Ask an agent something, now or as it was at a committed tick. It leaves no trace.
+
+        Whoever has the `saved` state of that tick gives it instead, which spares a replay.
+        """
         if not clean(question) or len(question) > _LONGEST_QUESTION:
             raise InputError(f"A question has from 1 to {_LONGEST_QUESTION:,} characters.")
-        state = self.state if tick is None else state_at(self._journal, tick)
+        state = saved or (self.state if tick is None else state_at(self._journal, tick))
         name = one_of(name, state.agents, "character")
         asked = build.interview(state, name, clean(question), earlier, form)
         answer = self._dispatcher.minds.of(name, "interview").answer(
-            asked, self._streams.view(name, tick)
+            asked, self._streams.view(name, saved.tick if saved else tick)
         )
         assert isinstance(answer, InterviewAnswer)
         return answer

@@ -18,7 +18,7 @@ def ask_around(context: Context, request: AskAround) -> tuple[Response, ...]:
         form = replace(form, about=subject_named(form.about, state.claims, state.definitions))
 
     def ask(name: str) -> Response:
-        said = run.simulation.interview(name, request.question, tick=state.tick, form=form)
+        said = run.simulation.interview(name, request.question, form=form, saved=state)
         memories = run.streams.view(name, state.tick)
         recalled = filter(None, (memories.get(each.id) for each in said.recalled))
         basis = tuple(Recollection(memory.id, memory.text) for memory in recalled)

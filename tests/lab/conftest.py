@@ -56,8 +56,9 @@ def conduct(tmp_path):
     def run(target, out="out", **overrides):
         experiment = load_experiment(target, Overrides(**overrides))
         with ExperimentStore(tmp_path / out, experiment) as store:
-            run.runner, run.executor = ExperimentRunner(experiment, store), ThreadExecutor()
+            run.runner, run.executor = ExperimentRunner(store), ThreadExecutor()
             run.runner.run(run.executor)
+        experiment = store.experiment
         done = run.runner
         return findings(experiment, done.results, done.failures, done.spent)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from agentlife.tui.cli.options import json_flag
+from agentlife.tui.cli.options import json_flag, mind_for
 from agentlife.tui.cli.output import columns, say, to_json
 from agentlife.worldmaps.errors import InputError
 
@@ -29,13 +29,22 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 
 
 @click.command("experiment")
-@click.argument("file", metavar="[FILE|STUDY]", required=False)
+@click.argument("file", metavar="[FILE|STUDY|FOLDER]", required=False)
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Keep it here.")
 @click.option("--fresh", is_flag=True, help="Start in a new folder, and resume nothing.")
+@click.option(
+    "--mix-versions", is_flag=True, help="Resume under another version, plugins or prompts."
+)
+@click.option(
+    "--reproduce", is_flag=True, help="Make FOLDER's runs again, with its recorded replies."
+)
 @click.option("--seeds", type=click.IntRange(1, 1000), metavar="N", help="Use seeds 1 to N.")
 @click.option("--days", type=_POSITIVE, metavar="N", help="The length of each run.")
 @click.option("--hours", type=_POSITIVE, metavar="N", help="The same, in hours.")
 @click.option("--model", "name", metavar="NAME", help="For variants that name no model.")
+@click.option(
+    "--mind", multiple=True, metavar="[NAME=]MIND", help="A mind of your own; repeatable."
+)
 @click.option("--api-base", metavar="URL", help="The server that has the model.")
 @click.option("--budget", metavar="CAP", help="For all runs together: '$5' or '2M tokens'.")
 @click.option("--concurrency", type=int, metavar="N", help="Model calls at once in each run.")
@@ -63,12 +72,16 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
     from agentlife.sim.lab.experiments.store import ExperimentStore, default_folder
     from agentlife.tui.cli.experiment_report import findings_text
 
-    experiment = _load(file, flags)
+    original = Path(file).expanduser() if flags["reproduce"] else None
+    experiment = _stored(original, out, flags) if original else _load(file, flags)
+    folder = out or default_folder(experiment, fresh or bool(original))
     with (
         closing(_executor(flags["cluster"], flags["jobs"])) as executor,
-        ExperimentStore(out or default_folder(experiment, fresh), experiment) as store,
+        ExperimentStore(folder, experiment, flags["mix_versions"]) as store,
     ):
-        runner = ExperimentRunner(experiment, store)
+        if store.experiment != experiment:
+            say("Another version began this experiment, so it keeps the worlds as they were then.")
+        runner, experiment = ExperimentRunner(store), store.experiment
         _introduce(experiment, runner, store.folder)
         trouble = _run_trials(runner, executor)
         found = findings(experiment, runner.results, runner.failures, runner.spent)
@@ -83,6 +96,30 @@ def command(file: str | None, out: Path | None, fresh: bool, as_json: bool, **fl
         trouble = f"{len(found.failed)} of {len(runner.trials)} runs failed. Run it again to retry."
     if trouble:
         raise click.ClickException(trouble)
+    if original:
+        _compare(original, runner)
+
+
+def _stored(folder: Path, out: Path | None, flags: dict[str, Any]) -> Experiment:
+    from agentlife.sim.lab.experiments.reproduction import stored_design
+
+    if any(v for key, v in flags.items() if key not in ("reproduce", "jobs", "mind")):
+        raise InputError(
+            "--reproduce changes nothing. It takes only --out, --jobs, --mind and --json."
+        )
+    if out and (out.expanduser() / "results").exists():
+        raise InputError("--reproduce makes every run anew, so give --out a new folder.")
+    return stored_design(folder, dict(map(mind_for, flags["mind"])))
+
+
+def _compare(original: Path, runner: ExperimentRunner) -> None:
+    from agentlife.sim.lab.experiments.reproduction import differences
+
+    count = len(runner.results)
+    if found := list(differences(original, runner.results)):
+        lines = [f"{len(found)} of {count} runs came out otherwise:", *found[:10]]
+        raise click.ClickException("\n  ".join(lines))
+    say(f"Reproduced: all {count} runs have the results of {original}, with no call to a model.")
 
 
 def _load(file: str, flags: dict[str, Any]) -> Experiment:
@@ -97,7 +134,14 @@ def _load(file: str, flags: dict[str, Any]) -> Experiment:
     embeddings = flags["embeddings"]
     if embeddings and embeddings != "lexical" and os.path.isdir(embeddings):
         embeddings = os.path.abspath(embeddings)
-    overrides = Overrides(model, embeddings, flags["seeds"], hours or None, flags["web"])
+    overrides = Overrides(
+        model,
+        embeddings,
+        flags["seeds"],
+        hours or None,
+        flags["web"],
+        dict(map(mind_for, flags["mind"])),
+    )
     experiment = load_experiment(file, overrides)
     if flags["api_base"] and not any(variant.model for variant in experiment.variants):
         raise InputError("--api-base needs a model to ask for there: add --model NAME.")
@@ -120,6 +164,8 @@ def _introduce(experiment: Experiment, runner: ExperimentRunner, folder: Path) -
 
     done = f", {len(runner.results)} of them done" if runner.results else ""
     say(f"{experiment.name}: {len(runner.trials)} runs{done}, in {folder}")
+    if experiment.recorded:
+        return
     for variant in experiment.variants:
         left = sum(t.variant is variant and t.key not in runner.results for t in runner.trials)
         if variant.model and left:

@@ -100,11 +100,11 @@ def options_from(flags: dict[str, Any]) -> Options:
         no_web=flags["no_web"],
         paused=flags.get("paused", False),
         speed=flags.get("speed"),
-        minds=dict(map(_mind_for, flags.get("mind", ()))),
+        minds=dict(map(mind_for, flags.get("mind", ()))),
     )
 
 
-def _mind_for(flag: str) -> tuple[str, str]:
+def mind_for(flag: str) -> tuple[str, str]:
     from agentlife.sim.minds.outside.loading import anchored
 
     name, _, mind = flag.partition("=") if "=" in flag else ("*", "", flag)

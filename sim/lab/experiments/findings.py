@@ -1,19 +1,22 @@
 """What an experiment found. These types are also what `results.json` holds."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from agentlife.sim.lab.experiments.design import Experiment
+from agentlife.sim.lab.experiments.design import Experiment, Published, Variant
 from agentlife.sim.lab.experiments.estimates import Estimate, estimate, holm
 from agentlife.sim.lab.experiments.measures import FAMILIES, TALLIES
+from agentlife.sim.lab.experiments.provenance import Provenance, distinct
 from agentlife.sim.lab.experiments.trial import Result, Spend
 from agentlife.sim.lab.statistics import BUILTIN, WORDY, ranked
 
 _MOST_WORDS = 20
+_SHOWN_AT_ZERO = ("outcomes.", "survey.", "claims.", "interview.", "occasion.")
 
 
 class Finding(Struct, frozen=True):
@@ -23,6 +26,7 @@ class Finding(Struct, frozen=True):
     shown: bool
     means: dict[str, Estimate]
     differences: dict[str, Estimate]
+    course: dict[str, list[tuple[int, Estimate]]] = {}  # by variant, at seconds from the start
 
     @property
     def family(self) -> str:
@@ -43,6 +47,8 @@ class VariantSummary(Struct, frozen=True):
     mind: str
     embeddings: str
     words: dict[str, dict[str, int]]
+    start: datetime
+    swept: dict[str, str]
 
 
 class Findings(Struct, frozen=True):
@@ -60,6 +66,8 @@ class Findings(Struct, frozen=True):
     runs: dict[str, Result]
     failed: dict[str, str]
     unfinished: tuple[str, ...]
+    made_with: tuple[Provenance, ...] = ()
+    published: tuple[Published, ...] = ()
 
     @property
     def setting(self) -> str:
@@ -74,6 +82,11 @@ class Findings(Struct, frozen=True):
             if finding.shown:
                 families.setdefault(finding.family, []).append(finding)
         return families
+
+    def followed(self) -> list[Finding]:
+        """The measures shown that were taken more than once in a run."""
+        shown = (finding for finding in self.measures if finding.shown)
+        return [each for each in shown if any(len(c) > 1 for c in each.course.values())]
 
     def unsupported(self) -> list[tuple[str, str, str]]:
         """The run, the speaker and the words of each claim that nothing supports."""
@@ -90,7 +103,7 @@ def findings(
     experiment: Experiment, results: Mapping[str, Result], failed: Mapping[str, str], spent: Spend
 ) -> Findings:
     trials = experiment.trials()
-    runs = {trial.key: results[trial.key] for trial in trials if trial.key in results}
+    runs = {t.key: _dated(results[t.key], t.variant) for t in trials if t.key in results}
     by_variant = {
         variant.name: {
             t.seed: runs[t.key] for t in trials if t.variant is variant and t.key in runs
@@ -101,20 +114,26 @@ def findings(
     return Findings(
         name=experiment.name,
         description=experiment.description,
-        world=experiment.variants[0].world.name,
+        world=" and ".join(dict.fromkeys(v.world.name for v in experiment.variants)),
         hours=experiment.hours,
         seeds=experiment.seeds,
         budget=experiment.budget,
         spent=spent,
-        variants=tuple(
-            _summary(v.name, list(by_variant[v.name].values()), v.model.get("name", ""))
-            for v in experiment.variants
-        ),
+        variants=tuple(_summary(v, list(by_variant[v.name].values())) for v in experiment.variants),
         measures=tuple(_corrected(measures)),
         runs=runs,
         failed={trial.key: failed[trial.key] for trial in trials if trial.key in failed},
         unfinished=tuple(t.key for t in trials if t.key not in runs and t.key not in failed),
+        made_with=distinct(each for result in runs.values() for each in result.made_with),
+        published=experiment.published,
     )
+
+
+def _dated(result: Result, variant: Variant) -> Result:
+    """Older results have no times, and were all asked at the end."""
+    end = variant.world.start + timedelta(seconds=variant.seconds)
+    answers = tuple(replace(each, time=each.time or end) for each in result.interviews)
+    return replace(result, interviews=answers)
 
 
 def value_of(result: Result, name: str) -> float | None:
@@ -157,10 +176,19 @@ def _finding(
     ever = any(value for each in values.values() for value in each.values())
     return Finding(
         name,
-        named or (asked and (ever or name.startswith(("claims.", "interview.", "occasion.")))),
+        named or (asked and (ever or name.startswith(_SHOWN_AT_ZERO))),
         {variant: mean for variant, mean in means.items() if mean},
         {variant: difference for variant, difference in differences.items() if difference},
+        {variant: c for variant, runs in by_variant.items() if (c := _course(name, runs.values()))},
     )
+
+
+def _course(name: str, results: Iterable[Result]) -> list[tuple[int, Estimate]]:
+    values: dict[int, list[float]] = {}
+    for result in results:
+        for seconds, value in result.courses.get(name, ()):
+            values.setdefault(seconds, []).append(value)
+    return [(seconds, mean) for seconds in sorted(values) if (mean := estimate(values[seconds]))]
 
 
 def _corrected(measures: list[Finding]) -> Iterator[Finding]:
@@ -180,21 +208,26 @@ def _corrected(measures: list[Finding]) -> Iterator[Finding]:
         yield replace(finding, differences=differences)
 
 
-def _summary(name: str, results: list[Result], model: str) -> VariantSummary:
+def _summary(variant: Variant, results: list[Result]) -> VariantSummary:
+    model = variant.model.get("name", "")
     words: dict[str, Counter[str]] = {kind: Counter() for kind in WORDY}
     for result in results:
         for kind, counts in result.words.items():
             words[kind].update(counts)
     minds = {result.mind for result in results}
     fallbacks = round(sum(result.measures["model.fallbacks"] for result in results))
-    if fallbacks or len(minds) > 1:
+    if variant.minds and minds:
+        mind = " or ".join(sorted(minds))
+    elif fallbacks or len(minds) > 1:
         mind = f"{model}, with {fallbacks:,} answers by the built-in mind as a fallback"
     else:
         mind = next(iter(minds), model or BUILTIN)
     return VariantSummary(
-        name,
+        variant.name,
         len(results),
         mind,
         " and ".join(sorted({result.embeddings for result in results})),
         {kind: ranked(counts, _MOST_WORDS) for kind, counts in words.items()},
+        variant.world.start,
+        variant.swept,
     )

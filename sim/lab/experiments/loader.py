@@ -5,18 +5,28 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from agentlife.sim.lab.experiments.design import OTHER, Experiment, SurveyQuestion, Variant, short
+from agentlife.sim.lab.experiments.design import Experiment, Variant
+from agentlife.sim.lab.experiments.measure_tables import (
+    read_outcomes,
+    read_published,
+    read_questions,
+)
 from agentlife.sim.lab.experiments.measures import FAMILIES
+from agentlife.sim.lab.experiments.sweeps import MOST_COMBINATIONS, Combination, combinations
 from agentlife.sim.lab.experiments.variants import cast_of, changed_world, rehearse, renamed
 from agentlife.sim.memory.embeddings import default_model
 from agentlife.sim.minds.llm.budget import Budget
 from agentlife.sim.minds.llm.gateway.meter import cap_of
 from agentlife.sim.minds.llm.settings import ModelSettings
+from agentlife.sim.minds.outside.loading import code_digest
 from agentlife.sim.runs.options import Options
+from agentlife.sim.runs.own_minds import given_minds
+from agentlife.sim.runs.registry import bundled_names
 from agentlife.sim.runs.settings import changed_model, load_settings
 from agentlife.sim.runs.worldmap import load_target
 from agentlife.worldmaps.check.problems import Problems, TooManyProblems, WorldError
@@ -27,9 +37,9 @@ from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean, normalize
 
-MOST_SEEDS, MOST_VARIANTS, MOST_QUESTIONS, MOST_DAYS = 1000, 50, 50, 365
-_MOST_BYTES, _LARGEST_SEED, _LONGEST_QUESTION = 1_000_000, 10**15, 1500
-_TOP_KEYS = ("world", "days", "hours", "seeds", "budget", "measures", "embeddings", "focus")
+MOST_SEEDS, MOST_VARIANTS, MOST_DAYS = 1000, 50, 365
+_MOST_BYTES, _LARGEST_SEED = 1_000_000, 10**15
+_TOP_KEYS = ("days", "hours", "seeds", "budget", "measures", "embeddings", "focus")
 _TIMED = re.compile(r"\d|day\s*\d", re.I)
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
@@ -43,6 +53,7 @@ class Overrides:
     seeds: int | None = None
     hours: float | None = None
     web: bool = False
+    minds: dict[str, str] = field(default_factory=dict)
 
 
 def studies() -> dict[str, Path]:
@@ -89,60 +100,98 @@ def _read(top: Table, path: Path, overrides: Overrides) -> Experiment | None:
     name, description = top.name(default=path.stem), top.text("description")
     hours, seeds = _hours(top, overrides), _seeds(top, overrides)
     measures, budget = _measures(top), _budget(top, overrides)
-    embeddings = top.text("embeddings")
-    if (world := _world(top, path)) is None:
+    tables, swept = top.tables("variants", MOST_VARIANTS), combinations(top)
+    if len(tables) * len(swept) > MOST_COMBINATIONS:
+        message = f"The sweep makes over {MOST_COMBINATIONS} variants."
+        top.error("sweep", message, "Sweep fewer values.")
         return None
-    settings = load_settings(Options(embeddings=overrides.embeddings or embeddings or None))
-    model = changed_model(_model(top, settings.model), overrides.model)
-    shared_names: dict[str, str] = {}
-    world = changed_world(world, top, shared_names)
-    cast = cast_of(world)
-    focus = [top.resolve("focus", typed, cast) for typed in top.texts("focus")]
-    questions, shared_commands = _questions(top, cast), _commands(top)
-    _rehearse(top, world, shared_commands)
+    reader = _VariantReader(top, path, overrides, hours)
     variants: list[Variant] = []
-    models = []
-    for table in top.tables("variants", MOST_VARIANTS) or [Table({"name": name}, (), top.problems)]:
-        table.require("name")
-        renames = dict(shared_names)
-        own_world, commands = changed_world(world, table, renames), _commands(table)
-        if commands:
-            _rehearse(table, own_world, shared_commands + commands)
-        models.append(_model(table, model))
-        variant = Variant(
-            name=table.name(),
-            world=renamed(own_world, world, renames),
-            ticks=-(-round(hours * 3600) // world.settings.tick_seconds),
-            model=models[-1].stored() if models[-1].name else {},
-            embeddings=settings.embeddings or default_model(world.language),
-            web=overrides.web,
-            commands=tuple(renamed(shared_commands + commands, world, renames)),
-            questions=tuple(renamed(question, world, renames) for question in questions),
-            focus=tuple(renamed(focus, world, renames)),
-        )
-        if any(short(each.name) == short(variant.name) for each in variants):
-            table.error("name", f'Two variants are called "{variant.name}".', "Rename one.")
-        table.finish(_TOP_KEYS)
-        variants.append(variant)
+    for table in tables or [Table({}, (), top.problems)]:
+        if tables:
+            table.require("name")
+        for combination in swept:
+            label = ", ".join(filter(None, (table.name(), combination.name))) or name
+            if (variant := reader.read(label, table, combination)) is None:
+                return None
+            if any(each.key == variant.key for each in variants):
+                table.error("name", f'Two variants are called "{variant.name}".', "Rename one.")
+            variants.append(variant)
+    outcomes = Names("outcome", (outcome.name for outcome in variants[0].outcomes))
+    published = read_published(top, Names("variant", (v.name for v in variants)), outcomes)
     top.finish()
-    budget = budget or _default_budget(models)
-    return Experiment(name, description, hours, seeds, tuple(variants), budget, measures)
+    budget = budget or _default_budget([ModelSettings.read(v.model) for v in variants])
+    return Experiment(name, description, hours, seeds, tuple(variants), budget, measures, published)
 
 
-def _world(top: Table, path: Path) -> World | None:
-    if typed := top.text("world").replace("\\", "/"):
-        beside = path.parent / os.path.expanduser(typed)
-        files = (file for file in (beside, Path(f"{beside}.toml")) if os.path.isfile(file))
-        found = next((file for file in files if not file.samefile(path)), None)
-        try:
-            world = load_target(found or (beside if re.search("[./]", typed) else typed))[0]
-        except InputError as error:
-            top.error("world", f"`world`: {error}")
-        else:
-            if world.characters:
-                return world
-            top.error("world", "`world`: nobody lives there.", "Add a character.")
-    return None
+class _VariantReader:
+    """Lays the top of the file, a variant's table and a combination of the sweep over a world."""
+
+    def __init__(self, top: Table, path: Path, overrides: Overrides, hours: float) -> None:
+        self._top, self._overrides, self._seconds = top, overrides, round(hours * 3600)
+        embeddings = top.text("embeddings")
+        settings = load_settings(Options(embeddings=overrides.embeddings or embeddings or None))
+        self._embeddings = settings.embeddings
+        self._model = changed_model(_model(top, settings.model), overrides.model)
+        self._world = cache(partial(_world, path))
+
+    def read(self, name: str, table: Table, combination: Combination) -> Variant | None:
+        top, overrides = self._top, self._overrides
+        layers = (top, table, combination.table)
+        naming = [layer for layer in layers if layer.text("world")]
+        loaded = [layer.convert("world", self._loaded, None) for layer in naming]
+        if not loaded or loaded[-1] is None:
+            return None
+        base, bundled = loaded[-1]
+        world, model = base, self._model
+        renames: dict[str, str] = {}
+        commands: list[str] = []
+        for layer in layers:
+            world = changed_world(world, layer, renames)
+            if own := _commands(layer):
+                commands += own
+                _rehearse(layer, world, commands)
+            if layer is not top:
+                model = _model(layer, model)
+                layer.finish(_TOP_KEYS)
+        cast = cast_of(world)
+        focus = [top.resolve("focus", typed, cast) for typed in top.texts("focus")]
+        cut_short = overrides.hours is not None
+        questions = read_questions(top, world, self._seconds, cut_short, _TOP_KEYS)
+        new_world = renamed(world, base, renames)
+        if overrides.minds:
+            given_minds(overrides.minds, list(cast_of(new_world)))
+        return Variant(
+            name=name,
+            world=new_world,
+            ticks=-(-self._seconds // world.settings.tick_seconds),
+            model=model.stored() if model.name else {},
+            embeddings=self._embeddings or default_model(world.language),
+            web=overrides.web,
+            commands=tuple(renamed(commands, base, renames)),
+            questions=tuple(renamed(question, base, renames) for question in questions),
+            focus=tuple(renamed(focus, base, renames)),
+            minds=overrides.minds,
+            mind_code="".join(map(code_digest, overrides.minds.values())),
+            outcomes=tuple(read_outcomes(top, world)),
+            bundled=bundled,
+            swept=combination.values,
+        )
+
+    def _loaded(self, typed: object) -> tuple[World, str]:
+        return self._world(clean(str(typed)).replace("\\", "/"))
+
+
+def _world(path: Path, typed: str) -> tuple[World, str]:
+    """With its name, if it is a bundled one."""
+    beside = path.parent / os.path.expanduser(typed)
+    files = (file for file in (beside, Path(f"{beside}.toml")) if os.path.isfile(file))
+    found = next((file for file in files if not file.samefile(path)), None)
+    world, file = load_target(found or (beside if re.search("[./]", typed) else typed))
+    if not world.characters:
+        raise InputError("nobody lives there. Add a character.")
+    stem = Path(file).stem
+    return world, stem if not found and stem in bundled_names() and stem == normalize(typed) else ""
 
 
 def _hours(top: Table, overrides: Overrides) -> float:
@@ -224,21 +273,3 @@ def _rehearse(table: Table, world: World, commands: list[str]) -> None:
             rehearse(world, commands)
         except InputError as error:
             table.error("commands", f"`commands`: {error}")
-
-
-def _questions(top: Table, cast: Names) -> list[SurveyQuestion]:
-    questions: list[SurveyQuestion] = []
-    for number, table in enumerate(top.tables("questions", MOST_QUESTIONS, short="ask"), 1):
-        table.require("ask")
-        question = SurveyQuestion(
-            table.name(default=f"q{number}"),
-            re.sub(r"\{\s*other\s*\}", OTHER, table.text("ask", "", _LONGEST_QUESTION), flags=re.I),
-            tuple(table.resolve("who", typed, cast) for typed in table.texts("who")),
-            table.texts("expect"),
-            table.integer("others", 3, 1, 10_000),
-        )
-        if any(normalize(each.name) == normalize(question.name) for each in questions):
-            table.error("name", f'Two questions are called "{question.name}".', "Rename one.")
-        table.finish(_TOP_KEYS)
-        questions.append(question)
-    return questions

@@ -103,6 +103,8 @@ def read_published(top: Table, variants: Names, outcomes: Names) -> tuple[Publis
     for table in top.tables("published", _MOST_OUTCOMES):
         table.require("outcome", "figure")
         variant = table.reference("variant", variants) or next(iter(variants), "")
-        figures.append(Published(table.reference("outcome", outcomes), variant, table.text("figure")))
+        figures.append(
+            Published(table.reference("outcome", outcomes), variant, table.text("figure"))
+        )
         table.finish()
     return tuple(figures)

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from agentlife.sim.lab.experiments.design import Experiment
 from agentlife.sim.lab.experiments.store import DESIGN, stored_result
 from agentlife.sim.lab.experiments.trial import Result
+from agentlife.sim.minds.outside.loading import installed
 from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.text import clean
 
 
-def stored_design(folder: Path) -> Experiment:
+def stored_design(folder: Path, minds: Mapping[str, str]) -> Experiment:
     """The folder may come from a stranger, so nothing in it can switch the web on."""
     try:
         design = msgspec.json.decode((folder / DESIGN).read_bytes(), type=Experiment)
@@ -23,7 +25,13 @@ def stored_design(folder: Path) -> Experiment:
         ) from None
     if missing := [t.key for t in design.trials() if stored_result(folder, t.key) is None]:
         raise InputError(f"{folder} is unfinished: it has no result for {missing[0]}.")
-    variants = tuple(replace(variant, web=False) for variant in design.variants)
+    for source in {source for variant in design.variants for source in variant.minds.values()}:
+        if not minds and source not in installed():
+            raise InputError(
+                f"Its runs had the mind {clean(source, 200)}, and a folder cannot ask for code to "
+                "be run. Give that mind again with --mind."
+            )
+    variants = tuple(replace(v, web=False, minds=dict(minds) or v.minds) for v in design.variants)
     return replace(design, variants=variants, budget="unlimited", recorded=str(folder.absolute()))
 
 
@@ -35,5 +43,5 @@ def differences(folder: Path, results: Mapping[str, Result]) -> Iterator[str]:
         names = (n for n in old.measures | new.measures if not n.startswith("model."))
         if name := next((n for n in names if old.measures.get(n) != new.measures.get(n)), ""):
             yield f"{key}: {name} was {old.measures.get(name)}, and is {new.measures.get(name)}"
-        elif (old.interviews, old.courses) != (new.interviews, new.courses):
+        elif old.made_with and (old.interviews, old.courses) != (new.interviews, new.courses):
             yield f"{key}: the answers or the course of an outcome differ"

@@ -8,8 +8,9 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
-from agentlife.sim.lab.experiments.design import Experiment, Trial
+from agentlife.sim.lab.experiments.design import Trial
 from agentlife.sim.lab.experiments.executor import Executor
 from agentlife.sim.lab.experiments.store import ExperimentStore
 from agentlife.sim.lab.experiments.trial import Job, JobProgress, Result, Spend
@@ -27,7 +28,8 @@ class _Loan:
 
 
 class ExperimentRunner:
-    def __init__(self, experiment: Experiment, store: ExperimentStore) -> None:
+    def __init__(self, store: ExperimentStore) -> None:
+        experiment = store.experiment
         self.budget = Budget.parse(experiment.budget)
         self.trials = experiment.trials()
         self.results: dict[str, Result] = {}
@@ -105,9 +107,11 @@ class ExperimentRunner:
             reserved = self.budget.amount - share
             elsewhere = Spend(0, 0, reserved) if self.budget.unit == "money" else Spend(0, reserved)
             self._loans[trial.key] = _Loan(trial, share, self._store.spent.get(trial.key, Spend()))
-            executor.start(
-                Job(trial, self.budget.exactly(), elsewhere), self._store.run_folder(trial)
-            )
+            earlier = self._store.experiment.recorded
+            recorded = earlier and str(Path(earlier, "runs", trial.key))
+            self._store.begin(trial)
+            job = Job(trial, self.budget.exactly(), elsewhere, recorded=recorded)
+            executor.start(job, self._store.run_folder(trial))
 
     def _committed(self) -> int:
         costs = {key: self._cost(spend) for key, spend in self._store.spent.items()}
@@ -127,8 +131,7 @@ class ExperimentRunner:
         del self._loans[key]
         self._too_little.pop(key, None)
         if news.result:
-            store.keep(loan.trial, news.result)
-            self.results[key] = news.result
+            self.results[key] = store.keep(loan.trial, news.result)
         elif news.status == "starved":
             self._too_little[key] = max(loan.share - self._cost(news.spent), 0)
         elif news.status == "failed":

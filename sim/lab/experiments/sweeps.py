@@ -13,7 +13,7 @@ MOST_COMBINATIONS = 200
 
 class Combination(NamedTuple):
     name: str
-    values: dict[str, Any]  # by dotted key
+    values: dict[str, str]  # by dotted key
     table: Table
 
 
@@ -25,13 +25,17 @@ def combinations(top: Table) -> list[Combination]:
         if not (isinstance(values, list) and values) or any(isinstance(v, dict) for v in values):
             message = f"`sweep`: `{clean(key, 60)}` takes a list of values."
             top.error("sweep", message, "Write settings.talk_frequency = [0, 1, 2].")
+        elif len({*map(_shown, values)}) < len(values):
+            top.error("sweep", f"`sweep`: `{clean(key, 60)}` has a value twice.", "Remove one.")
         else:
             axes[key] = values
     if (count := prod(map(len, axes.values()))) > MOST_COMBINATIONS:
         message = f"`sweep` has {count:,} combinations, and the limit is {MOST_COMBINATIONS}."
         top.error("sweep", message, "Sweep fewer values.")
         axes = {}
-    return [_combination(top, dict(zip(axes, each, strict=True))) for each in product(*axes.values())]
+    return [
+        _combination(top, dict(zip(axes, each, strict=True))) for each in product(*axes.values())
+    ]
 
 
 def _axes(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -53,8 +57,9 @@ def _combination(top: Table, values: dict[str, Any]) -> Combination:
                 top.error("sweep", f"`sweep`: `{clean(key, 60)}` lies within another key.")
                 inner = {}
         inner[last] = value
-    name = ", ".join(f"{_label(key)}={_shown(value)}" for key, value in values.items())
-    return Combination(clean(name), values, Table(nested, top.at("sweep"), top.problems))
+    shown = {clean(key): clean(_shown(value)) for key, value in values.items()}
+    name = ", ".join(f"{_label(key)}={value}" for key, value in shown.items())
+    return Combination(name, shown, Table(nested, top.at("sweep"), top.problems))
 
 
 def _label(key: str) -> str:

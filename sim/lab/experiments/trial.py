@@ -5,7 +5,9 @@ from __future__ import annotations
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -13,9 +15,12 @@ from msgspec import Struct
 
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.history.journal import FILE_NAME, Journal
-from agentlife.sim.lab.experiments.design import Trial
+from agentlife.sim.lab.experiments.design import Outcome, Trial
 from agentlife.sim.lab.experiments.interviews import SurveyResponse, interview
-from agentlife.sim.lab.experiments.measures import measure
+from agentlife.sim.lab.experiments.measures import measure, survey_courses
+from agentlife.sim.lab.experiments.outcomes import Course, courses
+from agentlife.sim.lab.experiments.provenance import Provenance, provenance
+from agentlife.sim.lab.experiments.recorded import RecordedReplies
 from agentlife.sim.lab.statistics import statistics
 from agentlife.sim.minds.llm.gateway import OverBudget
 from agentlife.sim.minds.llm.settings import ModelSettings
@@ -48,12 +53,16 @@ class Spend(Record):
 
 
 class Job(Record):
-    """`elsewhere` is the part of `budget` that this job may not touch. It pauses in `seconds`."""
+    """`elsewhere` is the part of `budget` that this job may not touch. It pauses in `seconds`.
+
+    With `recorded`, the folder of an earlier run, every reply of a model comes from there.
+    """
 
     trial: Trial
     budget: str
     elsewhere: Spend = Spend()
     seconds: float | None = None
+    recorded: str = ""
 
 
 class Result(Struct, frozen=True):
@@ -64,6 +73,9 @@ class Result(Struct, frozen=True):
     measures: dict[str, float]
     words: dict[str, dict[str, int]]
     interviews: tuple[SurveyResponse, ...]
+    outcomes: tuple[Outcome, ...] = ()
+    courses: dict[str, Course] = {}
+    made_with: tuple[Provenance, ...] = ()
 
 
 class JobProgress(Record):
@@ -117,7 +129,7 @@ def perform(job: Job, folder: Path, report: Callable[[JobProgress], bool]) -> Jo
                 run.gateway.close()
 
     try:
-        with _open(job, folder, share) as run:
+        with _account(job, share) as account, _open(job, folder, account) as run:
             watcher = start(lambda: watch(run))
             try:
                 result = _finish(run, job.trial, stopping)
@@ -142,7 +154,16 @@ def perform(job: Job, folder: Path, report: Callable[[JobProgress], bool]) -> Jo
     return JobProgress(key, "done" if result else "paused", tick, share.own, result)
 
 
-def _open(job: Job, folder: Path, share: _Share) -> Run:
+@contextmanager
+def _account(job: Job, share: _Share) -> Iterator[Callable[[Exchanges], Exchanges]]:
+    if not (job.recorded and job.trial.variant.model):
+        yield share.around
+        return
+    with Journal.open(Path(job.recorded), readonly=True) as earlier:
+        yield partial(RecordedReplies, earlier.exchanges)
+
+
+def _open(job: Job, folder: Path, account: Callable[[Exchanges], Exchanges]) -> Run:
     variant = job.trial.variant
     # Keys come from this machine's own settings, and only those for the variant's servers.
     model = load_settings().model.resuming({**variant.model, "budget": job.budget})
@@ -158,7 +179,9 @@ def _open(job: Job, folder: Path, share: _Share) -> Run:
         no_web=None if variant.web else True,
     )
     target = variant.world if fresh else folder
-    return open_run(target, options, listed=False, held=True, account=share.around)
+    return open_run(
+        target, options, listed=False, held=True, account=account, minds=variant.minds or None
+    )
 
 
 def _has_begun(folder: Path) -> bool:
@@ -191,9 +214,19 @@ def _finish(run: Run, trial: Trial, stopping: threading.Event) -> Result | None:
     responses = interview(run, variant.questions, end)
     _drain(run)
     stats = statistics(journal, end, variant.focus)
-    measures = measure(stats, responses)
+    followed = courses(journal, variant.outcomes, end, variant.focus)
+    followed |= survey_courses(variant, responses)
     return Result(
-        variant.name, trial.seed, stats.mind, run.embedder.name, measures, stats.words, responses
+        variant.name,
+        trial.seed,
+        stats.mind,
+        run.embedder.name,
+        measure(stats, responses, followed),
+        stats.words,
+        responses,
+        variant.outcomes,
+        followed,
+        (provenance([variant]),),
     )
 
 

@@ -13,9 +13,15 @@ from agentlife.sim.world.records import Memory
 from agentlife.sim.world.reducers import first_state
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import Character, World
-from agentlife.worldmaps.names import Names
+from agentlife.worldmaps.names import Names, slug
+from agentlife.worldmaps.parse.kinds import kind_names
+from agentlife.worldmaps.parse.packs import CORE, attributes_of
 from agentlife.worldmaps.parse.personas import read_persona
+from agentlife.worldmaps.parse.rules import RuleReader
+from agentlife.worldmaps.parse.sections import read_settings
 from agentlife.worldmaps.parse.table_reader import Table
+from agentlife.worldmaps.parse.toml_positions import plain_key
+from agentlife.worldmaps.rules.checker import CHARACTER
 from agentlife.worldmaps.text import normalize
 
 _SWITCHES = {
@@ -31,6 +37,8 @@ def cast_of(world: World) -> Names:
 
 def changed_world(world: World, table: Table, renames: dict[str, str]) -> World:
     """New names are put in `renames` and not yet used, so that other tables find the old ones."""
+    world = _with_attributes(world, table.table("attributes"))
+    world = replace(world, settings=read_settings(table.table("settings"), world.settings))
     cast, places = cast_of(world), Names("place", (place.name for place in world.places))
     switches: dict[str, Any] = {
         field: table.flag(key, True)
@@ -41,13 +49,13 @@ def changed_world(world: World, table: Table, renames: dict[str, str]) -> World:
     people = {p.name: replace(p, played_by_human=False, **switches) for p in world.characters}
     everyone = table.table("everyone")
     if "everyone" in table:
-        people = {name: _changed(p, everyone, cast, places) for name, p in people.items()}
+        people = {name: _changed(p, everyone, world, cast, places) for name, p in people.items()}
         if "name" in everyone:
             everyone.error("name", "Everyone cannot have one name.", "Use [characters.NAME].")
     characters = table.table("characters")
     for typed, entry in characters.entries():
         if name := characters.resolve(typed, typed, cast):
-            people[name] = _changed(people[name], entry, cast, places)
+            people[name] = _changed(people[name], entry, world, cast, places)
             if new := entry.name():
                 renames[name] = new
             taken = [normalize(renames.get(each, each)) for each in people]
@@ -66,9 +74,39 @@ def changed_world(world: World, table: Table, renames: dict[str, str]) -> World:
     )
 
 
-def _changed(person: Character, table: Table, cast: Names, places: Names) -> Character:
+def _with_attributes(world: World, table: Table) -> World:
+    """A number is where every holder starts. A table changes the keys of the definition."""
+    reader = RuleReader(attributes_of(world), ())
+    names, changed, levelled = Names("attribute", reader.attributes), {}, set()
+    for typed, entry in table.entries(short="start"):
+        if name := names.find(slug(typed, "_")) or table.resolve(typed, typed, names):
+            pack = reader.attributes[name].pack
+            reader.read_attribute(name, entry, kind_names(world.kinds), pack * (pack != CORE))
+            changed[name] = reader.attributes[name]
+            if not isinstance(table.raw(plain_key(typed)), dict):
+                levelled.add(name)
+
+    def kept(starts: Mapping[str, int]) -> dict[str, int]:
+        return {name: start for name, start in starts.items() if name not in levelled}
+
+    return replace(
+        world,
+        attributes=world.attributes | changed,
+        characters=tuple(
+            replace(p, attributes=kept(p.attributes), needs=kept(p.needs)) for p in world.characters
+        ),
+        objects=tuple(replace(each, attributes=kept(each.attributes)) for each in world.objects),
+    )
+
+
+def _changed(
+    person: Character, table: Table, world: World, cast: Names, places: Names
+) -> Character:
     base = replace(person, memories=()) if "memories" in table else person
     changed = read_persona(table, base)
+    rules = RuleReader(attributes_of(world), ())
+    rules.check_names(table, "needs", changed.needs, CHARACTER, need=True)
+    rules.check_names(table, "attributes", changed.attributes, CHARACTER)
     where: dict[str, Any] = {
         key: table.reference(key, places)
         for key in ("home", "works_at", "starts_in")

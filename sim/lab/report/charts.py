@@ -1,11 +1,12 @@
 """The geometry of charts. The templates turn it into SVG, and escape every label."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from math import ceil, floor, log10
 
-from agentlife.sim.lab.experiments.findings import Finding
+from agentlife.sim.lab.experiments.estimates import Estimate
+from agentlife.sim.lab.experiments.findings import Finding, VariantSummary
 from agentlife.sim.lab.report.formatting import duration, round_times
 from agentlife.sim.protocol.stats import IDLE, WALK, Hour, Point
 
@@ -32,6 +33,7 @@ class Plot:
     up: list[Mark]
     lines: list[tuple[str, str, str]]
     events: list[Mark]
+    bands: Sequence[tuple[str, str]] = ()  # a colour, and the SVG points round an interval
 
 
 def colours(actions: Sequence[str]) -> dict[str, str]:
@@ -68,6 +70,7 @@ def plot(
     height: int = 220,
     steps: bool = False,
     percent: bool = False,
+    least: float = 0,
     events: Sequence[tuple[datetime, str]] = (),
 ) -> Plot:
     """Lines over time. With `steps`, each value holds until the next, and the last to the end."""
@@ -79,7 +82,7 @@ def plot(
         return round(_LEFT + share * (right - _LEFT), 1)
 
     def y(value: float) -> float:
-        return round(bottom - value / top * (bottom - _TOP), 1)
+        return round(bottom - (value - least) / (top - least) * (bottom - _TOP), 1)
 
     lines = []
     for number, (label, points) in enumerate(series.items()):
@@ -91,7 +94,7 @@ def plot(
                 (at, up) for (left, up), to in zip(path, ends, strict=True) for at in (left, to)
             ]
         lines.append((label, SERIES[number % len(SERIES)], " ".join(f"{a},{b}" for a, b in path)))
-    levels = [top * quarter / 4 for quarter in range(5)]
+    levels = [least + (top - least) * quarter / 4 for quarter in range(5)]
     return Plot(
         width,
         height,
@@ -101,6 +104,34 @@ def plot(
         lines,
         [(x(time), label) for time, label in events if start <= time <= end],
     )
+
+
+def course(finding: Finding, variants: Sequence[VariantSummary], width: int) -> Plot:
+    """Each variant's mean in its own colour, on the first one's calendar, within its interval."""
+    start, courses = variants[0].start, [finding.course.get(v.name, []) for v in variants]
+    means = [mean.mean for each in courses for _, mean in each]
+    end = start + timedelta(seconds=max(seconds for each in courses for seconds, _ in each))
+    least = -ceiling(-min(means)) if min(means) < 0 else 0
+    top = least + ceiling(max(means) - least) if least or max(means) > 1 else 1
+
+    def drawn(edge: str) -> Plot:
+        def value(mean: Estimate) -> float:
+            given = getattr(mean, edge)
+            return max(least, min(top, mean.mean if given is None else float(given)))
+
+        series = {
+            variant.name: [Point(start + timedelta(seconds=s), value(mean)) for s, mean in each]
+            for variant, each in zip(variants, courses, strict=True)
+        }
+        return plot(series, start, end, top, least=least, width=width)
+
+    bands = [
+        (colour, " ".join([*low.split(), *reversed(high.split())]))
+        for (_, colour, low), (*_, high) in zip(
+            drawn("low").lines, drawn("high").lines, strict=True
+        )
+    ]
+    return replace(drawn("mean"), bands=bands)
 
 
 def whiskers(finding: Finding) -> dict[str, tuple[float, float, float, float]]:

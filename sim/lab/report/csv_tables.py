@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 
 from msgspec.structs import astuple
 
@@ -11,13 +13,19 @@ from agentlife.sim.lab.experiments.findings import Findings, value_of
 from agentlife.sim.protocol.stats import Statistics
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(
-        [f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA) else c for c in row]
+        [
+            f"'{c}"
+            if isinstance(c, str) and c.startswith(_FORMULA) and not _NEGATIVE.fullmatch(c)
+            else c
+            for c in row
+        ]
         for row in rows
     )
     return out.getvalue()
@@ -61,11 +69,17 @@ def _rows(stats: Statistics) -> Iterator[tuple[str, str, str, str, str, float]]:
 
 
 def findings_csv(found: Findings) -> dict[str, str]:
-    """By file name: each run's measures, the estimates, and the interviews."""
+    """By file name: each run's measures, the estimates, the answers and the courses."""
     names = [finding.measure for finding in found.measures]
     minds = {variant.name: variant.mind for variant in found.variants}
+    variants = {variant.name: variant for variant in found.variants}
+    swept = list(found.variants[0].swept)
     runs = [
-        (key, run.variant, run.seed, run.mind, *(value_of(run, name) for name in names))
+        (
+            *(key, run.variant, run.seed, run.mind),
+            *(value_of(run, name) for name in names),
+            *variants[run.variant].swept.values(),
+        )
         for key, run in found.runs.items()
     ]
     estimates = [
@@ -80,8 +94,31 @@ def findings_csv(found: Findings) -> dict[str, str]:
         for said in run.interviews
         for claim in [astuple(each) for each in said.claims] or [("", "")]
     ]
+    answers = [
+        (
+            *(run.variant, run.seed, said.time and said.time.isoformat(), said.agent),
+            *(said.question, said.value, said.answer, said.asked, said.mind),
+        )
+        for run in found.runs.values()
+        for said in run.interviews
+    ]
+    courses = [
+        (run.variant, run.seed, time.isoformat(), name, value, run.mind)
+        for run in found.runs.values()
+        for name, course in run.courses.items()
+        for seconds, value in course
+        for time in [variants[run.variant].start + timedelta(seconds=seconds)]
+    ]
     tables: dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]] = {
-        "runs.csv": (("run", "variant", "seed", "mind", *names), runs),
+        "runs.csv": (
+            ("run", "variant", "seed", "mind", *names, *(f"sweep.{k}" for k in swept)),
+            runs,
+        ),
+        "answers.csv": (
+            ("variant", "seed", "time", "agent", "question", "value", "answer", "asked", "mind"),
+            answers,
+        ),
+        "courses.csv": (("variant", "seed", "time", "measure", "value", "mind"), courses),
         "estimates.csv": (
             ("measure", "variant", "mind", "estimate", *Estimate.__struct_fields__),
             estimates,

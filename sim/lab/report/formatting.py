@@ -130,6 +130,27 @@ def spending(found: Findings) -> str:
     return f"{used}; the budget is {Budget.parse(found.budget)}."
 
 
+def origins(found: Findings) -> Iterator[str]:
+    """What the runs were made with."""
+    if len(found.made_with) > 1:
+        yield "Mixed versions: these results pool runs that were not made alike."
+    yield from (f"Made with {each}." for each in found.made_with)
+    if older := sum(not run.made_with for run in found.runs.values()):
+        yield f"{older} of the runs were made by an earlier version, which was not recorded."
+
+
+def published_rows(found: Findings) -> list[list[str]]:
+    """With a heading row; empty if the file gives none."""
+    findings = {finding.measure: finding for finding in found.measures}
+    rows = [
+        [each.outcome, each.variant, figure(mean, ours.scale, len(found.seeds)), each.figure]
+        for each in found.published
+        if (ours := findings.get(f"outcomes.{each.outcome}"))
+        for mean in [ours.means.get(each.variant)]
+    ]
+    return [["outcome", "variant", "ours", "published"], *rows] if rows else []
+
+
 def reading_notes(found: Findings) -> Iterator[str]:
     repeated, compared = len(found.seeds) > 1, len(found.variants) > 1
     yield (

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import reduce
+from hashlib import sha256
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from numbers import Real
@@ -44,6 +45,12 @@ def anchored(source: str, folder: str | Path = "") -> str:
         path = os.path.abspath(os.path.join(folder, os.path.expanduser(found[1])))
         return path + source[found.end(1) :]
     return source
+
+
+def code_digest(source: str) -> str:
+    """Of the file that `source` names, if it names one."""
+    found = _FILE.fullmatch(source)
+    return sha256(Path(found[1]).read_bytes()).hexdigest()[:16] if found else ""
 
 
 def load_policy(mind: object) -> Policy:
