@@ -235,4 +235,5 @@ def _minds(journal: Journal, replies: list[CountedAnswer], calls: list[CountedCa
     names |= {mind: mind_info(mind).label for mind in minds.keys() - names.keys()}
     if len(minds) == 1:
         return names[replies[0].mind]
-    return ", ".join(f"{names[mind]} ({count:,} answers)" for mind, count in minds.most_common())
+    counts = {mind: f"{count:,} answer{'s' * (count != 1)}" for mind, count in minds.most_common()}
+    return ", ".join(f"{names[mind]} ({count})" for mind, count in counts.items())

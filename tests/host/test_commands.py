@@ -178,7 +178,8 @@ def test_light_commands_import_nothing_heavy(args):
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize(
     ("words", "offered"),
-    [("st", {"stop", "state", "stats", "studio", "studio-1"}), ("log s", {"studio-1"}),
+    [("st", {"stop", "state", "stats", "story", "studio", "studio-1"}),
+     ("log s", {"studio-1"}),
      ("studio --pau", {"--paused"})],
 )  # fmt: skip
 def test_bash_completes_commands_worlds_and_runs(words, offered):

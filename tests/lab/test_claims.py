@@ -92,7 +92,8 @@ def test_an_experiment_catches_a_model_that_invents(stand_in, conduct, experimen
     plain, model = (run.measures for run in found.runs.values())
     assert plain["claims.made"] > 0 == plain["claims.unsupported_percent"]
     assert model["claims.unsupported_percent"] > 0
-    assert [variant.mind for variant in found.variants] == ["built-in mind", "openai/stand-in"]
+    assert found.variants[0].mind == "built-in mind"
+    assert found.variants[1].mind.startswith("openai/stand-in")
 
 
 @pytest.mark.parametrize(

@@ -161,11 +161,12 @@ def test_a_friend_helps_out_and_money_only_changes_hands(lodge):
 
 @pytest.mark.parametrize("mortal", [0, 1])
 def test_hunger_makes_ill_and_kills_only_where_the_world_asks(lodge, mortal):
-    play = lodge(
-        "move Ulla to bathroom", "lock bathroom", f"set world mortal {mortal}", world=LODGE + FRIEND
-    )
+    shut_in = "move Wim to kitchen", "move Ulla to bathroom", "lock bathroom"
+    play = lodge(*shut_in, f"set world mortal {mortal}", world=LODGE + FRIEND)
     play.run(4 * DAY)
     assert "falling ill" in fired(play)
+    assert play.find("action_started", action="nap", agent="Ulla")
+    assert not any("Ulla" in event.text for event in play.find("action_started", action="cook"))
     assert ("Ulla" in play.state.departed) == bool(mortal)
     assert mortal or own(play, "vigour") < 60
 

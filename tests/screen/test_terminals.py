@@ -130,5 +130,7 @@ def test_textual_draws_in_its_own_way_if_a_private_part_is_missing(missing):
 def test_the_viewer_imports_nothing_that_runs_a_world():
     listing = "import sys, agentlife.tui.app, agentlife.tui.screens.open; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", listing], text=True).split()
-    heavy = ("agentlife.sim.engine", "agentlife.sim.minds", "numpy", "pydantic", "litellm")
-    assert [name for name in modules if name.startswith(heavy)] == []
+    heavy = ("agentlife.sim.engine", "agentlife.sim.minds.", "numpy", "pydantic", "litellm")
+    assert [name for name in modules if name.startswith(heavy)] == [
+        "agentlife.sim.minds.registry"  # which holds only the minds' names
+    ]

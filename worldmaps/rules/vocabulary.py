@@ -10,7 +10,7 @@ Argument = Literal["number", "text", "claim", "character", "object", "condition"
 # They are read like attributes, and cannot be assigned to.
 _HOUSEHOLD_FACTS = (
     "child", "small", "baby", "animal", "dog", "at_home", "led", "past_bedtime", "due_out",
-    "stranded", "free_to_go", "catered", "has_kitchen",
+    "stranded", "shut_in", "free_to_go", "catered", "has_kitchen",
 )  # fmt: skip
 _CIRCUMSTANCES = ("adult", "outdoors", "has_job", "jobless", "shift", "work_week")
 FACTS: dict[str, tuple[str, ...]] = {

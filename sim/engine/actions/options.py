@@ -14,7 +14,13 @@ from agentlife.sim.engine.rules.effects import obstacle
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import KnownScope, TrueScope, subjects_of
 from agentlife.sim.engine.systems import outside, timetable
-from agentlife.sim.engine.systems.knowledge import belief, known_places, may_enter, travel_minutes
+from agentlife.sim.engine.systems.knowledge import (
+    CUT_OFF,
+    belief,
+    known_places,
+    may_enter,
+    travel_minutes,
+)
 from agentlife.sim.world.attributes import of_character, of_object
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.households import household_of
@@ -25,7 +31,6 @@ from agentlife.worldmaps.rules.evaluation import fixed_gains, unmet
 
 _OPTIONS_KEPT = 20_000
 OUT_OF_USE = {"broken": "broken", "missing": "removed"}  # the state of object that an aim is for
-CUT_OFF = "cut off"  # the hold of an agent that has found its way barred
 
 _PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST = 15, 6, 30
 
@@ -183,16 +188,17 @@ class _Survey:
         self.travel: dict[str, int] = {}
         self._offers = _offers(ctx, agent)
         self._doer = roles.doer(agent)
+        self._cut_off = ctx.on_cooldown(agent, CUT_OFF)
         self._wants = Wants(ctx, agent, tick, whole_day)
 
     def all(self) -> Iterator[Option]:
-        cut_off = self.ctx.on_cooldown(self.agent, CUT_OFF)
         limits = Limits(self.ctx, self.agent, self.tick, self.whole_day)
-        for option in filter(limits.allow, self._candidates()):
-            if not cut_off or self.ctx.space.reaches(
-                self.agent.tile, spots_for(self.ctx, option.target, option.place)
-            ):
-                yield option
+        return filter(self._in_reach, filter(limits.allow, self._candidates()))
+
+    def _in_reach(self, option: Option) -> bool:
+        return not self._cut_off or self.ctx.space.reaches(
+            self.agent.tile, spots_for(self.ctx, option.target, option.place)
+        )
 
     def _open(self, key: str) -> bool:
         return self.agent.cooldowns.get(key, 0) <= self.tick
@@ -260,7 +266,7 @@ class _Survey:
         return any(self._can(bed.name) for bed in beds if "makeshift" not in bed.tags)
 
     def _can(self, action: str) -> bool:
-        return any(not option.obstacle for option in self._at_objects(action))
+        return any(not o.obstacle and self._in_reach(o) for o in self._at_objects(action))
 
     def _elsewhere(self, spec: ActionSpec) -> Iterator[Option]:
         """The options of an action that need no object that offers it."""

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from agentlife.sim.engine.actions import journeys
 from agentlife.sim.engine.actions.finish import fail, finish, halt, label_of, refusal
 from agentlife.sim.engine.actions.options import (
-    CUT_OFF,
     OUT_OF_USE,
     provided_with,
     spec_of,
@@ -21,7 +20,13 @@ from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.household.limits import minutes_until_closing
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.systems import needs, timetable
-from agentlife.sim.engine.systems.knowledge import describe, known_places, may_enter, truth
+from agentlife.sim.engine.systems.knowledge import (
+    CUT_OFF,
+    describe,
+    is_shut_in,
+    may_enter,
+    truth,
+)
 from agentlife.sim.engine.systems.perception import alert, look_at_objects, look_at_people
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
@@ -284,10 +289,9 @@ def _as_seen_from(ctx: EngineContext, place: str, here: str) -> str:
 
 
 def _find_the_way_barred(ctx: EngineContext, agent: Agent, step: Step) -> None:
-    space, first_time = ctx.space, not ctx.on_cooldown(agent, CUT_OFF)
+    first_time = not ctx.on_cooldown(agent, CUT_OFF)
     ctx.start_cooldown(agent, CUT_OFF, 365 * MINUTES_A_DAY)
-    elsewhere = (place for place in known_places(ctx, agent).places if place != agent.place)
-    if first_time and not any(space.reaches(agent.tile, space.spots_in(p)) for p in elsewhere):
+    if first_time and is_shut_in(ctx, agent):
         fact = ctx.say("shut_in", name=agent.name, place=agent.place)
         ctx.emit(e.Noticed("way", "ok", agent=agent.name, text=fact))
         ctx.remember(

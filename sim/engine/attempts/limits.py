@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Effect
 from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.text.grammar import definite
+from agentlife.sim.text.languages import LANGUAGES
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.words import mentions, terms
 from agentlife.worldmaps.text import clean, normalize
@@ -172,7 +173,7 @@ def _transfer(effect: Effect, scene: Scene) -> Effect:
 def _newly_made(kind: str, name: str, scene: Scene) -> str:
     name = clean(name, _LONGEST_NAME)
     money = [*scene.currencies]
-    for language in ("en", "zh"):
+    for language in LANGUAGES:
         money += load_messages("agentlife.sim.engine", language).say("attempt.money").split()
     if any(mentions(name, word) for word in money) or not set(name).isdisjoint("$£€¥"):
         raise Impossible("from_nowhere", name)

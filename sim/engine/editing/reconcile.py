@@ -1,11 +1,10 @@
 """After the world is changed under people's feet: put everyone somewhere real and let them see."""
 
 from agentlife.sim.engine.actions.finish import fail, halt, interrupt
-from agentlife.sim.engine.actions.options import CUT_OFF
 from agentlife.sim.engine.actions.start import as_a_reason, reroute, usable
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.social import conversations
-from agentlife.sim.engine.systems.knowledge import describe, truth
+from agentlife.sim.engine.systems.knowledge import CUT_OFF, describe, truth
 from agentlife.sim.engine.systems.perception import alert, look_at_objects
 from agentlife.sim.world import events as e
 from agentlife.sim.world.state import Agent

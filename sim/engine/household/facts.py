@@ -5,6 +5,7 @@ from collections.abc import Callable
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals, roles
 from agentlife.sim.engine.systems import timetable
+from agentlife.sim.engine.systems.knowledge import is_shut_in
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import TRAVEL_MINUTES
@@ -45,6 +46,7 @@ FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
     "past_bedtime": timetable.past_bedtime,
     "due_out": timetable.is_due_out,
     "stranded": _is_stranded,
+    "shut_in": lambda ctx, agent, tick: is_shut_in(ctx, agent),
     "free_to_go": _is_free_to_go,
     "catered": lambda ctx, agent, tick: meals.is_catered_for(ctx, agent),
     "has_kitchen": lambda ctx, agent, tick: meals.has_kitchen(ctx, agent),

@@ -3,7 +3,7 @@
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.systems import timetable
-from agentlife.sim.engine.systems.knowledge import truth
+from agentlife.sim.engine.systems.knowledge import is_shut_in, truth
 from agentlife.sim.world.households import household_of, housemates
 from agentlife.sim.world.state import Agent
 
@@ -52,6 +52,7 @@ def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
     return (
         roles.stays_home(ctx, agent)
         and "meal" not in tags
+        and not is_shut_in(ctx, agent)
         and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated + _SECOND_HELPING
         and not timetable.is_due_out(ctx, agent, tick + ctx.clock.ticks(_MEAL_MINUTES // 2))
     )

@@ -17,6 +17,8 @@ from agentlife.worldmaps.model import Utility, WorldObject
 
 WITHOUT: dict[Utility, ObjectStatus] = {"power": "unpowered", "water": "dry"}
 
+CUT_OFF = "cut off"  # the cooldown of an agent that has found its way barred
+
 # Bounds an agent's options, so that its cost does not grow with the town.
 _PUBLIC_PLACES_KNOWN = 24
 
@@ -77,6 +79,14 @@ def known_values(ctx: EngineContext, agent: Agent) -> dict[str, KnownValues]:
             if seen and seen.values:
                 known[holder] = KnownValues(thing.name, thing.place, seen.tick, seen.values)
     return known
+
+
+def is_shut_in(ctx: EngineContext, agent: Agent) -> bool:
+    """Whether the agent has found its way barred, and has no way to any other place."""
+    if not ctx.on_cooldown(agent, CUT_OFF):
+        return False
+    elsewhere = (place for place in known_places(ctx, agent).places if place != agent.place)
+    return not any(ctx.space.reaches(agent.tile, ctx.space.spots_in(p)) for p in elsewhere)
 
 
 def known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:

@@ -139,11 +139,14 @@ class Tellable:
         """The most important, recent and new thing to tell `after` some news, with its worth."""
         ctx = self._ctx
         latest: dict[str, Memory] = {}
+        facts: set[str] = set()
         for memory in (*ctx.memories.of_type("background")[-40:], *ctx.memories.recent(_FRESH)):
             if memory.fact or memory.type == "background":
                 key = memory.topic if memory.topic.startswith("object:") else origin(memory)
-                if key == memory.topic or key not in latest:
+                # What goes on happening, such as hunger, is one piece of news.
+                if key == memory.topic or not (key in latest or memory.fact in facts):
                     latest[key] = memory
+                    facts.update(filter(None, [memory.fact]))
         scored = [
             (memory, self._worth(memory) + 0.4 * bears_on(ctx, memory.fact or memory.text, after))
             for memory in latest.values()

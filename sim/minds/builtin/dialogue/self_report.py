@@ -102,10 +102,17 @@ def _today(ctx: MindContext, parts: list[tuple[int, str]]) -> str:
 
 def day(ctx: MindContext, most: int = 2) -> str:
     brief = ctx.brief
-    parts = _highlights(ctx, [block for block in brief.blocks if block.start < brief.tick], most)
+    parts = _highlights(ctx, [block for block in brief.blocks if _was_kept(ctx, block)], most)
     if not parts:
         return ctx.say("self.no_day")
     return ctx.say("self.day", things=ctx.wording.join(what for _, what in parts))
+
+
+def _was_kept(ctx: MindContext, block: Block) -> bool:
+    """Whether what was planned has really been done, or is being done now."""
+    brief, habit = ctx.brief, ctx.brief.habits.get(block.action)
+    done = brief.action == block.action or (habit is not None and habit.last >= block.start)
+    return block.start < brief.tick and done
 
 
 def _highlights(ctx: MindContext, blocks: list[Block], most: int) -> list[tuple[int, str]]:
