@@ -8,7 +8,7 @@ from agentlife.sim.engine.claims import upkeep
 from agentlife.sim.engine.commands import CommandInterpreter
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
-from agentlife.sim.engine.goals import judging
+from agentlife.sim.engine.goals import judging, lifecycle
 from agentlife.sim.engine.household import care
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import apply, apply_reading, build
@@ -74,6 +74,7 @@ class Engine:
             self.god.run_schedule()
         if ctx.people_changed:
             outside.provide(ctx)
+            lifecycle.read_all(ctx)
         if state.pending or tick == 1 or ctx.clock.turns_a_minute(tick):
             triggers.keep_time(ctx)
         if state.occasions:

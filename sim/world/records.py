@@ -21,6 +21,7 @@ SpeechAct = Literal[
 ]  # fmt: skip
 
 CERTAIN, _PERSUADED = 100, 25
+EFFORT_KINDS = ("", "effort", "make", "mend", "learn", "practise", "gather")  # of goal
 
 
 class Memory(Record):
@@ -131,7 +132,7 @@ class Goal(Record):
     @property
     def tested(self) -> bool:
         """Whether it takes more than work."""
-        return bool(self.done_when or self.knows or self.kind == "inquire")
+        return bool(self.done_when or self.knows or self.kind not in EFFORT_KINDS)
 
 
 class Tie(Record):

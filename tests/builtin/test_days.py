@@ -92,9 +92,9 @@ def test_goals_are_finished_and_new_ones_arise(live):
     assert max(goals) > 1
 
 
-def test_a_goal_whose_day_has_passed_is_dropped(live):
+def test_a_goal_whose_day_has_passed_has_failed(live):
     life = live(hamlet(LONER + '\ngoals = ["Write a sonnet by Monday."]', start="21:30"), 12)
-    assert life.state.agents["Ann"].goals[1].status == "dropped"
+    assert life.state.agents["Ann"].goals[1].status == "failed"
 
 
 def test_with_no_stove_meals_are_cold_and_the_thought_says_why(live):

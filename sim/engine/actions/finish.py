@@ -12,7 +12,6 @@ from agentlife.sim.engine.rules import effects
 from agentlife.sim.engine.rules.plugins import understood
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems import needs
-from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.engine.systems.perception import look_at_values
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Step, Trigger
@@ -51,7 +50,7 @@ def finish(ctx: EngineContext, agent: Agent, activity: Activity, *, early: bool 
     if spec and minutes and not spec.tool and spec.importance:
         _remember_doing(ctx, agent, step, spec, outcome, early)
     if step.goal:
-        judging.advance(ctx, agent, step.goal, round(minutes * pace(ctx, agent) / 100))
+        judging.advance(ctx, agent, step.goal, step.action, minutes)
 
 
 def _results(

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.procedures.ballot_options import action_of
 from agentlife.sim.engine.procedures.queries import active, state_of
 from agentlife.sim.engine.questions.answers import Decision
@@ -130,6 +131,7 @@ def _declare(
         effects.filled(world, winner.says) or ctx.say("ballot.wins", choice=winner.name),
     )
     effects.apply(world, winner.effects, cause)
+    judging.note_vote(ctx, [choice.name for choice in ballot.choices], winner.name)
 
 
 def _announce(ctx: EngineContext, run: ProcedureRun, cause: str, *sentences: str) -> None:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.systems.perception import alert
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory, Rsvp, Stance, Trigger
@@ -100,7 +101,9 @@ def _end(ctx: EngineContext, occasion: ScheduledOccasion) -> None:
     text = ctx.say(
         "occasion.ends" if names else "occasion.nobody", thing=occasion.name, names=names
     )
-    ctx.emit(e.OccasionChanged(occasion.name, replace(occasion, phase="over"), text=text))
+    occasion = replace(occasion, phase="over", outcome="held")
+    ctx.emit(e.OccasionChanged(occasion.name, occasion, text=text))
+    judging.note_occasion(ctx, occasion)
     for name in occasion.attended:
         if agent := ctx.state.agents.get(name):
             others = tuple(other for other in occasion.attended if other != name)

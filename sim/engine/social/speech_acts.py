@@ -3,6 +3,7 @@
 from agentlife.sim.engine.actions import items
 from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.social.ties import adjust
@@ -52,6 +53,8 @@ def perform(
                 promises.to_attend(ctx, to, agent.name, occasion.name)
     elif spoken.act == "agree" and earlier and earlier.act == "request":
         promises.make(ctx, agent, to, line.subject or earlier.subject, line.hours)
+    if spoken.act in ("agree", "promise") and earlier and earlier.act != "invite":
+        judging.note_agreement(ctx, agent, earlier)
     claim = ctx.state.claims.get(spoken.claim)
     if spoken.act == "forgive":
         _forgive(ctx, agent, ctx.state.agents[to], claim)

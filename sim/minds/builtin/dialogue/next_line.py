@@ -1,6 +1,6 @@
 """One line of a conversation: a greeting, a reply to the last line, something new, a farewell."""
 
-from agentlife.sim.engine.questions.answers import GoalChange, Line, Note, TieChange
+from agentlife.sim.engine.questions.answers import Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import replies, topics, wrongs
@@ -68,10 +68,8 @@ def _grievance(scene: TalkContext) -> Turn | None:
     if ctx.minutes_ago(scene.tie.last_talk) < 6 * 60:
         return None
     kind = ctx.profile.kind
-    if scene.fondness < _FOE:
-        means_peace = any(
-            goal.text == ctx.say("wish.peace", name=scene.other) for goal in ctx.goals
-        )
+    means_peace = any((goal.kind, goal.about) == ("peace", scene.other) for goal in ctx.goals)
+    if scene.fondness < _FOE or means_peace:
         if means_peace or (scene.tie.talks and ctx.chance(0.1 + 0.15 * kind)):
             return Turn(
                 scene.say("quarrel.make_up"),
@@ -188,7 +186,6 @@ def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
         leave=any(turn.leave for turn in turns),
         thought=next((turn.thought for turn in turns if turn.thought), ""),
         remember=tuple(notes),
-        goals=tuple(GoalChange(turn.settles, status="done") for turn in turns if turn.settles),
         ties={scene.other: TieChange(liking, view)} if liking or view else {},
     )
 

@@ -18,11 +18,12 @@ from agentlife.sim.minds.builtin.dialogue import (
     wrongs,
 )
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
-from agentlife.sim.minds.builtin.planning import goal_kinds, invitations
+from agentlife.sim.minds.builtin.planning import invitations
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text.grammar import mid_sentence
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import quotation, sentences
+from agentlife.sim.text.statements import bearing
 from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world.records import Spoken
 
@@ -117,11 +118,9 @@ def _to_intent(scene: TalkContext, last: Spoken) -> Turn:
     if kind in ("probe", "confront", "wonder"):
         return questioned(scene, max(sentences(last.words)[-2:], key=len, default=""))
     if kind == "granted":
-        wishes = [a for a in goal_kinds.aims(ctx) if scene.other in a.people and a.kind == "people"]
-        settles = next((aim.goal.id for aim in wishes if aim.goal.minutes >= 60), 0)
-        return Turn(scene.say("reply.accepted"), liking=4, settles=settles)
+        return Turn(scene.say("reply.accepted"), liking=4)
     if kind == "errand":
-        willing = scene.fondness + 40 * scene.ctx.dice.random() >= 35
+        willing = _is_willing(scene, last.words)
         words = scene.say(f"reply.errand.{'yes' if willing else 'no'}")
         return Turn(words, "granted", "warm") if willing else Turn(words, "declined")
     if kind == "evade":
@@ -131,6 +130,15 @@ def _to_intent(scene: TalkContext, last: Spoken) -> Turn:
     if kind in _ACKNOWLEDGED:
         return Turn(scene.say(f"reply.{kind}"), liking=3 * (kind in ("accepted", "shared", "clue")))
     return Turn() if kind else _free_words(scene, last)
+
+
+def _is_willing(scene: TalkContext, asked: str) -> bool:
+    """Nobody is talked into the opposite of a goal of their own."""
+    ctx = scene.ctx
+    if any(g.kind in ("persuade", "keep") and bearing(g.text, asked) for g in ctx.goals):
+        return False
+    goodwill = scene.fondness + scene.tie.trust / 2 + 15 * ctx.profile.kind
+    return goodwill + 70 * ctx.dice.random() >= 75
 
 
 def _confided_in(scene: TalkContext, claim: KnownClaim) -> Turn:

@@ -17,6 +17,7 @@ from agentlife.sim.minds.builtin.planning import goal_kinds
 from agentlife.sim.text.grammar import mid_sentence, shorten
 from agentlife.sim.world.records import Memory
 
+_UNASKED = ("beat", "play", "meet", "peace", "befriend", "court")  # goals that no yes would meet
 _MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
 
 
@@ -162,7 +163,7 @@ def _errands(scene: TalkContext, among: list[goal_kinds.Aim]) -> list[Topic]:
             if scene.tie.talks > 1 and ctx.settled("ask", scene.other, ctx.days_ago(0)) > 0.5:
                 continue
             found.append((0.4 + keen, _asker(scene, key, "probe", aim)))
-        elif scene.other in aim.people and not aim.private:
+        elif scene.other in aim.people and not aim.private and aim.goal.kind not in _UNASKED:
             found.append((0.6 + keen, _asker(scene, "ask.errand", "errand", aim)))
     return found
 

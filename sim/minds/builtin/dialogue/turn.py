@@ -26,7 +26,6 @@ class Turn:
     liking: int = 0  # how it moves the speaker's own liking of the listener
     note: Note | None = None
     leave: bool = False
-    settles: int = 0  # the goal that the last line has met
     act: SpeechAct = "chat"
     claim: str = ""
     subject: str = ""

@@ -263,7 +263,9 @@ def workplace(ctx: MindContext, options: Sequence[Option]) -> str:
 def towards(ctx: MindContext, options: Sequence[Option], aim: Aim) -> Pursuit:
     """Where and how to work on a goal."""
     what, text, goal = ctx.phrase("plan.goal", aim=aim.phrase), aim.goal.text, aim.goal.id
-    hobby = hobby_like(ctx, aim.phrase, RELATED + 0.1)
+    if game := handiest(ctx, [o for o in options if o.action == aim.goal.subject]):
+        return replace(of_option(game), what=ctx.phrase("plan.practise", aim=aim.phrase), goal=goal)
+    hobby = "" if aim.kind == "buy" else hobby_like(ctx, aim.phrase, RELATED + 0.1)
     means = pastime(ctx, options, hobby) if hobby else None
     offline = (
         any(o.action == means.action and "outside" not in o.tags for o in options)

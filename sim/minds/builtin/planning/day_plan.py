@@ -19,6 +19,7 @@ from agentlife.sim.world.records import Block, Commitment
 from agentlife.sim.world.rng import draw
 
 _ON_THE_MAP = KnownPlace("")
+_LONGEST_PUSH = 210
 
 
 def plan_day(ctx: MindContext, question: PlanDay) -> Decision:
@@ -46,6 +47,13 @@ def _thought(ctx: MindContext, blocks: tuple[Block, ...], kept: list[goal_kinds.
         ctx.recall(aim.goal.text)
         parts.append(ctx.say(f"day.goal.{aim.stage}", aim=aim.phrase))
     return ctx.join(*parts[:2]) or ctx.say("day.plain")
+
+
+def _takes_time(aim: goal_kinds.Aim) -> bool:
+    """Saving takes none, nor does what is only waiting for its day."""
+    goal = aim.goal
+    ready = goal.kind in ("keep", "trial", "buy") and goal.minutes >= goal.effort
+    return goal.kind not in ("save", "clear", "repair") and not ready
 
 
 def _is_out(commitment: Commitment) -> bool:
@@ -247,15 +255,23 @@ class _Day(DaySlots):
         tended = {block.goal for block in self.yesterday}
 
         def patience(aim: goal_kinds.Aim) -> float:
-            due = goal_review.days_left(ctx, aim.goal) is not None
-            return 0.5 * (aim.goal.id in tended) - due + ctx.dice.random()
+            left = goal_review.days_left(ctx, aim.goal)
+            pressing = left is not None and (aim.goal.kind != "keep" or left < 5)
+            return (
+                0.5 * (aim.goal.id in tended) - pressing - (aim.kind == "buy") + ctx.dice.random()
+            )
 
-        for aim in sorted(kept, key=patience)[:2]:
+        for aim in sorted(filter(_takes_time, kept), key=patience)[:2]:
             pursuit = activity_matching.towards(ctx, self.options, aim)
             wanted = (60 if pursuit.action == "rest" else 90) + 30 * round(ctx.profile.diligent)
-            wanted = min(
-                pursuit.minutes or wanted, max(30, aim.goal.effort - aim.goal.minutes + SLOT)
-            )
+            wanted, to_do = pursuit.minutes or wanted, aim.goal.effort - aim.goal.minutes
+            if aim.kind == "people" or aim.goal.kind == "keep":
+                wanted = pursuit.minutes or 30
+            elif (days := goal_review.days_left(ctx, aim.goal)) is not None and not aim.goal.tested:
+                # The diligent keep up, and the rest leave more and more for the last day.
+                share = to_do / (days + 1) * (1.15 + 0.3 * ctx.profile.diligent)
+                wanted = max(wanted, min(_LONGEST_PUSH, SLOT * round(share / SLOT)))
+            wanted = min(wanted, max(30, to_do + SLOT))
             shift = [
                 (n, held)
                 for n, held in enumerate(self.slots)

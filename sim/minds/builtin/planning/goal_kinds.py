@@ -15,6 +15,10 @@ from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Goal
 
 _KINDS = ("probe", "seek", "write", "mend", "make", "practise", "learn")
+_SOCIAL = (
+    "beat", "play", "peace", "befriend", "court", "host", "meet", "talk", "spread", "vote",
+    "persuade",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +50,11 @@ def aim_of(ctx: MindContext, goal: Goal) -> Aim:
     people = ctx.people_in(approached)
     secrets = tuple(secret.text for secret in ctx.secrets)
     private = ctx.similarity.nearest(secrets, goal.text)[0] >= CLOSE or cued("goal.sly", phrase)
-    if kind in ("other", "seek") and (people or cued("goal.people", phrase)):
+    if goal.kind in _SOCIAL:
+        kind, people = "people", (goal.about,) if goal.about else ()
+    elif goal.kind == "buy":
+        kind = "buy"
+    elif kind in ("other", "seek") and (people or cued("goal.people", phrase)):
         kind = "people"
     return Aim(goal, kind, phrase, thing, people, private)
 

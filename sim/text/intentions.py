@@ -1,0 +1,82 @@
+"""Reading what a goal or a wish asks for, by the patterns in `intents/<language>.toml`."""
+
+import re
+from datetime import datetime, time, timedelta
+from functools import cache
+
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.messages import load_messages
+from agentlife.sim.text.normalize import normalize
+from agentlife.sim.text.schedules import timed_clauses
+
+_MORNING, _EVENING, _FRIDAY, _SUNDAY, _FURTHEST_DAYS = 9 * 60, 21 * 60, 4, 6, 365
+
+
+@cache
+def _pattern(key: str, code: str) -> re.Pattern[str]:
+    source = load_messages("agentlife.sim.text", code, "intents").get(key, "(?!)")
+    return re.compile(source.replace("\n", ""), re.IGNORECASE)
+
+
+def found(key: str, text: str) -> re.Match[str] | None:
+    return _pattern(key, language_of(text).code).search(normalize(text))
+
+
+def replaced(key: str, text: str, new: str = "") -> str:
+    """The text, with its capitals, and with `new` in place of what the pattern finds."""
+    return _pattern(key, language_of(text).code).sub(lambda _: new, text).strip()
+
+
+def number_in(text: str) -> int:
+    """The first number, in digits or in words such as `two hundred`, or else 0."""
+    if digits := re.search(r"\d[\d,]{0,10}", text):
+        return int(digits[0].replace(",", ""))
+    language = language_of(text)
+    book = load_messages("agentlife.sim.text", language.code, "intents")
+    words = dict(pair.split(":") for pair in book.say("number.words").split())
+    total = units = 0
+    for word in normalize(text).split() if language.word_gap else text:
+        if (value := int(words.get(word, 0))) >= 10:
+            total, units = total + (units or 1) * value, 0
+        elif value:
+            units = value
+        elif total or units:
+            break
+    return total + units
+
+
+def deadline(text: str, now: datetime) -> datetime | None:
+    """When something is wanted by: `by Friday`, `this week`, `in three days`."""
+    clauses = [] if found("time.recurring", text) else timed_clauses(text)
+    weekday = next((min(each.days) for each in clauses if len(each.days) == 1), None)
+    days = _days_ahead(text, now, weekday)
+    if days is None:
+        return None
+    stated = next((t.readings()[-1] for c in clauses if (t := c.start or c.end)), None)
+    near = next((60 * each.near + 120 for each in clauses if each.near), None)
+    usual = _MORNING if weekday is not None and found("time.before", text) else _EVENING
+    minutes = stated or near or usual
+    due = datetime.combine(now.date(), time()) + timedelta(days=days, minutes=minutes)
+    if due <= now + timedelta(hours=1):
+        missed = weekday is not None and minutes != _EVENING
+        due = due + timedelta(days=7) if missed else now + timedelta(hours=3)
+    return due
+
+
+def _days_ahead(text: str, now: datetime, weekday: int | None) -> int | None:
+    today = now.weekday()
+    if weekday is not None:
+        return (weekday - today) % 7
+    for key, unit in (("days", 1), ("weeks", 7)):
+        if (span := found(f"time.{key}", text)) and (count := number_in(span[1])):
+            return min(_FURTHEST_DAYS, count * unit)
+    next_month = (now.replace(day=28) + timedelta(days=4)).replace(day=1)
+    named = {
+        "tomorrow": 1,
+        "today": 0,
+        "weekend": _SUNDAY - today,
+        "next_week": _FRIDAY + 7 - today,
+        "week": (_FRIDAY if today < _FRIDAY - 1 else _SUNDAY) - today,
+        "month": (next_month - now).days - 1,
+    }
+    return next((days for key, days in named.items() if found(f"time.{key}", text)), None)
