@@ -15,3 +15,13 @@ def sentences_of(package: str) -> Callable[..., str]:
         return text[:1].upper() + text[1:]
 
     return say
+
+
+def phrases_of(package: str) -> Callable[..., str]:
+    """The same for what is not a sentence, such as a feeling, and so keeps its small letter."""
+
+    def phrase(ctx: EngineContext, key: str, /, **fields: object) -> str:
+        named = {k: ctx.the(str(v)) if k in ("place", "thing") else v for k, v in fields.items()}
+        return load_messages(package, ctx.state.language).say(key, ctx.roll("", key), **named)
+
+    return phrase

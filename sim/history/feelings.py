@@ -1,6 +1,6 @@
 """The event behind a feeling. It is looked up for display, and the state never holds it."""
 
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.world import events as e
@@ -8,6 +8,7 @@ from agentlife.sim.world.records import Feeling
 
 # A rule that has a line says it on the same tick as its effects.
 _AT_ONCE = ("rule_fired", "pending_changed")
+_FARTHEST = 2000
 
 
 def cause_of(journal: Journal, name: str, feeling: Feeling) -> tuple[int, e.Event] | None:
@@ -28,10 +29,12 @@ def cause_of(journal: Journal, name: str, feeling: Feeling) -> tuple[int, e.Even
 
 def _behind(journal: Journal, seq: int, felt: e.Felt) -> tuple[int, e.Event] | None:
     """The last line about them that is of the kind it names, or else of that moment."""
+    if felt.cause == felt.kind:
+        return None
     earlier = journal.events_before(seq, (felt.cause,) if felt.cause else None)
     if felt.cause in ("", *_AT_ONCE):
         earlier = takewhile(lambda pair: pair[1].tick == felt.tick, earlier)
-    for pair in earlier:
+    for pair in islice(earlier, _FARTHEST):
         event = pair[1]
         own = event.agent in (felt.agent, felt.feeling.about) or felt.agent in event.text
         if own and event.text and getattr(event, "object", "") in felt.feeling.key:

@@ -16,6 +16,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.placement import free_tile_in, new_object
 from agentlife.sim.engine.goals import lifecycle as goals
 from agentlife.sim.engine.rules import life_effects
+from agentlife.sim.engine.social.kinship import COUPLE, may_pair
 from agentlife.sim.engine.social.ties import adjust, set_kind
 from agentlife.sim.engine.systems import feelings
 from agentlife.sim.engine.systems.perception import note_own_change
@@ -140,7 +141,7 @@ def add_trust(ctx: EngineContext, actor: Agent | None, who: Agent, of: Agent, am
 
 @_effect
 def set_tie(ctx: EngineContext, actor: Agent | None, who: Agent, other: Agent, kind: str) -> None:
-    if who is not other:
+    if who is not other and (kind.casefold() not in COUPLE or may_pair(ctx.state, who, other)):
         set_kind(ctx, who, other.name, cast(TieKind, kind.casefold()))
 
 

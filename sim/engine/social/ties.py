@@ -3,12 +3,17 @@
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.mood import say
+from agentlife.sim.engine.social.kinship import COUPLE, FAMILY
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import TieKind
 
-_FRIEND, _FOE = 40, -25
+_FRIEND, _FOE, _COOLED, _TRUCE = 40, -25, 0, 10
+_MAY_TURN = ("acquaintance", "colleague", "neighbour", "friend", "rival")
+_GRATING = ("kind", "diligent", "sociable", "discreet", "honest")
+_TOLERATED, _MOST_FRICTION = 120, 6
 
 
 def adjust(
@@ -37,21 +42,35 @@ def adjust(
         last_talk=ctx.tick if talked else old.last_talk,
         unjudged=old.unjudged and not judged,
     )
-    first_impression = old.unjudged or not new.talks
-    turn = (
-        "friend"
-        if old.liking < _FRIEND <= new.liking
-        else "foe"
-        if old.liking > _FOE >= new.liking
-        else ""
-    )
-    text = (
-        ctx.say(f"tie.{turn}", name=agent.name, other=other)
-        if turn and not first_impression
-        else ""
-    )
+    if old.unjudged or not new.talks:  # a first impression is no turn of events
+        kind, turn = new.kind, ""
+    else:
+        kind, turn = _turn(old, new.liking)
+    text = say(ctx, f"tie.{turn}", name=agent.name, other=other) if turn else ""
     if new != old:
-        ctx.emit(e.TieChanged(other, new, agent=agent.name, text=text))
+        ctx.emit(e.TieChanged(other, replace(new, kind=kind), turn, agent=agent.name, text=text))
+
+
+def _turn(old: Tie, liking: int) -> tuple[TieKind, str]:
+    """The kind that a new liking makes of a tie. Family and couples stay what they are."""
+    soured = old.liking > _FOE >= liking
+    if old.kind not in _MAY_TURN:
+        return old.kind, "estranged" * (soured and old.kind in (*FAMILY, *COUPLE))
+    if old.kind == "friend":
+        cooled = old.liking > _COOLED >= liking
+        return ("acquaintance", "estranged") if cooled or soured else (old.kind, "")
+    if old.kind == "rival":
+        return ("acquaintance", "truce") if old.liking < _TRUCE <= liking else (old.kind, "")
+    if old.liking < _FRIEND <= liking:
+        return "friend", "friend"
+    return ("rival", "rival") if soured else (old.kind, "")
+
+
+def friction(one: Agent, other: Agent) -> int:
+    """The liking that each conversation costs two people whose natures grate on each other."""
+    own, theirs = one.profile.traits.get, other.profile.traits.get
+    distance = sum(abs(own(name, 0) - theirs(name, 0)) for name in _GRATING)
+    return max(0, min(_MOST_FRICTION, (distance - _TOLERATED) // 25))
 
 
 def set_kind(ctx: EngineContext, agent: Agent, other: str, kind: TieKind, text: str = "") -> None:

@@ -1,0 +1,131 @@
+"""A low begins, and either lifts by itself or comes to a head in a way that suits the person."""
+
+from typing import NamedTuple
+
+from agentlife.sim.engine.actions.options import options_for
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import roles
+from agentlife.sim.engine.mood import errands, relief, say
+from agentlife.sim.engine.social.conversations import approachable
+from agentlife.sim.engine.systems import timetable
+from agentlife.sim.engine.systems.perception import witness
+from agentlife.sim.world import events as e
+from agentlife.sim.world.households import household_of
+from agentlife.sim.world.records import Low, Step
+from agentlife.sim.world.state import Agent
+
+OVERWHELMED = "overwhelmed"  # the cooldown during which actions tagged `outburst` are wanted
+
+_LOW, _STILL_LOW, _LIFTED, _CHANCE_AT_A_LOOK = -22, -12, -2, 25
+_LONG_MINUTES, _TO_FIND_THEM_MINUTES, _CONFIDANT = 30 * 60, 90, 25
+
+
+class _Outlet(NamedTuple):
+    form: str
+    step: Step
+    weight: int
+    doing: str = ""
+    minutes: int = _TO_FIND_THEM_MINUTES
+
+
+def keep_time(ctx: EngineContext, agent: Agent) -> None:
+    low, mood = agent.low, agent.mood(ctx.tick)
+    if low is None:
+        sinks = mood <= _LOW + round(5 * agent.profile.trait("anxious"))
+        if sinks and roles.can_talk(agent) and not ctx.on_cooldown(agent, relief.RESPITE):
+            _sink(ctx, agent)
+    elif low.outburst and low.outburst not in relief.SPOKEN:
+        if not (agent.activity and agent.activity.step.action == low.outburst):
+            relief.relieve(ctx, agent)
+    elif ctx.tick < low.until:
+        return
+    elif mood >= _LIFTED:
+        text = say(ctx, "low.lifts", name=agent.name)
+        ctx.emit(e.MoodTurned("lifted", None, mood, agent=agent.name, text=text))
+    elif (
+        mood <= _STILL_LOW
+        and ctx.clock.minutes(ctx.tick - low.since) >= _LONG_MINUTES
+        and errands.is_free(ctx, agent)
+        and ctx.roll(agent.name, "outburst") < _CHANCE_AT_A_LOOK
+    ):
+        _come_to_a_head(ctx, agent, low)
+
+
+def _burdens(ctx: EngineContext, agent: Agent) -> tuple[str, str]:
+    """The key of the heaviest feeling, and the heaviest two in words."""
+    worst = [each for each in agent.felt(ctx.tick) if each.amount < 0][:2]
+    return worst[0].key, ctx.words.say("list.comma").join(each.text for each in worst)
+
+
+def _sink(ctx: EngineContext, agent: Agent) -> None:
+    key, reasons = _burdens(ctx, agent)
+    text = say(ctx, "low.begins", name=agent.name, reasons=reasons)
+    mood = agent.mood(ctx.tick)
+    ctx.emit(e.MoodTurned("low", Low(ctx.tick), mood, key, agent=agent.name, text=text))
+    mine = say(ctx, "low.mine", reasons=reasons)
+    ctx.remember(agent, "observation", mine, 6, "thought", topic="low")
+
+
+def _come_to_a_head(ctx: EngineContext, agent: Agent, low: Low) -> None:
+    """Whoever could not get it said to another the first time is left alone with it."""
+    outlets = _alone(ctx, agent) + ([] if low.outburst else _with_others(ctx, agent))
+    if not outlets:
+        return
+    outlet = max(outlets, key=lambda o: o.weight + ctx.roll(agent.name, o.form, 50))
+    spoken = outlet.form in relief.SPOKEN
+    other = outlet.step.target if spoken else ""
+    key = f"outburst.{outlet.form if spoken else 'alone'}"
+    text = say(ctx, key, name=agent.name, other=other, doing=outlet.doing)
+    head = Low(low.since, outlet.form, other, ctx.after(outlet.minutes))
+    mood, heaviest = agent.mood(ctx.tick), _burdens(ctx, agent)[0]
+    ctx.emit(e.MoodTurned("outburst", head, mood, heaviest, agent=agent.name, text=text))
+    witness(ctx, agent, say(ctx, "outburst.seen", name=agent.name), 6)
+    errands.send(ctx, agent, outlet.step)
+
+
+def _alone(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
+    ctx.start_cooldown(agent, OVERWHELMED, 1)
+    found = []
+    for spec in (spec for spec in ctx.catalog.actions.values() if "outburst" in spec.tags):
+        options = options_for(ctx, agent, Step(spec.name))
+        if best := min(options, key=lambda o: (not o.own, o.travel), default=None):
+            step = Step(spec.name, best.target, best.place, best.minutes, thought=best.thought)
+            found.append(_Outlet(spec.name, step, spec.appeal, best.does, best.minutes))
+    ctx.start_cooldown(agent, OVERWHELMED, 0)
+    return found
+
+
+def _with_others(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
+    if not ctx.state.settings.talk_frequency or timetable.is_due_out(ctx, agent, ctx.tick):
+        return []
+    state, trait = ctx.state, agent.profile.traits.get
+    at_hand = {
+        name: tie
+        for name, tie in agent.ties.items()
+        if (other := state.agents.get(name)) and tie.familiarity >= 40
+        if approachable(ctx, other) and other.place not in ctx.space.away
+        if not (roles.is_child(other) or agent.avoids(name, ctx.tick))
+    }
+
+    def outlet(form: str, name: str, weight: int) -> _Outlet:
+        thought = say(ctx, f"outburst.thinks.{form}", other=name)
+        return _Outlet(form, Step("talk", name, thought=thought), weight)
+
+    found = []
+    sore = {each.about for each in agent.felt(ctx.tick) if each.amount < 0}
+    near = (*household_of(state, agent.name).members, *sore)
+    if butts := [name for name, tie in at_hand.items() if name in near or tie.liking < 0]:
+        name = min(butts, key=lambda name: at_hand[name].liking - 60 * (name in sore))
+        found.append(outlet("row", name, 45 - trait("kind", 0) // 2 - trait("discreet", 0) // 4))
+    friend = max(at_hand, key=lambda n: at_hand[n].liking + at_hand[n].trust, default="")
+    friend = friend if friend and at_hand[friend].liking >= _CONFIDANT else ""
+    if friend:
+        openness = trait("sociable", 0) + trait("trusting", 0) - trait("discreet", 0)
+        found.append(outlet("confiding", friend, 45 + openness // 4))
+    for key, belief in agent.beliefs.items():
+        claim = state.claims.get(key)
+        if claim and claim.secret and claim.blames == agent.name and belief.stance == "believes":
+            untold = (n for n in claim.wrongs or (friend,) if n in at_hand and n not in belief.told)
+            if name := next(untold, ""):
+                found.append(outlet("confession", name, 55 + trait("honest", 0) // 2))
+    return found
