@@ -166,7 +166,9 @@ def test_hunger_makes_ill_and_kills_only_where_the_world_asks(lodge, mortal):
     play.run(4 * DAY)
     assert "falling ill" in fired(play)
     assert play.find("action_started", action="nap", agent="Ulla")
-    assert not any("Ulla" in event.text for event in play.find("action_started", action="cook"))
+    known = play.find("noticed", object="way")[0].tick
+    meals = [event for event in play.find("action_started", action="cook") if event.tick > known]
+    assert meals and not any("Ulla" in event.text for event in meals)
     assert ("Ulla" in play.state.departed) == bool(mortal)
     assert mortal or own(play, "vigour") < 60
 
