@@ -10,6 +10,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.goals import judging, lifecycle
 from agentlife.sim.engine.household import care
+from agentlife.sim.engine.mood import upkeep as mood
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import apply, apply_reading, build
 from agentlife.sim.engine.questions.answers import AnyAnswer
@@ -77,6 +78,7 @@ class Engine:
             lifecycle.read_all(ctx)
         if state.pending or tick == 1 or ctx.clock.turns_a_minute(tick):
             triggers.keep_time(ctx)
+        mood.keep_time(ctx)
         if state.occasions:
             occasions.keep_time(ctx)
         soon = ctx.after(STIRRING_MINUTES)

@@ -17,7 +17,7 @@ PromiseKind = Literal["give", "do", "attend", "keep", "word"]
 Credence = Literal["believes", "doubts", "rejects"]
 SpeechAct = Literal[
     "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
-    "request", "invite", "agree", "refuse", "give", "thank", "farewell",
+    "request", "invite", "agree", "refuse", "give", "thank", "farewell", "praise",
 ]  # fmt: skip
 
 CERTAIN, _PERSUADED = 100, 25

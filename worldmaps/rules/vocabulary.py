@@ -21,6 +21,7 @@ FACTS: dict[str, tuple[str, ...]] = {
         "away",
         "bedtime",
         "mood",
+        "overwhelmed",
         "pace",
         *_CIRCUMSTANCES,
     ),
@@ -81,6 +82,8 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "feel": ("character", "text", "number", "number"),
     "add_liking": ("character", "character", "number"),
     "add_trust": ("character", "character", "number"),
+    "court": ("character",),
+    "part_from": ("character",),
     "set_tie": ("character", "character", "tie"),
     "give_goal": ("character", "text", "condition", "number"),
     "drop_goal": ("character", "text"),
@@ -93,5 +96,5 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
 # `self` is the one who does these, and so has to be a character.
 NEED_AN_ACTOR = frozenset((
     "make_item", "use_up_item", "take_item", "give_item", "find_hidden", "build_object", "lead",
-    "please", "upset",
+    "please", "upset", "court", "part_from",
 ))  # fmt: skip

@@ -8,6 +8,7 @@ from agentlife.sim.engine.actions.spec import ActionSpec, Effects
 from agentlife.sim.engine.actions.terms import refused_key, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
+from agentlife.sim.engine.mood import everyday
 from agentlife.sim.engine.rules import effects
 from agentlife.sim.engine.rules.plugins import understood
 from agentlife.sim.engine.rules.scope import TrueScope
@@ -122,6 +123,8 @@ def fail(
     )
     text = ctx.say("failed", does=does, reason=reason)
     ctx.remember(agent, "action", text, 4, "did", topic=f"failed:{step.action}")
+    if not (spec and spec.aim == "person"):
+        everyday.after_failing(ctx, agent, does)
     if rethink:
         ctx.emit(e.Alerted(Trigger("failed", text, step.action), agent=agent.name))
 

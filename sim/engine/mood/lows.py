@@ -8,13 +8,12 @@ from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.mood import errands, relief, say
 from agentlife.sim.engine.social.conversations import approachable
 from agentlife.sim.engine.systems import timetable
+from agentlife.sim.engine.systems.feelings import OVERWHELMED
 from agentlife.sim.engine.systems.perception import witness
 from agentlife.sim.world import events as e
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Low, Step
 from agentlife.sim.world.state import Agent
-
-OVERWHELMED = "overwhelmed"  # the cooldown during which actions tagged `outburst` are wanted
 
 _LOW, _STILL_LOW, _LIFTED, _CHANCE_AT_A_LOOK = -22, -12, -2, 25
 _LONG_MINUTES, _TO_FIND_THEM_MINUTES, _CONFIDANT = 30 * 60, 90, 25

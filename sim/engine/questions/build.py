@@ -130,7 +130,8 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         claims=_claims(state, agent),
         promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
         mood=agent.mood(ctx.tick),
-        feelings=tuple(each for each in agent.feelings.values() if each.at(ctx.tick)),
+        feelings=tuple(agent.felt(ctx.tick)),
+        low=agent.low,
     )
 
 

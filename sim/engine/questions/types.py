@@ -15,6 +15,7 @@ from agentlife.sim.world.records import (
     Feeling,
     Goal,
     Habit,
+    Low,
     Post,
     Profile,
     Promise,
@@ -206,7 +207,8 @@ class Brief(Record):
     doer: Doer = "adult"
     yesterday: tuple[Block, ...] = ()
     mood: int = 0
-    feelings: tuple[Feeling, ...] = ()
+    feelings: tuple[Feeling, ...] = ()  # the strongest first
+    low: Low | None = None
     claims: dict[str, KnownClaim] = {}  # by id
     promises: tuple[Promise, ...] = ()  # made by the agent or to it: open, or lately broken
 

@@ -9,6 +9,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household.facts import FACTS as HOUSEHOLD_FACTS
 from agentlife.sim.engine.rules import circumstances
 from agentlife.sim.engine.rules.functions import FUNCTIONS
+from agentlife.sim.engine.systems.feelings import OVERWHELMED
 from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.engine.systems.timetable import is_bedtime
 from agentlife.sim.world import attributes
@@ -34,6 +35,7 @@ CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
     "bedtime": is_bedtime,
     **HOUSEHOLD_FACTS,
     "mood": lambda ctx, agent, tick: agent.mood(tick),
+    "overwhelmed": lambda ctx, agent, tick: ctx.on_cooldown(agent, OVERWHELMED),
     "pace": pace,
     **circumstances.CHARACTER_FACTS,
 }

@@ -11,10 +11,10 @@ from agentlife.sim.engine.claims import tellings
 from agentlife.sim.engine.claims.beliefs import believes
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household.roles import can_talk
+from agentlife.sim.engine.mood import relief
 from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.rules import values
-from agentlife.sim.engine.social import gists, news, promises, speech_acts
-from agentlife.sim.engine.social.ties import adjust
+from agentlife.sim.engine.social import aftermath, gists, news, promises, speech_acts
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.world import events as e
@@ -28,8 +28,7 @@ _CHANCE, _CHANCE_AT_AN_OCCASION, _CHANCE_TO_JOIN, _LARGEST_GROUP = 40, 80, 30, 4
 _BREATHER, _BREATHER_AT_AN_OCCASION, _SAME_PERSON, _AFTER_A_REFUSAL = 90, 20, 240, 45
 _WEARINESS, _A_DAYS_TALK_MINUTES = 30, 720  # more breather for each person met lately
 _BEAT_MINUTES = 14
-_TONE_LIKING = {"warm": 3, "plain": 1, "cold": -4, "angry": -10}
-_TRUST_LIKING, _FAMILIARITY, _SOCIAL_A_LINE, _MOST_SOCIAL = 5, 6, 4, 28
+_SOCIAL_A_LINE, _MOST_SOCIAL = 4, 28
 _LONGEST_LINE, _PLAYERS_ALLOWANCE, _LINES_OVER = 400, 4, 4
 _NEEDS_AN_ANSWER = ("ask", "accuse", "confess", "apologise", "request", "invite")
 _AFTERMATH = {"quarrelled": ("quarrel", -15), "reconciled": ("reconciled", 12)}
@@ -308,12 +307,7 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
     others = [name for name in talk.members if name != agent.name]
     outcome, frequency = gists.outcome(talk.lines), max(1, ctx.state.settings.talk_frequency)
     for other in others:
-        theirs = [line for line in talk.lines if line.speaker == other]
-        theirs = [line for line in theirs if line.tone != "angry" or outcome != "reconciled"]
-        liking = sum(
-            _TONE_LIKING[line.tone] + _TRUST_LIKING * (line.candour == "confide") for line in theirs
-        )
-        adjust(ctx, agent, other, liking=liking, familiarity=_FAMILIARITY, talked=True)
+        aftermath.take_away(ctx, agent, talk, ctx.state.agents[other], outcome)
         ctx.start_cooldown(
             agent, f"talk:{other}", 0 if agent.played else _BREATHER * 100 // frequency
         )
@@ -335,6 +329,7 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
         for other in (name for name in pair if name != agent.name):
             words = ctx.words.say(f"belief.feels.{outcome}", other=other)
             feel(ctx, agent, f"quarrel:{other}", words, felt, 24, other)
+    relief.after_talking(ctx, agent, talk)
     company = min(_MOST_SOCIAL, _SOCIAL_A_LINE * len(talk.lines)) // (3 if quarrel else 1)
     if need := ctx.catalog.need_for("social"):
         values.add(ctx, of_character(agent.name), needs.felt(ctx, agent, {need: company}))

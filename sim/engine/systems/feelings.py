@@ -5,6 +5,8 @@ from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Feeling
 from agentlife.sim.world.state import Agent
 
+OVERWHELMED = "overwhelmed"  # the cooldown during which an `outburst` is chosen
+
 
 def feel(
     ctx: EngineContext,
