@@ -1,0 +1,1 @@
+"""The storyteller: it sets up situations, and never chooses for anyone."""

@@ -1,0 +1,148 @@
+"""An incident happens, its lead chooses, and what follows is put on the storyteller's list."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.commands.undo import inverse
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.rules import effects, triggers, values
+from agentlife.sim.engine.rules.scope import TrueScope
+from agentlife.sim.engine.storyteller import casting, dilemmas
+from agentlife.sim.engine.storyteller.repertoire import incident_of, incidents, say
+from agentlife.sim.world import events as e
+from agentlife.sim.world.records import Ask, MindName, Tie, Upcoming
+from agentlife.sim.world.state import Agent, State, Undo
+from agentlife.worldmaps.model import Choice, Incident
+
+_IMPORTANCE = 7
+
+
+def tell(ctx: EngineContext, key: str, entry: Upcoming) -> None:
+    """Bring about an incident that is due or, if it does not fit, the one in its place."""
+    incident, tried = incident_of(ctx.state, entry), set[str]()
+    while incident and incident.name not in tried:
+        tried.add(incident.name)
+        if incident.says and (cast := casting.cast_for(ctx, incident, entry.cast, awake=False)):
+            entry = replace(entry, incident=incident.name, cast=dict(cast))
+            lead = casting.lead_of(ctx, cast)
+            assert lead
+            if lead.asleep:  # it waits, with its cast settled
+                ctx.emit(e.IncidentPlanned(key, replace(entry, tick=ctx.after(30))))
+            else:
+                ctx.emit(e.IncidentPlanned(key))
+                _happen(ctx, key, entry, incident, lead)
+            return
+        incident = incidents(ctx.state).get(incident.otherwise)
+    ctx.emit(e.IncidentPlanned(key))
+
+
+def _happen(ctx: EngineContext, key: str, entry: Upcoming, incident: Incident, lead: Agent) -> None:
+    scope = casting.scope_of(ctx, entry.cast, f"incident {incident.name}")
+    text = effects.filled(scope, incident.says)
+    title = effects.filled(scope, incident.title) or entry.title
+    entry = replace(entry, title=entry.title or title, story=entry.story or key)
+    ctx.emit(
+        e.IncidentHappened(
+            incident.name,
+            title,
+            casting.people_in(ctx, entry.cast),
+            entry.follows,
+            entry.story,
+            incident.tone,
+            last=not (incident.choices or incident.then),
+            invented=entry.invented is not None,
+            agent=lead.name,
+            text=text,
+        )
+    )
+    with _undoable(ctx, title or incident.name):
+        _take_effect(scope, entry, incident, incident, text)
+        if incident.choices:
+            ctx.emit(e.IncidentPlanned(key, replace(entry, tick=ctx.tick, posed=text)))
+    _think(ctx, lead, effects.filled(scope, incident.thought), "builtin", "")
+    if incident.choices and lead.name in ctx.state.agents:
+        ctx.ask(lead, "decide", about=key)
+
+
+def take_choice(
+    ctx: EngineContext, agent: Agent, ask: Ask, name: str, thought: str, mind: MindName
+) -> None:
+    """A choice that is no longer open, or was never offered, gives way to the first that is."""
+    entry = ctx.state.upcoming.get(ask.about)
+    if entry is None or not entry.posed:
+        return
+    incident, offered = incident_of(ctx.state, entry), dilemmas.open_choices(ctx, entry)
+    ctx.emit(e.IncidentPlanned(ask.about))
+    if not (incident and offered):
+        return
+    choice = next((each for each in offered if each.name == name), offered[0])
+    scope = casting.scope_of(ctx, entry.cast, f"choice {incident.name}")
+    text, people = effects.filled(scope, choice.says), casting.people_in(ctx, entry.cast)
+    _think(ctx, agent, thought if choice.name == name else "", mind, ask.id)
+    last = not (choice.then or incident.then)
+    ctx.emit(
+        e.ChoiceMade(
+            incident.name, choice.name, people, entry.story, last, mind, ask.id,
+            agent=agent.name, text=text,
+        )
+    )  # fmt: skip
+    title = effects.filled(scope, incident.title) or entry.title or incident.name
+    with _undoable(ctx, title, extend=True):
+        _take_effect(scope, entry, incident, choice, text)
+
+
+def _take_effect(
+    scope: TrueScope, entry: Upcoming, incident: Incident, part: Incident | Choice, text: str
+) -> None:
+    ctx = scope.ctx
+    cast = {role: entry.cast[role] for role in ("self", *incident.roles) if role in entry.cast}
+    for name in casting.people_in(ctx, cast)[: 1 if incident.private else None]:
+        ctx.remember(
+            ctx.state.agents[name], "observation", text, _IMPORTANCE, "seen",
+            topic=f"incident:{incident.name}", fact="" if incident.private else text,
+        )  # fmt: skip
+    effects.apply(scope, part.effects, incident.name)
+    if part.then:
+        due = max(ctx.tick + 1, ctx.after(60 * part.after))
+        sequel = Upcoming(due, part.then, entry.cast, entry.story, entry.title, incident.name)
+        ctx.emit(e.IncidentPlanned(f"{part.then}|{entry.story}", sequel))
+
+
+def _think(ctx: EngineContext, agent: Agent, thought: str, mind: MindName, question: str) -> None:
+    if thought and agent.name in ctx.state.agents and not agent.played:
+        text = say(ctx, "thinks", name=agent.name, thought=thought)
+        ctx.emit(e.Thought(thought, mind, question, agent=agent.name, text=text))
+
+
+@contextmanager
+def _undoable(ctx: EngineContext, title: str, extend: bool = False) -> Iterator[None]:
+    """With `extend`, one `undo` takes back both this and the incident that led to it."""
+    state, back = ctx.state, list[e.Event]()
+    ctx.witness = lambda event: back.extend(_inverse(state, event))
+    try:
+        yield
+        values.start_all(ctx)
+        triggers.follow_up(ctx)
+    finally:
+        ctx.witness = None
+    stored = tuple(e.encode_event(event).decode() for event in reversed(back))
+    if extend and state.undo and state.undo[-1].command == title:
+        stored += state.undo[-1].events
+        ctx.emit(e.UndoStacked())
+    ctx.emit(e.UndoStacked(Undo(title, stored)))
+
+
+def _inverse(state: State, event: e.Event) -> list[e.Event]:
+    """Feelings, ties and memories outlast a god command, but here they are the deed itself."""
+    agent = state.agents.get(event.agent)
+    match event:
+        case e.Felt(feeling=feeling) if agent:
+            before = agent.feelings.get(feeling.key, replace(feeling, amount=0, until=state.tick))
+            return [e.Felt(before, agent=agent.name)]
+        case e.TieChanged(other=other) if agent:
+            return [e.TieChanged(other, agent.ties.get(other, Tie()), agent=agent.name)]
+        case e.Remembered(memory=memory):
+            return [e.MemoryErased(memory.id, agent=event.agent)]
+    return inverse(state, event)
