@@ -8,7 +8,7 @@ from typing import get_args
 
 from agentlife.worldmaps.check.problems import Problems
 from agentlife.worldmaps.limits import MAX_RULES
-from agentlife.worldmaps.model import ROLES, Choice, Incident, Tone, World
+from agentlife.worldmaps.model import LEAD, ROLES, Choice, Incident, Tone, World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.kinds import kind_names
 from agentlife.worldmaps.parse.packs import CORE, pack_table, read_definitions
@@ -74,6 +74,7 @@ class _Reader:
         name, weight = self._names.find(table.name()) or "", table.integer("weight", 10, 0, 1000)
         table.require("name", *(() if name in self._known and not weight else ("says",)))
         roles = self._roles(table.table("roles"))
+        choices = table.tables("choices", _MOST_CHOICES)
         subjects = {"world": WORLD, "home": HOME}
         subjects |= {role: self._subject(holders) for role, holders in roles.items()}
         at = table.moment("at", self._start) if self._start else None
@@ -88,14 +89,14 @@ class _Reader:
             at=at,
             once=table.flag("once"),
             private=table.flag("private"),
-            roles={role: of for role, of in roles.items() if (role, of) != ("self", ("adult",))},
+            roles={role: of for role, of in roles.items() if role != "self" or of != LEAD},
             when=self._rules.conditions(table, "when", subjects),
             otherwise=table.reference("otherwise", self._names),
             thought=table.text("thought"),
             effects=self._rules.effects(table, subjects),
             then=table.reference("then", self._names),
             after=table.integer("after", 24, 0, _LONGEST_WAIT),
-            choices=tuple(self._choice(t, subjects) for t in table.tables("choices", _MOST_CHOICES)),
+            choices=tuple(self._choice(each, subjects) for each in choices),
         )
         if len(incident.choices) == 1:
             table.error("choices", "One choice is no choice.", "Add another, or use `effects`.")
@@ -123,10 +124,10 @@ class _Reader:
         return choice
 
     def _roles(self, table: Table) -> dict[str, tuple[str, ...]]:
-        roles: dict[str, tuple[str, ...]] = {"self": ("adult",)}
+        roles = {"self": LEAD}
         sorts = Names("sort of role", (*ROLES, *OBJECT))
         fix = f"Write {', '.join(ROLES)}, object, a kind of object or a character's name."
-        for role in list(table.values)[: _MOST_ROLES + 1]:
+        for role, _ in table.entries(short="of"):
             holders = tuple(
                 self._people.find(typed)
                 or sorts.find(typed)

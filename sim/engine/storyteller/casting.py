@@ -8,7 +8,7 @@ from agentlife.sim.engine.rules.scope import CHARACTER_FACTS, TrueScope, subject
 from agentlife.sim.world.attributes import character_in, of_character, of_object
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.model import ROLES, Incident
+from agentlife.worldmaps.model import LEAD, ROLES, Incident
 from agentlife.worldmaps.rules.evaluation import unmet
 from agentlife.worldmaps.rules.syntax import Ref, Variable, parse_condition, walk
 
@@ -31,7 +31,7 @@ def people_in(ctx: EngineContext, cast: Cast) -> tuple[str, ...]:
 
 def cast_for(ctx: EngineContext, incident: Incident, given: Cast, awake: bool) -> Cast | None:
     """A cast for which its `when` holds. A role that is in `given` keeps its player."""
-    roles = {"self": ("adult",)} | incident.roles
+    roles = {"self": LEAD} | incident.roles
     order = list(roles)
     players = {
         role: _players(ctx, incident, role, of, given.get(role), awake)

@@ -36,9 +36,9 @@ def keep_time(ctx: EngineContext) -> None:
 def _plan_dated(ctx: EngineContext) -> None:
     state = ctx.state
     for incident in state.incidents:
-        tick = max(2, ctx.clock.tick_at(incident.at)) if incident.at else 0
-        if incident.at and incident.at >= ctx.clock.start and tick > ctx.tick:
-            if state.told.get(incident.name) != tick:
+        if incident.weight and incident.at and incident.at >= ctx.clock.start:
+            tick = max(2, ctx.clock.tick_at(incident.at))
+            if tick > ctx.tick and state.told.get(incident.name) != tick:
                 entry = Upcoming(tick, incident.name)
                 ctx.emit(e.IncidentPlanned(incident.name, entry, fresh=True))
 
