@@ -75,7 +75,7 @@ class _Reader:
         table.require("name", *(() if name in self._known and not weight else ("says",)))
         roles = self._roles(table.table("roles"))
         choices = table.tables("choices", _MOST_CHOICES)
-        subjects = {"world": WORLD, "home": HOME}
+        subjects: dict[str, tuple[str, ...]] = {"world": WORLD, "home": HOME}
         subjects |= {role: self._subject(holders) for role, holders in roles.items()}
         at = table.moment("at", self._start) if self._start else None
         if at and self._start and at < self._start:
@@ -124,7 +124,7 @@ class _Reader:
         return choice
 
     def _roles(self, table: Table) -> dict[str, tuple[str, ...]]:
-        roles = {"self": LEAD}
+        roles: dict[str, tuple[str, ...]] = {"self": LEAD}
         sorts = Names("sort of role", (*ROLES, *OBJECT))
         fix = f"Write {', '.join(ROLES)}, object, a kind of object or a character's name."
         for role, _ in table.entries(short="of"):
