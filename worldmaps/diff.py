@@ -34,6 +34,7 @@ def describe_changes(old: World, new: World) -> list[str]:
     )
     lines += _compare(old.actions, new.actions, lambda a: f"action {a.name}")
     lines += _compare(old.rules, new.rules, lambda r: f"rule {r.name}")
+    lines += _compare(old.incidents, new.incidents, lambda i: f"incident {i.name}")
     lines += _compare(old.characters, new.characters, lambda c: f"character {c.name}")
     lines += _compare(old.items, new.items, lambda i: f"item {i.name}")
     lines += _compare(old.claims, new.claims, lambda c: f"claim {c.id}")

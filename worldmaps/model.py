@@ -40,6 +40,10 @@ Aim = Literal["object", "broken", "missing", "here", "place", "person", "item", 
 Doer = Literal["adult", "child", "baby", "animal"]
 PEOPLE: tuple[Doer, ...] = ("adult", "child")
 Without = Literal["never", "unprovided", "unusable", "absent", "workplace", "away"]
+Pace = Literal["off", "calm", "lively", "wild"]
+Tone = Literal["good", "bad", "mixed"]
+ROLES = ("character", "adult", "child", "animal")  # the sorts of people that an incident casts
+LEAD = ("adult",)
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -135,6 +139,41 @@ class Rule(Record):
     importance: int = 3
     later: Later | None = None
     pack: str = ""
+
+
+class Choice(Record):
+    """A way out of an incident. The built-in mind adds up the terms of `appeal`."""
+
+    name: str
+    says: str
+    does: str = ""
+    requires: tuple[str, ...] = ()
+    appeal: tuple[str, ...] = ()
+    thought: str = ""
+    effects: tuple[str, ...] = ()
+    then: str = ""
+    after: int = 24  # hours
+
+
+class Incident(Record):
+    """Something that the storyteller may bring about. docs/storyteller.md explains the keys."""
+
+    name: str
+    says: str
+    title: str = ""
+    tone: Tone = "mixed"
+    weight: int = 10
+    at: datetime | None = None
+    once: bool = False
+    private: bool = False
+    roles: dict[str, tuple[str, ...]] = {}
+    when: tuple[str, ...] = ()
+    otherwise: str = ""
+    thought: str = ""
+    effects: tuple[str, ...] = ()
+    then: str = ""
+    after: int = 24  # hours
+    choices: tuple[Choice, ...] = ()
 
 
 class Kind(Record):
@@ -434,6 +473,7 @@ class WorldSettings(Record):
     reflection_threshold: int = 150
     talk_frequency: int = 100
     talk_lines: int = 6
+    storyteller: Pace = "off"
 
 
 class World(Record):
@@ -466,3 +506,4 @@ class World(Record):
     rules: tuple[Rule, ...] = field(default=(), name="triggers")
     plugins: tuple[str, ...] | None = None  # None for all
     claims: tuple[Claim, ...] = ()
+    incidents: tuple[Incident, ...] = ()

@@ -17,6 +17,7 @@ from agentlife.sim.engine.questions.answers import AnyAnswer
 from agentlife.sim.engine.questions.types import AnyQuestion
 from agentlife.sim.engine.rules import triggers
 from agentlife.sim.engine.social import conversations, occasions, promises
+from agentlife.sim.engine.storyteller import pacing
 from agentlife.sim.engine.systems import outside
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
@@ -95,6 +96,8 @@ class Engine:
             upkeep.keep_time(ctx)
         if state.procedures:
             transitions.keep_time(ctx)
+        if state.upcoming or state.settings.storyteller != "off":
+            pacing.keep_time(ctx)
         if tick % ctx.clock.ticks(1) == 0:
             judging.judge_all(ctx)
         if state.rules or ctx.objects_changed or ctx.leaving:

@@ -20,6 +20,7 @@ _NO_GIST = (
     ev.RsvpChanged, ev.InventedNameChanged, ev.ProcedureMoved, ev.ProcedureProgressed,
     ev.ProcedurePrimed, ev.NeedsRedefined, ev.ProfileRead, ev.RuleReset, ev.RulesPaused,
     ev.MoodTurned, ev.AbsenceChanged, ev.GameWon, ev.WishWeighed,
+    ev.StorytellerSet, ev.IncidentBarred, ev.IncidentHappened, ev.ChoiceMade,
     ev.ClaimChanged, ev.LieCaught, ev.PromiseChanged, ev.QuarrelChanged,
 )  # fmt: skip
 
@@ -73,6 +74,8 @@ def _gist(event: ev.Event) -> str:
             return f"{event.width} x {event.height}"
         case ev.PendingChanged():
             return event.cause
+        case ev.IncidentPlanned():
+            return event.entry.incident if event.entry else ""
         case ev.RuleFired():
             return event.rule
         case ev.Felt():

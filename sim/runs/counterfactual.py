@@ -20,7 +20,6 @@ from agentlife.sim.runs.run import Run, open_plugins
 from agentlife.sim.story.cache import finder_of
 from agentlife.sim.story.finder import Finder, Match, Step
 from agentlife.sim.world.rng import draw
-from agentlife.worldmaps.times import format_datetime
 
 _POLL_SECONDS, _NAP_SECONDS = 3, 0.002
 
@@ -119,7 +118,7 @@ def _alter(simulation: Simulation, trial: Trial) -> None:
     if trial.number:
         state.seed = draw(state.seed, "trial", trial.number) % 2**31
     if cause and cause.source == "incident":
-        simulation.command(f"cancel incident {format_datetime(state.clock.time(cause.tick))}")
+        state.upcoming.pop(cause.name, None)
     elif cause and cause.source == "schedule":
         due = (e for e in state.schedule.values() if e.command == cause.name)
         if entry := min(due, key=lambda entry: entry.tick, default=None):

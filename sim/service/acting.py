@@ -1,7 +1,7 @@
 """A character that a program plays: what it sees, and its moves from one turn to the next."""
 
 from agentlife.sim.engine.questions.answers import Decision, Line
-from agentlife.sim.engine.questions.types import Choose, Speak
+from agentlife.sim.engine.questions.types import Choose, Decide, Speak
 from agentlife.sim.minds import moves
 from agentlife.sim.minds.human import Waiting
 from agentlife.sim.minds.outside import replies
@@ -87,8 +87,8 @@ class Order:
         return self._line or Line(leave=True, mind=HUMAN.id)
 
     def _action(self, question: Choose) -> Decision:
-        if isinstance(self._request, Act) and question.brief.duty:
-            # A procedure may have begun meanwhile, and it narrows the choice.
+        if isinstance(self._request, Act) and (question.brief.duty or isinstance(question, Decide)):
+            # A procedure or an incident may have come meanwhile, and it narrows the choice.
             return replies.action(self._request.reply, question, HUMAN.id)
         if self._decision is None:
             raise InputError(f"Nobody heard {self.name}. {question.trigger.text}".strip())

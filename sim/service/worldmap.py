@@ -84,6 +84,7 @@ def _comparable(state: State, world: World) -> tuple[World, World]:
         claims=tuple(replace(c, believed_by=(), rejected_by=()) for c in present.claims),
         characters=tuple(agent.persona for agent in state.agents.values()),
         procedures=tuple(state.procedures.values()),
+        incidents=state.incidents,
     )
     after = replace(
         world,

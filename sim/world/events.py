@@ -31,6 +31,7 @@ from agentlife.sim.world.records import (
     Step,
     Tie,
     Trigger,
+    Upcoming,
     Weighed,
     Wish,
 )
@@ -47,9 +48,11 @@ from agentlife.worldmaps.model import (
     Character,
     Claim,
     Item,
+    Pace,
     Place,
     Record,
     Tile,
+    Tone,
     Utility,
     World,
     WorldObject,
@@ -466,6 +469,51 @@ class RulesPaused(Event, tag="rules_paused"):
     weight = NOTABLE
     rules: tuple[str, ...]
     until: int
+
+
+# The storyteller
+
+
+class StorytellerSet(Event, tag="storyteller_set"):
+    pace: Pace
+
+
+class IncidentPlanned(Event, tag="incident_planned"):
+    """With no `entry`, it is off the list. A `fresh` one has just been drawn."""
+
+    id: str
+    entry: Upcoming | None = None
+    fresh: bool = False
+
+
+class IncidentBarred(Event, tag="incident_barred"):
+    name: str
+    barred: bool = True
+
+
+class IncidentHappened(Event, tag="incident"):
+    """Its effects follow. `story` is shared with its sequels, and nothing follows the `last`."""
+
+    weight = NOTABLE
+    id: str
+    name: str
+    title: str
+    people: tuple[str, ...]
+    story: str
+    tone: Tone
+    last: bool = False
+    invented: bool = False
+
+
+class ChoiceMade(Event, tag="choice_made"):
+    weight = NOTABLE
+    name: str
+    choice: str
+    people: tuple[str, ...]
+    story: str
+    last: bool
+    mind: MindName
+    question: str
 
 
 # Feelings and beliefs

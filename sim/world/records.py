@@ -4,7 +4,7 @@ from typing import Literal
 
 from agentlife.sim.text.people import species_of
 from agentlife.worldmaps.model import Commitment as Commitment
-from agentlife.worldmaps.model import Later, Record
+from agentlife.worldmaps.model import Incident, Later, Record
 from agentlife.worldmaps.model import LifeStage as LifeStage
 from agentlife.worldmaps.model import TieKind as TieKind
 
@@ -321,6 +321,22 @@ class Pending(Record):
     cause: str
     subjects: dict[str, str]
     later: Later
+
+
+class Upcoming(Record):
+    """An incident that is due at `tick`, with the holder behind each role that is cast so far.
+
+    `story` and `title` are those of the story that it carries on. `posed` is what has happened, if
+    only the choice is left.
+    """
+
+    tick: int
+    incident: str
+    cast: dict[str, str] = {}
+    story: str = ""
+    title: str = ""
+    posed: str = ""
+    invented: Incident | None = None
 
 
 class Sighting(Record, array_like=True):

@@ -58,7 +58,7 @@ def _lay_out(state: State, world: World) -> None:
     state.objects = {thing.id: thing for thing in world.objects}
     state.first_beliefs = {t.id: t.state for t in world.objects if t.state != "ok"}
     state.procedures = {procedure.name: procedure for procedure in world.procedures}
-    state.uses, state.plugins = world.uses, world.plugins
+    state.uses, state.plugins, state.incidents = world.uses, world.plugins, world.incidents
     state.definitions, state.actions, state.rules = world.attributes, world.actions, world.rules
     state.layout += 1
 
@@ -397,6 +397,28 @@ def _pending_changed(state: State, event: e.PendingChanged) -> None:
 @_on
 def _rules_paused(state: State, event: e.RulesPaused) -> None:
     state.paused_rules.update(dict.fromkeys(event.rules, event.until))
+
+
+@_on
+def _storyteller_set(state: State, event: e.StorytellerSet) -> None:
+    state.settings = replace(state.settings, storyteller=event.pace)
+
+
+@_on
+def _incident_planned(state: State, event: e.IncidentPlanned) -> None:
+    _put(state.upcoming, event.id, event.entry)
+    if event.fresh and event.entry:
+        state.told[event.entry.incident], state.quiet_since = event.entry.tick, event.tick
+
+
+@_on
+def _incident_barred(state: State, event: e.IncidentBarred) -> None:
+    _put(state.barred, event.name, event.barred or None)
+
+
+@_on
+def _incident_happened(state: State, event: e.IncidentHappened | e.ChoiceMade) -> None:
+    state.quiet_since = event.tick
 
 
 @_on

@@ -31,6 +31,7 @@ from agentlife.sim.world.records import (
     Step,
     Tie,
     Trigger,
+    Upcoming,
     Wish,
 )
 from agentlife.worldmaps.model import (
@@ -39,6 +40,7 @@ from agentlife.worldmaps.model import (
     Character,
     Claim,
     Feed,
+    Incident,
     Item,
     Kind,
     Place,
@@ -244,6 +246,11 @@ class State(Struct, omit_defaults=True, weakref=True):
     paused_rules: dict[str, int] = {}  # until which tick
     claims: dict[str, Claim] = {}
     promises: dict[str, Promise] = {}
+    incidents: tuple[Incident, ...] = ()  # the worldmap's own
+    upcoming: dict[str, Upcoming] = {}
+    told: dict[str, int] = {}  # for which tick each incident was last drawn
+    barred: dict[str, bool] = {}
+    quiet_since: int = 0
 
 
 def state_hash(state: State) -> str:

@@ -39,7 +39,9 @@ def _pack_text(typed: str) -> str:
     from agentlife.worldmaps.parse.packs import CORE, pack_names
 
     name = one_of(typed, (CORE, *pack_names()), "rule pack")
-    return (files("agentlife.worldmaps.packs") / f"{name}.toml").read_text(encoding="utf-8")
+    folder = files("agentlife.worldmaps.packs")
+    parts = (folder / f"{name}.toml", folder / "incidents" / f"{name}.toml")
+    return "\n".join(part.read_text(encoding="utf-8") for part in parts if part.is_file())
 
 
 def _list(name: str | None, world: str | None) -> None:
@@ -112,6 +114,27 @@ def _definitions(world: World) -> Iterator[str]:
         rows.append((rule.name, ", ".join(rule.of), ", ".join(when), "; ".join(rule.effects)))
     if rows:
         yield "\n" + columns([("RULE", "FOR", "WHEN", "EFFECT"), *rows])
+    if world.incidents or world.settings.storyteller != "off":
+        yield "\n" + columns([("INCIDENT", "TONE", "WHEN", "CHOICES"), *_incidents(world)])
+
+
+def _incidents(world: World) -> Iterator[tuple[str, str, str, str]]:
+    from agentlife.worldmaps.parse.incidents import stock_incidents
+    from agentlife.worldmaps.times import format_datetime
+
+    own = {incident.name: incident for incident in world.incidents}
+    known = own | stock_incidents(world.uses, world.language) | own
+    follows = {
+        sequel: f"after {each.name}"
+        for each in reversed(known.values())
+        for sequel in (each.then, each.otherwise, *(choice.then for choice in each.choices))
+        if sequel != each.name
+    }
+    for each in known.values():
+        drawn = "by chance" if each.weight else "when asked for"
+        when = format_datetime(each.at) if each.at else follows.get(each.name, drawn)
+        if each.says:
+            yield each.name, each.tone, when, ", ".join(choice.name for choice in each.choices)
 
 
 def installed_actions() -> list[ActionSpec]:

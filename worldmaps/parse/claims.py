@@ -75,6 +75,8 @@ def _calls(world: World) -> Iterator[Call]:
     for conditions, effects in (
         *((rule.when, rule.effects) for rule in world.rules),
         *((action.when + action.requires, action.effects) for action in actions),
+        *((incident.when, incident.effects) for incident in world.incidents),
+        *((c.requires + c.appeal, c.effects) for each in world.incidents for c in each.choices),
     ):
         with suppress(InputError):  # the reader of rules reports these
             nodes += map(parse_condition, conditions)

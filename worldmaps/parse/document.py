@@ -19,6 +19,7 @@ from agentlife.worldmaps.parse.characters import Cast
 from agentlife.worldmaps.parse.claims import check_claims_in_rules, read_claims
 from agentlife.worldmaps.parse.floor_plan import Drawing, grounds, read_drawing, read_tiles
 from agentlife.worldmaps.parse.goals import with_goal_terms
+from agentlife.worldmaps.parse.incidents import read_incidents
 from agentlife.worldmaps.parse.kinds import UTILITIES
 from agentlife.worldmaps.parse.legend import Legend
 from agentlife.worldmaps.parse.objects import ObjectEntry, ObjectReader, number_objects
@@ -84,6 +85,7 @@ def read_world(
     )
     items = Names("item", (item.name for item in world.items))
     world = replace(world, claims=read_claims(top.tables("claims"), cast.names, items))
+    world = replace(world, incidents=read_incidents(top, world, rules, cast.names))
     top.finish()
     world = with_goal_terms(world, cast, rules)
     rules.check()

@@ -1,6 +1,7 @@
 """Incidents, from a worldmap or from a rule pack."""
 
 import keyword
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
@@ -9,7 +10,7 @@ from typing import get_args
 from agentlife.worldmaps.check.problems import Problems
 from agentlife.worldmaps.limits import MAX_RULES
 from agentlife.worldmaps.model import LEAD, ROLES, Choice, Incident, Tone, World
-from agentlife.worldmaps.names import Names
+from agentlife.worldmaps.names import Names, slug
 from agentlife.worldmaps.parse.kinds import kind_names
 from agentlife.worldmaps.parse.packs import CORE, pack_table, read_definitions
 from agentlife.worldmaps.parse.rules import RuleReader
@@ -19,6 +20,9 @@ from agentlife.worldmaps.rules.checker import CHARACTER, HOME, OBJECT, WORLD, Su
 
 _MOST_ROLES, _MOST_CHOICES, _LONGEST_WAIT = 6, 6, 366 * 24
 _TAKEN = ("world", "home", *vocabulary.CLOCK_VARIABLES, *vocabulary.ACTION_VARIABLES)
+_FORMS = ("their", "them", "goal", "hobby")
+
+WORD_FIELD = re.compile(r"\{(\w+):(\w+)\}")
 
 
 @cache
@@ -46,6 +50,17 @@ def read_incidents(
         fix = 'Add storyteller = "lively" under [settings].'
         top.warn("incidents", "No incident happens while the storyteller is off.", fix)
     return tuple(reader.read(top).values())
+
+
+def _check_fields(table: Table, subjects: Subjects, *keys: str) -> None:
+    for key in keys:
+        for role, form in re.findall(r"\{(\w+)(?::(\w+))?\}", table.text(key)):
+            if role not in subjects:
+                fix = Names("role", subjects).suggest(role, "Add it to `roles`.")
+                table.error(key, f"`{{{role}}}`: there is no such role.", fix)
+            elif form and (form not in _FORMS or subjects[role] != CHARACTER):
+                fix = f"A person's role takes {', '.join(_FORMS)}."
+                table.error(key, f"`{{{role}:{form}}}` cannot be filled in.", fix)
 
 
 class _Reader:
@@ -98,7 +113,12 @@ class _Reader:
             after=table.integer("after", 24, 0, _LONGEST_WAIT),
             choices=tuple(self._choice(each, subjects) for each in choices),
         )
-        if len(incident.choices) == 1:
+        _check_fields(table, subjects, "says", "title", "thought")
+        if len({slug(each.name) for each in incident.choices}) < len(choices):
+            table.error("choices", "Two choices have the same name.", "Rename one of them.")
+        elif choices and all(each.requires for each in incident.choices):
+            table.error("choices", "Every choice could be closed.", "Leave one with no `requires`.")
+        elif len(choices) == 1:
             table.error("choices", "One choice is no choice.", "Add another, or use `effects`.")
         table.finish()
         return incident
@@ -120,6 +140,7 @@ class _Reader:
             then=table.reference("then", self._names),
             after=table.integer("after", 24, 0, _LONGEST_WAIT),
         )
+        _check_fields(table, subjects, "says", "does", "thought")
         table.finish()
         return choice
 

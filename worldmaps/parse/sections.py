@@ -2,9 +2,10 @@
 
 import ipaddress
 from datetime import datetime, timedelta
+from typing import get_args
 from urllib.parse import urlsplit
 
-from agentlife.worldmaps.model import Feed, Item, Occasion, TimedCommand, WorldSettings
+from agentlife.worldmaps.model import Feed, Item, Occasion, Pace, TimedCommand, WorldSettings
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.table_reader import Table
 
@@ -106,6 +107,7 @@ def read_settings(table: Table, usual: WorldSettings | None = None) -> WorldSett
         ),
         talk_frequency=table.percent("talk_frequency", usual.talk_frequency, 100),
         talk_lines=table.integer("talk_lines", usual.talk_lines, 1, 100),
+        storyteller=table.choice("storyteller", get_args(Pace), usual.storyteller),
     )
     table.finish()
     return rules

@@ -56,6 +56,10 @@ FUNCTIONS: dict[str, tuple[Argument, ...]] = {
     "pursues": ("character", "text"),
     "believes": ("character", "claim"),
     "believers": ("claim",),
+    "hides": ("character", "character"),
+    "misled": ("character",),
+    "has_project": ("character",),
+    "has_hobby": ("character",),
 }
 
 EFFECTS: dict[str, tuple[Argument, ...]] = {
@@ -91,6 +95,10 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "dissuade": ("character", "claim"),
     "start_claim": ("character", "claim", "text"),
     "start_rumour": ("character", "claim", "text"),
+    "reveal": ("character", "character"),
+    "set_straight": ("character",),
+    "advance_project": ("character", "number"),
+    "host_evening": ("character", "text", "number"),
 }
 
 # `self` is the one who does these, and so has to be a character.

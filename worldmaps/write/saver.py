@@ -72,6 +72,11 @@ def _lines(world: World, sketch: PlanWriter, verbatim: bool) -> Iterator[str]:
         )
     for key in ("claims", "occasions", "events", "feeds"):
         yield from _list(key, map(_fields, getattr(world, key)))
+    for incident in world.incidents:
+        fields = _fields(incident)
+        fields.pop("choices", None)
+        yield from _list("incidents", [fields])
+        yield from _list("incidents.choices", map(_fields, incident.choices))
     for procedure in world.procedures:
         fields = _fields(procedure)
         del fields["states"]

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import get_args
 
 from agentlife.sim.engine.commands.people import FIELDS
 from agentlife.sim.engine.commands.schedule import cancellable
 from agentlife.sim.engine.commands.verbs import VERBS
+from agentlife.sim.engine.storyteller.repertoire import incidents
 from agentlife.sim.world.attributes import WORLD, of_object
 from agentlife.sim.world.state import State
+from agentlife.worldmaps.model import Pace
 from agentlife.worldmaps.parse.packs import core
 from agentlife.worldmaps.text import normalize
 
@@ -52,6 +55,8 @@ def _parts(state: State, verb: str) -> list[list[str]]:
     def after(keyword: str, names: Iterable[str]) -> list[str]:
         return [f"{keyword} {name}" for name in names]
 
+    if verb == "incident":
+        return [list(incidents(state)), after("for", people)]
     holders = [t.id for t in state.objects.values() if of_object(t.id) in state.attributes]
     holders += [WORLD] * (WORLD in state.attributes)
     return {
@@ -74,6 +79,7 @@ def _parts(state: State, verb: str) -> list[list[str]]:
         "comment": [[str(post.id) for post in reversed(state.board)]],
         "start": [list(state.procedures)],
         "end": [sorted({run.procedure for run in state.running.values()})],
+        "storyteller": [list(get_args(Pace))],
         "cancel": [list(cancellable(state))],
         **{
             name: [people]

@@ -15,6 +15,7 @@ from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import character_in
 from agentlife.sim.world.state import ScheduledOccasion, State
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean, normalize
@@ -114,6 +115,10 @@ def cancellable(state: State) -> dict[str, e.Event]:
     for name, gathering in state.occasions.items():
         if gathering.phase == "ahead":
             ahead[label(state, gathering.start, name)] = e.OccasionChanged(name)
+    for key, due in state.upcoming.items():
+        who = character_in(due.cast.get("self", ""))
+        what = f"incident {due.incident}" + f" for {who}" * bool(who)
+        ahead[label(state, due.tick, what)] = e.IncidentPlanned(key)
     return ahead
 
 

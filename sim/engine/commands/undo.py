@@ -23,6 +23,7 @@ _STAYS = (
     e.ConversationChanged, e.Said, e.TieChanged, e.RsvpChanged, e.ProcedureMoved,
     e.ProcedureProgressed, e.ProcedurePrimed, e.NeedsRedefined, e.AttributesSeen, e.RuleFired,
     e.RuleReset, e.RulesPaused, e.Felt, e.LieCaught, e.PromiseChanged, e.QuarrelChanged,
+    e.IncidentHappened, e.ChoiceMade,
     e.MoodTurned, e.AbsenceChanged, e.GameWon, e.WishWeighed,
 )  # fmt: skip
 
@@ -78,6 +79,12 @@ def inverse(state: State, event: e.Event) -> list[e.Event]:
             return [e.AttributesSet(holder, {n: old[n] for n in changes})] if changes else []
         case e.PendingChanged(id=key):
             return [e.PendingChanged(key, event.cause, state.pending.get(key))]
+        case e.StorytellerSet():
+            return [e.StorytellerSet(state.settings.storyteller)]
+        case e.IncidentPlanned(id=key):
+            return [e.IncidentPlanned(key, state.upcoming.get(key))]
+        case e.IncidentBarred(name=incident):
+            return [e.IncidentBarred(incident, incident in state.barred)]
         case e.ProfileRead():
             return [e.ProfileRead(state.agents[name].profile, agent=name)]
         case e.ClaimChanged(id=claim):

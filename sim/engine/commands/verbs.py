@@ -10,6 +10,7 @@ from agentlife.sim.engine.commands import (
     people,
     rooms,
     schedule,
+    storyteller,
     terrain,
     undo,
 )
@@ -160,10 +161,17 @@ VERBS = (
     Verb(
         "cancel",
         "cancel WORDS",
-        "Drop a scheduled command or occasion, or what a fork would replay.",
-        schedule.cancel,
+        "Drop a scheduled command, occasion or incident, or what a fork would replay.",
+        storyteller.cancel,
     ),
-    Verb("undo", "undo", "Take back the last edit.", undo.undo),
+    Verb(
+        "storyteller",
+        "storyteller off|calm|lively|wild",
+        "Set how often incidents happen.",
+        storyteller.set_pace,
+    ),
+    Verb("incident", "incident NAME [for NAME]", "Bring one about now.", storyteller.bring_about),
+    Verb("undo", "undo", "Take back the last edit or incident.", undo.undo),
     Verb("play", "play NAME", "Hand a character to a player.", people.seat),
     Verb("release", "release NAME", "Hand it back to its mind.", people.seat),
 )

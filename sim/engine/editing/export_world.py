@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.claims import declared
 from agentlife.sim.engine.goals.lifecycle import open_goals, terms_of
+from agentlife.sim.engine.storyteller import saving
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Memory
 from agentlife.sim.world.space import whereabouts
@@ -65,6 +66,7 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         rules=state.rules,
         plugins=state.plugins,
         claims=declared.standing(state),
+        incidents=saving.standing(state),
     )
 
 

@@ -195,6 +195,14 @@ class Resolution(Answer):
     effects: tuple[Effect, ...] = ()
 
 
+class Invention(Answer):
+    """With no `says`, the incident that was drawn happens instead."""
+
+    title: str = ""
+    says: str = ""
+    effects: tuple[str, ...] = ()
+
+
 class InterviewAnswer(Answer):
     words: str = ""
     knows: bool = True

@@ -9,6 +9,7 @@ from agentlife.sim.engine.questions import answers as a
 from agentlife.sim.engine.questions import apply_decision, apply_reading
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.social.ties import adjust
+from agentlife.sim.engine.storyteller import invention, telling
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask
 from agentlife.sim.world.state import Agent
@@ -47,6 +48,10 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
     match answer:
         case a.Reading():
             apply_reading.take(ctx, agent, answer)
+        case a.Invention():
+            invention.take(ctx, agent, ask, answer)
+        case a.Decision() if ask.kind == "decide":
+            telling.take_choice(ctx, agent, ask, answer)
         case a.Decision():
             apply_decision.take(ctx, agent, ask, answer)
         case a.Line() if ask.about in ctx.state.running:

@@ -22,6 +22,7 @@ from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.questions.apply_reading import named_by
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.social import conversations
+from agentlife.sim.engine.storyteller import casting, dilemmas, invention
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.engine.systems.knowledge import (
     WITHOUT,
@@ -167,6 +168,20 @@ def _choose(ctx: EngineContext, ask: Ask) -> q.Choose:
         (allowed_options(ctx, agent), ()) if ask.about else survey(ctx, agent, ask.due)
     )
     return q.Choose(ask.id, brief(ctx, agent), ask.trigger or Trigger("idle"), offered, blocked)
+
+
+@_builds
+def _decide(ctx: EngineContext, ask: Ask) -> q.Decide:
+    agent, entry = ctx.state.agents[ask.agent], ctx.state.upcoming[ask.about]
+    others, offered = casting.people_in(ctx, entry.cast)[1:], dilemmas.options(ctx, agent, entry)
+    return q.Decide(ask.id, brief(ctx, agent), Trigger("heard", entry.posed), offered, (), others)
+
+
+@_builds
+def _invent(ctx: EngineContext, ask: Ask) -> q.Invent:
+    agent = ctx.state.agents[ask.agent]
+    things, values = invention.breakable(ctx, agent), invention.changeable(ctx, agent)
+    return q.Invent(ask.id, brief(ctx, agent), things, values, invention.LARGEST_CHANGE)
 
 
 @_builds

@@ -289,6 +289,25 @@ class Choose(Question):
     blocked: tuple[Option, ...] = ()
 
 
+class Decide(Choose):
+    """Take one way out of the incident in `trigger`. Answer: a Decision with one step."""
+
+    kind = QuestionKind("decide", "deciding what to do about it", "a choice", 0, playable=True)
+    people: tuple[str, ...] = ()
+
+
+class Invent(Question):
+    """Make up an incident for this agent, or decline. Answer: an Invention.
+
+    It may break one of `objects`, and change one of `attributes` by up to `most`.
+    """
+
+    kind = QuestionKind("invent", "inventing an incident", "what happens next", lead=10)
+    objects: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
+    most: int = 0
+
+
 class React(Question):
     """Decide whether to react. Answer: a Decision, with no `steps` or `blocks` to carry on."""
 
@@ -394,5 +413,5 @@ class ToolCall(Record):
 
 AnyQuestion = Question | Direct | ToolCall
 
-_TYPES: tuple[type[AnyQuestion], ...] = (*Question.__subclasses__(), Direct, ToolCall)
+_TYPES: tuple[type[AnyQuestion], ...] = (*Question.__subclasses__(), Decide, Direct, ToolCall)
 QUESTION_KINDS = {each.kind.name: each.kind for each in _TYPES}

@@ -1,16 +1,23 @@
-"""The choices that an incident leaves open, as the one who has to choose sees them."""
+"""The choices that an incident leaves open, as options that any mind or player can take."""
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.questions.types import Alternative
-from agentlife.sim.engine.rules import effects
+from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.rules.scope import KnownScope
 from agentlife.sim.engine.storyteller import casting
 from agentlife.sim.engine.storyteller.repertoire import incident_of
+from agentlife.sim.engine.storyteller.words import worded
 from agentlife.sim.world.records import Upcoming
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Choice
-from agentlife.worldmaps.rules.evaluation import evaluate, unmet
+from agentlife.worldmaps.names import slug
+from agentlife.worldmaps.rules.evaluation import changes, evaluate, unmet
 from agentlife.worldmaps.rules.syntax import Call, Ref, parse_condition, walk
+
+_OPERATORS = ("and", "or", "not", "min", "max")
+
+
+def action_of(choice: Choice) -> str:
+    return slug(choice.name, "_")
 
 
 def open_choices(ctx: EngineContext, entry: Upcoming) -> list[Choice]:
@@ -19,21 +26,37 @@ def open_choices(ctx: EngineContext, entry: Upcoming) -> list[Choice]:
     return [choice for choice in choices if unmet(choice.requires, scope) is None]
 
 
-def alternatives(ctx: EngineContext, agent: Agent, entry: Upcoming) -> tuple[Alternative, ...]:
+def options(ctx: EngineContext, agent: Agent, entry: Upcoming) -> tuple[Option, ...]:
+    """`values` holds the parts of each one's appeal, by what they turn on."""
     known = KnownScope(ctx, agent, "", ctx.tick, {})
     known.subjects = casting.scope_of(ctx, entry.cast).subjects
-    return tuple(
-        Alternative(
-            choice.name,
-            effects.filled(known, choice.does or choice.name),
-            tuple(
-                (_reason(ctx, term), evaluate(parse_condition(term), known) or 0)
-                for term in choice.appeal
-            ),
-            effects.filled(known, choice.thought),
+    found = []
+    for choice in open_choices(ctx, entry):
+        pulls: dict[str, int] = {}
+        for term in choice.appeal:
+            reason = _reason(ctx, term)
+            pulls[reason] = pulls.get(reason, 0) + (evaluate(parse_condition(term), known) or 0)
+        own = {
+            name: change
+            for (holder, name), change in changes(choice.effects, known, known.cell).items()
+            if change and holder == entry.cast["self"] and not ctx.catalog.attributes[name].internal
+        }
+        does = worded(known, choice.does or choice.name, sentence=False)
+        found.append(
+            Option(
+                action_of(choice),
+                does,
+                does,
+                agent.place,
+                minutes=1,
+                gains={name: by for name, by in own.items() if name in agent.needs.names},
+                changes={f"self.{n}": by for n, by in own.items() if n not in agent.needs.names},
+                values={reason: pull for reason, pull in pulls.items() if reason and pull},
+                appeal=sum(pulls.values()),
+                thought=worded(known, choice.thought),
+            )
         )
-        for choice in open_choices(ctx, entry)
-    )
+    return tuple(found)
 
 
 def _reason(ctx: EngineContext, term: str) -> str:
@@ -45,6 +68,3 @@ def _reason(ctx: EngineContext, term: str) -> str:
         if isinstance(node, Call) and node.name.isalpha() and node.name not in _OPERATORS:
             return str(node.args[-1]) if node.name == "trait" else node.name
     return ""
-
-
-_OPERATORS = ("and", "or", "not", "min", "max")

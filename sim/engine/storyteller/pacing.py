@@ -20,9 +20,9 @@ def keep_time(ctx: EngineContext) -> None:
     for key, entry in [each for each in state.upcoming.items() if each[1].tick <= ctx.tick]:
         if key not in state.upcoming or key in (ask.about for ask in state.questions.values()):
             continue
-        if entry.posed and (lead := casting.lead_of(ctx, entry.cast)):
-            ctx.ask(lead, "decide", about=key)  # the question was withdrawn with the others
-        elif on and not entry.posed:
+        if entry.posed:
+            telling.pose(ctx, key)  # the question was withdrawn, or its answer overtaken
+        elif on or entry.story:
             telling.tell(ctx, key, entry)
         else:
             ctx.emit(e.IncidentPlanned(key))
@@ -63,6 +63,7 @@ def _draw(ctx: EngineContext) -> None:
     weights = {
         each.name: (each, _weight(each, mood))
         for each in repertoire.drawable(state)
+        if each.name not in state.barred
         if each.name not in state.told or (not each.once and state.told[each.name] <= rested)
     }
     while weights:

@@ -7,16 +7,19 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.commands.undo import inverse
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.rules import effects, triggers, values
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.storyteller import casting, dilemmas
 from agentlife.sim.engine.storyteller.repertoire import incident_of, incidents, say
+from agentlife.sim.engine.storyteller.words import worded
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, MindName, Tie, Upcoming
 from agentlife.sim.world.state import Agent, State, Undo
 from agentlife.worldmaps.model import Choice, Incident
+from agentlife.worldmaps.text import clean
 
-_IMPORTANCE = 7
+_IMPORTANCE, _LONGEST_THOUGHT = 7, 300
 
 
 def tell(ctx: EngineContext, key: str, entry: Upcoming) -> None:
@@ -24,7 +27,8 @@ def tell(ctx: EngineContext, key: str, entry: Upcoming) -> None:
     incident, tried = incident_of(ctx.state, entry), set[str]()
     while incident and incident.name not in tried:
         tried.add(incident.name)
-        if incident.says and (cast := casting.cast_for(ctx, incident, entry.cast, awake=False)):
+        allowed = incident.says and incident.name not in ctx.state.barred
+        if allowed and (cast := casting.cast_for(ctx, incident, entry.cast, awake=False)):
             entry = replace(entry, incident=incident.name, cast=dict(cast))
             lead = casting.lead_of(ctx, cast)
             assert lead
@@ -40,15 +44,15 @@ def tell(ctx: EngineContext, key: str, entry: Upcoming) -> None:
 
 def _happen(ctx: EngineContext, key: str, entry: Upcoming, incident: Incident, lead: Agent) -> None:
     scope = casting.scope_of(ctx, entry.cast, f"incident {incident.name}")
-    text = effects.filled(scope, incident.says)
-    title = effects.filled(scope, incident.title) or entry.title
+    text, thought = worded(scope, incident.says), worded(scope, incident.thought)
+    title = worded(scope, incident.title) or entry.title
     entry = replace(entry, title=entry.title or title, story=entry.story or key)
     ctx.emit(
         e.IncidentHappened(
+            key,
             incident.name,
             title,
             casting.people_in(ctx, entry.cast),
-            entry.follows,
             entry.story,
             incident.tone,
             last=not (incident.choices or incident.then),
@@ -61,34 +65,45 @@ def _happen(ctx: EngineContext, key: str, entry: Upcoming, incident: Incident, l
         _take_effect(scope, entry, incident, incident, text)
         if incident.choices:
             ctx.emit(e.IncidentPlanned(key, replace(entry, tick=ctx.tick, posed=text)))
-    _think(ctx, lead, effects.filled(scope, incident.thought), "builtin", "")
-    if incident.choices and lead.name in ctx.state.agents:
+    _think(ctx, lead, thought, "builtin", "")
+    if incident.choices:
+        pose(ctx, key)
+
+
+def pose(ctx: EngineContext, key: str) -> None:
+    """A player has one question at a time, so theirs waits for its turn."""
+    entry = ctx.state.upcoming[key]
+    lead = casting.lead_of(ctx, entry.cast)
+    if not (lead and dilemmas.open_choices(ctx, entry)):
+        ctx.emit(e.IncidentPlanned(key))
+    elif not (lead.played and ctx.asks(lead.name, "choose", "speak", "decide")):
         ctx.ask(lead, "decide", about=key)
 
 
-def take_choice(
-    ctx: EngineContext, agent: Agent, ask: Ask, name: str, thought: str, mind: MindName
-) -> None:
-    """A choice that is no longer open, or was never offered, gives way to the first that is."""
+def take_choice(ctx: EngineContext, agent: Agent, ask: Ask, answer: Decision) -> None:
+    """If what was chosen is no longer open, the choice is put again."""
     entry = ctx.state.upcoming.get(ask.about)
     if entry is None or not entry.posed:
         return
-    incident, offered = incident_of(ctx.state, entry), dilemmas.open_choices(ctx, entry)
-    ctx.emit(e.IncidentPlanned(ask.about))
-    if not (incident and offered):
+    incident, named = incident_of(ctx.state, entry), [step.action for step in answer.steps[:1]]
+    offered = dilemmas.open_choices(ctx, entry)
+    choice = next((each for each in offered if dilemmas.action_of(each) in named), None)
+    if not (incident and choice):
         return
-    choice = next((each for each in offered if each.name == name), offered[0])
-    scope = casting.scope_of(ctx, entry.cast, f"choice {incident.name}")
-    text, people = effects.filled(scope, choice.says), casting.people_in(ctx, entry.cast)
-    _think(ctx, agent, thought if choice.name == name else "", mind, ask.id)
-    last = not (choice.then or incident.then)
+    ctx.emit(e.IncidentPlanned(ask.about))
+    scope, mind = casting.scope_of(ctx, entry.cast, f"choice {incident.name}"), answer.mind
+    text, people = worded(scope, choice.says), casting.people_in(ctx, entry.cast)
+    _think(ctx, agent, clean(answer.thought, _LONGEST_THOUGHT), mind, ask.id)
+    if not choice.then:
+        choice = replace(choice, then=incident.then, after=incident.after)
+    last = not choice.then
     ctx.emit(
         e.ChoiceMade(
             incident.name, choice.name, people, entry.story, last, mind, ask.id,
             agent=agent.name, text=text,
         )
     )  # fmt: skip
-    title = effects.filled(scope, incident.title) or entry.title or incident.name
+    title = worded(scope, incident.title) or entry.title or incident.name
     with _undoable(ctx, title, extend=True):
         _take_effect(scope, entry, incident, choice, text)
 
@@ -104,9 +119,9 @@ def _take_effect(
             topic=f"incident:{incident.name}", fact="" if incident.private else text,
         )  # fmt: skip
     effects.apply(scope, part.effects, incident.name)
-    if part.then:
+    if part.then and (part is not incident or not incident.choices):
         due = max(ctx.tick + 1, ctx.after(60 * part.after))
-        sequel = Upcoming(due, part.then, entry.cast, entry.story, entry.title, incident.name)
+        sequel = Upcoming(due, part.then, entry.cast, entry.story, entry.title)
         ctx.emit(e.IncidentPlanned(f"{part.then}|{entry.story}", sequel))
 
 
@@ -143,6 +158,8 @@ def _inverse(state: State, event: e.Event) -> list[e.Event]:
             return [e.Felt(before, agent=agent.name)]
         case e.TieChanged(other=other) if agent:
             return [e.TieChanged(other, agent.ties.get(other, Tie()), agent=agent.name)]
+        case e.GoalChanged(goal=goal) if agent and goal.id in agent.goals:
+            return [e.GoalChanged(agent.goals[goal.id], agent=agent.name)]
         case e.Remembered(memory=memory):
             return [e.MemoryErased(memory.id, agent=event.agent)]
     return inverse(state, event)

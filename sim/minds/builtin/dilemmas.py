@@ -1,24 +1,19 @@
 """Choosing among the ways out of an incident."""
 
-from agentlife.sim.engine.questions.answers import Pick
+from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.types import Decide
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.world.records import Weighed
+from agentlife.sim.world.records import Step, Weighed
 
 _WHIM = 60  # how far the mood of a moment can outweigh character
 
 
-def decide(ctx: MindContext, question: Decide) -> Pick:
-    weighed = [
-        Weighed(
-            each.does,
-            sum(pull for _, pull in each.pulls) + ctx.dice.randrange(_WHIM),
-            ", ".join(f"{reason} {pull:+}" for reason, pull in each.pulls if reason and pull),
-        )
-        for each in question.alternatives
-    ]
-    if not weighed:
-        return Pick()
-    best = question.alternatives[weighed.index(max(weighed, key=lambda each: each.score))]
-    ranked = tuple(sorted(weighed, key=lambda each: -each.score))
-    return Pick(best.name, thought=best.thought, weighed=ranked)
+def decide(ctx: MindContext, question: Decide) -> Decision:
+    scored = [(option.appeal + ctx.dice.randrange(_WHIM), option) for option in question.options]
+    scored.sort(key=lambda pair: -pair[0])
+    weighed = tuple(
+        Weighed(option.does, score, ", ".join(f"{why} {by:+}" for why, by in option.values.items()))
+        for score, option in scored
+    )
+    best = scored[0][1]
+    return Decision((Step(best.action),), thought=best.thought, weighed=weighed)

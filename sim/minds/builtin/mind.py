@@ -5,11 +5,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
-from agentlife.sim.engine.questions.answers import Answer, Line
+from agentlife.sim.engine.questions.answers import Answer, Invention, Line
 from agentlife.sim.memory.ageing import AgedMemories
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import (
     attempt_referee,
+    dilemmas,
     procedure_roles,
     side_tasks,
     tool_replies,
@@ -60,6 +61,10 @@ class BuiltinMind:
             return replace(surveys.respond(ctx, question), recalled=tuple(ctx.recalled.values()))
         if isinstance(question, asked.ReadPersona):
             return reader.read(ctx, question)
+        if isinstance(question, asked.Decide):
+            return dilemmas.decide(ctx, question)
+        if isinstance(question, asked.Invent):
+            return Invention()
         ctx.offered = getattr(question, "options", ())
         ctx.blocked = getattr(question, "blocked", ())
         answer = _answer(ctx, question)

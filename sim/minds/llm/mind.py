@@ -14,6 +14,7 @@ from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.questions import (
     attempts,
+    incidents,
     interviews,
     personas,
     planning,
@@ -31,6 +32,8 @@ _ANSWERERS: dict[type, Callable[[Any, CallSession], Answer]] = {
     asked.PlanDay: planning.plan_day,
     asked.PlanSteps: steps.plan_steps,
     asked.Choose: planning.reconsider,
+    asked.Decide: incidents.decide,
+    asked.Invent: incidents.invent,
     asked.React: planning.reconsider,
     asked.Speak: talk.speak,
     asked.Reflect: reflection.reflect,

@@ -24,6 +24,7 @@ log = logging.getLogger("agentlife.minds")
 
 _METHODS: dict[type, str] = {
     asked.Choose: "act",
+    asked.Decide: "act",
     asked.React: "act",
     asked.Speak: "say",
     asked.Interview: "answer",

@@ -1,33 +1,31 @@
 """Choosing a way out of an incident, and making one up."""
 
-from agentlife.sim.engine.questions.answers import Invention, Pick
+from agentlife.sim.engine.questions.answers import Decision, Invention
 from agentlife.sim.engine.questions.types import Decide, Invent
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.reply_schema import Filled, closest, one_of, text, whole
+from agentlife.sim.world.records import Step
 
 _STRONGEST_FEELING, _FEELING_HOURS, _GOAL_HOURS = 25, 36, 96
 _NOTHING = "-"
 _NO_QUOTES = str.maketrans("", "", '"“”\\{}')
 
 
-def decide(question: Decide, inquiry: CallSession) -> Pick:
-    if len(question.alternatives) < 2:
-        return Pick()
-    page = inquiry.briefing(question.brief)
-    names = {each.does: each.name for each in question.alternatives}
-    page.task("decide", situation=question.situation)
-    page.show_memories(page.recall(question.situation, 4, skip={"plan"}))
+def decide(question: Decide, inquiry: CallSession) -> Decision:
+    page, situation = inquiry.briefing(question.brief), question.trigger.text
+    names = {option.does: option.action for option in question.options}
+    page.task("decide")
+    page.show_memories(page.recall(situation, 4, skip={"plan"}))
     page.show_goals()
     page.show_people(question.people)
-    page.show_now()
+    page.show_now(page.line("trigger", situation), cue=situation)
     fields = {"thought": text(page.hint("reason")), "option": one_of(names)}
 
-    def read(reply: Filled) -> Pick:
+    def read(reply: Filled) -> Decision:
         if (chosen := closest(reply.text("option"), names)) is None:
             raise Unusable("not_here", given=reply.text("option"), choices=" | ".join(names))
-        recalled = tuple(page.recalled.values())
-        return Pick(names[chosen], thought=reply.text("thought"), recalled=recalled)
+        return Decision((Step(names[chosen]),), thought=reply.text("thought"))
 
     return inquiry.ask(page, fields, read, 200)
 

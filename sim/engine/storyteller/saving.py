@@ -1,0 +1,42 @@
+"""What the storyteller has yet to tell, as a worldmap would give it."""
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.storyteller.repertoire import incidents
+from agentlife.sim.world.attributes import character_in
+from agentlife.sim.world.state import State
+from agentlife.worldmaps.model import LEAD, ROLES, Incident
+
+
+def standing(state: State) -> tuple[Incident, ...]:
+    """What has been used up gets no weight, and the next part of a story gets its time and cast."""
+    known, kept = incidents(state), {each.name: each for each in state.incidents}
+    for name, each in known.items():
+        spent = name in state.barred or (each.once and name in state.told)
+        if spent or each.at:
+            kept[name] = replace(each, at=None, weight=0)
+    for entry in state.upcoming.values():
+        each = known.get(entry.incident)
+        if each and (entry.story or each.at) and not entry.posed and each.name not in state.barred:
+            players = {role: character_in(holder) for role, holder in entry.cast.items()}
+            roles = {
+                role: (players[role],) if players.get(role) in state.agents else of
+                for role, of in ({"self": LEAD} | each.roles).items()
+            }
+            at, weight = state.clock.time(entry.tick), each.weight or 1
+            roles = {role: of for role, of in roles.items() if (role, of) != ("self", LEAD)}
+            at = at.replace(second=0) if at.replace(second=0) > state.clock.time(state.tick) else at
+            kept[each.name] = replace(each, at=at, weight=weight, roles=roles)
+    return tuple(_without_the_departed(state, each) for each in kept.values())
+
+
+def _without_the_departed(state: State, incident: Incident) -> Incident:
+    """A worldmap cannot name someone who has left, so a part that was theirs alone never comes."""
+    roles = {
+        role: tuple(each for each in of if each not in state.departed)
+        for role, of in incident.roles.items()
+    }
+    if all(roles.values()):
+        return replace(incident, roles=roles)
+    roles = {role: of or ROLES[1:2] for role, of in roles.items()}
+    return replace(incident, roles=roles, when=("0",))
