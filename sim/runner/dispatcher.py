@@ -29,12 +29,14 @@ class Minds:
     """Who answers: `player` for a character in play, else its own mind, else `default`.
 
     `own` is given the name, the kind of question and whether the character is in focus.
+    That includes up to `featured` of those who are in a live thread.
     """
 
     default: Mind
     own: Callable[[str, str, bool], Mind | None] | None = None
     player: Mind | None = None
     concurrency: int = 8
+    featured: int = 0
 
     def of(self, name: str, kind: str, in_focus: bool = True) -> Mind:
         return (self.own(name, kind, in_focus) if self.own else None) or self.default

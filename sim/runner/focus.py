@@ -7,7 +7,7 @@ import msgspec
 from agentlife.sim.history.journal import Journal
 from agentlife.worldmaps.model import Record
 
-FOLLOWED = "followed"
+FOLLOWED, STORY = "followed", "story"
 
 
 class _Change(Record):
@@ -34,13 +34,19 @@ class Focus:
         """From `tick` on. It ends a replay only once it differs from what was first said."""
         wanted, before = tuple(sorted(names)), self._told.get(reason)
         self._told[reason] = wanted
-        kept = [c for c in self._changes if c.reason != reason or c.tick < tick]
-        replaying = len(kept) < len(self._changes)
-        if wanted == before or (replaying and before is None):
-            return
-        if replaying or self._at(tick).get(reason) != wanted:
-            self._changes = [*kept, _Change(tick, reason, wanted)]
-            self._journal.put("focus", self._changes)
+        replaying = any(c.reason == reason and c.tick >= tick for c in self._changes)
+        if wanted != before and not (replaying and before is None):
+            self.overrule(reason, wanted, tick)
+
+    def overrule(self, reason: str, names: Iterable[str], tick: int) -> None:
+        """From `tick` on, in place of whatever there was to replay for this reason."""
+        changes = [c for c in self._changes if c.reason != reason or c.tick < tick]
+        last = next((c.names for c in reversed(changes) if c.reason == reason), ())
+        if (wanted := tuple(sorted(names))) != last:
+            changes.append(_Change(tick, reason, wanted))
+        if changes != self._changes:
+            self._changes = changes
+            self._journal.put("focus", changes)
 
     def _at(self, tick: int) -> dict[str, tuple[str, ...]]:
         return {change.reason: change.names for change in self._changes if change.tick <= tick}

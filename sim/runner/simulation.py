@@ -15,10 +15,12 @@ from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import creation, state_at
 from agentlife.sim.memory.stream import MEMORY_KINDS, Streams
 from agentlife.sim.runner.dispatcher import Minds, QuestionDispatcher
-from agentlife.sim.runner.focus import FOLLOWED, Focus
+from agentlife.sim.runner.focus import FOLLOWED, STORY, Focus
 from agentlife.sim.runner.god_commands import carry_out
 from agentlife.sim.runner.inherited_inputs import InheritedInputs
 from agentlife.sim.runner.ports import Tools
+from agentlife.sim.story.cache import finder_of
+from agentlife.sim.story.featured import Featured
 from agentlife.sim.world import events as e
 from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.records import Ask, Memory
@@ -49,6 +51,8 @@ class Simulation:
         self._actions = tuple(tools.actions()) if tools else ()
         self._inherited = InheritedInputs(journal)
         self._focus = Focus(journal)
+        self._featured: Featured | None = None
+        self._in_stories: tuple[str, ...] | None = None
         self._dispatcher = QuestionDispatcher(minds, tools, journal.exchanges, self._inherited)
         self._fresh: list[e.Event] = []
         self._worth_asking: set[str] | None = None
@@ -73,6 +77,7 @@ class Simulation:
     def step(self) -> list[e.Event]:
         """One tick. If it raises Halted, nothing has changed, and it can be called again."""
         engine = self._engine
+        self._follow_stories()
         self._dispatcher.send()
         due = engine.due()
         engine.step(self._dispatcher.answers(due) if due else {})
@@ -221,10 +226,30 @@ class Simulation:
                     question,
                     memories,
                     played=bool(agent and agent.played),
-                    in_focus=self._focus.has(ask.agent, ask.asked),
+                    in_focus=self._is_in_focus(ask),
                 )
         elif isinstance(event, e.Answered | e.Withdrawn):
             self._dispatcher.forget(event.question)
+
+    def _is_in_focus(self, ask: Ask) -> bool:
+        """Where stories are followed, so is the other side of a conversation."""
+        talk = self.state.conversations.get(ask.about) if ask.kind == "speak" else None
+        names = talk.members if talk and self._dispatcher.minds.featured else (ask.agent,)
+        return any(self._focus.has(name, ask.asked) for name in names)
+
+    def _follow_stories(self) -> None:
+        """A fork has stories of its own, so this is worked out anew and not replayed."""
+        most = self._dispatcher.minds.featured
+        if not most:
+            self._featured = None
+        elif self._featured is None:
+            self.commit()
+            with finder_of(self._journal) as finder:
+                self._featured = Featured(finder.copy())
+        names = self._featured.at(self.state.tick)[:most] if self._featured else ()
+        if names != self._in_stories:
+            self._in_stories = names
+            self._focus.overrule(STORY, names, self.state.tick + 1)
 
     def _memories(self, name: str) -> Sequence[Memory]:
         view = self._streams.view(name)
@@ -240,5 +265,7 @@ class Simulation:
         events, self._fresh = self._fresh, []
         if events:
             self._journal.append(events)
+            if self._featured:
+                self._featured.follow(events)
             self._dispatcher.send()
         return events

@@ -31,7 +31,7 @@ def minds_for(
     def own(name: str, kind: str, in_focus: bool) -> Mind | None:
         return outside(name) or (llm if settings.answers(kind, name, in_focus) else None)
 
-    return Minds(builtin, own, player, settings.concurrency)
+    return Minds(builtin, own, player, settings.concurrency, settings.featured)
 
 
 class UsualMind:

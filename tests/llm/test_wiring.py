@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -73,6 +74,27 @@ def test_the_model_goes_to_whoever_is_followed_and_a_fork_replays_that(server):
             fork.advance(tick)
             reached = state_hash(fork.simulation.state)
     assert reached == ending
+
+
+def test_the_model_goes_to_those_in_a_live_thread_and_resuming_and_forking_keep_that(server):
+    def thinkers():
+        calls = [call for call in server.received if "# Conversation" not in call.user]
+        return {name for name in NAMES for call in calls if f"You are {name}" in call.system}
+
+    with house(name=MODEL, serves="story") as run:
+        run.advance(600)
+        assert thinkers() == {NAMES[0]}
+        run.simulation.command(f"convince {NAMES[1]} ada-secret")
+        run.advance(700)
+    with open_run(run.folder) as run:
+        run.advance(2400)
+        changes = [each["names"] for each in run.journal.get("focus") if each["reason"] == "story"]
+        assert NAMES[1] in changes[0] and NAMES[1] not in changes[-1]
+        assert {NAMES[1]} <= thinkers() <= {NAMES[0], *chain(*changes)}
+        forked, ending = fork_run(run.journal, 300), state_hash(run.simulation.state)
+    with open_run(forked.folder) as fork:
+        fork.advance(2400)
+        assert state_hash(fork.simulation.state) == ending
 
 
 async def test_a_viewer_hands_the_model_to_whom_it_selects(server):

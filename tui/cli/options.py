@@ -50,7 +50,7 @@ _RUN_FLAGS = (
     click.option(
         "--model-for",
         "serves",
-        metavar="everyone|followed",
+        metavar="everyone|followed|story",
         help="Whom the model thinks for.",
     ),
     click.option("--temperature", type=float, metavar="0-2", help="The model's temperature."),

@@ -61,7 +61,7 @@ async def follow(context: ViewerContext, request: control.Follow) -> None:
     host, viewer, run = context.host, context.viewer, context.run
     viewer.following, viewer.selected = request.agent, request.selected or request.agent
     names = {each.selected for each in host.viewers if each.selected}
-    if names and run.model.serves == FOLLOWED:
+    if names and run.model.serves != "everyone":
         await host.sim_thread.call(lambda: run.simulation.focus_on(FOLLOWED, names))
 
 

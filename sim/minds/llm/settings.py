@@ -24,6 +24,12 @@ CALL_KINDS["text"] = "writing chronicles and drafting worlds"
 ANYWHERE = "The model's settings"
 NO_MODEL = ("builtin", "built-in", "none")
 ANY_KEY = "AGENTLIFE_API_KEY"
+_MOST_FEATURED = 4
+_FOR_WHOM = {
+    "everyone": "",
+    "followed": " for whoever is followed",
+    "story": " for whoever is followed or in a story",
+}
 _FAMILIES = {"claude": "anthropic", "gemini": "gemini", "deepseek": "deepseek", "qwen": "dashscope"}
 
 
@@ -84,7 +90,7 @@ class ModelSettings(Endpoint):
     timeout: Annotated[float, Meta(gt=0, le=3600)] = 120
     retries: Annotated[int, Meta(ge=0, le=12)] = 5
     backoff: Annotated[float, Meta(ge=0, le=60)] = 1
-    serves: Literal["everyone", "followed"] = "everyone"
+    serves: Literal["everyone", "followed", "story"] = "everyone"
     temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
     seed: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
     prompts: str = ""  # the folder that `wording` was read from
@@ -101,7 +107,7 @@ class ModelSettings(Endpoint):
     def label(self) -> str:
         """Which model is in use and, unless it is for everyone, for whom. Empty if none is."""
         if self.name:
-            return self.name + " for whoever is followed" * (self.serves == "followed")
+            return self.name + _FOR_WHOM[self.serves]
         users: dict[str, list[str]] = {}
         for user, each in (*self.characters.items(), *self.kinds.items()):
             if each.name and not each.is_builtin:
@@ -113,13 +119,19 @@ class ModelSettings(Endpoint):
         given = {"temperature": self.temperature, "seed": self.seed}
         return {name: value for name, value in given.items() if value is not None}
 
+    @property
+    def featured(self) -> int:
+        """How many people in live threads may have the model at once."""
+        return _MOST_FEATURED * (self.serves == "story")
+
     def served(self, agents: int) -> int:
         """How many of so many characters a model thinks for, at most."""
         heroes = sum(not each.is_builtin for each in self.characters.values())
         if not (self.name or self.kinds):
             return min(heroes, agents)
         others = max(agents - len(self.characters), 0)
-        return min(heroes + (others if self.serves == "everyone" else min(others, 1)), agents)
+        in_focus = {"everyone": others, "followed": 1, "story": 1 + self.featured}[self.serves]
+        return min(heroes + min(others, in_focus), agents)
 
     def answers(self, kind: str, agent: str, in_focus: bool) -> bool:
         """Whether a model takes this question. A character's own entry always holds."""
