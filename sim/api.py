@@ -205,7 +205,7 @@ class World(Player):
 
     def state(self, *, tick: int | None = None) -> _Record:
         """What `state --json` prints."""
-        return state_record(self._at(tick).state)
+        return state_record(self._at(tick).state, self._open().journal)
 
     def why(self, what: str | int, *, tick: int | None = None) -> _Record | None:
         """The reasons for what someone is doing, or for the event with this `seq`."""

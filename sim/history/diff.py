@@ -6,6 +6,8 @@ from itertools import pairwise, zip_longest
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.log import text_of
 from agentlife.sim.history.replay import state_at
@@ -28,7 +30,14 @@ _UTILITIES = ("power", "water")
 _MOST_LEARNED = 5
 _ROUTINE_TYPES = ("action", "plan", "observation", "talk")
 _NEWSWORTHY = 6
-_KINDS = (ev.ActionStarted, ev.ActionFinished, ev.ActionFailed, ev.AgentLeft, ev.Remembered)
+_KINDS = (
+    ev.ActionStarted,
+    ev.ActionFinished,
+    ev.ActionFailed,
+    ev.AgentLeft,
+    ev.Remembered,
+    ev.AttributesSet,
+)
 
 
 class _Turn(NamedTuple):
@@ -79,11 +88,12 @@ class Differ:
         for side in self._sides:
             side.read_until(tick)
         names = {**left.agents, **right.agents}
+        worlds = EngineContext(left), EngineContext(right)
         return Difference(
             tick,
             parting,
             _differing(_object_states(left), _object_states(right), "absent"),
-            tuple(self._agent(name, left, right) for name in names),
+            tuple(self._agent(name, worlds) for name in names),
             {
                 attributes.object_in(holder) or holder: found
                 for holder in left.attributes | right.attributes
@@ -92,7 +102,8 @@ class Differ:
             },
         )
 
-    def _agent(self, name: str, left: State, right: State) -> AgentDifference:
+    def _agent(self, name: str, worlds: tuple[EngineContext, EngineContext]) -> AgentDifference:
+        left, right = (world.state for world in worlds)
         one, other = left.agents.get(name), right.agents.get(name)
         if one is None or other is None:
             return AgentDifference(name, (one is not None, other is not None))
@@ -107,13 +118,19 @@ class Differ:
             name,
             parting=_first_other_action(turns[0], turns[1]),
             apart=_apart(turns[0], turns[1], tick),
-            minutes=dict(sorted(minutes.items(), key=lambda item: -abs(item[1][0] - item[1][1]))),
+            minutes=_largest(minutes),
             needs={n: (level, needs[1][n]) for n, level in needs[0].items() if n in needs[1]},
             attributes=_attributes(left, right, attributes.of_character(name)),
             beliefs=_differing(_beliefs(left, one), _beliefs(right, other), "unknown"),
             learned=(only[0][:_MOST_LEARNED], only[1][:_MOST_LEARNED]),
             learned_counts=(len(only[0]), len(only[1])),
             ties=_ties(one, other),
+            mood=(one.mood(tick), other.mood(tick)),
+            feelings=_largest(_differing(_feelings(one, tick), _feelings(other, tick), 0)),
+            pace=(pace(worlds[0], one), pace(worlds[1], other)),
+            earned=_largest(
+                _differing(sides[0].earned(name, left), sides[1].earned(name, right), 0)
+            ),
         )
 
 
@@ -125,6 +142,7 @@ class _Side:
         self._seq = journal.seq_at(since - 1)
         self._turns: dict[str, list[_Turn]] = defaultdict(lambda: [_Turn(since)])
         self._learned: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+        self._changes: dict[str, list[ev.AttributesSet]] = defaultdict(list)
         for name, agent in state_at(journal, since - 1).agents.items() if since else ():
             if (activity := agent.activity) and activity.phase == "doing":
                 self._turns[name] = [_Turn(since, activity.step.action, activity.step.doing)]
@@ -136,6 +154,8 @@ class _Side:
                 if _is_knowledge(memory := event.memory):
                     learned = self._learned[event.agent]
                     learned.setdefault(memory.fact or memory.text, (event.tick, memory.importance))
+            elif isinstance(event, ev.AttributesSet):
+                self._changes[event.agent] += [event] * bool(event.cause)
             elif isinstance(event, ev.ActionStarted):
                 self._turns[event.agent].append(_Turn(event.tick, event.action, event.doing))
             else:
@@ -144,6 +164,15 @@ class _Side:
     def turns_until(self, name: str, tick: int) -> list[_Turn]:
         turns = self._turns[name]
         return turns[: bisect_right(turns, tick, key=itemgetter(0))]
+
+    def earned(self, name: str, state: State) -> dict[str, int]:
+        """Of the attributes that people try to keep up, such as savings."""
+        totals = Counter[str]()
+        for event in (each for each in self._changes[name] if each.tick <= state.tick):
+            for key, change in event.changes.items():
+                if (known := state.definitions.get(key)) and known.keep_above is not None:
+                    totals[f"{known.label}, {event.cause.replace('_', ' ')}"] += change
+        return totals
 
     def known(self, name: str, tick: int) -> dict[str, int]:
         return {
@@ -208,6 +237,14 @@ def _differing(left: dict[str, _V], right: dict[str, _V], absent: _V) -> dict[st
     return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
 
 
+def _largest(pairs: dict[str, Pair]) -> dict[str, Pair]:
+    return dict(sorted(pairs.items(), key=lambda item: -abs(item[1][0] - item[1][1])))
+
+
+def _feelings(agent: Agent, tick: int) -> dict[str, int]:
+    return {feeling.text: feeling.at(tick) for feeling in agent.felt(tick)}
+
+
 def _attributes(left: State, right: State, holder: str) -> dict[str, Pair]:
     """One that a side lacks counts as 0, as it does in a condition."""
     return _differing(attributes.shown(left, holder), attributes.shown(right, holder), 0)
@@ -231,9 +268,10 @@ def _ties(one: Agent, other: Agent) -> tuple[TieDifference, ...]:
     found = []
     for name in {**one.ties, **other.ties}:
         a, b = one.ties.get(name, Tie()), other.ties.get(name, Tie())
-        if (a.liking, a.familiarity, a.view) != (b.liking, b.familiarity, b.view):
-            views: Words = a.view, b.view
-            found.append(
-                TieDifference(name, (a.liking, b.liking), (a.familiarity, b.familiarity), views)
-            )
+        liking, familiarity = (a.liking, b.liking), (a.familiarity, b.familiarity)
+        views: Words = a.view, b.view
+        kinds: Words = a.kind, b.kind
+        trust = a.trust, b.trust
+        if any(pair[0] != pair[1] for pair in (liking, familiarity, views, kinds, trust)):
+            found.append(TieDifference(name, liking, familiarity, views, kinds, trust))
     return tuple(sorted(found, key=lambda tie: -abs(tie.liking[0] - tie.liking[1])))

@@ -20,6 +20,7 @@ from agentlife.sim.lab.aggregates import (
     CountedCall,
 )
 from agentlife.sim.lab.attribute_levels import AttributeLevels
+from agentlife.sim.lab.mood_levels import MoodLevels
 from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.protocol.stats import (
     Hour,
@@ -40,7 +41,7 @@ WORDY = ("read", "search", "post")
 COUNTED = ("conversations", "failures", "reflections", *WORDY, "puzzle")
 DIFFICULTIES = ("easy", "medium", "hard")
 
-_MOST_WORDS, _MOST_STORIES = 50, 4
+_MOST_WORDS, _MOST_STORIES, _MOST_FEELINGS = 50, 4, 8
 _HOUR = timedelta(hours=1)
 
 
@@ -51,7 +52,11 @@ def statistics(journal: Journal, tick: int | None = None, only: Sequence[str] = 
     check_tick(journal, tick)
     if not journal.seq:
         creation(journal)  # raises, with the reason
-    with Aggregates.of(journal) as tally, AttributeLevels.of(journal) as values:
+    with (
+        Aggregates.of(journal) as tally,
+        AttributeLevels.of(journal) as values,
+        MoodLevels.of(journal) as moods,
+    ):
         clock = tally.clock
         everyone = [name for name, turns in tally.turns.items() if turns[0].tick <= tick]
         chosen = tuple(one_of(clean(name, 200), everyone, "character") for name in only)
@@ -72,7 +77,9 @@ def statistics(journal: Journal, tick: int | None = None, only: Sequence[str] = 
             time=clock.time(tick),
             people=len(everyone),
             only=chosen,
-            agents=tuple(_life(n, tally.turns[n], deeds[n], values, clock, tick) for n in names),
+            agents=tuple(
+                _life(n, tally.turns[n], deeds[n], values, moods, clock, tick) for n in names
+            ),
             words={kind: _commonest(all_deeds, kind) for kind in WORDY},
             puzzles=_puzzles(all_deeds),
             occasions=tuple(_occasions(tally, tick)),
@@ -97,6 +104,7 @@ def _life(
     turns: list[ActivitySpan],
     deeds: list[CountedAction],
     values: AttributeLevels,
+    moods: MoodLevels,
     clock: Clock,
     tick: int,
 ) -> Life:
@@ -117,21 +125,38 @@ def _life(
     def in_minutes(ticks: Mapping[str, int]) -> dict[str, float]:
         return {action: round(n * clock.tick_seconds / 60, 2) for action, n in ticks.items()}
 
+    felt = list(moods.parts(name, (stop for _, stop in levels.values())))
     lived = tuple(
         Hour(
             hour,
             in_minutes(hours[hour]),
             turn.needs.levels(stop, clock),
             values.values(holder, stop, clock),
+            max(-100, min(100, sum(amount for _, amount in parts))),
         )
-        for hour, (turn, stop) in levels.items()
+        for (hour, (turn, stop)), parts in zip(levels.items(), felt, strict=True)
     )
     samples = [hour.needs for hour in lived] or [turns[0].needs.levels(turns[0].tick, clock)]
     needs = {need: round(mean, 2) for need, mean in _means(samples).items()}
     counts = dict.fromkeys(COUNTED, 0) | Counter(deed.kind for deed in deeds)
     return Life(
-        name, in_minutes(ranked(total)), needs, counts, lived, values.values(holder, tick, clock)
+        name,
+        in_minutes(ranked(total)),
+        needs,
+        counts,
+        lived,
+        values.values(holder, tick, clock),
+        round(fmean([hour.mood for hour in lived] or [0]), 2),
+        _weightiest(felt),
     )
+
+
+def _weightiest(samples: Sequence[Iterable[tuple[str, int]]]) -> dict[str, float]:
+    totals = Counter[str]()
+    for text, amount in (part for sample in samples for part in sample):
+        totals[text] += amount
+    chief = ranked({text: abs(total) for text, total in totals.items() if total}, _MOST_FEELINGS)
+    return {text: round(totals[text] / len(samples), 2) for text in chief}
 
 
 def _means(samples: Iterable[Mapping[str, int]]) -> dict[str, float]:

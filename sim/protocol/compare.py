@@ -21,10 +21,12 @@ class TieDifference(Record):
     liking: Pair
     familiarity: Pair
     views: Words
+    kinds: Words = ("", "")
+    trust: Pair = (0, 0)
 
 
 class AgentDifference(Record):
-    """Only what differs is listed, but for `needs`.
+    """Only what differs is listed, but for `needs`, `mood` and `pace`.
 
     `apart` holds the spans of ticks spent on different actions, `minutes` the time by action since
     the branches parted, and `learned` the weightiest of what one side alone knows.
@@ -41,10 +43,21 @@ class AgentDifference(Record):
     learned_counts: Pair = (0, 0)
     ties: tuple[TieDifference, ...] = ()
     attributes: dict[str, Pair] = {}
+    mood: Pair = (0, 0)
+    feelings: dict[str, Pair] = {}
+    pace: Pair = (100, 100)  # of work, in percent of the usual
+    earned: dict[str, Pair] = {}  # what each action or rule added to an attribute, by both names
 
     @property
     def changed(self) -> bool:
-        details = (self.parting, self.minutes, self.beliefs, self.ties, any(self.learned))
+        details = (
+            self.parting,
+            self.minutes,
+            self.beliefs,
+            self.ties,
+            any(self.learned),
+            self.feelings,
+        )
         uneven = any(left != right for left, right in self.needs.values())
         return any(details) or bool(self.attributes) or uneven or not all(self.present)
 

@@ -72,6 +72,7 @@ def _view(state: State, agent: Agent, carrying: tuple[str, ...]) -> AgentView:
     step = activity.step if activity else None
     ahead = [block for block in agent.blocks if block.end > state.tick][:2]
     now = ahead.pop(0) if ahead and ahead[0].start <= state.tick else None
+    mood = agent.mood(state.tick)
     return AgentView(
         name=agent.name,
         number=agent.number,
@@ -97,6 +98,8 @@ def _view(state: State, agent: Agent, carrying: tuple[str, ...]) -> AgentView:
         display=agent.display,
         carrying=carrying,
         duty=_duty(state, agent),
+        mood=mood,
+        feeling=next((each.text for each in agent.felt(state.tick) if each.amount * mood > 0), ""),
         away=place in state.places and state.places[place].away,
         attributes=attributes.shown(state, attributes.of_character(agent.name)),
     )

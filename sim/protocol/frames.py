@@ -61,6 +61,8 @@ class AgentView(Record):
     duty: str = ""  # "procedure · state · role"
     away: bool = False  # off the map, in `place` or on the road
     attributes: dict[str, int] = {}
+    mood: int = 0
+    feeling: str = ""  # the strongest that pulls the same way as the mood
 
 
 class LogLine(Record):

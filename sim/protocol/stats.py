@@ -16,6 +16,7 @@ class Hour(Struct, frozen=True):
     minutes: dict[str, float]
     needs: dict[str, int]
     attributes: dict[str, int] = {}
+    mood: int = 0
 
 
 class Life(Struct, frozen=True):
@@ -27,6 +28,8 @@ class Life(Struct, frozen=True):
     counts: dict[str, int]
     hours: tuple[Hour, ...]
     attributes: dict[str, int] = {}  # as they stand at the end
+    mood: float = 0  # the mean
+    feelings: dict[str, float] = {}  # what the weightiest added to that mean
 
 
 class Point(Struct, frozen=True):
@@ -112,6 +115,13 @@ class Statistics(Struct, frozen=True):
                 if need in hour.needs:
                     levels.setdefault(hour.time, []).append(hour.needs[need])
         return [Point(time, sum(each) / len(each)) for time, each in sorted(levels.items())]
+
+    def mood_curve(self) -> list[Point]:
+        """The mean mood of everyone, hour by hour."""
+        moods: dict[datetime, list[int]] = {}
+        for hour in (hour for life in self.agents for hour in life.hours):
+            moods.setdefault(hour.time, []).append(hour.mood)
+        return [Point(time, sum(each) / len(each)) for time, each in sorted(moods.items())]
 
 
 class ReadStatistics(Request[Statistics], tag="stats.ReadStatistics"):

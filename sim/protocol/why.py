@@ -56,6 +56,15 @@ class AttributeChange(Record):
     cause: str
 
 
+class FeelingView(Record):
+    """A part of the mood. `cause` is the event behind it."""
+
+    text: str
+    amount: int
+    until: int
+    cause: DecisionEntry | None = None
+
+
 class Explanation(Record):
     """`needs` and the plan are as they were at the event. With no `reasons`, no mind was asked."""
 
@@ -78,6 +87,9 @@ class Explanation(Record):
     told: tuple[Memory, ...] = ()  # what `line` passed on
     reasons: Reasons | None = None
     around: tuple[DecisionEntry, ...] = ()  # this entry among the agent's others, oldest first
+    mood: int = 0
+    feelings: tuple[FeelingView, ...] = ()
+    pace: int = 100  # of work, in percent of the usual
 
 
 class Why(Request[Explanation | None], tag="why.Why"):

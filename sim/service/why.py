@@ -5,6 +5,9 @@ from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.systems.pace import pace
+from agentlife.sim.history.feelings import cause_of
 from agentlife.sim.history.indexes import event_at
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.tracing import remembered
@@ -12,6 +15,7 @@ from agentlife.sim.protocol.why import (
     AttributeChange,
     DecisionEntry,
     Explanation,
+    FeelingView,
     ModelCallView,
     Reasons,
     RecalledMemory,
@@ -58,6 +62,8 @@ def why(context: Context, request: Why) -> Explanation | None:
     if isinstance(event, e.Said):
         explanation = _with_talk(context, then, explanation, event)
     agent = then.agents.get(event.agent)
+    if agent:
+        explanation = _with_mood(journal, then, agent, explanation)
     if agent and then.definitions:
         explanation = _with_attributes(journal, then, explanation)
     return _with_circumstances(explanation, then, agent, step) if agent else explanation
@@ -201,6 +207,18 @@ def _with_talk(
         after=tuple(islice(lines, count))[::-1],
         told=_memories(context, said.agent, said.tick, said.about),
     )
+
+
+def _with_mood(
+    journal: Journal, then: State, agent: Agent, explanation: Explanation
+) -> Explanation:
+    feelings = []
+    for each in agent.felt(then.tick):
+        cause = cause_of(journal, agent.name, each)
+        entry = _entry(*cause) if cause else None
+        feelings.append(FeelingView(each.text, each.at(then.tick), each.until, entry))
+    speed = pace(EngineContext(then), agent)
+    return replace(explanation, mood=agent.mood(then.tick), feelings=tuple(feelings), pace=speed)
 
 
 def _with_attributes(journal: Journal, then: State, explanation: Explanation) -> Explanation:

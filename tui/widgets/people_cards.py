@@ -6,7 +6,8 @@ from agentlife.sim.protocol.frames import AgentView, PlayerTurn, Scene
 from agentlife.sim.text.messages import MessageCatalog, load_messages
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import Display
-from agentlife.tui.drawing.cell_grid import CellGrid, Span
+from agentlife.tui.drawing import moods
+from agentlife.tui.drawing.cell_grid import CellGrid, Span, span_width
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import fit, pad, printable, width_of, wrap
 from agentlife.tui.map.figures import DESPERATE
@@ -15,6 +16,7 @@ from agentlife.tui.widgets import levels
 Line = list[Span]
 
 FULL_CARD = 15  # rows that hold everything about a person
+_SHORTEST_ROLE, _ROOM_FOR_A_FEELING = 5, 10
 _INNER_QUOTES = str.maketrans("“”", "‘’")
 
 
@@ -51,11 +53,15 @@ def person_card(
     colour = palette.agent_colour(agent.number)
     name = (" " + printable(agent.name), palette.ink(colour, bold=True))
     title = [(mark, palette.chip(colour)), name]
-    if agent.played or agent.job:
-        role = words.say("played") if agent.played else printable(agent.job)
-        title.append((" · " + role, palette.ink("muted")))
+    mood = f" {words.say('mood')} {agent.mood:+} "
+    free = grid.width - 5 - span_width(title)
+    mood = mood if width_of(mood) <= free else f" {agent.mood:+} "
+    role = words.say("played") if agent.played else printable(agent.job)
+    if role and (left := free - width_of(mood) - 3) >= min(_SHORTEST_ROLE, width_of(role)):
+        title.append((" · " + fit(role, left), palette.ink("muted")))
     edge = palette.ink(colour if selected else palette.tint(colour, 0.45) or "line")
     grid.border(edge, title, heavy=selected)
+    grid.put(grid.width - 1 - width_of(mood), 0, mood, palette.ink(moods.hue(agent.mood)))
     _footnotes(grid, agent, scene, palette)
 
     quoted = f"“{agent.thought.translate(_INNER_QUOTES)}”" if agent.thought else ""
@@ -67,7 +73,9 @@ def person_card(
         below = [levels.need_strip(agent, scene, palette, width)] if room >= 3 else []
         below += means[: max(room >= 4, room - 1 - max(3, wanted))]
     spare = max(0, room - len(below) - max(4, wanted))
-    below += _prospects(agent, words, scene.clock, palette)[:spare]
+    feeling = [(fit(printable(agent.feeling), width), palette.ink(moods.hue(agent.mood)))]
+    marked = [feeling] * (abs(agent.mood) >= moods.MARKED)
+    below += [*marked, *_prospects(agent, words, scene.clock, palette)][:spare]
     free = room - len(below)
     thought = wrap(quoted, width, free - 1)
     doing = wrap(activity(agent, scene.language), width, min(2, free - len(thought)))
@@ -88,6 +96,9 @@ def _footnotes(grid: CellGrid, agent: AgentView, scene: Scene, palette: Palette)
         x = grid.put(
             2, y, f" {fit(levels.lack(scene, need), grid.width - 6)} ", palette.chip("red")
         )
+    elif agent.mood <= -moods.MARKED and 5 <= grid.height < _ROOM_FOR_A_FEELING:
+        feeling = f" {fit(printable(agent.feeling), grid.width - 6)} "
+        x = grid.put(2, y, feeling, palette.ink(moods.hue(agent.mood)))
     if grid.height < 5 and x == 1:
         grid.spans(2, y, levels.need_strip(agent, scene, palette, grid.width - 4), grid.width - 2)
     elif grid.height < 6 and x == 1 and agent.attributes:
@@ -140,6 +151,10 @@ def roster_lines(
                 (" ", palette.ink()),
                 (pad(printable(agent.name), column), name),
                 (" fallback" if agent.mind == "fallback" else "", palette.ink("yellow")),
+                (
+                    f" {agent.mood:+}" * (agent.mood <= -moods.MARKED),
+                    palette.ink(moods.hue(agent.mood)),
+                ),
                 (" " + doing, palette.ink("muted")),
             ]
         )

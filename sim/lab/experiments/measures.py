@@ -17,6 +17,7 @@ FAMILIES = {
     "survey": "when last asked; the mean on a scale, or the % who gave a choice",
     "minutes": "a person a day",
     "needs": "mean level, where 100 is content",
+    "mood": "from -100 to 100",
     "attributes": "at the end; one person's, or the mean of all who have it",
     "counts": "times a person a day",
     "puzzles": "a person a day; difficulty runs from 1 (easy) to 3 (hard)",
@@ -39,6 +40,7 @@ def measure(
     row = {f"minutes.{action}": minutes for action, minutes in stats.daily_minutes().items()}
     for need in stats.need_names():
         row[f"needs.{need}"] = fmean(a.needs[need] for a in stats.agents if need in a.needs)
+    row["mood.mean"] = fmean(life.mood for life in stats.agents)
     for name, curve in stats.attributes.items():
         row[f"attributes.{name}"] = curve[-1].value
     for life in stats.agents if len(stats.agents) <= _MOST_NAMED else ():

@@ -39,10 +39,12 @@ def statistics_csv(sides: Iterable[Statistics]) -> str:
 
 def _rows(stats: Statistics) -> Iterator[tuple[str, str, str, str, str, float]]:
     for life in stats.agents:
-        for table in ("minutes", "needs", "counts", "attributes"):
+        for table in ("minutes", "needs", "counts", "attributes", "feelings"):
             for name, value in getattr(life, table).items():
                 yield table, life.name, "", name, "", value
+        yield "mood", life.name, "", "mood", "", life.mood
         for hour in life.hours:
+            yield "hourly_mood", life.name, hour.time.isoformat(), "mood", "", hour.mood
             for table in ("minutes", "needs", "attributes"):
                 for name, value in getattr(hour, table).items():
                     yield f"hourly_{table}", life.name, hour.time.isoformat(), name, "", value

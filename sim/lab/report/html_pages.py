@@ -28,6 +28,12 @@ def statistics_html(sides: Sequence[Statistics]) -> str:
         }
         return charts.plot(curves, side.start, side.time, 100, width=width, height=260)
 
+    def mood(side: Statistics) -> charts.Plot:
+        reach = max([20, *(abs(point.value) for each in sides for point in each.mood_curve())])
+        top, hour = charts.ceiling(reach), timedelta(hours=1)
+        curve = {"mood": [Point(p.time + hour, p.value) for p in side.mood_curve()]}
+        return charts.plot(curve, side.start, side.time, top, width=width, height=150, least=-top)
+
     def attribute(side: Statistics, name: str) -> charts.Plot:
         values = [point.value for each in sides for point in each.attributes.get(name, ())]
         floor = min(0, *values)  # a plot starts at 0
@@ -58,6 +64,7 @@ def statistics_html(sides: Sequence[Statistics]) -> str:
         longest=max((m for side in sides for m in side.daily_minutes().values()), default=1),
         most_days=max(_MOST_STRIPS // max(1, *(len(side.agents) for side in sides)), 1),
         needs=needs,
+        mood=mood,
         attribute=attribute,
         spread=spread,
         density=density,

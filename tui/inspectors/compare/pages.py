@@ -8,7 +8,7 @@ from agentlife.sim.protocol.timeline import Branch
 from agentlife.sim.world.clock import Clock
 from agentlife.tui.drawing.page import lasting
 
-_MOST_ACTIONS, _MOST_TIES = 6, 6
+_MOST_ACTIONS, _MOST_TIES, _MOST_PARTS = 6, 6, 5
 
 
 class Contrast(NamedTuple):
@@ -64,7 +64,10 @@ def agent_contrasts(agent: AgentDifference, clock: Clock) -> Iterator[Contrast]:
     )
     needs = [_levels(need, pair) for need, pair in agent.needs.items() if pair[0] != pair[1]]
     yield from _under("needs", needs)
+    yield from _under("mood", _mood(agent))
     yield from _under("has", [_amounts(*each) for each in agent.attributes.items()])
+    earned = list(agent.earned.items())[:_MOST_PARTS]
+    yield from _under("through", [_parts(*each) for each in earned])
     beliefs = [(f"{what}: {a}", f"{what}: {b}", 0) for what, (a, b) in agent.beliefs.items()]
     yield from _under("believes", beliefs)
     known = [
@@ -76,6 +79,10 @@ def agent_contrasts(agent: AgentDifference, clock: Clock) -> Iterator[Contrast]:
     yield from _under("knows", [(a, b, 0) for a, b in zip(left_only, right_only, strict=True)])
     ties = []
     for tie in agent.ties[:_MOST_TIES]:
+        if tie.kinds[0] != tie.kinds[1]:
+            ties.append((f"{tie.other}: {tie.kinds[0]}", f"{tie.other}: {tie.kinds[1]}", 0))
+        if abs(tie.trust[0] - tie.trust[1]) >= 5:
+            ties.append(_levels(f"trusts {tie.other}", tie.trust))
         if tie.liking[0] != tie.liking[1]:
             ties.append(_levels(f"likes {tie.other}", tie.liking))
         if tie.familiarity[0] != tie.familiarity[1]:
@@ -95,6 +102,20 @@ def summary(agent: AgentDifference, clock: Clock) -> str:
         return "on one side only"
     minutes = clock.minutes(sum(end - start for start, end in agent.apart))
     return f"{lasting(minutes)} spent otherwise" if minutes else "has done the same so far"
+
+
+def _mood(agent: AgentDifference) -> list[tuple[str, str, int]]:
+    rows = [_levels("mood", agent.mood)] * (agent.mood[0] != agent.mood[1])
+    rows += [_parts(*each) for each in list(agent.feelings.items())[:_MOST_PARTS]]
+    left, right = agent.pace
+    pace = f"works at {left}%", f"works at {right}% ({right - left:+})", right - left
+    return rows + [pace] * (left != right)
+
+
+def _parts(what: str, pair: Pair) -> tuple[str, str, int]:
+    """A part of a sum, on the sides that have it."""
+    left, right = (f"{what} {amount:+}" if amount else "" for amount in pair)
+    return left, right, pair[1] - pair[0]
 
 
 def _parting(topic: str, parting: Parting, clock: Clock, idle: str) -> Contrast:

@@ -144,7 +144,8 @@ def write_views(page: TextPage, network: Network, name: str) -> None:
         page.gap()
         with page.item(other):
             gone = page.quiet(" (not here)" * (other not in network.ties))
-            page.row(page.name(other), gone, right=[page.quiet(talks)])
+            kind = f" · {tie.kind}" if tie and tie.kind != "acquaintance" else ""
+            page.row(page.name(other), page.quiet(kind), gone, right=[page.quiet(talks)])
             for arrow, side in (("→ ", tie), ("← ", back)):
                 if side:
                     page.row(page.quiet(arrow), *_gauges(page, side))
@@ -166,7 +167,9 @@ def _gauges(page: TextPage, tie: Tie) -> Line:
         ]
     )
     familiar = page.bar(tie.familiarity / 100, 6, "blue")
-    return [page.quiet("familiarity "), *familiar, page.say(f" {tie.familiarity:<4}"), *liking]
+    known = [page.quiet("familiarity "), *familiar, page.say(f" {tie.familiarity:<4}")]
+    trust = [page.quiet("  trust "), page.say(f"{tie.trust:+}")] if tie.trust else []
+    return [*known, *liking, *trust]
 
 
 def write_density(page: TextPage, network: Network, height: int) -> None:

@@ -153,7 +153,7 @@ class Pages:
         whose = f", the mean of {len(side.agents)}" if len(side.agents) > 1 else ""
         yield from self._prose(f"From 0 to 100 (content){whose}.")
         needs, hues = side.need_names(), cycle(_NEED_HUES)
-        names = [*needs, *side.attributes]
+        names = [*needs, "mood", *side.attributes]
         height = min(max((self._height + 1) // max(len(names), 1), 2), 6)
         left = min(14, max([8, *(width_of(side.label(name)) for name in names)]))
         left = max(left, 11 * bool(side.attributes))
@@ -174,6 +174,15 @@ class Pages:
             if levels := [point.value for point in curve]:
                 notes = f"mean {sum(levels) / len(levels):.0f}", f"low {min(levels):.0f}"
                 yield from chart(curve, 100, (side.label(need), *notes))
+        moods = side.mood_curve()
+        reach = max(20, *(abs(point.value) for each in self._sides for point in each.mood_curve()))
+        curve = [Point(min(p.time + hour, side.time), p.value + reach) for p in moods]
+        levels = [point.value for point in moods]
+        notes = f"mean {sum(levels) / len(levels):+.0f}", f"low {min(levels):+.0f}"
+        yield from chart(curve, 2 * reach, ("mood", *notes))
+        if len(side.agents) == 1 and (feelings := list(side.agents[0].feelings.items())[:3]):
+            chief = ", ".join(f"{printable(text)} {amount:+.1f}" for text, amount in feelings)
+            yield from self._prose(f"Most of the mood: {chief}.")
         if side.attributes:
             yield from self._prose(
                 "Attributes, each on its own scale: the mean of all who have it."

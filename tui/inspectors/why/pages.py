@@ -3,13 +3,14 @@
 from agentlife.sim.engine.questions.types import QUESTION_KINDS
 from agentlife.sim.minds.registry import mind_info
 from agentlife.sim.protocol.why import Explanation, Reasons
-from agentlife.tui.drawing import terms
+from agentlife.tui.drawing import moods, terms
 from agentlife.tui.drawing.cell_grid import span_width
 from agentlife.tui.drawing.page import Line, TextPage, counted
 from agentlife.tui.drawing.text import pad, printable, width_of
 
 _SCORES = (("recency", "sky"), ("importance", "yellow"), ("relevance", "purple"))
 _LOW_NEED, _MIDDLING_NEED = 20, 45
+_USUAL_PACE = 100
 
 
 def write_reasons(page: TextPage, why: Explanation) -> None:
@@ -102,7 +103,18 @@ def _circumstances(page: TextPage, why: Explanation) -> None:
         line += gauge
     if why.needs:
         page.lines.append(line)
+    if why.needs:
+        _mood(page, why)
     _attributes(page, why)
+
+
+def _mood(page: TextPage, why: Explanation) -> None:
+    pace = f" · works at {why.pace}% of the usual pace" * (why.pace < _USUAL_PACE)
+    page.field("Mood", page.say(f"{why.mood:+}", moods.hue(why.mood), bold=True), pace)
+    for each in why.feelings:
+        amount = page.say(f"{each.amount:>+4} ", "green" if each.amount > 0 else "red")
+        cause = f" · {page.when(each.cause.tick)} {each.cause.text}".rstrip() if each.cause else ""
+        page.text(each.text, page.quiet(cause), lead=[page.say(" " * 8), amount], most=2)
 
 
 def _attributes(page: TextPage, why: Explanation) -> None:
