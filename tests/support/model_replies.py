@@ -18,7 +18,9 @@ REMEDIES = {
     "fun": ("watch_tv", "read_book", "read_news", "rest"),
 }
 PASTIMES = ("read_news", "watch_tv", "read_book", "rest", "search", "talk", "go", "toilet")
-STEP_MINUTES = 28  # the longer of a capable model's two averages, in English and in Chinese
+# From a capable model's replies: how long a step lasts (half of this in English), and the lines
+# of its conversations.
+STEP_MINUTES, TALK_LINES = 28, (2, 2, 4, 4, 5, 5)
 # Minutes after the start of the day, and what to do then.
 DAY = (
     (0, "wash"), (30, "cook"), (75, "work"), (300, "cook"), (360, "work"),
@@ -155,7 +157,10 @@ def _decision(prompt):
     whisper = prompt.line("whisper").get("value")
     pressed = min(numbers_in(prompt.line("needs").get("value", "")).values(), default=100) < 30
     carries_on = reacting and not whisper and not pressed and prompt.chance(0.2)
-    written = {"steps": [] if carries_on else _stretch(prompt)[:most], "plan": []}
+    written = {
+        "steps": [] if carries_on else _finer(prompt, _stretch(prompt)[:most], most),
+        "plan": [],
+    }
     if day:
         written["plan"] = _day(prompt, _minute(day["start"]), _minute(day["end"]))
     elif whisper:
@@ -216,6 +221,16 @@ def _stretch(prompt):
             steps.append({"in": number} | step if "in" in prompt.keys else step)
         start, left = start + minutes, left - minutes
     return steps
+
+
+def _finer(prompt, steps, most):
+    """In English, what has no fixed length is split in two, as far as the limit allows."""
+    spare, finer = (most - len(steps)) * (prompt.language == "en"), []
+    for step in steps:
+        splits = spare > 0 and step["do"] in ("work", "go", "rest", "attend", "watch_tv")
+        finer += [step | {"min": STEP_MINUTES // 2}] * 2 if splits else [step]
+        spare -= splits
+    return finer
 
 
 def _steps(prompt, block, minutes, first=True):
@@ -295,6 +310,7 @@ def _line(prompt):
     place = prompt.line("where").get("value", "")
     meeting = {"name": prompt.sentence("meeting"), "at": place, "from": "17:00", "days": 1}
     meeting["private"] = False
+    lengths = [lines for lines in TALK_LINES if lines > turn]
     return {
         "say": "" if declines else words,
         "candour": "open",
@@ -306,7 +322,8 @@ def _line(prompt):
         "liking": prompt.dice.randint(-1, 4),
         "view": prompt.sentence("view") if prompt.chance(0.3) else "",
         "meet": [meeting] if prompt.chance(0.02) else [],
-        "leave": turn >= 3 and not prompt.section("duty") and prompt.chance(0.4),
+        "leave": not prompt.section("duty")
+        and prompt.dice.choice(lengths or [turn + 1]) == turn + 1,
     }
 
 

@@ -246,6 +246,7 @@ def _speak(ctx: EngineContext, ask: Ask) -> q.Speak:
     conversation = state.conversations[ask.about]
     run = state.running.get(ask.about)
     near = ctx.around(agent, state.settings.earshot)
+    spoke = any(said.speaker == agent.name for said in conversation.lines)
     return q.Speak(
         ask.id,
         brief(ctx, agent),
@@ -267,6 +268,7 @@ def _speak(ctx: EngineContext, ask: Ask) -> q.Speak:
             if other.name not in conversation.members and not other.asleep
         ),
         conversation.deliberate,
+        agent.thought if spoke or (conversation.deliberate and not conversation.lines) else "",
     )
 
 

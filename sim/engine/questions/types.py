@@ -327,6 +327,7 @@ class Speak(Question):
     lines_left: int
     bystanders: tuple[str, ...] = ()
     deliberate: bool = False  # the agent came here in order to talk
+    thought: str = ""  # behind the agent's last line, or else behind its coming to talk
 
 
 class Reflect(Question):

@@ -314,12 +314,11 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
     quarrel = outcome == "quarrelled"
     topic, felt = _AFTERMATH.get(outcome or "", ("conversation", 0))
     text, numbers = gists.gist(ctx, agent, talk)
-    weighty = outcome or any(line.act in ("confess", "accuse") for line in talk.lines)
     ctx.remember(
         agent,
         "talk",
         text,
-        7 if weighty else 4,
+        gists.importance(talk.lines),
         *(f"said:{talk.id}/{number}" for number in numbers),
         people=tuple(others),
         topic=topic,

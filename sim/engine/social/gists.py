@@ -12,6 +12,8 @@ from agentlife.sim.world.state import Agent, Conversation
 
 Outcome = Literal["quarrelled", "reconciled"]
 
+PASSING = "passing"  # the intent of a greeting that is no more than that
+
 _MOST_POINTS, _LONGEST_QUOTE, _ROOM = 4, 110, 300
 _WEIGHTS: dict[SpeechAct, int] = {
     "confess": 9, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
@@ -32,6 +34,12 @@ def outcome(lines: Sequence[Spoken]) -> Outcome | None:
         elif line.tone == "angry" or (sorry and line.act == "refuse"):
             result = "quarrelled"
     return result
+
+
+def importance(lines: Sequence[Spoken]) -> int:
+    if outcome(lines) or any(line.act in ("confess", "accuse") for line in lines):
+        return 7
+    return 1 if all(line.intent == PASSING for line in lines) else 4
 
 
 def gist(ctx: EngineContext, agent: Agent, talk: Conversation) -> tuple[str, list[int]]:

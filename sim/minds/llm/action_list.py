@@ -39,6 +39,7 @@ class ActionList:
         self._people = {*brief.ties, *(seen.name for seen in brief.company)}
         self._named = {*self._people, *brief.carrying, *(each.name for each in brief.occasions)}
         self._near = {focus.place if focus else "", brief.place, brief.persona.works_at}
+        self._venues = focus.venues if focus else set()
         self._homes = {place.name for place in brief.places if place.home}
         self._offered: dict[str, list[Option]] = {}
         for option in sorted(options, key=self._remoteness):
@@ -167,9 +168,10 @@ class ActionList:
         name = option.target if aimed else option.place
         return " / ".join([name, *option.args.values()]) if aimed else name
 
-    def _remoteness(self, option: Option) -> tuple[bool, bool, bool, int]:
+    def _remoteness(self, option: Option) -> tuple[bool, bool, bool, bool, int]:
         near, home = option.place in self._near, option.place in self._homes
-        return (not option.own, not near, not home, option.travel)
+        planned = (option.action, option.place) in self._venues
+        return (not planned, not option.own, not near, not home, option.travel)
 
     def _likeliest(self, action: str) -> list[str]:
         options = self._offered[action]

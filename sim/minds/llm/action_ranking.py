@@ -17,6 +17,7 @@ class ActionRanking:
         self.lacking: set[str] = set()  # whatever raises one of these may open a way
         self._page, self._planned = page, {block.action for block in blocks}
         self._concern = " ".join([*(block.what for block in blocks), cue]).strip()
+        self.venues = {(block.action, block.place) for block in blocks}
         self.place = blocks[0].place if blocks else ""
 
     def ranked(self, options: Sequence[Option]) -> list[str]:

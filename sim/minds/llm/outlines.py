@@ -98,6 +98,16 @@ def hand_out(
     return tuple(steps), replace(outline, taken=outline.taken + len(steps))
 
 
+def held_back(
+    brief: Brief, block: Block | None, steps: tuple[Step, ...]
+) -> tuple[tuple[Step, ...], dict[int, Outline]]:
+    """The steps up to a talk or an attempt. Any others wait in the outline for its outcome."""
+    taken = next((n for n, step in enumerate(steps, 1) if step.action in _UNCERTAIN), len(steps))
+    if block is None or taken == len(steps):
+        return steps, {}
+    return steps[:taken], {block.start: Outline(steps, brief.tick, taken)}
+
+
 def linger(
     brief: Brief, block: Block, outline: Outline, start: int, options: Sequence[Option], depth: int
 ) -> tuple[Step, ...]:

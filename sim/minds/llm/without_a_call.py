@@ -2,13 +2,13 @@
 
 from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, Decision, Line
+from agentlife.sim.engine.social.gists import PASSING
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import outlines
 from agentlife.sim.minds.llm.prompt import Prompt, Wording
 from agentlife.sim.minds.protocol import Mind
 from agentlife.sim.world.records import Step
 
-PASSING = "passing"
 _GETTING_UP_MINUTES, _LATELY_MINUTES, _A_DAYS_TALKS = 5, 12 * 60, 2
 
 

@@ -5,11 +5,13 @@ A narrator, who is told only what came of it, then puts that into words.
 
 from agentlife.sim.engine.attempts import limits
 from agentlife.sim.engine.questions.answers import Effect, Resolution
+from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.engine.questions.types import Resolve
 from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, one_of, shape, text, whole
+from agentlife.sim.text.words import mentions
 
 _ABSENT_SHOWN = 12
 
@@ -36,18 +38,8 @@ def _judge(
     question: Resolve, page: PromptSections, inquiry: CallSession
 ) -> tuple[int, tuple[Effect, ...]]:
     brief, scene = question.brief, question.scene
-    page.task(
-        "resolve",
-        name=brief.name,
-        needs=page.listed(scene.needs),
-        best=limits.BEST_CHANCE,
-        most=limits.MOST_EFFECTS,
-        need=limits.MOST_NEED,
-        feeling=limits.MOST_FEELING,
-        soonest=limits.SOONEST_DELIVERY,
-        longest=limits.LONGEST_WAIT,
-        stay=limits.LONGEST_STAY,
-    )
+    page.task("resolve", name=brief.name, best=limits.BEST_CHANCE, most=limits.MOST_EFFECTS)
+    page.section("effects", _effects_on_offer(page, scene))
     recalled = page.recall(question.what, 3, skip={"plan"})
     page.show_memories([*page.outcomes(hours=24), *recalled])
     facts = (
@@ -56,14 +48,18 @@ def _judge(
     )
     hidden = (f"{name} ({about})" if about else name for name, about in scene.hidden.items())
     holdings = (
-        f"{holder}: {page.listed(f'{name} {value}' for name, value in held.items())}"
+        f"{holder}: {page.listed(f'{name} {value}' for name, value in held.items() if value)}"
         for holder, held in scene.holdings.items()
+        if any(held.values())
     )
     nothing_hidden = page.say("truth.nothing_hidden")
     page.section("truth", [*facts, page.line("hidden", hidden) or nothing_hidden, *holdings])
+    absent = sorted(
+        scene.absent, key=lambda name: (not mentions(scene.what, name), name not in brief.ties)
+    )
     page.show_now(
         page.line("items", scene.lying),
-        page.line("absent", scene.absent[:_ABSENT_SHOWN]),
+        page.line("absent", absent[:_ABSENT_SHOWN]),
         page.line("rooms", scene.rooms),
         page.line("attempt", question.what, name=brief.name),
     )
@@ -93,6 +89,20 @@ def _judge(
         return chance, effects
 
     return inquiry.ask(page, fields, read, 600)
+
+
+def _effects_on_offer(page: PromptSections, scene: Scene) -> list[str]:
+    bounds = {
+        "needs": page.listed(scene.needs),
+        "need": limits.MOST_NEED,
+        "feeling": limits.MOST_FEELING,
+        "soonest": limits.SOONEST_DELIVERY,
+        "longest": limits.LONGEST_WAIT,
+        "stay": limits.LONGEST_STAY,
+    }
+    needed = {"rooms": scene.rooms, "company": scene.present, "facts": scene.facts}
+    groups = ("rooms", "things", "means", "word", "company", "facts", "self")
+    return [page.say(f"effect.{key}", **bounds) for key in groups if needed.get(key, True)]
 
 
 def _effect(entry: Filled, question: Resolve) -> Effect:

@@ -10,14 +10,14 @@ from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import DayPlanFormat
 from agentlife.sim.minds.llm.json_extraction import Unusable
-from agentlife.sim.minds.llm.outlines import block_at
+from agentlife.sim.minds.llm.outlines import block_at, held_back
 from agentlife.sim.minds.llm.questions.steps import plan_steps
 from agentlife.sim.minds.llm.reply_schema import Filled, text
 from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.minds.llm.step_format import StepFormat
 from agentlife.sim.world.records import Step
 
-_FIRST_STEPS, _LATER_STEPS = 3, 3
+_FIRST_STEPS, _LATER_STEPS, _PEOPLE = 3, 3, 3
 
 
 def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
@@ -32,6 +32,10 @@ def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
     timetable.show_places()
     page.section("yesterday", [" | ".join(b.what for b in question.yesterday)])
     page.show_occasions()
+    strongest = sorted(
+        brief.ties, key=lambda n: -abs(brief.ties[n].liking) - brief.ties[n].familiarity
+    )
+    page.show_people(strongest[: _PEOPLE * page.depth])
     concerns = [*(goal.text for goal in goals), *(each.name for each in brief.occasions)]
     query = " ".join([page.say("query.plan"), *concerns])
     insights = page.memories.of_type("reflection")[-2 * page.depth :]
@@ -58,9 +62,12 @@ def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
             steps = _first_steps(form, reply, question.start, lenient=True)
         except Unusable:
             steps = ()  # the plan is sound, and the engine will ask for steps
+        first = replace(blocks[0], start=question.start)
+        now, later = held_back(brief, first, steps)
         return Decision(
-            steps,
-            (replace(blocks[0], start=question.start), *blocks[1:]),
+            now,
+            (first, *blocks[1:]),
+            outlines=later,
             thought=reply.text("thought"),
             weighed=menu.weighed(steps),
             **riders.read(reply),
@@ -126,9 +133,14 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
         steps = _first_steps(form, reply, brief.tick)
         if must_act and not steps:
             raise Unusable("missing", field="steps")
+        blocks = timetable.read(reply) if may_replan else ()
+        current = block_at(replace(brief, blocks=blocks), brief.tick) or block
+        # A queue that is kept would get in ahead of whatever was held back.
+        now, later = held_back(brief, None if must_act and brief.steps else current, steps)
         return Decision(
-            steps,
-            timetable.read(reply) if may_replan else (),
+            now,
+            blocks,
+            outlines=later,
             thought=reply.text("thought", required=not steps) or steps[0].thought,
             weighed=menu.weighed(steps),
             **riders.read(reply),

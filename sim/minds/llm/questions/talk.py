@@ -38,11 +38,10 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     page.task("speak_on_duty" if brief.duty else "speak")
     page.show_duty()
     page.show_people(names)
-    last = question.lines[-1].words if question.lines else ""
-    proposal = re.search(page.book.variants("sign.meeting")[0], last, re.IGNORECASE)
+    sign = re.compile(page.book.variants("sign.meeting")[0], re.IGNORECASE)
+    proposal = any(last.act == "invite" or sign.search(last.words) for last in question.lines[-1:])
     opening = len(question.lines) < 2 * page.depth
-    if opening or brief.duty:
-        page.section("goals", [goal.text for goal in brief.goals if goal.status == "open"][:2])
+    page.section("goals", [goal.text for goal in brief.goals if goal.status == "open"][:2])
     if not brief.duty and (proposal or opening):
         page.show_plan(ahead=3 if proposal else 1)
     page.show_occasions(within_hours=48 if proposal or opening else 0, hosted=bool(opening))
@@ -50,6 +49,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     guarded = any(map(is_secret, page.numbered))
     page.show_now(
         page.line("doing", "" if question.lines else brief.doing),
+        page.line("thought", question.thought),
         page.line("bystanders", question.bystanders) or page.say("line.no_bystanders"),
         page.line("carrying", brief.carrying),
         page.say("line.secrets") if guarded else "",
