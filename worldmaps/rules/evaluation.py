@@ -49,27 +49,51 @@ class Scope(Protocol):
         """An attribute, a variable, or the result of one of the vocabulary's functions."""
 
 
+_Evaluator = Callable[[Scope], int | None]
+
+
 def evaluate(node: Node, scope: Scope) -> int | None:
     """True is 1 and false is 0. `and` and `or` are known as soon as one side settles them."""
-    if not isinstance(node, Call):
-        return (
-            node if isinstance(node, int) else None if isinstance(node, str) else scope.lookup(node)
-        )
-    if len(node.args) == 2 and (operation := OPERATIONS.get(node.name)):
-        left, right = evaluate(node.args[0], scope), evaluate(node.args[1], scope)
-        return None if left is None or right is None else int(operation(left, right))
+    return _evaluator(node)(scope)
+
+
+@lru_cache(maxsize=8192)
+def _evaluator(node: Node) -> _Evaluator:
+    """The tree as nested functions, which run several times faster than a walk of it."""
+    if isinstance(node, int | str):
+        constant = node if isinstance(node, int) else None
+        return lambda scope: constant
+    if not isinstance(node, Call) or node.name not in (*OPERATIONS, "and", "or"):
+        return lambda scope: scope.lookup(node)
+    parts = [_evaluator(part) for part in node.args]
     if node.name in ("and", "or"):
-        settles, unknown = node.name == "or", False
-        for part in node.args:
-            value = evaluate(part, scope)
-            if value is not None and bool(value) == settles:
+        return _connective(parts, settles=node.name == "or")
+    return _operation(OPERATIONS[node.name], parts)
+
+
+def _connective(parts: list[_Evaluator], *, settles: bool) -> _Evaluator:
+    def run(scope: Scope) -> int | None:
+        result: int | None = int(not settles)
+        for part in parts:
+            if (value := part(scope)) is None:
+                result = None
+            elif bool(value) == settles:
                 return int(settles)
-            unknown |= value is None
-        return None if unknown else int(not settles)
-    if node.name not in OPERATIONS:
-        return scope.lookup(node)
-    values = [evaluate(part, scope) for part in node.args]
-    return None if None in values else int(OPERATIONS[node.name](*values))
+        return result
+
+    return run
+
+
+def _operation(operation: Callable[..., int], parts: list[_Evaluator]) -> _Evaluator:
+    def binary(scope: Scope) -> int | None:
+        left, right = parts[0](scope), parts[1](scope)
+        return None if left is None or right is None else int(operation(left, right))
+
+    def general(scope: Scope) -> int | None:
+        values = [part(scope) for part in parts]
+        return None if None in values else int(operation(*values))
+
+    return binary if len(parts) == 2 else general
 
 
 def shortfall(node: Node, scope: Scope) -> int:

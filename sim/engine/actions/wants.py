@@ -1,6 +1,6 @@
 """Whether an action's `when` holds for an agent: at all, and at one target or place."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
 from agentlife.sim.engine.context import EngineContext
@@ -25,12 +25,18 @@ class Wants:
         self._ctx, self._agent, self._tick, self._whole_day = ctx, agent, tick, whole_day
         self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
         self._verdicts: dict[str, int | None] = {}
+        self._particulars: dict[tuple[str, str, bool], bool] = {}
         levels = agent.needs.levels(tick, ctx.clock)
-        self.now = Situation(
+        self._needs = dict.fromkeys(levels, _TYPICAL_NEED) if whole_day else levels
+
+    @cached_property
+    def now(self) -> Situation:
+        ctx, agent = self._ctx, self._agent
+        return Situation(
             agent.persona,
-            dict.fromkeys(levels, _TYPICAL_NEED) if whole_day else levels,
-            ctx.clock.minute_of_day(tick),
-            timetable.is_bedtime(ctx, agent, tick),
+            self._needs,
+            ctx.clock.minute_of_day(self._tick),
+            timetable.is_bedtime(ctx, agent, self._tick),
             self._minutes_since,
             agent.notes,
             ctx.state.board,
@@ -45,18 +51,25 @@ class Wants:
 
     def at(self, spec: ActionSpec, target: str, place: str) -> bool:
         """Whether the part that is about a target or a place is known to hold."""
-        unsettled = [text for text in _particular(spec.wanted) if self._verdict(text) is None]
-        if not unsettled:
-            return True
-        variables = {"outdoors": int(is_outdoors(self._ctx, place))}
+        for text, aimed in _particular(spec.wanted):
+            if self._verdict(text) is None:
+                key = text, target if aimed else "", is_outdoors(self._ctx, place)
+                if key not in self._particulars:
+                    self._particulars[key] = self._holds(*key)
+                if not self._particulars[key]:
+                    return False
+        return True
+
+    def _holds(self, text: str, target: str, outdoors: bool) -> bool:
+        variables = {"outdoors": int(outdoors)}
         self._known = KnownScope(self._ctx, self._agent, target, self._tick, variables)
-        holds = all(evaluate(parse_condition(text), self) for text in unsettled)
+        holds = bool(evaluate(parse_condition(text), self))
         self._known = self._anywhere
         return holds
 
     def lookup(self, node: Ref | Variable | Call) -> int | None:
-        if isinstance(node, Ref) and node.subject == "self" and node.name in self.now.needs:
-            return self.now.needs[node.name]
+        if isinstance(node, Ref) and node.subject == "self" and node.name in self._needs:
+            return self._needs[node.name]
         if self._whole_day and isinstance(node, Ref) and node.name == "catered":
             return 0
         if isinstance(node, Call) and node.name == "since":
@@ -80,10 +93,13 @@ class Wants:
 
 
 @lru_cache(maxsize=4096)
-def _particular(conditions: tuple[str, ...]) -> list[str]:
-    return [text for text in conditions if any(map(_is_particular, walk(parse_condition(text))))]
+def _particular(conditions: tuple[str, ...]) -> list[tuple[str, bool]]:
+    """Those that differ between options, each with whether it reads more than `outdoors`."""
+    found = {text: set(filter(_is_particular, walk(parse_condition(text)))) for text in conditions}
+    return [(text, nodes != {Variable("outdoors")}) for text, nodes in found.items() if nodes]
 
 
+@lru_cache(maxsize=4096)
 def _is_particular(node: Node) -> bool:
     """Whether a name, or a function's argument, depends on which option of an action it is."""
     if isinstance(node, Call):

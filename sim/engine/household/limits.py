@@ -46,6 +46,7 @@ class Limits:
         self._minded &= agent.cooldowns.get(roles.LED, 0) <= tick
         self._babysitting = not whole_day and self._is_babysitting()
         self._timed = bool(_timed(ctx))
+        self._open: dict[tuple[str, int], bool] = {}
 
     def allow(self, option: Option) -> bool:
         ctx, agent = self.ctx, self.agent
@@ -60,9 +61,11 @@ class Limits:
             return False
         if self.whole_day or unavoidable or option.target in ctx.state.occasions:
             return True
-        arrival = self.tick + ctx.clock.ticks(option.travel)
-        left = minutes_until_closing(ctx, agent, place, arrival)
-        return left is None or left >= _WORTH_GOING_MINUTES
+        if (key := (place, option.travel)) not in self._open:
+            arrival = self.tick + ctx.clock.ticks(option.travel)
+            left = minutes_until_closing(ctx, agent, place, arrival)
+            self._open[key] = left is None or left >= _WORTH_GOING_MINUTES
+        return self._open[key]
 
     def _is_within_bounds(self, option: Option, place: str) -> bool:
         """A small child or an animal keeps to the home, or to where it has been taken."""

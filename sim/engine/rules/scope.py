@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
@@ -14,6 +15,7 @@ from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.engine.systems.timetable import is_bedtime
 from agentlife.sim.world import attributes
 from agentlife.sim.world.attributes import WORLD, character_in, object_in, of_character, of_object
+from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent
@@ -45,8 +47,18 @@ OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {
 }
 
 
-def subjects_of(ctx: EngineContext, holder: str, target: str = "") -> dict[str, str]:
+_time = lru_cache(maxsize=64)(Clock.variables)
+
+
+def subjects_of(ctx: EngineContext, holder: str, target: str = "") -> Mapping[str, str]:
     """The holder behind each subject, for a rule on `holder` or its action on `target`."""
+    known: dict[tuple[str, str], Mapping[str, str]] = ctx.derived.setdefault("subjects", {})
+    if (holder, target) not in known:
+        known[holder, target] = _subjects(ctx, holder, target)
+    return known[holder, target]
+
+
+def _subjects(ctx: EngineContext, holder: str, target: str) -> dict[str, str]:
     state, subjects = ctx.state, {"self": holder, "world": WORLD}
     if state.definitions and (name := character_in(holder)) in state.agents:
         subjects["home"] = attributes.of_home(household_of(state, name))
@@ -84,19 +96,18 @@ class TrueScope:
 
     def lookup(self, node: Ref | Variable | Call) -> int | None:
         if isinstance(node, Ref):
-            return self.read(*self.cell(node))
+            return self.read(self.subjects.get(node.subject, ""), node.name)
         if isinstance(node, Variable):
-            return self.variables.get(
-                node.name, self.ctx.clock.variables(self.tick).get(node.name, 0)
-            )
+            given = self.variables.get(node.name)
+            return _time(self.ctx.clock, self.tick).get(node.name, 0) if given is None else given
         if node.name == "since":
             return self.minutes_since(str(node.args[0]))
         if node.name in ("believes", "believers"):
             return self.belief(node)
         if node.name in FUNCTIONS:
             kinds = zip(vocabulary.FUNCTIONS[node.name], node.args, strict=True)
-            given = [self.argument(kind, arg) for kind, arg in kinds]
-            return 0 if None in given else self.call(node.name, *given)
+            arguments = [self.argument(kind, arg) for kind, arg in kinds]
+            return 0 if None in arguments else self.call(node.name, *arguments)
         percent = evaluate(node.args[0], self)
         if percent is None or not self.purpose:
             return None
@@ -170,12 +181,10 @@ class KnownScope(TrueScope):
 
     def read(self, holder: str, name: str) -> int | None:
         ctx, agent = self.ctx, self.agent
+        if holder in (self.subjects["self"], self.subjects.get("home"), ""):
+            return super().read(holder, name)
         thing = ctx.state.objects.get(object_in(holder))
-        if (
-            holder in ("", self.subjects["self"], self.subjects.get("home"))
-            or name in _PLAIN_TO_SEE
-            or (thing and agent.name in thing.owners)
-        ):
+        if name in _PLAIN_TO_SEE or (thing and agent.name in thing.owners):
             return super().read(holder, name)
         if thing and name in ctx.catalog.attributes and not attributes.has(ctx.state, holder, name):
             return 0

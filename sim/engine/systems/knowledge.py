@@ -74,8 +74,9 @@ def known_values(ctx: EngineContext, agent: Agent) -> dict[str, KnownValues]:
     for name in (*agent.sightings, *ctx.derived["owned"].get(agent.name, ())):
         thing, holder = state.objects.get(name), attributes.of_object(name)
         if thing and believed_state(state, agent, thing) != "removed":
-            now = Sighting(ctx.tick, attributes.values(state, holder))
-            seen = now if agent.name in thing.owners else agent.sightings.get(name)
+            seen = agent.sightings.get(name)
+            if agent.name in thing.owners:
+                seen = Sighting(ctx.tick, attributes.values(state, holder))
             if seen and seen.values:
                 known[holder] = KnownValues(thing.name, thing.place, seen.tick, seen.values)
     return known
