@@ -85,6 +85,7 @@ class PluginManager:
         self._notices: list[str] = []
         self._said_offline = self._closed = False
         self._lock = threading.Lock()
+        self.is_wanted: Callable[[str], bool] = lambda name: True  # only these plugins poll
         page_sources: list[Callable[[], Any]] = []
         # Bundled plugins come first, so that a stranger's cannot take their actions' names.
         entries = sorted(entry_points(group=GROUP), key=lambda e: (not _is_bundled(e), e.name))
@@ -271,8 +272,9 @@ class PluginManager:
         return None
 
     def _poll(self, name: str, poll: Poll) -> None:
-        self._guard(name, f"its poll {poll.name}", self._timeouts.poll, poll.run)
-        self._notice_offline()
+        if self.is_wanted(name):
+            self._guard(name, f"its poll {poll.name}", self._timeouts.poll, poll.run)
+            self._notice_offline()
 
     def _guard(
         self,

@@ -257,7 +257,9 @@ class Simulation:
 
     def _check_sources(self) -> None:
         if self._tools:
-            barred = {a.name for a in self._actions if not plugins.admitted(a, self.state.plugins)}
+            barred = {
+                a.name for a in self._actions if not plugins.admitted(a.plugin, self.state.plugins)
+            }
             reasons = self._tools.unavailable().items()
             self._engine.set_unavailable({name: why for name, why in reasons if name not in barred})
 

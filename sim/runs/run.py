@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Self
 import msgspec
 
 from agentlife.sim.engine.questions.answers import InterviewAnswer
+from agentlife.sim.engine.rules.plugins import admitted
 from agentlife.sim.extend.manager import PluginManager
 from agentlife.sim.history.exchanges import Exchanges
 from agentlife.sim.history.journal import Journal, JournalFull
@@ -69,7 +70,7 @@ class NewRun:
 
 
 def open_plugins(settings: Settings, world: World, folder: Path, may_post: bool) -> PluginManager:
-    return PluginManager(
+    manager = PluginManager(
         settings=settings.plugins,
         language=world.language,
         feeds=world.feeds,
@@ -80,6 +81,8 @@ def open_plugins(settings: Settings, world: World, folder: Path, may_post: bool)
         may_post=may_post,
         config_dir=config_file().parent,
     )
+    manager.is_wanted = lambda name: admitted(name, world.plugins)
+    return manager
 
 
 def step_until(simulation: Simulation, until: int, stop: Callable[[], bool]) -> None:
@@ -149,6 +152,8 @@ class Run:
                 world=new.world if new else None,
                 seed=new.seed if new else 0,
             )
+            # A reload can change which plugins the world has.
+            self.plugin_manager.is_wanted = lambda n: admitted(n, self.simulation.state.plugins)
             self.hold(held)
             self._closing = closing.pop_all()
 

@@ -82,6 +82,17 @@ def test_a_typed_comment_is_read_remembered_and_answered(language, comment, subj
     assert cli("board", "comment", folder, 999, "Hello").exit_code == 2
 
 
+@pytest.mark.parametrize("plugin", ["books", "news"])
+def test_only_a_world_that_has_the_news_fetches_it(server, tmp_path, plugin):
+    server.routes["/feed"] = reply(mixed_feed("en"))
+    (world := tmp_path / "hut.toml").write_text(
+        f'format = 1\nname = "Hut"\nplugins = ["{plugin}"]\n'
+        '[[places]]\nname = "hut"\n[[characters]]\nname = "Ove"\n'
+    )
+    assert cli("run", world, "--hours", 1, "--feed", f"{server.url}/feed").exit_code == 0
+    assert bool(server.received) == (plugin == "news")
+
+
 def test_a_run_posts_for_real_once_and_its_replay_and_fork_never(server, tmp_path):
     account = {"id": "1", "acct": "kai"}
     server.routes["/api/v1/statuses"] = reply({"id": "100", "account": account})

@@ -8,15 +8,16 @@ from agentlife.worldmaps.model import FLOOR, WALKABLE, Kind, World
 from agentlife.worldmaps.parse.floor_plan import Drawing
 from agentlife.worldmaps.parse.kinds import is_scenery
 from agentlife.worldmaps.parse.objects import ObjectEntry
+from agentlife.worldmaps.parse.packs import attributes_of
 from agentlife.worldmaps.parse.places import Draft, outwards
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.rules.evaluation import fixed_gains
 
-# For each necessity: the need, the stock kinds that meet it, and what a custom action must add.
+# For each necessity: its need's tag, the stock kinds that meet it, and what another must add.
 _NECESSITIES = {
-    "sleep": ("energy", ("bed",), 30),
-    "eat": ("food", ("stove", "fridge"), 15),
-    "wash": ("hygiene", ("shower", "bath", "sink"), 15),
+    "sleep": ("rest", ("bed",), 30),
+    "eat": ("meal", ("stove", "fridge"), 15),
+    "wash": ("care", ("shower", "bath", "sink"), 15),
 }
 
 
@@ -86,7 +87,7 @@ class Inspection:
             if thing.state != "ok" or thing.place not in places:
                 continue
             users = "" if places[thing.place].public else buildings[thing.place]
-            for necessity in _met_by(world.kinds[thing.kind]):
+            for necessity in _met_by(world, world.kinds[thing.kind]):
                 for zone in reach.sides(thing) if world.plan else (-1,):
                     owned = necessity == "sleep" and thing.owner
                     offers[necessity, zone].add(buildings[thing.place] if owned else users)
@@ -116,7 +117,7 @@ def _lived_in(world: World, reach: Reach) -> set[int]:
     with_food = Counter(
         zone
         for thing in world.objects
-        if "eat" in _met_by(world.kinds[thing.kind])
+        if "eat" in _met_by(world, world.kinds[thing.kind])
         for zone in sorted(reach.sides(thing))
     )
     if not with_food:
@@ -124,13 +125,15 @@ def _lived_in(world: World, reach: Reach) -> set[int]:
     return started.intersection(with_food) or {max(with_food, key=with_food.__getitem__)}
 
 
-def _met_by(kind: Kind) -> list[str]:
+def _met_by(world: World, kind: Kind) -> list[str]:
+    needs = [each for each in attributes_of(world).values() if each.need]
+    need_for = {each.tag: each.name for each in reversed(needs)}
     return [
         necessity
-        for necessity, (need, kinds, least) in _NECESSITIES.items()
+        for necessity, (tag, kinds, least) in _NECESSITIES.items()
         if (kind.base or kind.name) in kinds
         or any(
-            fixed_gains(action.needs, action.effects).get(need, 0) >= least
+            fixed_gains(action.needs, action.effects).get(need_for.get(tag, ""), 0) >= least
             for action in kind.actions
         )
     ]

@@ -15,13 +15,13 @@ from agentlife.worldmaps.rules.vocabulary import ACTION_VARIABLES
 from agentlife.worldmaps.text import normalize
 
 
-def admitted(spec: ActionSpec, plugins: tuple[str, ...] | None) -> bool:
-    return plugins is None or normalize(spec.plugin) in plugins
+def admitted(plugin: str, plugins: tuple[str, ...] | None) -> bool:
+    return plugins is None or normalize(plugin) in plugins
 
 
 def with_declared(world: World, specs: Iterable[ActionSpec]) -> World:
     """With its plugins' attributes. The run stores them, and so replays without the plugins."""
-    declared = (a for spec in specs if admitted(spec, world.plugins) for a in spec.declares)
+    declared = (a for spec in specs if admitted(spec.plugin, world.plugins) for a in spec.declares)
     new = {each.name: each for each in declared if each.name not in world.attributes}
     return msgspec.structs.replace(world, attributes=world.attributes | new) if new else world
 
@@ -31,7 +31,7 @@ def fitted(
 ) -> Iterator[ActionSpec]:
     """The actions that make sense in a world, with gains only of the needs that it has."""
     for spec in specs:
-        if admitted(spec, plugins) and all(understood(spec, e, known) for e in spec.effects):
+        if admitted(spec.plugin, plugins) and all(understood(spec, e, known) for e in spec.effects):
             try:
                 for condition in spec.requires:
                     _checker(spec, known).condition(condition)
