@@ -153,6 +153,7 @@ class Choice(Record):
     effects: tuple[str, ...] = ()
     then: str = ""
     after: int = 24  # hours
+    news: str = ""
 
 
 class Incident(Record):
@@ -174,6 +175,7 @@ class Incident(Record):
     then: str = ""
     after: int = 24  # hours
     choices: tuple[Choice, ...] = ()
+    news: str = ""
 
 
 class Kind(Record):

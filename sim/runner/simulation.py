@@ -157,9 +157,10 @@ class Simulation:
         """What an agent would be shown if it were asked now to act and, in a talk, to speak."""
         agent, tick = self.state.agents[name], self.state.tick
         ask = Ask(f"{name}?now", "choose", name, tick, tick)
-        asked = (each for each in self.state.questions.values() if each.agent == name)
+        asked = [each for each in self.state.questions.values() if each.agent == name]
         duty = agent.duty if agent.conversation or any(each.about for each in asked) else ""
-        choice = self._engine.question(replace(ask, about=duty))
+        posed = (a for a in asked if a.kind == "decide" and a.about in self.state.upcoming)
+        choice = self._engine.question(next(posed, replace(ask, about=duty)))
         assert isinstance(choice, Choose)
         if not agent.conversation:
             return (choice,)

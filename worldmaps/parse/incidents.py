@@ -98,6 +98,7 @@ class _Reader:
         incident = Incident(
             name,
             self._rules.says(table, subjects, ""),
+            news=table.text("news"),
             title=table.name("title"),
             tone=table.choice("tone", get_args(Tone), "mixed"),
             weight=weight,
@@ -113,7 +114,7 @@ class _Reader:
             after=table.integer("after", 24, 0, _LONGEST_WAIT),
             choices=tuple(self._choice(each, subjects) for each in choices),
         )
-        _check_fields(table, subjects, "says", "title", "thought")
+        _check_fields(table, subjects, "says", "news", "title", "thought")
         if len({slug(each.name) for each in incident.choices}) < len(choices):
             table.error("choices", "Two choices have the same name.", "Rename one of them.")
         elif choices and all(each.requires for each in incident.choices):
@@ -132,6 +133,7 @@ class _Reader:
         choice = Choice(
             table.name(),
             self._rules.says(table, subjects, ""),
+            news=table.text("news"),
             does=table.text("does"),
             requires=self._rules.conditions(table, "requires", subjects),
             appeal=appeal,
@@ -140,7 +142,7 @@ class _Reader:
             then=table.reference("then", self._names),
             after=table.integer("after", 24, 0, _LONGEST_WAIT),
         )
-        _check_fields(table, subjects, "says", "does", "thought")
+        _check_fields(table, subjects, "says", "news", "does", "thought")
         table.finish()
         return choice
 

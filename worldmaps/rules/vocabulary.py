@@ -59,6 +59,7 @@ FUNCTIONS: dict[str, tuple[Argument, ...]] = {
     "hides": ("character", "character"),
     "misled": ("character",),
     "has_project": ("character",),
+    "achieved": ("character", "text"),
     "has_hobby": ("character",),
 }
 

@@ -13,7 +13,7 @@ from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Goal
 from agentlife.sim.world.state import Agent, ScheduledOccasion, State
 from agentlife.worldmaps.model import Claim
-from agentlife.worldmaps.text import clean
+from agentlife.worldmaps.text import clean, normalize
 
 _OCCASION_MINUTES, _OCCASION_STARTS = 120, 19 * 60
 
@@ -54,6 +54,12 @@ def has_project(state: State, who: Agent) -> int:
     return project_of(who) is not None
 
 
+def achieved(state: State, who: Agent, text: str) -> int:
+    """Whether the latest goal with these words was reached."""
+    alike = [goal for goal in who.goals.values() if normalize(goal.text) == normalize(text)]
+    return bool(alike) and alike[-1].status == "done"
+
+
 def has_hobby(state: State, who: Agent) -> int:
     return bool(who.persona.hobbies)
 
@@ -86,7 +92,9 @@ def host_evening(ctx: EngineContext, actor: Agent | None, who: Agent, name: str,
         occasions.found(ctx, ScheduledOccasion(name, who.name, who.persona.home, start, end), "did")
 
 
-FUNCTIONS.update({each.__name__: each for each in (hides, misled, has_project, has_hobby)})
+FUNCTIONS.update(
+    {each.__name__: each for each in (hides, misled, has_project, achieved, has_hobby)}
+)
 HANDLERS.update(
     reveal=reveal,
     set_straight=set_straight,

@@ -40,7 +40,7 @@ def take(ctx: EngineContext, agent: Agent, ask: Ask, answer: Invention) -> None:
     if all(_is_allowed(ctx, agent, effect) for effect in answer.effects):
         title = clean(answer.title, 60)
         name = f"invented {ctx.tick}"
-        incident = Incident(name, says, title, effects=answer.effects)
+        incident = Incident(name, says, title, news=says, effects=answer.effects)
         entry = replace(entry, incident=name, cast={"self": entry.cast["self"]}, invented=incident)
         ctx.emit(e.IncidentPlanned(ask.about, entry))
 

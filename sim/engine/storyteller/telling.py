@@ -19,27 +19,32 @@ from agentlife.sim.world.state import Agent, State, Undo
 from agentlife.worldmaps.model import Choice, Incident
 from agentlife.worldmaps.text import clean
 
-_IMPORTANCE, _LONGEST_THOUGHT = 7, 300
+_NEWSWORTHY, _PASSING, _LONGEST_THOUGHT = 7, 4, 300
 
 
 def tell(ctx: EngineContext, key: str, entry: Upcoming) -> None:
     """Bring about an incident that is due or, if it does not fit, the one in its place."""
     incident, tried = incident_of(ctx.state, entry), set[str]()
-    while incident and incident.name not in tried:
+    while incident and incident.name not in tried and not _waits(ctx, key, entry):
         tried.add(incident.name)
         allowed = incident.says and incident.name not in ctx.state.barred
         if allowed and (cast := casting.cast_for(ctx, incident, entry.cast, awake=False)):
             entry = replace(entry, incident=incident.name, cast=dict(cast))
-            lead = casting.lead_of(ctx, cast)
-            assert lead
-            if lead.asleep:  # it waits, with its cast settled
-                ctx.emit(e.IncidentPlanned(key, replace(entry, tick=ctx.after(30))))
-            else:
+            if not _waits(ctx, key, entry) and (lead := casting.lead_of(ctx, cast)):
                 ctx.emit(e.IncidentPlanned(key))
                 _happen(ctx, key, entry, incident, lead)
             return
         incident = incidents(ctx.state).get(incident.otherwise)
-    ctx.emit(e.IncidentPlanned(key))
+    if ctx.state.upcoming[key].tick <= ctx.tick:
+        ctx.emit(e.IncidentPlanned(key))
+
+
+def _waits(ctx: EngineContext, key: str, entry: Upcoming) -> bool:
+    """Put it off if its lead is asleep."""
+    lead = casting.lead_of(ctx, entry.cast)
+    if asleep := bool(lead and lead.asleep):
+        ctx.emit(e.IncidentPlanned(key, replace(entry, tick=ctx.after(30))))
+    return asleep
 
 
 def _happen(ctx: EngineContext, key: str, entry: Upcoming, incident: Incident, lead: Agent) -> None:
@@ -113,10 +118,12 @@ def _take_effect(
 ) -> None:
     ctx = scope.ctx
     cast = {role: entry.cast[role] for role in ("self", *incident.roles) if role in entry.cast}
+    news = worded(scope, part.news)
     for name in casting.people_in(ctx, cast)[: 1 if incident.private else None]:
         ctx.remember(
-            ctx.state.agents[name], "observation", text, _IMPORTANCE, "seen",
-            topic=f"incident:{incident.name}", fact="" if incident.private else text,
+            ctx.state.agents[name], "observation", news or text,
+            _NEWSWORTHY if news else _PASSING, "seen",
+            topic=f"incident:{incident.name}", fact=news,
         )  # fmt: skip
     effects.apply(scope, part.effects, incident.name)
     if part.then and (part is not incident or not incident.choices):
