@@ -218,6 +218,6 @@ def test_debaters_argue_from_their_own_memories_and_the_judge_cites_one(live):
     assert all(any(text in said.line.words for text in own[said.agent]) for said in points)
     assert lines[-1].agent == "Josiah"
     cited = lines[-1].line.words.partition("‘")[2].rstrip(".’")[1:]  # a point, or its main clause
-    assert len(cited) > 20 and any(cited in text for said in points for text in own[said.agent])
+    assert len(cited) > 20 and any(cited in said.line.words for said in lines[:-1])
     assert "judge's question" not in [moved.state for moved in life.find("procedure_moved")]
     assert not any("drove here" in said.line.words for said in lines)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as q
-from agentlife.sim.engine.questions.answers import Direction, Line
+from agentlife.sim.engine.questions.answers import Decision, Direction, Line
 from agentlife.worldmaps.loader import load_world
 from agentlife.worldmaps.model import Condition, ProcedureState, Transition
 from tests.support.stage import Play, lived_in
@@ -15,6 +15,8 @@ def states(play, procedure):
 
 class Player:
     def answer(self, question, memories):
+        if isinstance(question, q.Choose):
+            return Decision(mind="human")  # abstains
         return Line("I rest my case.", mind="human")
 
 

@@ -93,7 +93,16 @@ def test_a_mistake_is_named(experiment_file, text, cause):
 
 
 def test_the_studies_load_by_name():
-    assert set(studies()) == {"jobs", "tastes", "party", "ablation", "broken-home", "control"}
+    assert set(studies()) == {
+        "jobs",
+        "tastes",
+        "party",
+        "ablation",
+        "broken-home",
+        "control",
+        "commons",
+        "rumour",
+    }
     switches = [
         {(p.reflection, p.planning, p.long_term_memory) for p in variant.world.characters}
         for variant in load_experiment("ablation").variants

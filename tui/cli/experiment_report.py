@@ -8,7 +8,7 @@ from agentlife.sim.lab.experiments.measures import FAMILIES
 from agentlife.sim.lab.report import formatting as say
 from agentlife.tui.drawing.text import fit, pad, width_of, wrap
 
-_WIDTH, _MOST_WORDS, _MOST_CLAIMS, _MOST_MOMENTS = 100, 8, 5, 6
+_WIDTH, _MOST_WORDS, _MOST_CLAIMS, _MOST_MOMENTS = 100, 8, 5, 5
 
 
 def findings_text(found: Findings) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.actions.options import options
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures.ballot_options import ballot_options
@@ -37,7 +39,9 @@ def duty_of(ctx: EngineContext, agent: Agent) -> Duty | None:
     state, role = state_of(ctx, run), run.cast[agent.name]
     about = ctx.state.procedures[run.procedure].description
     prompt = state.prompts.get(role, RolePrompt())
-    goal = filled(TrueScope(ctx, subjects_of(ctx, of_character(agent.name))), state.goal)
+    scope = TrueScope(ctx, subjects_of(ctx, of_character(agent.name)))
+    goal = filled(scope, state.goal)
+    prompt = replace(prompt, examples=tuple(filled(scope, each) for each in prompt.examples))
     return Duty(run.procedure, about, state.name, goal, role, prompt, dict(run.cast))
 
 

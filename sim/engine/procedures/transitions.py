@@ -110,9 +110,11 @@ def directs(ctx: EngineContext, agent: Agent) -> bool:
                 planned=False,
             )
         return True
+    if state.ballot:  # those with no vote wait for the count too
+        return True
     if agent.name not in active(ctx, run) or agent.steps:
         return False
-    if not state.ballot and allowed_options(ctx, agent):
+    if allowed_options(ctx, agent):
         trigger = agent.pending or Trigger("idle")
         if agent.pending:
             ctx.emit(e.Alerted(agent=agent.name))

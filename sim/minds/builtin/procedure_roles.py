@@ -1,14 +1,15 @@
 """Playing a role in a procedure, and steering one."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Direction, Line
-from agentlife.sim.engine.questions.types import Direct, Duty, Speak
+from agentlife.sim.engine.questions.types import Direct, Duty, KnownClaim, Speak
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import PACKAGE, cued
-from agentlife.sim.minds.builtin.dialogue import gossip, next_line, replies
+from agentlife.sim.minds.builtin.dialogue import disputes, gossip, next_line, replies, views
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.minds.builtin.similarity import overlap
 from agentlife.sim.text import grammar
@@ -80,7 +81,36 @@ def speak(ctx: MindContext, question: Speak, duty: Duty) -> Line:
     words = ctx.say(key, Fact=fact, name=familiar(rival.speaker) if rival else "")
     tells = (gossip.telling(ctx, memory),) if fresh else ()
     intent = "point" if fresh else "recap"
-    return Line(words, intent=intent, tells=tells, thought=thought, act="tell" if fresh else "chat")
+    line = Line(words, intent=intent, tells=tells, thought=thought, act="tell" if fresh else "chat")
+    return _with_moral(ctx, question, line, f"{fact} {tasks}", duty)
+
+
+def _with_moral(ctx: MindContext, question: Speak, line: Line, subject: str, duty: Duty) -> Line:
+    """Evidence is followed by the opinion that it serves, which is what listeners weigh."""
+    own = [c for c in _unsaid(ctx, question, subject, 1) if not c.belief.teller]
+    own = [claim for claim in own if _is_reason(claim, duty)]
+    if not (own and question.others):
+        return line
+    claim = max(own, key=lambda claim: ctx.similarity.between(line.words, claim.text))
+    view = disputes.state(TalkContext(ctx, question), claim)
+    words, tells = ctx.join(line.words, view.words), (*line.tells, *view.tells)
+    return replace(line, words=words, tells=tells, act="tell")
+
+
+def _is_reason(claim: KnownClaim, duty: Duty) -> bool:
+    """An opinion, other than the very motion that is being argued."""
+    return claim.opinion and not terms(claim.text) <= terms(duty.description)
+
+
+def _unsaid(ctx: MindContext, question: Speak, subject: str, shared: int) -> list[KnownClaim]:
+    """The views that share words with the subject, and that the speaker has not yet given."""
+    given = {name for line in question.lines if line.speaker == ctx.name for name in line.origins}
+    return [
+        claim
+        for claim in views.held(ctx)
+        if not (claim.secret or claim.id in given or claim.belief.stance == "doubts")
+        and len(terms(subject) & terms(claim.text)) >= shared
+    ]
 
 
 def _in_plain_talk(
@@ -91,15 +121,28 @@ def _in_plain_talk(
         return None
     scene, said = TalkContext(ctx, question), " ".join(line.words for line in question.lines)
     answer = replies.reply(scene, scene.last) if scene.last else Turn()
-    if answer.tells or answer.act != "chat" or (scene.last and scene.last.act == "ask"):
+    last, spoken = scene.last, {line.words for line in question.lines}
+    matter = f"{duty.goal} {duty.prompt.task}"
+    disputed = bool(scene.at_issue and scene.at_issue in scene.held)
+    if answer.tells or answer.act != "chat" or (last and last.act == "ask"):
         return next_line.line_of(scene, [answer]) if answer.words else None
+    if disputed and answer.words and answer.words not in spoken:
+        return next_line.line_of(scene, [answer])
+    # A view is put to a meeting once, and by one person, unless someone differs.
+    aired = {(name, line.denies) for line in question.lines for name in line.origins}
+    for claim in _unsaid(ctx, question, matter, 2):
+        if (claim.id, not views.believes(claim)) not in aired:
+            return next_line.line_of(scene, [disputes.state(scene, claim)])
     if examples:
         return None
-    memory, fresh = _evidence(ctx, duty, scene.last, said)
-    subject = f"{duty.goal} {duty.prompt.task} {scene.last.words if scene.last else ''}"
-    if memory and fresh and terms(subject) & terms(memory.text):
+    memory, fresh = _evidence(ctx, duty, last, said)
+    if memory and fresh and terms(f"{matter} {last.words if last else ''}") & terms(memory.text):
         tells = (gossip.telling(ctx, memory),)
         answer = Turn(gossip.worded(ctx, memory, scene.you), "clue", tells=tells)
+    if not answer.words and last and len(question.others) > 1 and last.intent == "pass":
+        return Line(words="", intent="pass")  # a meeting that has run dry falls silent
+    if not answer.words and last and len(question.others) > 1:
+        return Line(words=ctx.say("duty.nothing"), intent="pass")
     key = "duty.go_on" if question.lines else f"hello.{ctx.part_of_day(ctx.brief.tick)}"
     return next_line.line_of(scene, [answer if answer.words else Turn(scene.say(key))])
 
@@ -110,6 +153,8 @@ def _evidence(
     """The memory that best serves the task, and whether it is still unsaid."""
     subject = " ".join((duty.description, duty.goal, duty.prompt.task))
     own = [*ctx.recall(subject, 5), *ctx.memories.of_type("background")[-40:]]
+    opinions = {claim.belief.memory for claim in views.held(ctx) if claim.opinion}
+    own = [m for m in own if m.topic != "tie" and m.id not in opinions]
     own = [
         m for m in own if not m.secret and m.type != "talk" and (m.type == "background" or m.fact)
     ]
@@ -148,23 +193,39 @@ def _quoted(line: Spoken) -> str:
 
 
 def _verdict(ctx: MindContext, duty: Duty, lines: Sequence[Spoken], examples: Sequence[str]) -> str:
-    """Fuller points win, with some luck. Examples are taken to be in the order of the sides."""
+    """For the side that won a ballot just held, or else for the one whose points were believed.
+
+    Examples are taken to be in the order of the sides.
+    """
     points = [
         line for line in _points(lines) if duty.cast.get(line.speaker, duty.role) != duty.role
     ]
-    if not points:
+    # A ballot closes the conversation, so what was said before it is known only as beliefs.
+    heard = [c for c in views.held(ctx) if duty.cast.get(c.belief.teller, duty.role) != duty.role]
+    weighed = [
+        (c.belief.strength, c.belief.teller, c.text) for c in heard if _is_reason(c, duty)
+    ] or [(_believed(ctx, line), line.speaker, _quoted(line)) for line in points]
+    if not weighed:
         return ctx.dice.choice(examples)
+    speakers = {speaker for _, speaker, _ in weighed}
+    sides = list(dict.fromkeys(role for name, role in duty.cast.items() if name in speakers))
+    cases = [[each for each in weighed if duty.cast[each[1]] == side] for side in sides]
+    counted = (m for m in reversed(ctx.lately) if m.topic == f"ballot:{duty.procedure}")
+    if result := next((m for m in counted if m.type == "observation"), None):
+        outcome = sentences(result.text)[-1]
+        won = max(range(len(examples)), key=lambda n: overlap(examples[n], outcome))
+    else:
+        won = max(range(len(cases)), key=lambda n: fmean(each[0] for each in cases[n]))
+    words = examples[won % len(examples)]
+    if won >= len(cases):
+        return words
+    _, speaker, point = max(cases[won])
+    point = grammar.mid_sentence(bare(point))
+    return ctx.join(words, ctx.say("duty.decided", name=familiar(speaker), point=point))
 
-    def weight(line: Spoken) -> float:
-        return min(12, len(terms(line.words))) * (0.5 + ctx.settled("point", line.words))
 
-    sides = list(
-        dict.fromkeys(
-            role for name, role in duty.cast.items() if any(p.speaker == name for p in points)
-        )
-    )
-    totals = {side: [weight(p) for p in points if duty.cast[p.speaker] == side] for side in sides}
-    winner = max(sides, key=lambda side: sum(totals[side]) / len(totals[side]))
-    best = max((point for point in points if duty.cast[point.speaker] == winner), key=weight)
-    decided = ctx.say("duty.decided", name=familiar(best.speaker), point=_quoted(best))
-    return ctx.join(examples[sides.index(winner) % len(examples)], decided)
+def _believed(ctx: MindContext, line: Spoken) -> float:
+    """Luck decides only between points that are believed alike."""
+    claims = filter(None, map(ctx.brief.claims.get, line.origins))
+    strength = max((claim.belief.strength for claim in claims), default=0)
+    return strength * (-1 if line.denies else 1) + ctx.settled("point", line.words)
