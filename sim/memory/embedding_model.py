@@ -48,6 +48,11 @@ class ModelEmbeddings:
                 recent.popitem(last=False)
             return rows.reshape(len(texts), self._worker.dimensions).astype(np.float32)
 
+    def stock_vectors(self, texts: Sequence[str]) -> Vectors:
+        with self._lock:
+            rows = np.frombuffer(self._ask(Message("stock", tuple(texts))).vectors, np.float16)
+            return rows.reshape(len(texts), self._worker.dimensions).astype(np.float32)
+
     def expect(self, texts: Sequence[str]) -> None:
         self._expected.extend(text for text in texts if text not in self._recent)
         if self._expected and self.ready() and self._lock.acquire(blocking=False):

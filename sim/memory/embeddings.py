@@ -60,6 +60,8 @@ class _Lexical:
     def vectors(self, texts: Sequence[str]) -> Vectors:
         return lexical_vectors(texts)
 
+    stock_vectors = vectors
+
     def expect(self, texts: Sequence[str]) -> None:
         """Batches are no faster here."""
 

@@ -42,6 +42,10 @@ class Model:
         self._fast = False
         model.float().load_state_dict(weights)
 
+    def fingerprint(self) -> bytes:
+        """It differs wherever the vectors do: with other weights, precision or arithmetic."""
+        return self.embed(_PROBES[:3]).tobytes()
+
     def lengths(self, texts: list[str]) -> list[int]:
         mask = self._model.preprocess(texts).get("attention_mask")
         lengths = [0] * len(texts) if mask is None else mask.sum(dim=1).tolist()

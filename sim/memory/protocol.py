@@ -25,6 +25,9 @@ class Embeddings(Protocol):
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row a text."""
 
+    def stock_vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """As `vectors`, for a list that is the same in every run, and is kept outside them all."""
+
     def expect(self, texts: Sequence[str]) -> None:
         """Announce texts that will be needed soon, so that they can be embedded meanwhile."""
 

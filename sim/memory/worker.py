@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from typing import IO, TYPE_CHECKING, Any
 
 from agentlife.sim.memory.encoder import Encoder, Model
+from agentlife.sim.memory.stock_cache import StockCache
 from agentlife.sim.memory.worker_messages import Message, receive, send
 from agentlife.sim.proxies import prepare_proxies
 
@@ -73,6 +74,7 @@ def _serve(
     from agentlife.sim.memory.store import VectorStore
 
     store = VectorStore(folder, name, dimensions)
+    cache = StockCache(name, model.fingerprint(), 2 * dimensions)
     serving.set()
     send(replies, Message("ready", dimensions=dimensions))
     encoder = Encoder(model)
@@ -80,10 +82,23 @@ def _serve(
         while request := requests.get():
             if request.kind == "expect":
                 store.add(encoder.collect((), (t for t in request.texts if t not in store)))
+            elif request.kind == "stock":
+                send(replies, _stock(request.texts, cache, store, encoder))
             else:
                 send(replies, _answer(request, store, encoder))
     finally:
         store.close()
+
+
+def _stock(
+    texts: tuple[str, ...], cache: StockCache, store: VectorStore, encoder: Encoder
+) -> Message:
+    vectors = cache.read(texts)
+    if vectors is None:
+        done = encoder.collect(texts)
+        cache.write(texts, vectors := b"".join(done[text] for text in texts))
+        store.add({text: done[text] for text in done.keys() - set(texts)})
+    return Message("done", vectors=vectors)
 
 
 def _answer(request: Message, store: VectorStore, encoder: Encoder) -> Message:

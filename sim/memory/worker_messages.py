@@ -14,8 +14,9 @@ class Message(Record):
     """
 
     kind: Literal[
-        "embed", "expect", "nearest", "flush", "compact", "status", "ready", "done", "failed"
-    ]
+        "embed", "stock", "expect", "nearest", "flush", "compact",
+        "status", "ready", "done", "failed",
+    ]  # fmt: skip
     texts: tuple[str, ...] = ()
     vectors: bytes = b""
     note: str = ""

@@ -43,6 +43,10 @@ class RunEmbedder:
         self.wait()
         return self.start().vectors(texts)
 
+    def stock_vectors(self, texts: Sequence[str]) -> Vectors:
+        self.wait()
+        return self.start().stock_vectors(texts)
+
     def expect(self, texts: Sequence[str]) -> None:
         if self._opened:
             self._opened.expect(texts)

@@ -97,10 +97,15 @@ class _Dwellings:
         around = lineage(self.state.places, home)
         if not around or home in self.loose:
             return self.houses.get(home) or self._room(home)
-        for place in around:
-            if any("stove" in self.furniture[room] for room in self.space.family(place)):
+        # A kitchen that is someone's home, as it may be a cat's, is no flat of its own.
+        lone_room = home not in self.space.children and "bed" not in self.furniture[home]
+        for place in around[1:] if lone_room else around:
+            if "stove" in self._furnished(place):
                 return self._room(place)
         return self._room(home if home in self.space.children else around[min(1, len(around) - 1)])
+
+    def _furnished(self, place: str) -> set[str]:
+        return {kind for room in self.space.family(place) for kind in self.furniture[room]}
 
     def _listed_house(self) -> dict[str, tuple[str, ...]]:
         """With no plan, the homes that lack a kitchen share the domestic rooms, as one house."""

@@ -12,7 +12,7 @@ _TALKING_AGE, _OLD_ENOUGH = 2, 8
 
 def doer(agent: Agent) -> Doer:
     """What an action's `by` calls the agent. A teenager counts as an adult."""
-    if agent.profile.species != "human":
+    if agent.profile.is_animal:
         return "animal"
     if agent.profile.stage != "child":
         return "adult"

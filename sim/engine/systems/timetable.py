@@ -11,7 +11,7 @@ from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Commitment
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.limits import MAX_NAME
-from agentlife.worldmaps.model import TRAVEL_MINUTES
+from agentlife.worldmaps.model import TRAVEL_MINUTES, Character
 from agentlife.worldmaps.text import clean
 
 _HOUR, _WEEKDAYS, _EVERY_DAY = 60, (0, 1, 2, 3, 4), (0, 1, 2, 3, 4, 5, 6)
@@ -20,8 +20,10 @@ _SLEEP, _SCHOOL_AGE = 7 * _HOUR, range(5, 18)
 # The usual start and length of what has no hours of its own.
 _USUAL = {"work": (9 * _HOUR, 8 * _HOUR), "school": (8 * _HOUR + 45, 6 * _HOUR + 15)}
 _OUTING = 11 * _HOUR, 90
+_UNSAID = Character("")
+_CHILD_BEDTIME = 19 * _HOUR + 30  # up to the age of five, and a quarter of an hour later each year
 # Fields of work that need no workplace.
-DONE_AT_HOME = frozenset(("", "computing", "writing", "art", "music", "study", "craft"))
+DONE_AT_HOME = frozenset(("", "computing", "writing", "art", "music", "study", "craft", "office"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +145,7 @@ def _travel(ctx: EngineContext, commitment: Commitment) -> int:
 def _with_defaults(ctx: EngineContext, agent: Agent) -> list[Commitment]:
     persona, profile = agent.persona, agent.profile
     fixed = [each for each in profile.timetable if each.kind not in ("wake", "sleep")]
-    if profile.species != "human":
+    if profile.is_animal:
         return []
     if profile.stage not in ("child", "teen"):
         # A grown-up's studies are their work.
@@ -220,7 +222,8 @@ def _night(
         )
         for each in fixed
         for days_on in (0, 1)
-        if each.kind in _USUAL and each.start is not None and each.end is not None
+        if each.kind in _USUAL or (each.away and not each.loose)
+        if each.start is not None and each.end is not None
         if (weekday + days_on) % 7 in each.days
     )
     free_from = 0
@@ -237,7 +240,10 @@ def _night(
 
 def _stated(agent: Agent, kind: str, weekday: int) -> int:
     """When the persona wakes or goes to bed on a weekday. A later entry beats an earlier one."""
-    time = agent.persona.wakes if kind == "wake" else agent.persona.sleeps
+    persona = agent.persona
+    time = persona.wakes if kind == "wake" else persona.sleeps
+    if kind == "sleep" and time == _UNSAID.sleeps and agent.profile.stage == "child":
+        time = _CHILD_BEDTIME + 15 * max(0, (persona.age or 8) - 5)
     for each in agent.profile.timetable:
         if each.kind == kind and weekday in each.days and each.start is not None:
             time = each.start

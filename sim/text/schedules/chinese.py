@@ -74,6 +74,8 @@ def _mark_times(text: str) -> str:
         lambda hit: f"{(2 * _DOUBLE_HOURS.index(hit[1]) - 1) % 24:02}:00",
         text,
     )
+    text = re.sub("([二三四五])更天?", lambda hit: f"{(17 + 2 * _DIGITS[hit[1]]) % 24:02}:00", text)
+    text = re.sub(r"(?:中午|晌午)(?=就?[收回下关放])", "中午12点", text)
     text = re.sub(rf"({'|'.join(_LANDMARKS)})(?!{_HOUR})", lambda hit: _LANDMARKS[hit[1]], text)
     text = re.sub(rf"(?<=[到至])(?:(中午|晌午)|午夜|半夜)(?!{_HOUR})", _noon_or_midnight, text)
     text = re.sub(rf"(?<![周期拜\d:])({_HOUR})(?={_TO}{_HOUR}点)(?<![点十].)", r"\1点", text)
@@ -92,21 +94,29 @@ def _mark_days(text: str) -> str:
         lambda hit: marks.days_between(_DAY_NUMBERS[hit[1]], _DAY_NUMBERS[hit[2]]),
         text,
     )
-    text = re.sub(rf"(?:每|一){_WEEK}七天|每[天日]|天天|日日|全年无休", marks.days(range(7)), text)
+    text = re.sub(
+        rf"[每一]{_WEEK}(?:上|干|工作)?([五六七])天(?:班)?",
+        lambda hit: marks.days(range(_DIGITS[hit[1]])),
+        text,
+    )
+    daily = "(?:每[天日]|天天|日日)(?:都是?)?(?:如此|这样)?|全年无休|常年不休"
+    text = re.sub(daily, marks.days(range(7)), text)
     text = re.sub(
         rf"(?:每逢?|逢)?个?{_WEEK}({_DAY}(?:[、和及与/]?[一二三四五六日1-7])*)",
         lambda hit: marks.days(_DAY_NUMBERS[name] for name in re.findall(_DAY, hit[1])),
         text,
     )
     text = re.sub(
-        "每?个?(?:工作日|上学日|平日|平时|周中|周内|做五休二)", marks.days(marks.WEEKDAYS), text
+        "每?个?(?:工作日|上学日|上[学班]的日子|平日|平时|周中|周内|做五休二)",
+        marks.days(marks.WEEKDAYS),
+        text,
     )
     text = text.replace("周末双休", "双休").replace("单休", marks.excepted(marks.days([6])))
     text = re.sub("(?:每逢?个?)?(?:周末|双休日)", marks.days(marks.WEEKEND), text)
     text = text.replace("双休", marks.excepted(marks.days(marks.WEEKEND)))
     text = re.sub(rf"(?<=⟧)(?:[、和及与/ ]|,(?!⟦0123456|⟦-|{DAYS}[休歇不]))(?={DAYS})", "", text)
     run = rf"(?:{DAYS})+"
-    off = "除外|休息|休|歇业|歇|闭馆|闭店|放假|不(?:上班|开门|营业|出摊|上课|干活|开|去)"
+    off = "除外|休息|休|歇业|歇|闭馆|闭店|放假|不(?:上[班课学]|开门?|营业|出[摊车工]|干活|去)"
     return re.sub(
         rf"除了?{run}(?:[以之]?外)?|{DAYS}(?<!⟦0123456⟧)(?:{DAYS})*(?:{off})",
         lambda hit: marks.excepted(hit[0]) + " ",

@@ -112,7 +112,7 @@ def _in_figures(text: str) -> str:
         lambda hit: figures(_number(hit[1]), hit[2]),
         text,
     )
-    text = _sub(r"\b([01]\d|2[0-4])([0-5][05])(?: ?(?:hours|hrs|h))?\b", r"\1:\2", text)
+    text = _sub(r"\b([01]\d|2[0-4])([0-5][05])(?: ?(?:hours|hrs|h))?\b(?![⟧⟫])", r"\1:\2", text)
     names = "|".join(sorted(_LANDMARKS, key=len, reverse=True))
     return _sub(
         rf"\b(until|till|from|(?:to|at|before|by|with)(?= (?:the )?(?:da|sun|dusk|first|cock)))"

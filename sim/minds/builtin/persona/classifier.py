@@ -1,7 +1,8 @@
 """Labels a text by the example descriptions that it is like, in meaning and in words.
 
 This is kernel ridge regression over the examples of one topic in `examples/<language>.toml`.
-With lexical embeddings the words alone count.
+With lexical embeddings the words alone count. A multilingual model also learns from the examples
+of the language that a file names under `also`.
 """
 
 import math
@@ -21,7 +22,7 @@ from agentlife.sim.text.words import STOP_WORDS, features
 Scores = dict[str, float]
 _Matrix = NDArray[np.float64]
 
-_WORDS_SHARE, _STOP_WORD, _RIDGE = 0.3, 0.35, 0.3
+_WORDS_SHARE, _STOP_WORD, _RIDGE = 0.25, 0.35, 0.5
 
 
 def classify(topic: str, texts: Sequence[str], embeddings: Embeddings) -> list[Scores]:
@@ -64,15 +65,18 @@ class _Model:
         }
         self._vectors: _Matrix | None = None
         if embeddings.name != "lexical":
-            vectors = embeddings.vectors(texts).astype(np.float64)
+            vectors = embeddings.stock_vectors(texts).astype(np.float64)
             self._centre = vectors.mean(axis=0)
             self._vectors = self._centred(vectors)
-        kernel = self._kernel(texts, embeddings) + _RIDGE * np.eye(len(texts))
+        kernel = self._kernel(texts, self._vectors) + _RIDGE * np.eye(len(texts))
         wanted = np.eye(len(self._labels))[[column for _, column in rows]]
         self._coefficients = np.linalg.solve(kernel, wanted)
 
     def scores(self, text: str, embeddings: Embeddings) -> Scores:
-        found = self._kernel([text], embeddings)[0] @ self._coefficients
+        vector = None
+        if self._vectors is not None:
+            vector = self._centred(embeddings.vectors([text]).astype(np.float64))
+        found = self._kernel([text], vector)[0] @ self._coefficients
         return dict(zip(self._labels, found.round(3).tolist(), strict=True))
 
     def _weights(self, text: str) -> dict[str, float]:
@@ -86,15 +90,15 @@ class _Model:
         unit: _Matrix = moved / np.maximum(np.linalg.norm(moved, axis=1, keepdims=True), 1e-9)
         return unit
 
-    def _kernel(self, texts: Sequence[str], embeddings: Embeddings) -> _Matrix:
+    def _kernel(self, texts: Sequence[str], vectors: _Matrix | None) -> _Matrix:
         shared = np.zeros((len(texts), self._count))
         for row, text in enumerate(texts):
             for word, weight in self._weights(text).items():
                 if held := self._holders.get(word):
                     shared[row, held[0]] += weight * held[1]
-        if self._vectors is None:
+        if vectors is None or self._vectors is None:
             return shared
-        cosine = self._centred(embeddings.vectors(texts).astype(np.float64)) @ self._vectors.T
+        cosine = vectors @ self._vectors.T
         return _WORDS_SHARE * shared + (1 - _WORDS_SHARE) * (cosine + cosine**2) / 2
 
 
@@ -104,5 +108,10 @@ _models: dict[tuple[str, str, str], _Model] = {}
 def _model(topic: str, language: str, embeddings: Embeddings) -> _Model:
     key = topic, language, embeddings.name
     if key not in _models:
-        _models[key] = _Model(_examples(language)[topic], embeddings)
+        examples = _examples(language)[topic]
+        other = _examples(language).get("also", {}).get(topic)
+        if other and "multilingual" in embeddings.name:
+            more = _examples(other)[topic]
+            examples = {label: f"{listed};{more[label]}" for label, listed in examples.items()}
+        _models[key] = _Model(examples, embeddings)
     return _models[key]

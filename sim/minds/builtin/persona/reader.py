@@ -2,13 +2,16 @@
 
 from agentlife.sim.engine.questions.answers import Reading, TieChange
 from agentlife.sim.engine.questions.types import ReadPersona
+from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import themes
 from agentlife.sim.minds.builtin.persona import identity, relationships, secrets, temperament
+from agentlife.sim.minds.builtin.persona.classifier import classify
 from agentlife.sim.minds.builtin.persona.timetable import TimetableReader
 from agentlife.sim.text import grammar, people
 from agentlife.sim.world.records import Profile
 from agentlife.worldmaps.model import TRAITS
+
+_SURE_OF_FIELD = 0.2
 
 
 def read(ctx: MindContext, question: ReadPersona) -> Reading:
@@ -63,15 +66,20 @@ def _profile(ctx: MindContext) -> Profile:
         timetable,
         "animal" if animal else young or temperament.manner(traits, nature.styles),
         occupation=occupation,
-        field=field_of(persona.job),
+        field=field_of(persona.job, ctx.memories.embeddings),
         assumed=tuple(key for key, value in said.items() if not value),
         unread=(*nature.unread, *week.unread),
     )
 
 
-def field_of(job: str) -> str:
-    """The thesaurus subject nearest a job. Its head noun decides: a food writer writes."""
+def field_of(job: str, embeddings: Embeddings) -> str:
+    """The kind of work that a job is. Its head noun counts too: a food writer writes."""
     role = people.head(job)
-    subjects = themes(grammar.head_word(role)) if role else {}
-    subjects = subjects or themes(role) or themes(job)
-    return max(subjects, key=lambda theme: subjects[theme] + themes(job).get(theme, 0), default="")
+    # `owner of a cafe` has only its last word to go by.
+    for phrase, noun in ((role, grammar.head_word(role)), (job, job.split()[-1])) if role else ():
+        whole, head = classify("field", [phrase, noun or phrase], embeddings)
+        fit = {field: 0.6 * whole[field] + 0.4 * head[field] for field in whole}
+        best = max(fit, key=lambda field: fit[field])
+        if best != "none" and fit[best] >= _SURE_OF_FIELD:
+            return best
+    return ""

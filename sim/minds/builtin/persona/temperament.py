@@ -10,7 +10,7 @@ from agentlife.sim.text.words import terms
 from agentlife.worldmaps.model import TRAITS, Character
 
 _MOST_SENTENCES, _MOST_TASTES = 16, 8
-_SURE, _SURE_OF_BACKGROUND, _RUNNER_UP = 0.16, 0.45, 0.55
+_SURE, _SURE_OF_BACKGROUND, _RUNNER_UP = 0.16, 0.42, 0.6
 _WORDS_ALONE = 0.14  # how much surer a label must be where no model has read for meaning
 _FAINT, _STRONG = 35, 90
 

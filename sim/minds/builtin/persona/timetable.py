@@ -54,9 +54,7 @@ class TimetableReader:
         for clause in clauses:
             if clause.end and not clause.start and says("stay_up", clause.words):
                 self._stay_up(clause._replace(days=clause.days or opening.days))
-            elif not (self._amends(clause) or self._closes(clause)) and (
-                clause.words or clause.start
-            ):
+            elif not self._adds_to_last(clause) and (clause.words or clause.start):
                 kind = self._kind(clause)
                 # `On weekdays she teaches, and is in bed by ten` says nothing of weekend nights.
                 if kind != "sleep" or self._kind(opening) == "wake":
@@ -110,6 +108,11 @@ class TimetableReader:
         duties = self._kind(first) == self._kind(second) != "other"
         return untimed and bool(second.start) and duties
 
+    def _adds_to_last(self, clause: TimedClause) -> bool:
+        if clause.end and not clause.start:
+            return self._closes(clause) or self._amends(clause)
+        return self._amends(clause) or self._closes(clause)
+
     def _amends(self, clause: TimedClause) -> bool:
         """Takes in days or hours that stand apart from the work that they belong to."""
         duties = [n for n, c in enumerate(self._found) if c.kind in ("work", "school")]
@@ -162,7 +165,7 @@ class TimetableReader:
     def _kind(self, clause: TimedClause) -> CommitmentKind:
         ctx, persona, words = self._ctx, self._persona, clause.words
         span = self._span(clause)
-        if says("nap", words):
+        if self._is_nap(clause):
             return "other"
         if says("lie_in", words) or (clause.end and not clause.start and says("sleep", words)):
             return "wake"
@@ -190,6 +193,11 @@ class TimetableReader:
             return self._duty()
         return "other"
 
+    def _is_nap(self, clause: TimedClause) -> bool:
+        """`Sleeps after lunch` is no bedtime."""
+        by_day = clause.near in (12, 14) and not (clause.start or clause.end)
+        return says("nap", clause.words) or (by_day and says("sleep", clause.words))
+
     def _span(self, clause: TimedClause) -> int:
         if not (clause.start and clause.end):
             return clause.minutes
@@ -198,9 +206,7 @@ class TimetableReader:
 
     def _commitment(self, clause: TimedClause, kind: CommitmentKind, earliest: int) -> Commitment:
         meal = first_cued("meal", _MEALS, clause.words) if kind == "meal" else ""
-        start, end = self._hours(
-            clause, "nap" if says("nap", clause.words) else meal or kind, earliest
-        )
+        start, end = self._hours(clause, "nap" if self._is_nap(clause) else meal or kind, earliest)
         if kind == "wake" and start is None:
             usual = next((c.start for c in self._found if c.kind == "wake"), None)
             later = _LIE_IN if says("lie_in", clause.words) else 0
@@ -231,6 +237,8 @@ class TimetableReader:
             usual = clause.near
         elif nights:
             usual = 21
+        elif what == "other" and earliest and self._found[-1].kind == "wake":
+            usual = earliest / 60 + 1
 
         def cost(hours: tuple[int | None, int | None]) -> float:
             start, end = hours
@@ -239,7 +247,8 @@ class TimetableReader:
             off = abs((start - usual * 60 + DAY / 2) % DAY - DAY / 2)
             off += 600 * (what == "other" and start <= earliest and clause.near is None)
             span = (end - start - 1) % DAY + 1 if end is not None else 0
-            too_short = what == "work" and 0 < span <= 60
+            too_short = what in ("work", "school") and 0 < span <= 60
+            off += 120 * (start + span > DAY and not nights and what == "work")
             return off + 1000 * (span > 12 * 60 and not too_short) + 1100 * too_short + span / 100
 
         starts = clause.start.readings() if clause.start else (None,)
@@ -275,9 +284,13 @@ class TimetableReader:
         said = (words, job) if found.kind == "work" else (words,)
         named = [name for text in said for name in people.captured("destination", text)]
         outside = [name for name in named if says("outside", name) or name[0].isupper()]
+        if found.kind == "work":
+            at = people.captured("workplace", words)
+            outside += [name for name in at if not says("furniture", name)]
         outside = [name for name in outside if not ctx.people_in(name)]
         if found.kind != "work" or outside:
-            return next(iter(outside), ""), bool(outside)
+            calling = says("outing", words) and not ctx.people_in(words)
+            return next(iter(outside), ""), bool(outside) or calling
         if place := place_named(ctx, job):
             return place, False
         fit = classify("workplace", [people.head(job) or words], ctx.memories.embeddings)[0]
