@@ -228,6 +228,7 @@ class Place(Record):
     implied: bool = False
     hours: tuple[int, int] | None = None  # when it opens and closes, in minutes after midnight
     days: tuple[int, ...] = ()  # on which it opens, if not all; Monday is 0
+    outdoors: bool = False  # even if it is drawn with a floor, or not drawn at all
 
 
 class Item(Record):

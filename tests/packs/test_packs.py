@@ -188,8 +188,11 @@ def test_an_appliance_warns_and_then_gives_out(lodge):
     assert "worn out" in fired(play)
 
 
-def test_rain_keeps_a_gardener_indoors(lodge):
-    steady = LODGE + '[[rules]]\nname = "the front moves"\neffects = []\n'
+@pytest.mark.parametrize("roof", [False, True], ids=["on grass", "on a roof"])
+def test_rain_keeps_a_gardener_indoors(lodge, roof):
+    paved = LODGE.replace(",,,,,,,,5,,GG,,,", "#.......5..GG..#\n" + "#" * 16)
+    world = paved + '[[places]]\nname = "yard"\noutdoors = true\n' if roof else LODGE
+    steady = world + '[[rules]]\nname = "the front moves"\neffects = []\n'
     outdoors = {}
     for front in (10, 70):
         play = lodge(f"set world front {front}", world=steady, name=f"run{front}")

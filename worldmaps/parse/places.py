@@ -31,11 +31,12 @@ class Draft:
     travel: int = 0
     hours: tuple[int, int] | None = None
     days: tuple[int, ...] = ()
+    outdoors: bool = False
 
     def place(self) -> Place:
         return Place(
             self.name, self.description, self.inside, self.public is not False, self.rects,
-            self.away, self.travel, hours=self.hours, days=self.days,
+            self.away, self.travel, hours=self.hours, days=self.days, outdoors=self.outdoors,
         )  # fmt: skip
 
 
@@ -51,6 +52,7 @@ def read_places(
         draft.rects = read_rects(table, plan)
         draft.away = table.flag("away", "travel" in table)
         draft.travel = table.integer("travel", TRAVEL_MINUTES * draft.away, 0, _LONGEST_TRAVEL)
+        draft.outdoors = table.flag("outdoors")
         draft.hours = table.convert("hours", parse_hours, None)
         draft.days = table.convert("days", parse_weekdays, ())
         for x, y in read_tiles(table, "at", plan):

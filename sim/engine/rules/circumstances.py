@@ -31,11 +31,12 @@ def _work_week(ctx: EngineContext, agent: Agent, tick: int) -> int:
 
 
 def is_outdoors(ctx: EngineContext, place: str) -> bool:
-    """Whether a place is drawn on ground that is not a floor."""
+    """Whether a place is said to be, or is drawn on ground that is not a floor."""
     key = "outdoors", place
     if key not in ctx.derived:
         ground = [ctx.state.plan[y][x] for x, y in ctx.space.spots_in(place)]
-        ctx.derived[key] = bool(ground) and ground[0] not in (FLOOR, DOOR)
+        said = place in ctx.state.places and ctx.state.places[place].outdoors
+        ctx.derived[key] = said or (bool(ground) and ground[0] not in (FLOOR, DOOR))
     return bool(ctx.derived[key])
 
 
