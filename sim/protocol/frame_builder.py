@@ -46,6 +46,12 @@ def frame_of(state: State, earlier: Frame | None = None) -> Frame:
     return Frame(state.tick, scene, agents, attributes=values)
 
 
+def _notable_values(state: State, agent: Agent) -> dict[str, int]:
+    """A pack brings several, such as debt and illness, that say nothing until they leave 0."""
+    known, values = state.definitions, attributes.shown(state, attributes.of_character(agent.name))
+    return {n: value for n, value in values.items() if value or known[n].start or not known[n].pack}
+
+
 def log_lines(events: Iterable[tuple[int, Event]]) -> list[LogLine]:
     """A line for each `(seq, event)` that has words."""
     return [
@@ -101,7 +107,7 @@ def _view(state: State, agent: Agent, carrying: tuple[str, ...]) -> AgentView:
         mood=mood,
         feeling=next((each.text for each in agent.felt(state.tick) if each.amount * mood > 0), ""),
         away=place in state.places and state.places[place].away,
-        attributes=attributes.shown(state, attributes.of_character(agent.name)),
+        attributes=_notable_values(state, agent),
     )
 
 
