@@ -9,7 +9,8 @@ from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.world import attributes
-from agentlife.sim.world.records import Step
+from agentlife.sim.world.records import Step, Tie
+from agentlife.worldmaps.rules.vocabulary import EFFECTS
 from tests.support.stage import COTTAGE, Play, Puppeteer
 
 TICKET = """
@@ -102,10 +103,20 @@ def test_every_kind_of_effect_can_be_brought_about(stage):
     subjects = {"need": "fun", "transfer": "money", "set_tie": "acquaintance", "lead": "rest"}
     subjects |= dict.fromkeys(("use_up_item", "give_item"), "brass key")
     subjects |= {"break_object": "sofa", "place_object": "lamp", "convince": "pawned"}
-    elsewhere = {"enter", "find_hidden", "take_item", "mend_object", "dissuade"}
+    elsewhere = {"enter", "find_hidden", "take_item", "mend_object", "dissuade", "part_from"}
+    assert EFFECTS.keys() - set(limits.KINDS) == set(limits.LEFT_OUT)
     for kind in sorted(set(limits.KINDS) - elsewhere):
         effect = Effect(kind, subjects.get(kind, "Kite"), "Bo" * (kind != "convince"), 5)
         assert attempt(stage(MONEYED), "ask after the watch", effect).succeeded, kind
+
+
+def test_only_a_couple_can_part(stage):
+    play, parting = stage(), Effect("part_from", to="Bo")
+    assert not attempt(play, "leave Bo", parting).succeeded
+    play = stage()
+    play.state.agents["Ann"].ties["Bo"] = play.state.agents["Bo"].ties["Ann"] = Tie(kind="partner")
+    assert attempt(play, "leave Bo", parting).succeeded
+    assert play.state.agents["Bo"].ties["Ann"].kind == "ex"
 
 
 def test_money_changes_hands_and_the_sum_stays_the_same(stage):

@@ -119,6 +119,28 @@ def test_a_quarrel_that_is_made_up_is_remembered_as_that_from_each_side(scene):
     assert [e.outcome for e in scene.find("quarrel_changed")] == ["reconciled"]
 
 
+@pytest.mark.parametrize(("tone", "outcome"), [("warm", "reconciled"), ("cold", "quarrelled")])
+def test_warmth_after_amends_ends_a_quarrel_and_a_promise_has_its_own_deadline(
+    scene, tone, outcome
+):
+    scene.talk(
+        says("Bo", "You never wash the dishes!", tone="angry", act="accuse"),
+        says("Ann", "I will.", act="promise", subject="scour the pans in three days"),
+        says("Bo", "That will do.", tone=tone, leave=True),
+    )
+    assert [e.outcome for e in scene.find("quarrel_changed")] == [outcome]
+    (promise,), time = scene.state.promises.values(), scene.state.clock.time
+    assert (time(promise.due).date() - time(promise.made).date()).days == 3
+
+
+@pytest.mark.parametrize(("act", "goes_on"), [("chat", True), ("accuse", False)])
+def test_steps_that_were_lined_up_do_not_outlast_a_weighty_talk(scene, act, goes_on):
+    scene.tell("Ann", Step("talk", "Bo"), Step("go", "", "lounge", 60, "dozing"))
+    scene.talk(says("Ann", "Well?"), says("Bo", "The dishes are dirty.", act=act, leave=True))
+    scene.run(10)
+    assert any(e.doing == "dozing" for e in scene.find("action_started")) == goes_on
+
+
 @pytest.mark.parametrize(("kept", "status"), [(True, "kept"), (False, "broken")])
 def test_a_promise_is_kept_or_broken_by_what_is_done(scene, kept, status):
     scene.god("convince Bo jam")  # so that the key shows nothing new

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from agentlife.sim.engine.attempts import limits
 from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.questions.scene import Fact
 from agentlife.sim.memory.embeddings import open_embeddings
@@ -11,7 +12,7 @@ from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.mind import LlmMind
 from agentlife.sim.world.events import Remembered
 from agentlife.sim.world.records import Memory, Outline, Promise, Spoken, Step, Tie, Trigger
-from tests.llm.scenes import BRIEF, NOON, OPTIONS, QUESTIONS, SCENE, WORK, at
+from tests.llm.scenes import BRIEF, LINES, NOON, OPTIONS, QUESTIONS, SCENE, WORK, at
 from tests.support.model_runs import model_run
 from tests.support.model_server import ModelServer
 
@@ -81,8 +82,37 @@ def test_importance_alone_brings_a_memory_only_to_the_day_plan():
 def test_the_queue_the_hearers_and_the_intent_are_shown():
     assert "lined up to follow: typing" in ask("choose", steps=(TYPING,))[1][0]
     assert "Nobody else can hear" in ask("speak")[1][0]
-    assert "secret: Ivy" in ask(replace(QUESTIONS["speak"], bystanders=("Ivy",)))[1][0]
+    assert "confess: Ivy" in ask(replace(QUESTIONS["speak"], bystanders=("Ivy",)))[1][0]
     assert "Broth, for Teo." in ask(replace(QUESTIONS["pick"], intent="Broth, for Teo."))[1][0]
+
+
+def test_a_speaker_keeps_their_goals_and_their_last_thought_in_mid_talk():
+    later = replace(QUESTIONS["speak"], lines=LINES * 2, thought="Ask about the ladder.")
+    _, (prompt,) = ask(later)
+    assert "Ship the parser" in prompt and "Ask about the ladder." in prompt
+
+
+@pytest.mark.parametrize("kind", ["plan", "choose", "react"])
+def test_what_follows_an_attempt_waits_in_the_outline_for_its_outcome(kind):
+    steps = [{"do": "attempt", "with": "ring the shop", "thought": "Now."}, {"do": "cook"}]
+    answer, _ = ask(kind, script=[{"steps": steps, **({} if kind == "plan" else {"plan": []})}])
+    (outline,) = answer.outlines.values()
+    assert [step.action for step in answer.steps] == ["attempt"]
+    assert [step.action for step in outline.steps[outline.taken :]] == ["cook"]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_referee_is_told_of_every_effect_that_the_scene_allows(language):
+    fact = Fact("pawned", "Teo pawned the watch.", True, known=False)
+    crowd = (*(f"Guest{n}" for n in range(20)), "Zed")
+    full = replace(SCENE, what="ring Zed", rooms=("attic",), facts=(fact,), absent=crowd)
+    referee, bare = (
+        ask(replace(QUESTIONS["resolve"], scene=scene), language=language)[1][0]
+        for scene in (full, replace(SCENE, present={}))
+    )
+    assert [kind for kind in limits.KINDS if kind not in referee] == []
+    assert "Zed" in referee
+    assert not any(kind in bare for kind in ("enter", "give_item", "convince"))
 
 
 def test_one_faulty_step_does_not_cost_the_rest():
@@ -100,7 +130,7 @@ def test_an_outline_is_followed_until_something_is_new():
     assert answer.outlines[WORK.start].taken == 3
     _, (prompt,) = ask(question, ("observation", "A fire!", 8, at(11, 30), ""), blocks=(block,))
     assert "A fire!" in prompt
-    assert "typing, talk, typing" in prompt
+    assert "typing, talk." in prompt
     starving = {"needs": BRIEF.needs | {"food": 5}, "tick": at(13)}
     assert ask(question, blocks=(block,), **starving)[1]
 

@@ -17,21 +17,25 @@ SOONEST_DELIVERY, LONGEST_WAIT, LONGEST_STAY = 3, 72, 6
 _MOST_CARRIED, _LONGEST_NAME, _LONGEST_WORDS, _WILLING = 8, 40, 200, 50
 
 # The words of the rules' vocabulary, and `enter`, `need` and `transfer` for moves and assignments.
-# Left out are `leave_world`, and those that others here stand for: `restore_object`, `add_liking`.
+# Others here stand for those that are left out, or they are not an actor's to bring about.
+LEFT_OUT = (
+    "restore_object", "add_liking", "reveal", "set_straight", "advance_project", "leave_world",
+)  # fmt: skip
 _TO_SOMEONE_HERE = (
-    "give_item", "please", "upset", "add_trust", "set_tie", "owe", "lead", "rethink",
+    "give_item", "please", "upset", "add_trust", "set_tie", "owe", "lead", "rethink", "court",
+    "part_from",
 )  # fmt: skip
 _TO_ANYONE_HERE = ("feel", "give_goal", "convince", "dissuade")
 _IN_WORDS = (
     "make_item", "build_object", "visit", "feel", "give_goal", "drop_goal", "start_claim",
-    "start_rumour", "rethink", "lead", "send_message",
+    "start_rumour", "rethink", "lead", "send_message", "host_evening",
 )  # fmt: skip
 KINDS = tuple(dict.fromkeys((
     "enter", "need", "transfer", "use_up_item", "take_item", "find_hidden", "break_object",
     "mend_object", "place_object", "lose_job", "regain_job",
     *_TO_SOMEONE_HERE, *_TO_ANYONE_HERE, *_IN_WORDS,
 )))  # fmt: skip
-_TIES = ("acquaintance", "friend", "partner")
+_TIES = ("acquaintance", "friend")
 
 
 class Impossible(Exception):
@@ -130,6 +134,10 @@ def _one(effect: Effect, scene: Scene) -> Effect:
             amount = max(1, min(LONGEST_STAY, effect.amount or LONGEST_STAY // 2))
         case "convince" | "dissuade":
             subject = _shown_to_be(kind == "convince", subject, to, scene)
+        case "court" if to not in scene.courtable:
+            raise Impossible("impossible")
+        case "part_from" if to not in scene.partners:
+            raise Impossible("needless")
         case "set_tie":
             subject = _among(subject, _TIES)
             if subject != "acquaintance" and scene.present[to] < _WILLING:

@@ -103,6 +103,8 @@ def _arguments(ctx: EngineContext, agent: Agent, other: Agent, effect: Effect) -
         ("set_tie",): [other, agent, subject],
         ("owe",): [agent, other, amount],
         ("lose_job", "regain_job"): [agent],
+        ("court", "part_from"): [other],
+        ("host_evening",): [agent, subject, effect.hours // 24],
         ("drop_goal",): [agent, subject],
         ("start_claim", "start_rumour"): [agent, claim, subject],
         ("convince", "dissuade", "rethink", "send_message"): [other, subject],

@@ -5,6 +5,7 @@ import re
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.scene import Fact, Scene
+from agentlife.sim.engine.social.kinship import COUPLE, may_pair
 from agentlife.sim.engine.systems.knowledge import known_places
 from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world import attributes
@@ -31,6 +32,7 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
     near = {other.name: other for other in ctx.around(agent, state.settings.sight)}
     values = {name: _means(ctx, holder) for name, holder in holders(ctx, agent).items()}
     me = attributes.of_character(agent.name)
+    ties = {name: tie.kind for name, tie in agent.ties.items()}
     return Scene(
         agent.name,
         what,
@@ -54,6 +56,8 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
         {name: kind.label for name, kind in state.kinds.items()},
         {name: _price(ctx, spec) for name in state.kinds if (spec := sale_of(ctx, name))},
         tuple(each.cause for each in state.pending.values() if each.subjects["self"] == me),
+        tuple(n for n, o in near.items() if may_pair(state, agent, o) and ties.get(n) != "partner"),
+        tuple(name for name in near if ties.get(name) in COUPLE),
         _facts(ctx, agent, " ".join([what, agent.place, *near, *hidden])),
     )
 

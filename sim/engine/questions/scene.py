@@ -28,4 +28,6 @@ class Scene(Record):
     labels: dict[str, str] = {}  # by kind
     prices: dict[str, dict[str, int]] = {}  # by kind, where the world sets one
     awaited: tuple[str, ...] = ()  # `place_object` and `visit`, while one is still to come
+    courtable: tuple[str, ...] = ()  # of those present
+    partners: tuple[str, ...] = ()  # of those present; sweethearts too
     facts: tuple[Fact, ...] = ()

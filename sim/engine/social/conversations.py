@@ -5,7 +5,7 @@ Talk overlays what people are doing. Someone cooking goes on cooking; someone id
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions.finish import finish
+from agentlife.sim.engine.actions.finish import drop_steps, finish
 from agentlife.sim.engine.actions.options import spec_of
 from agentlife.sim.engine.claims import tellings
 from agentlife.sim.engine.claims.beliefs import believes
@@ -324,6 +324,8 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
         topic=topic,
         secret=any(_shows(agent, line) for line in talk.lines),
     )
+    if gists.is_weighty(talk.lines) and not (agent.played or agent.duty):
+        drop_steps(ctx, agent)  # they were thought of before this
     if outcome and agent.name in (pair := _at_odds(talk)):
         for other in (name for name in pair if name != agent.name):
             words = ctx.words.say(f"belief.feels.{outcome}", other=other)

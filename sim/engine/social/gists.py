@@ -19,25 +19,36 @@ _WEIGHTS: dict[SpeechAct, int] = {
     "confess": 9, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
     "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
 }  # fmt: skip
+_AMENDS = ("confess", "apologise", "promise")
 _NEED_THEIR_QUESTION = ("agree", "refuse")
 
 
 def outcome(lines: Sequence[Spoken]) -> Outcome | None:
     """The last word decides: anger that ends in an accepted apology is no quarrel."""
     result: Outcome | None = None
+    angry, contrite = set[str](), set[str]()
     for before, line in zip((None, *lines), lines, strict=False):
         answers = before is not None and before.speaker != line.speaker
         sorry = answers and before is not None and before.act == "apologise"
         accepted = sorry and (line.act == "apologise" or (result and line.tone == "warm"))
-        if line.act == "forgive" or accepted:
+        # A line has one act, so forgiveness may show only in its tone.
+        softened = line.tone == "warm" and line.speaker in angry and contrite - {line.speaker}
+        if line.act == "forgive" or accepted or softened:
             result = "reconciled"
         elif line.tone == "angry" or (sorry and line.act == "refuse"):
-            result = "quarrelled"
+            result, contrite = "quarrelled", set()
+            angry.add(line.speaker)
+        elif line.act in _AMENDS:
+            contrite.add(line.speaker)
     return result
 
 
+def is_weighty(lines: Sequence[Spoken]) -> bool:
+    return bool(outcome(lines)) or any(line.act in ("confess", "accuse") for line in lines)
+
+
 def importance(lines: Sequence[Spoken]) -> int:
-    if outcome(lines) or any(line.act in ("confess", "accuse") for line in lines):
+    if is_weighty(lines):
         return 7
     return 1 if all(line.intent == PASSING for line in lines) else 4
 

@@ -8,6 +8,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text.intentions import deadline
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, stem, terms, tokens
 from agentlife.sim.world import events as e
@@ -26,6 +27,8 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     """A promise in words, with whatever test the state has for it. Returns its id, if any."""
     text = bare(clean(text, _LONGEST_TEXT))
     due = ctx.after(60 * (max(0, min(_MOST_HOURS, hours)) or _USUAL_HOURS))
+    if not hours and (stated := deadline(text, ctx.clock.time(ctx.tick))):
+        due = min(ctx.clock.tick_at(stated), ctx.after(60 * _MOST_HOURS))
     kind, subject, target = _terms(ctx, by, text)
     return _open(ctx, Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target))
 

@@ -113,7 +113,8 @@ class PromptSections(Prompt):
         self.section("plan", shown or [self.say("line.no_plan")])
 
     def queue(self, steps: Sequence[Step], key: str) -> str:
-        return self.line(key, (step.doing or step.action for step in steps[: 4 * self.depth]))
+        lined_up = dict.fromkeys(step.doing or step.action for step in steps)
+        return self.line(key, list(lined_up)[: 4 * self.depth])
 
     def last_meal(self) -> str:
         habits = self.brief.habits
