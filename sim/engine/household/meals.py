@@ -51,7 +51,7 @@ def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
     tags = ctx.catalog.tags.get(agent.activity.step.action, ()) if agent.activity else ()
     return (
         roles.stays_home(ctx, agent)
-        and "meal" not in tags
+        and {"meal", "outburst"}.isdisjoint(tags)
         and not is_shut_in(ctx, agent)
         and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated + _SECOND_HELPING
         and not timetable.is_due_out(ctx, agent, tick + ctx.clock.ticks(_MEAL_MINUTES // 2))

@@ -18,8 +18,8 @@ from agentlife.sim.world.state import Agent
 
 _MISSED_FROM, _DEEPEST = 10, 60
 # In thousandths, at each look.
-_NOTICED_AT_HOME, _NOTICED_BY_A_FRIEND = 80, 10
-_HOPE_MINUTES, _APART_MINUTES = 4 * MINUTES_A_DAY, 3 * MINUTES_A_DAY
+_NOTICED_AT_HOME, _NOTICED_BY_A_FRIEND = 120, 10
+_UNREMARKED_MINUTES, _HOPE_MINUTES, _APART_MINUTES = 180, 4 * MINUTES_A_DAY, 3 * MINUTES_A_DAY
 
 
 def keep_time(ctx: EngineContext, agent: Agent) -> None:
@@ -28,12 +28,12 @@ def keep_time(ctx: EngineContext, agent: Agent) -> None:
         _see_again(ctx, agent, state.agents[name])
     for name in (name for name in state.departed if name in agent.ties):
         gone, absence = state.departed[name], agent.missing.get(name)
-        if absence is None:
+        if absence is None and ctx.clock.minutes(ctx.tick - gone.until) >= _UNREMARKED_MINUTES:
             near = _lived_with(ctx, agent, gone) and is_home(state, agent)
             odds = _NOTICED_AT_HOME if near else _NOTICED_BY_A_FRIEND
             if ctx.roll(agent.name, f"miss {name}", 1000) < odds:
                 _notice(ctx, agent, gone)
-        elif absence.stage != "accepted":
+        elif absence and absence.stage != "accepted":
             _go_on_missing(ctx, agent, gone, absence)
 
 

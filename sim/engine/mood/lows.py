@@ -15,8 +15,8 @@ from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Low, Step
 from agentlife.sim.world.state import Agent
 
-_LOW, _STILL_LOW, _LIFTED, _CHANCE_AT_A_LOOK = -22, -12, -2, 25
-_LONG_MINUTES, _TO_FIND_THEM_MINUTES, _CONFIDANT = 30 * 60, 90, 25
+_LOW, _STILL_LOW, _LIFTED, _CHANCE_AT_A_LOOK = -20, -10, -5, 25
+_LASTING_MINUTES, _LONG_MINUTES, _TO_FIND_THEM_MINUTES, _CONFIDANT = 12 * 60, 36 * 60, 180, 25
 
 
 class _Outlet(NamedTuple):
@@ -30,15 +30,20 @@ class _Outlet(NamedTuple):
 def keep_time(ctx: EngineContext, agent: Agent) -> None:
     low, mood = agent.low, agent.mood(ctx.tick)
     if low is None:
-        sinks = mood <= _LOW + round(5 * agent.profile.trait("anxious"))
+        # What will have faded in half a day neither brings on a low nor ends one.
+        bar = _LOW + round(5 * agent.profile.trait("anxious"))
+        sinks = mood <= bar and agent.mood(ctx.after(_LASTING_MINUTES)) <= bar
         if sinks and roles.can_talk(agent) and not ctx.on_cooldown(agent, relief.RESPITE):
             _sink(ctx, agent)
     elif low.outburst and low.outburst not in relief.SPOKEN:
         if not (agent.activity and agent.activity.step.action == low.outburst):
             relief.relieve(ctx, agent)
     elif ctx.tick < low.until:
-        return
-    elif mood >= _LIFTED:
+        other = ctx.state.agents.get(low.other)
+        if other and errands.is_free(ctx, agent) and _is_at_hand(ctx, other):
+            errands.send(ctx, agent, _to_have_it_out(ctx, low.outburst, low.other))
+    elif mood >= _LIFTED and agent.mood(ctx.after(_LASTING_MINUTES)) >= _LIFTED:
+        ctx.start_cooldown(agent, relief.RESPITE, 4 * _LASTING_MINUTES)
         text = say(ctx, "low.lifts", name=agent.name)
         ctx.emit(e.MoodTurned("lifted", None, mood, agent=agent.name, text=text))
     elif (
@@ -94,6 +99,14 @@ def _alone(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
     return found
 
 
+def _is_at_hand(ctx: EngineContext, other: Agent) -> bool:
+    return approachable(ctx, other) and other.place not in ctx.space.away
+
+
+def _to_have_it_out(ctx: EngineContext, form: str, name: str) -> Step:
+    return Step("talk", name, thought=say(ctx, f"outburst.thinks.{form}", other=name))
+
+
 def _with_others(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
     if not ctx.state.settings.talk_frequency or timetable.is_due_out(ctx, agent, ctx.tick):
         return []
@@ -102,13 +115,12 @@ def _with_others(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
         name: tie
         for name, tie in agent.ties.items()
         if (other := state.agents.get(name)) and tie.familiarity >= 40
-        if approachable(ctx, other) and other.place not in ctx.space.away
+        if _is_at_hand(ctx, other)
         if not (roles.is_child(other) or agent.avoids(name, ctx.tick))
     }
 
     def outlet(form: str, name: str, weight: int) -> _Outlet:
-        thought = say(ctx, f"outburst.thinks.{form}", other=name)
-        return _Outlet(form, Step("talk", name, thought=thought), weight)
+        return _Outlet(form, _to_have_it_out(ctx, form, name), weight)
 
     found = []
     sore = {each.about for each in agent.felt(ctx.tick) if each.amount < 0}

@@ -1,6 +1,7 @@
 """What a conversation does to one member's tie to another, and to their feelings."""
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household.roles import is_child
 from agentlife.sim.engine.mood import everyday
 from agentlife.sim.engine.social import courtship
 from agentlife.sim.engine.social.gists import Outcome
@@ -11,7 +12,7 @@ from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent, Conversation
 
 _TONE_LIKING = {"warm": 3, "plain": 1, "cold": -4, "angry": -10}
-_CONFIDENCE, _FAMILIARITY, _TRUST_BY_TALK = 5, 6, 40
+_CONFIDENCE, _FAMILIARITY, _TRUST_BY_TALK, _COOL = 5, 6, 40, -8
 
 
 def take_away(
@@ -22,7 +23,8 @@ def take_away(
     theirs = [line for line in theirs if line.tone != "angry" or outcome != "reconciled"]
     confided = _CONFIDENCE * sum(line.candour == "confide" for line in theirs)
     liking = confided + sum(_TONE_LIKING[line.tone] for line in theirs)
-    if tie.kind not in (*FAMILY, "friend", "sweetheart"):
+    bound = tie.kind in (*FAMILY, "friend", "sweetheart") or is_child(agent) or is_child(other)
+    if not bound and tie.liking > _COOL:  # friction alone makes no enemies
         liking -= friction(agent, other)
     trust = confided + (liking > 2 and tie.trust < _TRUST_BY_TALK) + min(0, liking) // 4
     adjust(

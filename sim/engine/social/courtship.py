@@ -20,6 +20,7 @@ from agentlife.sim.world.state import Agent
 _FALLS_FROM, _ACCEPTS_FROM, _SETTLES_FROM = 40, 30, 55  # liking
 _DRAWN, _WILLING, _TALKS_FIRST, _CHANCE_TO_FALL = 68, 58, 5, 25
 _COURTING_DAYS, _GETTING_OVER_DAYS = 9, 14
+_BETWEEN_DOUBTS_MINUTES = 20 * 60
 _GETTING_OVER = "getting over it"
 
 
@@ -30,19 +31,10 @@ def after_talking(ctx: EngineContext, agent: Agent, other: Agent, quarrel: bool)
         if tie.liking < (0 if tie.kind == "sweetheart" else -15) or (
             tried and _cools(ctx, agent, other)
         ):
-            worse = strength(agent, f"unhappy:{name}", ctx.tick) - (6 if tried else 3)
-            _have(ctx, agent, other, "unhappy", max(-30, worse), 168, "said")
+            _doubt(ctx, agent, other, 6 if tie.kind == "sweetheart" else 3)
         elif tried and tie.liking >= _SETTLES_FROM and not quarrel:
             _have(ctx, agent, other, "devoted", 6, 96, "said")
-    elif (
-        tie.liking >= _FALLS_FROM
-        and tie.talks >= _TALKS_FIRST
-        and not (quarrel or ctx.on_cooldown(agent, _GETTING_OVER))
-        and ctx.roll(agent.name, f"fall for {name}") < _CHANCE_TO_FALL
-        and _attraction(ctx, agent, other) >= _DRAWN
-        and _may_court(ctx, agent, other)
-        and not any(key.startswith("smitten:") for key in agent.feelings)
-    ):
+    elif not quarrel and _falls_for(ctx, agent, other):
         _have(ctx, agent, other, "smitten", 7, 120, "said")
         text = say(ctx, "tie.i_am_smitten", other=name)
         ctx.remember(agent, "note", text, 7, "thought", people=(name,), topic="smitten")
@@ -83,6 +75,31 @@ def part_from(ctx: EngineContext, actor: Agent, other: Agent) -> None:
 
 
 HANDLERS.update(court=court, part_from=part_from)
+
+
+def _falls_for(ctx: EngineContext, agent: Agent, other: Agent) -> bool:
+    """Whoever has set out to win somebody needs no more than a talk or two."""
+    tie, goals = agent.ties[other.name], agent.goals.values()
+    if any((g.status, g.kind, g.about) == ("open", "court", other.name) for g in goals):
+        drawn = tie.talks >= 2 and may_pair(ctx.state, agent, other)
+    else:
+        drawn = (
+            tie.liking >= _FALLS_FROM
+            and tie.talks >= _TALKS_FIRST
+            and ctx.roll(agent.name, f"fall for {other.name}") < _CHANCE_TO_FALL
+            and _attraction(ctx, agent, other) >= _DRAWN
+            and _may_court(ctx, agent, other)
+        )
+    taken = any(each.key.startswith("smitten:") for each in agent.felt(ctx.tick))
+    return drawn and not taken and not ctx.on_cooldown(agent, _GETTING_OVER)
+
+
+def _doubt(ctx: EngineContext, agent: Agent, other: Agent, amount: int) -> None:
+    """It grows at most once a day, so that nobody leaves over one bad evening."""
+    last = agent.feelings.get(f"unhappy:{other.name}")
+    if last is None or last.since <= ctx.after(-_BETWEEN_DOUBTS_MINUTES):
+        worse = (last.at(ctx.tick) if last else 0) - amount
+        _have(ctx, agent, other, "unhappy", max(-30, worse), 240, "said")
 
 
 def _attraction(ctx: EngineContext, agent: Agent, other: Agent) -> int:

@@ -12,6 +12,7 @@ from agentlife.sim.text.people import describe_tie, tie_word
 from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled, Step
 
 _NEED_LEVELS = (15, 35, 60)
+_MARKED_MOOD, _DISTRUST, _OF_THE_HEART = 15, -20, ("smitten:", "devoted:", "unhappy:")
 _CANDIDATES = 60  # enough to get past a long run of routine memories
 _RELEVANT = 500  # of 1,000 for the memory that fits the query best
 _FRESH_MINUTES, _WORTH_A_MENTION, _IMPORTANT = 180, 4, 6
@@ -181,6 +182,7 @@ class PromptSections(Prompt):
         lines = [
             self.line("working_memory", self.outdated.left_of(summary)),
             self.line("where", brief.place, when=self.date_and_time(tick)),
+            self._mood(),
         ]
         if full:
             lines += [
@@ -200,6 +202,26 @@ class PromptSections(Prompt):
         corrections = self.outdated.corrections("\n".join([self.body(), summary, *lines]))
         lines += (self._memory(each) for each in corrections if each not in self.numbered)
         self.section("now", [*lines, *map(self._promise, brief.promises), *more])
+
+    def outburst(self, listeners: Collection[str]) -> str:
+        low = self.brief.low
+        meant = low and low.other in listeners
+        return self.say(f"mood.{low.outburst}", name=low.other) if low and meant else ""
+
+    def _mood(self) -> str:
+        """An even mood costs no tokens, but for a feeling that is strong or about somebody dear."""
+        brief = self.brief
+        marked = abs(brief.mood) >= _MARKED_MOOD
+        felt = [
+            each.text
+            for each in brief.feelings
+            if each.key.startswith(_OF_THE_HEART)
+            or (
+                each.amount * brief.mood > 0 if marked else abs(each.at(brief.tick)) >= _MARKED_MOOD
+            )
+        ][: 2 * self.depth]
+        level = "mixed" if not marked else "good" if brief.mood > 0 else "low"
+        return self.say(f"mood.{level}", feelings=self.listed(felt)) if felt else ""
 
     def date_and_time(self, tick: int) -> str:
         clock = self.brief.clock
@@ -291,6 +313,7 @@ class PromptSections(Prompt):
         view = self.clip(tie.view, 160)
         if tie.kind != "acquaintance" and not tie_word(view):  # a new view may no longer say it
             view = f"{describe_tie(tie.kind, '', self.brief.language)} {view}".strip()
+        view += self.say("mood.distrust") * (tie.trust <= _DISTRUST)
         key = "line.unjudged" if tie.unjudged else "line.tie"
         return self.say(key, name=who, known=tie.familiarity, liking=tie.liking, view=view)
 

@@ -71,7 +71,7 @@ def _greeting(question: asked.Speak, page: Prompt) -> Line | None:
     if question.deliberate or not question.others or any(s.intent != PASSING for s in lines):
         return None
     names = [other.name for other in question.others]
-    if brief.action == "attend" or _has_business(brief, names):
+    if brief.action == "attend" or _has_business(brief, names) or (brief.low and brief.low.other):
         return None
     lately = brief.tick - brief.clock.ticks(_LATELY_MINUTES)
     met = {n for n, t in brief.ties.items() if t.last_talk is not None and t.last_talk > lately}

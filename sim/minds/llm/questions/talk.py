@@ -22,7 +22,7 @@ _TONES: tuple[Tone, ...] = get_args(Tone)
 _CANDOURS: tuple[Candour, ...] = get_args(Candour)
 _ACTS: tuple[SpeechAct, ...] = (
     "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
-    "request", "invite", "agree", "refuse", "give",
+    "request", "invite", "agree", "refuse", "give", "praise",
 )  # fmt: skip
 _PRESSING = ("ask", "accuse", "request")
 _MEETING_MINUTES = 60
@@ -52,6 +52,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         page.line("thought", question.thought),
         page.line("bystanders", question.bystanders) or page.say("line.no_bystanders"),
         page.line("carrying", brief.carrying),
+        page.outburst(names),
         page.say("line.secrets") if guarded else "",
         full=False,
         in_mind=opening,
