@@ -40,7 +40,9 @@ def keep_time(ctx: EngineContext, agent: Agent) -> None:
             relief.relieve(ctx, agent)
     elif ctx.tick < low.until:
         other = ctx.state.agents.get(low.other)
-        if other and errands.is_free(ctx, agent) and _is_at_hand(ctx, other):
+        began = low.until - ctx.clock.ticks(_TO_FIND_THEM_MINUTES)
+        unmet = other and (agent.ties[other.name].last_talk or 0) < began
+        if other and unmet and errands.is_free(ctx, agent) and _is_at_hand(ctx, other):
             errands.send(ctx, agent, _to_have_it_out(ctx, low.outburst, low.other))
     elif mood >= _LIFTED and agent.mood(ctx.after(_LASTING_MINUTES)) >= _LIFTED:
         ctx.start_cooldown(agent, relief.RESPITE, 4 * _LASTING_MINUTES)
