@@ -9,6 +9,7 @@ from agentlife.sim.engine.actions.catalog import Catalog
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.questions.types import QUESTION_KINDS
 from agentlife.sim.text.grammar import definite
+from agentlife.sim.text.languages import language
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character, of_object
@@ -163,6 +164,8 @@ class EngineContext:
             if field in fields:
                 fields[field] = self.the(str(fields[field]))
         text = self.words.say(key, pick, **fields)
+        if "place" in fields:
+            text = language(self.state.language).located(text, str(fields["place"]))
         return text[:1].upper() + text[1:]
 
     def the(self, name: str) -> str:

@@ -137,13 +137,15 @@ def test_groceries_run_out_and_are_bought_off_the_map(lodge):
     assert play.find("action_started", action="buy_groceries")[0].place in play.state.places
 
 
-def test_missing_work_costs_pay_and_then_the_job(lodge):
+@pytest.mark.parametrize("hours", ["nine until five", "nine until one and from two until six"])
+def test_missing_work_costs_pay_and_then_the_job(lodge, hours):
     play = lodge(
         "remove computer",
         "remove table",
         "set Ulla money 100",
         "move Ulla to bathroom",
         "lock bathroom",
+        world=LODGE.replace("nine until five", hours),
     )
     for _ in range(4):
         play.god("set Ulla food 100", "set Ulla energy 100", "set Ulla illness 0")
@@ -199,3 +201,11 @@ def test_rain_keeps_a_gardener_indoors(lodge, roof):
         play.run(2 * DAY)
         outdoors[front] = len(play.find("action_started", action="garden"))
     assert outdoors[10] > 0 == outdoors[70]
+
+
+def test_one_is_on_a_terrace_and_in_a_parlour(lodge):
+    play = lodge(
+        "move Ulla to terrace", "move Ulla to parlour", world=LODGE.replace("yard", "terrace")
+    )
+    first, second = (e.text for e in play.events if "suddenly" in getattr(e, "text", ""))
+    assert first.endswith(" on the terrace.") and second.endswith(" in the parlour.")

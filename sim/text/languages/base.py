@@ -42,6 +42,10 @@ class Language:
         """The part of a name that says what kind of thing it is."""
         return name.split()[-1]
 
+    def located(self, sentence: str, place: str) -> str:
+        """The sentence with the preposition that this place takes, where it has the usual one."""
+        return sentence
+
     def about(self, text: str, name: str, pronouns: str = "they") -> str:
         """What `name` says of themselves, as anyone could repeat it."""
         return text

@@ -60,6 +60,10 @@ class English(Language):
             )
         return phrases
 
+    def located(self, sentence: str, place: str) -> str:
+        is_surface = place.rpartition(" ")[2].lower() in word_class("surfaces")
+        return sentence.replace(f" in {place}", f" on {place}") if is_surface else sentence
+
     def own(self, phrase: str) -> str:
         phrase = re.sub(r"\b(?:themselves|(?:him|her|it)self)\b", "myself", phrase)
         return re.sub(r" (?:their|(?:his|her|its)(?= own)) ", " my ", phrase)
