@@ -104,8 +104,7 @@ def _vectors(journal: Journal, folder: Path, agent_days: int) -> Figure:
     texts = list({e.memory.text: None for _, e in events if isinstance(e, Remembered)})
     vectors = open_embeddings("lexical").vectors(texts).astype("float16")
     store = VectorStore(folder, "benchmark", vectors.shape[1])
-    for text, vector in zip(texts, vectors, strict=True):
-        store.add(text, vector.tobytes())
+    store.add(dict(zip(texts, map(bytes, vectors), strict=True)))
     store.compact()
     store.close()
     size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())

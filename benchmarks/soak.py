@@ -1,4 +1,4 @@
-"""A month of `town` under a flaky model, flaky feeds, random god commands and unruly viewers.
+"""A month of `town` under a wild storyteller, a flaky model and feeds, a god and unruly viewers.
 
 `python -m benchmarks.soak DAYS` soaks for another length of time.
 """
@@ -133,6 +133,7 @@ async def _soak(opening: Opening, ticks: int, tally: Tally) -> Path:
     assert found
     host, chance = psutil.Process(found.pid), Random(1)
     await client.ask(control.Follow(""))
+    await client.ask(control.Command("storyteller wild"))
     visitors = asyncio.create_task(_visit(folder, tally))
     mending: list[str] = []
     next_command, moved = 0, (0, time.monotonic())
@@ -187,6 +188,8 @@ async def _meddle(
             (f'announce "something odd is going on in {place}"', ""),
             (f'add character {guest} in "{place}"', f"remove {guest}"),
             (f"at {chance.randrange(24):02}:30 break {thing}", f"repair {thing}"),
+            (f'set "{name}" money {chance.randrange(900)}', ""),
+            (f'whisper "{name}" "take the day off"', ""),
             ("juggle [/b] {}", ""),
         ]
     )
