@@ -19,6 +19,7 @@ from agentlife.sim.engine.rules import triggers
 from agentlife.sim.engine.social import conversations, occasions, promises
 from agentlife.sim.engine.storyteller import pacing
 from agentlife.sim.engine.systems import outside
+from agentlife.sim.engine.together import gatherings
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Memory
 from agentlife.sim.world.state import State
@@ -82,6 +83,7 @@ class Engine:
         mood.keep_time(ctx)
         if state.occasions:
             occasions.keep_time(ctx)
+            gatherings.keep_time(ctx)
         soon = ctx.after(STIRRING_MINUTES)
         for agent in [a for a in state.agents.values() if a.until <= tick or a.until == soon]:
             if agent.until <= tick:

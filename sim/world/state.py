@@ -162,6 +162,7 @@ class ScheduledOccasion(Record):
     guests: tuple[str, ...] = ()  # those it is meant for, if not for all
     food: Literal["", "hot", "cold"] = ""  # what the host has prepared
     outcome: Literal["", "held", "hostless", "called_off"] = ""
+    begun: int = 0  # when its guests had gathered
 
 
 class Scheduled(Record):

@@ -36,6 +36,7 @@ def stock_kinds(language: str = "en") -> dict[str, Kind]:
                 words.get(f"does.{name}.{a['name']}", a["words"]),
                 a["minutes"],
                 dict(a.get("needs", {})),
+                tags=tuple(a.get("tags", ())),
             )
             for a in entry.get("actions", ())
         )

@@ -14,6 +14,7 @@ from agentlife.sim.engine.rules.plugins import understood
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.perception import look_at_values
+from agentlife.sim.engine.together import games
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.space import whereabouts
@@ -32,6 +33,8 @@ def finish(ctx: EngineContext, agent: Agent, activity: Activity, *, early: bool 
     if outcome.failure:
         fail(ctx, agent, step, outcome.failure)
         return
+    if spec and not early:
+        games.settle(ctx, agent, step, spec)
     slept = agent.asleep and minutes >= _A_NIGHT
     rough = "_badly" if slept and spec and "makeshift" in spec.tags else ""
     text = ctx.say(f"wakes{rough}", name=agent.name) if slept else ""

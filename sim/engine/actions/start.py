@@ -117,7 +117,7 @@ def begin(
         fail(ctx, agent, step, as_a_reason(describe(ctx, thing, truth(state, thing))))
     elif spec.requires and (reason := _unmet_on_arrival(ctx, agent, step, spec)):
         fail(ctx, agent, step, reason)
-    elif thing and _is_taken(ctx, thing, step):
+    elif thing and not step.occasion and _is_taken(ctx, thing, step):
         _wait_or_move_on(ctx, agent, activity, thing)
     elif spec.people > 1:
         _start_together(ctx, agent, activity, spec)

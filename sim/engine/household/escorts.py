@@ -28,7 +28,7 @@ def lead(ctx: EngineContext, actor: Agent, other: Agent, action: str, minutes: i
     if step is None:
         return
     told = {"sleep", "school"}.intersection(ctx.catalog.tags.get(action, ()))
-    _send(ctx, other, step if told else replace(step, args={ALONG: actor.name}))
+    send(ctx, other, step if told else replace(step, args={ALONG: actor.name}))
     doing = actor.activity.step.doing if actor.activity else ""
     conversations.leave(ctx, actor)
     ctx.withdraw(actor.name, "react")
@@ -55,7 +55,7 @@ def serve(ctx: EngineContext, cook: Agent, action: str) -> None:
         others = ctx.words.join(other.name for other in company if other is not agent)
         doing = ctx.words.say("household.eating_with", names=others) if others else ""
         quiet = {} if agent is cook else {ALONG: cook.name}
-        _send(ctx, agent, Step(step.action, step.target, step.place, doing=doing, args=quiet))
+        send(ctx, agent, Step(step.action, step.target, step.place, doing=doing, args=quiet))
 
 
 def take_along(ctx: EngineContext, carer: Agent, origin: str) -> None:
@@ -82,13 +82,13 @@ def _bring(ctx: EngineContext, carer: Agent, other: Agent, goal: str) -> None:
     goal = goal or other.persona.home
     lessons, along = ctx.catalog.tagged("school"), ctx.catalog.tagged("along")
     if lessons and goal == school and timetable.commitment_at(ctx, other, ctx.tick, early=True):
-        _send(ctx, other, Step(lessons.name, "", goal, _SETTLING_MINUTES))
+        send(ctx, other, Step(lessons.name, "", goal, _SETTLING_MINUTES))
     elif along and goal in household_of(ctx.state, other.name).rooms:
         doing, quiet = ctx.words.say("household.coming_home", name=carer.name), {ALONG: carer.name}
-        _send(ctx, other, Step(along.name, "", goal, _SETTLING_MINUTES, doing, args=quiet))
+        send(ctx, other, Step(along.name, "", goal, _SETTLING_MINUTES, doing, args=quiet))
     elif along:
         doing = ctx.words.say(f"household.{key}", name=carer.name)
-        _send(ctx, other, Step(along.name, "", goal, _OUT_MINUTES, doing))
+        send(ctx, other, Step(along.name, "", goal, _OUT_MINUTES, doing))
 
 
 def _comes_along(
@@ -122,7 +122,8 @@ def _step_for(ctx: EngineContext, agent: Agent, action: str) -> Step | None:
     return Step(action, best.target, agent.persona.home if at_home else best.place, best.minutes)
 
 
-def _send(ctx: EngineContext, agent: Agent, step: Step) -> None:
+def send(ctx: EngineContext, agent: Agent, step: Step) -> None:
+    """Have someone drop everything, and set out on a step."""
     conversations.leave(ctx, agent)
     interrupt(ctx, agent)
     drop_steps(ctx, agent)

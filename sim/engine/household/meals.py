@@ -8,7 +8,7 @@ from agentlife.sim.world.households import household_of, housemates
 from agentlife.sim.world.state import Agent
 
 COOKING_FOR_ALL = "cooking for all"  # the cooldown of a cook whose meal will be served
-_MEAL_MINUTES = 20
+_MEAL_MINUTES, _APPETITE_MINUTES, _LATEST_MINUTES = 20, 100, 40
 _SECOND_HELPING = 10  # people sit down with the others when they would not cook for themselves
 
 
@@ -21,13 +21,24 @@ def diners(ctx: EngineContext, cook: Agent, minutes: int = 0) -> list[Agent]:
 
 
 def is_catered_for(ctx: EngineContext, agent: Agent) -> bool:
-    """Whether somebody else at home is about to put a meal on the table for the agent."""
-    return any(
+    """Whether a host, or somebody else at home, is about to put a meal on the agent's table."""
+    return _is_invited(ctx, agent) or any(
         other.activity
         and "shared" in ctx.catalog.tags.get(other.activity.step.action, ())
         and (other.activity.phase != "doing" or ctx.on_cooldown(other, COOKING_FOR_ALL))
         and agent in diners(ctx, other, _MEAL_MINUTES)
         for other in housemates(ctx.state, agent)
+    )
+
+
+def _is_invited(ctx: EngineContext, agent: Agent) -> bool:
+    return any(
+        occasion.holds == "meal"
+        and not occasion.begun
+        and occasion.phase != "over"
+        and ctx.after(-_LATEST_MINUTES) < occasion.start <= ctx.after(_APPETITE_MINUTES)
+        for name, rsvp in agent.occasions.items()
+        if rsvp.stance == "going" and (occasion := ctx.state.occasions.get(name))
     )
 
 
@@ -53,6 +64,7 @@ def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
         roles.stays_home(ctx, agent)
         and {"meal", "outburst"}.isdisjoint(tags)
         and not is_shut_in(ctx, agent)
+        and not (_is_invited(ctx, agent) or (agent.activity and agent.activity.step.occasion))
         and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated + _SECOND_HELPING
         and not timetable.is_due_out(ctx, agent, tick + ctx.clock.ticks(_MEAL_MINUTES // 2))
     )

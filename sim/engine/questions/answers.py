@@ -126,6 +126,7 @@ class Meeting(Record):
     start: int
     end: int
     private: bool = False
+    action: str = ""  # what is to be done together; without it, the name is read for that
 
 
 class Line(Answer, tag="Line"):

@@ -89,7 +89,13 @@ def _checked(ctx: EngineContext, step: Step, ask: Ask, decision: Decision) -> St
     # A step from an outline keeps the question that it was thought of for.
     question = step.question if step.question.startswith(f"{ask.agent}?") else ask.id
     return replace(
-        step, args=args, doing=doing, thought=thought, mind=decision.mind, question=question
+        step,
+        args=args,
+        doing=doing,
+        thought=thought,
+        mind=decision.mind,
+        question=question,
+        occasion="",
     )
 
 

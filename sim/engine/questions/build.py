@@ -31,6 +31,7 @@ from agentlife.sim.engine.systems.knowledge import (
     known_values,
     travel_minutes,
 )
+from agentlife.sim.engine.together import pastimes
 from agentlife.sim.world import attributes
 from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.households import housemates
@@ -113,6 +114,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
                 o.description,
                 rsvp.memory,
                 o.private,
+                o.guests,
             )
             for name, rsvp in agent.occasions.items()
             if (o := state.occasions.get(name)) and o.phase != "over"
@@ -130,6 +132,8 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         yesterday=agent.yesterday,
         claims=_claims(state, agent),
         promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
+        pastimes=pastimes.known_to(ctx, agent),
+        wishes=tuple(wish for wish in agent.wishes if wish.heeded and wish.until > ctx.tick),
         mood=agent.mood(ctx.tick),
         feelings=tuple(agent.felt(ctx.tick)),
         low=agent.low,

@@ -26,6 +26,7 @@ from agentlife.sim.world.records import (
     ToolReply,
     ToolRequest,
     Trigger,
+    Wish,
 )
 from agentlife.worldmaps.model import (
     Attribute,
@@ -120,6 +121,18 @@ class KnownOccasion(Record):
     description: str = ""
     memory: str = ""
     private: bool = False
+    guests: tuple[str, ...] = ()
+
+
+class Pastime(Record):
+    """A game, a walk or a meal that the agent could ask somebody to, and where they would meet."""
+
+    holds: str
+    action: str
+    does: str
+    name: str  # "chess"
+    place: str
+    minutes: int
 
 
 class KnownClaim(Record):
@@ -211,6 +224,9 @@ class Brief(Record):
     low: Low | None = None
     claims: dict[str, KnownClaim] = {}  # by id
     promises: tuple[Promise, ...] = ()  # made by the agent or to it: open, or lately broken
+
+    pastimes: tuple[Pastime, ...] = ()
+    wishes: tuple[Wish, ...] = ()  # those that were heeded, and still bind
 
     def need_for(self, tag: str) -> str:
         """The first need that actions with this tag are for, such as `food` for `meal`."""

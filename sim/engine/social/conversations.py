@@ -62,7 +62,7 @@ def consider(ctx: EngineContext, agent: Agent, step: Step) -> None:
     if step.action == "talk":
         partner = ctx.state.agents[step.target]
     else:
-        chance = _CHANCE_AT_AN_OCCASION if step.action == "attend" else _CHANCE
+        chance = _CHANCE_AT_AN_OCCASION if step.action == "attend" or step.occasion else _CHANCE
         chance = chance * settings.talk_frequency // 100
         if (
             not fresh
@@ -174,13 +174,17 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
     bystanders = [other for other in near if other.name not in talk.members and not other.asleep]
     topics = (told.claim.topic.partition(":") for told in tells)
     item = speech_acts.item_handed_over(ctx, agent, talk, line)
+    meeting = news.planned(ctx, agent, to, line.meeting)
     spoken = Spoken(
         agent.name,
         words,
         line.tone,
         line.candour,
         tuple(told.claim.id for told in tells),
-        next((name for kind, _, name in topics if kind == "occasion"), ""),
+        next(
+            (name for kind, _, name in topics if kind == "occasion"),
+            meeting.name if meeting else "",
+        ),
         clean(line.intent, 40),
         "give" if item else "chat" if line.act == "give" else line.act,
         claim.id if claim else next((told.claim.id for told in tells), ""),
@@ -210,7 +214,8 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
         news.deny(ctx, said, claim)
     news.pass_on(ctx, said, tells)
     speech_acts.perform(ctx, said, line, other, earlier, item)
-    news.arrange(ctx, said, line.meeting)
+    if meeting:
+        news.arrange(ctx, said, meeting)
     news.list_rumours(ctx, said, line.names)
     return True
 
@@ -259,7 +264,8 @@ def _turn_is_open(ctx: EngineContext, talk: Conversation) -> bool:
 
 def _has_something_new_for(ctx: EngineContext, agent: Agent, other: Agent) -> bool:
     tie, frequency = agent.ties.get(other.name), max(1, ctx.state.settings.talk_frequency)
-    if ctx.on_cooldown(other, "chat"):
+    avoided = agent.avoids(other.name, ctx.tick) or other.avoids(agent.name, ctx.tick)
+    if ctx.on_cooldown(other, "chat") or avoided:
         return False
     if tie is None or tie.last_talk is None:
         return True

@@ -81,30 +81,43 @@ def deny(ctx: EngineContext, said: e.Said, claim: Claim) -> None:
             consequences.note_denial(ctx, agent, claim.id, said.agent)
 
 
-def arrange(ctx: EngineContext, said: e.Said, meeting: Meeting | None) -> None:
-    """A plan to meet becomes an occasion, if its place is real and its time is ahead."""
-    state, host = ctx.state, ctx.state.agents[said.agent]
+def planned(
+    ctx: EngineContext, host: Agent, to: tuple[str, ...], meeting: Meeting | None
+) -> ScheduledOccasion | None:
+    """The occasion that a plan to meet would be, if its place is real and its time is ahead."""
+    state = ctx.state
     if meeting is None or meeting.place not in known_places(ctx, host).places:
-        return
+        return None
     if not ctx.tick < meeting.start <= ctx.after(_FURTHEST_MEETING_DAYS * MINUTES_A_DAY):
-        return
+        return None
     known = (state.occasions[name] for name in host.occasions if name in state.occasions)
-    if any(o.place == meeting.place and o.start <= meeting.start < o.end for o in known):
-        return
+    ahead = (o for o in known if o.phase != "over" and o.place == meeting.place)
+    if any(o.start <= meeting.start < o.end for o in ahead):
+        return None
     name = clean(meeting.name, 60) or ctx.words.say("meeting", name=host.name)
-    if name in state.occasions:
+    if name in state.occasions and state.occasions[name].phase != "over":
         name = f"{name} ({ctx.clock.time(meeting.start):%m-%d %H:%M})"
     minutes = max(30, min(_LONGEST_MEETING, ctx.clock.minutes(meeting.end - meeting.start)))
-    end = meeting.start + ctx.clock.ticks(minutes)
-    occasion = ScheduledOccasion(
-        name, host.name, meeting.place, meeting.start, end, private=meeting.private
+    return ScheduledOccasion(
+        name,
+        host.name,
+        meeting.place,
+        meeting.start,
+        meeting.start + ctx.clock.ticks(minutes),
+        private=meeting.private,
+        action=meeting.action,
+        guests=to if meeting.private else (),
     )
+
+
+def arrange(ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion) -> None:
+    state, host, name = ctx.state, ctx.state.agents[said.agent], occasion.name
     root = occasions.found(ctx, occasion, f"said:{said.id}")
-    talk = state.conversations[said.conversation]
+    talk, occasion = state.conversations[said.conversation], state.occasions[name]
     pass_on(
         ctx, said, [t for t in [_of_occasion(ctx, host, talk, occasion, root.id, root.id)] if t]
     )
-    if said.line.act == "agree" or (meeting.private and said.line.act != "invite"):
+    if said.line.act == "agree" or (occasion.private and said.line.act != "invite"):
         promises.to_attend(ctx, host.name, said.to[0], name)
         promises.to_attend(ctx, said.to[0], host.name, name)
 
@@ -118,7 +131,9 @@ def _of_occasion(
     origin: str,
 ) -> Told | None:
     fact, topic = occasions.describe(ctx, occasion), f"occasion:{occasion.name}"
-    telling = Telling(memory, origin, fact, occasions.IMPORTANCE, occasion.private, topic)
+    telling = Telling(
+        memory, origin, fact, occasions.IMPORTANCE, occasions.is_secret(occasion), topic
+    )
     return tellings.from_memory(ctx, agent, talk, Line(), telling)
 
 

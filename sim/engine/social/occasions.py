@@ -4,16 +4,40 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
+from agentlife.sim.engine.social.ties import adjust
+from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.engine.together import pastimes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Memory, Rsvp, Stance, Trigger
 from agentlife.sim.world.state import Agent, ScheduledOccasion
 
 IMPORTANCE = 7
+_ENJOYED, _HOSTED, _NOBODY_CAME, _FELT_HOURS, _CLOSER, _A_SMALL_PARTY = 8, 14, -18, 24, 3, 6
+
+
+def is_joint(occasion: ScheduledOccasion) -> bool:
+    """Whether it is an appointment to do something. The log tells of the doing, and no more."""
+    return occasion.private and bool(occasion.action)
+
+
+def is_secret(occasion: ScheduledOccasion) -> bool:
+    return occasion.private and not occasion.action
 
 
 def describe(ctx: EngineContext, occasion: ScheduledOccasion) -> str:
     weekday = ctx.words.say("weekdays", ctx.clock.time(occasion.start).weekday())
+    if is_joint(occasion) and (spec := pastimes.spec_named(ctx, occasion.action)):
+        return pastimes.say(
+            ctx,
+            "proposed",
+            host=occasion.host,
+            does=ctx.catalog.wording(spec).does,
+            names=ctx.words.join(occasion.guests),
+            place=occasion.place,
+            day=weekday,
+            time=ctx.clock.hhmm(occasion.start),
+        )
     return ctx.say(
         "occasion.fact",
         host=occasion.host,
@@ -26,8 +50,13 @@ def describe(ctx: EngineContext, occasion: ScheduledOccasion) -> str:
 
 def found(ctx: EngineContext, occasion: ScheduledOccasion, source: str) -> Memory:
     """Create an occasion, which only its host knows of. Returns the host's memory of it."""
+    occasion = pastimes.read(ctx, occasion)
     host, fact = ctx.state.agents[occasion.host], describe(ctx, occasion)
-    ctx.emit(e.OccasionChanged(occasion.name, occasion, text="" if source == "worldmap" else fact))
+    for agent in ctx.state.agents.values():
+        if occasion.name in agent.occasions:  # an earlier one of the same name
+            ctx.emit(e.RsvpChanged(occasion.name, agent=agent.name))
+    quiet = source == "worldmap" or is_joint(occasion)
+    ctx.emit(e.OccasionChanged(occasion.name, occasion, text="" if quiet else fact))
     text = ctx.say("occasion.i_host", fact=fact, about=occasion.description).strip()
     text = fact if occasion.private else text
     memory = ctx.remember(
@@ -38,7 +67,7 @@ def found(ctx: EngineContext, occasion: ScheduledOccasion, source: str) -> Memor
         source,
         topic=f"occasion:{occasion.name}",
         fact=fact,
-        secret=occasion.private,
+        secret=is_secret(occasion),
     )
     ctx.emit(e.RsvpChanged(occasion.name, Rsvp("going", memory.id, memory.id), agent=host.name))
     _consider_today(ctx, host, occasion)
@@ -48,7 +77,9 @@ def found(ctx: EngineContext, occasion: ScheduledOccasion, source: str) -> Memor
 def learn(ctx: EngineContext, agent: Agent, name: str, memory: Memory) -> None:
     occasion = ctx.state.occasions.get(name)
     if occasion and name not in agent.occasions:
-        text = ctx.say("occasion.heard", name=agent.name, thing=name)
+        if is_joint(occasion) and agent.name not in occasion.guests:
+            return
+        text = "" if is_joint(occasion) else ctx.say("occasion.heard", name=agent.name, thing=name)
         rsvp = Rsvp("heard", memory.id, memory.origin or memory.id)
         ctx.emit(e.RsvpChanged(name, rsvp, agent=agent.name, text=text))
         _consider_today(ctx, agent, occasion)
@@ -57,21 +88,48 @@ def learn(ctx: EngineContext, agent: Agent, name: str, memory: Memory) -> None:
 def answer(ctx: EngineContext, agent: Agent, name: str, going: bool) -> None:
     stance: Stance = "going" if going else "declined"
     if name in agent.occasions and agent.occasions[name].stance != stance:
-        text = ctx.say(f"occasion.{stance}", name=agent.name, thing=name)
+        occasion, text = ctx.state.occasions.get(name), ""
+        if occasion is None or not is_joint(occasion):
+            text = ctx.say(f"occasion.{stance}", name=agent.name, thing=name)
         rsvp = replace(agent.occasions[name], stance=stance)
         ctx.emit(e.RsvpChanged(name, rsvp, agent=agent.name, text=text))
+        if occasion and not going and occasion.phase != "over" and not occasion.begun:
+            _call_off_if_refused(ctx, occasion)
+
+
+def _call_off_if_refused(ctx: EngineContext, occasion: ScheduledOccasion) -> None:
+    def refuses(name: str) -> bool:
+        agent = ctx.state.agents.get(name)
+        rsvp = agent.occasions.get(occasion.name) if agent else None
+        return rsvp is not None and rsvp.stance == "declined"
+
+    if occasion.guests and (refuses(occasion.host) or all(map(refuses, occasion.guests))):
+        off = replace(occasion, phase="over", outcome="called_off")
+        ctx.emit(e.OccasionChanged(occasion.name, off))
+
+
+def is_under_way(ctx: EngineContext, occasion: ScheduledOccasion) -> bool:
+    """Whether anyone is still at what its guests do together."""
+    guests = filter(None, map(ctx.state.agents.get, occasion.attended))
+    return any(each.activity and each.activity.step.occasion == occasion.name for each in guests)
 
 
 def keep_time(ctx: EngineContext) -> None:
     for occasion in list(ctx.state.occasions.values()):
         if occasion.phase == "ahead" and ctx.tick >= occasion.start:
             text = ctx.say("occasion.begins", thing=occasion.name, place=occasion.place)
+            text = "" if is_joint(occasion) else text
             ctx.emit(e.OccasionChanged(occasion.name, replace(occasion, phase="on"), text=text))
             for place in ctx.space.family(occasion.place):
                 for agent in ctx.standing_in(place):
                     notice_any(ctx, agent)
-        elif occasion.phase == "on" and ctx.tick >= occasion.end:
-            _end(ctx, occasion)
+        elif occasion.phase == "on" and ctx.tick >= occasion.end and not _lasts(ctx, occasion):
+            end(ctx, occasion)
+
+
+def _lasts(ctx: EngineContext, occasion: ScheduledOccasion) -> bool:
+    """An appointment lasts until what it was for is done, or is given up."""
+    return is_joint(occasion) or is_under_way(ctx, occasion)
 
 
 def notice_any(ctx: EngineContext, agent: Agent) -> None:
@@ -82,10 +140,11 @@ def notice_any(ctx: EngineContext, agent: Agent) -> None:
         if not ctx.space.within(agent.place, occasion.place):
             continue
         rsvp, step = agent.occasions.get(name), agent.activity.step if agent.activity else None
-        if rsvp and (rsvp.stance == "going" or (step and step.target == name)):
+        asked = rsvp and rsvp.stance == "heard" and agent.name in occasion.guests
+        if rsvp and (rsvp.stance == "going" or asked or (step and step.target == name)):
             joined = replace(occasion, attended=(*occasion.attended, agent.name))
             ctx.emit(e.OccasionChanged(name, joined, agent=agent.name))
-        elif rsvp is None and occasion.attended:
+        elif rsvp is None and occasion.attended and not is_joint(occasion):
             text = ctx.say("occasion.seen", thing=name, place=occasion.place)
             memory = ctx.remember(agent, "observation", text, 5, "seen", topic=f"occasion:{name}")
             learn(ctx, agent, name, memory)
@@ -96,17 +155,41 @@ def _consider_today(ctx: EngineContext, agent: Agent, occasion: ScheduledOccasio
         alert(ctx, agent, Trigger("occasion", describe(ctx, occasion), occasion.name))
 
 
-def _end(ctx: EngineContext, occasion: ScheduledOccasion) -> None:
-    names = ctx.words.join(occasion.attended)
-    text = ctx.say(
-        "occasion.ends" if names else "occasion.nobody", thing=occasion.name, names=names
-    )
-    occasion = replace(occasion, phase="over", outcome="held")
-    ctx.emit(e.OccasionChanged(occasion.name, occasion, text=text))
+def end(ctx: EngineContext, occasion: ScheduledOccasion, called_off: str = "") -> None:
+    """`called_off` is the log's line for one that does not take place."""
+    came, name = occasion.attended, occasion.name
+    names = ctx.words.join(came)
+    text = ctx.say("occasion.ends" if names else "occasion.nobody", thing=name, names=names)
+    occasion = replace(occasion, phase="over", outcome="called_off" if called_off else "held")
+    if came and occasion.host not in came and not called_off:
+        occasion = replace(occasion, outcome="hostless")
+        text = pastimes.say(ctx, "hostless", thing=name, names=names, host=occasion.host)
+    ctx.emit(e.OccasionChanged(name, occasion, text=called_off or text * (not is_joint(occasion))))
+    for agent in filter(None, map(ctx.state.agents.get, () if called_off else came)):
+        _look_back(ctx, agent, occasion)
     judging.note_occasion(ctx, occasion)
-    for name in occasion.attended:
-        if agent := ctx.state.agents.get(name):
-            others = tuple(other for other in occasion.attended if other != name)
-            key = "occasion.i_went" if others else "occasion.i_was_alone"
-            text = ctx.say(key, thing=occasion.name, names=ctx.words.join(others))
-            ctx.remember(agent, "action", text, IMPORTANCE, "did", people=others, topic="attended")
+
+
+def _look_back(ctx: EngineContext, agent: Agent, occasion: ScheduledOccasion) -> None:
+    others = tuple(other for other in occasion.attended if other != agent.name)
+    key, names = f"occasion:{occasion.name}", ctx.words.join(others)
+    if is_joint(occasion) and occasion.holds == pastimes.GAME:
+        return  # the game has had its own effects
+    went = "occasion.i_went" if others else "occasion.i_was_alone"
+    text, importance = (
+        ctx.say(went, thing=occasion.name, names=names),
+        IMPORTANCE - 2 * is_joint(occasion),
+    )
+    ctx.remember(agent, "action", text, importance, "did", people=others, topic="attended")
+    hosts = agent.name == occasion.host
+    felt, amount = ("hosted", _HOSTED) if hosts else ("enjoyed", _ENJOYED)
+    if not others:
+        felt, amount = "alone", _NOBODY_CAME * hosts
+    elif occasion.private:
+        felt, amount = "together", _ENJOYED
+    if amount and (not others or occasion.food or occasion.holds != "meal"):
+        words = pastimes.phrase(ctx, f"feels.{felt}", occasion=ctx.the(occasion.name), names=names)
+        feel(ctx, agent, key, words, amount, _FELT_HOURS)
+    for other in others if amount > 0 else ():
+        if len(others) < _A_SMALL_PARTY or other == occasion.host:
+            adjust(ctx, agent, other, liking=_CLOSER, familiarity=_CLOSER)

@@ -113,8 +113,14 @@ def _open(ctx: EngineContext, promise: Promise) -> str:
         return ""
     promise = replace(promise, id=f"{promise.by}>{promise.to}@{ctx.tick}")
     line = ctx.say("promise.open", name=promise.by, other=promise.to, what=promise.text)
+    line = "" if _goes_without_saying(ctx, promise) else line
     ctx.emit(e.PromiseChanged(promise.id, promise, agent=promise.by, text=line))
     return promise.id
+
+
+def _goes_without_saying(ctx: EngineContext, promise: Promise) -> bool:
+    occasion = ctx.state.occasions.get(promise.subject) if promise.kind == "attend" else None
+    return occasion is not None and occasions.is_joint(occasion)
 
 
 def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "broken", "lapsed"]:
@@ -133,7 +139,10 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
         case "attend":
             if promise.subject not in state.occasions:
                 return "lapsed"
-            done = promise.by in state.occasions[promise.subject].attended
+            occasion = state.occasions[promise.subject]
+            done, late = promise.by in occasion.attended, occasion.phase == "over"
+            if occasion.outcome == "called_off" and not occasion.attended:
+                return "lapsed"
         case "keep":
             done = late
         case _:
@@ -144,7 +153,8 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
 def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken", "lapsed"]) -> None:
     ended = replace(promise, status=status, due=ctx.tick)
     fields = {"name": promise.by, "other": promise.to, "what": promise.text}
-    line = "" if status == "lapsed" else ctx.say(f"promise.{status}", **fields)
+    quiet = status == "lapsed" or (status == "kept" and _goes_without_saying(ctx, promise))
+    line = "" if quiet else ctx.say(f"promise.{status}", **fields)
     ctx.emit(e.PromiseChanged(promise.id, ended, agent=promise.by, text=line))
     by, to = ctx.state.agents[promise.by], ctx.state.agents.get(promise.to)
     if status != "lapsed":

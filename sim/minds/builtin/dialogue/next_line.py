@@ -182,6 +182,7 @@ def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
         intent=next((turn.intent for turn in reversed(turns) if turn.intent), "chat"),
         tells=tuple(told for turn in turns for told in turn.tells),
         occasion=next((turn.occasion for turn in turns if turn.occasion), ""),
+        meeting=next((turn.meeting for turn in turns if turn.meeting), None),
         names=ctx.people_in(words),
         leave=any(turn.leave for turn in turns),
         thought=next((turn.thought for turn in turns if turn.thought), ""),

@@ -195,6 +195,8 @@ def _invited(scene: TalkContext, name: str) -> Turn | None:
     if reason == "host" and (occasion.host == scene.other or not ctx.fondness(occasion.host)):
         reason = "you" if occasion.host == scene.other and accepts else "company"
     words = scene.say(f"rsvp.{'yes' if accepts else 'no'}.{reason}", host=occasion.host)
+    if occasion.private:
+        words = scene.say(f"together.{'yes' if accepts else 'busy' if reason == 'busy' else 'no'}")
     half_hearted = accepts and not invitations.means_to_go(ctx, occasion)
     thought = scene.say("why.half_hearted", occasion=ctx.the(name)) if half_hearted else ""
     intent = "accepted" if accepts else "declined"

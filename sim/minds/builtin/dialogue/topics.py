@@ -8,6 +8,7 @@ from agentlife.sim.minds.builtin.dialogue import (
     disputes,
     favours,
     gossip,
+    proposals,
     secrets,
     talk_reasons,
     views,
@@ -31,6 +32,7 @@ def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
     topics += disputes.topics(scene, may_ask)
     if may_ask:
         topics += [*_errands(scene, goal_kinds.aims(scene.ctx)), *_small_talk(scene)]
+        topics += proposals.topics(scene)
     worth, make = max(topics, key=lambda topic: topic[0], default=(0.0, Turn))
     bar = 0.2 + 0.075 * len(scene.lines) - 0.1 * scene.ctx.profile.sociable
     return make() if topics and worth >= bar else None
@@ -44,6 +46,7 @@ def _purpose(scene: TalkContext) -> Turn | None:
     goal = _errands(scene, [aim]) if aim else []
     invitation = _invitations(scene) if talk_reasons.unsent_invitation(ctx, scene.other) else []
     named = goal if aim and scene.other in aim.people else []
+    named = proposals.topics(scene, only_for_goals=True) or named
     topics = favours.due(scene) or named or _trouble(scene) or invitation or goal
     return max(topics, key=lambda topic: topic[0])[1]() if topics else None
 

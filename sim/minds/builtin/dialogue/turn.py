@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from agentlife.sim.engine.questions.answers import Note, Telling
+from agentlife.sim.engine.questions.answers import Meeting, Note, Telling
 from agentlife.sim.engine.questions.types import KnownClaim, Speak
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import gossip, views
@@ -29,6 +29,7 @@ class Turn:
     act: SpeechAct = "chat"
     claim: str = ""
     subject: str = ""
+    meeting: Meeting | None = None
 
 
 Topic = tuple[float, Callable[[], Turn]]  # how much it is worth saying, and how to say it

@@ -117,7 +117,7 @@ class _Day(DaySlots):
             if occasion.start < self.end and invitations.means_to_go(self.ctx, occasion):
                 start, end = self.minute(occasion.start), self.minute(occasion.end)
                 self.put(Pursuit(occasion.name, "attend", occasion.place), start, end)
-                if occasion.host == self.ctx.name:
+                if occasion.host == self.ctx.name and not occasion.private:
                     what = self.ctx.phrase("plan.host", occasion=self.ctx.the(occasion.name))
                     self.put(Pursuit(what, "rest", occasion.place), start - 45, start)
 

@@ -23,16 +23,19 @@ def _pulls(ctx: MindContext, occasion: KnownOccasion) -> dict[str, float]:
         if other.name != occasion.name
     )
     asleep = (starts - persona.wakes) % 1440 >= (persona.sleeps - persona.wakes) % 1440 - 30
+    avoided = any((w.kind, w.subject) == ("avoid_person", occasion.host) for w in ctx.brief.wishes)
     return {
-        "host": ctx.fondness(occasion.host) / 130 + 0.4 * ctx.at_home(occasion.place),
+        "host": ctx.fondness(occasion.host) / 130 + 0.4 * ctx.at_home(occasion.place) - 2 * avoided,
         "interest": 0.6 * ctx.interest(occasion.description or occasion.name)[0],
         "company": 0.25 * ctx.profile.sociable,
-        "busy": -0.35 * busy - 0.8 * clash - 0.8 * asleep,
+        "busy": -(1.0 if occasion.private else 0.35) * busy - 0.8 * clash - 0.8 * asleep,
     }
 
 
 def _keenness(ctx: MindContext, occasion: KnownOccasion) -> float:
     whim = 0.6 * ctx.settled("occasion", occasion.name)
+    if occasion.private:
+        whim = 0.05 + 0.6 * ctx.settled("occasion", occasion.start) + ctx.brief.mood / 300
     return 0.15 + whim + sum(_pulls(ctx, occasion).values())
 
 
@@ -53,5 +56,8 @@ def means_to_go(ctx: MindContext, occasion: KnownOccasion) -> bool:
     """Saying yes is easier than going, so the lukewarm accept and stay at home."""
     if occasion.host == ctx.name:
         return True
+    if occasion.private:
+        forgets = ctx.settled("forget", occasion.start) < 0.05 - 0.05 * ctx.profile.diligent
+        return accepts(ctx, occasion) and not forgets
     resolve = 0.1 * ctx.profile.diligent + 0.3 * (ctx.settled("mood", occasion.name) - 0.5)
     return accepts(ctx, occasion) and _keenness(ctx, occasion) + resolve >= _GOES_FROM

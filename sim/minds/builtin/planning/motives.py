@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued
-from agentlife.sim.minds.builtin.dialogue import talk_reasons, views
+from agentlife.sim.minds.builtin.dialogue import proposals, talk_reasons, views
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
 from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
 from agentlife.sim.text.words import mentions, names_person
@@ -76,6 +76,8 @@ class Motives:
         sought = aim is not None and name in aim.people
         if matter := self._matter(option, block):
             return matter
+        if proposal := self._proposal(option, block):
+            return proposal
         if not sought and (errand := self._errand(option, block)):
             return errand
         party = mingling and block is not None and block.action == "attend"
@@ -107,6 +109,18 @@ class Motives:
             return None
         reason = talk_reasons.pressing(ctx, name, self._held)
         return Motive(option, reason, 1.9 if reason == "should_know" else 2.4) if reason else None
+
+    def _proposal(self, option: Option, block: Block | None) -> Motive | None:
+        """A goal that takes two is worth going to ask about."""
+        ctx, name = self._ctx, option.target
+        aim = self._current(block)
+        if aim is None or ctx.minutes_ago(ctx.tie(name).last_talk) < 90:
+            return None
+        if proposals.wanted_with(ctx, name) is not aim.goal or _failures(ctx, "talk", 60):
+            return None
+        if self._may_be_in_bed(name, block) or not (aim.people or ctx.fondness(name) >= _FRIEND):
+            return None
+        return Motive(option, "goal", 2.4, aim.phrase)
 
     def _may_be_in_bed(self, name: str, block: Block | None) -> bool:
         brief = self._ctx.brief

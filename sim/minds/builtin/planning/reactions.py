@@ -15,6 +15,7 @@ from agentlife.sim.text.grammar import closed, shorten
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Block, Trigger, Weighed
 
+_SETTING_OFF = 10  # minutes
 _URGES = (
     "sleep",
     "nap",
@@ -125,12 +126,13 @@ def _occasion(ctx: MindContext, name: str, options: Sequence[Option]) -> Decisio
         key = "lukewarm" if invitations.accepts(ctx, occasion) else "no"
         return Decision(thought=ctx.say(f"react.occasion.{key}", **fields))
     thought = ctx.say("react.occasion.yes", **fields)
-    if any(block.action == "attend" and block.what == name for block in brief.blocks):
+    due = ctx.minutes_ago(occasion.start) >= -_SETTING_OFF
+    if not due and any(block.what == name and block.end > brief.tick for block in brief.blocks):
         return Decision(thought=thought)
     start = max(brief.tick, occasion.start)
     blocks = _with_block(ctx, Block(start, occasion.end, name, occasion.place, "attend"))
     attend = next((o for o in options if o.action == "attend" and o.target == name), None)
-    if attend is None:
+    if attend is None or (occasion.private and not due):
         return Decision(thought=thought, blocks=blocks)
     stepper = steps.Stepper(ctx, options, brief.tick)
     step = stepper.take(Scored(attend, {"occasion": 1.0}, 1.0), None, thought)
