@@ -22,7 +22,7 @@ def outburst(scene: TalkContext) -> Turn | None:
     if low.outburst == "confession" and untold:
         claim = max(untold, key=lambda claim: scene.other in claim.wrongs)
         return secrets.confession(scene, claim, "secret.come_clean")
-    return Turn(ctx.join(scene.say("mood.breaks"), _trouble(scene)), "vent", "plain")
+    return Turn(ctx.join(scene.say("mood.breaks"), trouble(scene)), "vent", "plain")
 
 
 def snap(scene: TalkContext) -> Turn | None:
@@ -42,7 +42,7 @@ def topics(scene: TalkContext) -> list[Topic]:
     roll = ctx.dice.random()
     if ctx.brief.mood <= DOWN and scene.fondness >= 15 and _burdens(scene):
         worth = 0.3 + 0.6 * roll + 0.2 * (ctx.profile.sociable - ctx.profile.discreet)
-        found.append((worth, lambda: Turn(_trouble(scene), "vent", "plain")))
+        found.append((worth, lambda: Turn(trouble(scene), "vent", "plain")))
     elif scene.tie.kind in ("sweetheart", "partner") and scene.fondness >= 40 and roll < 0.25:
         found.append((0.75, lambda: Turn(scene.say("mood.tender"), "tender", "warm")))
     elif scene.fondness >= 25 and roll > 0.93 - 0.08 * ctx.profile.kind - ctx.brief.mood / 500:
@@ -59,6 +59,9 @@ def reply(scene: TalkContext, last: Spoken) -> Turn | None:
         if scene.fondness < 25:
             return Turn(scene.say("mood.tender_not"), tone="cold")
         return Turn(scene.say("mood.tender_back"), tone="warm")
+    gone = (name for name in ctx.people_in(scene.just_heard) if misses(scene, name))
+    if last.intent.startswith("news") and (name := next(gone, "")):
+        return Turn(scene.say("mood.vent_missing", person=familiar(name)))
     if last.intent != "vent":
         return None
     if ctx.chance(0.7 + 0.4 * ctx.profile.kind + scene.fondness / 200):
@@ -66,12 +69,16 @@ def reply(scene: TalkContext, last: Spoken) -> Turn | None:
     return Turn(scene.say("mood.brush_off"), "answer", "cold")
 
 
+def misses(scene: TalkContext, name: str) -> bool:
+    return any(feeling.key == f"missing:{name}" for feeling in scene.ctx.brief.feelings)
+
+
 def _burdens(scene: TalkContext) -> list[Feeling]:
     felt = recollection.feelings(scene.ctx, -1)
     return [f for f in felt if f.about != scene.other and not f.key.startswith(_UNSPOKEN)]
 
 
-def _trouble(scene: TalkContext) -> str:
+def trouble(scene: TalkContext) -> str:
     """The heaviest feeling, in a sentence of its own if there is one for its sort."""
     ctx, burdens = scene.ctx, _burdens(scene)
     if not burdens:

@@ -3,7 +3,7 @@
 from agentlife.sim.engine.questions.answers import Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import replies, topics, wrongs
+from agentlife.sim.minds.builtin.dialogue import moods, replies, topics, wrongs
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.text.grammar import closed, indefinite
 from agentlife.sim.world.records import SpeechAct, Tone
@@ -25,7 +25,7 @@ def speak(ctx: MindContext, question: Speak) -> Line:
     scene = TalkContext(ctx, question)
     if not question.lines:
         ctx.recall(scene.other, 2)
-        if grievance := _business(scene) or _grievance(scene):
+        if grievance := moods.outburst(scene) or _business(scene) or _grievance(scene):
             return line_of(scene, [grievance])
         if reluctance := _reluctance(scene):
             return Line(thought=reluctance)
@@ -47,7 +47,7 @@ def _reluctance(scene: TalkContext) -> str:
         "recent": 0.35 * (ctx.minutes_ago(scene.tie.last_talk) < 240),
         "tired": 0.3 * (brief.level("rest") < 25 or brief.bedtime),
         "stranger": (0.1 - 0.15 * ctx.profile.curious) * (not scene.tie.familiarity),
-        "mood": 0.01,
+        "mood": max(0.01, -brief.mood / 150 * (1 - ctx.profile.sociable)),
     }
     if ctx.chance(eager - sum(drags.values())):
         return ""
@@ -89,12 +89,12 @@ def _grievance(scene: TalkContext) -> Turn | None:
             "angry",
             thought=ctx.say(f"feel.{need}.badly"),
         )
-    return None
+    return moods.snap(scene)
 
 
 def _turns(scene: TalkContext) -> list[Turn]:
     last, left = scene.last, scene.question.lines_left
-    if business := _business(scene):
+    if business := moods.outburst(scene) or _business(scene):
         return [business]
     if last and "farewell" in (last.intent, last.act):
         answer = replies.reply(scene, last)
@@ -199,6 +199,7 @@ def _usual_tone(scene: TalkContext) -> Tone:
     if scene.fondness < _FOE:
         return "cold"
     warmth = 0.12 + 0.15 * scene.ctx.profile.kind + min(scene.fondness, 40) / 300
+    warmth += scene.ctx.brief.mood / 250
     return "warm" if scene.ctx.chance(warmth) else "plain"
 
 

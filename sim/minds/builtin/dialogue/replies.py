@@ -9,6 +9,7 @@ from agentlife.sim.minds.builtin.dialogue import (
     disputes,
     favours,
     gossip,
+    moods,
     question_matching,
     recollection,
     secrets,
@@ -47,7 +48,8 @@ def reply(scene: TalkContext, last: Spoken) -> Turn:
         before = scene.lines[-2] if len(scene.lines) > 1 else None
         act, subject = understanding.act_of(scene.ctx, last.words, before)
         last = replace(last, act=act, subject=subject)
-    return _to_claim(scene, last) or _to_act(scene, last) or _to_intent(scene, last)
+    turn = _to_claim(scene, last) or moods.reply(scene, last) or _to_act(scene, last)
+    return turn or _to_intent(scene, last)
 
 
 def _to_claim(scene: TalkContext, last: Spoken) -> Turn | None:
@@ -222,6 +224,8 @@ def _asked(scene: TalkContext, kind: str, detail: str) -> Turn:
         words = self_report.ambition(ctx, scene.other)
         return Turn(words, "aim") if words else Turn(scene.say("self.no_goal"))
     if kind == "how":
+        if ctx.brief.mood <= moods.DOWN and scene.fondness >= 15:
+            return Turn(moods.trouble(scene), "vent", "plain")
         low = min(ctx.brief.needs.values()) < 35
         return Turn(self_report.mood(ctx), "low" if low else "")
     return Turn(self_report.answer(ctx, kind))

@@ -8,6 +8,7 @@ from agentlife.sim.minds.builtin.dialogue import (
     disputes,
     favours,
     gossip,
+    moods,
     proposals,
     secrets,
     talk_reasons,
@@ -32,6 +33,7 @@ def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
     topics += disputes.topics(scene, may_ask)
     if may_ask:
         topics += [*_errands(scene, goal_kinds.aims(scene.ctx)), *_small_talk(scene)]
+        topics += moods.topics(scene)
         topics += proposals.topics(scene)
     worth, make = max(topics, key=lambda topic: topic[0], default=(0.0, Turn))
     bar = 0.2 + 0.075 * len(scene.lines) - 0.1 * scene.ctx.profile.sociable
@@ -226,7 +228,7 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
         and abs(tie.liking) > 25
     ]
     shared = {n for m in ctx.lately if scene.other in m.people for n in ctx.people_in(m.fact)}
-    if others := [name for name in others if name in shared]:
+    if others := [name for name in others if name in shared and not moods.misses(scene, name)]:
         person = ctx.dice.choice(others)
         offer(0.15 + 0.4 * roll() - 0.15 * ctx.profile.discreet, "person", person, person=person)
     insights = [m for m in ctx.lately if m.type == "reflection" and m.topic.startswith(_MUSINGS)]

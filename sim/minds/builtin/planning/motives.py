@@ -94,6 +94,7 @@ class Motives:
             return None
         whim = 0.2 * ctx.settled("visit", name, ctx.brief.tick // 360)
         longing = fondness / 130 + min(0.25, since / 4000) + 0.2 * ctx.profile.sociable + whim
+        longing += 0.6 * _is_dear(ctx, name) * (since > 8 * 60)
         if self._next_door(option) and ctx.part_of_day(ctx.brief.tick) != "morning":
             in_sight = any(seen.name == name for seen in ctx.brief.company)
             wanted = block is not None and block.what in ctx.wording.variants("plan.company")
@@ -255,6 +256,12 @@ def promised(ctx: MindContext, option: Option) -> float:
             conscience = 0.4 * (ctx.profile.diligent + ctx.profile.honest)
             return 1.2 + conscience + ctx.settled("keep", promise.id)
     return 0
+
+
+def _is_dear(ctx: MindContext, name: str) -> bool:
+    """A sweetheart, or somebody whom one is falling for or missing."""
+    keys = (f"smitten:{name}", f"missing:{name}")
+    return ctx.tie(name).kind == "sweetheart" or any(f.key in keys for f in ctx.brief.feelings)
 
 
 def _failures(ctx: MindContext, action: str, minutes: int) -> int:
