@@ -3,6 +3,8 @@
 Tokens are counted with OpenAI's o200k tokenizer, over prompts, schemas and replies.
 """
 
+import copy
+import json
 import os
 import tempfile
 import time
@@ -24,6 +26,7 @@ TARGET = f"at most {MOST_CALLS} calls, {MOST_TOKENS:,} tokens"
 # A hosted model is shown the schema, so that is counted. Its calls go to the stand-in all the same.
 HOSTED = {"name": "openai/gpt-6-luna", "api_base": "", "api_key": "unused", "budget": "unlimited"}
 CALL_SECONDS = 3
+WATCHED = Path(__file__).parent / "worlds" / "boatyard.toml"
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,11 @@ def measure(quick: bool) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from _house(folder, 3 if quick else 10, seeds=1 if quick else 3)
-        yield from _town(folder, 1 if quick else 2)
-        yield _jianghu(folder)
+        yield from _town(folder, 1 if quick else 2, seeds=1 if quick else 2)
+        yield _jianghu(folder, seeds=1 if quick else 3)
         yield from _depths(folder)
-        yield _waiting("house", folder / "watched", hours=3 if quick else 16)
+        for world in (str(WATCHED), "house"):
+            yield waiting(world, folder, hours=3 if quick else 14, seeds=1 if quick else 8)
         yield _overlap(folder, hours=3 if quick else 24)
 
 
@@ -88,10 +92,14 @@ def _house(folder: Path, length: int, seeds: int) -> Iterator[Figure]:
     )
 
 
-def _town(folder: Path, length: int) -> Iterator[Figure]:
-    day = _mean(_days("town", folder / "town", length)[0])
-    yield Figure(f"`town`, an agent-day, mean of {length}", str(day), TARGET, met=day.affordable)
+def _town(folder: Path, length: int, seeds: int) -> Iterator[Figure]:
+    runs = [_days("town", folder / f"town{seed}", length, seed=seed) for seed in range(seeds)]
+    day = _mean([day for days, _ in runs for day in days])
+    what = f"`town`, an agent-day, mean of {length} days and {seeds} seeds"
+    yield Figure(what, str(day), TARGET, met=day.affordable)
     yield _liveliness("town", day)
+    schemas = {json.dumps(call.schema) for _, calls in runs for call in calls}
+    yield Figure("`town`, different schemas in all of those days", str(len(schemas)))
 
 
 def _liveliness(world: str, day: Day) -> Figure:
@@ -103,10 +111,11 @@ def _liveliness(world: str, day: Day) -> Figure:
     )
 
 
-def _jianghu(folder: Path) -> Figure:
-    day = _days("jianghu", folder / "jianghu", 2)[0][-1]
+def _jianghu(folder: Path, seeds: int) -> Figure:
+    runs = (_days("jianghu", folder / f"jianghu{seed}", 2, seed=seed) for seed in range(seeds))
+    day = _mean([day for days, _ in runs for day in days])
     return Figure(
-        "`jianghu`, an agent's second day",
+        f"`jianghu`, an agent-day, mean of 2 days and {seeds} seeds",
         f"{day}, {day.conversations:.1f} conversations, {day.reflections:.1f} reflections",
         f"at most {MOST_TOKENS_IN_CHINESE:,} tokens; at least 3 and 1",
         met=day.tokens <= MOST_TOKENS_IN_CHINESE and day.is_lively,
@@ -119,10 +128,23 @@ def _depths(folder: Path) -> Iterator[Figure]:
         yield Figure(f"`house` at depth {depth}, an agent's second day", str(day))
 
 
-def _waiting(world: str, folder: Path, hours: int) -> Figure:
-    """Worked out on a pretended clock, with the host's own pace and reading pauses."""
+def waiting(world: str, folder: Path, hours: int, seeds: int) -> Figure:
+    name = Path(world).stem
+    runs = [_watch(world, folder / f"watched-{name}{seed}", hours, seed) for seed in range(seeds)]
+    share = sum(waited for waited, _ in runs) / sum(seconds for _, seconds in runs)
+    each = [waited / seconds for waited, seconds in runs]
+    return Figure(
+        f"`{name}` at 1× and {CALL_SECONDS} s a call, a viewer's wait in {hours} hours",
+        f"{share:.1%}; {min(each):.1%} to {max(each):.1%} over {seeds} seeds",
+        "under 10%",
+        met=share < 0.1,
+    )
+
+
+def _watch(world: str, folder: Path, hours: int, seed: int) -> tuple[float, float]:
+    """Seconds waited and in all, on a pretended clock with the host's pace and reading pauses."""
     reading, now, waited = pace.Reading(), 0.0, 0.0
-    with model_run(world, ModelServer(), folder) as run:
+    with model_run(world, ModelServer(), folder, seed=seed) as run:
         followed = frozenset(list(run.state.agents)[:1])
         sent = dict.fromkeys(run.state.questions, now)
         for _ in range(run.state.clock.ticks(hours * 60)):
@@ -131,17 +153,12 @@ def _waiting(world: str, folder: Path, hours: int) -> Figure:
             answered = (event for event in events if event.kind == "answered")
             ready = (sent[each.question] + CALL_SECONDS * len(each.exchanges) for each in answered)
             late = max(0.0, max(ready, default=now) - now)
-            # Words that then still wait for the reader have lost no time.
-            pause = reading.wait(run.state, followed, now + late, "1")
-            now, waited = now + late, waited + late * (not pause)
+            # The world would have stood still for the reader this long anyway.
+            unavoidable = copy.copy(reading).wait(run.state, followed, now, "1")
+            now, waited = now + late, waited + max(0.0, late - unavoidable)
             sent |= {event.ask.id: now for event in events if event.kind == "asked"}
-            now += pause
-    return Figure(
-        f"`{Path(world).stem}` at 1× and {CALL_SECONDS} s a call, a viewer's wait on the model",
-        f"{waited / now:.0%} of {now:.0f} s",
-        "under 10%",
-        met=waited < now / 10,
-    )
+            now += reading.wait(run.state, followed, now, "1")
+    return waited, now
 
 
 def _overlap(folder: Path, hours: int) -> Figure:

@@ -1,6 +1,7 @@
 """Whole worlds on the stand-in model."""
 
 import re
+import threading
 
 import pytest
 from msgspec.structs import replace
@@ -132,6 +133,19 @@ def test_the_debate_runs_to_its_verdict_with_the_model_as_controller(tmp_path):
     prompts = [Reading(call.system, call.user) for call in server.received]
     roles = {prompt.line("duty").get("role") for prompt in prompts if prompt.line("task")}
     assert roles == {"moderator", "proposer", "opposer", "judge"}
+
+
+def test_the_next_line_is_fetched_while_the_world_stands_still_for_the_reader(tmp_path):
+    server = ModelServer()
+    with model_run("house", server, tmp_path / "run") as run:
+        asked = threading.Event()
+        for _ in range(8000):
+            said = [e for e in of_kind(run.simulation.step(), "said") if e.mind == "llm"]
+            if said and said[0].conversation in run.state.conversations:
+                break
+        line = f"{said[0].agent}: {said[0].line.words}"
+        server.check = lambda call: line in call.user and asked.set()
+        assert any(line in call.user for call in list(server.received)) or asked.wait(30)
 
 
 def test_an_interview_is_paid_for_and_leaves_no_trace(tmp_path):
