@@ -44,7 +44,7 @@ def worlds() -> dict[str, World]:
 
 
 def _untold(world: World) -> World:
-    return replace(world, events=())
+    return replace(world, events=(), settings=replace(world.settings, storyteller="off"))
 
 
 def live(world: World, seed: int, days: int) -> Month:

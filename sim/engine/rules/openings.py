@@ -2,17 +2,17 @@
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.claims.beliefs import believes, learn
+from agentlife.sim.engine.claims.beliefs import believes, learn, see_evidence
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.goals.lifecycle import open_goals
 from agentlife.sim.engine.rules.functions import FUNCTIONS
-from agentlife.sim.engine.rules.named_effects import HANDLERS
+from agentlife.sim.engine.rules.named_effects import HANDLERS, named
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Goal
 from agentlife.sim.world.state import Agent, ScheduledOccasion, State
-from agentlife.worldmaps.model import Claim
+from agentlife.worldmaps.model import Claim, Item
 from agentlife.worldmaps.text import clean, normalize
 
 _OCCASION_MINUTES, _OCCASION_STARTS = 120, 19 * 60
@@ -69,6 +69,25 @@ def reveal(ctx: EngineContext, actor: Agent | None, keeper: Agent, to: Agent) ->
         learn(ctx, to, claim, CERTAIN, "seen")
 
 
+def confide(ctx: EngineContext, actor: Agent | None, keeper: Agent, to: Agent) -> None:
+    if claim := _kept_from(ctx.state, keeper, to):
+        learn(ctx, to, claim, CERTAIN, "seen", keeper.name)
+
+
+def hand_to(ctx: EngineContext, actor: Agent | None, who: Agent, name: str) -> None:
+    """The item comes into their hands from wherever it is."""
+    item = ctx.state.items.get(named(name, ctx.state.items))
+    if item and item.holder != who.name:
+        held = Item(item.name, item.description, holder=who.name)
+        ctx.emit(e.ItemChanged(item.name, held, agent=who.name))
+        see_evidence(ctx, who, item.name)
+
+
+def lose_item(ctx: EngineContext, actor: Agent | None, name: str) -> None:
+    if item := named(name, ctx.state.items):
+        ctx.emit(e.ItemChanged(item))
+
+
 def set_straight(ctx: EngineContext, actor: Agent | None, who: Agent) -> None:
     if claim := _falsehood(ctx.state, who):
         learn(ctx, who, claim, -CERTAIN, "seen")
@@ -97,6 +116,9 @@ FUNCTIONS.update(
 )
 HANDLERS.update(
     reveal=reveal,
+    lose_item=lose_item,
+    confide=confide,
+    hand_to=hand_to,
     set_straight=set_straight,
     advance_project=advance_project,
     host_evening=host_evening,

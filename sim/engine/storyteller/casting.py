@@ -14,6 +14,7 @@ from agentlife.worldmaps.rules.syntax import Ref, Variable, parse_condition, wal
 
 Cast = Mapping[str, str]  # the holder behind each role
 
+LED = "incident"  # the cooldown of someone who has lately had one, and so is cast last
 _MOST_TRIES = 3000  # so that many roles in a crowded world cannot hold up a tick
 
 
@@ -90,7 +91,10 @@ def _players(
     )
     if given:
         return [given] if given in holders else []
-    return sorted(holders, key=lambda h: draw(state.seed, ctx.tick, incident.name, role, h))
+    lately = {of_character(n) for n, agent in state.agents.items() if ctx.on_cooldown(agent, LED)}
+    return sorted(
+        holders, key=lambda h: (h in lately, draw(state.seed, ctx.tick, incident.name, role, h))
+    )
 
 
 def _is_one_of(ctx: EngineContext, agent: Agent, sorts: tuple[str, ...]) -> bool:

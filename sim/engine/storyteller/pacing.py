@@ -7,10 +7,10 @@ from agentlife.sim.world.records import Upcoming
 from agentlife.sim.world.rng import draw
 from agentlife.worldmaps.model import Incident
 
-QUIET_HOURS = {"calm": 60, "lively": 20, "wild": 5}
+QUIET_HOURS = {"calm": 56, "lively": 16, "wild": 5}
 _PEOPLE_A_STORY, _MOST_STORIES = 8, 3  # a crowd has more going on than a household
 _REST = 20  # in quiet spells, before the same incident can be drawn again
-_DAYTIME = range(8, 20)
+_DAYTIME, _TURN_MINUTES = range(8, 20), 3 * 24 * 60
 _MOODY, _USUAL_WEIGHT, _INVENTED_PERCENT = 15, 10, 30
 
 
@@ -54,7 +54,12 @@ def _is_time(ctx: EngineContext) -> bool:
     last = state.quiet_since
     spell = quiet * (50 + draw(state.seed, last, "quiet") % 100) // (100 if last else 1000)
     soon = any(entry.tick < ctx.tick + quiet // 4 for entry in state.upcoming.values())
-    return ctx.tick >= last + spell and ctx.clock.time(ctx.tick).hour in _DAYTIME and not soon
+    hour = ctx.clock.time(ctx.tick).hour
+    # A spell that ran out overnight would otherwise always end at breakfast.
+    hour_fits = hour in _DAYTIME and (
+        state.settings.storyteller == "wild" or ctx.roll("", "hour", _DAYTIME.stop - hour) < 3
+    )
+    return ctx.tick >= last + spell and hour_fits and not soon
 
 
 def _draw(ctx: EngineContext) -> None:
@@ -75,6 +80,8 @@ def _draw(ctx: EngineContext) -> None:
             ctx.emit(e.IncidentPlanned(key, Upcoming(due, incident.name, dict(cast)), fresh=True))
             ordinary = incident.weight <= _USUAL_WEIGHT and incident not in state.incidents
             lead = casting.lead_of(ctx, cast)
+            if lead:
+                ctx.start_cooldown(lead, casting.LED, _TURN_MINUTES)
             if lead and ordinary and ctx.roll("", "invent") < _INVENTED_PERCENT:
                 ctx.ask(lead, "invent", about=key)
             return
