@@ -124,7 +124,7 @@ class Tellable:
                 self._times[memory.origin] += 1
                 for name in memory.people:
                     if name in by_listener:
-                        by_listener[name].update((memory.origin, memory.fact))
+                        by_listener[name].update((memory.origin, memory.fact, *memory.sources))
         self._known |= set.intersection(*by_listener.values()) if listeners else set()
 
     def is_new(self, memory: Memory) -> bool:
