@@ -267,6 +267,12 @@ class MindContext:
             return "morning"
         return "afternoon" if 12 <= hour < 18 else "evening"
 
+    def day(self, tick: int) -> str:
+        """A day within the week, as it follows `until` or `since`."""
+        named = {0: "tonight", -1: "tomorrow"}.get(self.days_ago(tick))
+        weekday = self.brief.clock.time(tick).weekday()
+        return self.wording.say(f"time.day.{named}" if named else "time.weekday", weekday)
+
     def when(self, tick: int) -> str:
         """A time ahead, in words."""
         if tick <= self.brief.tick:

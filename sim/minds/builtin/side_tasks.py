@@ -2,7 +2,7 @@
 
 from agentlife.sim.engine.questions.answers import TieChange
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.planning import invitations, narration
+from agentlife.sim.minds.builtin.planning import concerns, invitations
 
 _LASTING_LIKING = 55
 _ON_MY_MIND = 2
@@ -36,7 +36,7 @@ def working_memory(ctx: MindContext) -> str:
         and not memory.topic.startswith(("object:", "occasion:"))
     }
     top = sorted(notable.values(), key=lambda memory: (-memory.importance, -memory.tick))
-    matters = [narration.recollection(ctx, memory) for memory in top[:_ON_MY_MIND]]
+    matters = [concerns.recollection(ctx, memory) for memory in top[:_ON_MY_MIND]]
     parts = [say("working.news", memory=say("list.also").join(matters))] if matters else []
     parts += [say("working.trouble", thing=ctx.the(t.label)) for t in ctx.losses[:2]]
     if ctx.goals:

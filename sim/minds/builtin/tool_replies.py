@@ -5,7 +5,7 @@ from agentlife.sim.engine.questions.types import ToolPrompt
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, cues, first_cued, key_phrase
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching, self_report
-from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, narration
+from agentlife.sim.minds.builtin.planning import activity_matching, concerns, goal_kinds
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text.grammar import closed, shorten
 from agentlife.sim.text.sentences import bare, clauses, sentences
@@ -27,7 +27,7 @@ def advise(ctx: MindContext, question: ToolPrompt) -> ToolPromptAnswer:
         return _digest(ctx, consult)
     write = {"query": _query, "post": _post, "reply": _reply}.get(consult.purpose)
     if write is None:
-        return ToolPromptAnswer(thought=ctx.say("advice.cannot"))
+        return ToolPromptAnswer()
     text, thought = write(ctx, consult)
     return ToolPromptAnswer(thought=thought, reply=ToolReply(text=clean(text, consult.limit)))
 
@@ -66,7 +66,7 @@ def _pick(ctx: MindContext, consult: ToolRequest) -> ToolPromptAnswer:
     if not scored or scored[0][2] < bar:
         return ToolPromptAnswer(thought=ctx.say("advice.nothing"), weighed=weighed)
     _, index, appeal, words = scored[0]
-    key = "advice.drawn" if appeal >= RELATED and len(words) < 45 else "advice.curious"
+    key = "advice.drawn" if appeal >= RELATED and words in ctx.profile.likes else "advice.curious"
     if consult.purpose == "puzzle" and (level := _difficulty(consult.offers[index])):
         key = f"advice.puzzle.{level}"
     thought = ctx.say(
@@ -92,11 +92,10 @@ def _digest(ctx: MindContext, consult: ToolRequest) -> ToolPromptAnswer:
         return ToolPromptAnswer(thought=ctx.say("advice.empty"))
     scores = [_appeal(ctx, part)[0] + 0.25 / (1 + index) for index, part in enumerate(parts)]
     kept = parts[scores.index(max(scores))]
-    appeal, words = max(_appeal(ctx, kept), _appeal(ctx, consult.title or kept))
+    appeal = max(_appeal(ctx, kept), _appeal(ctx, consult.title or kept))[0]
     importance = max(2, min(7, round(3 + 5 * appeal)))
-    key = "advice.kept" if appeal >= RELATED and len(words) < 45 else "advice.noted"
     reply = ToolReply(text=clean(closed(kept), consult.limit), importance=importance)
-    return ToolPromptAnswer(thought=ctx.say(key, interest=bare(words)), reply=reply)
+    return ToolPromptAnswer(reply=reply)
 
 
 def _query(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
@@ -117,7 +116,7 @@ def _query(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
     for aim in goal_kinds.aims(ctx):
         if aim.kind in ("write", "make", "mend", "learn") and not aim.private:
             ideas.append((0.3 + 0.6 * roll(), key_phrase(aim.thing), "goal"))
-    for interest in (*persona.hobbies, persona.job):
+    for interest in persona.hobbies:
         if interest:
             topic = activity_matching.gist(interest)
             ideas.append((0.4 + 0.6 * roll(), topic, "interest"))
@@ -162,7 +161,7 @@ def _post(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
         return "", ctx.say("advice.unsaid")
     _, kind, subject = max(fresh)
     ctx.recall(subject, 2)
-    return ctx.say(f"post.{kind}", subject=subject), ctx.say("advice.posting")
+    return ctx.say(f"post.{kind}", subject=subject), ""
 
 
 def _reply(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
@@ -197,7 +196,7 @@ def _answer(ctx: MindContext, comment: str, topic: str) -> str:
     known = next(
         (m for m in public if bare(comment)[:40] not in m.text and not ctx.people_in(m.text)), None
     )
-    fact = narration.recollection(ctx, known) if known else ""
+    fact = concerns.recollection(ctx, known) if known else ""
     likeness, interest = ctx.interest(comment)
     own_ground = likeness >= RELATED and interest in ctx.brief.persona.hobbies
     if asks:

@@ -11,7 +11,7 @@ from agentlife.worldmaps.model import TRAITS, Character
 
 _MOST_SENTENCES, _MOST_TASTES = 16, 8
 _SURE, _SURE_OF_BACKGROUND, _RUNNER_UP = 0.16, 0.42, 0.6
-_WORDS_ALONE = 0.14  # how much surer a label must be where no model has read for meaning
+_WORDS_ALONE = 0.09  # how much surer a label must be where no model has read for meaning
 _FAINT, _STRONG = 35, 90
 
 
@@ -74,7 +74,7 @@ def _fitting(scores: Scores, sure: float) -> Scores:
 
 
 def _amount(lean: float) -> int:
-    amount = min(_STRONG, 5 * round((_FAINT + 70 * abs(lean)) / 5))
+    amount = min(_STRONG, 5 * round((_FAINT + 85 * abs(lean)) / 5))
     return amount if lean > 0 else -amount
 
 

@@ -33,6 +33,10 @@ class Aim:
     private: bool  # it touches a secret, so onlookers must not see what it is
 
     @property
+    def undated(self) -> str:
+        return _without_deadline(self.phrase)
+
+    @property
     def stage(self) -> str:
         return ("early", "middle", "late")[
             min(2, 3 * self.goal.minutes // max(1, self.goal.effort))

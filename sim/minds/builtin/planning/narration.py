@@ -2,17 +2,15 @@
 
 from agentlife.sim.engine.questions.types import Option, Trouble
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import gossip
-from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, motives
+from agentlife.sim.minds.builtin.planning import activity_matching, concerns, goal_kinds, motives
 from agentlife.sim.minds.builtin.planning.block_outline import work_doing
 from agentlife.sim.minds.builtin.planning.scoring import Scored
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
 from agentlife.sim.text import grammar
-from agentlife.sim.text.grammar import shorten
 from agentlife.sim.text.languages import language
-from agentlife.sim.world.records import Block, Memory
+from agentlife.sim.world.records import Block
 
-_OWN = ("background", "secret", "reflection")
+_PRESSING, _BADLY = 40, 25
 
 
 def doing(
@@ -64,7 +62,7 @@ def thought(
     """`level` is that of the chief need, and `again` says that the last step was of this kind.
 
     `opening` is what has just been thought, and need not be explained again. A step with no
-    reason but habit or idleness has no thought, unless something else is on the mind.
+    reason but habit, idleness or the usual hour has no thought.
     """
     option, reason = scored.option, scored.reason
     fields = {
@@ -86,23 +84,20 @@ def thought(
     if reason == "means" and scored.then:
         return ctx.say("think.why.means", then=scored.then.does, **fields)
     if reason in ctx.brief.needs:
-        feeling = ctx.about_need("feel.{}.badly" if level < 25 else "feel.{}.mildly", reason)
+        if again or (level >= _PRESSING and ctx.brief.definitions[reason].tag != "meal"):
+            return ""
+        feeling = ctx.about_need("feel.{}.badly" if level < _BADLY else "feel.{}.mildly", reason)
         key = f"think.remedy.{option.action}"
         return ctx.join(feeling, ctx.say(key if ctx.can_say(key) else "think.remedy.any", **fields))
     if option.action == "attend":
-        return _now_and_then(ctx) if again else ctx.say("think.attend.start", **fields)
+        return "" if again else ctx.say("think.attend.start", **fields)
     if reason == "plan" and block:
-        return _now_and_then(ctx) if again else _planned(ctx, option, block, aim, fields)
-    if reason == "persona" and not again and scored.detail in ctx.brief.persona.hobbies:
-        reason = "hobby" if scored.parts["persona"] >= 0.8 * RELATED else reason
+        return "" if again else _planned(ctx, option, block, aim, fields)
+    if reason == "persona":
+        return "" if again else _pastime(ctx, option, option.does)
     keys = (f"think.{option.action}.{reason}", f"think.why.{reason}")
-    if key := next(filter(ctx.can_say, keys), ""):
-        return ctx.say(key, **fields)
-    return _now_and_then(ctx) if reason in ("idle", "bedtime") else ""
-
-
-def _now_and_then(ctx: MindContext) -> str:
-    return _aside(ctx) if ctx.chance(0.2) else ""
+    key = next(filter(ctx.can_say, keys), "")
+    return ctx.say(key, **fields) if key else ""
 
 
 def _planned(
@@ -112,24 +107,55 @@ def _planned(
     aim: goal_kinds.Aim | None,
     fields: dict[str, str],
 ) -> str:
-    """On starting a block of the plan."""
-    fields = fields | {
-        "place": ctx.the(block.place or option.place),
-        "what": block.what,
-        "until": ctx.brief.clock.hhmm(_end_of(ctx, block)),
-    }
+    """On starting a block of the plan, if there is anything to say that yesterday had not."""
+    earlier = [each for each in ctx.brief.blocks if each.start < block.start]
     if aim:
-        return ctx.say("think.goal.start", aim=aim.phrase)
-    if activity_matching.is_meal(option):
-        return ctx.say("think.meal.any", **fields) if ctx.at_home(option.place) else ""
+        return "" if any(each.goal == block.goal for each in earlier) else _goal(ctx, aim)
     if not {"work", "school"}.isdisjoint(option.tags):
-        return ctx.say(f"think.{'work' if 'work' in option.tags else 'school'}.start", **fields)
-    if block.what in ctx.wording.variants("plan.company"):
-        return ctx.say("think.company.start", **fields)
-    hobby = activity_matching.hobby_like(ctx, block.what, RELATED)
-    if overlap(activity_matching.gist(hobby), block.what) >= 0.5:
-        return ctx.say("think.pastime.start", hobby=hobby, **fields)
-    return ""
+        if any(each.action == block.action for each in (*earlier, *ctx.brief.yesterday)):
+            return ""
+        until = ctx.brief.clock.hhmm(_end_of(ctx, block))
+        key = f"think.{'work' if 'work' in option.tags else 'school'}.start"
+        return ctx.say(key, until=until, **fields)
+    if any(each.what == block.what for each in earlier) or activity_matching.is_meal(option):
+        return ""
+    return _pastime(ctx, option, block.what)
+
+
+def _goal(ctx: MindContext, aim: goal_kinds.Aim) -> str:
+    """How the goal stands: against its deadline, or after a day or more of neglect."""
+    goal = aim.goal
+    if goal.due > ctx.brief.tick and ctx.days_ago(goal.due) > -7:
+        return ctx.say(f"think.goal.due.{aim.stage}", aim=aim.undated, day=ctx.day(goal.due))
+    if not goal.minutes and ctx.days_ago(goal.since) < 2:
+        return ctx.say("think.goal.start", aim=aim.phrase)
+    if all(block.goal != goal.id for block in ctx.brief.yesterday):
+        return ctx.say("think.goal.resume", aim=aim.phrase)
+    return concerns.prompted_by(ctx, aim.phrase)
+
+
+def _pastime(ctx: MindContext, option: Option, what: str) -> str:
+    """A hobby that is taken up for the first time, after days, or to get over something."""
+    hobby = activity_matching.hobby_like(ctx, what, RELATED)
+    if not hobby or overlap(activity_matching.gist(hobby), what) < 0.5:
+        return ""
+    habit = ctx.brief.habits.get(option.action)
+    if "idle" in option.tags:  # every such hobby is the same action, so the plans must tell
+        if not ctx.brief.yesterday:
+            return ctx.say("think.pastime.start", hobby=hobby)
+    elif habit is None:
+        return ctx.say("think.pastime.start", hobby=hobby)
+    elif 2 <= ctx.days_ago(habit.last) < 7:
+        return ctx.say("think.pastime.since", hobby=hobby, day=ctx.day(habit.last))
+    elif not ctx.days_ago(habit.last):
+        return ""
+    worst = min(ctx.brief.feelings, key=lambda feeling: feeling.amount, default=None)
+    hobbies = ctx.brief.persona.hobbies
+    solace = hobbies[int(len(hobbies) * ctx.settled("solace"))] == hobby
+    if solace and worst and worst.amount <= -10 and ctx.minutes_ago(worst.since) < 24 * 60:
+        feeling = grammar.closed(grammar.own(worst.text))
+        return ctx.say("think.pastime.comfort", hobby=hobby, Feeling=feeling)
+    return concerns.prompted_by(ctx, activity_matching.gist(what))
 
 
 def _hosts(ctx: MindContext, option: Option) -> bool:
@@ -144,54 +170,6 @@ def _end_of(ctx: MindContext, block: Block) -> int:
         same = (later.action, later.place) == (block.action, block.place)
         end = later.end if same and ctx.brief.clock.minutes(later.start - end) <= 45 else end
     return end
-
-
-def _aside(ctx: MindContext) -> str:
-    """The mind wanders while the hands carry on, to something that is really on it."""
-    brief = ctx.brief
-    asides: list[tuple[str, dict[str, str]]] = []
-    known = [*ctx.memories.of_type("secret", "background")[-12:], *ctx.lately[-40:]]
-    notable = [memory for memory in known if memory.importance >= 6]
-    for memory in ctx.dice.sample(notable, min(4, len(notable))):
-        if memory.topic != "tie" and (memory.fact or memory.type in _OWN):
-            kind = memory.type if memory.type in ("secret", "reflection") else "memory"
-            if len(memory.text) < 130 and not memory.topic.startswith(("object:", "occasion:")):
-                asides.append((kind, {"memory": recollection(ctx, memory)}))
-    for occasion in brief.occasions:
-        if occasion.stance == "going" and occasion.start > brief.tick + brief.clock.ticks(90):
-            when = ctx.when(occasion.start)
-            asides.append(("occasion", {"occasion": ctx.the(occasion.name), "when": when}))
-    for name, tie in brief.ties.items():
-        if (
-            ctx.minutes_ago(tie.last_talk) < (30 if tie.liking > 0 else 180)
-            and abs(tie.liking) >= 25
-        ):
-            asides.append(("friend" if tie.liking > 0 else "foe", {"name": name}))
-    asides += [
-        (
-            need if ctx.can_say(f"think.aside.{need}") else "need",
-            {"need": brief.definitions[need].label},
-        )
-        for need, level in brief.needs.items()
-        if level < 40
-    ]
-    asides += [("trouble", {"thing": ctx.the(t.label)}) for t in ctx.losses[:1]]
-    asides += [("goal", {"aim": aim.phrase}) for aim in goal_kinds.aims(ctx)[:1]]
-    if not asides:
-        return ""
-    kind, fields = asides[(ctx.beat or 0) % len(asides)]
-    if kind in ("occasion", "trouble", "goal") and ctx.chance(0.6):
-        return ""  # these are always to hand, and would crowd out the rest
-    return ctx.say(f"think.aside.{kind}", **fields)
-
-
-def recollection(ctx: MindContext, memory: Memory) -> str:
-    """A memory as a sentence in the first person, ready to stand inside another."""
-    own = memory.type in _OWN or not memory.fact
-    if gossip.is_read(memory):
-        return ctx.phrase("think.read", passage=shorten(gossip.passage(memory), 150))
-    text = ctx.spoken(memory.text if own else memory.fact)
-    return grammar.mid_sentence(shorten(text, 150))
 
 
 def _forcing(ctx: MindContext, option: Option) -> Trouble | None:

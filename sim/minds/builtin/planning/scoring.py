@@ -80,7 +80,7 @@ class OptionScorer:
             option.action for option in self.options if activity_matching.is_meal(option)
         }
         self._meal_names = [ctx.wording.say(f"plan.{meal}") for meal in MEALS]
-        self._company = ctx.wording.variants("plan.company")
+        self.company = ctx.wording.variants("plan.company")
         self._by_action: dict[str, list[Option]] = {}
         self._planned = {block.action for block in ctx.brief.blocks}
         self._wanting = min(ctx.brief.needs.values()) < 30
@@ -136,7 +136,7 @@ class OptionScorer:
         if self.is_meal(block):
             full = prospect.needs.get(self._hunger, 100) > _FULL
             return full or self._since_meal(prospect) < max(since, 0) + _MEAL_GAP_MINUTES
-        if block.what in self._company:
+        if block.what in self.company:
             return self._waited_enough(block, prospect, since)
         if not options:
             stand_in = self._stand_in(block)
@@ -163,7 +163,7 @@ class OptionScorer:
         """Nobody waits long for company in an empty room, nor at all in their own home."""
         ctx = self.ctx
         if ctx.at_home(block.place):
-            looked = ctx.brief.doing in self._company or {"talk", "rest"} & prospect.done.keys()
+            looked = ctx.brief.doing in self.company or {"talk", "rest"} & prospect.done.keys()
             return minutes >= 10 or bool(looked)
         there = ctx.within(ctx.brief.place, block.place)
         return minutes >= 45 or (minutes >= 20 and there and not ctx.brief.company)

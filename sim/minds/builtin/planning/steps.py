@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Decision, Note
 from agentlife.sim.engine.questions.types import Option, PlanSteps
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.planning import narration
+from agentlife.sim.minds.builtin.planning import concerns, narration
 from agentlife.sim.minds.builtin.planning.activity_matching import is_pastime
 from agentlife.sim.minds.builtin.planning.block_outline import outline
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
@@ -73,14 +73,19 @@ class Stepper:
         aim = next((aim for aim in self.scales.aims if aim.goal.id == goal), None)
         again = self._under_way(planned, option) if planned else self._previous == option.action
         level = prospect.needs.get(scored.reason, 100)
+        minutes = self._minutes(option, planned)
         if not thought:
             reason = narration.thought(ctx, scored, planned, aim, level, again, self._opening)
             thought = ctx.join(self._suffering(), reason)
+        if not (thought or self._opening):
+            # A step tends to overrun a little, and the next is chosen for after that.
+            awake = STEP_MINUTES if "sleep" in option.tags else minutes + 1
+            thought = concerns.during(ctx, prospect.tick, prospect.tick + clock.ticks(awake))
         step = Step(
             option.action,
             option.target,
             option.place,
-            self._minutes(option, planned),
+            minutes,
             self._doing(option, planned, aim, again),
             thought,
             aim.goal.id if aim else 0,
@@ -104,6 +109,8 @@ class Stepper:
         clock = self.ctx.brief.clock
         # A pastime looks the same from one quarter hour to the next, so it is one longer step.
         longest = STEP_MINUTES * ((4 if planned else 3) if is_pastime(option) else 1)
+        if planned and "idle" in option.tags and planned.what not in self.scales.company:
+            longest = STEP_MINUTES * 3
         if planned and option.tags and not {"work", "school"}.isdisjoint(option.tags):
             longest = STEP_MINUTES * (2 if self.ctx.at_home(option.place) else 4)
         if planned:

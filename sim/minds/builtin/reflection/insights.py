@@ -10,7 +10,7 @@ from agentlife.sim.engine.questions.types import Reflect
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import listed, themes
 from agentlife.sim.minds.builtin.dialogue import gossip
-from agentlife.sim.minds.builtin.planning import goal_kinds, narration
+from agentlife.sim.minds.builtin.planning import concerns, goal_kinds
 from agentlife.sim.minds.builtin.similarity import RELATED, overlap
 from agentlife.sim.text import grammar
 from agentlife.sim.text.languages import language, language_of
@@ -45,6 +45,8 @@ def reflect(ctx: MindContext, question: Reflect) -> Reflection:
     found = [*_from_people(ctx, recent), *_from_doings(ctx, recent), *_from_news(ctx, recent)]
     found += _from_insights(ctx, earlier)
     fresh = [p for p in found if ctx.minutes_ago(last_drawn.get(p.topic)) > 3 * 24 * 60]
+    if ctx.brief.doer == "child":
+        fresh = [p for p in fresh if ctx.can_say(f"insight.{p.kind}.child")]
     chosen: dict[str, Pattern] = {}
     for pattern in sorted(fresh, key=lambda p: 0.3 * (p.topic in last_drawn) - p.strength):
         if len(chosen) < _MOST_INSIGHTS:
@@ -54,7 +56,8 @@ def reflect(ctx: MindContext, question: Reflect) -> Reflection:
     for asked in questions:
         ctx.recall(asked, 2)
     insights = tuple(_insight(ctx, pattern) for pattern in chosen.values())
-    self_view = _self_view(ctx, earlier, chosen.values()) if question.may_revise_self else ""
+    revises = question.may_revise_self and ctx.brief.doer != "child"
+    self_view = _self_view(ctx, earlier, chosen.values()) if revises else ""
     thought = insights[0].text if insights else ctx.say("insight.none")
     return Reflection(
         thought=thought, questions=tuple(questions), insights=insights, self_view=self_view
@@ -68,7 +71,8 @@ def _insight(ctx: MindContext, pattern: Pattern) -> Insight:
     preferences = {
         key: n for key, n in pattern.preferences.items() if abs(held.get(key, 0) + n) <= 45
     }
-    text = ctx.say(f"insight.{pattern.kind}.say", **pattern.fields)
+    form = "child" if ctx.brief.doer == "child" else "say"
+    text = ctx.say(f"insight.{pattern.kind}.{form}", **pattern.fields)
     return Insight(
         text, evidence, min(8, 4 + round(3 * pattern.strength)), preferences, pattern.topic
     )
@@ -157,7 +161,7 @@ def _from_doings(ctx: MindContext, recent: Sequence[Memory]) -> Iterator[Pattern
             clues = [m for m in clues if not m.secret and not gossip.is_read(m)]
             if clues := [m for m in clues if gossip.bears_on(ctx, m.fact, aim.thing)]:
                 best = max(clues, key=lambda memory: memory.importance)
-                fields = {"aim": aim.phrase, "fact": narration.recollection(ctx, best)}
+                fields = {"aim": aim.phrase, "fact": concerns.recollection(ctx, best)}
                 yield Pattern(f"clue:{aim.goal.id}", 0.9, [best, *steps[-2:]], fields)
         elif len(steps) >= 4 and aim.stage != "early":
             yield Pattern(f"progress:{aim.goal.id}", 0.65, steps, {"aim": aim.phrase})
