@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.minds.builtin.context import NEVER, MindContext
 from agentlife.sim.minds.builtin.cues import cued
-from agentlife.sim.minds.builtin.planning import activity_matching, economy, invitations, motives
+from agentlife.sim.minds.builtin.planning import (
+    activity_matching,
+    economy,
+    invitations,
+    moods,
+    motives,
+)
 from agentlife.sim.minds.builtin.planning.day_slots import MEALS
 from agentlife.sim.minds.builtin.planning.goal_kinds import aims
 from agentlife.sim.minds.builtin.planning.means import Cell, Expected, Means
@@ -213,6 +219,8 @@ class OptionScorer:
                     parts[gain.reason], detail = gain.strength, gain.lacking
             if self.ctx.brief.promises and (pull := motives.promised(self.ctx, option)):
                 parts["promise"] = pull
+            if not (bedtime or purpose or option.appeal):
+                parts |= moods.pull(self.ctx, option, "plan" in parts)
             if option.appeal:
                 parts["appeal"] = option.appeal / 100
             if leaning := self.ctx.brief.preferences.get(f"action:{action}", 0):
