@@ -142,6 +142,16 @@ def test_an_ordered_bed_is_paid_for_now_and_delivered_later(stage, world, hours,
     assert play.recalls("Ann", "is delivered")
 
 
+@pytest.mark.parametrize(("kind", "name"), [("place_object", "lamp"), ("visit", "Aunt Vi")])
+def test_an_order_or_a_guest_is_in_every_question_until_it_comes(stage, kind, name):
+    play = stage()
+    attempt(play, f"send for {name}", Effect(kind, name, hours=3))
+    for expected in ([(kind, name)], []):
+        ann, bo = (play.simulation.situation(who)[0].brief.awaited for who in ("Ann", "Bo"))
+        assert ([(each.effect, each.name) for each in ann], bo) == (expected, ())
+        play.run(180 * bool(expected))
+
+
 def test_a_message_arrives(stage):
     play = stage(mind=Refereed())
     play.god("move Bo to garden")

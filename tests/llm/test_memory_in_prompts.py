@@ -57,8 +57,10 @@ def test_the_latest_outcome_and_open_promises_are_there_whole(kind):
     outcome = f"I tried to ring the shop{', and waited' * 20}. They will hold it until May."
     chores = [("action", f"I wrote parser test {n}.", 6, at(11, 30), "") for n in range(70)]
     promise = Promise("p", "Noor", "Teo", "bring the ladder", "word", "", at(8), at(20))
+    bed = q.Awaited("restore_object", "bed", at(33))
     tried = ("action", outcome, 6, at(11), "action:attempt")
-    _, (prompt,) = ask(kind, tried, *chores, promises=(promise,))
+    _, (prompt,) = ask(kind, tried, *chores, promises=(promise,), awaited=(bed,))
+    assert "new bed (due: tomorrow 09:00)" in prompt
     assert outcome in prompt
     assert "bring the ladder" in prompt
 

@@ -20,6 +20,7 @@ from agentlife.sim.engine.procedures.queries import (
 )
 from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.questions.apply_reading import named_by
+from agentlife.sim.engine.questions.awaited import awaited
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.storyteller import casting, dilemmas, invention
@@ -131,6 +132,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         doer=roles.doer(agent),
         yesterday=agent.yesterday,
         claims=_claims(state, agent),
+        awaited=awaited(ctx, agent),
         promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
         pastimes=pastimes.known_to(ctx, agent),
         wishes=tuple(wish for wish in agent.wishes if wish.heeded and wish.until > ctx.tick),

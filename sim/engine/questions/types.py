@@ -172,6 +172,14 @@ class Duty(Record):
     cast: dict[str, str]
 
 
+class Awaited(Record):
+    """A thing or a guest that `effect` will bring or mend at the tick `due`."""
+
+    effect: str
+    name: str
+    due: int
+
+
 class Brief(Record):
     """What an agent knows of itself and its surroundings. Memories reach a mind separately.
 
@@ -224,6 +232,7 @@ class Brief(Record):
     low: Low | None = None
     claims: dict[str, KnownClaim] = {}  # by id
     promises: tuple[Promise, ...] = ()  # made by the agent or to it: open, or lately broken
+    awaited: tuple[Awaited, ...] = ()
 
     pastimes: tuple[Pastime, ...] = ()
     wishes: tuple[Wish, ...] = ()  # those that were heeded, and still bind

@@ -201,6 +201,10 @@ class PromptSections(Prompt):
             lines += map(self._memory, unsaid)
         corrections = self.outdated.corrections("\n".join([self.body(), summary, *lines]))
         lines += (self._memory(each) for each in corrections if each not in self.numbered)
+        lines += (
+            self.say(f"awaited.{each.effect}", name=each.name, when=self.relative_time(each.due))
+            for each in brief.awaited
+        )
         self.section("now", [*lines, *map(self._promise, brief.promises), *more])
 
     def outburst(self, listeners: Collection[str]) -> str:

@@ -119,13 +119,15 @@ def _effect(entry: Filled, question: Resolve) -> Effect:
 def _narrate(question: Resolve, inquiry: CallSession, happened: tuple[Effect, ...] | None) -> str:
     brief, page = question.brief, inquiry.briefing(question.brief)
     page.task("narrate", name=brief.name)
-    page.show_now(
+    results = limits.told(happened or (), question.scene, brief.language)
+    # Witnesses remember these words, so the actor's feelings and promises stay off the page.
+    seen = [
+        page.line("where", brief.place, when=page.date_and_time(brief.tick)),
         page.line("company", (seen.name for seen in brief.company)) or page.say("line.alone"),
         page.line("attempt", question.what, name=brief.name),
         page.say("line.failed" if happened is None else "line.worked"),
-        page.line("results", " ".join(limits.told(happened or (), question.scene, brief.language))),
-        full=False,
-        in_mind=False,
-    )
+        page.line("results", " ".join(results)),
+    ]
+    page.section("now", seen)
     fields = {"told": text(page.hint("told"))}
     return inquiry.ask(page, fields, lambda reply: reply.text("told", 300, required=True), 300)
