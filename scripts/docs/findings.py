@@ -1,4 +1,4 @@
-"""Puts a study's results in docs/experiments.md: `python scripts/docs/findings.py STUDY FOLDER`.
+"""Puts a study's results in docs/studies.md: `python scripts/docs/findings.py STUDY FOLDER`.
 
 The page chooses what to show. Each row of its table names a study, a measure and a variant, and
 this script fills in the figures.
@@ -9,7 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "experiments.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "studies.md"
 
 
 def _interval(estimate: dict[str, str], form: str) -> str:

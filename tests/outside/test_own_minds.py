@@ -9,7 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from agentlife.sim import api
-from tests.support.hosts import COMMAND, cli, command, live_host
+from tests.support.hosts import COMMAND, cli, command, live_host, until
 
 PAGE = (Path(__file__).parents[2] / "docs/own-minds.md").read_text(encoding="utf-8")
 MIND, BOT = re.findall(r"```python\n(.*?)```", PAGE, re.S)
@@ -88,6 +88,42 @@ def test_a_failing_mind_is_reported_once_and_falls_back(pond, caplog, fault, sai
     assert [said in record.getMessage() for record in caplog.records] == [True]
 
 
+CRIER = """
+name = "crier"
+
+def say(seen):
+    return {"words": f"{seen['name']}: 潮水来了!", "leave": len(seen["conversation"]["lines"]) > 1}
+
+def answer(seen):
+    return "Oyez."
+"""
+
+
+def test_a_mind_from_an_entry_point_comes_back_on_resume(pond, tmp_path, monkeypatch):
+    (tmp_path / "town_crier.py").write_text(CRIER, encoding="utf-8")
+    info = tmp_path / "town_crier-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: town-crier\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[agentlife.minds]\ncrier = town_crier\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    api.load(pond, minds={"Bo": "crier"}).close()
+    with api.load("pond-1") as world:
+        assert [answer["mind"] for answer in world.survey("Well?")] == ["builtin", "crier"]
+
+
+def test_a_mind_from_the_config_file_speaks_in_a_chinese_world(pond, tmp_path, monkeypatch):
+    (tmp_path / "crier.py").write_text(CRIER, encoding="utf-8")
+    (tmp_path / "config.toml").write_text('[minds]\n"阿波" = "crier.py"\n', encoding="utf-8")
+    monkeypatch.setenv("AGENTLIFE_CONFIG", str(tmp_path / "config.toml"))
+    pond.write_text(POND.replace("Pond", "池塘").replace('"Bo"', '"阿波"'), encoding="utf-8")
+    with api.load(pond) as world:
+        seen = world.say("Ada", "早上好！", to="阿波")
+        assert seen["conversation"]["lines"][-1] == {"speaker": "阿波", "words": "阿波: 潮水来了!"}
+        assert {event["mind"] for event in world.events("said", agent="阿波")} == {"crier"}
+    with api.load(world.folder) as world:
+        assert world.ask("阿波", "你好吗？")["answer"] == "Oyez."
+
+
 def test_playing_a_loaded_world(pond):
     with api.load(pond) as world:
         assert "zeppelin" in str(world.observe("Bo"))
@@ -138,6 +174,18 @@ async def test_an_assistant_over_stdio(pond):
         assert await call("story")
         refused = await client.call_tool("command", {"text": "break moon"})
         assert refused.is_error and "moon" in refused.content[0].text
+
+
+async def test_an_assistant_joins_a_live_run_that_is_being_watched(pond):
+    async with live_host(pond) as live:
+        viewer = await live.connect()
+        async with server(live.folder) as client:
+            acted = await client.call_tool("act", {"name": "Ada", "action": "net", "amount": 4})
+            assert json.loads(acted.content[0].text)["attributes"]["fish"] == 4
+            question = {"question": "How many fish have you?", "scale": "0-9"}
+            answers = json.loads((await client.call_tool("interview", question)).content[0].text)
+            assert answers["answers"][0]["value"] == 4
+        await until(lambda: viewer.frame.tick > 0 and not live.run.human.seated)
 
 
 async def test_a_player_over_stdio_has_only_its_character(pond):

@@ -12,7 +12,7 @@ from agentlife.sim.world.space import space_of
 from agentlife.worldmaps.loader import bundled_worlds, inspect_world, load_world
 from agentlife.worldmaps.parse.places import outwards
 
-RESIDENTS = {"debate": 6, "house": 4, "jianghu": 11, "studio": 1, "town": 25}
+RESIDENTS = {"debate": 6, "house": 4, "jianghu": 11, "studio": 1, "theatre": 10, "town": 25}
 ESSENTIALS = [{"bed"}, {"stove"}, {"fridge"}, {"shower", "bath"}, {"toilet"}]
 
 world_named = cache(load_world)

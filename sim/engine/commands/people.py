@@ -157,6 +157,8 @@ def seat(order: CommandArgs) -> CommandPlan:
     def act() -> None:
         turns = ctx.asks(agent.name, "speak")
         ctx.withdraw(agent.name, "speak", "react", "plan")
+        if playing:  # or the usual mind would make the player's first move
+            ctx.withdraw(agent.name, "choose")
         drop_steps(ctx, agent)
         if playing and not agent.conversation:
             interrupt(ctx, agent)

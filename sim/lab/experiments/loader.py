@@ -97,7 +97,7 @@ def _find(target: str) -> Path:
 
 def _read(top: Table, path: Path, overrides: Overrides) -> Experiment | None:
     top.require("world")
-    name, description = top.name(default=path.stem), top.text("description")
+    name, description = top.name() or path.stem, top.text("description")
     hours, seeds = _hours(top, overrides), _seeds(top, overrides)
     measures, budget = _measures(top), _budget(top, overrides)
     tables, swept = top.tables("variants", MOST_VARIANTS), combinations(top)

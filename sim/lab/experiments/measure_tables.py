@@ -33,7 +33,7 @@ def read_questions(
         if max(moments, default=0) > seconds and not cut_short:
             table.error("at", "`at`: a moment lies after the end of the run.", "Give more days.")
         question = SurveyQuestion(
-            table.name(default=f"q{number}"),
+            table.name() or f"q{number}",
             re.sub(r"\{\s*other\s*\}", OTHER, table.text("ask", "", _LONGEST_QUESTION), flags=re.I),
             tuple(table.resolve("who", typed, cast) for typed in table.texts("who")),
             table.texts("expect"),

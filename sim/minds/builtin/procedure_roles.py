@@ -153,8 +153,8 @@ def _evidence(
     """The memory that best serves the task, and whether it is still unsaid."""
     subject = " ".join((duty.description, duty.goal, duty.prompt.task))
     own = [*ctx.recall(subject, 5), *ctx.memories.of_type("background")[-40:]]
-    opinions = {claim.belief.memory for claim in views.held(ctx) if claim.opinion}
-    own = [m for m in own if m.topic != "tie" and m.id not in opinions]
+    opinions = [claim.text for claim in ctx.brief.claims.values() if claim.opinion]
+    own = [m for m in own if m.topic != "tie" and not any(text in m.text for text in opinions)]
     own = [
         m for m in own if not m.secret and m.type != "talk" and (m.type == "background" or m.fact)
     ]

@@ -57,6 +57,8 @@ def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
         return InterviewAnswer(words=attitude.words, value=_value(attitude, form))
     said = interviews.testify(ctx, interview)
     value = _stated(said.words, form, question) if said.knows else None
+    if not said.knows and graded and form.choices and cued("question.heard", question):
+        return replace(said, knows=True, value=_value(_Attitude("", -0.5), form))
     if value is None:
         return InterviewAnswer(words=ctx.say("interview.no_view"), knows=False)
     return replace(said, value=value)

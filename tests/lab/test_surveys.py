@@ -1,0 +1,151 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from agentlife.sim import api
+from tests.support.hosts import cli
+
+PAGE = (Path(__file__).parents[2] / "docs/surveys.md").read_text(encoding="utf-8")
+LIKERT = "strongly disagree,disagree,neutral,agree,strongly agree"
+QUAY = """
+format = 1
+name = "Quay"
+settings.talk_frequency = 0
+attributes = { zeal = {}, calm = { max = 100 } }
+places = [{ name = "quay", objects = ["bench", "bed", "bed", "bed"] }]
+
+[[claims]]
+id = "toll"
+text = "The ferry should charge a toll."
+believed_by = ["Ada"]
+rejected_by = ["Bo"]
+
+[[characters]]
+name = "Ada"
+age = 41
+attributes = { zeal = 2, calm = 100 }
+memories = ["I strongly oppose the new dam.", "My party is Green."]
+
+[[characters]]
+name = "Bo"
+attributes = { zeal = 5 }
+memories = ["I support the new dam.", "My party is Blue."]
+
+[[characters]]
+name = "Cy"
+attributes = { zeal = 9000, calm = 50 }
+"""
+WHARF = """
+format = 1
+name = "码头"
+settings.talk_frequency = 0
+claims = [{ id = "toll", text = "渡船应该收费。", believed_by = ["阿大"], rejected_by = ["阿二"] }]
+places = [{ name = "码头", objects = ["bench", "bed", "bed"] }]
+characters = [
+  { name = "阿大", memories = ["我坚决反对修水坝。"] },
+  { name = "阿二", memories = ["我支持修水坝。"] },
+]
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def opened(text=QUAY, **options):
+        (tmp_path / "world.toml").write_text(text, encoding="utf-8")
+        return api.load(tmp_path / "world.toml", **options)
+
+    return opened
+
+
+def values(world, question, **form):
+    return [answer["value"] for answer in world.survey(question, **form)]
+
+
+def test_people_answer_from_their_own_view(load):
+    with load() as world:
+        world.step(minutes=5)
+        assert values(world, "Should the ferry charge a toll?", scale="1-5") == [5, 1, None]
+        assert values(world, "Do you oppose a ferry toll?", choices="yes,no") == ["no", "yes", None]
+        assert values(world, "Well?", scale=(-3, 3), about="toll") == [3, -3, None]
+        assert values(world, "Rate your zeal.", scale="1-5") == [2, 5, None]
+        assert values(world, "How calm are you?", scale="1-5") == [5, 1, 3]
+        assert values(world, "Which party do you vote for?", choices="Blue,Green")[0] == "Green"
+        assert values(world, "How old are you?", scale="0-120")[0] == 41
+        assert values(world, "Do you support the moon base?", scale="1-5") == [None] * 3
+
+
+def test_an_opinion_stays_ones_own_after_hearing_the_other_side(load):
+    with load() as world:
+        world.step(minutes=5)
+        world.say("Bo", "I support the new dam, and everyone should support the new dam.", to="Ada")
+        world.step(hours=3)
+        assert any("support the new dam" in m["text"] for m in world.memories("Ada", "dam"))
+        asked = values(world, "Do you support the new dam?", choices=LIKERT)
+        assert asked == ["strongly disagree", "agree", None]
+        assert world.ask("Ada", "What do you think of the dam?")["answer"].startswith("I strongly")
+
+
+def test_a_chinese_world(load):
+    with load(WHARF) as world:
+        world.step(minutes=5)
+        assert values(world, "渡船应该收费吗？", choices="是，否") == ["是", "否"]
+        assert values(world, "你同意渡船收费吗？", choices="同意、不同意") == ["同意", "不同意"]
+        assert values(world, "你支持修水坝吗？", scale="1到5") == [1, 4]
+
+
+def test_the_command(load):
+    with load() as world:
+        world.step(minutes=5)
+    question = ("ask", world.name, "--all", "Should the ferry charge a toll?")
+    answers = json.loads(cli(*question, "--scale", "1-5", "--json").stdout)
+    assert [answer["value"] for answer in answers] == [5, 1, None]
+    assert re.findall(r"\[(.*?)\]:", cli(*question, "--choices", "yes,no").stdout) == [
+        "yes",
+        "no",
+        "?",
+    ]
+    for flags, cause in {
+        ("--scale", "5-1"): "the lower first",
+        ("--choices", "yes"): "different choices",
+        ("--scale", "1-5", "--choices", "a,b"): "not both",
+        ("--scale", "1-5", "--about", "tol"): 'Did you mean "toll"',
+    }.items():
+        refused = cli(*question, *flags)
+        assert (refused.exit_code, cause in refused.stderr) == (2, True), refused.stderr
+
+
+def test_a_model_gives_its_own_value_or_none(load, stand_in):
+    with load(model=stand_in.model) as world:
+        stand_in.script += [{"value": 9, "knows": True}, {"value": "4", "knows": True}]
+        assert world.ask("Ada", "Well?", scale="1-5", about="toll")["value"] == 4
+        assert "from 1 (least) to 5 (most)" in stand_in.received[-1].user
+        assert "ferry should charge a toll" in stand_in.received[-1].user
+        stand_in.script += [{"value": "BLUE", "knows": True}, {"value": "Blue", "knows": False}]
+        assert world.ask("Ada", "Which?", choices="Blue,Green")["value"] == "Blue"
+        assert world.ask("Bo", "Which?", choices="Blue,Green")["value"] is None
+
+
+def test_a_mind_of_ones_own_sees_the_form_and_must_keep_to_it(load):
+    class Top:
+        def answer(self, seen):
+            question = seen["question"]
+            return question["scale"][1] if question["scale"] else "purple"
+
+    with load(minds={"Bo": Top}) as world:
+        assert world.ask("Bo", "Well?", scale="1-7")["value"] == 7
+        answer = world.ask("Bo", "Which party?", choices="Blue,Green")
+        assert (answer["mind"], answer["value"]) == ("fallback", "Blue")
+
+
+def test_the_survey_in_the_manual(tmp_path, monkeypatch):
+    pytest.importorskip("pandas")
+    monkeypatch.chdir(tmp_path)
+    Path("people.csv").write_text(re.search(r"```csv\n(.*?)```", PAGE, re.S)[1])
+    made = {}
+    exec(re.search(r"```python\n(.*?)```", PAGE, re.S)[1], made)
+    before, after = (made["answers"][tick] for tick in made["answers"])
+    assert dict(before) == {"Anna": "no", "Ben": "no", "Cara": "no"}
+    assert list(after).count("yes") > 1
+    assert list(made["trust"]["value"]) == [2, 5, 4]
