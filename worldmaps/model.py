@@ -324,6 +324,7 @@ class Character(Record):
     timetable: tuple[Commitment, ...] = ()
     tie_kinds: dict[str, TieKind] = {}
     goal_terms: dict[str, GoalTerms] = {}  # by the goal's text
+    guest: bool = False  # here on a visit, and in no worldmap
 
 
 class Claim(Record):

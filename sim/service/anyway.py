@@ -38,6 +38,8 @@ class OpenInquiry:
 
         def found(match: Match, step: Step) -> bool:
             same = step.agent == last.agent or step.rule.stage == "ends"
+            outcome = last.rule.pattern.outcome
+            same = same and step.fields.get(outcome) == last.fields.get(outcome)
             return (match.key, step.clause) == (key, last.clause) and same
 
         seeds = 1 if self._paid else request.seeds

@@ -23,6 +23,7 @@ class Pattern:
     once: bool = False
     stakes: str = ""
     gathers: bool = False
+    outcome: str = ""  # the field that tells two steps of one clause apart
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from agentlife.sim.story.clauses import Clause, Lookup, Value, all_clauses, clau
 from agentlife.sim.story.register import Fields, Register
 from agentlife.sim.story.templates import fields_of
 from agentlife.sim.world.clock import Clock
-from agentlife.sim.world.events import Event, GodCommanded, UndoStacked
+from agentlife.sim.world.events import Event, GodCommanded, IncidentHappened, UndoStacked
 
 # These commands change nothing in the world by themselves.
-_NO_CAUSE = ("at", "cancel", "play", "release", "storyteller")
+_NO_CAUSE = ("at", "cancel", "play", "release", "storyteller", "incident")
 _MOST_BEATS = 200
 
 
@@ -117,8 +117,8 @@ class Finder(Struct, dict=True):
         if isinstance(event, GodCommanded) and lookup("verb") not in _NO_CAUSE:
             self.acting = Cause(event.tick, seq, event.source, event.command, event.text)
             self.gatherer = ""
-        elif event.kind == "incident":
-            self.acting = Cause(event.tick, seq, "incident", str(lookup("id")), event.text)
+        elif isinstance(event, IncidentHappened):
+            self.acting = Cause(event.tick, seq, "incident", event.id, event.text)
             self.gatherer = ""
 
     def _candidates(self, clause: Clause, lookup: Lookup, event: Event) -> list[Match]:

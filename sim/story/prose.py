@@ -8,7 +8,7 @@ from agentlife.sim.story.finder import Step
 from agentlife.sim.story.register import Register
 from agentlife.sim.story.templates import FIELD, phrases, template
 from agentlife.sim.text import grammar
-from agentlife.sim.text.sentences import bare
+from agentlife.sim.text.sentences import bare, sentences
 
 _MOST_NAMES, _LONGEST_QUOTE, _LONGEST_TITLE = 4, 130, 60
 
@@ -32,6 +32,7 @@ class Writer:
             lambda found: self._shaped(fields[found[1]], found[2], step),
             template(step.rule, self._register.language, form),
         )
+        text = text.replace(self.words.say("twice.plain"), self.words.say("twice.better"))
         return text[:1].upper() + text[1:] if form == "title" else grammar.closed(text)
 
     def grouping(self, step: Step) -> tuple[str, ...]:
@@ -43,7 +44,8 @@ class Writer:
     def with_pronoun(self, text: str, before: str) -> str:
         """A name becomes a pronoun where the sentence before was about that person alone."""
         named = [name for name in self._register.pronouns if name in before]
-        name = named[0] if len(named) == 1 and self._opens(before, named[0]) else ""
+        alone = len(named) == 1 and len(sentences(before)) == 1
+        name = named[0] if alone and self._opens(before, named[0]) else ""
         if self._pronoun(name) and self._opens(text, name) and text.count(name) == 1:
             return self._pronoun(name) + text.removeprefix(name)
         return text

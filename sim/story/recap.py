@@ -166,6 +166,7 @@ class _Teller:
                     worth = (strand.score() + steps[0].rule.weight * strand.stakes / 10) / seen[who]
                     text = self._writer.write(step, "open")
                     lines.append((worth, self._sentence(text, strand, [step])))
+                    break
         kept: dict[str, Sentence] = {}
         for _, sentence in sorted(lines, key=lambda line: -line[0]):
             if len(kept) < _MOST_OPEN and (size := length([sentence.text])) <= words:

@@ -5,7 +5,6 @@ from datetime import datetime
 from msgspec import Struct
 
 from agentlife.sim.story.clauses import Value
-from agentlife.sim.text import grammar
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import object_in
 from agentlife.sim.world.clock import Clock
@@ -18,6 +17,7 @@ KINDS = (
     "world_created", "world_rebuilt", "agent_joined", "profile_read", "object_changed",
     "claim_changed", "belief_changed", "goal_changed", "item_changed",
 )  # fmt: skip
+_OWN_STAKES, _UNDONE = 150, 30
 
 
 class _Thing(Record, array_like=True):
@@ -43,6 +43,9 @@ class Register(Struct):
     cut: list[str] = []
     said: dict[str, str] = {}
     items: dict[str, Item] = {}
+    guests: dict[str, bool] = {}
+    incidents: list[str] = []  # the world's own
+    undo: list[str] = []
 
     def take(self, event: e.Event) -> Fields:
         match event:
@@ -107,9 +110,16 @@ class Register(Struct):
                     "taken": bool(item and item.holder == event.agent),
                 }
             case e.GodCommanded():
-                return {"verb": event.command.partition(" ")[0].lower()}
+                verb = event.command.partition(" ")[0].lower()
+                return {"verb": verb, "undone": self.undo[-1] if self.undo else ""}
+            case e.UndoStacked(entry=entry):
+                self.undo = [*self.undo[-_UNDONE:], entry.command] if entry else self.undo[:-1]
             case e.AgentJoined():
                 self.pronouns.setdefault(event.agent, "they")
+                self.guests[event.agent] = event.persona.guest
+                return {"guest": event.persona.guest}
+            case e.AgentLeft():
+                return {"guest": self.guests.get(event.agent)}
             case e.ProfileRead():
                 self.pronouns[event.agent] = event.profile.pronouns
             case e.WorldCreated(world=world):
@@ -118,13 +128,16 @@ class Register(Struct):
                 self._build(world)
             case e.WorldRebuilt():
                 self._build(event.world)
-            case _ if event.kind == "incident":
-                return {"title": getattr(event, "title", "") or grammar.shorten(event.text, 40)}
+            case e.IncidentHappened():
+                title, own = event.title or event.name, event.name in self.incidents
+                return {"title": title, "outcome": event.name, "stakes": _OWN_STAKES * own}
+            case e.ChoiceMade():
+                return {"outcome": event.choice}
         return {}
 
     def _build(self, world: World) -> None:
         self.bases |= {name: kind.base or name for name, kind in world.kinds.items()}
-        self.cut = list(world.cut)
+        self.cut, self.incidents = list(world.cut), [each.name for each in world.incidents]
         self.importance |= {r.name: r.importance for r in world.rules if not r.pack}
         self.importance |= {a.name: a.importance for a in world.actions if not a.pack}
         for thing in world.objects:

@@ -32,5 +32,6 @@ def fields_of(clause: Clause, language: str) -> tuple[str, ...]:
 def _fields(id: str, language: str) -> tuple[str, ...]:
     clause = all_clauses()[id]
     texts = (template(clause, language, form) for form in FORMS)
-    names = {name for text in texts for name, _ in FIELD.findall(text)} | {clause.pattern.stakes}
+    names = {name for text in texts for name, _ in FIELD.findall(text)}
+    names |= {clause.pattern.stakes, clause.pattern.outcome}
     return tuple(sorted(names - {"", "count", "agents"}))

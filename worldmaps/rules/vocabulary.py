@@ -100,6 +100,7 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "confide": ("character", "character"),
     "hand_to": ("character", "text"),
     "lose_item": ("text",),
+    "move_away": ("character",),
     "set_straight": ("character",),
     "advance_project": ("character", "number"),
     "host_evening": ("character", "text", "number"),

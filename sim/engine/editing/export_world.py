@@ -27,6 +27,7 @@ from agentlife.worldmaps.model import (
 
 def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) -> World:
     """The world as it stands, starting now. `pasts` holds each agent's background and secrets."""
+    state = _without_guests(state)
     clock, agents = state.clock, state.agents
     now = clock.time(state.tick)
     return World(
@@ -68,6 +69,14 @@ def world_of(state: State, pasts: Mapping[str, Sequence[Memory]] | None = None) 
         claims=declared.standing(state),
         incidents=saving.standing(state),
     )
+
+
+def _without_guests(state: State) -> State:
+    residents = {name: agent for name, agent in state.agents.items() if not agent.persona.guest}
+    if len(residents) == len(state.agents):
+        return state
+    items = {n: item for n, item in state.items.items() if item.holder in ("", *residents)}
+    return replace(state, agents=residents, items=items)
 
 
 def _places(state: State) -> tuple[Place, ...]:

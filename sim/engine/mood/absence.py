@@ -53,6 +53,14 @@ def pine(ctx: EngineContext, agent: Agent) -> None:
                 return
 
 
+def see_off(ctx: EngineContext, leaver: Agent) -> None:
+    """Those who will miss someone know where they have gone."""
+    for agent in ctx.state.agents.values():
+        if _grief(ctx, agent, leaver) >= _MISSED_FROM:
+            ctx.emit(e.AbsenceChanged(leaver.name, Absence("accepted", ctx.tick), agent=agent.name))
+            _miss(ctx, agent, leaver, 60)
+
+
 def call_off_occasions(ctx: EngineContext) -> None:
     """What somebody was to host does not take place without them. The guests notice."""
     state = ctx.state
@@ -82,7 +90,7 @@ def _lived_with(ctx: EngineContext, agent: Agent, gone: Agent) -> bool:
 
 def _grief(ctx: EngineContext, agent: Agent, gone: Agent) -> int:
     tie = agent.ties.get(gone.name)
-    if tie is None or tie.liking < -10:
+    if tie is None or tie.liking < -10 or gone.persona.guest:
         return 0
     bond = 25 * (tie.kind in (*FAMILY, *COUPLE)) + 12 * _lived_with(ctx, agent, gone)
     grief = (bond + max(0, tie.liking) * 2 // 5) * (4 + agent.profile.trait("anxious")) / 4

@@ -5,6 +5,7 @@ A handler takes the actor, if there is one, and the arguments that the vocabular
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Literal, cast
 
@@ -150,7 +151,9 @@ def give_goal(
     ctx: EngineContext, actor: Agent | None, who: Agent, text: str, condition: str, hours: int
 ) -> None:
     due = ctx.clock.time(ctx.after(60 * min(hours, 24 * 365))) if hours > 0 else None
-    terms = GoalTerms(done_when=(condition,) if condition else (), due=due)
+    work = re.fullmatch(r"minutes *>= *(\d+)", condition)  # so that a mind can plan for it
+    effort = int(work[1]) if work else 0
+    terms = GoalTerms(done_when=(condition,) if condition else (), due=due, effort=effort)
     goals.give(ctx, who, text, "rule", terms)
 
 

@@ -6,6 +6,7 @@ from agentlife.sim.engine.claims.beliefs import believes, learn, see_evidence
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.goals.lifecycle import open_goals
+from agentlife.sim.engine.mood import absence
 from agentlife.sim.engine.rules.functions import FUNCTIONS
 from agentlife.sim.engine.rules.named_effects import HANDLERS, named
 from agentlife.sim.engine.social import occasions
@@ -94,11 +95,17 @@ def set_straight(ctx: EngineContext, actor: Agent | None, who: Agent) -> None:
 
 
 def advance_project(ctx: EngineContext, actor: Agent | None, who: Agent, minutes: int) -> None:
-    if (goal := project_of(who)) and minutes > 0:
-        judging.advance(ctx, who, goal.id, minutes)
+    if (goal := project_of(who)) and goal.minutes + minutes >= goal.effort:
+        judging.end(ctx, who, goal, "done", "effort")
     elif goal:
-        undone = replace(goal, minutes=max(0, goal.minutes + minutes))
-        ctx.emit(e.GoalChanged(undone, agent=who.name))
+        moved = replace(goal, minutes=max(0, goal.minutes + minutes))
+        ctx.emit(e.GoalChanged(moved, agent=who.name))
+
+
+def move_away(ctx: EngineContext, actor: Agent | None, who: Agent) -> None:
+    """Leave the world with a goodbye, so that nobody goes looking."""
+    absence.see_off(ctx, who)
+    ctx.leaving[who.name] = None
 
 
 def host_evening(ctx: EngineContext, actor: Agent | None, who: Agent, name: str, days: int) -> None:
@@ -116,6 +123,7 @@ FUNCTIONS.update(
 )
 HANDLERS.update(
     reveal=reveal,
+    move_away=move_away,
     lose_item=lose_item,
     confide=confide,
     hand_to=hand_to,

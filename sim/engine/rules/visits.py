@@ -41,7 +41,9 @@ def visit(
     known = next((n for n in state.departed if normalize(n) == normalize(name)), name)
     guest = population.join(
         ctx,
-        Character(known, background=about, starts_in=place, planning=False, reflection=False),
+        Character(
+            known, background=about, starts_in=place, planning=False, reflection=False, guest=True
+        ),
         announced=True,
     )
     for one, other in ((guest, host), (host, guest)):

@@ -19,7 +19,7 @@ _MOST_TRIES = 3000  # so that many roles in a crowded world cannot hold up a tic
 
 
 def scope_of(ctx: EngineContext, cast: Cast, purpose: str = "") -> TrueScope:
-    return TrueScope(ctx, subjects_of(ctx, cast["self"]) | dict(cast), purpose)
+    return TrueScope(ctx, {**subjects_of(ctx, cast["self"]), **cast}, purpose)
 
 
 def lead_of(ctx: EngineContext, cast: Cast) -> Agent | None:
@@ -74,13 +74,12 @@ def _players(
     awake: bool,
 ) -> list[str]:
     state = ctx.state
-    guests = {each.subjects["self"] for each in state.pending.values() if each.cause == "guest"}
     holders = [
         of_character(name)
         for name, agent in state.agents.items()
         if of_character(name) == given
         or name in of
-        or (of_character(name) not in guests and _is_one_of(ctx, agent, of))
+        or (not agent.persona.guest and _is_one_of(ctx, agent, of))
         if not (awake and agent.asleep)
     ]
     holders += (

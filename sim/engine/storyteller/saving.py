@@ -16,8 +16,12 @@ def standing(state: State) -> tuple[Incident, ...]:
         if spent or each.at:
             kept[name] = replace(each, at=None, weight=0)
     for entry in state.upcoming.values():
-        each = known.get(entry.incident)
-        if each and (entry.story or each.at) and not entry.posed and each.name not in state.barred:
+        each = known.get(entry.incident, Incident("", ""))
+        if (
+            each.says
+            and (entry.story or each.at)
+            and not (entry.posed or each.name in state.barred)
+        ):
             players = {role: character_in(holder) for role, holder in entry.cast.items()}
             roles = {
                 role: (players[role],) if players.get(role) in state.agents else of

@@ -257,9 +257,8 @@ class _Day(DaySlots):
         def patience(aim: goal_kinds.Aim) -> float:
             left = goal_review.days_left(ctx, aim.goal)
             pressing = left is not None and (aim.goal.kind != "keep" or left < 5)
-            return (
-                0.5 * (aim.goal.id in tended) - pressing - (aim.kind == "buy") + ctx.dice.random()
-            )
+            urgency = pressing * (1 + 4 / (1 + (left or 0))) + (aim.kind == "buy")
+            return 0.5 * (aim.goal.id in tended) - urgency + ctx.dice.random()
 
         for aim in sorted(filter(_takes_time, kept), key=patience)[:2]:
             pursuit = activity_matching.towards(ctx, self.options, aim)
