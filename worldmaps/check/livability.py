@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from agentlife.sim.text import people
 from agentlife.worldmaps.check.reach import Reach
-from agentlife.worldmaps.model import FLOOR, WALKABLE, Kind, World
+from agentlife.worldmaps.model import FLOOR, WALKABLE, Character, Kind, World
 from agentlife.worldmaps.parse.floor_plan import Drawing
 from agentlife.worldmaps.parse.kinds import is_scenery
 from agentlife.worldmaps.parse.objects import ObjectEntry
@@ -100,13 +101,26 @@ class Inspection:
                 table.error("starts_at", f"{person.name} starts where nobody can stand.", mend)
             if not person.home and "home" not in table:
                 table.warn("", f"{person.name} has no home.", 'Add home = "a place".')
-            if world.plan and zone not in self._lived_in:
+            if (world.plan and zone not in self._lived_in) or _is_animal(person, world):
                 continue
             own = {"", buildings.get(person.home, ""), buildings.get(person.works_at, "")}
             for necessity, (_, kinds, _) in _NECESSITIES.items():
                 if own.isdisjoint(offers[necessity, zone]):
                     mend = f"Put a {' or a '.join(kinds[:2])} within their reach."
                     table.warn("", f"{person.name} has nowhere to {necessity}.", mend)
+
+
+def _is_animal(person: Character, world: World) -> bool:
+    """An animal sleeps anywhere, washes itself and is fed."""
+    if person.species or person.manner == "animal":
+        return person.manner == "animal" or bool(people.species_of(person.species))
+    if person.job:
+        return bool(people.species_of(person.job))
+    views = (other.relationships.get(person.name, "") for other in world.characters)
+    called = (
+        phrase for text in (person.personality, *views) for phrase in people.noun_phrases(text)
+    )
+    return any(map(people.species_of, called))
 
 
 def _lived_in(world: World, reach: Reach) -> set[int]:

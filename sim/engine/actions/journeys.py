@@ -27,6 +27,9 @@ def onward(ctx: EngineContext, agent: Agent, place: str) -> str:
     return _line(ctx, agent, "leaves", place) if between else ""
 
 
+_GROWN = ("adult", "elder")
+
+
 def with_company(ctx: EngineContext, gains: Mapping[str, int]) -> Mapping[str, int]:
     """A workplace or a school off the map has people in it, who are not simulated."""
     needs = filter(None, map(ctx.catalog.need_for, ("social", "leisure")))
@@ -58,7 +61,7 @@ def _line(ctx: EngineContext, agent: Agent, event: str, place: str) -> str:
     unnamed = {
         outside.general(ctx): "outside",
         ctx.words.say("away.work", name=agent.name): "work",
-        ctx.words.say("away.school"): "school",
+        ctx.words.say("away.school"): "place" if agent.profile.stage in _GROWN else "school",
     }
     return ctx.say(f"away.{event}.{unnamed.get(place, 'place')}", name=agent.name, place=place)
 

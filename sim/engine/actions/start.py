@@ -245,9 +245,13 @@ def _start(
 def _is_filler(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     """More of the same, with no thought to it. The line that began the run stands for it."""
     habit, spec = agent.habits.get(step.action), spec_of(ctx, step)
-    if step.thought or not (habit and spec and spec.elastic) or agent.played:
+    if step.thought or not (habit and spec) or agent.played:
         return False
     lately = ctx.after(-_SAME_STRETCH_MINUTES)
+    if {"idle", "work"}.isdisjoint(spec.tags):
+        # Only rest and work look different from one block to the next.
+        plain = spec.elastic or ("leisure" in spec.tags and not (spec.tool or spec.people > 1))
+        return plain and habit.last > lately
     new_block = any(
         lately < block.start <= ctx.after(_SAME_STRETCH_MINUTES) for block in agent.blocks
     )

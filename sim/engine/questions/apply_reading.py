@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.claims import secrets
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Reading, TieReading
+from agentlife.sim.engine.social import kin
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.people import describe_tie
 from agentlife.sim.text.words import names_person
@@ -71,6 +72,9 @@ def take(ctx: EngineContext, agent: Agent, reading: Reading) -> None:
             if name not in stated and _rank(tie.kind) >= _rank(agent.ties.get(name, Tie()).kind):
                 relate(ctx, agent, other, tie.kind)
             _relate_back(ctx, agent, other)
+    for one, other, kind in kin.implied(ctx, agent):
+        relate(ctx, one, other, kind)
+        _relate_back(ctx, one, other)
     secrets.take(ctx, agent, reading.secrets)
 
 

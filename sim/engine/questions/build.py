@@ -301,9 +301,8 @@ def _direct(ctx: EngineContext, ask: Ask) -> q.Direct:
 
 
 def _seen(other: Agent) -> q.Seen:
-    return q.Seen(
-        other.name, other.activity.step.doing if other.activity else "", other.persona.job
-    )
+    doing = other.activity.step.doing if other.activity else ""
+    return q.Seen(other.name, doing, other.persona.job, other.profile.stage == "child")
 
 
 def _knows_of(agent: Agent, promise: Promise) -> bool:
@@ -348,6 +347,7 @@ def _places(ctx: EngineContext, agent: Agent) -> tuple[q.KnownPlace, ...]:
             name in space.away,
             ctx.state.places[name].implied,
             *next(((p.hours, p.days) for p in timed_places(ctx, agent, name)), (None, ())),
+            general=ctx.state.places[name].implied and ctx.state.places[name].public,
         )
         for name in known.places
     )

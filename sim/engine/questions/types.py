@@ -97,6 +97,7 @@ class Seen(Record):
     name: str
     doing: str = ""
     job: str = ""
+    child: bool = False
 
 
 class KnownPlace(Record):
@@ -109,6 +110,7 @@ class KnownPlace(Record):
     implied: bool = False  # the general outside, or a place that only a timetable speaks of
     hours: tuple[int, int] | None = None  # as in `Place`, unless the agent lives or works there
     days: tuple[int, ...] = ()
+    general: bool = False  # it is the general outside
 
 
 class KnownOccasion(Record):

@@ -8,10 +8,11 @@ from agentlife.sim.engine.questions.types import Brief, KnownPlace, Option, Trou
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin.cues import PACKAGE
 from agentlife.sim.minds.builtin.similarity import Similarity
-from agentlife.sim.text.grammar import about, closed, definite, mid_sentence, spoken_by
+from agentlife.sim.text.grammar import about, closed, definite, mid_sentence, shared, spoken_by
 from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.messages import load_messages
-from agentlife.sim.text.people import tie_word
+from agentlife.sim.text.people import address, tie_word
 from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
@@ -116,7 +117,20 @@ class MindContext:
 
     def spoken(self, text: str, listener: str = "") -> str:
         """A third-person sentence, in this person's mouth."""
+        for name, tie in self.brief.ties.items():
+            if tie.kind == "partner" and text.startswith(familiar(name)):
+                # `Their` may mean one person, unless the partner is known to be a she or a he.
+                word = tie_word(tie.view)
+                text = shared(text) if word and word.pronouns else text
         return spoken_by(text, self.name, listener, self.profile.pronouns)
+
+    def addressed(self, words: str) -> str:
+        """With parents and grandparents as this person calls them: `Mum`, not her name."""
+        for name, tie in self.brief.ties.items():
+            if tie.kind in ("parent", "relative") and (called := address(tie.view, tie.kind)):
+                names = f"{re.escape(name)}|{re.escape(familiar(name))}"
+                words = re.sub(rf"(?<![A-Za-z])(?:{names})(?![A-Za-z])", called, words)
+        return words
 
     def say(self, key: str, /, **fields: object) -> str:
         return closed(self.phrase(key, **fields))

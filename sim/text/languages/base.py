@@ -66,6 +66,10 @@ class Language:
         """An onlooker's phrase, as its subject would put it."""
         return phrase
 
+    def shared(self, sentence: str) -> str:
+        """What is said of a partner, with what the two have in common as `ours`."""
+        return sentence
+
     def predicate(self, phrase: str, name: str) -> str:
         """A clause without its subject `name`, and without any `wants to`."""
         return phrase

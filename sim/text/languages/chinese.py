@@ -80,6 +80,9 @@ class Chinese(Language):
     def own(self, phrase: str) -> str:
         return phrase.replace("自己", "我")
 
+    def shared(self, sentence: str) -> str:
+        return sentence.replace("他们的", "我们的")
+
     def predicate(self, phrase: str, name: str) -> str:
         return re.sub("^别", "不", _WISH.sub("", phrase.removeprefix(name))) or phrase
 

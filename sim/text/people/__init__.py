@@ -116,6 +116,18 @@ def describe_tie(kind: str, pronouns: str, language: str) -> str:
     return book.say("pattern.view", word=words.split()[0])
 
 
+@lru_cache(maxsize=1024)
+def address(view: str, kind: str) -> str:
+    """What someone calls a parent or grandparent of whom they hold this view, if it shows."""
+    opening = "".join(clauses(view)[:1])
+    word = tie_word(opening)
+    if word is None or word.kind != kind or kind not in ("parent", "relative"):
+        return ""
+    key = "address.elder" if kind == "relative" else f"address.{word.pronouns}"
+    usual = _book(language_of(view).code).get(key, "").split()[: kind == "parent"]
+    return next(iter(found(key, opening) or usual), "").title()
+
+
 def noun_phrases(view: str) -> list[str]:
     """What a view of someone calls them: `dog` of `Our dog. He is greedy.`"""
     return [head(what) for text in clauses(view)[:2] for what in captured("called", text)]

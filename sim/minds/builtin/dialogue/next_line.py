@@ -176,7 +176,7 @@ def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
         act=act,
         claim=claim,
         subject=next((turn.subject for turn in turns if turn.subject), ""),
-        words=words,
+        words=ctx.addressed(words),
         tone=next((turn.tone for turn in reversed(turns) if turn.tone), _usual_tone(scene)),
         candour=next((turn.candour for turn in turns if turn.candour != "open"), "open"),
         intent=next((turn.intent for turn in reversed(turns) if turn.intent), "chat"),

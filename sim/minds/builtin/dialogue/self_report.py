@@ -80,7 +80,8 @@ def activity(ctx: MindContext) -> str:
 
 def plans(ctx: MindContext, most: int = 1) -> str:
     brief = ctx.brief
-    parts = _highlights(ctx, [block for block in brief.blocks if block.start > brief.tick], most)
+    ahead = [b for b in brief.blocks if b.start > brief.tick and not ctx.days_ago(b.start)]
+    parts = _highlights(ctx, ahead, most)
     coming = [o for o in brief.occasions if o.stance == "going" and ctx.days_ago(o.start) < 0]
     if most > 1 and coming:
         key = "self.hosting" if coming[0].host == ctx.name else "self.going"

@@ -27,7 +27,7 @@ def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
     """The thing most worth saying. Without `may_ask`, nothing that needs an answer."""
     if not scene.lines and scene.question.deliberate and (errand := _purpose(scene)):
         return errand
-    if may_ask and (confidence := secrets.volunteered(scene)):
+    if may_ask and not scene.to_a_child and (confidence := secrets.volunteered(scene)):
         return confidence
     topics = [*_trouble(scene), *_invitations(scene), *_news(scene), *favours.due(scene)]
     topics += disputes.topics(scene, may_ask)
@@ -142,7 +142,7 @@ def _news(scene: TalkContext) -> list[Topic]:
     items = sum(line.intent.startswith("news") for line in scene.lines)
     # A quotation is no way to open a conversation, and one is enough for it.
     quoted = any(line.intent == "news:reading" for line in scene.lines)
-    worth -= 0.4 * (gossip.is_read(memory) and (quoted or not scene.lines))
+    worth -= 0.4 * (gossip.is_read(memory) and (quoted or scene.to_a_child or not scene.lines))
     return [
         (worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * ctx.profile.discreet, tell)
     ]
@@ -218,7 +218,7 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
         *ctx.wording.variants("doing.company"),
         *ctx.wording.variants("plan.company"),
     )
-    if 0 < len(seen.doing) < 50 and not idle and not scene.lines:
+    if 0 < len(seen.doing) < 50 and not (idle or scene.lines or ctx.name in seen.doing):
         offer(0.25 + 0.35 * roll(), "doing", doing=seen.doing)
     others = [
         name
@@ -232,7 +232,7 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
         person = ctx.dice.choice(others)
         offer(0.15 + 0.4 * roll() - 0.15 * ctx.profile.discreet, "person", person, person=person)
     insights = [m for m in ctx.lately if m.type == "reflection" and m.topic.startswith(_MUSINGS)]
-    if insights and scene.fondness > 20 and "musing" not in scene.intents:
+    if insights and scene.fondness > 20 and not ("musing" in scene.intents or scene.to_a_child):
         insight = ctx.dice.choice(insights)
         if scene.stock.is_new(insight):
             words = mid_sentence(shorten(insight.text, 160))

@@ -83,6 +83,11 @@ class TalkContext:
         )
 
     @property
+    def to_a_child(self) -> bool:
+        """Whether a grown-up is speaking in front of a child, and so keeps some things back."""
+        return self.ctx.brief.doer == "adult" and any(seen.child for seen in self.question.others)
+
+    @property
     def alone(self) -> bool:
         return len(self.listeners) == 1 and not self.question.bystanders
 

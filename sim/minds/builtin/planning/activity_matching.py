@@ -15,7 +15,7 @@ from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions
 
 _SAME_THING, _FAINT_LIKING = 0.45, 0.15
-_OF_AGE = 18
+_AN_OUTING = 45
 _NOT_PASTIMES = frozenset(
     {"meal", "care", "work", "move", "item", "freeform", "chore", "school", "sleep", "idle"}
 )
@@ -85,7 +85,7 @@ def _room_of(ctx: MindContext, building: str) -> str:
 
 
 def may_enter(ctx: MindContext, place: str) -> bool:
-    return not (0 < ctx.brief.persona.age < _OF_AGE and cued("place.adult", place))
+    return not (ctx.profile.stage in ("child", "teen") and cued("place.adult", place))
 
 
 def _fit_to_linger(ctx: MindContext) -> list[KnownPlace]:
@@ -173,7 +173,11 @@ def pastime(ctx: MindContext, options: Sequence[Option], text: str, what: str = 
         what = ctx.phrase("plan.hobby", hobby=what)
     if not place and cued("outdoors", text):
         open_air = [p.name for p in _fit_to_linger(ctx) if cued("place.outdoors", p.name)]
-        place = ctx.similarity.nearest(tuple(open_air), text)[1]
+        further = tuple(name for name in open_air if not ctx.at_home(name))
+        outside = next((p for p in ctx.brief.places if p.general), None)
+        if outside and not further and ctx.brief.doer == "adult":
+            return Pursuit(what, "rest", outside.name, _AN_OUTING + 2 * outside.travel)
+        place = ctx.similarity.nearest(further or tuple(open_air), text)[1]
     return Pursuit(what, "rest", place or _setting(ctx, options, text))
 
 

@@ -64,6 +64,9 @@ class English(Language):
         is_surface = place.rpartition(" ")[2].lower() in word_class("surfaces")
         return sentence.replace(f" in {place}", f" on {place}") if is_surface else sentence
 
+    def shared(self, sentence: str) -> str:
+        return persons.shared(sentence)
+
     def own(self, phrase: str) -> str:
         phrase = re.sub(r"\b(?:themselves|(?:him|her|it)self)\b", "myself", phrase)
         return re.sub(r" (?:their|(?:his|her|its)(?= own)) ", " my ", phrase)

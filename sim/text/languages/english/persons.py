@@ -143,6 +143,11 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str], pronouns: str
     return "".join(tokens).replace("_SELF_", name)
 
 
+def shared(sentence: str) -> str:
+    before, their, after = sentence.partition(" their ")
+    return f"{before} our {after}" if their and not _PLURAL.search(before) else sentence
+
+
 def observed(phrase: str, pronouns: str = "they") -> str:
     forms = _third_person(pronouns)
 
