@@ -1,5 +1,7 @@
 """The everyday feelings that name a person, a thing or a deed. The core pack has the others."""
 
+from itertools import pairwise
+
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.mood import phrase
 from agentlife.sim.engine.rules.circumstances import ours
@@ -41,7 +43,12 @@ def after_talking(ctx: EngineContext, agent: Agent, talk: Conversation, other: s
     """What a conversation that was no quarrel leaves of `other`'s part in it."""
     theirs = [line for line in talk.lines if line.speaker == other]
     liking, acts = agent.ties.get(other, Tie()).liking, {line.act for line in theirs}
-    warm = any(line.tone == "warm" for line in theirs)
+    # Warmth comforts when it answers something that was told, and not as a mere hello or goodbye.
+    warm = any(
+        (told.speaker, reply.speaker, reply.tone) == (agent.name, other, "warm")
+        and told.act in ("tell", "confess")
+        for told, reply in pairwise(talk.lines)
+    )
 
     def have(sort: str, amount: int, hours: int) -> None:
         text = phrase(ctx, f"feels.{sort}", other=other)

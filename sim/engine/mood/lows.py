@@ -11,8 +11,10 @@ from agentlife.sim.engine.systems import timetable
 from agentlife.sim.engine.systems.feelings import OVERWHELMED
 from agentlife.sim.engine.systems.perception import witness
 from agentlife.sim.world import events as e
+from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Low, Step
+from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent
 
 _LOW, _STILL_LOW, _LIFTED, _CHANCE_AT_A_LOOK = -20, -10, -5, 25
@@ -75,13 +77,17 @@ def _sink(ctx: EngineContext, agent: Agent) -> None:
 def _come_to_a_head(ctx: EngineContext, agent: Agent, low: Low) -> None:
     """Whoever could not get it said to another the first time is left alone with it."""
     outlets = _alone(ctx, agent) + ([] if low.outburst else _with_others(ctx, agent))
-    if not outlets:
+    key = ctx.state.seed, agent.name, low.since
+    outlets.sort(key=lambda each: -each.weight - draw(*key, each.form) % 50)
+    # Whom it is meant for is waited for, but not for more than a day.
+    patient = ctx.clock.minutes(ctx.tick - low.since) < _LONG_MINUTES + MINUTES_A_DAY
+    outlet = next((o for o in outlets[: 1 if patient else None] if _is_open(ctx, agent, o)), None)
+    if outlet is None:
         return
-    outlet = max(outlets, key=lambda o: o.weight + ctx.roll(agent.name, o.form, 50))
     spoken = outlet.form in relief.SPOKEN
     other = outlet.step.target if spoken else ""
-    key = f"outburst.{outlet.form if spoken else 'alone'}"
-    text = say(ctx, key, name=agent.name, other=other, doing=outlet.doing)
+    line = f"outburst.{outlet.form if spoken else 'alone'}"
+    text = say(ctx, line, name=agent.name, other=other, doing=outlet.doing)
     head = Low(low.since, outlet.form, other, ctx.after(outlet.minutes))
     mood, heaviest = agent.mood(ctx.tick), _burdens(ctx, agent)[0]
     ctx.emit(e.MoodTurned("outburst", head, mood, heaviest, agent=agent.name, text=text))
@@ -101,6 +107,13 @@ def _alone(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
     return found
 
 
+def _is_open(ctx: EngineContext, agent: Agent, outlet: _Outlet) -> bool:
+    if outlet.form not in relief.SPOKEN:
+        return True
+    other = ctx.state.agents[outlet.step.target]
+    return _is_at_hand(ctx, other) and not timetable.is_due_out(ctx, agent, ctx.tick)
+
+
 def _is_at_hand(ctx: EngineContext, other: Agent) -> bool:
     return approachable(ctx, other) and other.place not in ctx.space.away
 
@@ -110,14 +123,14 @@ def _to_have_it_out(ctx: EngineContext, form: str, name: str) -> Step:
 
 
 def _with_others(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
-    if not ctx.state.settings.talk_frequency or timetable.is_due_out(ctx, agent, ctx.tick):
+    if not ctx.state.settings.talk_frequency:
         return []
     state, trait = ctx.state, agent.profile.traits.get
-    at_hand = {
+    known = {
         name: tie
         for name, tie in agent.ties.items()
         if (other := state.agents.get(name)) and tie.familiarity >= 40
-        if _is_at_hand(ctx, other)
+        if roles.can_talk(other)
         if not (roles.is_child(other) or agent.avoids(name, ctx.tick))
     }
 
@@ -127,18 +140,18 @@ def _with_others(ctx: EngineContext, agent: Agent) -> list[_Outlet]:
     found = []
     sore = {each.about for each in agent.felt(ctx.tick) if each.amount < 0}
     near = (*household_of(state, agent.name).members, *sore)
-    if butts := [name for name, tie in at_hand.items() if name in near or tie.liking < 0]:
-        name = min(butts, key=lambda name: at_hand[name].liking - 60 * (name in sore))
+    if butts := [name for name, tie in known.items() if name in near or tie.liking < 0]:
+        name = min(butts, key=lambda name: known[name].liking - 60 * (name in sore))
         found.append(outlet("row", name, 45 - trait("kind", 0) // 2 - trait("discreet", 0) // 4))
-    friend = max(at_hand, key=lambda n: at_hand[n].liking + at_hand[n].trust, default="")
-    friend = friend if friend and at_hand[friend].liking >= _CONFIDANT else ""
+    friend = max(known, key=lambda n: known[n].liking + known[n].trust, default="")
+    friend = friend if friend and known[friend].liking >= _CONFIDANT else ""
     if friend:
         openness = trait("sociable", 0) + trait("trusting", 0) - trait("discreet", 0)
         found.append(outlet("confiding", friend, 45 + openness // 4))
     for key, belief in agent.beliefs.items():
         claim = state.claims.get(key)
         if claim and claim.secret and claim.blames == agent.name and belief.stance == "believes":
-            untold = (n for n in claim.wrongs or (friend,) if n in at_hand and n not in belief.told)
+            untold = (n for n in claim.wrongs or (friend,) if n in known and n not in belief.told)
             if name := next(untold, ""):
                 found.append(outlet("confession", name, 55 + trait("honest", 0) // 2))
     return found

@@ -5,8 +5,7 @@ from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Topic, Turn
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.records import Feeling, Spoken
 
-DOWN = -15
-
+_DOWN = -15
 _UNSPOKEN = ("smitten", "devoted", "jealous", "unhappy", "claim")
 
 
@@ -28,20 +27,19 @@ def outburst(scene: TalkContext) -> Turn | None:
 def snap(scene: TalkContext) -> Turn | None:
     """In a bad mood the unkind take it out on whoever they know well enough."""
     ctx = scene.ctx
-    temper = (DOWN - ctx.brief.mood) / 120 * (0.6 - ctx.profile.kind)
-    if ctx.brief.mood < DOWN and scene.tie.familiarity > 30 and ctx.chance(temper):
+    temper = (_DOWN - ctx.brief.mood) / 120 * (0.6 - ctx.profile.kind)
+    if ctx.brief.mood < _DOWN and scene.tie.familiarity > 30 and ctx.chance(temper):
         return Turn(scene.say("mood.snap"), "accuse", "angry", thought=scene.say("mood.why_snap"))
     return None
 
 
 def topics(scene: TalkContext) -> list[Topic]:
     ctx, found = scene.ctx, list[Topic]()
-    rested = ctx.minutes_ago(scene.tie.last_talk) > 6 * 60
-    if not rested or len(scene.listeners) > 1 or scene.intents & {"vent", "praise", "tender"}:
+    if len(scene.listeners) > 1 or scene.intents & {"vent", "praise", "tender"}:
         return []
-    roll = ctx.dice.random()
-    if ctx.brief.mood <= DOWN and scene.fondness >= 15 and _burdens(scene):
-        worth = 0.3 + 0.6 * roll + 0.2 * (ctx.profile.sociable - ctx.profile.discreet)
+    roll = ctx.dice.random() if ctx.minutes_ago(scene.tie.last_talk) > 3 * 60 else 0.5
+    if would_vent(scene):
+        worth = 0.5 + 0.6 * roll + 0.3 * (ctx.profile.sociable - ctx.profile.discreet)
         found.append((worth, lambda: Turn(trouble(scene), "vent", "plain")))
     elif scene.tie.kind in ("sweetheart", "partner") and scene.fondness >= 40 and roll < 0.25:
         found.append((0.75, lambda: Turn(scene.say("mood.tender"), "tender", "warm")))
@@ -67,6 +65,13 @@ def reply(scene: TalkContext, last: Spoken) -> Turn | None:
     if ctx.chance(0.7 + 0.4 * ctx.profile.kind + scene.fondness / 200):
         return Turn(scene.say("mood.comfort"), "heard_out", "warm", liking=3)
     return Turn(scene.say("mood.brush_off"), "answer", "cold")
+
+
+def would_vent(scene: TalkContext) -> bool:
+    """Somebody who is low tells a friend, and then not again while the answer stays with them."""
+    brief = scene.ctx.brief
+    answered = any(each.key in ("comforted", "snubbed") for each in brief.feelings)
+    return brief.mood <= _DOWN and scene.fondness >= 15 and not answered and bool(_burdens(scene))
 
 
 def misses(scene: TalkContext, name: str) -> bool:

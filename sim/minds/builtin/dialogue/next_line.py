@@ -11,7 +11,7 @@ from agentlife.sim.world.records import SpeechAct, Tone
 _FRIEND, _CLOSE_FRIEND, _FOE = 25, 55, -20
 _ACTS: dict[str, SpeechAct] = {
     "ask": "ask", "probe": "ask", "confront": "ask", "news": "tell", "clue": "tell",
-    "musing": "tell", "invite": "invite", "accepted": "agree", "declined": "refuse",
+    "musing": "tell", "vent": "tell", "invite": "invite", "accepted": "agree", "declined": "refuse",
     "granted": "agree", "evade": "refuse", "accuse": "accuse", "apology": "apologise",
     "farewell": "farewell",
 }  # fmt: skip

@@ -223,9 +223,9 @@ def _asked(scene: TalkContext, kind: str, detail: str) -> Turn:
     if kind == "goal":
         words = self_report.ambition(ctx, scene.other)
         return Turn(words, "aim") if words else Turn(scene.say("self.no_goal"))
+    if kind in ("how", "day") and moods.would_vent(scene):
+        return Turn(moods.trouble(scene), "vent", "plain")
     if kind == "how":
-        if ctx.brief.mood <= moods.DOWN and scene.fondness >= 15:
-            return Turn(moods.trouble(scene), "vent", "plain")
         low = min(ctx.brief.needs.values()) < 35
         return Turn(self_report.mood(ctx), "low" if low else "")
     return Turn(self_report.answer(ctx, kind))
