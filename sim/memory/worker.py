@@ -126,7 +126,7 @@ def _load(name: str, report: Callable[[str], None]) -> Any:
 
     try:
         return SentenceTransformer(name, device="cpu", local_files_only=True)
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError):  # the last comes of a download that was cut short
         if local:
             raise
     _check_hub(name)
