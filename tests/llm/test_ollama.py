@@ -22,6 +22,7 @@ from tests.support.hosts import COMMAND, cli
 pytestmark = [pytest.mark.real, pytest.mark.timeout(1800)]
 
 WEIGHTS = os.environ.get("OLLAMA_TEST_WEIGHTS", "HuggingFaceTB/SmolLM2-135M-Instruct")
+FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 MODEL = "ollama/tiny"
 MODELFILE = '''FROM {folder}
 TEMPLATE """{{{{- range .Messages }}}}<|im_start|>{{{{ .Role }}}}
@@ -37,14 +38,12 @@ PARAMETER num_thread {threads}
 
 def weights(folder):
     """Ollama does not follow the links in Hugging Face's cache, so the files are copied."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
-    wanted = {"allow_patterns": ["*.json", "model.safetensors"], "ignore_patterns": ["*/*"]}
-    try:
-        cached = snapshot_download(WEIGHTS, local_files_only=True, **wanted)
-    except OSError:
-        cached = snapshot_download(WEIGHTS, **wanted)
-    return shutil.copytree(cached, folder)
+    folder.mkdir()
+    for name in FILES:
+        shutil.copy(hf_hub_download(WEIGHTS, name), folder / name)
+    return folder
 
 
 def answers(address):
