@@ -42,7 +42,7 @@ class Order:
     def __init__(self, run: Run, request: Act | Say) -> None:
         self._run, self._request = run, request
         self.name = agent_named(run.simulation.state, request.name)
-        self._made = False
+        self._made = self._put_off = False
         self._refusal: InputError | None = None
         choice, *talk = run.simulation.situation(self.name)
         self._line: Line | None = None
@@ -51,7 +51,10 @@ class Order:
             self._decision = replies.action(request.reply, choice, HUMAN.id)
             return
         self._line = moves.line(request.words, request.leave, "", HUMAN.id)
-        if not (talk or choice.brief.duty):
+        # A procedure may give them the floor, and in a silent world only a player may start a talk.
+        silent = not run.simulation.state.settings.talk_frequency
+        self._put_off = not talk and bool(choice.brief.duty or silent)
+        if not (talk or self._put_off):
             self._decision = self._approach(choice, request.to)
 
     def play(self) -> bool:
@@ -90,6 +93,8 @@ class Order:
         if isinstance(self._request, Act) and (question.brief.duty or isinstance(question, Decide)):
             # A procedure or an incident may have come meanwhile, and it narrows the choice.
             return replies.action(self._request.reply, question, HUMAN.id)
+        if isinstance(self._request, Say) and self._put_off:
+            self._put_off, self._decision = False, self._approach(question, self._request.to)
         if self._decision is None:
             raise InputError(f"Nobody heard {self.name}. {question.trigger.text}".strip())
         return self._decision

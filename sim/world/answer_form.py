@@ -1,6 +1,7 @@
 """The form of a survey's answer: a number on a scale, or one of some choices."""
 
 import re
+import sys
 from collections.abc import Sequence
 
 from agentlife.worldmaps.errors import InputError
@@ -10,6 +11,7 @@ from agentlife.worldmaps.text import clean, normalize
 Value = int | str | None  # None is "don't know"
 
 _SCALE = re.compile(r"\[?([-+]?\d{1,9}) ?(?:[-–—~,:、]|\.\.|to|到|至) ?([-+]?\d{1,9})\]?")
+_FIGURE = re.compile(r"\d{1,9}")
 _MOST_CHOICES, _LONGEST_CHOICE = 30, 100
 
 
@@ -24,6 +26,22 @@ class AnswerForm(Record):
         if self.scale:
             return f"a whole number from {self.scale[0]} to {self.scale[1]}"
         return f"one of {', '.join(self.choices)}"
+
+    @property
+    def bands(self) -> dict[str, range]:
+        """What each choice spans, if they are like "under 18", "18-64" and "65+"."""
+        found = [
+            [int(n) for n in _FIGURE.findall(normalize(choice).replace(",", ""))]
+            for choice in self.choices
+        ]
+        if not (all(0 < len(each) < 3 for each in found) and any(len(each) == 2 for each in found)):
+            return {}
+        lows, highs = [each[0] for each in found], [each[-1] + 1 for each in found]
+        if len(found[0]) == 1:
+            lows[0], highs[0] = 0, lows[1]
+        if len(found[-1]) == 1:
+            lows[-1], highs[-1] = highs[-2], sys.maxsize
+        return dict(zip(self.choices, map(range, lows, highs), strict=True))
 
     def value_in(self, text: str) -> Value:
         """The number or the choice that a text is, or starts with."""

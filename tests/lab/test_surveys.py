@@ -93,6 +93,42 @@ def test_a_chinese_world(load):
         assert values(world, "渡船应该收费吗？", choices="是，否") == ["是", "否"]
         assert values(world, "你同意渡船收费吗？", choices="同意、不同意") == ["同意", "不同意"]
         assert values(world, "你支持修水坝吗？", scale="1到5") == [1, 4]
+        assert values(world, "你对新机场感到开心吗？", scale="1到5") == [None, None]
+        assert None not in values(world, "你对现在的生活满意吗？", scale="1到5")
+
+
+TABLE = """name,age,support for the tram,trust (0-10),owns a car,party,opinion,memories
+Ann,17,1,7,yes,Green,5,The toll is a terrible idea.;I rate the bus 2 out of 5.
+Ben,67,5,0,no,Blue,1,I am all for the toll.;My opinion of the bus is 5.
+Cal,30,3,5,yes,Blue,1,I do not want a toll.;The bus is excellent.
+"""
+
+
+def test_questions_as_surveys_put_them(tmp_path):
+    (tmp_path / "people.csv").write_text(TABLE)
+    with api.load(tmp_path / "people.csv") as world:
+        world.command("set Ben food 0")
+        for question, form, expected in [
+            ("How do you feel about the toll?", "1-5", [1, 4, 2]),
+            ("What is your opinion of the toll?", "1-5", [1, 4, 2]),
+            ("Are you for or against the toll?", "for,against", ["against", "for", "against"]),
+            ("How happy are you with the zoo?", "1-5", [None] * 3),
+            ("How would you rate the bus?", "1-5", [2, 5, 5]),
+            ("What do you think of the tram?", "1-5", [1, 5, 3]),
+            ("Do you oppose the tram?", "1-5", [5, 1, 3]),
+            ("Do you support the tram?", "yes,no,unsure", [None] * 3),  # 1 may be yes, or least
+            ("Do you trust people?", "yes,no,unsure", ["yes", "no", "unsure"]),
+            ("Rate your trust.", "1-5", [4, 1, 3]),
+            ("Do you own a car?", "yes,no", ["yes", "no", "yes"]),
+            ("Who will you vote for?", "Blue,Green", ["Green", "Blue", "Blue"]),
+            ("How old are you?", "under 18,18-64,65+", ["under 18", "65+", "18-64"]),
+        ]:
+            kind = "choices" if "," in form else "scale"
+            assert values(world, question, **{kind: form}) == expected, question
+        falling = LIKERT.split(",")[::-1]
+        assert values(world, "I support the tram.", choices=falling)[0] == "strongly disagree"
+        assert world.ask("Ben", "How hungry are you?", scale="1-5")["value"] == 5
+        assert world.ask("Ben", "How satisfied are you with your life?", scale="0-10")["value"]
 
 
 def test_the_command(load):

@@ -165,7 +165,9 @@ def test_a_colleague_reproduces_a_model_study_with_no_key(run, stand_in, tmp_pat
 
     result = sent / "results/lake-1.json"
     result.write_text(re.sub(r'("outcomes.stock":)[\d.]+', r"\g<1>777", result.read_text()))
-    assert "outcomes.stock was 777" in run(sent, "--reproduce", out="forged").stderr
+    result.write_text(re.sub(r'("version":")[^"]+', r"\g<1>0.0.1", result.read_text()))
+    forged = run(sent, "--reproduce", out="forged").stderr
+    assert "outcomes.stock was 777" in forged and "made with version 0.0.1" in forged
     design = sent / "design.json"
     design.write_text(design.read_text().replace("Blunt and ambitious", "Meek"))
     strayed = run(sent, "--reproduce", out="strayed")

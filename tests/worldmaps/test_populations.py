@@ -68,6 +68,7 @@ def test_a_larger_table_has_several_neighbourhoods_in_which_all_can_live(tmp_pat
     [
         ("name,pay\nA,1\nB,2\nC,3\nD,lots", 'line 5.*"lots" is not a number'),
         ("name,pay\nA,1.250\nB,3", "line 2.*could be 1.250 or 1250"),
+        ("name,trust (1-5)\nA,1\nB,99\nC,3", "line 3.*99 is outside that range"),
         ("name,wakes\nA,soon", "line 2.*not a time of day"),
         ("name,age\n", "no rows"),
         ("A,31\nB,32", "header row"),

@@ -16,7 +16,7 @@ _READ = "Cards of agentlife-tui, Character Cards V1 to V3 and TinyTroupe persona
 
 def read_card(path: Path | str) -> Card:
     text = unpacked_text(path)
-    if unfenced(text).lstrip()[:1] not in ("{", "["):
+    if unfenced(text).lstrip()[:1] not in ("{", "[", "/"):
         raise InputError(f"{path} is not a character card: it is not JSON, PNG or charx. {_READ}")
     if card := card_in(parse_json(text, str(path)), str(path)):
         return card

@@ -21,11 +21,15 @@ _READ = (
 
 
 def is_tinytroupe(data: dict[str, Any]) -> bool:
-    return data.get("type") in ("TinyPerson", "Fragment") and "persona" in data
+    return _type_of(data) in ("tinyperson", "fragment") and "persona" in data
+
+
+def _type_of(data: dict[str, Any]) -> str:
+    return label_key(str(data.get("type"))).replace(" ", "")
 
 
 def from_tinytroupe(data: dict[str, Any], source: str) -> Card:
-    if data["type"] == "Fragment":
+    if _type_of(data) == "fragment":
         raise not_read(source, "a TinyTroupe fragment", "Save a whole TinyPerson that includes it.")
     persona = table(data["persona"])
     name = name_in(persona, source)

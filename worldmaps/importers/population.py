@@ -1,6 +1,7 @@
 """A table of people, such as a survey's sample: one resident for each row."""
 
 import keyword
+import re
 from itertools import islice
 from pathlib import Path
 from statistics import median_low
@@ -38,6 +39,7 @@ from agentlife.worldmaps.rules.vocabulary import FACTS
 Cells = dict[int, str]  # by line, without those that are missing
 
 _MOST_COLUMNS = MAX_ATTRIBUTES - len(NEEDS)
+_RANGE = re.compile(r" ?[(\[（] ?(-?\d{1,9}) ?(?:[-–~]|to|到|至) ?\+?(\d{1,9}) ?[)\]）]$")
 
 
 def import_population(path: Path, text: str) -> Imported:
@@ -148,6 +150,7 @@ class _Sheet:
         if max(map(abs, values.values())) > MAX_NUMBER:
             self._notes.append(f"`{label}` goes past {MAX_NUMBER:,}, so it is kept as text.")
             return False
+        label, low, high = self._ranged(label, values, scale)
         name = slug(label, "_")
         name = name if name.isidentifier() else f"column_{len(self.attributes) + 1}"
         taken = (*NEEDS, *self.attributes, *(fact for facts in FACTS.values() for fact in facts))
@@ -165,9 +168,25 @@ class _Sheet:
                 f"`{name}` is missing in {missing} of the rows, which take its median, {middle}."
             )
         shown = label.replace("_", " ") + f" × {scale}" * (scale > 1)
-        self.attributes[name] = Attribute(name, shown, start=middle, min=min(0, *values.values()))
+        self.attributes[name] = Attribute(name, shown, start=middle, min=low, max=high)
         self._numbers[name] = values
         return True
+
+    def _ranged(self, label: str, values: dict[int, int], scale: int) -> tuple[str, int, int]:
+        """A heading such as "trust (1-5)" gives the range, but "income (2019-2020)" does not."""
+        found = _RANGE.search(label, 1)
+        low, high = (int(found[1]) * scale, int(found[2]) * scale) if found else (0, 0)
+        outside = [line for line, value in values.items() if not low <= value <= high]
+        if not (found and -MAX_NUMBER <= low < high <= MAX_NUMBER) or 2 * len(outside) > len(
+            values
+        ):
+            return label, min(0, *values.values()), MAX_NUMBER
+        if outside:
+            raise InputError(
+                f"{self._source}, line {outside[0]}: `{label}`: {values[outside[0]] / scale:g} is "
+                "outside that range. Correct it, or leave it empty."
+            )
+        return label[: found.start()], low, high
 
     def person(self, line: int, number: int, names: Names, language: str) -> Character:
         given = {field: cells[line] for field, cells in self._fields.items() if line in cells}
@@ -203,7 +222,12 @@ class _Sheet:
             person.background,
             *(words.say("fact", label=label, value=value) for label, value in told),
         )
-        own = (words.say("own_fact", label=label_key(label), value=value) for label, value in told)
+        own = (
+            words.say("fact", label=label[:1].upper() + label[1:], value=value)
+            if label_key(value) in listed_as("value.yes_no")
+            else words.say("own_fact", label=label_key(label), value=value)
+            for label, value in told
+        )
         return replace(
             person,
             works_at=works_at,

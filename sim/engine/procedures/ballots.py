@@ -17,6 +17,7 @@ from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.rules import effects, values
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.engine.social import conversations
+from agentlife.sim.text.languages import language
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import WORLD, of_character
 from agentlife.sim.world.records import Ask, Step, Trigger
@@ -135,7 +136,7 @@ def _declare(
 
 
 def _announce(ctx: EngineContext, run: ProcedureRun, cause: str, *sentences: str) -> None:
-    if text := " ".join(filter(None, sentences)):
+    if text := language(ctx.state.language).word_gap.join(filter(None, sentences)):
         ctx.emit(e.RuleFired(cause, WORLD, text=text))
         for name in run.cast:
             agent, topic = ctx.state.agents[name], f"ballot:{run.procedure}"

@@ -41,7 +41,16 @@ def differences(folder: Path, results: Mapping[str, Result]) -> Iterator[str]:
         old = stored_result(folder, key)
         assert old
         names = (n for n in old.measures | new.measures if not n.startswith("model."))
+        why = _other_version(old, new)
         if name := next((n for n in names if old.measures.get(n) != new.measures.get(n)), ""):
-            yield f"{key}: {name} was {old.measures.get(name)}, and is {new.measures.get(name)}"
+            was, now = old.measures.get(name), new.measures.get(name)
+            yield f"{key}: {name} was {was}, and is {now}{why}"
         elif old.made_with and (old.interviews, old.courses) != (new.interviews, new.courses):
-            yield f"{key}: the answers or the course of an outcome differ"
+            yield f"{key}: the answers or the course of an outcome differ{why}"
+
+
+def _other_version(old: Result, new: Result) -> str:
+    others = [each for each in old.made_with if not any(map(each.matches, new.made_with))]
+    if old.made_with and not others:
+        return ""
+    return f" (it was made with {others[0] if others else 'an earlier version'})"

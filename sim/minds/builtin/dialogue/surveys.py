@@ -1,6 +1,7 @@
 """Giving one's own view: from a belief, an attribute, a liking or the words of the persona."""
 
 import math
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,7 +10,15 @@ from agentlife.sim.engine.questions.answers import InterviewAnswer
 from agentlife.sim.engine.questions.subjects import MOOD
 from agentlife.sim.engine.questions.types import Interview, KnownClaim
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, cues, opens_with, without
+from agentlife.sim.minds.builtin.cues import (
+    after,
+    cued,
+    cues,
+    first_cued,
+    listed,
+    opens_with,
+    without,
+)
 from agentlife.sim.minds.builtin.dialogue import interviews, question_matching, self_report, views
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import bearing, is_negative, subject_terms
@@ -20,6 +29,7 @@ from agentlife.worldmaps.limits import MAX_NUMBER
 from agentlife.worldmaps.text import normalize
 
 _PLAINLY_ABOUT, _SAME_MATTER = 0.5, 0.6
+_LACKS = ("food", "energy", "social", "fun")
 
 
 class _Attitude(NamedTuple):
@@ -29,6 +39,7 @@ class _Attitude(NamedTuple):
     position: float
     undecided: bool = False
     figure: int | None = None
+    turned: bool = False  # the figure counts from the top of the scale
 
 
 def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
@@ -36,7 +47,7 @@ def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     if ctx.profile.manner == "animal":
         return interviews.testify(ctx, interview)
     if form is None:
-        words = _view_in_words(ctx, question)
+        words = view_in_words(ctx, question)
         return InterviewAnswer(words=words) if words else interviews.testify(ctx, interview)
     claim, attribute = _subject(ctx, question, form.about)
     if claim and claim.secret and views.believes(claim) and ctx.name not in claim.wrongs:
@@ -44,7 +55,7 @@ def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     graded = bool(form.scale) or sum(_lean(choice) is not None for choice in form.choices) > 1
     attitude = None
     if attribute:
-        attitude = _level(ctx, attribute, form)
+        attitude = _level(ctx, attribute, form, "" if form.about else question)
     elif claim and graded:
         attitude = _belief(ctx, claim, question, plain=bool(form.about))
     elif form.about and not claim:
@@ -52,6 +63,10 @@ def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     elif graded:
         attitude = _feeling(ctx, question, form) or _professed(ctx, question)
     elif named := _named(ctx, question, form) or _favourite(ctx, form.choices, question):
+        return named
+    elif cued("survey.age", question):
+        attitude = _feeling(ctx, question, form)
+    elif cued("survey.prefer", question) and (named := _named(ctx, " ".join(form.choices), form)):
         return named
     if attitude:
         return InterviewAnswer(words=attitude.words, value=_value(attitude, form))
@@ -64,7 +79,7 @@ def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     return replace(said, value=value)
 
 
-def _view_in_words(ctx: MindContext, question: str) -> str:
+def view_in_words(ctx: MindContext, question: str) -> str:
     """Asked for an opinion, people give their own, however many others they have heard."""
     if not (cued("survey.view", question) or _side(question)) or ctx.people_in(question):
         return ""
@@ -82,14 +97,22 @@ def _subject(ctx: MindContext, question: str, about: str) -> tuple[KnownClaim | 
         return brief.claims.get(about), about if about in (*own, MOOD) else ""
     subject, asked = question_matching.subject_of(question), terms(question)
     claim = views.asked_about(ctx, subject)
-    labels = {name: terms(brief.definitions[name].label) for name in own}
-    named = [name for name, words in labels.items() if words and words <= asked]
+    labels = {name: brief.definitions[name].label for name in own}
+    named = [name for name in own if _names(labels[name], asked)]
+    if _professed(ctx, question, cite=False):  # it says more than an attribute called "opinion"
+        named = [name for name in named if _matter(labels[name])]
     if claim and (not named or bearing(subject, claim.text) >= _PLAINLY_ABOUT):
         return claim, ""
     # A world's own attribute comes before one of a pack, which any passing word may name.
     return None, max(
-        named, key=lambda n: (not brief.definitions[n].pack, len(labels[n])), default=""
+        named, key=lambda n: (not brief.definitions[n].pack, len(terms(labels[n]))), default=""
     )
+
+
+def _names(label: str, asked: frozenset[str]) -> bool:
+    """A question about the bypass names "support for the bypass", however it is put."""
+    words = _matter(label) or terms(label)
+    return bool(words) and words <= asked
 
 
 def _belief(ctx: MindContext, claim: KnownClaim, question: str, plain: bool) -> _Attitude:
@@ -132,18 +155,36 @@ def _own_words(ctx: MindContext, question: str, aside: str = "") -> list[tuple[s
     ]
 
 
-def _professed(ctx: MindContext, question: str) -> _Attitude | None:
+def _professed(ctx: MindContext, question: str, cite: bool = True) -> _Attitude | None:
     for words, memory in _own_words(ctx, question):
-        if cued("survey.unsure", words):
-            position = 0.0
-        elif _side(words) or cued("survey.view", words):
-            position = _degree(words) * (-1 if _is_contrary(words) != _is_contrary(question) else 1)
-        else:
-            continue
-        if memory:
-            ctx.cite(memory)
-        return _Attitude(words, position, undecided=not position)
+        if (position := _position(words)) is not None:
+            if memory and cite:
+                ctx.cite(memory)
+            if mark := re.search(rf"(?:{_any_of('survey.is')}) ?(\d\d?)\W*$", normalize(words)):
+                turned = _is_contrary(question) != _is_contrary(words)
+                return _Attitude(words, 0, True, int(mark[1]), turned)  # "My support is 4."
+            return _Attitude(words, -position if _is_contrary(question) else position, not position)
     return None
+
+
+def _position(words: str) -> float | None:
+    """Of a sentence such as "I oppose the dam", "I rate it 2 out of 5" or "Owns a car: yes"."""
+    folded = normalize(words)
+    over = _any_of("survey.out_of")
+    mark = re.search(rf"(?<![\d/.])(\d+) ?(?:{over}) ?(5|7|10|100)(?![\d/])", folded)
+    if mark and (given := int(mark[1])) <= (top := int(mark[2])):
+        bottom = int(top < 10)  # short scales start at 1, and long ones at 0
+        return max(-1, 2 * (given - bottom) / (top - bottom) - 1)
+    if cued("survey.unsure", words):
+        return 0
+    if _side(words) or cued("survey.view", words):
+        return _degree(words) * (-1 if _is_contrary(words) else 1)
+    reply = folded.partition(":")[2].strip(" .。")
+    return _lean(reply) if reply in listed("survey.yes") | listed("survey.no") else None
+
+
+def _any_of(key: str) -> str:
+    return "|".join(map(re.escape, sorted(listed(key))))
 
 
 def _named(ctx: MindContext, question: str, form: AnswerForm) -> InterviewAnswer | None:
@@ -157,7 +198,7 @@ def _named(ctx: MindContext, question: str, form: AnswerForm) -> InterviewAnswer
     return None
 
 
-def _level(ctx: MindContext, name: str, form: AnswerForm) -> _Attitude:
+def _level(ctx: MindContext, name: str, form: AnswerForm, question: str = "") -> _Attitude:
     brief = ctx.brief
     if name == MOOD:
         return _Attitude(self_report.mood(ctx), brief.mood / 100)
@@ -165,9 +206,14 @@ def _level(ctx: MindContext, name: str, form: AnswerForm) -> _Attitude:
     words = ctx.say("interview.level", what=attribute.label, level=level)
     high = form.scale[1] if form.scale else len(form.choices)
     share = (level - attribute.min) / max(1, attribute.max - attribute.min)
+    sided = bool(_side(attribute.label) or cued("survey.view", attribute.label))
+    turned = sided and bool(question) and _is_contrary(question) != _is_contrary(attribute.label)
+    sign = -1 if turned else 1
     if attribute.max < MAX_NUMBER and (attribute.max != high or not form.scale):
-        return _Attitude(words, 2 * share - 1)
-    return _Attitude(words, 1 if level > 0 else -1, figure=level)
+        return _Attitude(words, sign * (2 * share - 1))
+    # Any fish are a yes. But with no known top, a support of 1 may be the least or the most.
+    unplaced = sided and level > 0 and max(level, attribute.start) > 1
+    return _Attitude(words, sign * (1 if level > 0 else -1), unplaced, level, turned)
 
 
 def _feeling(ctx: MindContext, question: str, form: AnswerForm) -> _Attitude | None:
@@ -181,7 +227,11 @@ def _feeling(ctx: MindContext, question: str, form: AnswerForm) -> _Attitude | N
         tie = ctx.tie(people[0])
         level = tie.trust if cued("survey.trust", question) else tie.liking
         return _Attitude(self_report.opinion(ctx, people[0], frank=True), level / 100)
-    return _level(ctx, MOOD, form) if not people and cued("survey.mood", question) else None
+    if people or _matter(without("survey.life", after("survey.about", question))):
+        return None  # how one feels about something else is no mood
+    if (need := first_cued("survey.lack", _LACKS, question)) in ctx.brief.needs:
+        return _Attitude(self_report.mood(ctx), 1 - ctx.brief.needs[need] / 50)
+    return _level(ctx, MOOD, form) if cued("survey.mood", question) else None
 
 
 def _favourite(ctx: MindContext, choices: tuple[str, ...], question: str) -> InterviewAnswer | None:
@@ -209,6 +259,7 @@ def _lean(choice: str) -> float | None:
     if cues("survey.unsure", choice):
         return 0
     side = _side(choice) or cues("survey.yes", choice) - cues("survey.no", choice)
+    side = side or normalize(choice) in listed("survey.pro")
     return math.copysign(_degree(choice), side) if side else None
 
 
@@ -225,7 +276,11 @@ def _value(attitude: _Attitude, form: AnswerForm) -> Value:
     leans = {choice: lean for choice in form.choices if (lean := _lean(choice)) is not None}
     if str(attitude.figure) in form.choices:
         return str(attitude.figure)
-    if len(leans) > 1 and (attitude.figure is None or len(form.choices) == 2):
+    if attitude.figure is not None and form.bands:
+        return next((c for c, band in form.bands.items() if attitude.figure in band), None)
+    if len(leans) > 1 and (attitude.figure is None or sum(map(bool, leans.values())) == 2):
+        if attitude.figure is not None and attitude.undecided:
+            return None
         side = 0 if attitude.undecided else attitude.position
         fitting = [c for c, lean in leans.items() if lean * side > 0 or lean == side == 0]
         return min(fitting, key=lambda c: abs(leans[c] - attitude.position), default=None)
@@ -235,7 +290,9 @@ def _value(attitude: _Attitude, form: AnswerForm) -> Value:
         return None
     stretched = low + int((attitude.position + 1) / 2 * (high - low + 1))
     number = max(low, min(high, stretched if attitude.figure is None else attitude.figure))
-    return number if form.scale else form.choices[number - 1]
+    number = low + high - number if attitude.turned else number
+    ranked = sorted(leans, key=leans.__getitem__) if len(leans) == high else form.choices
+    return number if form.scale else ranked[number - 1]
 
 
 def _stated(words: str, form: AnswerForm, question: str) -> Value:
