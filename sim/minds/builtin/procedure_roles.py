@@ -202,7 +202,7 @@ def _verdict(ctx: MindContext, duty: Duty, lines: Sequence[Spoken], examples: Se
     ]
     # A ballot closes the conversation, so what was said before it is known only as beliefs.
     heard = [c for c in views.held(ctx) if duty.cast.get(c.belief.teller, duty.role) != duty.role]
-    weighed = [
+    weighed: list[tuple[float, str, str]] = [
         (c.belief.strength, c.belief.teller, c.text) for c in heard if _is_reason(c, duty)
     ] or [(_believed(ctx, line), line.speaker, _quoted(line)) for line in points]
     if not weighed:
