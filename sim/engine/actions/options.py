@@ -32,10 +32,19 @@ from agentlife.worldmaps.rules.evaluation import fixed_gains, unmet
 _OPTIONS_KEPT = 20_000
 OUT_OF_USE = {"broken": "broken", "missing": "removed"}  # the state of object that an aim is for
 
-_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST = 15, 6, 30
+_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _WELL_KNOWN = 15, 6, 30, 40
 
 Offered = dict[str, list[tuple[WorldObject, ActionSpec]]]  # by place
 Offers = dict[str, Offered]
+
+
+def is_seen_to(ctx: EngineContext, agent: Agent, name: str) -> bool:
+    """Whether somebody else is at an object that is out of use, or something is on its way."""
+    state = ctx.state
+    others = (other.activity for other in state.agents.values() if other is not agent)
+    return any(p.subjects.get("target") == of_object(name) for p in state.pending.values()) or any(
+        each and each.phase == "doing" and each.step.target == name for each in others
+    )
 
 
 def survey(
@@ -340,11 +349,9 @@ class _Survey:
         known = self.state.first_beliefs | self.agent.known_objects
         for name in sorted(name for name, now in known.items() if now == OUT_OF_USE[spec.aim]):
             thing = self.state.objects.get(name)
-            awaited = any(
-                p.subjects.get("target") == of_object(name) for p in self.state.pending.values()
-            )
-            fits = thing and not awaited and self._is_for(spec, thing)
-            if thing and fits and self._may_go(thing.place) and self._open(f"{spec.name}:{name}"):
+            if not (thing and self._is_for(spec, thing)) or is_seen_to(self.ctx, self.agent, name):
+                continue
+            if self._may_go(thing.place) and self._open(f"{spec.name}:{name}"):
                 yield from self._option(spec, thing.place, name, thing.name)
 
     def _is_for(self, spec: ActionSpec, thing: WorldObject) -> bool:
@@ -388,12 +395,15 @@ class _Survey:
         return self._open(f"seek:{name}") and self._open(f"{spec.name}:{name}")
 
     def _is_known_to_be_out_of_reach(self, other: Agent) -> bool:
-        """One knows when somebody of one's own household is in bed, or has gone out."""
-        gone = other.asleep or (
-            other.place in self.ctx.space.away and other.place != self.agent.place
-        )
-        together = gone and other.name in household_of(self.state, self.agent.name).members
-        return together and not self.agent.played
+        """One knows when a housemate is in bed or out, and the working hours of a close friend."""
+        ctx, agent = self.ctx, self.agent
+        out = other.place in ctx.space.away and other.place != agent.place
+        if agent.played or not (out or other.asleep):
+            return False
+        if other.name in household_of(self.state, agent.name).members:
+            return True
+        known = other.name in agent.ties and agent.ties[other.name].familiarity >= _WELL_KNOWN
+        return out and known and timetable.is_due_out(ctx, other, self.tick)
 
     def _with_items(self, spec: ActionSpec) -> Iterator[Option]:
         agent = self.agent

@@ -8,6 +8,7 @@ from agentlife.sim.engine.actions import journeys
 from agentlife.sim.engine.actions.finish import fail, finish, halt, label_of, refusal
 from agentlife.sim.engine.actions.options import (
     OUT_OF_USE,
+    is_seen_to,
     provided_with,
     spec_of,
     spots_for,
@@ -18,6 +19,7 @@ from agentlife.sim.engine.actions.terms import refused_key, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.household.limits import minutes_until_closing
+from agentlife.sim.engine.mood import phrase
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.systems import needs, timetable
 from agentlife.sim.engine.systems.knowledge import (
@@ -115,6 +117,8 @@ def begin(
         _catch_up(ctx, agent, activity)
     elif thing and not usable(ctx, thing, step):
         fail(ctx, agent, step, as_a_reason(describe(ctx, thing, truth(state, thing))))
+    elif thing and spec.aim in OUT_OF_USE and is_seen_to(ctx, agent, thing.id):
+        fail(ctx, agent, step, phrase(ctx, "reason.seen_to"))
     elif spec.requires and (reason := _unmet_on_arrival(ctx, agent, step, spec)):
         fail(ctx, agent, step, reason)
     elif thing and not step.occasion and _is_taken(ctx, thing, step):
@@ -210,6 +214,8 @@ def _start(
             gains = _rough_night(ctx, agent, step)
             key = "sleeping_on" if step.target else "sleeping_rough"
             doing = ctx.words.say(key, thing=ctx.the(label_of(ctx, step)))
+        else:
+            gains, minutes = _a_whole_night(ctx, agent, gains, minutes, until)
     named = newly_here and agent.place not in doing and "caring" not in spec.tags
     line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
@@ -256,6 +262,15 @@ def _is_filler(ctx: EngineContext, agent: Agent, step: Step) -> bool:
         lately < block.start <= ctx.after(_SAME_STRETCH_MINUTES) for block in agent.blocks
     )
     return habit.last > lately and not new_block
+
+
+def _a_whole_night(
+    ctx: EngineContext, agent: Agent, gains: Mapping[str, int], minutes: int, until: int
+) -> tuple[Mapping[str, int], int]:
+    """Whoever sleeps long, as a child does, needs all of it: rest is spread over the night."""
+    night, levels = max(1, ctx.clock.minutes(until - ctx.tick)), ctx.needs(agent)
+    whole = {n: min(gain * night // max(1, minutes), 100 - levels[n]) for n, gain in gains.items()}
+    return whole, night
 
 
 def _rough_night(ctx: EngineContext, agent: Agent, step: Step) -> Mapping[str, int]:
@@ -361,7 +376,7 @@ def _is_taken(ctx: EngineContext, thing: WorldObject, step: Step) -> bool:
         for a in ctx.standing_in(place)
     )
     spec = spec_of(ctx, step)
-    seats = 1 if spec and spec.aim == "broken" else ctx.state.kinds[thing.kind].seats
+    seats = ctx.state.kinds[thing.kind].seats
     return users + (spec.people if spec else 1) > max(seats, spec.people if spec else 1)
 
 

@@ -98,10 +98,11 @@ def _grief(ctx: EngineContext, agent: Agent, gone: Agent) -> int:
 
 
 def _miss(ctx: EngineContext, agent: Agent, gone: Agent, share: int) -> None:
-    """The deeper it goes, the longer it takes to fade: from three days to a fortnight."""
+    """The deeper it goes, the longer it takes to fade: from three days to a month."""
     grief = _grief(ctx, agent, gone)
     text = phrase(ctx, "feels.missing", other=gone.name)
-    feel(ctx, agent, f"missing:{gone.name}", text, -grief * share // 100, 24 + 5 * grief, gone.name)
+    hours = 56 + grief * grief // 5
+    feel(ctx, agent, f"missing:{gone.name}", text, -grief * share // 100, hours, gone.name)
 
 
 def _notice(ctx: EngineContext, agent: Agent, gone: Agent) -> None:

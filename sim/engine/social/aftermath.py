@@ -12,7 +12,9 @@ from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent, Conversation
 
 _TONE_LIKING = {"warm": 3, "plain": 1, "cold": -4, "angry": -10}
-_CONFIDENCE, _FAMILIARITY, _TRUST_BY_TALK, _COOL = 5, 6, 40, -8
+_CONFIDENCE, _FAMILIARITY, _TRUST_BY_TALK = 5, 6, 40
+# Friction brings liking no lower than coolness, unless it is unbearable.
+_COOL, _ENMITY, _UNBEARABLE = -8, -28, 5
 
 
 def take_away(
@@ -24,8 +26,9 @@ def take_away(
     confided = _CONFIDENCE * sum(line.candour == "confide" for line in theirs)
     liking = confided + sum(_TONE_LIKING[line.tone] for line in theirs)
     bound = tie.kind in (*FAMILY, "friend", "sweetheart") or is_child(agent) or is_child(other)
-    if not bound and tie.liking > _COOL:  # friction alone makes no enemies
-        liking -= friction(agent, other)
+    grates = 0 if bound else friction(agent, other)
+    if tie.liking > (_ENMITY if grates >= _UNBEARABLE else _COOL):
+        liking -= grates
     trust = confided + (liking > 2 and tie.trust < _TRUST_BY_TALK) + min(0, liking) // 4
     adjust(
         ctx, agent, other.name, liking=liking, trust=trust, familiarity=_FAMILIARITY, talked=True

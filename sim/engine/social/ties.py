@@ -12,8 +12,8 @@ from agentlife.worldmaps.model import TieKind
 
 _FRIEND, _FOE, _COOLED, _TRUCE = 40, -25, 0, 10
 _MAY_TURN = ("acquaintance", "colleague", "neighbour", "friend", "rival")
-_GRATING = ("kind", "diligent", "sociable", "discreet", "honest")
-_TOLERATED, _MOST_FRICTION = 120, 6
+_VIRTUES = ("kind", "diligent", "discreet", "honest")
+_TOLERATED, _MOST_FRICTION = 70, 6
 
 
 def adjust(
@@ -67,10 +67,11 @@ def _turn(old: Tie, liking: int) -> tuple[TieKind, str]:
 
 
 def friction(one: Agent, other: Agent) -> int:
-    """The liking that each conversation costs two people whose natures grate on each other."""
+    """The liking that each conversation costs `one`, for faults that they do not share."""
     own, theirs = one.profile.traits.get, other.profile.traits.get
-    distance = sum(abs(own(name, 0) - theirs(name, 0)) for name in _GRATING)
-    return max(0, min(_MOST_FRICTION, (distance - _TOLERATED) // 25))
+    faults = sum(max(0, own(n, 0) - theirs(n, 0)) for n in _VIRTUES if theirs(n, 0) < 0)
+    unlike = abs(own("sociable", 0) - theirs("sociable", 0)) // 3
+    return max(0, min(_MOST_FRICTION, (faults + unlike - _TOLERATED) // 25))
 
 
 def set_kind(ctx: EngineContext, agent: Agent, other: str, kind: TieKind, text: str = "") -> None:

@@ -66,6 +66,10 @@ class Language:
         """An onlooker's phrase, as its subject would put it."""
         return phrase
 
+    def owned_up(self, feeling: str) -> str:
+        """The name of a feeling, such as `misses Ines`, as whoever has it would say it."""
+        return self.own(feeling)
+
     def shared(self, sentence: str) -> str:
         """What is said of a partner, with what the two have in common as `ours`."""
         return sentence

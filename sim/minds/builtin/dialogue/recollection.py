@@ -4,7 +4,7 @@ from agentlife.sim.memory import periods
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, first_cued, without
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching
-from agentlife.sim.text.grammar import mid_sentence
+from agentlife.sim.text.grammar import mid_sentence, owned_up
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import names_person
 from agentlife.sim.world.records import Feeling, Memory
@@ -81,5 +81,8 @@ def feelings(ctx: MindContext, sign: int) -> list[Feeling]:
 
 
 def because(ctx: MindContext, reasons: list[Feeling]) -> str:
-    texts = ctx.wording.join(feeling.text for feeling in reasons)
-    return ctx.say("emotion.because", reasons=texts) if reasons else ""
+    return ctx.say("emotion.because", reasons=listed(ctx, reasons)) if reasons else ""
+
+
+def listed(ctx: MindContext, felt: list[Feeling]) -> str:
+    return ctx.wording.join(owned_up(feeling.text) for feeling in felt)

@@ -106,7 +106,7 @@ def _feelings(ctx: MindContext) -> Iterator[Concern]:
     for feeling in ctx.brief.feelings:
         if abs(feeling.amount) >= _STRONG_FEELING and feeling.text:
             key = "glad" if feeling.amount > 0 else "low"
-            fields = {"Feeling": closed(grammar.own(feeling.text))}
+            fields = {"Feeling": closed(grammar.owned_up(feeling.text))}
             moment = _later(ctx, feeling.since, feeling.key)
             yield Concern(moment, min(8, 3 + abs(feeling.amount) // 4), key, fields)
 

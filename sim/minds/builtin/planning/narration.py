@@ -153,7 +153,7 @@ def _pastime(ctx: MindContext, option: Option, what: str) -> str:
     hobbies = ctx.brief.persona.hobbies
     solace = hobbies[int(len(hobbies) * ctx.settled("solace"))] == hobby
     if solace and worst and worst.amount <= -10 and ctx.minutes_ago(worst.since) < 24 * 60:
-        feeling = grammar.closed(grammar.own(worst.text))
+        feeling = grammar.closed(grammar.owned_up(worst.text))
         return ctx.say("think.pastime.comfort", hobby=hobby, Feeling=feeling)
     return concerns.prompted_by(ctx, activity_matching.gist(what))
 

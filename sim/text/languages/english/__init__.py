@@ -71,6 +71,11 @@ class English(Language):
         phrase = re.sub(r"\b(?:themselves|(?:him|her|it)self)\b", "myself", phrase)
         return re.sub(r" (?:their|(?:his|her|its)(?= own)) ", " my ", phrase)
 
+    def owned_up(self, feeling: str) -> str:
+        first, space, rest = self.own(feeling).partition(" ")
+        of_another = first.islower() and first.endswith("s") and plain(first) != first
+        return f"I {plain(first)} {rest}" if of_another and is_verb(first) else first + space + rest
+
     def predicate(self, phrase: str, name: str) -> str:
         subject = (
             rf"^(?:{re.escape(name)}|{re.escape(familiar(name))}|[Ss]he|[Hh]e|[Tt]hey|I(?= am))"
