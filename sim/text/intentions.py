@@ -27,6 +27,16 @@ def replaced(key: str, text: str, new: str = "") -> str:
     return _pattern(key, language_of(text).code).sub(lambda _: new, text).strip()
 
 
+def as_own(text: str) -> str:
+    """What is said to somebody, as they would say it: `your bed` becomes `my bed`."""
+    language = language_of(text)
+    book = load_messages("agentlife.sim.text", language.code, "intents")
+    words = dict(pair.split(":") for pair in book.say("wish.own").split())
+    edge = r"\b" if language.word_gap else ""
+    pattern = f"{edge}(?:{'|'.join(words)}){edge}"
+    return re.sub(pattern, lambda hit: words.get(hit[0].lower(), hit[0]), text, flags=re.IGNORECASE)
+
+
 def number_in(text: str) -> int:
     """The first number, in digits or in words such as `two hundred`, or else 0."""
     if digits := re.search(r"\d[\d,]{0,10}", text):
@@ -43,6 +53,12 @@ def number_in(text: str) -> int:
         elif total or units:
             break
     return total + units
+
+
+def days_in(text: str) -> int:
+    """How many days the words speak of, as in `two days off`, or else 0."""
+    span = found("time.span", text)
+    return number_in(span[1]) if span else 7 * bool(found("time.week_long", text))
 
 
 def deadline(text: str, now: datetime) -> datetime | None:

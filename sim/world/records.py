@@ -19,6 +19,10 @@ SpeechAct = Literal[
     "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
     "request", "invite", "agree", "refuse", "give", "thank", "farewell", "praise",
 ]  # fmt: skip
+WishKind = Literal[
+    "do", "goal", "day_off", "quit", "avoid_person", "avoid_action", "avoid_place", "skip",
+    "give_up", "part", "confess", "quarrel", "warm_to", "turn_against", "cheer", "dishearten",
+]  # fmt: skip
 
 CERTAIN, _PERSUADED = 100, 25
 EFFORT_KINDS = ("", "effort", "make", "mend", "learn", "practise", "gather")  # of goal
@@ -249,14 +253,21 @@ class Absence(Record):
 
 
 class Wish(Record):
-    """What someone took a whisper to ask for. `subject` is the person or the action concerned."""
+    """What someone took a whisper to ask for, and what came of it.
 
-    kind: Literal["do", "goal", "day_off", "avoid_person", "avoid_action"]
+    `subject` is the person, action, place, occasion or goal concerned.
+    """
+
+    kind: WishKind
     subject: str = ""
     heeded: bool = True
     words: str = ""
     since: int = 0
     until: int = 0
+    memory: str = ""  # of the whisper
+
+    def binds(self, tick: int) -> bool:
+        return self.heeded and self.since <= tick < self.until
 
 
 class Belief(Record):
@@ -434,8 +445,8 @@ class Display(Record):
 class Trigger(Record):
     """Why an agent must think again.
 
-    `subject` is the need, action, object id or occasion concerned, and `words` the bare words of
-    a whisper or an announcement.
+    `subject` is the need, action, object id, occasion or memory concerned, and `words` the bare
+    words of a whisper or an announcement.
     """
 
     kind: Literal["idle", "failed", "need", "saw", "heard", "whisper", "occasion", "missing"]

@@ -447,7 +447,8 @@ def _absence_changed(state: State, event: e.AbsenceChanged) -> None:
 @_on
 def _wish_weighed(state: State, event: e.WishWeighed) -> None:
     agent = state.agents[event.agent]
-    agent.wishes = tuple(wish for wish in (*agent.wishes, event.wish) if wish.until > event.tick)
+    others = (wish for wish in agent.wishes if replace(wish, until=event.wish.until) != event.wish)
+    agent.wishes = tuple(wish for wish in (*others, event.wish) if wish.until > event.tick)
 
 
 @_on

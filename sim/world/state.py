@@ -121,8 +121,11 @@ class Agent(Struct, omit_defaults=True):
     missing: dict[str, Absence] = {}
     wins: dict[str, dict[str, int]] = {}  # by the loser and the action
 
+    def heeds(self, tick: int) -> list[Wish]:
+        return [wish for wish in self.wishes if wish.binds(tick)]
+
     def avoids(self, name: str, tick: int) -> bool:
-        wishes = (wish for wish in self.wishes if wish.until > tick)
+        wishes = self.heeds(tick)
         return any((wish.kind, wish.subject) == ("avoid_person", name) for wish in wishes)
 
     def felt(self, tick: int) -> list[Feeling]:

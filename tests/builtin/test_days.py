@@ -149,10 +149,9 @@ def test_a_whisper_that_names_an_option_a_place_or_a_person_is_obeyed(live, word
     assert (heeded.action, heeded.place if place else heeded.target) == (action, place or "Bo")
 
 
-@pytest.mark.parametrize("words", ["the moon is made of glass", "never play the piano"])
-def test_any_other_whisper_changes_nothing(live, words):
+def test_a_whisper_that_asks_for_nothing_changes_nothing(live):
     life = live(hamlet(WRITER), 3.5)
-    life.god(f'whisper Ann "{words}"')
+    life.god('whisper Ann "the moon is made of glass"')
     life.run(12)
     (reaction,) = life.find("reacted")
     assert not reaction.changed

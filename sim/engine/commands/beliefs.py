@@ -5,6 +5,7 @@ from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
 from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.engine.whispers import outcomes as whispers
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Trigger
 from agentlife.sim.world.state import State
@@ -19,8 +20,8 @@ def whisper(order: CommandArgs) -> CommandPlan:
 
     def act() -> None:
         text = ctx.say("god.inner_voice", words=words)
-        ctx.remember(agent, "inner_voice", text, 9, "god")
-        alert(ctx, agent, Trigger("whisper", text, words=words))
+        memory = ctx.remember(agent, "inner_voice", text, 9, "god")
+        alert(ctx, agent, Trigger("whisper", text, memory.id, words=words))
 
     return CommandPlan(ctx.say("god.whisper", name=agent.name, words=words), act)
 
@@ -87,6 +88,7 @@ def erase(order: CommandArgs) -> CommandPlan:
     def act() -> None:
         for memory in found:
             ctx.emit(e.MemoryErased(memory.id, agent=agent.name))
+            whispers.take_back(ctx, agent, memory.id)
             for claim in [c for c, held in agent.beliefs.items() if held.memory == memory.id]:
                 beliefs.forget(ctx, agent, claim)
         if any(

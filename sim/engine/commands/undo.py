@@ -8,6 +8,7 @@ from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.systems.needs import usual_rates
+from agentlife.sim.engine.whispers import outcomes as whispers
 from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Goal
@@ -144,3 +145,5 @@ def _take_back(ctx: EngineContext, event: e.Event) -> None:
         ctx.emit(event)
         if agent and isinstance(event, e.PersonaChanged):
             apply_reading.ask(ctx, agent)
+        if agent and isinstance(event, e.MemoryErased):
+            whispers.take_back(ctx, agent, event.memory)

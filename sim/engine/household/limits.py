@@ -1,9 +1,10 @@
-"""Where an agent cannot go just now, because a place is closed or somebody would be left alone."""
+"""What is ruled out just now by opening hours, by somebody who needs minding, or by a whisper."""
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.engine.systems.knowledge import known_places
+from agentlife.sim.engine.whispers.restraint import forbids, restraints
 from agentlife.sim.world.grid import lineage
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.opening_hours import minutes_open
@@ -46,10 +47,14 @@ class Limits:
         self._minded &= agent.cooldowns.get(roles.LED, 0) <= tick
         self._babysitting = not whole_day and self._is_babysitting()
         self._timed = bool(_timed(ctx))
+        self._wishes = restraints(ctx, agent, tick)
         self._open: dict[tuple[str, int], bool] = {}
 
     def allow(self, option: Option) -> bool:
         ctx, agent = self.ctx, self.agent
+        for wish in self._wishes:
+            if forbids(ctx, wish, option.action, option.tags, option.target, option.place):
+                return False
         if not (self._minded or self._babysitting or self._timed):
             return True
         sought = ctx.state.agents.get(option.target)

@@ -17,6 +17,7 @@ from agentlife.sim.world.records import (
     ToolReply,
     ToolRequest,
     Weighed,
+    Wish,
 )
 from agentlife.worldmaps.model import ProcedureState, Record
 
@@ -74,6 +75,7 @@ class Decision(Answer, tag="Decision"):
     blocks: tuple[Block, ...] = ()
     hours: tuple[str, ...] = ()
     outlines: dict[int, Outline] = {}
+    wish: Wish | None = None  # what a whisper was taken for, and whether it is heeded
 
 
 class TieReading(Record):

@@ -14,6 +14,7 @@ from agentlife.sim.engine.procedures import ballots
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.build import stretch
 from agentlife.sim.engine.systems import timetable
+from agentlife.sim.engine.whispers import outcomes as whispers
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Ask, Block, Outline, Step
 from agentlife.sim.world.state import Agent
@@ -124,7 +125,7 @@ def _plan(ctx: EngineContext, agent: Agent, ask: Ask, proposed: Sequence[Block])
     )
     if not new_day and (*kept, *blocks) == agent.blocks:
         return
-    key = "plans" if new_day else "replans"
+    key = "plans" if new_day and ctx.tick >= agent.planned_until else "replans"
     until = timetable.morning(ctx, agent, ctx.after(1)) if new_day else 0
     text = ctx.say(key, name=agent.name, plan=ahead) if blocks else ""
     ctx.emit(e.Planned((*kept, *blocks), until, ask.id, agent=agent.name, text=text))
@@ -163,27 +164,17 @@ def _react(
         )
         ctx.emit(e.Thought(thought, decision.mind, ask.id, agent=agent.name, text=text))
     changed = bool(steps) or replanned
-    if ask.trigger:
-        text = (
-            _report_on_a_whisper(ctx, agent, decision, steps, changed)
-            if ask.trigger.kind == "whisper"
-            else ""
-        )
-        ctx.emit(e.Reacted(ask.trigger, changed, ask.id, agent=agent.name, text=text))
+    stale = False
+    if ask.trigger and ask.trigger.kind == "whisper":
+        stale = whispers.settle(ctx, agent, ask, decision, steps, changed)
+    elif ask.trigger:
+        ctx.emit(e.Reacted(ask.trigger, changed, ask.id, agent=agent.name))
     if changed:
         drop_steps(ctx, agent)
     if steps:
         if not agent.conversation:
             interrupt(ctx, agent)
         ctx.emit(e.StepsSet(steps, agent=agent.name))
+    if stale:
+        whispers.plan_again(ctx, agent, steps)
     think_ahead(ctx, agent)
-
-
-def _report_on_a_whisper(
-    ctx: EngineContext, agent: Agent, decision: Decision, steps: Sequence[Step], changed: bool
-) -> str:
-    if not changed:
-        return ctx.say("whisper.ignored" if decision.fluent else "whisper.beyond", name=agent.name)
-    ahead = [step.doing or step.action.replace("_", " ") for step in steps[:2]]
-    change = ctx.words.join(ahead or [block.what for block in decision.blocks[:2]])
-    return ctx.say("whisper.heeded", name=agent.name, change=change)

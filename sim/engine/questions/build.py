@@ -33,6 +33,7 @@ from agentlife.sim.engine.systems.knowledge import (
     travel_minutes,
 )
 from agentlife.sim.engine.together import pastimes
+from agentlife.sim.engine.whispers import reading as whispers
 from agentlife.sim.world import attributes
 from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.households import housemates
@@ -193,7 +194,8 @@ def _invent(ctx: EngineContext, ask: Ask) -> q.Invent:
 @_builds
 def _react(ctx: EngineContext, ask: Ask) -> q.React:
     agent, trigger = ctx.state.agents[ask.agent], ask.trigger or Trigger("idle")
-    return q.React(ask.id, brief(ctx, agent), trigger, *survey(ctx, agent, ask.due))
+    heard = whispers.read(ctx, agent, trigger.words) if trigger.kind == "whisper" else None
+    return q.React(ask.id, brief(ctx, agent), trigger, *survey(ctx, agent, ask.due), heard)
 
 
 @_builds

@@ -174,6 +174,18 @@ class Duty(Record):
     cast: dict[str, str]
 
 
+class Whispered(Record):
+    """A whisper as the engine reads it. `phrase` is its core, and `goal` what it would set.
+
+    An `obstacle` is `money`, or one that rules it out: `vital`, `unfit` or `jobless`.
+    """
+
+    wish: Wish
+    phrase: str
+    goal: Goal | None = None
+    obstacle: str = ""
+
+
 class Awaited(Record):
     """A thing or a guest that `effect` will bring or mend at the tick `due`."""
 
@@ -342,6 +354,7 @@ class React(Question):
     trigger: Trigger
     options: tuple[Option, ...]
     blocked: tuple[Option, ...] = ()
+    whispered: Whispered | None = None
 
 
 class Speak(Question):

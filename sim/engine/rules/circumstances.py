@@ -18,7 +18,7 @@ def _is_adult(agent: Agent) -> bool:
 
 
 def _shift(ctx: EngineContext, agent: Agent, tick: int) -> int:
-    due = timetable.commitment_at(ctx, agent, tick)
+    due = timetable.expected_at(ctx, agent, tick)
     return (due.end or 0) - (due.start or 0) if due and due.kind == "work" else 0
 
 

@@ -78,7 +78,8 @@ def consider(ctx: EngineContext, agent: Agent, step: Step) -> None:
         for other in fresh
         if step.action != "talk"
         and other is not partner
-        and not other.played
+        and not (other.played or other.avoids(partner.name, ctx.tick))
+        and not partner.avoids(other.name, ctx.tick)
         and ctx.space.near(other.tile, partner.tile, settings.earshot)
         and ctx.roll(other.name, "join") < _CHANCE_TO_JOIN
     ]

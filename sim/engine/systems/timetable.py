@@ -100,13 +100,26 @@ def today(ctx: EngineContext, agent: Agent, tick: int) -> tuple[Commitment, ...]
             elif after <= (start := each.start + days_on * DAY) < before:
                 end = None if each.end is None else each.end + days_on * DAY
                 found.append(replace(each, start=start, end=end))
-    return tuple(found)
+    return tuple(each for each in found if not _is_shirked(agent, each, tick))
 
 
 def commitment_at(
     ctx: EngineContext, agent: Agent, tick: int, *, early: bool = False
 ) -> Commitment | None:
     """The one with fixed hours that is on. With `early`, also one that it is time to leave for."""
+    due = expected_at(ctx, agent, tick, early=early)
+    return None if due and _is_shirked(agent, due, tick) else due
+
+
+def _is_shirked(agent: Agent, commitment: Commitment, tick: int) -> bool:
+    duty = bool(agent.wishes) and commitment.kind in _USUAL
+    return duty and any(wish.kind == "day_off" for wish in agent.heeds(tick))
+
+
+def expected_at(
+    ctx: EngineContext, agent: Agent, tick: int, *, early: bool = False
+) -> Commitment | None:
+    """The same, whether or not the agent means to keep it."""
     time = ctx.clock.time(tick)
     minute, weekday = time.hour * _HOUR + time.minute, time.weekday()
     for each in week_of(ctx, agent).commitments:

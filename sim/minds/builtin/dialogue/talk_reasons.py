@@ -2,7 +2,7 @@
 
 from agentlife.sim.engine.questions.types import KnownClaim, KnownOccasion, Trouble
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import disputes, secrets, views, wrongs
+from agentlife.sim.minds.builtin.dialogue import disputes, resolutions, secrets, views, wrongs
 from agentlife.sim.minds.builtin.dialogue.gossip import Tellable
 from agentlife.sim.world.records import Memory
 
@@ -12,6 +12,8 @@ _STILL_NEWS_MINUTES = 24 * 60
 
 def pressing(ctx: MindContext, name: str, held: list[KnownClaim]) -> str:
     """Why `name` must be spoken to soon: a `grievance`, `guilt`, or what they `should_know`."""
+    if resolved := resolutions.pending(ctx, name):
+        return "guilt" if resolved == "confess" else "grievance"
     if business := wrongs.unfinished(ctx, name, held):
         return business[0]
     for claim in held:

@@ -1,5 +1,6 @@
 """A day as quarter hours to be filled."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from agentlife.sim.minds.builtin.planning.activity_matching import Pursuit
@@ -8,6 +9,15 @@ from agentlife.sim.world.records import Block
 
 SLOT = 15
 MEALS = ("breakfast", "lunch", "dinner")
+
+
+def with_block(blocks: Sequence[Block], new: Block) -> tuple[Block, ...]:
+    """A plan from one more block on, with room made for it."""
+    later = (block for block in blocks if block.end > new.end)
+    return (
+        new,
+        *(Block(max(b.start, new.end), b.end, b.what, b.place, b.action, b.goal) for b in later),
+    )
 
 
 class DaySlots:
