@@ -66,6 +66,7 @@ class Recap(Record):
     open_heading: str
     still_open: tuple[Sentence, ...]
     quiet: str = ""
+    setting: str = ""  # the world's description, in a recap from the start
 
 
 class ListThreads(Request[tuple[Thread, ...]], tag="story.ListThreads"):

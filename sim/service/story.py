@@ -42,7 +42,7 @@ def as_paragraphs(told: Recap) -> list[tuple[str, str]]:
     found = [
         (title, space.join(s.text for s in sentences)) for title, sentences in paragraphs(told)
     ]
-    return [(told.heading, told.quiet), *found]
+    return [(told.heading, told.quiet or told.setting), *found]
 
 
 def story_record(journal: Journal, first: int = 0, tick: int | None = None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ Lookup = Callable[[str], Value]
 Stage = Literal["opens", "beats", "ends"]
 
 _STAGES: tuple[Stage, ...] = ("ends", "beats", "opens")  # the order in which they are tried
-_OPTIONS = ("weight", "most", "apart", "after", "lapses", "otherwise", "keep")
+_OPTIONS = ("weight", "most", "apart", "after", "lapses", "otherwise", "keep", "passing")
 _FOLDER = files(__package__) / "patterns"
 
 
@@ -23,6 +23,7 @@ class Pattern:
     once: bool = False
     stakes: str = ""
     gathers: bool = False
+    whole: bool = False  # each beat leans on the one before, so a recap tells all or none
     outcome: str = ""  # the field that tells two steps of one clause apart
 
 
@@ -41,6 +42,7 @@ class Clause:
     after: str = ""
     lapses: int = 0
     otherwise: bool = False
+    passing: bool = False  # a recap tells it only while it is the latest beat
     keep: dict[str, str] = field(default_factory=dict)
 
     @property

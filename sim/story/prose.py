@@ -8,6 +8,7 @@ from agentlife.sim.story.finder import Step
 from agentlife.sim.story.register import Register
 from agentlife.sim.story.templates import FIELD, phrases, template
 from agentlife.sim.text import grammar
+from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 
 _MOST_NAMES, _LONGEST_QUOTE, _LONGEST_TITLE = 4, 130, 60
@@ -33,7 +34,21 @@ class Writer:
             template(step.rule, self._register.language, form),
         )
         text = text.replace(self.words.say("twice.plain"), self.words.say("twice.better"))
-        return text[:1].upper() + text[1:] if form == "title" else grammar.closed(text)
+        if form == "title":
+            return text[:1].upper() + text[1:]
+        return grammar.closed(self._with_possessive(text))
+
+    def _with_possessive(self, text: str) -> str:
+        """`Ann plans Ann's party` becomes `Ann plans her party`, if nobody else could be meant."""
+        pronouns = self._register.pronouns
+        name = next((name for name in pronouns if self._opens(text, name)), "")
+        alike = [
+            other for other in pronouns if other in text and pronouns[other] == pronouns.get(name)
+        ]
+        if alike != [name] or not self._pronoun(name) or "“" in text:
+            return text
+        own = self.words.say(f"pronouns.{pronouns[name]}.own.my")
+        return name + text.removeprefix(name).replace(name + language_of(own).possessive, own)
 
     def grouping(self, step: Step) -> tuple[str, ...]:
         """The same for the steps that one sentence can sum up."""

@@ -16,8 +16,9 @@ _WEEK_WORDS, _WORDS_A_FURTHER_DAY, _MOST_WORDS = 380, 25, 700
 _OPEN_SHARE, _MOST_OPEN = 0.2, 4
 _MOST_SENTENCES, _FEWEST_SENTENCES = 7, 3
 _SAMENESS = 0.75  # what a thread counts for after each other of its pattern
-_LEAST_SHARE = 0.1  # of the weightiest thread
+_LEAST_SHARE = 0.12  # of the weightiest thread
 _CANDIDATES = 60
+_LEAST_ASIDE = 3  # the weight of what is told in the middle of a story that must be whole
 _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
 
 
@@ -55,7 +56,8 @@ class _Teller:
         start, end = (self._writer.day(tick, dated=True) for tick in (first, last))
         span = start if start == end else say("span", start=start, end=end)
         heading = say("heading", world=self._finder.register.name, span=span)
-        words -= length([heading, say("still_open")])
+        setting = "" if first else self._finder.register.description
+        words -= length([heading, setting, say("still_open")])
         ranked = strands(self._finder, last, first)
         ranked = [s for s in ranked if not agent or agent in people_of(self._finder, s)]
         reserved = round(words * _OPEN_SHARE) if any(strand.ongoing for strand in ranked) else 0
@@ -63,13 +65,15 @@ class _Teller:
         words -= sum(map(_size, passages))
         still_open = self._still_open(ranked, words)
         language, quiet = self._finder.register.language, "" if passages else say("quiet")
-        return Recap(heading, language, first, last, passages, say("still_open"), still_open, quiet)
+        told = Recap(heading, language, first, last, passages, say("still_open"), still_open, quiet)
+        return replace(told, setting=setting)
 
     def _passages(self, ranked: list[Strand], words: int) -> tuple[Passage, ...]:
         chosen, share = list[Passage](), max(words // 3, 45)
         for strand in self._in_order(self._varied(ranked)):
             fresh = [s for s in strand.news if s.tick >= self._first and s.seq not in self._told]
-            if 2 * sum(s.rule.weight for s in fresh) * 10 < strand.score(self._first) or not fresh:
+            worth = sum(s.rule.weight for s in fresh) * strand.stakes / 10
+            if not fresh or 2 * worth < strand.score(self._first):
                 continue
             for most in range(_MOST_SENTENCES, _FEWEST_SENTENCES - 1, -1):
                 passage = self._passage(strand, most)
@@ -89,7 +93,7 @@ class _Teller:
                 worth.append((score * _SAMENESS ** min(seen[name], 2), strand))
                 seen[name] += 1
         worth.sort(key=lambda pair: -pair[0])
-        least = max(LEAST_SCORE, worth[0][0] * _LEAST_SHARE) if worth else 0
+        least = worth[0][0] * _LEAST_SHARE if worth else 0
         return [strand for value, strand in worth[:_CANDIDATES] if value >= least]
 
     def _in_order(self, chosen: list[Strand]) -> list[Strand]:
@@ -105,8 +109,12 @@ class _Teller:
         opening, *rest = strand.steps
         title = self._writer.write(opening, "title")
         grouped: dict[tuple[str, ...], list[Step]] = {}
+        pattern = opening.rule.pattern
+        chain = [step for step in rest if pattern.whole and step.rule.pattern is pattern]
         for step in rest:
-            if step.seq not in self._told or step is rest[-1]:
+            spare = step.seq in self._told or step.rule.passing
+            spare |= pattern.whole and step.rule.weight < _LEAST_ASIDE
+            if step in chain or not spare or (step is rest[-1] and not pattern.whole):
                 grouped.setdefault(self._writer.grouping(step), []).append(step)
         groups, repeats = list(grouped.values()), Counter[str]()
 
@@ -114,9 +122,12 @@ class _Teller:
             repeats[group[0].clause] += 1
             ending = group[0] is rest[-1] and not strand.ongoing
             recent = 1 if group[-1].tick >= self._first else 0.4
-            return 100 * ending + recent * group[0].rule.weight / repeats[group[0].clause] ** 2
+            return (
+                100 * (ending or group[0] in chain)
+                + recent * group[0].rule.weight / repeats[group[0].clause] ** 2
+            )
 
-        best = sorted(groups, key=worth, reverse=True)[: most - 1]
+        best = sorted(groups, key=worth, reverse=True)[: max(most - 1, len(chain))]
         sentences, before, previous = list[Sentence](), "", None
         for group in [[opening], *sorted(best, key=lambda group: group[0].seq)]:
             step = group[0]
@@ -165,6 +176,10 @@ class _Teller:
                     seen[who] += 1
                     worth = (strand.score() + steps[0].rule.weight * strand.stakes / 10) / seen[who]
                     text = self._writer.write(step, "open")
+                    if step.rule.pattern.whole and step.seq not in self._told:
+                        text = self._writer.after(
+                            self._lead([step], None), self._writer.write(step)
+                        )
                     lines.append((worth, self._sentence(text, strand, [step])))
                     break
         kept: dict[str, Sentence] = {}

@@ -31,6 +31,7 @@ class Register(Struct):
     """`take` returns the fields that patterns may test beside the event's own."""
 
     name: str = ""
+    description: str = ""
     language: str = "en"
     clock: Clock = Clock(datetime.min)
     pronouns: dict[str, str] = {}  # of everyone who has ever lived here
@@ -46,6 +47,7 @@ class Register(Struct):
     guests: dict[str, bool] = {}
     incidents: list[str] = []  # the world's own
     undo: list[str] = []
+    ballots: dict[str, tuple[str, str]] = {}  # the procedure, and `choices` or `amounts`
 
     def take(self, event: e.Event) -> Fields:
         match event:
@@ -77,6 +79,8 @@ class Register(Struct):
             case e.RuleFired():
                 self.said[f"{event.agent}|{event.rule}"] = event.text
                 fields = self._thing(object_in(event.holder))
+                procedure, ballot = self.ballots.get(event.rule, ("", ""))
+                fields |= {"procedure": procedure, "ballot": ballot}
                 return fields | {"importance": self.importance.get(event.rule)}
             case e.ObjectChanged(thing=thing):
                 old = self.things.get(thing.id)
@@ -124,6 +128,7 @@ class Register(Struct):
                 self.pronouns[event.agent] = event.profile.pronouns
             case e.WorldCreated(world=world):
                 self.name, self.language = world.name, world.language
+                self.description = world.description
                 self.clock = Clock(world.start, world.settings.tick_seconds)
                 self._build(world)
             case e.WorldRebuilt():
@@ -140,6 +145,11 @@ class Register(Struct):
         self.cut, self.incidents = list(world.cut), [each.name for each in world.incidents]
         self.importance |= {r.name: r.importance for r in world.rules if not r.pack}
         self.importance |= {a.name: a.importance for a in world.actions if not a.pack}
+        for each in world.procedures:
+            for state in each.states:
+                if state.ballot:
+                    sort = "choices" if state.ballot.choices else "amounts"
+                    self.ballots[f"{each.name}: {state.name}"] = each.name, sort
         for thing in world.objects:
             self._place(thing)
 
@@ -161,7 +171,10 @@ class Register(Struct):
         source, teller = (event.belief.source, event.belief.teller) if event.belief else ("", "")
         how = source.partition(":")[0]
         pair = _pair(event.agent, self.claims[event.claim].blames)
-        return self._claim(event.claim, event.agent) | pair | {"how": how, "teller": teller}
+        residents = {name for name, guest in self.guests.items() if not guest}
+        everyone = len(residents) > 2 and residents.issubset(self.believers[event.claim])
+        fields: Fields = {"how": how, "teller": teller, "everyone": everyone}
+        return self._claim(event.claim, event.agent) | pair | fields
 
     def _claim(self, id: str, agent: str) -> Fields:
         """A version that has drifted belongs to the `story` of the claim that it came from."""

@@ -8,8 +8,10 @@ from agentlife.sim.protocol.story import Beat, Thread
 from agentlife.sim.story.finder import Finder, Match, Step, is_over
 from agentlife.sim.story.prose import Writer
 
-LEAST_SCORE = 20  # of a thread that is worth telling
+LEAST_SCORE = 25  # of a thread that is worth telling
 PREMISE_MINUTES = 5  # personas are read in a run's first ticks
+
+_AUTHORED_STAKES = 100  # what a world's author or a command set up counts for more
 
 
 @dataclass
@@ -40,7 +42,9 @@ class Strand:
         """In percent of the usual."""
         name = self.steps[0].rule.pattern.stakes
         values = (step.fields.get(name) for step in self.steps)
-        return 100 + max((value for value in values if isinstance(value, int)), default=0)
+        stated = max((value for value in values if isinstance(value, int)), default=0)
+        commanded = self.match.cause is not None and self.match.cause.source != "incident"
+        return 100 + stated + _AUTHORED_STAKES * (self.premise or commanded)
 
     def role(self, step: Step) -> Literal["premise", "opening", "middle", "ending"]:
         if step is self.steps[0]:

@@ -121,7 +121,7 @@ def reply_to(system, user):
         return None
     writers = {
         "say": _line, "insights": _insights, "chance": _resolution, "told": _resolution,
-        "answer": _testimony,
+        "answer": _testimony, "option": _way_out, "incident": _invention,
         "steps": _decision, "plan": _decision, "species": _persona,
     }  # fmt: skip
     writer = next((writer for key, writer in writers.items() if key in prompt.keys), _small_jobs)
@@ -362,6 +362,17 @@ def _testimony(prompt):
     values = range(int(scale["low"]), int(scale["high"]) + 1) if scale else choices
     answer = prompt.sentence("tell", gist=prompt.gist(int(known)))
     return {"answer": answer, "knows": known, "value": prompt.dice.choice(values)}
+
+
+def _way_out(prompt):
+    options = re.search(r'"option":<(.*?)>', prompt.form)[1].split("|")
+    return {"thought": prompt.sentence("thought"), "option": prompt.dice.choice(options)}
+
+
+def _invention(prompt):
+    title, incident = prompt.sentence("incident").split("|")
+    plain = {"aim": "-", "breaks": "-", "changes": "-", "by": 0}
+    return {"title": title, "incident": incident, "feeling": title, "mood": 5, **plain}
 
 
 def _small_jobs(prompt):

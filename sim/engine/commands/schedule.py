@@ -118,6 +118,7 @@ def cancellable(state: State) -> dict[str, e.Event]:
     for key, due in state.upcoming.items():
         who = character_in(due.cast.get("self", ""))
         what = f"incident {due.incident}" + f" for {who}" * bool(who)
+        what += f" ({due.title})" * bool(due.title)
         ahead[label(state, due.tick, what)] = e.IncidentPlanned(key)
     return ahead
 

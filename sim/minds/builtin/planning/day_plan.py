@@ -56,6 +56,10 @@ def _takes_time(aim: goal_kinds.Aim) -> bool:
     return goal.kind not in ("save", "clear", "repair") and not ready
 
 
+def _takes_only_work(aim: goal_kinds.Aim) -> bool:
+    return not aim.goal.tested or aim.goal.done_when == (f"minutes >= {aim.goal.effort}",)
+
+
 def _is_out(commitment: Commitment) -> bool:
     return commitment.kind == "school" or (commitment.away and commitment.kind != "meal")
 
@@ -260,17 +264,22 @@ class _Day(DaySlots):
             urgency = pressing * (1 + 4 / (1 + (left or 0))) + (aim.kind == "buy")
             return 0.5 * (aim.goal.id in tended) - urgency + ctx.dice.random()
 
-        for aim in sorted(filter(_takes_time, kept), key=patience)[:2]:
+        for rank, aim in enumerate(sorted(filter(_takes_time, kept), key=patience)):
+            days = goal_review.days_left(ctx, aim.goal) if _takes_only_work(aim) else None
+            if rank >= 2 and (days is None or days > 2):
+                continue
             pursuit = activity_matching.towards(ctx, self.options, aim)
             wanted = (60 if pursuit.action == "rest" else 90) + 30 * round(ctx.profile.diligent)
             wanted, to_do = pursuit.minutes or wanted, aim.goal.effort - aim.goal.minutes
             if aim.kind == "people" or aim.goal.kind == "keep":
                 wanted = pursuit.minutes or 30
-            elif (days := goal_review.days_left(ctx, aim.goal)) is not None and not aim.goal.tested:
+            elif days is not None:
                 # The diligent keep up, and the rest leave more and more for the last day.
-                share = to_do / (days + 1) * (1.15 + 0.3 * ctx.profile.diligent)
+                last_day = ctx.brief.clock.time(aim.goal.due).hour >= 18
+                share = to_do / max(1, days + last_day) * (1.15 + 0.3 * ctx.profile.diligent)
                 wanted = max(wanted, min(_LONGEST_PUSH, SLOT * round(share / SLOT)))
-            wanted = min(wanted, max(30, to_do + SLOT))
+            # Interruptions and a slow pace eat into the time that is set aside.
+            wanted = min(wanted, max(30, to_do * 3 // 2 + SLOT))
             shift = [
                 (n, held)
                 for n, held in enumerate(self.slots)
@@ -292,6 +301,10 @@ class _Day(DaySlots):
             for minutes in (wanted, min(wanted, 45)):
                 if pursuit not in self.slots:
                     self.fit(pursuit, near, minutes, slack)
+            # On a full day, a deadline gets whatever gaps there are.
+            for _ in range(wanted // 30 if days is not None else 0):
+                if self.slots.count(pursuit) * SLOT < wanted:
+                    self.fit(pursuit, near, 30, 12 * 60)
 
     def _before_dinner(self) -> None:
         """A hobby that is much like making a meal leads up to the evening's, and in its place."""

@@ -24,7 +24,7 @@ def decide(question: Decide, inquiry: CallSession) -> Decision:
 
     def read(reply: Filled) -> Decision:
         if (chosen := closest(reply.text("option"), names)) is None:
-            raise Unusable("not_here", given=reply.text("option"), choices=" | ".join(names))
+            raise Unusable("no_action", given=reply.text("option"), choices=" | ".join(names))
         return Decision((Step(names[chosen]),), thought=reply.text("thought"))
 
     return inquiry.ask(page, fields, read, 200)
@@ -70,4 +70,4 @@ def _named(reply: Filled, key: str, names: tuple[str, ...]) -> str:
         return ""
     if name := closest(given, names):
         return name
-    raise Unusable("not_here", given=given, choices=" | ".join((_NOTHING, *names)))
+    raise Unusable("no_action", given=given, choices=" | ".join((_NOTHING, *names)))

@@ -48,7 +48,7 @@ def direct(question: Direct, inquiry: CallSession) -> Direction:
         actor = closest(reply.text("next"), question.candidates)
         if question.candidates and not (actor or number):
             choices = " | ".join(question.candidates)
-            raise Unusable("not_here", given=reply.text("next"), choices=choices)
+            raise Unusable("no_action", given=reply.text("next"), choices=choices)
         return Direction(
             actor=actor or "",
             move_to=question.judged[number - 1].to if number else "",
@@ -75,7 +75,7 @@ def _stage(entry: Filled, question: Direct) -> ProcedureState:
         raise Unusable("taken", given=name)
     then = closest(entry.text("then"), question.states)
     if then is None:
-        raise Unusable("not_here", given=entry.text("then"), choices=" | ".join(question.states))
+        raise Unusable("no_action", given=entry.text("then"), choices=" | ".join(question.states))
     turns, current = entry.whole("turns", 1, 6, 2), question.state
     return ProcedureState(
         name=name,
