@@ -10,6 +10,7 @@ from agentlife.sim.text.normalize import normalize
 from agentlife.sim.text.schedules import timed_clauses
 
 _MORNING, _EVENING, _FRIDAY, _SUNDAY, _FURTHEST_DAYS = 9 * 60, 21 * 60, 4, 6, 365
+_DAWN, _MEALS_END = 7 * 60, {"breakfast": 11 * 60, "lunch": 15 * 60, "dinner": _EVENING}
 
 
 @cache
@@ -77,6 +78,29 @@ def deadline(text: str, now: datetime) -> datetime | None:
         missed = weekday is not None and minutes != _EVENING
         due = due + timedelta(days=7) if missed else now + timedelta(hours=3)
     return due
+
+
+def promised_by(text: str, now: datetime) -> datetime | None:
+    """When a promise falls due. One that names only an hour or a meal means the next such."""
+    clauses = [] if found("time.recurring", text) else timed_clauses(text)
+    stated = next((t.readings() for c in clauses if (t := c.end or c.start)), ())
+    minutes = stated or tuple(filter(None, [meal_ends(text)]))
+    day = deadline(text, now)
+    if not minutes:
+        return day
+    midnight = datetime.combine((day or now).date(), time())
+    times = (midnight + timedelta(days=n, minutes=m) for n in (0, 1) for m in _waking(minutes))
+    return next(due for due in times if due > now)
+
+
+def meal_ends(text: str) -> int:
+    """The minute of the day by which the meal that the text names is over, or else 0."""
+    return next((end for meal, end in _MEALS_END.items() if found(f"time.{meal}", text)), 0)
+
+
+def _waking(readings: tuple[int, ...]) -> tuple[int, ...]:
+    """`At three` is not in the night."""
+    return tuple(minute for minute in readings if minute >= _DAWN) or readings
 
 
 def _days_ahead(text: str, now: datetime, weekday: int | None) -> int | None:

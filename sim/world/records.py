@@ -315,6 +315,7 @@ class Promise(Record):
     status: Literal["open", "kept", "broken", "lapsed"] = "open"
     target: str = ""  # the object that the action is to be done to
     known: bool = True  # False while its breach is hidden from the one it was made to
+    opens: int = 0  # what is done before this tick does not count, as breakfast is no supper
 
 
 class Level(Record, array_like=True):

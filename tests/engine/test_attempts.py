@@ -81,7 +81,7 @@ def money(play, name):
         (Effect("break_object", "stove"), "not at hand"),
         (Effect("transfer", "money", amount=-300), "for nothing"),
         (Effect("transfer", "money", "Bo", 9000), "not enough money"),
-        (Effect("place_object", "bed"), "not enough money"),
+        (Effect("place_object", "bed"), "it costs 420 money"),
         (Effect("dissuade", "pawned"), "nothing proves it"),
         (Effect("convince", "pawned", "Bo"), "nothing proves it"),
         (Effect("leave_world"), "cannot be done"),
@@ -131,7 +131,9 @@ def test_money_changes_hands_and_the_sum_stays_the_same(stage):
 def test_an_ordered_bed_is_paid_for_now_and_delivered_later(stage, world, hours, left):
     play = stage(world, Refereed())
     play.god("remove bed-1", *["set Ann money 500"] * bool(left))
-    assert "delivered later" in attempt(play, "order a new bed").text
+    told = attempt(play, "order a new bed").text
+    assert "delivered later" in told
+    assert ("It costs 420" in told) == bool(left)
     assert money(play, "Ann") == left
     assert "earlier order" in attempt(play, "order another bed").text
     play.resume()
@@ -158,6 +160,31 @@ def test_a_message_arrives(stage):
     assert attempt(play, "text Bo “Come in for tea at four”").succeeded
     assert play.recalls("Bo", "Ann sent me a message: “Come in for tea at four”")
     assert any(isinstance(x, q.React) and x.brief.name == "Bo" for x in play.mind.asked)
+
+
+def test_a_message_that_names_an_occasion_is_news_of_it(stage):
+    party = '[[occasions]]\nname = "bonfire"\nhost = "Ann"\nplace = "garden"\n'
+    play = stage(COTTAGE + party + 'start = "2026-03-03 18:00"\nend = "2026-03-03 20:00"\n')
+    attempt(play, "ask Bo to the bonfire", Effect("send_message", "Come to the bonfire", "Bo"))
+    assert "bonfire" in play.state.agents["Bo"].occasions
+
+
+def test_a_search_that_turns_up_something_else_is_not_said_to_have_worked(stage):
+    play = stage()
+    play.god("move Ann to Bo's room")
+    attempt(play, "find the watch", Effect("find_hidden"))
+    (memory,) = play.recalls("Ann", "I tried to find the watch")
+    assert "pawn ticket" in memory.text
+    assert "worked" not in memory.text
+
+
+def test_a_secret_does_not_go_on_saying_where_a_thing_is_hidden(tmp_path):
+    secret = 'secrets = ["I stole the watch. The pawn ticket is hidden in my room."]'
+    world = COTTAGE.replace('job = "gardener"', secret) + TICKET
+    with closing(Play(tmp_path / "run", world, BuiltinMind())) as play:
+        play.run(5)
+        claim = play.state.claims["bo-secret"]
+    assert (claim.text, claim.evidence) == ("Bo stole the watch.", ("pawn ticket",))
 
 
 def test_a_guest_comes_speaks_and_leaves(stage):

@@ -2,9 +2,10 @@
 
 import pytest
 
-from agentlife.sim.engine.questions.answers import Line, Meeting, Telling
+from agentlife.sim.engine.questions.answers import Decision, Line, Meeting, Telling
+from agentlife.sim.engine.questions.types import React
 from agentlife.sim.history.tracing import trace_claim
-from agentlife.sim.world.records import Step
+from agentlife.sim.world.records import Block, Step
 from tests.support.stage import COTTAGE, Play
 
 MORE = """
@@ -167,6 +168,62 @@ def test_a_yes_to_a_request_hands_over_or_binds_and_a_bare_word_only_lapses(scen
     scene.run(70)
     told = [(e.promise.text, e.promise.status) for e in scene.find("promise_changed") if e.promise]
     assert told == [("be nicer", "open"), ("be nicer", "lapsed")]
+
+
+@pytest.mark.parametrize(
+    ("words", "due"),
+    [
+        ("ring the bank by 7 pm", "02 19:00"),
+        ("ring the bank before noon tomorrow", "03 12:00"),
+        ("ring the bank by 8 am", "03 08:00"),
+        ("cook supper", "02 21:00"),
+        ("明天中午前去画押", "03 12:00"),
+        ("做晚饭", "02 21:00"),
+    ],
+)
+def test_a_promise_is_due_when_its_words_say(scene, words, due):
+    scene.talk(says("Ann", "I will.", act="promise", subject=words), says("Bo", leave=True))
+    (promise,) = scene.state.promises.values()
+    assert f"{scene.state.clock.time(promise.due):%d %H:%M}" == due
+
+
+@pytest.mark.parametrize(("meal", "kept"), [("breakfast by 11 am", True), ("supper", False)])
+def test_a_promised_supper_is_not_kept_by_cooking_breakfast(scene, meal, kept):
+    scene.talk(says("Ann", "I will.", act="promise", subject=f"cook {meal}"), says("Bo"))
+    scene.god("set Ann food 20")
+    scene.tell("Ann", Step("cook"))
+    scene.run(60)
+    assert scene.find("action_finished", agent="Ann", action="cook")
+    assert bool(scene.recalls("Bo", "and did")) == kept
+
+
+def test_a_favour_that_is_asked_along_with_an_invitation_is_what_a_yes_promises(scene):
+    meeting = Meeting("party", "garden", 3000, 3300)
+    asked = says("Bo", "A party! Tell Di?", act="request", subject="tell Di", meeting=meeting)
+    scene.talk(asked, says("Ann", "Yes.", act="agree", leave=True))
+    assert [promise.text for promise in scene.state.promises.values()] == ["tell Di"]
+
+
+def test_learning_of_a_wrong_is_reason_to_talk_again_at_once(scene):
+    scene.talk(says("Bo", "Morning."), says("Ann", "Morning.", leave=True))
+    for expected in (False, True):
+        options = scene.simulation.situation("Bo")[0].options
+        assert any((o.action, o.target) == ("talk", "Ann") for o in options) == expected
+        scene.god("convince Bo jam") if not expected else None
+
+
+def test_steps_that_were_lined_up_outlast_a_meal_and_a_change_to_the_evening(scene):
+    scene.god("set Ann food 20", "set Bo food 20")
+    scene.tell("Ann", Step("cook"))
+    scene.tell("Bo", Step("go", "", "lounge", 40), Step("go", "", "garden", 20, "digging"))
+    evening = Block(3600, 4000, "a stroll")
+    scene.mind.queued["Bo", React].append(Decision(blocks=(evening,)))
+    scene.run(8)
+    scene.god("whisper Bo take a stroll tonight")
+    scene.run(60)
+    begun = scene.find("action_started", agent="Bo")
+    assert evening in scene.state.agents["Bo"].blocks
+    assert "digging" in [e.doing for e in begun[[e.action for e in begun].index("dine") :]]
 
 
 def test_a_private_appointment_binds_both_and_whoever_stays_away_has_broken_it(scene):

@@ -135,7 +135,8 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
         run.live(5)
         assert run.state.claims["ann-secret"].wrongs == ("Bo",)
         assert run.state.agents["Bo"].ties["Ann"].trust < 0
-    last = {n: [r.user for r in server.received if f"You are {n}," in r.system][-3:] for n in NAMES}
+    own = [r for r in server.received if "as an onlooker sees it" not in r.user]
+    last = {n: [r.user for r in own if f"You are {n}," in r.system][-3:] for n in NAMES}
     assert all("You promised Bo: buy you a new one" in prompt for prompt in last["Ann"])
     assert all("Ann promised you: buy you a new one" in prompt for prompt in last["Bo"])
     assert any("you have had it out with Ann) The boat" in prompt for prompt in last["Bo"])

@@ -25,7 +25,8 @@ def ask(question, *past, script=(), **changes):
     question = QUESTIONS[question] if isinstance(question, str) else question
     streams, server = Streams(open_embeddings("lexical")), ModelServer(script=script)
     for number, (kind, text, importance, tick, topic) in enumerate(past, 1):
-        memory = Memory(f"Noor#{number}", kind, text, importance, tick, topic=topic)
+        people = ("Teo",) * (topic == "tie")
+        memory = Memory(f"Noor#{number}", kind, text, importance, tick, topic=topic, people=people)
         streams.absorb(Remembered(memory, tick=tick, agent="Noor"))
     question = replace(question, brief=replace(question.brief, **changes))
     answer = LlmMind(server.gateway(), BuiltinMind()).answer(question, streams.view("Noor"))
@@ -58,7 +59,7 @@ def test_the_latest_outcome_and_open_promises_are_there_whole(kind):
     chores = [("action", f"I wrote parser test {n}.", 6, at(11, 30), "") for n in range(70)]
     promise = Promise("p", "Noor", "Teo", "bring the ladder", "word", "", at(8), at(20))
     bed = q.Awaited("restore_object", "bed", at(33))
-    tried = ("action", outcome, 6, at(11), "action:attempt")
+    tried = ("action", outcome, 3, at(11), "action:attempt")
     _, (prompt,) = ask(kind, tried, *chores, promises=(promise,), awaited=(bed,))
     assert "new bed (due: tomorrow 09:00)" in prompt
     assert outcome in prompt
@@ -117,6 +118,37 @@ def test_the_referee_is_told_of_every_effect_that_the_scene_allows(language):
     assert not any(kind in bare for kind in ("enter", "give_item", "convince"))
 
 
+def test_the_referee_is_told_the_worlds_price_and_is_not_asked_to_beat_it():
+    sale = {"kinds": {"bed": "bed"}, "labels": {"bed": "bed"}, "waits": {"bed": 48}}
+    means = {"prices": {"bed": {"money": 420}}, "holdings": {"Noor": {"money": 400}}}
+    scene = replace(SCENE, what="order a cheap bed", borne={"Teo": ("purse",)}, **sale, **means)
+    verdict = {"chance": 90, "effects": [{"kind": "place_object", "subject": "bed"}]}
+    answer, (referee,) = ask(replace(QUESTIONS["resolve"], scene=scene), script=[verdict])
+    assert "costs money 420 and takes 48 hours" in referee
+    assert "Teo carries: purse" in referee
+    assert (answer.mind, answer.success) == ("llm", "")
+
+
+def test_an_outcome_can_close_a_goal_at_the_next_steps():
+    found = ("action", "I tried to ship the parser, and it worked.", 6, at(11), "action:attempt")
+    reply = {"steps": [{"do": "cook", "thought": "At last."}], "done": [1]}
+    assert [each.status for each in ask("steps", found, script=[reply])[0].goals] == ["done"]
+    assert not ask("steps", script=[reply])[0].goals
+
+
+def test_a_promise_to_come_is_due_when_the_occasion_starts():
+    promise = Promise("p", "Noor", "Teo", "come to the picnic", "attend", "picnic", at(8), at(20))
+    assert "picnic (due: 18:00)" in ask("steps", promises=(promise,))[1][0]
+
+
+def test_a_view_of_someone_is_shown_once_and_not_after_it_has_changed():
+    first = ("background", "About Teo: Kind, but a gossip.", 9, 0, "tie")
+    assert ask("speak", first)[1][0].count("a gossip") == 1
+    changed = {"ties": {"Teo": Tie(50, 20, "Loyal.")}}
+    assert "a gossip" in ask("reflect", first)[1][0]
+    assert "a gossip" not in ask("reflect", first, **changed)[1][0]
+
+
 def test_one_faulty_step_does_not_cost_the_rest():
     reply = {"steps": [{"do": "levitate"}, {"do": "work", "min": 500, "thought": "On."}]}
     answer, _ = ask("steps", script=[reply, reply])
@@ -163,6 +195,8 @@ def test_a_host_puts_their_own_occasion_in_the_plan_with_no_call():
     own = replace(BRIEF.occasions[0], host="Noor", stance="going")
     answer, prompts = ask(question, occasions=(own,))
     assert (prompts, answer.blocks[0].start, answer.blocks[0].action) == ([], at(18), "attend")
+    agreed = replace(own, host="Teo")
+    assert not ask(question, occasions=(agreed,))[1]
     assert ask(question)[1]
 
 

@@ -20,6 +20,7 @@ _MOST_CARRIED, _LONGEST_NAME, _LONGEST_WORDS, _WILLING = 8, 40, 200, 50
 # Others here stand for those that are left out, or they are not an actor's to bring about.
 LEFT_OUT = (
     "restore_object", "add_liking", "reveal", "set_straight", "advance_project", "leave_world",
+    "confide", "hand_to", "lose_item", "move_away",
 )  # fmt: skip
 _TO_SOMEONE_HERE = (
     "give_item", "please", "upset", "add_trust", "set_tie", "owe", "lead", "rethink", "court",
@@ -41,12 +42,19 @@ _TIES = ("acquaintance", "friend")
 class Impossible(Exception):
     """`reason` is a key under `attempt.cannot`. Its words give nothing hidden away."""
 
-    def __init__(self, reason: str, name: str = "", choices: Iterable[str] = ()) -> None:
-        self.reason, self.name, self.choices = reason, name, tuple(choices)
+    def __init__(
+        self, reason: str, name: str = "", choices: Iterable[str] = (), amount: int = 0
+    ) -> None:
+        self.reason, self.name, self.choices, self.amount = reason, name, tuple(choices), amount
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the world stands in the way, so that no other wording of the effect would do."""
+        return self.reason in ("nothing_found", "too_dear", "one_order", "one_guest")
 
     def words(self, language: str) -> str:
         book = load_messages("agentlife.sim.engine", language)
-        return book.say(f"attempt.cannot.{self.reason}", name=self.name)
+        return book.say(f"attempt.cannot.{self.reason}", name=self.name, n=self.amount)
 
 
 def checked(effects: Sequence[Effect], scene: Scene) -> tuple[Effect, ...]:
@@ -82,6 +90,8 @@ def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
             fields = {"what": subject, "thing": the(subject), "to": effect.to}
             amount = abs(effect.amount)
             lines.append(book.say(f"attempt.does.{kind}", name=scene.actor, n=amount, **fields))
+        price = scene.prices.get(effect.subject, {}) if kind == "place_object" else {}
+        lines += (book.say("attempt.does.spend", n=n, what=what) for what, n in price.items())
     return lines
 
 
@@ -122,7 +132,8 @@ def _one(effect: Effect, scene: Scene) -> Effect:
             if (scene.objects[subject] == "broken") == (kind == "break_object"):
                 raise Impossible("needless")
         case "place_object":
-            subject, hours = _ordered(subject, scene), max(SOONEST_DELIVERY, hours)
+            subject = _ordered(subject, scene)
+            hours = scene.waits.get(subject, max(SOONEST_DELIVERY, hours))
         case "send_message":
             to = _among(to, (*scene.absent, *scene.present))
         case "visit":
@@ -203,7 +214,7 @@ def _ordered(name: str, scene: Scene) -> str:
     own = scene.holdings.get(scene.actor, {})
     for currency, price in scene.prices.get(kind, {}).items():
         if own.get(currency, 0) < price:
-            raise Impossible("too_little", currency)
+            raise Impossible("too_dear", currency, amount=price)
     return kind
 
 
@@ -225,6 +236,7 @@ def _shown_to_be(true: bool, claim: str, to: str, scene: Scene) -> str:
 def _keep_secrets(words: str, scene: Scene) -> None:
     """The referee's own words reach the actor here, so none may come from what is hidden."""
     unknown = [*(f.text for f in scene.facts if not f.known), *scene.hidden, *scene.hidden.values()]
+    unknown += (item for items in scene.borne.values() for item in items)
     known = [scene.what, scene.actor, *scene.present, *scene.carried, *scene.lying, *scene.objects]
     known += (fact.text for fact in scene.facts if fact.known)
     if not words or terms(words) & (terms(" ".join(unknown)) - terms(" ".join(known))):

@@ -43,6 +43,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     happened = possible if succeeded else ()
     told = [prose or ctx.say(f"attempt.{outcome}", **fields)]
     told += limits.told(happened, scene, language)
+    if any(effect.kind == "find_hidden" for effect in happened):
+        outcome = "searched"  # what turns up need not be what was sought
     fact = language_of(told[0]).word_gap.join(told)
     ctx.emit(e.Attempted(scene.what, succeeded, agent=agent.name, text=fact))
     text = ctx.say(f"attempt.i_{outcome}", what=scene.what, told=fact).strip()
@@ -129,11 +131,9 @@ def _order(ctx: EngineContext, agent: Agent, order: Effect, scene: Scene) -> Non
     target = next(gone, "")
     call = "restore_object(target)" if target else f"place_object(self, {_quoted(kind.name)})"
     says = ctx.say("attempt.delivered", name=agent.name, thing=kind.label)
-    sale = scenes.sale_of(ctx, kind.name)
-    hours = sale.later.hours if sale and sale.later else order.hours
     calls = (call, f"send_message(self, {_quoted(says)})")
-    _later(ctx, agent, order.kind, Later(hours, calls, says), target)
-    clock, due = ctx.clock, ctx.after(60 * hours)
+    _later(ctx, agent, order.kind, Later(order.hours, calls, says), target)
+    clock, due = ctx.clock, ctx.after(60 * order.hours)
     day = ctx.words.say("weekdays", clock.time(due).weekday())
     text = ctx.say("attempt.expected", thing=kind.label, day=day, time=clock.hhmm(due))
     ctx.remember(agent, "action", text, 6, "did", topic="action:attempt", fact=text)

@@ -33,6 +33,7 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
     values = {name: _means(ctx, holder) for name, holder in holders(ctx, agent).items()}
     me = attributes.of_character(agent.name)
     ties = {name: tie.kind for name, tie in agent.ties.items()}
+    sales = {name: sale for name in state.kinds if (sale := _sale_of(ctx, name))}
     return Scene(
         agent.name,
         what,
@@ -54,7 +55,9 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
             for word in (kind.aliases if aliases else (kind.label, kind.name))
         },
         {name: kind.label for name, kind in state.kinds.items()},
-        {name: _price(ctx, spec) for name in state.kinds if (spec := sale_of(ctx, name))},
+        {name: _price(ctx, sale) for name, sale in sales.items()},
+        {name: sale.later.hours for name, sale in sales.items() if sale.later},
+        {name: tuple(i.name for i in state.items.values() if i.holder == name) for name in near},
         tuple(each.cause for each in state.pending.values() if each.subjects["self"] == me),
         tuple(n for n, o in near.items() if may_pair(state, agent, o) and ties.get(n) != "partner"),
         tuple(name for name in near if ties.get(name) in COUPLE),
@@ -70,7 +73,7 @@ def holders(ctx: EngineContext, agent: Agent) -> dict[str, str]:
     return found | {each.name: attributes.of_character(each.name) for each in people}
 
 
-def sale_of(ctx: EngineContext, kind: str) -> ActionSpec | None:
+def _sale_of(ctx: EngineContext, kind: str) -> ActionSpec | None:
     """The world's own action for buying a replacement of this kind, whose terms an order keeps."""
     names = {kind, ctx.state.kinds[kind].base}
     sales = [

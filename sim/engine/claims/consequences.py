@@ -64,6 +64,8 @@ def _take_in(ctx: EngineContext, agent: Agent, claim: Claim, belief: Belief) -> 
         adjust(ctx, agent, culprit, liking=-harm * 3 // 4, trust=-harm)
     if culprit:
         catch_liar(ctx, agent, claim)
+    if agent.name in claim.wrongs and ctx.on_cooldown(agent, f"talk:{culprit}"):
+        ctx.start_cooldown(agent, f"talk:{culprit}", 0)  # there is something new to say
 
 
 def _take_back(ctx: EngineContext, agent: Agent, claim: Claim) -> None:

@@ -7,6 +7,8 @@ from agentlife.sim.engine.claims.beliefs import learn
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import SecretReading
 from agentlife.sim.text.grammar import about
+from agentlife.sim.text.intentions import found
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import mentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Memory
@@ -29,9 +31,19 @@ def take(ctx: EngineContext, agent: Agent, readings: Sequence[SecretReading]) ->
     inquiries.link_goals(ctx)
 
 
+def _lasting(ctx: EngineContext, agent: Agent, secret: str) -> str:
+    """Without an aside on where a thing is hidden, which stops being so once it is found."""
+    hidden = [item.name for item in ctx.state.items.values() if item.hidden_by == agent.name]
+    for aside in sentences(secret)[1:]:
+        if found("secret.hidden", aside) and any(mentions(aside, name) for name in hidden):
+            secret = secret.replace(f" {aside}", "").replace(aside, "")
+    return secret
+
+
 def _claim(ctx: EngineContext, agent: Agent, name: str, reading: SecretReading) -> Claim:
     """Whoever is trying to get to the bottom of a misdeed is taken to be wronged by it."""
-    state, text = ctx.state, about(reading.text, agent.name, agent.profile.pronouns)
+    state = ctx.state
+    text = about(_lasting(ctx, agent, reading.text), agent.name, agent.profile.pronouns)
     if not reading.guilty:
         return Claim(name, text, True, secret=True)
     wronged = dict.fromkeys((*reading.wrongs, *inquiries.seekers(ctx, text)))

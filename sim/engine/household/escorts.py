@@ -51,11 +51,16 @@ def serve(ctx: EngineContext, cook: Agent, action: str) -> None:
     step = _step_for(ctx, cook, spec.name) if spec else None
     if step is None:
         return
+    if step.place not in household_of(ctx.state, cook.name).rooms:  # no table is at home
+        step = Step(step.action, "", cook.place)
     for agent in company:
         others = ctx.words.join(other.name for other in company if other is not agent)
         doing = ctx.words.say("household.eating_with", names=others) if others else ""
         quiet = {} if agent is cook else {ALONG: cook.name}
+        lined_up, until = tuple(agent.steps), agent.steps_until
         send(ctx, agent, Step(step.action, step.target, step.place, doing=doing, args=quiet))
+        if lined_up:  # a meal puts them off, and no more
+            ctx.emit(e.StepsSet(lined_up, 0, until, agent=agent.name))
 
 
 def take_along(ctx: EngineContext, carer: Agent, origin: str) -> None:

@@ -21,6 +21,7 @@ from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.text import clean
 
 _MOST_STEPS, _MOST_BLOCKS, _LONGEST_DOING, _LONGEST_THOUGHT, _BLOCKS_IN_A_LINE = 12, 24, 100, 300, 8
+_QUEUE_MINUTES = 120  # a change of plan that starts later leaves the next steps alone
 
 
 def take(ctx: EngineContext, agent: Agent, ask: Ask, decision: Decision) -> None:
@@ -169,7 +170,8 @@ def _react(
         stale = whispers.settle(ctx, agent, ask, decision, steps, changed)
     elif ask.trigger:
         ctx.emit(e.Reacted(ask.trigger, changed, ask.id, agent=agent.name))
-    if changed:
+    lined_up = max(agent.steps_until, ctx.after(_QUEUE_MINUTES))
+    if steps or (replanned and any(block.start < lined_up for block in decision.blocks)):
         drop_steps(ctx, agent)
     if steps:
         if not agent.conversation:

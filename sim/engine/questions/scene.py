@@ -27,6 +27,8 @@ class Scene(Record):
     kinds: dict[str, str] = {}  # the kind of object that each folded name stands for
     labels: dict[str, str] = {}  # by kind
     prices: dict[str, dict[str, int]] = {}  # by kind, where the world sets one
+    waits: dict[str, int] = {}  # the hours that delivery then takes
+    borne: dict[str, tuple[str, ...]] = {}  # what each of those present carries
     awaited: tuple[str, ...] = ()  # `place_object` and `visit`, while one is still to come
     courtable: tuple[str, ...] = ()  # of those present
     partners: tuple[str, ...] = ()  # of those present; sweethearts too

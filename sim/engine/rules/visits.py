@@ -6,7 +6,9 @@ from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.engine.rules import effects
 from agentlife.sim.engine.rules.named_effects import HANDLERS
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
+from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.text.words import mentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.records import Step, Tie, Trigger
@@ -23,10 +25,14 @@ def send_message(ctx: EngineContext, actor: Agent | None, to: Agent, words: str)
     sender = actor.name if actor and actor is not to else ""
     text = ctx.say("message.got", name=sender, words=words) if sender else words
     people = (sender,) if sender else ()
-    ctx.remember(to, "observation", text, _IMPORTANCE, "seen", people=people, topic="message")
+    memory = ctx.remember(
+        to, "observation", text, _IMPORTANCE, "seen", people=people, topic="message"
+    )
     if sender:
         line = ctx.say("message.arrives", name=sender, to=to.name, words=words)
         ctx.emit(e.Noticed("message", "ok", agent=to.name, text=line))
+    for name in [name for name in actor.occasions if mentions(words, name)] if actor else ():
+        occasions.learn(ctx, to, name, memory)
     alert(ctx, to, Trigger("heard", text, sender, words))
 
 

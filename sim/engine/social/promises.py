@@ -8,7 +8,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
-from agentlife.sim.text.intentions import deadline
+from agentlife.sim.text.intentions import meal_ends, promised_by
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, stem, terms, tokens
 from agentlife.sim.world import events as e
@@ -19,7 +19,7 @@ from agentlife.worldmaps.text import clean
 
 _EVERY_MINUTES, _USUAL_HOURS, _MOST_HOURS, _MOST_OPEN = 5, 24, 7 * 24, 6
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
-_TRUST_KEPT = 6
+_TRUST_KEPT, _MEALTIME_MINUTES = 6, 5 * 60
 _TRUST_BROKEN: dict[PromiseKind, int] = {"give": -15, "do": -15, "attend": -8, "keep": -35}
 
 
@@ -27,10 +27,13 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     """A promise in words, with whatever test the state has for it. Returns its id, if any."""
     text = bare(clean(text, _LONGEST_TEXT))
     due = ctx.after(60 * (max(0, min(_MOST_HOURS, hours)) or _USUAL_HOURS))
-    if not hours and (stated := deadline(text, ctx.clock.time(ctx.tick))):
+    opens = 0
+    if not hours and (stated := promised_by(text, ctx.clock.time(ctx.tick))):
         due = min(ctx.clock.tick_at(stated), ctx.after(60 * _MOST_HOURS))
+        opens = max(0, due - ctx.clock.ticks(_MEALTIME_MINUTES)) if meal_ends(text) else 0
     kind, subject, target = _terms(ctx, by, text)
-    return _open(ctx, Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target))
+    promise = Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target)
+    return _open(ctx, replace(promise, opens=opens if subject in _meals(ctx) else 0))
 
 
 def to_attend(ctx: EngineContext, by: str, to: str, name: str) -> str:
@@ -105,6 +108,10 @@ def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, 
     return "word", "", ""
 
 
+def _meals(ctx: EngineContext) -> list[str]:
+    return [name for name, tags in ctx.catalog.tags.items() if "meal" in tags]
+
+
 def _open(ctx: EngineContext, promise: Promise) -> str:
     own = [p for p in ctx.state.promises.values() if p.by == promise.by and p.status == "open"]
     matter = promise.to, promise.subject or promise.text
@@ -132,7 +139,7 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
         case "do":
             habit = state.agents[promise.by].habits.get(promise.subject)
             thing = state.objects.get(promise.target)
-            done = habit is not None and habit.last >= promise.made
+            done = habit is not None and habit.last >= max(promise.made, promise.opens)
             if thing and thing.state != "broken" and not done:
                 return "lapsed"
             done = done and not (thing and thing.state == "broken")

@@ -8,6 +8,7 @@ from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text.words import mentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Spoken
 from agentlife.sim.world.state import Agent, Conversation
@@ -45,14 +46,15 @@ def perform(
         promises.to_keep(ctx, agent.name, to, earlier.origins[0])
     elif spoken.act == "promise" or (line.subject and spoken.act in ("apologise", "confess")):
         promises.make(ctx, agent, to, line.subject or spoken.words, line.hours)
-    elif spoken.act == "agree" and earlier and earlier.occasion:
+    elif spoken.act == "agree" and earlier:
         occasion = ctx.state.occasions.get(earlier.occasion)
-        if occasion and occasion.host == to:
+        favour = earlier.subject and not mentions(earlier.subject, earlier.occasion)
+        if earlier.act == "request" and (favour or not occasion):
+            promises.make(ctx, agent, to, line.subject or earlier.subject, line.hours)
+        elif occasion and occasion.host == to:
             promises.to_attend(ctx, agent.name, to, occasion.name)
             if occasion.private:
                 promises.to_attend(ctx, to, agent.name, occasion.name)
-    elif spoken.act == "agree" and earlier and earlier.act == "request":
-        promises.make(ctx, agent, to, line.subject or earlier.subject, line.hours)
     if spoken.act in ("agree", "promise") and earlier and earlier.act != "invite":
         judging.note_agreement(ctx, agent, earlier)
     claim = ctx.state.claims.get(spoken.claim)

@@ -33,6 +33,8 @@ class Outdated:
         sort, _, action = memory.topic.partition(":")
         if sort == "need":  # the prompt has the need as it is now
             return True
+        if sort == "tie" and (tie := self._brief.ties.get(next(iter(memory.people), ""))):
+            return not memory.text.endswith(tie.view)
         habit = self._brief.habits.get(action) if action != "attempt" else None
         if sort == "failed" and habit and habit.last > memory.tick:
             return True

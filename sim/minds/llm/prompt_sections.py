@@ -16,6 +16,7 @@ _MARKED_MOOD, _DISTRUST, _OF_THE_HEART = 15, -20, ("smitten:", "devoted:", "unha
 _CANDIDATES = 60  # enough to get past a long run of routine memories
 _RELEVANT = 500  # of 1,000 for the memory that fits the query best
 _FRESH_MINUTES, _WORTH_A_MENTION, _IMPORTANT = 180, 4, 6
+_ACCOUNT = 800
 
 
 class PromptSections(Prompt):
@@ -29,6 +30,7 @@ class PromptSections(Prompt):
         self.recalled: dict[str, Recalled] = {}
         self.outdated = Outdated(brief, memories, self.book.variants("sign.out_of_use")[0])
         self.system = self._persona()
+        self._introduced: set[str] = set()
 
     def clip(self, text: str, room: int) -> str:
         return whole_sentences(text, room * self.depth)
@@ -57,6 +59,7 @@ class PromptSections(Prompt):
                 and said.isdisjoint(_news(memory))
                 and skip.isdisjoint(_sorts(memory))
                 and memory not in self.outdated
+                and not (memory.topic == "tie" and self._introduced.issuperset(memory.people))
             ):
                 said.update(_news(memory))
                 found.append(memory)
@@ -165,7 +168,9 @@ class PromptSections(Prompt):
 
     def show_people(self, names: Iterable[str]) -> None:
         jobs = {seen.name: seen.job for seen in self.brief.company}
-        self.section("people", (self._person(name, jobs.get(name, "")) for name in names))
+        lines = {name: self._person(name, jobs.get(name, "")) for name in names}
+        self._introduced.update(lines)
+        self.section("people", lines.values())
 
     def show_now(
         self,
@@ -272,23 +277,26 @@ class PromptSections(Prompt):
 
     def _promise(self, promise: Promise) -> str:
         mine = promise.by == self.brief.name
+        starts = (each.start for each in self.brief.occasions if each.name == promise.subject)
         return self.say(
             f"promise.{'mine' if mine else 'theirs'}.{promise.status}",
             name=promise.to if mine else promise.by,
             what=promise.text,
-            when=self.relative_time(promise.due),
+            when=self.relative_time(next(starts, promise.due)),
         )
 
     def _memory(self, memory: Memory) -> str:
         if claim := belief_lines.claim_in(self.brief, memory):
             return belief_lines.belief(self, self.brief, claim)
-        # The gist of a conversation is short already, and its outcome comes last.
-        gist = memory.type == "talk" and not memory.origin
-        words = self.clip(memory.text, 400 if gist or memory.importance >= _IMPORTANT else 150)
+        # The account of a conversation or an attempt is short already, and its outcome comes last.
+        account = (memory.type == "talk" and not memory.origin) or is_outcome(memory)
+        room = _ACCOUNT if account else 400 if memory.importance >= _IMPORTANT else 150
+        words = self.clip(memory.text, room)
         if memory.type == "reading" or any(each.startswith("read:") for each in memory.sources):
             words = quoted(words)
         if is_secret(memory):
-            return self.say("memory.secret", text=words)
+            words = self.say("memory.secret", text=words)
+            return f"({self.relative_time(memory.tick)}) {words}" if account else words
         if f"memory.{memory.type}" in self.book:
             return self.say(f"memory.{memory.type}", text=words)
         return f"({self.relative_time(memory.tick)}) {words}"

@@ -44,11 +44,15 @@ class SideTasks:
     def ask_note(self) -> None:
         self.fields["note"] = text(self._page.hint("note"))
 
-    def ask_goals(self, goals: list[Goal]) -> None:
-        hint = self._page.hint
+    def ask_achievements(self, goals: list[Goal]) -> None:
         self._goals = goals
         if goals:
-            self.fields["done"] = many(whole(hint("done")), len(goals))
+            self.fields["done"] = many(whole(self._page.hint("done")), len(goals))
+
+    def ask_goals(self, goals: list[Goal]) -> None:
+        hint = self._page.hint
+        self.ask_achievements(goals)
+        if goals:
             self.fields["dropped"] = many(whole(hint("dropped")), len(goals))
         if len(goals) < _MOST_OPEN_GOALS:
             self.fields["new_goal"] = text(hint("new_goal"))

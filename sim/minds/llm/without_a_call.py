@@ -43,12 +43,13 @@ def _is_routine_duty(question: asked.Question) -> bool:
 
 
 def _is_own_occasion(question: asked.Question) -> bool:
-    """One that the agent has just arranged needs only a place in the day's plan."""
+    """One that the agent has just arranged or agreed to needs only a place in the day's plan."""
     return (
         isinstance(question, asked.React)
         and question.trigger.kind == "occasion"
         and any(
-            each.name == question.trigger.subject and each.host == question.brief.name
+            each.name == question.trigger.subject
+            and (each.host == question.brief.name or each.stance == "going")
             for each in question.brief.occasions
         )
     )

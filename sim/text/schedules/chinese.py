@@ -75,7 +75,7 @@ def _mark_times(text: str) -> str:
         text,
     )
     text = re.sub("([二三四五])更天?", lambda hit: f"{(17 + 2 * _DIGITS[hit[1]]) % 24:02}:00", text)
-    text = re.sub(r"(?:中午|晌午)(?=就?[收回下关放])", "中午12点", text)
+    text = re.sub(r"(?:中午|晌午)(?=就?[收回下关放]|[之以]?前(?!后))", "中午12点", text)
     text = re.sub(rf"({'|'.join(_LANDMARKS)})(?!{_HOUR})", lambda hit: _LANDMARKS[hit[1]], text)
     text = re.sub(rf"(?<=[到至])(?:(中午|晌午)|午夜|半夜)(?!{_HOUR})", _noon_or_midnight, text)
     text = re.sub(rf"(?<![周期拜\d:])({_HOUR})(?={_TO}{_HOUR}点)(?<![点十].)", r"\1点", text)

@@ -53,7 +53,9 @@ def _judge(
         if any(held.values())
     )
     nothing_hidden = page.say("truth.nothing_hidden")
-    page.section("truth", [*facts, page.line("hidden", hidden) or nothing_hidden, *holdings])
+    borne = (page.line("borne", items, name=name) for name, items in scene.borne.items())
+    concealed = page.line("hidden", hidden) or nothing_hidden
+    page.section("truth", [*facts, concealed, *borne, *holdings, *_terms_of_sale(page, scene)])
     absent = sorted(
         scene.absent, key=lambda name: (not mentions(scene.what, name), name not in brief.ties)
     )
@@ -83,12 +85,27 @@ def _judge(
         try:
             limits.checked(effects, scene)
         except limits.Impossible as obstacle:
-            if chance and obstacle.reason != "nothing_found" and not reply.last_chance:
+            if chance and not (obstacle.is_final or reply.last_chance):
                 why, choices = obstacle.words(brief.language), " | ".join(obstacle.choices)
                 raise Unusable("no_effect", why=f"{why} ({choices})" if choices else why) from None
         return chance, effects
 
     return inquiry.ask(page, fields, read, 600)
+
+
+def _terms_of_sale(page: PromptSections, scene: Scene) -> list[str]:
+    """The world's own price and wait for what the attempt names, which no referee can alter."""
+    named = {kind for word, kind in scene.kinds.items() if mentions(scene.what, word)}
+    return [
+        page.say(
+            "truth.price",
+            thing=scene.labels[kind],
+            price=page.listed(f"{name} {cost}" for name, cost in price.items()),
+            hours=scene.waits.get(kind, limits.SOONEST_DELIVERY),
+        )
+        for kind, price in scene.prices.items()
+        if kind in named
+    ]
 
 
 def _effects_on_offer(page: PromptSections, scene: Scene) -> list[str]:

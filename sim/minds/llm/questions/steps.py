@@ -66,6 +66,7 @@ def _think(
         cue=concern,
     )
     form = StepFormat(page, menu, MOST_STEPS, goals if block is None else (), blocks)
+    riders.ask_achievements(goals if news else [])
     riders.ask_working_memory()
     riders.ask_note()
     riders.ask_invitations()
