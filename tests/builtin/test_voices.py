@@ -40,11 +40,12 @@ def test_a_manners_lines_need_only_the_fields_of_those_that_they_replace(languag
 
     speech, manners = (load_messages(PACKAGE, language, each) for each in ("speech", "manners"))
     assert phrases("manners", language).keys() == phrases("manners", "en").keys()
-    for manner in MANNERS:
+    for manner in (*MANNERS, "to_a_child"):
         for key in phrases("speech", language):
             for own_key in (key, manners.get(f"same.{key}", key)):
                 if f"{manner}.{own_key}" in manners:
                     given = fields(speech.variants(key))
+                    given |= {"name"} if key.startswith(("hello", "bye", "ask", "reply")) else set()
                     assert fields(manners.variants(f"{manner}.{own_key}")) <= given
 
 

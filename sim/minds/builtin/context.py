@@ -38,11 +38,10 @@ def _signature(template: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _alias(view: str) -> str:
-    """What someone is called, where a view of them opens with it: `Mum. I love her.`"""
+def _alias(view: str, kind: str) -> str:
     opening, _, rest = view.partition(". ")
     word = tie_word(opening) if rest and opening.isalpha() else None
-    return opening if word and word.kind in ("parent", "relative") else ""
+    return opening if word and word.kind in ("parent", "relative") else address(view, kind)
 
 
 @lru_cache(maxsize=2048)
@@ -68,6 +67,7 @@ class MindContext:
         self.wording = load_messages(PACKAGE, brief.language)
         self._speech = load_messages(PACKAGE, brief.language, "speech")
         self._manners = load_messages(PACKAGE, brief.language, "manners")
+        self.manners: tuple[str, ...] = (brief.profile.manner,)  # the first with a line has its way
         self.beat: int | None = None  # when set, variants come round in turn, not by chance
         self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
@@ -100,16 +100,12 @@ class MindContext:
         return template.format_map(fields)
 
     def _variants(self, key: str) -> tuple[str, ...]:
-        """A manner's own lines replace the usual speech, and add to the usual thoughts."""
-        manner = self.profile.manner
-        if key in self.wording:
-            extra = f"{key}_{manner}"
-            added = self.wording.variants(extra) if extra in self.wording else ()
-            return self.wording.variants(key) + added
-        for each in (key, self._manners.get(f"same.{key}", key)):
-            if f"{manner}.{each}" in self._manners:
-                return self._manners.variants(f"{manner}.{each}")
-        return self._speech.variants(key)
+        """A manner's own lines replace the usual ones."""
+        for manner in self.manners:
+            for each in (key, self._manners.get(f"same.{key}", key)):
+                if f"{manner}.{each}" in self._manners:
+                    return self._manners.variants(f"{manner}.{each}")
+        return (self.wording if key in self.wording else self._speech).variants(key)
 
     def retold(self, text: str) -> str:
         """This person's own words, as anyone could repeat them."""
@@ -229,6 +225,10 @@ class MindContext:
         sting = _STING * (name in self._quarrelled_with) + self._grudges.get(name, 0)
         return self.tie(name).liking + leaning - sting
 
+    def is_sore_at(self, name: str) -> bool:
+        """Whether a wrong of theirs is unforgiven, and still hurts too much for small talk."""
+        return self._grudges.get(name, 0) >= 2 * _STING
+
     @cached_property
     def _grudges(self) -> dict[str, int]:
         """The hurt of each wrong that has not been forgiven. It fades by itself, but slowly."""
@@ -252,10 +252,11 @@ class MindContext:
 
     @cached_property
     def _acquaintances(self) -> tuple[tuple[str, str], ...]:
-        return tuple((name, _alias(tie.view)) for name, tie in self.brief.ties.items())
+        return tuple((name, self.alias(name)) for name in self.brief.ties)
 
     def alias(self, name: str) -> str:
-        return _alias(self.tie(name).view)
+        """What this person calls a parent or grandparent, in place of the name."""
+        return _alias(self.tie(name).view, self.tie(name).kind)
 
     def interest(self, text: str) -> tuple[float, str]:
         """How much a text appeals, and the persona's words that make it so."""

@@ -15,8 +15,9 @@ from agentlife.sim.text.sentences import quotation
 from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world.records import Memory, Spoken
 
-_FRESH = 250
+_FRESH, _NEED_MET = 250, 30
 _WORTH_TELLING = 4
+_IMPERSONAL = ("trouble", "reading")
 
 
 def origin(memory: Memory) -> str:
@@ -60,8 +61,9 @@ def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tupl
         kind, words = "reading", closed(shorten(passage(memory), 220))
     else:
         kind = ("plain", "good", "bad")[ctx.similarity.sentiment(words)]
-    if kind in ("plain", "bad") and cued("witness", words):
+    if kind == "plain" and cued("witness", words):
         kind = "odd"
+    own = memory.type == "background" or names_person(memory.fact, ctx.name)
     if source and kind == "reading":
         lead = "reading_hearsay"
     elif source:
@@ -69,12 +71,12 @@ def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tupl
     elif kind in ("trouble", "reading"):
         lead = kind
     else:
-        lead = "own" if memory.type == "background" else "seen"
+        lead = "own" if own else "seen"
     if apropos and lead in ("own", "seen", "from_them"):
         lead = "apropos"
     fact = mid_sentence(words)
     text = ctx.say(f"tell.{lead}", Fact=words, fact=fact, source=familiar(source))
-    return text, f"own_{kind}" if memory.type == "background" else kind
+    return text, f"own_{kind}" if own and not source and lead not in _IMPERSONAL else kind
 
 
 def _is_out(ctx: MindContext, memory: Memory) -> bool:
@@ -83,7 +85,10 @@ def _is_out(ctx: MindContext, memory: Memory) -> bool:
 
 
 def is_stale(ctx: MindContext, memory: Memory) -> bool:
-    """Whether it tells of a fault that has since been put right."""
+    """Whether it tells of a fault, or of a want of one's own, that has since been put right."""
+    if memory.type == "note" and memory.fact:
+        met = (need for need, level in ctx.brief.needs.items() if level > _NEED_MET)
+        return any(memory.fact == ctx.about_need("feel.{}.news", n, name=ctx.name) for n in met)
     bad = (
         memory.topic.startswith("object:")
         and ctx.similarity.sentiment(memory.fact or memory.text) < 0

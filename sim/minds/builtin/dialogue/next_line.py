@@ -37,6 +37,8 @@ def _reluctance(scene: TalkContext) -> str:
     ctx, brief = scene.ctx, scene.ctx.brief
     if scene.question.deliberate:
         return ""
+    if ctx.is_sore_at(scene.other):
+        return scene.say("decline.dislike")
     if scene.fondness < _FOE:
         return "" if ctx.chance(0.12) else scene.say("decline.dislike")
     hosting = any(occasion.host == ctx.name for occasion in brief.occasions)
@@ -99,6 +101,13 @@ def _turns(scene: TalkContext) -> list[Turn]:
     if last and "farewell" in (last.intent, last.act):
         answer = replies.reply(scene, last)
         return [answer, Turn(scene.say("bye.reply"), "farewell", leave=True)]
+    if (
+        last
+        and last.intent.startswith(("news", "ask:", "chat", "tender", "praise", "musing"))
+        and last.act not in _HAD_OUT
+        and scene.ctx.is_sore_at(scene.other)
+    ):
+        return [Turn(scene.say("wrong.too_soon"), "snub", "cold", leave=True)]
     turns = []
     spoken = any(line.speaker == scene.ctx.name for line in scene.lines)
     if (

@@ -87,6 +87,7 @@ def _to_act(scene: TalkContext, last: Spoken) -> Turn | None:
     if (
         last.occasion
         and last.act not in ("agree", "refuse")
+        and not last.intent.startswith(("ask:", "news", "aim", "farewell"))  # it was only mentioned
         and (turn := _invited(scene, last.occasion))
     ):
         return turn

@@ -8,6 +8,7 @@ from agentlife.sim.minds.builtin.planning import goal_kinds
 from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import closed
 from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.words import terms
 from agentlife.sim.world.records import Block
 
 _DOWN, _DISTRUST = -20, -25
@@ -140,6 +141,8 @@ def opinion(ctx: MindContext, person: str, frank: bool) -> str:
     level = "fond" if fondness >= 25 else "sour" if fondness < -10 else "neutral"
     if tie.trust <= _DISTRUST:
         return ctx.say("self.opinion.distrust", person=familiar(person))
-    if frank and tie.view:
-        return ctx.say("self.opinion.frank", person=familiar(person), view=closed(tie.view))
-    return ctx.say(f"self.opinion.{level}", person=familiar(person))
+    view = ctx.say("self.opinion.frank", person=familiar(person), view=closed(tie.view))
+    if frank and len(terms(tie.view)) > 1:  # `My neighbour.` is no opinion yet
+        return view
+    feeling = ctx.say(f"self.opinion.{level}", person=familiar(person))
+    return ctx.join(view, feeling) if frank and tie.view else feeling

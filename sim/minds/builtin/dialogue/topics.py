@@ -1,8 +1,10 @@
 """What to bring up next in a conversation."""
 
+import re
 from collections.abc import Callable
 
 from agentlife.sim.engine.questions.answers import Telling
+from agentlife.sim.engine.social.kinship import FAMILY
 from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.dialogue import (
     disputes,
@@ -29,6 +31,8 @@ def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
         return errand
     if may_ask and not scene.to_a_child and (confidence := secrets.volunteered(scene)):
         return confidence
+    if scene.ctx.is_sore_at(scene.other):
+        return None
     topics = [*_trouble(scene), *_invitations(scene), *_news(scene), *favours.due(scene)]
     topics += disputes.topics(scene, may_ask)
     if may_ask:
@@ -143,6 +147,8 @@ def _news(scene: TalkContext) -> list[Topic]:
     # A quotation is no way to open a conversation, and one is enough for it.
     quoted = any(line.intent == "news:reading" for line in scene.lines)
     worth -= 0.4 * (gossip.is_read(memory) and (quoted or scene.to_a_child or not scene.lines))
+    if scene.to_a_child and ctx.similarity.sentiment(memory.fact or memory.text) < 0:
+        return []
     return [
         (worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * ctx.profile.discreet, tell)
     ]
@@ -158,6 +164,8 @@ def _errands(scene: TalkContext, among: list[goal_kinds.Aim]) -> list[Topic]:
     block = ctx.block_at(ctx.brief.tick)
     found: list[Topic] = []
     for aim in among:
+        if scene.to_a_child and scene.other not in aim.people:
+            continue
         keen = 0.35 * bool(block and block.goal == aim.goal.id) + 0.4 * ctx.dice.random()
         if aim.kind == "probe" and scene.other in aim.people:
             found.append((0.5 + keen, _asker(scene, "ask.confront", "confront", aim)))
@@ -178,7 +186,7 @@ def _asker(scene: TalkContext, key: str, intent: str, aim: goal_kinds.Aim) -> Ca
 
     def to_their_face(text: str) -> str:
         if alias := ctx.alias(scene.other):
-            text = text.replace(alias, scene.other)
+            text = re.sub(rf"(?:my )?{re.escape(alias)}", lambda _: scene.other, text, flags=re.I)
         # The `to` keeps a name at the start from being taken for a sentence's subject.
         return ctx.spoken(f"to {text}", scene.other).removeprefix("to ")
 
@@ -206,13 +214,15 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
         offer(1.25, "who")
     if not scene.lines and lately > 6 * 60:
         offer(0.3 + 0.35 * roll(), "how")
-    offer(0.2 + 0.45 * roll() - 0.2 * (lately < 12 * 60), "goal")
+    at_home = scene.other in ctx.brief.housemates  # they know already what the other is about
+    offer(0.2 + 0.45 * roll() - 0.2 * (lately < 12 * 60 or at_home), "goal")
     offer(0.15 + 0.45 * roll(), "plans")
     if ctx.part_of_day(ctx.brief.tick) == "evening":
         offer(0.25 + 0.4 * roll(), "day")
     if hobbies := ctx.brief.persona.hobbies:
         hobby = ctx.dice.choice(hobbies)
-        offer(0.2 + 0.4 * roll() - 0.03 * min(6, scene.tie.talks), "hobby", hobby, hobby=hobby)
+        known = 6 if at_home else min(6, scene.tie.talks)
+        offer(0.2 + 0.4 * roll() - 0.03 * known, "hobby", hobby, hobby=hobby)
     idle = seen.doing in (
         *ctx.wording.variants("doing.rest"),
         *ctx.wording.variants("doing.company"),
@@ -226,6 +236,7 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
         if name not in scene.listeners
         and name not in scene.question.bystanders
         and abs(tie.liking) > 25
+        and not (tie.kind in FAMILY or name in ctx.brief.housemates or scene.to_a_child)
     ]
     shared = {n for m in ctx.lately if scene.other in m.people for n in ctx.people_in(m.fact)}
     if others := [name for name in others if name in shared and not moods.misses(scene, name)]:

@@ -52,6 +52,8 @@ class TalkContext:
         self.you = self.other if len(self.listeners) == 1 else ""
         self.intents = {line.intent.partition(":")[0] for line in self.lines}
         ctx.avoid(line.words for line in self.lines)
+        if self.to_a_child and self.seen.child:
+            ctx.manners = ("to_a_child", ctx.profile.manner)
 
     @cached_property
     def stock(self) -> gossip.Tellable:

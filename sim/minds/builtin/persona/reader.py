@@ -15,7 +15,9 @@ _SURE_OF_FIELD = 0.2
 
 
 def read(ctx: MindContext, question: ReadPersona) -> Reading:
-    embeddings, profile = ctx.memories.embeddings, _profile(ctx)
+    embeddings = ctx.memories.embeddings
+    relationships.expect([tie.view for tie in ctx.brief.ties.values() if tie.view], embeddings)
+    profile = _profile(ctx)
     ties = {
         name: relationships.from_view(name, tie.view, embeddings, animal=profile.is_animal)
         for name, tie in ctx.brief.ties.items()

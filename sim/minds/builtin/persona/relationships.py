@@ -16,6 +16,11 @@ _USUAL_LIKING = {"partner": 45, "parent": 45, "child": 55, "sibling": 30, "relat
 _USUAL_LIKING |= {"friend": 35, "pet": 45, "owner": 55, "rival": -25}
 
 
+def expect(views: list[str], embeddings: Embeddings) -> None:
+    """Have all that `from_view` and `first_liking` will compare embedded in one batch."""
+    embeddings.expect([bare(text) for view in views for text in (view, *sentences(view)[:4])])
+
+
 def from_view(name: str, view: str, embeddings: Embeddings, *, animal: bool) -> TieReading:
     """What a view such as `My wife. I adore her.` says. `animal` describes whoever holds it."""
     kind, word = "acquaintance", people.tie_word(view)

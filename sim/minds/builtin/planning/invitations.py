@@ -24,11 +24,12 @@ def _pulls(ctx: MindContext, occasion: KnownOccasion) -> dict[str, float]:
     )
     asleep = (starts - persona.wakes) % 1440 >= (persona.sleeps - persona.wakes) % 1440 - 30
     avoided = any((w.kind, w.subject) == ("avoid_person", occasion.host) for w in ctx.brief.wishes)
+    bed = 0.8 if ctx.brief.doer == "adult" else 3.0  # a child has no say in its bedtime
     return {
         "host": ctx.fondness(occasion.host) / 130 + 0.4 * ctx.at_home(occasion.place) - 2 * avoided,
         "interest": 0.6 * ctx.interest(occasion.description or occasion.name)[0],
         "company": 0.25 * ctx.profile.sociable,
-        "busy": -(1.0 if occasion.private else 0.35) * busy - 0.8 * clash - 0.8 * asleep,
+        "busy": -(1.0 if occasion.private else 0.35) * busy - 0.8 * clash - bed * asleep,
     }
 
 

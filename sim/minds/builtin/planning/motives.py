@@ -90,7 +90,7 @@ class Motives:
             return Motive(option, "goal" if aim else "company", keen, aim.phrase if aim else "")
         if aim and name in aim.people:
             return Motive(option, "goal", 2.2, aim.phrase)
-        if fondness < -10:
+        if fondness < -10 or ctx.is_sore_at(name):
             return None
         whim = 0.2 * ctx.settled("visit", name, ctx.brief.tick // 360)
         longing = fondness / 130 + min(0.25, since / 4000) + 0.2 * ctx.profile.sociable + whim

@@ -47,7 +47,8 @@ class Stepper:
         self._count = 0
         self._previous_block: Block | None = None
         self._previous = "rest" if brief.action == "go" else brief.action
-        ctx.avoid([brief.doing, *(step.thought for step in brief.steps)])
+        self._thoughts = [step.thought for step in brief.steps]
+        ctx.avoid([brief.doing, *self._thoughts])
 
     def next(self, bedtime: bool = False) -> Step | None:
         block = self._block()
@@ -76,11 +77,14 @@ class Stepper:
         minutes = self._minutes(option, planned)
         if not thought:
             reason = narration.thought(ctx, scored, planned, aim, level, again, self._opening)
-            thought = ctx.join(self._suffering(), reason)
+            thought = ctx.join(self._suffering(), "" if reason in self._thoughts else reason)
         if not (thought or self._opening):
             # A step tends to overrun a little, and the next is chosen for after that.
             awake = STEP_MINUTES if "sleep" in option.tags else minutes + 1
-            thought = concerns.during(ctx, prospect.tick, prospect.tick + clock.ticks(awake))
+            end = prospect.tick + clock.ticks(awake)
+            thought = concerns.during(ctx, prospect.tick, end)
+        thought = ctx.addressed(thought)
+        self._thoughts.append(thought)
         step = Step(
             option.action,
             option.target,
@@ -138,7 +142,9 @@ class Stepper:
         working_on = option.action == "work" and not block.goal
         if self._previous == option.action and (minutes >= 10 or begun_early or working_on):
             return True
-        return block is self._previous_block or minutes >= 40
+        habit = self.ctx.brief.habits.get(option.action)
+        resumed = habit is not None and habit.last > block.start and "idle" not in option.tags
+        return resumed or block is self._previous_block or minutes >= 40
 
     def _block(self) -> Block | None:
         """The block to follow: the present one or, if that is nearly over or done, the next."""
@@ -169,6 +175,8 @@ class Stepper:
     def _suffering(self) -> str:
         """A need that nothing on offer can meet comes to mind now and then, not at every step."""
         ctx = self.ctx
+        if ctx.brief.low and ctx.brief.is_tagged(ctx.brief.action, "outburst"):
+            return ""  # nothing is on offer only because they want nothing
         if not ctx.at_home(ctx.brief.place) and ctx.brief.doer != "adult":
             return ""  # a child who is out is only waiting to be taken home
         for need, level in self.prospect.needs.items():

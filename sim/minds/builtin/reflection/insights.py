@@ -109,6 +109,8 @@ def _from_people(ctx: MindContext, recent: Sequence[Memory]) -> Iterator[Pattern
             yield Pattern(f"trusted:{name}", 1.2, confided, fields, {key: 20})
         elif liking <= -20:
             yield Pattern(f"foe:{name}", 0.8 - liking / 200, shared, fields, {key: -15})
+        elif ctx.is_sore_at(name):
+            continue
         elif liking >= 20 and _spells(ctx, shared) >= 2:
             yield Pattern(f"friend:{name}", 0.5 + liking / 200, shared, fields, {key: 12})
         elif len(told) >= 3:
