@@ -48,12 +48,14 @@ class Writer:
         if alike != [name] or not self._pronoun(name) or "“" in text:
             return text
         own = self.words.say(f"pronouns.{pronouns[name]}.own.my")
-        return name + text.removeprefix(name).replace(name + language_of(own).possessive, own)
+        mark = language_of(own).possessive.rstrip()
+        return name + text.removeprefix(name).replace(name + mark, own) if mark else text
 
     def grouping(self, step: Step) -> tuple[str, ...]:
         """The same for the steps that one sentence can sum up."""
         many = template(step.rule, self._register.language, "many")
-        shown = (str(step.fields.get(name)) for name, _ in FIELD.findall(many))
+        values = (step.fields.get(name) for name, _ in FIELD.findall(many))
+        shown = (str(sorted(value) if isinstance(value, list) else value) for value in values)
         return (step.clause, *shown) if many else (step.clause, str(step.seq))
 
     def with_pronoun(self, text: str, before: str) -> str:
@@ -104,6 +106,8 @@ class Writer:
     def _as_their_own(self, text: str, name: str) -> str:
         """`Ann has a secret: she ...`"""
         pronoun = self._pronoun(name)
+        if pronoun and not language_of(pronoun).word_gap:
+            return text.replace(name, pronoun)  # Chinese has one form for every case
         if pronoun and self._opens(text, name):
             return pronoun.lower() + text.removeprefix(name)
         return self._uncapitalised(text)

@@ -17,6 +17,7 @@ _OPEN_SHARE, _MOST_OPEN = 0.2, 4
 _MOST_SENTENCES, _FEWEST_SENTENCES = 7, 3
 _SAMENESS = 0.75  # what a thread counts for after each other of its pattern
 _LEAST_SHARE = 0.12  # of the weightiest thread
+_SURE_SCORE = 45  # of a thread that is told if there is room, however weighty the others are
 _CANDIDATES = 60
 _LEAST_ASIDE = 3  # the weight of what is told in the middle of a story that must be whole
 _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
@@ -48,6 +49,7 @@ class _Teller:
         self._clock, self._writer = finder.register.clock, Writer(finder.register)
         self._told: set[int] = set()
         self._titles: set[str] = set()
+        self._staged: set[int] = set()  # the ticks of the world's own incidents, once told
 
     def tell(self, words: int, agent: str) -> Recap:
         first, last, say = self._first, self._last, self._writer.words.say
@@ -60,7 +62,7 @@ class _Teller:
         words -= length([heading, setting, say("still_open")])
         ranked = strands(self._finder, last, first)
         ranked = [s for s in ranked if not agent or agent in people_of(self._finder, s)]
-        reserved = round(words * _OPEN_SHARE) if any(strand.ongoing for strand in ranked) else 0
+        reserved = length(s.text for s in self._still_open(ranked, round(words * _OPEN_SHARE)))
         passages = self._passages(ranked, words - reserved)
         words -= sum(map(_size, passages))
         still_open = self._still_open(ranked, words)
@@ -75,12 +77,17 @@ class _Teller:
             worth = sum(s.rule.weight for s in fresh) * strand.stakes / 10
             if not fresh or 2 * worth < strand.score(self._first):
                 continue
+            whole = strand.steps[0].rule.pattern.whole
+            if not whole and fresh[-1].tick in self._staged:
+                continue
             for most in range(_MOST_SENTENCES, _FEWEST_SENTENCES - 1, -1):
                 passage = self._passage(strand, most)
                 if _size(passage) <= min(words, share if most > _FEWEST_SENTENCES else words):
                     words -= _size(passage)
                     self._told.update(seq for each in passage.sentences for seq in each.seqs)
                     self._titles.add(passage.title)
+                    if whole and strand.stakes > 100:
+                        self._staged.update(each.tick for each in passage.sentences)
                     chosen.append(passage)
                     break
         return _merged(chosen)
@@ -93,7 +100,7 @@ class _Teller:
                 worth.append((score * _SAMENESS ** min(seen[name], 2), strand))
                 seen[name] += 1
         worth.sort(key=lambda pair: -pair[0])
-        least = worth[0][0] * _LEAST_SHARE if worth else 0
+        least = min(_SURE_SCORE, worth[0][0] * _LEAST_SHARE) if worth else 0
         return [strand for value, strand in worth[:_CANDIDATES] if value >= least]
 
     def _in_order(self, chosen: list[Strand]) -> list[Strand]:
@@ -109,12 +116,11 @@ class _Teller:
         opening, *rest = strand.steps
         title = self._writer.write(opening, "title")
         grouped: dict[tuple[str, ...], list[Step]] = {}
-        pattern = opening.rule.pattern
-        chain = [step for step in rest if pattern.whole and step.rule.pattern is pattern]
+        whole = opening.rule.pattern.whole
+        chain = _chain(strand, asides=most > _FEWEST_SENTENCES) if whole else []
         for step in rest:
             spare = step.seq in self._told or step.rule.passing
-            spare |= pattern.whole and step.rule.weight < _LEAST_ASIDE
-            if step in chain or not spare or (step is rest[-1] and not pattern.whole):
+            if step in chain if whole else not spare or step is rest[-1]:
                 grouped.setdefault(self._writer.grouping(step), []).append(step)
         groups, repeats = list(grouped.values()), Counter[str]()
 
@@ -122,10 +128,7 @@ class _Teller:
             repeats[group[0].clause] += 1
             ending = group[0] is rest[-1] and not strand.ongoing
             recent = 1 if group[-1].tick >= self._first else 0.4
-            return (
-                100 * (ending or group[0] in chain)
-                + recent * group[0].rule.weight / repeats[group[0].clause] ** 2
-            )
+            return 100 * ending + recent * group[0].rule.weight / repeats[group[0].clause] ** 2
 
         best = sorted(groups, key=worth, reverse=True)[: max(most - 1, len(chain))]
         sentences, before, previous = list[Sentence](), "", None
@@ -173,14 +176,16 @@ class _Teller:
             for steps in strand.ongoing:
                 if step := next((s for s in reversed(steps) if self._writer.has(s, "open")), None):
                     who = people_of(self._finder, strand)[:1]
+                    worth = strand.score() + steps[0].rule.weight * strand.stakes / 10
+                    if worth < LEAST_SCORE:
+                        break
                     seen[who] += 1
-                    worth = (strand.score() + steps[0].rule.weight * strand.stakes / 10) / seen[who]
                     text = self._writer.write(step, "open")
                     if step.rule.pattern.whole and step.seq not in self._told:
                         text = self._writer.after(
                             self._lead([step], None), self._writer.write(step)
                         )
-                    lines.append((worth, self._sentence(text, strand, [step])))
+                    lines.append((worth / seen[who], self._sentence(text, strand, [step])))
                     break
         kept: dict[str, Sentence] = {}
         for _, sentence in sorted(lines, key=lambda line: -line[0]):
@@ -191,6 +196,21 @@ class _Teller:
     def _sentence(self, text: str, strand: Strand, group: list[Step]) -> Sentence:
         seqs, who = tuple(step.seq for step in group), protagonist(self._finder, strand, group[0])
         return Sentence(text, seqs, group[0].tick, who, strand.match.id)
+
+
+def _chain(strand: Strand, asides: bool) -> list[Step]:
+    """The beats of a story that must be whole, and how what it set off began and ended."""
+    chain, begun = list[Step](), set[str]()
+    for step in strand.steps[1:]:
+        rule = step.rule
+        if rule.pattern is strand.steps[0].rule.pattern:
+            chain.append(step)
+        elif asides and not rule.passing:
+            if rule.stage == "opens" and rule.weight >= _LEAST_ASIDE:
+                begun.add(rule.pattern.name)
+            if rule.stage != "beats" and rule.pattern.name in begun:
+                chain.append(step)
+    return chain
 
 
 def _begins(entry: tuple[str, Strand]) -> int:

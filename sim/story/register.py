@@ -17,7 +17,8 @@ KINDS = (
     "world_created", "world_rebuilt", "agent_joined", "profile_read", "object_changed",
     "claim_changed", "belief_changed", "goal_changed", "item_changed",
 )  # fmt: skip
-_OWN_STAKES, _UNDONE = 150, 30
+_OWN_STAKES, _STOCK_STAKES = 250, -30  # a world's own incidents are its plot, and a pack's are not
+_UNDONE = 30
 
 
 class _Thing(Record, array_like=True):
@@ -45,6 +46,7 @@ class Register(Struct):
     said: dict[str, str] = {}
     items: dict[str, Item] = {}
     guests: dict[str, bool] = {}
+    left: dict[str, int] = {}  # the tick at which each last did
     incidents: list[str] = []  # the world's own
     undo: list[str] = []
     ballots: dict[str, tuple[str, str]] = {}  # the procedure, and `choices` or `amounts`
@@ -123,6 +125,7 @@ class Register(Struct):
                 self.guests[event.agent] = event.persona.guest
                 return {"guest": event.persona.guest}
             case e.AgentLeft():
+                self.left[event.agent] = event.tick
                 return {"guest": self.guests.get(event.agent)}
             case e.ProfileRead():
                 self.pronouns[event.agent] = event.profile.pronouns
@@ -135,7 +138,8 @@ class Register(Struct):
                 self._build(event.world)
             case e.IncidentHappened():
                 title, own = event.title or event.name, event.name in self.incidents
-                return {"title": title, "outcome": event.name, "stakes": _OWN_STAKES * own}
+                stakes = _OWN_STAKES if own else _STOCK_STAKES
+                return {"title": title, "outcome": event.name, "stakes": stakes}
             case e.ChoiceMade():
                 return {"outcome": event.choice}
         return {}

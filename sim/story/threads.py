@@ -59,7 +59,7 @@ def strands(finder: Finder, tick: int, first: int = 0) -> list[Strand]:
         steps = [step for step in match.steps if step.tick <= tick]
         if not steps:
             break
-        ongoing = [] if is_over(steps, tick, clock) else [steps]
+        ongoing = [] if is_over(steps, tick, clock) or _deserted(finder, steps, tick) else [steps]
         if whole := found.get(match.joins):
             merged = {step.seq: step for step in (*steps, *whole.steps)}
             whole.steps = sorted(merged.values(), key=lambda step: step.seq)
@@ -71,6 +71,12 @@ def strands(finder: Finder, tick: int, first: int = 0) -> list[Strand]:
     wholes = (strand for id, strand in found.items() if strand.match.id == id)
     current = (strand for strand in wholes if strand.ongoing or strand.steps[-1].tick >= first)
     return sorted(current, key=lambda s: (-s.score(first), -s.steps[0].rule.weight * s.stakes))
+
+
+def _deserted(finder: Finder, steps: list[Step], tick: int) -> bool:
+    """Whether somebody with whom it began has left since its last beat."""
+    left = finder.register.left
+    return any(steps[-1].tick < left.get(name, 0) <= tick for name in finder.people_in(steps[0]))
 
 
 def people_of(finder: Finder, strand: Strand) -> tuple[str, ...]:
