@@ -41,7 +41,7 @@ class PuzzleSettings:
     minutes=40,
     gains={"fun": 16},
     when=lambda situation: situation.minutes_since("solve_puzzle") >= 600,
-    tags=("leisure",),
+    tags=("leisure", "specialist"),
     wording=wording("solve_puzzle"),
     tool=True,
 )

@@ -28,6 +28,7 @@ def _by_language(
 about = _by_language(Language.about)
 spoken_by = _by_language(Language.spoken_by)
 first_person = _by_language(Language.first_person)
+confided = _by_language(Language.confided)
 observed = _by_language(Language.observed)
 own = _by_language(Language.own)
 owned_up = _by_language(Language.owned_up)

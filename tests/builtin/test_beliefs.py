@@ -148,3 +148,10 @@ def test_an_interview_answers_from_beliefs_feelings_and_the_day(
     life.god(command)
     answer = life.ask("Bo", question)
     assert answer.knows == knows and words in answer.words
+
+
+def test_a_secret_written_about_its_owner_blames_them(live):
+    couple = (each.replace("I gambled away our", "She gambled away the") for each in COUPLE)
+    claim = live(hamlet(*couple), 0.1).state.claims["ann-secret"]
+    assert claim.text == "Ann gambled away the wedding money."
+    assert (claim.blames, claim.wrongs) == ("Ann", ("Bo",))

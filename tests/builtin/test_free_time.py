@@ -94,3 +94,10 @@ def test_a_run_that_starts_at_waking_starts_with_a_wash_and_breakfast(live):
     assert actions[0] == "wash"
     assert actions[1] in ("cook", "snack")
     assert "make_coffee" in actions
+
+
+def test_a_shed_does_not_keep_a_nurse_from_going_out_to_work(live):
+    world = FLAT.replace('"translator"', '"nurse"')
+    life = live(world + '[[places]]\nname = "shed"\nobjects = ["workbench"]', 4)
+    shifts = life.started("Bo", "work")
+    assert shifts and all(life.state.places[step.place].away for step in shifts)

@@ -1,6 +1,6 @@
 import pytest
 
-from agentlife.sim.text.grammar import first_person
+from agentlife.sim.text.grammar import confided, first_person
 
 CASES = [
     (
@@ -72,3 +72,21 @@ def test_chinese(text, own):
 
 def test_you_can_be_someone_else():
     assert first_person("Tam greets you.", "Tam", False) == "I greet you."
+
+
+@pytest.mark.parametrize(
+    ("secret", "own"),
+    [
+        ("He sold Ivy's ring to pay for his boat.", "I sold Ivy's ring to pay for my boat."),
+        ("Sold the ring.", "I sold the ring."),
+        ("secretly loves Ivy", "I secretly love Ivy"),
+        ("Has a debt.", "I have a debt."),
+        ("Ivy owes Tam money.", "Ivy owes me money."),
+        ("他偷了队里的钱。", "我偷了队里的钱。"),
+        ("She doesn't know that I sold it.", None),
+        ("Ivy is adopted, and she does not know it.", None),
+        ("Stolen goods are in the cellar.", None),
+    ],
+)
+def test_a_secret_is_its_owners_in_whichever_person_it_is_written(secret, own):
+    assert confided(secret, "Tam") == (own or secret)

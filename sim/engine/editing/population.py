@@ -14,6 +14,7 @@ from agentlife.sim.engine.questions import apply_reading
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.systems import needs, outside
+from agentlife.sim.text.grammar import confided
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.households import household_of
@@ -200,7 +201,8 @@ def give_memories(
 def _give_a_past(ctx: EngineContext, agent: Agent, character: Character) -> None:
     give_memories(ctx, agent, character.memories, "worldmap")
     for secret in character.secrets:
-        ctx.remember(agent, "secret", secret, _SECRET_IMPORTANCE, "worldmap", place="", secret=True)
+        text = confided(secret, agent.name)
+        ctx.remember(agent, "secret", text, _SECRET_IMPORTANCE, "worldmap", place="", secret=True)
     for other, view in character.relationships.items():
         ctx.emit(e.TieChanged(other, Tie(_ACQUAINTED, view=view, unjudged=True), agent=agent.name))
         text = ctx.say("about", name=other, view=view)

@@ -214,10 +214,11 @@ def _place(ctx: EngineContext, agent: Agent, commitment: Commitment) -> str:
 
 
 def _needs_a_workplace(ctx: EngineContext, agent: Agent) -> bool:
-    """Whether the map is nothing but the agent's home, and the job cannot be done there."""
+    """Whether the map is mostly the agent's home, and the job cannot be done there."""
     rooms = household_of(ctx.state, agent.name).rooms
-    furnished = (place for place in ctx.space.objects_in if place not in ctx.space.away)
-    return agent.profile.field not in DONE_AT_HOME and bool(rooms) and rooms.issuperset(furnished)
+    furnished = {place for place in ctx.space.objects_in if place not in ctx.space.away}
+    mostly_home = len(furnished & rooms) >= 2 * len(furnished - rooms)
+    return agent.profile.field not in DONE_AT_HOME and bool(rooms) and mostly_home
 
 
 def _night(

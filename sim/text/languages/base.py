@@ -58,6 +58,10 @@ class Language:
         """A description of `name` as they would write it. With `addressed`, "you" is them too."""
         return text
 
+    def confided(self, secret: str, name: str) -> str:
+        """A secret of `name`'s in the first person, in whichever person it was written."""
+        return secret
+
     def observed(self, phrase: str, pronouns: str = "they") -> str:
         """A phrase of one's own, as an onlooker would put it."""
         return phrase

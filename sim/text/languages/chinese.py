@@ -74,6 +74,9 @@ class Chinese(Language):
             )
         return "".join(parts)
 
+    def confided(self, secret: str, name: str) -> str:
+        return secret if "我" in secret else self.first_person(secret, name)
+
     def observed(self, phrase: str, pronouns: str = "they") -> str:
         return phrase.replace("我", "自己")
 

@@ -221,6 +221,8 @@ def taste(ctx: MindContext, option: Option) -> tuple[float, str]:
     ] > max(likeness, CLOSE):
         return -1, words
     behind = _behind_favourite(ctx, option)
+    if "specialist" in option.tags and likeness < RELATED:
+        return -1, words
     if behind == 0:
         likeness = max(likeness, CLOSE)
     if not common and likeness < RELATED:

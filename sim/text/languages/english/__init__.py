@@ -26,6 +26,7 @@ class English(Language):
 
     about = staticmethod(persons.about)
     spoken_by = staticmethod(persons.spoken_by)
+    confided = staticmethod(first_person.confided)
     first_person = staticmethod(first_person.first_person)
     observed = staticmethod(persons.observed)
     is_verb = staticmethod(verbs.is_verb)

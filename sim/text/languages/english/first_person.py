@@ -38,6 +38,26 @@ def first_person(text: str, name: str, addressed: bool = True) -> str:
     return " ".join(map(writer.rewrite, sentences(marked))).replace(_SELF, name)
 
 
+def confided(secret: str, name: str) -> str:
+    if re.search(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b", secret):
+        return secret
+    if _lacks_a_subject(secret):
+        secret = f"{name} {secret[0].lower()}{secret[1:]}"
+    return first_person(secret, name)
+
+
+def _lacks_a_subject(sentence: str) -> bool:
+    """As `Sold the ring` does, and `Stolen goods are in the cellar` does not."""
+    first, *rest = [w for w in sentence.lower().split() if not _is_adverb(w)] or [""]
+    inflected = first in word_class("past") or (first.endswith(("s", "ed")) and is_verb(first))
+    return first in _AUXILIARIES or (inflected and _AUXILIARIES.isdisjoint(rest[:3]))
+
+
+def _is_adverb(word: str) -> bool:
+    suffixed = word.endswith("ly") and len(word) > 5
+    return suffixed or word in word_class("adverbs") or word in _ADVERBS
+
+
 class _Writer:
     """Goes through a text, keeping track of whom a pronoun would mean."""
 
@@ -162,21 +182,15 @@ class _Writer:
     def _is_finite(self, word: str) -> bool:
         return word in _AUXILIARIES or word in word_class("past") or is_verb(word)
 
-    def _is_adverb(self, word: str) -> bool:
-        suffixed = word.endswith("ly") and len(word) > 5
-        return suffixed or word in word_class("adverbs") or word in _ADVERBS
-
     def _verb_at(self, n: int) -> str:
-        return next(
-            w for k in range(n, n + 9) if not self._is_adverb(w := self._word(k)) or k > n + 7
-        )
+        return next(w for k in range(n, n + 9) if not _is_adverb(w := self._word(k)) or k > n + 7)
 
     def _is_joined_verb(self, n: int, subject: int) -> bool:
         """As `naps` is in `bakes and naps at noon`, and `pans` is not in `sells pots and pans`."""
         joint, word, after = self._word(n - 1), self._word(n), self._word(n + 1)
         if word in _AUXILIARIES or joint in ("but", "then") or _OBJECT.fullmatch(after):
             return True
-        if n == subject + 3 or self._is_adverb(joint):
+        if n == subject + 3 or _is_adverb(joint):
             return True
         listed = _PLURAL.fullmatch(self._word(n - 2))
         if not after[0].isalnum() or (listed and after in word_class("stop")):
@@ -190,7 +204,7 @@ class _Writer:
             word = self._word(n)
             if first and word == ",":
                 aside = not aside  # as in `Ann, 34, is`
-            if aside or self._is_adverb(word) or (first and word == ","):
+            if aside or _is_adverb(word) or (first and word == ","):
                 continue
             if word in (";", "he", "she", "they", "you", "who", "that", "which", _SELF.lower()):
                 return
