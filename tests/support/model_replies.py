@@ -144,6 +144,8 @@ def _riders(prompt):
         "note": prompt.sentence("note", gist=prompt.gist()) if prompt.chance(0.3) else "",
         "done": [int(line[1]) for line in goals],
         "dropped": [],
+        "heed": True,
+        "keep_from": "",
         "new_goal": prompt.sentence("goal") if prompt.chance(0.3) else "",
         "accept": invitations if going else [],
         "decline": [] if going else invitations,

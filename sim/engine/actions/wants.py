@@ -13,6 +13,7 @@ from agentlife.worldmaps.rules.evaluation import evaluate
 from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable, parse_condition, walk
 from agentlife.worldmaps.rules.vocabulary import FUNCTIONS
 
+URGED = "urged"  # a cooldown, during which no need is too well met for its actions to be open
 _TYPICAL_NEED = 30
 
 
@@ -27,6 +28,8 @@ class Wants:
         self._verdicts: dict[str, int | None] = {}
         self._particulars: dict[tuple[str, str, bool], bool] = {}
         levels = agent.needs.levels(tick, ctx.clock)
+        if agent.cooldowns.get(URGED, 0) > tick:
+            levels = {need: min(level, _TYPICAL_NEED) for need, level in levels.items()}
         self._needs = dict.fromkeys(levels, _TYPICAL_NEED) if whole_day else levels
 
     @cached_property

@@ -1,6 +1,7 @@
 """Commands that change what people believe, and nothing else."""
 
 from agentlife.sim.engine.actions import tool_calls
+from agentlife.sim.engine.actions.wants import URGED
 from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.commands import parser as w
 from agentlife.sim.engine.commands.parser import CommandArgs, CommandPlan, CommandRefused
@@ -12,6 +13,8 @@ from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import Claim
 from agentlife.worldmaps.text import clean, normalize
 
+_URGED_MINUTES = 10
+
 
 def whisper(order: CommandArgs) -> CommandPlan:
     ctx = order.ctx
@@ -21,6 +24,7 @@ def whisper(order: CommandArgs) -> CommandPlan:
     def act() -> None:
         text = ctx.say("god.inner_voice", words=words)
         memory = ctx.remember(agent, "inner_voice", text, 9, "god")
+        ctx.start_cooldown(agent, URGED, _URGED_MINUTES)
         alert(ctx, agent, Trigger("whisper", text, memory.id, words=words))
 
     return CommandPlan(ctx.say("god.whisper", name=agent.name, words=words), act)

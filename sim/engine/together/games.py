@@ -14,7 +14,7 @@ from agentlife.sim.world.state import Agent
 _SETTLED = "game settled"
 # What makes a player. Each adds to a throw of `_LUCK`, and the highest sum wins.
 _LUCK, _HOBBY, _A_GAME_PLAYED, _MOST_PRACTICE, _REPUTATION, _A_CHILD = 100, 25, 2, 24, 30, -25
-_UPSET = 15
+_UPSET, _WEEK = 15, 7 * 24 * 60
 _WON, _LOST, _FELT_HOURS, _GOOD_GAME, _SORE, _RIVALS_AFTER, _WANTS_A_WIN = 9, -6, 12, 3, -4, 4, 2
 _COULD_BE_RIVALS = ("acquaintance", "colleague", "neighbour")
 
@@ -70,12 +70,12 @@ def _declare(
 ) -> None:
     names = tuple(each.name for each in losers)
     fields = {"name": winner.name, "losers": ctx.words.join(names), "game": game}
-    line = fact = say(ctx, "game.upset" if upset else "game.won", **fields)
+    line = say(ctx, "game.upset" if upset else "game.won", **fields)
     won, lost = _wins(winner, losers[0], action) + 1, _wins(losers[0], winner, action)
     if len(losers) == 1 and won + lost > 1:
         line = say(ctx, "game.score", line=line, won=won, lost=lost)
     ctx.emit(e.GameWon(action, names, game, agent=winner.name, text=line))
-    text = say(ctx, "game.i_won", **fields)
+    text, fact = say(ctx, "game.i_won", **fields), say(ctx, "game.fact", **fields)
     ctx.remember(winner, "action", text, 5 + upset, "did", people=names, topic="game", fact=fact)
     words = phrase(ctx, "feels.won", other=fields["losers"], game=game)
     feel(ctx, winner, f"game:{names[0]}", words, _WON + _WON * upset // 2, _FELT_HOURS, names[0])
@@ -94,7 +94,8 @@ def _lose(ctx: EngineContext, agent: Agent, winner: Agent, action: str, game: st
     adjust(ctx, agent, other, liking=_SORE if sore else _GOOD_GAME, familiarity=2)
     if sore and won + lost >= _RIVALS_AFTER and agent.ties[other].kind in _COULD_BE_RIVALS:
         set_kind(ctx, agent, other, "rival", say(ctx, "game.rivals", name=agent.name, other=other))
-    seeking = any((g.kind, g.about) == ("beat", other) for g in lifecycle.open_goals(agent))
+    tried = (g for g in agent.goals.values() if (g.kind, g.about) == ("beat", other))
+    seeking = any(g.status == "open" or g.since > ctx.tick - ctx.clock.ticks(_WEEK) for g in tried)
     if (sore or lost - won >= _WANTS_A_WIN) and not seeking:
         test = f'wins(self, target, "{action}") > {won}'
         text = say(ctx, "game.rematch", other=other, game=game)

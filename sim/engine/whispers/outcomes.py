@@ -235,7 +235,7 @@ def _report(
         understood = decision.fluent or decision.wish is not None
         return say(ctx, key if understood else "beyond", name=agent.name)
     ahead = [step.doing or step.action.replace("_", " ") for step in steps[:2]]
-    what = ctx.words.join(ahead or [block.what for block in decision.blocks[:2]])
+    what = ctx.words.join(ahead or [block.what for block in decision.blocks[:1]])
     if wish.kind == "avoid_action" and (spec := spec_named(ctx, wish.subject)):
         what = ctx.catalog.wording(spec).does
     first, last = (

@@ -84,8 +84,9 @@ class _Reader:
         if occasion := _likest(rest, {name: name for name in ahead}):
             return self._wish("skip", occasion)
         goal = _likest(rest, {goal.text: goal.text for goal in open_goals(agent)})
-        if goal and found("wish.give_up", self.text):
-            return self._wish("give_up", goal)
+        akin = goal or next((g.text for g in open_goals(agent) if rest & terms(g.text)), "")
+        if akin and found("wish.give_up", self.text):
+            return self._wish("give_up", akin)
         if action := self._action(what, rest):
             return self._wish("avoid_action", action)
         if place := goals.named_in(what, known_places(ctx, agent).places):
@@ -108,7 +109,8 @@ class _Reader:
         names = {name: kind for kind in kinds for name in (*kind.aliases, kind.label)}
         kind = names.get(goals.named_in(what, names))
         offered = (name for name in catalog.offered_by(kind) if name in described) if kind else None
-        return _likest(wanted, described) or (next(offered, "") if offered else "")
+        named = {name: described[name] for name in offered or ()}
+        return _likest(wanted, named) or next(iter(named), "") or _likest(wanted, described)
 
     def _goal(self, phrase: str) -> Whispered:
         """It is a goal if the engine has a test for it, or if it would leave something behind."""

@@ -17,6 +17,9 @@ _CANDIDATES = 60  # enough to get past a long run of routine memories
 _RELEVANT = 500  # of 1,000 for the memory that fits the query best
 _FRESH_MINUTES, _WORTH_A_MENTION, _IMPORTANT = 180, 4, 6
 _ACCOUNT = 800
+_RESOLUTIONS = (
+    "day_off", "avoid_person", "avoid_action", "avoid_place", "part", "confess", "quarrel",
+)  # fmt: skip
 
 
 class PromptSections(Prompt):
@@ -210,6 +213,8 @@ class PromptSections(Prompt):
             self.say(f"awaited.{each.effect}", name=each.name, when=self.relative_time(each.due))
             for each in brief.awaited
         )
+        lasting = (wish for wish in brief.wishes if wish.kind in _RESOLUTIONS)
+        lines += [self.line("resolved", wish.words) for wish in lasting]
         self.section("now", [*lines, *map(self._promise, brief.promises), *more])
 
     def outburst(self, listeners: Collection[str]) -> str:

@@ -3,7 +3,7 @@
 from agentlife.sim.engine.questions.answers import Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.dialogue import moods, replies, topics, wrongs
+from agentlife.sim.minds.builtin.dialogue import moods, replies, resolutions, topics, wrongs
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.text.grammar import closed, indefinite
 from agentlife.sim.world.records import SpeechAct, Tone
@@ -25,7 +25,12 @@ def speak(ctx: MindContext, question: Speak) -> Line:
     scene = TalkContext(ctx, question)
     if not question.lines:
         ctx.recall(scene.other, 2)
-        if grievance := moods.outburst(scene) or _business(scene) or _grievance(scene):
+        if (
+            grievance := moods.outburst(scene)
+            or resolutions.turn(scene)
+            or _business(scene)
+            or _grievance(scene)
+        ):
             return line_of(scene, [grievance])
         if reluctance := _reluctance(scene):
             return Line(thought=reluctance)
@@ -96,7 +101,7 @@ def _grievance(scene: TalkContext) -> Turn | None:
 
 def _turns(scene: TalkContext) -> list[Turn]:
     last, left = scene.last, scene.question.lines_left
-    if business := moods.outburst(scene) or _business(scene):
+    if business := moods.outburst(scene) or resolutions.turn(scene) or _business(scene):
         return [business]
     if last and "farewell" in (last.intent, last.act):
         answer = replies.reply(scene, last)

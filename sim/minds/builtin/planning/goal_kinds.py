@@ -44,7 +44,10 @@ class Aim:
 
 
 def aims(ctx: MindContext) -> list[Aim]:
-    return [aim_of(ctx, goal) for goal in ctx.goals]
+    """A wish to hold an occasion needs no more thought once one has been arranged."""
+    arranged = any(each.host == ctx.name and not each.private for each in ctx.brief.occasions)
+    goals = (g for g in ctx.goals if not (arranged and g.kind == "host" and not g.subject))
+    return [aim_of(ctx, goal) for goal in goals]
 
 
 def aim_of(ctx: MindContext, goal: Goal) -> Aim:

@@ -29,7 +29,7 @@ def _pulls(ctx: MindContext, occasion: KnownOccasion) -> dict[str, float]:
         "host": ctx.fondness(occasion.host) / 130 + 0.4 * ctx.at_home(occasion.place) - 2 * avoided,
         "interest": 0.6 * ctx.interest(occasion.description or occasion.name)[0],
         "company": 0.25 * ctx.profile.sociable,
-        "busy": -(1.0 if occasion.private else 0.35) * busy - 0.8 * clash - bed * asleep,
+        "busy": -(1.0 if occasion.private else 0.35) * busy - 3.0 * clash - bed * asleep,
     }
 
 

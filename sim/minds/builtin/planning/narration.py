@@ -27,7 +27,10 @@ def doing(
         return work_doing(ctx, block)
     if option.action == "attend":
         role = "host" if _hosts(ctx, option) else "guest"
-        return ctx.phrase(f"doing.{role}", occasion=ctx.the(option.target))
+        occasion = grammar.observed(ctx.the(option.target), ctx.profile.pronouns)
+        if any(each.private and each.name == option.target for each in ctx.brief.occasions):
+            role = "appointment"
+        return ctx.phrase(f"doing.{role}", occasion=occasion)
     if block and block.action == option.action and not {"meal", "care"} & set(option.tags):
         # The plan may be a model's, in words that cannot follow a name.
         what = (

@@ -89,6 +89,7 @@ class OptionScorer:
         self.company = ctx.wording.variants("plan.company")
         self._by_action: dict[str, list[Option]] = {}
         self._planned = {block.action for block in ctx.brief.blocks}
+        self._occasions = [block for block in ctx.brief.blocks if block.action == "attend"]
         self._wanting = min(ctx.brief.needs.values()) < 30
         self._nearest: dict[tuple[str, str, str], Option] = {}
         self._tastes: dict[tuple[str, str], tuple[float, str]] = {}
@@ -231,6 +232,8 @@ class OptionScorer:
                 and option.minutes > spare
             ):
                 parts["clash"] = -0.6
+            if "plan" not in parts and self._would_miss_an_occasion(option, prospect):
+                parts["clash"] = -2.5
             if option.place != prospect.place and option.travel and "plan" not in parts:
                 parts["distance"] = -min(1.0, option.travel / 30)
             if "plan" not in parts or (block and self.is_meal(block)):
@@ -239,6 +242,13 @@ class OptionScorer:
             ranked.append(Scored(option, parts, total, detail, purpose.then if purpose else None))
         ranked.sort(key=lambda scored: -scored.total)
         return ranked
+
+    def _would_miss_an_occasion(self, option: Option, prospect: ProjectedState) -> bool:
+        """Nobody starts on something long, or on an outing, when they are expected elsewhere."""
+        if option.elastic or option.minutes <= _SHORT_MINUTES or option.action == "attend":
+            return False
+        over = prospect.tick + self.ctx.brief.clock.ticks(option.minutes + option.travel - 10)
+        return any(b.start < over and prospect.tick < b.end for b in self._occasions)
 
     def _out_of_place(
         self, option: Option, prospect: ProjectedState, block: Block | None
@@ -427,7 +437,8 @@ class OptionScorer:
             # What goes on for as long as one likes palls less than what is over once done.
             stale = 600 if activity_matching.is_sociable(option) else 180 if option.elastic else 240
             if since < stale:
-                parts["repetition"] = (since - stale) / stale * (0.45 if option.elastic else 0.8)
+                palls = 0.45 if option.elastic else 1.8 if "game" in option.tags else 0.8
+                parts["repetition"] = (since - stale) / stale * palls
             else:
                 parts["novelty"] = 0.25 + 0.1 * ctx.profile.curious
             return words

@@ -8,6 +8,7 @@ from agentlife.sim.world.records import Goal
 
 _VOICE, _EACH_TIME_AGAIN, _RULED_OUT = 0.5, 0.3, -5.0
 _BONDS = {"partner": 0.6, "parent": 0.5, "child": 0.9, "sibling": 0.3, "sweetheart": 0.3}
+_BONDS |= {"friend": 0.25}
 _FRIENDLY = ("peace", "befriend", "court", "meet", "talk", "play")
 
 
@@ -19,8 +20,10 @@ def pulls(ctx: MindContext, heard: Whispered, option: Option | None) -> dict[str
         "again": _EACH_TIME_AGAIN * max(0, times - 1),
         "whim": 0.2 * ctx.settled("whisper", wish.kind, wish.subject, ctx.days_ago(0)) - 0.1,
     }
-    if heard.obstacle:
-        found[heard.obstacle] = -0.9 if heard.obstacle == "money" else _RULED_OUT
+    if heard.obstacle == "money":
+        found["money"] = -0.15 if ctx.profile.occupation else -0.9  # an earner can save up
+    elif heard.obstacle:
+        found[heard.obstacle] = _RULED_OUT
     if wish.kind == "goal" and heard.goal:
         return found | _for_a_goal(ctx, heard.goal)
     if wish.kind == "do":
@@ -51,7 +54,7 @@ def _for_a_change(ctx: MindContext, kind: str, subject: str) -> dict[str, float]
             return {"expected": -expected, "company": -0.3 * ctx.profile.sociable}
         case "give_up":
             done = (g.minutes / max(1, g.effort) for g in ctx.goals if g.text == subject)
-            return {"invested": -0.6 * min(1.0, max(done, default=0)) - 0.7 * diligent}
+            return {"invested": -0.6 * min(1.0, max(done, default=0)) - 0.9 * diligent}
         case "cheer":
             return {"spirits": min(0, brief.mood + 20) / 40}
         case "dishearten":

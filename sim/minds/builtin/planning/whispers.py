@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Decision
 from agentlife.sim.engine.questions.types import Option, Whispered
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, first_cued, themes
+from agentlife.sim.minds.builtin.cues import cued, first_cued, opens_with, themes
 from agentlife.sim.minds.builtin.dialogue import resolutions
 from agentlife.sim.minds.builtin.planning import activity_matching, steps, whisper_pulls
 from agentlife.sim.minds.builtin.planning.activity_matching import Pursuit, gist
@@ -26,7 +26,7 @@ _PASTIMES = frozenset(
     ("music", "art", "writing", "games", "sport", "nature", "garden", "craft", "faith", "study")
 )
 _FOR_SOMEBODY = ("talk", "follow", "give")
-_A_WHILE, _FITS = 45, 0.42
+_A_MOMENT, _A_WHILE, _FITS = 20, 45, 0.42
 
 
 def answer(ctx: MindContext, heard: Whispered, options: Sequence[Option]) -> Decision:
@@ -49,7 +49,8 @@ def answer(ctx: MindContext, heard: Whispered, options: Sequence[Option]) -> Dec
     telling = reason and abs(own[reason]) >= 0.15 and (own[reason] > 0) == heeded
     key = f"whisper.{'yes' if heeded else 'no'}"
     why = ctx.say(f"{key}.{reason if telling else 'plain'}", other=wish.subject)
-    thought = ctx.join(ctx.say("whisper.heard", words=quoted), why)
+    saving = ctx.say("whisper.save_up") if heeded and heard.obstacle == "money" else ""
+    thought = ctx.join(ctx.say("whisper.heard", words=quoted), why, saving)
     decision = Decision(thought=thought)
     if heeded and pursuit:
         decision = _act(ctx, heard, option, pursuit, options, thought)
@@ -83,6 +84,7 @@ def _deed(
     if person and cued("secret.misdeed", words) and not words.endswith(person):
         return None, None
     told = bool(intentions.found("wish.statement", words))
+    sought = told or cued("urge.talk", words)
     fits = ctx.similarity.each(gist(words), [gist(option.does) for option in options])
 
     def fit(pair: tuple[Option, float]) -> float:
@@ -90,7 +92,7 @@ def _deed(
         aimed = bool(person) and person in (option.target, *option.args.values())
         if option.action == "go" or (option.action in _FOR_SOMEBODY and not aimed):
             return 0
-        if option.target in ctx.brief.ties and not aimed:
+        if option.target in ctx.brief.ties and not (aimed and (sought or option.action != "talk")):
             return 0
         named = overlap(gist(words), gist(activity_matching.pastime_text(option)))
         likeness = max(likeness * (named > 0 or likeness >= CLOSE), 0.5 * (named >= 1)) * (not told)
@@ -119,12 +121,13 @@ def _deed(
     pastime = cued("outdoors", words) or not _PASTIMES.isdisjoint(themes(words))
     if place and intentions.found("wish.go", words):
         return None, Pursuit(ctx.phrase("plan.visit", place=ctx.the(place)), "rest", place)
-    if not (pastime or place):
-        return None, None
     doing = grammar.observed(
         grammar.gerund(intentions.as_own(words[:1].lower() + words[1:])), ctx.profile.pronouns
     )
-    return None, activity_matching.pastime(ctx, options, doing)
+    if pastime or place:
+        return None, activity_matching.pastime(ctx, options, doing)
+    everyday = opens_with("urge.everyday", words)
+    return None, Pursuit(doing, "rest", ctx.brief.place, _A_MOMENT) if everyday else None
 
 
 def _act(

@@ -11,6 +11,7 @@ from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import DayPlanFormat
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.outlines import block_at, held_back
+from agentlife.sim.minds.llm.questions import whispers
 from agentlife.sim.minds.llm.questions.steps import plan_steps
 from agentlife.sim.minds.llm.reply_schema import Filled, text
 from agentlife.sim.minds.llm.side_tasks import SideTasks
@@ -105,16 +106,19 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
         page.show_people(name for name in brief.ties if name in choices)
         recalled += [*page.beliefs(8, f"{cue} {choices}"), *page.memories.recent(6)]
     page.show_memories([*(m for m in page.outcomes() if m.text != trigger.text), *recalled])
-    whispered = trigger.kind == "whisper"
+    whispered = question.whispered if isinstance(question, React) else None
     page.show_now(
         page.last_meal(),
         page.line("doing", brief.doing),
         page.queue(brief.steps, "queue_kept" if must_act else "queue_replaced"),
         page.say("line.bedtime") if brief.bedtime else "",
-        page.line("whisper", cue) if whispered else page.line("trigger", trigger.text),
+        page.line("whisper", cue)
+        if trigger.kind == "whisper"
+        else page.line("trigger", trigger.text),
         cue=cue,
     )
     fields = {"thought": text(page.hint("thought"))}
+    fields |= whispers.fields(page, whispered) if whispered else {}
     block = block_at(brief, brief.tick)
     form = StepFormat(page, menu, most, goals, [block] if block else [])
     if menu.actions:
@@ -125,7 +129,7 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
         page.task("replan")
     if trigger.kind in ("saw", "heard", "whisper"):
         riders.ask_note()
-    if whispered:
+    if whispered and whispers.is_open(whispered):
         riders.ask_goals([])
     riders.ask_invitations(afresh=may_replan and trigger.kind in ("occasion", "whisper"))
 
@@ -137,7 +141,7 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
         current = block_at(replace(brief, blocks=blocks), brief.tick) or block
         # A queue that is kept would get in ahead of whatever was held back.
         now, later = held_back(brief, None if must_act and brief.steps else current, steps)
-        return Decision(
+        decision = Decision(
             now,
             blocks,
             outlines=later,
@@ -145,6 +149,9 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
             weighed=menu.weighed(steps),
             **riders.read(reply),
         )
+        if isinstance(question, React) and whispered:
+            return whispers.taken(question, whispered, reply, decision)
+        return decision
 
     return inquiry.ask(page, fields | riders.fields, read, 1200 if may_replan else 600)
 
