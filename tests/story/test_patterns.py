@@ -60,6 +60,41 @@ def test_a_secret_is_one_story_from_its_keeping_to_the_reconciliation():
     }
 
 
+def test_a_confession_is_not_told_twice_and_a_secret_goes_on_after_it_is_forgiven():
+    line = Spoken("Ann", "I sold it.", act="confess", claim="kite")
+    finder = finder_after(
+        *SECRET[:2],
+        e.Said("x/1", "x", line, ("Bo",), "lane", agent="Ann", tick=600),
+        believes("Bo", "kite", 600, "Ann"),
+        quarrel(700, "reconciled", "kite"),
+        believes("Cy", "kite", DAY + 600, "Bo"),
+    )
+    assert told(finder, 2 * DAY)["Ann's secret"].endswith(
+        "On Monday, Ann confesses to Bo. Ann and Bo make their peace. "
+        "The next day, Cy is the last to find out."
+    )
+
+
+def test_nothing_stays_open_with_somebody_who_has_left():
+    finder = finder_after(quarrel(100, "quarrelled"), e.AgentLeft(agent="Bo", tick=900))
+    assert told(finder, 800)["Still open"] == "Ann and Bo have not made it up."
+    assert told(finder, DAY)["Still open"] == "Bo has not come back."
+
+
+@pytest.mark.parametrize(
+    ("language", "claim", "text"),
+    [
+        ("en", "Ann sold Ann's kite.", "Ann is hiding something: she sold her kite."),
+        ("zh", "Ann卖了Ann的风筝。", "Ann瞒着一件事：她卖了她的风筝。"),
+    ],
+)
+def test_a_secret_is_told_with_its_keepers_pronoun(language, claim, text):
+    secret = e.ClaimChanged("kite", msgspec.structs.replace(KITE, text=claim))
+    finder = finder_after(secret, SECRET[1], language=language)
+    finder.register.pronouns["Ann"] = "she"
+    assert threads(finder, 10)[0].beats[0].text == text
+
+
 def test_a_past_tick_knows_nothing_of_what_came_later():
     (then,) = threads(finder_after(*SECRET), DAY)
     assert (then.status, then.people, len(then.beats)) == ("open", ("Ann", "Cy"), 2)

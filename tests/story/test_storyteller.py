@@ -1,11 +1,14 @@
 """The storyteller: its pace, its casts, the choices that it poses, and taking its work back."""
 
+import re
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
 from agentlife.sim import api
 from agentlife.sim.minds.llm.gateway import OverBudget
+from agentlife.sim.story.templates import phrases
 from agentlife.worldmaps.loader import inspect_world, load_world
 from agentlife.worldmaps.parse.incidents import stock_incidents
 from tests.support.model_runs import model_run
@@ -110,6 +113,13 @@ def test_the_packs_have_forty_incidents_good_and_bad_in_both_languages():
     assert all(chinese[name].says != each.says for name, each in english.items())
 
 
+def test_an_incidents_first_word_loses_its_capital_after_a_date():
+    common = phrases("en").say("common").split()
+    parts = [p for each in stock_incidents(PACKS, "en").values() for p in (each, *each.choices)]
+    openers = {re.split(r"\W", part.says)[0] for part in parts}
+    assert {word for word in openers if word.lower() not in common} == {"", "Aunt", "Wren"}
+
+
 def test_the_pace_sets_how_many_come_and_there_is_quiet_between_them(worldmap):
     off, lively, wild = (openings(worldmap(pace=p), 3) for p in ("off", "lively", "wild"))
     assert 0 == len(off) < len(lively) < len(wild)
@@ -159,6 +169,19 @@ def test_the_built_in_mind_chooses_in_character_and_the_sequel_follows(
         assert lines(world) == ["Noor finds a ring.", *rest]
         assert gems(world) == gain
         assert " ".join(rest[-1].split()[1:]) in " ".join(world.story()["recap"].split())
+
+
+def test_the_manuals_example_is_told_to_its_end(worldmap):
+    page = (Path(__file__).parents[2] / "docs/storyteller.md").read_text("utf-8")
+    example = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[1]
+    friend = LODGER.replace("9", "40") + 'relationships = { Noor = "My best friend." }\n'
+    fond = 'relationships = { Pim = "My best friend." }\n'
+    with start(worldmap(fond + friend + example, "off")) as world:
+        world.step(5)
+        world.command("incident ring for Noor")
+        world.step(hours=25)
+        told = [each["text"] for each in world.events("incident", "choice_made")]
+    assert len(told) == 3 and told[1] == "Noor asks Pim about it."
 
 
 def test_a_model_may_choose_against_the_appeal(worldmap, tmp_path):
