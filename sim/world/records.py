@@ -86,6 +86,7 @@ class Step(Record):
     mind: MindName = "builtin"
     question: str = ""
     occasion: str = ""  # the one whose guests do it together
+    thought_key: int = 0  # stands for what the thought is about, however it is worded
 
 
 class Outline(Record):

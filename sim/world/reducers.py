@@ -15,7 +15,7 @@ from agentlife.sim.world.state import Activity, Agent, Conversation, State
 from agentlife.worldmaps.model import POINT, World
 
 # Part of the journal format, as is every line below: a change would change past states.
-_BOARD_POSTS, _UNDO_DEPTH, _ENDED_GOALS = 60, 30, 4
+_BOARD_POSTS, _UNDO_DEPTH, _ENDED_GOALS, _THOUGHTS_KEPT = 60, 30, 4, 32
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -335,6 +335,8 @@ def _action_started(state: State, event: e.ActionStarted) -> None:
     if activity := agent.activity:
         activity.phase, activity.since = "doing", event.tick
         activity.step = replace(activity.step, doing=event.doing)
+        if activity.step.thought_key:
+            agent.thought_keys = (*agent.thought_keys, activity.step.thought_key)[-_THOUGHTS_KEPT:]
     agent.until, agent.asleep = event.until, event.asleep
     _set_rates(state, agent, event.rates)
 

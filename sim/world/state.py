@@ -82,6 +82,7 @@ class Agent(Struct, omit_defaults=True):
     asleep: bool = False
     thought: str = ""
     thought_mind: MindName = "builtin"
+    thought_keys: tuple[int, ...] = ()  # of the latest steps, so that a thought comes only once
     display: Display | None = None
     blocks: tuple[Block, ...] = ()
     yesterday: tuple[Block, ...] = ()

@@ -45,7 +45,7 @@ def test_a_manners_lines_need_only_the_fields_of_those_that_they_replace(languag
             for own_key in (key, manners.get(f"same.{key}", key)):
                 if f"{manner}.{own_key}" in manners:
                     given = fields(speech.variants(key))
-                    given |= {"name"} if key.startswith(("hello", "bye", "ask", "reply")) else set()
+                    given |= set() if key.startswith(("tell", "self", "interview")) else {"name"}
                     assert fields(manners.variants(f"{manner}.{own_key}")) <= given
 
 

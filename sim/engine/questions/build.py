@@ -132,6 +132,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         housemates={other.name: roles.doer(other) for other in housemates(state, agent)},
         doer=roles.doer(agent),
         yesterday=agent.yesterday,
+        thought_keys=agent.thought_keys,
         claims=_claims(state, agent),
         awaited=awaited(ctx, agent),
         promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),

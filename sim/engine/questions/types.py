@@ -241,6 +241,7 @@ class Brief(Record):
     housemates: dict[str, Doer] = {}
     doer: Doer = "adult"
     yesterday: tuple[Block, ...] = ()
+    thought_keys: tuple[int, ...] = ()  # see `Step.thought_key`
     mood: int = 0
     feelings: tuple[Feeling, ...] = ()  # the strongest first
     low: Low | None = None

@@ -225,6 +225,9 @@ class MindContext:
         sting = _STING * (name in self._quarrelled_with) + self._grudges.get(name, 0)
         return self.tie(name).liking + leaning - sting
 
+    def resents(self, name: str) -> bool:
+        return self._grudges.get(name, 0) > 0
+
     def is_sore_at(self, name: str) -> bool:
         """Whether a wrong of theirs is unforgiven, and still hurts too much for small talk."""
         return self._grudges.get(name, 0) >= 2 * _STING

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, listed
-from agentlife.sim.minds.builtin.similarity import CLOSE, overlap
+from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
 from agentlife.sim.text.grammar import closed, mid_sentence, shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import familiar
@@ -16,7 +16,7 @@ from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world.records import Memory, Spoken
 
 _FRESH, _NEED_MET = 250, 30
-_WORTH_TELLING = 4
+_WORTH_TELLING, _SMALL_NEWS = 4, 5
 _IMPERSONAL = ("trouble", "reading")
 
 
@@ -202,5 +202,9 @@ class Tellable:
             # What one has always known is old news to those one has always known.
             familiarity = min(ctx.tie(name).familiarity for name in self._listeners)
             worth -= 0.25 * (memory.importance < 7 and familiarity >= 40)
-        worth -= is_read(memory) * (0.5 if memory.type == "talk" else 0.25)
+        if is_read(memory):  # worth quoting once, and if it is on a subject of one's own
+            dull = ctx.interest(passage(memory))[0] < RELATED
+            worth -= 0.25 * (1 + dull + (memory.type == "talk" or self._times[origin(memory)] > 0))
+        elif memory.type == "talk" and memory.importance <= _SMALL_NEWS:
+            worth -= 0.2 * (1 + ctx.profile.discreet)
         return worth - 0.05 * min(8, self._times[origin(memory)])

@@ -44,7 +44,8 @@ def topics(scene: TalkContext) -> list[Topic]:
     elif scene.tie.kind in ("sweetheart", "partner") and scene.fondness >= 40 and roll < 0.25:
         found.append((0.75, lambda: Turn(scene.say("mood.tender"), "tender", "warm")))
     elif scene.fondness >= 25 and roll > 0.93 - 0.08 * ctx.profile.kind - ctx.brief.mood / 500:
-        words = "mood.praise_work" if scene.seen.job and ctx.chance(0.4) else "mood.praise"
+        works = scene.seen.job and not scene.seen.child
+        words = "mood.praise_work" if works and ctx.chance(0.4) else "mood.praise"
         found.append((0.7, lambda: Turn(scene.say(words), "praise", "warm", act="praise")))
     return found
 
@@ -71,7 +72,8 @@ def would_vent(scene: TalkContext) -> bool:
     """Somebody who is low tells a friend, and then not again while the answer stays with them."""
     brief = scene.ctx.brief
     answered = any(each.key in ("comforted", "snubbed") for each in brief.feelings)
-    return brief.mood <= _DOWN and scene.fondness >= 15 and not answered and bool(_burdens(scene))
+    willing = scene.fondness >= 15 and not (answered or scene.to_a_child)
+    return brief.mood <= _DOWN and willing and bool(_burdens(scene))
 
 
 def misses(scene: TalkContext, name: str) -> bool:

@@ -1,11 +1,14 @@
 """One line of a conversation: a greeting, a reply to the last line, something new, a farewell."""
 
+import re
+
 from agentlife.sim.engine.questions.answers import Line, Note, TieChange
 from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import moods, replies, resolutions, topics, wrongs
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Turn
 from agentlife.sim.text.grammar import closed, indefinite
+from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.records import SpeechAct, Tone
 
 _FRIEND, _CLOSE_FRIEND, _FOE = 25, 55, -20
@@ -72,7 +75,8 @@ def _business(scene: TalkContext) -> Turn | None:
 def _grievance(scene: TalkContext) -> Turn | None:
     """An old grudge or a bad temper breaks out, or someone tries to end a quarrel."""
     ctx = scene.ctx
-    if ctx.minutes_ago(scene.tie.last_talk) < 6 * 60:
+    # It is not for the one who was wronged to apologise.
+    if ctx.minutes_ago(scene.tie.last_talk) < 6 * 60 or ctx.resents(scene.other):
         return None
     kind = ctx.profile.kind
     means_peace = any((goal.kind, goal.about) == ("peace", scene.other) for goal in ctx.goals)
@@ -180,7 +184,7 @@ def _farewell(scene: TalkContext, left: int) -> Turn:
 
 def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
     ctx = scene.ctx
-    words = ctx.join(*(turn.words for turn in turns))
+    words = _named_once(ctx.join(*(turn.words for turn in turns)), familiar(scene.other))
     liking = sum(turn.liking for turn in turns)
     view = _view(scene, scene.tie.liking + liking)
     notes: list[Note] = [turn.note for turn in turns if turn.note]
@@ -203,6 +207,12 @@ def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
         remember=tuple(notes),
         ties={scene.other: TieChange(liking, view)} if liking or view else {},
     )
+
+
+def _named_once(words: str, name: str) -> str:
+    """A line that is put together from parts calls the listener by name only the first time."""
+    before, called, after = words.partition(name)
+    return before + called + re.sub(rf"[,，] ?{re.escape(name)}(?=[.?!。？！])", "", after)
 
 
 def _act(turn: Turn) -> SpeechAct:

@@ -11,6 +11,7 @@ from agentlife.sim.world.records import Goal
 
 _FRIEND, _WAITING, _SOON, _A_PARTY = 20, 10, 20, 120
 _AFTER_A_GOAL_HOURS, _AFTER_A_WHIM_HOURS = 20, 60
+_TOO_LATE = 19 * 60  # for a child
 # The times of day that suit each, and the notice that it takes, in minutes.
 _HOURS = {"game": (20 * 60, 17 * 60), "walk": (17 * 60 + 15, 12 * 60), "meal": (18 * 60 + 30,)}
 _NOTICE = {"game": _SOON, "walk": _SOON, "meal": 150}
@@ -90,7 +91,7 @@ def _on_a_whim(scene: TalkContext) -> Turn | None:
 def _ask(scene: TalkContext, pastime: Pastime, key: str = "") -> Turn | None:
     ctx = scene.ctx
     start = _time_for(ctx, pastime.holds, pastime.minutes, _NOTICE[pastime.holds])
-    if start is None:
+    if start is None or (scene.seen.child and ctx.brief.clock.minute_of_day(start) > _TOO_LATE):
         return None
     name = ctx.phrase(f"together.name.{pastime.holds}", host=ctx.name, game=pastime.name)
     end = start + ctx.brief.clock.ticks(pastime.minutes + _WAITING)

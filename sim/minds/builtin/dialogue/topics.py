@@ -215,14 +215,13 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
     if not scene.lines and lately > 6 * 60:
         offer(0.3 + 0.35 * roll(), "how")
     at_home = scene.other in ctx.brief.housemates  # they know already what the other is about
-    offer(0.2 + 0.45 * roll() - 0.2 * (lately < 12 * 60 or at_home), "goal")
-    offer(0.15 + 0.45 * roll(), "plans")
+    offer(0.2 + 0.45 * roll() - 0.2 * (lately < 12 * 60) - 0.15 * at_home, "goal")
+    offer(0.15 + 0.45 * roll() - 0.2 * (lately < 4 * 60), "plans")
     if ctx.part_of_day(ctx.brief.tick) == "evening":
         offer(0.25 + 0.4 * roll(), "day")
-    if hobbies := ctx.brief.persona.hobbies:
+    if (hobbies := ctx.brief.persona.hobbies) and not (at_home and scene.tie.kind in FAMILY):
         hobby = ctx.dice.choice(hobbies)
-        known = 6 if at_home else min(6, scene.tie.talks)
-        offer(0.2 + 0.4 * roll() - 0.03 * known, "hobby", hobby, hobby=hobby)
+        offer(0.2 + 0.4 * roll() - 0.03 * min(6, scene.tie.talks), "hobby", hobby, hobby=hobby)
     idle = seen.doing in (
         *ctx.wording.variants("doing.rest"),
         *ctx.wording.variants("doing.company"),

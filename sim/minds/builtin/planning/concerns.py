@@ -1,16 +1,17 @@
 """What comes to mind while the hands are busy: things that have happened, and things that matter.
 
-A mind keeps no record of what it has thought. So each concern is given a moment, and is thought
-by whichever step that moment falls in. It then comes once, and not at every step.
+Each concern is given a moment, and is thought by whichever step that moment falls in, unless its
+subject has come to mind lately.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
+from zlib import crc32
 
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import gossip
 from agentlife.sim.minds.builtin.planning import goal_kinds
-from agentlife.sim.minds.builtin.similarity import CLOSE
+from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED
 from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import closed, shorten
 from agentlife.sim.text.sentences import bare
@@ -28,19 +29,31 @@ class Concern(NamedTuple):
     weight: int
     key: str
     fields: dict[str, str]
+    subject: str = ""  # where the fields do not tell one concern from another
+
+    @property
+    def thought_key(self) -> int:
+        return key_of(self.key, self.subject or self.fields)
 
 
-def during(ctx: MindContext, start: int, end: int) -> str:
-    """The weightiest concern whose moment falls between two ticks, or nothing."""
+def key_of(*subject: object) -> int:
+    return crc32(repr(subject).encode())
+
+
+def during(ctx: MindContext, start: int, end: int, had: Container[int]) -> tuple[str, int]:
+    """The weightiest new concern whose moment falls between two ticks, and its thought's key."""
     found = (*_events(ctx), *_feelings(ctx), *_standing(ctx))
-    due = [concern for concern in found if start <= concern.moment < end]
-    if not due:
-        return ""
-    concern = max(due, key=lambda each: each.weight)
-    fields = concern.fields
-    if memory := ctx.memories.get(fields["id"]) if "id" in fields else None:
-        fields = _worded(ctx, memory)
-    return ctx.say(f"think.aside.{concern.key}", **fields)
+    due = (each for each in found if start <= each.moment < end and each.thought_key not in had)
+    for concern in sorted(due, key=lambda each: -each.weight):
+        key, fields = concern.key, concern.fields
+        if memory := ctx.memories.get(fields["id"]) if "id" in fields else None:
+            fields = _worded(ctx, memory)
+            if key == "read" and ctx.interest(gossip.passage(memory))[0] < RELATED:
+                continue
+            if key == "memory":
+                key = ("memory", "good", "bad")[ctx.similarity.sentiment(memory.fact)]
+        return ctx.say(f"think.aside.{key}", **fields), concern.thought_key
+    return "", 0
 
 
 def prompted_by(ctx: MindContext, words: str) -> str:
@@ -89,26 +102,27 @@ def _events(ctx: MindContext) -> Iterator[Concern]:
             continue
         moment, fields = _later(ctx, memory.tick, memory.id), {"id": memory.id}
         if gossip.is_read(memory):
-            yield Concern(moment, _NOTABLE - 1, "read", fields)
+            if memory.type == "reading":
+                yield Concern(moment, _NOTABLE - 1, "read", fields, f"day {ctx.days_ago(0)}")
             continue
+        if memory.type == "talk" and memory.importance <= _NOTABLE:
+            continue  # other people's small news
         yield Concern(moment, memory.importance, "memory", fields)
         if memory.importance >= _WEIGHTY:
             yield Concern(moment + brief.clock.ticks(_A_DAY - _LATEST), _NOTABLE, "still", fields)
-    for memory in ctx.memories.of_type("reflection")[-4:]:
-        moment = _later(ctx, memory.tick, memory.id) + brief.clock.ticks(_A_DAY // 2)
-        yield Concern(moment, _NOTABLE - 1, "reflection", {"id": memory.id})
     for name, tie in brief.ties.items():
         if tie.last_talk is not None and ctx.fondness(name) <= -25:
             yield Concern(_later(ctx, tie.last_talk, name), _NOTABLE, "foe", {"name": name})
 
 
 def _feelings(ctx: MindContext) -> Iterator[Concern]:
+    """What happened off the map is left out, since its memory comes back already."""
     for feeling in ctx.brief.feelings:
-        if abs(feeling.amount) >= _STRONG_FEELING and feeling.text:
+        if abs(feeling.amount) >= _STRONG_FEELING and feeling.text and feeling.key != "outside":
             key = "glad" if feeling.amount > 0 else "low"
             fields = {"Feeling": closed(grammar.owned_up(feeling.text))}
             moment = _later(ctx, feeling.since, feeling.key)
-            yield Concern(moment, min(8, 3 + abs(feeling.amount) // 4), key, fields)
+            yield Concern(moment, min(8, 3 + abs(feeling.amount) // 4), key, fields, feeling.key)
 
 
 def _standing(ctx: MindContext) -> Iterator[Concern]:

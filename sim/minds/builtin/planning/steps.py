@@ -47,8 +47,8 @@ class Stepper:
         self._count = 0
         self._previous_block: Block | None = None
         self._previous = "rest" if brief.action == "go" else brief.action
-        self._thoughts = [step.thought for step in brief.steps]
-        ctx.avoid([brief.doing, *self._thoughts])
+        self._thought_keys = {*brief.thought_keys, *(step.thought_key for step in brief.steps)}
+        ctx.avoid([brief.doing, *(step.thought for step in brief.steps)])
 
     def next(self, bedtime: bool = False) -> Step | None:
         block = self._block()
@@ -75,26 +75,30 @@ class Stepper:
         again = self._under_way(planned, option) if planned else self._previous == option.action
         level = prospect.needs.get(scored.reason, 100)
         minutes = self._minutes(option, planned)
+        key = 0
         if not thought:
             reason = narration.thought(ctx, scored, planned, aim, level, again, self._opening)
-            thought = ctx.join(self._suffering(), "" if reason in self._thoughts else reason)
+            if reason and not self._opening:
+                key = _reason_key(ctx, scored, aim)
+                reason, key = ("", 0) if key in self._thought_keys else (reason, key)
+            thought = ctx.join(self._suffering(), reason)
         if not (thought or self._opening):
             # A step tends to overrun a little, and the next is chosen for after that.
             awake = STEP_MINUTES if "sleep" in option.tags else minutes + 1
             end = prospect.tick + clock.ticks(awake)
-            thought = concerns.during(ctx, prospect.tick, end)
-        thought = ctx.addressed(thought)
-        self._thoughts.append(thought)
+            thought, key = concerns.during(ctx, prospect.tick, end, self._thought_keys)
+        self._thought_keys.add(key)
         step = Step(
             option.action,
             option.target,
             option.place,
             minutes,
             self._doing(option, planned, aim, again),
-            thought,
+            ctx.addressed(thought),
             aim.goal.id if aim else 0,
             {p.name: ctx.dice.choice(p.choices) for p in option.parameters if p.choices}
             | option.args,
+            thought_key=key,
         )
         if planned and planned.place and "idle" in option.tags:
             seated = option.target and ctx.within(option.place, planned.place)
@@ -191,6 +195,14 @@ class Stepper:
                 if ctx.chance(0.15):
                     return ctx.about_need("feel.{}.helpless", need)
         return ""
+
+
+def _reason_key(ctx: MindContext, scored: Scored, aim: Aim | None) -> int:
+    """The same reason for doing the same thing is given once a day."""
+    option = scored.option
+    if aim:
+        return concerns.key_of(aim.goal.id, ctx.days_ago(0))
+    return concerns.key_of(scored.reason, option.action, option.target, ctx.days_ago(0))
 
 
 def plan_steps(ctx: MindContext, question: PlanSteps) -> Decision:

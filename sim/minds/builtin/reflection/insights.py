@@ -99,7 +99,7 @@ def _from_people(ctx: MindContext, recent: Sequence[Memory]) -> Iterator[Pattern
     for name, shared in _grouped(talk, lambda memory: memory.people).items():
         if name == ctx.name:
             continue
-        liking, fields, key = ctx.tie(name).liking, {"name": name}, f"person:{name}"
+        liking, fields, key = ctx.tie(name).liking, {"name": ctx.addressed(name)}, f"person:{name}"
         told = [
             m
             for m in shared
@@ -109,7 +109,7 @@ def _from_people(ctx: MindContext, recent: Sequence[Memory]) -> Iterator[Pattern
             yield Pattern(f"trusted:{name}", 1.2, confided, fields, {key: 20})
         elif liking <= -20:
             yield Pattern(f"foe:{name}", 0.8 - liking / 200, shared, fields, {key: -15})
-        elif ctx.is_sore_at(name):
+        elif ctx.fondness(name) < liking - 15:  # not while a quarrel or a wrong stings
             continue
         elif liking >= 20 and _spells(ctx, shared) >= 2:
             yield Pattern(f"friend:{name}", 0.5 + liking / 200, shared, fields, {key: 12})
