@@ -72,6 +72,7 @@ class _Teller:
 
     def _passages(self, ranked: list[Strand], words: int) -> tuple[Passage, ...]:
         chosen, share = list[Passage](), max(words // 3, 45)
+        began: dict[str, int] = {}
         for strand in self._in_order(self._varied(ranked)):
             fresh = [s for s in strand.news if s.tick >= self._first and s.seq not in self._told]
             worth = sum(s.rule.weight for s in fresh) * strand.stakes / 10
@@ -88,9 +89,12 @@ class _Teller:
                     self._titles.add(passage.title)
                     if whole and strand.stakes > 100:
                         self._staged.update(each.tick for each in passage.sentences)
+                    began[passage.thread] = fresh[0].seq
                     chosen.append(passage)
                     break
-        return _merged(chosen)
+        # The weightiest leads, and the rest follow in the order in which they came about.
+        merged = _merged(chosen)
+        return (*merged[:1], *sorted(merged[1:], key=lambda passage: began[passage.thread]))
 
     def _varied(self, ranked: list[Strand]) -> list[Strand]:
         seen, worth = Counter[str](), list[tuple[float, Strand]]()
@@ -181,7 +185,8 @@ class _Teller:
                         break
                     seen[who] += 1
                     text = self._writer.write(step, "open")
-                    if step.rule.pattern.whole and step.seq not in self._told:
+                    if step.rule.pattern.whole and steps[0].seq not in self._told:
+                        step = steps[0]
                         text = self._writer.after(
                             self._lead([step], None), self._writer.write(step)
                         )

@@ -49,6 +49,8 @@ class Register(Struct):
     left: dict[str, int] = {}  # the tick at which each last did
     incidents: list[str] = []  # the world's own
     undo: list[str] = []
+    ahead: dict[str, str] = {}  # the story of each sequel to come
+    cancelling: int = -1  # the tick of a `cancel` whose effect is yet to be read
     ballots: dict[str, tuple[str, str]] = {}  # the procedure, and `choices` or `amounts`
 
     def take(self, event: e.Event) -> Fields:
@@ -117,6 +119,7 @@ class Register(Struct):
                 }
             case e.GodCommanded():
                 verb = event.command.partition(" ")[0].lower()
+                self.cancelling = event.tick if verb == "cancel" else -1
                 return {"verb": verb, "undone": self.undo[-1] if self.undo else ""}
             case e.UndoStacked(entry=entry):
                 self.undo = [*self.undo[-_UNDONE:], entry.command] if entry else self.undo[:-1]
@@ -140,6 +143,11 @@ class Register(Struct):
                 title, own = event.title or event.name, event.name in self.incidents
                 stakes = _OWN_STAKES if own else _STOCK_STAKES
                 return {"title": title, "outcome": event.name, "stakes": stakes}
+            case e.IncidentPlanned(entry=entry):
+                story, cancelled = self.ahead.pop(event.id, ""), self.cancelling == event.tick
+                self.ahead |= {event.id: entry.story} if entry else {}
+                self.cancelling = -1
+                return {"story": story, "cancelled": cancelled}
             case e.ChoiceMade():
                 return {"outcome": event.choice}
         return {}

@@ -492,7 +492,10 @@ class IncidentBarred(Event, tag="incident_barred"):
 
 
 class IncidentHappened(Event, tag="incident"):
-    """Its effects follow. `story` is shared with its sequels, and nothing follows the `last`."""
+    """Its effects follow. `story` is shared with its sequels, and nothing follows the `last`.
+
+    `due` is the tick of what follows it.
+    """
 
     weight = NOTABLE
     id: str
@@ -503,6 +506,7 @@ class IncidentHappened(Event, tag="incident"):
     tone: Tone
     last: bool = False
     invented: bool = False
+    due: int = 0
 
 
 class ChoiceMade(Event, tag="choice_made"):
@@ -514,6 +518,7 @@ class ChoiceMade(Event, tag="choice_made"):
     last: bool
     mind: MindName
     question: str
+    due: int = 0
 
 
 # Feelings and beliefs

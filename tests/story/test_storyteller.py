@@ -199,9 +199,11 @@ def test_cancelling_stops_an_incident_or_its_sequel(worldmap):
             fork.step(hours=2)
             assert lines(fork) == []
         world.step(minutes=30)
+        assert "There is more to come of “The ring” on Monday 2 March." in world.story()["recap"]
         world.command("cancel ring")
         world.step(hours=2)
         assert lines(world) == ["Noor finds a ring.", "Noor hands it in."]
+        assert world.story()["recap"].endswith("Nothing more comes of it.")
 
 
 @pytest.mark.parametrize("honest", [100, -100])

@@ -62,6 +62,7 @@ def _happen(ctx: EngineContext, key: str, entry: Upcoming, incident: Incident, l
             incident.tone,
             last=not (incident.choices or incident.then),
             invented=entry.invented is not None,
+            due=ctx.tick if incident.choices else _due(ctx, incident),
             agent=lead.name,
             text=text,
         )
@@ -105,7 +106,7 @@ def take_choice(ctx: EngineContext, agent: Agent, ask: Ask, answer: Decision) ->
     ctx.emit(
         e.ChoiceMade(
             incident.name, choice.name, people, entry.story, last, mind, ask.id,
-            agent=agent.name, text=text,
+            _due(ctx, choice), agent=agent.name, text=text,
         )
     )  # fmt: skip
     title = worded(scope, incident.title) or entry.title or incident.name
@@ -127,9 +128,12 @@ def _take_effect(
         )  # fmt: skip
     effects.apply(scope, part.effects, incident.name)
     if part.then and (part is not incident or not incident.choices):
-        due = max(ctx.tick + 1, ctx.after(60 * part.after))
-        sequel = Upcoming(due, part.then, entry.cast, entry.story, entry.title)
+        sequel = Upcoming(_due(ctx, part), part.then, entry.cast, entry.story, entry.title)
         ctx.emit(e.IncidentPlanned(f"{part.then}|{entry.story}", sequel))
+
+
+def _due(ctx: EngineContext, part: Incident | Choice) -> int:
+    return max(ctx.tick + 1, ctx.after(60 * part.after)) if part.then else 0
 
 
 def _think(ctx: EngineContext, agent: Agent, thought: str, mind: MindName, question: str) -> None:
