@@ -14,6 +14,7 @@ from tests.support.stage import COTTAGE, Play
 
 SAVING = """{ text = "Save up.", done_when = "self.coins >= 10", due = "day 1 11:00", \
 on_success = 'add_trust("Bo", self, 20)', on_failure = ["self.coins = 0"] }"""
+MAP = '[[items]]\nname = "old map"\nplace = "Ann\'s room"'
 
 
 def cottage(*goals, more=""):
@@ -103,3 +104,15 @@ def test_terms_survive_saving_a_worldmap_and_a_run(start):
 def test_a_faulty_goal_is_named(goal, complaint):
     (problem,) = inspect_text(cottage(goal)).errors
     assert complaint in f"{problem.message} {problem.mend}"
+
+
+def test_a_thing_is_found_by_holding_it_and_not_by_saying_so(start):
+    play = start('"Find the old map."', '"Find the gold ring."', '"Beat Bo at cards."', more=MAP)
+    boast = tuple(GoalChange(number, status="done") for number in (1, 2, 3))
+    play.mind.queued["Ann", q.Choose].extend([Decision((Step("rest"),), goals=boast)] * 2)
+    play.run(60)
+    goals = play.state.agents["Ann"].goals
+    assert [goal.status for goal in goals.values()] == ["open"] * 3
+    play.tell("Ann", Step("take", "old map"))
+    play.run(25)
+    assert [goal.status for goal in goals.values()] == ["done", "open", "open"]

@@ -6,6 +6,7 @@ from agentlife.sim.engine.goals.lifecycle import aim_of, say, suggest
 from agentlife.sim.engine.rules import effects, values
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text import grammar
 from agentlife.sim.text.words import terms
 from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
@@ -72,15 +73,16 @@ def _lead_on(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus) -
     friends = [name for name, tie in known.items() if tie.liking >= _CONFIDANT]
     friends = [name for name in friends if not ctx.state.agents[name].profile.is_animal]
     roll, traits = ctx.roll(agent.name, "next goal"), agent.profile.traits
+    thing = grammar.spoken_by(goal.makes, agent.name)
     if status == "failed" and goal.makes and goal.kind in EFFORT_KINDS:
         if roll < 60 + traits.get("diligent", 0) // 2:
             left = max(60, goal.effort - goal.minutes)
-            text = say(ctx, "next.finish", thing=goal.makes)
+            text = say(ctx, "next.finish", thing=thing)
             suggest(ctx, agent, text, "goal", effort=left, makes=goal.makes)
     elif status == "done" and friends and goal.kind in ("make", "mend", "trial", "vote", "save"):
         if len(friends) > 1 and roll < _CELEBRATES + traits.get("sociable", 0) // 2:
             suggest(ctx, agent, say(ctx, "next.celebrate"), "goal", days=5)
         elif goal.makes:
             friend = max(friends, key=lambda name: known[name].liking)
-            text = say(ctx, "next.show", other=friend, thing=goal.makes)
+            text = say(ctx, "next.show", other=friend, thing=thing)
             suggest(ctx, agent, text, "goal", days=4, kind="meet", about=friend)

@@ -3,6 +3,7 @@
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging, lifecycle
+from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.ties import adjust, set_kind
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.engine.systems.pace import pace
@@ -45,6 +46,8 @@ def settle(ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec) -> No
     for loser in losers:
         _lose(ctx, loser, winner, spec.name, game)
     judging.note_game(ctx, players, spec.name)
+    if occasion and occasion.private and occasion.phase == "on":
+        occasions.end(ctx, ctx.state.occasions[occasion.name])
 
 
 def skill_at(ctx: EngineContext, agent: Agent, action: str, players: list[Agent]) -> int:

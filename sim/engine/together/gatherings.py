@@ -111,6 +111,9 @@ def _begin(ctx: EngineContext, occasion: ScheduledOccasion, present: list[Agent]
         thing, spec = ctx.state.objects.get(step.target), pastimes.spec_named(ctx, step.action)
         fixed = thing is not None and spec is not None and spec.without != "absent"
         seats = ctx.state.kinds[thing.kind].seats if thing and fixed else _MOST_PLAYERS
+        host, *guests = present
+        sought = {goal.about for goal in host.goals.values() if goal.status == "open"}
+        present = [host, *sorted(guests, key=lambda each: each.name not in sought)]
         present = present[: max(2, seats, spec.people if spec else 0)]
     for agent in present if step else ():
         assert step

@@ -93,7 +93,8 @@ def thought(
         key = f"think.remedy.{option.action}"
         return ctx.join(feeling, ctx.say(key if ctx.can_say(key) else "think.remedy.any", **fields))
     if option.action == "attend":
-        return "" if again else ctx.say("think.attend.start", **fields)
+        private = any(o.private and o.name == option.target for o in ctx.brief.occasions)
+        return "" if again or private else ctx.say("think.attend.start", **fields)
     if reason == "plan" and block:
         return "" if again else _planned(ctx, option, block, aim, fields)
     if reason == "persona":
