@@ -4,25 +4,26 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from msgspec.structs import replace
 
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.world import attributes
-from agentlife.sim.world.events import RuleFired
+from agentlife.sim.world.events import MoodTurned, RuleFired
 from agentlife.worldmaps.loader import load_world, parse_world
 from agentlife.worldmaps.model import World
 from benchmarks.figure import Figure
 
 _HOUSEHOLDS = Path(__file__).parents[1] / "tests" / "households"
-_STRUGGLES = ("short of money", "rent unpaid", "falling ill", "job lost", "worn out")
+_STRUGGLES = ("short of money", "rent unpaid", "falling ill", "job lost", "worn out", "low")
 
 
 @dataclass
 class Month:
-    rules: Counter[str] = field(default_factory=Counter)
+    rules: Counter[str] = field(default_factory=Counter)  # and turns of mood
+    moods: list[int] = field(default_factory=list)  # of each person, every hour
     hours: Counter[str] = field(default_factory=Counter)  # of each person, and at either end
     pinned: Counter[tuple[str, str]] = field(default_factory=Counter)
     wealth: list[int] = field(default_factory=list)  # of each adult at the end, less debt
@@ -54,13 +55,14 @@ def live(world: World, seed: int, days: int) -> Month:
         state = run.simulation.state
         for _ in range(24 * days):
             for _ in range(state.clock.ticks(60)):
-                month.rules.update(
-                    e.rule for e in run.simulation.step() if isinstance(e, RuleFired)
-                )
+                events = run.simulation.step()
+                month.rules.update(e.rule for e in events if isinstance(e, RuleFired))
+                month.rules.update(e.stage for e in events if isinstance(e, MoodTurned))
             for agent in state.agents.values():
                 month.hours[agent.name] += 1
                 levels = agent.needs.levels(state.tick, state.clock)
-                levels["mood"] = (agent.mood(state.tick) + 100) // 2
+                month.moods.append(agent.mood(state.tick))
+                levels["mood"] = (month.moods[-1] + 100) // 2
                 month.pinned.update((agent.name, n) for n, v in levels.items() if not 2 < v < 98)
         for agent in state.agents.values():
             own = attributes.values(state, attributes.of_character(agent.name))
@@ -76,8 +78,13 @@ def figures(name: str, months: list[Month]) -> Iterator[Figure]:
     yield Figure(f"`{name}`: money less debt at the end", spread, "-600 to 2,500", "400", sound)
     counts = {rule: sum(bool(month.rules[rule]) for month in months) for rule in _STRUGGLES}
     told = ", ".join(f"{rule} {count}" for rule, count in counts.items())
-    coping = counts["job lost"] * 2 < len(months) and any(counts.values())
+    grave = counts["job lost"] + counts["rent unpaid"]
+    coping = grave * 2 < len(months) and any(counts.values())
     yield Figure(f"`{name}`: runs of {len(months)} with each trouble", told, "some", met=coping)
+    cuts = quantiles([mood for month in months for mood in month.moods], n=20)
+    moods = f"median {cuts[9]:.0f}, from {cuts[0]:.0f} to {cuts[-1]:.0f}"
+    middling = cuts[0] > -60 and cuts[-1] < 60
+    yield Figure(f"`{name}`: mood, 5th to 95th percentile", moods, "-60 to 60", met=middling)
     shares = {
         key: sum(m.pinned[key] for m in months) / sum(m.hours[key[0]] for m in months)
         for key in {key for month in months for key in month.pinned}
@@ -85,5 +92,5 @@ def figures(name: str, months: list[Month]) -> Iterator[Figure]:
     (who, what), share = max(shares.items(), key=lambda each: each[1], default=(("", ""), 0))
     measured = f"{share:.0%} of hours ({who}'s {what})"
     yield Figure(
-        f"`{name}`: the level most often at an end", measured, "under 33%", met=share < 1 / 3
+        f"`{name}`: the level most often at an end", measured, "under 15%", met=share < 0.15
     )

@@ -12,7 +12,7 @@ _HOUSEHOLD_FACTS = (
     "child", "small", "baby", "animal", "dog", "at_home", "led", "past_bedtime", "due_out",
     "stranded", "shut_in", "free_to_go", "catered", "has_kitchen",
 )  # fmt: skip
-_CIRCUMSTANCES = ("adult", "outdoors", "has_job", "jobless", "shift", "work_week")
+_CIRCUMSTANCES = ("adult", "outdoors", "has_job", "jobless", "shift", "shift_soon", "work_week")
 FACTS: dict[str, tuple[str, ...]] = {
     "character": (
         "age",

@@ -10,6 +10,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import beds, roles
 from agentlife.sim.engine.household.limits import Limits
 from agentlife.sim.engine.questions.types import Option
+from agentlife.sim.engine.rules.circumstances import is_awaited
 from agentlife.sim.engine.rules.effects import obstacle
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import KnownScope, TrueScope, subjects_of
@@ -21,9 +22,9 @@ from agentlife.sim.engine.systems.knowledge import (
     may_enter,
     travel_minutes,
 )
-from agentlife.sim.world.attributes import of_character, of_object
+from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.households import household_of
+from agentlife.sim.world.households import household_of, housemates
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Tile, WorldObject
@@ -40,9 +41,8 @@ Offers = dict[str, Offered]
 
 def is_seen_to(ctx: EngineContext, agent: Agent, name: str) -> bool:
     """Whether somebody else is at an object that is out of use, or something is on its way."""
-    state = ctx.state
-    others = (other.activity for other in state.agents.values() if other is not agent)
-    return any(p.subjects.get("target") == of_object(name) for p in state.pending.values()) or any(
+    others = (other.activity for other in ctx.state.agents.values() if other is not agent)
+    return is_awaited(ctx.state, name) or any(
         each and each.phase == "doing" and each.step.target == name for each in others
     )
 
@@ -107,7 +107,20 @@ def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
 def still_wanted(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     """False when a step has no point any more, such as a meal for someone who has just eaten."""
     spec = spec_of(ctx, step)
-    return spec is None or Wants(ctx, agent, ctx.tick).anywhere(spec)
+    if spec is None:
+        return True
+    wants = Wants(ctx, agent, ctx.tick)
+    aimed = step.target in ctx.state.objects
+    here = not aimed or wants.at(spec, step.target, ctx.state.objects[step.target].place)
+    return wants.anywhere(spec) and here and not is_left_to_another(ctx, agent, step.action)
+
+
+def is_left_to_another(ctx: EngineContext, agent: Agent, action: str) -> bool:
+    """Whether it is an errand that somebody else of the household is on."""
+    if "errand" not in ctx.catalog.tags.get(action, ()):
+        return False
+    others = (other.activity for other in housemates(ctx.state, agent))
+    return any(each and each.step.action == action for each in others)
 
 
 def situation(ctx: EngineContext, agent: Agent, target: str = "") -> Situation:
@@ -214,6 +227,8 @@ class _Survey:
 
     def _considers(self, action: str) -> bool:
         if self.step and self.step.action != action:
+            return False
+        if is_left_to_another(self.ctx, self.agent, action):
             return False
         return action not in self.state.unavailable and self._open(action)
 

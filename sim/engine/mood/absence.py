@@ -12,7 +12,7 @@ from agentlife.sim.engine.systems.feelings import feel, strength
 from agentlife.sim.engine.systems.knowledge import may_enter
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.households import household_of, is_home
+from agentlife.sim.world.households import household_of, housemates, is_home
 from agentlife.sim.world.records import Absence, Step
 from agentlife.sim.world.state import Agent
 
@@ -31,7 +31,9 @@ def keep_time(ctx: EngineContext, agent: Agent) -> None:
         if absence is None and ctx.clock.minutes(ctx.tick - gone.until) >= _UNREMARKED_MINUTES:
             near = _lived_with(ctx, agent, gone) and is_home(state, agent)
             odds = _NOTICED_AT_HOME if near else _NOTICED_BY_A_FRIEND
-            if ctx.roll(agent.name, f"miss {name}", 1000) < odds:
+            others = housemates(state, agent) if near else ()
+            told = any(name in other.missing and is_home(state, other) for other in others)
+            if told or ctx.roll(agent.name, f"miss {name}", 1000) < odds:
                 _notice(ctx, agent, gone)
         elif absence and absence.stage != "accepted":
             _go_on_missing(ctx, agent, gone, absence)

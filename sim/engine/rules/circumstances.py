@@ -22,6 +22,10 @@ def _shift(ctx: EngineContext, agent: Agent, tick: int) -> int:
     return (due.end or 0) - (due.start or 0) if due and due.kind == "work" else 0
 
 
+def _shift_soon(ctx: EngineContext, agent: Agent, tick: int) -> bool:
+    return any(_shift(ctx, agent, tick + ctx.clock.ticks(60 * hours)) for hours in range(4))
+
+
 def _work_week(ctx: EngineContext, agent: Agent, tick: int) -> int:
     return sum(
         (each.end - each.start) * len(each.days)
@@ -46,6 +50,7 @@ CHARACTER_FACTS: dict[str, Callable[[EngineContext, Agent, int], int]] = {
     "has_job": lambda ctx, agent, tick: bool(agent.profile.occupation),
     "jobless": lambda ctx, agent, tick: agent.profile.lost_job is not None,
     "shift": _shift,
+    "shift_soon": _shift_soon,
     "work_week": _work_week,
 }
 
@@ -92,9 +97,16 @@ def working(state: State, who: Agent, kind: str) -> int:
 
 
 def losses(state: State, who: Agent) -> int:
-    """How many of their things they know to be broken or gone."""
+    """How many of their things they know to be broken or gone, with nothing on its way."""
     lost = (name for name, known in who.known_objects.items() if known in ("broken", "removed"))
-    return sum(ours(state, who, state.objects[name]) for name in lost if name in state.objects)
+    things = (state.objects[name] for name in lost if name in state.objects)
+    return sum(ours(state, who, thing) and not is_awaited(state, thing.id) for thing in things)
+
+
+def is_awaited(state: State, name: str) -> bool:
+    """Whether something is due to happen to an object, such as its repair or its delivery."""
+    holder = attributes.of_object(name)
+    return any(each.subjects.get("target") == holder for each in state.pending.values())
 
 
 def near(state: State, who: Agent, name: str) -> int:
