@@ -226,6 +226,26 @@ def test_steps_that_were_lined_up_outlast_a_meal_and_a_change_to_the_evening(sce
     assert "digging" in [e.doing for e in begun[[e.action for e in begun].index("dine") :]]
 
 
+def test_a_meal_that_is_served_leaves_no_question_unanswered(scene):
+    scene.god("set Ann food 20", "set Bo food 20", "set Cy food 20")
+    scene.tell("Ann", Step("cook"))
+    scene.god("move Bo to 7,4", "move Cy to 8,4")
+    scene.tell("Bo", Step("go", "", "kitchen", 16), Step("talk", "Cy"))
+    scene.tell("Cy", Step("go", "", "kitchen", 60))
+    for number, name in enumerate(("Bo", "Cy") * 5):
+        scene.lines(name, Line(f"And {number}?", act="ask"))
+    scene.run(60)
+    (served,) = scene.find("action_finished", agent="Ann", action="cook")
+    assert scene.find("action_started", agent="Bo", action="dine")
+    assert scene.find("said")[0].tick < served.tick < scene.find("said")[-1].tick
+
+
+def test_the_gist_of_a_question_keeps_the_question(scene):
+    asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
+    scene.talk(asked, says("Ann", "No.", leave=True))
+    assert scene.recalls("Ann", "gone from the shed. Have you seen it?")
+
+
 def test_a_private_appointment_binds_both_and_whoever_stays_away_has_broken_it(scene):
     meeting = Meeting("tea", "garden", 300, 600, private=True)
     scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))

@@ -58,7 +58,10 @@ def serve(ctx: EngineContext, cook: Agent, action: str) -> None:
         doing = ctx.words.say("household.eating_with", names=others) if others else ""
         quiet = {} if agent is cook else {ALONG: cook.name}
         lined_up, until = tuple(agent.steps), agent.steps_until
-        send(ctx, agent, Step(step.action, step.target, step.place, doing=doing, args=quiet))
+        talk = ctx.state.conversations.get(agent.conversation)
+        all_come = talk is not None and {each.name for each in company}.issuperset(talk.members)
+        meal = Step(step.action, step.target, step.place, doing=doing, args=quiet)
+        send(ctx, agent, meal, talking=all_come)
         if lined_up:  # a meal puts them off, and no more
             ctx.emit(e.StepsSet(lined_up, 0, until, agent=agent.name))
 
@@ -127,9 +130,10 @@ def _step_for(ctx: EngineContext, agent: Agent, action: str) -> Step | None:
     return Step(action, best.target, agent.persona.home if at_home else best.place, best.minutes)
 
 
-def send(ctx: EngineContext, agent: Agent, step: Step) -> None:
-    """Have someone drop everything, and set out on a step."""
-    conversations.leave(ctx, agent)
+def send(ctx: EngineContext, agent: Agent, step: Step, *, talking: bool = False) -> None:
+    """Have someone drop everything but the talk, if they go on `talking`, and set out on a step."""
+    if not talking:
+        conversations.leave(ctx, agent)
     interrupt(ctx, agent)
     drop_steps(ctx, agent)
     ctx.withdraw(agent.name, "react")

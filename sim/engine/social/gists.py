@@ -5,6 +5,7 @@ from typing import Literal
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import terms
 from agentlife.sim.world.records import SpeechAct, Spoken
@@ -100,11 +101,14 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
 
 
 def _heart(ctx: EngineContext, line: Spoken) -> str:
-    """The sentence that says most, and not the greeting before it."""
+    """The sentence that says most, and not the greeting before it. A question is kept too."""
     claim = ctx.state.claims.get(line.claim)
     names = terms(" ".join(ctx.state.agents))
     about = terms(line.subject or (claim.text if claim else ""))
-    return max(
-        sentences(line.words) or [line.words],
-        key=lambda part: (len(terms(part) - names) + 3 * len(terms(part) & about), len(part)),
-    )
+    parts = sentences(line.words) or [line.words]
+    heart = max(parts, key=lambda p: (len(terms(p) - names) + 3 * len(terms(p) & about), len(p)))
+    questions = [p for p in parts[parts.index(heart) :] if p.endswith(("?", "？"))]
+    if line.act != "ask" or not questions or heart == questions[0]:
+        return heart
+    both = language_of(heart).word_gap.join((heart, questions[0]))
+    return both if len(both) <= _LONGEST_QUOTE else questions[0]
