@@ -54,8 +54,7 @@ class Writer:
     def grouping(self, step: Step) -> tuple[str, ...]:
         """The same for the steps that one sentence can sum up."""
         many = template(step.rule, self._register.language, "many")
-        values = (step.fields.get(name) for name, _ in FIELD.findall(many))
-        shown = (str(sorted(value) if isinstance(value, list) else value) for value in values)
+        shown = (str(step.fields.get(name)) for name, _ in FIELD.findall(many))
         return (step.clause, *shown) if many else (step.clause, str(step.seq))
 
     def with_pronoun(self, text: str, before: str) -> str:

@@ -79,7 +79,8 @@ class _Teller:
             if not fresh or 2 * worth < strand.score(self._first):
                 continue
             whole = strand.steps[0].rule.pattern.whole
-            if not whole and fresh[-1].tick in self._staged:
+            ended = not strand.ongoing and strand.steps[-1].seq in self._told
+            if not whole and (ended or fresh[-1].tick in self._staged):
                 continue
             for most in range(_MOST_SENTENCES, _FEWEST_SENTENCES - 1, -1):
                 passage = self._passage(strand, most)
@@ -184,19 +185,24 @@ class _Teller:
                     if worth < LEAST_SCORE:
                         break
                     seen[who] += 1
-                    text = self._writer.write(step, "open")
-                    if step.rule.pattern.whole and steps[0].seq not in self._told:
-                        step = steps[0]
-                        text = self._writer.after(
-                            self._lead([step], None), self._writer.write(step)
-                        )
-                    lines.append((worth / seen[who], self._sentence(text, strand, [step])))
+                    lines.append((worth / seen[who], self._standing(strand, steps[0], step)))
                     break
         kept: dict[str, Sentence] = {}
         for _, sentence in sorted(lines, key=lambda line: -line[0]):
             if len(kept) < _MOST_OPEN and (size := length([sentence.text])) <= words:
                 kept[sentence.text], words = sentence, words - size
         return tuple(kept.values())
+
+    def _standing(self, strand: Strand, opening: Step, latest: Step) -> Sentence:
+        """How a matter stands, with what it is about if the reader has not been told."""
+        write, pattern = self._writer.write, opening.rule.pattern
+        if opening.seq not in self._told and pattern.whole:
+            text = self._writer.after(self._lead([opening], None), write(opening))
+            return self._sentence(text, strand, [opening])
+        untold = opening.seq not in self._told and pattern.once and latest is not opening
+        group = [opening, latest] if untold and self._writer.has(opening, "open") else [latest]
+        text = self._writer.words.say("space").join(write(step, "open") for step in group)
+        return self._sentence(text, strand, group)
 
     def _sentence(self, text: str, strand: Strand, group: list[Step]) -> Sentence:
         seqs, who = tuple(step.seq for step in group), protagonist(self._finder, strand, group[0])
@@ -215,7 +221,7 @@ def _chain(strand: Strand, asides: bool) -> list[Step]:
                 begun.add(rule.pattern.name)
             if rule.stage != "beats" and rule.pattern.name in begun:
                 chain.append(step)
-    return chain
+    return chain if chain or asides else _chain(strand, asides=True)
 
 
 def _begins(entry: tuple[str, Strand]) -> int:

@@ -97,7 +97,8 @@ class Register(Struct):
             case e.LieCaught():
                 return self._claim(event.claim, event.agent) | _pair(event.agent, event.liar)
             case e.QuarrelChanged():
-                return self._claim(event.claim, "") | _pair(*event.people)
+                fields = self._claim(event.claim, "") | _pair(*event.people)
+                return fields | {"both": sorted(event.people)}
             case e.PromiseChanged(promise=promise) if promise:
                 return _pair(promise.by, promise.to)
             case e.UtilitiesChanged():

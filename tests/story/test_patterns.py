@@ -55,8 +55,8 @@ SECRET = (
 def test_a_secret_is_one_story_from_its_keeping_to_the_reconciliation():
     assert told(finder_after(*SECRET), 4 * DAY) == {
         "Ann's secret": "Ann is hiding something: Ann sold the kite. On Monday, Cy hears it from "
-        "Ann. The next day, Bo learns the truth. Ann and Bo quarrel over it. On Thursday, Bo and "
-        "Ann make it up."
+        "Ann. The next day, Bo learns the truth. Ann and Bo quarrel over it. On Thursday, Ann and "
+        "Bo make their peace."
     }
 
 
