@@ -178,6 +178,24 @@ def test_a_search_that_turns_up_something_else_is_not_said_to_have_worked(stage)
     assert "worked" not in memory.text
 
 
+def test_whoever_gets_hold_of_a_thing_learns_what_it_says(stage):
+    play = stage()
+    play.god("move Ann to Bo's room")
+    attempt(play, "find the watch", Effect("find_hidden"))
+    says = play.state.items["pawn ticket"].description
+    assert says and not play.recalls("Bo", says)
+    play.god("move Bo to Bo's room")
+    attempt(play, "hand it back", Effect("give_item", "pawn ticket", "Bo"))
+    assert play.recalls("Ann", says) and play.recalls("Bo", says)
+
+
+def test_an_attempt_that_cannot_be_made_is_remembered_once_and_with_its_reason(stage):
+    play = stage()
+    attempt(play, "break the stove", Effect("break_object", "stove"))
+    (memory,) = play.recalls("Ann", "break the stove")
+    assert memory.text == "I tried to break the stove, but what it takes is not at hand."
+
+
 def test_a_secret_does_not_go_on_saying_where_a_thing_is_hidden(tmp_path):
     secret = 'secrets = ["I stole the watch. The pawn ticket is hidden in my room."]'
     world = COTTAGE.replace('job = "gardener"', secret) + TICKET

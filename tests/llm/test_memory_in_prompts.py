@@ -11,7 +11,7 @@ from agentlife.sim.memory.stream import Streams
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.mind import LlmMind
 from agentlife.sim.world.events import Remembered
-from agentlife.sim.world.records import Memory, Outline, Promise, Spoken, Step, Tie, Trigger
+from agentlife.sim.world.records import Block, Memory, Outline, Promise, Spoken, Step, Tie, Trigger
 from tests.llm.scenes import BRIEF, LINES, NOON, OPTIONS, QUESTIONS, SCENE, WORK, at
 from tests.support.model_runs import model_run
 from tests.support.model_server import ModelServer
@@ -147,6 +147,13 @@ def test_a_view_of_someone_is_shown_once_and_not_after_it_has_changed():
     changed = {"ties": {"Teo": Tie(50, 20, "Loyal.")}}
     assert "a gossip" in ask("reflect", first)[1][0]
     assert "a gossip" not in ask("reflect", first, **changed)[1][0]
+
+
+def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
+    blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
+    reply = {"thought": "Later.", "plan": [{"from": "20:00", "what": "supper", "do": "barbecue"}]}
+    answer, _ = ask("react", script=[reply], blocks=blocks)
+    assert [block.action for block in answer.blocks] == ["barbecue"]
 
 
 def test_one_faulty_step_does_not_cost_the_rest():

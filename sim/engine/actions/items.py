@@ -59,8 +59,12 @@ def search(ctx: EngineContext, agent: Agent, chance: int = _FIND_CHANCE) -> list
 
 def _move(ctx: EngineContext, agent: Agent, item: Item, deed: str, other: str = "") -> str:
     fact = ctx.say(f"item.{deed}", name=agent.name, thing=item.name, place=agent.place, other=other)
+    hidden_by = ctx.state.items[item.name].hidden_by
     ctx.emit(e.ItemChanged(item.name, item, agent=agent.name, text=fact))
     witness(ctx, agent, fact, 7 if deed in ("hide", "find") else 4, but=other)
-    if item.holder:
-        see_evidence(ctx, ctx.state.agents[item.holder], item.name)
+    if holder := ctx.state.agents.get(item.holder):
+        if item.description and holder.name != hidden_by:
+            text = ctx.say("item.looked_at", thing=item.name, about=item.description)
+            ctx.remember(holder, "observation", text, 6, "seen", topic="item")
+        see_evidence(ctx, holder, item.name)
     return fact

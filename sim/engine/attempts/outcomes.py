@@ -35,8 +35,9 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     try:
         possible = limits.checked(resolution.effects, scene)
     except limits.Impossible as obstacle:
-        possible, succeeded, outcome = (), False, "failure"
-        prose = ctx.say("attempt.blocked", reason=obstacle.words(language), **fields)
+        possible, succeeded, outcome = (), False, "blocked"
+        fields["reason"] = obstacle.words(language)
+        prose = ctx.say("attempt.blocked", **fields)
     if possible and possible[0].kind == "enter":
         _go_and_try_there(ctx, agent, possible[0].subject)
         return
@@ -47,7 +48,7 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
         outcome = "searched"  # what turns up need not be what was sought
     fact = language_of(told[0]).word_gap.join(told)
     ctx.emit(e.Attempted(scene.what, succeeded, agent=agent.name, text=fact))
-    text = ctx.say(f"attempt.i_{outcome}", what=scene.what, told=fact).strip()
+    text = ctx.say(f"attempt.i_{outcome}", told=fact, **fields).strip()
     ctx.remember(agent, "action", text, 5 + succeeded, "did", topic="action:attempt", fact=fact)
     witness(ctx, agent, fact, 5)
     trespass.risk(ctx, agent, scene.what, resolution.effects)
@@ -77,7 +78,7 @@ def _bring_about(ctx: EngineContext, agent: Agent, effect: Effect, scene: Scene)
     elif kind == "find_hidden":
         for name in items.search(ctx, agent, chance=100):
             text = ctx.say("search.found", things=ctx.the(name), place=agent.place)
-            ctx.remember(agent, "action", f"{text} {scene.hidden[name]}".strip(), 8, "did")
+            ctx.remember(agent, "action", text, 8, "did")
     elif kind == "place_object":
         _order(ctx, agent, effect, scene)
     elif kind == "visit":

@@ -109,7 +109,9 @@ class DayPlanFormat:
             names = (each.name for each in likeliest_places(self._page))
             raise Unusable("no_place", given=given, choices=" | ".join(names))
         number = entry.whole("goal", 0, 99)
-        action = self._menu.action(entry.text("do")) or ""
+        # What is not on offer now, such as lunch after breakfast, may be by then.
+        planned = (block.action for block in brief.blocks if block.action)
+        action = self._menu.action(entry.text("do")) or closest(entry.text("do"), planned) or ""
         if self._goals:
             goal = self._goals[number - 1].id if 1 <= number <= len(self._goals) else 0
         else:  # in a revision, the same work at the same place still serves the same goal
