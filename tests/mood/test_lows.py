@@ -54,7 +54,7 @@ def test_a_long_low_comes_out_in_character_and_brings_relief(tmp_path, traits, m
     assert any(
         shows(said.line) for said in play.find("said", agent="Nell") if said.tick >= outburst.tick
     )
-    assert felt(play)["toothache"] > -26 and felt(play)["got it all out"] > 12
+    assert felt(play)["toothache"] > -39 and felt(play)["got it all out"] > 12
 
 
 def test_it_comes_to_a_head_even_under_a_mind_that_says_nothing(tmp_path):
@@ -95,7 +95,7 @@ end = "2026-05-05 21:00"
     assert play.state.occasions["supper"].outcome == "called_off"
     assert not play.find("action_started", action="attend")
     assert play.state.agents["Nell"].missing["Ravi"].stage == "accepted"
-    assert grief // 2 < felt(play)["misses Ravi"] < 0
+    assert grief * 3 // 4 < felt(play)["misses Ravi"] < 0
     told = stories(play)
     assert "Without Ravi: Nell has looked for Ravi" in told and "Nell's low spirits: " in told
     play.god("undo")

@@ -6,6 +6,7 @@ from agentlife.sim.world import attributes
 from agentlife.worldmaps.loader import parse_world
 from agentlife.worldmaps.parse.packs import pack_names
 from agentlife.worldmaps.write.saver import save_world
+from tests.mood.terrace import run_until
 from tests.support.stage import lived_in
 
 LODGE = """
@@ -117,6 +118,62 @@ def test_with_no_money_there_is_no_bed_and_the_rent_becomes_debt(lodge):
     assert play.find("action_finished", action="look_for_work")
     assert "job lost" in fired(play)
     assert not wages(play) or "job found" in fired(play)
+
+
+def test_a_bed_that_god_adds_is_slept_in_and_no_other_is_bought(lodge):
+    play = lodge("remove bed", "add bed in bedroom", "set Ulla money 900")
+    play.run(DAY + 6 * 60)
+    assert play.find("action_started", action="sleep")
+    assert not play.find("action_started", action="nap") + play.find("pending_changed")
+
+
+def test_whoever_cannot_afford_a_new_bed_gets_an_old_one_in_the_end(lodge):
+    sooner = '[[actions]]\nname = "buy_used_bed"\nwhen = "out_for(self, target) >= 600"\n'
+    play = lodge("remove bed", "set Ulla money 130", world=LODGE + sooner)
+    play.run(DAY + 12 * 60)
+    assert [event.cause for event in play.find("pending_changed")] == ["buy_used_bed"]
+
+
+def test_a_lost_job_costs_wages_and_weighs_until_work_is_found(lodge):
+    play = lodge("set Ulla employed 0")
+    play.run(2 * DAY + 6 * 60)
+    ulla = play.state.agents["Ulla"]
+    assert len(play.find("action_finished", action="look_for_work")) > 1
+    assert not wages(play) and "job found" not in fired(play)
+    assert {"lost the job", "out of work"} <= {each.text for each in ulla.felt(play.state.tick)}
+    play.god("set Ulla employed 1")
+    assert ulla.mood(play.state.tick) > 0
+    play.run(DAY)
+    assert wages(play)
+
+
+def test_housemates_buy_one_stove_and_share_its_cost(lodge):
+    play = lodge("remove stove", "set Ulla money 900", "set Ulla groceries 2", world=LODGE + FRIEND)
+    play.run(3 * DAY)
+
+    def paid(who):
+        causes = "buy_appliance", "buy_groceries", "settling up"
+        own = play.find("attributes_set", holder=f"character:{who}")
+        return -sum(e.changes.get("money", 0) for e in own if e.cause in causes)
+
+    assert paid("Ulla") == pytest.approx(paid("Wim"), abs=3) and paid("Wim") > 150
+    assert len(play.find("action_started", action="buy_appliance")) == 1
+    assert not play.find("action_failed", action="buy_appliance")
+
+
+def test_a_repairer_is_paid_and_comes_by_day(lodge):
+    unhandy = '[[actions]]\nname = "repair"\nwhen = "self.age > 200"\n'
+    play = lodge("break shower", world=LODGE + unhandy)
+    play.run(DAY + 14 * 60)
+    called, came = play.find("pending_changed", cause="call_repairer")
+    assert 8 <= play.state.clock.time(came.tick).hour <= 20 and called.tick < came.tick
+    assert play.state.objects["shower-1"].state == "ok"
+
+
+def test_a_cold_spreads_in_a_shared_room(lodge):
+    shut_in = "move Wim to kitchen", "move Ulla to kitchen", "lock kitchen"
+    play = lodge(*shut_in, "set Ulla cold 96", world=LODGE + FRIEND)
+    run_until(play, lambda: play.find("rule_fired", rule="catching a cold", agent="Wim"), days=3)
 
 
 def test_without_a_kitchen_people_send_out_for_meals_and_buy_a_stove(lodge):

@@ -44,7 +44,7 @@ ALONG = "along with"  # among a step's arguments: whom it goes along with, and s
 _PREPARING_MINUTES, _SAME_STRETCH_MINUTES = 20, 10
 _SHORTEST, _LONGEST = 5, 60
 _WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE, _A_JOURNEY = 2, 16, 45, 40
-_ON_CALLING_TERMS, _GIVEN_UP_MINUTES, _OUT_FOR_THE_DAY = 40, 240, 420
+_ON_CALLING_TERMS, _GIVEN_UP_MINUTES, _OUT_FOR_THE_DAY = 40, 240, 300
 # The energy that a night out of bed brings one back to.
 _ON_A_SOFA, _ON_THE_FLOOR, _USED_TO_IT = 55, 40, 90
 
@@ -362,8 +362,8 @@ def _is_with(ctx: EngineContext, agent: Agent, step: Step) -> bool:
 
 def _miss(ctx: EngineContext, agent: Agent, step: Step) -> None:
     sought = ctx.state.agents.get(step.target)
-    at_work = sought is not None and timetable.is_due_out(ctx, sought, ctx.tick)
-    wait = _OUT_FOR_THE_DAY if at_work else 2 * _LEAVE_ALONE
+    out = sought is not None and sought.place in ctx.space.away
+    wait = _OUT_FOR_THE_DAY if out else 2 * _LEAVE_ALONE
     ctx.start_cooldown(agent, f"seek:{step.target}", 1 if agent.played else wait)
     there = any(other.name == step.target for other in ctx.standing_in(agent.place))
     reason = ctx.words.say("reason.occupied" if there else "reason.away", name=step.target)

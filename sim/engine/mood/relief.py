@@ -10,11 +10,11 @@ from agentlife.sim.world.state import Agent, Conversation
 RESPITE = "no new low"  # a cooldown
 SPOKEN = ("row", "confession", "confiding")
 
-_RELIEF, _RELIEF_HOURS, _RESPITE_DAYS = 16, 48, 4
+_RELIEF, _RELIEF_HOURS, _RESPITE_DAYS, _DEEP_HOURS = 16, 48, 4, 7 * 24
 
 
 def relieve(ctx: EngineContext, agent: Agent) -> None:
-    """What weighed on them weighs half as much. Whatever caused it may well go on."""
+    """What weighed on them weighs less, though a deep sorrow stays. Its cause may well go on."""
     assert agent.low
     low, tick = agent.low, ctx.tick
     form = low.outburst if low.outburst in SPOKEN else "alone"
@@ -22,7 +22,8 @@ def relieve(ctx: EngineContext, agent: Agent) -> None:
     ctx.emit(e.MoodTurned("relief", None, agent.mood(tick), agent=agent.name, text=text))
     for each in [each for each in agent.felt(tick) if each.amount < 0]:
         hours = ctx.clock.minutes(each.until - tick) // 60 + 1
-        feel(ctx, agent, each.key, each.text, each.at(tick) // 2, hours, each.about, "felt")
+        left = each.at(tick) * (3 if hours > _DEEP_HOURS else 2) // 4
+        feel(ctx, agent, each.key, each.text, left, hours, each.about, "felt")
     feel(ctx, agent, "relief", phrase(ctx, "feels.relief"), _RELIEF, _RELIEF_HOURS)
     ctx.remember(agent, "observation", say(ctx, "relief.mine"), 6, "thought", topic="low")
     ctx.start_cooldown(agent, RESPITE, _RESPITE_DAYS * MINUTES_A_DAY)

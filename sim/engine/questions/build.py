@@ -105,6 +105,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         habits=dict(agent.habits),
         preferences=agent.preferences,
         ties=dict(agent.ties),
+        missing=tuple(agent.missing),
         occasions=tuple(
             q.KnownOccasion(
                 name,

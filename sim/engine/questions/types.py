@@ -245,6 +245,7 @@ class Brief(Record):
     mood: int = 0
     feelings: tuple[Feeling, ...] = ()  # the strongest first
     low: Low | None = None
+    missing: tuple[str, ...] = ()  # those whom the agent knows to be gone
     claims: dict[str, KnownClaim] = {}  # by id
     promises: tuple[Promise, ...] = ()  # made by the agent or to it: open, or lately broken
     awaited: tuple[Awaited, ...] = ()

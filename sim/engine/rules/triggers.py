@@ -6,6 +6,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.engine.rules import effects, values
+from agentlife.sim.engine.rules.circumstances import ours
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
@@ -151,8 +152,17 @@ def _carry_out(ctx: EngineContext, key: str, entry: Pending) -> None:
     text, actor = effects.filled(scope, entry.later.says), scope.actor
     ctx.emit(e.PendingChanged(key, entry.cause, agent=actor.name if actor else "", text=text))
     effects.apply(scope, entry.later.effects, entry.cause)
+    _tell_the_household(ctx, object_in(entry.subjects.get("target", "")))
     if actor and text:
         ctx.remember(actor, "observation", text, 6, "seen", topic=f"rule:{entry.cause}", fact=text)
+
+
+def _tell_the_household(ctx: EngineContext, name: str) -> None:
+    """Those who were waiting for a repair or a delivery know that it has come."""
+    state, thing = ctx.state, ctx.state.objects.get(name)
+    for agent in state.agents.values() if thing and thing.state == "ok" else ():
+        if thing and name in agent.out_of_use and ours(state, agent, thing):
+            ctx.emit(e.Noticed(name, "ok", agent=agent.name))
 
 
 def _fire(scope: TrueScope, rule: Rule, *, latched: bool) -> None:

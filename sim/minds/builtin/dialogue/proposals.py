@@ -10,6 +10,7 @@ from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Goal
 
 _FRIEND, _WAITING, _SOON, _A_PARTY = 20, 10, 20, 120
+_GRIEVING = -25
 _AFTER_A_GOAL_HOURS, _AFTER_A_WHIM_HOURS = 20, 60
 _TOO_LATE = 19 * 60  # for a child
 # The times of day that suit each, and the notice that it takes, in minutes.
@@ -72,6 +73,8 @@ def _on_a_whim(scene: TalkContext) -> Turn | None:
     keen = 0.25 + 0.2 * ctx.profile.sociable + scene.fondness / 400 + brief.mood / 400
     today = ctx.days_ago(0)
     if ctx.settled("propose", today) > keen or not _is_free_to_ask(ctx, _AFTER_A_WHIM_HOURS):
+        return None
+    if any(f.about in brief.missing and f.amount <= _GRIEVING for f in brief.feelings):
         return None
     friends = sum(tie.liking >= _FRIEND for tie in brief.ties.values())
     if friends > 1 and ctx.settled("party", today) < 0.15 + 0.15 * ctx.profile.sociable:

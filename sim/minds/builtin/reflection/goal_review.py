@@ -52,7 +52,8 @@ def _wishes(ctx: MindContext) -> list[tuple[str, int]]:
     """New goals that recent life suggests, the most pressing first, each with its effort."""
     brief, wishes = ctx.brief, list[tuple[str, int]]()
     taken = " ".join(goal.text for goal in brief.goals)
-    met = {n: tie for n, tie in brief.ties.items() if tie.talks and not mentions(taken, n)}
+    here = {n: tie for n, tie in brief.ties.items() if n not in brief.missing}
+    met = {n: tie for n, tie in here.items() if tie.talks and not mentions(taken, n)}
     rows = [m for m in ctx.lately if m.topic == "quarrel" and ctx.days_ago(m.tick) < 3]
     foes = [name for row in rows for name in row.people if name in met]
     if ctx.profile.kind >= 0 and (foes := [name for name in foes if ctx.fondness(name) < 15]):
