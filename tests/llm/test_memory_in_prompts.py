@@ -25,7 +25,7 @@ def ask(question, *past, script=(), **changes):
     question = QUESTIONS[question] if isinstance(question, str) else question
     streams, server = Streams(open_embeddings("lexical")), ModelServer(script=script)
     for number, (kind, text, importance, tick, topic) in enumerate(past, 1):
-        people = ("Teo",) * (topic == "tie")
+        people = ("Teo",) * topic.startswith(("tie", "saw:"))
         memory = Memory(f"Noor#{number}", kind, text, importance, tick, topic=topic, people=people)
         streams.absorb(Remembered(memory, tick=tick, agent="Noor"))
     question = replace(question, brief=replace(question.brief, **changes))
@@ -149,9 +149,14 @@ def test_a_view_of_someone_is_shown_once_and_not_after_it_has_changed():
     assert "a gossip" not in ask("reflect", first, **changed)[1][0]
 
 
+def test_a_sight_of_someone_who_is_here_takes_no_memorys_place():
+    sight = ("observation", "I saw Teo mending a net.", 2, at(11, 50), "saw:work")
+    assert "mending a net" not in ask("speak", sight)[1][0]
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
-    reply = {"thought": "Later.", "plan": [{"from": "20:00", "what": "supper", "do": "barbecue"}]}
+    reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}
     answer, _ = ask("react", script=[reply], blocks=blocks)
     assert [block.action for block in answer.blocks] == ["barbecue"]
 

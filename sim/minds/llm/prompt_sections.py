@@ -62,7 +62,7 @@ class PromptSections(Prompt):
                 and said.isdisjoint(_news(memory))
                 and skip.isdisjoint(_sorts(memory))
                 and memory not in self.outdated
-                and not (memory.topic == "tie" and self._introduced.issuperset(memory.people))
+                and not self._is_on_the_page(memory)
             ):
                 said.update(_news(memory))
                 found.append(memory)
@@ -269,6 +269,12 @@ class PromptSections(Prompt):
             self.line("self_view", self.clip(brief.self_view, 240)),
         ]
         return "\n".join(line.strip() for line in lines if line)
+
+    def _is_on_the_page(self, memory: Memory) -> bool:
+        """A view of someone who has been introduced, or a sight of someone who is still here."""
+        if memory.topic.startswith("saw:") and memory.importance < _WORTH_A_MENTION:
+            return any(seen.name in memory.people[:1] for seen in self.brief.company)
+        return memory.topic == "tie" and self._introduced.issuperset(memory.people)
 
     def _is_fresh(self, memory: Memory) -> bool:
         age = self.brief.clock.minutes(self.brief.tick - memory.tick)
