@@ -86,6 +86,10 @@ def parse_json(text: str, source: str, first_line: int = 1) -> Any:
         cause = error.msg
         if text[error.pos : error.pos + 1] in tuple(_CURLY):
             cause = "curly quotes cannot open or close a value"
+        elif text.startswith(("//", "/*", "#"), error.pos):
+            cause = "it cannot hold comments"
+        elif re.search(r",\s*[]}]$", text[max(0, error.pos - 200) : error.pos + 1]):
+            cause = "no comma may follow the last item"
         line = first_line + error.lineno - 1
         raise InputError(f"{source}, line {line}: this is not valid JSON ({cause}).") from None
     except (RecursionError, ValueError):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import get_args
 
-from agentlife.sim.engine.commands.parser import number_in, one_of
+from agentlife.sim.engine.commands.parser import listed, number_in, one_of
 from agentlife.sim.engine.questions.answers import Decision, Line
 from agentlife.sim.engine.questions.types import Choose, Option, Parameter, React
 from agentlife.sim.world.records import SpeechAct, Step
@@ -28,8 +28,7 @@ def option_named(
             f"On offer: {offered or 'nothing'}."
         )
     if target:
-        names = (name for option in fitting for name in _names(option) if name)
-        target = one_of(clean(target, 200), dict.fromkeys(names), f"target for {action}")
+        target = _target(question, fitting, clean(target, 200))
         aimed = [option for option in fitting if option.target == target]
         fitting = aimed or [option for option in fitting if target in _names(option)]
     for key in args:
@@ -39,6 +38,21 @@ def option_named(
         elif all(blank.name != key for option in fitting for blank in option.parameters):
             raise InputError(f"{action} takes no `{clean(key, 60)}`.")
     return min(fitting, key=lambda option: (bool(option.obstacle), option.travel))
+
+
+def _target(question: Choose | React, options: list[Option], typed: str) -> str:
+    """A name that is not on offer is more often out of reach than misspelt."""
+    names = dict.fromkeys(name for option in options for name in _names(option) if name)
+    wanted = normalize(typed).removeprefix("the ")
+    if names and not any(wanted in normalize(name) for name in names):
+        near = list(
+            dict.fromkeys(option.label or option.target or option.place for option in options)
+        )
+        raise InputError(
+            f'"{typed}" is not within reach of {question.brief.name} just now. '
+            f"For {options[0].action} there are: {listed(near)}."
+        )
+    return one_of(typed, names, f"target for {options[0].action}")
 
 
 def decision(

@@ -12,6 +12,7 @@ from agentlife.sim.runs.names import agent_named
 from agentlife.sim.runs.run import Run
 from agentlife.sim.service.context import Context
 from agentlife.worldmaps.errors import InputError
+from agentlife.worldmaps.text import normalize
 
 
 def observe(context: Context, request: Observe) -> Observation:
@@ -64,12 +65,12 @@ class Order:
             return waiting is not None
         question = waiting.question
         try:
-            move = self._speech() if isinstance(question, Speak) else self._action(question)
+            move = self._speech(question) if isinstance(question, Speak) else self._action(question)
         except InputError as error:
             self._refusal = error
             return True
         if self._run.human.play(waiting, move):
-            self._made = isinstance(question, Speak) == (self._line is not None)
+            self._made = move is self._line if self._line else not isinstance(question, Speak)
             self._decision = self._decision if isinstance(question, Speak) else None
         return False
 
@@ -85,9 +86,14 @@ class Order:
         awaited = (ask.id for ask in self._run.simulation.awaited())
         return waiting is not None and waiting.question.id in awaited
 
-    def _speech(self) -> Line:
-        """Someone who has been told to act walks away from a conversation."""
-        return self._line or Line(leave=True, mind=HUMAN.id)
+    def _speech(self, question: Speak) -> Line:
+        """Someone who is to act, or to speak to a person who is not there, walks away."""
+        if self._line and isinstance(self._request, Say):
+            to = normalize(self._request.to)
+            if question.brief.duty or any(to in normalize(each.name) for each in question.others):
+                return self._line
+            self._put_off = True
+        return Line(leave=True, mind=HUMAN.id)
 
     def _action(self, question: Choose) -> Decision:
         if isinstance(self._request, Act) and (question.brief.duty or isinstance(question, Decide)):

@@ -87,6 +87,37 @@ def test_an_opinion_stays_ones_own_after_hearing_the_other_side(load):
         assert world.ask("Ada", "What do you think of the dam?")["answer"].startswith("I strongly")
 
 
+def test_a_player_who_asks_is_told_what_an_interviewer_is(load):
+    person = 'age = 41\njob = "cooper"\nhobbies = ["darts"]\nhome = "quay"\nworks_at = "quay"'
+    for question, answer in {
+        "Do you support the dam?": "I strongly oppose the new dam.",
+        "What do you do for a living?": "cooper",
+        "What do you like doing?": "darts",
+        "How old are you?": "41",
+        "Where do you live?": "quay",
+    }.items():
+        with load(QUAY.replace("age = 41", person)) as world:
+            assert answer in world.ask("Ada", question)["answer"]
+            assert (
+                answer in world.say("Cy", question, to="Ada")["conversation"]["lines"][-1]["words"]
+            )
+    with load() as world, pytest.raises(api.InputError, match=r"not within reach of Cy.*Ada, Bo"):
+        world.say("Cy", "Hello.", to="Adam")
+
+
+def test_words_for_one_person_are_not_said_to_another(load):
+    with load() as world:
+        world.say("Cy", "Good morning.", to="Ada")
+        assert world.say("Cy", "How old are you?", to="bo")["conversation"]["with"] == ["Bo"]
+
+
+def test_one_hearing_does_not_turn_an_opinion_round(load):
+    for seed in range(3):
+        with load(seed=seed) as world:
+            world.say("Ada", "The ferry should charge a toll.", to="Bo")
+            assert -75 < world.observe("Bo")["beliefs"][0]["strength"] < 0
+
+
 def test_a_chinese_world(load):
     with load(WHARF) as world:
         world.step(minutes=5)

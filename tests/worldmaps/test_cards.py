@@ -18,6 +18,23 @@ PAST = (
 )
 
 
+def test_a_card_that_was_edited_by_hand(tmp_path):
+    card = tmp_path / "zoe.json"
+    text = (
+        '{"card": "1", "persona": {"name": "Zoe"}, "memories": [{"text": "x", "type": "Secret"}]}'
+    )
+    card.write_text(text)
+    assert read_card(card).character.memories[0].type == "secret"
+    for typed, cause in {
+        text.replace('"1"', "2"): "newer format",
+        text.replace("}]", "},\n]"): "no comma may follow",
+        f"// mine\n{text}": "cannot hold comments",
+    }.items():
+        card.write_text(typed)
+        with pytest.raises(InputError, match=cause):
+            read_card(card)
+
+
 def test_a_card_brings_a_person_into_another_world(tmp_path):
     zoe = replace(parse_world(EVERYTHING).characters[0], self_views=("I am braver now.",))
     (tmp_path / "zoe.json").write_text(write_card(Card(zoe, "The hut", 90, "ab12")), "utf-8")

@@ -49,11 +49,11 @@ def write_card(card: Card) -> str:
 
 
 def from_card_data(data: dict[str, Any], source: str) -> Card:
-    if data.get("card", _CARD_FORMAT) != _CARD_FORMAT:
-        raise InputError(f"{source} is a card of a newer format. Upgrade agentlife-tui.")
     problems = Problems()
     with suppress(TooManyProblems):
         top = Table(data, (), problems)
+        if top.integer("card", _CARD_FORMAT, 1, 2**53) > _CARD_FORMAT:
+            raise InputError(f"{source} is a card of a newer format. Upgrade agentlife-tui.")
         past = {key: data[key] for key in ("self_views", "memories") if key in data}
         persona = Table(data["persona"] | past, ("persona",), problems)
         persona.require("name")

@@ -70,5 +70,5 @@ def items_in(text: str, separators: str = ",;|，；、") -> tuple[str, ...]:
 def pronouns_for(gender: str) -> str:
     """Empty for a gender that does not say which."""
     return next(
-        (key for key in ("she", "he") if normalize(gender) in listed_as(f"value.{key}")), ""
+        (key for key in ("she", "he") if label_key(gender) in listed_as(f"value.{key}")), ""
     )

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from agentlife.worldmaps.limits import MAX_NAME, MAX_NUMBER
 from agentlife.worldmaps.model import Backstory, Character
+from agentlife.worldmaps.names import slug
 from agentlife.worldmaps.parse.profile_keys import read_profile_keys
 from agentlife.worldmaps.parse.table_reader import Table
 from agentlife.worldmaps.text import clean
@@ -52,5 +53,5 @@ def read_memory(table: Table) -> Backstory:
         text=table.text("text"),
         time=table.moment("time"),
         importance=table.integer("importance", 0, 0, 10),
-        type=table.name("type") or "background",
+        type=slug(table.name("type") or "background", "_"),  # `Secret` must stay a secret
     )

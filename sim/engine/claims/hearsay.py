@@ -27,7 +27,7 @@ def hear(
         own = ctx.state.agents[teller].beliefs.get(claim.id)
         conviction = abs(own.strength) if own and own.strength * side > 0 else _USUAL_CONVICTION
         weight = _weight(ctx, agent, claim, said, side, conviction)
-        strength = _moved(old, teller, side, weight, conviction)
+        strength = _moved(old, claim, teller, side, weight, conviction)
     learn(ctx, agent, claim, strength, source, teller, memory, side)
     if side < 0 and teller == claim.blames:
         consequences.note_denial(ctx, agent, claim.id, teller)
@@ -37,15 +37,26 @@ def hear(
         consequences.catch_liar(ctx, agent, claim)
 
 
-def _moved(old: Belief | None, teller: str, side: int, weight: int, conviction: int) -> int:
+def _moved(
+    old: Belief | None, claim: Claim, teller: str, side: int, weight: int, conviction: int
+) -> int:
     if old is None or weight >= 2 * _SUREST:
         return side * max(-_SUREST, min(_SUREST, weight))
     # It takes someone who is sure to change a mind, and they do less the second time.
     weight = max(_LEAST_WEIGHT, weight) * conviction // _SUREST
     weight //= 2 if old.heard.get(teller) == side else 1
     held = side * old.strength
-    held += weight * (_SUREST - held) // _SUREST if held > 0 else weight * 4 // 3
+    if held > 0:
+        held += weight * (_SUREST - held) // _SUREST
+    elif _is_opinion(claim) and old.stance != "doubts":
+        held += weight // 2  # a fact can be corrected, but an opinion has to be worn down
+    else:
+        held += weight * 4 // 3
     return side * min(_SUREST, held)
+
+
+def _is_opinion(claim: Claim) -> bool:
+    return claim.true is None and not claim.news
 
 
 def _weight(
@@ -59,7 +70,7 @@ def _weight(
     weight = _USUAL_WEIGHT + (3 * tie.trust + tie.liking) // 10
     weight += agent.profile.traits.get("trusting", 0) * 2 // 3
     weight += (conviction - _USUAL_CONVICTION) * 2 // 5 - 10 * (agent.name not in said.to)
-    if claim.true is None and not claim.news:
+    if _is_opinion(claim):
         return weight // 2 + 4 * bent
     if claim.blames and claim.hurt:
         weight -= side * agent.ties.get(claim.blames, Tie()).liking // 4

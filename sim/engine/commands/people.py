@@ -74,9 +74,9 @@ def admit(ctx: EngineContext, character: Character) -> CommandPlan:
         p if p in state.places else ""
         for p in (character.home, character.works_at, character.starts_in)
     )
-    common = next(
-        (p.name for p in state.places.values() if p.public and ctx.space.objects_in.get(p.name)), ""
-    )
+    public = [p.name for p in state.places.values() if p.public]
+    sizes = {name: len(things) for name in public if (things := ctx.space.objects_in.get(name))}
+    common = max(sizes, key=sizes.__getitem__, default="")
     character = replace(
         character,
         name=gone.name if gone else name,

@@ -143,8 +143,7 @@ def _general(ctx: MindContext, question: str) -> str:
     """The answer to a question that names no subject, only a kind of thing."""
 
     def asks_for(cue: str) -> bool:
-        key = f"question.{cue}"
-        return cued(key, question) and question_matching.is_bare(without(key, question))
+        return question_matching.asks_only(f"question.{cue}", question)
 
     for cue, key in {"greeting": "hello", "praise": "welcome", "farewell": "goodbye"}.items():
         if cued(cue, question) and not terms(without(cue, question)):
@@ -157,11 +156,8 @@ def _general(ctx: MindContext, question: str) -> str:
             if chief := max(reversed(kept), key=lambda memory: memory.importance, default=None):
                 ctx.cite(chief)
                 return _account(ctx, chief)
-    persona = ctx.brief.persona
-    if asks_for("hobby") and persona.hobbies:
-        return ctx.say("self.hobbies", hobbies=ctx.wording.join(persona.hobbies))
-    if asks_for("job") and persona.job:
-        return self_report.introduction(ctx)
+    if words := self_report.particulars(ctx, question):
+        return words
     if asks_for("talked"):
         return _talked(ctx, ctx.lately)
     friend = max(ctx.brief.ties, key=ctx.fondness, default="")

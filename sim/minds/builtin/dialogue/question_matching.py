@@ -42,6 +42,10 @@ def classify(ctx: MindContext, question: str) -> tuple[str, str]:
     return (kind if kind and is_bare(without(f"question.{kind}", question)) else ""), ""
 
 
+def asks_only(cue: str, question: str) -> bool:
+    return cued(cue, question) and is_bare(without(cue, question))
+
+
 def is_bare(question: str) -> bool:
     """Whether a question is left with no subject. A stray Chinese pair does not make one."""
     return len(terms(subject_of(question))) <= language_of(question).stray_terms

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Note
 from agentlife.sim.engine.questions.types import KnownClaim
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, key_phrase
 from agentlife.sim.minds.builtin.dialogue import (
     disputes,
@@ -14,6 +15,7 @@ from agentlife.sim.minds.builtin.dialogue import (
     recollection,
     secrets,
     self_report,
+    surveys,
     understanding,
     views,
     wrongs,
@@ -286,6 +288,14 @@ def _provoked(scene: TalkContext) -> Turn:
     )
 
 
+def _about_oneself(ctx: MindContext, question: str) -> Turn | None:
+    words = self_report.particulars(ctx, question) or surveys.view_in_words(ctx, question)
+    own = [m for m in ctx.memories.of_type("background") if m.text == words][:1]
+    return (
+        Turn(words, "answer", tells=tuple(gossip.telling(ctx, m) for m in own)) if words else None
+    )
+
+
 def _free_words(scene: TalkContext, last: Spoken) -> Turn:
     """Words from a person or a language model, which carry no label of this mind's."""
     ctx, words = scene.ctx, last.words
@@ -294,7 +304,9 @@ def _free_words(scene: TalkContext, last: Spoken) -> Turn:
         if felt := recollection.emotion(ctx, asked):
             return Turn(felt, "answer")
         kind, person = question_matching.classify(ctx, asked)
-        return _asked(scene, kind, person) if kind else questioned(scene, asked)
+        if kind:
+            return _asked(scene, kind, person)
+        return _about_oneself(ctx, asked) or questioned(scene, asked)
     if last.act == "farewell":
         return Turn(scene.say("bye.reply"), "farewell", leave=True)
     if last.act == "thank":

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import gossip
+from agentlife.sim.minds.builtin.dialogue.question_matching import asks_only
 from agentlife.sim.minds.builtin.planning import goal_kinds
 from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import closed
 from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import terms
 from agentlife.sim.world.records import Block
 
@@ -25,6 +27,26 @@ def introduction(ctx: MindContext) -> str:
     persona = ctx.brief.persona
     key = "self.name_and_job" if persona.job else "self.name"
     return ctx.say(key, me=ctx.name, job=grammar.indefinite(persona.job))
+
+
+def particulars(ctx: MindContext, question: str) -> str:
+    """One's hobbies, job, age or home, if that is all that the question asks."""
+    persona = ctx.brief.persona
+    if asks_only("question.hobby", question):
+        hobbies = ctx.wording.join(persona.hobbies)
+        return ctx.say("self.hobbies" if hobbies else "self.no_hobbies", hobbies=hobbies)
+    if asks_only("question.job", question):
+        if persona.job:
+            return introduction(ctx)
+        story = "".join(sentences(persona.background)[:1])
+        own = (m.text for m in ctx.memories.of_type("background") if not m.secret)
+        alike = (text for text in own if terms(text) and terms(text) <= terms(story))
+        return next(alike, "") or ctx.say("self.no_job")
+    if persona.age and asks_only("survey.age", question):
+        return ctx.say("interview.age", age=persona.age)
+    if persona.home and asks_only("question.home", question):
+        return ctx.say("self.home", place=ctx.the(persona.home))
+    return ""
 
 
 def portrait(ctx: MindContext) -> str:
