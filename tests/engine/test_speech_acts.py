@@ -240,6 +240,17 @@ def test_a_meal_that_is_served_leaves_no_question_unanswered(scene):
     assert scene.find("said")[0].tick < served.tick < scene.find("said")[-1].tick
 
 
+def test_two_who_look_for_each_other_get_their_talk(scene):
+    scene.god("move Ann to 7,4", "move Bo to 1,8")
+    scene.tell("Ann", Step("talk", "Bo"))
+    scene.tell("Bo", Step("talk", "Ann"))
+    for name in ("Ann", "Bo"):
+        scene.lines(name, Line("There you are."))
+    scene.run(25)
+    assert not scene.find("action_failed")
+    assert len(scene.find("said")) == 2
+
+
 def test_the_gist_of_a_question_keeps_the_question(scene):
     asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
     scene.talk(asked, says("Ann", "No.", leave=True))

@@ -357,7 +357,16 @@ def _is_with(ctx: EngineContext, agent: Agent, step: Step) -> bool:
         return True
     reach = ctx.state.settings.earshot if step.action == "talk" else ctx.state.settings.sight
     sought = next((o for o in ctx.around(agent, reach) if o.name == step.target), None)
-    return sought is not None and (step.action != "talk" or conversations.approachable(ctx, sought))
+    if sought is None or step.action != "talk":
+        return sought is not None
+    return conversations.approachable(ctx, sought) or _waits_to_talk_to(sought, agent)
+
+
+def _waits_to_talk_to(agent: Agent, other: Agent) -> bool:
+    activity = agent.activity
+    if activity is None or activity.phase != "waiting" or agent.conversation:
+        return False
+    return (activity.step.action, activity.step.target) == ("talk", other.name)
 
 
 def _miss(ctx: EngineContext, agent: Agent, step: Step) -> None:
