@@ -76,3 +76,10 @@ def test_nobody_dines_with_a_host_who_has_just_been_removed(tmp_path):
     play.run(180)
     assert play.state.occasions["spring dinner"].outcome == "called_off"
     assert not play.find("action_started", action="attend")
+
+
+def test_a_party_is_arranged_for_the_day_that_was_wanted(tmp_path):
+    play = terrace(tmp_path, nell='goals = ["Throw a party on Thursday."]')
+    tied(play, "Nell", "Ravi", liking=60)
+    run_until(play, lambda: "Nell is hosting" in log(play), days=2)
+    assert "on Thursday at 18:30" in log(play)

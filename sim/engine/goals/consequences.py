@@ -73,7 +73,7 @@ def _lead_on(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus) -
     friends = [name for name, tie in known.items() if tie.liking >= _CONFIDANT]
     friends = [name for name in friends if not ctx.state.agents[name].profile.is_animal]
     roll, traits = ctx.roll(agent.name, "next goal"), agent.profile.traits
-    thing = grammar.spoken_by(goal.makes, agent.name)
+    thing = grammar.mid_sentence(grammar.spoken_by(goal.makes, agent.name))
     if status == "failed" and goal.makes and goal.kind in EFFORT_KINDS:
         if roll < 60 + traits.get("diligent", 0) // 2:
             left = max(60, goal.effort - goal.minutes)

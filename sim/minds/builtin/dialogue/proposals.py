@@ -11,6 +11,7 @@ from agentlife.sim.world.records import Goal
 
 _FRIEND, _WAITING, _SOON, _A_PARTY = 20, 10, 20, 120
 _GRIEVING = -25
+_USUAL_NOTICE, _SPANS = 20 * 60, ("limit", "week", "next_week", "month")
 _AFTER_A_GOAL_HOURS, _AFTER_A_WHIM_HOURS = 20, 60
 _TOO_LATE = 19 * 60  # for a child
 # The times of day that suit each, and the notice that it takes, in minutes.
@@ -56,7 +57,7 @@ def _is_free_to_ask(ctx: MindContext, hours: int) -> bool:
 def _for_goal(scene: TalkContext, goal: Goal) -> Turn | None:
     ctx, known = scene.ctx, scene.ctx.brief.pastimes
     if goal.kind == "host":
-        return _party(scene, goal.text)
+        return _party(scene, goal.text, _notice_for(ctx, goal))
     if goal.kind in ("beat", "play"):
         fitting = [p for p in known if p.holds == "game" and goal.subject in ("", p.action)]
     else:
@@ -104,11 +105,19 @@ def _ask(scene: TalkContext, pastime: Pastime, key: str = "") -> Turn | None:
     return Turn(words, "invite", "warm", meeting=meeting)
 
 
-def _party(scene: TalkContext, wish: str) -> Turn | None:
+def _notice_for(ctx: MindContext, goal: Goal) -> int:
+    """An occasion that is wanted on a certain day is held on that day, and not before."""
+    if not goal.due or any(intentions.found(f"time.{key}", goal.text) for key in _SPANS):
+        return _USUAL_NOTICE
+    named = intentions.deadline(goal.text, ctx.brief.clock.time(goal.since))
+    return max(_A_PARTY, -ctx.minutes_ago(goal.due) - 12 * 60) if named else _USUAL_NOTICE
+
+
+def _party(scene: TalkContext, wish: str, notice: int = _USUAL_NOTICE) -> Turn | None:
     """A dinner at home, unless the wish names another kind of occasion or another place."""
     ctx = scene.ctx
     table = next((each.place for each in ctx.brief.pastimes if each.holds == "meal"), "")
-    place, start = place_named(ctx, wish) or table, _time_for(ctx, "meal", _A_PARTY, 20 * 60)
+    place, start = place_named(ctx, wish) or table, _time_for(ctx, "meal", _A_PARTY, notice)
     if not place or start is None:
         return None
     named = intentions.found("occasion.name", wish)
