@@ -6,7 +6,6 @@ from agentlife.sim.world import attributes
 from agentlife.worldmaps.loader import parse_world
 from agentlife.worldmaps.parse.packs import pack_names
 from agentlife.worldmaps.write.saver import save_world
-from tests.mood.terrace import run_until
 from tests.support.stage import lived_in
 
 LODGE = """
@@ -172,8 +171,10 @@ def test_a_repairer_is_paid_and_comes_by_day(lodge):
 
 def test_a_cold_spreads_in_a_shared_room(lodge):
     shut_in = "move Wim to kitchen", "move Ulla to kitchen", "lock kitchen"
-    play = lodge(*shut_in, "set Ulla cold 96", world=LODGE + FRIEND)
-    run_until(play, lambda: play.find("rule_fired", rule="catching a cold", agent="Wim"), days=3)
+    quicker = '[[rules]]\nname = "catching a cold"\nevery = 5\n'
+    play = lodge(*shut_in, "set Ulla cold 72", world=LODGE + FRIEND + quicker)
+    play.run(8 * 60)
+    assert play.find("rule_fired", rule="catching a cold", agent="Wim")
 
 
 def test_without_a_kitchen_people_send_out_for_meals_and_buy_a_stove(lodge):
