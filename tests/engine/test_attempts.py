@@ -189,6 +189,13 @@ def test_whoever_gets_hold_of_a_thing_learns_what_it_says(stage):
     assert play.recalls("Ann", says) and play.recalls("Bo", says)
 
 
+def test_hiding_a_thing_is_remembered_as_that_whatever_onlookers_saw(stage):
+    play = stage()
+    play.tell("Ann", Step("hide", "brass key", doing="poking about"))
+    play.run(15)
+    assert play.recalls("Ann", "hid the brass key")
+
+
 def test_an_attempt_that_cannot_be_made_is_remembered_once_and_with_its_reason(stage):
     play = stage()
     attempt(play, "break the stove", Effect("break_object", "stove"))

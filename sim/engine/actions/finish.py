@@ -165,7 +165,9 @@ def _remember_doing(
     ctx: EngineContext, agent: Agent, step: Step, spec: ActionSpec, outcome: Outcome, early: bool
 ) -> None:
     wording, label = ctx.catalog.wording(spec), label_of(ctx, step)
-    if step.doing == worded(ctx, wording.doing, label, step.args) and not early:
+    # What became of an item must be remembered, however it looked to others.
+    plain = "item" in spec.tags or step.doing == worded(ctx, wording.doing, label, step.args)
+    if plain and not early:
         did = worded(ctx, wording.did, label, step.args)
     else:
         did = ctx.words.say("spent_time", doing=step.doing)
