@@ -12,7 +12,7 @@ from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, Place, Tile
 LARGEST = 8  # more people than this under one roof are lodgers, who each keep to themselves
 
 _DOMESTIC = frozenset(("stove", "fridge", "shower", "bath", "toilet", "sofa", "tv", "bed"))
-_SERVING = frozenset(("cafe counter", "bar counter", "shop counter", "shop shelf"))
+SERVING = frozenset(("cafe counter", "bar counter", "shop counter", "shop shelf"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +113,7 @@ class _Dwellings:
         rooms = [
             name
             for name in self.loose
-            if name not in workplaces and _SERVING.isdisjoint(self.furniture[name])
+            if name not in workplaces and SERVING.isdisjoint(self.furniture[name])
             if name in self.homes or not _DOMESTIC.isdisjoint(self.furniture[name])
         ]
         kitchens = [name for name in rooms if "stove" in self.furniture[name]]

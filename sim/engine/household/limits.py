@@ -55,6 +55,8 @@ class Limits:
         for wish in self._wishes:
             if forbids(ctx, wish, option.action, option.tags, option.target, option.place):
                 return False
+        if "alcohol" in option.tags and agent.profile.stage in ("child", "teen"):
+            return False
         if not (self._minded or self._babysitting or self._timed):
             return True
         sought = ctx.state.agents.get(option.target)

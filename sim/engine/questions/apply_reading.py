@@ -90,7 +90,8 @@ def relate(ctx: EngineContext, agent: Agent, other: Agent, kind: TieKind) -> Non
     old = agent.ties.get(other.name, Tie())
     new = replace(old, kind=kind)
     if kind != "acquaintance" and not old.view and not old.talks:
-        view = describe_tie(kind, other.profile.pronouns, ctx.state.language)
+        side = kin.grandparents_side(ctx, agent, other) if kind == "relative" else ""
+        view = describe_tie(kind, other.profile.pronouns, ctx.state.language, side)
         liking = -_FOND if kind == "rival" else _FOND if kind in {*_FAMILY, "friend"} else 10
         new = replace(new, view=view, liking=liking, familiarity=_WELL_KNOWN)
         text = ctx.say("about", name=other.name, view=view)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text import people
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent
@@ -30,6 +31,15 @@ def implied(ctx: EngineContext, agent: Agent) -> Iterator[tuple[Agent, Agent, Ti
                 kinds = _tie(one, link).kind, _tie(link, other).kind
                 if other is not one and kinds in _THROUGH and _is_unsaid(one, other):
                     yield one, other, _THROUGH[kinds]
+
+
+def grandparents_side(ctx: EngineContext, agent: Agent, other: Agent) -> str:
+    """`father` or `mother` if the other is the agent's grandparent, and else nothing."""
+    for name, tie in agent.ties.items():
+        link = ctx.state.agents.get(name)
+        if link and tie.kind == _tie(link, other).kind == "parent":
+            return "mother" if link.profile.pronouns == "she" else "father"
+    return people.grandparents_side(_tie(other, agent).view)
 
 
 def _tie(one: Agent, other: Agent) -> Tie:

@@ -9,7 +9,7 @@ from agentlife.sim.engine.systems import outside
 from agentlife.sim.engine.systems.timetable import week_of
 from agentlife.sim.world import attributes
 from agentlife.sim.world.grid import lineage
-from agentlife.sim.world.households import household_of
+from agentlife.sim.world.households import SERVING, household_of, households
 from agentlife.sim.world.records import Sighting
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent, ObjectStatus, State
@@ -162,12 +162,26 @@ def _known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
     fixed += [each.persona.home for each in minded]
     beyond = [name for name in (*fixed, outside.general(ctx)) if name in places]
     public = [name for name, place in places.items() if place.public and not place.implied]
+    if not state.plan and home in bedrooms:
+        theirs = _other_peoples(ctx, agent, homes & bedrooms) - {*at_home, *at_work}
+        public = [name for name in public if name not in theirs]
     if len(public) > _PUBLIC_PLACES_KNOWN:
         base = next(iter(space.spots_in(home or works_at)), None)
         # With no floor plan all are equally near, and each household knows its own few.
         public.sort(key=lambda name: (space.distance(base, name), draw(home, name)))
     known = dict.fromkeys((*at_home, *at_work, *public[:_PUBLIC_PLACES_KNOWN], *beyond))
     return KnownPlaces(tuple(known), frozenset(at_home), frozenset(space.family(works_at)))
+
+
+def _other_peoples(ctx: EngineContext, agent: Agent, bedrooms: set[str]) -> set[str]:
+    """With no plan every place is public, yet whoever has a kitchen does not live in another's."""
+    state = ctx.state
+    kitchens = {thing.place for thing in state.objects.values() if thing.kind == "stove"}
+    if kitchens.isdisjoint(household_of(state, agent.name).rooms):
+        return set()
+    lived_in = {room for each in households(state) if len(each.rooms) > 1 for room in each.rooms}
+    served = {thing.place for thing in state.objects.values() if thing.kind in SERVING}
+    return (bedrooms | lived_in) - served - {a.persona.works_at for a in state.agents.values()}
 
 
 def describe(ctx: EngineContext, thing: WorldObject, state: ObjectStatus) -> str:

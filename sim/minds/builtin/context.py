@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 
 from agentlife.sim.engine.questions.types import Brief, KnownPlace, Option, Trouble
+from agentlife.sim.engine.social.kinship import KIN
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin.cues import PACKAGE
 from agentlife.sim.minds.builtin.similarity import Similarity
@@ -12,7 +13,7 @@ from agentlife.sim.text.grammar import about, closed, definite, mid_sentence, sh
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.messages import load_messages
-from agentlife.sim.text.people import address, tie_word
+from agentlife.sim.text.people import address, given_name, tie_word
 from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
@@ -121,9 +122,11 @@ class MindContext:
         return spoken_by(text, self.name, listener, self.profile.pronouns)
 
     def addressed(self, words: str) -> str:
-        """With parents and grandparents as this person calls them: `Mum`, not her name."""
+        """With family as this person calls them: `Mum`, not her name."""
         for name, tie in self.brief.ties.items():
-            if tie.kind in ("parent", "relative") and (called := address(tie.view, tie.kind)):
+            if tie.kind not in (*KIN, "partner"):
+                continue
+            if (called := address(tie.view, tie.kind) or given_name(name)) != name:
                 names = f"{re.escape(name)}|{re.escape(familiar(name))}"
                 words = re.sub(rf"(?<![A-Za-z])(?:{names})(?![A-Za-z])", called, words)
         return words

@@ -15,7 +15,7 @@ CLOSE = 0.5
 
 _KEPT_PAIRS = 100_000
 _GRAIN = 4096
-_CLEAR = 0.25
+_CLEAR, _SURE_OF_SETTING = 0.25, 0.42
 
 
 class Similarity:
@@ -30,6 +30,7 @@ class Similarity:
         self._nearest: dict[tuple[tuple[str, ...], str], tuple[float, str]] = {}
         self._affinities: dict[tuple[tuple[str, ...], str], float] = {}
         self._sentiments: dict[str, int] = {}
+        self._settings: dict[str, str] = {}
 
     def between(self, one: str, other: str) -> float:
         known = self._pairs.get((one, other))
@@ -73,6 +74,14 @@ class Similarity:
             clear = abs(lean) >= max(_CLEAR, fit["plain"])
             self._sentiments[text] = (1 if lean > 0 else -1) * clear
         return self._sentiments[text]
+
+    def setting(self, activity: str) -> str:
+        """Where something is done: in the `open_air`, at a `venue`, or else `anywhere`."""
+        if activity not in self._settings:
+            fit = classify("setting", [activity], self.embeddings)[0]
+            best = max(fit, key=lambda each: fit[each])
+            self._settings[activity] = best if fit[best] >= _SURE_OF_SETTING else "anywhere"
+        return self._settings[activity]
 
     def _vectors(self, texts: list[str]) -> NDArray[np.float64]:
         """Whole numbers, so that a product is exact whatever it was computed along with."""

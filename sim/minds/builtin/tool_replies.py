@@ -147,7 +147,7 @@ def _post(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
                     shorten(gossip.passage(memory), 170),
                 )
             )
-        elif memory.type == "reflection" and not ctx.people_in(memory.text):
+        elif memory.type == "reflection" and memory.topic.startswith(gossip.MUSINGS):
             ideas.append((0.3 + 0.4 * roll(), "insight", memory.text))
     ideas += [(0.9, "trouble", ctx.the(trouble.label)) for trouble in ctx.losses]
     ideas += [

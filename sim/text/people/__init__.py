@@ -108,9 +108,27 @@ def tie_word(text: str) -> TieWord | None:
     return None
 
 
-def describe_tie(kind: str, pronouns: str, language: str) -> str:
-    """A view of someone that says no more than what they are: `My brother.`"""
+def grandparents_side(view: str) -> str:
+    """`father` or `mother` if the view is of a grandchild, by whose parent holds it."""
+    opening = "".join(clauses(view)[:1])
+    return next(
+        (side for side in ("mother", "father") if found(f"grand.{side}.child", opening)), ""
+    )
+
+
+def given_name(name: str) -> str:
+    """What family call someone whose name opens with the family's."""
+    return name if tie_word(name) else next(captured("given", name), name)
+
+
+def describe_tie(kind: str, pronouns: str, language: str, side: str = "") -> str:
+    """A view of someone that says no more than what they are: `My brother.`
+
+    With a `side`, they are a grandparent.
+    """
     book = _book(language)
+    if word := book.get(f"grand.{side}.{pronouns}", ""):
+        return book.say("pattern.view", word=word)
     general = book.get(f"tie.{kind}.they", "")
     words = general if kind == "relative" else book.get(f"tie.{kind}.{pronouns}", general)
     return book.say("pattern.view", word=words.split()[0])

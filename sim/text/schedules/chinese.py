@@ -12,10 +12,11 @@ _DAY_NUMBERS |= {str(n + 1): n for n in range(7)}
 _DOUBLE_HOURS = "子丑寅卯辰巳午未申酉戌亥"
 _PARTS = dict.fromkeys(("凌晨", "天不亮", "天亮", "黎明", "拂晓", "清晨", "清早", "一早"), 6)
 _PARTS |= dict.fromkeys(("早上", "早晨", "上午", "白天"), 9) | {"中午": 12, "晌午": 12}
-_PARTS |= {"下午": 14, "午后": 14, "放学后": 16, "傍晚": 18, "黄昏": 18, "下班后": 18}
+_PARTS |= {"下午": 14, "午后": 14, "午饭后": 14, "放学后": 16, "傍晚": 18, "黄昏": 18, "下班后": 18}
 _PARTS |= dict.fromkeys(("晚上", "晚间", "每晚", "入夜", "晚饭后"), 19)
 _PARTS |= dict.fromkeys(("夜里", "夜间", "深夜", "半夜", "每夜", "午夜"), 21)
 _SHORT_PARTS = {"早": 9, "朝": 9, "晨": 9, "晚": 19, "夜": 21}
+_ASIDES = "[()]|常常|一般|通常|总是|只有|固定|都是?(?:这样|如此)"
 _LANDMARKS = {"正午": "12:00", "日出": "早上6点", "日落": "下午6点", "天黑": "下午6点"}
 
 _HOUR = r"(?:\d{1,2}|二十[一二三四]?|十[一二三四五六七八九]?|[零一二两三四五六七八九])"
@@ -33,7 +34,7 @@ _CLOCK = re.compile(
 def mark(sentence: str) -> str:
     text = _mark_days(_mark_times(unicodedata.normalize("NFKC", sentence)))
     text = re.sub("|".join(_PARTS), lambda hit: marks.part_of_day(_PARTS[hit[0]]), text)
-    text = re.sub("[,;、]|然后|接着", BREAK, re.sub("[()]|常常|一般|通常|总是|只有|固定", "", text))
+    text = re.sub("[,;、]|然后|接着", BREAK, re.sub(_ASIDES, "", text))
     # Two times with words between them, and no `until`, belong to two things.
     return re.sub(rf"({TIME}[^{BREAK}{UNTIL}⟨⟦]+)(?={TIME})", rf"\1{BREAK}", text)
 

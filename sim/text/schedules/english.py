@@ -69,9 +69,14 @@ def _mark_days(text: str) -> str:
     daily = r"(?:every|each) ?(?:single )?day|daily|all (?:days|week)|(?:seven|7) days(?: a week)?"
     text = _sub(rf"\b(?:(?:just about|almost|nearly) )?(?:{daily}|most days)\b", every, text)
     text = _sub(r"\bnightly\b", f"{every} nights", text)
+    # A comma joins a list of days, unless it parts the days on from the days off.
+    text = _sub(rf"(?<=\d\d⟧), (?={DAYS}(?: and {DAYS})? (?:off|free|closed)\b)", "; ", text)
     text = _sub(rf"(?<=⟧)(?:,? (?:and|&|\+|or|plus) (?:on )?|, ?| ?[/&+] ?| )(?={DAYS})", "", text)
     run = rf"(?:{DAYS})+"
-    text = _sub(rf"\b(?:(?:on|at|every|each|most|from|only|the|during|over) )+({run})", r"\1", text)
+    text = _sub(rf"\b(?:including|even) (?:on |at )?{run}|{run} included\b", every, text)
+    text = _sub(
+        rf"\b(?:(?:on|at|an?|every|each|most|from|only|the|during|over) )+({run})", r"\1", text
+    )
     but = "except(?:ing)?(?: for)?|but(?: not| never)?|bar|save|apart from|other than|not|never|no"
     off = (
         r"closed|shut|off|free|(?:not|n't|never|no) (?:works?|open|school|shifts?)|rests?|days? off"
@@ -103,7 +108,8 @@ def _in_figures(text: str) -> str:
         text,
     )
     text = _sub(
-        rf"\b(?:a )?(quarter|twenty|(?<=at )ten|(?<=at )five) to ({_NUMBER})\b",
+        rf"\b(?:a )?(quarter|twenty|(?<=at )(?:ten|five)|(?:ten|five)(?= to \w+ (?:till?|until) ))"
+        rf" to ({_NUMBER})\b",
         lambda hit: figures(_number(hit[2]), hit[1], -1),
         text,
     )
@@ -134,7 +140,7 @@ def _mark_time(written: str) -> str:
 
 def _mark_times(text: str) -> str:
     text = _sub(
-        rf"(?:for |spends? )?(?:at least |about )?\b({_NUMBER}|half an|an) hours?(?: a day)?",
+        rf"(?:for |spends? )?(?:at least |about )?\b({_NUMBER}|half an|an)[ -]hours?(?: a day)?",
         lambda hit: marks.length(30 if "half" in hit[1].lower() else 60 * _number(hit[1])),
         text,
     )

@@ -15,6 +15,8 @@ from agentlife.sim.text.sentences import quotation
 from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world.records import Memory, Spoken
 
+# The insights that are fit to share, since they touch nobody else and no goal.
+MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
 _FRESH, _NEED_MET = 250, 30
 _WORTH_TELLING, _SMALL_NEWS = 4, 5
 _IMPERSONAL = ("trouble", "reading")
@@ -70,6 +72,8 @@ def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tupl
         lead = "from_them" if names_person(memory.fact, source) else "hearsay"
     elif kind in ("trouble", "reading"):
         lead = kind
+    elif kind == "bad":
+        lead = "own_bad" if own else "bad"
     else:
         lead = "own" if own else "seen"
     if apropos and lead in ("own", "seen", "from_them"):

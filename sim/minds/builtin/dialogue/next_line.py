@@ -116,7 +116,7 @@ def _turns(scene: TalkContext) -> list[Turn]:
         and last.act not in _HAD_OUT
         and scene.ctx.is_sore_at(scene.other)
     ):
-        return [Turn(scene.say("wrong.too_soon"), "snub", "cold", leave=True)]
+        return [Turn(scene.say("wrong.still_sore"), "snub", "cold", leave=True)]
     turns = []
     spoken = any(line.speaker == scene.ctx.name for line in scene.lines)
     if (
@@ -212,7 +212,8 @@ def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
 def _named_once(words: str, name: str) -> str:
     """A line that is put together from parts calls the listener by name only the first time."""
     before, called, after = words.partition(name)
-    return before + called + re.sub(rf"[,，] ?{re.escape(name)}(?=[.?!。？！])", "", after)
+    again = rf"[,，] ?{re.escape(name)}(?=[.?!。？！])|(?<=[。？！]){re.escape(name)}，"
+    return before + called + re.sub(again, "", after)
 
 
 def _act(turn: Turn) -> SpeechAct:

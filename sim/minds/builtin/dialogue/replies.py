@@ -100,7 +100,9 @@ def _to_act(scene: TalkContext, last: Spoken) -> Turn | None:
     if last.act == "promise" and last.intent != "heard_out":
         return Turn(scene.say("favour.promised"), liking=2)
     if last.act == "forgive":
-        return Turn(scene.say("wrong.grateful"), tone="warm")
+        spoke = any(line.speaker == scene.ctx.name for line in scene.lines)
+        onlooker = len(scene.listeners) > 1 and not spoke
+        return Turn() if onlooker else Turn(scene.say("wrong.grateful"), tone="warm")
     if last.act == "deny" and scene.said_by_me("probe", "confront", "accuse"):
         return Turn(scene.say("reply.denied"))
     if last.intent:

@@ -147,7 +147,12 @@ def _highlights(ctx: MindContext, blocks: list[Block], most: int) -> list[tuple[
     }
     longest = sorted(
         telling.values(),
-        key=lambda b: (b.action != "attend", most == 1 and b.action == "work", b.start - b.end),
+        key=lambda b: (
+            b.action != "attend",
+            bool(b.goal),
+            most == 1 and b.action == "work",
+            b.start - b.end,
+        ),
     )[:most]
     return sorted(
         (b.start, ctx.the(b.what) if b.action == "attend" else grammar.own(b.what)) for b in longest

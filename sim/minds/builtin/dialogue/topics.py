@@ -22,7 +22,6 @@ from agentlife.sim.text.grammar import mid_sentence, shorten
 from agentlife.sim.world.records import Memory
 
 _UNASKED = ("beat", "play", "meet", "peace", "befriend", "court")  # goals that no yes would meet
-_MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
 
 
 def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
@@ -241,7 +240,9 @@ def _small_talk(scene: TalkContext) -> list[Topic]:
     if others := [name for name in others if name in shared and not moods.misses(scene, name)]:
         person = ctx.dice.choice(others)
         offer(0.15 + 0.4 * roll() - 0.15 * ctx.profile.discreet, "person", person, person=person)
-    insights = [m for m in ctx.lately if m.type == "reflection" and m.topic.startswith(_MUSINGS)]
+    insights = [
+        m for m in ctx.lately if m.type == "reflection" and m.topic.startswith(gossip.MUSINGS)
+    ]
     if insights and scene.fondness > 20 and not ("musing" in scene.intents or scene.to_a_child):
         insight = ctx.dice.choice(insights)
         if scene.stock.is_new(insight):

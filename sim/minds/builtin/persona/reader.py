@@ -1,5 +1,7 @@
 """Reads a persona, once, into a profile and ties. The engine lays the explicit keys over it."""
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.questions.answers import Reading, TieChange
 from agentlife.sim.engine.questions.types import ReadPersona
 from agentlife.sim.memory.protocol import Embeddings
@@ -11,7 +13,7 @@ from agentlife.sim.text import grammar, people
 from agentlife.sim.world.records import Profile
 from agentlife.worldmaps.model import TRAITS
 
-_SURE_OF_FIELD = 0.2
+_SURE_OF_FIELD = 0.3
 
 
 def read(ctx: MindContext, question: ReadPersona) -> Reading:
@@ -27,6 +29,8 @@ def read(ctx: MindContext, question: ReadPersona) -> Reading:
         told = relationships.from_persona(ctx.brief.persona, name)
         if told and (name not in ties or ties[name].kind == "acquaintance"):
             ties[name] = told
+    unread = (s for s in profile.unread if not any(relationships.told_in(s, name) for name in ties))
+    profile = replace(profile, unread=tuple(unread))
     kinds = {name: tie.kind for name, tie in ties.items()} | ctx.brief.persona.tie_kinds
     likings = {
         name: TieChange(relationships.first_liking(tie.view, kinds.get(name, tie.kind), embeddings))

@@ -3,6 +3,7 @@
 from typing import cast
 
 from agentlife.sim.engine.questions.answers import TieReading
+from agentlife.sim.engine.social.kinship import FAMILY
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.minds.builtin.persona.classifier import classify
 from agentlife.sim.text import people
@@ -10,7 +11,7 @@ from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.words import names_person
 from agentlife.worldmaps.model import INVERSE_TIES, Character, TieKind
 
-_SURE = 0.25
+_SURE, _SURE_OF_FAMILY = 0.25, 0.42
 _LIKING = {"devoted": 70, "fond": 36, "neutral": 8, "wary": -22, "hostile": -58}
 _USUAL_LIKING = {"partner": 45, "parent": 45, "child": 55, "sibling": 30, "relative": 25}
 _USUAL_LIKING |= {"friend": 35, "pet": 45, "owner": 55, "rival": -25}
@@ -33,7 +34,9 @@ def from_view(name: str, view: str, embeddings: Embeddings, *, animal: bool) -> 
         fit = classify("ties", [bare(view)], embeddings)[0]
         unlikely = ("pet", "colleague") if animal else ("owner",)
         best = max((each for each in fit if each not in unlikely), key=lambda each: fit[each])
-        kind = best if fit[best] >= _SURE else "owner" if animal and not species else kind
+        # Family share beds and money, so a faint likeness is not enough.
+        sure = _SURE_OF_FAMILY if best in FAMILY and not animal else _SURE
+        kind = best if fit[best] >= sure else "owner" if animal and not species else kind
     if animal and kind == "parent" and not species:
         kind = "owner"
     return TieReading(cast("TieKind", kind), word.pronouns if word else "", species)
@@ -42,17 +45,22 @@ def from_view(name: str, view: str, embeddings: Embeddings, *, animal: bool) -> 
 def from_persona(persona: Character, other: str) -> TieReading | None:
     """What the job, personality or background says of someone that it names."""
     told = (persona.job, *sentences(persona.personality), *sentences(persona.background))
-    for text in (text for text in told if names_person(text, other)):
-        for what in people.captured("theirs", text, other):
-            if word := people.tie_word(what):
-                return TieReading(INVERSE_TIES[cast("TieKind", word.kind)])
-            if people.species_of(what):
-                return TieReading("owner")
-        for what in people.captured("mine", text, other):
-            if word := people.tie_word(what):
-                return TieReading(cast("TieKind", word.kind), word.pronouns)
-            if species := people.species_of(what):
-                return TieReading("pet", species=species)
+    return next(filter(None, (told_in(text, other) for text in told)), None)
+
+
+def told_in(text: str, other: str) -> TieReading | None:
+    if not names_person(text, other):
+        return None
+    for what in people.captured("theirs", text, other):
+        if word := people.tie_word(what):
+            return TieReading(INVERSE_TIES[cast("TieKind", word.kind)])
+        if people.species_of(what):
+            return TieReading("owner")
+    for what in people.captured("mine", text, other):
+        if word := people.tie_word(what):
+            return TieReading(cast("TieKind", word.kind), word.pronouns)
+        if species := people.species_of(what):
+            return TieReading("pet", species=species)
     return None
 
 

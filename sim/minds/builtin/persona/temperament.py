@@ -55,6 +55,7 @@ def read(persona: Character, embeddings: Embeddings) -> Temperament:
             likes += [part for part, fit in zip(parts, fits, strict=True) if "taste" in fit][-1:]
         understood = any(fits) or len(likes) + len(dislikes) > before
         names_animal = any(map(people.species_of, people.captured("is_a", sentence)))
+        names_animal |= any(people.captured("mute", sentence))
         if sentence in described and not (understood or names_animal):
             unread.append(sentence)
     leanings = {name: evidence.get(f"{name}+", 0) - evidence.get(f"{name}-", 0) for name in TRAITS}

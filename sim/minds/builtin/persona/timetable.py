@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import first_cued
 from agentlife.sim.minds.builtin.persona.classifier import classify
+from agentlife.sim.minds.builtin.persona.temperament import phrases
 from agentlife.sim.minds.builtin.planning.activity_matching import place_named
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text import grammar, people
@@ -17,7 +18,8 @@ from agentlife.sim.world.clock import MINUTES_A_DAY as DAY
 from agentlife.worldmaps.model import Commitment, CommitmentKind
 
 _MEALS = ("breakfast", "lunch", "dinner")
-_MOST_SENTENCES, _SHIFT, _LIE_IN = 24, 180, 90
+_BODILY = ("wake", "sleep", "meal")
+_MOST_SENTENCES, _SHIFT, _LIE_IN, _WORKING_AGE = 24, 180, 90, 16
 # The hour around which each thing is likeliest to begin, where `at seven` could be either.
 _USUAL_HOUR = {"wake": 7.4, "sleep": 24, "work": 10.4, "school": 10, "other": 13.4, "meal": 13}
 _USUAL_HOUR |= {"breakfast": 8, "lunch": 13, "dinner": 19, "nap": 14}
@@ -34,6 +36,10 @@ class TimetableReader:
         persona = self._persona
         told = [*sentences(persona.background), *sentences(persona.personality)]
         habits = [text for text in told if says("habit", text)]
+        parts = (
+            part for text in told if text not in habits for part in phrases(text)[1:] or [text]
+        )
+        habits += [part for part in parts if says("lie_in", part)][-1:]
         for sentence in [*sentences(persona.routine), *habits][:_MOST_SENTENCES]:
             before = list(self._found)
             self._read_sentence(sentence)
@@ -98,8 +104,23 @@ class TimetableReader:
     def _ends(self, first: TimedClause, second: TimedClause) -> bool:
         """Whether they are the two ends of one stretch: `out at five, back at dusk`."""
         single = bool(first.start and second.start and not first.end and not second.end)
-        closes = says("close", second.words) and not says("sleep", second.words)
-        return single and closes and self._kind(first) not in ("wake", "sleep", "meal")
+        if not single or says("sleep", second.words) or self._kind(first) in _BODILY:
+            return False
+        if says("close", second.words):
+            return True
+        # Every trade has its own words for starting and stopping, so two bare times may be a shift.
+        jobless = self._employed and all(each.kind != "work" for each in self._found)
+        hobbies = self._persona.hobbies
+        return (
+            jobless
+            and self._kind(second) not in _BODILY
+            and 2 * _SHIFT <= self._span(first._replace(end=second.start)) <= 4 * _SHIFT
+            and not (first.days and second.days)
+            and not (first.near or second.near or first.minutes or second.minutes)
+            and all(
+                self._ctx.similarity.nearest(hobbies, c.words)[0] < RELATED for c in (first, second)
+            )
+        )
 
     def _one_thing(self, first: TimedClause, second: TimedClause) -> bool:
         if second.days_off and not second.start:
@@ -110,8 +131,24 @@ class TimetableReader:
 
     def _adds_to_last(self, clause: TimedClause) -> bool:
         if clause.end and not clause.start:
-            return self._closes(clause) or self._amends(clause)
+            return self._closes(clause) or self._ends_early(clause) or self._amends(clause)
         return self._amends(clause) or self._closes(clause)
+
+    def _ends_early(self, clause: TimedClause) -> bool:
+        """Takes `on Fridays until one` as a day that starts like those just given."""
+        last = self._found[-1] if self._found else None
+        if not (last and last.kind in ("work", "school") and last.start and clause.end):
+            return False
+        if not clause.days or self._kind(clause) in _BODILY or says("evenings", clause.words):
+            return False
+        start = last.start
+        end = min(clause.end.readings(), key=lambda end: (end - start - 61) % DAY)
+        others = tuple(day for day in last.days if day not in clause.days)
+        if not others or (end - start) % DAY > 12 * 60:
+            return False
+        own = replace(last, days=tuple(sorted(clause.days)), end=end)
+        self._found[-1:] = [replace(last, days=others), own]
+        return True
 
     def _amends(self, clause: TimedClause) -> bool:
         """Takes in days or hours that stand apart from the work that they belong to."""
@@ -187,7 +224,7 @@ class TimetableReader:
         at_work = bool(place and persona.works_at and ctx.within(persona.works_at, place))
         known = any(each.kind in ("work", "school") for each in self._found)
         if span >= _SHIFT and like_hobby < max(like_job, RELATED) + 0.15:
-            second_job = known and self._pupil and self._employed
+            second_job = known and self._pupil and (self._employed or persona.age >= _WORKING_AGE)
             return "work" if second_job else self._duty()
         if not known and (at_work or like_job >= max(like_hobby, RELATED)):
             return self._duty()
@@ -214,6 +251,10 @@ class TimetableReader:
                 end or (clause.near or 0) * 60 or (usual or self._persona.wakes) + later,
                 None,
             )
+        if start is not None and end is None and clause.minutes > 2 * _SHIFT:
+            end = (start + clause.minutes) % DAY
+        if clause.near is None and start is None and self._is_nap(clause):
+            clause = clause._replace(near=round(_USUAL_HOUR["nap"]))
         loose = start is None and clause.near is not None
         days = clause.days or (WEEKDAYS if kind == "school" else EVERY_DAY)
         return Commitment(
@@ -237,6 +278,10 @@ class TimetableReader:
             usual = clause.near
         elif nights:
             usual = 21
+        elif what == "work" and says("evenings", f"{clause.words} {self._persona.job}"):
+            usual = 16
+        elif what == "other" and says("evenings", clause.words):
+            usual = 19
         elif what == "other" and earliest and self._found[-1].kind == "wake":
             usual = earliest / 60 + 1
 
@@ -249,7 +294,8 @@ class TimetableReader:
             span = (end - start - 1) % DAY + 1 if end is not None else 0
             too_short = what in ("work", "school") and 0 < span <= 60
             off += 120 * (start + span > DAY and not nights and what == "work")
-            return off + 1000 * (span > 12 * 60 and not too_short) + 1100 * too_short + span / 100
+            too_long = span > (15 if what == "school" else 12) * 60
+            return off + 1000 * too_long + 1100 * too_short + span / 100
 
         starts = clause.start.readings() if clause.start else (None,)
         ends = clause.end.readings() if clause.end else (None,)
@@ -290,7 +336,8 @@ class TimetableReader:
         outside = [name for name in outside if not ctx.people_in(name)]
         if found.kind != "work" or outside:
             calling = says("outing", words) and not ctx.people_in(words)
-            return next(iter(outside), ""), bool(outside) or calling
+            venue = found.kind == "other" and ctx.similarity.setting(words) == "venue"
+            return next(iter(outside), ""), bool(outside) or calling or venue
         if place := place_named(ctx, job):
             return place, False
         fit = classify("workplace", [people.head(job) or words], ctx.memories.embeddings)[0]

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from agentlife.sim.engine.questions.types import KnownPlace, Option
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, listed, themes, without
+from agentlife.sim.minds.builtin.cues import cued, listed, opens_with, themes, without
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
 from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
-from agentlife.sim.text import grammar
+from agentlife.sim.text import grammar, people
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions
 
@@ -84,8 +84,14 @@ def _room_of(ctx: MindContext, building: str) -> str:
     return rooms[0] if rooms else building
 
 
+def is_for_adults(ctx: MindContext, place: str) -> bool:
+    """By its name, or by what its description calls it."""
+    known = ctx.places.get(place, KnownPlace(place))
+    return not known.home and cued("place.adult", f"{place}. {people.head(known.description)}")
+
+
 def may_enter(ctx: MindContext, place: str) -> bool:
-    return not (ctx.profile.stage in ("child", "teen") and cued("place.adult", place))
+    return not (ctx.profile.stage in ("child", "teen") and is_for_adults(ctx, place))
 
 
 def _fit_to_linger(ctx: MindContext) -> list[KnownPlace]:
@@ -164,14 +170,17 @@ def pastime(ctx: MindContext, options: Sequence[Option], text: str, what: str = 
     if option := handiest(ctx, matches, place):
         own_words = grammar.is_activity(what) and overlap(gist(what), gist(option.does)) >= 0.6
         return of_option(option, what if own_words and "outside" not in option.tags else "")
+    outdoors = not place and ctx.similarity.setting(text) == "open_air"
     if not grammar.is_activity(what):
         # A subject, such as astronomy, is pursued by reading about it.
         sources = [o for o in options if "outside" in o.tags and cued("reading", o.does)]
         sources = [o for o in sources if ctx.at_home(o.place) and not cued("replying", o.does)]
         if sources and not place and ctx.chance(0.75):
             return of_option(ctx.dice.choice(sources))
-        what = ctx.phrase("plan.hobby", hobby=what)
-    if not place and cued("outdoors", text):
+        what = ctx.phrase(
+            "plan.there" if opens_with("place.at", what) else "plan.hobby", hobby=what
+        )
+    if outdoors:
         open_air = [p.name for p in _fit_to_linger(ctx) if cued("place.outdoors", p.name)]
         further = tuple(name for name in open_air if not ctx.at_home(name))
         outside = next((p for p in ctx.brief.places if p.general), None)

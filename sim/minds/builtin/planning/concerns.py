@@ -52,6 +52,8 @@ def during(ctx: MindContext, start: int, end: int, had: Container[int]) -> tuple
                 continue
             if key == "memory":
                 key = ("memory", "good", "bad")[ctx.similarity.sentiment(memory.fact)]
+            if key == "memory" and memory.importance <= _NOTABLE:
+                continue  # neither good, nor bad, nor much
         return ctx.say(f"think.aside.{key}", **fields), concern.thought_key
     return "", 0
 

@@ -111,7 +111,8 @@ class _Day(DaySlots):
             if each.end - each.start >= 5 * 60 and known.away:
                 noon = each.start + 90 <= 12 * 60 + 30 <= each.end - 90
                 middle = 12 * 60 + 30 if noon else (each.start + each.end) // 2
-                meal = "lunch" if 10 * 60 < middle < 16 * 60 else "dinner"
+                meal = "lunch" if 10 * 60 < middle < 16 * 60 else "break"
+                meal = "dinner" if 16 * 60 <= middle < 22 * 60 else meal
                 self.put(Pursuit(ctx.phrase(f"plan.{meal}"), "", each.place), middle, middle + 30)
             pursuit = Pursuit(what, option.action if option else "rest", each.place)
             self.put(pursuit, each.start - known.travel, each.end)
@@ -296,7 +297,7 @@ class _Day(DaySlots):
                 continue
             hours = (10, 15, 17, 20) if pursuit.action == "work" else (11, 16, 17)
             near, slack = ctx.dice.choice(hours) * 60, 8 * 60
-            if cued("place.adult", pursuit.place):
+            if activity_matching.is_for_adults(ctx, pursuit.place):
                 near, slack = 18 * 60, 4 * 60
             for minutes in (wanted, min(wanted, 45)):
                 if pursuit not in self.slots:
@@ -360,7 +361,7 @@ class _Day(DaySlots):
                 if room > 1 and pursuit.minutes <= room * SLOT + 5
                 if not homebound or ctx.at_home(pursuit.place)
                 if self.is_open(pursuit.place, minute, minute + max(45, pursuit.minutes))
-                if minute >= 12 * 60 or not cued("place.adult", pursuit.place)
+                if minute >= 12 * 60 or not activity_matching.is_for_adults(ctx, pursuit.place)
             }
             scores[idle] = 0.5
             chosen = max(scores, key=lambda pursuit: scores[pursuit])

@@ -85,7 +85,7 @@ class OptionScorer:
         self._meals = {
             option.action for option in self.options if activity_matching.is_meal(option)
         }
-        self._meal_names = [ctx.wording.say(f"plan.{meal}") for meal in MEALS]
+        self._meal_names = [ctx.wording.say(f"plan.{meal}") for meal in (*MEALS, "break")]
         self.company = ctx.wording.variants("plan.company")
         self._by_action: dict[str, list[Option]] = {}
         self._planned = {block.action for block in ctx.brief.blocks}

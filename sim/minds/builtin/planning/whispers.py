@@ -118,7 +118,7 @@ def _deed(
         return option, activity_matching.of_option(option)
     if told or person or ctx.brief.bedtime:
         return None, None
-    pastime = cued("outdoors", words) or not _PASTIMES.isdisjoint(themes(words))
+    pastime = ctx.similarity.setting(words) == "open_air" or not _PASTIMES.isdisjoint(themes(words))
     if place and intentions.found("wish.go", words):
         return None, Pursuit(ctx.phrase("plan.visit", place=ctx.the(place)), "rest", place)
     doing = grammar.observed(
