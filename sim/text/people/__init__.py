@@ -12,7 +12,7 @@ from agentlife.sim.text.normalize import normalize
 from agentlife.sim.text.sentences import clauses
 
 _PACKAGE, _FOLDER = "agentlife.sim.text", "people"
-_SPECIES = ("dog", "cat", "rabbit", "horse", "parrot", "goose", "chicken")
+_SPECIES = ("dog", "cat", "rabbit", "horse", "parrot", "chicken")
 _FAMILY = ("partner", "parent", "child", "sibling", "relative")
 _TIES = (*_FAMILY, "friend", "rival", "colleague", "neighbour", "owner", "pet", "acquaintance")
 
