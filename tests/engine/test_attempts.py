@@ -6,7 +6,7 @@ import pytest
 
 from agentlife.sim.engine.attempts import limits
 from agentlife.sim.engine.questions import types as q
-from agentlife.sim.engine.questions.answers import Effect, Resolution
+from agentlife.sim.engine.questions.answers import Effect, Line, Resolution
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step, Tie
@@ -210,6 +210,27 @@ def test_a_secret_does_not_go_on_saying_where_a_thing_is_hidden(tmp_path):
         play.run(5)
         claim = play.state.claims["bo-secret"]
     assert (claim.text, claim.evidence) == ("Bo stole the watch.", ("pawn ticket",))
+
+
+def test_a_guest_is_served_what_the_host_cooks(stage):
+    play = stage(mind=Refereed())
+    attempt(play, "invite Priya to tea")
+    play.run(60)
+    play.god("set Ann food 20", "set Priya food 20")
+    play.tell("Ann", Step("cook"))
+    play.run(70)
+    assert play.find("action_started", agent="Priya", action="dine")
+
+
+def test_a_promise_to_hand_over_what_one_has_hidden_can_be_kept(stage):
+    play = stage()
+    play.god("move Ann to 7,4", "move Bo to 8,4")
+    play.lines("Bo", Line("I will.", act="promise", subject="bring you the pawn ticket"))
+    play.tell("Bo", Step("talk", "Ann"), Step("take", "pawn ticket"))
+    play.run(20)
+    play.tell("Bo", Step("give", "Ann", args={"item": "pawn ticket"}))
+    play.run(30)
+    assert play.recalls("Ann", "and did")
 
 
 def test_a_guest_comes_speaks_and_leaves(stage):

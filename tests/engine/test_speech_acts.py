@@ -251,6 +251,31 @@ def test_two_who_look_for_each_other_get_their_talk(scene):
     assert len(scene.find("said")) == 2
 
 
+def test_a_talk_waits_for_someone_who_is_washing(scene):
+    scene.tell("Bo", Step("wash"), Step("go", "", "garden", 30))
+    scene.tell("Ann", Step("go", "", "lounge", 6), Step("talk", "Bo"))
+    scene.lines("Ann", Line("There you are."))
+    scene.run(35)
+    (washed,) = scene.find("action_finished", agent="Bo", action="wash")
+    assert all(e.tick >= washed.tick for e in scene.find("moved", agent="Ann", place=washed.place))
+    assert scene.find("said", agent="Ann")
+
+
+def test_a_yes_to_the_host_is_a_promise_even_beside_another(scene):
+    invited = says("Bo", "A party!", act="invite", meeting=Meeting("party", "garden", 3000, 3300))
+    yes = {"act": "promise", "subject": "bring a cake", "rsvps": {"party": True}, "leave": True}
+    scene.talk(invited, says("Ann", "Sorry about last time, Bo. Leave it to me.", **yes))
+    assert sorted(p.kind for p in scene.state.promises.values()) == ["attend", "word"]
+    assert scene.recalls("Bo", "Ann promised to bring a cake.")
+
+
+def test_a_word_given_to_someone_who_then_leaves_holds_until_it_is_due(scene):
+    scene.talk(says("Ann", "I will.", act="promise", subject="write"), says("Bo", leave=True))
+    scene.god("remove Bo")
+    scene.run(30)
+    assert [promise.status for promise in scene.state.promises.values()] == ["open"]
+
+
 def test_the_gist_of_a_question_keeps_the_question(scene):
     asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
     scene.talk(asked, says("Ann", "No.", leave=True))

@@ -154,6 +154,27 @@ def test_a_sight_of_someone_who_is_here_takes_no_memorys_place():
     assert "mending a net" not in ask("speak", sight)[1][0]
 
 
+def test_nobody_hands_over_what_they_do_not_carry():
+    gift = {"say": "Here, have my ladder.", "act": "give", "deed": "my ladder"}
+    answer, prompts = ask("speak", script=[gift, {"say": "I have no ladder."}])
+    assert (answer.words, len(prompts)) == ("I have no ladder.", 2)
+    assert ask("speak", script=[gift], carrying=("ladder",))[0].act == "give"
+
+
+def test_a_step_may_spend_time_in_the_place_where_one_is():
+    reply = {"steps": [{"do": "go", "at": BRIEF.place, "min": 30, "thought": "Here."}]}
+    answer, prompts = ask("steps", script=[reply])
+    assert (answer.steps[0].place, len(prompts)) == (BRIEF.place, 1)
+
+
+def test_the_memory_of_a_question_does_not_shut_out_its_answer():
+    words = "Come to supper tomorrow at six, and tell me: who has a scar on the left hand?"
+    known = ("background", "Taking the monk's pulse, I saw an old scar on his hand.", 5, 0, "")
+    heard = ("observation", words, 7, BRIEF.tick, "message")
+    question = replace(QUESTIONS["react"], trigger=Trigger("heard", words))
+    assert "the monk's pulse" in ask(question, known, heard, ("action", "I ate.", 2, 0, ""))[1][0]
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
     reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}

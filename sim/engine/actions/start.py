@@ -55,11 +55,12 @@ def set_out(
     """Head for a step's target. A `planned` step is the first of those ahead."""
     sought = ctx.state.agents.get(target)
     if sought:
-        place = sought.place
+        place = agent.place if _waits_outside(ctx, step, sought) else sought.place
     step = replace(step, target=target, place=place)
     caring = "caring" in ctx.catalog.tags.get(step.action, ())
     missed = sought is not None and not caring and not _may_seek(ctx, agent, sought)
-    route = "" if missed else _route(ctx, agent, step)
+    stays = missed or (sought is not None and _waits_outside(ctx, step, sought))
+    route = "" if stays else _route(ctx, agent, step)
     text = "" if missed else journeys.onward(ctx, agent, place)
     on_the_map = ctx.space.away.isdisjoint((place, agent.place))
     if place != agent.place and on_the_map and not missed and len(route or "") >= _A_JOURNEY:
@@ -334,14 +335,24 @@ def _may_seek(ctx: EngineContext, agent: Agent, sought: Agent) -> bool:
     return known or (tie is not None and tie.familiarity >= _ON_CALLING_TERMS and not sought.asleep)
 
 
+def _waits_outside(ctx: EngineContext, step: Step, sought: Agent) -> bool:
+    """A talk can wait for someone who is washing, or is otherwise not to be walked in on."""
+    activity = sought.activity
+    if step.action != "talk" or sought.asleep or activity is None or activity.phase != "doing":
+        return False
+    return "private" in ctx.catalog.tags.get(activity.step.action, ())
+
+
 def _catch_up(ctx: EngineContext, agent: Agent, activity: Activity) -> None:
     """The person sought has moved on, or is busy: wait a little, or go after them once."""
     step, sought = activity.step, ctx.state.agents.get(activity.step.target)
     on_the_move = sought and sought.activity and sought.activity.route
     beside = sought is not None and sought in ctx.around(agent, 1)
+    soon_free = on_the_move or (sought and _waits_outside(ctx, step, sought))
+    patience = _PATIENCE if soon_free else _PATIENCE // 4 * beside
     if sought is None or sought.asleep or ctx.on_cooldown(agent, "chase"):
         _miss(ctx, agent, step)
-    elif (on_the_move or beside) and activity.tries < _PATIENCE // 4:
+    elif activity.tries < patience:
         ctx.emit(e.Waited(ctx.after(_WAIT_MINUTES), True, agent=agent.name))
     else:
         ctx.start_cooldown(agent, "chase", _LEAVE_ALONE)

@@ -147,4 +147,4 @@ def _later(ctx: EngineContext, agent: Agent, cause: str, later: Later, target: s
 
 def _quoted(text: str) -> str:
     """As an argument in an effect, which the text cannot break out of."""
-    return '"' + clean(re.sub(r'["“”\\{}]', "", text), 120) + '"'
+    return '"' + clean(re.sub(r'["“”\\{}]', "", text), _LONGEST_TELLING) + '"'

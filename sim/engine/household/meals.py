@@ -13,11 +13,15 @@ _SECOND_HELPING = 10  # people sit down with the others when they would not cook
 
 
 def diners(ctx: EngineContext, cook: Agent, minutes: int = 0) -> list[Agent]:
-    """The others who are at home and will want to eat in so many minutes."""
+    """The others who are at home, guests too, and will want to eat in so many minutes."""
     if not roles.stays_home(ctx, cook):
         return []
     tick = ctx.after(minutes)
-    return [other for other in housemates(ctx.state, cook) if _will_eat(ctx, other, tick)]
+    at_home = (other for other in housemates(ctx.state, cook) if roles.stays_home(ctx, other))
+    rooms = household_of(ctx.state, cook.name).rooms
+    guests = (a for a in ctx.state.agents.values() if a.persona.guest and a.place in rooms)
+    company = {other.name: other for other in (*at_home, *guests) if other is not cook}
+    return [other for other in company.values() if _will_eat(ctx, other, tick)]
 
 
 def is_catered_for(ctx: EngineContext, agent: Agent) -> bool:
@@ -61,8 +65,7 @@ def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
         return False
     tags = ctx.catalog.tags.get(agent.activity.step.action, ()) if agent.activity else ()
     return (
-        roles.stays_home(ctx, agent)
-        and {"meal", "outburst"}.isdisjoint(tags)
+        {"meal", "outburst"}.isdisjoint(tags)
         and not is_shut_in(ctx, agent)
         and not (_is_invited(ctx, agent) or (agent.activity and agent.activity.step.occasion))
         and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated + _SECOND_HELPING

@@ -6,7 +6,7 @@ from typing import Literal
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import shorten
 from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.words import terms
 from agentlife.sim.world.records import SpeechAct, Spoken
 from agentlife.sim.world.state import Agent, Conversation
@@ -92,18 +92,25 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
 def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]) -> str:
     own = line.speaker == agent.name
     act = "lie" if own and line.candour == "lie" else line.act
+    words = shorten(_heart(ctx, line), _LONGEST_QUOTE)
+    if act == "promise" and line.subject and not terms(words) & terms(line.subject) - _names(ctx):
+        act, words = "promise_to", bare(line.subject)
     return ctx.say(
         f"gist.{'i' if own else 'they'}.{act}",
         other=ctx.words.join(others) if own else line.speaker,
-        words=shorten(_heart(ctx, line), _LONGEST_QUOTE),
+        words=words,
         item=ctx.the(line.subject),
     )
+
+
+def _names(ctx: EngineContext) -> frozenset[str]:
+    return terms(" ".join(ctx.state.agents))
 
 
 def _heart(ctx: EngineContext, line: Spoken) -> str:
     """The sentence that says most, and not the greeting before it. A question is kept too."""
     claim = ctx.state.claims.get(line.claim)
-    names = terms(" ".join(ctx.state.agents))
+    names = _names(ctx)
     about = terms(line.subject or (claim.text if claim else ""))
     parts = sentences(line.words) or [line.words]
     heart = max(parts, key=lambda p: (len(terms(p) - names) + 3 * len(terms(p) & about), len(p)))

@@ -59,7 +59,9 @@ def keep_time(ctx: EngineContext) -> None:
     if ctx.tick % ctx.clock.ticks(_EVERY_MINUTES):
         return
     for promise in list(ctx.state.promises.values()):
-        gone = not {promise.by, promise.to} <= ctx.state.agents.keys()
+        # A word that was given to a guest still binds when the guest has left.
+        parties = {promise.by} if promise.kind in ("word", "do") else {promise.by, promise.to}
+        gone = not parties <= ctx.state.agents.keys()
         if gone or (promise.status != "open" and ctx.after(-_RANKLES_MINUTES) > promise.due):
             ctx.emit(e.PromiseChanged(promise.id))
         elif promise.status == "open" and (status := _verdict(ctx, promise)) != "open":
@@ -88,7 +90,8 @@ def have_it_out(ctx: EngineContext, people: set[str]) -> None:
 
 
 def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, str]:
-    if item := item_in(ctx, by, text):
+    stowed = (name for name, item in ctx.state.items.items() if item.hidden_by == by.name)
+    if item := item_in(ctx, by, text) or next((n for n in stowed if mentions(text, n)), ""):
         return "give", item, ""
     actions = ctx.catalog.actions.values()
     mend = next((spec.name for spec in actions if spec.aim == "broken"), "")
@@ -118,7 +121,8 @@ def _open(ctx: EngineContext, promise: Promise) -> str:
     again = any((p.to, p.subject or p.text) == matter for p in own)
     if again or not promise.text or len(own) >= _MOST_OPEN:
         return ""
-    promise = replace(promise, id=f"{promise.by}>{promise.to}@{ctx.tick}")
+    name = f"{promise.by}>{promise.to}@{ctx.tick}"
+    promise = replace(promise, id=name + "+" * (name in ctx.state.promises))
     line = ctx.say("promise.open", name=promise.by, other=promise.to, what=promise.text)
     line = "" if _goes_without_saying(ctx, promise) else line
     ctx.emit(e.PromiseChanged(promise.id, promise, agent=promise.by, text=line))
@@ -171,7 +175,7 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
         feel(
             ctx, by, "promise", ctx.words.say("promise.feels.guilty", **fields), -8, 24, promise.to
         )
-        if ended.known:
+        if ended.known and to:
             _let_down(ctx, ended)
         return
     if status == "kept" and to:

@@ -55,6 +55,11 @@ def perform(
             promises.to_attend(ctx, agent.name, to, occasion.name)
             if occasion.private:
                 promises.to_attend(ctx, to, agent.name, occasion.name)
+    for name in (name for name, going in line.rsvps.items() if going):
+        # A line has one act, so a yes to the host may come with a question or a request.
+        invited = ctx.state.occasions.get(name)
+        if invited and invited.host in said.to and earlier and earlier.occasion == name:
+            promises.to_attend(ctx, agent.name, invited.host, name)
     if spoken.act in ("agree", "promise") and earlier and earlier.act != "invite":
         judging.note_agreement(ctx, agent, earlier)
     claim = ctx.state.claims.get(spoken.claim)

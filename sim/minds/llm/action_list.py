@@ -150,6 +150,8 @@ class ActionList:
                 return by_name[name]
         if "freeform" in options[0].tags:  # the referee sends it on to any room that it needs
             return replace(options[0], place=closest(given, outer) or options[0].place)
+        if action == "go" and (place := closest(given, (brief.place, *outer))):
+            return replace(options[0], place=place)  # which is not on offer while one is there
         everything = [option for options in self._offered.values() for option in options]
         real = [*outer, *self._named, *brief.objects, brief.place]
         real += (name for each in everything for name in (self._spot(each), each.label))

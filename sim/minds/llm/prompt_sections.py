@@ -14,9 +14,9 @@ from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled, 
 _NEED_LEVELS = (15, 35, 60)
 _MARKED_MOOD, _DISTRUST, _OF_THE_HEART = 15, -20, ("smitten:", "devoted:", "unhappy:")
 _CANDIDATES = 60  # enough to get past a long run of routine memories
-_RELEVANT = 500  # of 1,000 for the memory that fits the query best
+_RELEVANT, _FAINTLY_RELEVANT = 500, 150  # of 1,000 for the memory that fits the query best
 _FRESH_MINUTES, _WORTH_A_MENTION, _IMPORTANT = 180, 4, 6
-_ACCOUNT = 800
+_ACCOUNT, _JUST_NOW_MINUTES = 800, 10
 _RESOLUTIONS = (
     "day_off", "avoid_person", "avoid_action", "avoid_place", "part", "confess", "quarrel",
 )  # fmt: skip
@@ -53,12 +53,17 @@ class PromptSections(Prompt):
         """
         said = {key for memory in (*self.numbered, *besides) for key in _news(memory)}
         found: list[Memory] = []
-        for memory, scores in self.memories.recall(query, _CANDIDATES * self.depth):
+        candidates = self.memories.recall(query, _CANDIDATES * self.depth)
+        # The memory of what has just happened fits its own words so well that it dwarfs the rest.
+        since = self.brief.tick - self.brief.clock.ticks(_JUST_NOW_MINUTES)
+        older = (s.relevance for m, s in candidates if m.tick < since or "worldmap" in m.sources)
+        least = max(_FAINTLY_RELEVANT, min(_RELEVANT, max(older, default=0)))
+        for memory, scores in candidates:
             if memory in self.numbered:
                 self.recalled.setdefault(memory.id, scores)
             elif (
                 len(found) < count * self.depth
-                and (taking_stock or scores.relevance >= _RELEVANT or self._is_fresh(memory))
+                and (taking_stock or scores.relevance >= least or self._is_fresh(memory))
                 and said.isdisjoint(_news(memory))
                 and skip.isdisjoint(_sorts(memory))
                 and memory not in self.outdated

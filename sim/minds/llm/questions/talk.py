@@ -15,6 +15,7 @@ from agentlife.sim.minds.llm.prompt import clip
 from agentlife.sim.minds.llm.prompt_sections import PromptSections, is_secret
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.minds.llm.side_tasks import SideTasks
+from agentlife.sim.text.words import mentions
 from agentlife.sim.world.records import Candour, Memory, SpeechAct, Tone
 from agentlife.worldmaps.text import normalize
 
@@ -82,6 +83,9 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         told = page.cited(reply.wholes("tells")) if words else []
         usual: SpeechAct = "confess" if candour == "confess" else "chat"
         act = reply.choice("act", _ACTS, usual)
+        gift = reply.text("deed", 160) if act == "give" else ""
+        if gift and not any(mentions(gift, item) for item in brief.carrying):
+            raise Unusable("not_carried", given=gift)
         claims = list(filter(None, (belief_lines.claim_in(brief, memory) for memory in told)))
         if act == "deny" and any(claim.belief.stance == "believes" for claim in claims):
             candour = "lie"
@@ -143,7 +147,7 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     own = memories.of_type("secret")[-3 * page.depth :]
     secrets = [each for each in own if pressed or brief.duty or partner in each.text]
     beliefs = page.beliefs(1 + pressed, " ".join(topic), [other.name for other in question.others])
-    return [
+    found = [
         *beliefs,
         *recalled,
         *filter(None, invitations),
@@ -151,6 +155,7 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
         *secrets,
         *filter(is_outcome, page.outcomes(hours=3)),
     ]
+    return [m for m in found if m.topic != "failed:talk"]  # it is no use to a speaker
 
 
 def _has_told(brief: Brief, memory: str, name: str) -> bool:
