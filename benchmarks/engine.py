@@ -1,7 +1,12 @@
 """Headless speed with the built-in mind: the first day of `town`, and the thirtieth."""
 
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import psutil
 
@@ -12,6 +17,13 @@ from agentlife.worldmaps.loader import load_world
 from agentlife.worldmaps.model import World
 from benchmarks.figure import Figure
 
+RELEASE = "99cfab2"
+_FIRST_DAY = """
+from benchmarks.engine import day, load_world, start
+with start(load_world("town"), "lexical") as run:
+    print(day(run))
+"""
+
 
 def measure(quick: bool) -> Iterator[Figure]:
     town = load_world("town")
@@ -20,6 +32,11 @@ def measure(quick: bool) -> Iterator[Figure]:
         first = day(run)
         yield Figure(
             "One day of `town`, lexical embeddings", f"{first:.1f} s", "10 s", met=first <= 10
+        )
+        then = _first_day_at(RELEASE)
+        ratio = first / then
+        yield Figure(
+            f"The same ÷ {RELEASE}", f"{ratio:.1f}×", "1.5×", f"{then:.1f} s", ratio <= 1.5
         )
         resident, remembered = _resident(), _memories(run)
         last = [day(run) for _ in range(days - 1)][-1]
@@ -31,7 +48,20 @@ def measure(quick: bool) -> Iterator[Figure]:
     with start(town, None) as run:
         seconds = day(run)
         what = f"One day of `town`, {run.embedder.name.rpartition('/')[2]}"
-        yield Figure(what, f"{seconds:.1f} s", "45 s", f"lexical: {first:.1f} s", seconds <= 45)
+        measured = f"{seconds:.1f} s, {seconds / first:.1f}×"
+        yield Figure(what, measured, "3×", f"lexical: {first:.1f} s", seconds <= 3 * first)
+
+
+def _first_day_at(commit: str) -> float:
+    """Seconds for the first lexical day, by the code and the `town` of an earlier commit."""
+    archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[1])
+    with tempfile.TemporaryDirectory() as folder:
+        package = Path(folder, "agentlife")
+        package.mkdir()
+        subprocess.run(["tar", "-x", "-C", package], input=archive, check=True)
+        environment = os.environ | {"PYTHONPATH": folder, "XDG_DATA_HOME": f"{folder}/data"}
+        command = [sys.executable, "-c", _FIRST_DAY]
+        return float(subprocess.check_output(command, cwd=package, env=environment))
 
 
 def start(world: World, embeddings: str | None) -> Run:

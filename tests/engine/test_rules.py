@@ -224,7 +224,7 @@ def test_reloading_with_other_needs_and_attributes(market):
     play.resume()
     assert coins(play) == [2, 8, 23]
     assert attributes.values(play.state, "world") == {"levy": 0}
-    row = measure(statistics(play.journal), ())
+    row = measure(statistics(play.journal), (), {})
     assert (row["attributes.coins"], row["attributes.coins.Bea"]) == (11, 8)
     assert row["needs.calm"] == 70
 
