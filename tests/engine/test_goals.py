@@ -116,3 +116,10 @@ def test_a_thing_is_found_by_holding_it_and_not_by_saying_so(start):
     play.tell("Ann", Step("take", "old map"))
     play.run(25)
     assert [goal.status for goal in goals.values()] == ["done", "open", "open"]
+
+
+def test_what_is_to_be_kept_up_until_some_far_day_is_not_over_in_a_fortnight(start):
+    play = start('"Keep a diary."', '"Keep the roses alive until autumn."')
+    play.run(11)
+    goals, clock = play.state.agents["Ann"].goals.values(), play.state.clock
+    assert [clock.minutes(goal.due) // 1440 for goal in goals] == [14, 90]

@@ -23,7 +23,7 @@ from agentlife.worldmaps.text import clean
 
 _UNSAID = Goal(0, "").effort
 _A_DAYS_WORK, _LEAST_WORK, _MOST_WORK, _LONGEST_NAME = 105, 60, 1200, 60
-_FRIENDLY, _WARMER = 25, 8
+_FRIENDLY, _WARMER, _A_SEASON = 25, 8, 90
 _MANY = ("friend", "neighbour", "colleague", "acquaintance")  # nobody in particular
 # In the order in which they are tried.
 _TESTS = (
@@ -46,7 +46,8 @@ def read(ctx: EngineContext, agent: Agent, goal: Goal) -> Goal:
         work = ctx.clock.minutes(due - ctx.tick) * _A_DAYS_WORK // MINUTES_A_DAY
         effort = max(_LEAST_WORK, min(effort if kind.days else _MOST_WORK, work))
     if not due and kind.days:
-        due = ctx.after(kind.days * MINUTES_A_DAY)
+        far_off = intentions.found("time.limit", goal.text)  # such as `until summer`
+        due = ctx.after((_A_SEASON if far_off else kind.days) * MINUTES_A_DAY)
     stated = goal.effort != _UNSAID and found.kind != "buy"
     return replace(found, due=found.due or due, effort=goal.effort if stated else effort)
 

@@ -114,9 +114,8 @@ def arrange(ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion) -> No
     state, host, name = ctx.state, ctx.state.agents[said.agent], occasion.name
     root = occasions.found(ctx, occasion, f"said:{said.id}")
     talk, occasion = state.conversations[said.conversation], state.occasions[name]
-    pass_on(
-        ctx, said, [t for t in [_of_occasion(ctx, host, talk, occasion, root.id, root.id)] if t]
-    )
+    if telling := _of_occasion(ctx, host, talk, occasion, root.id, root.id):
+        pass_on(ctx, said, [telling._replace(memory="")])  # the line came before the memory
     if said.line.act == "agree" or (occasion.private and said.line.act != "invite"):
         promises.to_attend(ctx, host.name, said.to[0], name)
         promises.to_attend(ctx, said.to[0], host.name, name)

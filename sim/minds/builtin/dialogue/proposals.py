@@ -78,7 +78,9 @@ def _on_a_whim(scene: TalkContext) -> Turn | None:
     if any(f.about in brief.missing and f.amount <= _GRIEVING for f in brief.feelings):
         return None
     friends = sum(tie.liking >= _FRIEND for tie in brief.ties.values())
-    if friends > 1 and ctx.settled("party", today) < 0.15 + 0.15 * ctx.profile.sociable:
+    feasted = any(m.topic == "attended" and len(m.people) > 1 for m in ctx.lately)
+    festive = friends > 1 and brief.mood >= 0 and not feasted
+    if festive and ctx.settled("party", today) < 0.15 + 0.15 * ctx.profile.sociable:
         return _party(scene, "")
     housemate = brief.housemates.get(scene.other)
     fitting = [p for p in brief.pastimes if not (housemate and p.holds == "meal")]

@@ -6,7 +6,6 @@ from agentlife.sim.engine.questions.types import PlanDay
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import themes
 from agentlife.sim.minds.builtin.dialogue import gossip
-from agentlife.sim.text import grammar
 from agentlife.sim.text.words import mentions
 from agentlife.sim.world.records import Goal
 
@@ -77,7 +76,5 @@ def _wishes(ctx: MindContext) -> list[tuple[str, int]]:
         wishes.append((ctx.say("wish.learn", topic=subject), 180))
     hobbies = [hobby for hobby in brief.persona.hobbies if not mentions(taken, hobby)]
     if hobbies and not wishes and not ctx.goals and ctx.chance(_IDLE_FANCY):
-        hobby = ctx.dice.choice(hobbies)
-        key = "wish.skill" if grammar.is_activity(hobby) else "wish.hobby"
-        wishes.append((ctx.say(key, hobby=hobby), 240))
+        wishes.append((ctx.say("wish.hobby", hobby=ctx.dice.choice(hobbies)), 240))
     return wishes
