@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.storyteller.repertoire import incidents
 from agentlife.sim.world.attributes import character_in
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.model import LEAD, ROLES, Incident
+from agentlife.worldmaps.model import LEAD, Incident
 
 
 def standing(state: State) -> tuple[Incident, ...]:
@@ -28,7 +28,6 @@ def standing(state: State) -> tuple[Incident, ...]:
                 for role, of in ({"self": LEAD} | each.roles).items()
             }
             at, weight = state.clock.time(entry.tick), each.weight or 1
-            roles = {role: of for role, of in roles.items() if (role, of) != ("self", LEAD)}
             at = at.replace(second=0) if at.replace(second=0) > state.clock.time(state.tick) else at
             kept[each.name] = replace(each, at=at, weight=weight, roles=roles)
     return tuple(_without_the_departed(state, each) for each in kept.values())
@@ -40,7 +39,7 @@ def _without_the_departed(state: State, incident: Incident) -> Incident:
         role: tuple(each for each in of if each not in state.departed)
         for role, of in incident.roles.items()
     }
-    if all(roles.values()):
-        return replace(incident, roles=roles)
-    roles = {role: of or ROLES[1:2] for role, of in roles.items()}
-    return replace(incident, roles=roles, when=("0",))
+    when = incident.when if all(roles.values()) else ("0",)
+    roles = {role: of or LEAD for role, of in roles.items()}
+    roles = {role: of for role, of in roles.items() if (role, of) != ("self", LEAD)}
+    return replace(incident, roles=roles, when=when)

@@ -312,6 +312,8 @@ def serves_job(ctx: MindContext, aim: Aim) -> bool:
     """Whether a goal is part of one's work, and may take working hours."""
     if aim.kind in ("people", "probe", "seek", "practise"):
         return False
+    if aim.goal.source == "thought" and aim.goal.due:
+        return True  # the only deadlines that this mind sets itself are for its work
     job = ctx.brief.persona.job
     return ctx.profile.field in themes(aim.phrase) or overlap(job, aim.phrase) > 0
 
