@@ -261,6 +261,14 @@ def test_rain_keeps_a_gardener_indoors(lodge, roof):
     assert outdoors[10] > 0 == outdoors[70]
 
 
+def test_the_weather_is_what_god_sets(lodge):
+    play = lodge()
+    for word, number in ("stormy", 3), ("sunny", 0), ("4", 4), ("raining", 2), ("cloudy", 1):
+        play.god(f"set world weather {word}")
+        play.run(20)
+        assert attributes.value(play.state, "world", "weather") == number
+
+
 def test_one_is_on_a_terrace_and_in_a_parlour(lodge):
     play = lodge(
         "move Ulla to terrace", "move Ulla to parlour", world=LODGE.replace("yard", "terrace")

@@ -42,14 +42,18 @@ def set_value(order: CommandArgs) -> CommandPlan:
     noun = "need" if set(own) == set(ctx.catalog.needs) else "attribute"
     attribute = ctx.catalog.attributes[labels[w.one_of(w.text_of(words[cut:-1]), labels, noun)]]
     what = "A need" if attribute.need else f"`{attribute.name}`"
-    level = w.number_in(words[-1].text, what, attribute.min, attribute.max)
+    named = {normalize(word): n for n, word in enumerate(attribute.words, attribute.min)}
+    level = named.get(normalize(words[-1].text))
+    if level is None or level > attribute.max:
+        level = w.number_in(words[-1].text, what, attribute.min, attribute.max)
+    shown = next((word for word, n in named.items() if n == level), level)
 
     def act() -> None:
         values.assign(ctx, holder, {attribute.name: level}, "god")
         if attribute.need:
             ctx.start_cooldown(ctx.state.agents[name], attribute.name, 0)
 
-    return CommandPlan(ctx.say("god.set", name=name, need=attribute.label, level=level), act)
+    return CommandPlan(ctx.say("god.set", name=name, need=attribute.label, level=shown), act)
 
 
 def _holder(order: CommandArgs, words: w.Words) -> tuple[str, str]:
