@@ -276,6 +276,16 @@ def test_a_word_given_to_someone_who_then_leaves_holds_until_it_is_due(scene):
     assert [promise.status for promise in scene.state.promises.values()] == ["open"]
 
 
+def test_a_confession_is_not_crowded_out_of_the_gist_by_angry_words(scene):
+    def rant(n):
+        words = f"You have been at my shelf {n} times, and you think that I do not count the jars."
+        return says("Bo", words, act="accuse", tone="angry")
+
+    owned = says("Ann", "I ate the whole jar on Sunday night.", act="confess")
+    scene.talk(rant(2), says("Ann", "No.", act="deny"), rant(3), owned, rant(4))
+    assert scene.recalls("Bo", "Ann confessed")
+
+
 def test_the_gist_of_a_question_keeps_the_question(scene):
     asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
     scene.talk(asked, says("Ann", "No.", leave=True))

@@ -26,12 +26,13 @@ def diners(ctx: EngineContext, cook: Agent, minutes: int = 0) -> list[Agent]:
 
 def is_catered_for(ctx: EngineContext, agent: Agent) -> bool:
     """Whether a host, or somebody else at home, is about to put a meal on the agent's table."""
+    cooks = ctx.state.agents.values() if agent.persona.guest else housemates(ctx.state, agent)
     return _is_invited(ctx, agent) or any(
         other.activity
         and "shared" in ctx.catalog.tags.get(other.activity.step.action, ())
         and (other.activity.phase != "doing" or ctx.on_cooldown(other, COOKING_FOR_ALL))
         and agent in diners(ctx, other, _MEAL_MINUTES)
-        for other in housemates(ctx.state, agent)
+        for other in cooks
     )
 
 

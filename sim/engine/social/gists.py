@@ -17,7 +17,7 @@ PASSING = "passing"  # the intent of a greeting that is no more than that
 
 _MOST_POINTS, _LONGEST_QUOTE, _ROOM = 4, 110, 300
 _WEIGHTS: dict[SpeechAct, int] = {
-    "confess": 9, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
+    "confess": 11, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
     "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
 }  # fmt: skip
 _AMENDS = ("confess", "apologise", "promise")
@@ -85,7 +85,10 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
     """A question counts for as much as a yes or a no to it, and comes first."""
     line, answer = lines[number], lines.get(number + 1)
     answered = answer is not None and answer.act in (*_NEED_THEIR_QUESTION, "deny")
-    weight = _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
+    again = line.act == "accuse" and any(
+        (lines[n].speaker, lines[n].act) == (line.speaker, line.act) for n in range(1, number)
+    )
+    weight = _WEIGHTS["tell"] if again else _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
     return max(weight, _WEIGHTS[answer.act] + 0.5) if answer and answered else weight
 
 

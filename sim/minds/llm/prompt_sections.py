@@ -56,14 +56,19 @@ class PromptSections(Prompt):
         candidates = self.memories.recall(query, _CANDIDATES * self.depth)
         # The memory of what has just happened fits its own words so well that it dwarfs the rest.
         since = self.brief.tick - self.brief.clock.ticks(_JUST_NOW_MINUTES)
-        older = (s.relevance for m, s in candidates if m.tick < since or "worldmap" in m.sources)
-        least = max(_FAINTLY_RELEVANT, min(_RELEVANT, max(older, default=0)))
+        older = [(m, s) for m, s in candidates if m.tick < since or "worldmap" in m.sources]
+        nearest = max(older, key=lambda pair: pair[1].relevance, default=None)
+        if nearest and nearest[1].relevance >= _FAINTLY_RELEVANT:
+            candidates.sort(key=lambda pair: pair != nearest)
+        else:
+            nearest = None
         for memory, scores in candidates:
+            bears = scores.relevance >= _RELEVANT or (memory, scores) == nearest
             if memory in self.numbered:
                 self.recalled.setdefault(memory.id, scores)
             elif (
                 len(found) < count * self.depth
-                and (taking_stock or scores.relevance >= least or self._is_fresh(memory))
+                and (taking_stock or bears or self._is_fresh(memory))
                 and said.isdisjoint(_news(memory))
                 and skip.isdisjoint(_sorts(memory))
                 and memory not in self.outdated
