@@ -175,6 +175,12 @@ def test_the_memory_of_a_question_does_not_shut_out_its_answer():
     assert "the monk's pulse" in ask(question, known, heard, ("action", "I ate.", 2, 0, ""))[1][0]
 
 
+@pytest.mark.parametrize("kind", ["steps", "speak"])
+@pytest.mark.parametrize("topic", ["promise", "action:give"])
+def test_a_promise_that_was_kept_or_a_thing_handed_over_is_an_outcome(kind, topic):
+    assert "the ladder" in ask(kind, ("action", "I gave Ida the ladder.", 2, at(11), topic))[1][0]
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
     reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}

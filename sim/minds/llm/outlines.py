@@ -15,7 +15,10 @@ _NEARLY_OVER, _SHORTEST_STEP, _LATE_START = 10, 5, 30
 _NEWS, _LOW_NEED, _NEED_PATIENCE = 7, 25, 90
 _LOOKS_BACK = 80
 _UNCERTAIN = ("talk", "attempt")
-_OUTCOMES = ("action:attempt", "failed:", "goal:done", "goal:failed", "quarrel", "reconciled")
+_OUTCOMES = (
+    "action:attempt", "action:give", "failed:", "goal:done", "goal:failed", "promise", "quarrel",
+    "reconciled",
+)  # fmt: skip
 
 
 def block_at(brief: Brief, start: int) -> Block | None:
