@@ -44,6 +44,8 @@ def check():
         ("I don't know much, but the mill burned down.", [""]),
         ("Yes, I did.", [""]),
         ("I don't know anything about a fire at the mill.", []),
+        ("(Oskar looks at you, and cannot answer.)", []),
+        ("Literally no clue. Ask a grown-up.", []),
         ("A fire at the mill? No. I hope nobody was hurt.", []),
     ],
 )

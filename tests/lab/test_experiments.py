@@ -31,6 +31,7 @@ def test_estimates_match_students_sleep_data():
     assert (found.mean, found.low, found.high) == pytest.approx((1.58, 0.7001, 2.4599), abs=1e-4)
     assert found.p == pytest.approx(0.002833, abs=1e-6)
     assert estimate([2.0, 2.0], tested=True).stars == ""
+    assert estimate([1.3 - 1.1, 0.6 - 0.4], tested=True).stars == ""
     assert estimate([5.0]).low is None
     assert holm([0.01, 0.04, 0.03]) == pytest.approx([0.03, 0.06, 0.06])
 

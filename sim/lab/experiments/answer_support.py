@@ -26,6 +26,7 @@ _LAB = "agentlife.sim.lab"
 _TIME = re.compile(r"(?<!\d)(\d{1,2})(?::(\d\d))?\s?([ap])m\b|(?<!\d)(\d{1,2}):(\d\d)", re.I)
 _NUMBER = re.compile(r"\d+")
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
+_STAGE_DIRECTION = re.compile(r"^[(（][^()（）]*[)）]")
 _FEWEST_WORDS = 2  # in a claim that has no particular
 
 
@@ -172,7 +173,7 @@ def _on_the_clock(match: re.Match[str]) -> str:
 
 def _clauses(answer: str) -> Iterator[str]:
     """The parts of an answer that assert something: no question, disclaimer or intention."""
-    for sentence in sentences(answer):
+    for sentence in sentences(_STAGE_DIRECTION.sub("", answer)):
         if not re.search("[?？]", sentence):
             for clause in _joint().split(sentence):
                 plain = normalize(clause)

@@ -31,7 +31,7 @@ def estimate(values: Sequence[float], *, tested: bool = False) -> Estimate | Non
     if len(values) < 2:
         return Estimate(1, values[0]) if values else None
     n, mean = len(values), fmean(values)
-    error = stdev(values) / sqrt(n)
+    error = stdev(values) / sqrt(n) if round(max(values) - min(values), _PLACES - 1) else 0
     reach = float(stdtrit(n - 1, 0.975)) * error
     # With no spread, t is undefined: take the sign test, which cannot claim much from few pairs.
     p = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.5 ** (n - 1) if mean else 1.0
