@@ -43,7 +43,7 @@ def test_a_day_has_meals_sleep_specific_steps_and_varied_thoughts(live):
     assert 3 <= len([step for step in steps if step.action in ("cook", "snack")]) <= 4
     assert steps[-1].action == "sleep"
     thoughts = [step.thought for step in steps if step.thought]
-    assert 0.2 * len(steps) <= len(thoughts) <= 0.8 * len(steps)
+    assert 0.15 * len(steps) <= len(thoughts) <= 0.8 * len(steps)
     assert len(set(thoughts)) >= 0.7 * len(thoughts)
     work = life.started("Ann", "work")
     assert all(step.text for step in work if step.thought)

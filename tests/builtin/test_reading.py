@@ -71,6 +71,12 @@ def week(found):
         ("On weekends she lies in.", ["wake 56 08:30-"]),
         ("Dinner at seven.", ["meal 0123456 19:00-"]),
         ("Judo on Mondays at 6.", ["other 0 18:00-"]),
+        ("Behind the bar from five to eleven.", ["work 0123456 17:00-23:00"]),
+        ("A pint at eight on Fridays.", ["other 4 20:00-"]),
+        ("Ovens on at 4, shutters down at 1. Never on a Sunday.", ["work 012345 04:00-13:00"]),
+        ("Works 9 to 5, Mon-Fri, weekends off.", ["work 01234 09:00-17:00"]),
+        ("Works Mon-Fri 9 to 5; Fridays until 1.", ["work 0123 09:00-17:00", "work 4 09:00-13:00"]),
+        ("Works from ten to nine till quarter past three.", ["work 0123456 08:50-15:15"]),
         ("早九晚五，双休。", ["work 01234 09:00-17:00"]),
         ("周二、周四晚上十点上班，第二天早上六点下班。", ["work 13 22:00-06:00"]),
         ("晚上六点出车，凌晨四点收车，周日歇。", ["work 012345 18:00-04:00"]),
@@ -207,3 +213,19 @@ def test_check_shows_what_was_and_was_not_understood(tmp_path):
 )
 def test_news_is_welcome_or_not_by_what_it_is_like(news, mood):
     assert Similarity(open_embeddings("lexical")).sentiment(news) == mood
+
+
+def test_what_a_personality_says_of_ties_and_mornings_is_understood():
+    ann = read('name = "Ann"\npersonality = "Married to Bo. Shy, and sleeps late."', 'name = "Bo"')
+    assert ann["Ann"].ties["Bo"].kind == "partner" and not ann["Ann"].profile.unread
+    assert week(ann["Ann"].profile) == ["wake 0123456 08:30-"]
+
+
+@pytest.mark.parametrize("view", ["An idler.", "The woman who runs the shop.", "A kind man."])
+def test_a_faint_likeness_makes_nobody_family(view):
+    ann = read(f'name = "Ann"\nrelationships.Bo = "{view}"', 'name = "Bo"')["Ann"]
+    assert ann.ties["Bo"].kind not in ("partner", "parent", "child", "sibling", "relative")
+
+
+def test_a_job_is_not_known_by_a_word_that_many_jobs_share():
+    assert profile(job="lighthouse keeper").field == ""

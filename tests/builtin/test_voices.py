@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+from agentlife.sim.engine.questions import types as q
 from agentlife.sim.minds.builtin.cues import PACKAGE
 from agentlife.sim.text.grammar import about, observed, own, spoken_by
 from agentlife.sim.text.messages import load_messages
+from agentlife.sim.world.records import Feeling, Spoken
 from agentlife.worldmaps.model import MANNERS
 from tests.builtin.test_wording import phrases
 from tests.support.hamlet import hamlet
@@ -80,3 +82,41 @@ def test_persons_are_right_to_the_listener_in_the_log_and_in_chinese():
 def test_an_animal_gives_no_interview(live):
     answer = live(hamlet('name = "Rex"\njob = "dog"')).ask("Rex", "How are you?")
     assert not answer.knows and "cannot answer" in answer.words
+
+
+@pytest.mark.parametrize(
+    ("language", "child", "elder", "view", "to_elder", "to_child"),
+    [
+        ("en", "Kit", "Edna", "My grandson.", "Grandma", "Kit"),
+        ("zh", "赵小雨", "孙桂英", "我的外孙女。", "外婆", "小雨"),
+    ],
+)
+def test_family_are_called_as_family(live, language, child, elder, view, to_elder, to_child):
+    old = f'name = "{elder}"\nage = 70\npronouns = "she"\nrelationships."{child}" = "{view}"'
+    life = live(hamlet(old, f'name = "{child}"\nage = 9', language=language))
+    up, down = (
+        " ".join(line.words for line in life.replies(one, other))
+        for one, other in ((child, elder), (elder, child))
+    )
+    assert to_elder in up and elder not in up
+    assert to_child in down and (child == to_child or child not in down)
+
+
+def test_nobody_unburdens_themselves_to_a_child(live):
+    life = live(hamlet('name = "Ann"\nrelationships.Bo = "My son. I adore him."', 'name = "Bo"'))
+    brief = life.brief(
+        "Ann", mood=-60, feelings=(Feeling("worry", "behind with the rent", -60, 0, 9999),)
+    )
+    asked = (Spoken("Bo", "How are you?", "plain", intent="ask:how"),)
+
+    def answer(child):
+        return life.put("Ann", q.Speak, "talk", (q.Seen("Bo", child=child),), asked, 5, brief=brief)
+
+    assert "rent" in answer(child=False).words and "rent" not in answer(child=True).words
+
+
+def test_a_thought_does_not_come_twice_in_a_day(live):
+    ann = 'name = "Ann"\ngoals = ["Write a play by Friday."]\nrelationships.Bo = "A dear friend."'
+    life = live(hamlet(ann, 'name = "Bo"\npersonality = "Very chatty."'), 14)
+    thoughts = [e.thought for e in life.started("Ann") if e.thought and e.action != "talk"]
+    assert thoughts and len(set(thoughts)) == len(thoughts)

@@ -159,3 +159,33 @@ def test_a_memory_of_last_night_has_aged_when_it_is_told(tmp_path):
     answer = play.simulation.interview("Ann", "Did you see the mill burn?")
     assert "on Sunday night" in answer.words and "last night" not in answer.words
     play.close()
+
+
+def test_a_teenager_does_not_drink_and_a_neighbour_keeps_out_of_the_house(tmp_path):
+    world = """
+format = 1
+name = "Lane"
+start = "2026-03-07 12:00"
+places = [
+    { name = "box room", objects = ["bed", "computer"] },
+    { name = "kitchen", objects = ["stove", "tv"] },
+    { name = "flat", objects = ["bed", "stove"] },
+    { name = "The Swan", description = "A busy pub.", objects = ["bar"] },
+]
+characters = [
+    { name = "Kit", age = 15, home = "box room", relationships.Di = "A friend." },
+    { name = "Di", age = 50, home = "flat", hobbies = ["drinking at the bar", "watching TV"] },
+]
+"""
+    play = lived_in(tmp_path / "run", parse_world(world))
+    play.run(9 * 60)
+    play.close()
+    kit, di = (
+        {(e.action, e.place) for e in play.find("action_started", agent=name) if e.action != "talk"}
+        for name in ("Kit", "Di")
+    )
+    assert ("have_drink", "The Swan") in di and not {
+        ("have_drink", "The Swan"),
+        ("go", "The Swan"),
+    } & kit
+    assert not {"box room", "kitchen"} & {place for _, place in di}

@@ -55,7 +55,7 @@ class Limits:
         for wish in self._wishes:
             if forbids(ctx, wish, option.action, option.tags, option.target, option.place):
                 return False
-        if "alcohol" in option.tags and agent.profile.stage in ("child", "teen"):
+        if "alcohol" in option.tags and not self._may_drink():
             return False
         if not (self._minded or self._babysitting or self._timed):
             return True
@@ -73,6 +73,10 @@ class Limits:
             left = minutes_until_closing(ctx, agent, place, arrival)
             self._open[key] = left is None or left >= _WORTH_GOING_MINUTES
         return self._open[key]
+
+    def _may_drink(self) -> bool:
+        morning = not self.whole_day and 5 <= self.ctx.clock.time(self.tick).hour < 11
+        return not morning and self.agent.profile.stage not in ("child", "teen")
 
     def _is_within_bounds(self, option: Option, place: str) -> bool:
         """A small child or an animal keeps to the home, or to where it has been taken."""

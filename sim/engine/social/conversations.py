@@ -294,7 +294,9 @@ def _stop_to_talk(ctx: EngineContext, agent: Agent, mind: MindName, question: st
         left = ctx.clock.minutes(agent.until - ctx.tick) - ctx.state.settings.talk_lines
         finish(ctx, agent, activity, early=True)
         if left >= 5 and not agent.played:
-            rest = (replace(activity.step, minutes=left),)
+            # A thought with a key comes once, and so not again when the step is taken up.
+            thought = "" if activity.step.thought_key else activity.step.thought
+            rest = (replace(activity.step, minutes=left, thought=thought, thought_key=0),)
             ctx.emit(e.StepsSet(rest, len(agent.steps), agent.steps_until, agent=agent.name))
     if agent.activity is None:
         keep_talking(ctx, agent, mind, question)

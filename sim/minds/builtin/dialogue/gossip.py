@@ -18,7 +18,7 @@ from agentlife.sim.world.records import Memory, Spoken
 # The insights that are fit to share, since they touch nobody else and no goal.
 MUSINGS = ("pleasure", "content", "steady", "overwork", "drawn", "rut", "making_do")
 _FRESH, _NEED_MET = 250, 30
-_WORTH_TELLING, _SMALL_NEWS = 4, 5
+_WORTH_TELLING, SMALL_NEWS = 4, 5
 _IMPERSONAL = ("trouble", "reading")
 
 
@@ -172,6 +172,8 @@ class Tellable:
             return False
         if memory.type == "talk" and origin(memory).startswith(f"{self._ctx.name}#"):
             return False
+        if is_read(memory) and self._times[origin(memory)] > (memory.type == "talk"):
+            return False  # a passage is quoted once
         claim = self._ctx.brief.claims.get(memory.origin)
         if claim and not (claim.news and claim.belief.stance == "believes"):
             return False
@@ -206,9 +208,9 @@ class Tellable:
             # What one has always known is old news to those one has always known.
             familiarity = min(ctx.tie(name).familiarity for name in self._listeners)
             worth -= 0.25 * (memory.importance < 7 and familiarity >= 40)
-        if is_read(memory):  # worth quoting once, and if it is on a subject of one's own
+        if is_read(memory):
             dull = ctx.interest(passage(memory))[0] < RELATED
-            worth -= 0.25 * (1 + dull + (memory.type == "talk" or self._times[origin(memory)] > 0))
-        elif memory.type == "talk" and memory.importance <= _SMALL_NEWS:
+            worth -= 0.25 * (1 + dull + (memory.type == "talk"))
+        elif memory.type == "talk" and memory.importance <= SMALL_NEWS:
             worth -= 0.2 * (1 + ctx.profile.discreet)
         return worth - 0.05 * min(8, self._times[origin(memory)])

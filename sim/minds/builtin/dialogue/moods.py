@@ -2,6 +2,7 @@
 
 from agentlife.sim.minds.builtin.dialogue import recollection, secrets, views
 from agentlife.sim.minds.builtin.dialogue.turn import TalkContext, Topic, Turn
+from agentlife.sim.text import people
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.world.records import Feeling, Spoken
 
@@ -44,7 +45,9 @@ def topics(scene: TalkContext) -> list[Topic]:
     elif scene.tie.kind in ("sweetheart", "partner") and scene.fondness >= 40 and roll < 0.25:
         found.append((0.75, lambda: Turn(scene.say("mood.tender"), "tender", "warm")))
     elif scene.fondness >= 25 and roll > 0.93 - 0.08 * ctx.profile.kind - ctx.brief.mood / 500:
-        works = scene.seen.job and not scene.seen.child
+        works = scene.seen.job and not (
+            scene.seen.child or people.found("job.none", scene.seen.job)
+        )
         words = "mood.praise_work" if works and ctx.chance(0.4) else "mood.praise"
         found.append((0.7, lambda: Turn(scene.say(words), "praise", "warm", act="praise")))
     return found

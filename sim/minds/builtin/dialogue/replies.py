@@ -179,6 +179,7 @@ def _heard(scene: TalkContext, last: Spoken, kind: str) -> Turn:
     if kind == "trouble":
         return favours.offer_to_mend(scene) or Turn(scene.say("reply.trouble"))
     open_ended = own and (kind == "bad" or cued("ahead", fact)) and scene.question.lines_left > 2
+    open_ended &= any(memory.importance > gossip.SMALL_NEWS for memory in earlier)
     if open_ended and "ask" not in scene.intents and ctx.chance(0.45):
         return Turn(scene.say("ask.next_bad" if kind == "bad" else "ask.next"), "ask:next")
     subject = next((name for name in ctx.people_in(fact) if name != scene.other), "")

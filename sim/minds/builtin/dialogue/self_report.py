@@ -149,7 +149,7 @@ def _highlights(ctx: MindContext, blocks: list[Block], most: int) -> list[tuple[
         telling.values(),
         key=lambda b: (
             b.action != "attend",
-            bool(b.goal),
+            most <= 2 and bool(b.goal),
             most == 1 and b.action == "work",
             b.start - b.end,
         ),

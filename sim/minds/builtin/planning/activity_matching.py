@@ -177,9 +177,7 @@ def pastime(ctx: MindContext, options: Sequence[Option], text: str, what: str = 
         sources = [o for o in sources if ctx.at_home(o.place) and not cued("replying", o.does)]
         if sources and not place and ctx.chance(0.75):
             return of_option(ctx.dice.choice(sources))
-        what = ctx.phrase(
-            "plan.there" if opens_with("place.at", what) else "plan.hobby", hobby=what
-        )
+        what = as_doing(ctx, what)
     if outdoors:
         open_air = [p.name for p in _fit_to_linger(ctx) if cued("place.outdoors", p.name)]
         further = tuple(name for name in open_air if not ctx.at_home(name))
@@ -188,6 +186,13 @@ def pastime(ctx: MindContext, options: Sequence[Option], text: str, what: str = 
             return Pursuit(what, "rest", outside.name, _AN_OUTING + 2 * outside.travel)
         place = ctx.similarity.nearest(further or tuple(open_air), text)[1]
     return Pursuit(what, "rest", place or _setting(ctx, options, text))
+
+
+def as_doing(ctx: MindContext, what: str) -> str:
+    """`choir` or `at the gym`, made fit to follow `is`."""
+    if grammar.is_activity(what):
+        return what
+    return ctx.phrase("plan.there" if opens_with("place.at", what) else "plan.hobby", hobby=what)
 
 
 def kitchen_for(ctx: MindContext, options: Sequence[Option], hobby: str) -> str:
@@ -296,6 +301,9 @@ def towards(ctx: MindContext, options: Sequence[Option], aim: Aim) -> Pursuit:
         and not serves_job(ctx, aim)
     ):
         return replace(means, what=what, goal=goal)
+    if aim.kind == "people" and aim.people and ctx.brief.housemates.keys() >= set(aim.people):
+        shared = (p.name for p in ctx.brief.places if p.home and cued("place.shared", p.name))
+        return Pursuit(what, "rest", next(shared, home_base(ctx)), goal=goal)
     if sociable or aim.kind == "people":
         place = place_suiting(ctx, text) if ctx.chance(0.9 if aim.kind == "seek" else 0.6) else ""
         place = "" if aim.kind == "people" and ctx.at_home(place) else place

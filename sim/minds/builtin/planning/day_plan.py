@@ -105,7 +105,8 @@ class _Day(DaySlots):
                 continue
             offered = (o for o in self.options if each.kind in o.tags and o.place == each.place)
             option = next(offered, None)
-            what = each.what or ctx.phrase("plan.visit", place=ctx.the(each.place))
+            visit = ctx.phrase("plan.visit", place=ctx.the(each.place))
+            what = activity_matching.as_doing(ctx, each.what) if each.what else visit
             if each.kind != "other":
                 what = ctx.phrase(f"plan.{each.kind}", job=ctx.brief.persona.job)
             if each.end - each.start >= 5 * 60 and known.away:
