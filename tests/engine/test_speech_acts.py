@@ -286,6 +286,14 @@ def test_a_confession_is_not_crowded_out_of_the_gist_by_angry_words(scene):
     assert scene.recalls("Bo", "Ann confessed")
 
 
+@pytest.mark.parametrize(("answer", "promised"), [("agree", 3), ("refuse", 0)])
+def test_an_appointment_that_is_asked_for_binds_only_after_a_yes(scene, answer, promised):
+    meeting = Meeting("tea", "garden", 3000, 3300, private=True)
+    asked = says("Bo", "Tea? With buns?", act="request", subject="bring buns", meeting=meeting)
+    scene.talk(asked, says("Ann", act=answer, leave=True))
+    assert len(scene.state.promises) == promised
+
+
 def test_the_gist_of_a_question_keeps_the_question(scene):
     asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
     scene.talk(asked, says("Ann", "No.", leave=True))

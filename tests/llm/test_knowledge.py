@@ -60,11 +60,7 @@ def first_learned(events):
         if event.kind == "remembered" and "worldmap" in event.memory.sources:
             names, words = [event.agent], event.memory.text
         elif event.kind == "said":
-            # A model may cite a claim and put it in other words.
-            cited = (THINGS[int(c[1])] for c in event.line.origins if c[0] == "c")
-            secret = any(c.startswith("ann-secret") for c in event.line.origins)
-            words = " ".join((event.line.words, *cited, THINGS[0] * secret))
-            names = (*event.to, *event.overheard)
+            names, words = (*event.to, *event.overheard), event.line.words
         else:
             continue
         for name, thing in product(names, (t for t in THINGS if t in words)):
@@ -116,7 +112,7 @@ def test_no_prompt_holds_what_was_not_learned_and_prompts_show_beliefs(tmp_path)
 
 
 def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_show(tmp_path):
-    ann = 'name = "Ann"\nsecrets = ["The boat is no more."]\nrelationships.Bo = "A friend."'
+    ann = 'name = "Ann"\nsecrets = ["The boat is no more. It cost 40."]\nrelationships.Bo = "Pal."'
     server = ModelServer()
     usual, confessed = server.serve, []
 
@@ -139,4 +135,6 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
     last = {n: [r.user for r in own if f"You are {n}," in r.system][-3:] for n in NAMES}
     assert all("You promised Bo: buy you a new one" in prompt for prompt in last["Ann"])
     assert all("Ann promised you: buy you a new one" in prompt for prompt in last["Bo"])
-    assert any("you have had it out with Ann) The boat" in prompt for prompt in last["Bo"])
+    shown = "".join(r.user for r in own if "You are Bo," in r.system)
+    belief = re.search(r"you have had it out with Ann\) (.*)", shown)[1]
+    assert belief == "Ann confided in me: “I sank the boat.”"

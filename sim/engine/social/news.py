@@ -116,7 +116,8 @@ def arrange(ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion) -> No
     talk, occasion = state.conversations[said.conversation], state.occasions[name]
     if telling := _of_occasion(ctx, host, talk, occasion, root.id, root.id):
         pass_on(ctx, said, [telling._replace(memory="")])  # the line came before the memory
-    if said.line.act == "agree" or (occasion.private and said.line.act != "invite"):
+    proposes = said.line.act in ("invite", "request", "ask")
+    if said.line.act == "agree" or (occasion.private and not proposes):
         promises.to_attend(ctx, host.name, said.to[0], name)
         promises.to_attend(ctx, said.to[0], host.name, name)
 

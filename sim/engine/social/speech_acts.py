@@ -49,9 +49,10 @@ def perform(
     elif spoken.act == "agree" and earlier:
         occasion = ctx.state.occasions.get(earlier.occasion)
         favour = earlier.subject and not mentions(earlier.subject, earlier.occasion)
-        if earlier.act == "request" and (favour or not occasion):
+        asked = earlier.act == "request" and (favour or not occasion)
+        if asked:
             promises.make(ctx, agent, to, line.subject or earlier.subject, line.hours)
-        elif occasion and occasion.host == to:
+        if occasion and occasion.host == to and (occasion.private or not asked):
             promises.to_attend(ctx, agent.name, to, occasion.name)
             if occasion.private:
                 promises.to_attend(ctx, to, agent.name, occasion.name)

@@ -1,11 +1,11 @@
 """What a character believes and has promised, as lines of a prompt."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from agentlife.sim.engine.questions.types import Brief, KnownClaim
 from agentlife.sim.minds.llm.prompt import Prompt, whole_sentences
 from agentlife.sim.text.grammar import spoken_by
-from agentlife.sim.text.statements import bearing
+from agentlife.sim.text.statements import bearing, subject_terms
 from agentlife.sim.world.records import Memory
 
 _LONGEST_CLAIM, _FRESH_MINUTES = 600, 180
@@ -18,12 +18,16 @@ def claim_in(brief: Brief, memory: Memory) -> KnownClaim | None:
     return claim if claim and not (claim.news and claim.belief.stance == "believes") else None
 
 
-def belief(page: Prompt, brief: Brief, claim: KnownClaim) -> str:
+def belief(page: Prompt, brief: Brief, claim: KnownClaim, talks: Iterable[Memory]) -> str:
+    """Whoever has been told only a part of a claim is shown the words that they heard."""
     view = claim.belief
+    heard = [m.text for m in talks if m.origin == claim.id and m.people[:1] != (brief.name,)]
+    in_part = bool(heard) and view.source.startswith("said:") and not _covers(heard, claim.text)
     marks = [page.say("belief.secret") * claim.secret]
     if claim.blames != brief.name or view.stance != "believes":
         marks.append(page.say(f"belief.{'firm.' * view.firm}{view.stance}"))
-        marks.append(page.say("belief.teller", name=view.teller) * bool(view.teller))
+        if view.teller and not in_part:
+            marks.append(page.say("belief.teller", name=view.teller))
     if claim.secret:
         knowing = dict.fromkeys((*view.told, *(n for n, side in view.heard.items() if side > 0)))
         names = page.listed(name for name in knowing if name != view.teller)
@@ -31,10 +35,20 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim) -> str:
     if brief.name in claim.wrongs and claim.blames and view.stance == "believes":
         stage = "forgiven" if view.forgiven else "faced" if view.faced else "unfaced"
         marks.append(page.say(f"belief.{stage}", name=claim.blames))
-    text = whole_sentences(
-        spoken_by(claim.text, brief.name, "", brief.profile.pronouns), _LONGEST_CLAIM
-    )
+    text = spoken_by(claim.text, brief.name, "", brief.profile.pronouns)
+    if in_part:
+        fullest = sorted(dict.fromkeys(heard), key=lambda each: -_shared(each, claim.text))
+        text = " ".join(fullest[:2])
+    text = whole_sentences(text, _LONGEST_CLAIM)
     return f"({page.listed(marks)}) {text}" if any(marks) else text
+
+
+def _covers(heard: list[str], claim: str) -> bool:
+    return subject_terms(claim) <= subject_terms(" ".join(heard))
+
+
+def _shared(words: str, claim: str) -> int:
+    return len(subject_terms(words) & subject_terms(claim))
 
 
 def on_their_mind(brief: Brief, words: str = "", people: Collection[str] = ()) -> list[KnownClaim]:
