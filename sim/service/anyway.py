@@ -12,6 +12,7 @@ from agentlife.worldmaps.errors import InputError
 
 MOST_SEEDS = 20
 _GRACE_MINUTES = 24 * 60  # how much later than it did the ending may come
+_EVE_MINUTES = 6 * 60  # what had a beat this soon before a thread is the likeliest cause
 _REACH_MINUTES = 7 * 24 * 60  # how long before a thread something may have led to it
 
 
@@ -29,7 +30,8 @@ class OpenInquiry:
                 raise InputError(f'There is no thread called "{request.thread}".')
             if not strand.news:
                 raise InputError("Nothing has happened in this story yet.")
-            last = strand.steps[-1]
+            pattern = strand.steps[0].rule.pattern
+            last = [s for s in strand.steps if s.rule.pattern is pattern or not pattern.whole][-1]
             key = next(match.key for match in finder.matches if last in match.steps)
             self._cause = cause = strand.match.cause or _likely_cause(finder, strand, everything)
             self._ending = Writer(finder.register).write(last)
@@ -82,14 +84,16 @@ class OpenInquiry:
 
 def _likely_cause(finder: Finder, strand: Strand, ranked: list[Strand]) -> Cause | None:
     """What set off the weightiest other thread of the same people, shortly before or during it."""
-    people = set(people_of(finder, strand))
-    earliest = strand.steps[0].tick - finder.register.clock.ticks(_REACH_MINUTES)
-    for other in ranked:
-        cause = other.match.cause
-        timely = cause and earliest <= cause.tick and cause.seq < strand.steps[-1].seq
-        if timely and not people.isdisjoint(people_of(finder, other)):
-            return cause
-    return None
+    people, clock, opening = set(people_of(finder, strand)), finder.register.clock, strand.steps[0]
+    eve, earliest = (opening.tick - clock.ticks(each) for each in (_EVE_MINUTES, _REACH_MINUTES))
+    others = [
+        (other, cause)
+        for other in ranked
+        if (cause := other.match.cause) and cause.seq < strand.steps[-1].seq
+        if not people.isdisjoint(people_of(finder, other))
+    ]
+    fresh = (c for other, c in others if any(eve <= s.tick <= opening.tick for s in other.steps))
+    return next(fresh, None) or next((c for _, c in others if earliest <= c.tick), None)
 
 
 def _tally(outcomes: list[bool | None]) -> Tally:

@@ -19,7 +19,7 @@ _SAMENESS = 0.75  # what a thread counts for after each other of its pattern
 _LEAST_SHARE = 0.12  # of the weightiest thread
 _SURE_SCORE = 45  # of a thread that is told if there is room, however weighty the others are
 _CANDIDATES = 60
-_LEAST_ASIDE = 3  # the weight of what is told in the middle of a story that must be whole
+_LEAST_ASIDE, _LEAST_TURN = 3, 6  # of the openings and beats that a whole story takes in
 _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
 
 
@@ -219,7 +219,8 @@ def _chain(strand: Strand, asides: bool) -> list[Step]:
         elif asides and not rule.passing:
             if rule.stage == "opens" and rule.weight >= _LEAST_ASIDE:
                 begun.add(rule.pattern.name)
-            if rule.stage != "beats" and rule.pattern.name in begun:
+            turn = rule.weight >= _LEAST_TURN and all(each.rule is not rule for each in chain)
+            if (turn or rule.stage != "beats") and rule.pattern.name in begun:
                 chain.append(step)
     return chain if chain or asides else _chain(strand, asides=True)
 
