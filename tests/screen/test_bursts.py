@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from textual.events import Key
 
 from agentlife.tui.keys import GROUPS
 from agentlife.tui.screens.base import ViewScreen
@@ -47,6 +48,15 @@ async def test_a_burst_does_what_the_same_keys_do_slowly():
         await screen.sees("Statistics", "[2 ")
         screen.send("escape", "escape", ":", *"break stove", "enter")
         await screen.sees("breaks")
+
+
+async def test_escape_and_a_letter_that_arrive_together_are_two_keys():
+    async with live_screen() as screen:
+        await screen.press("s")
+        await screen.sees("Statistics")
+        screen.app.post_message(Key("alt+w", "w"))
+        await screen.sees("Why")
+        assert len(screen.app.screen_stack) == 2
 
 
 def fail(*_):
