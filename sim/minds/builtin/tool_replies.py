@@ -153,7 +153,7 @@ def _post(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
     ideas += [
         (0.3 + 0.5 * roll(), f"goal.{aim.stage}", aim.phrase)
         for aim in goal_kinds.aims(ctx)
-        if not aim.private and not aim.people
+        if not (aim.private or aim.people or aim.kind == "probe")
     ]
     ideas += [(0.2 + 0.4 * roll(), "hobby", hobby) for hobby in brief.persona.hobbies]
     fresh = [idea for idea in ideas if bare(idea[2])[1:] not in earlier]

@@ -234,7 +234,8 @@ def _asked(scene: TalkContext, kind: str, detail: str) -> Turn:
     if kind == "how":
         low = min(ctx.brief.needs.values()) < 35
         return Turn(self_report.mood(ctx), "low" if low else "")
-    return Turn(self_report.answer(ctx, kind))
+    words = self_report.answer(ctx, kind)
+    return Turn(ctx.spoken(words, scene.you) if kind in ("plans", "day") else words)
 
 
 def questioned(scene: TalkContext, subject: str) -> Turn:

@@ -104,7 +104,8 @@ def activity(ctx: MindContext) -> str:
 def plans(ctx: MindContext, most: int = 1) -> str:
     brief = ctx.brief
     ahead = [b for b in brief.blocks if b.start > brief.tick and not ctx.days_ago(b.start)]
-    parts = _highlights(ctx, ahead, most)
+    now = ctx.block_at(brief.tick)
+    parts = _highlights(ctx, [b for b in ahead if not now or b.what != now.what], most)
     coming = [o for o in brief.occasions if o.stance == "going" and ctx.days_ago(o.start) < 0]
     if most > 1 and coming:
         key = "self.hosting" if coming[0].host == ctx.name else "self.going"

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.words import STOP_WORDS, features
 
 Scores = dict[str, float]
@@ -38,15 +37,6 @@ def classify(topic: str, texts: Sequence[str], embeddings: Embeddings) -> list[S
 @cache
 def _examples(language: str) -> dict[str, dict[str, str]]:
     return tomllib.loads((files(__package__) / "examples" / f"{language}.toml").read_text("utf-8"))
-
-
-def _stock_news(language: str, label: str) -> str:
-    """What people bring home from off the map is already sorted into good and bad."""
-    words = load_messages("agentlife.sim.engine", language)
-    keys = (key for key in words if key.startswith("away.news.") and key.endswith(label))
-    return "".join(
-        f";{text.format(name='', where='')}" for key in keys for text in words.variants(key)
-    )
 
 
 def _telling(word: str) -> float:
@@ -119,11 +109,6 @@ def _model(topic: str, language: str, embeddings: Embeddings) -> _Model:
     key = topic, language, embeddings.name
     if key not in _models:
         examples = _examples(language)[topic]
-        if topic == "news":
-            examples = {
-                label: f"{listed}{_stock_news(language, label)}"
-                for label, listed in examples.items()
-            }
         other = _examples(language).get("also", {}).get(topic)
         if other and "multilingual" in embeddings.name:
             more = _examples(other)[topic]

@@ -163,6 +163,7 @@ def _standing(ctx: MindContext) -> Iterator[Concern]:
             fields = {"occasion": ctx.the(occasion.name), "when": ctx.when(occasion.start)}
             yield Concern(at(occasion.name), _NOTABLE, "occasion", fields)
     for promise in brief.promises:
-        if promise.by == ctx.name and promise.status == "open" and promise.kind != "keep":
+        owed = promise.by == ctx.name and promise.status == "open"
+        if owed and promise.kind not in ("keep", "attend"):
             fields = {"name": promise.to, "what": bare(promise.text)}
             yield Concern(at(promise.id), _NOTABLE + 1, "promise", fields)

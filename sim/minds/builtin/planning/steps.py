@@ -166,8 +166,12 @@ class Stepper:
                 and not self.scales.is_meal(block)
             ):
                 continue
-            if self.scales.is_meal(block) and (at := ctx.places.get(block.place)) and at.away:
+            at = ctx.places.get(block.place)
+            if at and at.away and self.scales.is_meal(block):
                 ahead = max(ahead, block.end)  # whoever is not hungry works on
+            outing = at and at.away and block.action == "rest" and at.name != self.prospect.place
+            if at and outing and ctx.brief.clock.minutes(block.end - tick) <= 2 * at.travel:
+                continue  # there is no time left to get there and back
             if not block.action and block.end <= ahead and not self.scales.is_meal(block):
                 continue
             if self.scales.is_meal(block) and not self.scales.offers_a_meal:
