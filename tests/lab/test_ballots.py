@@ -42,6 +42,19 @@ def test_the_vote_in_the_manual_follows_beliefs_and_has_effects(bridge, convince
     assert bridge.state()["attributes"]["toll"] == toll
 
 
+def test_voters_know_the_result_and_their_own_vote(tmp_path):
+    effect = """'start_claim("Ada", "passed", "The ferry will be sold.")'"""
+    (tmp_path / "bridge.toml").write_text(MEETING.replace('"world.toll = 2"', effect))
+    with api.load(tmp_path / "bridge.toml") as world:
+        world.command("convince Bo toll")
+        world.command("start meeting")
+        world.step(minutes=10)
+        world.command("dissuade Bo toll")
+        poll = world.survey("How did you vote on the toll?", choices="yes,no")
+        assert [answer["value"] for answer in poll] == ["yes", "yes", "no"]
+        assert world.ask("Cy", "Will the ferry be sold?", choices="yes,no")["value"] == "yes"
+
+
 def test_a_player_who_takes_over_during_a_vote_casts_it(bridge):
     bridge.command("start meeting")
     bridge.step()

@@ -40,6 +40,7 @@ def learn(
     teller: str = "",
     memory: Memory | None = None,
     side: int = 1,
+    announced: bool = False,
 ) -> None:
     """Give an agent a belief, from -100 to 100, and let follow what follows from it.
 
@@ -60,7 +61,7 @@ def learn(
             new = replace(new, told=() if turned else old.told)
     if teller:
         new = replace(new, heard=new.heard | {teller: side})
-    told_already = source in ("worldmap", "god") or agent.name == claim.blames
+    told_already = announced or source in ("worldmap", "god") or agent.name == claim.blames
     wavers = old is not None and new.stance == "doubts"
     worth_a_line = turned and not (told_already or claim.news or wavers)
     key = f"belief.{'now_' if old else ''}{new.stance}"

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
+from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.procedures.ballot_options import action_of
@@ -20,7 +21,7 @@ from agentlife.sim.engine.social import conversations
 from agentlife.sim.text.languages import language
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import WORLD, of_character
-from agentlife.sim.world.records import Ask, Step, Trigger
+from agentlife.sim.world.records import CERTAIN, Ask, Step, Trigger
 from agentlife.sim.world.state import Agent, ProcedureRun
 from agentlife.worldmaps.model import Ballot
 from agentlife.worldmaps.rules.syntax import parse_condition, refs
@@ -131,7 +132,11 @@ def _declare(
         ctx.say("ballot.lot") if len(leaders) > 1 else "",
         effects.filled(world, winner.says) or ctx.say("ballot.wins", choice=winner.name),
     )
+    earlier = set(ctx.state.claims)
     effects.apply(world, winner.effects, cause)
+    for claim in [claim for name, claim in ctx.state.claims.items() if name not in earlier]:
+        for name in run.cast if claim.true else ():
+            beliefs.learn(ctx, ctx.state.agents[name], claim, CERTAIN, "seen", announced=True)
     judging.note_vote(ctx, [choice.name for choice in ballot.choices], winner.name)
 
 

@@ -46,6 +46,8 @@ def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     question, form = interview.question, interview.form
     if ctx.profile.manner == "animal":
         return interviews.testify(ctx, interview)
+    if cued("survey.voted", question) and (vote := _own_vote(ctx, form)):
+        return vote
     if form is None:
         words = view_in_words(ctx, question)
         return InterviewAnswer(words=words) if words else interviews.testify(ctx, interview)
@@ -77,6 +79,18 @@ def respond(ctx: MindContext, interview: Interview) -> InterviewAnswer:
     if value is None:
         return InterviewAnswer(words=ctx.say("interview.no_view"), knows=False)
     return replace(said, value=value)
+
+
+def _own_vote(ctx: MindContext, form: AnswerForm | None) -> InterviewAnswer | None:
+    """The memory of a vote ends with the choice that was made."""
+    votes = [m for m in ctx.memories.of_type("action") if m.topic.startswith("ballot:")]
+    for memory in reversed(votes):
+        text = normalize(memory.text).rstrip(".。")
+        chosen = [c for c in form.choices if text.endswith(normalize(c))] if form else []
+        if chosen or not form:
+            ctx.cite(memory)
+            return InterviewAnswer(words=memory.text, value=max(chosen, key=len, default=None))
+    return None
 
 
 def view_in_words(ctx: MindContext, question: str) -> str:
