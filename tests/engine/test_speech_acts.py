@@ -269,11 +269,15 @@ def test_a_yes_to_the_host_is_a_promise_even_beside_another(scene):
     assert scene.recalls("Bo", "Ann promised to bring a cake.")
 
 
-def test_a_word_given_to_someone_who_then_leaves_holds_until_it_is_due(scene):
-    scene.talk(says("Ann", "I will.", act="promise", subject="write"), says("Bo", leave=True))
-    scene.god("remove Bo")
+@pytest.mark.parametrize("leaver", ["Ann", "Bo"])
+def test_a_promise_stands_until_it_is_due_though_one_of_the_two_has_left(scene, leaver):
+    promise = says("Ann", "I will.", act="promise", subject="write", hours=2)
+    scene.talk(promise, says("Bo", leave=True))
+    scene.god(f"remove {leaver}")
     scene.run(30)
     assert [promise.status for promise in scene.state.promises.values()] == ["open"]
+    scene.run(100)
+    assert not scene.state.promises
 
 
 def test_a_confession_is_not_crowded_out_of_the_gist_by_angry_words(scene):

@@ -181,6 +181,13 @@ def test_a_promise_that_was_kept_or_a_thing_handed_over_is_an_outcome(kind, topi
     assert "the ladder" in ask(kind, ("action", "I gave Ida the ladder.", 2, at(11), topic))[1][0]
 
 
+def test_a_reflection_which_takes_long_cannot_overwrite_what_is_in_mind_by_then():
+    past = ("action", "I shipped the parser.", 8, at(11), "")
+    reply = {"insights": [{"text": "I finish things.", "from": [1]}], "in_mind": "Old news."}
+    answer, _ = ask("reflect", past, script=[reply])
+    assert (answer.mind, answer.working_memory) == ("llm", "")
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
     reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}

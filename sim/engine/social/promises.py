@@ -59,10 +59,12 @@ def keep_time(ctx: EngineContext) -> None:
     if ctx.tick % ctx.clock.ticks(_EVERY_MINUTES):
         return
     for promise in list(ctx.state.promises.values()):
-        # A word that was given to a guest still binds when the guest has left.
-        parties = {promise.by} if promise.kind in ("word", "do") else {promise.by, promise.to}
-        gone = not parties <= ctx.state.agents.keys()
-        if gone or (promise.status != "open" and ctx.after(-_RANKLES_MINUTES) > promise.due):
+        if not {promise.by, promise.to} <= ctx.state.agents.keys():
+            # A word given to or by a guest is still remembered when the guest has left.
+            stands = promise.kind in ("word", "do") and promise.status == "open"
+            if not stands or ctx.tick >= promise.due:
+                ctx.emit(e.PromiseChanged(promise.id))
+        elif promise.status != "open" and ctx.after(-_RANKLES_MINUTES) > promise.due:
             ctx.emit(e.PromiseChanged(promise.id))
         elif promise.status == "open" and (status := _verdict(ctx, promise)) != "open":
             _end(ctx, promise, status)
@@ -175,7 +177,7 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
         feel(
             ctx, by, "promise", ctx.words.say("promise.feels.guilty", **fields), -8, 24, promise.to
         )
-        if ended.known and to:
+        if ended.known:
             _let_down(ctx, ended)
         return
     if status == "kept" and to:

@@ -40,7 +40,6 @@ def reflect(question: Reflect, inquiry: CallSession) -> Reflection:
     if question.may_revise_self:
         fields["self"] = text(page.hint("self"))
     riders.ask_goals(goals)
-    riders.ask_working_memory()
 
     def read(reply: Filled) -> Reflection:
         drawn = (
