@@ -23,7 +23,7 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 
 def shown(world: str, days: int, seed: int) -> list[str]:
-    """Each new thought on a person's card. Numbers are left out, so that they tell none apart."""
+    """Each new thought on the resident's card, less its numbers, so that they tell none apart."""
     with (
         TemporaryDirectory() as root,
         api.load(
@@ -31,5 +31,6 @@ def shown(world: str, days: int, seed: int) -> list[str]:
         ) as run,
     ):
         run.step(days=days)
-        thoughts = (event["thought"] for event in run.events("thought", "action_started"))
+        events = list(run.events("thought", "action_started"))
+        thoughts = (event["thought"] for event in events if event["agent"] == events[0]["agent"])
         return [re.sub(r"\d+", "", text) for text, _ in groupby(filter(None, thoughts))]

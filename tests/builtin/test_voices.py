@@ -120,3 +120,12 @@ def test_a_thought_does_not_come_twice_in_a_day(live):
     life = live(hamlet(ann, 'name = "Bo"\npersonality = "Very chatty."'), 14)
     thoughts = [e.thought for e in life.started("Ann") if e.thought and e.action != "talk"]
     assert thoughts and len(set(thoughts)) == len(thoughts)
+
+
+def test_a_child_hears_its_other_parent_called_mum(live):
+    ties = 'relationships = { Bo = "My wife.", Cy = "My son." }'
+    ann = f'name = "Ann"\n{ties}\nmemories = [{{ text = "Bo won a prize.", importance = 9 }}]'
+    life = live(hamlet(ann, 'name = "Bo"', 'name = "Cy"\nage = 6'))
+    hello = (Spoken("Cy", "Hello!", "plain", intent="chat"),)
+    line = life.put("Ann", q.Speak, "talk", (q.Seen("Cy", child=True),), hello, 5)
+    assert "Mum won a prize" in line.words

@@ -76,6 +76,7 @@ def _bring_news(ctx: EngineContext, agent: Agent, place: str) -> None:
     key = f"away.news.{kind}.{'good' if good else 'bad'}"
     # They come round in turn, so that the same thing does not happen twice in a week.
     day = ctx.clock.time(ctx.tick).toordinal() + 3 * agent.number + ctx.state.seed
+    day += ctx.clock.time(ctx.tick).hour // 2 * (kind == "outing")  # there may be several a day
     where = ctx.words.say("away.at", place=ctx.the(place))
     if place == outside.general(ctx):
         where = ctx.words.say("away.somewhere")

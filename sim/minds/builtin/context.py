@@ -13,7 +13,7 @@ from agentlife.sim.text.grammar import about, closed, definite, mid_sentence, sh
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.messages import load_messages
-from agentlife.sim.text.people import address, given_name, tie_word
+from agentlife.sim.text.people import address, describe_tie, given_name, tie_word
 from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Tie
@@ -121,12 +121,17 @@ class MindContext:
                 text = shared(text) if word and word.pronouns else text
         return spoken_by(text, self.name, listener, self.profile.pronouns)
 
-    def addressed(self, words: str) -> str:
+    def addressed(self, words: str, *, to_own_child: bool = False) -> str:
         """With family as this person calls them: `Mum`, not her name."""
         for name, tie in self.brief.ties.items():
             if tie.kind not in (*KIN, "partner"):
                 continue
-            if (called := address(tie.view, tie.kind) or given_name(name)) != name:
+            called = address(tie.view, tie.kind)
+            if to_own_child and tie.kind == "partner" and (word := tie_word(tie.view)):
+                called = address(
+                    describe_tie("parent", word.pronouns, self.brief.language), "parent"
+                )
+            if (called := called or given_name(name)) != name:
                 names = f"{re.escape(name)}|{re.escape(familiar(name))}"
                 words = re.sub(rf"(?<![A-Za-z])(?:{names})(?![A-Za-z])", called, words)
         return words

@@ -194,7 +194,7 @@ def line_of(scene: TalkContext, turns: list[Turn]) -> Line:
         act=act,
         claim=claim,
         subject=next((turn.subject for turn in turns if turn.subject), ""),
-        words=ctx.addressed(words),
+        words=ctx.addressed(words, to_own_child=scene.seen.child and scene.tie.kind == "child"),
         tone=next((turn.tone for turn in reversed(turns) if turn.tone), _usual_tone(scene)),
         candour=next((turn.candour for turn in turns if turn.candour != "open"), "open"),
         intent=next((turn.intent for turn in reversed(turns) if turn.intent), "chat"),

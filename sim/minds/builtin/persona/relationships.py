@@ -11,7 +11,7 @@ from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.words import names_person
 from agentlife.worldmaps.model import INVERSE_TIES, Character, TieKind
 
-_SURE, _SURE_OF_FAMILY = 0.25, 0.42
+_SURE, _SURE_OF_FAMILY, _WORDS_ALONE = 0.25, 0.32, 0.1
 _LIKING = {"devoted": 70, "fond": 36, "neutral": 8, "wary": -22, "hostile": -58}
 _USUAL_LIKING = {"partner": 45, "parent": 45, "child": 55, "sibling": 30, "relative": 25}
 _USUAL_LIKING |= {"friend": 35, "pet": 45, "owner": 55, "rival": -25}
@@ -35,7 +35,8 @@ def from_view(name: str, view: str, embeddings: Embeddings, *, animal: bool) -> 
         unlikely = ("pet", "colleague") if animal else ("owner",)
         best = max((each for each in fit if each not in unlikely), key=lambda each: fit[each])
         # Family share beds and money, so a faint likeness is not enough.
-        sure = _SURE_OF_FAMILY if best in FAMILY and not animal else _SURE
+        of_family = _SURE_OF_FAMILY + _WORDS_ALONE * (embeddings.name == "lexical")
+        sure = of_family if best in FAMILY and not animal else _SURE
         kind = best if fit[best] >= sure else "owner" if animal and not species else kind
     if animal and kind == "parent" and not species:
         kind = "owner"
