@@ -212,6 +212,15 @@ def test_a_secret_does_not_go_on_saying_where_a_thing_is_hidden(tmp_path):
     assert (claim.text, claim.evidence) == ("Bo stole the watch.", ("pawn ticket",))
 
 
+def test_a_guest_who_is_expected_is_no_invented_name(stage):
+    play = stage()
+    attempt(play, "invite Priya", Effect("visit", "Priya", hours=5))
+    play.lines("Ann", Line("Priya is coming, and so is Zed.", names=("Priya", "Zed")))
+    play.tell("Ann", Step("talk", "Bo"))
+    play.run(20)
+    assert [each.name for each in play.state.invented_names.values()] == ["Zed"]
+
+
 def test_a_guest_is_served_what_the_host_cooks(stage):
     play = stage(mind=Refereed())
     attempt(play, "invite Priya to tea")

@@ -19,6 +19,7 @@ from agentlife.sim.runs.whatif import WhatIfRun
 from agentlife.sim.world.state import state_hash
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import load_world
+from tests.support.hamlet import hamlet
 from tests.support.hosts import cli, live_host
 from tests.support.model_server import ModelServer, Refusal
 
@@ -76,21 +77,27 @@ def test_the_model_goes_to_whoever_is_followed_and_a_fork_replays_that(server):
     assert reached == ending
 
 
-def test_the_model_goes_to_those_in_a_live_thread_and_resuming_and_forking_keep_that(server):
+def test_the_model_goes_to_those_in_a_live_thread_and_resuming_and_forking_keep_that(
+    server, tmp_path
+):
     def thinkers():
         calls = [call for call in server.received if "# Conversation" not in call.user]
-        return {name for name in NAMES for call in calls if f"You are {name}" in call.system}
+        return {name for name in names for call in calls if f"You are {name}" in call.system}
 
-    with house(name=MODEL, serves="story") as run:
+    names, world = ("Ann", "Bo", "Cy"), tmp_path / "quiet.toml"
+    people = [f'name = "{name}"' for name in names]
+    people[0] += '\nsecrets = ["I stole money from Bo."]'
+    world.write_text(hamlet(*people))
+    with open_run(str(world), Options(model={"name": MODEL, "serves": "story"})) as run:
         run.advance(600)
-        assert thinkers() == {NAMES[0]}
-        run.simulation.command(f"convince {NAMES[1]} ada-secret")
+        assert thinkers() == {"Ann"}
+        run.simulation.command("convince Bo ann-secret")
         run.advance(700)
     with open_run(run.folder) as run:
         run.advance(2400)
         changes = [each["names"] for each in run.journal.get("focus") if each["reason"] == "story"]
-        assert NAMES[1] in changes[0] and NAMES[1] not in changes[-1]
-        assert {NAMES[1]} <= thinkers() <= {NAMES[0], *chain(*changes)}
+        assert "Bo" in changes[0] and "Bo" not in changes[-1]
+        assert {"Bo"} <= thinkers() <= {"Ann", *chain(*changes)}
         forked, ending = fork_run(run.journal, 300), state_hash(run.simulation.state)
     with open_run(forked.folder) as fork:
         fork.advance(2400)

@@ -6,6 +6,7 @@ from agentlife.sim.engine.claims import beliefs, consequences, hearsay, tellings
 from agentlife.sim.engine.claims.tellings import Told
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Line, Meeting, Telling
+from agentlife.sim.engine.questions.awaited import awaited
 from agentlife.sim.engine.social import occasions, promises
 from agentlife.sim.engine.systems.knowledge import believed_state, known_places
 from agentlife.sim.world import events as e
@@ -149,6 +150,7 @@ def list_rumours(ctx: EngineContext, said: e.Said, names: Sequence[str]) -> None
             *state.items,
             *state.kinds,
             *state.invented_names,
+            *(each.name for each in awaited(ctx, state.agents[said.agent])),
             state.name,
         )
         invented = len(key) > 1 and not any(
