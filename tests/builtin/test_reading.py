@@ -141,6 +141,15 @@ def test_what_others_call_someone_says_who_they_are_whoever_is_read_first():
         assert (people["Cy"].profile.species, people["Cy"].profile.stage) == ("dog", "adult")
 
 
+def test_a_mention_of_an_animal_makes_nobody_one():
+    ann = 'name = "Ann"\nrelationships = { Bo = "A liar about fish.", Cy = "A sly old goose." }'
+    people = read(
+        ann, 'name = "Bo"\npersonality = "Hates fish, likes tea."', 'name = "Cy"\nage = 70'
+    )
+    assert [people[name].profile.species for name in ("Bo", "Cy")] == ["human", "human"]
+    assert people["Ann"].ties["Bo"].kind != "pet"
+
+
 def test_explicit_keys_win_and_survive_saving_and_cards():
     characters = (KEYS, 'name = "Bo"', 'name = "Cy"')
     ann = read(*characters)["Ann"]

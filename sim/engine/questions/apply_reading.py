@@ -26,6 +26,7 @@ from agentlife.worldmaps.text import clean
 
 _FAMILY = frozenset({"partner", "parent", "child", "sibling", "relative", "pet", "owner"})
 _WELL_KNOWN, _FOND, _LONGEST_TEXT, _MOST = 70, 35, 200, 32
+_OLDEST_PET = 30
 _UNSAID = Character("")
 
 
@@ -129,7 +130,8 @@ def _describe(ctx: EngineContext, other: Agent, tie: TieReading) -> None:
 
 
 def _told(persona: Character, profile: Profile, key: str, value: str) -> Profile:
-    if getattr(persona, key) or (key == "species" and profile.occupation):
+    plainly_human = profile.occupation or persona.age > _OLDEST_PET
+    if getattr(persona, key) or (key == "species" and plainly_human):
         return profile
     assumed = tuple(each for each in profile.assumed if each != key)
     profile = replace(profile, assumed=assumed, **{key: value})

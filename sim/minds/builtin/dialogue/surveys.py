@@ -250,6 +250,8 @@ def _feeling(ctx: MindContext, question: str, form: AnswerForm) -> _Attitude | N
 
 def _favourite(ctx: MindContext, choices: tuple[str, ...], question: str) -> InterviewAnswer | None:
     """Of people, the one whom beliefs about the matter and liking speak for most."""
+    if cued("survey.voted", question):
+        return None
     people = {choice: ctx.people_in(choice) or (choice,) for choice in choices}
     known = {choice: names[0] for choice, names in people.items()}
     matter = terms(question_matching.subject_of(question))

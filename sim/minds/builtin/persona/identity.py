@@ -1,6 +1,7 @@
 """Reading someone's species, stage of life and pronouns. Each is empty where nothing says."""
 
 from agentlife.sim.text import people
+from agentlife.sim.text.grammar import starts_with_verb
 from agentlife.sim.text.sentences import clauses, sentences
 from agentlife.sim.text.words import names_person
 from agentlife.worldmaps.model import Character, LifeStage
@@ -11,7 +12,14 @@ _TEEN, _ADULT, _ELDER, _LONGEST_LIFE = 13, 18, 65, 120
 def _descriptions(persona: Character) -> list[str]:
     """The noun phrases that say what this person is: `a greedy beagle`, `an old soldier`."""
     told = (*sentences(persona.personality), *sentences(persona.background))
-    return [people.head(what) for text in told for what in people.captured("is_a", text)]
+    heads = (people.head(what) for text in told for what in people.captured("is_a", text))
+    return [what for what in heads if not _is_a_habit(what)]
+
+
+def _is_a_habit(phrase: str) -> bool:
+    """`Hates fish` is as short as `lazy cat`, but names no kind of creature."""
+    first, _, rest = phrase.partition(" ")
+    return bool(rest) and first.endswith("s") and starts_with_verb(first[:-1])
 
 
 def species(persona: Character) -> str:
