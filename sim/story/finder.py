@@ -134,7 +134,10 @@ class Finder(Struct, dict=True):
                 return []
             if (last and last.steps[-1].seq == self.seq) or not clause.admits(bound):
                 return []
-            return [Match(f"{pattern.name}-{self.seq}", key, bound, [], self.acting, self.gatherer)]
+            joins = self._just_ended(clause, event) if clause.after else self.gatherer
+            if clause.after and not joins:
+                return []
+            return [Match(f"{pattern.name}-{self.seq}", key, bound, [], self.acting, joins)]
         fitting = []
         for match in [ongoing[key]] if key in ongoing else [] if key else list(ongoing.values()):
             if not clause.continues(lookup, match.variables):
@@ -146,6 +149,12 @@ class Finder(Struct, dict=True):
             elif self._has_room(match, clause, event):
                 fitting.append(match)
         return fitting
+
+    def _just_ended(self, clause: Clause, event: Event) -> str:
+        """The match that an opening clause with `after` carries on."""
+        wanted = (f"{clause.pattern.name}.{clause.after}", event.tick, event.agent)
+        lasts = ((match.id, match.steps[-1]) for match in self._latest.values())
+        return next((id for id, s in lasts if (s.clause, s.tick, s.agent) == wanted), "")
 
     def _has_room(self, match: Match, clause: Clause, event: Event) -> bool:
         if clause.after and all(step.rule.name != clause.after for step in match.steps):

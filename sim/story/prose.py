@@ -12,6 +12,7 @@ from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 
 _MOST_NAMES, _LONGEST_QUOTE, _LONGEST_TITLE = 4, 130, 60
+_INNER_QUOTES = str.maketrans("“”", "‘’")
 
 
 class Writer:
@@ -84,7 +85,7 @@ class Writer:
             case "the":
                 return grammar.definite(text)
             case "quote":
-                return grammar.shorten(text, _LONGEST_QUOTE)
+                return grammar.shorten(text, _LONGEST_QUOTE).translate(_INNER_QUOTES)
             case "short":
                 return bare(grammar.shorten(text, _LONGEST_TITLE))
             case "own":

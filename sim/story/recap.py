@@ -18,8 +18,8 @@ _MOST_SENTENCES, _FEWEST_SENTENCES = 7, 3
 _SAMENESS = 0.75  # what a thread counts for after each other of its pattern
 _LEAST_SHARE = 0.12  # of the weightiest thread
 _SURE_SCORE = 45  # of a thread that is told if there is room, however weighty the others are
-_CANDIDATES = 60
-_LEAST_ASIDE, _LEAST_TURN = 3, 6  # of the openings and beats that a whole story takes in
+_CANDIDATES, _ECHO_MINUTES = 60, 60
+_LEAST_ASIDE, _LEAST_TURN = 3, 6  # of an opening that a whole story takes in; of a turning point
 _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
 
 
@@ -49,7 +49,7 @@ class _Teller:
         self._clock, self._writer = finder.register.clock, Writer(finder.register)
         self._told: set[int] = set()
         self._titles: set[str] = set()
-        self._staged: set[int] = set()  # the ticks of the world's own incidents, once told
+        self._turns: list[Sentence] = []  # what has been told of secrets and incidents
 
     def tell(self, words: int, agent: str) -> Recap:
         first, last, say = self._first, self._last, self._writer.words.say
@@ -73,14 +73,18 @@ class _Teller:
     def _passages(self, ranked: list[Strand], words: int) -> tuple[Passage, ...]:
         chosen, share = list[Passage](), max(words // 3, 45)
         began: dict[str, int] = {}
-        for strand in self._in_order(self._varied(ranked)):
+        queue, put_off = self._in_order(self._varied(ranked)), set[str]()
+        for strand in queue:
             fresh = [s for s in strand.news if s.tick >= self._first and s.seq not in self._told]
             worth = sum(s.rule.weight for s in fresh) * strand.stakes / 10
             if not fresh or 2 * worth < strand.score(self._first):
                 continue
-            whole = strand.steps[0].rule.pattern.whole
-            ended = not strand.ongoing and strand.steps[-1].seq in self._told
-            if not whole and (ended or fresh[-1].tick in self._staged):
+            pattern = strand.steps[0].rule.pattern
+            if not strand.ongoing and strand.steps[-1].seq in self._told and not pattern.whole:
+                continue
+            if strand.match.id not in put_off and self._echoes(strand):
+                put_off.add(strand.match.id)
+                queue.append(strand)
                 continue
             for most in range(_MOST_SENTENCES, _FEWEST_SENTENCES - 1, -1):
                 passage = self._passage(strand, most)
@@ -88,14 +92,21 @@ class _Teller:
                     words -= _size(passage)
                     self._told.update(seq for each in passage.sentences for seq in each.seqs)
                     self._titles.add(passage.title)
-                    if whole and strand.stakes > 100:
-                        self._staged.update(each.tick for each in passage.sentences)
+                    if pattern.whole or pattern.once:
+                        self._turns += passage.sentences
                     began[passage.thread] = fresh[0].seq
                     chosen.append(passage)
                     break
         # The weightiest leads, and the rest follow in the order in which they came about.
         merged = _merged(chosen)
         return (*merged[:1], *sorted(merged[1:], key=lambda passage: began[passage.thread]))
+
+    def _echoes(self, strand: Strand) -> bool:
+        """Whether it ends with a turn already told of the same person, and so can wait."""
+        brief = sum(not step.rule.passing for step in strand.news) == 1
+        near, people = self._clock.ticks(_ECHO_MINUTES) * brief, people_of(self._finder, strand)
+        end = strand.steps[-1].tick
+        return any(abs(each.tick - end) <= near and each.agent in people for each in self._turns)
 
     def _varied(self, ranked: list[Strand]) -> list[Strand]:
         seen, worth = Counter[str](), list[tuple[float, Strand]]()
@@ -132,8 +143,9 @@ class _Teller:
         def worth(group: list[Step]) -> float:
             repeats[group[0].clause] += 1
             ending = group[0] is rest[-1] and not strand.ongoing
+            discount = 1 if group[0].rule.weight >= _LEAST_TURN else repeats[group[0].clause] ** 2
             recent = 1 if group[-1].tick >= self._first else 0.4
-            return 100 * ending + recent * group[0].rule.weight / repeats[group[0].clause] ** 2
+            return 100 * ending + recent * group[0].rule.weight / discount
 
         best = sorted(groups, key=worth, reverse=True)[: max(most - 1, len(chain))]
         sentences, before, previous = list[Sentence](), "", None
@@ -158,14 +170,15 @@ class _Teller:
         dated = (self._clock.time(self._last) - time).days >= 7 or self._is_long
         day = self._writer.day(group[0].tick, dated=dated)
         if self._spreads(group):
-            return say("lead.between", day=day, end=self._writer.day(group[-1].tick, dated=dated))
+            return say("lead.onward", day=day)
         if previous is None or self._spreads(previous):
             return say("lead.on", day=day)
         earlier = self._clock.time(previous[0].tick)
         if days := (time.date() - earlier.date()).days:
             return say("lead.next_day") if days == 1 else say("lead.on", day=day)
-        now, then = (next(p for h, p in _PARTS_OF_DAY if t.hour < h) for t in (time, earlier))
-        return "" if now == then else say(f"lead.{now}")
+        times = (time, earlier, self._clock.time(group[-1].tick))
+        now, then, end = (next(p for h, p in _PARTS_OF_DAY if t.hour < h) for t in times)
+        return say("lead.same_day") if now != end else "" if now == then else say(f"lead.{now}")
 
     @property
     def _is_long(self) -> bool:
@@ -179,13 +192,14 @@ class _Teller:
         lines, seen = list[tuple[float, Sentence]](), Counter[tuple[str, ...]]()
         for strand in ranked:
             for steps in strand.ongoing:
-                if step := next((s for s in reversed(steps) if self._writer.has(s, "open")), None):
-                    who = people_of(self._finder, strand)[:1]
-                    worth = strand.score() + steps[0].rule.weight * strand.stakes / 10
-                    if worth < LEAST_SCORE:
-                        break
-                    seen[who] += 1
-                    lines.append((worth / seen[who], self._standing(strand, steps[0], step)))
+                worth = strand.score() + steps[0].rule.weight * strand.stakes / 10
+                if worth >= LEAST_SCORE and (sentence := self._standing(strand, steps)):
+                    who, sort = (
+                        people_of(self._finder, strand)[:1],
+                        ("", steps[0].rule.pattern.name),
+                    )
+                    seen.update((who, sort))
+                    lines.append((worth / seen[who] / seen[sort] ** 0.5, sentence))
                     break
         kept: dict[str, Sentence] = {}
         for _, sentence in sorted(lines, key=lambda line: -line[0]):
@@ -193,16 +207,19 @@ class _Teller:
                 kept[sentence.text], words = sentence, words - size
         return tuple(kept.values())
 
-    def _standing(self, strand: Strand, opening: Step, latest: Step) -> Sentence:
-        """How a matter stands, with what it is about if the reader has not been told."""
-        write, pattern = self._writer.write, opening.rule.pattern
-        if opening.seq not in self._told and pattern.whole:
-            text = self._writer.after(self._lead([opening], None), write(opening))
-            return self._sentence(text, strand, [opening])
-        untold = opening.seq not in self._told and pattern.once and latest is not opening
-        group = [opening, latest] if untold and self._writer.has(opening, "open") else [latest]
-        text = self._writer.words.say("space").join(write(step, "open") for step in group)
-        return self._sentence(text, strand, group)
+    def _standing(self, strand: Strand, steps: list[Step]) -> Sentence | None:
+        """How a matter stands or, if it is new and has not been told, how it began."""
+        opening, write = steps[0], self._writer.write
+        latest = next((step for step in reversed(steps) if self._writer.has(step, "open")), None)
+        pattern, told = opening.rule.pattern, strand.steps[0].seq in self._told
+        if latest is None or (opening.rule.passing and opening is not strand.steps[0]):
+            return None
+        if pattern.once and latest is opening and (told or steps[1:]):
+            return None  # it would only be said again, or no longer be so
+        if not told and (pattern.whole or (opening.tick >= self._first and latest is opening)):
+            lead = "" if strand.premise else self._lead([opening], None)
+            return self._sentence(self._writer.after(lead, write(opening)), strand, [opening])
+        return self._sentence(write(latest, "open"), strand, [latest])
 
     def _sentence(self, text: str, strand: Strand, group: list[Step]) -> Sentence:
         seqs, who = tuple(step.seq for step in group), protagonist(self._finder, strand, group[0])

@@ -98,7 +98,8 @@ class Register(Struct):
                 return self._claim(event.claim, event.agent) | _pair(event.agent, event.liar)
             case e.QuarrelChanged():
                 fields = self._claim(event.claim, "") | _pair(*event.people)
-                return fields | {"both": sorted(event.people)}
+                outcome = "unmended" if event.unmended else event.outcome
+                return fields | {"both": sorted(event.people), "outcome": outcome}
             case e.PromiseChanged(promise=promise) if promise:
                 return _pair(promise.by, promise.to)
             case e.UtilitiesChanged():

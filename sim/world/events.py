@@ -603,6 +603,7 @@ class QuarrelChanged(Event, tag="quarrel_changed"):
     outcome: Literal["quarrelled", "reconciled"]
     conversation: str
     claim: str = ""
+    unmended: bool = False  # there were no hard words, but an old quarrel was not made up
 
 
 # Company

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from agentlife.sim.story.clauses import all_clauses
 from agentlife.sim.story.finder import Finder
@@ -55,7 +56,7 @@ SECRET = (
 def test_a_secret_is_one_story_from_its_keeping_to_the_reconciliation():
     assert told(finder_after(*SECRET), 4 * DAY) == {
         "Ann's secret": "Ann is hiding something: Ann sold the kite. On Monday, Cy hears it from "
-        "Ann. The next day, Bo learns the truth. Ann and Bo quarrel over it. On Thursday, Ann and "
+        "Ann. The next day, Bo learns the truth. Ann and Bo quarrel. On Thursday, Ann and "
         "Bo make their peace."
     }
 
@@ -75,6 +76,27 @@ def test_a_confession_is_not_told_twice_and_a_secret_goes_on_after_it_is_forgive
     )
 
 
+def test_a_refused_apology_is_no_quarrel_and_a_peace_that_breaks_is_no_ending():
+    refused = e.QuarrelChanged(("Ann", "Bo"), "quarrelled", "x", "kite", True, tick=2 * DAY)
+    finder = finder_after(*SECRET[:5], refused, SECRET[5], quarrel(4 * DAY, "quarrelled"))
+    assert told(finder, 2 * DAY)["Ann's secret"].endswith("Ann and Bo are still at odds.")
+    assert "quarrel twice" not in told(finder, 3 * DAY)["Ann's secret"]
+    assert told(finder, 5 * DAY)["Still open"] == "Ann and Bo have not made it up."
+
+
+def test_a_missed_deadline_that_is_made_good_is_one_story():
+    first, second = Goal(1, "Paint the shed."), Goal(2, "Finish the shed after all.", source="goal")
+    finder = finder_after(
+        e.GoalChanged(first, agent="Ann"),
+        e.GoalChanged(replace(first, status="failed"), "deadline", agent="Ann", tick=DAY),
+        e.GoalChanged(second, agent="Ann", tick=DAY),
+        e.GoalChanged(replace(second, status="done"), agent="Ann", tick=2 * DAY),
+    )
+    assert told(finder, 3 * DAY)["What Ann wants"].endswith(
+        "out of time. Ann decides to finish the shed after all. The next day, Ann manages it."
+    )
+
+
 def test_nothing_stays_open_with_somebody_who_has_left():
     finder = finder_after(quarrel(100, "quarrelled"), e.AgentLeft(agent="Bo", tick=900))
     assert told(finder, 800)["Still open"] == "Ann and Bo have not made it up."
@@ -89,7 +111,7 @@ def test_nothing_stays_open_with_somebody_who_has_left():
     ],
 )
 def test_a_secret_is_told_with_its_keepers_pronoun(language, claim, text):
-    secret = e.ClaimChanged("kite", msgspec.structs.replace(KITE, text=claim))
+    secret = e.ClaimChanged("kite", replace(KITE, text=claim))
     finder = finder_after(secret, SECRET[1], language=language)
     finder.register.pronouns["Ann"] = "she"
     assert threads(finder, 10)[0].beats[0].text == text

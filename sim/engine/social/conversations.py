@@ -243,7 +243,11 @@ def close(ctx: EngineContext, talk: Conversation) -> None:
         claim = next((line.claim for line in talk.lines if line.claim), "")
         heated = outcome == "reconciled" or any(line.tone == "angry" for line in talk.lines)
         text = ctx.say(f"gist.{outcome if heated else 'unmended'}", names=ctx.words.join(people))
-        ctx.emit(e.QuarrelChanged(people, outcome, talk.id, claim, agent=people[0], text=text))
+        ctx.emit(
+            e.QuarrelChanged(
+                people, outcome, talk.id, claim, not heated, agent=people[0], text=text
+            )
+        )
     if any(line.act in ("accuse", "apologise") for line in talk.lines):
         promises.have_it_out(ctx, set(talk.members))
     ctx.emit(e.ConversationChanged(talk.id))
