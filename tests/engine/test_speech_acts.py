@@ -298,6 +298,12 @@ def test_an_appointment_that_is_asked_for_binds_only_after_a_yes(scene, answer, 
     assert len(scene.state.promises) == promised
 
 
+def test_news_that_follows_an_apology_is_in_the_gist(scene):
+    words = "I am sorry. An estate agent is coming at three to value the house."
+    scene.talk(says("Ann", words, act="apologise"), says("Bo", leave=True))
+    assert scene.recalls("Bo", "Ann apologised. Ann said: “An estate agent")
+
+
 def test_the_gist_of_a_question_keeps_the_question(scene):
     asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
     scene.talk(asked, says("Ann", "No.", leave=True))

@@ -188,6 +188,25 @@ def test_a_reflection_which_takes_long_cannot_overwrite_what_is_in_mind_by_then(
     assert (answer.mind, answer.working_memory) == ("llm", "")
 
 
+def test_a_goal_is_shown_with_its_date_and_a_block_says_when_its_goal_is_over():
+    goal = next(goal for goal in BRIEF.goals if goal.id == BRIEF.blocks[0].goal)
+    assert "(due: tomorrow 09:00)" in ask("plan", goals=(replace(goal, due=at(33)),))[1][0]
+    assert "behind you" not in ask("steps")[1][0]
+    assert "behind you" in ask("steps", goals=(replace(goal, status="done"),))[1][0]
+
+
+def test_an_occasion_that_one_has_agreed_to_is_shown_however_far_off():
+    far = replace(BRIEF.occasions[0], start=at(80), end=at(82), stance="going")
+    assert far.name in ask("steps", occasions=(far,))[1][0]
+    assert far.name not in ask("steps", occasions=(replace(far, stance="declined"),))[1][0]
+
+
+def test_steps_for_later_are_not_shown_who_is_in_sight_now():
+    now, later = (replace(QUESTIONS["steps"], start=BRIEF.tick + n) for n in (0, at(13) - at(12)))
+    assert "In sight" in ask(now)[1][0]
+    assert "In sight" not in ask(later)[1][0]
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
     reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}

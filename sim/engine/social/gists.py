@@ -20,6 +20,7 @@ _WEIGHTS: dict[SpeechAct, int] = {
     "confess": 11, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
     "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
 }  # fmt: skip
+_NEWS_TERMS = 5
 _AMENDS = ("confess", "apologise", "promise")
 _NEED_THEIR_QUESTION = ("agree", "refuse")
 
@@ -98,12 +99,19 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
     words = shorten(_heart(ctx, line), _LONGEST_QUOTE)
     if act == "promise" and line.subject and not terms(words) & terms(line.subject) - _names(ctx):
         act, words = "promise_to", bare(line.subject)
-    return ctx.say(
-        f"gist.{'i' if own else 'they'}.{act}",
+    side = "i" if own else "they"
+    point = ctx.say(
+        f"gist.{side}.{act}",
         other=ctx.words.join(others) if own else line.speaker,
         words=words,
         item=ctx.the(line.subject),
     )
+    heart = _heart(ctx, line)
+    if act == "apologise" and not line.words.startswith(heart) and len(terms(heart)) >= _NEWS_TERMS:
+        # What follows an apology may be news.
+        more = ctx.say(f"gist.{side}.tell", other=line.speaker, words=words)
+        return language_of(point).word_gap.join((point, more))
+    return point
 
 
 def _names(ctx: EngineContext) -> frozenset[str]:

@@ -52,7 +52,8 @@ def pass_on(ctx: EngineContext, said: e.Said, tells: Sequence[Told]) -> None:
             overheard = name not in said.to
             if overheard and importance < _WORTH_OVERHEARING:
                 continue
-            manner = "overheard" if overheard else "confided" if claim.secret else "told"
+            confided = claim.secret and not claim.topic  # a private appointment is made aloud
+            manner = "overheard" if overheard else "confided" if confided else "told"
             memory = ctx.remember(
                 agents[name],
                 "talk",

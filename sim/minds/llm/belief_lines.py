@@ -22,7 +22,8 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim, talks: Iterable[Memory
     """Whoever has been told only a part of a claim is shown the words that they heard."""
     view = claim.belief
     heard = [m.text for m in talks if m.origin == claim.id and m.people[:1] != (brief.name,)]
-    in_part = bool(heard) and view.source.startswith("said:") and not _covers(heard, claim.text)
+    given = view.source in ("worldmap", "god", "did") or claim.blames == brief.name
+    in_part = bool(heard) and not given and not _covers(heard, claim.text)
     marks = [page.say("belief.secret") * claim.secret]
     if claim.blames != brief.name or view.stance != "believes":
         marks.append(page.say(f"belief.{'firm.' * view.firm}{view.stance}"))

@@ -79,6 +79,11 @@ class PromptSections(Prompt):
                 self.recalled[memory.id] = scores
         return found
 
+    def latest(self) -> list[Memory]:
+        """The last thing that the agent lived through, for a page that would have no memory."""
+        lived = (m for m in reversed(self.memories.recent(20)) if m.type not in ("plan", "secret"))
+        return [] if self.numbered else [m for m in lived if m not in self.outdated][:1]
+
     def outcomes(self, hours: int = 6) -> list[Memory]:
         """How the latest attempts, setbacks and goals came out, and the last conversation."""
         since = self.brief.tick - self.brief.clock.ticks(hours * 60)
@@ -113,12 +118,17 @@ class PromptSections(Prompt):
     def show_goals(self) -> list[Goal]:
         goals = [goal for goal in self.brief.goals if goal.status == "open"]
         progress = (
-            (goal.text, min(goal.minutes * 100 // max(goal.effort, 1), 99)) for goal in goals
+            (self.goal(goal), min(goal.minutes * 100 // max(goal.effort, 1), 99)) for goal in goals
         )
         self.section(
             "goals", (f"G{n}. {text} ({done}%)" for n, (text, done) in enumerate(progress, 1))
         )
         return goals
+
+    def goal(self, goal: Goal) -> str:
+        if not goal.due:
+            return goal.text
+        return self.line("due", goal.text, when=self.relative_time(goal.due))
 
     def show_plan(self, ahead: int = 2, at: int = 0, numbered: int = 0) -> None:
         """If more than one block is `numbered`, steps can name theirs."""
@@ -148,10 +158,12 @@ class PromptSections(Prompt):
     def block(self, block: Block) -> str:
         clock = self.brief.clock
         where = f" @ {block.place}" if block.place else ""
-        return f"{clock.hhmm(block.start)}-{clock.hhmm(block.end)} {block.what}{where}"
+        over = any(goal.id == block.goal and goal.status != "open" for goal in self.brief.goals)
+        what = self.line("needless", block.what) if over else block.what
+        return f"{clock.hhmm(block.start)}-{clock.hhmm(block.end)} {what}{where}"
 
     def show_occasions(self, within_hours: int = 24 * 365, *, hosted: bool = True) -> None:
-        """Those that start so soon, and any that the agent hosts or has yet to decide on."""
+        """Those that start so soon, and any that the agent hosts, will go to or must answer."""
         brief = self.brief
         horizon = brief.tick + brief.clock.ticks(within_hours * 60)
         shown = (
@@ -159,7 +171,7 @@ class PromptSections(Prompt):
             for occasion in brief.occasions
             if occasion.start <= horizon
             or occasion.stance == "heard"
-            or (hosted and occasion.host == brief.name)
+            or (hosted and (occasion.host == brief.name or occasion.stance == "going"))
         )
         self.section("occasions", map(self._occasion, shown))
 
@@ -203,11 +215,13 @@ class PromptSections(Prompt):
             self._mood(),
         ]
         if full:
+            soon = brief.clock.minutes(tick - brief.tick) <= _JUST_NOW_MINUTES
+            company = brief.company if soon else ()
             lines += [
-                # By the time of a step that is planned ahead, the agent may be elsewhere.
+                # By the time of a step that is planned ahead, anyone may be elsewhere.
                 self.clip(brief.place_description, 100) if at is None else "",
                 self.line("objects", list(dict.fromkeys(brief.objects))[: 5 * self.depth]),
-                self.line("company", map(self._seen, brief.company[: 4 * self.depth])),
+                self.line("company", map(self._seen, company[: 4 * self.depth])),
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
                 self.line("needs", (self._need(*need) for need in brief.needs.items())),

@@ -105,7 +105,8 @@ def reconsider(question: Choose | React, inquiry: CallSession) -> Decision:
         choices = " ".join(option.does for option in question.options)
         page.show_people(name for name in brief.ties if name in choices)
         recalled += [*page.beliefs(8, f"{cue} {choices}"), *page.memories.recent(6)]
-    page.show_memories([*(m for m in page.outcomes() if m.text != trigger.text), *recalled])
+    outcomes = (m for m in page.outcomes() if m.text != trigger.text)
+    page.show_memories([*outcomes, *recalled] or page.latest())
     whispered = question.whispered if isinstance(question, React) else None
     page.show_now(
         page.last_meal(),

@@ -54,7 +54,8 @@ def _think(
     page.show_occasions(within_hours=1 + brief.clock.minutes(until - start) // _HOUR)
     riders.ask_ratings(since=outlines.last_thought(brief))
     concern = " ".join(each.what for each in blocks) or page.concerns(goals)
-    page.show_memories([*page.outcomes(), *page.recall(concern, 3, skip={"plan", "action"})])
+    recalled = [*page.outcomes(), *page.recall(concern, 3, skip={"plan", "action"})]
+    page.show_memories(recalled or page.latest())
     left = block.outline.steps[block.outline.taken :] if block and block.outline else ()
     span = {"start": brief.clock.hhmm(start), "end": brief.clock.hhmm(until)}
     page.show_now(

@@ -42,7 +42,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     sign = re.compile(page.book.variants("sign.meeting")[0], re.IGNORECASE)
     proposal = any(last.act == "invite" or sign.search(last.words) for last in question.lines[-1:])
     opening = len(question.lines) < 2 * page.depth
-    page.section("goals", [goal.text for goal in brief.goals if goal.status == "open"][:2])
+    page.section("goals", [page.goal(g) for g in brief.goals if g.status == "open"][:2])
     if not brief.duty and (proposal or opening):
         page.show_plan(ahead=3 if proposal else 1)
     page.show_occasions(within_hours=48 if proposal or opening else 0, hosted=bool(opening))
