@@ -36,12 +36,13 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 
 def worlds() -> dict[str, World]:
-    """With no storyteller, so that only the packs are at work."""
+    """With no storyteller, so that only the packs are at work, and then one as it is bundled."""
     found = {name: load_world(name) for name in ("studio", "house")}
     for path in sorted(_HOUSEHOLDS.glob("*.toml")):
         uses = 'uses = ["money", "health", "wear", "weather"]\n'
         found[path.stem] = parse_world(uses + path.read_text("utf-8"))
-    return {name: _untold(world) for name, world in found.items()}
+    untold = {name: _untold(world) for name, world in found.items()}
+    return untold | {"studio with its storyteller": found["studio"]}
 
 
 def _untold(world: World) -> World:
