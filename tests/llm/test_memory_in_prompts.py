@@ -207,6 +207,14 @@ def test_steps_for_later_are_not_shown_who_is_in_sight_now():
     assert "In sight" not in ask(later)[1][0]
 
 
+def test_steps_for_a_block_that_has_yet_to_start_may_use_its_main_action():
+    supper = Block(at(15), at(23), "supper", "yard", "barbecue")
+    question = replace(QUESTIONS["steps"], block=supper, start=at(15), end=at(16))
+    reply = {"steps": [{"do": "barbecue", "min": 30, "thought": "Hungry by then."}]}
+    answer, _ = ask(question, script=[reply], blocks=(BRIEF.blocks[0], supper))
+    assert (answer.mind, answer.steps[0].action) == ("llm", "barbecue")
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
     reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from agentlife.sim.engine.questions.types import Brief, KnownClaim
 from agentlife.sim.minds.llm.prompt import Prompt, whole_sentences
 from agentlife.sim.text.grammar import spoken_by
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import bearing, subject_terms
 from agentlife.sim.world.records import Memory
 
@@ -39,7 +40,8 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim, talks: Iterable[Memory
     text = spoken_by(claim.text, brief.name, "", brief.profile.pronouns)
     if in_part:
         fullest = sorted(dict.fromkeys(heard), key=lambda each: -_shared(each, claim.text))
-        text = " ".join(fullest[:2])
+        # The evidence has shown the heart of it, which the words may only have pointed to.
+        text = " ".join([*sentences(text)[: int(view.firm)], *fullest][:2])
     text = whole_sentences(text, _LONGEST_CLAIM)
     return f"({page.listed(marks)}) {text}" if any(marks) else text
 

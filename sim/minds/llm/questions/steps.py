@@ -41,7 +41,8 @@ def _think(
 ) -> Decision:
     brief, page = question.brief, inquiry.briefing(question.brief)
     blocks, until = outlines.window(brief, block, start, page.depth)
-    options = (*question.options, *_offered_later(brief, blocks[1:], question))
+    ahead = [each for each in blocks if each is not block or each.start >= brief.tick]
+    options = (*question.options, *_offered_later(brief, ahead, question))
     focus = ActionRanking(page, blocks, "")
     menu, riders = ActionList(page, options, focus, question.blocked), SideTasks(page)
     page.task("steps", most=MOST_STEPS)
