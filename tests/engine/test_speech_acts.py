@@ -320,6 +320,17 @@ def test_a_private_appointment_binds_both_and_whoever_stays_away_has_broken_it(s
     assert ended == {"Ann": "kept", "Bo": "broken"}
 
 
+def test_two_who_keep_a_private_appointment_talk(scene):
+    meeting = Meeting("tea", "garden", 300, 600, private=True)
+    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
+    scene.run(35)
+    for name in ("Ann", "Bo"):
+        scene.tell(name, Step("attend", "tea", minutes=50))
+        scene.lines(name, Line("About that matter."))
+    scene.run(70)
+    assert len(scene.find("said", place="garden")) == 2
+
+
 def test_a_broken_confidence_costs_trust_only_once_it_comes_back(scene):
     confided = scene.citing("Ann", "jam", "I ate the jam.", candour="confide")
     scene.talk(confided, says("Cy", "Not a word.", act="promise", leave=True))

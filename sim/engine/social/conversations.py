@@ -46,10 +46,24 @@ def mingle(ctx: EngineContext) -> None:
     """Chance conversations start on a shared beat, so that a model thinks about them together."""
     beat = ctx.clock.ticks(_BEAT_MINUTES)
     if ctx.tick % beat == 0:
+        _keep_appointments(ctx)
         for agent in ctx.state.agents.values():
             activity = agent.activity
             if activity and ctx.tick - activity.since < beat and activity.step.action != "talk":
                 consider(ctx, agent, activity.step)
+
+
+def _keep_appointments(ctx: EngineContext) -> None:
+    """Two who have met in private do not leave their talk to chance."""
+    for occasion in ctx.state.occasions.values():
+        if occasion.phase != "on" or not occasion.private or occasion.action:
+            continue
+        come = (ctx.state.agents.get(name) for name in (occasion.host, *occasion.guests))
+        here = [a for a in come if a and a.place == occasion.place and approachable(ctx, a)]
+        if len(here) > 1 and not here[0].played:
+            tie = here[0].ties.get(here[1].name)
+            if tie is None or tie.last_talk is None or tie.last_talk < occasion.start:
+                consider(ctx, here[0], Step("talk", here[1].name))
 
 
 def consider(ctx: EngineContext, agent: Agent, step: Step) -> None:

@@ -126,7 +126,8 @@ class PromptSections(Prompt):
         return goals
 
     def goal(self, goal: Goal) -> str:
-        if not goal.due:
+        # What is only to be kept up has a day on which it is judged, and that is no deadline.
+        if not goal.due or goal.kind == "keep":
             return goal.text
         return self.line("due", goal.text, when=self.relative_time(goal.due))
 
