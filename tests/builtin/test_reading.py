@@ -141,6 +141,10 @@ def test_what_others_call_someone_says_who_they_are_whoever_is_read_first():
         assert (people["Cy"].profile.species, people["Cy"].profile.stage) == ("dog", "adult")
 
 
+def test_what_someone_would_rather_not_do_is_not_their_nature():
+    assert profile(personality="Would rather nap than work hard.").traits.get("diligent", 0) <= 0
+
+
 def test_a_mention_of_an_animal_makes_nobody_one():
     ann = 'name = "Ann"\nrelationships = { Bo = "A liar about fish.", Cy = "A sly old goose." }'
     people = read(

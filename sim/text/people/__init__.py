@@ -64,6 +64,11 @@ def captured(key: str, text: str, name: str = "") -> Iterator[str]:
             yield hit["what"].strip()
 
 
+def chosen(sentence: str) -> str:
+    """Less what is passed over: `would rather eat than work hard` tells of no hard worker."""
+    return re.sub(_pattern("passed_over", sentence), r"\1", sentence, flags=re.IGNORECASE)
+
+
 def head(phrase: str) -> str:
     """A noun phrase, less what follows its noun: `nurse` of `nurse at the hospital`."""
     return re.split(_pattern("head_end", phrase), phrase, maxsplit=1)[0].strip()

@@ -25,6 +25,7 @@ class Temperament(NamedTuple):
 
 def phrases(sentence: str) -> list[str]:
     """A sentence, and each part of it that may say something of its own."""
+    sentence = people.chosen(sentence)
     parts = (part for clause in clauses(sentence) for part in people.coordinated(clause))
     return list(dict.fromkeys((bare(sentence), *parts)))
 
