@@ -123,3 +123,24 @@ def test_what_is_to_be_kept_up_until_some_far_day_is_not_over_in_a_fortnight(sta
     play.run(11)
     goals, clock = play.state.agents["Ann"].goals.values(), play.state.clock
     assert [clock.minutes(goal.due) // 1440 for goal in goals] == [14, 90]
+
+
+def test_a_goal_to_get_an_animal_brings_a_real_one_home(start):
+    play = start('"Get a kitten."')
+    play.tell("Ann", *[Step("work", minutes=60, goal=1)] * 6)
+    play.run(7 * 60)
+    (pet,) = (agent for name, agent in play.state.agents.items() if name not in ("Ann", "Bo"))
+    assert (pet.persona.species, pet.persona.home) == ("cat", "Ann's room")
+    assert play.state.agents["Ann"].ties[pet.name].kind == "pet"
+    assert not any("kitten" in name for name in play.state.items)
+
+
+@pytest.mark.parametrize(("coins", "status"), [(12, "done"), (0, "failed")])
+def test_a_goal_to_help_ends_as_the_others_goal_does(start, coins, status):
+    helper = '[[characters]]\nname = "Cy"\ngoals = ["Help Ann save for her boat."]'
+    play = start(SAVING.replace("Save up.", "Save up for the boat."), more=helper)
+    play.run(30)
+    assert play.state.agents["Cy"].goals[1].status == "open"
+    play.god(f"set Ann coins {coins}")
+    play.run(100)
+    assert play.state.agents["Cy"].goals[1].status == status

@@ -80,6 +80,7 @@ EFFECTS: dict[str, tuple[Argument, ...]] = {
     "rethink": ("character", "text"),
     "leave_world": ("character",),
     "visit": ("character", "text", "text", "number"),
+    "adopt": ("character", "text"),
     "send_message": ("character", "text"),
     "lead": ("character", "text", "number"),
     "please": ("character", "number"),

@@ -7,6 +7,7 @@ from agentlife.sim.engine.rules import effects, values
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text import grammar
+from agentlife.sim.text.people import species_of
 from agentlife.sim.text.words import terms
 from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
@@ -26,7 +27,9 @@ def follow(scope: TrueScope, agent: Agent, goal: Goal, status: GoalStatus, reaso
         feel(ctx, agent, f"goal:{goal.id}", words[:1].lower() + words[1:], amount, _FELT_HOURS)
     if f"behind:{goal.id}" in agent.feelings:
         feel(ctx, agent, f"behind:{goal.id}", "", 0, 0)
-    if done and goal.makes:
+    if done and goal.kind in ("buy", "gather") and (species := species_of(goal.makes)):
+        effects.apply(scope, [f'adopt(self, "{species}")'], goal.text)
+    elif done and goal.makes:
         _leave_behind(ctx, agent, goal)
     stated, usual = (
         (goal.on_success, kind.on_success) if done else (goal.on_failure, kind.on_failure)

@@ -24,7 +24,7 @@ _EVERY_MINUTES, _WORRY_MINUTES, _WORRY = 10, 36 * 60, -8
 _MANY_PEOPLE, _A_GATHERING = 8, 4
 _UNPREPARED, _PREPARED = 10, 70  # the chance in a trial, in percent
 _NO_WORK = frozenset(("meal", "care", "sleep"))
-_WITH_SOMEONE = ("beat", "peace", "befriend", "court", "meet", "talk", "persuade", "play")
+_WITH_SOMEONE = ("beat", "peace", "befriend", "court", "meet", "talk", "persuade", "play", "help")
 
 
 def judge_all(ctx: EngineContext) -> None:
@@ -62,6 +62,10 @@ def take_report(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus
 def end(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus, reason: str) -> None:
     close(ctx, agent, goal, status, reason)
     consequences.follow(_scope(ctx, agent, goal), agent, goal, status, reason)
+    for helper in list(ctx.state.agents.values()):
+        for each in open_goals(helper):
+            if (each.kind, each.about, each.subject) == ("help", agent.name, str(goal.id)):
+                end(ctx, helper, each, status, "test")
 
 
 def judge(ctx: EngineContext, agent: Agent, goal: Goal) -> None:

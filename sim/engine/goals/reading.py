@@ -27,8 +27,8 @@ _FRIENDLY, _WARMER, _A_SEASON = 25, 8, 90
 _MANY = ("friend", "neighbour", "colleague", "acquaintance")  # nobody in particular
 # In the order in which they are tried.
 _TESTS = (
-    "buy", "clear", "save", "vote", "peace", "beat", "play", "court", "befriend", "spread", "host",
-    "persuade", "find", "meet", "talk", "keep", "trial",
+    "buy", "clear", "save", "vote", "help", "peace", "beat", "play", "court", "befriend", "spread",
+    "host", "persuade", "find", "meet", "talk", "keep", "trial",
 )  # fmt: skip
 _WORKS = ("mend", "picture", "make", "learn", "practise", "gather")
 # These often speak of a day that is past, so only `by` or `before` gives them a deadline.
@@ -117,6 +117,12 @@ class _Reader:
         wins = self.agent.wins.get(goal.about, {})
         before = wins.get(game, 0) if game else sum(wins.values())
         return replace(goal, subject=game, done_when=(f'wins(self, target, "{game}") > {before}',))
+
+    def _help(self, goal: Goal) -> Goal | None:
+        """`subject` is the number of the other's goal, which this one ends with."""
+        theirs = self.other.goals.values() if self.other else ()
+        alike = (g for g in theirs if g.status == "open" and bearing(goal.text, g.text))
+        return next((replace(goal, subject=str(g.id)) for g in alike if g.kind != "help"), None)
 
     def _play(self, goal: Goal) -> Goal | None:
         game = game_named(self.ctx, self.phrase, any_pastime=False)

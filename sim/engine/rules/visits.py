@@ -1,4 +1,4 @@
-"""The effects that reach someone from outside: a message, and a guest who stays for some hours."""
+"""The effects that reach someone from outside: a message, a guest, and an animal."""
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing import population
@@ -69,4 +69,18 @@ def visit(
     effects.postpone(TrueScope(ctx, subjects_of(ctx, of_character(guest.name))), leaving, "guest")
 
 
-HANDLERS.update(send_message=send_message, visit=visit)
+def adopt(ctx: EngineContext, actor: Agent | None, owner: Agent, species: str) -> None:
+    taken = ctx.state.agents.keys() | ctx.state.departed
+    if names := [name for name in ctx.words.variants("visit.pets") if name not in taken]:
+        pet = Character(
+            names[ctx.roll(owner.name, "pet") % len(names)],
+            home=owner.persona.home,
+            starts_in=owner.persona.home or owner.place,
+            species=clean(species, _LONGEST_NAME),
+            tie_kinds={owner.name: "owner"},
+        )
+        population.join(ctx, pet, announced=True)
+        apply_reading.ask_about(ctx, [pet.name])
+
+
+HANDLERS.update(send_message=send_message, visit=visit, adopt=adopt)
