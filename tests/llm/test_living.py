@@ -65,6 +65,7 @@ def test_no_prompt_holds_what_another_agent_kept_to_itself(tmp_path, name, seed)
     own = {agent: set(marks) for agent, marks in knows.items()}
     world = replace(world, characters=marked)
     with model_run(world, ModelServer(), tmp_path / "run", seed=seed) as run:
+        run.simulation.command("storyteller off")  # an incident can give a secret away
         events = run.live(9)
         second_hand = 0
         for event in events:

@@ -64,14 +64,21 @@ async def test_each_opens_and_survives_its_keys(world, ticks, palette):
             await back(s)
 
 
+def someone_has_replied(state):
+    talks = (talk for talk in state.conversations.values() if len(talk.lines) >= 2)
+    return any(state.agents[talk.lines[-1].speaker].conversation for talk in talks)
+
+
 @SIZES
 async def test_why_leads_from_a_line_to_its_prompt_and_its_memories(server, size):
     async with live_screen("house", size, model=MODEL) as s:
-        await go(s, done=lambda state: any(len(c.lines) == 2 for c in state.conversations.values()))
+        await go(s, done=someone_has_replied)
         _, said = logged(s.host, e.Said)[-1]
         s.app.select(said.agent)
         await s.press("w")
-        await s.sees("choosing what to say", "openai/stand-in", "hygiene", "Just before")
+        await s.sees("choosing what to say", "openai/stand-in", "hygiene")
+        await s.press("pagedown")
+        await s.sees("Just before")
         await s.press("2")
         await s.sees("Prompt", f"You are {said.agent}")
         await s.press("end")
