@@ -104,9 +104,9 @@ class _Teller:
     def _echoes(self, strand: Strand) -> bool:
         """Whether it ends with a turn already told of the same person, and so can wait."""
         brief = sum(not step.rule.passing for step in strand.news) == 1
-        near, people = self._clock.ticks(_ECHO_MINUTES) * brief, people_of(self._finder, strand)
+        near, lead = self._clock.ticks(_ECHO_MINUTES) * brief, people_of(self._finder, strand)[:1]
         end = strand.steps[-1].tick
-        return any(abs(each.tick - end) <= near and each.agent in people for each in self._turns)
+        return any(abs(each.tick - end) <= near and each.agent in lead for each in self._turns)
 
     def _varied(self, ranked: list[Strand]) -> list[Strand]:
         seen, worth = Counter[str](), list[tuple[float, Strand]]()
