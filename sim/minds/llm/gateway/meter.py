@@ -12,7 +12,7 @@ DEFAULT_MONEY = Budget("money", 2_000_000)
 DEFAULT_TOKENS = Budget("tokens", 2_000_000)
 
 # Rounded from `python -m benchmarks models`, by depth.
-_TOKENS_PER_AGENT_DAY = {1: 26_000, 2: 42_000, 3: 77_000}
+_TOKENS_PER_AGENT_DAY = {1: 27_000, 2: 49_000, 3: 83_000}
 _REPLY_SHARE = 0.15
 
 
