@@ -215,6 +215,14 @@ def test_steps_for_a_block_that_has_yet_to_start_may_use_its_main_action():
     assert (answer.mind, answer.steps[0].action) == ("llm", "barbecue")
 
 
+def test_a_view_that_is_shown_already_does_not_set_the_bar_for_what_else_is_recalled():
+    view = ("background", f"About Teo: {BRIEF.ties['Teo'].view}", 5, 0, "tie")
+    row = ("background", "Teo and I shouted about selling the old boat.", 5, 0, "")
+    opening = replace(QUESTIONS["speak"], lines=())
+    past = view, row, ("action", "I ate.", 2, 0, "")
+    assert "shouted" in ask(opening, *past, working_memory=BRIEF.ties["Teo"].view)[1][0]
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
     reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}

@@ -56,7 +56,12 @@ class PromptSections(Prompt):
         candidates = self.memories.recall(query, _CANDIDATES * self.depth)
         # The memory of what has just happened fits its own words so well that it dwarfs the rest.
         since = self.brief.tick - self.brief.clock.ticks(_JUST_NOW_MINUTES)
-        older = [(m, s) for m, s in candidates if m.tick < since or "worldmap" in m.sources]
+        older = [
+            (m, s)
+            for m, s in candidates
+            if (m.tick < since or "worldmap" in m.sources) and not self._is_on_the_page(m)
+            if skip.isdisjoint(_sorts(m))
+        ]
         nearest = max(older, key=lambda pair: pair[1].relevance, default=None)
         if nearest and nearest[1].relevance >= _FAINTLY_RELEVANT:
             candidates.sort(key=lambda pair: pair != nearest)
