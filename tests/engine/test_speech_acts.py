@@ -304,6 +304,12 @@ def test_news_that_follows_an_apology_is_in_the_gist(scene):
     assert scene.recalls("Bo", "Ann apologised. Ann said: “An estate agent")
 
 
+def test_a_promise_that_is_made_beside_a_lie_is_remembered_as_a_promise(scene):
+    both = says("Ann", "No idea. I will cook lunch.", act="promise", candour="lie")
+    scene.talk(both, says("Bo", leave=True))
+    assert scene.recalls("Ann", "I promised")
+
+
 def test_the_gist_of_a_question_keeps_the_question(scene):
     asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
     scene.talk(asked, says("Ann", "No.", leave=True))

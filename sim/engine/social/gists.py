@@ -95,7 +95,7 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
 
 def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]) -> str:
     own = line.speaker == agent.name
-    act: str = "lie" if own and line.candour == "lie" else line.act
+    act: str = "lie" if own and line.candour == "lie" and line.act != "promise" else line.act
     words = shorten(_heart(ctx, line), _LONGEST_QUOTE)
     if act == "promise" and line.subject and not terms(words) & terms(line.subject) - _names(ctx):
         act, words = "promise_to", bare(line.subject)
