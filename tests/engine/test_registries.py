@@ -1,6 +1,7 @@
 """A new kind of event, question or mind cannot be left out of a table unnoticed."""
 
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from msgspec import inspect
@@ -14,6 +15,7 @@ from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.registry import MindInfo, register
 from agentlife.sim.world import events as e
 from agentlife.sim.world.reducers import REDUCERS
+from agentlife.worldmaps.rules.vocabulary import EFFECTS, FUNCTIONS
 from tests.support.hosts import cli
 from tests.support.stage import Play
 
@@ -77,3 +79,9 @@ def test_a_mind_with_a_new_id_is_treated_by_what_it_declares_and_its_run_opens(t
         result = cli(command[0], tmp_path / "run", *command[1:])
         assert result.exit_code == 0
         assert command[0] == "verify" or "parrot" in result.stdout
+
+
+def test_every_function_and_effect_is_in_the_manual():
+    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    manual = "".join(page.read_text() for page in pages)
+    assert [name for name in (*FUNCTIONS, *EFFECTS) if f"`{name}(" not in manual] == []
