@@ -208,7 +208,7 @@ class _Teller:
         return tuple(kept.values())
 
     def _standing(self, strand: Strand, steps: list[Step]) -> Sentence | None:
-        """How a matter stands or, if it is new and has not been told, how it began."""
+        """How a matter stands or, if it has not been told, how it began and what came last."""
         opening, write = steps[0], self._writer.write
         latest = next((step for step in reversed(steps) if self._writer.has(step, "open")), None)
         pattern, told = opening.rule.pattern, strand.steps[0].seq in self._told
@@ -218,7 +218,9 @@ class _Teller:
             return None  # it would only be said again, or no longer be so
         if not told and (pattern.whole or (opening.tick >= self._first and latest is opening)):
             lead = "" if strand.premise else self._lead([opening], None)
-            return self._sentence(self._writer.after(lead, write(opening)), strand, [opening])
+            group = [opening, *steps[1:][-1:]] if pattern.whole else [opening]
+            text = language_of(write(opening)).word_gap.join(map(write, group))
+            return self._sentence(self._writer.after(lead, text), strand, group)
         return self._sentence(write(latest, "open"), strand, [latest])
 
     def _sentence(self, text: str, strand: Strand, group: list[Step]) -> Sentence:

@@ -14,6 +14,7 @@ from agentlife.sim.story.recap import length, paragraphs, recap
 from agentlife.sim.story.threads import threads
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Belief, Goal, Spoken, Tie
+from agentlife.sim.world.state import ScheduledOccasion
 from agentlife.worldmaps.model import Character, Claim, World
 
 DAY = 8640
@@ -217,3 +218,12 @@ def test_every_language_words_the_same_clauses():
             )
         )
         assert english == chinese, pack.name
+
+
+def test_an_invitation_that_is_turned_down_is_no_empty_party():
+    game = ScheduledOccasion("Ann's game", "Ann", "lane", 900, 1200, private=True)
+    off = replace(game, phase="over", outcome="called_off")
+    finder = finder_after(
+        e.OccasionChanged(game.name, game, tick=1), e.OccasionChanged(game.name, off, tick=20)
+    )
+    assert threads(finder, DAY)[0].beats[-1].text == "The invitation is turned down."
