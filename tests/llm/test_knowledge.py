@@ -138,3 +138,28 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
     shown = "".join(r.user for r in own if "You are Bo," in r.system)
     belief = re.search(r"you have had it out with Ann\) (.*)", shown)[1]
     assert belief == "Ann confided in me: “I sank the boat.”"
+
+
+def test_evidence_shows_only_the_part_of_a_claim_that_it_bears_on(tmp_path):
+    rest = """[[claims]]
+    id = "watch"
+    text = "Ann owes 30,000. Ann pawned the watch."
+    true = true
+    blames = "Ann"
+    wrongs = ["Bo"]
+    evidence = ["ticket"]
+    [[items]]
+    name = "ticket"
+    description = "One watch, pawned."
+    holder = "Ann"
+    [[rules]]
+    for = "character"
+    daily = "07:20"
+    effects = ['hand_to(self, "ticket")']
+    """
+    server = ModelServer()
+    world = parse_world(hamlet('name = "Ann"', 'name = "Bo"', rest=rest))
+    with model_run(world, server, tmp_path / "run") as run:
+        run.live(4)
+    shown = "".join(r.user for r in server.received if "You are Bo," in r.system)
+    assert re.search(r"\(you know this.*?\) (.*)", shown)[1] == "Ann pawned the watch."

@@ -57,14 +57,19 @@ def search(ctx: EngineContext, agent: Agent, chance: int = _FIND_CHANCE) -> list
     return [item.name for item in found]
 
 
+def examine(ctx: EngineContext, holder: Agent, item: Item, *, known: bool = False) -> None:
+    """Whoever gets hold of a thing learns what it says, and what it proves."""
+    if item.description and not known:
+        text = ctx.say("item.looked_at", thing=item.name, about=item.description)
+        ctx.remember(holder, "observation", text, 6, "seen", topic="item")
+    see_evidence(ctx, holder, item.name)
+
+
 def _move(ctx: EngineContext, agent: Agent, item: Item, deed: str, other: str = "") -> str:
     fact = ctx.say(f"item.{deed}", name=agent.name, thing=item.name, place=agent.place, other=other)
     hidden_by = ctx.state.items[item.name].hidden_by
     ctx.emit(e.ItemChanged(item.name, item, agent=agent.name, text=fact))
     witness(ctx, agent, fact, 7 if deed in ("hide", "find") else 4, but=other)
     if holder := ctx.state.agents.get(item.holder):
-        if item.description and holder.name != hidden_by:
-            text = ctx.say("item.looked_at", thing=item.name, about=item.description)
-            ctx.remember(holder, "observation", text, 6, "seen", topic="item")
-        see_evidence(ctx, holder, item.name)
+        examine(ctx, holder, item, known=holder.name == hidden_by)
     return fact

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.claims.beliefs import believes, learn, see_evidence
+from agentlife.sim.engine.actions.items import examine
+from agentlife.sim.engine.claims.beliefs import believes, learn
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.goals.lifecycle import open_goals
@@ -81,7 +82,7 @@ def hand_to(ctx: EngineContext, actor: Agent | None, who: Agent, name: str) -> N
     if item and item.holder != who.name:
         held = Item(item.name, item.description, holder=who.name)
         ctx.emit(e.ItemChanged(item.name, held, agent=who.name))
-        see_evidence(ctx, who, item.name)
+        examine(ctx, who, held)
 
 
 def lose_item(ctx: EngineContext, actor: Agent | None, name: str) -> None:

@@ -1,8 +1,9 @@
 """What a character believes and has promised, as lines of a prompt."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from agentlife.sim.engine.questions.types import Brief, KnownClaim
+from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.prompt import Prompt, whole_sentences
 from agentlife.sim.text.grammar import spoken_by
 from agentlife.sim.text.sentences import sentences
@@ -19,12 +20,14 @@ def claim_in(brief: Brief, memory: Memory) -> KnownClaim | None:
     return claim if claim and not (claim.news and claim.belief.stance == "believes") else None
 
 
-def belief(page: Prompt, brief: Brief, claim: KnownClaim, talks: Iterable[Memory]) -> str:
+def belief(page: Prompt, brief: Brief, claim: KnownClaim, memories: Memories) -> str:
     """Whoever has been told only a part of a claim is shown the words that they heard."""
     view = claim.belief
+    talks = memories.of_type("talk")
     heard = [m.text for m in talks if m.origin == claim.id and m.people[:1] != (brief.name,)]
     given = view.source in ("worldmap", "god", "did") or claim.blames == brief.name
-    in_part = bool(heard) and not given and not _covers(heard, claim.text)
+    learned = not given and (bool(heard) or view.source == "seen")
+    in_part = learned and not _covers(heard, claim.text)
     marks = [page.say("belief.secret") * claim.secret]
     if claim.blames != brief.name or view.stance != "believes":
         marks.append(page.say(f"belief.{'firm.' * view.firm}{view.stance}"))
@@ -40,8 +43,10 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim, talks: Iterable[Memory
     text = spoken_by(claim.text, brief.name, "", brief.profile.pronouns)
     if in_part:
         fullest = sorted(dict.fromkeys(heard), key=lambda each: -_shared(each, claim.text))
-        # The evidence has shown the heart of it, which the words may only have pointed to.
-        text = " ".join([*sentences(text)[: int(view.firm)], *fullest][:2])
+        # Evidence shows the one sentence that it bears on most.
+        items = " ".join(m.text for m in memories.of_type("observation") if m.topic == "item")
+        shown = max(sentences(text), key=lambda each: _shared(items, each))
+        text = " ".join([*[shown] * view.firm, *fullest][:2])
     text = whole_sentences(text, _LONGEST_CLAIM)
     return f"({page.listed(marks)}) {text}" if any(marks) else text
 

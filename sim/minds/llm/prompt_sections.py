@@ -328,7 +328,7 @@ class PromptSections(Prompt):
 
     def _memory(self, memory: Memory) -> str:
         if claim := belief_lines.claim_in(self.brief, memory):
-            return belief_lines.belief(self, self.brief, claim, self.memories.of_type("talk"))
+            return belief_lines.belief(self, self.brief, claim, self.memories)
         # The account of a conversation or an attempt is short already, and its outcome comes last.
         account = (memory.type == "talk" and not memory.origin) or is_outcome(memory)
         room = _ACCOUNT if account else 400 if memory.importance >= _IMPORTANT else 150
