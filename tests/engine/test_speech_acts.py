@@ -310,8 +310,9 @@ def test_a_promise_that_is_made_beside_a_lie_is_remembered_as_a_promise(scene):
     assert scene.recalls("Ann", "I promised")
 
 
-def test_the_gist_of_a_question_keeps_the_question(scene):
-    asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act="ask")
+@pytest.mark.parametrize("act", ["ask", "request"])
+def test_the_gist_of_a_question_keeps_the_question(scene, act):
+    asked = says("Bo", "The ladder has gone from the shed. Have you seen it?", act=act)
     scene.talk(asked, says("Ann", "No.", leave=True))
     assert scene.recalls("Ann", "gone from the shed. Have you seen it?")
 

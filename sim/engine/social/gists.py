@@ -126,7 +126,7 @@ def _heart(ctx: EngineContext, line: Spoken) -> str:
     parts = sentences(line.words) or [line.words]
     heart = max(parts, key=lambda p: (len(terms(p) - names) + 3 * len(terms(p) & about), len(p)))
     questions = [p for p in parts[parts.index(heart) :] if p.endswith(("?", "？"))]
-    if line.act != "ask" or not questions or heart == questions[0]:
+    if line.act not in ("ask", "request", "invite") or not questions or heart == questions[0]:
         return heart
     both = language_of(heart).word_gap.join((heart, questions[0]))
     return both if len(both) <= _LONGEST_QUOTE else questions[0]
