@@ -197,6 +197,15 @@ def test_a_promised_supper_is_not_kept_by_cooking_breakfast(scene, meal, kept):
     assert bool(scene.recalls("Bo", "and did")) == kept
 
 
+def test_what_was_promised_can_be_done_with_no_need_of_it(scene):
+    scene.god("set Ann food 100")
+    assert "cook" not in {o.action for o in scene.simulation.situation("Ann")[0].options}
+    scene.talk(says("Ann", "I will.", act="promise", subject="cook a meal"), says("Bo"))
+    scene.tell("Ann", Step("cook"))
+    scene.run(60)
+    assert scene.recalls("Bo", "and did")
+
+
 def test_a_favour_that_is_asked_along_with_an_invitation_is_what_a_yes_promises(scene):
     meeting = Meeting("party", "garden", 3000, 3300)
     asked = says("Bo", "A party! Tell Di?", act="request", subject="tell Di", meeting=meeting)

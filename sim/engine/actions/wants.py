@@ -21,14 +21,22 @@ class Wants:
     """For a `whole_day`, it supposes that every need will come up and nothing was done lately."""
 
     def __init__(
-        self, ctx: EngineContext, agent: Agent, tick: int, whole_day: bool = False
+        self,
+        ctx: EngineContext,
+        agent: Agent,
+        tick: int,
+        whole_day: bool = False,
+        urged: bool = False,
     ) -> None:
         self._ctx, self._agent, self._tick, self._whole_day = ctx, agent, tick, whole_day
         self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
         self._verdicts: dict[str, int | None] = {}
         self._particulars: dict[tuple[str, str, bool], bool] = {}
         levels = agent.needs.levels(tick, ctx.clock)
-        if agent.cooldowns.get(URGED, 0) > tick:
+        promises = () if urged else ctx.state.promises.values()
+        due = (p for p in promises if p.by == agent.name and p.status == "open" and p.opens <= tick)
+        self._promised = {promise.subject for promise in due if promise.kind == "do"}
+        if urged or agent.cooldowns.get(URGED, 0) > tick:
             levels = {need: min(level, _TYPICAL_NEED) for need, level in levels.items()}
         self._needs = dict.fromkeys(levels, _TYPICAL_NEED) if whole_day else levels
 
@@ -47,6 +55,8 @@ class Wants:
         )
 
     def anywhere(self, spec: ActionSpec) -> bool:
+        if spec.name in self._promised:  # which is reason enough, with no need of one's own
+            return Wants(self._ctx, self._agent, self._tick, self._whole_day, True).anywhere(spec)
         for text in spec.wanted:
             if self._verdict(text) == 0:
                 return False
