@@ -87,7 +87,7 @@ class ModelSettings(Endpoint):
     budget: str = ""
     depth: Annotated[int, Meta(ge=1, le=3)] = 1
     concurrency: Annotated[int, Meta(ge=1, le=256)] = 8
-    timeout: Annotated[float, Meta(gt=0, le=3600)] = 120
+    timeout: Annotated[float, Meta(gt=0, le=3600)] | None = None
     retries: Annotated[int, Meta(ge=0, le=12)] = 5
     backoff: Annotated[float, Meta(ge=0, le=60)] = 1
     serves: Literal["everyone", "followed", "story"] = "everyone"

@@ -12,6 +12,7 @@ import msgspec
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway import provider
+from agentlife.sim.minds.llm.gateway.dialects import is_local
 from agentlife.sim.minds.llm.gateway.error_messages import explain, passing_trouble, redacted
 from agentlife.sim.minds.llm.gateway.meter import Meter, Totals, cap_of, forecast, is_priced
 from agentlife.sim.minds.llm.gateway.negotiation import Attempt, Negotiator
@@ -219,7 +220,9 @@ class Gateway:
         if self.meter().cap.unit == "money" and (trouble := _unpriced(endpoint)):
             return Probe(False, trouble)
         key = settings.key_for(endpoint)
-        attempt = Attempt(request, endpoint, key, settings.timeout, True, lambda *_: None)
+        attempt = Attempt(
+            request, endpoint, key, _timeout(settings, endpoint), True, lambda *_: None
+        )
         try:
             call, completion = self._negotiator.attempt(attempt)
         except Failure as failure:
@@ -322,7 +325,9 @@ class Gateway:
             spent = partial(self._record, None)
             try:
                 return self._negotiator.attempt(
-                    Attempt(request, endpoint, key, settings.timeout * queue, last, spent)
+                    Attempt(
+                        request, endpoint, key, _timeout(settings, endpoint) * queue, last, spent
+                    )
                 )
             except Failure as failure:
                 if failure.cause == "refused":
@@ -393,3 +398,8 @@ def _unpriced(endpoint: Endpoint) -> str:
         f"The price of {endpoint.name} is unknown, so a budget in money cannot be kept. "
         'Give --budget in tokens, like "2M tokens", or set `price` under [model].'
     )
+
+
+def _timeout(settings: ModelSettings, endpoint: Endpoint) -> float:
+    """On two cores with no GPU, even a small model takes two minutes to plan a day."""
+    return settings.timeout or (360 if is_local(endpoint) else 120)
