@@ -223,6 +223,14 @@ def test_a_view_that_is_shown_already_does_not_set_the_bar_for_what_else_is_reca
     assert "shouted" in ask(opening, *past, working_memory=BRIEF.ties["Teo"].view)[1][0]
 
 
+def test_a_private_appointment_is_not_put_forward_as_news_to_tell():
+    past = ("note", "A quiet word by the weir at six.", 1, 0, ""), ("action", "Teo ate.", 2, 0, "")
+    opening = replace(QUESTIONS["speak"], lines=())
+    for private in (False, True):
+        occasion = replace(BRIEF.occasions[0], memory="Noor#1", private=private)
+        assert ("weir" in ask(opening, *past, occasions=(occasion,))[1][0]) != private
+
+
 def test_a_revised_plan_keeps_an_action_that_is_not_on_offer_just_now():
     blocks = (*BRIEF.blocks, Block(at(19), at(20), "supper", "", "barbecue"))
     reply = {"thought": "Later.", "plan": [{"from": "19:30", "what": "supper", "do": "barbecue"}]}

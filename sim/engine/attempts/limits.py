@@ -20,7 +20,7 @@ _MOST_CARRIED, _LONGEST_NAME, _LONGEST_WORDS, _WILLING = 8, 40, 200, 50
 # Others here stand for those that are left out, or they are not an actor's to bring about.
 LEFT_OUT = (
     "restore_object", "add_liking", "reveal", "set_straight", "advance_project", "leave_world",
-    "confide", "hand_to", "lose_item", "move_away",
+    "confide", "hand_to", "lose_item", "move_away", "adopt",
 )  # fmt: skip
 _TO_SOMEONE_HERE = (
     "give_item", "please", "upset", "add_trust", "set_tie", "owe", "lead", "rethink", "court",

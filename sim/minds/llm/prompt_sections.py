@@ -122,12 +122,9 @@ class PromptSections(Prompt):
 
     def show_goals(self) -> list[Goal]:
         goals = [goal for goal in self.brief.goals if goal.status == "open"]
-        progress = (
-            (self.goal(goal), min(goal.minutes * 100 // max(goal.effort, 1), 99)) for goal in goals
-        )
-        self.section(
-            "goals", (f"G{n}. {text} ({done}%)" for n, (text, done) in enumerate(progress, 1))
-        )
+        shares = (min(goal.minutes * 100 // max(goal.effort, 1), 99) for goal in goals)
+        lines = (self.goal(g) + f" ({n}%)" * bool(n) for g, n in zip(goals, shares, strict=True))
+        self.section("goals", (f"G{number}. {line}" for number, line in enumerate(lines, 1)))
         return goals
 
     def goal(self, goal: Goal) -> str:
@@ -301,7 +298,12 @@ class PromptSections(Prompt):
         return "\n".join(line.strip() for line in lines if line)
 
     def _is_on_the_page(self, memory: Memory) -> bool:
-        """A view of someone who has been introduced, or a sight of someone who is still here."""
+        """A view of someone who has been introduced, or a sight of someone who is still here.
+
+        One's own telling of a thing adds nothing to the memory that was told.
+        """
+        if memory.type == "talk" and memory.origin and memory.people[:1] == (self.brief.name,):
+            return True
         if memory.topic.startswith("saw:") and memory.importance < _WORTH_A_MENTION:
             return any(seen.name in memory.people[:1] for seen in self.brief.company)
         return memory.topic == "tie" and self._introduced.issuperset(memory.people)

@@ -137,7 +137,7 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     query = " ".join([partner, task, *topic])
     recalled = page.recall(query, 5 if brief.duty else 2, skip={"plan"}, besides=just_said)
     # From the third line on, the talk has a topic of its own.
-    untold = [o for o in brief.occasions if not _has_told(brief, o.memory, partner)]
+    untold = [o for o in brief.occasions if not (o.private or _has_told(brief, o.memory, partner))]
     news = untold[:2] if len(question.lines) < 3 else ()
     invitations = (memories.get(occasion.memory) for occasion in news)
     earlier = [each for each in memories.of_type("talk")[-40:] if partner in each.people][-1:]
