@@ -145,6 +145,12 @@ def test_nobody_eats_twice_in_an_hour_or_gets_up_after_going_to_bed():
     assert [each.action for each in night.answer.steps] == ["sleep"]
 
 
+def test_a_step_is_not_shown_under_the_words_of_another_action():
+    steps = [step("work", doing="cooking a hot meal"), step("cook", doing="making a hot meal")]
+    shown = [each.doing for each in Asking("steps", {"steps": steps}).answer.steps]
+    assert shown == ["busy (work)", "making a hot meal"]
+
+
 def test_a_day_plan_runs_from_waking_to_bedtime_in_order():
     times = ["9am", "07:00", "12:30", "23:30"]
     plan = [{"from": time, "what": time, "at": "Study", "do": "work", "goal": 1} for time in times]

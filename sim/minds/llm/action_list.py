@@ -11,6 +11,7 @@ from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, one_of, text, whole
+from agentlife.sim.text import words
 from agentlife.sim.text.languages import language
 from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import normalize
@@ -97,12 +98,20 @@ class ActionList:
             minutes=entry.whole("min", _SHORTEST, _LONGEST, option.minutes)
             if option.elastic
             else option.minutes,
-            doing=self.activity(entry.text("doing", 70)) or option.doing,
+            doing=self._doing(entry.text("doing", 70), option),
             thought=entry.text("thought"),
             args=option.args | _arguments(option, entry),
             mind="llm",
         )
         return step, option
+
+    def _doing(self, phrase: str, option: Option) -> str:
+        """The log must not show one action under the words of another."""
+        said, own = words.terms(phrase), words.terms(f"{option.does} {option.doing} {option.label}")
+        others = (words.terms(options[0].does) for options in self._offered.values())
+        if said.isdisjoint(own) and any(len(said & other) > 1 for other in others):
+            return option.doing
+        return self.activity(phrase) or option.doing
 
     def activity(self, phrase: str) -> str:
         """The model's words for what is being done, or nothing if they cannot follow a name."""
