@@ -230,6 +230,9 @@ async def test_a_rumour_is_made_real_from_its_list(server):
         await s.press("T")
         await s.sees("Claims")
         await s.press("end")
+        for _ in range(8):  # past any news
+            if "▸Old Tobias" not in s.text:
+                await s.press("up")
         await s.sees("Old Tobias is nobody", "Ask Old Tobias about it.")
         await s.press("R")
         await s.sees("Make Old Tobias real?")
