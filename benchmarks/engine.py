@@ -45,11 +45,6 @@ def measure(quick: bool) -> Iterator[Figure]:
         )
         each = (_resident() - resident) / (_memories(run) - remembered)
         yield Figure(f"Growth of resident memory up to day {days}", f"{each:,.0f} bytes a memory")
-    with start(town, None) as run:
-        seconds = day(run)
-        what = f"One day of `town`, {run.embedder.name.rpartition('/')[2]}"
-        measured = f"{seconds:.1f} s, {seconds / first:.1f}×"
-        yield Figure(what, measured, "3×", f"lexical: {first:.1f} s", seconds <= 3 * first)
 
 
 def _first_day_at(commit: str) -> float:

@@ -25,6 +25,7 @@ from agentlife.sim.host.launch import Opening, reach, stop
 from agentlife.sim.host.process import LOG_BYTES
 from agentlife.sim.protocol import control, wire
 from agentlife.sim.protocol.client import Client
+from agentlife.sim.protocol.errors import HostGone
 from agentlife.sim.protocol.frame_builder import log_lines
 from agentlife.sim.protocol.frames import Frame, LogLine
 from agentlife.sim.protocol.play import TakeSeat
@@ -159,6 +160,8 @@ async def _soak(opening: Opening, ticks: int, tally: Tally) -> Path:
                 assert frame.status.meter
                 tally.counts["model calls"] = frame.status.meter.calls
                 break
+    except HostGone as gone:  # its folder is about to be deleted
+        raise RuntimeError((folder / "host.log").read_text()) from gone
     finally:
         visitors.cancel()
         await asyncio.wait([visitors])

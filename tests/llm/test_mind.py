@@ -2,6 +2,7 @@ import json
 import re
 import tomllib
 from importlib.resources import files
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,9 @@ from agentlife.sim.engine.questions.answers import GoalChange, TieChange
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.mind import LlmMind
 from agentlife.sim.minds.protocol import Halted
+from agentlife.sim.text.people import describe_tie
 from agentlife.sim.world.records import Tie
+from agentlife.worldmaps.model import TieKind
 from tests.llm.scenes import BRIEF, NOON, QUESTIONS, at, in_language, memories
 from tests.support.model_replies import Reading
 from tests.support.model_server import INVENTED, RECOVERABLE, UNUSABLE, ModelServer
@@ -212,6 +215,14 @@ def test_a_line_carries_news_names_and_a_plan_to_meet():
     reply["meet"][0]["at"] = "the moon"
     line = Asking("speak", reply, reply).answer
     assert (line.mind, line.meeting) == ("llm", None)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("kind", get_args(TieKind))
+def test_a_prompt_names_every_kind_of_tie(kind, language):
+    question = with_brief("speak", ties={"Teo": Tie(50, 20, "Snores.", kind=kind)})
+    prompt = Asking(in_language(question, language)).prompt
+    assert kind == "acquaintance" or describe_tie(kind, "", language) in prompt
 
 
 def test_a_tie_from_the_worldmap_is_judged_once_and_then_moves_slowly():
