@@ -83,7 +83,7 @@ def ollama(tmp_path_factory):
 
 def test_doctor_tells_a_working_model_from_a_missing_one(ollama):
     working = cli("doctor", "--model", MODEL, "--api-base", ollama)
-    assert "shaped by a JSON schema" in working.stdout
+    assert f"{MODEL} answered a real" in working.stdout
     missing = cli("doctor", "--model", "ollama/absent", "--api-base", ollama)
     assert missing.exit_code == 1
     assert "ollama pull absent" in missing.stdout
