@@ -6,10 +6,10 @@ from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals.lifecycle import say
 from agentlife.sim.engine.rules import effects
-from agentlife.sim.engine.rules.circumstances import ours
+from agentlife.sim.engine.rules.circumstances import is_awaited, ours
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.world import events as e
-from agentlife.sim.world.attributes import of_character, of_object
+from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.records import Goal
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Later, WorldObject
@@ -21,8 +21,7 @@ _USUAL_HOURS, _SMALL_THINGS_A_PRICE = 24, 4
 def try_to_buy(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
     """Pay and order it, once the time to choose has been spent and the price can be met."""
     old, spec = _replaced(ctx, agent, goal), _sold_by(ctx, goal)
-    awaited = (entry.subjects.get("target") for entry in ctx.state.pending.values())
-    if old and of_object(old.id) in awaited:
+    if old and is_awaited(ctx.state, old.id):
         return True
     scope = _scope(ctx, agent, old)
     if goal.minutes < goal.effort or obstacle(ctx, agent, goal):

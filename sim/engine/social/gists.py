@@ -96,7 +96,8 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
 def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]) -> str:
     own = line.speaker == agent.name
     act: str = "lie" if own and line.candour == "lie" and line.act != "promise" else line.act
-    words = shorten(_heart(ctx, line), _LONGEST_QUOTE)
+    heart = _heart(ctx, line)
+    words = shorten(heart, _LONGEST_QUOTE)
     if act == "promise" and line.subject and not terms(words) & terms(line.subject) - _names(ctx):
         act, words = "promise_to", bare(line.subject)
     side = "i" if own else "they"
@@ -106,7 +107,6 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
         words=words,
         item=ctx.the(line.subject),
     )
-    heart = _heart(ctx, line)
     if act == "apologise" and not line.words.startswith(heart) and len(terms(heart)) >= _NEWS_TERMS:
         # What follows an apology may be news.
         more = ctx.say(f"gist.{side}.tell", other=line.speaker, words=words)
