@@ -1,8 +1,9 @@
 """An agent's round: see an activity through, then take the next step or ask for one."""
 
 from agentlife.sim.engine.actions.finish import drop_steps, fail, finish
-from agentlife.sim.engine.actions.options import match, obstacle_to, spec_of, still_wanted
+from agentlife.sim.engine.actions.options import match, obstacle_to, still_wanted
 from agentlife.sim.engine.actions.start import arrive, begin, set_out
+from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.actions.terms import refused_key
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import escorts, meals, roles

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from agentlife.sim.engine.actions.builtin import HANDLERS, Act, Outcome
-from agentlife.sim.engine.actions.options import obstacle_to, situation, spec_of, worded
+from agentlife.sim.engine.actions.options import obstacle_to, situation
 from agentlife.sim.engine.actions.spec import ActionSpec, Effects
+from agentlife.sim.engine.actions.steps import spec_of, worded
 from agentlife.sim.engine.actions.terms import refused_key, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging

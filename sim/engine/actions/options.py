@@ -3,14 +3,17 @@
 import dataclasses
 from collections.abc import Iterator
 
+from agentlife.sim.engine.actions import reach, repairs
+from agentlife.sim.engine.actions.offers import Offered, offers_to, provided_with
+from agentlife.sim.engine.actions.repairs import OUT_OF_USE
 from agentlife.sim.engine.actions.spec import ActionSpec, Situation
+from agentlife.sim.engine.actions.steps import spec_of, spots_for, worded
 from agentlife.sim.engine.actions.terms import refused_key, variables_of, with_terms
 from agentlife.sim.engine.actions.wants import Wants
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.household import beds, roles
+from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.household.limits import Limits
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.engine.rules.circumstances import is_awaited
 from agentlife.sim.engine.rules.effects import obstacle
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import KnownScope, TrueScope, subjects_of
@@ -24,27 +27,14 @@ from agentlife.sim.engine.systems.knowledge import (
 )
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.households import household_of, housemates
+from agentlife.sim.world.households import housemates
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.model import Tile, WorldObject
-from agentlife.worldmaps.rules.evaluation import fixed_gains, unmet
+from agentlife.worldmaps.rules.evaluation import unmet
 
 _OPTIONS_KEPT = 20_000
-OUT_OF_USE = {"broken": "broken", "missing": "removed"}  # the state of object that an aim is for
 
-_PROVIDES, _PEOPLE_SOUGHT, _EARLY_GUEST, _WELL_KNOWN = 15, 6, 30, 40
-
-Offered = dict[str, list[tuple[WorldObject, ActionSpec]]]  # by place
-Offers = dict[str, Offered]
-
-
-def is_seen_to(ctx: EngineContext, agent: Agent, name: str) -> bool:
-    """Whether somebody else is at an object that is out of use, or something is on its way."""
-    others = (other.activity for other in ctx.state.agents.values() if other is not agent)
-    return is_awaited(ctx.state, name) or any(
-        each and each.phase == "doing" and each.step.target == name for each in others
-    )
+_EARLY_GUEST = 30
 
 
 def survey(
@@ -128,76 +118,6 @@ def situation(ctx: EngineContext, agent: Agent, target: str = "") -> Situation:
     return dataclasses.replace(now, attributes=readable(ctx.state, agent.name, target))
 
 
-def spec_of(ctx: EngineContext, step: Step) -> ActionSpec | None:
-    if thing := ctx.state.objects.get(step.target):
-        offered = ctx.catalog.offered_by(ctx.state.kinds[thing.kind])
-        if step.action in offered:
-            return offered[step.action]
-    return ctx.catalog.actions.get(step.action)
-
-
-def provided_with(ctx: EngineContext, agent: Agent, need: str) -> bool:
-    """Whether any object within the agent's haunts, working or not, is meant for this need."""
-    key = "provided", agent.name, need
-    if key not in ctx.derived:
-        ctx.derived[key] = any(
-            fixed_gains(spec.gains, spec.effects).get(need, 0) >= _PROVIDES
-            and (need != ctx.catalog.need_for("rest") or "sleep" in spec.tags)
-            for places in _offers(ctx, agent).values()
-            for pairs in places.values()
-            for _, spec in pairs
-        )
-    return bool(ctx.derived[key])
-
-
-def spots_for(ctx: EngineContext, target: str, place: str) -> tuple[Tile, ...]:
-    state, space = ctx.state, ctx.space
-    if target in state.objects:
-        return space.spots_at(state.objects[target])
-    if target in state.agents:
-        return space.spots_by(state.agents[target].tile)
-    return space.spots_in(place)
-
-
-def _offers(ctx: EngineContext, agent: Agent) -> Offers:
-    """By action and place, the objects that the agent may use, the most suitable first."""
-    sharing = beds.bedfellows(ctx, agent)
-    key = "offers", agent.name, sharing
-    if key not in ctx.derived:
-        state, known = ctx.state, known_places(ctx, agent)
-        offers: Offers = {}
-        doer, mine = roles.doer(agent), set[str]()
-        for place in known.places:
-            for thing in map(state.objects.__getitem__, ctx.space.objects_in.get(place, ())):
-                if thing.owner and beds.is_own(ctx, agent, thing, sharing):
-                    mine.add(thing.id)
-                own = thing.id in mine or state.agents.keys().isdisjoint(thing.owners)
-                for spec in ctx.catalog.offered_by(state.kinds[thing.kind]).values():
-                    if doer == "animal" and "sleep" in spec.tags and thing.id not in mine:
-                        continue
-                    if doer in spec.by and (own or spec.for_others):
-                        offers.setdefault(spec.name, {}).setdefault(place, []).append((thing, spec))
-        for name, places in list(offers.items()):
-            tags = next(iter(places.values()))[0][1].tags
-            owned = {p: [x for x in pairs if x[0].id in mine] for p, pairs in places.items()}
-            at_home = {p: pairs for p, pairs in places.items() if p in known.home or owned[p]}
-            if ("domestic" in tags and at_home) or ("personal" in tags and any(owned.values())):
-                offers[name] = at_home
-        ctx.derived["own", agent.name] = mine
-
-        def unsuitability(pair: tuple[WorldObject, ActionSpec]) -> tuple[bool, int]:
-            thing, spec = pair
-            base = state.kinds[thing.kind].base
-            return thing.id not in mine, spec.at.index(base) if base in spec.at else 0
-
-        for places in offers.values():
-            for pairs in places.values():
-                pairs.sort(key=unsuitability)
-        ctx.derived[key] = offers
-    known_offers: Offers = ctx.derived[key]
-    return known_offers
-
-
 class _Survey:
     """One look over what an agent could do; with `step`, over that step's action alone."""
 
@@ -208,7 +128,7 @@ class _Survey:
         self.whole_day, self.step = whole_day, step
         self.known_places = known_places(ctx, agent)
         self.travel: dict[str, int] = {}
-        self._offers = _offers(ctx, agent)
+        self._offers = offers_to(ctx, agent)
         self._doer = roles.doer(agent)
         self._cut_off = ctx.on_cooldown(agent, CUT_OFF)
         self._wants = Wants(ctx, agent, tick, whole_day)
@@ -314,7 +234,7 @@ class _Survey:
             yield from self._repairs(spec)
         elif spec.tool and spec.at:
             # A world of places often lists no furniture, and is not cut off from tools by that.
-            if not self.state.plan and spec.name not in _offers(self.ctx, agent):
+            if not self.state.plan and spec.name not in offers_to(self.ctx, agent):
                 yield from self._option(spec, here)
         elif spec.aim == "here":
             yield from self._option(
@@ -360,65 +280,16 @@ class _Survey:
             yield from self._option(spec, place)
 
     def _repairs(self, spec: ActionSpec) -> Iterator[Option]:
-        """For each object that is out of use, unless something is already on its way for it."""
-        known = self.state.first_beliefs | self.agent.known_objects
-        for name in sorted(name for name, now in known.items() if now == OUT_OF_USE[spec.aim]):
-            thing = self.state.objects.get(name)
-            if not (thing and self._is_for(spec, thing)) or is_seen_to(self.ctx, self.agent, name):
-                continue
-            if self._may_go(thing.place) and self._open(f"{spec.name}:{name}"):
-                yield from self._option(spec, thing.place, name, thing.name)
-
-    def _is_for(self, spec: ActionSpec, thing: WorldObject) -> bool:
-        """An action for no kind in particular leaves those that have one of their own."""
-        state, kind = self.state, self.state.kinds[thing.kind]
-        beside = map(state.objects.__getitem__, self.ctx.space.objects_in.get(thing.place, ()))
-        new = (
-            t for t in beside if t.kind == kind.name and state.first_beliefs.get(t.id) == "unknown"
-        )
-        if spec.aim == "missing" and any(belief(state, self.agent, t) == "ok" for t in new):
-            return False
-        alike = (s for s in self.ctx.catalog.actions.values() if s.aim == spec.aim)
-        own = [s for s in alike if not {kind.name, kind.base}.isdisjoint(s.at)]
-        return spec in own if spec.at else not (own and spec.aim == "missing")
+        for thing in repairs.due(self.ctx, self.agent, spec):
+            if self._may_go(thing.place) and self._open(f"{spec.name}:{thing.id}"):
+                yield from self._option(spec, thing.place, thing.id, thing.name)
 
     def _with_people(self, spec: ActionSpec) -> Iterator[Option]:
-        agent, ties = self.agent, self.agent.ties
-        seen = [o.name for o in self.ctx.around(agent, self.state.settings.sight) if not o.asleep]
-        close = sorted(
-            ties, key=lambda name: (-ties[name].familiarity - abs(ties[name].liking), name)
-        )
-        named = [self.step.target] if self.step and self.step.target != agent.name else []
+        agent, named = self.agent, self.step.target if self.step else ""
         carried = [item.name for item in self.state.items.values() if item.holder == agent.name]
-        for name in dict.fromkeys((*seen, *named, *close[:_PEOPLE_SOUGHT])):
-            afar = agent.place in self.ctx.space.away and name not in seen
-            other = self.state.agents.get(name)
-            afar |= self._doer == "animal" and name not in seen
-            if other and self._is_known_to_be_out_of_reach(other):
-                continue
-            if other and spec.name == "talk" and not roles.can_talk(other):
-                continue
-            if other and not afar and self._may_approach(spec, name):
-                place = agent.place if name in seen else ""
-                for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
-                    yield from self._option(spec, place, name, name, args=args)
-
-    def _may_approach(self, spec: ActionSpec, name: str) -> bool:
-        """Having just talked with someone is no bar to giving them something."""
-        if spec.name == "talk" and not (self.state.settings.talk_frequency or self.agent.played):
-            return False
-        return self._open(f"seek:{name}") and self._open(f"{spec.name}:{name}")
-
-    def _is_known_to_be_out_of_reach(self, other: Agent) -> bool:
-        """One knows when a housemate is in bed or out, and the working hours of a close friend."""
-        ctx, agent = self.ctx, self.agent
-        out = other.place in ctx.space.away and other.place != agent.place
-        if agent.played or not (out or other.asleep):
-            return False
-        if other.name in household_of(self.state, agent.name).members:
-            return True
-        known = other.name in agent.ties and agent.ties[other.name].familiarity >= _WELL_KNOWN
-        return out and known and timetable.is_due_out(ctx, other, self.tick)
+        for name, place in reach.people(self.ctx, agent, spec.name, self.tick, named):
+            for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
+                yield from self._option(spec, place, name, name, args=args)
 
     def _with_items(self, spec: ActionSpec) -> Iterator[Option]:
         agent = self.agent
@@ -479,12 +350,3 @@ class _Survey:
         if spec.requires or spec.effects or spec.people > 1 or spec.appeal:
             option = with_terms(ctx, self.agent, self.tick, option, spec, self.step)
         yield option
-
-
-def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) -> str:
-    """Fill in `{target}`, `{item}` and `{amount}`. Users write it, so it is no format string."""
-    if "{" not in phrase:
-        return phrase
-    named = label if label in ctx.state.agents else ctx.the(label)
-    phrase = phrase.replace("{amount}", args.get("amount", ctx.words.say("some")))
-    return phrase.replace("{target}", named).replace("{item}", ctx.the(args.get("item", "")))

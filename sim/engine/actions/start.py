@@ -4,17 +4,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from agentlife.sim.engine.actions import journeys
-from agentlife.sim.engine.actions.finish import fail, finish, halt, label_of, refusal
-from agentlife.sim.engine.actions.options import (
-    OUT_OF_USE,
-    is_seen_to,
-    provided_with,
-    spec_of,
-    spots_for,
-    worded,
-)
+from agentlife.sim.engine.actions import journeys, seeking
+from agentlife.sim.engine.actions.finish import fail, halt, label_of, refusal
+from agentlife.sim.engine.actions.offers import provided_with
+from agentlife.sim.engine.actions.repairs import OUT_OF_USE, is_seen_to
 from agentlife.sim.engine.actions.spec import ActionSpec
+from agentlife.sim.engine.actions.steps import spec_of, spots_for, worded
 from agentlife.sim.engine.actions.terms import refused_key, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals
@@ -33,7 +28,6 @@ from agentlife.sim.engine.systems.perception import alert, look_at_objects, look
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.grid import lineage, walk
-from agentlife.sim.world.households import is_home
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.state import Activity, Agent
 from agentlife.worldmaps.model import WorldObject
@@ -43,8 +37,7 @@ ALONG = "along with"  # among a step's arguments: whom it goes along with, and s
 
 _PREPARING_MINUTES, _SAME_STRETCH_MINUTES = 20, 10
 _SHORTEST, _LONGEST = 5, 60
-_WAIT_MINUTES, _PATIENCE, _LEAVE_ALONE, _A_JOURNEY = 2, 16, 45, 40
-_ON_CALLING_TERMS, _GIVEN_UP_MINUTES, _OUT_FOR_THE_DAY = 40, 240, 300
+_WAIT_MINUTES, _PATIENCE, _A_JOURNEY, _GIVEN_UP_MINUTES = 2, 16, 40, 240
 # The energy that a night out of bed brings one back to.
 _ON_A_SOFA, _ON_THE_FLOOR, _USED_TO_IT = 55, 40, 90
 
@@ -55,11 +48,11 @@ def set_out(
     """Head for a step's target. A `planned` step is the first of those ahead."""
     sought = ctx.state.agents.get(target)
     if sought:
-        place = agent.place if _waits_outside(ctx, step, sought) else sought.place
+        place = agent.place if seeking.waits_outside(ctx, step, sought) else sought.place
     step = replace(step, target=target, place=place)
     caring = "caring" in ctx.catalog.tags.get(step.action, ())
-    missed = sought is not None and not caring and not _may_seek(ctx, agent, sought)
-    stays = missed or (sought is not None and _waits_outside(ctx, step, sought))
+    missed = sought is not None and not caring and not seeking.may_seek(ctx, agent, sought)
+    stays = missed or (sought is not None and seeking.waits_outside(ctx, step, sought))
     route = "" if stays else _route(ctx, agent, step)
     text = "" if missed else journeys.onward(ctx, agent, place)
     on_the_map = ctx.space.away.isdisjoint((place, agent.place))
@@ -69,7 +62,7 @@ def set_out(
         e.SetOut(target, place, route or "", None if planned else step, agent=agent.name, text=text)
     )
     if missed:
-        _miss(ctx, agent, step)
+        seeking.miss(ctx, agent, step)
     elif route is None:
         _find_the_way_barred(ctx, agent, step)
     elif not route and agent.activity:
@@ -101,7 +94,7 @@ def arrive(ctx: EngineContext, agent: Agent, activity: Activity) -> None:
     if (place, tile) != (left, agent.tile):
         ctx.emit(e.Moved(place, tile, agent=agent.name))
     if place != left:
-        _lead_followers_on(ctx, agent, left)
+        seeking.lead_followers_on(ctx, agent, left)
     begin(ctx, agent, activity, newly_here=place != left)
 
 
@@ -114,7 +107,7 @@ def begin(
     spec, thing = spec_of(ctx, step), state.objects.get(step.target)
     if spec is None or (spec.at and step.target and thing is None):
         fail(ctx, agent, step, ctx.words.say("reason.impossible"))
-    elif spec.aim == "person" and not _is_with(ctx, agent, step):
+    elif spec.aim == "person" and not seeking.is_with(ctx, agent, step):
         _catch_up(ctx, agent, activity)
     elif thing and not usable(ctx, thing, step):
         fail(ctx, agent, step, as_a_reason(describe(ctx, thing, truth(state, thing))))
@@ -326,68 +319,20 @@ def _find_the_way_barred(ctx: EngineContext, agent: Agent, step: Step) -> None:
     fail(ctx, agent, step, ctx.words.say("reason.no_way", place=ctx.the(label_of(ctx, step))))
 
 
-def _may_seek(ctx: EngineContext, agent: Agent, sought: Agent) -> bool:
-    """One may call on an acquaintance who is up, but does not walk into a stranger's house."""
-    if sought.place != agent.place and not ctx.space.away.isdisjoint((sought.place, agent.place)):
-        return False
-    known = may_enter(ctx, agent, sought.place)
-    tie = agent.ties.get(sought.name)
-    return known or (tie is not None and tie.familiarity >= _ON_CALLING_TERMS and not sought.asleep)
-
-
-def _waits_outside(ctx: EngineContext, step: Step, sought: Agent) -> bool:
-    """A talk can wait for someone who is washing, or is otherwise not to be walked in on."""
-    activity = sought.activity
-    if step.action != "talk" or sought.asleep or activity is None or activity.phase != "doing":
-        return False
-    return "private" in ctx.catalog.tags.get(activity.step.action, ())
-
-
 def _catch_up(ctx: EngineContext, agent: Agent, activity: Activity) -> None:
     """The person sought has moved on, or is busy: wait a little, or go after them once."""
     step, sought = activity.step, ctx.state.agents.get(activity.step.target)
     on_the_move = sought and sought.activity and sought.activity.route
     beside = sought is not None and sought in ctx.around(agent, 1)
-    soon_free = on_the_move or (sought and _waits_outside(ctx, step, sought))
+    soon_free = on_the_move or (sought and seeking.waits_outside(ctx, step, sought))
     patience = _PATIENCE if soon_free else _PATIENCE // 4 * beside
     if sought is None or sought.asleep or ctx.on_cooldown(agent, "chase"):
-        _miss(ctx, agent, step)
+        seeking.miss(ctx, agent, step)
     elif activity.tries < patience:
         ctx.emit(e.Waited(ctx.after(_WAIT_MINUTES), True, agent=agent.name))
     else:
-        ctx.start_cooldown(agent, "chase", _LEAVE_ALONE)
+        ctx.start_cooldown(agent, "chase", seeking.LEAVE_ALONE)
         set_out(ctx, agent, step, step.target, step.place, planned=False)
-
-
-def _is_with(ctx: EngineContext, agent: Agent, step: Step) -> bool:
-    if "caring" in ctx.catalog.tags.get(step.action, ()) and step.target in ctx.state.agents:
-        # A child or an animal comes when it is called from another room.
-        other = ctx.state.agents[step.target]
-        return other.place == agent.place or is_home(ctx.state, other)
-    if step.action == "talk" and agent.conversation:
-        return True
-    reach = ctx.state.settings.earshot if step.action == "talk" else ctx.state.settings.sight
-    sought = next((o for o in ctx.around(agent, reach) if o.name == step.target), None)
-    if sought is None or step.action != "talk":
-        return sought is not None
-    return conversations.approachable(ctx, sought) or _waits_to_talk_to(sought, agent)
-
-
-def _waits_to_talk_to(agent: Agent, other: Agent) -> bool:
-    activity = agent.activity
-    if activity is None or activity.phase != "waiting" or agent.conversation:
-        return False
-    return (activity.step.action, activity.step.target) == ("talk", other.name)
-
-
-def _miss(ctx: EngineContext, agent: Agent, step: Step) -> None:
-    sought = ctx.state.agents.get(step.target)
-    out = sought is not None and sought.place in ctx.space.away
-    wait = _OUT_FOR_THE_DAY if out else 2 * _LEAVE_ALONE
-    ctx.start_cooldown(agent, f"seek:{step.target}", 1 if agent.played else wait)
-    there = any(other.name == step.target for other in ctx.standing_in(agent.place))
-    reason = ctx.words.say("reason.occupied" if there else "reason.away", name=step.target)
-    fail(ctx, agent, step, reason, rethink=not agent.steps)
 
 
 def _is_taken(ctx: EngineContext, thing: WorldObject, step: Step) -> bool:
@@ -426,20 +371,5 @@ def _wait_or_move_on(
         text = "" if activity.tries else ctx.say("waits", name=agent.name, thing=thing.name)
         ctx.emit(e.Waited(ctx.after(_WAIT_MINUTES), True, agent=agent.name, text=text))
     else:
-        ctx.start_cooldown(agent, thing.id, _LEAVE_ALONE)
+        ctx.start_cooldown(agent, thing.id, seeking.LEAVE_ALONE)
         fail(ctx, agent, step, ctx.words.say("reason.taken", thing=ctx.the(thing.name)))
-
-
-def _lead_followers_on(ctx: EngineContext, leader: Agent, left: str) -> None:
-    for follower in ctx.standing_in(left):
-        activity = follower.activity
-        if (
-            activity
-            and activity.phase == "doing"
-            and (activity.step.action, activity.step.target) == ("follow", leader.name)
-            and not follower.conversation
-        ):
-            rest = replace(activity.step, minutes=ctx.clock.minutes(follower.until - ctx.tick))
-            finish(ctx, follower, activity, early=True)
-            keep, until = len(follower.steps), follower.steps_until
-            ctx.emit(e.StepsSet((rest,), keep, until, agent=follower.name))

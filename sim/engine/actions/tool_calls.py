@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import fail
-from agentlife.sim.engine.actions.options import spec_of
+from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.actions.terms import true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import ToolPromptAnswer, ToolResult

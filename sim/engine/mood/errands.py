@@ -1,8 +1,8 @@
 """Setting someone off on what a feeling drives them to, whichever mind they have."""
 
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
-from agentlife.sim.engine.actions.options import spec_of
 from agentlife.sim.engine.actions.start import ALONG, set_out
+from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import escorts
 from agentlife.sim.engine.systems import timetable

@@ -6,8 +6,8 @@ from statistics import mode
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
-from agentlife.sim.engine.actions.options import spec_of
 from agentlife.sim.engine.actions.start import set_out
+from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.agent_loop import take_next_step, think_ahead
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.procedures import ballots

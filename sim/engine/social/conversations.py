@@ -6,7 +6,7 @@ Talk overlays what people are doing. Someone cooking goes on cooking; someone id
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import drop_steps, finish
-from agentlife.sim.engine.actions.options import spec_of
+from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.claims import tellings
 from agentlife.sim.engine.claims.beliefs import believes
 from agentlife.sim.engine.context import EngineContext

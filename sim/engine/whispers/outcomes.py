@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from agentlife.sim.engine.actions.finish import drop_steps, interrupt
-from agentlife.sim.engine.actions.options import spec_of
+from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging, lifecycle
 from agentlife.sim.engine.questions.answers import Decision

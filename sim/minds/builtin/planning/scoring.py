@@ -1,10 +1,10 @@
 """Weighing options by need, plan, habit, novelty, preferences and persona."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.minds.builtin.context import NEVER, MindContext
+from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued
 from agentlife.sim.minds.builtin.planning import (
     activity_matching,
@@ -13,18 +13,23 @@ from agentlife.sim.minds.builtin.planning import (
     moods,
     motives,
 )
-from agentlife.sim.minds.builtin.planning.day_slots import MEALS
 from agentlife.sim.minds.builtin.planning.goal_kinds import aims
-from agentlife.sim.minds.builtin.planning.means import Cell, Expected, Means
+from agentlife.sim.minds.builtin.planning.means import Means
+from agentlife.sim.minds.builtin.planning.progress import (
+    FULL,
+    MEAL_GAP_MINUTES,
+    SHORT_MINUTES,
+    Progress,
+    ProjectedState,
+)
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.world.records import Block, Weighed
 from agentlife.worldmaps.model import POINT
 
 STEP_MINUTES = 15
 
-_RESTED_MINUTES, _SHORT_MINUTES = 60, 20
+_RESTED_MINUTES = 60
 _SHOWN, _SHOWN_LATER = 5, 3
-_FULL, _MEAL_GAP_MINUTES = 72, 100
 
 
 @dataclass(slots=True)
@@ -42,33 +47,6 @@ class Scored:
         return max(self.parts, key=lambda name: self.parts[name], default="idle")
 
 
-@dataclass(slots=True)
-class ProjectedState:
-    """The agent as it expects to be when a step starts."""
-
-    tick: int
-    place: str
-    needs: dict[str, float]
-    drift: dict[str, int]  # thousandths an hour
-    moved: dict[Cell, int] = field(default_factory=dict)  # how far other attributes will have
-    done: dict[str, int] = field(default_factory=dict)  # the tick at which each action ends
-
-    @property
-    def expected(self) -> Expected:
-        return Expected(self.tick, self.moved)
-
-    def advance(self, option: Option, minutes: int, ticks: int) -> None:
-        share = minutes / max(1, option.minutes) if option.elastic else 1
-        for need, level in self.needs.items():
-            change = option.gains.get(need, 0) * share + self.drift[need] / POINT * minutes / 60
-            self.needs[need] = max(0.0, min(100.0, level + change))
-        self.tick += ticks
-        self.place = option.place or self.place
-        self.done[option.action] = self.tick
-        if activity_matching.is_meal(option):
-            self.done["meal"] = self.tick
-
-
 def urgency(level: float) -> float:
     return 4 * ((100 - level) / 100) ** 3 + (1.2 if level < 22 else 0)
 
@@ -82,11 +60,6 @@ class OptionScorer:
         self.options = activity_matching.usable((*options, *ctx.blocked))
         self.means = Means(ctx.brief, self.options, start, -ctx.profile.kind)
         self._hunger, self._tiredness = ctx.brief.need_for("meal"), ctx.brief.need_for("rest")
-        self._meals = {
-            option.action for option in self.options if activity_matching.is_meal(option)
-        }
-        self._meal_names = [ctx.wording.say(f"plan.{meal}") for meal in (*MEALS, "break")]
-        self.company = ctx.wording.variants("plan.company")
         self._by_action: dict[str, list[Option]] = {}
         self._planned = {block.action for block in ctx.brief.blocks}
         self._occasions = [block for block in ctx.brief.blocks if block.action == "attend"]
@@ -96,6 +69,7 @@ class OptionScorer:
         for option in self.options:
             if self._is_thinkable(option) and "caring" not in option.tags:
                 self._by_action.setdefault(option.action, []).append(option)
+        self.progress = Progress(ctx, self.options, self._by_action)
         self._motives = motives.Motives(ctx, self.aims)
 
     def _is_thinkable(self, option: Option) -> bool:
@@ -120,67 +94,15 @@ class OptionScorer:
             if option.gains.get(need, 0) > 0
         )
 
-    @property
-    def offers_a_meal(self) -> bool:
-        return bool(self._meals)
-
-    @property
-    def just_up(self) -> bool:
-        """Whether the day's plan is still to be made."""
-        brief = self.ctx.brief
-        return not brief.blocks and brief.persona.planning and not brief.duty
-
     def offers(self, action: str) -> bool:
         return action in self._by_action
-
-    def is_meal(self, block: Block) -> bool:
-        return block.action in self._meals or block.what in self._meal_names
-
-    def fulfilled(self, block: Block, prospect: ProjectedState) -> bool:
-        """Whether a block that calls for one thing, such as a meal, has had it or cannot."""
-        options = self._by_action.get(block.action, ())
-        since = self.ctx.brief.clock.minutes(prospect.tick - block.start)
-        if self.is_meal(block):
-            full = prospect.needs.get(self._hunger, 100) > _FULL
-            return full or self._since_meal(prospect) < max(since, 0) + _MEAL_GAP_MINUTES
-        if block.what in self.company:
-            return self._waited_enough(block, prospect, since)
-        if not options:
-            stand_in = self._stand_in(block)
-            if stand_in == "morning":
-                others = any(stand_in in option.tags for option in self.options)
-                return self._since(block.action, prospect) < 120 or not others
-            return bool(block.action) and not block.goal and not stand_in
-        short = options[0].minutes <= _SHORT_MINUTES
-        if options[0].elastic or (block.goal and not short):
-            return False
-        left = self.ctx.brief.clock.minutes(block.end - prospect.tick)
-        once = short or "care" in options[0].tags or left < options[0].minutes * 0.6
-        grace = 120 if "care" in options[0].tags else 30 * short
-        return once and self._since(block.action, prospect) <= since + grace
-
-    def _stand_in(self, block: Block) -> str:
-        """The tag of what fills a block whose own action is not on offer."""
-        brief = self.ctx.brief
-        if brief.is_tagged(block.action, "morning"):
-            return "" if brief.is_tagged(block.action, "makeshift") else "morning"
-        return "idle" if block.action == "attend" or brief.is_tagged(block.action, "work") else ""
-
-    def _waited_enough(self, block: Block, prospect: ProjectedState, minutes: int) -> bool:
-        """Nobody waits long for company in an empty room, nor at all in their own home."""
-        ctx = self.ctx
-        if ctx.at_home(block.place):
-            looked = ctx.brief.doing in self.company or {"talk", "rest"} & prospect.done.keys()
-            return minutes >= 10 or bool(looked)
-        there = ctx.within(ctx.brief.place, block.place)
-        return minutes >= 45 or (minutes >= 20 and there and not ctx.brief.company)
 
     def rank(
         self, prospect: ProjectedState, block: Block | None, bedtime: bool = False
     ) -> list[Scored]:
         """The best option of each action, best first."""
         pressure = {need: urgency(level) for need, level in prospect.needs.items()}
-        ranked, spare = [], self.spare_minutes(prospect)
+        ranked, spare = [], self.progress.spare_minutes(prospect)
         means, expected = self.means, prospect.expected
         purposes = economy.purposes(
             self.ctx,
@@ -236,7 +158,7 @@ class OptionScorer:
                 parts["clash"] = -2.5
             if option.place != prospect.place and option.travel and "plan" not in parts:
                 parts["distance"] = -min(1.0, option.travel / 30)
-            if "plan" not in parts or (block and self.is_meal(block)):
+            if "plan" not in parts or (block and self.progress.is_meal(block)):
                 parts |= self._out_of_place(option, prospect, block)
             total = sum(parts.values()) + 0.2 * self.ctx.dice.random()
             ranked.append(Scored(option, parts, total, detail, purpose.then if purpose else None))
@@ -245,7 +167,7 @@ class OptionScorer:
 
     def _would_miss_an_occasion(self, option: Option, prospect: ProjectedState) -> bool:
         """Nobody starts on something long, or on an outing, when they are expected elsewhere."""
-        if option.elastic or option.minutes <= _SHORT_MINUTES or option.action == "attend":
+        if option.elastic or option.minutes <= SHORT_MINUTES or option.action == "attend":
             return False
         over = prospect.tick + self.ctx.brief.clock.ticks(option.minutes + option.travel - 10)
         return any(b.start < over and prospect.tick < b.end for b in self._occasions)
@@ -291,25 +213,6 @@ class OptionScorer:
         need = self.ctx.brief.definitions.get(name)
         return self.ctx.wording.get(f"reason.{name}", need.label if need else name)
 
-    def spare_minutes(self, prospect: ProjectedState) -> int:
-        """How long a pastime may last before it holds up the plan, or the making of one."""
-        brief = self.ctx.brief
-        if not brief.blocks:
-            return 0 if self.just_up else NEVER
-        ahead = (b.start for b in brief.blocks if b.action and b.start > prospect.tick)
-        return brief.clock.minutes(min(ahead, default=brief.blocks[-1].end) - prospect.tick) + 10
-
-    def _since(self, action: str, prospect: ProjectedState) -> int:
-        brief = self.ctx.brief
-        if action in prospect.done:
-            return brief.clock.minutes(prospect.tick - prospect.done[action])
-        if action == brief.action:
-            return 0
-        return self.ctx.minutes_since(action) + brief.clock.minutes(prospect.tick - brief.tick)
-
-    def _since_meal(self, prospect: ProjectedState) -> int:
-        return min((self._since(action, prospect) for action in self._meals), default=NEVER)
-
     def _likeliest(
         self, options: list[Option], prospect: ProjectedState, block: Block | None
     ) -> Option:
@@ -347,8 +250,8 @@ class OptionScorer:
             return 2.6 * self.ctx.within(option.place, block.place)
         if option.action == block.action:
             return 2.6 if option.action == "attend" else 1.7
-        if self.is_meal(block):
-            return 1.2 * (option.action in self._meals)
+        if self.progress.is_meal(block):
+            return 1.2 * (option.action in self.progress.meals)
         if (
             self.ctx.brief.is_tagged(block.action, "work")
             and "work" in option.tags
@@ -363,7 +266,9 @@ class OptionScorer:
             ):
                 return 1.95
         if block.action and not self.offers(block.action):
-            return 1.3 * ((self._stand_in(block) or ("idle" if block.goal else "")) in option.tags)
+            return 1.3 * (
+                (self.progress.stand_in(block) or ("idle" if block.goal else "")) in option.tags
+            )
         return 0
 
     def _add_needs(
@@ -383,20 +288,21 @@ class OptionScorer:
             else:
                 parts["repetition"] = -2.0
             return
-        if "idle" in option.tags and self._since(option.action, prospect) < _RESTED_MINUTES:
+        if "idle" in option.tags and self.progress.since(option.action, prospect) < _RESTED_MINUTES:
             return
         for need, gain in option.gains.items():
             if gain > 0:
                 rate = gain * 45 / max(option.minutes, 1) if option.elastic else gain
                 parts[need] = pressure[need] * min(1.0, 0.25 + rate / 40)
         fullness = prospect.needs.get(self._hunger, 100)
-        if option.action in self._meals and (
-            fullness > _FULL or (self._since_meal(prospect) < _MEAL_GAP_MINUTES and fullness > 30)
+        if option.action in self.progress.meals and (
+            fullness > FULL
+            or (self.progress.since_meal(prospect) < MEAL_GAP_MINUTES and fullness > 30)
         ):
             parts["repetition"] = -3.0
 
     def _starts_the_day(self, option: Option) -> bool:
-        return self.just_up and "morning" in option.tags and "makeshift" not in option.tags
+        return self.progress.just_up and "morning" in option.tags and "makeshift" not in option.tags
 
     def _nearly_bedtime(self, prospect: ProjectedState) -> bool:
         brief = self.ctx.brief
@@ -407,7 +313,7 @@ class OptionScorer:
     ) -> str:
         """What counts when the plan does not call for this. Gives the persona's words for it."""
         ctx, action = self.ctx, option.action
-        since = self._since(action, prospect)
+        since = self.progress.since(action, prospect)
         if "regular" in option.tags:
             since = min(since, ctx.minutes_ago(0) + round(300 * ctx.settled("nature")))
             parts["nature"] = 2.0 if since > 280 else -1.0
@@ -419,7 +325,7 @@ class OptionScorer:
             parts["idle"] = 0.3 if since >= _RESTED_MINUTES else 0.01
             parts["repetition"] = -0.2 * (since < _RESTED_MINUTES)
         elif "work" in option.tags:
-            late = ctx.part_of_day(prospect.tick) == "evening" or self.just_up
+            late = ctx.part_of_day(prospect.tick) == "evening" or self.progress.just_up
             parts["duty"] = (0.1 + 0.1 * ctx.profile.diligent) if option.elastic else -0.5
             shifts = [each for each in ctx.brief.timetable if each.kind == "work"]
             off = not shifts or any(each.away for each in shifts)

@@ -11,12 +11,8 @@ from agentlife.sim.minds.builtin.planning import concerns, narration
 from agentlife.sim.minds.builtin.planning.activity_matching import is_pastime
 from agentlife.sim.minds.builtin.planning.block_outline import outline
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
-from agentlife.sim.minds.builtin.planning.scoring import (
-    STEP_MINUTES,
-    OptionScorer,
-    ProjectedState,
-    Scored,
-)
+from agentlife.sim.minds.builtin.planning.progress import ProjectedState
+from agentlife.sim.minds.builtin.planning.scoring import STEP_MINUTES, OptionScorer, Scored
 from agentlife.sim.text.grammar import closed
 from agentlife.sim.world.records import Block, Step, Weighed
 
@@ -34,6 +30,7 @@ class Stepper:
         self._opening = opening
         self.ctx = ctx
         self.scales = OptionScorer(ctx, options, start)
+        self.progress = self.scales.progress
         place = next((step.place for step in reversed(brief.steps) if step.place), brief.place)
         self.prospect = ProjectedState(
             start,
@@ -117,13 +114,13 @@ class Stepper:
         clock = self.ctx.brief.clock
         # A pastime looks the same from one quarter hour to the next, so it is one longer step.
         longest = STEP_MINUTES * ((4 if planned else 3) if is_pastime(option) else 1)
-        if planned and "idle" in option.tags and planned.what not in self.scales.company:
+        if planned and "idle" in option.tags and planned.what not in self.progress.company:
             longest = STEP_MINUTES * 3
         if planned and option.tags and not {"work", "school"}.isdisjoint(option.tags):
             longest = STEP_MINUTES * (2 if self.ctx.at_home(option.place) else 4)
         if planned:
             return max(5, min(longest, clock.minutes(planned.end - self.prospect.tick)))
-        return max(5, min(longest, self.scales.spare_minutes(self.prospect) - 10))
+        return max(5, min(longest, self.progress.spare_minutes(self.prospect) - 10))
 
     def _doing(self, option: Option, planned: Block | None, aim: Aim | None, again: bool) -> str:
         """The first step of an hour's work is what the outline says that the hour is for."""
@@ -163,20 +160,20 @@ class Stepper:
             if (
                 block.end <= soon
                 and not ctx.brief.is_tagged(block.action, "morning")
-                and not self.scales.is_meal(block)
+                and not self.progress.is_meal(block)
             ):
                 continue
             at = ctx.places.get(block.place)
-            if at and at.away and self.scales.is_meal(block):
+            if at and at.away and self.progress.is_meal(block):
                 ahead = max(ahead, block.end)  # whoever is not hungry works on
             outing = at and at.away and block.action == "rest" and at.name != self.prospect.place
             if at and outing and ctx.brief.clock.minutes(block.end - tick) <= 2 * at.travel:
                 continue  # there is no time left to get there and back
-            if not block.action and block.end <= ahead and not self.scales.is_meal(block):
+            if not block.action and block.end <= ahead and not self.progress.is_meal(block):
                 continue
-            if self.scales.is_meal(block) and not self.scales.offers_a_meal:
+            if self.progress.is_meal(block) and not self.progress.offers_a_meal:
                 continue
-            if not self.scales.fulfilled(block, self.prospect):
+            if not self.progress.fulfilled(block, self.prospect):
                 return block
         return None
 
@@ -225,7 +222,7 @@ def plan_steps(ctx: MindContext, question: PlanSteps) -> Decision:
         if (
             brief.is_tagged(step.action, "sleep")
             or len(steps) == _MOST_STEPS
-            or stepper.scales.just_up
+            or stepper.progress.just_up
         ):
             break
     notes = tuple(stepper.notes)

@@ -12,11 +12,11 @@ import msgspec
 from agentlife.sim.history.exchanges import Exchange, Exchanges
 from agentlife.sim.minds.llm.budget import Budget, count, money
 from agentlife.sim.minds.llm.gateway import provider
-from agentlife.sim.minds.llm.gateway.dialects import is_local
 from agentlife.sim.minds.llm.gateway.error_messages import explain, passing_trouble, redacted
 from agentlife.sim.minds.llm.gateway.meter import Meter, Totals, cap_of, forecast, is_priced
-from agentlife.sim.minds.llm.gateway.negotiation import Attempt, Negotiator
+from agentlife.sim.minds.llm.gateway.negotiation import Attempt, Negotiator, timeout_for
 from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
+from agentlife.sim.minds.llm.gateway.probe import Probe, probe
 from agentlife.sim.minds.llm.gateway.suggestions import retirement
 from agentlife.sim.minds.llm.gateway.types import (
     Call,
@@ -61,15 +61,6 @@ class Flight:
     attempt: int = 1
     retry_in: float = 0
     trouble: str = ""
-
-
-@dataclass(frozen=True)
-class Probe:
-    """The result of a connection test."""
-
-    ok: bool
-    detail: str
-    remedy: str = ""
 
 
 @dataclass(eq=False)
@@ -204,36 +195,12 @@ class Gateway:
             self._streak = self._streak + 1 if fell_back else 0
             self._refusal = self._refusal if fell_back else ""
 
-    def test(
-        self, settings: ModelSettings | None = None, endpoint: Endpoint | None = None
-    ) -> Probe:
-        """One tiny call, with no retry and no record, to the main model or to `endpoint`."""
-        settings = settings or self._settings
-        endpoint = endpoint or settings.endpoints()[0]
-        schema = {
-            "type": "object",
-            "properties": {"ok": {"type": "boolean"}},
-            "required": ["ok"],
-            "additionalProperties": False,
-        }
-        request = ModelRequest("text", (("user", 'Reply in JSON: {"ok": true}'),), schema, 64)
+    def test(self, endpoint: Endpoint | None = None) -> Probe:
+        """Try the main model, or `endpoint`."""
+        endpoint = endpoint or self._settings.endpoints()[0]
         if self.meter().cap.unit == "money" and (trouble := _unpriced(endpoint)):
             return Probe(False, trouble)
-        key = settings.key_for(endpoint)
-        attempt = Attempt(
-            request, endpoint, key, _timeout(settings, endpoint), True, lambda *_: None
-        )
-        try:
-            call, completion = self._negotiator.attempt(attempt)
-        except Failure as failure:
-            return Probe(False, *explain(failure, endpoint, settings.key_for(endpoint)))
-        if "ok" not in completion.text.casefold() and not completion.cut_off:
-            said = redacted(completion.text or "nothing", settings.key_for(endpoint))
-            return Probe(False, f"{endpoint.name} replied with: {said}", "Try another model.")
-        how = {"schema": "a JSON schema", "json": "JSON mode", "plain": "prompting alone"}
-        return Probe(
-            True, f"{endpoint.name} answers; its replies are shaped by {how[call.format]}."
-        )
+        return probe(self._negotiator, self._settings, endpoint)
 
     def text(self, prompt: str, *, system: str = "", max_tokens: int = 2000) -> str:
         """A plain completion, less any `<think>` block. Raises Halted."""
@@ -326,7 +293,7 @@ class Gateway:
             try:
                 return self._negotiator.attempt(
                     Attempt(
-                        request, endpoint, key, _timeout(settings, endpoint) * queue, last, spent
+                        request, endpoint, key, timeout_for(settings, endpoint) * queue, last, spent
                     )
                 )
             except Failure as failure:
@@ -398,8 +365,3 @@ def _unpriced(endpoint: Endpoint) -> str:
         f"The price of {endpoint.name} is unknown, so a budget in money cannot be kept. "
         'Give --budget in tokens, like "2M tokens", or set `price` under [model].'
     )
-
-
-def _timeout(settings: ModelSettings, endpoint: Endpoint) -> float:
-    """On two cores with no GPU, even a small model takes two minutes to plan a day."""
-    return settings.timeout or (360 if is_local(endpoint) else 120)

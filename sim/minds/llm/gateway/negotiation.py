@@ -15,7 +15,7 @@ from agentlife.sim.minds.llm.gateway.types import (
     Transport,
 )
 from agentlife.sim.minds.llm.json_extraction import without_thinking
-from agentlife.sim.minds.llm.settings import Endpoint
+from agentlife.sim.minds.llm.settings import Endpoint, ModelSettings
 
 _LISTED_ROOM, _FIRST_ROOM, _MOST_ROOM = 2000, 4000, 16_000  # tokens for thinking
 # A server that has taken these before may still refuse them for one kind of question.
@@ -35,6 +35,11 @@ class Attempt:
     timeout: float
     last: bool
     spent: Callable[[Call, Completion], object]
+
+
+def timeout_for(settings: ModelSettings, endpoint: Endpoint) -> float:
+    """On two cores with no GPU, even a small model takes two minutes to plan a day."""
+    return settings.timeout or (360 if dialects.is_local(endpoint) else 120)
 
 
 @dataclass

@@ -1,0 +1,152 @@
+"""What one agent knows at a moment, which is all that its mind is told."""
+
+from msgspec.structs import replace
+
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import roles
+from agentlife.sim.engine.household.limits import timed_places
+from agentlife.sim.engine.procedures.queries import duty_of
+from agentlife.sim.engine.questions import types as q
+from agentlife.sim.engine.questions.awaited import awaited
+from agentlife.sim.engine.systems import timetable
+from agentlife.sim.engine.systems.knowledge import (
+    WITHOUT,
+    describe,
+    known_places,
+    known_values,
+    travel_minutes,
+)
+from agentlife.sim.engine.together import pastimes
+from agentlife.sim.world import attributes
+from agentlife.sim.world.households import housemates
+from agentlife.sim.world.records import Promise
+from agentlife.sim.world.state import Agent, State
+
+
+def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Brief:
+    state, clock = ctx.state, ctx.clock
+    when = ctx.tick if needs_at is None else needs_at
+    step = agent.activity.step if agent.activity else None
+    here = (state.objects[name] for name in ctx.space.objects_in.get(agent.place, ()))
+    place = state.places.get(agent.place)
+    wakes, sleeps = timetable.hours_today(ctx, agent, when)
+    usual = (wakes, sleeps) == (agent.persona.wakes, agent.persona.sleeps)
+    return q.Brief(
+        name=agent.name,
+        persona=agent.persona if usual else replace(agent.persona, wakes=wakes, sleeps=sleeps),
+        world=state.name,
+        language=state.language,
+        seed=state.seed,
+        tick=ctx.tick,
+        clock=clock,
+        settings=state.settings,
+        needs=agent.needs.levels(when, clock),
+        place=agent.place,
+        world_description=state.description,
+        place_description=place.description if place else "",
+        self_view=agent.self_view,
+        doing=step.doing if step else "",
+        action=step.action if step else "",
+        bedtime=timetable.is_bedtime(ctx, agent, when),
+        company=tuple(map(seen, ctx.around(agent, state.settings.sight))),
+        objects=tuple(dict.fromkeys(thing.name for thing in here if thing.state != "removed")),
+        carrying=tuple(item.name for item in state.items.values() if item.holder == agent.name),
+        troubles=_troubles(ctx, agent),
+        places=_places(ctx, agent),
+        blocks=agent.blocks if ctx.tick < agent.planned_until else (),
+        steps=tuple(agent.steps),
+        goals=tuple(agent.goals.values()),
+        habits=dict(agent.habits),
+        preferences=agent.preferences,
+        ties=dict(agent.ties),
+        missing=tuple(agent.missing),
+        occasions=tuple(
+            q.KnownOccasion(
+                name,
+                o.host,
+                o.place,
+                o.start,
+                o.end,
+                rsvp.stance,
+                o.description,
+                rsvp.memory,
+                o.private,
+                o.guests,
+            )
+            for name, rsvp in agent.occasions.items()
+            if (o := state.occasions.get(name)) and o.phase != "over"
+        ),
+        working_memory=agent.working_memory if agent.persona.working_memory else "",
+        duty=duty_of(ctx, agent),
+        action_tags=ctx.catalog.tags,
+        definitions=ctx.catalog.attributes,
+        attributes=attributes.shown(state, attributes.of_character(agent.name)),
+        known_values=known_values(ctx, agent),
+        profile=agent.profile,
+        timetable=timetable.today(ctx, agent, when),
+        housemates={other.name: roles.doer(other) for other in housemates(state, agent)},
+        doer=roles.doer(agent),
+        yesterday=agent.yesterday,
+        thought_keys=agent.thought_keys,
+        claims=_claims(state, agent),
+        awaited=awaited(ctx, agent),
+        promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
+        pastimes=pastimes.known_to(ctx, agent),
+        wishes=tuple(wish for wish in agent.wishes if wish.heeded and wish.until > ctx.tick),
+        mood=agent.mood(ctx.tick),
+        feelings=tuple(agent.felt(ctx.tick)),
+        low=agent.low,
+    )
+
+
+def seen(other: Agent) -> q.Seen:
+    doing = other.activity.step.doing if other.activity else ""
+    return q.Seen(other.name, doing, other.persona.job, other.profile.stage == "child")
+
+
+def _knows_of(agent: Agent, promise: Promise) -> bool:
+    """Whether a secret is being kept is hidden from its owner, until a breach comes to light."""
+    told = promise.known and (promise.kind != "keep" or promise.status != "open")
+    return agent.name == promise.by or (agent.name == promise.to and told)
+
+
+def _claims(state: State, agent: Agent) -> dict[str, q.KnownClaim]:
+    return {
+        name: q.KnownClaim(
+            name, claim.text, belief, claim.secret, claim.blames, claim.wrongs, claim.hurt,
+            claim.true is None and not claim.news, claim.news,
+        )
+        for name, belief in agent.beliefs.items()
+        if (claim := state.claims.get(name))
+    }  # fmt: skip
+
+
+def _troubles(ctx: EngineContext, agent: Agent) -> tuple[q.Trouble, ...]:
+    troubles = []
+    for name, believed in agent.known_objects.items():
+        if name in WITHOUT:
+            label = ctx.words.say(f"{name}.name")
+            troubles.append(q.Trouble(name, label, "", believed, ctx.say(f"{name}.off")))
+        elif believed != "ok" and (thing := ctx.state.objects.get(name)):
+            text = describe(ctx, thing, believed)
+            serves = ctx.catalog.served_by(ctx.state.kinds[thing.kind])
+            troubles.append(q.Trouble(name, thing.name, thing.place, believed, text, serves))
+    return tuple(troubles)
+
+
+def _places(ctx: EngineContext, agent: Agent) -> tuple[q.KnownPlace, ...]:
+    known, space = known_places(ctx, agent), ctx.space
+    return tuple(
+        q.KnownPlace(
+            name,
+            ctx.state.places[name].description,
+            ctx.state.places[name].inside,
+            travel_minutes(ctx, agent, name),
+            name in known.home,
+            name in space.away,
+            ctx.state.places[name].implied,
+            *next(((p.hours, p.days) for p in timed_places(ctx, agent, name)), (None, ())),
+            general=ctx.state.places[name].implied and ctx.state.places[name].public,
+        )
+        for name in known.places
+    )
