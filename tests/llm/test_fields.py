@@ -22,6 +22,7 @@ LINE = "The kettle is on."
         f"{LINE} {OTHER} (smiling): Lovely!",
         f"{OTHER}: Any tea?\n**{ME}:** {LINE}",
         f"{LINE}\nUser: go on",
+        f'{ME} turned and said, "{LINE}"',
     ],
 )
 def test_only_the_speakers_own_words_are_spoken(said):
@@ -30,15 +31,49 @@ def test_only_the_speakers_own_words_are_spoken(said):
 
 
 @pytest.mark.parametrize(
-    "said", ["Here's the thing: I forgot.", f"I told {OTHER}: never again.", "Sure! At 5: fine."]
+    "said",
+    [
+        "Here's the thing: I forgot.",
+        f"I told {OTHER}: never again.",
+        "Sure! At 5: fine.",
+        f"{ME} here.",
+        f"{ME} is my name.",
+        f"{OTHER} looks tired.",
+    ],
 )
 def test_speech_that_only_looks_like_a_habit_is_kept(said):
     assert Asking("speak", {"say": said}).answer.words == said
 
 
-def test_a_line_written_for_someone_else_is_asked_for_again():
-    asked = Asking("speak", {"say": f"{OTHER}: Lovely!"}, {"say": LINE})
+@pytest.mark.parametrize(
+    "said",
+    [f"{OTHER}: Lovely!", f"{ME} gave {OTHER} a glance.", f"{OTHER} asked {ME} if she had time."],
+)
+def test_narration_or_a_line_written_for_someone_else_is_asked_for_again(said):
+    asked = Asking("speak", {"say": said}, {"say": LINE})
     assert (asked.answer.words, len(asked.calls)) == (LINE, 2)
+
+
+def test_nothing_is_told_or_promised_that_the_words_do_not_touch_on():
+    secret = Asking("speak").number_of("(secret) I have been offered")
+
+    def line(said):
+        reply = {"say": said, "act": "promise", "deed": "mend the tap", "tells": [secret]}
+        return Asking("speak", reply).answer
+
+    idle, meant = line("Thank you."), line("I'll mend it before I go abroad.")
+    assert (idle.act, idle.tells) == ("chat", ())
+    assert (meant.act, [told.memory for told in meant.tells]) == ("promise", ["Noor#2"])
+
+
+def test_a_line_of_the_menu_is_no_thought():
+    steps = [step("work"), step("cook", thought="eat something cold")]
+    assert Asking("steps", {"steps": steps}).answer.steps[1].thought == ""
+
+
+def test_a_day_that_begins_in_the_evening_is_refused():
+    plan = {"plan": [{"from": f"{h}:00", "what": "rest", "do": "go"} for h in (18, 19, 20)]}
+    assert "whole day from 07:05" in Asking("plan", plan, plan).calls[1].user
 
 
 def test_a_day_of_one_block_is_refused():
@@ -52,7 +87,8 @@ def test_a_day_of_one_block_is_refused():
 @pytest.mark.parametrize(
     ("given", "doing"),
     [
-        ("Make some soup", "making some soup"),
+        ("Cook some soup", "cooking some soup"),
+        ("put down the key", None),
         ("I'm stirring my soup", "stirring the soup"),
         (f"{ME} is slowly stirring", "slowly stirring"),
         ("explained my feelings", None),

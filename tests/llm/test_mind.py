@@ -179,8 +179,10 @@ def test_ratings_working_memory_notes_goals_and_invitations_ride_along():
     answer = Asking("steps", riders | {"decline": []}).answer
     assert (answer.ratings, answer.working_memory) == ({"Noor#5": 10}, "Tap drips.")
     assert (answer.remember[0].text, answer.rsvps) == ("Buy a washer.", {"picnic": True})
-    goals = Asking("plan", {"done": ["G1"], "new_goal": "Learn Go"}).answer.goals
-    assert goals == (GoalChange(7, status="done"), GoalChange(text="Learn Go"))
+    review, ended = {"done": ["G1"], "new_goal": "Learn Go"}, GoalChange(7, status="done")
+    goals = Asking(replace(QUESTIONS["plan"], yesterday=BRIEF.blocks), review).answer.goals
+    assert goals == (ended, GoalChange(text="Learn Go"))
+    assert ended not in Asking("plan", review).answer.goals  # nothing has happened yet
     forgetful = with_brief("steps", persona=replace(BRIEF.persona, working_memory=False))
     assert Asking(forgetful, riders).answer.working_memory == ""
 
@@ -196,10 +198,12 @@ def test_ratings_working_memory_notes_goals_and_invitations_ride_along():
 )
 def test_a_secret_passes_only_when_it_is_told(claimed, candour, passed_on):
     secret = Asking("speak").number_of("(secret) I have been offered")
-    line = Asking("speak", {"say": "I may move.", "candour": claimed, "tells": [secret, 99]}).answer
+    line = Asking(
+        "speak", {"say": "I may go abroad.", "candour": claimed, "tells": [secret, 99]}
+    ).answer
     assert line.candour == candour
     told = [(each.memory, each.fact, each.secret) for each in line.tells]
-    assert told == [("Noor#2", "I may move.", True)] * passed_on
+    assert told == [("Noor#2", "I may go abroad.", True)] * passed_on
 
 
 def test_a_line_carries_news_names_and_a_plan_to_meet():

@@ -10,9 +10,9 @@ from tests.support.model_server import ModelServer
 
 ANN = """name = "Ann"
 job = "ferry pilot"
-personality = "Shy."
+personality = "Shy. She hums."
 routine = "On the water while the tide allows."
-relationships.Bo = "We shared a cot."
+relationships.Bo = "We shared a cot, and he kicked."
 traits.honest = 10
 """
 REPLY = {
@@ -55,3 +55,23 @@ def test_the_built_in_mind_reads_when_the_model_gives_nothing_usable(tmp_path):
     ) as run:
         first = next(event for event in run.live(0.1) if event.kind == "answered")
         assert first.mind == "fallback" and run.state.agents["Ann"].profile.sociable < 0
+
+
+def test_what_a_persona_says_outright_outweighs_a_models_misreading(tmp_path):
+    def misreading(other):
+        tie = {"name": other, "kind": "partner", "liking": 5, "pronouns": "she"}
+        return {
+            "pronouns": "she",
+            "species": "human",
+            "likes": ["a thing they enjoy"],
+            "ties": [tie],
+        }
+
+    ann = 'name = "Ann"\nrelationships.Bo = "My younger brother."'
+    bo = 'name = "Bo"\nrelationships.Ann = "My sister."'
+    server = ModelServer(script=[misreading("Bo"), misreading("Ann")])
+    with model_run(parse_world(hamlet(ann, bo)), server, tmp_path / "r", concurrency=1) as run:
+        run.live(0.1)
+        ann, bo = run.state.agents.values()
+    assert (ann.ties["Bo"].kind, bo.ties["Ann"].kind) == ("sibling", "sibling")
+    assert (ann.profile.pronouns, bo.profile.pronouns, bo.profile.likes) == ("she", "he", ())

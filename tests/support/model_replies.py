@@ -193,7 +193,7 @@ def _day(prompt, start, end):
             "from": "{:02}:{:02}".format(*divmod((start + after) % 1440, 60)),
             "what": _block(prompt, action),
             "at": place,
-            "do": action,
+            "do": action if action in prompt.actions or not prompt.section("places") else "",
         }
         | ({"goal": int(action == "work")} if "goal" in prompt.keys else {})
         for after, (action, place) in sorted(blocks.items())

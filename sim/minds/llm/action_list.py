@@ -99,7 +99,7 @@ class ActionList:
             if option.elastic
             else option.minutes,
             doing=self._doing(entry.text("doing", 70), option),
-            thought=entry.text("thought"),
+            thought=self._own_words(entry.text("thought")),
             args=option.args | _arguments(option, entry),
             mind="llm",
         )
@@ -109,9 +109,17 @@ class ActionList:
         """The log must not show one action under the words of another."""
         said, own = words.terms(phrase), words.terms(f"{option.does} {option.doing} {option.label}")
         others = (words.terms(options[0].does) for options in self._offered.values())
-        if said.isdisjoint(own) and any(len(said & other) > 1 for other in others):
+        is_activity = language(self._page.brief.language).is_activity
+        as_asked = any(map(is_activity, phrase.split()))
+        doubtful = not as_asked or "item" in option.tags or any(len(said & o) > 1 for o in others)
+        if doubtful and said.isdisjoint(own):
             return option.doing
         return self.activity(phrase) or option.doing
+
+    def _own_words(self, thought: str) -> str:
+        """A small model copies a line of the menu in place of a thought."""
+        listed = (normalize(options[0].does) for options in self._offered.values())
+        return "" if normalize(thought) in listed else thought
 
     def activity(self, phrase: str) -> str:
         """The model's words for what is being done, or nothing if they cannot follow a name."""

@@ -78,7 +78,8 @@ class CallSession:
         keys = (request.schema or {})["properties"].keys()
         brief = prompt.brief if isinstance(prompt, PromptSections) else None
         others = [*brief.ties, *(seen.name for seen in brief.company)] if brief else []
-        cleaner = FieldCleaner(self.agent, others, prompt.book.variants("sign.preamble")[0])
+        preamble = prompt.book.variants("sign.preamble")[0]
+        cleaner = FieldCleaner(self.agent, others, preamble, prompt.hints)
         return dict(cleaner.cleaned(recover(reply.text, keys, cut_off=reply.cut_off)))
 
 

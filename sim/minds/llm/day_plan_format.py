@@ -60,15 +60,14 @@ class DayPlanFormat:
         hint = self._page.hint
         # With `least`, a whole day hangs on the reply, which is worth the tokens for the list.
         places = [place.name for place in likeliest_places(self._page)] if least else []
+        actions = [*self._menu.actions, ""] if least else []
         hours = self._page.brief.clock.minutes(self._end - self._start) // 60
         self._least = least and max(least, min(hours // _HOURS_A_BLOCK, _FEWEST_BLOCKS))
         fields = {
             "from": reply_schema.text("HH:MM"),
             "what": reply_schema.text(hint("what")),
-            "at": reply_schema.one_of(places, hint("place"))
-            if places
-            else reply_schema.text(hint("place")),
-            "do": reply_schema.text(hint("main_action")),
+            "at": _named(places, hint("place")),
+            "do": _named(actions, hint("main_action")),
         }
         if self._goals:
             fields["goal"] = reply_schema.whole(hint("goal"))
@@ -81,9 +80,11 @@ class DayPlanFormat:
             start = self._tick(entry) if complete or not reply.last_chance else None
             if start is not None:
                 begun[start] = self._block(entry, start)
-        if 0 < len(begun) < self._least:
-            raise Unusable("short_plan", least=self._least)
-        starts = sorted(begun)
+        starts, clock = sorted(begun), self._page.brief.clock
+        if starts and self._least:
+            late = clock.minutes(starts[0] - self._start) > 60 * _HOURS_A_BLOCK
+            if late or len(starts) < self._least:
+                raise Unusable("short_plan", least=self._least, start=clock.hhmm(self._start))
         ends = [*starts[1:], self._end]
         return tuple(replace(begun[at], end=end) for at, end in zip(starts, ends, strict=False))
 
@@ -127,6 +128,10 @@ class DayPlanFormat:
         elif place.hours:
             name = self._page.say("fixed.open", place=name, hours=_hours(place.hours))
         return f"{name}: {about}" if about else name
+
+
+def _named(choices: list[str], hint: str) -> Field:
+    return reply_schema.one_of(choices, hint) if choices else reply_schema.text(hint)
 
 
 def _hours(ends: tuple[int, int]) -> str:

@@ -17,11 +17,15 @@ _SPOKEN = ("say", "answer")
 
 @dataclass(frozen=True)
 class FieldCleaner:
-    """`preamble` is the language's pattern for an assistant's opening words."""
+    """`preamble` is the language's pattern for an assistant's opening words.
+
+    A field that only repeats one of the reply form's `hints` was not filled in.
+    """
 
     speaker: str
     others: Collection[str]
     preamble: str
+    hints: Collection[str]
 
     def cleaned(self, value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
@@ -31,6 +35,8 @@ class FieldCleaner:
         return self._text(value, key) if isinstance(value, str) else value
 
     def _text(self, text: str, key: str) -> str:
+        if text in self.hints:
+            return ""
         pieces = _TEMPLATE_TOKEN.split(without_thinking(text))
         text = next((each for each in pieces if each.strip()), "")
         if len(pieces) > 1:

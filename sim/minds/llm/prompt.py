@@ -28,6 +28,7 @@ class Prompt:
         self.say = self.book.say
         self.system = ""
         self.numbered: list[Memory] = []
+        self.hints: set[str] = set()
         self._sections: list[str] = []
         written_in = self.say("language.code")
         self.tongue = (
@@ -53,6 +54,7 @@ class Prompt:
 
     def hint(self, key: str, **fields: object) -> str:
         hint = self.say(f"hint.{key}", **fields)
+        self.hints.add(hint)
         return ParticularHint(hint) if fields else hint
 
     def number(self, memory: Memory) -> int:

@@ -49,10 +49,10 @@ class SideTasks:
         if goals:
             self.fields["done"] = many(whole(self._page.hint("done")), len(goals))
 
-    def ask_goals(self, goals: list[Goal]) -> None:
+    def ask_goals(self, goals: list[Goal], *, review: bool = True) -> None:
         hint = self._page.hint
-        self.ask_achievements(goals)
-        if goals:
+        if goals and review:
+            self.ask_achievements(goals)
             self.fields["dropped"] = many(whole(hint("dropped")), len(goals))
         if len(goals) < _MOST_OPEN_GOALS:
             self.fields["new_goal"] = text(hint("new_goal"))

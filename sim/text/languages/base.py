@@ -86,6 +86,10 @@ class Language:
         """`finish a column` becomes `finishing a column`."""
         return phrase
 
+    def narrates(self, line: str, name: str) -> bool:
+        """Whether a line that `name` was to say tells of them from outside instead."""
+        return False
+
     def is_verb(self, word: str) -> bool:
         return False
 

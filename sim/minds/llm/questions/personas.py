@@ -102,18 +102,40 @@ def read_persona(question: ReadPersona, inquiry: CallSession) -> Reading:
 
 
 def completed(reading: Reading, plain: Answer, question: object) -> Reading:
-    """The built-in mind's reading supplies what the model was not asked, or left out."""
+    """The built-in mind's reading supplies what the model was not asked, or left out.
+
+    It also stands where the persona says a thing outright, since a small model misreads even that.
+    """
     assert isinstance(plain, Reading) and isinstance(question, ReadPersona)
     by_age = question.brief.persona.age and reading.profile.species == "human"
     stage = plain.profile.stage if by_age else reading.profile.stage
+    profile = replace(reading.profile, field=plain.profile.field, stage=stage)
+    if "pronouns" in plain.profile.assumed:  # a guess, which another's `My brother` overrules
+        profile = replace(profile, assumed=("pronouns",))
+    else:
+        profile = replace(profile, pronouns=plain.profile.pronouns, assumed=())
+    views = {name: tie.view for name, tie in question.brief.ties.items()}
+    kinds = {
+        name: _as_stated(tie, views.get(name, ""), plain.kinds.get(name))
+        for name, tie in reading.kinds.items()
+    }
     return replace(
         plain,
         mind=reading.mind,
-        profile=replace(reading.profile, field=plain.profile.field, stage=stage),
-        kinds=plain.kinds | reading.kinds,
+        profile=profile,
+        kinds=plain.kinds | kinds,
         ties=plain.ties | reading.ties,
         secrets=reading.secrets or plain.secrets,
     )
+
+
+def _as_stated(read: TieReading, view: str, plain: TieReading | None) -> TieReading:
+    """Pronouns count only if the view has them: a guess would overrule the other's own reading."""
+    if not (read.pronouns and people.found(f"pronouns.{read.pronouns}", view)):
+        read = replace(read, pronouns="")
+    if plain and people.tie_word(view):
+        return replace(plain, pronouns=plain.pronouns or read.pronouns)
+    return replace(read, pronouns=(plain and plain.pronouns) or read.pronouns)
 
 
 def _profile_fields(page: Prompt) -> dict[str, Field]:

@@ -47,7 +47,7 @@ def plan_day(question: PlanDay, inquiry: CallSession) -> Decision:
         "line.day", start=brief.clock.hhmm(question.start), end=brief.clock.hhmm(question.end)
     )
     page.show_now(page.line("ended_goals", ended), span, at=question.start)
-    riders.ask_goals(goals)
+    riders.ask_goals(goals, review=bool(question.yesterday))
     riders.ask_invitations(afresh=True)
     riders.ask_working_memory()
     fields = {"thought": text(page.hint("thought")), "plan": timetable.field(least=1)}

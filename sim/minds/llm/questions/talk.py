@@ -15,7 +15,9 @@ from agentlife.sim.minds.llm.prompt import clip
 from agentlife.sim.minds.llm.prompt_sections import PromptSections, is_secret
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.minds.llm.side_tasks import SideTasks
-from agentlife.sim.text.words import mentions
+from agentlife.sim.text.languages import language
+from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world.records import Candour, Memory, SpeechAct, Tone
 from agentlife.worldmaps.text import normalize
 
@@ -26,6 +28,7 @@ _ACTS: tuple[SpeechAct, ...] = (
     "request", "invite", "agree", "refuse", "give", "praise",
 )  # fmt: skip
 _PRESSING = ("ask", "accuse", "request")
+_QUOTED = re.compile(r'(?:(?<=[,:，：])|(?<=[,:] ))["“「]([^"“”「」]+)["”」]')
 _MEETING_MINUTES = 60
 _LINES_SHOWN = 8
 
@@ -80,10 +83,20 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     def read(reply: Filled) -> Line:
         words = _spoken(reply, question)
         candour = reply.choice("candour", _CANDOURS, "open") if guarded else "open"
-        told = page.cited(reply.wholes("tells")) if words else []
+        heard = _topic(question, words)
+        # Of any other memory, the listener gets no more than the words.
+        told = [
+            memory
+            for memory in (page.cited(reply.wholes("tells")) if words else [])
+            if heard & terms(memory.text)
+            or not (is_secret(memory) or belief_lines.claim_in(brief, memory))
+        ]
         usual: SpeechAct = "confess" if candour == "confess" else "chat"
         act = reply.choice("act", _ACTS, usual)
-        gift = reply.text("deed", 160) if act == "give" else ""
+        deed = reply.text("deed", 160)
+        if act in ("promise", "request") and deed and heard.isdisjoint(terms(deed)):
+            act = "chat"
+        gift = deed if act == "give" else ""
         if gift and not any(mentions(gift, item) for item in brief.carrying):
             raise Unusable("not_carried", given=gift)
         claims = list(filter(None, (belief_lines.claim_in(brief, memory) for memory in told)))
@@ -103,7 +116,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             candour=candour,
             act=act,
             claim=next((claim.id for claim in claims), ""),
-            subject=reply.text("deed", 160) if act not in ("chat", "tell", "ask", "deny") else "",
+            subject=deed if act not in ("chat", "tell", "ask", "deny") else "",
             tells=tuple(_telling(brief, memory, words) for memory in told[:2]),
             occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
             meeting=_meeting(reply, page) if words and "meet" in fields else None,
@@ -185,11 +198,23 @@ def _spoken(reply: Filled, question: Speak) -> str:
     words = re.sub(rf"^{re.escape(brief.name)}\s*[:：]\s*", "", words)
     if quotation := re.fullmatch(r'["“「]([^"“”「」]*)["”」]', words):
         words = quotation[1]
+    elif words.startswith(familiar(brief.name)) and (quoted := _QUOTED.findall(words)):
+        words = language(brief.language).word_gap.join(quoted)
+    # Small children and animals may well go by their own names.
+    elif brief.doer == "adult" and language(brief.language).narrates(words, brief.name):
+        raise Unusable("narrated")
     if any(
         normalize(words) == normalize(line.words) and len(words) > 20 for line in question.lines
     ):
         raise Unusable("repeated")
     return words
+
+
+def _topic(question: Speak, words: str) -> frozenset[str]:
+    """The terms of a line and what led to it, less names. No other claim or promise was made."""
+    answered = [line.words for line in question.lines[-3:]]
+    names = [question.brief.name, *question.brief.ties]
+    return terms(" ".join([words, *answered])) - terms(" ".join(names))
 
 
 def _ids(memories: list[Memory]) -> set[str]:

@@ -9,6 +9,7 @@ from agentlife.sim.text.languages.english.verbs import from_gerund, is_verb, pla
 from agentlife.sim.text.lexicon import familiar, word_class
 
 _DETERMINED = re.compile(r"(?i:the|an?|my|your|his|her|our|their|behind) |[A-Z][\w ]*['’]s? [a-z]")
+_SPEAKER_OR_HEARER = re.compile(r"\b(?:i|me|my|we|us|our|your?)\b|\?", re.IGNORECASE)
 _WISH = re.compile(
     r"^(?:I (?:want|hope|need|mean|plan|would like) to|(?:wants|hopes|needs|plans|trying) to|to) ",
     re.IGNORECASE,
@@ -98,6 +99,11 @@ class English(Language):
         if first.endswith("ing"):
             first = from_gerund(first) or first
         return (plain(first) if is_verb(first) else first) + space + rest
+
+    def narrates(self, line: str, name: str) -> bool:
+        called = f"{re.escape(name)}|{re.escape(familiar(name))}"
+        told_of = re.search(rf"\b(?:{called})(?:['’]s)? (?!here\b|speaking\b)[a-z]", line)
+        return bool(told_of) and not _SPEAKER_OR_HEARER.search(line)
 
     def is_verb_phrase(self, phrase: str) -> bool:
         word = phrase.partition(" ")[0].lower()
