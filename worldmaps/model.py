@@ -411,7 +411,7 @@ class BallotChoice(Record):
 
 
 class Ballot(Record):
-    """A private choice that all make at once. docs/surveys.md explains the keys."""
+    """A private choice that all make at once. docs/procedures.md explains the keys."""
 
     choices: tuple[BallotChoice, ...] = ()
     amount: tuple[int, int] | None = None

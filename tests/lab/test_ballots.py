@@ -9,7 +9,7 @@ import pytest
 from agentlife.sim import api
 from agentlife.worldmaps.loader import load_world
 
-PAGE = (Path(__file__).parents[2] / "docs/surveys.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/procedures.md").read_text(encoding="utf-8")
 MEETING = """
 format = 1
 name = "Bridge"
@@ -23,7 +23,7 @@ settings.talk_frequency = 0
 name = "meeting"
 roles = { voter = "everyone" }
 """
-MEETING += re.search(r"```toml\n(.*?)```", PAGE, re.S)[1]
+MEETING += re.findall(r"```toml\n(.*?)```", PAGE, re.S)[1]
 
 
 @pytest.fixture

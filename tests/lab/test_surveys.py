@@ -7,7 +7,7 @@ import pytest
 from agentlife.sim import api
 from tests.support.hosts import cli
 
-PAGE = (Path(__file__).parents[2] / "docs/surveys.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/experiments.md").read_text(encoding="utf-8")
 LIKERT = "strongly disagree,disagree,neutral,agree,strongly agree"
 QUAY = """
 format = 1
