@@ -34,7 +34,7 @@ from agentlife.tui.terminal_caps import (
     shows_letters,
     terminal_encoding,
 )
-from agentlife.tui.textual_internals import read_keys_forgivingly
+from agentlife.tui.textual_internals import keep_escape_apart, read_keys_forgivingly
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.text import clean
 
@@ -229,6 +229,7 @@ def run_app(opening: Connector, ascii_only: bool = False) -> str | None:
         opening, replace(palette, ascii_only=ascii_only or palette.ascii_only), shows_letters()
     )
     read_keys_forgivingly(terminal_encoding())
+    keep_escape_apart()
     gc.freeze()  # Otherwise a full collection walks every module, and a key waits for it.
     with restoring_on_signals():
         farewell = app.run()

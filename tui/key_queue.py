@@ -31,10 +31,6 @@ class KeyQueue:
         return not (self._waiting or self._awaited)
 
     async def add(self, event: events.Key | events.Paste) -> None:
-        if isinstance(event, events.Key) and event.key.startswith("alt+") and event.is_printable:
-            # Escape and a letter that arrive together look like Alt, which no key here uses.
-            self._waiting.append(events.Key("escape", None))
-            event = events.Key(event.character or "", event.character)
         self._waiting.append(event)
         if not self._awaited:
             await self._next()

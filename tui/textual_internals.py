@@ -12,11 +12,15 @@ from typing import Any
 
 from textual.app import App
 from textual.dom import DOMNode
+from textual.events import Key
 from textual.screen import Screen
 from textual.widgets import OptionList
 from textual.worker import WorkerFailed, get_current_worker
 
 from agentlife.tui.diff_renderer import DiffRenderer, PlacedLine
+
+# What opens a longer sequence, and what terminals send for Shift+Tab and for editing by the word.
+_WITH_ESCAPE = "[O\tbf\x7f"
 
 
 class DiffRenderingApp(App[str]):
@@ -96,3 +100,19 @@ def read_keys_forgivingly(encoding: str) -> None:
     with suppress(ImportError):
         driver = import_module("textual.drivers.linux_driver")
         vars(driver)["getincrementaldecoder"] = lambda _: partial(decoder, "replace")
+
+
+def keep_escape_apart() -> None:
+    """Escape and a key that arrive together look like Alt, which no key here uses."""
+    with suppress(ImportError, AttributeError):
+        driver = import_module("textual.drivers.linux_driver")
+        parser = import_module("textual._xterm_parser").XTermParser
+        plain = parser._sequence_to_key_events
+
+        def keys(self: object, sequence: str, alt: bool = False) -> Iterator[Key]:
+            pair = len(sequence) == 2 and sequence[0] == "\x1b" and sequence[1] not in _WITH_ESCAPE
+            if alt or pair:
+                yield Key("escape", None)
+            yield from plain(self, sequence[1] if pair else sequence)
+
+        vars(driver)["XTermParser"] = type("Parser", (parser,), {"_sequence_to_key_events": keys})

@@ -61,7 +61,7 @@ def test_a_couple_a_child_and_a_dog(tmp_path, shared):
     assert week.at("Sat 11:00", "Priya")["action"] == "sleep"
     shifts = [event for event in week.did("Priya", "work") if event.place == "the hospital"]
     assert len(shifts) > 0.7 * len(week.did("Priya", "work"))
-    assert [m for m in week.play.memories("Priya") if m.topic == "outside" and m.fact]
+    assert [m for m in week.play.memories("Priya") if m.topic.startswith("outside:") and m.fact]
 
     assert len(week.did("Tom", "work", "Mon")) >= 8 and not week.at("Mon 11:00", "Tom")["away"]
     assert len(week.did("Tom", "work", "Sat")) <= 4

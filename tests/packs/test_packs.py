@@ -3,10 +3,11 @@
 import pytest
 
 from agentlife.sim.world import attributes
+from agentlife.sim.world.records import Step
 from agentlife.worldmaps.loader import parse_world
 from agentlife.worldmaps.parse.packs import pack_names
 from agentlife.worldmaps.write.saver import save_world
-from tests.support.stage import lived_in
+from tests.support.stage import Play, lived_in
 
 LODGE = """
 format = 1
@@ -158,6 +159,39 @@ def test_housemates_buy_one_stove_and_share_its_cost(lodge):
     assert paid("Ulla") == pytest.approx(paid("Wim"), abs=3) and paid("Wim") > 150
     assert len(play.find("action_started", action="buy_appliance")) == 1
     assert not play.find("action_failed", action="buy_appliance")
+
+
+def test_a_housemate_knows_that_what_was_ordered_has_come(tmp_path):
+    order = """
+[[actions]]
+name = "order"
+aim = "missing"
+at = ["bed"]
+later = { hours = 1, effects = ["restore_object(target)"] }
+"""
+    play = Play(tmp_path, LODGE + FRIEND.replace("parlour", "bedroom") + order)
+    play.god("remove bed")
+    wim, ulla = play.state.agents["Wim"], play.state.agents["Ulla"]
+    play.tell("Wim", Step("go", place="bedroom", minutes=5), Step("go", place="yard", minutes=60))
+    bed = next(each.id for each in play.state.objects.values() if each.kind == "bed")
+    play.tell("Ulla", Step("go", place="bedroom", minutes=10), Step("order", bed))
+    play.run(30)
+    assert bed in wim.out_of_use
+    play.run(90)
+    assert wim.place == "yard" and not (wim.out_of_use or ulla.out_of_use)
+
+
+def test_a_number_that_turns_out_to_be_one_has_its_noun_in_the_singular(lodge):
+    rule = """
+[[rules]]
+name = "count"
+for = "character"
+when = "self.money == 1"
+says = "{self.money} coins, 2 boxes, {self.money} is {odd} all."
+"""
+    play = lodge("set Ulla money 1", world=LODGE + rule)
+    play.run(5)
+    assert play.find("rule_fired", rule="count")[0].text == "1 coin, 2 boxes, 1 is {odd} all."
 
 
 def test_a_repairer_is_paid_and_comes_by_day(lodge):

@@ -3,10 +3,11 @@
 from random import Random
 
 import pytest
-from textual.events import Key
+from textual.drivers import linux_driver
 
 from agentlife.tui.keys import GROUPS
 from agentlife.tui.screens.base import ViewScreen
+from agentlife.tui.textual_internals import keep_escape_apart
 from tests.support.hosts import until
 from tests.support.screen import live_screen
 
@@ -50,13 +51,21 @@ async def test_a_burst_does_what_the_same_keys_do_slowly():
         await screen.sees("breaks")
 
 
-async def test_escape_and_a_letter_that_arrive_together_are_two_keys():
-    async with live_screen() as screen:
-        await screen.press("s")
-        await screen.sees("Statistics")
-        screen.app.post_message(Key("alt+w", "w"))
-        await screen.sees("Why")
-        assert len(screen.app.screen_stack) == 2
+@pytest.mark.parametrize(
+    ("sent", "keys"),
+    [
+        ("\x1bw", "escape w"),
+        ("\x1b:a\x1b?\x1b[A", "escape colon a escape question_mark up"),
+        ("\x1b1\x1b-\x1b\r\x1b ", "escape 1 escape minus escape enter escape space"),
+        ("\x1b[", "escape left_square_bracket"),
+        ("\x1bOP\x1b\x1b[B\x1bb", "f1 escape down ctrl+left"),
+    ],
+)
+def test_escape_and_a_key_that_arrive_together_are_two_keys(monkeypatch, sent, keys):
+    monkeypatch.setattr(linux_driver, "XTermParser", linux_driver.XTermParser)
+    keep_escape_apart()
+    parser = linux_driver.XTermParser()
+    assert [event.key for event in (*parser.feed(sent), *parser.feed(""))] == keys.split()
 
 
 def fail(*_):

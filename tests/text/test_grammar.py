@@ -1,6 +1,6 @@
 import pytest
 
-from agentlife.sim.text.grammar import definite, gerund
+from agentlife.sim.text.grammar import definite, gerund, owned_up
 from agentlife.sim.text.sentences import sentences
 
 
@@ -30,3 +30,22 @@ def test_only_common_names_take_an_article():
 def test_sentences_end_after_quotations_and_not_after_titles():
     parts = ["Dr. Lee paid 2.50.", "She said “Go.”", "“Why?” he asked.", "他说：“走。”", "好！"]
     assert sentences(" ".join(parts)) == parts
+
+
+@pytest.mark.parametrize(
+    ("feeling", "said"),
+    [
+        ("slept badly without a bed", "I slept badly without a bed"),
+        ("has to do without the oven", "I have to do without the oven"),
+        ("may lose her licence", "I may lose my licence"),
+        ("let down by Bo", "I was let down by Bo"),
+        ("scratched the van", "I scratched the van"),
+        ("worried about Bo and his cough", "I feel worried about Bo and his cough"),
+        ("in debt", "I am in debt"),
+        ("dreading Monday", "I am dreading Monday"),
+        ("the roof is leaking", "the roof is leaking"),
+        ("hours of work wasted", "hours of work wasted"),
+    ],
+)
+def test_a_feeling_is_told_as_a_sentence(feeling, said):
+    assert owned_up(feeling) == said

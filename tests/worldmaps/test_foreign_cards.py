@@ -111,6 +111,8 @@ def test_edits_made_to_our_v2_card_elsewhere_win(tmp_path):
         (archive("xl/workbook.xml", "<x/>"), "Excel workbook.*Save it as CSV"),
         (archive("card.json", card(3))[:60], "damaged"),
         (b'{"name": "A", "bio": [], "style": {}}', "ElizaOS"),
+        (b"# Ann\nname: Ann\ngreeting: Hello.\ncontext: |\n  A baker.\n", "card in YAML.*Export"),
+        (b"---\nspec: chara_card_v2\ndata:\n  name: Ann\n", "card in YAML"),
         (b'{"entries": {}}', "lorebook"),
         (b'{"type": "Fragment", "persona": {}}', "TinyTroupe fragment"),
         (b'{"spec": "chara_card_v2", "data": {"description": "x"}}', "no `name`"),

@@ -6,7 +6,11 @@ from typing import Any
 from agentlife.worldmaps.casts import containers
 from agentlife.worldmaps.casts.card import Card, from_card_data
 from agentlife.worldmaps.casts.character_card import from_character_card, is_character_card
-from agentlife.worldmaps.casts.other_formats import refuse_known_binary, refuse_known_json
+from agentlife.worldmaps.casts.other_formats import (
+    refuse_known_binary,
+    refuse_known_json,
+    refuse_yaml_card,
+)
 from agentlife.worldmaps.casts.tinytroupe import from_tinytroupe, is_tinytroupe
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import decode, parse_json, read_bytes, unfenced
@@ -31,7 +35,9 @@ def unpacked_text(path: Path | str) -> str:
     elif data.startswith(containers.ZIP):
         data = containers.from_charx(data, source) or data
     refuse_known_binary(data, source)
-    return decode(data, source)
+    text = decode(data, source)
+    refuse_yaml_card(unfenced(text), source)
+    return text
 
 
 def card_in(data: Any, source: str) -> Card | None:

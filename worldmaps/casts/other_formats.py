@@ -43,12 +43,22 @@ _SHAPES = (
     ("innate learned", "one persona of Generative Agents", _FOLDER),
     ("scratch spatial", "one persona of GenerativeAgentsCN", _FOLDER),
 )
+_YAML_START = re.compile(r"---|\w+:(?: |$)")
+_YAML_CARD_KEY = re.compile(
+    r"^(?:char_name|char_persona|context|greeting|persona|personality|first_mes|spec):", re.M
+)
 
 
 def refuse_known_binary(data: bytes, source: str) -> None:
     for signature, what, mend in _SIGNATURES:
         if re.match(signature, data, re.DOTALL):
             raise not_read(source, what, mend)
+
+
+def refuse_yaml_card(text: str, source: str) -> None:
+    lines = (line for line in text.splitlines() if line.strip() and line[0] not in "#%")
+    if _YAML_START.match(next(lines, "")) and _YAML_CARD_KEY.search(text):
+        raise not_read(source, "a character card in YAML", _CARD)
 
 
 def refuse_known_json(data: Any, source: str) -> None:

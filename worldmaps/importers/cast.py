@@ -16,7 +16,7 @@ from agentlife.worldmaps.limits import MAX_CHARACTERS
 from agentlife.worldmaps.model import Attribute
 from agentlife.worldmaps.names import Names
 
-_SUFFIXES = (".json", ".png", ".charx")
+_SUFFIXES = (".json", ".png", ".charx", ".yaml", ".yml")  # YAML is only named as left out
 
 
 def import_card_folder(folder: Path) -> Imported | None:

@@ -20,10 +20,15 @@ UTILITIES: tuple[Utility, ...] = ("power", "water")
 
 
 @cache
-def _catalogue() -> dict[str, Any]:
+def _stock() -> dict[str, Any]:
     return tomllib.loads(
         (files("agentlife.worldmaps") / "builtin_kinds.toml").read_text(encoding="utf-8")
     )
+
+
+@cache
+def _catalogue() -> dict[str, Any]:
+    return {name: entry for name, entry in _stock().items() if name != "curiosity"}
 
 
 def stock_kinds(language: str = "en") -> dict[str, Kind]:
@@ -72,7 +77,8 @@ def kind_names(kinds: Mapping[str, Kind]) -> Names:
 def curiosity(name: str, language: str) -> Kind:
     """A kind of which nothing is known but its name: something to look at."""
     does = load_messages("agentlife.worldmaps", language).say("look_at", name=name)
-    action = Action(f"look_at_{slug(name, '_')}"[:MAX_NAME].rstrip("_"), does, 10, {"fun": 5})
+    key, terms = f"look_at_{slug(name, '_')}"[:MAX_NAME].rstrip("_"), _stock()["curiosity"]
+    action = Action(key, does, terms["minutes"], dict(terms["needs"]))
     return Kind(name, name, actions=(action,))
 
 

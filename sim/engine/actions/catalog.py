@@ -12,7 +12,7 @@ from agentlife.sim.engine.rules.plugins import fitted
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.messages import MessageCatalog, base_code
 from agentlife.sim.world.state import State
-from agentlife.worldmaps.model import Action, Attribute, Kind
+from agentlife.worldmaps.model import Action, Aim, Attribute, Kind
 from agentlife.worldmaps.parse.packs import core
 from agentlife.worldmaps.rules.evaluation import fixed_gains, mentions_owner
 
@@ -51,6 +51,12 @@ class Catalog:
         self.tags |= {name: spec.tags for name, spec in self.actions.items()}
         self._by_kind: dict[str, tuple[Kind, dict[str, ActionSpec]]] = {}
         self._wordings: dict[tuple[str, str], Wording] = {}
+
+    def remedies(self, aim: Aim, kind: Kind | None) -> list[ActionSpec]:
+        """The actions for one that is `broken` or `missing`: its kind's, then those for any."""
+        names = {kind.name, kind.base} if kind else set()
+        alike = [spec for spec in self.actions.values() if spec.aim == aim]
+        return [s for s in alike if names.intersection(s.at)] + [s for s in alike if not s.at]
 
     def offered_by(self, kind: Kind) -> dict[str, ActionSpec]:
         """The actions for a kind or its base, and its own, which win over those."""

@@ -89,7 +89,7 @@ def _bring_news(ctx: EngineContext, agent: Agent, place: str) -> None:
         fact,
         _NEWS_IMPORTANCE,
         "seen",
-        topic="outside",
+        topic="outside:good" if good else "outside:bad",
         fact=fact,
         place=place,
     )

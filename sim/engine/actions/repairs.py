@@ -36,6 +36,5 @@ def _is_for(ctx: EngineContext, agent: Agent, spec: ActionSpec, thing: WorldObje
     new = (t for t in beside if t.kind == kind.name and state.first_beliefs.get(t.id) == "unknown")
     if spec.aim == "missing" and any(belief(state, agent, t) == "ok" for t in new):
         return False
-    alike = (s for s in ctx.catalog.actions.values() if s.aim == spec.aim)
-    own = [s for s in alike if not {kind.name, kind.base}.isdisjoint(s.at)]
+    own = [each for each in ctx.catalog.remedies(spec.aim, kind) if each.at]
     return spec in own if spec.at else not (own and spec.aim == "missing")

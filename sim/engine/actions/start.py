@@ -110,7 +110,9 @@ def begin(
     elif spec.aim == "person" and not seeking.is_with(ctx, agent, step):
         _catch_up(ctx, agent, activity)
     elif thing and not usable(ctx, thing, step):
-        fail(ctx, agent, step, as_a_reason(describe(ctx, thing, truth(state, thing))))
+        now = truth(state, thing)
+        why = phrase(ctx, "reason.seen_to") if now == "ok" else describe(ctx, thing, now)
+        fail(ctx, agent, step, as_a_reason(why))
     elif thing and spec.aim in OUT_OF_USE and is_seen_to(ctx, agent, thing.id):
         fail(ctx, agent, step, phrase(ctx, "reason.seen_to"))
     elif spec.requires and (reason := _unmet_on_arrival(ctx, agent, step, spec)):

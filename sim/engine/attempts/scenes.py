@@ -75,13 +75,8 @@ def holders(ctx: EngineContext, agent: Agent) -> dict[str, str]:
 
 def _sale_of(ctx: EngineContext, kind: str) -> ActionSpec | None:
     """The world's own action for buying a replacement of this kind, whose terms an order keeps."""
-    names = {kind, ctx.state.kinds[kind].base}
-    sales = [
-        spec
-        for spec in ctx.catalog.actions.values()
-        if spec.aim == "missing" and _price(ctx, spec) and (names & set(spec.at) or not spec.at)
-    ]
-    return min(sales, key=lambda spec: not spec.at, default=None)
+    sales = ctx.catalog.remedies("missing", ctx.state.kinds[kind])
+    return next((spec for spec in sales if _price(ctx, spec)), None)
 
 
 def _price(ctx: EngineContext, spec: ActionSpec) -> dict[str, int]:

@@ -62,8 +62,4 @@ def _replaced(ctx: EngineContext, agent: Agent, goal: Goal) -> WorldObject | Non
 
 
 def _sold_by(ctx: EngineContext, goal: Goal) -> ActionSpec | None:
-    kind = ctx.state.kinds.get(goal.subject)
-    names = {kind.name, kind.base} if kind else set()
-    sellers = (spec for spec in ctx.catalog.actions.values() if spec.aim == "missing")
-    fitting = (spec for spec in sellers if names.intersection(spec.at) or not spec.at)
-    return min(fitting, key=lambda spec: not spec.at, default=None)
+    return next(iter(ctx.catalog.remedies("missing", ctx.state.kinds.get(goal.subject))), None)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from agentlife.sim.engine.rules import values
 from agentlife.sim.engine.rules.named_effects import HANDLERS
 from agentlife.sim.engine.rules.scope import TrueScope
+from agentlife.sim.text.languages import language_of
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import character_in, object_in
 from agentlife.sim.world.records import Pending
@@ -25,7 +26,7 @@ from agentlife.worldmaps.rules.syntax import (
 )
 from agentlife.worldmaps.rules.vocabulary import CLOCK_VARIABLES, EFFECTS, NEED_AN_ACTOR
 
-_FIELD = re.compile(r"\{(\w+)(?:\.(\w+))?\}")
+_FIELD = re.compile(r"\{(\w+)(?:\.(\w+))?\}([^{]*)")  # and the text up to the next
 
 # By the first word of a scope's purpose: the kind of event that tells what is behind a feeling.
 _TOLD_BY = {"action": "action_started", "rule": "rule_fired", "later": "pending_changed"}
@@ -74,10 +75,14 @@ def _with_fields(scope: TrueScope, text: str) -> str:
         if subject in scope.variables and not found[2]:
             return str(scope.variables[subject])
         if subject not in scope.subjects:
-            return found[0]
+            return found[0].removesuffix(found[3])
         return str(scope.lookup(Ref(subject, found[2]))) if found[2] else name_of(scope, subject)
 
-    return _FIELD.sub(field, text)
+    def with_what_follows(found: re.Match[str]) -> str:
+        value = field(found)
+        return value + (language_of(found[3]).after_one(found[3]) if value == "1" else found[3])
+
+    return _FIELD.sub(with_what_follows, text)
 
 
 def obstacle(scope: TrueScope, condition: Node) -> str:

@@ -12,7 +12,9 @@ from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import WORLD, character_in, object_in
 from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Pending
+from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Rule
 from agentlife.worldmaps.rules.evaluation import unmet
 from agentlife.worldmaps.rules.syntax import Call, Ref, Variable, parse_condition, walk
@@ -152,16 +154,19 @@ def _carry_out(ctx: EngineContext, key: str, entry: Pending) -> None:
     text, actor = effects.filled(scope, entry.later.says), scope.actor
     ctx.emit(e.PendingChanged(key, entry.cause, agent=actor.name if actor else "", text=text))
     effects.apply(scope, entry.later.effects, entry.cause)
-    _tell_the_household(ctx, object_in(entry.subjects.get("target", "")))
+    _tell_the_household(ctx, actor, object_in(entry.subjects.get("target", "")))
     if actor and text:
         ctx.remember(actor, "observation", text, 6, "seen", topic=f"rule:{entry.cause}", fact=text)
 
 
-def _tell_the_household(ctx: EngineContext, name: str) -> None:
+def _tell_the_household(ctx: EngineContext, actor: Agent | None, name: str) -> None:
     """Those who were waiting for a repair or a delivery know that it has come."""
     state, thing = ctx.state, ctx.state.objects.get(name)
-    for agent in state.agents.values() if thing and thing.state == "ok" else ():
-        if thing and name in agent.out_of_use and ours(state, agent, thing):
+    if thing is None or thing.state != "ok":
+        return
+    household = household_of(state, actor.name).members if actor else ()
+    for agent in state.agents.values():
+        if name in agent.out_of_use and (agent.name in household or ours(state, agent, thing)):
             ctx.emit(e.Noticed(name, "ok", agent=agent.name))
 
 

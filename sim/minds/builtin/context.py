@@ -139,6 +139,11 @@ class MindContext:
     def say(self, key: str, /, **fields: object) -> str:
         return closed(self.phrase(key, **fields))
 
+    def sentiment(self, memory: Memory) -> int:
+        """News from off the map is known to be good or bad. The rest is judged by its words."""
+        known = {"outside:good": 1, "outside:bad": -1}.get(memory.topic)
+        return known or self.similarity.sentiment(memory.fact or memory.text)
+
     def about_need(self, pattern: str, need: str, /, **fields: object) -> str:
         """The sentence under `pattern` for this need or, for one of a world's own, for any."""
         key = pattern.format(need) if self.can_say(pattern.format(need)) else pattern.format("any")

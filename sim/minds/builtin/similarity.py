@@ -1,8 +1,6 @@
 """How alike two texts are, on one scale whichever embedder is in use."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +8,6 @@ from numpy.typing import NDArray
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.minds.builtin.cues import listed, themes
 from agentlife.sim.minds.builtin.persona.classifier import classify
-from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.words import terms
 
 RELATED = 0.3
@@ -72,8 +68,6 @@ class Similarity:
 
     def sentiment(self, text: str) -> int:
         """1 for welcome news, -1 for unwelcome, and 0 for the rest."""
-        if text not in self._sentiments and (known := _stock_sentiment(text)):
-            self._sentiments[text] = known
         if text not in self._sentiments:
             fit = classify("news", [text], self.embeddings)[0]
             lean = fit["good"] - fit["bad"]
@@ -109,25 +103,6 @@ class Similarity:
             (1 - self._weight * meaning) * (1 - 0.42 * subject) * (1 - 0.5 * overlap(one, other))
         )
         return round(1 - doubt, 3)
-
-
-def _stock_sentiment(text: str) -> int:
-    """What people bring home from off the map is already sorted into good and bad."""
-    stock = _stock_news(language_of(text).code)
-    return next((sentiment for words, sentiment in stock.items() if words in text), 0)
-
-
-@cache
-def _stock_news(language: str) -> dict[str, int]:
-    """By the longest part of each that stays the same in any retelling."""
-    book = load_messages("agentlife.sim.engine", language)
-    return {
-        max(re.split(r"\{\w+\}|today|今天|[.。]", text), key=len).strip(): sentiment
-        for key in book
-        for ending, sentiment in (("good", 1), ("bad", -1))
-        if key.startswith("away.news.") and key.endswith(ending)
-        for text in book.variants(key)
-    }
 
 
 def overlap(one: str, other: str) -> float:

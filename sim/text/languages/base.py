@@ -109,5 +109,9 @@ class Language:
         """`kitchen` becomes `the kitchen`; proper names and `Ann's room` stay as they are."""
         return label
 
+    def after_one(self, text: str) -> str:
+        """What follows a number that has turned out to be 1: ` tons` becomes ` ton`."""
+        return text
+
     def indefinite(self, noun: str) -> str:
         return noun

@@ -62,7 +62,7 @@ def told(ctx: MindContext, memory: Memory, listener: str, apropos: bool) -> tupl
     elif is_read(memory):
         kind, words = "reading", closed(shorten(passage(memory), 220))
     else:
-        kind = ("plain", "good", "bad")[ctx.similarity.sentiment(words)]
+        kind = ("plain", "good", "bad")[ctx.sentiment(memory)]
     if kind == "plain" and cued("witness", words):
         kind = "odd"
     own = memory.type == "background" or names_person(memory.fact, ctx.name)
@@ -93,10 +93,7 @@ def is_stale(ctx: MindContext, memory: Memory) -> bool:
     if memory.type == "note" and memory.fact:
         met = (need for need, level in ctx.brief.needs.items() if level > _NEED_MET)
         return any(memory.fact == ctx.about_need("feel.{}.news", n, name=ctx.name) for n in met)
-    bad = (
-        memory.topic.startswith("object:")
-        and ctx.similarity.sentiment(memory.fact or memory.text) < 0
-    )
+    bad = memory.topic.startswith("object:") and ctx.sentiment(memory) < 0
     return bad and not _is_out(ctx, memory)
 
 

@@ -96,4 +96,4 @@ def trouble(scene: TalkContext) -> str:
     worst = burdens[0]
     if ctx.can_say(key := f"mood.vent_{worst.key.partition(':')[0]}") and worst.about:
         return scene.say(key, person=familiar(worst.about))
-    return scene.say("mood.vent", reasons=recollection.listed(ctx, burdens))
+    return ctx.join(scene.say("mood.vent"), recollection.because(ctx, burdens))

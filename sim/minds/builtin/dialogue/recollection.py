@@ -4,9 +4,9 @@ from agentlife.sim.memory import periods
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.cues import cued, first_cued, without
 from agentlife.sim.minds.builtin.dialogue import gossip, question_matching
-from agentlife.sim.text.grammar import mid_sentence, owned_up
+from agentlife.sim.text.grammar import closed, mid_sentence, owned_up
 from agentlife.sim.text.sentences import sentences
-from agentlife.sim.text.words import names_person
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.records import Feeling, Memory
 
 _NEEDS = ("social", "meal", "rest", "leisure")  # by the tag of each
@@ -81,8 +81,10 @@ def feelings(ctx: MindContext, sign: int) -> list[Feeling]:
 
 
 def because(ctx: MindContext, reasons: list[Feeling]) -> str:
-    return ctx.say("emotion.because", reasons=listed(ctx, reasons)) if reasons else ""
-
-
-def listed(ctx: MindContext, felt: list[Feeling]) -> str:
-    return ctx.wording.join(owned_up(feeling.text) for feeling in felt)
+    """A sentence for each. Of two feelings about one thing, only the stronger is told."""
+    told = [
+        closed(owned_up(feeling.text))
+        for n, feeling in enumerate(reasons)
+        if not any(terms(feeling.text) & terms(earlier.text) for earlier in reasons[:n])
+    ]
+    return ctx.join(*told)

@@ -316,7 +316,9 @@ def _free_words(scene: TalkContext, last: Spoken) -> Turn:
     if last.act == "thank":
         return Turn(scene.say("reply.thanks"), tone="warm", liking=4)
     if last.origins:
-        return _heard(scene, last, ("plain", "good", "bad")[scene.ctx.similarity.sentiment(words)])
+        news = next((m for m in reversed(ctx.lately) if m.origin in last.origins), None)
+        felt = ctx.sentiment(news) if news else ctx.similarity.sentiment(words)
+        return _heard(scene, last, ("plain", "good", "bad")[felt])
     if len(terms(words)) < 2 or not key_phrase(words):
         return Turn()
     mood = ("topic", "good", "bad")[ctx.similarity.sentiment(words)]

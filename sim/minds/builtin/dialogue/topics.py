@@ -146,7 +146,7 @@ def _news(scene: TalkContext) -> list[Topic]:
     # A quotation is no way to open a conversation, and one is enough for it.
     quoted = any(line.intent == "news:reading" for line in scene.lines)
     worth -= 0.4 * (gossip.is_read(memory) and (quoted or scene.to_a_child or not scene.lines))
-    if scene.to_a_child and ctx.similarity.sentiment(memory.fact or memory.text) < 0:
+    if scene.to_a_child and ctx.sentiment(memory) < 0:
         return []
     return [
         (worth - 0.14 * items - 0.15 * scene.said_by_me("news") - 0.1 * ctx.profile.discreet, tell)

@@ -51,7 +51,7 @@ def during(ctx: MindContext, start: int, end: int, had: Container[int]) -> tuple
             if key == "read" and ctx.interest(gossip.passage(memory))[0] < RELATED:
                 continue
             if key == "memory":
-                key = ("memory", "good", "bad")[ctx.similarity.sentiment(memory.fact)]
+                key = ("memory", "good", "bad")[ctx.sentiment(memory)]
             if key == "memory" and memory.importance <= _NOTABLE:
                 continue  # neither good, nor bad, nor much
         return ctx.say(f"think.aside.{key}", **fields), concern.thought_key

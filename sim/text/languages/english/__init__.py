@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 
 from agentlife.sim.text.languages.base import Language, WordTest
-from agentlife.sim.text.languages.english import first_person, persons, stemmer, verbs
+from agentlife.sim.text.languages.english import feelings, first_person, persons, stemmer, verbs
 from agentlife.sim.text.languages.english.verbs import from_gerund, is_verb, plain
 from agentlife.sim.text.lexicon import familiar, word_class
 
 _DETERMINED = re.compile(r"(?i:the|an?|my|your|his|her|our|their|behind) |[A-Z][\w ]*['’]s? [a-z]")
 _SPEAKER_OR_HEARER = re.compile(r"\b(?:i|me|my|we|us|our|your?)\b|\?", re.IGNORECASE)
+# Not `loaves`, `cookies` or `buses`, whose singulars the spelling does not give.
+_SURE_PLURAL = re.compile(r" ([a-z]{2,}s)\b(?<![siu]s)(?<![iovs]es)")
 _WISH = re.compile(
     r"^(?:I (?:want|hope|need|mean|plan|would like) to|(?:wants|hopes|needs|plans|trying) to|to) ",
     re.IGNORECASE,
@@ -74,9 +76,9 @@ class English(Language):
         return re.sub(r" (?:their|(?:his|her|its)(?= own)) ", " my ", phrase)
 
     def owned_up(self, feeling: str) -> str:
-        first, space, rest = self.own(feeling).partition(" ")
-        of_another = first.islower() and first.endswith("s") and plain(first) != first
-        return f"I {plain(first)} {rest}" if of_another and is_verb(first) else first + space + rest
+        # With nobody else named before it, `her` can only be whoever has the feeling.
+        mine = r"^(I [^A-Z]*?)\b(?:his|her)(?= (?!to |the |a |for |about )\w)"
+        return re.sub(mine, r"\1my", self.own(feelings.with_subject(feeling)))
 
     def predicate(self, phrase: str, name: str) -> str:
         subject = (
@@ -128,6 +130,12 @@ class English(Language):
         common = first[:1].islower() or last[:1].islower() or (len(first) > 1 and first.isupper())
         determined = _DETERMINED.match(label)
         return f"the {label}" if common and not determined else label
+
+    def after_one(self, text: str) -> str:
+        noun = _SURE_PLURAL.match(text)
+        if noun is None or noun[1] in word_class("stop") or is_verb(noun[1]):
+            return text
+        return f" {plain(noun[1])}{text[noun.end() :]}"
 
     def indefinite(self, noun: str) -> str:
         if re.match(r"(?:the|an?) ", noun, re.IGNORECASE):
