@@ -12,7 +12,7 @@ Lookup = Callable[[str], Value]
 Stage = Literal["opens", "beats", "ends"]
 
 _STAGES: tuple[Stage, ...] = ("ends", "beats", "opens")  # the order in which they are tried
-_OPTIONS = ("weight", "most", "apart", "after", "lapses", "otherwise", "keep", "passing")
+_OPTIONS = ("weight", "most", "apart", "after", "lapses", "otherwise", "keep", "passing", "implied")
 _FOLDER = files(__package__) / "patterns"
 
 
@@ -25,6 +25,13 @@ class Pattern:
     gathers: bool = False
     whole: bool = False  # each beat leans on the one before, so a recap tells all or none
     outcome: str = ""  # the field that tells two steps of one clause apart
+    # How a recap tells it along with other threads; see plots.py.
+    rank: int = 0
+    refers: list[str] = field(default_factory=list)  # the fields that name what it concerns
+    about: str = ""  # the field of its opening that says so in words
+    follows: int = 0  # the minutes within which another thread's beat may have brought it on
+    recurs: bool = False  # those with one key are told as one
+    minor: bool = False  # it goes without saying in a `whole` story that outlasts it
 
 
 @dataclass(frozen=True)
@@ -39,10 +46,11 @@ class Clause:
     weight: int = 1
     most: int = 1
     apart: int = 0
-    after: str = ""
+    after: list[str] = field(default_factory=list)  # any one of them will do
     lapses: int = 0
     otherwise: bool = False
-    passing: bool = False  # a recap tells it only while it is the latest beat
+    passing: bool = False  # a recap tells it only for want of a last word
+    implied: bool = False  # a recap leaves it out if it has told of the same hour
     keep: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -103,6 +111,8 @@ def clauses_by_event() -> dict[str, list[Clause]]:
 
 def _clause(pattern: Pattern, name: str, pack: str, stage: Stage, entry: dict[str, Any]) -> Clause:
     options = {key: entry.pop(key) for key in _OPTIONS if key in entry}
+    if isinstance(after := options.get("after"), str):
+        options["after"] = [after]
     event = entry.pop("event")
     shared = {k: v for k, v in entry.items() if k[0] == "$" or str(v).lstrip("!")[:1] == "$"}
     literals = {k: v for k, v in entry.items() if k not in shared}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agentlife.sim.protocol.frames import Spotlight
 from agentlife.sim.story.finder import Finder
 from agentlife.sim.story.prose import Writer
-from agentlife.sim.story.threads import PREMISE_MINUTES
+from agentlife.sim.story.register import PREMISE_MINUTES
 from agentlife.sim.world.events import Event, Said
 from agentlife.sim.world.state import State
 

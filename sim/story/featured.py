@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agentlife.sim.story.finder import Finder, Match, Step
-from agentlife.sim.story.threads import PREMISE_MINUTES
+from agentlife.sim.story.register import PREMISE_MINUTES
 from agentlife.sim.world.events import Event
 
 _LIVE_MINUTES, _LEAST_WEIGHT = 120, 2

@@ -43,6 +43,7 @@ class Match(Struct, array_like=True):
     steps: list[Step]
     cause: Cause | None = None
     joins: str = ""  # the match that this one is told as a part of
+    notes: list[Step] = []  # no beats, but changes in how the matter stands
 
 
 def is_over(steps: Sequence[Step], tick: int, clock: Clock) -> bool:
@@ -99,13 +100,18 @@ class Finder(Struct, dict=True):
 
         self._note_cause(seq, event, lookup)
         found: list[tuple[Match, Step]] = []
+        noted: set[str] = set()
         for clause in clauses_by_event().get(kind, ()):
             if (clause.otherwise and found) or not clause.fits(lookup):
                 continue
             if "text" in fields_of(clause, self.register.language) and not lookup("text"):
                 continue
             for match in self._candidates(clause, lookup, event):
-                if not (match.steps and match.steps[-1].seq == seq):
+                if not clause.weight:
+                    if match.id not in noted:
+                        self._note(match, clause, lookup, event)
+                    noted.add(match.id)
+                elif not (match.steps and match.steps[-1].seq == seq):
                     found += self._advance(match, clause, lookup, event)
         return found
 
@@ -139,43 +145,52 @@ class Finder(Struct, dict=True):
                 return []
             return [Match(f"{pattern.name}-{self.seq}", key, bound, [], self.acting, joins)]
         fitting = []
-        for match in [ongoing[key]] if key in ongoing else [] if key else list(ongoing.values()):
-            if not clause.continues(lookup, match.variables):
+        for match in [self._latest.get(key)] if key else list(ongoing.values()):
+            if not (match and clause.continues(lookup, match.variables)):
                 continue
-            # There is no second thread of a `once` pattern, so one that went quiet opens again.
-            now = 0 if pattern.once else event.tick
-            if is_over(match.steps, now, self.register.clock):
-                del ongoing[match.key]
+            # One that went quiet can still end, and opens again if there can be no second.
+            late = pattern.once or (key and (clause.stage == "ends" or not clause.weight))
+            if is_over(match.steps, 0 if late else event.tick, self.register.clock):
+                ongoing.pop(match.key, None)
             elif self._has_room(match, clause, event):
                 fitting.append(match)
         return fitting
 
     def _just_ended(self, clause: Clause, event: Event) -> str:
         """The match that an opening clause with `after` carries on."""
-        wanted = (f"{clause.pattern.name}.{clause.after}", event.tick, event.agent)
+        wanted = [(f"{clause.pattern.name}.{c}", event.tick, event.agent) for c in clause.after]
         lasts = ((match.id, match.steps[-1]) for match in self._latest.values())
-        return next((id for id, s in lasts if (s.clause, s.tick, s.agent) == wanted), "")
+        return next((id for id, s in lasts if (s.clause, s.tick, s.agent) in wanted), "")
 
     def _has_room(self, match: Match, clause: Clause, event: Event) -> bool:
-        if clause.after and all(step.rule.name != clause.after for step in match.steps):
+        if clause.after and all(step.rule.name not in clause.after for step in match.steps):
             return False
+        if not clause.weight:
+            return event.tick >= match.steps[-1].tick + self.register.clock.ticks(60 * clause.apart)
         own = [s for s in match.steps if s.clause == clause.id and s.agent == event.agent]
         soon = own and event.tick < own[-1].tick + self.register.clock.ticks(60 * clause.apart)
         full = len(match.steps) >= _MOST_BEATS and clause.stage != "ends"
         return len(own) < clause.most and not soon and not full
 
-    def _advance(
-        self, match: Match, clause: Clause, lookup: Lookup, event: Event
-    ) -> list[tuple[Match, Step]]:
+    def _step(self, match: Match, clause: Clause, lookup: Lookup, event: Event) -> Step:
         variables = match.variables
         variables |= {name: lookup(source) for name, source in clause.keep.items()}
-        if not clause.weight:
-            return []
         fields = {
             name: variables[name] if name in variables else lookup(name)
             for name in fields_of(clause, self.register.language)
         }
-        step = Step(self.seq, event.tick, clause.id, event.agent, fields)
+        return Step(self.seq, event.tick, clause.id, event.agent, fields)
+
+    def _note(self, match: Match, clause: Clause, lookup: Lookup, event: Event) -> None:
+        note, last = self._step(match, clause, lookup, event), match.notes[-1:]
+        current = [(n.clause, n.fields) for n in last if n.seq >= match.steps[-1].seq]
+        if current != [(note.clause, note.fields)]:
+            match.notes.append(note)
+
+    def _advance(
+        self, match: Match, clause: Clause, lookup: Lookup, event: Event
+    ) -> list[tuple[Match, Step]]:
+        step, variables = self._step(match, clause, lookup, event), match.variables
         people = variables.get("people")
         named = (*(people if isinstance(people, list) else ()), *self.people_in(step))
         variables["people"] = list(dict.fromkeys(named))

@@ -12,10 +12,13 @@ from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import state_at
 from agentlife.sim.protocol.story import Recap, Sentence
 from agentlife.sim.story.cache import finder_of
+from agentlife.sim.story.finder import Step
 from agentlife.sim.story.pictures import Picture, picture_of
 from agentlife.sim.story.prose import Writer
 from agentlife.sim.story.recap import paragraphs
-from agentlife.sim.story.threads import Strand, strands
+from agentlife.sim.story.register import PREMISE_MINUTES
+from agentlife.sim.story.threads import lone_strands
+from agentlife.sim.world.clock import Clock
 
 _COLOURS = 8
 
@@ -40,26 +43,25 @@ class _Section(NamedTuple):
 def story_page(journal: Journal, told: Recap, polished_by: str = "") -> str:
     with finder_of(journal) as finder:
         writer, clock = Writer(finder.register), finder.register.clock
-        by_id = {strand.match.id: strand for strand in strands(finder, told.last, told.first)}
+        by_id = {strand.match.id: strand for strand in lone_strands(finder, told.last)}
+        steps = {step.seq: step for each in by_id.values() for step in (*each.notes, *each.steps)}
         colours = {name: n % _COLOURS for n, name in enumerate(finder.register.pronouns)}
 
     def when(tick: int) -> str:
         return f"{writer.day(tick, dated=True)} {clock.hhmm(tick)}"
 
     def section(title: str, sentences: tuple[Sentence, ...]) -> _Section:
-        steps = {step.seq: step for each in sentences for step in by_id[each.thread].steps}
-        sources = []
-        for seq in sorted({seq for sentence in sentences for seq in sentence.seqs}):
+        sources, said = [], {seq: each.text for each in sentences for seq in each.seqs}
+        for seq in sorted(said):
             event = event_at(journal, seq)
-            text = (event and event.text) or writer.write(steps[seq])
+            text = (event and event.text) or said[seq]
             sources.append(_Source(seq, when(steps[seq].tick), text))
         if sentences is told.still_open:
             return _Section(title, sentences, sources, [], None, "")
         span = max(1, told.last - told.first)
         marks = [round(100 * max(0, each.tick - told.first) / span, 1) for each in sentences]
-        strand = by_id[sentences[0].thread]
-        scene = _chief(strand, sentences)
-        thing = str(strand.match.variables.get("object", ""))
+        scene = max(sentences, key=lambda each: _weight(steps[each.seqs[0]], clock))
+        thing = str(by_id[scene.thread].match.variables.get("object", ""))
         picture = picture_of(state_at(journal, scene.tick), scene.agent, thing)
         return _Section(title, sentences, sources, marks, picture, when(scene.tick))
 
@@ -85,6 +87,6 @@ def story_page(journal: Journal, told: Recap, polished_by: str = "") -> str:
     return page + "\n"
 
 
-def _chief(strand: Strand, sentences: tuple[Sentence, ...]) -> Sentence:
-    weights = {step.seq: step.rule.weight for step in strand.news}
-    return max(sentences, key=lambda sentence: weights.get(sentence.seqs[0], 0))
+def _weight(step: Step, clock: Clock) -> int:
+    """What was so from the start makes no picture."""
+    return step.rule.weight * (step.tick > clock.ticks(PREMISE_MINUTES))

@@ -11,7 +11,8 @@ from agentlife.sim.text import grammar
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 
-_MOST_NAMES, _LONGEST_QUOTE, _LONGEST_TITLE = 4, 130, 60
+_LONGEST_QUOTE, _LONGEST_TITLE = 130, 60
+_MOST_NAMES, _MOST_NAMES_OF_A_CROWD, _CROWD = 4, 3, 8  # each name must be introduced
 _INNER_QUOTES = str.maketrans("“”", "‘’")
 
 
@@ -27,7 +28,7 @@ class Writer:
         """`alike` are all the steps that the form `many` sums up."""
         fields: dict[str, Value] = {
             **step.fields,
-            "count": self.words.get(f"number.{len(alike)}", str(len(alike))),
+            "count": self._number(len(alike)),
             "agents": list(dict.fromkeys(each.agent for each in alike)),
         }
         text = FIELD.sub(
@@ -35,7 +36,7 @@ class Writer:
             template(step.rule, self._register.language, form),
         )
         text = text.replace(self.words.say("twice.plain"), self.words.say("twice.better"))
-        if form == "title":
+        if form in ("title", "retitle"):
             return text[:1].upper() + text[1:]
         return grammar.closed(self._with_possessive(text))
 
@@ -46,9 +47,9 @@ class Writer:
         alike = [
             other for other in pronouns if other in text and pronouns[other] == pronouns.get(name)
         ]
-        if alike != [name] or not self._pronoun(name) or "“" in text:
+        own = self.words.get(f"pronouns.{pronouns.get(name)}.own.my", "")
+        if alike != [name] or not own or "“" in text:
             return text
-        own = self.words.say(f"pronouns.{pronouns[name]}.own.my")
         mark = language_of(own).possessive.rstrip()
         return name + text.removeprefix(name).replace(name + mark, own) if mark else text
 
@@ -59,8 +60,11 @@ class Writer:
         return (step.clause, *shown) if many else (step.clause, str(step.seq))
 
     def with_pronoun(self, text: str, before: str) -> str:
-        """A name becomes a pronoun where the sentence before was about that person alone."""
+        """Names become a pronoun where the sentence before was about those people alone."""
         named = [name for name in self._register.pronouns if name in before]
+        for both in (named, named[::-1]) if len(named) == 2 else ():
+            if text.startswith(opening := self.words.join(both) + self.words.say("space")):
+                return self.words.say("both") + text.removeprefix(opening)
         alone = len(named) == 1 and len(sentences(before)) == 1
         name = named[0] if alone and self._opens(before, named[0]) else ""
         if self._pronoun(name) and self._opens(text, name) and text.count(name) == 1:
@@ -79,7 +83,8 @@ class Writer:
 
     def _shaped(self, value: Value, shape: str | None, step: Step) -> str:
         if isinstance(value, list):
-            return self._listed(value)
+            keeper = step.fields.get("keeper") if shape == "others" else None
+            return self._listed([name for name in value if name != keeper])
         text = str(value or "")
         match shape:
             case "the":
@@ -90,6 +95,8 @@ class Writer:
                 return bare(grammar.shorten(text, _LONGEST_TITLE))
             case "own":
                 return self._as_their_own(text, str(step.fields.get("keeper")))
+            case "them":
+                return self.words.get(f"pronouns.{self._register.pronouns.get(text)}.own.me", text)
             case "spaced":
                 return text.replace("_", " ")
             case "aim":
@@ -122,10 +129,13 @@ class Writer:
         return text.startswith(opening) and not text.removeprefix(opening).startswith(tuple(joined))
 
     def _listed(self, names: list[str]) -> str:
-        if len(names) > _MOST_NAMES:
-            shown = _MOST_NAMES - 1
-            names = [*names[:shown], self.words.say("others", count=len(names) - shown)]
+        crowd = len(self._register.people) >= _CROWD
+        if len(names) > (_MOST_NAMES_OF_A_CROWD if crowd else _MOST_NAMES):
+            return self.words.say("people", count=self._number(len(names)))
         return self.words.join(names)
+
+    def _number(self, count: int) -> str:
+        return self.words.get(f"number.{count}", str(count))
 
     def _aim(self, goal: str, name: str) -> str:
         """What follows `wants to`. A goal that is no verb phrase is quoted."""

@@ -4,28 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from agentlife.sim.protocol.story import Passage, Recap, Sentence
-from agentlife.sim.story.finder import Finder, Step
-from agentlife.sim.story.prose import Writer
-from agentlife.sim.story.threads import LEAST_SCORE, Strand, people_of, protagonist, strands
+from agentlife.sim.story.finder import Finder
+from agentlife.sim.story.introductions import introductions
+from agentlife.sim.story.passages import Narrator
+from agentlife.sim.story.plots import Plot, plots
+from agentlife.sim.story.threads import LEAST_SCORE, people_of
 from agentlife.sim.text.languages import language_of
 
-_WEEK_WORDS, _WORDS_A_FURTHER_DAY, _MOST_WORDS = 380, 25, 700
-_OPEN_SHARE, _MOST_OPEN = 0.2, 4
-_MOST_SENTENCES, _FEWEST_SENTENCES = 7, 3
-_SAMENESS = 0.75  # what a thread counts for after each other of its pattern
-_LEAST_SHARE = 0.12  # of the weightiest thread
-_SURE_SCORE = 45  # of a thread that is told if there is room, however weighty the others are
-_CANDIDATES, _ECHO_MINUTES = 60, 60
-_LEAST_ASIDE, _LEAST_TURN = 3, 6  # of an opening that a whole story takes in; of a turning point
-_PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
+_WEEK_WORDS, _WORDS_A_FURTHER_DAY, _MOST_WORDS = 390, 45, 800
+_OPEN_SHARE, _MOST_OPEN = 0.1, 3
+_MOST_PLOTS, _CANDIDATES = 7, 30
+# What a plot may take, unless it cannot be told in less.
+_FIRST_SHARE, _PLOT_SHARE, _FEWEST_WORDS = 0.15, 0.3, 80
+_CHIEF_SHARE = 0.45  # of the weightiest plot's score
+_DETAIL = ((4, 6), (3, 4), (3, 2), (2, 2), (1, 2), (1, 1), (0, 1))  # parts, and turns
+_SAMENESS = 0.75  # what a plot counts for after each other of its pattern
+_LEAST_SHARE = 0.12  # of the weightiest plot
+_SURE_SCORE = 45  # of a plot that is told if there is room, however weighty the others are
 
 
 def recap(finder: Finder, first: int, last: int, words: int = 0, agent: str = "") -> Recap:
-    """With `agent`, of that person's threads alone."""
-    return _Teller(finder, first, last).tell(words, agent)
+    """With `words`, it is for a screen and introduces nobody. With `agent`, it is theirs alone."""
+    return _Teller(finder, first, last, words).tell(agent)
 
 
 def paragraphs(told: Recap) -> Iterator[tuple[str, tuple[Sentence, ...]]]:
@@ -44,220 +45,123 @@ def length(texts: Iterable[str]) -> int:
 
 
 class _Teller:
-    def __init__(self, finder: Finder, first: int, last: int) -> None:
+    def __init__(self, finder: Finder, first: int, last: int, words: int) -> None:
         self._finder, self._first, self._last = finder, first, last
-        self._clock, self._writer = finder.register.clock, Writer(finder.register)
-        self._told: set[int] = set()
-        self._titles: set[str] = set()
-        self._turns: list[Sentence] = []  # what has been told of secrets and incidents
+        self._narrator = Narrator(finder, first, last)
+        self._writer, self._introduces = self._narrator.writer, not words
+        further = max(0, finder.register.clock.minutes(last - first) // (24 * 60) - 7)
+        self._words = words or min(_MOST_WORDS, _WEEK_WORDS + _WORDS_A_FURTHER_DAY * further)
+        self._told: dict[Plot, tuple[Sentence, ...]] = {}
+        self._open: list[Sentence] = []
 
-    def tell(self, words: int, agent: str) -> Recap:
-        first, last, say = self._first, self._last, self._writer.words.say
-        days = self._clock.minutes(last - first) // (24 * 60)
-        words = words or min(_MOST_WORDS, _WEEK_WORDS + _WORDS_A_FURTHER_DAY * max(0, days - 7))
-        start, end = (self._writer.day(tick, dated=True) for tick in (first, last))
+    def tell(self, agent: str) -> Recap:
+        found = plots(self._finder, self._last, self._first)
+        if agent:
+            found = [p for p in found if any(agent in people_of(self._finder, s) for s in p)]
+        ranked = self._ranked(found)
+        # The chief plots all get some room before any gets more, and more before a lesser one.
+        top = max((plot.score(self._first) for plot in ranked), default=0)
+        chief = [plot for plot in ranked if plot.strand.authored]
+        chief = chief or [plot for plot in ranked if plot.score(self._first) >= _CHIEF_SHARE * top]
+        for plot in chief:
+            self._add(plot, _FIRST_SHARE)
+        for plot in (*self._told, *(plot for plot in ranked if plot not in chief)):
+            self._add(plot, _PLOT_SHARE)
+        self._add_open([plot for plot in found if plot not in self._told])
+        return self._recap()
+
+    def _recap(self) -> Recap:
+        """The weightiest plot leads, and the rest follow in the order in which they came about."""
+        register, say, told = self._finder.register, self._writer.words.say, list(self._told)
+        start, end = (self._writer.day(tick, dated=True) for tick in (self._first, self._last))
         span = start if start == end else say("span", start=start, end=end)
-        heading = say("heading", world=self._finder.register.name, span=span)
-        setting = "" if first else self._finder.register.description
-        words -= length([heading, setting, say("still_open")])
-        ranked = strands(self._finder, last, first)
-        ranked = [s for s in ranked if not agent or agent in people_of(self._finder, s)]
-        reserved = length(s.text for s in self._still_open(ranked, round(words * _OPEN_SHARE)))
-        passages = self._passages(ranked, words - reserved)
-        words -= sum(map(_size, passages))
-        still_open = self._still_open(ranked, words)
-        language, quiet = self._finder.register.language, "" if passages else say("quiet")
-        told = Recap(heading, language, first, last, passages, say("still_open"), still_open, quiet)
-        return replace(told, setting=setting)
+        told[1:] = sorted(told[1:], key=self._begins)
+        passages = tuple(
+            Passage(self._narrator.thread_of(p.strand), self._title(p, told[:n]), self._told[p])
+            for n, p in enumerate(told)
+        )
+        sentences = (*(s for passage in passages for s in passage.sentences), *self._open)
+        setting = [] if self._first else [register.description]
+        if len(register.people) > 1 or not any(setting):
+            setting += introductions(register, "\n".join(s.text for s in sentences))
+        return Recap(
+            say("heading", world=register.name, span=span),
+            register.language,
+            self._first,
+            self._last,
+            passages,
+            say("still_open"),
+            tuple(self._open),
+            "" if passages else say("quiet"),
+            say("space").join(filter(None, setting)) if self._introduces else "",
+        )
 
-    def _passages(self, ranked: list[Strand], words: int) -> tuple[Passage, ...]:
-        chosen, share = list[Passage](), max(words // 3, 45)
-        began: dict[str, int] = {}
-        queue, put_off = self._in_order(self._varied(ranked)), set[str]()
-        for strand in queue:
-            fresh = [s for s in strand.news if s.tick >= self._first and s.seq not in self._told]
-            worth = sum(s.rule.weight for s in fresh) * strand.stakes / 10
-            if not fresh or 2 * worth < strand.score(self._first):
-                continue
-            pattern = strand.steps[0].rule.pattern
-            if not strand.ongoing and strand.steps[-1].seq in self._told and not pattern.whole:
-                continue
-            if strand.match.id not in put_off and self._echoes(strand):
-                put_off.add(strand.match.id)
-                queue.append(strand)
-                continue
-            for most in range(_MOST_SENTENCES, _FEWEST_SENTENCES - 1, -1):
-                passage = self._passage(strand, most)
-                if _size(passage) <= min(words, share if most > _FEWEST_SENTENCES else words):
-                    words -= _size(passage)
-                    self._told.update(seq for each in passage.sentences for seq in each.seqs)
-                    self._titles.add(passage.title)
-                    if pattern.whole or pattern.once:
-                        self._turns += passage.sentences
-                    began[passage.thread] = fresh[0].seq
-                    chosen.append(passage)
-                    break
-        # The weightiest leads, and the rest follow in the order in which they came about.
-        merged = _merged(chosen)
-        return (*merged[:1], *sorted(merged[1:], key=lambda passage: began[passage.thread]))
+    def _begins(self, plot: Plot) -> int:
+        sentences = self._told[plot]
+        premises = {strand.steps[0].seq for strand in plot if strand.premise}
+        return min((s.seqs[0] for s in sentences if s.seqs[0] not in premises), default=0)
 
-    def _echoes(self, strand: Strand) -> bool:
-        """Whether it ends with a turn already told of the same person, and so can wait."""
-        brief = sum(not step.rule.passing for step in strand.news) == 1
-        near, lead = self._clock.ticks(_ECHO_MINUTES) * brief, people_of(self._finder, strand)[:1]
-        end = strand.steps[-1].tick
-        return any(abs(each.tick - end) <= near and each.agent in lead for each in self._turns)
+    def _size(self) -> int:
+        told = self._recap()
+        texts = (t for title, lines in paragraphs(told) for t in (title, *(s.text for s in lines)))
+        return length([told.heading, told.setting, *texts])
 
-    def _varied(self, ranked: list[Strand]) -> list[Strand]:
-        seen, worth = Counter[str](), list[tuple[float, Strand]]()
-        for strand in ranked:
-            if (score := strand.score(self._first)) >= LEAST_SCORE:
-                name = strand.steps[0].rule.pattern.name
-                worth.append((score * _SAMENESS ** min(seen[name], 2), strand))
-                seen[name] += 1
+    def _ranked(self, found: list[Plot]) -> list[Plot]:
+        seen, worth = Counter[str](), list[tuple[float, Plot]]()
+        scores = {plot: plot.score(self._first) for plot in found}
+        for plot in sorted(found, key=lambda plot: -scores[plot]):
+            if scores[plot] >= LEAST_SCORE:
+                name = plot.strand.pattern.name
+                own = plot.strand.authored
+                worth.append((scores[plot] * _SAMENESS ** (0 if own else min(seen[name], 2)), plot))
+                seen[name] += not own
         worth.sort(key=lambda pair: -pair[0])
         least = min(_SURE_SCORE, worth[0][0] * _LEAST_SHARE) if worth else 0
-        return [strand for value, strand in worth[:_CANDIDATES] if value >= least]
+        return [plot for _, plot in worth[:_CANDIDATES] if scores[plot] >= least]
 
-    def _in_order(self, chosen: list[Strand]) -> list[Strand]:
-        """Threads that share a title change places, so that the earlier is told first."""
-        titles = [self._writer.write(strand.steps[0], "title") for strand in chosen]
-        queues: dict[str, list[Strand]] = {}
-        for title, strand in sorted(zip(titles, chosen, strict=True), key=_begins):
-            queues.setdefault(title, []).append(strand)
-        return [queues[title].pop(0) for title in titles]
+    def _title(self, plot: Plot, others: Iterable[Plot]) -> str:
+        """A heading that none of the others has taken, if there is one."""
+        title, *rest = (self._writer.write(p.strand.steps[0], "title") for p in (plot, *others))
+        if title not in rest:
+            return title
+        spare = rest.count(title) == 1 and self._writer.has(plot.strand.steps[0], "retitle")
+        return self._writer.write(plot.strand.steps[0], "retitle") if spare else ""
 
-    def _passage(self, strand: Strand, most: int) -> Passage:
-        """Its opening, its latest beat, and the weightiest of those between."""
-        opening, *rest = strand.steps
-        title = self._writer.write(opening, "title")
-        grouped: dict[tuple[str, ...], list[Step]] = {}
-        whole = opening.rule.pattern.whole
-        chain = _chain(strand, asides=most > _FEWEST_SENTENCES) if whole else []
-        for step in rest:
-            spare = step.seq in self._told or step.rule.passing
-            if step in chain if whole else not spare or step is rest[-1]:
-                grouped.setdefault(self._writer.grouping(step), []).append(step)
-        groups, repeats = list(grouped.values()), Counter[str]()
+    def _add(self, plot: Plot, share: float) -> None:
+        """As fully as there is room for, or not at all."""
+        told = self._told
+        if plot not in told and (len(told) >= _MOST_PLOTS or not self._title(plot, told)):
+            return
+        most = self._words * (1 - _OPEN_SHARE * (len(told) > 2 and plot not in told))
+        rest = "\n".join(s.text for other in told if other is not plot for s in told[other])
+        for detail in _DETAIL:
+            sentences = self._narrator.tell(plot, *detail, rest)
+            size = length(each.text for each in sentences)
+            if size <= max(_FEWEST_WORDS, share * self._words) or detail == _DETAIL[-1]:
+                self._told = told | {plot: sentences}
+                if self._size() <= most:
+                    return
+        self._told = told
 
-        def worth(group: list[Step]) -> float:
-            repeats[group[0].clause] += 1
-            ending = group[0] is rest[-1] and not strand.ongoing
-            discount = 1 if group[0].rule.weight >= _LEAST_TURN else repeats[group[0].clause] ** 2
-            recent = 1 if group[-1].tick >= self._first else 0.4
-            return 100 * ending + recent * group[0].rule.weight / discount
-
-        best = sorted(groups, key=worth, reverse=True)[: max(most - 1, len(chain))]
-        sentences, before, previous = list[Sentence](), "", None
-        for group in [[opening], *sorted(best, key=lambda group: group[0].seq)]:
-            step = group[0]
-            again = title in self._titles and self._writer.has(step, "again")
-            text = self._writer.write(step, "many" if group[1:] else "again" * again, group)
-            if text == before:
-                continue
-            premise = strand.premise and step is opening
-            lead = "" if premise else self._lead(group, previous)
-            if lead and sentences and sentences[-1].text.startswith(lead):
-                lead = "" if self._spreads(group) else self._lead(group, None)
-            worded = self._writer.after(lead, self._writer.with_pronoun(text, before))
-            sentences.append(self._sentence(worded, strand, group))
-            before, previous = text, None if premise else group
-        return Passage(strand.match.id, title, tuple(sentences))
-
-    def _lead(self, group: list[Step], previous: list[Step] | None) -> str:
-        """When it was, as seen from the sentence before."""
-        say, time = self._writer.words.say, self._clock.time(group[0].tick)
-        dated = (self._clock.time(self._last) - time).days >= 7 or self._is_long
-        day = self._writer.day(group[0].tick, dated=dated)
-        if self._spreads(group):
-            return say("lead.onward", day=day)
-        if previous is None or self._spreads(previous):
-            return say("lead.on", day=day)
-        earlier = self._clock.time(previous[0].tick)
-        if days := (time.date() - earlier.date()).days:
-            return say("lead.next_day") if days == 1 else say("lead.on", day=day)
-        times = (time, earlier, self._clock.time(group[-1].tick))
-        now, then, end = (next(p for h, p in _PARTS_OF_DAY if t.hour < h) for t in times)
-        return say("lead.same_day") if now != end else "" if now == then else say(f"lead.{now}")
-
-    @property
-    def _is_long(self) -> bool:
-        return self._clock.minutes(self._last - self._first) >= 8 * 24 * 60
-
-    def _spreads(self, group: list[Step]) -> bool:
-        return self._clock.time(group[0].tick).date() != self._clock.time(group[-1].tick).date()
-
-    def _still_open(self, ranked: list[Strand], words: int) -> tuple[Sentence, ...]:
+    def _add_open(self, untold: list[Plot]) -> None:
         """Each person's weightiest matter comes before anybody's second."""
         lines, seen = list[tuple[float, Sentence]](), Counter[tuple[str, ...]]()
-        for strand in ranked:
-            for steps in strand.ongoing:
-                worth = strand.score() + steps[0].rule.weight * strand.stakes / 10
-                if worth >= LEAST_SCORE and (sentence := self._standing(strand, steps)):
-                    who, sort = (
-                        people_of(self._finder, strand)[:1],
-                        ("", steps[0].rule.pattern.name),
-                    )
-                    seen.update((who, sort))
-                    lines.append((worth / seen[who] / seen[sort] ** 0.5, sentence))
-                    break
-        kept: dict[str, Sentence] = {}
-        for _, sentence in sorted(lines, key=lambda line: -line[0]):
-            if len(kept) < _MOST_OPEN and (size := length([sentence.text])) <= words:
-                kept[sentence.text], words = sentence, words - size
-        return tuple(kept.values())
-
-    def _standing(self, strand: Strand, steps: list[Step]) -> Sentence | None:
-        """How a matter stands or, if it has not been told, how it began and what came last."""
-        opening, write = steps[0], self._writer.write
-        latest = next((step for step in reversed(steps) if self._writer.has(step, "open")), None)
-        pattern, told = opening.rule.pattern, strand.steps[0].seq in self._told
-        if latest is None or (opening.rule.passing and opening is not strand.steps[0]):
-            return None
-        if pattern.once and latest is opening and (told or steps[1:]):
-            return None  # it would only be said again, or no longer be so
-        if not told and (pattern.whole or (opening.tick >= self._first and latest is opening)):
-            lead = "" if strand.premise else self._lead([opening], None)
-            group = [opening, *steps[1:][-1:]] if pattern.whole else [opening]
-            text = language_of(write(opening)).word_gap.join(map(write, group))
-            return self._sentence(self._writer.after(lead, text), strand, group)
-        return self._sentence(write(latest, "open"), strand, [latest])
-
-    def _sentence(self, text: str, strand: Strand, group: list[Step]) -> Sentence:
-        seqs, who = tuple(step.seq for step in group), protagonist(self._finder, strand, group[0])
-        return Sentence(text, seqs, group[0].tick, who, strand.match.id)
-
-
-def _chain(strand: Strand, asides: bool) -> list[Step]:
-    """The beats of a story that must be whole, and how what it set off began and ended."""
-    chain, begun = list[Step](), set[str]()
-    for step in strand.steps[1:]:
-        rule = step.rule
-        if rule.pattern is strand.steps[0].rule.pattern:
-            chain.append(step)
-        elif asides and not rule.passing:
-            if rule.stage == "opens" and rule.weight >= _LEAST_ASIDE:
-                begun.add(rule.pattern.name)
-            turn = rule.weight >= _LEAST_TURN and all(each.rule is not rule for each in chain)
-            if (turn or rule.stage != "beats") and rule.pattern.name in begun:
-                chain.append(step)
-    return chain if chain or asides else _chain(strand, asides=True)
-
-
-def _begins(entry: tuple[str, Strand]) -> int:
-    return 0 if entry[1].premise else entry[1].steps[0].seq
-
-
-def _merged(passages: list[Passage]) -> tuple[Passage, ...]:
-    """Those with the same title, such as one person's goals, make one paragraph."""
-    by_title: dict[str, Passage] = {}
-    for each in passages:
-        same = by_title.get(each.title)
-        by_title[each.title] = (
-            replace(same, sentences=same.sentences + each.sentences) if same else each
-        )
-    return tuple(by_title.values())
-
-
-def _size(passage: Passage) -> int:
-    return length([passage.title, *(sentence.text for sentence in passage.sentences)])
+        worths = {
+            plot: plot.score(0) + plot.strand.steps[0].rule.weight * plot.strand.stakes / 10
+            for plot in untold
+            if plot.strand.ongoing
+        }
+        for plot in sorted(worths, key=lambda plot: -worths[plot]):
+            strand = plot.strand
+            # Its title means nothing to a reader who has not seen it begin.
+            unknown = strand.pattern.whole and strand.steps[0].tick >= self._first
+            sentence = None if unknown else self._narrator.still_open(strand)
+            if sentence and worths[plot] >= LEAST_SCORE:
+                who, sort = people_of(self._finder, strand)[:1], ("", strand.pattern.name)
+                seen.update((who, sort))
+                lines.append((worths[plot] / seen[who] / seen[sort] ** 0.5, sentence))
+        for _, sentence in sorted(lines, key=lambda line: -line[0])[:_CANDIDATES]:
+            if len(self._open) < _MOST_OPEN and all(s.text != sentence.text for s in self._open):
+                self._open.append(sentence)
+                if self._size() > self._words:
+                    self._open.pop()

@@ -8,7 +8,7 @@ from agentlife.sim.story.clauses import Value
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import object_in
 from agentlife.sim.world.clock import Clock
-from agentlife.worldmaps.model import Claim, Item, Record, World, WorldObject
+from agentlife.worldmaps.model import Claim, Item, Record, TieKind, World, WorldObject
 
 Fields = dict[str, Value]
 
@@ -19,6 +19,7 @@ KINDS = (
 )  # fmt: skip
 _OWN_STAKES, _STOCK_STAKES = 250, -30  # a world's own incidents are its plot, and a pack's are not
 _UNDONE = 30
+PREMISE_MINUTES = 5  # personas are read in a run's first ticks
 
 
 class _Thing(Record, array_like=True):
@@ -26,6 +27,18 @@ class _Thing(Record, array_like=True):
     place: str
     base: str
     state: str
+
+
+class Person(Struct, array_like=True):
+    """Somebody as they were on arriving. `ties` has what others are to them."""
+
+    since: int
+    age: int
+    job: str
+    views: dict[str, str]  # of others, as the worldmap gives them
+    stated: list[str]  # those whose kind of tie it gives outright
+    species: str = ""  # of an animal
+    ties: dict[str, TieKind] = {}
 
 
 class Register(Struct):
@@ -36,6 +49,11 @@ class Register(Struct):
     language: str = "en"
     clock: Clock = Clock(datetime.min)
     pronouns: dict[str, str] = {}  # of everyone who has ever lived here
+    people: dict[str, Person] = {}  # without the guests
+    liking: dict[str, int] = {}
+    felt: dict[str, int] = {}  # the tick at which each feeling last came
+    amends: dict[str, list[str]] = {}  # who last made them in a talk, and to whom
+    hosted: dict[str, str] = {}  # each one's latest occasion
     bases: dict[str, str] = {}
     things: dict[str, _Thing] = {}
     importance: dict[str, int] = {}  # of the world's own rules and actions
@@ -64,20 +82,33 @@ class Register(Struct):
                 return self._thing(event.target) | {"text": line}
             case e.Said(line=line):
                 fields = self._claim(line.claim or next(iter(line.origins), ""), event.agent)
-                return fields | _pair(event.agent, event.to[0] if len(event.to) == 1 else "")
+                other = event.to[0] if len(event.to) == 1 else ""
+                both = [event.agent, other]
+                if line.act in ("apologise", "forgive") and other:
+                    self.amends[event.conversation] = both if line.act != "forgive" else both[::-1]
+                warmth = min(self.liking.get("|".join(each), 0) for each in (both, both[::-1]))
+                return fields | _pair(*both) | {"warmth": warmth}
             case e.GameWon(losers=(loser,)):
                 return _pair(event.agent, loser)
-            case e.TieChanged():
+            case e.TieChanged(tie=tie):
+                self.liking[f"{event.agent}|{event.other}"] = tie.liking
+                if (person := self._new(event.agent, event.other, event.tick)) and not event.text:
+                    person.ties[event.other] = tie.kind
                 return _pair(event.agent, event.other)
             case e.BeliefChanged():
                 return self._belief(event)
             case e.GoalChanged(goal=goal):
                 key = f"{event.agent}|{goal.id}"
                 was, self.goals[key] = self.goals.get(key, ""), goal.status
-                return {"was": was, "percent": 100 * goal.minutes // max(1, goal.effort)}
+                percent, over = 100 * goal.minutes // max(1, goal.effort), goal.status != "open"
+                hosted = self.hosted.get(event.agent) if goal.kind == "host" and over else ""
+                return {"was": was, "percent": percent, "concerns": goal.subject or hosted}
             case e.Felt(feeling=feeling):
                 kind, _, subject = feeling.key.partition(":")
+                self.felt[f"{event.agent}|{feeling.key}"] = event.tick
                 return {"feels": kind, "subject": subject}
+            case e.MoodTurned():
+                return {"since": self.felt.get(f"{event.agent}|{event.feeling}")}
             case e.Noticed():
                 return self._thing(event.object)
             case e.RuleFired():
@@ -99,7 +130,9 @@ class Register(Struct):
             case e.QuarrelChanged():
                 fields = self._claim(event.claim, "") | _pair(*event.people)
                 outcome = "unmended" if event.unmended else event.outcome
-                return fields | {"both": sorted(event.people), "outcome": outcome}
+                amends = self.amends.pop(event.conversation, [])
+                sorry, wronged = amends if {*amends} == {*event.people} else ("", "")
+                return fields | {"outcome": outcome, "sorry": sorry, "other": wronged}
             case e.PromiseChanged(promise=promise) if promise:
                 return _pair(promise.by, promise.to)
             case e.UtilitiesChanged():
@@ -107,6 +140,8 @@ class Register(Struct):
                 changed = sorted({*before} ^ {*self.cut})
                 return {"utility": changed[0], "off": changed[0] in self.cut} if changed else {}
             case e.OccasionChanged(occasion=occasion) if occasion:
+                if occasion.phase != "ahead" and not occasion.private:
+                    self.hosted[occasion.host] = occasion.name
                 return {"guests": len(occasion.attended)}
             case e.ProcedureMoved(run=run) if run:
                 return {"cast": list(run.cast)}
@@ -128,12 +163,20 @@ class Register(Struct):
             case e.AgentJoined():
                 self.pronouns.setdefault(event.agent, "they")
                 self.guests[event.agent] = event.persona.guest
+                if not (who := event.persona).guest:
+                    views, stated = dict(who.relationships), list(who.tie_kinds)
+                    arrival = Person(event.tick, who.age, who.job, views, stated)
+                    self.people.setdefault(event.agent, arrival)
                 return {"guest": event.persona.guest}
             case e.AgentLeft():
                 self.left[event.agent] = event.tick
                 return {"guest": self.guests.get(event.agent)}
-            case e.ProfileRead():
-                self.pronouns[event.agent] = event.profile.pronouns
+            case e.ProfileRead(profile=profile):
+                self.pronouns[event.agent] = profile.pronouns
+                if person := self._new(event.agent, "", event.tick):
+                    # A single word that is no occupation is `child`, `dog` or `retired`.
+                    person.job = profile.occupation or person.job * (" " in person.job)
+                    person.species = profile.species if profile.is_animal else ""
             case e.WorldCreated(world=world):
                 self.name, self.language = world.name, world.language
                 self.description = world.description
@@ -144,7 +187,8 @@ class Register(Struct):
             case e.IncidentHappened():
                 title, own = event.title or event.name, event.name in self.incidents
                 stakes = _OWN_STAKES if own else _STOCK_STAKES
-                return {"title": title, "outcome": event.name, "stakes": stakes}
+                cast = "|".join(event.people)  # a list would name them all in the thread
+                return {"title": title, "outcome": event.name, "stakes": stakes, "cast": cast}
             case e.IncidentPlanned(entry=entry):
                 story, cancelled = self.ahead.pop(event.id, ""), self.cancelling == event.tick
                 self.ahead |= {event.id: entry.story} if entry else {}
@@ -153,6 +197,12 @@ class Register(Struct):
             case e.ChoiceMade():
                 return {"outcome": event.choice}
         return {}
+
+    def _new(self, name: str, other: str, tick: int) -> Person | None:
+        """The person, if they or the other have only just arrived."""
+        since = [self.people[each].since for each in (name, other) if each in self.people]
+        fresh = since and tick <= max(since) + self.clock.ticks(PREMISE_MINUTES)
+        return self.people.get(name) if fresh else None
 
     def _build(self, world: World) -> None:
         self.bases |= {name: kind.base or name for name, kind in world.kinds.items()}
@@ -185,9 +235,10 @@ class Register(Struct):
         source, teller = (event.belief.source, event.belief.teller) if event.belief else ("", "")
         how = source.partition(":")[0]
         pair = _pair(event.agent, self.claims[event.claim].blames)
-        residents = {name for name, guest in self.guests.items() if not guest}
+        residents = {name for name, person in self.people.items() if not person.species}
         everyone = len(residents) > 2 and residents.issubset(self.believers[event.claim])
         fields: Fields = {"how": how, "teller": teller, "everyone": everyone}
+        fields["believing"] = list(self.believers[event.claim])
         return self._claim(event.claim, event.agent) | pair | fields
 
     def _claim(self, id: str, agent: str) -> Fields:
@@ -212,4 +263,4 @@ class Register(Struct):
 
 def _pair(*names: str) -> Fields:
     """The same for two people in either order."""
-    return {"pair": "|".join(sorted(names))} if all(names) else {}
+    return {"pair": "|".join(sorted(names)), "both": sorted(names)} if all(names) else {}

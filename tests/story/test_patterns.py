@@ -13,9 +13,9 @@ from agentlife.sim.story.finder import Finder
 from agentlife.sim.story.recap import length, paragraphs, recap
 from agentlife.sim.story.threads import threads
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Belief, Goal, Spoken, Tie
+from agentlife.sim.world.records import Belief, Feeling, Goal, Profile, Spoken, Tie
 from agentlife.sim.world.state import ScheduledOccasion
-from agentlife.worldmaps.model import Character, Claim, World
+from agentlife.worldmaps.model import Character, Claim, Incident, World
 
 DAY = 8640
 CAST = ("Ann", "Bo", "Cy")
@@ -56,9 +56,9 @@ SECRET = (
 
 def test_a_secret_is_one_story_from_its_keeping_to_the_reconciliation():
     assert told(finder_after(*SECRET), 4 * DAY) == {
-        "Ann's secret": "Ann is hiding something: Ann sold the kite. On Monday, Cy hears it from "
-        "Ann. The next day, Bo learns the truth. Ann and Bo quarrel. On Thursday, Ann and "
-        "Bo make their peace."
+        "Ann's secret": "Ann is hiding something: Ann sold the kite. On Tuesday, Bo learns the "
+        "truth from Cy. Ann and Bo quarrel. On Thursday, they make it up. By now, everyone knows "
+        "Ann's secret."
     }
 
 
@@ -68,21 +68,108 @@ def test_a_confession_is_not_told_twice_and_a_secret_goes_on_after_it_is_forgive
         *SECRET[:2],
         e.Said("x/1", "x", line, ("Bo",), "lane", agent="Ann", tick=600),
         believes("Bo", "kite", 600, "Ann"),
+        e.Said("x/2", "x", replace(line, act="apologise"), ("Bo",), "lane", agent="Ann", tick=650),
         quarrel(700, "reconciled", "kite"),
         believes("Cy", "kite", DAY + 600, "Bo"),
     )
     assert told(finder, 2 * DAY)["Ann's secret"].endswith(
-        "On Monday, Ann confesses to Bo. Ann and Bo make their peace. "
-        "The next day, Cy is the last to find out."
+        "On Monday, Ann confesses it to Bo. Ann apologises, and Bo forgives Ann. "
+        "By now, everyone knows Ann's secret."
     )
 
 
 def test_a_refused_apology_is_no_quarrel_and_a_peace_that_breaks_is_no_ending():
     refused = e.QuarrelChanged(("Ann", "Bo"), "quarrelled", "x", "kite", True, tick=2 * DAY)
     finder = finder_after(*SECRET[:5], refused, SECRET[5], quarrel(4 * DAY, "quarrelled"))
-    assert told(finder, 2 * DAY)["Ann's secret"].endswith("Ann and Bo are still at odds.")
+    assert "Ann and Bo have not made it up." in told(finder, 2 * DAY)["Ann's secret"]
     assert "quarrel twice" not in told(finder, 3 * DAY)["Ann's secret"]
-    assert told(finder, 5 * DAY)["Still open"] == "Ann and Bo have not made it up."
+    broken = "they make it up. The next day, they quarrel again. Ann and Bo have not made it up."
+    assert broken in told(finder, 5 * DAY)["Ann's secret"]
+
+
+def test_a_quarrel_that_went_quiet_is_told_as_it_now_stands():
+    def chat(tick):
+        return e.Said("y/1", "y", Spoken("Ann", "Rain."), ("Bo",), "lane", agent="Ann", tick=tick)
+
+    fond = [
+        e.TieChanged(b, Tie(liking=30), agent=a, tick=9 * DAY) for a, b in (CAST[:2], CAST[1::-1])
+    ]
+    finder = finder_after(
+        quarrel(100, "quarrelled"),
+        chat(2 * DAY),
+        *fond,
+        chat(9 * DAY),
+        quarrel(11 * DAY, "reconciled"),
+    )
+    for day, ending in (
+        (1, "have not made it up."),
+        (8, "are on speaking terms, but have not made it up."),
+        (10, "are on friendly terms again."),
+        (12, "they make it up."),
+    ):
+        assert told(finder, day * DAY)["Ann and Bo fall out"].endswith(ending)
+
+
+def test_a_secret_the_search_for_it_and_the_low_that_it_brings_have_one_heading():
+    seeking = Goal(1, "Find out where the kite went.", knows="kite", kind="inquire")
+    hurt = Feeling("claim:kite", "hurt by what Ann did", -30, DAY + 600, 3 * DAY)
+    finder = finder_after(
+        *SECRET[:2],
+        e.GoalChanged(seeking, agent="Bo"),
+        e.GoalChanged(seeking, agent="Bo", tick=6),
+        *SECRET[2:4],
+        e.Felt(hurt, agent="Bo", tick=DAY + 600),
+        e.GoalChanged(replace(seeking, status="done"), agent="Bo", tick=DAY + 606),
+        e.MoodTurned("low", feeling=hurt.key, agent="Bo", tick=DAY + 900, text="Low (hurt)."),
+    )
+    opening = (
+        "Ann is hiding something: Ann sold the kite. Bo wants to find out where the kite went."
+    )
+    assert told(finder, 2 * DAY) == {
+        "Ann's secret": f"{opening} On Tuesday, Bo learns the truth from Cy. It has all left Bo in "
+        "low spirits. By now, everyone knows Ann's secret."
+    }
+
+
+def test_a_goal_that_an_incident_tells_of_is_not_told_again():
+    goal, text = Goal(1, "Paint the garden shed."), "Bo bets Ann that the garden shed stays bare."
+    bet = e.IncidentHappened(
+        "bet", "bet", "The bet", ("Ann",), "bet", "bad", agent="Ann", text=text
+    )
+    finder = Finder()
+    world = World("Lane", datetime(2026, 3, 2, 8), incidents=(Incident("bet", text),))
+    finder.follow(
+        [
+            e.WorldCreated(world, 0),
+            *(e.AgentJoined(Character(n), "lane", None, (), (), agent=n) for n in CAST),
+            e.GoalChanged(goal, agent="Ann"),
+            replace(bet, tick=600),
+            e.GoalChanged(replace(goal, status="failed"), "deadline", agent="Ann", tick=DAY),
+            replace(bet, tick=DAY + 6, last=True, text="Ann pays up."),
+        ]
+    )
+    assert told(finder, 900) == {"The bet": f"On Monday, {text} Nothing is settled yet."}
+    assert told(finder, 2 * DAY) == {"The bet": f"On Monday, {text} The next day, Ann pays up."}
+
+
+def test_people_are_introduced_by_what_the_worldmap_says_and_not_by_a_guess():
+    people = (
+        Character("Ann", 40, "owner of the mill", relationships={"Bo": "My husband.", "Cy": "Hm."}),
+        Character("Bo", 44, "engineer"),
+        Character("Cy", 9),
+        Character("Di", 30, "vet"),
+    )
+    finder = finder_after(
+        *(e.AgentJoined(each, "lane", None, (), (), agent=each.name) for each in people),
+        e.ProfileRead(Profile("he", occupation="engineer"), agent="Bo"),
+        e.TieChanged("Bo", Tie(kind="partner"), agent="Ann"),
+        e.TieChanged("Cy", Tie(kind="child"), agent="Ann"),
+        *SECRET,
+        cast=(),
+    )
+    assert recap(finder, 0, 4 * DAY).setting == (
+        "Ann is the owner of the mill. Bo, Ann's husband, is an engineer. Cy is 9 years old."
+    )
 
 
 def test_a_missed_deadline_that_is_made_good_is_one_story():
@@ -94,14 +181,15 @@ def test_a_missed_deadline_that_is_made_good_is_one_story():
         e.GoalChanged(replace(second, status="done"), agent="Ann", tick=2 * DAY),
     )
     assert told(finder, 3 * DAY)["What Ann wants"].endswith(
-        "out of time. Ann decides to finish the shed after all. The next day, Ann manages it."
+        "less than half of the work done. Ann decides to finish the job all the same. "
+        "The next day, Ann gets it done."
     )
 
 
 def test_nothing_stays_open_with_somebody_who_has_left():
     finder = finder_after(quarrel(100, "quarrelled"), e.AgentLeft(agent="Bo", tick=900))
-    assert told(finder, 800)["Still open"] == "Ann and Bo have not made it up."
-    assert told(finder, DAY)["Still open"] == "Bo has not come back."
+    assert told(finder, 800)["Ann and Bo fall out"].endswith("have not made it up.")
+    assert told(finder, DAY)["Ann and Bo fall out"].endswith("how things stand when Bo leaves.")
 
 
 @pytest.mark.parametrize(
@@ -148,7 +236,9 @@ def test_each_pair_has_its_own_quarrel_and_one_that_goes_quiet_closes():
         quarrel(300, "reconciled", people=("Cy", "Ann")),
         quarrel(20 * DAY, "quarrelled"),
     )
-    assert told(finder, DAY)["Still open"] == "Ann and Bo have not made it up."
+    assert told(finder, 2 * DAY, DAY) == {
+        "Still open": "Ann and Bo have quarrelled, and have not made it up."
+    }
     found = sorted(threads(finder, 20 * DAY), key=lambda thread: thread.beats[0].seq)
     assert [(len(t.beats), t.status) for t in found] == [(1, "closed"), (2, "closed"), (1, "open")]
 
@@ -173,7 +263,8 @@ def test_only_the_other_person_returns_a_friendship():
     ],
 )
 def test_a_goal_says_who_wanted_what_and_how_it_ended(language, goal, text):
-    late = e.GoalChanged(Goal(1, goal, status="failed"), "deadline", agent="Ann", tick=DAY)
+    missed = Goal(1, goal, status="failed", kind="stated")
+    late = e.GoalChanged(missed, "deadline", agent="Ann", tick=DAY)
     finder = finder_after(e.GoalChanged(Goal(1, goal), agent="Ann"), late, language=language)
     ending = {"en": "On Tuesday, Ann runs out of time.", "zh": "周二，Ann到底没赶上。"}[language]
     assert list(told(finder, DAY).values()) == [f"{text} {ending}"]
@@ -184,7 +275,7 @@ def test_a_crowded_week_is_told_in_under_400_words():
     rows = [quarrel(100 + 600 * n, "quarrelled", people=(cast[n], cast[n + 1])) for n in range(79)]
     week = recap(finder_after(*rows, cast=cast), 0, 7 * DAY)
     texts = [t for title, lines in paragraphs(week) for t in (title, *(s.text for s in lines))]
-    assert 200 < length([week.heading, *texts]) < 400
+    assert 100 < length([week.heading, *texts]) < 400
 
 
 def test_an_angry_line_is_quoted_as_it_was_said():
@@ -198,7 +289,7 @@ def test_clauses_name_real_events_and_the_rules_and_actions_of_their_pack():
     for clause in all_clauses().values():
         assert clause.event in kinds, clause.id
         siblings = {c.name for c in all_clauses().values() if c.pattern is clause.pattern}
-        assert clause.after in ("", *siblings), clause.id
+        assert siblings.issuperset(clause.after), clause.id
     packs = files("agentlife.worldmaps.packs").iterdir()
     tables = [tomllib.loads(f.read_text("utf-8")) for f in packs if f.name.endswith(".toml")]
     names = {

@@ -199,7 +199,7 @@ def test_cancelling_stops_an_incident_or_its_sequel(worldmap):
             fork.step(hours=2)
             assert lines(fork) == []
         world.step(minutes=30)
-        assert "There is more to come of “The ring” on Monday 2 March." in world.story()["recap"]
+        assert world.story()["recap"].endswith("What will come of that is not known yet.")
         world.command("cancel ring")
         world.step(hours=2)
         assert lines(world) == ["Noor finds a ring.", "Noor hands it in."]

@@ -11,7 +11,7 @@ from agentlife.sim.engine.goals.reading import named_in
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.engine.systems.pace import pace
-from agentlife.sim.text import intentions
+from agentlife.sim.text import grammar, intentions
 from agentlife.sim.text.statements import bearing
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
@@ -93,10 +93,22 @@ def note_occasion(ctx: EngineContext, occasion: ScheduledOccasion) -> None:
         hosts = agent.name == occasion.host and not occasion.private
         for goal in open_goals(agent):
             if goal.kind == "meet" and goal.about in came and agent.name in came:
-                end(ctx, agent, goal, "done", "test")
+                _note_meeting(ctx, agent, goal, occasion)
             elif goal.kind == "host" and hosts and goal.subject in ("", occasion.name):
                 met = _was_a_success(ctx, agent, goal, occasion, came)
                 end(ctx, agent, goal, "done" if met else "failed", "test")
+
+
+def _note_meeting(
+    ctx: EngineContext, agent: Agent, goal: Goal, occasion: ScheduledOccasion
+) -> None:
+    """One meeting is enough, unless something is to be taught. A party is no lesson."""
+    minutes = ctx.clock.minutes(occasion.end - occasion.start) * occasion.private
+    lessons = intentions.found("goal.lessons", grammar.predicate(goal.text, agent.name))
+    if lessons and (not minutes or goal.minutes + minutes < goal.effort):
+        ctx.emit(e.GoalChanged(replace(goal, minutes=goal.minutes + minutes), agent=agent.name))
+    else:
+        end(ctx, agent, goal, "done", "test")
 
 
 def note_game(ctx: EngineContext, players: Collection[Agent], action: str) -> None:
@@ -113,7 +125,8 @@ def note_agreement(ctx: EngineContext, agent: Agent, asked: Spoken) -> None:
     """The agent has said yes to this line, which may be what its speaker was after."""
     speaker = ctx.state.agents.get(asked.speaker)
     for goal in open_goals(speaker) if speaker else ():
-        words = f"{asked.words} {asked.subject}"
+        # To be called by name is not yet to be asked for anything.
+        words = f"{asked.words} {asked.subject}".replace(agent.name, " ")
         if goal.kind == "persuade" and goal.about == agent.name and bearing(goal.text, words):
             assert speaker
             end(ctx, speaker, goal, "done", "test")

@@ -1,0 +1,233 @@
+"""One plot as a paragraph: how it began, its turns in order of time, and how things stand."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from agentlife.sim.protocol.story import Sentence
+from agentlife.sim.story.finder import Finder, Step
+from agentlife.sim.story.plots import Plot, named_in, subject_of
+from agentlife.sim.story.prose import Writer
+from agentlife.sim.story.threads import LEAST_SCORE, Strand, protagonist
+from agentlife.sim.text.words import terms
+
+_ECHO_MINUTES = 60
+_RESTATED = 0.6  # the share of a premise's words that makes it needless beside an incident
+_OLD = 0.4  # what a beat from before the recap counts for
+_PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
+
+
+class _Line(NamedTuple):
+    """The steps that one sentence tells."""
+
+    strand: Strand
+    steps: list[Step]
+    felt: bool = False  # they are the last of threads that it sums up, and it has no date
+
+    @property
+    def is_premise(self) -> bool:
+        return self.strand.premise and self.steps[0] is self.strand.steps[0]
+
+    @property
+    def seq(self) -> int:
+        return (self.strand if self.felt else self).steps[0].seq
+
+
+class Narrator:
+    def __init__(self, finder: Finder, first: int, last: int) -> None:
+        self.writer = Writer(finder.register)
+        self._finder, self._first, self._last = finder, first, last
+        self._clock = finder.register.clock
+        self._joins = {match.id: match.joins for match in finder.matches}
+
+    def tell(self, plot: Plot, parts: int, turns: int, told: str) -> tuple[Sentence, ...]:
+        """With at most so many of its parts, and so many beats that it could do without.
+
+        It does not quote again what is quoted in `told`.
+        """
+        lead = plot.strand
+        beats = {lead: self._steps(lead, plot), **dict(islice(self._parts(plot, plot), parts))}
+        for strand, steps in beats.items():
+            beats[strand] = [s for s in steps if s is strand.steps[0] or not _is_quoted(s, told)]
+        lines = self._thinned(self._lines(beats), turns)
+        people = {name for line in lines for s in line.steps for name in named_in(self._finder, s)}
+        felt = [s for s in plot if parts and s is not lead and self._is_felt(s)]
+        felt = [strand for strand in felt if strand.steps[0].agent in people]
+        lines += self._aftermath([s for s in felt if not s.ongoing])
+        lines.sort(key=lambda line: (not line.is_premise, not line.is_premise and line.seq))
+        lasting = self._aftermath([strand for strand in felt if strand.ongoing])
+        return (*self._sentences([*lines, *lasting], lead), *self._standings(list(beats)))
+
+    def still_open(self, strand: Strand) -> Sentence | None:
+        """How a matter stands, for a reader who has been told nothing of it."""
+        step = self._latest(strand)
+        if step is None or not self.writer.has(step, "open"):
+            return None
+        return self._sentence(self.writer.write(step, "open"), _Line(strand, [step]))
+
+    def thread_of(self, strand: Strand) -> str:
+        """The id under which it is listed."""
+        id = strand.match.id
+        while self._joins[id]:
+            id = self._joins[id]
+        return id
+
+    def _parts(self, of: Plot, plot: Plot) -> Iterator[tuple[Strand, list[Step]]]:
+        """The weightiest first, but none before the one that it is a part of."""
+        for part in sorted(of.parts, key=lambda part: -self._worth(part)):
+            strand = part.strand
+            if self._worth(part) >= LEAST_SCORE and not self._is_felt(strand):
+                steps = self._steps(strand, plot)
+                if steps and not self._goes_without_saying(strand, steps, plot.strand):
+                    only_stands = strand.match.joins and not steps[1:] and self._latest(strand)
+                    yield strand, [] if only_stands else steps
+                    yield from self._parts(part, plot)
+
+    def _worth(self, part: Plot) -> float:
+        strand = part.strand
+        return part.score(0) + strand.premise * strand.steps[0].rule.weight * strand.stakes / 10
+
+    def _is_felt(self, strand: Strand) -> bool:
+        return self.writer.has(strand.steps[-1], "aftermath")
+
+    def _goes_without_saying(self, strand: Strand, steps: list[Step], lead: Strand) -> bool:
+        if strand.steps[0].rule.passing and not strand.pattern.recurs:
+            return True
+        words = terms(subject_of(strand))
+        restated = len(words & terms(subject_of(lead))) > _RESTATED * len(words) and not steps[1:]
+        return lead.pattern.whole and (strand.pattern.minor or (strand.premise and restated))
+
+    def _steps(self, strand: Strand, plot: Plot) -> list[Step]:
+        """An incident's own words tell what it does to a secret, and say whose story it is."""
+        lead, (opening, *rest) = plot.strand, strand.steps
+        ticks = {s.tick for each in plot if each.pattern.whole for s in each.steps}
+        last = rest[-1:] if self._latest(strand) is None else []
+        steps = [step for step in rest if not step.rule.passing or step in last]
+        steps = [step for step in steps if not (strand.pattern.once and step.tick in ticks)]
+        if strand is lead or not opening.rule.passing:
+            steps.insert(0, opening)
+        if strand is not lead and strand.pattern.recurs:
+            news = (s for each in plot if not each.pattern.recurs for s in each.news)
+            begun = min((step.seq for step in news if not step.rule.passing), default=0)
+            steps = [step for step in steps if step.seq >= begun]
+        if lead.authored and strand is not lead and (strand.pattern.once or strand.pattern.recurs):
+            people = {name for step in lead.steps for name in named_in(self._finder, step)}
+            people.update(str(lead.steps[0].fields["cast"]).split("|"))
+            return [step for step in steps if people.issuperset(self._finder.people_in(step))]
+        return steps
+
+    def _lines(self, beats: dict[Strand, list[Step]]) -> list[_Line]:
+        """What was so from the start comes first. Only neighbours are summed up together."""
+        lines = [_Line(strand, [step]) for strand, steps in beats.items() for step in steps]
+        premises = [line for line in lines if line.is_premise]
+        premises.sort(
+            key=lambda line: (not line.strand.pattern.once, not line.strand.pattern.minor)
+        )
+        # Where two threads have one event, an opening tells it, or else the weightier thread.
+        lines.sort(key=lambda line: (line.seq, line.steps[0] is not line.strand.steps[0]))
+        told, echo = list[_Line](), self._clock.ticks(_ECHO_MINUTES)
+        for line in (line for line in lines if not line.is_premise):
+            step, before = line.steps[0], told[-1].steps[-1] if told else None
+            if before is None:
+                told.append(line)
+            elif before.seq == step.seq or (step.rule.implied and step.tick <= before.tick + echo):
+                continue
+            elif self.writer.grouping(before) == self.writer.grouping(step):
+                told[-1].steps.append(step)
+            else:
+                told.append(line)
+        return [*premises, *told]
+
+    def _thinned(self, lines: list[_Line], turns: int) -> list[_Line]:
+        """Each thread keeps its first and last line, and one that must be whole keeps all."""
+        lasts = {line.strand: line for line in lines}
+        worth, seen = dict[int, float](), Counter[tuple[Strand, str]]()
+        for number, line in enumerate(lines):
+            strand, step = line.strand, line.steps[0]
+            if not (strand.pattern.whole or step is strand.steps[0] or line is lasts[strand]):
+                seen[strand, step.clause] += 1
+                recent = 1 if line.steps[-1].tick >= self._first else _OLD
+                worth[number] = recent * step.rule.weight / seen[strand, step.clause] ** 0.5
+        spare = sorted(worth, key=lambda number: -worth[number])[turns:]
+        return [line for number, line in enumerate(lines) if number not in spare]
+
+    def _aftermath(self, felt: list[Strand]) -> list[_Line]:
+        """What it did to people, in one line, placed where it last did so."""
+        latest = {strand.match.key: strand for strand in felt}.values()
+        last = max(latest, key=lambda strand: strand.steps[0].seq, default=None)
+        return [_Line(last, [strand.steps[-1] for strand in latest], True)] if last else []
+
+    def _sentences(self, lines: list[_Line], lead: Strand) -> Iterator[Sentence]:
+        before, previous, told, said = "", None, set[str](), ""
+        for line in lines:
+            step, group = line.steps[0], line.steps
+            if line.felt:
+                before = self.writer.write(step, "aftermath", group)
+                yield self._sentence(before, line)
+                continue
+            plain = self.writer.write(step)
+            fitting = {"many": group[1:], "again": plain in told, "within": line.strand is not lead}
+            form = next((f for f, fits in fitting.items() if fits and self.writer.has(step, f)), "")
+            text = self.writer.write(step, form, group)
+            if text == before:
+                continue
+            when = "" if line.is_premise else self._when(group, previous)
+            if when and when == said:
+                when = self._when(group, None)
+            worded = self.writer.after(when, self.writer.with_pronoun(text, before))
+            yield self._sentence(worded, line)
+            before, previous, said = text, None if line.is_premise else group, when or said
+            told.add(plain)
+
+    def _standings(self, chosen: list[Strand]) -> Iterator[Sentence]:
+        """A secret that is only the background of a story needs no last word of its own."""
+        for strand in reversed(chosen):
+            step = self._latest(strand)
+            if step and (strand is chosen[0] or not strand.pattern.once):
+                form = "stands" if self.writer.has(step, "stands") else "open"
+                text = self.writer.write(step, form)
+                if strand.deserter and not strand.pattern.once:
+                    text = self.writer.words.say("deserted", name=strand.deserter)
+                yield self._sentence(text, _Line(strand, [step]))
+
+    def _latest(self, strand: Strand) -> Step | None:
+        """The step or note that says how it stands, unless it has ended."""
+        if strand.steps[-1].rule.stage == "ends":
+            return None
+        begun = max(step.seq for step in strand.steps if step.rule.stage == "opens")
+        steps = sorted((*strand.steps, *strand.notes), key=lambda step: step.seq)
+        has = self.writer.has
+        telling = (s for s in reversed(steps) if has(s, "open") or has(s, "stands"))
+        return next((step for step in telling if step.seq >= begun), None)
+
+    def _when(self, group: list[Step], previous: list[Step] | None) -> str:
+        """When it was, as seen from the sentence before."""
+        say, time = self.writer.words.say, self._clock.time(group[0].tick)
+        long = self._clock.minutes(self._last - self._first) >= 8 * 24 * 60
+        dated = long or (self._clock.time(self._last) - time).days >= 7
+        day, end = (self.writer.day(step.tick, dated=dated) for step in (group[0], group[-1]))
+        if days := self._days(group[0], group[-1]):
+            return say("lead.two_days" if days == 1 else "lead.between", day=day, end=end)
+        if previous is None or self._days(previous[0], previous[-1]):
+            return say("lead.on", day=day)
+        if days := self._days(previous[0], group[0]):
+            return say("lead.next_day") if days == 1 else say("lead.on", day=day)
+        now, then, last = (self._part_of_day(s) for s in (group[0], previous[-1], group[-1]))
+        return say("lead.same_day") if now != last else "" if now == then else say(f"lead.{now}")
+
+    def _days(self, earlier: Step, later: Step) -> int:
+        return (self._clock.time(later.tick).date() - self._clock.time(earlier.tick).date()).days
+
+    def _part_of_day(self, step: Step) -> str:
+        return next(part for hour, part in _PARTS_OF_DAY if self._clock.time(step.tick).hour < hour)
+
+    def _sentence(self, text: str, line: _Line) -> Sentence:
+        strand, steps, _ = line
+        seqs, who = tuple(step.seq for step in steps), protagonist(self._finder, strand, steps[0])
+        return Sentence(text, seqs, steps[0].tick, who, self.thread_of(strand))
+
+
+def _is_quoted(step: Step, text: str) -> bool:
+    words = step.fields.get("line.words")
+    return isinstance(words, str) and words in text
