@@ -10,8 +10,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, TYPE_CHECKING, Any
 
-from agentlife.sim.memory.encoder import Encoder, Model
+from agentlife.sim.memory.encoder import Encoder
 from agentlife.sim.memory.stock_cache import StockCache
+from agentlife.sim.memory.transformer import Model
 from agentlife.sim.memory.worker_messages import Message, receive, send
 from agentlife.sim.proxies import prepare_proxies
 

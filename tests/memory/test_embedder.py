@@ -150,22 +150,19 @@ class Counting:
     def __init__(self):
         self.batches = []
 
-    def lengths(self, texts):
-        return list(map(len, texts))
-
     def embed(self, texts):
         self.batches.append(texts)
         return np.array([[1 / int(text)] for text in texts], np.float32)
 
 
-def test_expected_texts_are_embedded_ahead_once_and_in_batches_of_one_length():
+def test_expected_texts_are_embedded_ahead_once_and_in_batches():
     from agentlife.sim.memory.encoder import Encoder
 
-    encoder, expected = Encoder(model := Counting()), [str(n) for n in range(1, 22)]
+    encoder, expected = Encoder(model := Counting()), [f"{n:050}" for n in range(1, 21)]
     found = encoder.collect([], expected)
     wait_until(lambda: sum(map(len, model.batches)) == len(expected))
     found |= encoder.collect([text for text in [*expected, "100"] if text not in found])
-    assert sorted(model.batches) == [expected[:9], expected[9:], ["100"]]
+    assert sorted(model.batches) == [expected[:12], expected[12:], ["100"]]
     assert found == {text: np.float16(1 / int(text)).tobytes() for text in [*expected, "100"]}
     with pytest.raises(ZeroDivisionError):
         encoder.collect(["0"])

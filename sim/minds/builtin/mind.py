@@ -108,6 +108,8 @@ def _texts(question: asked.Question) -> list[str]:
     brief = question.brief
     texts = [block.what for block in brief.blocks]
     match question:
+        case asked.ReadPersona():
+            texts += reader.texts(brief)
         case asked.PlanDay():
             texts += brief.profile.interests
             texts += [goal.text for goal in brief.goals]

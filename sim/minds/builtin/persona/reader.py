@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Reading, TieChange
-from agentlife.sim.engine.questions.types import ReadPersona
+from agentlife.sim.engine.questions.types import Brief, ReadPersona
 from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.persona import identity, relationships, secrets, temperament
@@ -16,9 +16,15 @@ from agentlife.worldmaps.model import TRAITS
 _SURE_OF_FIELD = 0.3
 
 
+def texts(brief: Brief) -> list[str]:
+    """Most of what `read` compares."""
+    viewed = (text for tie in brief.ties.values() for text in relationships.texts(tie.view))
+    role = people.head(brief.persona.job)
+    return [*temperament.texts(brief.persona), role, role and grammar.head_word(role), *viewed]
+
+
 def read(ctx: MindContext, question: ReadPersona) -> Reading:
     embeddings = ctx.memories.embeddings
-    relationships.expect([tie.view for tie in ctx.brief.ties.values() if tie.view], embeddings)
     profile = _profile(ctx)
     ties = {
         name: relationships.from_view(name, tie.view, embeddings, animal=profile.is_animal)

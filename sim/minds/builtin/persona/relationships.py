@@ -17,9 +17,9 @@ _USUAL_LIKING = {"partner": 45, "parent": 45, "child": 55, "sibling": 30, "relat
 _USUAL_LIKING |= {"friend": 35, "pet": 45, "owner": 55, "rival": -25}
 
 
-def expect(views: list[str], embeddings: Embeddings) -> None:
-    """Have all that `from_view` and `first_liking` will compare embedded in one batch."""
-    embeddings.expect([bare(text) for view in views for text in (view, *sentences(view)[:4])])
+def texts(view: str) -> list[str]:
+    """All that `from_view` and `first_liking` compare."""
+    return [bare(text) for text in [view] * (not people.tie_word(view)) + sentences(view)[:4]]
 
 
 def from_view(name: str, view: str, embeddings: Embeddings, *, animal: bool) -> TieReading:

@@ -30,17 +30,26 @@ def phrases(sentence: str) -> list[str]:
     return list(dict.fromkeys((bare(sentence), *parts)))
 
 
-def read(persona: Character, embeddings: Embeddings) -> Temperament:
+def texts(persona: Character) -> list[str]:
+    """All that `read` compares."""
+    return [part for told in _sentences(persona) for each in told for part in phrases(each)]
+
+
+def _sentences(persona: Character) -> tuple[list[str], list[str]]:
+    """Those that describe them, and those of their background."""
     own_words = [
         word for word, amount in persona.traits.items() if word not in TRAITS and amount > 0
     ]
     described = [*own_words, *sentences(persona.personality)[:_MOST_SENTENCES]]
-    told = described + sentences(persona.background)[:_MOST_SENTENCES]
-    embeddings.expect([phrase for sentence in told for phrase in phrases(sentence)])
+    return described, sentences(persona.background)[:_MOST_SENTENCES]
+
+
+def read(persona: Character, embeddings: Embeddings) -> Temperament:
+    described, background = _sentences(persona)
     doubt = _WORDS_ALONE * (embeddings.name == "lexical")
     evidence: dict[str, float] = {}
     likes, dislikes, unread = list[str](), list[str](), list[str]()
-    for sentence in told:
+    for sentence in (*described, *background):
         parts = phrases(sentence)
         sure = (_SURE if sentence in described else _SURE_OF_BACKGROUND) + doubt
         fits = [_fitting(scores, sure) for scores in classify("traits", parts, embeddings)]
