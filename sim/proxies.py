@@ -4,7 +4,7 @@ import ipaddress
 import os
 from urllib.parse import urlsplit
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def is_loopback(address: str) -> bool:
@@ -29,4 +29,4 @@ def prepare_proxies(address: str = "") -> None:
     hosts = [host.strip() for host in listed.split(",") if host.strip()]
     own = [urlsplit(address).hostname or ""] if is_loopback(address) else []
     if "*" not in hosts:
-        os.environ["no_proxy"] = ",".join(dict.fromkeys([*hosts, *_LOOPBACK, *own]))
+        os.environ["no_proxy"] = ",".join(dict.fromkeys([*hosts, *LOOPBACK, *own]))

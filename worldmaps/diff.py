@@ -8,13 +8,12 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from agentlife.worldmaps.model import POINT, VOID, World, WorldObject
-from agentlife.worldmaps.parse.floor_plan import TERRAIN_NAMES
+from agentlife.worldmaps.parse.floor_plan import NAME_OF_TERRAIN
 from agentlife.worldmaps.text import clean
 from agentlife.worldmaps.times import format_datetime, format_time_of_day
 
 R = TypeVar("R", bound=Struct)
 
-_TERRAIN = {char: name for name, char in TERRAIN_NAMES.items()}
 _SHAPES = {"rects": "its outline", "tiles": "its position", "use_from": "where it is used from"}
 
 
@@ -59,7 +58,7 @@ def _plan_changes(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
     for ground, tiles in changed.items():
         where = ", ".join(str(list(tile)) for tile in tiles[:3])
         more = f" and {len(tiles) - 3} more" if len(tiles) > 3 else ""
-        yield f"~ plan: {_TERRAIN[ground]} at {where}{more}"
+        yield f"~ plan: {NAME_OF_TERRAIN[ground]} at {where}{more}"
 
 
 def _object_changes(old: tuple[WorldObject, ...], new: tuple[WorldObject, ...]) -> Iterator[str]:

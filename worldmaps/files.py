@@ -96,8 +96,8 @@ def parse_json(text: str, source: str, first_line: int = 1) -> Any:
         raise InputError(f"{source}: a value is too long or nested too deeply.") from None
 
 
-def read_toml(path: Path | str, limit: int = MAX_BYTES) -> dict[str, Any]:
-    return parse_toml(read_text(path, limit), str(path))
+def read_toml(path: Path | str) -> dict[str, Any]:
+    return parse_toml(read_text(path), str(path))
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:

@@ -441,7 +441,6 @@ class ProcedureState(Record):
     max_turns: int = 12
     max_minutes: int = 60
     transitions: tuple[Transition, ...] = ()
-    effects: tuple[str, ...] = ()  # on entering it, for each member whose role is active
     ballot: Ballot | None = None
 
 

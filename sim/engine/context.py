@@ -19,6 +19,7 @@ from agentlife.sim.world.reducers import apply
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.space import Space, space_of
 from agentlife.sim.world.state import Agent, State
+from agentlife.worldmaps.model import WorldObject
 
 
 def _holder_touched_by(event: e.Event) -> str:
@@ -101,6 +102,10 @@ class EngineContext:
         people = self._people.setdefault(agent.place, [])
         people.append(agent)
         people.sort(key=lambda other: other.number)
+
+    def objects_in(self, *places: str) -> list[WorldObject]:
+        objects, within = self.state.objects, self.space.objects_in
+        return [objects[name] for place in places for name in within.get(place, ())]
 
     def standing_in(self, place: str) -> list[Agent]:
         """Those in a place, less any who are walking."""

@@ -9,9 +9,10 @@ from agentlife.sim.text.messages import load_messages
 def sentences_of(package: str) -> Callable[..., str]:
     """A function like `EngineContext.say`. Variants of a sentence come round by the tick."""
 
+    phrase = phrases_of(package)
+
     def say(ctx: EngineContext, key: str, /, **fields: object) -> str:
-        named = {k: ctx.the(str(v)) if k in ("place", "thing") else v for k, v in fields.items()}
-        text = load_messages(package, ctx.state.language).say(key, ctx.roll("", key), **named)
+        text = phrase(ctx, key, **fields)
         return text[:1].upper() + text[1:]
 
     return say

@@ -17,6 +17,7 @@ from agentlife.sim.service.context import Context, Handler, T, handlers_in
 from agentlife.sim.world.events import Event
 from agentlife.sim.world.state import State
 
+_WATCH_SECONDS = 0.25
 _found: dict[str, dict[str, Handler]] = {}
 
 
@@ -37,6 +38,11 @@ class ViewerContext(Context):
 
     def change(self, change: Callable[[], Sequence[Event]]) -> tuple[LogLine, ...]:
         return asyncio.run_coroutine_threadsafe(self.host.change(change), self._loop).result()
+
+    async def wait_while(self, wanted: Callable[[], bool]) -> None:
+        """Wait until it is no longer `wanted`, the viewer leaves or the host stops."""
+        while wanted() and self.viewer in self.host.viewers and not self.host.stopping:
+            await asyncio.sleep(_WATCH_SECONDS)
 
     def use_model(self, model: "Callable[[], ModelSettings]") -> None:
         super().use_model(model)

@@ -15,13 +15,13 @@ from agentlife.sim.runs.run import RECOVERABLE_ERRORS, Run
 from agentlife.sim.service.consequences import ConsequenceTracker
 from agentlife.sim.story.cache import finder_of
 from agentlife.sim.story.director import Director
+from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.events import BOOKKEEPING, Event
 from agentlife.sim.world.records import Ask
 from agentlife.worldmaps.errors import InputError
 
 # The world runs for this long between frames, and between requests that need it.
 _SLICE_SECONDS = 0.05
-_DAY_MINUTES = 24 * 60
 _DAYS_FOR_A_BEAT = 3
 
 
@@ -192,7 +192,7 @@ class PlaybackController:
 
     def _seek(self, found: Callable[[Sequence[Event]], bool], in_vain: str, days: int = 1) -> None:
         state = self._run.simulation.state
-        limit = state.tick + state.clock.ticks(days * _DAY_MINUTES)
+        limit = state.tick + state.clock.ticks(days * MINUTES_A_DAY)
         self._steer(True, search=_Search(found, limit, in_vain))
 
     def _steer(self, paused: bool, steps: int = 0, search: _Search | None = None) -> None:

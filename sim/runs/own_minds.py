@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from agentlife.sim.engine.commands.parser import one_of
+from agentlife.sim.minds.llm.settings import NO_MODEL
 from agentlife.sim.minds.outside.loading import Policy, anchored, installed, load_policy
 from agentlife.sim.runs.config import read_config
 from agentlife.sim.runs.folders import config_file
@@ -13,7 +14,6 @@ from agentlife.worldmaps.model import Record
 from agentlife.worldmaps.text import clean, normalize
 
 EVERYONE = "*"
-_NO_MIND = ("builtin", "built-in", "none")
 
 
 class StoredMind(Record):
@@ -96,7 +96,7 @@ def _loaded(named: Mapping[str, object]) -> OwnMinds:
     loaded: dict[object, Policy] = {}
     policies: dict[str, Policy | None] = {}
     for who, mind in named.items():
-        if mind is None or (isinstance(mind, str) and normalize(mind) in _NO_MIND):
+        if mind is None or (isinstance(mind, str) and normalize(mind) in NO_MODEL):
             policies[who] = None
             continue
         key = mind if isinstance(mind, str) else id(mind)

@@ -1,12 +1,12 @@
 """A recap as one illustrated HTML page that needs nothing else."""
 
-import re
+from functools import partial
 from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment
-from markupsafe import Markup, escape
 
+from agentlife.sim.history.export.html_names import coloured
 from agentlife.sim.history.indexes import event_at
 from agentlife.sim.history.journal import Journal
 from agentlife.sim.history.replay import state_at
@@ -65,16 +65,8 @@ def story_page(journal: Journal, told: Recap, polished_by: str = "") -> str:
         picture = picture_of(state_at(journal, scene.tick), scene.agent, thing)
         return _Section(title, sentences, sources, marks, picture, when(scene.tick))
 
-    names = "|".join(map(re.escape, sorted(colours, key=len, reverse=True))) or "(?!)"
-    split = re.compile(f"(?<![A-Za-z])({names})(?![A-Za-z])").split
-
-    def named(text: str) -> Markup:
-        tag = Markup('<b class="p{}">{}</b>')
-        parts = (tag.format(colours[p], p) if p in colours else escape(p) for p in split(text))
-        return Markup().join(parts)
-
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["named"] = named
+    environment.filters["named"] = partial(coloured, colours)
     template = (files(__package__) / "page.html.jinja").read_text(encoding="utf-8")
     page = environment.from_string(template).render(
         told=told,

@@ -126,3 +126,9 @@ def matcher(query: str) -> Callable[[str], bool]:
         return all(holds(found, word) for word in wanted)
 
     return matches
+
+
+def split_at_names(text: str, names: Iterable[str]) -> list[str]:
+    """The text in pieces, of which each name that it holds is one."""
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return re.split(f"(?<![A-Za-z])({either})(?![A-Za-z])", text)

@@ -8,11 +8,11 @@ from agentlife.sim.world.grid import lineage
 from agentlife.sim.world.space import space_of
 from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.model import DOOR, FLOOR, GRASS, Place, Tile
+from agentlife.worldmaps.parse.places import SERVING
 
 LARGEST = 8  # more people than this under one roof are lodgers, who each keep to themselves
 
 _DOMESTIC = frozenset(("stove", "fridge", "shower", "bath", "toilet", "sofa", "tv", "bed"))
-SERVING = frozenset(("cafe counter", "bar counter", "shop counter", "shop shelf"))
 
 
 @dataclass(frozen=True, slots=True)

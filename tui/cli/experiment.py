@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import os
 import shlex
 import shutil
 import signal
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from agentlife.tui.cli.options import json_flag, mind_for
+from agentlife.tui.cli.options import embedder_named, json_flag, mind_for
 from agentlife.tui.cli.output import columns, say, to_json
 from agentlife.worldmaps.errors import InputError
 
@@ -131,9 +130,7 @@ def _load(file: str, flags: dict[str, Any]) -> Experiment:
     hours = 24 * (flags["days"] or 0) + (flags["hours"] or 0)
     if not hours <= 24 * MOST_DAYS:
         raise InputError(f"A run in an experiment lasts up to {MOST_DAYS} days.")
-    embeddings = flags["embeddings"]
-    if embeddings and embeddings != "lexical" and os.path.isdir(embeddings):
-        embeddings = os.path.abspath(embeddings)
+    embeddings = embedder_named(flags["embeddings"])
     overrides = Overrides(
         model,
         embeddings,

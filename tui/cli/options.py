@@ -84,9 +84,7 @@ def options_from(flags: dict[str, Any]) -> Options:
 
     if abs(flags["seed"] or 0) >= 2**63:
         raise InputError("--seed can have up to 18 digits.")
-    embeddings = flags["embeddings"]
-    if embeddings and embeddings != "lexical" and os.path.isdir(embeddings):
-        embeddings = os.path.abspath(embeddings)
+    embeddings = embedder_named(flags["embeddings"])
     prompts = flags.get("prompts")
     model = {key: flags.get(key) for key in _MODEL_KEYS}
     model |= {"seed": flags.get("model_seed"), "prompts": prompts and os.path.abspath(prompts)}
@@ -109,3 +107,8 @@ def mind_for(flag: str) -> tuple[str, str]:
 
     name, _, mind = flag.partition("=") if "=" in flag else ("*", "", flag)
     return name.strip(), anchored(mind)
+
+
+def embedder_named(name: str | None) -> str | None:
+    """A model's folder is kept in full, since the run may be resumed from elsewhere."""
+    return os.path.abspath(name) if name and name != "lexical" and os.path.isdir(name) else name

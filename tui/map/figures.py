@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 
 from agentlife.sim.protocol.frames import AgentView, Frame
+from agentlife.sim.world.grid import STRIDES
 from agentlife.tui.drawing.cell_grid import CellGrid
 from agentlife.tui.drawing.palette import Palette
 from agentlife.tui.drawing.text import cut, printable, width_of, wrap
@@ -14,7 +15,6 @@ from agentlife.worldmaps.model import WALKABLE, Rect, Tile
 
 DESPERATE = 15  # a need this low shows on the figure
 
-_STEPS = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
 _USED_FROM_ON_TOP = frozenset(("bed", "sofa", "chair", "bench", "shower", "bath", "toilet"))
 _ELBOW_ROOM = sorted(AROUND, key=lambda step: (abs(step[0]) + abs(step[1]), abs(step[1])))
 _MOST_BUBBLES = 3
@@ -66,7 +66,7 @@ class Figures:
         x, y = agent.tile
         ink = self.palette.ink(self.palette.agent_colour(agent.number), bold=True)
         for left, letter in enumerate(agent.route[:400], 1 - len(agent.route)):
-            x, y = x + _STEPS[letter][0], y + _STEPS[letter][1]
+            x, y = x + STRIDES[letter][0], y + STRIDES[letter][1]
             column, row = self.cell((x, y))
             self.grid.put(column + self.plan.tile_width // 4, row, "·" if left else "◦", ink)
 

@@ -15,6 +15,7 @@ from agentlife.worldmaps.parse.toml_positions import KeyPath
 
 TERRAIN_NAMES = {"floor": FLOOR, "grass": GRASS, "road": ROAD, "water": WATER}
 TERRAIN_NAMES |= {"wall": WALL, "door": DOOR, "nothing": VOID}
+NAME_OF_TERRAIN = {char: name for name, char in TERRAIN_NAMES.items()}
 
 _GLYPH_RUN = rf"([^{re.escape(''.join(sorted(TERRAIN)))}])\1*"
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}

@@ -13,7 +13,7 @@ from agentlife.worldmaps.times import parse_hours, parse_weekdays
 
 _LONGEST_TRAVEL = 12 * 60
 _INTIMATE = frozenset(("bed", "bath", "shower", "toilet"))
-_SERVING = frozenset(("cafe counter", "bar counter", "shop counter", "shop shelf"))
+SERVING = frozenset(("cafe counter", "bar counter", "shop counter", "shop shelf"))
 
 
 @dataclass
@@ -129,7 +129,7 @@ def private_places(world: World) -> set[str]:
     for thing in world.objects:
         if (world.kinds[thing.kind].base or thing.kind) in _INTIMATE:
             intimate.add(thing.place)
-        elif thing.kind in _SERVING:
+        elif thing.kind in SERVING:
             serving.add(thing.place)
     for person in world.characters:
         if dwelling(person) not in outwards(person.works_at, places):

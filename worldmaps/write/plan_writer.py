@@ -8,12 +8,11 @@ from itertools import chain
 from agentlife.worldmaps.model import Tile, World, WorldObject
 from agentlife.worldmaps.names import slug
 from agentlife.worldmaps.parse.areas import beside
-from agentlife.worldmaps.parse.floor_plan import TERRAIN_NAMES, Shape, grounds
+from agentlife.worldmaps.parse.floor_plan import NAME_OF_TERRAIN, Shape, grounds
 from agentlife.worldmaps.parse.rooms import PlaceMap
 
 Fields = dict[str, object]
 
-_GROUND_NAMES = {char: name for name, char in TERRAIN_NAMES.items()}
 # After ASCII come Latin, Greek and Cyrillic letters, which are one cell wide, and then Han.
 _LETTERS = (range(0xC0, 0x17F), range(0x391, 0x3CA), range(0x410, 0x450), range(0x4E00, 0x9FA0))
 
@@ -37,7 +36,7 @@ class PlanWriter:
             fields = self.fields(thing, with_id=thing.id not in numbered)
             x, y = thing.tiles[0]
             if any(guessed[y][x] != world.plan[y][x] for x, y in thing.tiles):
-                fields["on"] = _GROUND_NAMES[world.plan[y][x]]
+                fields["on"] = NAME_OF_TERRAIN[world.plan[y][x]]
             if glyph := self._glyph_for(thing, fields):
                 self._glyph_at.update(dict.fromkeys(thing.tiles, glyph))
                 shown.append(thing.id)

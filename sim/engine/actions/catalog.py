@@ -52,6 +52,9 @@ class Catalog:
         self._by_kind: dict[str, tuple[Kind, dict[str, ActionSpec]]] = {}
         self._wordings: dict[tuple[str, str], Wording] = {}
 
+    def is_tagged(self, action: str, tag: str) -> bool:
+        return tag in self.tags.get(action, ())
+
     def remedies(self, aim: Aim, kind: Kind | None) -> list[ActionSpec]:
         """The actions for one that is `broken` or `missing`: its kind's, then those for any."""
         names = {kind.name, kind.base} if kind else set()

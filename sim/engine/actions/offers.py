@@ -42,7 +42,7 @@ def offers_to(ctx: EngineContext, agent: Agent) -> Offers:
         offers: Offers = {}
         doer, mine = roles.doer(agent), set[str]()
         for place in known.places:
-            for thing in map(state.objects.__getitem__, ctx.space.objects_in.get(place, ())):
+            for thing in ctx.objects_in(place):
                 if thing.owner and beds.is_own(ctx, agent, thing, sharing):
                     mine.add(thing.id)
                 own = thing.id in mine or state.agents.keys().isdisjoint(thing.owners)

@@ -107,7 +107,7 @@ def still_wanted(ctx: EngineContext, agent: Agent, step: Step) -> bool:
 
 def is_left_to_another(ctx: EngineContext, agent: Agent, action: str) -> bool:
     """Whether it is an errand that somebody else of the household is on."""
-    if "errand" not in ctx.catalog.tags.get(action, ()):
+    if not ctx.catalog.is_tagged(action, "errand"):
         return False
     others = (other.activity for other in housemates(ctx.state, agent))
     return any(each and each.step.action == action for each in others)
@@ -176,7 +176,7 @@ class _Survey:
         named = self.step.target if self.step else ""
         wanted: dict[int, bool] = {}
         mine, places = self.ctx.derived["own", self.agent.name], self._offers.get(action, {})
-        if mine and "personal" in self.ctx.catalog.tags.get(action, ()):
+        if mine and self.ctx.catalog.is_tagged(action, "personal"):
             places = self._own_if_usable(places, mine)
         for place, pairs in places.items():
             blocked = None

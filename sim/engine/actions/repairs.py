@@ -32,7 +32,7 @@ def due(ctx: EngineContext, agent: Agent, spec: ActionSpec) -> Iterator[WorldObj
 def _is_for(ctx: EngineContext, agent: Agent, spec: ActionSpec, thing: WorldObject) -> bool:
     """An action for no kind in particular leaves those that have one of their own."""
     state, kind = ctx.state, ctx.state.kinds[thing.kind]
-    beside = map(state.objects.__getitem__, ctx.space.objects_in.get(thing.place, ()))
+    beside = ctx.objects_in(thing.place)
     new = (t for t in beside if t.kind == kind.name and state.first_beliefs.get(t.id) == "unknown")
     if spec.aim == "missing" and any(belief(state, agent, t) == "ok" for t in new):
         return False

@@ -29,11 +29,11 @@ def waits_outside(ctx: EngineContext, step: Step, sought: Agent) -> bool:
     activity = sought.activity
     if step.action != "talk" or sought.asleep or activity is None or activity.phase != "doing":
         return False
-    return "private" in ctx.catalog.tags.get(activity.step.action, ())
+    return ctx.catalog.is_tagged(activity.step.action, "private")
 
 
 def is_with(ctx: EngineContext, agent: Agent, step: Step) -> bool:
-    if "caring" in ctx.catalog.tags.get(step.action, ()) and step.target in ctx.state.agents:
+    if ctx.catalog.is_tagged(step.action, "caring") and step.target in ctx.state.agents:
         # A child or an animal comes when it is called from another room.
         other = ctx.state.agents[step.target]
         return other.place == agent.place or is_home(ctx.state, other)

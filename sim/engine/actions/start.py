@@ -50,7 +50,7 @@ def set_out(
     if sought:
         place = agent.place if seeking.waits_outside(ctx, step, sought) else sought.place
     step = replace(step, target=target, place=place)
-    caring = "caring" in ctx.catalog.tags.get(step.action, ())
+    caring = ctx.catalog.is_tagged(step.action, "caring")
     missed = sought is not None and not caring and not seeking.may_seek(ctx, agent, sought)
     stays = missed or (sought is not None and seeking.waits_outside(ctx, step, sought))
     route = "" if stays else _route(ctx, agent, step)
@@ -354,7 +354,7 @@ def _wait_or_move_on(
     ctx: EngineContext, agent: Agent, activity: Activity, thing: WorldObject
 ) -> None:
     state, step = ctx.state, activity.step
-    for other in map(state.objects.__getitem__, ctx.space.objects_in[thing.place]):
+    for other in ctx.objects_in(thing.place):
         if (
             (not other.owner or agent.name in other.owners)
             and step.action in ctx.catalog.offered_by(state.kinds[other.kind])

@@ -28,7 +28,7 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
     what = agent.activity.step.args.get("what", "").rstrip(".。") if agent.activity else ""
     here = [item for item in state.items.values() if item.place == agent.place]
     hidden = {i.name: i.description for i in here if i.hidden and i.hidden_by != agent.name}
-    things = [state.objects[name] for name in ctx.space.objects_in.get(agent.place, ())]
+    things = ctx.objects_in(agent.place)
     near = {other.name: other for other in ctx.around(agent, state.settings.sight)}
     values = {name: _means(ctx, holder) for name, holder in holders(ctx, agent).items()}
     me = attributes.of_character(agent.name)
@@ -67,7 +67,7 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
 
 def holders(ctx: EngineContext, agent: Agent) -> dict[str, str]:
     """The actor, and the objects and people at hand, by name."""
-    things = map(ctx.state.objects.__getitem__, ctx.space.objects_in.get(agent.place, ()))
+    things = ctx.objects_in(agent.place)
     people = (agent, *ctx.around(agent, ctx.state.settings.sight))
     found = {each.name: attributes.of_object(each.id) for each in things if each.state != "removed"}
     return found | {each.name: attributes.of_character(each.name) for each in people}

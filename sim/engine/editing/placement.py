@@ -29,7 +29,7 @@ def free_tile_in(ctx: EngineContext, place: str) -> Tile | None:
     if grid is None or place in space.away:
         return None
     rooms = space.family(place)
-    things = [state.objects[name] for room in rooms for name in space.objects_in.get(room, ())]
+    things = ctx.objects_in(*rooms)
     spoken_for = {tile for thing in things for tile in thing.tiles}
     spoken_for.update(spots[0] for thing in things if (spots := space.spots_at(thing)))
     spoken_for.update(a.tile for room in rooms for a in ctx.standing_in(room) if a.tile)

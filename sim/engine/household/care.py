@@ -31,7 +31,7 @@ def _is_seen_to(ctx: EngineContext, agent: Agent) -> bool:
     tags = ctx.catalog.tags.get(agent.activity.step.action, ()) if agent.activity else ()
     return "meal" in tags or any(
         step.args.get(ALONG) == agent.name
-        or (step.target == agent.name and "caring" in ctx.catalog.tags.get(step.action, ()))
+        or (step.target == agent.name and ctx.catalog.is_tagged(step.action, "caring"))
         for step in steps
     )
 
@@ -72,7 +72,7 @@ def _is_free(ctx: EngineContext, carer: Agent, spec: ActionSpec, nobody_up: bool
         return not timetable.is_due_out(ctx, carer, ctx.after(leaving))
     soon = ctx.after(_FREE_MINUTES)
     ahead = (block.action for block in carer.blocks if ctx.tick < block.end and block.start < soon)
-    if any({"meal", "work"}.intersection(ctx.catalog.tags.get(action, ())) for action in ahead):
+    if any(ctx.catalog.is_tagged(action, tag) for action in ahead for tag in ("meal", "work")):
         return False
     return not any(timetable.commitment_at(ctx, carer, tick) for tick in (ctx.tick, soon))
 

@@ -24,7 +24,7 @@ def miss_things(ctx: EngineContext, agent: Agent) -> None:
     state, lost = ctx.state, []
     for name in agent.out_of_use:
         if (thing := state.objects.get(name)) and ours(state, agent, thing):
-            beside = map(state.objects.__getitem__, ctx.space.objects_in.get(thing.place, ()))
+            beside = ctx.objects_in(thing.place)
             lost += [thing] * all(t.kind != thing.kind or t.state != "ok" for t in beside)
     wanted = {f"without:{thing.id}": thing for thing in lost[:_MOST_MISSED]}
     for key in [key for key in agent.feelings if key.startswith("without:") and key not in wanted]:

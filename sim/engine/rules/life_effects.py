@@ -19,7 +19,7 @@ def restore_object(ctx: EngineContext, actor: Agent | None, thing: WorldObject) 
     state = ctx.state
     if thing.state != "removed" or thing.place not in state.places:
         return
-    beside = (state.objects[name] for name in ctx.space.objects_in.get(thing.place, ()))
+    beside = ctx.objects_in(thing.place)
     taken = {tile for other in beside if other.state != "removed" for tile in other.tiles}
     if not taken.isdisjoint(thing.tiles):
         if (tile := free_tile_in(ctx, thing.place)) is None:

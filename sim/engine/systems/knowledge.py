@@ -9,11 +9,12 @@ from agentlife.sim.engine.systems import outside
 from agentlife.sim.engine.systems.timetable import week_of
 from agentlife.sim.world import attributes
 from agentlife.sim.world.grid import lineage
-from agentlife.sim.world.households import SERVING, household_of, households
+from agentlife.sim.world.households import household_of, households
 from agentlife.sim.world.records import Sighting
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent, ObjectStatus, State
 from agentlife.worldmaps.model import Utility, WorldObject
+from agentlife.worldmaps.parse.places import SERVING
 
 WITHOUT: dict[Utility, ObjectStatus] = {"power": "unpowered", "water": "dry"}
 
@@ -155,7 +156,7 @@ def _known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
         for room in places
         if room in own and room not in at_home
         if (room not in homes if bedrooms.isdisjoint(own) else room not in bedrooms)
-        or any(state.objects[each].kind == "stove" for each in space.objects_in.get(room, ()))
+        or any(each.kind == "stove" for each in ctx.objects_in(room))
     ]
     # A carer knows where a small child sleeps and spends its days, and so can take it there.
     fixed = [each.place for who in (agent, *minded) for each in week_of(ctx, who).commitments]

@@ -32,7 +32,7 @@ def see_to(ctx: EngineContext, occasion: ScheduledOccasion) -> bool:
             line = say(ctx, f"food.{ready.food}", host=host.name, thing=occasion.name)
             ctx.emit(e.OccasionChanged(occasion.name, ready, agent=host.name, text=line))
             return False
-    if host.activity and _PREPARE in ctx.catalog.tags.get(host.activity.step.action, ()):
+    if host.activity and ctx.catalog.is_tagged(host.activity.step.action, _PREPARE):
         return True
     rsvp = host.occasions.get(occasion.name)
     if not rsvp or rsvp.stance != "going" or not _is_free(ctx, host):
@@ -78,9 +78,7 @@ def _means(
     around = lineage(state.places, occasion.place)
     rooms = [*ctx.space.family(occasion.place), *sorted(known.home)]
     rooms += [room for room in sorted(known.work) if state.places[room].inside in around]
-    things = (
-        state.objects[n] for r in dict.fromkeys(rooms) for n in ctx.space.objects_in.get(r, ())
-    )
+    things = ctx.objects_in(*dict.fromkeys(rooms))
     return [t for t in things if spec.name in ctx.catalog.offered_by(state.kinds[t.kind])]
 
 

@@ -140,7 +140,7 @@ def _joint_step(ctx: EngineContext, occasion: ScheduledOccasion, first: Agent) -
         return Step(spec.name, "", place, occasion=occasion.name)
     near = ctx.space.family(occasion.place)
     rooms = near if spec.without == "absent" else (*near, *known_places(ctx, first).places)
-    for thing in (state.objects[n] for room in rooms for n in ctx.space.objects_in.get(room, ())):
+    for thing in ctx.objects_in(*rooms):
         offered = ctx.catalog.offered_by(state.kinds[thing.kind])
         if spec.name in offered and truth(state, thing) == "ok":
             return Step(spec.name, thing.id, thing.place, occasion=occasion.name)

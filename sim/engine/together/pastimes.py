@@ -132,7 +132,7 @@ def _sitting_room(ctx: EngineContext, agent: Agent) -> str:
     """The room of the home that has a table to sit at."""
     state, meal = ctx.state, ctx.catalog.tagged("served", "together")
     for room in sorted(known_places(ctx, agent).home):
-        for thing in map(state.objects.__getitem__, ctx.space.objects_in.get(room, ())):
+        for thing in ctx.objects_in(room):
             if meal and meal.name in ctx.catalog.offered_by(state.kinds[thing.kind]):
                 return room
     return agent.persona.home

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from importlib.resources import files
 
 from jinja2 import Environment
-from markupsafe import Markup, escape
 
 from agentlife.sim.history.export.chronicle import Chronicle
+from agentlife.sim.history.export.html_names import coloured
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _COLOURS = 8
@@ -19,16 +20,8 @@ def markdown(chronicle: Chronicle) -> str:
 
 def html(chronicle: Chronicle) -> str:
     colours = {name: number % _COLOURS for number, name in enumerate(chronicle.cast)}
-    names = "|".join(map(re.escape, sorted(colours, key=len, reverse=True))) or "(?!)"
-    split = re.compile(f"(?<![A-Za-z])({names})(?![A-Za-z])").split
-
-    def named(text: str) -> Markup:
-        tag = Markup('<b class="p{}">{}</b>')
-        parts = (tag.format(colours[p], p) if p in colours else escape(p) for p in split(text))
-        return Markup().join(parts)
-
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"named": named, "titled": _titled}
+    environment.filters |= {"named": partial(coloured, colours), "titled": _titled}
     template = (files(__package__) / "chronicle.html.jinja").read_text(encoding="utf-8")
     return environment.from_string(template).render(chronicle=chronicle) + "\n"
 

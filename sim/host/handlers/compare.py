@@ -12,8 +12,6 @@ from agentlife.sim.protocol import compare
 from agentlife.sim.service.compare import OpenComparison
 from agentlife.worldmaps.errors import InputError
 
-_WATCH_SECONDS = 0.25
-
 
 class _Session:
     def __init__(self, comparison: OpenComparison) -> None:
@@ -64,12 +62,11 @@ def _turn(context: ViewerContext) -> asyncio.Lock:
 
 
 async def _begin(context: ViewerContext, begin: Callable[[], OpenComparison]) -> compare.Comparison:
-    viewer, host = context.viewer, context.host
+    viewer = context.viewer
 
     async def watch(session: _Session) -> None:
         try:
-            while _sessions.get(viewer) is session and viewer in host.viewers and not host.stopping:
-                await asyncio.sleep(_WATCH_SECONDS)
+            await context.wait_while(lambda: _sessions.get(viewer) is session)
         finally:
             if _sessions.get(viewer) is session:
                 del _sessions[viewer]

@@ -9,7 +9,7 @@ from agentlife.sim.protocol import story
 from agentlife.sim.service.anyway import OpenInquiry
 from agentlife.worldmaps.errors import InputError
 
-_RUN_SECONDS, _WATCH_SECONDS = 0.25, 0.25
+_RUN_SECONDS = 0.25
 
 
 class _Session:
@@ -23,12 +23,11 @@ _sessions: dict[ClientConnection, _Session] = {}
 
 
 async def try_without(context: ViewerContext, request: story.TryWithout) -> story.Verdict:
-    viewer, host = context.viewer, context.host
+    viewer = context.viewer
 
     async def watch() -> None:
         try:
-            while _sessions.get(viewer) is session and viewer in host.viewers and not host.stopping:
-                await asyncio.sleep(_WATCH_SECONDS)
+            await context.wait_while(lambda: _sessions.get(viewer) is session)
         finally:
             if _sessions.get(viewer) is session:
                 del _sessions[viewer]

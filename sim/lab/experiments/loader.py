@@ -24,6 +24,7 @@ from agentlife.sim.minds.llm.budget import Budget
 from agentlife.sim.minds.llm.gateway.meter import cap_of
 from agentlife.sim.minds.llm.settings import ModelSettings
 from agentlife.sim.minds.outside.loading import code_digest
+from agentlife.sim.proxies import LOOPBACK
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.own_minds import given_minds
 from agentlife.sim.runs.registry import bundled_names
@@ -41,7 +42,6 @@ MOST_SEEDS, MOST_VARIANTS, MOST_DAYS = 1000, 50, 365
 _MOST_BYTES, _LARGEST_SEED = 1_000_000, 10**15
 _TOP_KEYS = ("days", "hours", "seeds", "budget", "measures", "embeddings", "focus")
 _TIMED = re.compile(r"\d|day\s*\d", re.I)
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
@@ -256,7 +256,7 @@ def _model(table: Table, base: ModelSettings) -> ModelSettings:
         return base
     if model.api_base != base.api_base and urlsplit(model.api_base).hostname not in (
         None,
-        *_THIS_MACHINE,
+        *LOOPBACK,
     ):
         message = "`model`: an experiment file may only name a server on this machine."
         table.error("model", message, "Give any other with --api-base, or in the config file.")

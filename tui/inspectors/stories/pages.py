@@ -1,9 +1,9 @@
 """Drawing threads, recaps and verdicts."""
 
-import re
 from collections.abc import Sequence
 
 from agentlife.sim.protocol.story import Recap, Sentence, Thread, Verdict
+from agentlife.sim.text.words import split_at_names
 from agentlife.tui.drawing.page import Line, TextPage
 
 MARKS = {
@@ -16,8 +16,7 @@ MARKS = {
 
 def with_names(page: TextPage, text: str, names: Sequence[str]) -> Line:
     """Each person's name is in their colour."""
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-    parts = re.split(f"(?<![A-Za-z])({either})(?![A-Za-z])", text)
+    parts = split_at_names(text, names)
     return [page.name(part) if part in names else page.say(part) for part in parts if part]
 
 

@@ -317,8 +317,8 @@ def _free_words(scene: TalkContext, last: Spoken) -> Turn:
         return Turn(scene.say("reply.thanks"), tone="warm", liking=4)
     if last.origins:
         news = next((m for m in reversed(ctx.lately) if m.origin in last.origins), None)
-        felt = ctx.sentiment(news) if news else ctx.similarity.sentiment(words)
-        return _heard(scene, last, ("plain", "good", "bad")[felt])
+        lean = ctx.sentiment(news) if news else ctx.similarity.sentiment(words)
+        return _heard(scene, last, ("plain", "good", "bad")[lean])
     if len(terms(words)) < 2 or not key_phrase(words):
         return Turn()
     mood = ("topic", "good", "bad")[ctx.similarity.sentiment(words)]
