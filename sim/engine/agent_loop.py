@@ -8,6 +8,7 @@ from agentlife.sim.engine.actions.terms import refused_key
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import escorts, meals, roles
 from agentlife.sim.engine.procedures import transitions
+from agentlife.sim.engine.questions.awaited import awaited
 from agentlife.sim.engine.social import conversations
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.world import events as e
@@ -55,7 +56,8 @@ def stir(ctx: EngineContext, agent: Agent) -> None:
 def think_ahead(ctx: EngineContext, agent: Agent) -> None:
     """As the last step starts, ask for the next ones, so that they are there when it ends.
 
-    What follows a talk or an attempt is asked only once its outcome is known.
+    What follows a talk or an attempt is asked only once its outcome is known, and the same goes
+    for whatever else is about to happen.
     """
     activity = agent.activity
     if (
@@ -66,8 +68,16 @@ def think_ahead(ctx: EngineContext, agent: Agent) -> None:
         and agent.persona.planning
         and max(agent.until, ctx.tick) < agent.planned_until
         and not ctx.asks(agent.name, "steps", "plan", "choose")
+        and not _expects_news(ctx, agent)
     ):
         ctx.ask(agent, "steps", start=max(agent.until, ctx.after(5)))
+
+
+def _expects_news(ctx: EngineContext, agent: Agent) -> bool:
+    """Whether a guest, a delivery or a promise is due before the present step ends."""
+    own = (p for p in ctx.state.promises.values() if agent.name in (p.by, p.to))
+    dues = [p.due for p in own if p.status == "open" and p.kind != "attend"]
+    return any(due <= agent.until for due in (*dues, *(a.due for a in awaited(ctx, agent))))
 
 
 def _move_on(ctx: EngineContext, agent: Agent) -> None:

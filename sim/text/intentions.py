@@ -11,6 +11,8 @@ from agentlife.sim.text.schedules import timed_clauses
 
 _MORNING, _EVENING, _FRIDAY, _SUNDAY, _FURTHEST_DAYS = 9 * 60, 21 * 60, 4, 6, 365
 _DAWN, _MEALS_END = 7 * 60, {"breakfast": 11 * 60, "lunch": 15 * 60, "dinner": _EVENING}
+_PARTS_END = {"forenoon": 12 * 60, "dusk": 18 * 60}
+_SPANS = {"minutes": 1, "hours": 60, "double_hours": 120}
 
 
 @cache
@@ -82,9 +84,14 @@ def deadline(text: str, now: datetime) -> datetime | None:
 
 def promised_by(text: str, now: datetime) -> datetime | None:
     """When a promise falls due. One that names only an hour or a meal means the next such."""
+    for unit, length in _SPANS.items():
+        if span := found(f"time.{unit}", text):
+            count = 0.5 if found("time.half", span[1]) else number_in(span[1]) or 1
+            return now + timedelta(minutes=length * min(count, _FURTHEST_DAYS))
     clauses = [] if found("time.recurring", text) else timed_clauses(text)
     stated = next((t.readings() for c in clauses if (t := c.end or c.start)), ())
-    minutes = stated or tuple(filter(None, [meal_ends(text)]))
+    part = next((end for name, end in _PARTS_END.items() if found(f"time.{name}", text)), 0)
+    minutes = stated or tuple(filter(None, [meal_ends(text) or part]))
     day = deadline(text, now)
     if not minutes:
         return day

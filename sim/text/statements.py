@@ -1,11 +1,13 @@
 """Comparing what two sentences assert, by their words and by whether they are negated."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import word_class
 from agentlife.sim.text.normalize import normalize
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import cue_pattern, terms
 
 _SAME = 0.75
@@ -45,6 +47,28 @@ def bearing(asked: str, text: str) -> float:
     shared, stray = len(wanted & subject_terms(text)), language_of(asked).stray_terms
     share = shared / max(1, len(wanted))
     return share if share >= 0.5 + 0.5 * stray or (shared > 1 and share >= 0.25) else 0
+
+
+def covers(words: str, text: str, names: Iterable[str] = ()) -> bool:
+    """Whether the words say all that a text does. A pronoun may stand for any of the names."""
+    for name in sorted(names, key=len, reverse=True):
+        text = text.replace(name, " ")
+    return subject_terms(text) <= subject_terms(words)
+
+
+def touched(words: str, text: str) -> str:
+    """The sentences of a text that the words say most of, or else the nearest one."""
+    said, parts = subject_terms(words), sentences(text) or [text]
+    shared = {part: len(said & subject_terms(part)) for part in parts}
+    most = [part for part in parts if 2 * shared[part] > len(subject_terms(part))]
+    return language_of(text).word_gap.join(most or [max(parts, key=shared.__getitem__)])
+
+
+def untruth_in(words: str, matter: str) -> str:
+    """The sentence of a lie that denies something or bears on the matter, and else the first."""
+    parts, about = sentences(words) or [words], subject_terms(matter)
+    stated = [part for part in parts if not part.endswith(("?", "？")) and subject_terms(part)]
+    return max(stated or parts, key=lambda p: 2 * is_negative(p) + len(subject_terms(p) & about))
 
 
 def inquires(goal: str) -> bool:

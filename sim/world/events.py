@@ -292,6 +292,7 @@ class MemoryErased(Event, tag="memory_erased"):
 
 class WorkingMemorySet(Event, tag="working_memory_set"):
     summary: str
+    as_of: int = 0  # the tick up to which it takes events into account
 
 
 class Reflected(Event, tag="reflected"):

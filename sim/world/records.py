@@ -286,6 +286,7 @@ class Belief(Record):
     told: tuple[str, ...] = ()  # who has been given this view
     faced: bool = False  # it has been had out between the one blamed and the one wronged
     forgiven: bool = False
+    only: tuple[str, ...] = ()  # what was heard or seen of it, while that is not all of it
 
     @property
     def stance(self) -> Credence:
@@ -317,6 +318,7 @@ class Promise(Record):
     target: str = ""  # the object that the action is to be done to
     known: bool = True  # False while its breach is hidden from the one it was made to
     opens: int = 0  # what is done before this tick does not count, as breakfast is no supper
+    recipient: str = ""  # who is to get the item or the meal
 
 
 class Level(Record, array_like=True):

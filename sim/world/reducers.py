@@ -269,6 +269,7 @@ def _memory_erased(state: State, event: e.MemoryErased) -> None:
 @_on
 def _working_memory_set(state: State, event: e.WorkingMemorySet) -> None:
     state.agents[event.agent].working_memory = event.summary
+    state.agents[event.agent].noted = event.as_of
 
 
 @_on

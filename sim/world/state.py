@@ -121,6 +121,7 @@ class Agent(Struct, omit_defaults=True):
     wishes: tuple[Wish, ...] = ()
     missing: dict[str, Absence] = {}
     wins: dict[str, dict[str, int]] = {}  # by the loser and the action
+    noted: int = 0  # the tick that the working memory dates from
 
     def heeds(self, tick: int) -> list[Wish]:
         return [wish for wish in self.wishes if wish.binds(tick)]

@@ -73,7 +73,7 @@ def money(play, name):
     ("effect", "reason"),
     [
         (Effect("find_hidden", "watch"), "nothing to be found"),
-        (Effect("build_object", "new bed"), "has to be ordered"),
+        (Effect("build_object", "new stove"), "has to be ordered"),
         (Effect("make_item", "300 pounds"), "for nothing"),
         (Effect("make_item", "brass key"), "cannot be done"),
         (Effect("make_item", "receipt from Ludlow"), "beyond what was attempted"),
@@ -235,8 +235,9 @@ def test_a_promise_to_hand_over_what_one_has_hidden_can_be_kept(stage):
     play = stage()
     play.god("move Ann to 7,4", "move Bo to 8,4")
     play.lines("Bo", Line("I will.", act="promise", subject="bring you the pawn ticket"))
-    play.tell("Bo", Step("talk", "Ann"), Step("take", "pawn ticket"))
-    play.run(20)
+    play.tell("Bo", Step("talk", "Ann"))
+    play.tell("Bo", Step("take", "pawn ticket"))
+    play.run(25)
     play.tell("Bo", Step("give", "Ann", args={"item": "pawn ticket"}))
     play.run(30)
     assert play.recalls("Ann", "and did")
@@ -290,3 +291,15 @@ def test_a_trespasser_walks_there_finds_what_is_there_and_is_sometimes_seen(stag
 def test_the_built_in_referee_reads_chinese(stage, what, told):
     play = stage(COTTAGE.replace("format = 1", 'format = 1\nlanguage = "zh"'), Refereed())
     assert told in attempt(play, what).text
+
+
+@pytest.mark.parametrize(("name", "use"), [("makeshift bed", ""), ("heap of cushions", "bed")])
+def test_a_bed_that_is_built_can_be_slept_on(stage, name, use):
+    play = stage()
+    assert attempt(play, f"make a {name}", Effect("build_object", name, use)).succeeded
+    (built,) = (thing for thing in play.state.objects.values() if thing.name == name)
+    play.god("set Ann energy 10")
+    play.tell("Ann", Step("nap", built.id, built.place))
+    play.run(15)
+    assert play.state.agents["Ann"].asleep
+    assert play.find("action_started", action="nap", target=built.id)

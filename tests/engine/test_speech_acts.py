@@ -2,8 +2,8 @@
 
 import pytest
 
-from agentlife.sim.engine.questions.answers import Decision, Line, Meeting, Telling
-from agentlife.sim.engine.questions.types import React
+from agentlife.sim.engine.questions.answers import Decision, GoalChange, Line, Meeting, Telling
+from agentlife.sim.engine.questions.types import PlanDay, PlanSteps, React
 from agentlife.sim.history.tracing import trace_claim
 from agentlife.sim.world.records import Block, Step
 from tests.support.stage import COTTAGE, Play
@@ -179,6 +179,10 @@ def test_a_yes_to_a_request_hands_over_or_binds_and_a_bare_word_only_lapses(scen
         ("cook supper", "02 21:00"),
         ("明天中午前去画押", "03 12:00"),
         ("做晚饭", "02 21:00"),
+        ("午前去问他", "02 12:00"),
+        ("明早送来", "03 12:00"),
+        ("ring the bank within two hours", "02 11:02"),
+        ("半个时辰内送到", "02 10:02"),
     ],
 )
 def test_a_promise_is_due_when_its_words_say(scene, words, due):
@@ -355,3 +359,127 @@ def test_a_broken_confidence_costs_trust_only_once_it_comes_back(scene):
     assert scene.tie("Ann", "Cy").trust == before
     scene.talk(scene.citing("Di", "jam", "So you ate the jam."), says("Ann"))
     assert scene.tie("Ann", "Cy").trust < before - 30
+
+
+def test_a_listener_is_credited_with_the_words_heard_until_they_add_up_to_the_claim(scene):
+    scene.talk(scene.citing("Ann", "jam", "I ate the jam.", act="confess"), says("Bo"))
+    assert scene.state.agents["Bo"].beliefs["jam"].only == ("Ann said: “I ate the jam.”",)
+    assert [e.text for e in scene.find("belief_changed", agent="Bo") if e.text] == [
+        "Bo believes what Ann says."
+    ]
+    scene.talk(scene.citing("Ann", "jam", "It was the prize jam."), says("Bo"))
+    assert not scene.state.agents["Bo"].beliefs["jam"].only
+
+
+@pytest.mark.parametrize(("asleep", "status"), [(False, "kept"), (True, "lapsed")])
+def test_a_promise_to_cook_is_kept_only_by_feeding_whom_it_was_made_to(scene, asleep, status):
+    promise = says("Ann", "I will.", act="promise", subject="cook a meal", hours=1)
+    scene.talk(promise, says("Bo", leave=True))
+    scene.god("set Bo food 100", "set Cy food 20", f"set Bo energy {10 if asleep else 90}")
+    scene.tell("Bo", Step("nap"))
+    scene.tell("Ann", Step("go", "", "kitchen", 10), Step("cook"))
+    scene.run(70)
+    assert scene.find("action_started", agent="Cy", action="dine")
+    assert bool(scene.find("action_started", agent="Bo", action="dine")) != asleep
+    assert [e.promise.status for e in scene.find("promise_changed") if e.promise][-1] == status
+
+
+def test_a_promise_is_not_about_food_for_sharing_a_verb_with_a_meal(scene):
+    scene.talk(says("Ann", "I will.", act="promise", subject="find the cat"), says("Bo"))
+    assert [promise.kind for promise in scene.state.promises.values()] == ["word"]
+
+
+def test_a_revised_plan_leaves_out_what_served_a_dropped_goal(scene):
+    scene.run(10)
+    hunt, walk = Block(2000, 2400, "hunt the cat", goal=1), Block(2400, 3000, "a stroll")
+    for decision in (
+        Decision(blocks=(hunt,), goals=(GoalChange(text="Hunt the cat."),)),
+        Decision(goals=(GoalChange(id=1, status="dropped"),)),
+        Decision(blocks=(Block(2100, 2400, hunt.what), walk)),
+    ):
+        scene.mind.queued["Bo", React].append(decision)
+        scene.god("whisper Bo think again")
+        scene.run(10)
+    assert [e.text for e in scene.find("planned", agent="Bo") if e.text][1:] == [
+        "Bo changes plans: 15:40 a stroll"
+    ]
+
+
+def test_a_private_appointment_has_no_host(scene):
+    meeting = Meeting("tea", "garden", 300, 600, private=True)
+    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
+    assert scene.find("occasion_changed")[0].text.startswith("The tea, between Ann and Bo, is set")
+    assert not scene.recalls("Ann", "hosting") + scene.recalls("Bo", "hosting")
+
+
+def test_a_day_plan_is_asked_for_again_if_something_happens_while_it_is_awaited(scene):
+    scene.run(1)
+    scene.god("announce The bridge is down.")
+    scene.run(10)
+    (planned,) = scene.find("planned", agent="Ann")
+    (asked,) = (q for q in scene.mind.asked if q.id == planned.question)
+    assert isinstance(asked, PlanDay)
+    assert asked.brief.tick >= scene.recalls("Ann", "bridge")[0].tick
+
+
+@pytest.mark.parametrize("act", ["chat", "deny", "invite"])
+def test_the_gist_quotes_the_lie_and_not_the_change_of_subject(scene, act):
+    aside = "Look, you are worn out, so come and sit in the garden while the kettle boils for tea."
+    lie = says("Ann", f"The jam? I never went near it. {aside}", act=act, candour="lie")
+    scene.talk(says("Bo", "Well?"), lie)
+    assert scene.recalls("Ann", "I lied: “I never went near it.”")
+
+
+@pytest.mark.parametrize(
+    ("words", "kind", "recipient"),
+    [
+        ("give Cy the brass key", "give", "Cy"),
+        ("give back Cy's brass key", "give", "Bo"),
+        ("polish the brass key", "word", ""),
+        ("not give the brass key to Cy", "word", ""),
+        ("make you supper", "do", "Bo"),
+        ("给Cy做晚饭", "do", "Cy"),
+    ],
+)
+def test_a_yes_binds_to_what_was_asked_and_hands_over_nothing_else(scene, words, kind, recipient):
+    act = "promise" if recipient == "Bo" else "agree"
+    asked = says("Bo", "Will you?", act="request", subject=words)
+    scene.talk(asked, says("Ann", "Yes.", act=act, subject=words, leave=True))
+    assert [(p.kind, p.recipient) for p in scene.state.promises.values()] == [(kind, recipient)]
+    assert scene.state.items["brass key"].holder == "Ann"
+    assert scene.recalls("Bo", f"I asked Ann to {words}.")
+
+
+def test_whoever_is_only_told_where_to_come_has_promised_nothing(scene):
+    meeting = Meeting("tea", "garden", 300, 600, private=True)
+    told = says("Ann", "Yes. Be in the garden at ten.", act="agree", meeting=meeting, leave=True)
+    scene.talk(says("Bo", "A word, later?"), told)
+    assert [promise.by for promise in scene.state.promises.values()] == ["Ann"]
+
+
+def test_only_the_lie_in_a_line_becomes_a_false_claim(scene):
+    words = "The baker is calling at ten. The cat must have had the jam."
+    scene.talk(says("Ann", words, act="tell", candour="lie"), says("Bo"))
+    lies = [claim.text for claim in scene.state.claims.values() if claim.news]
+    assert lies == ["The cat must have had the jam."]
+    gift = {"act": "give", "subject": "brass key", "candour": "confess"}
+    scene.talk(scene.citing("Ann", "jam", "I ate the jam.", **gift), says("Bo"))
+    beliefs = scene.state.agents["Bo"].beliefs
+    assert [belief.stance for belief in beliefs.values()] == ["rejects", "believes"]
+    assert beliefs["jam"].faced and scene.find("lie_caught")
+    assert scene.recalls("Bo", "handed over the brass key. Ann confessed: “I ate the jam.”")
+
+
+def test_next_steps_wait_for_a_promise_that_falls_due_meanwhile(scene):
+    scene.run(6)
+    scene.talk(says("Ann", "I will.", act="promise", subject="write", hours=1), says("Bo"))
+    scene.tell("Bo", Step("go", "", "garden", 60))
+    scene.run(45)
+    (promise,) = scene.state.promises.values()
+    assert scene.state.agents["Bo"].until > promise.due
+    assert all(q.start < promise.due for q in scene.mind.asked if isinstance(q, PlanSteps))
+
+
+def test_a_name_from_the_worldmap_is_no_invention(scene):
+    scene.talk(says("Bo", "The attic, or Zanzibar?", names=("attic", "Zanzibar")), says("Ann"))
+    assert list(scene.state.invented_names) == ["Zanzibar"]

@@ -132,12 +132,14 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
         assert run.state.claims["ann-secret"].wrongs == ("Bo",)
         assert run.state.agents["Bo"].ties["Ann"].trust < 0
     own = [r for r in server.received if "as an onlooker sees it" not in r.user]
+    own = [r for r in own if "# Now" in r.user]
     last = {n: [r.user for r in own if f"You are {n}," in r.system][-3:] for n in NAMES}
     assert all("You promised Bo: buy you a new one" in prompt for prompt in last["Ann"])
     assert all("Ann promised you: buy you a new one" in prompt for prompt in last["Bo"])
     shown = "".join(r.user for r in own if "You are Bo," in r.system)
     belief = re.search(r"you have had it out with Ann\) (.*)", shown)[1]
-    assert belief == "Ann confided in me: “I sank the boat.”"
+    assert belief == "Ann said: “I sank the boat.”"
+    assert any("only partly known to Bo" in r.user for r in own if "You are Ann," in r.system)
 
 
 def test_evidence_shows_only_the_part_of_a_claim_that_it_bears_on(tmp_path):

@@ -309,3 +309,11 @@ def test_the_referee_sees_the_truth_and_the_narrator_does_not(roll):
     assert not any(part in narrator for part in ("pawned", "Ludlow"))
     assert ("ticket" in narrator) == (roll == 0)
     assert (answer.failure if roll else answer.success) == "Noor rummages."
+
+
+@pytest.mark.parametrize("kind", DECISIONS)
+@pytest.mark.parametrize(("noted", "shown"), [(at(10), False), (at(11, 30), True)])
+def test_a_note_is_left_out_once_events_have_overtaken_it(kind, noted, shown):
+    given = ("observation", "Teo gave me the ladder.", 6, at(11), "gift")
+    prompt = ask(kind, given, working_memory="Ask about ladders.", noted=noted)[1][0]
+    assert ("Ask about ladders." in prompt) == shown

@@ -30,6 +30,10 @@ def _text(claim: dict[str, Any]) -> str:
     for side in ("believe", "doubt", "reject"):
         if names := [_holder(name, claim["beliefs"][name]) for name in claim[side]]:
             lines.append(f"  {side:<8} {', '.join(names)}")
+    for name, belief in claim["beliefs"].items():
+        lines += [f"  {name} has learned only this: {' '.join(belief['only'])}"] * bool(
+            belief["only"]
+        )
     return "\n".join(lines)
 
 

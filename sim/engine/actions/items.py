@@ -28,7 +28,9 @@ def give(ctx: EngineContext, agent: Agent, name: str, to: str) -> bool:
         return False
     fact = _move(ctx, agent, replace(item, holder=to), "give", other=to)
     text = ctx.say("item.given", name=agent.name, thing=name)
-    ctx.remember(others[to], "observation", text, 6, "seen", people=(agent.name,), fact=fact)
+    ctx.remember(
+        others[to], "observation", text, 6, "seen", people=(agent.name,), topic="gift", fact=fact
+    )
     adjust(ctx, others[to], agent.name, liking=_GIFT_LIKING)
     return True
 

@@ -8,6 +8,7 @@ from agentlife.sim.engine.rules.circumstances import is_outdoors
 from agentlife.sim.engine.rules.plugins import readable
 from agentlife.sim.engine.rules.scope import NEVER, KnownScope
 from agentlife.sim.engine.systems import timetable
+from agentlife.sim.world.records import Promise
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.rules.evaluation import evaluate
 from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable, parse_condition, walk
@@ -35,7 +36,7 @@ class Wants:
         levels = agent.needs.levels(tick, ctx.clock)
         promises = () if urged else ctx.state.promises.values()
         due = (p for p in promises if p.by == agent.name and p.status == "open" and p.opens <= tick)
-        self._promised = {promise.subject for promise in due if promise.kind == "do"}
+        self._promised = {p.subject for p in due if p.kind == "do" and not _was_tried(agent, p)}
         if urged or agent.cooldowns.get(URGED, 0) > tick:
             levels = {need: min(level, _TYPICAL_NEED) for need, level in levels.items()}
         self._needs = dict.fromkeys(levels, _TYPICAL_NEED) if whole_day else levels
@@ -121,3 +122,9 @@ def _is_particular(node: Node) -> bool:
     if isinstance(node, Ref):
         return node.subject in ("target", "owner")
     return isinstance(node, Variable) and node.name in ("target", "owner", "outdoors")
+
+
+def _was_tried(agent: Agent, promise: Promise) -> bool:
+    """A meal that its guest missed is not cooked over and over."""
+    habit = agent.habits.get(promise.subject)
+    return bool(promise.recipient and habit and habit.last >= max(promise.made, promise.opens))

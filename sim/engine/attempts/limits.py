@@ -36,6 +36,10 @@ KINDS = tuple(dict.fromkeys((
     "mend_object", "place_object", "lose_job", "regain_job",
     *_TO_SOMEONE_HERE, *_TO_ANYONE_HERE, *_IN_WORDS,
 )))  # fmt: skip
+# A home-made bed can be slept on, as badly as a sofa.
+_HOME_MADE = {"bed": "sofa"} | {
+    kind: kind for kind in ("sofa", "chair", "bench", "table", "desk", "counter")
+}
 _TIES = ("acquaintance", "friend")
 
 
@@ -86,6 +90,8 @@ def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
             subject = book.join(map(the, scene.hidden))
         elif kind == "place_object":
             subject = scene.labels[subject]
+        elif kind == "build_object" and effect.to == _HOME_MADE["bed"]:
+            kind = "build_bed"
         if f"attempt.does.{kind}" in book:
             fields = {"what": subject, "thing": the(subject), "to": effect.to}
             amount = abs(effect.amount)
@@ -119,8 +125,10 @@ def _one(effect: Effect, scene: Scene) -> Effect:
             amount = abs(amount) or MOST_FEELING // 2
         case "owe":
             amount = max(0, effect.amount)
-        case "make_item" | "build_object":
+        case "make_item":
             subject = _newly_made(kind, subject, scene)
+        case "build_object":
+            subject, to = _newly_made(kind, subject, scene), _built_as(subject, to, scene)
         case "use_up_item" | "give_item":
             subject = _among(subject, scene.carried)
         case "take_item":
@@ -196,13 +204,19 @@ def _newly_made(kind: str, name: str, scene: Scene) -> str:
         money += load_messages("agentlife.sim.engine", language).say("attempt.money").split()
     if any(mentions(name, word) for word in money) or not set(name).isdisjoint("$£€¥"):
         raise Impossible("from_nowhere", name)
-    if kind == "build_object" and _kind_in(name, scene) not in ("", "table"):
-        raise Impossible("must_order", name)
     if _named(name, (*scene.items, *scene.objects)):
         raise Impossible("impossible")
     if kind == "make_item" and len(scene.carried) >= _MOST_CARRIED:
         raise Impossible("hands_full")
     return name
+
+
+def _built_as(name: str, use: str, scene: Scene) -> str:
+    """The kind that a home-made thing serves as, by its stated use or else by its name."""
+    wanted = _kind_in(use, scene) or _kind_in(name, scene) or "table"
+    if wanted not in _HOME_MADE:
+        raise Impossible("must_order", scene.labels[wanted])
+    return _HOME_MADE[wanted]
 
 
 def _ordered(name: str, scene: Scene) -> str:

@@ -98,7 +98,8 @@ def _arguments(ctx: EngineContext, agent: Agent, other: Agent, effect: Effect) -
     thing = [each for each in things if each.name == subject and each.state != "removed"][-1:]
     claim = f"{agent.name} {agent.activity_count}"
     by_kind: dict[tuple[str, ...], list[object]] = {
-        ("make_item", "use_up_item", "take_item", "build_object"): [subject],
+        ("make_item", "use_up_item", "take_item"): [subject],
+        ("build_object",): [subject, effect.to],
         ("break_object", "mend_object"): [*thing],
         ("give_item",): [subject, other],
         ("please", "upset"): [other, amount],

@@ -3,6 +3,7 @@
 from agentlife.sim.engine.claims import consequences
 from agentlife.sim.engine.claims.beliefs import learn
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.grammar import about
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Belief, Memory, Tie
 from agentlife.sim.world.rng import draw
@@ -28,7 +29,10 @@ def hear(
         conviction = abs(own.strength) if own and own.strength * side > 0 else _USUAL_CONVICTION
         weight = _weight(ctx, agent, claim, said, side, conviction)
         strength = _moved(old, claim, teller, side, weight, conviction)
-    learn(ctx, agent, claim, strength, source, teller, memory, side)
+    words, pronouns = said.line.words, ctx.state.agents[teller].profile.pronouns
+    whole = source == "did" or claim.text in about(words, teller, pronouns)
+    part = "" if whole else ctx.say("gist.they.tell", other=teller, words=words)
+    learn(ctx, agent, claim, strength, source, teller, memory, side, part=part)
     if side < 0 and teller == claim.blames:
         consequences.note_denial(ctx, agent, claim.id, teller)
         if old and old.firm:

@@ -1,5 +1,6 @@
 """A character's secrets in prose become claims when the persona is read."""
 
+import re
 from collections.abc import Sequence
 
 from agentlife.sim.engine.claims import inquiries
@@ -8,7 +9,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import SecretReading
 from agentlife.sim.text.grammar import about
 from agentlife.sim.text.intentions import found
-from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.sentences import clauses, sentences
 from agentlife.sim.text.words import mentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Memory
@@ -33,10 +34,11 @@ def take(ctx: EngineContext, agent: Agent, readings: Sequence[SecretReading]) ->
 
 def _lasting(ctx: EngineContext, agent: Agent, secret: str) -> str:
     """Without an aside on where a thing is hidden, which stops being so once it is found."""
-    hidden = [item.name for item in ctx.state.items.values() if item.hidden_by == agent.name]
-    for aside in sentences(secret)[1:]:
+    items = (item for item in ctx.state.items.values() if item.hidden_by == agent.name)
+    hidden = [name for item in items for name in (item.name, item.place)]
+    for aside in (*sentences(secret)[1:], *clauses(secret)[1:]):
         if found("secret.hidden", aside) and any(mentions(aside, name) for name in hidden):
-            secret = secret.replace(f" {aside}", "").replace(aside, "")
+            secret = re.sub(rf"(?:[,;，；](?: and)?)? ?{re.escape(aside)}", "", secret)
     return secret
 
 

@@ -10,7 +10,7 @@ from agentlife.sim.engine.claims import beliefs, inquiries
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Line, Telling
 from agentlife.sim.text.grammar import about
-from agentlife.sim.text.statements import agreement, bearing, subject_terms
+from agentlife.sim.text.statements import agreement, bearing, subject_terms, untruth_in
 from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Memory
@@ -50,12 +50,13 @@ def from_memory(
     side = -1 if told.denies else 1
     if claim is None or claim.id not in agent.beliefs:
         claim, side = _adopt(ctx, agent, talk, told, claim)
-    elif not (claim.news or line.act == "confess" or _touches(line.words, claim)):
+    elif not (claim.news or line.act == "confess" or beliefs.bears_on(line.words, claim)):
         return None
     if side > 0 and (version := _version(ctx, agent, talk, line, claim)):
         belief = agent.beliefs[claim.id]
         if not belief.firm:
-            beliefs.learn(ctx, agent, version, belief.strength, belief.memory)
+            part = "".join(belief.only[:1])
+            beliefs.learn(ctx, agent, version, belief.strength, belief.memory, part=part)
         return Told(version, 1, told.memory, told.importance, version.text)
     return Told(claim, side, told.memory, told.importance, clean(told.fact, _LONGEST_CLAIM))
 
@@ -68,13 +69,15 @@ def from_words(
     if concerned and belief and belief.stance == "believes" and line.candour != "lie":
         admits = line.act == "confess" and concerned.blames in ("", agent.name)
         charges = line.act == "accuse" and concerned.blames in talk.members
-        if admits or (charges and _touches(line.words, concerned)):
+        if admits or (charges and beliefs.bears_on(line.words, concerned)):
             importance = beliefs.importance_of(concerned, "")
             return Told(concerned, 1, belief.memory, importance, concerned.text)
     invents = line.candour == "lie" or agent.played
     if line.act not in ("tell", "confess") or not subject_terms(line.words):
         return None
     said = line.subject if line.subject and line.act == "tell" else line.words
+    if line.candour == "lie":  # the rest of the line may well be true
+        said = untruth_in(said, " ".join(claim.text for claim in covered_up(ctx, agent, line)))
     text = clean(about(said, agent.name, agent.profile.pronouns), _LONGEST_CLAIM)
     claim, side = matching(ctx.state, text)
     if claim is None and invents:
@@ -98,7 +101,9 @@ def concerning(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line)
         return claims.get(line.claim)
     held = [claims[name] for name in agent.beliefs if name in claims and not claims[name].news]
     fits = {
-        claim.id: bearing(line.words, claim.text) for claim in held if _touches(line.words, claim)
+        claim.id: bearing(line.words, claim.text)
+        for claim in held
+        if beliefs.bears_on(line.words, claim)
     }
     if line.act in ("ask", "accuse"):
         fits |= {name: bearing(line.words, goal) for name, goal in sought.items()}
@@ -106,7 +111,7 @@ def concerning(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line)
         return claims.get(max(fits, key=fits.__getitem__))
     if line.act == "confess":
         own = [c for c in held if c.secret and c.blames == agent.name]
-        return next((c for c in own if c.id in earlier or _touches(line.words, c)), None)
+        return next((c for c in own if c.id in earlier or beliefs.bears_on(line.words, c)), None)
     return claims.get(earlier[-1]) if earlier and line.act != "ask" else None
 
 
@@ -144,8 +149,12 @@ def _adopt(
     return claim, side
 
 
-def _touches(words: str, claim: Claim) -> bool:
-    return bool(subject_terms(words) & subject_terms(claim.text) - subject_terms(claim.blames))
+def covered_up(ctx: EngineContext, agent: Agent, line: Line) -> list[Claim]:
+    """The speaker's own misdeeds that a lie speaks of."""
+    held = filter(None, map(ctx.state.claims.get, agent.beliefs if line.candour == "lie" else ()))
+    return [
+        c for c in held if c.blames == agent.name and c.true and beliefs.bears_on(line.words, c)
+    ]
 
 
 def _version(

@@ -8,7 +8,7 @@ from agentlife.sim.engine.actions.start import ALONG, set_out
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals, roles
 from agentlife.sim.engine.rules.named_effects import HANDLERS
-from agentlife.sim.engine.social import conversations
+from agentlife.sim.engine.social import conversations, promises
 from agentlife.sim.engine.systems import outside, timetable
 from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
@@ -64,6 +64,7 @@ def serve(ctx: EngineContext, cook: Agent, action: str) -> None:
         send(ctx, agent, meal, talking=all_come)
         if lined_up:  # a meal puts them off, and no more
             ctx.emit(e.StepsSet(lined_up, 0, until, agent=agent.name))
+    promises.note_meal(ctx, cook, [agent.name for agent in company])
 
 
 def take_along(ctx: EngineContext, carer: Agent, origin: str) -> None:

@@ -5,6 +5,7 @@ from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.engine.systems.knowledge import is_shut_in, truth
 from agentlife.sim.world.households import household_of, housemates
+from agentlife.sim.world.records import Promise
 from agentlife.sim.world.state import Agent
 
 COOKING_FOR_ALL = "cooking for all"  # the cooldown of a cook whose meal will be served
@@ -19,9 +20,21 @@ def diners(ctx: EngineContext, cook: Agent, minutes: int = 0) -> list[Agent]:
     tick = ctx.after(minutes)
     at_home = (other for other in housemates(ctx.state, cook) if roles.stays_home(ctx, other))
     rooms = household_of(ctx.state, cook.name).rooms
-    guests = (a for a in ctx.state.agents.values() if a.persona.guest and a.place in rooms)
+    owed = {promise.recipient for promise in promised(ctx, cook)}
+    here = (a for a in ctx.state.agents.values() if a.place in rooms)
+    guests = (a for a in here if a.persona.guest or a.name in owed)
     company = {other.name: other for other in (*at_home, *guests) if other is not cook}
-    return [other for other in company.values() if _will_eat(ctx, other, tick)]
+    return [other for other in company.values() if _will_eat(ctx, other, tick, other.name in owed)]
+
+
+def promised(ctx: EngineContext, cook: Agent) -> list[Promise]:
+    """The open promises that a meal cooked now would keep."""
+    return [
+        promise
+        for promise in ctx.state.promises.values()
+        if (promise.by, promise.kind, promise.status) == (cook.name, "do", "open")
+        if promise.recipient and promise.opens <= ctx.tick
+    ]
 
 
 def is_catered_for(ctx: EngineContext, agent: Agent) -> bool:
@@ -60,7 +73,7 @@ def has_kitchen(ctx: EngineContext, agent: Agent) -> bool:
     return any(means) or not means
 
 
-def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
+def _will_eat(ctx: EngineContext, agent: Agent, tick: int, expected: bool) -> bool:
     need = ctx.catalog.needs.get(ctx.catalog.need_for("meal"))
     if not need or not roles.can_talk(agent) or agent.asleep or agent.played or agent.duty:
         return False
@@ -69,6 +82,9 @@ def _will_eat(ctx: EngineContext, agent: Agent, tick: int) -> bool:
         {"meal", "outburst"}.isdisjoint(tags)
         and not is_shut_in(ctx, agent)
         and not (_is_invited(ctx, agent) or (agent.activity and agent.activity.step.occasion))
-        and agent.needs.levels(tick, ctx.clock)[need.name] < need.sated + _SECOND_HELPING
+        and (
+            expected
+            or agent.needs.levels(tick, ctx.clock)[need.name] < need.sated + _SECOND_HELPING
+        )
         and not timetable.is_due_out(ctx, agent, tick + ctx.clock.ticks(_MEAL_MINUTES // 2))
     )

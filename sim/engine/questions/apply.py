@@ -44,7 +44,7 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
         return
     if agent is None:
         return
-    _take_side_tasks(ctx, agent, answer)
+    _take_side_tasks(ctx, agent, ask, answer)
     match answer:
         case a.Reading():
             apply_reading.take(ctx, agent, answer)
@@ -73,10 +73,10 @@ def _is_own(agent: Agent, memory: str) -> bool:
     return name == agent.name and number.isdecimal() and 0 < int(number) <= agent.memory_count
 
 
-def _take_side_tasks(ctx: EngineContext, agent: Agent, answer: a.Answer) -> None:
+def _take_side_tasks(ctx: EngineContext, agent: Agent, ask: Ask, answer: a.Answer) -> None:
     summary = clean(answer.working_memory, _LONGEST_SUMMARY)
-    if summary and summary != agent.working_memory and agent.persona.working_memory:
-        ctx.emit(e.WorkingMemorySet(summary, agent=agent.name))
+    if summary and ask.asked >= agent.noted and agent.persona.working_memory:
+        ctx.emit(e.WorkingMemorySet(summary, ask.asked, agent=agent.name))
     if ratings := {m: max(1, min(10, r)) for m, r in answer.ratings.items() if _is_own(agent, m)}:
         ctx.emit(e.MemoriesRated(ratings, agent=agent.name))
     for note in answer.remember[:_MOST_NOTES]:

@@ -107,6 +107,8 @@ def _plan(ctx: EngineContext, agent: Agent, ask: Ask, proposed: Sequence[Block])
     for block in sorted(proposed[:_MOST_BLOCKS], key=lambda block: block.start):
         start = max(block.start, blocks[-1].end if blocks else block.start)
         place = block.place if block.place in ctx.state.places else ""
+        if _is_needless(ctx, agent, block):
+            continue
         if block.end > max(start, ctx.tick) and (what := clean(block.what, _LONGEST_DOING)):
             blocks.append(replace(block, start=start, what=what, place=place))
     if not new_day and not blocks:
@@ -128,10 +130,20 @@ def _plan(ctx: EngineContext, agent: Agent, ask: Ask, proposed: Sequence[Block])
         return
     key = "plans" if new_day and ctx.tick >= agent.planned_until else "replans"
     until = timetable.morning(ctx, agent, ctx.after(1)) if new_day else 0
-    text = ctx.say(key, name=agent.name, plan=ahead) if blocks else ""
+    before = {(b.start, b.what) for b in agent.blocks}
+    news = blocks and (new_day or any((b.start, b.what) not in before for b in blocks))
+    text = ctx.say(key, name=agent.name, plan=ahead) if news else ""
     ctx.emit(e.Planned((*kept, *blocks), until, ask.id, agent=agent.name, text=text))
-    if blocks:
+    if news:
         ctx.remember(agent, "plan", ctx.say(f"i_{key}", plan=ahead), 3, "thought", topic="plan")
+
+
+def _is_needless(ctx: EngineContext, agent: Agent, block: Block) -> bool:
+    """Whether it serves a goal that has ended, also when copied by its words from the last plan."""
+    same = (old.goal for old in agent.blocks if old.what == block.what)
+    goal = agent.goals.get(block.goal or next(same, 0))
+    duty = {"work", "school", "meal"}.intersection(ctx.catalog.tags.get(block.action, ()))
+    return goal is not None and goal.status != "open" and not duty
 
 
 def _choose(ctx: EngineContext, agent: Agent, ask: Ask, steps: tuple[Step, ...]) -> None:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.claims.beliefs import known_text
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.household.limits import timed_places
@@ -77,6 +78,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
             if (o := state.occasions.get(name)) and o.phase != "over"
         ),
         working_memory=agent.working_memory if agent.persona.working_memory else "",
+        noted=agent.noted,
         duty=duty_of(ctx, agent),
         action_tags=ctx.catalog.tags,
         definitions=ctx.catalog.attributes,
@@ -100,7 +102,9 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
 
 
 def seen(other: Agent) -> q.Seen:
-    doing = other.activity.step.doing if other.activity else ""
+    step = other.activity.step if other.activity else None
+    over = step is None or (step.action == "talk" and not other.conversation)
+    doing = step.doing if step and not over else ""
     return q.Seen(other.name, doing, other.persona.job, other.profile.stage == "child")
 
 
@@ -113,8 +117,8 @@ def _knows_of(agent: Agent, promise: Promise) -> bool:
 def _claims(state: State, agent: Agent) -> dict[str, q.KnownClaim]:
     return {
         name: q.KnownClaim(
-            name, claim.text, belief, claim.secret, claim.blames, claim.wrongs, claim.hurt,
-            claim.true is None and not claim.news, claim.news,
+            name, known_text(claim, belief), belief, claim.secret, claim.blames, claim.wrongs,
+            claim.hurt, claim.true is None and not claim.news, claim.news,
         )
         for name, belief in agent.beliefs.items()
         if (claim := state.claims.get(name))

@@ -54,7 +54,8 @@ class Option(Record):
     """An action whose precondition holds, as far as the agent knows.
 
     `gains` is what `minutes` of it adds to each need. An elastic action lasts as long as its step
-    says. docs/rules.md lists the tags. One with an `obstacle` is wanted, but cannot be done yet.
+    says. docs/attributes.md lists the tags. One with an `obstacle` is wanted, but cannot be done
+    yet.
     """
 
     action: str
@@ -231,6 +232,7 @@ class Brief(Record):
     ties: dict[str, Tie] = {}
     occasions: tuple[KnownOccasion, ...] = ()  # known and not yet over
     working_memory: str = ""
+    noted: int = 0  # the tick that the working memory dates from
     duty: Duty | None = None
     definitions: dict[str, Attribute] = {}  # of every need and attribute in the world
     action_tags: dict[str, tuple[str, ...]] = {}

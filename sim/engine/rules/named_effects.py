@@ -175,8 +175,8 @@ def mend_object(ctx: EngineContext, actor: Agent | None, thing: WorldObject) -> 
 
 
 @_effect
-def build_object(ctx: EngineContext, actor: Agent, name: str) -> None:
-    """Whatever it is called, it is a table: building cannot conjure a bed or a stove."""
+def build_object(ctx: EngineContext, actor: Agent, name: str, kind: str = "table") -> None:
+    """Its name does not make it a bed or a stove. Only an attempt gives it another `kind`."""
     state, name = ctx.state, clean(name, _LONGEST_NAME)
     here = [state.objects[each].name for each in ctx.space.objects_in.get(actor.place, ())]
     tile = free_tile_in(ctx, actor.place)
@@ -186,7 +186,7 @@ def build_object(ctx: EngineContext, actor: Agent, name: str) -> None:
         and len(here) < _MOST_OBJECTS_A_PLACE
         and (tile or not state.plan)
     ):
-        thing = new_object(ctx, "table", actor.place, tile)
+        thing = new_object(ctx, kind, actor.place, tile)
         _change(ctx, actor, replace(thing, name=name, owner=actor.name))
 
 

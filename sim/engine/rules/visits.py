@@ -60,7 +60,7 @@ def visit(
     until = ctx.clock.hhmm(ctx.after(60 * hours))
     purpose = ctx.say("visit.i_came", host=host.name, time=until)
     ctx.remember(guest, "action", purpose, _IMPORTANCE, "did", people=(host.name,))
-    ctx.emit(e.WorkingMemorySet(purpose, agent=guest.name))
+    ctx.emit(e.WorkingMemorySet(purpose, ctx.tick, agent=guest.name))
     ctx.emit(e.StepsSet((Step("talk", host.name, thought=purpose),), agent=guest.name))
     if guest.place == host.place:
         fact = ctx.say("visit.came", name=guest.name, host=host.name)

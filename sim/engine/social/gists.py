@@ -7,6 +7,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
+from agentlife.sim.text.statements import untruth_in
 from agentlife.sim.text.words import terms
 from agentlife.sim.world.records import SpeechAct, Spoken
 from agentlife.sim.world.state import Agent, Conversation
@@ -21,6 +22,7 @@ _WEIGHTS: dict[SpeechAct, int] = {
     "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
 }  # fmt: skip
 _NEWS_TERMS = 5
+_UNQUOTED = ("apologise", "forgive", "give", "agree", "refuse")
 _AMENDS = ("confess", "apologise", "promise")
 _NEED_THEIR_QUESTION = ("agree", "refuse")
 
@@ -96,10 +98,13 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
 def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]) -> str:
     own = line.speaker == agent.name
     act: str = "lie" if own and line.candour == "lie" and line.act != "promise" else line.act
-    heart = _heart(ctx, line)
+    heart, claim = _heart(ctx, line), ctx.state.claims.get(line.claim)
+    if act in ("lie", "deny"):
+        heart = untruth_in(line.words, claim.text if claim else "")
     words = shorten(heart, _LONGEST_QUOTE)
-    if act == "promise" and line.subject and not terms(words) & terms(line.subject) - _names(ctx):
-        act, words = "promise_to", bare(line.subject)
+    deed = terms(line.subject) - _names(ctx)
+    if act in ("promise", "request") and deed and 2 * len(terms(words) & deed) < len(deed):
+        act, words = f"{act}_to", bare(line.subject)
     side = "i" if own else "they"
     point = ctx.say(
         f"gist.{side}.{act}",
@@ -107,9 +112,11 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
         words=words,
         item=ctx.the(line.subject),
     )
-    if act == "apologise" and not line.words.startswith(heart) and len(terms(heart)) >= _NEWS_TERMS:
-        # What follows an apology may be news.
-        more = ctx.say(f"gist.{side}.tell", other=line.speaker, words=words)
+    follows = not line.words.startswith(heart) and len(terms(heart)) >= _NEWS_TERMS
+    if act in _UNQUOTED and (follows or line.origins):
+        # What comes with an apology, a gift or an answer may be news.
+        key = "confess" if line.candour == "confess" else "tell"
+        more = ctx.say(f"gist.{side}.{key}", other=line.speaker, words=words)
         return language_of(point).word_gap.join((point, more))
     return point
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.claims import beliefs, consequences, hearsay, tellings
 from agentlife.sim.engine.claims.tellings import Told
 from agentlife.sim.engine.context import EngineContext
@@ -9,9 +11,11 @@ from agentlife.sim.engine.questions.answers import Line, Meeting, Telling
 from agentlife.sim.engine.questions.awaited import awaited
 from agentlife.sim.engine.social import occasions, promises
 from agentlife.sim.engine.systems.knowledge import believed_state, known_places
+from agentlife.sim.text.words import is_unspaced, mentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.state import Agent, Conversation, InventedName, ScheduledOccasion
+from agentlife.sim.world.records import Spoken
+from agentlife.sim.world.state import Agent, Conversation, InventedName, ScheduledOccasion, State
 from agentlife.worldmaps.model import Claim
 from agentlife.worldmaps.text import clean, normalize
 
@@ -112,7 +116,9 @@ def planned(
     )
 
 
-def arrange(ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion) -> None:
+def arrange(
+    ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion, earlier: Spoken | None
+) -> None:
     state, host, name = ctx.state, ctx.state.agents[said.agent], occasion.name
     root = occasions.found(ctx, occasion, f"said:{said.id}")
     talk, occasion = state.conversations[said.conversation], state.occasions[name]
@@ -121,7 +127,10 @@ def arrange(ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion) -> No
     proposes = said.line.act in ("invite", "request", "ask")
     if said.line.act == "agree" or (occasion.private and not proposes):
         promises.to_attend(ctx, host.name, said.to[0], name)
-        promises.to_attend(ctx, said.to[0], host.name, name)
+        asked = earlier and (earlier.act == "invite" or mentions(earlier.words, occasion.place))
+        # Whoever is only now told where to come has yet to say yes.
+        if asked or not mentions(said.line.words, occasion.place) or said.line.intent:
+            promises.to_attend(ctx, said.to[0], host.name, name)
 
 
 def _of_occasion(
@@ -136,6 +145,7 @@ def _of_occasion(
     telling = Telling(
         memory, origin, fact, occasions.IMPORTANCE, occasions.is_secret(occasion), topic
     )
+    telling = replace(telling, source="did" * (agent.name == occasion.host))
     return tellings.from_memory(ctx, agent, talk, Line(), telling)
 
 
@@ -151,7 +161,7 @@ def list_rumours(ctx: EngineContext, said: e.Said, names: Sequence[str]) -> None
             *state.items,
             *state.kinds,
             *state.invented_names,
-            *(each.name for each in awaited(ctx, state.agents[said.agent])),
+            *(each.name for agent in state.agents.values() for each in awaited(ctx, agent)),
             state.name,
         )
         invented = len(key) > 1 and not any(
@@ -159,12 +169,23 @@ def list_rumours(ctx: EngineContext, said: e.Said, names: Sequence[str]) -> None
         )
         if (
             invented
+            and not _is_in_their_lives(state, name)
             and key in normalize(said.line.words)
             and len(state.invented_names) < _MOST_RUMOURS
         ):
             rumour = InventedName(name, said.agent, ctx.tick, said.line.words)
             text = ctx.say("rumour", name=said.agent, rumour=name)
             ctx.emit(e.InventedNameChanged(name, rumour, agent=said.agent, text=text))
+
+
+def _is_in_their_lives(state: State, name: str) -> bool:
+    """A name from somebody's persona, or a resident's surname with a title."""
+    prose = [state.description, *(c.text for c in state.claims.values() if not c.news)]
+    for persona in (agent.persona for agent in state.agents.values()):
+        prose += (persona.job, persona.background, *persona.relationships, *persona.goals)
+        if is_unspaced(name) and name[0] == persona.name[0]:
+            return True
+    return mentions(" ".join(prose), name)
 
 
 def _share_belief(ctx: EngineContext, speaker: Agent, listener: Agent, name: str) -> None:

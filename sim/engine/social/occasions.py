@@ -39,8 +39,9 @@ def describe(ctx: EngineContext, occasion: ScheduledOccasion) -> str:
             time=ctx.clock.hhmm(occasion.start),
         )
     return ctx.say(
-        "occasion.fact",
+        "occasion.appointment" if occasion.private and occasion.guests else "occasion.fact",
         host=occasion.host,
+        names=ctx.words.join((occasion.host, *occasion.guests)),
         thing=occasion.name,
         place=occasion.place,
         day=weekday,
@@ -79,7 +80,8 @@ def learn(ctx: EngineContext, agent: Agent, name: str, memory: Memory) -> None:
     if occasion and name not in agent.occasions:
         if is_joint(occasion) and agent.name not in occasion.guests:
             return
-        text = "" if is_joint(occasion) else ctx.say("occasion.heard", name=agent.name, thing=name)
+        party = occasion.private and agent.name in occasion.guests
+        text = "" if party else ctx.say("occasion.heard", name=agent.name, thing=name)
         rsvp = Rsvp("heard", memory.id, memory.origin or memory.id)
         ctx.emit(e.RsvpChanged(name, rsvp, agent=agent.name, text=text))
         _consider_today(ctx, agent, occasion)
@@ -89,7 +91,7 @@ def answer(ctx: EngineContext, agent: Agent, name: str, going: bool) -> None:
     stance: Stance = "going" if going else "declined"
     if name in agent.occasions and agent.occasions[name].stance != stance:
         occasion, text = ctx.state.occasions.get(name), ""
-        if occasion is None or not is_joint(occasion):
+        if occasion is None or not (is_joint(occasion) or (occasion.private and going)):
             text = ctx.say(f"occasion.{stance}", name=agent.name, thing=name)
         rsvp = replace(agent.occasions[name], stance=stance)
         ctx.emit(e.RsvpChanged(name, rsvp, agent=agent.name, text=text))

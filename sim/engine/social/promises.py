@@ -1,16 +1,18 @@
 """Promises: making them, telling from the state whether they were kept, and what follows."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
-from agentlife.sim.text.intentions import meal_ends, promised_by
+from agentlife.sim.text.intentions import found, meal_ends, promised_by, replaced
 from agentlife.sim.text.sentences import bare
-from agentlife.sim.text.words import mentions, stem, terms, tokens
+from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Promise, PromiseKind
@@ -26,13 +28,16 @@ _TRUST_BROKEN: dict[PromiseKind, int] = {"give": -15, "do": -15, "attend": -8, "
 def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> str:
     """A promise in words, with whatever test the state has for it. Returns its id, if any."""
     text = bare(clean(text, _LONGEST_TEXT))
-    due = ctx.after(60 * (max(0, min(_MOST_HOURS, hours)) or _USUAL_HOURS))
+    usual = _MOST_HOURS if found("promise.refrains", text) else _USUAL_HOURS
+    due = ctx.after(60 * (max(0, min(_MOST_HOURS, hours)) or usual))
     opens = 0
     if not hours and (stated := promised_by(text, ctx.clock.time(ctx.tick))):
         due = min(ctx.clock.tick_at(stated), ctx.after(60 * _MOST_HOURS))
         opens = max(0, due - ctx.clock.ticks(_MEALTIME_MINUTES)) if meal_ends(text) else 0
     kind, subject, target = _terms(ctx, by, text)
     promise = Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target)
+    if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):
+        promise = replace(promise, recipient=_recipient(ctx, by, to, text.replace(subject, " ")))
     return _open(ctx, replace(promise, opens=opens if subject in _meals(ctx) else 0))
 
 
@@ -53,6 +58,15 @@ def to_keep(ctx: EngineContext, by: str, to: str, claim: str) -> str:
 def item_in(ctx: EngineContext, agent: Agent, text: str) -> str:
     carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
     return max((name for name in carried if mentions(text, name)), key=len, default="")
+
+
+def item_asked_for(ctx: EngineContext, agent: Agent, asker: str, text: str) -> str:
+    """What a request asks to be handed to whoever makes it, and not kept or taken to another."""
+    item = item_in(ctx, agent, text)
+    wanted = item and found("promise.gives", text) and not found("promise.refrains", text)
+    return (
+        item if wanted and _recipient(ctx, agent, asker, text.replace(item, " ")) == asker else ""
+    )
 
 
 def keep_time(ctx: EngineContext) -> None:
@@ -84,6 +98,13 @@ def note_telling(ctx: EngineContext, said: e.Said, claim: str) -> None:
                 _let_down(ctx, found_out)
 
 
+def note_meal(ctx: EngineContext, cook: Agent, diners: Collection[str]) -> None:
+    """A promise to cook is kept when the one whom it was for sits down to the meal."""
+    for promise in meals.promised(ctx, cook):
+        if promise.recipient in diners and promise.to in ctx.state.agents:
+            _end(ctx, promise, "kept")
+
+
 def have_it_out(ctx: EngineContext, people: set[str]) -> None:
     """Broken promises between people who have spoken of them no longer rankle."""
     for promise in list(ctx.state.promises.values()):
@@ -92,9 +113,11 @@ def have_it_out(ctx: EngineContext, people: set[str]) -> None:
 
 
 def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, str]:
+    if found("promise.refrains", text):
+        return "word", "", ""
     stowed = (name for name, item in ctx.state.items.items() if item.hidden_by == by.name)
     if item := item_in(ctx, by, text) or next((n for n in stowed if mentions(text, n)), ""):
-        return "give", item, ""
+        return ("give", item, "") if found("promise.gives", text) else ("word", "", "")
     actions = ctx.catalog.actions.values()
     mend = next((spec.name for spec in actions if spec.aim == "broken"), "")
     for name, believed in by.known_objects.items():
@@ -105,9 +128,11 @@ def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, 
     verb *= verb in terms(text)  # `be` or `get` names no action
     for spec in actions:
         does = ctx.catalog.wording(spec).does
+        meal = "shared" in spec.tags or ("meal" in spec.tags and meal_ends(text))
         same_verb = verb == stem(spec.name.partition("_")[0]) and (
-            terms(text) == {verb} or "meal" in spec.tags or len(terms(text) & terms(does)) > 1
+            terms(text) == {verb} or meal or len(terms(text) & terms(does)) > 1
         )
+        same_verb = same_verb or ("shared" in spec.tags and found("promise.cooks", text))
         if spec.aim in ("object", "here") and (same_verb or mentions(text, does)):
             return "do", spec.name, ""
     return "word", "", ""
@@ -115,6 +140,13 @@ def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, 
 
 def _meals(ctx: EngineContext) -> list[str]:
     return [name for name, tags in ctx.catalog.tags.items() if "meal" in tags]
+
+
+def _recipient(ctx: EngineContext, by: Agent, to: str, text: str) -> str:
+    """Whom the words name, and else whom they were said to. `Bo's key` does not name Bo."""
+    text = replaced("promise.owner", text)
+    named = [n for n in ctx.state.agents if n != by.name and names_person(text, n)]
+    return named[0] if named and to not in named and not found("promise.you", text) else to
 
 
 def _open(ctx: EngineContext, promise: Promise) -> str:
@@ -141,11 +173,14 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
     match promise.kind:
         case "give":
             item = state.items.get(promise.subject)
-            done = item is not None and item.holder == promise.to
+            done = item is not None and item.holder == (promise.recipient or promise.to)
         case "do":
             habit = state.agents[promise.by].habits.get(promise.subject)
             thing = state.objects.get(promise.target)
             done = habit is not None and habit.last >= max(promise.made, promise.opens)
+            if promise.recipient:
+                # It is not the cook's fault if the other was not there to eat.
+                return "open" if not late else "lapsed" if done else "broken"
             if thing and thing.state != "broken" and not done:
                 return "lapsed"
             done = done and not (thing and thing.state == "broken")
@@ -170,7 +205,7 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
     line = "" if quiet else ctx.say(f"promise.{status}", **fields)
     ctx.emit(e.PromiseChanged(promise.id, ended, agent=promise.by, text=line))
     by, to = ctx.state.agents[promise.by], ctx.state.agents.get(promise.to)
-    if status != "lapsed":
+    if not quiet:
         text = ctx.say(f"promise.i_{status}", **fields)
         ctx.remember(by, "action", text, 5, "did", people=(promise.to,), topic="promise")
     if status == "broken":
@@ -182,7 +217,7 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
         return
     if status == "kept" and to:
         adjust(ctx, to, by.name, trust=_TRUST_KEPT)
-        if promise.kind in ("give", "do"):
+        if promise.kind in ("give", "do") and promise.recipient in ("", to.name):
             text = ctx.say("promise.was_kept", **fields)
             ctx.remember(to, "observation", text, 5, "seen", people=(by.name,), topic="promise")
     ctx.emit(e.PromiseChanged(promise.id))

@@ -29,8 +29,9 @@ def item_handed_over(ctx: EngineContext, agent: Agent, talk: Conversation, line:
     if line.act == "give":
         return promises.item_in(ctx, agent, line.subject or line.words)
     asked = answered(agent, talk)
-    wanted = asked.subject or asked.words if asked and asked.act == "request" else ""
-    return promises.item_in(ctx, agent, wanted) if line.act == "agree" else ""
+    if not (asked and asked.act == "request" and line.act == "agree"):
+        return ""
+    return promises.item_asked_for(ctx, agent, asked.speaker, asked.subject or asked.words)
 
 
 def perform(
@@ -50,7 +51,8 @@ def perform(
         occasion = ctx.state.occasions.get(earlier.occasion)
         favour = earlier.subject and not mentions(earlier.subject, earlier.occasion)
         asked = earlier.act == "request" and (favour or not occasion)
-        if asked:
+        offered = line.subject and not (occasion or line.meeting)
+        if asked or offered:
             promises.make(ctx, agent, to, line.subject or earlier.subject, line.hours)
         if occasion and occasion.host == to and (occasion.private or not asked):
             promises.to_attend(ctx, agent.name, to, occasion.name)
@@ -89,7 +91,7 @@ def _have_it_out(ctx: EngineContext, agent: Agent, said: e.Said, claim: Claim) -
         if beliefs.believes(accused, claim.id) and key not in accused.feelings:
             text = ctx.words.say("belief.feels.found_out", other=agent.name)
             feel(ctx, accused, key, text, -max(10, claim.hurt // 2), 48, agent.name)
-    elif act == "confess" and claim.id in said.line.origins:
+    elif "confess" in (act, said.line.candour) and claim.id in said.line.origins:
         feel(ctx, agent, "confessed", ctx.words.say("belief.feels.confessed"), 12, 24)
         for name in said.to:
             beliefs.note(ctx, ctx.state.agents[name], claim.id, faced=True)

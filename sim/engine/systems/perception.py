@@ -105,6 +105,9 @@ def note_own_change(ctx: EngineContext, agent: Agent, thing: WorldObject) -> Non
 
 def alert(ctx: EngineContext, agent: Agent, trigger: Trigger) -> None:
     """Have the agent think about reacting, now or as soon as it is free to."""
+    if trigger.kind in ("saw", "heard") and ctx.asks(agent.name, "plan"):
+        ctx.withdraw(agent.name, "plan")  # it was asked for before this was known
+        ctx.ask(agent, "plan")
     busy = agent.played or agent.conversation or agent.duty or agent.asleep
     if trigger.kind == "whisper" and not agent.played:
         ctx.ask(agent, "react", trigger=trigger)

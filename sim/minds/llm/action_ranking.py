@@ -16,7 +16,8 @@ class ActionRanking:
     def __init__(self, page: PromptSections, blocks: Sequence[Block], cue: str) -> None:
         self.lacking: set[str] = set()  # whatever raises one of these may open a way
         self._page, self._planned = page, {block.action for block in blocks}
-        self._planned.update(p.subject for p in page.brief.promises if p.by == page.brief.name)
+        for promise in (p for p in page.brief.promises if p.by == page.brief.name):
+            self._planned.update(("take", "give") if promise.kind == "give" else [promise.subject])
         self._concern = " ".join([*(block.what for block in blocks), cue]).strip()
         self.venues = {(block.action, block.place) for block in blocks}
         self.place = blocks[0].place if blocks else ""

@@ -6,8 +6,7 @@ from agentlife.sim.engine.questions.types import Brief, KnownClaim
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.prompt import Prompt, whole_sentences
 from agentlife.sim.text.grammar import spoken_by
-from agentlife.sim.text.sentences import sentences
-from agentlife.sim.text.statements import bearing, subject_terms
+from agentlife.sim.text.statements import bearing, covers
 from agentlife.sim.world.records import Memory
 
 _LONGEST_CLAIM, _FRESH_MINUTES = 600, 180
@@ -23,40 +22,32 @@ def claim_in(brief: Brief, memory: Memory) -> KnownClaim | None:
 def belief(page: Prompt, brief: Brief, claim: KnownClaim, memories: Memories) -> str:
     """Whoever has been told only a part of a claim is shown the words that they heard."""
     view = claim.belief
-    talks = memories.of_type("talk")
-    heard = [m.text for m in talks if m.origin == claim.id and m.people[:1] != (brief.name,)]
-    given = view.source in ("worldmap", "god", "did") or claim.blames == brief.name
-    learned = not given and (bool(heard) or view.source == "seen")
-    in_part = learned and not _covers(heard, claim.text)
     marks = [page.say("belief.secret") * claim.secret]
     if claim.blames != brief.name or view.stance != "believes":
         marks.append(page.say(f"belief.{'firm.' * view.firm}{view.stance}"))
-        if view.teller and not in_part:
+        if view.teller and not view.only:
             marks.append(page.say("belief.teller", name=view.teller))
     if claim.secret:
-        knowing = dict.fromkeys((*view.told, *(n for n, side in view.heard.items() if side > 0)))
-        names = page.listed(name for name in knowing if name != view.teller)
-        marks.append(page.say("belief.known_to", names=names) * bool(names))
+        marks += _known_to(page, brief, claim, memories)
     if brief.name in claim.wrongs and claim.blames and view.stance == "believes":
         stage = "forgiven" if view.forgiven else "faced" if view.faced else "unfaced"
         marks.append(page.say(f"belief.{stage}", name=claim.blames))
-    text = spoken_by(claim.text, brief.name, "", brief.profile.pronouns)
-    if in_part:
-        fullest = sorted(dict.fromkeys(heard), key=lambda each: -_shared(each, claim.text))
-        # Evidence shows the one sentence that it bears on most.
-        items = " ".join(m.text for m in memories.of_type("observation") if m.topic == "item")
-        shown = max(sentences(text), key=lambda each: _shared(items, each))
-        text = " ".join([*[shown] * view.firm, *fullest][:2])
+    text = " ".join(view.only) or spoken_by(claim.text, brief.name, "", brief.profile.pronouns)
     text = whole_sentences(text, _LONGEST_CLAIM)
     return f"({page.listed(marks)}) {text}" if any(marks) else text
 
 
-def _covers(heard: list[str], claim: str) -> bool:
-    return subject_terms(claim) <= subject_terms(" ".join(heard))
-
-
-def _shared(words: str, claim: str) -> int:
-    return len(subject_terms(words) & subject_terms(claim))
+def _known_to(page: Prompt, brief: Brief, claim: KnownClaim, memories: Memories) -> list[str]:
+    """Who else knows, as far as the words that have passed between them show."""
+    view, talks = claim.belief, [m for m in memories.of_type("talk") if m.origin == claim.id]
+    knowing = dict.fromkeys((*view.told, *(n for n, side in view.heard.items() if side > 0)))
+    names: dict[str, list[str]] = {"known_to": [], "partly_known_to": []}
+    for name in (name for name in knowing if name not in (view.teller, claim.blames)):
+        passed = " ".join(m.text for m in talks if name in m.people)
+        whole = covers(passed, claim.text, (brief.name, *brief.ties))
+        whole = whole or (bool(view.only) and name not in view.told)
+        names["known_to" if whole else "partly_known_to"].append(name)
+    return [page.say(f"belief.{key}", names=page.listed(n)) for key, n in names.items() if n]
 
 
 def on_their_mind(brief: Brief, words: str = "", people: Collection[str] = ()) -> list[KnownClaim]:

@@ -15,9 +15,10 @@ _NEARLY_OVER, _SHORTEST_STEP, _LATE_START = 10, 5, 30
 _NEWS, _LOW_NEED, _NEED_PATIENCE = 7, 25, 90
 _LOOKS_BACK = 80
 _UNCERTAIN = ("talk", "attempt")
+_TURNING_POINTS = ("action:attempt", "action:give", "gift", "promise")
 _OUTCOMES = (
     "action:attempt", "action:give", "failed:", "goal:done", "goal:failed", "promise", "quarrel",
-    "reconciled",
+    "reconciled", "gift", "item",
 )  # fmt: skip
 
 
@@ -53,11 +54,14 @@ def is_outcome(memory: Memory) -> bool:
 
 def has_news(brief: Brief, memories: Memories) -> bool:
     """Whether anything has happened since the last thought that could change what comes next."""
-    since = last_thought(brief)
+    return news_since(brief, memories, last_thought(brief))
+
+
+def news_since(brief: Brief, memories: Memories, since: int) -> bool:
     return any(promise.made > since for promise in brief.promises) or any(
         memory.tick > since
         and memory.type not in ("reflection", "note", "plan", "reading")
-        and (memory.importance >= _NEWS or memory.topic == "action:attempt")
+        and (memory.importance >= _NEWS or memory.topic.startswith(_TURNING_POINTS))
         and not _is_chatter(brief, memory)
         for memory in memories.recent(_LOOKS_BACK)
     )

@@ -6,9 +6,10 @@ from agentlife.sim.engine.questions.types import Brief, KnownOccasion, KnownValu
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import belief_lines, terms
 from agentlife.sim.minds.llm.outdated import Outdated
-from agentlife.sim.minds.llm.outlines import is_outcome
+from agentlife.sim.minds.llm.outlines import is_outcome, news_since
 from agentlife.sim.minds.llm.prompt import Prompt, Wording, quoted, whole_sentences
 from agentlife.sim.text.people import describe_tie, tie_word
+from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled, Step
 
 _NEED_LEVELS = (15, 35, 60)
@@ -211,9 +212,14 @@ class PromptSections(Prompt):
         """Time, place and state of mind; if `full`, also the body and the surroundings."""
         brief = self.brief
         tick = brief.tick if at is None else at
-        summary = brief.working_memory if in_mind else ""
+        overtaken = news_since(brief, self.memories, brief.noted)
+        summary = brief.working_memory if in_mind and not overtaken else ""
         lines = [
-            self.line("working_memory", self.outdated.left_of(summary)),
+            self.line(
+                "working_memory",
+                self.outdated.left_of(summary),
+                when=self.relative_time(brief.noted),
+            ),
             self.line("where", brief.place, when=self.date_and_time(tick)),
             self._mood(),
         ]
@@ -242,7 +248,7 @@ class PromptSections(Prompt):
         )
         lasting = (wish for wish in brief.wishes if wish.kind in _RESOLUTIONS)
         lines += [self.line("resolved", wish.words) for wish in lasting]
-        self.section("now", [*lines, *map(self._promise, brief.promises), *more])
+        self.section("now", [*lines, *dict.fromkeys(map(self._promise, brief.promises)), *more])
 
     def outburst(self, listeners: Collection[str]) -> str:
         low = self.brief.low
@@ -321,8 +327,13 @@ class PromptSections(Prompt):
     def _promise(self, promise: Promise) -> str:
         mine = promise.by == self.brief.name
         starts = (each.start for each in self.brief.occasions if each.name == promise.subject)
+        mirror = (promise.to, promise.by, promise.text, "open")
+        both = any((p.by, p.to, p.text, p.status) == mirror for p in self.brief.promises)
+        mutual = both and (promise.kind, promise.status) == ("attend", "open")
         return self.say(
-            f"promise.{'mine' if mine else 'theirs'}.{promise.status}",
+            "promise.mutual"
+            if mutual
+            else f"promise.{'mine' if mine else 'theirs'}.{promise.status}",
             name=promise.to if mine else promise.by,
             what=promise.text,
             when=self.relative_time(next(starts, promise.due)),
@@ -345,19 +356,16 @@ class PromptSections(Prompt):
         return f"({self.relative_time(memory.tick)}) {words}"
 
     def _occasion(self, occasion: KnownOccasion) -> str:
+        me = self.brief.name
+        invites = occasion.host == me and not occasion.private
         return self.say(
-            "line.occasion",
+            "line.appointment" if occasion.private else "line.occasion",
+            names=self.listed(name for name in (occasion.host, *occasion.guests) if name != me),
             name=occasion.name,
             host=occasion.host,
             place=occasion.place,
             when=self.relative_time(occasion.start),
-            stance=self.say(
-                "stance.private"
-                if occasion.private
-                else "stance.host"
-                if occasion.host == self.brief.name
-                else f"stance.{occasion.stance}"
-            ),
+            stance=self.say("stance.host" if invites else f"stance.{occasion.stance}"),
         )
 
     def _person(self, name: str, job: str) -> str:
@@ -368,7 +376,8 @@ class PromptSections(Prompt):
         view = self.clip(tie.view, 160)
         if tie.kind != "acquaintance" and not tie_word(view):  # a new view may no longer say it
             view = f"{describe_tie(tie.kind, '', self.brief.language)} {view}".strip()
-        view += self.say("mood.distrust") * (tie.trust <= _DISTRUST)
+        if tie.trust <= _DISTRUST:
+            view = bare(view) + self.say("mood.distrust")
         key = "line.unjudged" if tie.unjudged else "line.tie"
         return self.say(key, name=who, known=tie.familiarity, liking=tie.liking, view=view)
 

@@ -47,7 +47,8 @@ def offer_to_mend(scene: TalkContext) -> Turn | None:
 
 def due(scene: TalkContext) -> list[Topic]:
     """Something that was promised to the listener, and is at hand."""
-    owed = (p for p in scene.ctx.brief.promises if p.status == "open" and p.to == scene.other)
+    promises = (p for p in scene.ctx.brief.promises if p.status == "open")
+    owed = (p for p in promises if (p.recipient or p.to) == scene.other)
     item = next((p.subject for p in owed if p.subject in scene.ctx.brief.carrying), "")
 
     def deliver() -> Turn:

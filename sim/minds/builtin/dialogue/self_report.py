@@ -108,7 +108,8 @@ def plans(ctx: MindContext, most: int = 1) -> str:
     parts = _highlights(ctx, [b for b in ahead if not now or b.what != now.what], most)
     coming = [o for o in brief.occasions if o.stance == "going" and ctx.days_ago(o.start) < 0]
     if most > 1 and coming:
-        key = "self.hosting" if coming[0].host == ctx.name else "self.going"
+        hosts = coming[0].host == ctx.name and not coming[0].private
+        key = "self.hosting" if hosts else "self.going"
         later = ctx.say(key, occasion=ctx.the(coming[0].name), when=ctx.when(coming[0].start))
         return ctx.join(_today(ctx, parts), later)
     return _today(ctx, parts)

@@ -192,7 +192,9 @@ class Motives:
         if duty and name in duty.cast and mentions(task, item):
             return Motive(option, "duty", 2.5 + names_person(task, name))
         owed = (p for p in ctx.brief.promises if p.status == "open" and p.by == ctx.name)
-        if any((p.subject, p.to) == (item, name) for p in owed) and not _failures(ctx, "give", 90):
+        if any((p.subject, p.recipient or p.to) == (item, name) for p in owed) and not _failures(
+            ctx, "give", 90
+        ):
             return Motive(option, "promise", 2.3)
         if self._compromising(item) or ctx.minutes_since("give") < 12 * 60:
             return None

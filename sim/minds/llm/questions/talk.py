@@ -17,6 +17,7 @@ from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.statements import touched
 from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world.records import Candour, Memory, SpeechAct, Tone
 from agentlife.worldmaps.text import normalize
@@ -120,9 +121,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             tells=tuple(_telling(brief, memory, words) for memory in told[:2]),
             occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
             meeting=_meeting(reply, page) if words and "meet" in fields else None,
-            names=tuple(
-                name for name in reply.texts("names", 40) if normalize(name) in normalize(words)
-            ),
+            names=_new_names(reply, page, words),
             leave="leave" in fields and reply.flag("leave"),
             thought=reply.text("thought"),
             ties={partner: change} if "liking" in fields else {},
@@ -217,6 +216,13 @@ def _topic(question: Speak, words: str) -> frozenset[str]:
     return terms(" ".join([words, *answered])) - terms(" ".join(names))
 
 
+def _new_names(reply: Filled, page: PromptSections, words: str) -> tuple[str, ...]:
+    """Those that were spoken, less any from the speaker's past, which are no invention."""
+    past = " ".join(memory.text for memory in page.memories.of_type("background"))
+    spoken = (name for name in reply.texts("names", 40) if normalize(name) in normalize(words))
+    return tuple(name for name in spoken if not mentions(past, name))
+
+
 def _ids(memories: list[Memory]) -> set[str]:
     return {memory.id for memory in memories}
 
@@ -226,7 +232,7 @@ def _telling(brief: Brief, memory: Memory, words: str) -> Telling:
     origin = memory.origin or memory.id
     claim = belief_lines.claim_in(brief, memory)
     denies = claim is not None and claim.belief.stance == "rejects"
-    fact, importance = clip(words, 300), min(8, memory.importance)
+    fact, importance = clip(touched(memory.text, words), 300), min(8, memory.importance)
     return Telling(memory.id, origin, fact, importance, is_secret(memory), denies=denies)
 
 
