@@ -132,7 +132,7 @@ def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, 
         same_verb = verb == stem(spec.name.partition("_")[0]) and (
             terms(text) == {verb} or meal or len(terms(text) & terms(does)) > 1
         )
-        same_verb = same_verb or ("shared" in spec.tags and found("promise.cooks", text))
+        same_verb = same_verb or ("shared" in spec.tags and bool(found("promise.cooks", text)))
         if spec.aim in ("object", "here") and (same_verb or mentions(text, does)):
             return "do", spec.name, ""
     return "word", "", ""
