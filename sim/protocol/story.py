@@ -66,7 +66,7 @@ class Recap(Record):
     open_heading: str
     still_open: tuple[Sentence, ...]
     quiet: str = ""
-    setting: str = ""  # the world's description, in a recap from the start
+    setting: str = ""  # who its people are, after the world's description if it is from the start
 
 
 class ListThreads(Request[tuple[Thread, ...]], tag="story.ListThreads"):

@@ -36,13 +36,18 @@ def recap_of(
         return recap(finder, first, last, words, agent)
 
 
+def has_had_storyteller(journal: Journal) -> bool:
+    with finder_of(journal) as finder:
+        return finder.register.paced
+
+
 def as_paragraphs(told: Recap) -> list[tuple[str, str]]:
     """Each heading with its running text."""
     space = phrases(told.language).say("space")
     found = [
         (title, space.join(s.text for s in sentences)) for title, sentences in paragraphs(told)
     ]
-    return [(told.heading, told.quiet or told.setting), *found]
+    return [(told.heading, space.join(filter(None, (told.setting, told.quiet)))), *found]
 
 
 def story_record(journal: Journal, first: int = 0, tick: int | None = None) -> dict[str, Any]:

@@ -96,6 +96,8 @@ class Narrator:
             return True
         words = terms(subject_of(strand))
         restated = len(words & terms(subject_of(lead))) > _RESTATED * len(words) and not steps[1:]
+        keepers = self._finder.people_in(strand.steps[0])
+        restated = restated and named_in(self._finder, lead.steps[0]).issuperset(keepers)
         return lead.pattern.whole and (strand.pattern.minor or (strand.premise and restated))
 
     def _steps(self, strand: Strand, plot: Plot) -> list[Step]:
@@ -188,6 +190,8 @@ class Narrator:
                 form = "stands" if self.writer.has(step, "stands") else "open"
                 text = self.writer.write(step, form)
                 if strand.deserter and not strand.pattern.once:
+                    if strand is not chosen[0] and chosen[0].pattern.whole:
+                        continue
                     text = self.writer.words.say("deserted", name=strand.deserter)
                 yield self._sentence(text, _Line(strand, [step]))
 

@@ -15,7 +15,7 @@ Fields = dict[str, Value]
 # The events that the register needs, whether or not a pattern asks for them.
 KINDS = (
     "world_created", "world_rebuilt", "agent_joined", "profile_read", "object_changed",
-    "claim_changed", "belief_changed", "goal_changed", "item_changed",
+    "claim_changed", "belief_changed", "goal_changed", "item_changed", "storyteller_set",
 )  # fmt: skip
 _OWN_STAKES, _STOCK_STAKES = 250, -30  # a world's own incidents are its plot, and a pack's are not
 _UNDONE = 30
@@ -35,8 +35,8 @@ class Person(Struct, array_like=True):
     since: int
     age: int
     job: str
-    views: dict[str, str]  # of others, as the worldmap gives them
-    stated: list[str]  # those whose kind of tie it gives outright
+    stated: list[str]  # those whose kind of tie the worldmap gives outright
+    views: dict[str, str] = {}  # of others, in the worldmap's words
     species: str = ""  # of an animal
     ties: dict[str, TieKind] = {}
 
@@ -54,6 +54,7 @@ class Register(Struct):
     felt: dict[str, int] = {}  # the tick at which each feeling last came
     amends: dict[str, list[str]] = {}  # who last made them in a talk, and to whom
     hosted: dict[str, str] = {}  # each one's latest occasion
+    paced: bool = False  # whether the storyteller has ever been on
     bases: dict[str, str] = {}
     things: dict[str, _Thing] = {}
     importance: dict[str, int] = {}  # of the world's own rules and actions
@@ -94,6 +95,8 @@ class Register(Struct):
                 self.liking[f"{event.agent}|{event.other}"] = tie.liking
                 if (person := self._new(event.agent, event.other, event.tick)) and not event.text:
                     person.ties[event.other] = tie.kind
+                    if tie.unjudged and event.tick == person.since:
+                        person.views.setdefault(event.other, tie.view)
                 return _pair(event.agent, event.other)
             case e.BeliefChanged():
                 return self._belief(event)
@@ -164,8 +167,7 @@ class Register(Struct):
                 self.pronouns.setdefault(event.agent, "they")
                 self.guests[event.agent] = event.persona.guest
                 if not (who := event.persona).guest:
-                    views, stated = dict(who.relationships), list(who.tie_kinds)
-                    arrival = Person(event.tick, who.age, who.job, views, stated)
+                    arrival = Person(event.tick, who.age, who.job, list(who.tie_kinds))
                     self.people.setdefault(event.agent, arrival)
                 return {"guest": event.persona.guest}
             case e.AgentLeft():
@@ -194,6 +196,8 @@ class Register(Struct):
                 self.ahead |= {event.id: entry.story} if entry else {}
                 self.cancelling = -1
                 return {"story": story, "cancelled": cancelled}
+            case e.StorytellerSet():
+                self.paced |= event.pace != "off"
             case e.ChoiceMade():
                 return {"outcome": event.choice}
         return {}
@@ -205,6 +209,7 @@ class Register(Struct):
         return self.people.get(name) if fresh else None
 
     def _build(self, world: World) -> None:
+        self.paced |= world.settings.storyteller != "off"
         self.bases |= {name: kind.base or name for name, kind in world.kinds.items()}
         self.cut, self.incidents = list(world.cut), [each.name for each in world.incidents]
         self.importance |= {r.name: r.importance for r in world.rules if not r.pack}

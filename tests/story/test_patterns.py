@@ -154,7 +154,7 @@ def test_a_goal_that_an_incident_tells_of_is_not_told_again():
 
 def test_people_are_introduced_by_what_the_worldmap_says_and_not_by_a_guess():
     people = (
-        Character("Ann", 40, "owner of the mill", relationships={"Bo": "My husband.", "Cy": "Hm."}),
+        Character("Ann", 40, "owner of the mill"),
         Character("Bo", 44, "engineer"),
         Character("Cy", 9),
         Character("Di", 30, "vet"),
@@ -162,8 +162,8 @@ def test_people_are_introduced_by_what_the_worldmap_says_and_not_by_a_guess():
     finder = finder_after(
         *(e.AgentJoined(each, "lane", None, (), (), agent=each.name) for each in people),
         e.ProfileRead(Profile("he", occupation="engineer"), agent="Bo"),
-        e.TieChanged("Bo", Tie(kind="partner"), agent="Ann"),
-        e.TieChanged("Cy", Tie(kind="child"), agent="Ann"),
+        e.TieChanged("Bo", Tie(view="My husband.", unjudged=True, kind="partner"), agent="Ann"),
+        e.TieChanged("Cy", Tie(view="So young.", unjudged=True, kind="child"), agent="Ann"),
         *SECRET,
         cast=(),
     )
@@ -189,7 +189,7 @@ def test_a_missed_deadline_that_is_made_good_is_one_story():
 def test_nothing_stays_open_with_somebody_who_has_left():
     finder = finder_after(quarrel(100, "quarrelled"), e.AgentLeft(agent="Bo", tick=900))
     assert told(finder, 800)["Ann and Bo fall out"].endswith("have not made it up.")
-    assert told(finder, DAY)["Ann and Bo fall out"].endswith("how things stand when Bo leaves.")
+    assert told(finder, DAY)["Ann and Bo fall out"].endswith("left when Bo goes away.")
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from agentlife.sim.service.story import recap_of
 from agentlife.sim.story import cache
 from agentlife.sim.story.polish import polish
 from tests.released.stored import RELEASE
+from tests.story.conftest import FLAT
 from tests.support.hosts import cli
 
 
@@ -35,6 +36,17 @@ def test_a_lost_bed_is_told_from_its_loss_to_its_replacement(flat):
     assert all(log[beat["seq"]]["tick"] == beat["tick"] for beat in loss["beats"])
     assert log[loss["beats"][-1]["seq"]]["thing"]["id"] == "bed-1"
     assert cli("verify", flat).stdout == head
+
+
+def test_a_household_in_prose_is_introduced_and_its_user_is_told_of_the_storyteller(tmp_path):
+    son = '[[characters]]\nname = "Sami"\njob = "baker"\nrelationships.Noor = "My mother."\n'
+    (tmp_path / "two.toml").write_text(f'{FLAT}{son}goals = ["Learn Welsh."]')
+    with api.load(tmp_path / "two.toml", embeddings="lexical", no_web=True) as world:
+        world.step(60)
+        assert "Noor is 70 years old. Sami, Noor's child, is a baker." in world.story()["recap"]
+        assert "`storyteller lively`" in cli("story", world.folder).stderr
+        world.command("storyteller calm")
+        assert not cli("story", world.folder).stderr
 
 
 def test_a_past_tick_and_a_fork_of_it_tell_the_same_story(flat):
