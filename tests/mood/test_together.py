@@ -83,3 +83,25 @@ def test_a_party_is_arranged_for_the_day_that_was_wanted(tmp_path):
     tied(play, "Nell", "Ravi", liking=60)
     run_until(play, lambda: "Nell is hosting" in log(play), days=2)
     assert "on Thursday at 18:30" in log(play)
+
+
+def test_a_party_keeps_clear_of_an_occasion_that_its_host_has_not_heard_of(tmp_path):
+    fete = '[[occasions]]\nname = "fete"\nhost = "Tam"\nplace = "number two"\n'
+    fete += 'start = "day 4 18:00"\n'
+    play = terrace(tmp_path, nell='goals = ["Throw a party on Thursday."]', more=fete)
+    tied(play, "Nell", "Ravi", liking=60)
+    run_until(play, lambda: "Nell is hosting" in log(play), days=2)
+    assert "fete" not in play.state.agents["Nell"].occasions
+    assert "on Friday at 18:30" in log(play)
+
+
+def test_no_mind_founds_an_occasion_for_a_time_at_which_its_host_is_expected_elsewhere(tmp_path):
+    play = terrace(tmp_path, scripted=True, more=DINNER)
+    start, hour = play.state.occasions["spring dinner"].start, play.state.clock.ticks(60)
+    play.tell("Nell", Step("talk", "Ravi"))
+    times = {"tea": start - hour // 2, "supper": start + 6 * hour}
+    meetings = (Meeting(name, "number one", at, at + hour) for name, at in times.items())
+    play.lines("Nell", *(Line(words="Do come.", act="invite", meeting=each) for each in meetings))
+    play.lines("Ravi", Line(words="When else?"))
+    play.run(90)
+    assert list(play.state.occasions) == ["spring dinner", "supper"]

@@ -181,6 +181,20 @@ later = { hours = 1, effects = ["restore_object(target)"] }
     assert wim.place == "yard" and not (wim.out_of_use or ulla.out_of_use)
 
 
+def test_what_was_gone_is_found_replaced_and_not_mended(tmp_path):
+    play = Play(tmp_path, LODGE)
+    play.god("remove stove")
+    there_and_back = Step("go", place="kitchen", minutes=5), Step("go", place="yard", minutes=10)
+    play.tell("Ulla", *there_and_back, *there_and_back)
+    play.run(12)
+    play.god("restore stove")
+    play.run(30)
+    assert [each.text for each in play.find("noticed") if each.text] == [
+        "Ulla finds the stove gone.",
+        "Ulla finds that the stove has been replaced.",
+    ]
+
+
 def test_a_number_that_turns_out_to_be_one_has_its_noun_in_the_singular(lodge):
     rule = """
 [[rules]]

@@ -94,7 +94,7 @@ def _bring_about(ctx: EngineContext, agent: Agent, effect: Effect, scene: Scene)
 
 def _arguments(ctx: EngineContext, agent: Agent, other: Agent, effect: Effect) -> list[object]:
     subject, amount = effect.subject, effect.amount
-    things = map(ctx.state.objects.__getitem__, ctx.space.objects_in.get(agent.place, ()))
+    things = ctx.objects_in(agent.place)
     thing = [each for each in things if each.name == subject and each.state != "removed"][-1:]
     claim = f"{agent.name} {agent.activity_count}"
     by_kind: dict[tuple[str, ...], list[object]] = {

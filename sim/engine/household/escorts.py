@@ -42,7 +42,7 @@ HANDLERS["lead"] = lead
 
 def serve(ctx: EngineContext, cook: Agent, action: str) -> None:
     """Everyone whom a meal was cooked for sits down to it, at one table if there is one."""
-    if "shared" not in ctx.catalog.tags.get(action, ()):
+    if not ctx.catalog.is_tagged(action, "shared"):
         return
     spec = ctx.catalog.tagged("served", "together")
     company = [cook, *meals.diners(ctx, cook)]
@@ -72,7 +72,7 @@ def take_along(ctx: EngineContext, carer: Agent, origin: str) -> None:
     rooms, goal = household_of(ctx.state, carer.name).rooms, roles.bound_for(carer)
     if not carer.activity or goal == origin or (goal in rooms and origin in rooms):
         return
-    to_work = "work" in ctx.catalog.tags.get(carer.activity.step.action, ()) and goal not in rooms
+    to_work = ctx.catalog.is_tagged(carer.activity.step.action, "work") and goal not in rooms
     for each in roles.dependants(ctx, carer):
         free = not (each.played or each.duty) and roles.bound_for(each) != goal
         if free and _comes_along(ctx, carer, each, origin, to_work):

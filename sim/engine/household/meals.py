@@ -42,7 +42,7 @@ def is_catered_for(ctx: EngineContext, agent: Agent) -> bool:
     cooks = ctx.state.agents.values() if agent.persona.guest else housemates(ctx.state, agent)
     return _is_invited(ctx, agent) or any(
         other.activity
-        and "shared" in ctx.catalog.tags.get(other.activity.step.action, ())
+        and ctx.catalog.is_tagged(other.activity.step.action, "shared")
         and (other.activity.phase != "doing" or ctx.on_cooldown(other, COOKING_FOR_ALL))
         and agent in diners(ctx, other, _MEAL_MINUTES)
         for other in cooks
@@ -63,7 +63,7 @@ def _is_invited(ctx: EngineContext, agent: Agent) -> bool:
 def has_kitchen(ctx: EngineContext, agent: Agent) -> bool:
     """False when all that the home has for making meals is out of use."""
     state, rooms = ctx.state, household_of(ctx.state, agent.name).rooms
-    things = (state.objects[name] for room in rooms for name in ctx.space.objects_in.get(room, ()))
+    things = ctx.objects_in(*rooms)
     means = [
         truth(state, thing) == "ok"
         for thing in things

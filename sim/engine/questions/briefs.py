@@ -28,7 +28,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
     state, clock = ctx.state, ctx.clock
     when = ctx.tick if needs_at is None else needs_at
     step = agent.activity.step if agent.activity else None
-    here = (state.objects[name] for name in ctx.space.objects_in.get(agent.place, ()))
+    here = ctx.objects_in(agent.place)
     place = state.places.get(agent.place)
     wakes, sleeps = timetable.hours_today(ctx, agent, when)
     usual = (wakes, sleeps) == (agent.persona.wakes, agent.persona.sleeps)

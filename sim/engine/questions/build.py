@@ -22,7 +22,7 @@ from agentlife.sim.engine.questions.briefs import (
     seen,
 )
 from agentlife.sim.engine.rules.plugins import readable
-from agentlife.sim.engine.social import conversations
+from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.storyteller import casting, dilemmas, invention
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.engine.whispers import reading as whispers
@@ -73,7 +73,9 @@ def stretch(ctx: EngineContext, agent: Agent, start: int) -> tuple[Block | None,
 @_builds
 def _read_persona(ctx: EngineContext, ask: Ask) -> q.ReadPersona:
     agent = ctx.state.agents[ask.agent]
-    return q.ReadPersona(ask.id, brief(ctx, agent), named_by(ctx, agent))
+    return q.ReadPersona(
+        ask.id, brief(ctx, agent), named_by(ctx, agent), timetable.workdays(ctx, agent)
+    )
 
 
 @_builds
@@ -193,6 +195,7 @@ def _speak(ctx: EngineContext, ask: Ask) -> q.Speak:
         ),
         conversation.deliberate,
         agent.thought if spoke or (conversation.deliberate and not conversation.lines) else "",
+        occasions.booked(ctx, agent),
     )
 
 

@@ -6,6 +6,7 @@ A kind of question is declared by its class here. `build.py` fills it in, and ea
 from typing import ClassVar, NamedTuple
 
 from agentlife.sim.engine.questions.scene import Scene
+from agentlife.sim.text.schedules.marks import WEEKDAYS
 from agentlife.sim.world.answer_form import AnswerForm
 from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.records import (
@@ -290,6 +291,7 @@ class ReadPersona(Question):
 
     kind = QuestionKind("read", "reading the persona", "who they are", lead=0)
     named: tuple[str, ...] = ()  # the others whom its job, personality or background names
+    workdays: tuple[int, ...] = WEEKDAYS  # for hours of work that are given with no days
 
 
 class PlanDay(Question):
@@ -372,6 +374,7 @@ class Speak(Question):
     bystanders: tuple[str, ...] = ()
     deliberate: bool = False  # the agent came here in order to talk
     thought: str = ""  # behind the agent's last line, or else behind its coming to talk
+    booked: tuple[tuple[int, int], ...] = ()  # the ticks between which a new occasion would clash
 
 
 class Reflect(Question):

@@ -178,7 +178,7 @@ def mend_object(ctx: EngineContext, actor: Agent | None, thing: WorldObject) -> 
 def build_object(ctx: EngineContext, actor: Agent, name: str, kind: str = "table") -> None:
     """Its name does not make it a bed or a stove. Only an attempt gives it another `kind`."""
     state, name = ctx.state, clean(name, _LONGEST_NAME)
-    here = [state.objects[each].name for each in ctx.space.objects_in.get(actor.place, ())]
+    here = [each.name for each in ctx.objects_in(actor.place)]
     tile = free_tile_in(ctx, actor.place)
     if (
         name

@@ -115,7 +115,10 @@ def host_evening(ctx: EngineContext, actor: Agent | None, who: Agent, name: str,
     known = state.occasions.get(name)
     if name and who.persona.home in state.places and not (known and known.phase != "over"):
         start = ctx.clock.next_at(_OCCASION_STARTS, ctx.after(24 * 60 * max(0, min(366, days))))
-        end = start + ctx.clock.ticks(_OCCASION_MINUTES)
+        length, booked = ctx.clock.ticks(_OCCASION_MINUTES), occasions.booked(ctx, who)
+        while any(begins < start + length and start < ends for begins, ends in booked):
+            start = ctx.clock.next_at(_OCCASION_STARTS, start + length)
+        end = start + length
         occasions.found(ctx, ScheduledOccasion(name, who.name, who.persona.home, start, end), "did")
 
 

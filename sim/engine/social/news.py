@@ -90,26 +90,29 @@ def deny(ctx: EngineContext, said: e.Said, claim: Claim) -> None:
 def planned(
     ctx: EngineContext, host: Agent, to: tuple[str, ...], meeting: Meeting | None
 ) -> ScheduledOccasion | None:
-    """The occasion that a plan to meet would be, if its place is real and its time is ahead."""
+    """The occasion that a plan to meet would be, if its place is real and its time is free."""
     state = ctx.state
     if meeting is None or meeting.place not in known_places(ctx, host).places:
         return None
     if not ctx.tick < meeting.start <= ctx.after(_FURTHEST_MEETING_DAYS * MINUTES_A_DAY):
         return None
-    known = (state.occasions[name] for name in host.occasions if name in state.occasions)
-    ahead = (o for o in known if o.phase != "over" and o.place == meeting.place)
-    if any(o.start <= meeting.start < o.end for o in ahead):
-        return None
+    minutes = max(30, min(_LONGEST_MEETING, ctx.clock.minutes(meeting.end - meeting.start)))
+    end = meeting.start + ctx.clock.ticks(minutes)
+    for title, rsvp in host.occasions.items():
+        known = state.occasions.get(title)
+        if known and known.phase != "over" and known.start < end and meeting.start < known.end:
+            rival = rsvp.stance == "heard" and not meeting.private
+            if rival or rsvp.stance == "going" or known.place == meeting.place:
+                return None
     name = clean(meeting.name, 60) or ctx.words.say("meeting", name=host.name)
     if name in state.occasions and state.occasions[name].phase != "over":
         name = f"{name} ({ctx.clock.time(meeting.start):%m-%d %H:%M})"
-    minutes = max(30, min(_LONGEST_MEETING, ctx.clock.minutes(meeting.end - meeting.start)))
     return ScheduledOccasion(
         name,
         host.name,
         meeting.place,
         meeting.start,
-        meeting.start + ctx.clock.ticks(minutes),
+        end,
         private=meeting.private,
         action=meeting.action,
         guests=to if meeting.private else (),

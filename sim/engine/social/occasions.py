@@ -49,6 +49,12 @@ def describe(ctx: EngineContext, occasion: ScheduledOccasion) -> str:
     )
 
 
+def booked(ctx: EngineContext, agent: Agent) -> tuple[tuple[int, int], ...]:
+    """The times of the occasions that the agent knows of, and of any that is open to all."""
+    ahead = (each for each in ctx.state.occasions.values() if each.phase != "over")
+    return tuple((o.start, o.end) for o in ahead if o.name in agent.occasions or not o.private)
+
+
 def found(ctx: EngineContext, occasion: ScheduledOccasion, source: str) -> Memory:
     """Create an occasion, which only its host knows of. Returns the host's memory of it."""
     occasion = pastimes.read(ctx, occasion)

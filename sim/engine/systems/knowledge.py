@@ -1,6 +1,7 @@
 """What an agent believes about objects, and which places are open to it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
@@ -22,6 +23,8 @@ CUT_OFF = "cut off"  # the cooldown of an agent that has found its way barred
 
 # Bounds an agent's options, so that its cost does not grow with the town.
 _PUBLIC_PLACES_KNOWN = 24
+
+ObjectNews = ObjectStatus | Literal["replaced"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,6 +188,6 @@ def _other_peoples(ctx: EngineContext, agent: Agent, bedrooms: set[str]) -> set[
     return (bedrooms | lived_in) - served - {a.persona.works_at for a in state.agents.values()}
 
 
-def describe(ctx: EngineContext, thing: WorldObject, state: ObjectStatus) -> str:
+def describe(ctx: EngineContext, thing: WorldObject, state: ObjectNews) -> str:
     """A sentence that anyone could say of an object, such as "The stove is broken." """
     return ctx.say(f"object.{state}", thing=thing.name, place=thing.place)

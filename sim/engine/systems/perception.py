@@ -3,6 +3,7 @@
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.systems.knowledge import (
     WITHOUT,
+    ObjectNews,
     believed_state,
     describe,
     known_places,
@@ -99,7 +100,7 @@ def note_own_change(ctx: EngineContext, agent: Agent, thing: WorldObject) -> Non
     known = believed_state(ctx.state, agent, thing)
     ctx.emit(e.Noticed(thing.id, thing.state, agent=agent.name))
     if known not in (thing.state, "unknown"):
-        fact = describe(ctx, thing, thing.state)
+        fact = describe(ctx, thing, _news(known, thing.state))
         ctx.remember(agent, "observation", fact, 3, "seen", topic=f"object:{thing.id}", fact=fact)
 
 
@@ -117,21 +118,28 @@ def alert(ctx: EngineContext, agent: Agent, trigger: Trigger) -> None:
         ctx.ask(agent, "react", trigger=trigger)
 
 
+def _news(before: ObjectStatus, now: ObjectStatus) -> ObjectNews:
+    """What is in order may be new, or stand in for what was gone, or only be working again."""
+    if now == "ok" and before in ("unknown", "removed"):
+        return "unknown" if before == "unknown" else "replaced"
+    return now
+
+
 def _notice_object(ctx: EngineContext, agent: Agent, thing: WorldObject) -> Trigger | None:
     before = believed_state(ctx.state, agent, thing)
     if before == "unknown" and thing.state == "removed":
         return None
-    news: ObjectStatus = "unknown" if before == "unknown" and thing.state == "ok" else thing.state
+    news = _news(before, thing.state)
     line = ctx.say(f"finds.{news}", name=agent.name, thing=thing.name, place=thing.place)
     ctx.emit(e.Noticed(thing.id, thing.state, thing.state != "ok", agent=agent.name, text=line))
     fact = describe(ctx, thing, news)
     known = known_places(ctx, agent)
     close = thing.place in known.home | known.work or not ctx.state.places[thing.place].inside
-    importance = (5 if news in ("ok", "unknown") else 7) - (0 if close else 2)
+    importance = (5 if thing.state == "ok" else 7) - (0 if close else 2)
     ctx.remember(
         agent, "observation", fact, importance, "seen", topic=f"object:{thing.id}", fact=fact
     )
-    return Trigger("saw", fact, thing.id) if news != "ok" and close else None
+    return Trigger("saw", fact, thing.id) if news not in ("ok", "replaced") and close else None
 
 
 def _notice_utility(ctx: EngineContext, agent: Agent, utility: Utility) -> Trigger | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.schedules.marks import EVERY_DAY, WEEKDAYS
 from agentlife.sim.text.words import mentions
 from agentlife.sim.world.clock import MINUTES_A_DAY as DAY
 from agentlife.sim.world.households import household_of
@@ -12,9 +13,10 @@ from agentlife.sim.world.records import Commitment
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.limits import MAX_NAME
 from agentlife.worldmaps.model import TRAVEL_MINUTES, Character
+from agentlife.worldmaps.parse.places import SERVING
 from agentlife.worldmaps.text import clean
 
-_HOUR, _WEEKDAYS, _EVERY_DAY = 60, (0, 1, 2, 3, 4), (0, 1, 2, 3, 4, 5, 6)
+_HOUR = 60
 _EARLY_TO_BED, _EARLY_TO_RISE, _GETTING_READY = 45, 20, 20
 _SLEEP, _SCHOOL_AGE = 7 * _HOUR, range(5, 18)
 # The usual start and length of what has no hours of its own.
@@ -38,9 +40,18 @@ def week_of(ctx: EngineContext, agent: Agent) -> Week:
     key = "week", agent.name
     if key not in ctx.derived:
         fixed = tuple(_settled(ctx, agent, each) for each in _with_defaults(ctx, agent))
-        ctx.derived[key] = Week(fixed, tuple(_night(ctx, agent, fixed, d) for d in _EVERY_DAY))
+        ctx.derived[key] = Week(fixed, tuple(_night(ctx, agent, fixed, d) for d in EVERY_DAY))
     week: Week = ctx.derived[key]
     return week
+
+
+def workdays(ctx: EngineContext, agent: Agent) -> tuple[int, ...]:
+    """The days of a job for which none are given. A shop, a cafe or a bar is open all week."""
+    workplace = ctx.state.places.get(agent.persona.works_at)
+    if workplace is None:
+        return WEEKDAYS
+    serves = any(t.kind in SERVING for t in ctx.objects_in(*ctx.space.family(workplace.name)))
+    return workplace.days or (EVERY_DAY if workplace.hours or serves else WEEKDAYS)
 
 
 def general_outside(ctx: EngineContext) -> str:
@@ -167,15 +178,10 @@ def _with_defaults(ctx: EngineContext, agent: Agent) -> list[Commitment]:
         return fixed
     workplace = ctx.state.places.get(persona.works_at)
     if profile.stage in ("child", "teen") and persona.age in _SCHOOL_AGE and not profile.occupation:
-        fixed.append(Commitment("school", days=_WEEKDAYS))
-    elif profile.occupation and workplace and (workplace.hours or workplace.days):
-        opens, closes = workplace.hours or (None, None)
-        fixed.append(Commitment("work", "", workplace.days or _EVERY_DAY, opens, closes))
+        fixed.append(Commitment("school", days=WEEKDAYS))
     elif profile.occupation:
-        # A place that is open to all is kept open all week.
-        serving = workplace and workplace.public and not workplace.away
-        serving = serving and persona.works_at not in household_of(ctx.state, agent.name).rooms
-        fixed.append(Commitment("work", days=_EVERY_DAY if serving else _WEEKDAYS))
+        opens, closes = workplace.hours if workplace and workplace.hours else (None, None)
+        fixed.append(Commitment("work", "", workdays(ctx, agent), opens, closes))
     return fixed
 
 

@@ -19,9 +19,8 @@ class Outdated:
         self._brief, self._out_of_use = brief, re.compile(out_of_use, re.IGNORECASE)
         self._newest = {_about(m): m for m in memories.of_type("observation") if _about(m)}
         troubled = {f"object:{trouble.object}" for trouble in brief.troubles}
-        frame = load_messages("agentlife.sim.engine", brief.language).say(
-            "object.ok", thing="", place=""
-        )
+        words = load_messages("agentlife.sim.engine", brief.language)
+        frame = " ".join(words.say(f"object.{k}", thing="", place="") for k in ("ok", "replaced"))
         # Each sight of a thing in order, with the words that name the thing.
         self._in_order = [
             (memory, terms(memory.text) - terms(frame) - terms(memory.place))

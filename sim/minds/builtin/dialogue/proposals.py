@@ -96,7 +96,7 @@ def _on_a_whim(scene: TalkContext) -> Turn | None:
 
 def _ask(scene: TalkContext, pastime: Pastime, key: str = "") -> Turn | None:
     ctx = scene.ctx
-    start = _time_for(ctx, pastime.holds, pastime.minutes, _NOTICE[pastime.holds])
+    start = _time_for(scene, pastime.holds, pastime.minutes, _NOTICE[pastime.holds])
     if start is None or (scene.seen.child and ctx.brief.clock.minute_of_day(start) > _TOO_LATE):
         return None
     name = ctx.phrase(f"together.name.{pastime.holds}", host=ctx.name, game=pastime.name)
@@ -119,7 +119,7 @@ def _party(scene: TalkContext, wish: str, notice: int = _USUAL_NOTICE) -> Turn |
     """A dinner at home, unless the wish names another kind of occasion or another place."""
     ctx = scene.ctx
     table = next((each.place for each in ctx.brief.pastimes if each.holds == "meal"), "")
-    place, start = place_named(ctx, wish) or table, _time_for(ctx, "meal", _A_PARTY, notice)
+    place, start = place_named(ctx, wish) or table, _time_for(scene, "meal", _A_PARTY, notice)
     if not place or start is None:
         return None
     named = intentions.found("occasion.name", wish)
@@ -130,9 +130,9 @@ def _party(scene: TalkContext, wish: str, notice: int = _USUAL_NOTICE) -> Turn |
     return Turn(words, "invite", "warm", meeting=meeting)
 
 
-def _time_for(ctx: MindContext, holds: str, minutes: int, notice: int) -> int | None:
+def _time_for(scene: TalkContext, holds: str, minutes: int, notice: int) -> int | None:
     """The first suitable time at which one is free. Days to come are taken to be like today."""
-    brief, clock = ctx.brief, ctx.brief.clock
+    brief, clock = scene.ctx.brief, scene.ctx.brief.clock
     earliest = brief.tick + clock.ticks(notice)
     times = [
         clock.next_at(hour, earliest) + clock.ticks(days * MINUTES_A_DAY)
@@ -154,9 +154,8 @@ def _time_for(ctx: MindContext, holds: str, minutes: int, notice: int) -> int | 
             -minutes < at - clock.minute_of_day(b.start) < clock.minutes(b.end - b.start)
             for b in fixed
         )
-        taken = any(
-            o.start < start + clock.ticks(minutes) and start < o.end for o in brief.occasions
-        )
+        end = start + clock.ticks(minutes)
+        taken = any(begins < end and start < ends for begins, ends in scene.question.booked)
         return awake and not (busy or taken)
 
     return next(filter(is_free, sorted(times)), None)

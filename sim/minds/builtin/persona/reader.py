@@ -25,7 +25,7 @@ def texts(brief: Brief) -> list[str]:
 
 def read(ctx: MindContext, question: ReadPersona) -> Reading:
     embeddings = ctx.memories.embeddings
-    profile = _profile(ctx)
+    profile = _profile(ctx, question.workdays)
     ties = {
         name: relationships.from_view(name, tie.view, embeddings, animal=profile.is_animal)
         for name, tie in ctx.brief.ties.items()
@@ -46,7 +46,7 @@ def read(ctx: MindContext, question: ReadPersona) -> Reading:
     return Reading(profile=profile, kinds=ties, ties=likings, secrets=secrets.read(ctx, kinds))
 
 
-def _profile(ctx: MindContext) -> Profile:
+def _profile(ctx: MindContext, workdays: tuple[int, ...]) -> Profile:
     persona = ctx.brief.persona
     views = {name: tie.view for name, tie in ctx.brief.ties.items() if tie.view}
     species = persona.species or identity.species(persona)
@@ -62,6 +62,7 @@ def _profile(ctx: MindContext) -> Profile:
     occupation = "" if idle else persona.job
     week = TimetableReader(
         ctx,
+        workdays,
         employed=bool(occupation) and not studies_only,
         pupil=pupil and (idle or not role or bool(people.found("job.pupil", role))) and not animal,
     )

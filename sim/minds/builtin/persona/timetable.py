@@ -9,15 +9,15 @@ from agentlife.sim.minds.builtin.cues import first_cued
 from agentlife.sim.minds.builtin.persona.classifier import classify
 from agentlife.sim.minds.builtin.persona.temperament import phrases
 from agentlife.sim.minds.builtin.planning.activity_matching import place_named
+from agentlife.sim.minds.builtin.planning.day_slots import MEALS
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text import grammar, people
 from agentlife.sim.text.schedules import TimedClause, says, timed_clauses, word
-from agentlife.sim.text.schedules.marks import EVERY_DAY, WEEKDAYS
+from agentlife.sim.text.schedules.marks import EVERY_DAY, WEEKDAYS, WEEKEND
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.world.clock import MINUTES_A_DAY as DAY
 from agentlife.worldmaps.model import Commitment, CommitmentKind
 
-_MEALS = ("breakfast", "lunch", "dinner")
 _BODILY = ("wake", "sleep", "meal")
 _MOST_SENTENCES, _SHIFT, _LIE_IN, _WORKING_AGE = 24, 180, 90, 16
 # The hour around which each thing is likeliest to begin, where `at seven` could be either.
@@ -26,10 +26,14 @@ _USUAL_HOUR |= {"breakfast": 8, "lunch": 13, "dinner": 19, "nap": 14}
 
 
 class TimetableReader:
-    def __init__(self, ctx: MindContext, *, employed: bool, pupil: bool) -> None:
+    def __init__(
+        self, ctx: MindContext, workdays: tuple[int, ...], *, employed: bool, pupil: bool
+    ) -> None:
         self._ctx, self._persona = ctx, ctx.brief.persona
         self._employed, self._pupil = employed, pupil
         self._found: list[Commitment] = []
+        self._workdays = workdays
+        self._dayless: set[int] = set()  # which of those were given no days, or only days off
         self.unread: list[str] = []
 
     def read(self) -> tuple[Commitment, ...]:
@@ -46,14 +50,25 @@ class TimetableReader:
             if self._found == before and sentence not in habits:
                 self.unread.append(sentence)
         usual_first = sorted(
-            self._found, key=lambda c: c.kind in ("wake", "sleep") and len(c.days) < 7
+            map(self._with_days, range(len(self._found))),
+            key=lambda c: c.kind in ("wake", "sleep") and len(c.days) < 7,
         )
         return tuple(map(self._placed, usual_first))
+
+    def _with_days(self, n: int) -> Commitment:
+        """Work with no days is on the usual ones. `Sundays off` says that Saturdays are not."""
+        found = self._found[n]
+        if found.kind != "work" or n not in self._dayless or not set(WEEKEND) <= set(found.days):
+            return found
+        usual = tuple(day for day in found.days if day in self._workdays)
+        return replace(found, days=usual or found.days)
 
     def _read_sentence(self, sentence: str) -> None:
         clauses = list(self._joined(timed_clauses(sentence)))
         for n in reversed(range(1, len(clauses))):
-            if not (clauses[n].words or clauses[n - 1].days):  # `9 to 12 and 2 to 6 on weekdays`
+            # As in `9 to 12 and 2 to 6 on weekdays`, but not `9 to 5; Saturdays until 1`.
+            only_an_end = clauses[n].end and not clauses[n].start
+            if not (clauses[n].words or clauses[n - 1].days or only_an_end):
                 clauses[n - 1] = clauses[n - 1]._replace(days=clauses[n].days)
         opening = clauses[0] if clauses and clauses[0].days_lead else TimedClause("")
         earliest = 0
@@ -65,6 +80,8 @@ class TimetableReader:
                 # `On weekdays she teaches, and is in bed by ten` says nothing of weekend nights.
                 if kind != "sleep" or self._kind(opening) == "wake":
                     clause = clause._replace(days=clause.days or opening.days)
+                if not clause.days:
+                    self._dayless.add(len(self._found))
                 self._found.append(self._commitment(clause, kind, earliest))
                 earliest = self._found[-1].start or earliest
 
@@ -136,7 +153,7 @@ class TimetableReader:
 
     def _ends_early(self, clause: TimedClause) -> bool:
         """Takes `on Fridays until one` as a day that starts like those just given."""
-        last = self._found[-1] if self._found else None
+        last = self._with_days(len(self._found) - 1) if self._found else None
         if not (last and last.kind in ("work", "school") and last.start and clause.end):
             return False
         if not clause.days or self._kind(clause) in _BODILY or says("evenings", clause.words):
@@ -170,6 +187,8 @@ class TimetableReader:
             self._found[duties[-1]] = replace(last, days=tuple(sorted(clause.days)))
         else:
             return False
+        if clause.days:
+            self._dayless.discard(duties[-1])
         return True
 
     def _closes(self, clause: TimedClause) -> bool:
@@ -194,6 +213,8 @@ class TimetableReader:
         days = tuple(sorted((clause.days or set(EVERY_DAY)) - clause.days_off))
         days = days if begun.days == EVERY_DAY else ()
         self._found[n] = replace(begun, kind=kind, end=end, days=days or begun.days, loose=False)
+        if clause.days:
+            self._dayless.discard(n)
         return True
 
     def _duty(self) -> CommitmentKind:
@@ -212,7 +233,7 @@ class TimetableReader:
             return "wake"
         if says("school", words) and (self._pupil or not (self._employed or persona.age)):
             return "school"
-        if first_cued("meal", (*_MEALS, "any"), words) and span < _SHIFT:
+        if first_cued("meal", (*MEALS, "any"), words) and span < _SHIFT:
             return "meal"
         if says("work", words) and (self._employed or span >= _SHIFT or not persona.job):
             return "work"
@@ -242,7 +263,7 @@ class TimetableReader:
         return min((end - start - 1) % DAY + 1 for start, end in pairs)
 
     def _commitment(self, clause: TimedClause, kind: CommitmentKind, earliest: int) -> Commitment:
-        meal = first_cued("meal", _MEALS, clause.words) if kind == "meal" else ""
+        meal = first_cued("meal", MEALS, clause.words) if kind == "meal" else ""
         start, end = self._hours(clause, "nap" if self._is_nap(clause) else meal or kind, earliest)
         if kind == "wake" and start is None:
             usual = next((c.start for c in self._found if c.kind == "wake"), None)
