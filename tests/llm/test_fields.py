@@ -1,6 +1,7 @@
 """What is left of a model's habits once a reply has been read."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.llm.scenes import BRIEF, QUESTIONS
 from tests.llm.test_mind import Asking, step
@@ -89,6 +90,7 @@ def test_a_day_of_one_block_is_refused():
     [
         ("Cook some soup", "cooking some soup"),
         ("put down the key", None),
+        ("trying anything", None),
         ("I'm stirring my soup", "stirring the soup"),
         (f"{ME} is slowly stirring", "slowly stirring"),
         ("explained my feelings", None),
@@ -120,3 +122,14 @@ def test_a_schema_that_is_ignored_gives_way_to_the_sketch():
     asked = Asking("speak", "Hello there.", name="openai/gpt-6-luna", api_base="")
     assert [call.format for call in asked.calls] == ["schema", "json"]
     assert asked.answer.mind == "llm"
+
+
+@pytest.mark.parametrize("junk", ['{"G2":1}', ", goal not set yet", "an empty string"])
+def test_a_field_with_no_words_of_its_own_sets_no_goal(junk):
+    assert Asking("plan", {"new_goal": junk}).answer.goals == ()
+
+
+def test_a_later_blocks_step_is_not_shown_under_the_plans_words():
+    block = replace(BRIEF.blocks[0], what="pay the fee", action="nap", start=BRIEF.tick)
+    question = replace(QUESTIONS["steps"], brief=replace(BRIEF, blocks=(block,)), block=block)
+    assert Asking(question, {"steps": [step("nap", doing="rest")]}).answer.steps[0].doing == ""

@@ -111,8 +111,8 @@ class ActionList:
         others = (words.terms(options[0].does) for options in self._offered.values())
         is_activity = language(self._page.brief.language).is_activity
         as_asked = any(map(is_activity, phrase.split()))
-        doubtful = not as_asked or "item" in option.tags or any(len(said & o) > 1 for o in others)
-        if doubtful and said.isdisjoint(own):
+        borrowed = any(len(said & other) >= min(2, len(said)) for other in others)
+        if (borrowed or not as_asked or "item" in option.tags) and said.isdisjoint(own):
             return option.doing
         return self.activity(phrase) or option.doing
 

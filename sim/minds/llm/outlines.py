@@ -125,8 +125,7 @@ def linger(
     elastic = {option.action for option in options if option.elastic}
     if lasting := [step for step in outline.steps if step.action in elastic]:
         return (replace(lasting[-1], minutes=left),)
-    last = outline.steps[-1]
-    stay = Step("go", "", brief.place, left, thought=last.thought, question=last.question)
+    stay = Step("go", "", brief.place, left, question=outline.steps[-1].question)
     return (stay,) if "go" in elastic else ()
 
 

@@ -14,9 +14,9 @@ from agentlife.worldmaps.text import clean, normalize
 
 Name = TypeVar("Name", bound=str)
 
-_BLANKS = ("", "none", "null", "n/a", "-", "无", "没有", "空")
+_BLANKS = ("", "none", "null", "n/a", "empty", "an empty string", "-", "无", "没有", "空")
 _YES = ("true", "yes", "y", "1", "是", "对", "去")
-_PLACEHOLDER = re.compile(r"<[^<>]*>|[<>{}\[\],:\"]+")
+_PLACEHOLDER = re.compile(r"(?:\w+=)?<[^<>]*>|\{.*\}|[<>{}\[\],:\"]+")
 _NUMBERING = re.compile(r"^\W*(?:\d{1,3}|[a-z])[.):、] ?")
 _LABEL_MARK = re.compile(r"\s*(?:[:(\[,@|/=—–、]|\s-\s)")
 _MOST_ENTRIES = 24

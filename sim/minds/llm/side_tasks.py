@@ -102,5 +102,8 @@ class SideTasks:
             if number in reply.wholes(status)
         }
         new = reply.text("new_goal", 140)
-        fresh = new and closest(new, (goal.text for goal in self._page.brief.goals)) is None
+        fresh = (
+            new[:1].isalnum()
+            and closest(new, (goal.text for goal in self._page.brief.goals)) is None
+        )
         return (*ended.values(), *([GoalChange(text=new)] if fresh else []))

@@ -108,7 +108,7 @@ def _offered_later(
         Option(
             block.action,
             block.action,
-            block.what,
+            "",  # the plan's words may tell of something else, so the engine's own are used
             block.place or brief.place,
             minutes=_USUAL_MINUTES,
             elastic=True,  # its true length is not known yet, and the engine applies that

@@ -202,9 +202,7 @@ def _spoken(reply: Filled, question: Speak) -> str:
     # Small children and animals may well go by their own names.
     elif brief.doer == "adult" and language(brief.language).narrates(words, brief.name):
         raise Unusable("narrated")
-    if any(
-        normalize(words) == normalize(line.words) and len(words) > 20 for line in question.lines
-    ):
+    if len(words) > 20 and any(terms(words) == terms(line.words) for line in question.lines):
         raise Unusable("repeated")
     return words
 
