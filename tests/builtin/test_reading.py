@@ -65,6 +65,8 @@ def week(found):
         ("Works 8 to 4. Has Sundays and Mondays off.", ["work 12345 08:00-16:00"]),
         ("Works Tuesdays and Thursdays. Ten till half two.", ["work 13 10:00-14:30"]),
         ("Works 9 to 12 and 2 to 6 on Fridays.", ["work 4 09:00-12:00", "work 4 14:00-18:00"]),
+        ("Works every night from 10pm to 6am.", ["work 0123456 22:00-06:00"]),
+        ("每晚十点上班，早上六点下班。", ["work 0123456 22:00-06:00"]),
         ("Works 9 to 5. Not Fridays.", ["work 0123 09:00-17:00"]),
         ("Works 9 to 5 every day but Friday.", ["work 012356 09:00-17:00"]),
         ("Works 9 to 5; Saturdays until 1.", ["work 01234 09:00-17:00", "work 5 09:00-13:00"]),

@@ -41,6 +41,7 @@ def test_sentences_end_after_quotations_and_not_after_titles():
         ("let down by Bo", "I was let down by Bo"),
         ("scratched the van", "I scratched the van"),
         ("worried about Bo and his cough", "I feel worried about Bo and his cough"),
+        ("argued with Bo", "I argued with Bo"),
         ("in debt", "I am in debt"),
         ("dreading Monday", "I am dreading Monday"),
         ("the roof is leaking", "the roof is leaking"),

@@ -71,7 +71,8 @@ class TimetableReader:
             if not (clauses[n].words or clauses[n - 1].days or only_an_end):
                 clauses[n - 1] = clauses[n - 1]._replace(days=clauses[n].days)
         opening = clauses[0] if clauses and clauses[0].days_lead else TimedClause("")
-        earliest = 0
+        timed = [each for each in clauses if each.start or each.near is not None]
+        all_week, earliest = len(timed) == 1 and says("all_week", sentence), 0
         for clause in clauses:
             if clause.end and not clause.start and says("stay_up", clause.words):
                 self._stay_up(clause._replace(days=clause.days or opening.days))
@@ -80,7 +81,7 @@ class TimetableReader:
                 # `On weekdays she teaches, and is in bed by ten` says nothing of weekend nights.
                 if kind != "sleep" or self._kind(opening) == "wake":
                     clause = clause._replace(days=clause.days or opening.days)
-                if not clause.days:
+                if not (clause.days or all_week):
                     self._dayless.add(len(self._found))
                 self._found.append(self._commitment(clause, kind, earliest))
                 earliest = self._found[-1].start or earliest

@@ -25,7 +25,8 @@ def with_subject(feeling: str) -> str:
     irregular, regular = first in word_class("past"), first.endswith("ed")
     if (irregular or first.endswith(("ed", "en"))) and _BY_SOMEONE.match(feeling):
         return f"I was {feeling}"
-    if irregular or (regular and second not in _AFTER_A_STATE):
+    shared = second == "with" and any(is_verb(first[:-n]) for n in (1, 2, 3))  # `argued with`
+    if irregular or (regular and (shared or second not in _AFTER_A_STATE)):
         return f"I {feeling}"
     several = plain(first) != first
     state = second in _AFTER_A_STATE and not (several or first in word_class("stop"))
