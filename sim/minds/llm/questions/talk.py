@@ -202,9 +202,13 @@ def _spoken(reply: Filled, question: Speak) -> str:
     # Small children and animals may well go by their own names.
     elif brief.doer == "adult" and language(brief.language).narrates(words, brief.name):
         raise Unusable("narrated")
-    if len(words) > 20 and any(terms(words) == terms(line.words) for line in question.lines):
+    if len(words) > 20 and any(_letters(words) == _letters(line.words) for line in question.lines):
         raise Unusable("repeated")
     return words
+
+
+def _letters(words: str) -> str:
+    return "".join(filter(str.isalnum, normalize(words)))
 
 
 def _topic(question: Speak, words: str) -> frozenset[str]:
