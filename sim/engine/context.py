@@ -47,8 +47,7 @@ class EngineContext:
         self.people_changed = True  # so that they may need new places off the map
         self.listener: Callable[[e.Event], None] = lambda event: None
         self.witness: Callable[[e.Event], None] | None = None  # sees an event before it applies
-        self._derived: dict[object, Any] = {}
-        self._layout = state.layout
+        self.derived: dict[object, Any] = {}  # a cache for what follows from the layout alone
         self._people: dict[str, list[Agent]] = {}
         self._asks: dict[str, dict[str, Ask]] = {}
         for agent in state.agents.values():
@@ -63,13 +62,6 @@ class EngineContext:
     @property
     def space(self) -> Space:
         return space_of(self.state)
-
-    @property
-    def derived(self) -> dict[object, Any]:
-        """A cache for what follows from the layout alone."""
-        if self._layout != self.state.layout:
-            self._derived, self._layout = {}, self.state.layout
-        return self._derived
 
     def emit(self, event: e.Event) -> None:
         force_setattr(event, "tick", self.state.tick)
@@ -89,7 +81,10 @@ class EngineContext:
             del self._asks[state.questions[event.question].agent][event.question]
         elif isinstance(event, e.Asked):
             self._asks.setdefault(event.ask.agent, {})[event.ask.id] = event.ask
+        layout = state.layout
         apply(state, event)
+        if state.layout != layout:
+            self.derived = {}
         if isinstance(event, e.Moved | e.AgentJoined):
             self._enter(state.agents[event.agent])
         elif isinstance(event, e.WorldRebuilt):

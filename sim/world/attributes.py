@@ -62,8 +62,9 @@ def holders(state: State, of: tuple[str, ...]) -> list[str]:
 
 
 def drifted(level: Level, limits: Attribute, tick: int, clock: Clock) -> int:
-    change = level.rate * (tick - level.since) * clock.tick_seconds // 3600
-    return max(limits.min * POINT, min(limits.max * POINT, level.value + change))
+    now = level.value + level.rate * (tick - level.since) * clock.tick_seconds // 3600
+    low, high = limits.min * POINT, limits.max * POINT
+    return low if now < low else high if now > high else now
 
 
 def labels(definitions: Mapping[str, Attribute]) -> dict[str, str]:
@@ -94,4 +95,6 @@ def shown(state: State, holder: str) -> dict[str, int]:
 
 def values(state: State, holder: str) -> dict[str, int]:
     """All of a holder's attributes but its needs."""
-    return {name: value(state, holder, name) or 0 for name in state.attributes.get(holder, ())}
+    limits, tick, clock = state.definitions, state.tick, state.clock
+    levels = state.attributes.get(holder, {})
+    return {name: whole(drifted(each, limits[name], tick, clock)) for name, each in levels.items()}

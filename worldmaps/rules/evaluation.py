@@ -57,6 +57,12 @@ def evaluate(node: Node, scope: Scope) -> int | None:
     return _evaluator(node)(scope)
 
 
+@lru_cache(maxsize=4096)
+def compiled(condition: str) -> _Evaluator:
+    """As `evaluate`, without the cost of hashing a tree on each use."""
+    return _evaluator(parse_condition(condition))
+
+
 @lru_cache(maxsize=8192)
 def _evaluator(node: Node) -> _Evaluator:
     """The tree as nested functions, which run several times faster than a walk of it."""
@@ -65,10 +71,23 @@ def _evaluator(node: Node) -> _Evaluator:
         return lambda scope: constant
     if not isinstance(node, Call) or node.name not in (*OPERATIONS, "and", "or"):
         return lambda scope: scope.lookup(node)
+    match node.args:
+        case (Ref() | Variable() as name, int(number)) if node.name in OPERATIONS:
+            return _with_number(OPERATIONS[node.name], name, number)
     parts = [_evaluator(part) for part in node.args]
     if node.name in ("and", "or"):
         return _connective(parts, settles=node.name == "or")
     return _operation(OPERATIONS[node.name], parts)
+
+
+def _with_number(operation: Callable[..., int], name: Ref | Variable, number: int) -> _Evaluator:
+    """The commonest form, such as `self.food < 30`."""
+
+    def run(scope: Scope) -> int | None:
+        value = scope.lookup(name)
+        return None if value is None else int(operation(value, number))
+
+    return run
 
 
 def _connective(parts: list[_Evaluator], *, settles: bool) -> _Evaluator:
@@ -111,9 +130,9 @@ def shortfall(node: Node, scope: Scope) -> int:
 
 def unmet(conditions: Iterable[str], scope: Scope) -> Node | None:
     """The first condition that is known not to hold."""
-    for node in map(parse_condition, conditions):
-        if evaluate(node, scope) == 0:
-            return node
+    for text in conditions:
+        if compiled(text)(scope) == 0:
+            return parse_condition(text)
     return None
 
 
@@ -124,17 +143,22 @@ def changes(effects: Iterable[str], scope: Scope, key: Callable[[Ref], Key]) -> 
     """
     assigned: dict[Key, int] = {}
     added: dict[Key, int] = {}
-    for call, guard in map(parse_effect, effects):
-        if call.name not in ASSIGNMENTS or not evaluate(guard, scope):
+    for sign, ref, amount, guard in filter(None, map(_assignment, effects)):
+        if not guard(scope) or (value := amount(scope)) is None:
             continue
-        ref, value = call.args[0], evaluate(call.args[1], scope)
-        if value is None or not isinstance(ref, Ref):
-            continue
-        if call.name != "=":
-            added[key(ref)] = added.get(key(ref), 0) + (value if call.name == "+=" else -value)
+        if sign != "=":
+            added[key(ref)] = added.get(key(ref), 0) + (value if sign == "+=" else -value)
         elif (now := scope.lookup(ref)) is not None:
             assigned[key(ref)] = value - now
     return {cell: assigned.get(cell, 0) + added.get(cell, 0) for cell in assigned | added}
+
+
+@lru_cache(maxsize=4096)
+def _assignment(effect: str) -> tuple[str, Ref, _Evaluator, _Evaluator] | None:
+    call, guard = parse_effect(effect)
+    if call.name not in ASSIGNMENTS or not isinstance(ref := call.args[0], Ref):
+        return None
+    return call.name, ref, _evaluator(call.args[1]), _evaluator(guard)
 
 
 @lru_cache(maxsize=4096)

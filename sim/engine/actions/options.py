@@ -1,7 +1,7 @@
 """The actions open to an agent: those whose precondition holds by its own beliefs."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from agentlife.sim.engine.actions import reach, repairs
 from agentlife.sim.engine.actions.offers import Offered, offers_to, provided_with
@@ -23,7 +23,7 @@ from agentlife.sim.engine.systems.knowledge import (
     belief,
     known_places,
     may_enter,
-    travel_minutes,
+    travel_times,
 )
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.clock import MINUTES_A_DAY
@@ -102,15 +102,16 @@ def still_wanted(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     wants = Wants(ctx, agent, ctx.tick)
     aimed = step.target in ctx.state.objects
     here = not aimed or wants.at(spec, step.target, ctx.state.objects[step.target].place)
-    return wants.anywhere(spec) and here and not is_left_to_another(ctx, agent, step.action)
+    return wants.anywhere(spec) and here and step.action not in _errands_of_others(ctx, agent)
 
 
-def is_left_to_another(ctx: EngineContext, agent: Agent, action: str) -> bool:
-    """Whether it is an errand that somebody else of the household is on."""
-    if not ctx.catalog.is_tagged(action, "errand"):
-        return False
-    others = (other.activity for other in housemates(ctx.state, agent))
-    return any(each and each.step.action == action for each in others)
+def _errands_of_others(ctx: EngineContext, agent: Agent) -> set[str]:
+    doing = (o.activity.step.action for o in housemates(ctx.state, agent) if o.activity)
+    return {action for action in doing if ctx.catalog.is_tagged(action, "errand")}
+
+
+def _needs_an_object(spec: ActionSpec) -> bool:
+    return spec.aim == "object" and not (spec.without or spec.tool or "caring" in spec.tags)
 
 
 def situation(ctx: EngineContext, agent: Agent, target: str = "") -> Situation:
@@ -127,7 +128,10 @@ class _Survey:
         self.ctx, self.state, self.agent, self.tick = ctx, ctx.state, agent, tick
         self.whole_day, self.step = whole_day, step
         self.known_places = known_places(ctx, agent)
-        self.travel: dict[str, int] = {}
+        self.travel = travel_times(ctx, agent)
+        self._made: dict[object, Option] = ctx.derived.setdefault("options", {})
+        self._found: dict[str, list[Option]] = {}
+        self._in_order = not (agent.known_objects or self.state.first_beliefs)
         self._offers = offers_to(ctx, agent)
         self._doer = roles.doer(agent)
         self._cut_off = ctx.on_cooldown(agent, CUT_OFF)
@@ -135,7 +139,8 @@ class _Survey:
 
     def all(self) -> Iterator[Option]:
         limits = Limits(self.ctx, self.agent, self.tick, self.whole_day)
-        return filter(self._in_reach, filter(limits.allow, self._candidates()))
+        allowed = filter(limits.allow, self._candidates())
+        return filter(self._in_reach, allowed) if self._cut_off else allowed
 
     def _in_reach(self, option: Option) -> bool:
         return not self._cut_off or self.ctx.space.reaches(
@@ -145,24 +150,29 @@ class _Survey:
     def _open(self, key: str) -> bool:
         return self.agent.cooldowns.get(key, 0) <= self.tick
 
-    def _considers(self, action: str) -> bool:
-        if self.step and self.step.action != action:
-            return False
-        if is_left_to_another(self.ctx, self.agent, action):
-            return False
-        return action not in self.state.unavailable and self._open(action)
+    def _considered(self, actions: Collection[str]) -> list[str]:
+        if self.step:
+            actions = [self.step.action] if self.step.action in actions else []
+        unavailable, cooldowns, tick = self.state.unavailable, self.agent.cooldowns, self.tick
+        errands = _errands_of_others(self.ctx, self.agent)
+        return [
+            action
+            for action in actions
+            if not (action in errands or action in unavailable or cooldowns.get(action, 0) > tick)
+        ]
 
-    def _candidates(self) -> Iterator[Option]:
-        for action in self._offers:
-            if self._considers(action):
-                yield from self._at_objects(action)
-        for spec in self.ctx.catalog.actions.values():
-            if self._doer not in spec.by or not self._considers(spec.name):
+    def _candidates(self) -> list[Option]:
+        found, specs = list[Option](), self.ctx.catalog.actions
+        for action in self._considered(self._offers):
+            found += self._at_objects(action)
+        for spec in map(specs.__getitem__, self._considered(specs)):
+            if self._doer not in spec.by or _needs_an_object(spec):
                 continue
             if "caring" in spec.tags:
-                yield from self._for_dependants(spec)
+                found += self._for_dependants(spec)
             elif self._wants.anywhere(spec):
-                yield from self._elsewhere(spec)
+                found += self._elsewhere(spec)
+        return found
 
     def _for_dependants(self, spec: ActionSpec) -> Iterator[Option]:
         """A carer knows how its small children and animals are, wherever they are."""
@@ -172,30 +182,35 @@ class _Survey:
             if asked in ("", each.name) and not each.asleep and unmet(spec.wanted, scope) is None:
                 yield from self._option(spec, each.place, each.name, each.name)
 
-    def _at_objects(self, action: str) -> Iterator[Option]:
-        named = self.step.target if self.step else ""
-        wanted: dict[int, bool] = {}
+    def _at_objects(self, action: str) -> list[Option]:
+        """In each place, the best object that can be used, or else one that has an obstacle."""
+        if action in self._found:
+            return self._found[action]
+        named, cooldowns = self.step.target if self.step else "", self.agent.cooldowns
+        wanted: dict[ActionSpec, bool] = {}
         mine, places = self.ctx.derived["own", self.agent.name], self._offers.get(action, {})
         if mine and self.ctx.catalog.is_tagged(action, "personal"):
             places = self._own_if_usable(places, mine)
+        found = []
         for place, pairs in places.items():
-            blocked = None
+            best = None
             for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
-                if id(spec) not in wanted:
-                    wanted[id(spec)] = self._wants.anywhere(spec) and not self._has_better(spec)
+                if spec not in wanted:
+                    wanted[spec] = self._wants.anywhere(spec) and not self._has_better(spec)
                 if (
-                    wanted[id(spec)]
-                    and belief(self.state, self.agent, listed) == "ok"
-                    and self._open(listed.id)
+                    wanted[spec]
+                    and (self._in_order or belief(self.state, self.agent, listed) == "ok")
+                    and cooldowns.get(listed.id, 0) <= self.tick
                 ):
                     own = listed.id in mine
-                    option = next(self._option(spec, place, listed.id, listed.name, own=own), None)
-                    if option and not option.obstacle:
-                        yield option
+                    for option in self._option(spec, place, listed.id, listed.name, own=own):
+                        best = best if best and option.obstacle else option
+                    if best and not best.obstacle:
                         break
-                    blocked = blocked or option
-            else:
-                yield from filter(None, [blocked])
+            if best:
+                found.append(best)
+        self._found[action] = found
+        return found
 
     def _own_if_usable(self, places: Offered, mine: set[str]) -> Offered:
         own = {place: [x for x in pairs if x[0].id in mine] for place, pairs in places.items()}
@@ -204,7 +219,8 @@ class _Survey:
 
     def _has_better(self, spec: ActionSpec) -> bool:
         """Nobody spends the night on a makeshift who has a bed."""
-        if not (self._wants.now.bedtime and "sleep" in spec.tags and "makeshift" in spec.tags):
+        makeshift = "sleep" in spec.tags and "makeshift" in spec.tags
+        if not (makeshift and timetable.is_bedtime(self.ctx, self.agent, self.tick)):
             return False
         beds = (s for s in self.ctx.catalog.actions.values() if "sleep" in s.tags)
         return any(self._can(bed.name) for bed in beds if "makeshift" not in bed.tags)
@@ -318,15 +334,12 @@ class _Survey:
         *,
         own: bool = False,
         args: dict[str, str] | None = None,
-    ) -> Iterator[Option]:
+    ) -> tuple[Option, ...]:
         """The option, unless it is not wanted at this target or place."""
-        ctx = self.ctx
-        if not ("caring" in spec.tags or self._wants.at(spec, target, place)):
-            return
-        if place not in self.travel:
-            self.travel[place] = travel_minutes(ctx, self.agent, place)
+        ctx, made = self.ctx, self._made
+        if spec.wanted and not ("caring" in spec.tags or self._wants.at(spec, target, place)):
+            return ()
         key = spec, place, target, self.travel[place], own, label
-        made = ctx.derived.setdefault("options", {})
         if args or (option := made.get(key)) is None:
             args, wording = args or {}, ctx.catalog.wording(spec)
             option = Option(
@@ -349,4 +362,4 @@ class _Survey:
                 made[key] = option
         if spec.requires or spec.effects or spec.people > 1 or spec.appeal:
             option = with_terms(ctx, self.agent, self.tick, option, spec, self.step)
-        yield option
+        return (option,)

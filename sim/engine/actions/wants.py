@@ -10,7 +10,7 @@ from agentlife.sim.engine.rules.scope import NEVER, KnownScope
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.world.records import Promise
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.rules.evaluation import evaluate
+from agentlife.worldmaps.rules.evaluation import compiled
 from agentlife.worldmaps.rules.syntax import Call, Node, Ref, Variable, parse_condition, walk
 from agentlife.worldmaps.rules.vocabulary import FUNCTIONS
 
@@ -32,6 +32,7 @@ class Wants:
         self._ctx, self._agent, self._tick, self._whole_day = ctx, agent, tick, whole_day
         self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
         self._verdicts: dict[str, int | None] = {}
+        self._unsettled: dict[ActionSpec, list[tuple[str, bool]]] = {}
         self._particulars: dict[tuple[str, str, bool], bool] = {}
         levels = agent.needs.levels(tick, ctx.clock)
         promises = () if urged else ctx.state.promises.values()
@@ -65,28 +66,31 @@ class Wants:
 
     def at(self, spec: ActionSpec, target: str, place: str) -> bool:
         """Whether the part that is about a target or a place is known to hold."""
-        for text, aimed in _particular(spec.wanted):
-            if self._verdict(text) is None:
-                key = text, target if aimed else "", is_outdoors(self._ctx, place)
-                if key not in self._particulars:
-                    self._particulars[key] = self._holds(*key)
-                if not self._particulars[key]:
-                    return False
+        if spec not in self._unsettled:
+            particular = _particular(spec.wanted)
+            self._unsettled[spec] = [each for each in particular if self._verdict(each[0]) is None]
+        for text, aimed in self._unsettled[spec]:
+            key = text, target if aimed else "", is_outdoors(self._ctx, place)
+            if key not in self._particulars:
+                self._particulars[key] = self._holds(*key)
+            if not self._particulars[key]:
+                return False
         return True
 
     def _holds(self, text: str, target: str, outdoors: bool) -> bool:
         variables = {"outdoors": int(outdoors)}
         self._known = KnownScope(self._ctx, self._agent, target, self._tick, variables)
-        holds = bool(evaluate(parse_condition(text), self))
+        holds = bool(compiled(text)(self))
         self._known = self._anywhere
         return holds
 
     def lookup(self, node: Ref | Variable | Call) -> int | None:
-        if isinstance(node, Ref) and node.subject == "self" and node.name in self._needs:
-            return self._needs[node.name]
-        if self._whole_day and isinstance(node, Ref) and node.name == "catered":
-            return 0
-        if isinstance(node, Call) and node.name == "since":
+        if isinstance(node, Ref):
+            if node.subject == "self" and node.name in self._needs:
+                return self._needs[node.name]
+            if self._whole_day and node.name == "catered":
+                return 0
+        elif isinstance(node, Call) and node.name == "since":
             return self._minutes_since(str(node.args[0]))
         if self._known is self._anywhere and _is_particular(node):
             return None
@@ -94,7 +98,7 @@ class Wants:
 
     def _verdict(self, text: str) -> int | None:
         if text not in self._verdicts:
-            self._verdicts[text] = evaluate(parse_condition(text), self)
+            self._verdicts[text] = compiled(text)(self)
         return self._verdicts[text]
 
     def _minutes_since(self, action: str) -> int:

@@ -46,7 +46,7 @@ class Limits:
         self._minded = roles.is_dependant(agent) and bool(roles.carers(ctx, agent))
         self._minded &= agent.cooldowns.get(roles.LED, 0) <= tick
         self._babysitting = not whole_day and self._is_babysitting()
-        self._timed = bool(_timed(ctx))
+        self._timed = _timed(ctx)
         self._wishes = restraints(ctx, agent, tick)
         self._open: dict[tuple[str, int], bool] = {}
 
@@ -57,7 +57,8 @@ class Limits:
                 return False
         if "alcohol" in option.tags and not self._may_drink():
             return False
-        if not (self._minded or self._babysitting or self._timed):
+        may_be_shut = option.place in self._timed if option.place else self._timed
+        if not (self._minded or self._babysitting or may_be_shut):
             return True
         sought = ctx.state.agents.get(option.target)
         place = option.place or (sought.place if sought else agent.place)

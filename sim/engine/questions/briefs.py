@@ -15,7 +15,7 @@ from agentlife.sim.engine.systems.knowledge import (
     describe,
     known_places,
     known_values,
-    travel_minutes,
+    travel_times,
 )
 from agentlife.sim.engine.together import pastimes
 from agentlife.sim.world import attributes
@@ -139,18 +139,22 @@ def _troubles(ctx: EngineContext, agent: Agent) -> tuple[q.Trouble, ...]:
 
 
 def _places(ctx: EngineContext, agent: Agent) -> tuple[q.KnownPlace, ...]:
-    known, space = known_places(ctx, agent), ctx.space
-    return tuple(
-        q.KnownPlace(
-            name,
-            ctx.state.places[name].description,
-            ctx.state.places[name].inside,
-            travel_minutes(ctx, agent, name),
-            name in known.home,
-            name in space.away,
-            ctx.state.places[name].implied,
-            *next(((p.hours, p.days) for p in timed_places(ctx, agent, name)), (None, ())),
-            general=ctx.state.places[name].implied and ctx.state.places[name].public,
-        )
-        for name in known.places
+    if (key := ("known places", agent.name)) not in ctx.derived:
+        ctx.derived[key] = [_place(ctx, agent, name) for name in known_places(ctx, agent).places]
+    travel = travel_times(ctx, agent)
+    return tuple(replace(place, travel=travel[place.name]) for place in ctx.derived[key])
+
+
+def _place(ctx: EngineContext, agent: Agent, name: str) -> q.KnownPlace:
+    place = ctx.state.places[name]
+    return q.KnownPlace(
+        name,
+        place.description,
+        place.inside,
+        0,
+        name in known_places(ctx, agent).home,
+        name in ctx.space.away,
+        place.implied,
+        *next(((p.hours, p.days) for p in timed_places(ctx, agent, name)), (None, ())),
+        general=place.implied and place.public,
     )

@@ -23,6 +23,7 @@ CUT_OFF = "cut off"  # the cooldown of an agent that has found its way barred
 
 # Bounds an agent's options, so that its cost does not grow with the town.
 _PUBLIC_PLACES_KNOWN = 24
+_SPOTS_KEPT = 2000
 
 ObjectNews = ObjectStatus | Literal["replaced"]
 
@@ -102,11 +103,30 @@ def known_places(ctx: EngineContext, agent: Agent) -> KnownPlaces:
     return known
 
 
+class TravelTimes(dict[str, int]):
+    """The minutes from one spot to each place, worked out as they are asked for."""
+
+    def __init__(self, ctx: EngineContext, agent: Agent) -> None:
+        self._space, self._clock, self._tile = ctx.space, ctx.clock, agent.tile
+        self._road = self._space.road(agent.place)
+        super().__init__({"": 0, agent.place: 0})
+
+    def __missing__(self, place: str) -> int:
+        self[place] = self._clock.minutes(max(self._road, self._space.distance(self._tile, place)))
+        return self[place]
+
+
+def travel_times(ctx: EngineContext, agent: Agent) -> TravelTimes:
+    known: dict[object, TravelTimes] = ctx.derived.setdefault("travel", {})
+    if (spot := (agent.place, agent.tile)) not in known:
+        if len(known) >= _SPOTS_KEPT:
+            known.clear()
+        known[spot] = TravelTimes(ctx, agent)
+    return known[spot]
+
+
 def travel_minutes(ctx: EngineContext, agent: Agent, place: str) -> int:
-    space = ctx.space
-    if place == agent.place or not place:
-        return 0
-    return ctx.clock.minutes(max(space.road(agent.place), space.distance(agent.tile, place)))
+    return travel_times(ctx, agent)[place]
 
 
 def may_enter(ctx: EngineContext, agent: Agent, place: str) -> bool:

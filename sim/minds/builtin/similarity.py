@@ -9,6 +9,7 @@ from agentlife.sim.memory.protocol import Embeddings
 from agentlife.sim.minds.builtin.cues import listed, themes
 from agentlife.sim.minds.builtin.persona.classifier import classify
 from agentlife.sim.text.words import terms
+from agentlife.sim.world.records import Profile
 
 RELATED = 0.3
 CLOSE = 0.5
@@ -31,6 +32,11 @@ class Similarity:
         self._affinities: dict[tuple[tuple[str, ...], str], float] = {}
         self._sentiments: dict[str, int] = {}
         self._settings: dict[str, str] = {}
+        self._tastes: dict[object, dict[object, tuple[float, str]]] = {}
+
+    def tastes(self, profile: Profile) -> dict[object, tuple[float, str]]:
+        """Where to keep what pastimes are worth to anyone with these likes and dislikes."""
+        return self._tastes.setdefault((profile.likes, profile.dislikes, profile.occupation), {})
 
     def between(self, one: str, other: str) -> float:
         known = self._pairs.get((one, other))
@@ -39,6 +45,7 @@ class Similarity:
     def each(self, text: str, others: Sequence[str]) -> list[float]:
         if len(self._pairs) > _KEPT_PAIRS:
             self._pairs, self._nearest, self._affinities, self._sentiments = {}, {}, {}, {}
+            self._tastes = {}
         pairs = self._pairs
         missing = [other for other in others if (text, other) not in pairs]
         if missing:

@@ -98,6 +98,7 @@ def _tie_words() -> dict[str, TieWord]:
     }
 
 
+@lru_cache(maxsize=4096)
 def tie_word(text: str) -> TieWord | None:
     """The tie that a description names outright, as in `My big sister, and a pain.`"""
     for clause in map(normalize, clauses(text)):
@@ -121,6 +122,7 @@ def grandparents_side(view: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def given_name(name: str) -> str:
     """What family call someone whose name opens with the family's."""
     return name if tie_word(name) else next(captured("given", name), name)

@@ -221,13 +221,23 @@ def taste(ctx: MindContext, option: Option) -> tuple[float, str]:
 
     Anyone might read or watch something, or try what is at home. The rest takes an interest.
     """
+    at_home, place = ctx.at_home(option.place), option.place
+    welcome = (
+        at_home or cued("place.lively", place) or ctx.within(place, ctx.brief.persona.works_at)
+    )
+    what = option.does, option.label, option.tags, bool(option.target)
+    key = what, at_home, welcome, may_enter(ctx, place), _favourite(ctx)
+    if key not in ctx.tastes:
+        ctx.tastes[key] = _taste(ctx, option, welcome)
+    return ctx.tastes[key]
+
+
+def _taste(ctx: MindContext, option: Option, welcome: bool) -> tuple[float, str]:
     likeness, words = ctx.interest(gist(option.does))
     subjects = themes(option.does).keys()
     common = subjects <= listed("themes_for_all") and (bool(subjects) or "outside" in option.tags)
     # Where there is nothing to go online with, people seldom think of it.
     common &= bool(option.target) or not cued("online", option.does)
-    welcome = ctx.at_home(option.place) or cued("place.lively", option.place)
-    welcome |= ctx.within(option.place, ctx.brief.persona.works_at)
     if not may_enter(ctx, option.place):
         return -1, words
     if ctx.profile.dislikes and ctx.similarity.nearest(ctx.profile.dislikes, pastime_text(option))[
@@ -255,15 +265,20 @@ def _behind_favourite(ctx: MindContext, option: Option) -> float | None:
 
     An embedding ranks pastimes well even where it finds none of them much like a hobby.
     """
-
-    def affinity(each: Option) -> float:
-        return ctx.similarity.affinity(ctx.profile.likes, pastime_text(each))
-
-    if ctx.favourite is None:
-        ctx.favourite = max(map(affinity, filter(is_pastime, ctx.offered)), default=0)
-    if ctx.favourite < _FAINT_LIKING:
+    if (best := _favourite(ctx)) < _FAINT_LIKING:
         return None
-    return min(0.8, 6 * max(0, ctx.favourite - affinity(option)))
+    return min(0.8, 6 * max(0, best - _affinity(ctx, pastime_text(option))))
+
+
+def _favourite(ctx: MindContext) -> float:
+    if ctx.favourite is None:
+        texts = {pastime_text(option) for option in ctx.offered if is_pastime(option)}
+        ctx.favourite = max((_affinity(ctx, text) for text in texts), default=0)
+    return ctx.favourite
+
+
+def _affinity(ctx: MindContext, text: str) -> float:
+    return ctx.similarity.affinity(ctx.profile.likes, text)
 
 
 def of_option(option: Option, what: str = "") -> Pursuit:

@@ -49,7 +49,9 @@ class _Scope:
 
     def lookup(self, node: Ref | Variable | Call) -> int | None:
         if isinstance(node, Variable):
-            return (self._variables | self._clock.variables(self._expected.tick)).get(node.name)
+            if node.name in self._variables:
+                return self._variables[node.name]
+            return self._clock.variables(self._expected.tick).get(node.name)
         known = self._option.values.get(str(node))
         if known is None or isinstance(node, Call):
             return known
@@ -95,6 +97,8 @@ class Means:
 
     def gap(self, option: Option, expected: Expected) -> int:
         """How far an option is from being possible: 0 if it is."""
+        if not (option.requires or option.obstacle):
+            return 0
         scope = self._scope(option, expected)
         missing = sum(shortfall(node, scope) for node in map(parse_condition, option.requires))
         return missing or int(self._is_barred(option))
@@ -212,9 +216,11 @@ class Means:
 
     def _is_barred(self, option: Option) -> bool:
         """Whether its obstacle is none of its conditions, such as a refusal a short while ago."""
+        if not option.obstacle:
+            return False
         scope = self._scope(option, self._start)
         conditions = map(parse_condition, option.requires)
-        return bool(option.obstacle) and all(evaluate(node, scope) != 0 for node in conditions)
+        return all(evaluate(node, scope) != 0 for node in conditions)
 
     def _provided(self, step: Option, end: Option, expected: Expected) -> str:
         read = {

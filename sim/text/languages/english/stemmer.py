@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from Stemmer import Stemmer
+
 from agentlife.sim.text.lexicon import word_class
 
 
@@ -11,7 +13,5 @@ def _irregular() -> dict[str, str]:
 
 
 def stem(word: str) -> str:
-    from snowballstemmer.english_stemmer import EnglishStemmer  # the package loads 30 more
-
     # A stemmer holds the word that it works on, so threads cannot share one.
-    return str(EnglishStemmer().stemWord(_irregular().get(word, word)))
+    return str(Stemmer("english", 0).stemWord(_irregular().get(word, word)))
