@@ -75,9 +75,13 @@ def think_ahead(ctx: EngineContext, agent: Agent) -> None:
 
 def _expects_news(ctx: EngineContext, agent: Agent) -> bool:
     """Whether a guest, a delivery or a promise is due before the present step ends."""
-    own = (p for p in ctx.state.promises.values() if agent.name in (p.by, p.to))
-    dues = [p.due for p in own if p.status == "open" and p.kind != "attend"]
-    return any(due <= agent.until for due in (*dues, *(a.due for a in awaited(ctx, agent))))
+    dues = [each.due for each in awaited(ctx, agent)]
+    for promise in ctx.state.promises.values():
+        if promise.status == "open" and agent.name in (promise.by, promise.to):
+            meeting = ctx.state.occasions.get(promise.subject)
+            there = meeting and not meeting.action and meeting.place == agent.place
+            dues.append(meeting.start if meeting and there else promise.due)
+    return any(due <= max(agent.until, ctx.after(5)) for due in dues)
 
 
 def _move_on(ctx: EngineContext, agent: Agent) -> None:

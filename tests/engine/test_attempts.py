@@ -303,3 +303,30 @@ def test_a_bed_that_is_built_can_be_slept_on(stage, name, use):
     play.run(15)
     assert play.state.agents["Ann"].asleep
     assert play.find("action_started", action="nap", target=built.id)
+
+
+@pytest.mark.parametrize(
+    ("promised", "what", "effect", "kept"),
+    [
+        ("lend Bo 50 tonight", "help Bo out", Effect("transfer", "money", "Bo", 50), True),
+        ("lend Bo 50 tonight", "lend Bo 50", Effect("please", "", "Bo", 5), False),
+        ("ring the bank by noon", "ring the bank about it", Effect("need", "fun", amount=1), True),
+        ("ring the bank by noon", "ring the vet", Effect("need", "fun", amount=1), False),
+    ],
+)
+def test_an_attempt_keeps_the_promise_that_it_carries_out(stage, promised, what, effect, kept):
+    play = stage(MONEYED)
+    play.god("move Ann to 7,4", "move Bo to 8,4")
+    play.lines("Ann", Line("I will.", act="promise", subject=promised))
+    play.tell("Ann", Step("talk", "Bo"))
+    play.run(15)
+    assert attempt(play, what, effect).succeeded
+    assert bool(play.recalls("Ann", "I kept my promise")) == kept
+
+
+def test_the_referee_can_send_an_attempt_to_the_person_whom_it_names(stage):
+    play = stage()
+    play.god("move Bo to garden")
+    attempt(play, "hug Bo", Effect("need", "fun", amount=1))
+    scene = next(each.scene for each in play.mind.asked if isinstance(each, q.Resolve))
+    assert scene.sought == {"Bo": "garden"} and "garden" in scene.rooms

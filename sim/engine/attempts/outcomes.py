@@ -13,6 +13,7 @@ from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.engine.rules import effects, values, visits
 from agentlife.sim.engine.rules.named_effects import HANDLERS
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
+from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.systems.perception import witness
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.world import events as e
@@ -54,6 +55,9 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     trespass.risk(ctx, agent, scene.what, resolution.effects)
     for effect in happened:
         _bring_about(ctx, agent, effect, scene)
+    if succeeded:
+        paid = [each.to for each in happened if each.kind == "transfer" and each.amount > 0]
+        promises.note_attempt(ctx, agent, scene.what, paid)
 
 
 def _go_and_try_there(ctx: EngineContext, agent: Agent, place: str) -> None:

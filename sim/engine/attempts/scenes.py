@@ -1,13 +1,15 @@
 """The truth around an attempt."""
 
 import re
+from collections.abc import Collection
 
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.household.roles import bound_for
 from agentlife.sim.engine.questions.scene import Fact, Scene
 from agentlife.sim.engine.social.kinship import COUPLE, may_pair
 from agentlife.sim.engine.systems.knowledge import known_places
-from agentlife.sim.text.words import mentions, terms
+from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Ask
 from agentlife.sim.world.rng import draw
@@ -34,6 +36,7 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
     me = attributes.of_character(agent.name)
     ties = {name: tie.kind for name, tie in agent.ties.items()}
     sales = {name: sale for name in state.kinds if (sale := _sale_of(ctx, name))}
+    sought = _sought(ctx, agent, what, near)
     return Scene(
         agent.name,
         what,
@@ -44,7 +47,7 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
         {thing.name: thing.state for thing in things if thing.state != "removed"},
         {n: o.ties[agent.name].liking if agent.name in o.ties else 0 for n, o in near.items()},
         tuple(name for name in state.agents if name != agent.name and name not in near),
-        _rooms(ctx, agent, what),
+        tuple(dict.fromkeys((*sought.values(), *_rooms(ctx, agent, what)))),
         tuple(ctx.catalog.needs),
         {name: held for name, held in values.items() if held},
         tuple(dict.fromkeys(n for spec in ctx.catalog.actions.values() for n in _price(ctx, spec))),
@@ -62,6 +65,7 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
         tuple(n for n, o in near.items() if may_pair(state, agent, o) and ties.get(n) != "partner"),
         tuple(name for name in near if ties.get(name) in COUPLE),
         _facts(ctx, agent, " ".join([what, agent.place, *near, *hidden])),
+        sought,
     )
 
 
@@ -92,6 +96,16 @@ def _means(ctx: EngineContext, holder: str) -> dict[str, int]:
     known = ctx.catalog.attributes
     held = attributes.values(ctx.state, holder).items()
     return {name: value for name, value in held if not (known[name].need or known[name].internal)}
+
+
+def _sought(ctx: EngineContext, agent: Agent, what: str, near: Collection[str]) -> dict[str, str]:
+    places = set(known_places(ctx, agent).places) - {agent.place, *ctx.space.away}
+    return {
+        name: bound_for(other)
+        for name, other in ctx.state.agents.items()
+        if other is not agent and name not in near and names_person(what, name)
+        if bound_for(other) in places
+    }
 
 
 def _rooms(ctx: EngineContext, agent: Agent, what: str) -> tuple[str, ...]:

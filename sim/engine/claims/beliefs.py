@@ -58,7 +58,7 @@ def learn(
     may be less than the whole claim.
     """
     old = agent.beliefs.get(claim.id)
-    only = _only(ctx, claim, old, part)
+    only = old.only if old and part and side < 0 else _only(ctx, claim, old, part)
     new = Belief(max(-CERTAIN, min(CERTAIN, strength)), source, ctx.tick, teller, only=only)
     turned = old is None or old.stance != new.stance
     if old and not turned and (teller or source == old.source):

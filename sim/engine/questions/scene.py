@@ -33,3 +33,4 @@ class Scene(Record):
     courtable: tuple[str, ...] = ()  # of those present
     partners: tuple[str, ...] = ()  # of those present; sweethearts too
     facts: tuple[Fact, ...] = ()
+    sought: dict[str, str] = {}  # the room of each absent person whom the attempt names

@@ -105,6 +105,19 @@ def note_meal(ctx: EngineContext, cook: Agent, diners: Collection[str]) -> None:
             _end(ctx, promise, "kept")
 
 
+def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[str]) -> None:
+    """An attempt that works keeps a promise in much the same words, or one to pay those `paid`."""
+    names = terms(" ".join(ctx.state.agents))
+    for promise in list(ctx.state.promises.values()):
+        if (promise.by, promise.kind, promise.status) != (agent.name, "word", "open"):
+            continue
+        wanted = terms(replaced("promise.deadline", promise.text)) - names
+        alike = 3 * len(wanted & terms(what)) >= 2 * len(wanted) > 0
+        done = promise.to in paid if found("promise.pays", promise.text) else alike
+        if done and not found("promise.refrains", promise.text):
+            _end(ctx, promise, "kept")
+
+
 def have_it_out(ctx: EngineContext, people: set[str]) -> None:
     """Broken promises between people who have spoken of them no longer rankle."""
     for promise in list(ctx.state.promises.values()):
@@ -217,7 +230,7 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
         return
     if status == "kept" and to:
         adjust(ctx, to, by.name, trust=_TRUST_KEPT)
-        if promise.kind in ("give", "do") and promise.recipient in ("", to.name):
+        if promise.kind in ("give", "do", "word"):
             text = ctx.say("promise.was_kept", **fields)
             ctx.remember(to, "observation", text, 5, "seen", people=(by.name,), topic="promise")
     ctx.emit(e.PromiseChanged(promise.id))

@@ -1,7 +1,7 @@
 """What saying something does: a gift changes hands, a promise binds, a wrong is had out."""
 
 from agentlife.sim.engine.actions import items
-from agentlife.sim.engine.claims import beliefs
+from agentlife.sim.engine.claims import beliefs, consequences, tellings
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.questions.answers import Line
@@ -70,6 +70,9 @@ def perform(
         _forgive(ctx, agent, ctx.state.agents[to], claim)
     if claim:
         _have_it_out(ctx, agent, said, claim)
+    for hidden in tellings.covered_up(ctx, agent, line):
+        for name in said.to:
+            consequences.note_denial(ctx, ctx.state.agents[name], hidden.id, agent.name)
     if spoken.candour == "lie" and agent.profile.traits.get("honest", 0) >= 0:
         feel(ctx, agent, f"lied:{to}", ctx.words.say("belief.feels.lied", other=to), -10, 24, to)
 

@@ -59,6 +59,7 @@ def _judge(
     absent = sorted(
         scene.absent, key=lambda name: (not mentions(scene.what, name), name not in brief.ties)
     )
+    absent = [f"{name} ({scene.sought[name]})" if name in scene.sought else name for name in absent]
     page.show_now(
         page.line("items", scene.lying),
         page.line("absent", absent[:_ABSENT_SHOWN]),
