@@ -57,7 +57,8 @@ class Narrator:
         lines += self._aftermath([s for s in felt if not s.ongoing])
         lines.sort(key=lambda line: (not line.is_premise, not line.is_premise and line.seq))
         lasting = self._aftermath([strand for strand in felt if strand.ongoing])
-        return (*self._sentences([*lines, *lasting], lead), *self._standings(list(beats)))
+        standings = {each.text: each for each in self._standings(list(beats))}
+        return (*self._sentences([*lines, *lasting], lead), *standings.values())
 
     def still_open(self, strand: Strand) -> Sentence | None:
         """How a matter stands, for a reader who has been told nothing of it."""

@@ -92,6 +92,7 @@ class _Links:
         beats = ((step, strand) for strand in strands for step in strand.news)
         self._beats = sorted(beats, key=lambda beat: beat[0].seq)
         self._ticks = [step.tick for step, _ in self._beats]
+        self._lasting = [s for s in strands if s.pattern.once and finder.people_in(s.steps[0])]
         self._referring: dict[str, list[Strand]] = {}
         self._worded: dict[str, list[Strand]] = {}
         for strand in strands:
@@ -108,6 +109,7 @@ class _Links:
         yield from self._same_words(strand)
         yield from self._cause(strand, follows)
         yield from self._same_moment(strand)
+        yield from self._same_people(strand)
 
     def fits(self, strand: Strand, host: Strand) -> bool:
         """A quarrel is part of a secret only if its keeper is in it."""
@@ -161,6 +163,13 @@ class _Links:
                 earlier = strand if step.seq < other.seq else host
                 if host is not strand and earlier.pattern.gathers and self._meets(step, host):
                     yield host
+
+    def _same_people(self, strand: Strand) -> Iterator[Strand]:
+        """A secret that one of two people at odds keeps about the other."""
+        people = self._finder.people_in(strand.steps[0])
+        for host in self._lasting if strand.pattern.recurs else ():
+            if all(names_person(subject_of(host), name) for name in people):
+                yield host
 
     def _between(self, first: int, last: int) -> list[tuple[Step, Strand]]:
         return self._beats[bisect_left(self._ticks, first) : bisect_right(self._ticks, last)]

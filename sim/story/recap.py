@@ -38,10 +38,11 @@ def paragraphs(told: Recap) -> Iterator[tuple[str, tuple[Sentence, ...]]]:
 
 def length(texts: Iterable[str]) -> int:
     """In words. Where a language has no spaces, two characters count as one."""
-    return sum(
-        len(text.split()) if language_of(text).word_gap else len(re.sub(r"\W", "", text)) // 2
+    halves = sum(
+        2 * len(text.split()) if language_of(text).word_gap else len(re.sub(r"\W", "", text))
         for text in texts
     )
+    return halves // 2
 
 
 class _Teller:

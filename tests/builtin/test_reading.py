@@ -160,6 +160,14 @@ def test_a_mention_of_an_animal_makes_nobody_one():
     assert people["Ann"].ties["Bo"].kind != "pet"
 
 
+@pytest.mark.parametrize(
+    "view", ["He feeds me when I forget to eat.", "我喜欢这孩子。", "我把她当亲闺女。"]
+)
+def test_a_fond_way_of_speaking_makes_nobody_a_pet_or_a_child(view):
+    people = read(f'name = "Ann"\nrelationships.Bo = "{view}"', 'name = "Bo"\njob = "cook"')
+    assert people["Ann"].ties["Bo"].kind not in ("pet", "child")
+
+
 def test_explicit_keys_win_and_survive_saving_and_cards():
     characters = (KEYS, 'name = "Bo"', 'name = "Cy"')
     ann = read(*characters)["Ann"]

@@ -483,3 +483,25 @@ def test_next_steps_wait_for_a_promise_that_falls_due_meanwhile(scene):
 def test_a_name_from_the_worldmap_is_no_invention(scene):
     scene.talk(says("Bo", "The attic, or Zanzibar?", names=("attic", "Zanzibar")), says("Ann"))
     assert list(scene.state.invented_names) == ["Zanzibar"]
+
+
+def test_a_quarrel_is_not_over_what_was_merely_told_before_it(scene):
+    scene.talk(
+        says("Ann", "The attic is haunted!", act="tell", claim="ghost"),
+        says("Bo", "Is it?"),
+        says("Ann", "I ate the prize jam.", act="confess", claim="jam"),
+        says("Bo", "How could you!", tone="angry", leave=True),
+    )
+    assert [event.claim for event in scene.find("quarrel_changed")] == ["jam"]
+
+
+@pytest.mark.parametrize(
+    ("words", "status"), [("欧阳博，下雨了。", "open"), ("收我做徒弟吧。", "done")]
+)
+def test_a_yes_meets_a_goal_only_if_more_than_a_name_was_said(tmp_path, words, status):
+    world = COTTAGE.replace('job = "translator"', 'goals = ["求欧阳博收我做徒弟。"]')
+    scene = Scene(tmp_path / "run", world + MORE.replace("Cy", "欧阳博"))
+    scene.run(12)
+    scene.talk(says("Ann", words, act="ask"), says("欧阳博", "是啊。", act="agree", leave=True))
+    assert scene.state.agents["Ann"].goals[1].status == status
+    scene.close()

@@ -105,3 +105,11 @@ def test_no_mind_founds_an_occasion_for_a_time_at_which_its_host_is_expected_els
     play.lines("Ravi", Line(words="When else?"))
     play.run(90)
     assert list(play.state.occasions) == ["spring dinner", "supper"]
+
+
+@pytest.mark.parametrize(("goal", "status"), [("Visit Ravi.", "done"), ("Teach Ravi art.", "open")])
+def test_one_meeting_is_enough_unless_something_is_to_be_taught(tmp_path, goal, status):
+    play = terrace(tmp_path, nell=f'goals = ["{goal}"]')
+    tied(play, "Nell", "Ravi", liking=60)
+    run_until(play, lambda: any(o.outcome == "held" for o in play.state.occasions.values()), days=3)
+    assert play.state.agents["Nell"].goals[1].status == status

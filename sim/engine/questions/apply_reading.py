@@ -9,7 +9,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Reading, TieReading
 from agentlife.sim.engine.social import kin
 from agentlife.sim.text.lexicon import familiar
-from agentlife.sim.text.people import describe_tie
+from agentlife.sim.text.people import describe_tie, species_of
 from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
@@ -69,6 +69,8 @@ def take(ctx: EngineContext, agent: Agent, reading: Reading) -> None:
     stated = {name: TieReading(kind) for name, kind in agent.persona.tie_kinds.items()}
     for name, tie in (stated | reading.kinds).items():
         if name != agent.name and (other := ctx.state.agents.get(name)):
+            if tie.kind == "pet" and name not in stated and not tie.species and _has_a_trade(other):
+                continue
             _describe(ctx, other, tie)
             if name not in stated and _rank(tie.kind) >= _rank(agent.ties.get(name, Tie()).kind):
                 relate(ctx, agent, other, tie.kind)
@@ -77,6 +79,12 @@ def take(ctx: EngineContext, agent: Agent, reading: Reading) -> None:
         relate(ctx, one, other, kind)
         _relate_back(ctx, one, other)
     secrets.take(ctx, agent, reading.secrets)
+
+
+def _has_a_trade(agent: Agent) -> bool:
+    """Such a one is no pet, however much talk there is of feeding."""
+    job = agent.persona.job
+    return bool(job) and not (agent.persona.species or species_of(job))
 
 
 def state_ties(ctx: EngineContext, agent: Agent, before: Mapping[str, TieKind]) -> None:

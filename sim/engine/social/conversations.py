@@ -25,6 +25,7 @@ from agentlife.sim.world.state import Agent, Conversation
 from agentlife.worldmaps.text import clean
 
 _CHANCE, _CHANCE_AT_AN_OCCASION, _CHANCE_TO_JOIN, _LARGEST_GROUP = 40, 80, 30, 4
+_AT_ISSUE = ("accuse", "confess", "deny", "apologise", "forgive")
 # Minutes before an agent talks again, and before it talks to the same person again.
 _BREATHER, _BREATHER_AT_AN_OCCASION, _SAME_PERSON, _AFTER_A_REFUSAL = 90, 20, 240, 45
 _WEARINESS, _A_DAYS_TALK_MINUTES = 30, 720  # more breather for each person met lately
@@ -258,7 +259,9 @@ def close(ctx: EngineContext, talk: Conversation) -> None:
     for name in talk.members:
         _look_back(ctx, ctx.state.agents[name], talk)
     if (outcome := gists.outcome(talk.lines)) and (people := _at_odds(talk)):
-        claim = next((line.claim for line in talk.lines if line.claim), "")
+        # What was merely told along the way is not what they fell out over.
+        charged = (s for s in talk.lines if s.tone == "angry" or s.act in _AT_ISSUE)
+        claim = next((line.claim for line in charged if line.claim), "")
         heated = outcome == "reconciled" or any(line.tone == "angry" for line in talk.lines)
         text = ctx.say(f"gist.{outcome if heated else 'unmended'}", names=ctx.words.join(people))
         ctx.emit(

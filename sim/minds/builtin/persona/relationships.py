@@ -32,9 +32,7 @@ def from_view(name: str, view: str, embeddings: Embeddings, *, animal: bool) -> 
         kind = word.kind
     elif view:
         fit = classify("ties", [bare(view)], embeddings)[0]
-        unlikely = ["pet", "colleague"] if animal else ["owner"]
-        if fit["owner"] > fit["pet"]:  # whoever feeds me is not my pet
-            unlikely.append("pet")
+        unlikely = ("pet", "colleague") if animal else ("owner",)
         best = max((each for each in fit if each not in unlikely), key=lambda each: fit[each])
         # Family share beds and money, so a faint likeness is not enough.
         of_family = _SURE_OF_FAMILY + _WORDS_ALONE * (embeddings.name == "lexical")
