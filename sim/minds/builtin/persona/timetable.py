@@ -55,10 +55,11 @@ class TimetableReader:
         )
         return tuple(map(self._placed, usual_first))
 
-    def _with_days(self, n: int) -> Commitment:
-        """Work with no days is on the usual ones. `Sundays off` says that Saturdays are not."""
+    def _with_days(self, n: int, *, one_day_differs: bool = False) -> Commitment:
+        """`Not Fridays` takes a day from the usual ones. `Sundays off` leaves the other six."""
         found = self._found[n]
-        if found.kind != "work" or n not in self._dayless or not set(WEEKEND) <= set(found.days):
+        excepted = one_day_differs or set(WEEKEND) <= set(found.days) < set(EVERY_DAY)
+        if found.kind != "work" or n not in self._dayless or not excepted:
             return found
         usual = tuple(day for day in found.days if day in self._workdays)
         return replace(found, days=usual or found.days)
@@ -154,7 +155,7 @@ class TimetableReader:
 
     def _ends_early(self, clause: TimedClause) -> bool:
         """Takes `on Fridays until one` as a day that starts like those just given."""
-        last = self._with_days(len(self._found) - 1) if self._found else None
+        last = self._with_days(len(self._found) - 1, one_day_differs=True) if self._found else None
         if not (last and last.kind in ("work", "school") and last.start and clause.end):
             return False
         if not clause.days or self._kind(clause) in _BODILY or says("evenings", clause.words):
