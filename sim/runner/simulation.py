@@ -33,6 +33,7 @@ from agentlife.worldmaps.text import clean
 __all__ = ["Minds", "Simulation"]
 
 _SNAPSHOT_TICKS, _SOURCE_CHECK_TICKS, _LONGEST_QUESTION = 720, 6, 2000
+_FEW_PEOPLE = 4
 
 
 class Simulation:
@@ -95,7 +96,9 @@ class Simulation:
             except InputError as error:
                 engine.note(command, "god.failed", why=error)
         events = self._flush()
-        if tick % _SNAPSHOT_TICKS == 0:
+        # Few people make few events to replay, and would fill a journal with copies of the rules.
+        spacing = max(1, _FEW_PEOPLE // max(1, len(engine.state.agents)))
+        if tick % (_SNAPSHOT_TICKS * spacing) == 0:
             self._journal.snapshot(engine.state)
         return events
 
