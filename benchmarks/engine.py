@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -33,11 +34,9 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure(
             "One day of `town`, lexical embeddings", f"{first:.1f} s", "10 s", met=first <= 10
         )
-        then = _first_day_at(RELEASE)
-        ratio = first / then
-        yield Figure(
-            f"The same ÷ {RELEASE}", f"{ratio:.1f}×", "1.5×", f"{then:.1f} s", ratio <= 1.5
-        )
+        now, then = _first_days(1 if quick else 5)
+        ratio, times = now / then, f"{now:.2f} s against {then:.2f} s"
+        yield Figure(f"The same ÷ {RELEASE}", f"{ratio:.2f}×", "1.5×", times, ratio <= 1.5)
         resident, remembered = _resident(), _memories(run)
         last = [day(run) for _ in range(days - 1)][-1]
         yield Figure(
@@ -47,16 +46,22 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure(f"Growth of resident memory up to day {days}", f"{each:,.0f} bytes a memory")
 
 
-def _first_day_at(commit: str) -> float:
-    """Seconds for the first lexical day, by the code and the `town` of an earlier commit."""
-    archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[1])
+def _first_days(rounds: int) -> tuple[float, float]:
+    """Median seconds for the first lexical day, now and by the release's own code and `town`."""
+    root = Path(__file__).parents[1]
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=root)
     with tempfile.TemporaryDirectory() as folder:
         package = Path(folder, "agentlife")
         package.mkdir()
         subprocess.run(["tar", "-x", "-C", package], input=archive, check=True)
-        environment = os.environ | {"PYTHONPATH": folder, "XDG_DATA_HOME": f"{folder}/data"}
-        command = [sys.executable, "-c", _FIRST_DAY]
-        return float(subprocess.check_output(command, cwd=package, env=environment))
+
+        def seconds(tree: Path, **variables: str) -> float:
+            environment = os.environ | variables | {"XDG_DATA_HOME": f"{folder}/data"}
+            command = [sys.executable, "-c", _FIRST_DAY]
+            return float(subprocess.check_output(command, cwd=tree, env=environment))
+
+        pairs = [(seconds(root), seconds(package, PYTHONPATH=folder)) for _ in range(rounds)]
+    return median(now for now, _ in pairs), median(then for _, then in pairs)
 
 
 def start(world: World, embeddings: str | None) -> Run:

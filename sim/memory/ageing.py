@@ -1,6 +1,7 @@
 """Memories as they come to mind on a later day: "last night" has become "on Thursday night"."""
 
 from collections.abc import Sequence
+from datetime import datetime, time
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ class AgedMemories:
     def __init__(self, memories: Memories, clock: Clock, tick: int) -> None:
         self._memories, self._clock = memories, clock
         self._today = clock.time(tick).date()
+        self._midnight = clock.tick_at(datetime.combine(self._today, time()))
 
     @property
     def embeddings(self) -> Embeddings:
@@ -42,11 +44,13 @@ class AgedMemories:
         return self._memories.marked(mark)
 
     def _all(self, memories: Sequence[Memory]) -> list[Memory]:
-        return [self._aged(each) if is_dated(each.fact or each.text) else each for each in memories]
+        today = self._midnight
+        return [
+            self._aged(each) if each.tick < today and is_dated(each.fact or each.text) else each
+            for each in memories
+        ]
 
     def _aged(self, memory: Memory) -> Memory:
         days = (self._today - self._clock.time(memory.tick).date()).days
-        if days <= 0:
-            return memory
         text, fact = (aged(s, days, self._today.weekday()) for s in (memory.text, memory.fact))
         return replace(memory, text=text, fact=fact)

@@ -128,9 +128,9 @@ class Grid:
             steps = cost[cell] + 1
             for stride in strides:
                 near = cell + stride
-                if is_open[near] and steps < cost.get(near, steps + 1):
+                if is_open[near] and (near not in cost or steps < cost[near]):
                     cost[near], came_by[near] = steps, stride
-                    y, x = divmod(near, span)
+                    x, y = near % span, near // span
                     guess = left - x if x < left else x - right if x > right else 0
                     guess += top - y if y < top else y - bottom if y > bottom else 0
                     heappush(frontier, (steps + guess, guess, near))

@@ -21,15 +21,14 @@ class Needs(Record, array_like=True):
     names: tuple[str, ...] = NEEDS
 
     def at(self, tick: int, clock: Clock) -> Needs:
-        seconds = (tick - self.since) * clock.tick_seconds
-        values = tuple(
-            max(0, min(FULL, value + rate * seconds // 3600))
-            for value, rate in zip(self.values, self.rates, strict=True)
-        )
-        return Needs(values, self.rates, tick, self.names)
+        return Needs(tuple(self.exact(tick, clock).values()), self.rates, tick, self.names)
 
     def exact(self, tick: int, clock: Clock) -> dict[str, int]:
-        return dict(zip(self.names, self.at(tick, clock).values, strict=True))
+        seconds = (tick - self.since) * clock.tick_seconds
+        return {
+            name: 0 if (now := value + rate * seconds // 3600) < 0 else FULL if now > FULL else now
+            for name, value, rate in zip(self.names, self.values, self.rates, strict=True)
+        }
 
     def levels(self, tick: int, clock: Clock) -> dict[str, int]:
         """Each need from 0 to 100, where 100 is content."""

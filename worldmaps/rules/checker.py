@@ -97,7 +97,9 @@ class Checker:
                 self._arguments(node, vocabulary.FUNCTIONS, "function")
 
     def _attribute(self, ref: Ref) -> None:
-        self._subject(ref.subject)
+        holders, attribute = self._subject(ref.subject), self.attributes.get(ref.name)
+        if attribute and belongs_to(attribute, holders):
+            return
         if ref.name in (readable := self._readable(ref.subject)):
             return
         elsewhere = [s for s in self.subjects if ref.name in self._readable(s)]

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from agentlife.sim.engine.actions import reach, repairs
 from agentlife.sim.engine.actions.offers import Offered, offers_to, provided_with
@@ -168,6 +169,8 @@ class _Survey:
         for spec in map(specs.__getitem__, self._considered(specs)):
             if self._doer not in spec.by or _needs_an_object(spec):
                 continue
+            if spec.aim in OUT_OF_USE and self._in_order:
+                continue
             if "caring" in spec.tags:
                 found += self._for_dependants(spec)
             elif self._wants.anywhere(spec):
@@ -300,12 +303,18 @@ class _Survey:
             if self._may_go(thing.place) and self._open(f"{spec.name}:{thing.id}"):
                 yield from self._option(spec, thing.place, thing.id, thing.name)
 
+    @cached_property
+    def _people(self) -> list[tuple[Agent, str]]:
+        return reach.people(self.ctx, self.agent, self.tick, self.step.target if self.step else "")
+
     def _with_people(self, spec: ActionSpec) -> Iterator[Option]:
-        agent, named = self.agent, self.step.target if self.step else ""
-        carried = [item.name for item in self.state.items.values() if item.holder == agent.name]
-        for name, place in reach.people(self.ctx, agent, spec.name, self.tick, named):
-            for args in [{"item": item} for item in carried] if spec.name == "give" else [{}]:
-                yield from self._option(spec, place, name, name, args=args)
+        agent, items = self.agent, self.state.items.values()
+        carried = ({"item": item.name} for item in items if item.holder == agent.name)
+        variants = list(carried) if spec.name == "give" else [{}]
+        for other, place in self._people:
+            if reach.may_approach(self.ctx, agent, other, spec.name, self.tick):
+                for args in variants:
+                    yield from self._option(spec, place, other.name, other.name, args=args)
 
     def _with_items(self, spec: ActionSpec) -> Iterator[Option]:
         agent = self.agent

@@ -1,7 +1,5 @@
 """Whom an agent thinks that it could go up to."""
 
-from collections.abc import Iterator
-
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.systems import timetable
@@ -11,25 +9,27 @@ from agentlife.sim.world.state import Agent
 _PEOPLE_SOUGHT, _WELL_KNOWN = 6, 40
 
 
-def people(
-    ctx: EngineContext, agent: Agent, action: str, tick: int, named: str = ""
-) -> Iterator[tuple[str, str]]:
+def people(ctx: EngineContext, agent: Agent, tick: int, named: str = "") -> list[tuple[Agent, str]]:
     """Those in sight, the one `named` and the closest ties, each with their place if in sight."""
-    if action == "talk" and not (ctx.state.settings.talk_frequency or agent.played):
-        return
     ties = agent.ties
     seen = [o.name for o in ctx.around(agent, ctx.state.settings.sight) if not o.asleep]
     close = sorted(ties, key=lambda name: (-ties[name].familiarity - abs(ties[name].liking), name))
     cannot_seek = agent.place in ctx.space.away or roles.doer(agent) == "animal"
-    for name in dict.fromkeys(seen if cannot_seek else (*seen, named, *close[:_PEOPLE_SOUGHT])):
-        other = ctx.state.agents.get(name)
-        if other is None or other is agent or _is_known_to_be_out(ctx, agent, other, tick):
-            continue
-        if action == "talk" and not roles.can_talk(other):
-            continue
-        # Having just talked with someone is no bar to giving them something.
-        if all(agent.cooldowns.get(f"{key}:{name}", 0) <= tick for key in ("seek", action)):
-            yield name, agent.place if name in seen else ""
+    names = dict.fromkeys(seen if cannot_seek else (*seen, named, *close[:_PEOPLE_SOUGHT]))
+    return [
+        (other, agent.place if other.name in seen else "")
+        for other in filter(None, map(ctx.state.agents.get, names))
+        if other is not agent and not _is_known_to_be_out(ctx, agent, other, tick)
+        if agent.cooldowns.get(f"seek:{other.name}", 0) <= tick
+    ]
+
+
+def may_approach(ctx: EngineContext, agent: Agent, other: Agent, action: str, tick: int) -> bool:
+    """Having just talked with someone is no bar to giving them something."""
+    talks = ctx.state.settings.talk_frequency or agent.played
+    if action == "talk" and not (talks and roles.can_talk(other)):
+        return False
+    return agent.cooldowns.get(f"{action}:{other.name}", 0) <= tick
 
 
 def _is_known_to_be_out(ctx: EngineContext, agent: Agent, other: Agent, tick: int) -> bool:

@@ -32,6 +32,7 @@ class Wants:
         self._ctx, self._agent, self._tick, self._whole_day = ctx, agent, tick, whole_day
         self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
         self._verdicts: dict[str, int | None] = {}
+        self._values: dict[Ref | Variable, int | None] = {}
         self._unsettled: dict[ActionSpec, list[tuple[str, bool]]] = {}
         self._particulars: dict[tuple[str, str, bool], bool] = {}
         levels = agent.needs.levels(tick, ctx.clock)
@@ -59,8 +60,9 @@ class Wants:
     def anywhere(self, spec: ActionSpec) -> bool:
         if spec.name in self._promised:  # which is reason enough, with no need of one's own
             return Wants(self._ctx, self._agent, self._tick, self._whole_day, True).anywhere(spec)
+        verdicts = self._verdicts
         for text in spec.wanted:
-            if self._verdict(text) == 0:
+            if (verdicts[text] if text in verdicts else self._verdict(text)) == 0:
                 return False
         return spec.when is None or spec.when(self.now)
 
@@ -94,7 +96,11 @@ class Wants:
             return self._minutes_since(str(node.args[0]))
         if self._known is self._anywhere and _is_particular(node):
             return None
-        return self._known.lookup(node)
+        if self._known is not self._anywhere or isinstance(node, Call):
+            return self._known.lookup(node)
+        if node not in self._values:
+            self._values[node] = self._known.lookup(node)
+        return self._values[node]
 
     def _verdict(self, text: str) -> int | None:
         if text not in self._verdicts:

@@ -29,13 +29,14 @@ _WITH_SOMEONE = ("beat", "peace", "befriend", "court", "meet", "talk", "persuade
 
 def judge_all(ctx: EngineContext) -> None:
     """Called every minute. A test that was read from prose is looked at less often."""
-    thorough = ctx.tick % ctx.clock.ticks(_EVERY_MINUTES) == 0
+    tick = ctx.tick
+    thorough = tick % ctx.clock.ticks(_EVERY_MINUTES) == 0
     if thorough:
         read_all(ctx)
     for agent in list(ctx.state.agents.values()):
-        for goal in open_goals(agent):
-            urgent = goal.kind == "stated" or goal.fails_when or 0 < goal.due <= ctx.tick
-            if (thorough or urgent or goal.knows) and goal is agent.goals.get(goal.id):
+        for goal in [*agent.goals.values()]:
+            urgent = goal.kind == "stated" or goal.fails_when or 0 < goal.due <= tick or goal.knows
+            if (thorough or urgent) and goal.status == "open" and goal is agent.goals.get(goal.id):
                 judge(ctx, agent, goal)
 
 

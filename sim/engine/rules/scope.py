@@ -84,7 +84,7 @@ class TrueScope:
     ) -> None:
         self.ctx, self.subjects, self.purpose = ctx, subjects, purpose
         self.variables = variables or {}
-        self.tick = ctx.tick
+        self.tick = ctx.state.tick
         self._draws = 0
 
     @property

@@ -217,11 +217,12 @@ class MindContext:
 
     def within(self, place: str, outer: str) -> bool:
         """Whether `place` is `outer` or lies inside it."""
+        places = self.places
         for _ in range(8):
-            if place == outer or place not in self.places:
+            if place == outer or place not in places:
                 break
-            place = self.places[place].inside
-        return bool(outer) and place == outer
+            place = places[place].inside
+        return place == outer != ""
 
     def at_home(self, place: str) -> bool:
         return place in self._home

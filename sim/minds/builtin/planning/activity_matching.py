@@ -39,7 +39,8 @@ def usable(options: Sequence[Option]) -> list[Option]:
         option
         for option in options
         if "freeform" not in option.tags
-        and all(
+        if not option.parameters
+        or all(
             p.choices or p.span or not p.required or p.name in option.args
             for p in option.parameters
         )

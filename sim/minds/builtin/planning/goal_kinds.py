@@ -52,9 +52,7 @@ def aims(ctx: MindContext) -> list[Aim]:
 
 def aim_of(ctx: MindContext, goal: Goal) -> Aim:
     kind, phrase, thing = parse(goal.text, ctx.name)
-    # A rival or an owner is named in a goal without being someone to approach about it.
-    approached = re.sub(r"\b(?:before|than|from) \w+|\w+'s", "", goal.text)
-    people = ctx.people_in(approached)
+    people = ctx.people_in(_without_bystanders(goal.text))
     secrets = tuple(secret.text for secret in ctx.secrets)
     private = ctx.similarity.nearest(secrets, goal.text)[0] >= CLOSE or cued("goal.sly", phrase)
     if goal.kind in _SOCIAL:
@@ -64,6 +62,12 @@ def aim_of(ctx: MindContext, goal: Goal) -> Aim:
     elif kind in ("other", "seek") and (people or cued("goal.people", phrase)):
         kind = "people"
     return Aim(goal, kind, phrase, thing, people, private)
+
+
+@lru_cache(maxsize=4096)
+def _without_bystanders(text: str) -> str:
+    """A rival or an owner is named in a goal without being someone to approach about it."""
+    return re.sub(r"\b(?:before|than|from) \w+|\w+'s", "", text)
 
 
 @lru_cache(maxsize=4096)

@@ -67,17 +67,21 @@ class OptionScorer:
         self._nearest: dict[tuple[str, str, str], Option] = {}
         self._tastes: dict[tuple[str, str], tuple[float, str]] = {}
         for option in self.options:
-            if self._is_thinkable(option) and "caring" not in option.tags:
+            if "caring" not in option.tags and self._is_thinkable(option):
                 self._by_action.setdefault(option.action, []).append(option)
         self.progress = Progress(ctx, self.options, self._by_action)
         self._motives = motives.Motives(ctx, self.aims)
 
     def _is_thinkable(self, option: Option) -> bool:
         """Most of a town's pastimes are far off and not to one's taste, and never come to mind."""
-        if not activity_matching.is_pastime(option) or option.action in self._planned:
+        if (
+            self._wanting
+            or option.action in self._planned
+            or not activity_matching.is_pastime(option)
+        ):
             return True
         near = option.place == self.ctx.brief.place or self.ctx.at_home(option.place)
-        return near or self._wanting or self._taste(option)[0] >= RELATED
+        return near or self._taste(option)[0] >= RELATED
 
     def _taste(self, option: Option) -> tuple[float, str]:
         key = option.does, option.place
@@ -226,11 +230,12 @@ class OptionScorer:
     def _best_placed(self, options: list[Option], here: str, wanted: str) -> Option:
         ctx = self.ctx
         sleeps = "sleep" in options[0].tags
+        there = None if here == ctx.brief.place else ctx.places.get(here)
 
         def cost(option: Option) -> float:
-            planned = not sleeps and ctx.within(option.place, wanted)
+            planned = wanted != "" and not sleeps and ctx.within(option.place, wanted)
             distance = 0 if option.place == here else option.travel + 1
-            if here != ctx.brief.place and (there := ctx.places.get(here)) and there.inside:
+            if there and there.inside:
                 # Travel is measured from where one is now, which by then will be somewhere else.
                 distance = (
                     min(distance, 1) if ctx.within(option.place, there.inside) else 10 + distance
