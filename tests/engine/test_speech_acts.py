@@ -505,3 +505,23 @@ def test_a_yes_meets_a_goal_only_if_more_than_a_name_was_said(tmp_path, words, s
     scene.talk(says("Ann", words, act="ask"), says("欧阳博", "是啊。", act="agree", leave=True))
     assert scene.state.agents["Ann"].goals[1].status == status
     scene.close()
+
+
+def test_a_denial_adds_nothing_to_what_was_heard(scene):
+    scene.talk(scene.citing("Ann", "jam", "I ate the jam.", act="confess"), says("Bo"))
+    scene.talk(says("Bo", "Well?"), says("Ann", "I never did.", act="deny", claim="jam"))
+    assert len(scene.state.agents["Bo"].beliefs["jam"].only) == 1
+
+
+@pytest.mark.parametrize(
+    ("promised", "words", "kept"),
+    [
+        ("ask Cy about the ladder by noon", "Where is the ladder?", True),
+        ("ask Cy about the ladder by noon", "Fine weather.", False),
+        ("午前去问Cy谁左手有疤", "镇上谁左手有疤？", True),
+    ],
+)
+def test_a_promise_to_ask_someone_is_kept_by_asking(scene, promised, words, kept):
+    scene.talk(says("Ann", "I will.", act="promise", subject=promised), says("Bo"))
+    scene.talk(says("Ann", words), says("Cy"))
+    assert bool(scene.recalls("Ann", "I kept my promise")) == kept

@@ -139,7 +139,7 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
     shown = "".join(r.user for r in own if "You are Bo," in r.system)
     belief = re.search(r"you have had it out with Ann\) (.*)", shown)[1]
     assert belief == "Ann said: “I sank the boat.”"
-    assert any("only partly known to Bo" in r.user for r in own if "You are Ann," in r.system)
+    assert any("known at least in part to Bo" in r.user for r in own if "You are Ann," in r.system)
 
 
 def test_evidence_shows_only_the_part_of_a_claim_that_it_bears_on(tmp_path):

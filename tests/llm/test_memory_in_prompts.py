@@ -317,3 +317,10 @@ def test_a_note_is_left_out_once_events_have_overtaken_it(kind, noted, shown):
     given = ("observation", "Teo gave me the ladder.", 6, at(11), "gift")
     prompt = ask(kind, given, working_memory="Ask about ladders.", noted=noted)[1][0]
     assert ("Ask about ladders." in prompt) == shown
+
+
+def test_a_question_recalls_its_answer_whatever_else_the_line_spoke_of():
+    party = [("observation", f"Lantern party {n} is in the old cafe.", 6, at(11), "") for n in "AB"]
+    scar = ("background", "The abbot has a burn scar on his left hand.", 4, at(1), "")
+    line = Spoken("Teo", "Come to the lantern party in the old cafe. Who has a scar?", act="ask")
+    assert "abbot" in ask(replace(QUESTIONS["speak"], lines=(line,)), scar, *party)[1][0]

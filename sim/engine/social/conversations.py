@@ -9,7 +9,6 @@ from agentlife.sim.engine.actions.finish import drop_steps, finish
 from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.claims import tellings
 from agentlife.sim.engine.claims.beliefs import believes
-from agentlife.sim.engine.claims.consequences import note_denial
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household.roles import can_talk
 from agentlife.sim.engine.mood import relief
@@ -230,9 +229,6 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
     if claim and line.act == "deny" and claim.id not in spoken.origins:
         news.deny(ctx, said, claim)
     news.pass_on(ctx, said, tells)
-    for hidden in tellings.covered_up(ctx, agent, line) if line.act in ("tell", "chat") else ():
-        for name in to:
-            note_denial(ctx, ctx.state.agents[name], hidden.id, agent.name)
     speech_acts.perform(ctx, said, line, other, earlier, item)
     if meeting:
         news.arrange(ctx, said, meeting, earlier)

@@ -107,15 +107,34 @@ def note_meal(ctx: EngineContext, cook: Agent, diners: Collection[str]) -> None:
 
 def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[str]) -> None:
     """An attempt that works keeps a promise in much the same words, or one to pay those `paid`."""
-    names = terms(" ".join(ctx.state.agents))
-    for promise in list(ctx.state.promises.values()):
-        if (promise.by, promise.kind, promise.status) != (agent.name, "word", "open"):
-            continue
-        wanted = terms(replaced("promise.deadline", promise.text)) - names
+    for promise in _bare_words(ctx, agent.name):
+        wanted = _matter(ctx, promise.text)
         alike = 3 * len(wanted & terms(what)) >= 2 * len(wanted) > 0
-        done = promise.to in paid if found("promise.pays", promise.text) else alike
-        if done and not found("promise.refrains", promise.text):
+        if promise.to in paid if found("promise.pays", promise.text) else alike:
             _end(ctx, promise, "kept")
+
+
+def note_line(ctx: EngineContext, said: e.Said) -> None:
+    """A promise to ask or tell a third person something is kept by speaking of it to them."""
+    for promise in _bare_words(ctx, said.agent):
+        named = any(name != promise.to and names_person(promise.text, name) for name in said.to)
+        if named and promise.made < ctx.tick and found("promise.speaks", promise.text):
+            wanted = _matter(ctx, replaced("promise.speaks", promise.text, " "))
+            if 2 * len(wanted & terms(said.line.words)) >= len(wanted):
+                _end(ctx, promise, "kept")
+
+
+def _bare_words(ctx: EngineContext, name: str) -> list[Promise]:
+    """Someone's open promises to do something that the state has no test for."""
+    own = (p for p in ctx.state.promises.values() if (p.by, p.status) == (name, "open"))
+    return [p for p in own if p.kind == "word" and not found("promise.refrains", p.text)]
+
+
+def _matter(ctx: EngineContext, text: str) -> frozenset[str]:
+    """The terms of a promise, without its deadline and its people."""
+    for name in ctx.state.agents:
+        text = text.replace(name, " ")
+    return terms(replaced("promise.deadline", text))
 
 
 def have_it_out(ctx: EngineContext, people: set[str]) -> None:

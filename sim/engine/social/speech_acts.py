@@ -41,6 +41,7 @@ def perform(
     agent, spoken = ctx.state.agents[said.agent], said.line
     if not to:
         return
+    promises.note_line(ctx, said)
     if item:
         items.give(ctx, agent, item, to)
     elif spoken.act == "promise" and earlier and not line.subject and _is_confidence(ctx, earlier):

@@ -17,6 +17,7 @@ from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import touched
 from agentlife.sim.text.words import mentions, terms
 from agentlife.sim.world.records import Candour, Memory, SpeechAct, Tone
@@ -148,6 +149,10 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     just_said = (m for m in memories.recent(12) if any(s.startswith(source) for s in m.sources))
     query = " ".join([partner, task, *topic])
     recalled = page.recall(query, 5 if brief.duty else 2, skip={"plan"}, besides=just_said)
+    # A question brings back its own answer, whatever else the line spoke of.
+    parts = sentences(question.lines[-1].words) if question.lines else []
+    if len(parts) > 1 and (asked := " ".join(p for p in parts if p.endswith(("?", "？")))):
+        recalled += page.recall(asked, 1, skip={"plan", "talk"}, besides=recalled)
     # From the third line on, the talk has a topic of its own.
     untold = [o for o in brief.occasions if not (o.private or _has_told(brief, o.memory, partner))]
     news = untold[:2] if len(question.lines) < 3 else ()
