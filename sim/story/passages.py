@@ -97,8 +97,7 @@ class Narrator:
             return True
         words = terms(subject_of(strand))
         restated = len(words & terms(subject_of(lead))) > _RESTATED * len(words) and not steps[1:]
-        keepers = self._finder.people_in(strand.steps[0])
-        restated = restated and named_in(self._finder, lead.steps[0]).issuperset(keepers)
+        restated = restated and strand.steps[0].agent == lead.steps[0].agent
         return lead.pattern.whole and (strand.pattern.minor or (strand.premise and restated))
 
     def _steps(self, strand: Strand, plot: Plot) -> list[Step]:
