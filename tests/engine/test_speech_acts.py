@@ -2,8 +2,16 @@
 
 import pytest
 
-from agentlife.sim.engine.questions.answers import Decision, GoalChange, Line, Meeting, Telling
-from agentlife.sim.engine.questions.types import PlanDay, PlanSteps, React
+from agentlife.sim.engine.questions.answers import (
+    Decision,
+    Effect,
+    GoalChange,
+    Line,
+    Meeting,
+    Resolution,
+    Telling,
+)
+from agentlife.sim.engine.questions.types import PlanDay, PlanSteps, React, Resolve
 from agentlife.sim.history.tracing import trace_claim
 from agentlife.sim.world.records import Block, Step
 from tests.support.stage import COTTAGE, Play
@@ -525,3 +533,15 @@ def test_a_promise_to_ask_someone_is_kept_by_asking(scene, promised, words, kept
     scene.talk(says("Ann", "I will.", act="promise", subject=promised), says("Bo"))
     scene.talk(says("Ann", words), says("Cy"))
     assert bool(scene.recalls("Ann", "I kept my promise")) == kept
+
+
+def test_a_guest_who_has_promised_to_cook_feeds_the_host(scene):
+    scene.god("move Bo to 7,4")
+    visit = Resolution(100, "Eve is asked in.", "No luck.", (Effect("visit", "Eve", amount=3),))
+    scene.mind.queued["Bo", Resolve].append(visit)
+    scene.tell("Bo", Step("attempt", args={"what": "ask Eve in"}), Step("go", "", "lounge", 60))
+    scene.lines("Eve", Line("I will cook.", act="promise", subject="cook a meal"))
+    scene.tell("Eve", Step("cook"))
+    scene.run(70)
+    assert scene.find("action_started", agent="Bo", action="dine")
+    assert scene.recalls("Bo", "cook a meal, and did")

@@ -15,12 +15,17 @@ _SECOND_HELPING = 10  # people sit down with the others when they would not cook
 
 def diners(ctx: EngineContext, cook: Agent, minutes: int = 0) -> list[Agent]:
     """The others who are at home, guests too, and will want to eat in so many minutes."""
-    if not roles.stays_home(ctx, cook):
-        return []
-    tick = ctx.after(minutes)
+    tick, owed = ctx.after(minutes), {promise.recipient for promise in promised(ctx, cook)}
+    if not roles.stays_home(ctx, cook):  # and so cooks only for a host who was promised a meal
+        hosts = (a for a in ctx.state.agents.values() if a.name in owed)
+        return [
+            host
+            for host in hosts
+            if {cook.place, host.place}.issubset(household_of(ctx.state, host.name).rooms)
+            and _will_eat(ctx, host, tick, True)
+        ]
     at_home = (other for other in housemates(ctx.state, cook) if roles.stays_home(ctx, other))
     rooms = household_of(ctx.state, cook.name).rooms
-    owed = {promise.recipient for promise in promised(ctx, cook)}
     here = (a for a in ctx.state.agents.values() if a.place in rooms)
     guests = (a for a in here if a.persona.guest or a.name in owed)
     company = {other.name: other for other in (*at_home, *guests) if other is not cook}

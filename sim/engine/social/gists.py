@@ -103,7 +103,7 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
         heart = untruth_in(line.words, claim.text if claim else "")
     words = shorten(heart, _LONGEST_QUOTE)
     deed = terms(line.subject) - _names(ctx)
-    if act in ("promise", "request") and deed and 2 * len(terms(words) & deed) < len(deed):
+    if act in ("promise", "request") and deed and 2 * len(terms(words) & deed) <= len(deed):
         act, words = f"{act}_to", bare(line.subject)
     side = "i" if own else "they"
     point = ctx.say(
