@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +16,7 @@ from agentlife.sim.memory.vectors import Vectors
 from agentlife.sim.memory.worker_messages import Message, receive, send
 
 _KEPT_VECTORS = 8192
+_WORTH_A_PASS = 300  # characters; expected texts wait for so many, since a pass has a fixed cost
 _CLOSE_SECONDS = 30
 
 
@@ -31,7 +32,8 @@ class ModelEmbeddings:
         self._store = store
         self._worker = _Worker(name, store)
         self._recent: OrderedDict[str, bytes] = OrderedDict()
-        self._expected: list[str] = []
+        self._expected: deque[str] = deque()
+        self._announced = 0  # characters
         self._lock = threading.Lock()
         self._closed = False
 
@@ -54,11 +56,12 @@ class ModelEmbeddings:
             return rows.reshape(len(texts), self._worker.dimensions).astype(np.float32)
 
     def expect(self, texts: Sequence[str]) -> None:
-        self._expected.extend(text for text in texts if text not in self._recent)
-        if self._expected and self.ready() and self._lock.acquire(blocking=False):
+        new = [text for text in texts if text not in self._recent]
+        self._expected += new
+        self._announced += sum(map(len, new))
+        if self._announced >= _WORTH_A_PASS and self.ready() and self._lock.acquire(blocking=False):
             try:
-                expected, self._expected = self._expected, []
-                self._worker.tell(Message("expect", tuple(expected)))
+                self._worker.tell(Message("expect", expected=self._take_expected()))
             finally:
                 self._lock.release()
 
@@ -102,11 +105,15 @@ class ModelEmbeddings:
             self._worker = _Worker(self.name, self._store)
             return self._worker.ask(request)
 
+    def _take_expected(self) -> tuple[str, ...]:
+        self._announced = 0
+        return tuple(self._expected.popleft() for _ in range(len(self._expected)))
+
     def _fetch(self, texts: list[str]) -> None:
-        data = self._ask(Message("embed", tuple(texts))).vectors
-        size = len(data) // len(texts)
-        for row, text in enumerate(texts):
-            self._recent[text] = data[row * size : (row + 1) * size]
+        reply = self._ask(Message("embed", tuple(texts), expected=self._take_expected()))
+        size = 2 * self._worker.dimensions
+        for row, text in enumerate(reply.texts):
+            self._recent[text] = reply.vectors[row * size : (row + 1) * size]
 
 
 class _Worker:

@@ -11,7 +11,7 @@ from agentlife.sim.memory.transformer import Model
 
 _THREADS = 2  # each runs whole batches, which are too small to share between cores
 _BATCH_BYTES = 600  # enough to spread a pass's fixed cost, and soon over when a text is needed
-_EARLY_BYTES = 200  # texts that are not needed yet wait until there is this much
+_SHARED_BYTES = 100  # what is waited for takes others along only while that is nearly free
 
 
 class Encoder:
@@ -44,18 +44,14 @@ class Encoder:
         return done
 
     def _next_batch(self) -> list[str]:
-        """Empty if nothing is worth a pass through the model yet."""
         queued = self._queued
         urgent = self._needed & queued.keys()
         batch, size = dict[str, None](), 0
         for text in chain(urgent, queued):
-            # What is waited for takes others along only while the pass is nearly free.
-            if size >= (_BATCH_BYTES if text in urgent or not urgent else _EARLY_BYTES):
+            if size >= (_BATCH_BYTES if text in urgent or not urgent else _SHARED_BYTES):
                 break
             if text not in batch:
                 batch[text], size = None, size + queued[text]
-        if not urgent and size < _EARLY_BYTES:
-            return []
         for text in batch:
             del queued[text]
         return list(batch)

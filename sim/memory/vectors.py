@@ -35,7 +35,8 @@ class VectorTable:
         self.texts: list[str] = []
         self._rows: dict[str, int] = {}
         self._matrix: Vectors = np.empty((0, 0), np.float32)
-        self._filled = 0
+        self._filled = np.zeros(0, np.bool_)
+        self._end = 0  # no row from here on is filled
         self._lock = threading.Lock()
 
     def row(self, text: str) -> int:
@@ -48,9 +49,8 @@ class VectorTable:
     def similarities(self, query: str, rows: NDArray[np.int32]) -> Vectors:
         """The cosine of `query` with the text in each of `rows`."""
         needed = int(rows.max()) + 1
-        if needed > self._filled:
-            self.embeddings.expect([query])
-            self._fill(needed)
+        if needed > self._end or not self._filled.take(rows).all():
+            self._fill(rows, needed, query)
         matrix = self._matrix[:needed]
         vector = self.embeddings.vectors([query])[0]
         if len(rows) * 2 > needed:
@@ -63,19 +63,22 @@ class VectorTable:
             np.dot(matrix.take(rows[part], axis=0), vector, out=scores[part])
         return scores
 
-    def _fill(self, needed: int) -> None:
+    def _fill(self, rows: NDArray[np.int32], end: int, query: str) -> None:
+        """Other people's texts are left, so that they can be embedded meanwhile and in batches."""
         with self._lock:
-            while self._filled < needed:
-                start = self._filled
-                batch = self.embeddings.vectors(
-                    self.texts[start : min(needed, start + _EMBED_BATCH)]
-                )
-                end = start + len(batch)
+            known = rows[rows < self._end]
+            missing = [*known[~self._filled[known]].tolist(), *rows[rows >= self._end].tolist()]
+            for start in range(0, len(missing), _EMBED_BATCH):
+                part = missing[start : start + _EMBED_BATCH]
+                batch = self.embeddings.vectors([query, *(self.texts[row] for row in part)])[1:]
                 if end > len(self._matrix):
-                    # Rows that were never written take no RAM, so it grows in rare, large steps.
-                    grown = np.empty((max(8 * len(self._matrix), 4096), batch.shape[1]), np.float32)
-                    if start:
-                        grown[:start] = self._matrix[:start]
-                    self._matrix = grown
-                self._matrix[start:end] = batch
-                self._filled = end
+                    self._grow(8 * end, batch.shape[1])
+                self._matrix[part], self._filled[part] = batch, True
+                self._end = max(self._end, end)
+
+    def _grow(self, size: int, dimensions: int) -> None:
+        """Rows that were never written take no RAM, so it grows in rare, large steps."""
+        matrix, filled = np.zeros((size, dimensions), np.float32), np.zeros(size, np.bool_)
+        if end := self._end:
+            matrix[:end], filled[:end] = self._matrix[:end], self._filled[:end]
+        self._matrix, self._filled = matrix, filled

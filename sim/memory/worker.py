@@ -8,16 +8,13 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from agentlife.sim.memory.encoder import Encoder
 from agentlife.sim.memory.stock_cache import StockCache
 from agentlife.sim.memory.transformer import Model
 from agentlife.sim.memory.worker_messages import Message, receive, send
 from agentlife.sim.proxies import prepare_proxies
-
-if TYPE_CHECKING:
-    from agentlife.sim.memory.store import VectorStore
 
 _ENVIRONMENT = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
@@ -73,47 +70,19 @@ def _serve(
     dimensions = model.dimensions
 
     from agentlife.sim.memory.store import VectorStore
+    from agentlife.sim.memory.worker_service import Service
 
     store = VectorStore(folder, name, dimensions)
     cache = StockCache(name, model.fingerprint(), 2 * dimensions)
     serving.set()
     send(replies, Message("ready", dimensions=dimensions))
-    encoder = Encoder(model)
+    service = Service(store, cache, Encoder(model))
     try:
         while request := requests.get():
-            if request.kind == "expect":
-                store.add(encoder.collect((), (t for t in request.texts if t not in store)))
-            elif request.kind == "stock":
-                send(replies, _stock(request.texts, cache, store, encoder))
-            else:
-                send(replies, _answer(request, store, encoder))
+            if reply := service.answer(request):
+                send(replies, reply)
     finally:
         store.close()
-
-
-def _stock(
-    texts: tuple[str, ...], cache: StockCache, store: VectorStore, encoder: Encoder
-) -> Message:
-    vectors = cache.read(texts)
-    if vectors is None:
-        done = encoder.collect(texts)
-        cache.write(texts, vectors := b"".join(done[text] for text in texts))
-        store.add({text: done[text] for text in done.keys() - set(texts)})
-    return Message("done", vectors=vectors)
-
-
-def _answer(request: Message, store: VectorStore, encoder: Encoder) -> Message:
-    texts = request.texts
-    found = store.read(texts) if request.kind == "embed" else {}
-    held = found if request.kind == "embed" else store
-    store.add(new := encoder.collect([text for text in texts if text not in held]))
-    if request.kind == "nearest":
-        return Message("done", tuple(store.nearest(request.vectors, texts, request.count)))
-    if request.kind == "flush":
-        store.flush()
-    elif request.kind == "compact":
-        store.compact()
-    return Message("done", vectors=b"".join(found.get(text) or new[text] for text in texts))
 
 
 def _load(name: str, report: Callable[[str], None]) -> Any:

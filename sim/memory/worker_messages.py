@@ -10,7 +10,8 @@ from agentlife.worldmaps.model import Record
 class Message(Record):
     """`vectors` holds float16 rows, which lose nothing of a snapped vector.
 
-    Every request but `expect` gets a reply.
+    Every request but `expect` gets a reply. The reply to `embed` names its texts, since it also
+    has the expected ones that are done.
     """
 
     kind: Literal[
@@ -22,6 +23,7 @@ class Message(Record):
     note: str = ""
     dimensions: int = 0
     count: int = 0
+    expected: tuple[str, ...] = ()  # texts to embed ahead of need
 
 
 def send(pipe: IO[bytes], message: Message) -> None:

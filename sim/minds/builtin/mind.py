@@ -10,6 +10,7 @@ from agentlife.sim.memory.ageing import AgedMemories
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.builtin import (
     attempt_referee,
+    compared_texts,
     dilemmas,
     procedure_roles,
     side_tasks,
@@ -20,11 +21,6 @@ from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import next_line, surveys, understanding
 from agentlife.sim.minds.builtin.persona import reader
 from agentlife.sim.minds.builtin.planning import day_plan, reactions, steps
-from agentlife.sim.minds.builtin.planning.activity_matching import (
-    describe,
-    is_pastime,
-    pastime_text,
-)
 from agentlife.sim.minds.builtin.reflection import insights
 from agentlife.sim.minds.builtin.similarity import Similarity
 from agentlife.sim.minds.registry import BUILTIN
@@ -41,7 +37,7 @@ class BuiltinMind:
     def prepare(self, question: asked.Question | asked.Direct, memories: Memories) -> None:
         """Announce the texts that the answer will compare, so that they are embedded in a batch."""
         if isinstance(question, asked.Question) and memories.embeddings.name != "lexical":
-            memories.embeddings.expect(_texts(question))
+            memories.embeddings.expect(compared_texts.of(question))
 
     def understand(self, question: asked.Speak, memories: Memories, line: Line) -> Line:
         """Somebody else's line, with the act that this mind takes it for."""
@@ -102,29 +98,3 @@ def _answer(ctx: MindContext, question: asked.Question) -> Answer:
         case asked.Resolve():
             return attempt_referee.resolve(ctx, question)
     raise TypeError(f"the built-in mind has no answer to {type(question).__name__}")
-
-
-def _texts(question: asked.Question) -> list[str]:
-    brief = question.brief
-    texts = [block.what for block in brief.blocks]
-    match question:
-        case asked.ReadPersona():
-            texts += reader.texts(brief)
-        case asked.PlanDay():
-            texts += brief.profile.interests
-            texts += [goal.text for goal in brief.goals]
-            texts += [describe(place.name, place.description) for place in brief.places]
-            texts += [pastime_text(option) for option in question.options if is_pastime(option)]
-        case asked.Choose() | asked.React():
-            texts.append(question.trigger.text)
-        case asked.Speak():
-            texts += [seen.name for seen in question.others]
-        case asked.ToolPrompt():
-            texts += map(
-                tool_replies.gist,
-                question.consult.offers if question.consult.kind == "pick" else (),
-            )
-            texts += (
-                tool_replies.passages(question.consult) if question.consult.kind == "digest" else ()
-            )
-    return [text for text in texts if text]

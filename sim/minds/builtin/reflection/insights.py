@@ -53,6 +53,7 @@ def reflect(ctx: MindContext, question: Reflect) -> Reflection:
             chosen.setdefault(pattern.kind, pattern)
     questions = [ctx.say(f"insight.{p.kind}.ask", **p.fields) for p in chosen.values()][:3]
     questions += ctx.wording.variants("insight.general")[len(questions) :]
+    ctx.memories.embeddings.expect(questions)
     for asked in questions:
         ctx.recall(asked, 2)
     insights = tuple(_insight(ctx, pattern) for pattern in chosen.values())
