@@ -98,6 +98,7 @@ def test_a_denial_gives_nothing_away_and_is_caught_when_the_truth_comes_out(scen
     assert scene.stance("Bo", "jam") is None and not scene.find("lie_caught")
     scene.talk(says("Ann", "Here is the brass key.", act="give"), says("Bo"))
     assert scene.state.items["brass key"].holder == "Bo"
+    assert "action:give" in [memory.topic for memory in scene.recalls("Ann", "I gave Bo the brass")]
     assert scene.state.agents["Bo"].beliefs["jam"].source == "seen"
     assert [(e.agent, e.liar) for e in scene.find("lie_caught")] == [("Bo", "Ann")]
 
