@@ -5,7 +5,7 @@ from pathlib import Path
 
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.files import read_toml
-from agentlife.worldmaps.importers.detect import import_world, worldmap_text
+from agentlife.worldmaps.importers.native import worldmap_text
 from agentlife.worldmaps.model import World
 from agentlife.worldmaps.names import Names
 from agentlife.worldmaps.parse.document import CommandCheck
@@ -62,5 +62,7 @@ def inspect_world(name_or_path: str | Path, *, check_command: CommandCheck | Non
     path = find_world(name_or_path)
     if (text := worldmap_text(path)) is not None:
         return inspect_text(text, str(path), folder=path.parent, check_command=check_command)
+    from agentlife.worldmaps.importers.detect import import_world  # slow to load, and seldom needed
+
     imported = import_world(path)
     return Report(str(path), imported.world, imported.warnings, notes=imported.notes)

@@ -1,7 +1,6 @@
 """Telling which format a path is in, and importing it."""
 
 import os
-import re
 from pathlib import Path
 
 from agentlife.worldmaps.casts.card_files import card_in, unpacked_text
@@ -13,21 +12,12 @@ from agentlife.worldmaps.importers.cast import import_card_folder, import_cards
 from agentlife.worldmaps.importers.common import Imported, numbered
 from agentlife.worldmaps.importers.generative_agents import find_map, import_town
 from agentlife.worldmaps.importers.generative_agents_cn import find_villages, import_village
+from agentlife.worldmaps.importers.native import JSON
 from agentlife.worldmaps.importers.population import import_population
 from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.write.saver import save_world
 
-_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
-_TABLES = (".csv", ".tsv")
 _ROOM_FILES = ("server/configs/rooms.json", "server/configs/default_rooms.json", "*rooms.json")
-
-
-def worldmap_text(path: Path) -> str | None:
-    """The text of a worldmap, or None for a path that has to be imported."""
-    if not path.exists() or path.is_dir() or path.suffix.lower() in _TABLES:
-        return None
-    text = unfenced(unpacked_text(path))
-    return None if _JSON.match(text) else text
 
 
 def import_world(path: Path, choice: str = "") -> Imported:
@@ -45,7 +35,7 @@ def import_world(path: Path, choice: str = "") -> Imported:
 
 def _import_file(path: Path, choice: str) -> Imported:
     text = unfenced(unpacked_text(path))
-    if not _JSON.match(text):
+    if not JSON.match(text):
         return import_population(path, text)
     data = parse_json(text, str(path))
     if isinstance(data, list) or "items" in data:

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from datetime import datetime
 from functools import cache
 from typing import get_args
@@ -44,7 +44,8 @@ def read_incidents(
     """A worldmap's own. One with the name of a pack's takes its place."""
     if not top.raw("incidents"):
         return ()
-    stock = stock_incidents(world.uses, world.language)
+    packs = (pack_table(f"incidents/{n}", world.language, Problems()) for n in (CORE, *world.uses))
+    stock = [table.name() for pack in packs for table in pack.tables("incidents", MAX_RULES)]
     reader = _Reader(rules, kind_names(world.kinds), people, stock, world.start)
     if world.settings.storyteller == "off" and "storyteller" not in top.table("settings"):
         fix = 'Add storyteller = "lively" under [settings].'
@@ -69,7 +70,7 @@ class _Reader:
         rules: RuleReader,
         kinds: Names,
         people: Names,
-        known: Mapping[str, Incident],
+        known: Collection[str],
         start: datetime | None = None,
     ) -> None:
         self._rules, self._kinds, self._people, self._start = rules, kinds, people, start

@@ -151,8 +151,8 @@ class Means:
 
     def sized(self, option: Option, expected: Expected) -> Option:
         """With the largest amount that is possible and prudent, or else the least."""
-        span = option.parameters and next((p.span for p in option.parameters if p.span), None)
-        if not span:
+        span = next((p.span for p in option.parameters if p.span), None)
+        if span is None:
             return option
 
         def of_size(amount: int) -> Option:
