@@ -177,6 +177,7 @@ def test_a_yes_to_a_request_hands_over_or_binds_and_a_bare_word_only_lapses(scen
     scene.run(70)
     told = [(e.promise.text, e.promise.status) for e in scene.find("promise_changed") if e.promise]
     assert told == [("be nicer", "open"), ("be nicer", "lapsed")]
+    assert scene.recalls("Ann", "time is up for my") and scene.recalls("Bo", "time is up for Ann's")
 
 
 @pytest.mark.parametrize(
@@ -546,3 +547,10 @@ def test_a_guest_who_has_promised_to_cook_feeds_the_host(scene):
     scene.run(70)
     assert scene.find("action_started", agent="Bo", action="dine")
     assert scene.recalls("Bo", "cook a meal, and did")
+
+
+def test_the_gist_quotes_the_confession_and_not_the_promise_beside_it(scene):
+    words = "The jam was me. I will walk to the market and buy three new jars."
+    owned = scene.citing("Ann", "jam", words, act="confess", subject="buy three new jars")
+    scene.talk(owned, says("Bo"))
+    assert scene.recalls("Bo", "Ann confessed: “The jam was me.”")

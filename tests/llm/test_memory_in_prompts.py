@@ -324,3 +324,9 @@ def test_a_question_recalls_its_answer_whatever_else_the_line_spoke_of():
     scar = ("background", "The abbot has a burn scar on his left hand.", 4, at(1), "")
     line = Spoken("Teo", "Come to the lantern party in the old cafe. Who has a scar?", act="ask")
     assert "abbot" in ask(replace(QUESTIONS["speak"], lines=(line,)), scar, *party)[1][0]
+
+
+def test_a_speaker_knows_what_the_thing_in_their_hand_says():
+    page = ("observation", "I looked at the ledger. It lists 3,000.", 6, at(1), "item")
+    question = replace(QUESTIONS["speak"], deliberate=True)
+    assert "It lists 3,000." in ask(question, page, carrying=("ledger",))[1][0]

@@ -129,9 +129,11 @@ def _heart(ctx: EngineContext, line: Spoken) -> str:
     """The sentence that says most, and not the greeting before it. A question is kept too."""
     claim = ctx.state.claims.get(line.claim)
     names = _names(ctx)
-    about = terms(line.subject or (claim.text if claim else ""))
+    told = claim.text if claim else ""
+    about = terms(told if told and line.act == "confess" else line.subject or told)
     parts = sentences(line.words) or [line.words]
-    heart = max(parts, key=lambda p: (len(terms(p) - names) + 3 * len(terms(p) & about), len(p)))
+    pull = 9 if line.act == "confess" else 3
+    heart = max(parts, key=lambda p: (len(terms(p) - names) + pull * len(terms(p) & about), len(p)))
     questions = [p for p in parts[parts.index(heart) :] if p.endswith(("?", "？"))]
     if line.act not in ("ask", "request", "invite") or not questions or heart == questions[0]:
         return heart

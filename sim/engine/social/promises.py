@@ -233,7 +233,12 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
 def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken", "lapsed"]) -> None:
     ended = replace(promise, status=status, due=ctx.tick)
     fields = {"name": promise.by, "other": promise.to, "what": promise.text}
-    quiet = status == "lapsed" or (status == "kept" and _goes_without_saying(ctx, promise))
+    undone = promise.recipient or promise in _bare_words(ctx, promise.by)
+    quiet = (
+        not undone
+        if status == "lapsed"
+        else status == "kept" and _goes_without_saying(ctx, promise)
+    )
     line = "" if quiet else ctx.say(f"promise.{status}", **fields)
     ctx.emit(e.PromiseChanged(promise.id, ended, agent=promise.by, text=line))
     by, to = ctx.state.agents[promise.by], ctx.state.agents.get(promise.to)
@@ -247,6 +252,9 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
         if ended.known:
             _let_down(ctx, ended)
         return
+    if status == "lapsed" and to and not quiet:
+        text = ctx.say("promise.was_lapsed", **fields)
+        ctx.remember(to, "observation", text, 5, "seen", people=(by.name,), topic="promise")
     if status == "kept" and to:
         adjust(ctx, to, by.name, trust=_TRUST_KEPT)
         if promise.kind in ("give", "do", "word"):

@@ -26,6 +26,8 @@ def answer(
         page = Prompt(brief.language, wording)
         doing, thought = page.say("unasked.getting_up"), page.say("unasked.what_today")
         return Decision((Step("go", "", brief.place, _GETTING_UP_MINUTES, doing, thought),))
+    if _is_own_occasion(question) and _is_thought_out(question):
+        return Decision()
     if brief.duty or _is_own_occasion(question) or _goes_to_bed(question, memories):
         decision = builtin.answer(question, memories)
         assert isinstance(decision, Decision)
@@ -53,6 +55,14 @@ def _is_own_occasion(question: asked.Question) -> bool:
             for each in question.brief.occasions
         )
     )
+
+
+def _is_thought_out(question: asked.Question) -> bool:
+    """The model has given steps for the occasion's own block, and they may be to stay away."""
+    brief = question.brief
+    subject = question.trigger.subject if isinstance(question, asked.React) else ""
+    starts = {each.start for each in brief.occasions if each.name == subject}
+    return any(b.start in starts and b.action == "attend" and b.outline for b in brief.blocks)
 
 
 def _goes_to_bed(question: asked.Question, memories: Memories) -> bool:

@@ -164,8 +164,11 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     own = memories.of_type("secret")[-3 * page.depth :]
     secrets = [each for each in own if pressed or brief.duty or partner in each.text]
     beliefs = page.beliefs(1 + pressed, " ".join(topic), [other.name for other in question.others])
+    read = (m for m in memories.of_type("observation") if m.topic == "item")
+    in_hand = [m for m in read if any(mentions(m.text, item) for item in brief.carrying)]
     found = [
         *beliefs,
+        *(in_hand[-2:] if question.deliberate else ()),
         *recalled,
         *filter(None, invitations),
         *([] if question.lines else earlier),
