@@ -299,8 +299,17 @@ def test_a_promise_stands_until_it_is_due_though_one_of_the_two_has_left(scene, 
     scene.god(f"remove {leaver}")
     scene.run(30)
     assert [promise.status for promise in scene.state.promises.values()] == ["open"]
-    scene.run(100)
+    scene.run(110)
     assert not scene.state.promises
+    assert scene.recalls(*{"Ann": ("Bo", "time is up"), "Bo": ("Ann", "I broke my")}[leaver])
+
+
+def test_a_promise_can_be_kept_after_its_hearer_has_left(scene):
+    scene.talk(says("Ann", "I will.", act="promise", subject="write a letter"), says("Bo"))
+    scene.god("remove Bo")
+    scene.tell("Ann", Step("write_letter"))
+    scene.run(45)
+    assert scene.recalls("Ann", "I kept my promise to Bo")
 
 
 def test_a_confession_is_not_crowded_out_of_the_gist_by_angry_words(scene):

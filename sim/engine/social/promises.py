@@ -73,11 +73,14 @@ def keep_time(ctx: EngineContext) -> None:
     if ctx.tick % ctx.clock.ticks(_EVERY_MINUTES):
         return
     for promise in list(ctx.state.promises.values()):
-        if not {promise.by, promise.to} <= ctx.state.agents.keys():
-            # A word given to or by a guest is still remembered when the guest has left.
-            stands = promise.kind in ("word", "do") and promise.status == "open"
-            if not stands or ctx.tick >= promise.due:
-                ctx.emit(e.PromiseChanged(promise.id))
+        gone = {promise.by, promise.to} - ctx.state.agents.keys()
+        # A word given to or by a guest still counts when the guest has left.
+        stands = promise.kind in ("word", "do") and promise.status == "open"
+        if gone and (not stands or len(gone) > 1):
+            ctx.emit(e.PromiseChanged(promise.id))
+        elif promise.by in gone or (gone and promise.recipient):
+            if ctx.tick >= promise.due:
+                _end(ctx, promise, "lapsed")
         elif promise.status != "open" and ctx.after(-_RANKLES_MINUTES) > promise.due:
             ctx.emit(e.PromiseChanged(promise.id))
         elif promise.status == "open" and (status := _verdict(ctx, promise)) != "open":
@@ -233,7 +236,8 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
 def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken", "lapsed"]) -> None:
     ended = replace(promise, status=status, due=ctx.tick)
     fields = {"name": promise.by, "other": promise.to, "what": promise.text}
-    undone = promise.recipient or promise in _bare_words(ctx, promise.by)
+    absent = promise.kind == "do" and promise.by not in ctx.state.agents
+    undone = promise.recipient or absent or promise in _bare_words(ctx, promise.by)
     quiet = (
         not undone
         if status == "lapsed"
@@ -241,25 +245,25 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
     )
     line = "" if quiet else ctx.say(f"promise.{status}", **fields)
     ctx.emit(e.PromiseChanged(promise.id, ended, agent=promise.by, text=line))
-    by, to = ctx.state.agents[promise.by], ctx.state.agents.get(promise.to)
-    if not quiet:
+    by, to = ctx.state.agents.get(promise.by), ctx.state.agents.get(promise.to)
+    if by and not quiet:
         text = ctx.say(f"promise.i_{status}", **fields)
         ctx.remember(by, "action", text, 5, "did", people=(promise.to,), topic="promise")
-    if status == "broken":
+    if status == "broken" and by:
         feel(
             ctx, by, "promise", ctx.words.say("promise.feels.guilty", **fields), -8, 24, promise.to
         )
-        if ended.known:
+        if ended.known and to:
             _let_down(ctx, ended)
         return
     if status == "lapsed" and to and not quiet:
         text = ctx.say("promise.was_lapsed", **fields)
-        ctx.remember(to, "observation", text, 5, "seen", people=(by.name,), topic="promise")
+        ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
     if status == "kept" and to:
-        adjust(ctx, to, by.name, trust=_TRUST_KEPT)
+        adjust(ctx, to, promise.by, trust=_TRUST_KEPT)
         if promise.kind in ("give", "do", "word"):
             text = ctx.say("promise.was_kept", **fields)
-            ctx.remember(to, "observation", text, 5, "seen", people=(by.name,), topic="promise")
+            ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
     ctx.emit(e.PromiseChanged(promise.id))
 
 
