@@ -9,7 +9,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import escorts, meals, roles
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions.awaited import awaited
-from agentlife.sim.engine.social import conversations
+from agentlife.sim.engine.social import conversations, promises
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Step, Trigger
@@ -33,6 +33,7 @@ def carry_on(ctx: EngineContext, agent: Agent) -> None:
         slept = agent.asleep
         finish(ctx, agent, activity)
         transitions.note_action(ctx, agent, activity.step.action)
+        promises.note_action(ctx, agent)
         habit = agent.habits.get(activity.step.action)
         if ctx.on_cooldown(agent, meals.COOKING_FOR_ALL) and habit and habit.last == ctx.tick:
             escorts.serve(ctx, agent, activity.step.action)

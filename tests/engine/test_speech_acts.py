@@ -309,7 +309,8 @@ def test_a_promise_can_be_kept_after_its_hearer_has_left(scene):
     scene.god("remove Bo")
     scene.tell("Ann", Step("write_letter"))
     scene.run(45)
-    assert scene.recalls("Ann", "I kept my promise to Bo")
+    (kept,) = scene.recalls("Ann", "I kept my promise to Bo")
+    assert kept.tick == scene.find("action_finished", action="write_letter")[0].tick
 
 
 def test_a_confession_is_not_crowded_out_of_the_gist_by_angry_words(scene):

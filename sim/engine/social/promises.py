@@ -87,6 +87,14 @@ def keep_time(ctx: EngineContext) -> None:
             _end(ctx, promise, status)
 
 
+def note_action(ctx: EngineContext, agent: Agent) -> None:
+    """A promise is kept as the deed ends, so that no next step is planned with it still open."""
+    for promise in list(ctx.state.promises.values()):
+        doable = promise.by == agent.name and promise.kind in ("do", "give")
+        if doable and promise.status == "open" and _verdict(ctx, promise) == "kept":
+            _end(ctx, promise, "kept")
+
+
 def note_telling(ctx: EngineContext, said: e.Said, claim: str) -> None:
     """Telling a secret breaks the promise to keep it. Its owner finds out when it comes back."""
     speaker = ctx.state.agents[said.agent]

@@ -46,6 +46,7 @@ def perform(
         if items.give(ctx, agent, item, to):  # the gist may have no room for it
             text = ctx.say("gist.i.give", other=to, item=ctx.the(item))
             ctx.remember(agent, "action", text, 5, "did", people=(to,), topic="action:give")
+            promises.note_action(ctx, agent)
     elif spoken.act == "promise" and earlier and not line.subject and _is_confidence(ctx, earlier):
         promises.to_keep(ctx, agent.name, to, earlier.origins[0])
     elif spoken.act == "promise" or (line.subject and spoken.act in ("apologise", "confess")):
