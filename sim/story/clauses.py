@@ -12,7 +12,10 @@ Lookup = Callable[[str], Value]
 Stage = Literal["opens", "beats", "ends"]
 
 _STAGES: tuple[Stage, ...] = ("ends", "beats", "opens")  # the order in which they are tried
-_OPTIONS = ("weight", "most", "apart", "after", "lapses", "otherwise", "keep", "passing", "implied")
+_OPTIONS = (
+    "weight", "most", "apart", "after", "lapses", "otherwise", "keep", "passing", "implied",
+    "foreseen", "unfinished",
+)  # fmt: skip
 _FOLDER = files(__package__) / "patterns"
 
 
@@ -31,6 +34,8 @@ class Pattern:
     about: str = ""  # the field of its opening that says so in words
     follows: int = 0  # the minutes within which another thread's beat may have brought it on
     recurs: bool = False  # those with one key are told as one
+    between: bool = False  # it is linked to a secret that names both of its people
+    shares: bool = False  # two plots with one title share a heading
     minor: bool = False  # it goes without saying in a `whole` story that outlasts it
 
 
@@ -51,6 +56,8 @@ class Clause:
     otherwise: bool = False
     passing: bool = False  # a recap tells it only for want of a last word
     implied: bool = False  # a recap leaves it out if it has told of the same hour
+    foreseen: bool = False  # a recap leaves it out after a goal that was there from the start
+    unfinished: bool = False  # if nothing follows it, a recap says that the thing was dropped
     keep: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
 from agentlife.sim.protocol.story import Sentence
 from agentlife.sim.story.finder import Finder, Step
-from agentlife.sim.story.plots import Plot, named_in, subject_of
+from agentlife.sim.story.plots import Plot, named_in, references, subject_of
 from agentlife.sim.story.prose import Writer
 from agentlife.sim.story.threads import LEAST_SCORE, Strand, protagonist
 from agentlife.sim.text.words import terms
 
-_ECHO_MINUTES = 60
+_ECHO_MINUTES, _MOST_UNSETTLED = 60, 2
 _RESTATED = 0.6  # the share of a premise's words that makes it needless beside an incident
+_RESUMED = 0.4  # the share of a goal's words that makes a later one the same again
 _OLD = 0.4  # what a beat from before the recap counts for
 _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
 
@@ -23,7 +25,7 @@ class _Line(NamedTuple):
 
     strand: Strand
     steps: list[Step]
-    felt: bool = False  # they are the last of threads that it sums up, and it has no date
+    felt: bool = False  # they are the last of threads that it sums up
 
     @property
     def is_premise(self) -> bool:
@@ -35,10 +37,11 @@ class _Line(NamedTuple):
 
 
 class Narrator:
-    def __init__(self, finder: Finder, first: int, last: int) -> None:
+    def __init__(self, finder: Finder, first: int, last: int, plots: list[Plot]) -> None:
         self.writer = Writer(finder.register)
         self._finder, self._first, self._last = finder, first, last
         self._clock = finder.register.clock
+        self._rows = [strand for plot in plots for strand in plot if strand.pattern.recurs]
         self._joins = {match.id: match.joins for match in finder.matches}
 
     def tell(self, plot: Plot, parts: int, turns: int, told: str) -> tuple[Sentence, ...]:
@@ -50,15 +53,21 @@ class Narrator:
         beats = {lead: self._steps(lead, plot), **dict(islice(self._parts(plot, plot), parts))}
         for strand, steps in beats.items():
             beats[strand] = [s for s in steps if s is strand.steps[0] or not _is_quoted(s, told)]
+        if any(strand.premise and strand.pattern.minor and beats[strand] for strand in beats):
+            beats[lead] = [step for step in beats[lead] if not step.rule.foreseen]
         lines = self._thinned(self._lines(beats), turns)
         people = {name for line in lines for s in line.steps for name in named_in(self._finder, s)}
         felt = [s for s in plot if parts and s is not lead and self._is_felt(s)]
         felt = [strand for strand in felt if strand.steps[0].agent in people]
-        lines += self._aftermath([s for s in felt if not s.ongoing])
+        days: dict[date, list[Strand]] = {}
+        for strand in {s.match.key: s for s in felt if not s.ongoing}.values():
+            days.setdefault(self._clock.time(strand.steps[0].tick).date(), []).append(strand)
+        lines += [line for group in days.values() for line in self._aftermath(group)]
         lines.sort(key=lambda line: (not line.is_premise, not line.is_premise and line.seq))
         lasting = self._aftermath([strand for strand in felt if strand.ongoing])
         standings = {each.text: each for each in self._standings(list(beats))}
-        return (*self._sentences([*lines, *lasting], lead), *standings.values())
+        unsettled = islice(self._unsettled(lead, set(beats), people), _MOST_UNSETTLED)
+        return (*self._sentences([*lines, *lasting], lead), *unsettled, *standings.values())
 
     def still_open(self, strand: Strand) -> Sentence | None:
         """How a matter stands, for a reader who has been told nothing of it."""
@@ -166,12 +175,17 @@ class Narrator:
             step, group = line.steps[0], line.steps
             if line.felt:
                 before = self.writer.write(step, "aftermath", group)
-                yield self._sentence(before, line)
+                onset = line.strand.steps[:1]
+                when = "" if line.strand.ongoing else self._when(onset, previous)
+                yield self._sentence(self.writer.after(when * (when != said), before), line)
+                previous, said = onset, when or said
                 continue
             plain = self.writer.write(step)
             fitting = {"many": group[1:], "again": plain in told, "within": line.strand is not lead}
             form = next((f for f, fits in fitting.items() if fits and self.writer.has(step, f)), "")
             text = self.writer.write(step, form, group)
+            if step.rule.unfinished and self._is_dropped(line.strand, step):
+                text = self.writer.words.say("unfinished", what=text.rstrip(".。"))
             if text == before:
                 continue
             when = "" if line.is_premise else self._when(group, previous)
@@ -181,6 +195,25 @@ class Narrator:
             yield self._sentence(worded, line)
             before, previous, said = text, None if line.is_premise else group, when or said
             told.add(plain)
+
+    def _unsettled(self, lead: Strand, told: set[Strand], people: set[str]) -> Iterator[Sentence]:
+        """The untold quarrels over a secret that are not made up, wherever they began."""
+        matter = set(references(lead)) if lead.pattern.once else set()
+        for row in self._rows:
+            among = people.issuperset(self._finder.people_in(row.steps[0]))
+            over_it = among and row not in told and matter.intersection(references(row))
+            if over_it and (sentence := self.still_open(row)):
+                yield sentence
+
+    def _is_dropped(self, strand: Strand, step: Step) -> bool:
+        """Whether nothing follows the step, not even a fresh try in much the same words."""
+        words, about = terms(subject_of(strand)), strand.pattern.about
+        return step is strand.steps[-1] and not any(
+            len(words & terms(str(each.fields.get(about)))) > _RESUMED * len(words)
+            for each in (match.steps[0] for match in self._finder.matches)
+            if step.seq < each.seq and each.tick <= self._last and each.agent == step.agent
+            if each.rule.pattern is strand.pattern
+        )
 
     def _standings(self, chosen: list[Strand]) -> Iterator[Sentence]:
         """A secret that is only the background of a story needs no last word of its own."""
@@ -194,6 +227,8 @@ class Narrator:
                         continue
                     text = self.writer.words.say("deserted", name=strand.deserter)
                 yield self._sentence(text, _Line(strand, [step]))
+                if step.fields.get("astray"):
+                    yield self._sentence(self.writer.write(step, "astray"), _Line(strand, [step]))
 
     def _latest(self, strand: Strand) -> Step | None:
         """The step or note that says how it stands, unless it has ended."""
@@ -211,8 +246,8 @@ class Narrator:
         long = self._clock.minutes(self._last - self._first) >= 8 * 24 * 60
         dated = long or (self._clock.time(self._last) - time).days >= 7
         day, end = (self.writer.day(step.tick, dated=dated) for step in (group[0], group[-1]))
-        if days := self._days(group[0], group[-1]):
-            return say("lead.two_days" if days == 1 else "lead.between", day=day, end=end)
+        if self._days(group[0], group[-1]):
+            return say("lead.between", day=day, end=end)
         if previous is None or self._days(previous[0], previous[-1]):
             return say("lead.on", day=day)
         if days := self._days(previous[0], group[0]):

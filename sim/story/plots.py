@@ -96,7 +96,7 @@ class _Links:
         self._referring: dict[str, list[Strand]] = {}
         self._worded: dict[str, list[Strand]] = {}
         for strand in strands:
-            for name in _references(strand):
+            for name in references(strand):
                 self._referring.setdefault(name, []).append(strand)
             for term in self._terms(strand):
                 self._worded.setdefault(term, []).append(strand)
@@ -120,7 +120,7 @@ class _Links:
     def _same_thing(self, strand: Strand) -> Iterator[Strand]:
         """Words may pass about anything in a quarrel, so what follows must involve its people."""
         people, end = set(self._finder.people_in(strand.steps[0])), strand.steps[-1].tick
-        for name in _references(strand):
+        for name in references(strand):
             for host in sorted(self._referring[name], key=lambda h: abs(h.steps[-1].tick - end)):
                 told = (step for step in host.steps if not step.rule.passing)
                 if not strand.pattern.follows or any(
@@ -129,7 +129,9 @@ class _Links:
                     yield host
 
     def _same_words(self, strand: Strand) -> Iterator[Strand]:
-        own, shared = self._terms(strand), dict[Strand, int]()
+        """An incident is drawn by chance, so the words that it shares with a story are too."""
+        own = frozenset[str]() if strand.pattern.whole else self._terms(strand)
+        shared = dict[Strand, int]()
         for term in sorted(own):
             for host in self._worded.get(term, ()):
                 shared[host] = shared.get(host, 0) + 1
@@ -165,9 +167,9 @@ class _Links:
                     yield host
 
     def _same_people(self, strand: Strand) -> Iterator[Strand]:
-        """A secret that one of two people at odds keeps about the other."""
+        """A secret that one of two people keeps about the other."""
         people = self._finder.people_in(strand.steps[0])
-        for host in self._lasting if strand.pattern.recurs else ():
+        for host in self._lasting if strand.pattern.between else ():
             if all(names_person(subject_of(host), name) for name in people):
                 yield host
 
@@ -187,7 +189,7 @@ class _Links:
         return terms(subject_of(strand)) - self._name_terms
 
 
-def _references(strand: Strand) -> list[str]:
+def references(strand: Strand) -> list[str]:
     steps = (*strand.steps, *strand.notes)
     values = (step.fields.get(name) for name in strand.pattern.refers for step in steps)
     return list(dict.fromkeys(str(value) for value in values if value))

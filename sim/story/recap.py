@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from agentlife.sim.protocol.story import Passage, Recap, Sentence
 from agentlife.sim.story.finder import Finder
-from agentlife.sim.story.introductions import introductions
+from agentlife.sim.story.introductions import introduced
 from agentlife.sim.story.passages import Narrator
 from agentlife.sim.story.plots import Plot, plots
 from agentlife.sim.story.threads import LEAST_SCORE, people_of
@@ -48,7 +48,8 @@ def length(texts: Iterable[str]) -> int:
 class _Teller:
     def __init__(self, finder: Finder, first: int, last: int, words: int) -> None:
         self._finder, self._first, self._last = finder, first, last
-        self._narrator = Narrator(finder, first, last)
+        self._plots = plots(finder, last, first)
+        self._narrator = Narrator(finder, first, last, self._plots)
         self._writer, self._introduces = self._narrator.writer, not words
         further = max(0, finder.register.clock.minutes(last - first) // (24 * 60) - 7)
         self._words = words or min(_MOST_WORDS, _WEEK_WORDS + _WORDS_A_FURTHER_DAY * further)
@@ -56,7 +57,7 @@ class _Teller:
         self._open: list[Sentence] = []
 
     def tell(self, agent: str) -> Recap:
-        found = plots(self._finder, self._last, self._first)
+        found = self._plots
         if agent:
             found = [p for p in found if any(agent in people_of(self._finder, s) for s in p)]
         ranked = self._ranked(found)
@@ -77,14 +78,20 @@ class _Teller:
         start, end = (self._writer.day(tick, dated=True) for tick in (self._first, self._last))
         span = start if start == end else say("span", start=start, end=end)
         told[1:] = sorted(told[1:], key=self._begins)
+        headed: dict[str, list[Plot]] = {}
+        for number, plot in enumerate(told):
+            headed.setdefault(self._title(plot, told[:number]), []).append(plot)
+        for group in headed.values():
+            group.sort(key=lambda plot: (not plot.strand.premise, self._begins(plot)))
+        texts = [tuple(s for p in group for s in self._told[p]) for group in headed.values()]
+        texts.append(tuple(self._open))
+        setting = register.description if self._introduces and not self._first else ""
+        if self._introduces and (len(register.people) > 1 or not setting):
+            texts = introduced(register, texts, self._last)
         passages = tuple(
-            Passage(self._narrator.thread_of(p.strand), self._title(p, told[:n]), self._told[p])
-            for n, p in enumerate(told)
+            Passage(self._narrator.thread_of(group[0].strand), title, text)
+            for (title, group), text in zip(headed.items(), texts, strict=False)
         )
-        sentences = (*(s for passage in passages for s in passage.sentences), *self._open)
-        setting = [] if self._first else [register.description]
-        if len(register.people) > 1 or not any(setting):
-            setting += introductions(register, "\n".join(s.text for s in sentences))
         return Recap(
             say("heading", world=register.name, span=span),
             register.language,
@@ -92,9 +99,9 @@ class _Teller:
             self._last,
             passages,
             say("still_open"),
-            tuple(self._open),
+            texts[-1],
             "" if passages else say("quiet"),
-            say("space").join(filter(None, setting)) if self._introduces else "",
+            setting,
         )
 
     def _begins(self, plot: Plot) -> int:
@@ -121,9 +128,9 @@ class _Teller:
         return [plot for _, plot in worth[:_CANDIDATES] if scores[plot] >= least]
 
     def _title(self, plot: Plot, others: Iterable[Plot]) -> str:
-        """A heading that none of the others has taken, if there is one."""
+        """A heading that none of the others has taken, or one that it can share."""
         title, *rest = (self._writer.write(p.strand.steps[0], "title") for p in (plot, *others))
-        if title not in rest:
+        if rest.count(title) <= plot.strand.pattern.shares:
             return title
         spare = rest.count(title) == 1 and self._writer.has(plot.strand.steps[0], "retitle")
         return self._writer.write(plot.strand.steps[0], "retitle") if spare else ""

@@ -39,6 +39,8 @@ class Person(Struct, array_like=True):
     views: dict[str, str] = {}  # of others, in the worldmap's words
     species: str = ""  # of an animal
     ties: dict[str, TieKind] = {}
+    turned: dict[str, int] = {}  # the tick at which each of those first became another kind
+    job_ended: int | None = None
 
 
 class Register(Struct):
@@ -52,7 +54,10 @@ class Register(Struct):
     people: dict[str, Person] = {}  # without the guests
     liking: dict[str, int] = {}
     felt: dict[str, int] = {}  # the tick at which each feeling last came
-    amends: dict[str, list[str]] = {}  # who last made them in a talk, and to whom
+    amends: dict[
+        str, list[str]
+    ] = {}  # who last apologised or was forgiven in a talk, and the other
+    apologies: dict[str, list[str]] = {}  # who made them in a talk
     hosted: dict[str, str] = {}  # each one's latest occasion
     paced: bool = False  # whether the storyteller has ever been on
     bases: dict[str, str] = {}
@@ -60,6 +65,9 @@ class Register(Struct):
     importance: dict[str, int] = {}  # of the world's own rules and actions
     claims: dict[str, Claim] = {}
     believers: dict[str, list[str]] = {}
+    keepers: dict[str, str] = {}
+    confidants: dict[str, list[str]] = {}  # who heard a claim from its keeper
+    untruths: dict[str, list[str]] = {}  # the false versions of a claim
     goals: dict[str, str] = {}
     cut: list[str] = []
     said: dict[str, str] = {}
@@ -87,6 +95,8 @@ class Register(Struct):
                 both = [event.agent, other]
                 if line.act in ("apologise", "forgive") and other:
                     self.amends[event.conversation] = both if line.act != "forgive" else both[::-1]
+                if line.act == "apologise":
+                    self.apologies.setdefault(event.conversation, []).append(event.agent)
                 warmth = min(self.liking.get("|".join(each), 0) for each in (both, both[::-1]))
                 return fields | _pair(*both) | {"warmth": warmth}
             case e.GameWon(losers=(loser,)):
@@ -97,6 +107,10 @@ class Register(Struct):
                     person.ties[event.other] = tie.kind
                     if tie.unjudged and event.tick == person.since:
                         person.views.setdefault(event.other, tie.view)
+                elif (person := self.people.get(event.agent)) and (
+                    person.ties.get(event.other, tie.kind) != tie.kind
+                ):
+                    person.turned.setdefault(event.other, event.tick)
                 return _pair(event.agent, event.other)
             case e.BeliefChanged():
                 return self._belief(event)
@@ -127,6 +141,8 @@ class Register(Struct):
             case e.ClaimChanged():
                 if event.claim and not event.claim.news:
                     self.claims[event.id] = event.claim
+                    if event.claim.version_of and event.claim.true is False:
+                        self.untruths.setdefault(event.claim.version_of, []).append(event.id)
                 return self._claim(event.id, "") if event.claim else {}
             case e.LieCaught():
                 return self._claim(event.claim, event.agent) | _pair(event.agent, event.liar)
@@ -135,6 +151,7 @@ class Register(Struct):
                 outcome = "unmended" if event.unmended else event.outcome
                 amends = self.amends.pop(event.conversation, [])
                 sorry, wronged = amends if {*amends} == {*event.people} else ("", "")
+                fields["apologised"] = sorry in self.apologies.pop(event.conversation, ())
                 return fields | {"outcome": outcome, "sorry": sorry, "other": wronged}
             case e.PromiseChanged(promise=promise) if promise:
                 return _pair(promise.by, promise.to)
@@ -179,6 +196,8 @@ class Register(Struct):
                     # A single word that is no occupation is `child`, `dog` or `retired`.
                     person.job = profile.occupation or person.job * (" " in person.job)
                     person.species = profile.species if profile.is_animal else ""
+                elif (person := self.people.get(event.agent)) and profile.occupation != person.job:
+                    person.job_ended = person.job_ended or event.tick
             case e.WorldCreated(world=world):
                 self.name, self.language = world.name, world.language
                 self.description = world.description
@@ -240,11 +259,29 @@ class Register(Struct):
         source, teller = (event.belief.source, event.belief.teller) if event.belief else ("", "")
         how = source.partition(":")[0]
         pair = _pair(event.agent, self.claims[event.claim].blames)
+        keeper = self.keepers.setdefault(
+            event.claim, self.claims[event.claim].blames or event.agent
+        )
+        if teller == keeper and event.now == "believes":
+            self.confidants.setdefault(event.claim, []).append(event.agent)
+        fields: Fields = {"how": how, "teller": teller}
+        standing = self._standing(self.claims[event.claim].version_of or event.claim)
+        return self._claim(event.claim, event.agent) | pair | fields | standing
+
+    def _standing(self, story: str) -> Fields:
+        """Who believes it now, and how they came to, and who believes a false version instead."""
+        believing, keeper = self.believers.get(story, []), self.keepers.get(story)
         residents = {name for name, person in self.people.items() if not person.species}
-        everyone = len(residents) > 2 and residents.issubset(self.believers[event.claim])
-        fields: Fields = {"how": how, "teller": teller, "everyone": everyone}
-        fields["believing"] = list(self.believers[event.claim])
-        return self._claim(event.claim, event.agent) | pair | fields
+        confidants = [name for name in believing if name in self.confidants.get(story, ())]
+        misled = (n for id in self.untruths.get(story, ()) for n in self.believers.get(id, ()))
+        return {
+            "believing": list(believing),
+            "knowers": len(believing),
+            "everyone": len(residents) > 2 and residents.issubset(believing),
+            "confidants": confidants,
+            "finders": [name for name in believing if name not in (keeper, *confidants)],
+            "astray": [name for name in dict.fromkeys(misled) if name not in believing],
+        }
 
     def _claim(self, id: str, agent: str) -> Fields:
         """A version that has drifted belongs to the `story` of the claim that it came from."""

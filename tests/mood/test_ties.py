@@ -4,7 +4,7 @@ import pytest
 
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Step, Tie
-from tests.mood.terrace import felt, given, stories, terrace, tied, turns
+from tests.mood.terrace import felt, given, run_until, stories, terrace, tied, turns
 
 NUDGE = """
 [attributes.nudge]
@@ -83,6 +83,31 @@ def test_a_courtship_leads_to_one_home_and_a_parting_to_two(tmp_path):
     assert felt(play, "Tam")["left by Nell"] < -40
     told = stories(play)
     assert all(words in told for words in ("asks Tam out", "moves in", "it is over", "moves out"))
+
+
+@pytest.mark.parametrize(
+    "tam", ['job = "monk"', 'job = "和尚"', 'goals = ["Find the nerve to ask Ravi to dinner."]']
+)
+def test_a_vow_or_a_heart_that_is_elsewhere_means_no(tmp_path, tam):
+    play = terrace(tmp_path, scripted=True, seed=1, tam=f"age = 33\n{tam}")
+    play.run(9 * 60)
+    tied(play, "Nell", "Tam", liking=90)
+    take(play, "ask_out", "smitten", 4)
+    assert turns(play) == ["refused"]
+
+
+def test_being_forgiven_makes_the_peace_that_was_sought(tmp_path):
+    play = terrace(tmp_path, nell='goals = ["Make peace with Ravi."]')
+    tied(play, "Nell", "Ravi", liking=-45)
+
+    def made_up():
+        return any(getattr(event, "outcome", "") == "reconciled" for event in play.events)
+
+    run_until(play, made_up, 6)
+    assert play.state.agents["Nell"].goals[1].status == "done"
+    play.events.clear()
+    play.run(24 * 60)
+    assert not any(getattr(event, "unmended", False) for event in play.events)
 
 
 def test_the_answer_is_the_others_to_give(tmp_path):

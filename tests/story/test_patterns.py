@@ -152,7 +152,7 @@ def test_a_goal_that_an_incident_tells_of_is_not_told_again():
     assert told(finder, 2 * DAY) == {"The bet": f"On Monday, {text} The next day, Ann pays up."}
 
 
-def test_people_are_introduced_by_what_the_worldmap_says_and_not_by_a_guess():
+def test_people_are_introduced_where_they_appear_by_what_is_stated_and_still_true():
     people = (
         Character("Ann", 40, "owner of the mill"),
         Character("Bo", 44, "engineer"),
@@ -165,11 +165,85 @@ def test_people_are_introduced_by_what_the_worldmap_says_and_not_by_a_guess():
         e.TieChanged("Bo", Tie(view="My husband.", unjudged=True, kind="partner"), agent="Ann"),
         e.TieChanged("Cy", Tie(view="So young.", unjudged=True, kind="child"), agent="Ann"),
         *SECRET,
+        e.TieChanged("Bo", Tie(kind="ex"), agent="Ann", tick=5 * DAY),
+        e.ProfileRead(Profile("he"), agent="Bo", tick=6 * DAY),
         cast=(),
     )
-    assert recap(finder, 0, 4 * DAY).setting == (
-        "Ann is the owner of the mill. Bo, Ann's husband, is an engineer. Cy is 9 years old."
+    for day, bo in ((4, "Bo, Ann's husband,"), (5, "Bo, an engineer,"), (6, "Bo")):
+        assert told(finder, day * DAY)["Ann's secret"].startswith(
+            "Ann, the owner of the mill, is hiding something: Ann sold the kite. "
+            f"On Tuesday, {bo} learns the truth from Cy."
+        )
+
+
+def test_forgiveness_is_no_proof_of_an_apology():
+    line = Spoken("Bo", "It is done.", act="forgive", claim="kite")
+    pardon = e.Said("x/1", "x", line, ("Ann",), "lane", agent="Bo", tick=2 * DAY)
+    finder = finder_after(*SECRET[:4], pardon, quarrel(2 * DAY, "reconciled", "kite"))
+    text = told(finder, 3 * DAY)["Ann's secret"]
+    assert "Bo forgives Ann." in text and "apolog" not in text
+
+
+def test_a_secret_ends_with_who_heard_it_from_whom_and_any_false_version():
+    false = replace(KITE, text="Di sold the kite.", true=False, blames="Di", version_of="kite")
+    finder = finder_after(
+        *SECRET[:4],
+        e.ClaimChanged("kite-2", false, tick=2 * DAY),
+        believes("Ed", "kite-2", 2 * DAY, "Cy"),
+        believes("Ed", "kite-2", 3 * DAY, "Bo", "believes", "rejects"),
+        cast=(*CAST, "Di", "Ed"),
     )
+    ending = "Cy heard the secret from Ann, and by now it is also known to Bo."
+    astray = "A false version is going round, and has taken in Ed."
+    assert told(finder, 2 * DAY)["Ann's secret"].endswith(f"{ending} {astray}")
+    assert told(finder, 3 * DAY)["Ann's secret"].endswith(ending)
+
+
+def test_a_secret_does_not_end_in_silence_about_an_older_quarrel_that_it_fed():
+    finder = finder_after(quarrel(100, "quarrelled"), *SECRET[:5])
+    assert "have not made it up" in told(finder, 2 * DAY)["Ann's secret"]
+
+
+def test_a_secret_love_and_the_courtship_are_one_story():
+    love = Claim("love", "Ann walks the long way to see Bo.", True, secret=True)
+    asks = e.TieChanged("Bo", Tie(), "sweetheart", agent="Ann", tick=DAY, text="Ann asks Bo out.")
+    found = told(finder_after(e.ClaimChanged("love", love), believes("Ann", "love", 0), asks), DAY)
+    assert list(found) == ["Ann's secret"] and "Ann asks Bo out." in found["Ann's secret"]
+
+
+def test_each_low_stands_at_its_own_date():
+    def low(name, tick):
+        return (
+            e.MoodTurned("low", agent=name, tick=tick, text="Low."),
+            e.MoodTurned("lifted", agent=name, tick=tick + 50, text="Better."),
+        )
+
+    again = quarrel(2 * DAY, "quarrelled", "kite")
+    finder = finder_after(*SECRET[:5], *low("Bo", DAY + 700), again, *low("Ann", 2 * DAY))
+    text = told(finder, 3 * DAY)["Ann's secret"]
+    assert "leaves Bo in low" in text and "leaves Ann in low" in text
+
+
+def test_an_incident_is_no_part_of_a_story_that_merely_shares_its_words():
+    text = "Ann finds a kite that was sold years ago."
+    find = e.IncidentHappened("f", "f", "A find", ("Ann",), "f", "good", agent="Ann", text=text)
+    finder = finder_after(*SECRET, replace(find, tick=4 * DAY, last=True))
+    assert text not in told(finder, 5 * DAY)["Ann's secret"]
+
+
+def test_one_persons_goals_share_a_heading_and_each_says_what_became_of_it():
+    goals = Goal(1, "Paint the shed."), Goal(2, "Write a play.")
+    finder = finder_after(
+        *(e.GoalChanged(goal, agent="Ann") for goal in goals),
+        *(
+            e.GoalChanged(replace(g, status="failed"), "deadline", agent="Ann", tick=DAY)
+            for g in goals
+        ),
+    )
+    ((title, text),) = told(finder, DAY).items()
+    assert (title, text.count("and does not take it up again.")) == ("What Ann wants", 2)
+    finder.follow([e.GoalChanged(Goal(3, "Write a play by May."), agent="Ann", tick=2 * DAY)])
+    assert told(finder, 2 * DAY)["What Ann wants"].count("does not take it up") == 1
 
 
 def test_a_missed_deadline_that_is_made_good_is_one_story():
@@ -181,7 +255,7 @@ def test_a_missed_deadline_that_is_made_good_is_one_story():
         e.GoalChanged(replace(second, status="done"), agent="Ann", tick=2 * DAY),
     )
     assert told(finder, 3 * DAY)["What Ann wants"].endswith(
-        "less than half of the work done. Ann decides to finish the job all the same. "
+        "runs out of time. Ann decides to finish the job all the same. "
         "The next day, Ann gets it done."
     )
 
@@ -266,7 +340,10 @@ def test_a_goal_says_who_wanted_what_and_how_it_ended(language, goal, text):
     missed = Goal(1, goal, status="failed", kind="stated")
     late = e.GoalChanged(missed, "deadline", agent="Ann", tick=DAY)
     finder = finder_after(e.GoalChanged(Goal(1, goal), agent="Ann"), late, language=language)
-    ending = {"en": "On Tuesday, Ann runs out of time.", "zh": "周二，Ann到底没赶上。"}[language]
+    ending = {
+        "en": "On Tuesday, Ann runs out of time, and does not take it up again.",
+        "zh": "周二，Ann到底没赶上，此后也没再接着做。",
+    }[language]
     assert list(told(finder, DAY).values()) == [f"{text} {ending}"]
 
 

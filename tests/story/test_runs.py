@@ -28,7 +28,7 @@ def test_a_lost_bed_is_told_from_its_loss_to_its_replacement(flat):
     head = cli("verify", flat).stdout
     text = " ".join(cli("story", flat).stdout.split())
     assert re.search("bed disappears.*sleeping on the sofa.*pays 420.*new bed arrives", text)
-    assert "Noor wants to win the lottery. On Monday, she runs out of time." in text
+    assert "Noor wants to win the lottery. On Monday, she runs out of time, and" in text
     loss = thread(story(flat), "loss")
     assert (loss["status"], loss["people"]) == ("closed", ["Noor"])
     assert loss["cause"]["name"] == "remove bed"
@@ -43,7 +43,7 @@ def test_a_household_in_prose_is_introduced_and_its_user_is_told_of_the_storytel
     (tmp_path / "two.toml").write_text(f'{FLAT}{son}goals = ["Learn Welsh."]')
     with api.load(tmp_path / "two.toml", embeddings="lexical", no_web=True) as world:
         world.step(60)
-        assert "Noor is 70 years old. Sami, Noor's child, is a baker." in world.story()["recap"]
+        assert "Sami, Noor's child, wants to learn Welsh" in world.story()["recap"]
         assert "`storyteller lively`" in cli("story", world.folder).stderr
         world.command("storyteller calm")
         assert not cli("story", world.folder).stderr

@@ -133,6 +133,14 @@ def note_agreement(ctx: EngineContext, agent: Agent, asked: Spoken) -> None:
             end(ctx, speaker, goal, "done", "test")
 
 
+def note_forgiveness(ctx: EngineContext, one: Agent, other: Agent) -> None:
+    """Once either has forgiven the other, there is no peace left to make."""
+    for agent, about in ((one, other), (other, one)):
+        for goal in open_goals(agent):
+            if (goal.kind, goal.about) == ("peace", about.name):
+                end(ctx, agent, goal, "done", "test")
+
+
 def note_vote(ctx: EngineContext, choices: Collection[str], winner: str) -> None:
     for agent in list(ctx.state.agents.values()):
         for goal in open_goals(agent):

@@ -83,6 +83,10 @@ def count(ctx: EngineContext, run: ProcedureRun, ballot: Ballot) -> None:
     effects.apply(world, ballot.then, cause)
 
 
+def _tally_wording(ctx: EngineContext, choice: str) -> str:
+    return "ballot.votes_for_person" if choice in ctx.state.agents else "ballot.votes"
+
+
 def _put(ctx: EngineContext, run: ProcedureRun, agent: Agent) -> str:
     state, scope = state_of(ctx, run), TrueScope(ctx, subjects_of(ctx, of_character(agent.name)))
     return effects.filled(scope, state.goal or state.name)
@@ -121,7 +125,10 @@ def _declare(
     numbered = dict(enumerate(ballot.choices, 1))
     leaders = [each for n, each in numbered.items() if votes[n] == max(votes.values())]
     winner = leaders[ctx.roll(cause, "lot", len(leaders))]
-    tally = [say("ballot.votes", choice=c.name, votes=votes[n]) for n, c in numbered.items()]
+    tally = [
+        say(_tally_wording(ctx, each.name), choice=each.name, votes=votes[number])
+        for number, each in numbered.items()
+    ]
     if abstained := len(active(ctx, run)) - votes.total():
         tally.append(say("ballot.abstained", votes=abstained))
     _announce(

@@ -11,6 +11,7 @@ from agentlife.sim.engine.social import moving
 from agentlife.sim.engine.social.kinship import COUPLE, may_pair
 from agentlife.sim.engine.social.ties import adjust, friction, set_kind
 from agentlife.sim.engine.systems.feelings import feel, strength
+from agentlife.sim.text import intentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Tie, TieKind
@@ -119,9 +120,14 @@ def _cools(ctx: EngineContext, agent: Agent, other: Agent) -> bool:
 def _may_court(ctx: EngineContext, agent: Agent, other: Agent) -> bool:
     younger, older = sorted((agent.persona.age, other.persona.age))
     near_in_age = not younger or younger >= older // 2 + 7
-    return (
-        near_in_age and all(map(_is_single, (agent, other))) and may_pair(ctx.state, agent, other)
-    )
+    single = all(map(_is_single, (agent, other)))
+    return near_in_age and single and _is_free(agent, other) and may_pair(ctx.state, agent, other)
+
+
+def _is_free(agent: Agent, other: Agent) -> bool:
+    """Not under a vow, and not out to win somebody else."""
+    wooed = {g.about for g in agent.goals.values() if (g.status, g.kind) == ("open", "court")}
+    return wooed <= {other.name} and not intentions.found("job.celibate", agent.persona.job)
 
 
 def _is_single(agent: Agent) -> bool:

@@ -72,6 +72,7 @@ def perform(
     claim = ctx.state.claims.get(spoken.claim)
     if spoken.act == "forgive":
         _forgive(ctx, agent, ctx.state.agents[to], claim)
+        judging.note_forgiveness(ctx, agent, ctx.state.agents[to])
     if claim:
         _have_it_out(ctx, agent, said, claim)
     for hidden in tellings.covered_up(ctx, agent, line):

@@ -80,7 +80,7 @@ def _grievance(scene: TalkContext) -> Turn | None:
         return None
     kind = ctx.profile.kind
     means_peace = any((goal.kind, goal.about) == ("peace", scene.other) for goal in ctx.goals)
-    if scene.fondness < _FOE or means_peace:
+    if means_peace or (scene.fondness < _FOE and not wrongs.has_made_up(ctx, scene.other)):
         if means_peace or (scene.tie.talks and ctx.chance(0.1 + 0.15 * kind)):
             return Turn(
                 scene.say("quarrel.make_up"),

@@ -12,6 +12,7 @@ from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Promise, Spoken
 
 _SURE_ENOUGH, _COOLING_MINUTES, _GRAVE, _TALKS_RECALLED = 40, 14 * 60, 35, 120
+_PEACE_MINUTES = 3 * MINUTES_A_DAY
 
 Business = tuple[str, Callable[[TalkContext], Turn]]
 
@@ -95,12 +96,22 @@ def apologised_to(scene: TalkContext) -> Turn:
         return Turn(words, "answer", "warm", act="forgive", claim=claim.id)
     if claim:
         return Turn(scene.say("wrong.too_soon"), "snub", "cold", leave=True, act="refuse")
-    at_odds = scene.fondness < 10 or any(line.tone == "angry" for line in scene.lines)
+    cool = scene.fondness < 10 and not has_made_up(ctx, scene.other)
+    at_odds = cool or any(line.tone == "angry" for line in scene.lines)
     if not at_odds:
         return Turn(scene.say("wrong.no_matter"), "answer", "warm", act="forgive")
     if ctx.chance(0.65 + 0.3 * ctx.profile.kind + scene.fondness / 200):
         return Turn(scene.say("quarrel.forgive"), "answer", "warm", liking=10, act="forgive")
     return Turn(scene.say("quarrel.unforgiven"), "snub", "cold", leave=True, act="refuse")
+
+
+def has_made_up(ctx: MindContext, name: str) -> bool:
+    """Lately, and with no quarrel since."""
+    talks = (
+        m for m in reversed(ctx.memories.of_type("talk")[-_TALKS_RECALLED:]) if name in m.people
+    )
+    last = next((m for m in talks if m.topic in ("quarrel", "reconciled")), None)
+    return bool(last and last.topic == "reconciled" and ctx.minutes_ago(last.tick) < _PEACE_MINUTES)
 
 
 def _forgives(scene: TalkContext, claim: KnownClaim) -> bool:
