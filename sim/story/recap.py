@@ -160,7 +160,9 @@ class _Teller:
             if plot.strand.ongoing
         }
         for plot in sorted(worths, key=lambda plot: -worths[plot]):
-            strand = plot.strand
+            # How two people now stand is more of a story than the secret behind it.
+            pairs = (s for s in plot if s.pattern.between and s.ongoing and not s.pattern.recurs)
+            strand = next(pairs, plot.strand)
             # Its title means nothing to a reader who has not seen it begin.
             unknown = strand.pattern.whole and strand.steps[0].tick >= self._first
             sentence = None if unknown else self._narrator.still_open(strand)
