@@ -133,3 +133,10 @@ def test_a_later_blocks_step_is_not_shown_under_the_plans_words():
     block = replace(BRIEF.blocks[0], what="pay the fee", action="nap", start=BRIEF.tick)
     question = replace(QUESTIONS["steps"], brief=replace(BRIEF, blocks=(block,)), block=block)
     assert Asking(question, {"steps": [step("nap", doing="rest")]}).answer.steps[0].doing == ""
+
+
+def test_a_block_that_names_only_its_place_is_called_by_its_action():
+    plan = [
+        {"from": f"{h}:00", "what": "Kitchen", "at": "kitchen", "do": "cook"} for h in (8, 12, 18)
+    ]
+    assert {block.what for block in Asking("plan", {"plan": plan}).answer.blocks} == {"busy (cook)"}

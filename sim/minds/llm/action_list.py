@@ -85,6 +85,12 @@ class ActionList:
         name = closest(given, [*self._offered, *described])
         return name if name is None or name in self._offered else described[name]
 
+    def wording(self, given: str) -> str:
+        """The engine's words for doing an action, if they are the same for all its options."""
+        options = self._offered.get(self.action(given) or "", ())
+        wordings = {option.doing for option in options if "freeform" not in option.tags}
+        return wordings.pop() if len(wordings) == 1 else ""
+
     def step(self, entry: Filled) -> tuple[Step, Option]:
         given = entry.text("do", required=True)
         action = self.action(given)

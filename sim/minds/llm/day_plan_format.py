@@ -13,6 +13,7 @@ from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Commitment, Goal
+from agentlife.worldmaps.text import normalize
 from agentlife.worldmaps.times import format_time_of_day
 
 _TIME = re.compile(
@@ -109,6 +110,8 @@ class DayPlanFormat:
         if given and not place:
             names = (each.name for each in likeliest_places(self._page))
             raise Unusable("no_place", given=given, choices=" | ".join(names))
+        if normalize(what) == normalize(place):  # a place is no activity
+            what = self._menu.wording(entry.text("do")) or what
         number = entry.whole("goal", 0, 99)
         # What is not on offer now, such as lunch after breakfast, may be by then.
         planned = (block.action for block in brief.blocks if block.action)
