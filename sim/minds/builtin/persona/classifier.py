@@ -68,7 +68,8 @@ class _Model:
             vectors = embeddings.stock_vectors(texts).astype(np.float64)
             self._centre = vectors.mean(axis=0)
             self._vectors = self._centred(vectors)
-        kernel = self._kernel(texts, self._vectors) + _RIDGE * np.eye(len(texts))
+        kernel = self._kernel(texts, self._vectors)
+        kernel[np.diag_indices_from(kernel)] += _RIDGE
         wanted = np.eye(len(self._labels))[[column for _, column in rows]]
         self._coefficients = np.linalg.solve(kernel, wanted)
 
