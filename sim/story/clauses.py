@@ -14,7 +14,7 @@ Stage = Literal["opens", "beats", "ends"]
 _STAGES: tuple[Stage, ...] = ("ends", "beats", "opens")  # the order in which they are tried
 _OPTIONS = (
     "weight", "most", "apart", "after", "lapses", "otherwise", "keep", "passing", "implied",
-    "foreseen", "unfinished",
+    "foreseen", "unfinished", "fresh",
 )  # fmt: skip
 _FOLDER = files(__package__) / "patterns"
 
@@ -37,6 +37,7 @@ class Pattern:
     between: bool = False  # it is linked to a secret that names both of its people
     shares: bool = False  # two plots with one title share a heading
     minor: bool = False  # it goes without saying in a `whole` story that outlasts it
+    needs: list[str] | None = None  # without one of these clauses, it is too vague for a side plot
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Clause:
     implied: bool = False  # a recap leaves it out if it has told of the same hour
     foreseen: bool = False  # a recap leaves it out after a goal that was there from the start
     unfinished: bool = False  # if nothing follows it, a recap says that the thing was dropped
+    fresh: bool = False  # like an opening, it may be over another matter than the beat before
     keep: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -9,6 +9,7 @@ from agentlife.sim.protocol.story import Sentence
 from agentlife.sim.story.register import Register
 from agentlife.sim.story.templates import phrases
 from agentlife.sim.text import grammar
+from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.people import tie_word
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import names_person, terms
@@ -21,7 +22,7 @@ _HOUSEHOLD = 5  # among so few people, everyone matters, and so does every tie
 
 
 def introduced(register: Register, paragraphs: list[Paragraph], tick: int) -> list[Paragraph]:
-    """Nothing is said that had ceased to be true by `tick`, or of somebody who only passes by."""
+    """Nothing is said that had ceased to be true by `tick`."""
     few, spot = len(register.people) <= _HOUSEHOLD, phrases(register.language).say("cast.spot")
     done, found = list[str](), list[Paragraph]()
     for paragraph in paragraphs:
@@ -30,8 +31,6 @@ def introduced(register: Register, paragraphs: list[Paragraph], tick: int) -> li
         present = [name for name in register.people if name in whole]
         mentions = Counter(n for text in plain for n in present if names_person(text, n))
         for name in sorted(mentions.keys() - set(done), key=lambda name: (whole.find(name), name)):
-            if not (few or mentions[name] > 1 or name == paragraph[0].agent):
-                continue
             known = [other for other in done if few or other in mentions]
             words = _by_tie(register, name, known, tick) or _by_job(register, name, plain, tick)
             done.append(name)
@@ -68,7 +67,8 @@ def _by_job(register: Register, name: str, texts: list[str], tick: int) -> str:
     job = _job(register, person.job) if held else ""
     what = grammar.indefinite(person.species) if person.species else job
     at = first.index(name)
-    if not what or terms(what) & terms(first[max(0, at - _BESIDE) : at + len(name) + _BESIDE]):
+    before, after = (_BESIDE, _BESIDE) if language_of(first).word_gap else (len(what), 0)
+    if not what or terms(what) & terms(first[max(0, at - before) : at + len(name) + after]):
         return ""
     return phrases(register.language).say("cast.with_job", name=name, what=what)
 

@@ -49,7 +49,7 @@ class Narrator:
 
         It does not quote again what is quoted in `told`.
         """
-        lead = plot.strand
+        lead, crowded = plot.strand, self._finder.register.is_crowded
         beats = {lead: self._steps(lead, plot), **dict(islice(self._parts(plot, plot), parts))}
         for strand, steps in beats.items():
             beats[strand] = [s for s in steps if s is strand.steps[0] or not _is_quoted(s, told)]
@@ -57,15 +57,16 @@ class Narrator:
             beats[lead] = [step for step in beats[lead] if not step.rule.foreseen]
         lines = self._thinned(self._lines(beats), turns)
         people = {name for line in lines for s in line.steps for name in named_in(self._finder, s)}
-        felt = [s for s in plot if parts and s is not lead and self._is_felt(s)]
-        felt = [strand for strand in felt if strand.steps[0].agent in people]
+        felt = [s for s in plot if parts and not crowded and s is not lead and self._is_felt(s)]
+        felt = [s for s in felt if s.steps[0].agent in people and self._comes_of(s, lines)]
         days: dict[date, list[Strand]] = {}
         for strand in {s.match.key: s for s in felt if not s.ongoing}.values():
             days.setdefault(self._clock.time(strand.steps[0].tick).date(), []).append(strand)
         lines += [line for group in days.values() for line in self._aftermath(group)]
         lines.sort(key=lambda line: (not line.is_premise, not line.is_premise and line.seq))
         lasting = self._aftermath([strand for strand in felt if strand.ongoing])
-        standings = {each.text: each for each in self._standings(list(beats))}
+        current = [s for s in beats if s is lead or not self._has_strayed(s, plot)]
+        standings = {each.text: each for each in self._standings(current)}
         unsettled = islice(self._unsettled(lead, set(beats), people), _MOST_UNSETTLED)
         return (*self._sentences([*lines, *lasting], lead), *unsettled, *standings.values())
 
@@ -87,7 +88,8 @@ class Narrator:
         """The weightiest first, but none before the one that it is a part of."""
         for part in sorted(of.parts, key=lambda part: -self._worth(part)):
             strand = part.strand
-            if self._worth(part) >= LEAST_SCORE and not self._is_felt(strand):
+            followed = self._follows(plot.strand, strand.steps[0])
+            if followed and self._worth(part) >= LEAST_SCORE and not self._is_felt(strand):
                 steps = self._steps(strand, plot)
                 if steps and not self._goes_without_saying(strand, steps, plot.strand):
                     only_stands = strand.match.joins and not steps[1:] and self._latest(strand)
@@ -115,18 +117,65 @@ class Narrator:
         ticks = {s.tick for each in plot if each.pattern.whole for s in each.steps}
         last = rest[-1:] if self._latest(strand) is None else []
         steps = [step for step in rest if not step.rule.passing or step in last]
-        steps = [step for step in steps if not (strand.pattern.once and step.tick in ticks)]
+        if strand.pattern.once and strand is not lead:
+            steps = [step for step in steps if step.tick not in ticks]
+        steps = [step for step in steps if self._follows(lead, step)]
         if strand is lead or not opening.rule.passing:
             steps.insert(0, opening)
         if strand is not lead and strand.pattern.recurs:
-            news = (s for each in plot if not each.pattern.recurs for s in each.news)
-            begun = min((step.seq for step in news if not step.rule.passing), default=0)
-            steps = [step for step in steps if step.seq >= begun]
+            over_it = {step.seq for step in self._over(strand, plot)}
+            steps = [step for step in steps if step.seq in over_it]
         if lead.authored and strand is not lead and (strand.pattern.once or strand.pattern.recurs):
             people = {name for step in lead.steps for name in named_in(self._finder, step)}
             people.update(str(lead.steps[0].fields["cast"]).split("|"))
-            return [step for step in steps if people.issuperset(self._finder.people_in(step))]
+            return [step for step in steps if people.issuperset(self._parties(step))]
         return steps
+
+    def _parties(self, step: Step) -> list[str]:
+        """Its people, but for one who only brings the news."""
+        return [name for name in self._finder.people_in(step) if name != step.fields.get("teller")]
+
+    def _follows(self, lead: Strand, step: Step) -> bool:
+        """Among many people, a secret is told between its keeper and the one most concerned."""
+        if not (lead.pattern.needs and self._finder.register.is_crowded):
+            return True
+        keepers, weights = self._finder.people_in(lead.steps[0]), Counter[str]()
+        for each in (each for each in lead.news if not each.rule.passing):
+            weights.update(dict.fromkeys(self._parties(each), each.rule.weight))
+        other = next((name for name, _ in weights.most_common() if name not in keepers), "")
+        return step.rule.pattern.whole or other in self._parties(step)
+
+    def _over(self, row: Strand, plot: Plot) -> Iterator[Step]:
+        """The steps of two people's quarrels that are over this plot, and not something else."""
+        others = [strand for strand in plot if not strand.pattern.recurs]
+        matters = {name for strand in others for name in references(strand)}
+        beats = [step for strand in others for step in strand.news if not step.rule.passing]
+        reach, over_it = self._clock.ticks(row.pattern.follows), False
+        pending = False
+        for step in row.steps:
+            if named := _matters_of(step):
+                over_it = not matters.isdisjoint(named)
+            elif step.rule.stage == "opens" or step.rule.fresh:
+                over_it = any(0 <= step.tick - beat.tick <= reach for beat in beats)
+            ends = step.rule.stage == "ends"
+            if over_it or (ends and pending):
+                pending = not ends
+                yield step
+
+    def _has_strayed(self, strand: Strand, plot: Plot) -> bool:
+        """Whether the two made this quarrel up, so that any that is left is another matter."""
+        steps = list(self._over(strand, plot)) if strand.pattern.recurs else []
+        last = steps[-1].seq if steps else strand.steps[-1].seq
+        return any(step.rule.stage == "ends" and step.seq >= last for step in strand.steps)
+
+    def _comes_of(self, low: Strand, lines: list[_Line]) -> bool:
+        """Whether what brought it on is the last thing told before it."""
+        onset = low.steps[0]
+        since = onset.fields.get("since")
+        moment = since if isinstance(since, int) else onset.tick
+        told = (step for line in lines if not line.is_premise for step in line.steps)
+        last = max((step.tick for step in told if step.seq < onset.seq), default=None)
+        return last is not None and abs(moment - last) <= self._clock.ticks(low.pattern.follows)
 
     def _lines(self, beats: dict[Strand, list[Step]]) -> list[_Line]:
         """What was so from the start comes first. Only neighbours are summed up together."""
@@ -171,6 +220,7 @@ class Narrator:
 
     def _sentences(self, lines: list[_Line], lead: Strand) -> Iterator[Sentence]:
         before, previous, told, said = "", None, set[str](), ""
+        matters = {m for s, *_ in lines if not s.pattern.recurs for m in references(s)}
         for line in lines:
             step, group = line.steps[0], line.steps
             if line.felt:
@@ -181,7 +231,9 @@ class Narrator:
                 previous, said = onset, when or said
                 continue
             plain = self.writer.write(step)
-            fitting = {"many": group[1:], "again": plain in told, "within": line.strand is not lead}
+            within, named = line.strand is not lead, _matters_of(step)
+            aside = within and bool(named) and named.isdisjoint(matters)
+            fitting = {"aside": aside, "many": group[1:], "again": plain in told, "within": within}
             form = next((f for f, fits in fitting.items() if fits and self.writer.has(step, f)), "")
             text = self.writer.write(step, form, group)
             if step.rule.unfinished and self._is_dropped(line.strand, step):
@@ -202,7 +254,11 @@ class Narrator:
         for row in self._rows:
             among = people.issuperset(self._finder.people_in(row.steps[0]))
             over_it = among and row not in told and matter.intersection(references(row))
-            if over_it and (sentence := self.still_open(row)):
+            over_it = over_it and self._follows(lead, row.steps[0])
+            over_it = over_it and not self._has_strayed(row, Plot(lead))
+            if over_it and row.deserter:
+                yield from self._standings([row])
+            elif over_it and (sentence := self.still_open(row)):
                 yield sentence
 
     def _is_dropped(self, strand: Strand, step: Step) -> bool:
@@ -225,10 +281,12 @@ class Narrator:
                 if strand.deserter and not strand.pattern.once:
                     if strand is not chosen[0] and chosen[0].pattern.whole:
                         continue
-                    text = self.writer.words.say("deserted", name=strand.deserter)
+                    both = self.writer.words.join(
+                        sorted(set(self._finder.people_in(strand.steps[0])))
+                    )
+                    key = "unreconciled" if strand.pattern.recurs else "deserted"
+                    text = self.writer.words.say(key, name=strand.deserter, both=both)
                 yield self._sentence(text, _Line(strand, [step]))
-                if step.fields.get("astray"):
-                    yield self._sentence(self.writer.write(step, "astray"), _Line(strand, [step]))
 
     def _latest(self, strand: Strand) -> Step | None:
         """The step or note that says how it stands, unless it has ended."""
@@ -265,6 +323,10 @@ class Narrator:
         strand, steps, _ = line
         seqs, who = tuple(step.seq for step in steps), protagonist(self._finder, strand, steps[0])
         return Sentence(text, seqs, steps[0].tick, who, self.thread_of(strand))
+
+
+def _matters_of(step: Step) -> set[str]:
+    return {str(value) for name in step.rule.pattern.refers if (value := step.fields.get(name))}
 
 
 def _is_quoted(step: Step, text: str) -> bool:

@@ -30,6 +30,12 @@ class Plot:
         parts = [part.score(first) for part in self.parts]
         return max([self.strand.score(first, _PASSING) + _PART * sum(parts), *parts])
 
+    @property
+    def is_vague(self) -> bool:
+        """Whether a stranger could not be told what is at stake in it."""
+        needs = self.strand.pattern.needs
+        return needs is not None and all(step.rule.name not in needs for step in self.strand.steps)
+
 
 def plots(finder: Finder, tick: int, first: int) -> list[Plot]:
     """Those with a beat from `first` to `tick`, or still open then."""
@@ -169,7 +175,7 @@ class _Links:
     def _same_people(self, strand: Strand) -> Iterator[Strand]:
         """A secret that one of two people keeps about the other."""
         people = self._finder.people_in(strand.steps[0])
-        for host in self._lasting if strand.pattern.between else ():
+        for host in self._lasting if strand.pattern.between and not strand.pattern.recurs else ():
             if all(names_person(subject_of(host), name) for name in people):
                 yield host
 

@@ -12,7 +12,7 @@ from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 
 _LONGEST_QUOTE, _LONGEST_TITLE = 130, 60
-_MOST_NAMES, _MOST_NAMES_OF_A_CROWD, _CROWD = 4, 3, 8  # each name must be introduced
+_MOST_NAMES, _MOST_NAMES_OF_A_CROWD = 4, 3  # each name must be introduced
 _INNER_QUOTES = str.maketrans("“”", "‘’")
 
 
@@ -129,7 +129,7 @@ class Writer:
         return text.startswith(opening) and not text.removeprefix(opening).startswith(tuple(joined))
 
     def _listed(self, names: list[str]) -> str:
-        crowd = len(self._register.people) >= _CROWD
+        crowd = self._register.is_crowded
         if len(names) > (_MOST_NAMES_OF_A_CROWD if crowd else _MOST_NAMES):
             return self.words.say("people", count=self._number(len(names)))
         return self.words.join(names)

@@ -19,6 +19,7 @@ _MOST_PLOTS, _CANDIDATES = 7, 30
 _FIRST_SHARE, _PLOT_SHARE, _FEWEST_WORDS = 0.15, 0.3, 80
 _CHIEF_SHARE = 0.45  # of the weightiest plot's score
 _DETAIL = ((4, 6), (3, 4), (3, 2), (2, 2), (1, 2), (1, 1), (0, 1))  # parts, and turns
+_MOST_SIDE_PLOTS = 3  # among many people, where each brings more names to keep apart
 _SAMENESS = 0.75  # what a plot counts for after each other of its pattern
 _LEAST_SHARE = 0.12  # of the weightiest plot
 _SURE_SCORE = 45  # of a plot that is told if there is room, however weighty the others are
@@ -60,24 +61,29 @@ class _Teller:
         found = self._plots
         if agent:
             found = [p for p in found if any(agent in people_of(self._finder, s) for s in p)]
-        ranked = self._ranked(found)
+        ranked = self._ranked([plot for plot in found if not plot.is_vague])
+        clear, ranked = bool(ranked), ranked or self._ranked(found)
         # The chief plots all get some room before any gets more, and more before a lesser one.
         top = max((plot.score(self._first) for plot in ranked), default=0)
         chief = [plot for plot in ranked if plot.strand.authored]
         chief = chief or [plot for plot in ranked if plot.score(self._first) >= _CHIEF_SHARE * top]
         for plot in chief:
             self._add(plot, _FIRST_SHARE)
-        for plot in (*self._told, *(plot for plot in ranked if plot not in chief)):
+        for plot in list(self._told):
             self._add(plot, _PLOT_SHARE)
-        self._add_open([plot for plot in found if plot not in self._told])
+        crowded, most = self._finder.register.is_crowded, len(self._told) + _MOST_SIDE_PLOTS
+        for plot in (plot for plot in ranked if plot not in chief):
+            if not crowded or len(self._told) < most:
+                self._add(plot, _PLOT_SHARE)
+        self._add_open([plot for plot in found if plot not in self._told], vague=not clear)
         return self._recap()
 
     def _recap(self) -> Recap:
-        """The weightiest plot leads, and the rest follow in the order in which they came about."""
+        """The weightiest plot leads, then the world's own and the rest, each in order of time."""
         register, say, told = self._finder.register, self._writer.words.say, list(self._told)
         start, end = (self._writer.day(tick, dated=True) for tick in (self._first, self._last))
         span = start if start == end else say("span", start=start, end=end)
-        told[1:] = sorted(told[1:], key=self._begins)
+        told[1:] = sorted(told[1:], key=lambda plot: (not plot.strand.authored, self._begins(plot)))
         headed: dict[str, list[Plot]] = {}
         for number, plot in enumerate(told):
             headed.setdefault(self._title(plot, told[:number]), []).append(plot)
@@ -151,8 +157,8 @@ class _Teller:
                     return
         self._told = told
 
-    def _add_open(self, untold: list[Plot]) -> None:
-        """Each person's weightiest matter comes before anybody's second."""
+    def _add_open(self, untold: list[Plot], *, vague: bool) -> None:
+        """Each person's weightiest matter comes before anybody's second. `vague` lets any in."""
         lines, seen = list[tuple[float, Sentence]](), Counter[tuple[str, ...]]()
         worths = {
             plot: plot.score(0) + plot.strand.steps[0].rule.weight * plot.strand.stakes / 10
@@ -165,6 +171,8 @@ class _Teller:
             strand = next(pairs, plot.strand)
             # Its title means nothing to a reader who has not seen it begin.
             unknown = strand.pattern.whole and strand.steps[0].tick >= self._first
+            idle = not strand.news and len({note.clause for note in strand.notes}) < 2
+            unknown = unknown or (not vague and (idle or (strand is plot.strand and plot.is_vague)))
             sentence = None if unknown else self._narrator.still_open(strand)
             if sentence and worths[plot] >= LEAST_SCORE:
                 who, sort = people_of(self._finder, strand)[:1], ("", strand.pattern.name)

@@ -18,7 +18,7 @@ KINDS = (
     "claim_changed", "belief_changed", "goal_changed", "item_changed", "storyteller_set",
 )  # fmt: skip
 _OWN_STAKES, _STOCK_STAKES = 250, -30  # a world's own incidents are its plot, and a pack's are not
-_UNDONE = 30
+_UNDONE, _CROWD = 30, 8
 PREMISE_MINUTES = 5  # personas are read in a run's first ticks
 
 
@@ -58,6 +58,7 @@ class Register(Struct):
         str, list[str]
     ] = {}  # who last apologised or was forgiven in a talk, and the other
     apologies: dict[str, list[str]] = {}  # who made them in a talk
+    denials: dict[str, str] = {}  # who has denied something in a talk, and not owned up since
     hosted: dict[str, str] = {}  # each one's latest occasion
     paced: bool = False  # whether the storyteller has ever been on
     bases: dict[str, str] = {}
@@ -65,9 +66,6 @@ class Register(Struct):
     importance: dict[str, int] = {}  # of the world's own rules and actions
     claims: dict[str, Claim] = {}
     believers: dict[str, list[str]] = {}
-    keepers: dict[str, str] = {}
-    confidants: dict[str, list[str]] = {}  # who heard a claim from its keeper
-    untruths: dict[str, list[str]] = {}  # the false versions of a claim
     goals: dict[str, str] = {}
     cut: list[str] = []
     said: dict[str, str] = {}
@@ -79,6 +77,10 @@ class Register(Struct):
     ahead: dict[str, str] = {}  # the story of each sequel to come
     cancelling: int = -1  # the tick of a `cancel` whose effect is yet to be read
     ballots: dict[str, tuple[str, str]] = {}  # the procedure, and `choices` or `amounts`
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.people) >= _CROWD
 
     def take(self, event: e.Event) -> Fields:
         match event:
@@ -97,6 +99,10 @@ class Register(Struct):
                     self.amends[event.conversation] = both if line.act != "forgive" else both[::-1]
                 if line.act == "apologise":
                     self.apologies.setdefault(event.conversation, []).append(event.agent)
+                if line.denies:
+                    self.denials[event.conversation] = event.agent
+                elif line.act == "confess":
+                    self.denials.pop(event.conversation, None)
                 warmth = min(self.liking.get("|".join(each), 0) for each in (both, both[::-1]))
                 return fields | _pair(*both) | {"warmth": warmth}
             case e.GameWon(losers=(loser,)):
@@ -141,8 +147,6 @@ class Register(Struct):
             case e.ClaimChanged():
                 if event.claim and not event.claim.news:
                     self.claims[event.id] = event.claim
-                    if event.claim.version_of and event.claim.true is False:
-                        self.untruths.setdefault(event.claim.version_of, []).append(event.id)
                 return self._claim(event.id, "") if event.claim else {}
             case e.LieCaught():
                 return self._claim(event.claim, event.agent) | _pair(event.agent, event.liar)
@@ -151,7 +155,11 @@ class Register(Struct):
                 outcome = "unmended" if event.unmended else event.outcome
                 amends = self.amends.pop(event.conversation, [])
                 sorry, wronged = amends if {*amends} == {*event.people} else ("", "")
-                fields["apologised"] = sorry in self.apologies.pop(event.conversation, ())
+                apologies = self.apologies.pop(event.conversation, [])
+                denier = self.denials.pop(event.conversation, "")
+                if denier in event.people and apologies and apologies[0] != denier:
+                    fields |= {"denier": denier, "accuser": apologies[0]}
+                fields["apologised"] = sorry in apologies
                 return fields | {"outcome": outcome, "sorry": sorry, "other": wronged}
             case e.PromiseChanged(promise=promise) if promise:
                 return _pair(promise.by, promise.to)
@@ -259,28 +267,18 @@ class Register(Struct):
         source, teller = (event.belief.source, event.belief.teller) if event.belief else ("", "")
         how = source.partition(":")[0]
         pair = _pair(event.agent, self.claims[event.claim].blames)
-        keeper = self.keepers.setdefault(
-            event.claim, self.claims[event.claim].blames or event.agent
-        )
-        if teller == keeper and event.now == "believes":
-            self.confidants.setdefault(event.claim, []).append(event.agent)
         fields: Fields = {"how": how, "teller": teller}
         standing = self._standing(self.claims[event.claim].version_of or event.claim)
         return self._claim(event.claim, event.agent) | pair | fields | standing
 
     def _standing(self, story: str) -> Fields:
-        """Who believes it now, and how they came to, and who believes a false version instead."""
-        believing, keeper = self.believers.get(story, []), self.keepers.get(story)
+        """Who believes it now."""
+        believing = self.believers.get(story, [])
         residents = {name for name, person in self.people.items() if not person.species}
-        confidants = [name for name in believing if name in self.confidants.get(story, ())]
-        misled = (n for id in self.untruths.get(story, ()) for n in self.believers.get(id, ()))
         return {
             "believing": list(believing),
             "knowers": len(believing),
             "everyone": len(residents) > 2 and residents.issubset(believing),
-            "confidants": confidants,
-            "finders": [name for name in believing if name not in (keeper, *confidants)],
-            "astray": [name for name in dict.fromkeys(misled) if name not in believing],
         }
 
     def _claim(self, id: str, agent: str) -> Fields:
@@ -291,6 +289,7 @@ class Register(Struct):
         story = claim.version_of or id
         return {
             "story": story,
+            "matter": id,
             "drifted": story != id,
             "words": claim.text,
             "truth": {True: "true", False: "false", None: "opinion"}[claim.true],

@@ -7,7 +7,7 @@ from agentlife.sim.story.clauses import Clause, all_clauses
 from agentlife.sim.text.messages import MessageCatalog, load_messages
 
 FIELD = re.compile(r"\{([\w.]+)(?::(\w+))?\}")
-FORMS = ("", "many", "again", "title", "retitle", "open", "stands", "within", "aftermath", "astray")
+FORMS = ("", "many", "again", "title", "retitle", "open", "stands", "within", "aftermath", "aside")
 
 
 def phrases(language: str) -> MessageCatalog:
@@ -20,7 +20,6 @@ def template(clause: Clause, language: str, form: str = "") -> str:
     if not form:
         return words.get(clause.id, "{text}" if clause.weight else "")
     general = clause.stage == "opens" and form in ("title", "retitle", "open", "stands")
-    general = general or (form == "astray" and not clause.weight)
     usual = words.get(f"{clause.pattern.name}.{form}", "") if general else ""
     return words.get(f"{clause.id}_{form}", usual)
 

@@ -76,6 +76,17 @@ def test_a_confession_ends_the_search_hurts_and_is_followed_by_an_apology(live):
     assert not any(line.intent == "probe" for line in later)
 
 
+@pytest.mark.parametrize(
+    ("deed", "status"), [("burned a barn", "open"), ("sold the deeds", "dropped")]
+)
+def test_only_news_of_the_thing_itself_ends_the_search_for_it(live, deed, status):
+    seeker = 'name = "Bo"\ngoals = ["Recover the deeds from Ann Lee."]'
+    claim = f'[[claims]]\nid = "x"\ntext = "Ann Lee {deed}."\ntrue = true\nhurt = 40\n'
+    life = live(hamlet('name = "Ann Lee"', seeker, rest=claim), 0.1)
+    life.god("convince Bo x")
+    assert life.state.agents["Bo"].goals[1].status == status
+
+
 def test_whoever_learns_of_a_wrong_goes_to_face_the_culprit(live):
     life = live(hamlet(*COUPLE), 2)
     life.god("convince Bo ann-secret")

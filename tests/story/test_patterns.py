@@ -80,7 +80,7 @@ def test_a_confession_is_not_told_twice_and_a_secret_goes_on_after_it_is_forgive
 
 def test_a_refused_apology_is_no_quarrel_and_a_peace_that_breaks_is_no_ending():
     refused = e.QuarrelChanged(("Ann", "Bo"), "quarrelled", "x", "kite", True, tick=2 * DAY)
-    finder = finder_after(*SECRET[:5], refused, SECRET[5], quarrel(4 * DAY, "quarrelled"))
+    finder = finder_after(*SECRET[:5], refused, SECRET[5], quarrel(4 * DAY, "quarrelled", "kite"))
     assert "Ann and Bo have not made it up." in told(finder, 2 * DAY)["Ann's secret"]
     assert "quarrel twice" not in told(finder, 3 * DAY)["Ann's secret"]
     broken = "they make it up. The next day, they quarrel again. Ann and Bo have not made it up."
@@ -184,19 +184,69 @@ def test_forgiveness_is_no_proof_of_an_apology():
     assert "Bo forgives Ann." in text and "apolog" not in text
 
 
-def test_a_secret_ends_with_who_heard_it_from_whom_and_any_false_version():
-    false = replace(KITE, text="Di sold the kite.", true=False, blames="Di", version_of="kite")
+def says(name, to, tick, **line):
+    spoken = Spoken(name, "Well.", **line)
+    return e.Said("x/1", "x", spoken, (to,), "lane", agent=name, tick=tick)
+
+
+@pytest.mark.parametrize("other", ["", "kite-2"])
+def test_a_quarrel_over_something_else_is_no_part_of_a_secret(other):
+    false = replace(KITE, text="Ann sold the boat.", true=False, version_of="kite")
+    later = e.ClaimChanged("kite-2", false, tick=4 * DAY), quarrel(4 * DAY, "quarrelled", other)
+    assert told(finder_after(*SECRET, *later), 5 * DAY) == told(finder_after(*SECRET), 5 * DAY)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Ann denies it to Bo. Bo accepts Ann's denial, and apologises."),
+        ("zh", "Ann向Bo矢口否认。Bo被Ann瞒了过去，反倒赔了不是。"),
+    ],
+)
+def test_a_lie_that_is_accepted_is_no_reconciliation(language, text):
     finder = finder_after(
         *SECRET[:4],
-        e.ClaimChanged("kite-2", false, tick=2 * DAY),
-        believes("Ed", "kite-2", 2 * DAY, "Cy"),
-        believes("Ed", "kite-2", 3 * DAY, "Bo", "believes", "rejects"),
-        cast=(*CAST, "Di", "Ed"),
+        says("Bo", "Ann", DAY + 610, act="accuse", claim="kite"),
+        says("Ann", "Bo", DAY + 620, claim="kite", candour="lie", denies=True),
+        says("Bo", "Ann", DAY + 630, act="apologise"),
+        quarrel(DAY + 640, "reconciled", "kite"),
+        language=language,
     )
-    ending = "Cy heard the secret from Ann, and by now it is also known to Bo."
-    astray = "A false version is going round, and has taken in Ed."
-    assert told(finder, 2 * DAY)["Ann's secret"].endswith(f"{ending} {astray}")
-    assert told(finder, 3 * DAY)["Ann's secret"].endswith(ending)
+    assert text in "".join(s.text + " " * (language == "en") for s in passage(finder, 2 * DAY))
+
+
+def test_a_peace_made_over_something_else_is_said_to_be():
+    other = e.ClaimChanged("hat", Claim("hat", "Ann has a hat.", True))
+    finder = finder_after(other, *SECRET[:5], quarrel(2 * DAY, "reconciled", "hat"))
+    assert "though in a talk about something else." in told(finder, 3 * DAY)["Ann's secret"]
+
+
+def passage(finder, last):
+    return recap(finder, 0, last).passages[0].sentences
+
+
+def test_among_many_people_a_secret_is_told_between_two_of_them():
+    finder = finder_after(
+        *SECRET[:5],
+        says("Cy", "Ann", 2 * DAY, act="accuse", claim="kite"),
+        quarrel(2 * DAY, "quarrelled", "kite", ("Ann", "Cy")),
+        cast=(*CAST, "Di", "Ed", "Flo", "Gus", "Hal"),
+    )
+    assert told(finder, 3 * DAY)["Ann's secret"].endswith(
+        "Bo learns the truth from Cy. Ann and Bo quarrel. Ann and Bo have not made it up. "
+        "By now, the secret is known to Cy and Bo."
+    )
+
+
+def test_what_has_no_history_or_no_known_cause_is_not_left_open():
+    finder = finder_after(
+        e.GoalChanged(Goal(1, "Write a play."), agent="Cy"),
+        e.ClaimChanged("tram", Claim("tram", "Bo hates trams.", True, secret=True)),
+        believes("Bo", "tram", 0),
+        *SECRET,
+        quarrel(4 * DAY, "quarrelled", people=("Bo", "Cy")),
+    )
+    assert list(told(finder, 5 * DAY)) == ["Ann's secret"]
 
 
 def test_a_secret_does_not_end_in_silence_about_an_older_quarrel_that_it_fed():
@@ -255,15 +305,14 @@ def test_a_missed_deadline_that_is_made_good_is_one_story():
         e.GoalChanged(replace(second, status="done"), agent="Ann", tick=2 * DAY),
     )
     assert told(finder, 3 * DAY)["What Ann wants"].endswith(
-        "runs out of time. Ann decides to finish the job all the same. "
-        "The next day, Ann gets it done."
+        "runs out of time. Ann decides to carry on, late as it is. The next day, Ann gets it done."
     )
 
 
 def test_nothing_stays_open_with_somebody_who_has_left():
-    finder = finder_after(quarrel(100, "quarrelled"), e.AgentLeft(agent="Bo", tick=900))
-    assert told(finder, 800)["Ann and Bo fall out"].endswith("have not made it up.")
-    assert told(finder, DAY)["Ann and Bo fall out"].endswith("left when Bo goes away.")
+    finder = finder_after(*SECRET[:5], e.AgentLeft(agent="Bo", tick=3 * DAY))
+    assert "have not made it up." in told(finder, 2 * DAY)["Ann's secret"]
+    assert "have not made it up when Bo goes away." in told(finder, 4 * DAY)["Ann's secret"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.text.statements import bearing, inquires, searches
+from agentlife.sim.text.statements import bearing, inquires, searches, subject_terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Goal
 from agentlife.sim.world.state import Agent
@@ -26,10 +26,17 @@ def sought_by(agent: Agent) -> dict[str, str]:
 def end_searches(ctx: EngineContext, agent: Agent, claim: Claim) -> None:
     """Whoever learns what became of a thing stops looking for it, without having found it."""
     for goal in _untested(agent) if claim.hurt and claim.blames != agent.name else ():
-        if searches(goal.text) and bearing(goal.text, claim.text):
+        if searches(goal.text) and _tells_of(ctx, claim, goal):
             line = ctx.say("belief.stops_searching", name=agent.name, goal=goal.text)
             ended = replace(goal, status="dropped")
             ctx.emit(e.GoalChanged(ended, "learned", agent=agent.name, text=line))
+
+
+def _tells_of(ctx: EngineContext, claim: Claim, goal: Goal) -> bool:
+    """A shared name is not enough: not all news of somebody is news of what they hold."""
+    names = subject_terms(" ".join([*ctx.state.agents, *ctx.state.departed]))
+    shared = subject_terms(goal.text) & subject_terms(claim.text)
+    return bool(bearing(goal.text, claim.text) and shared - names)
 
 
 def seekers(ctx: EngineContext, text: str) -> list[str]:
