@@ -253,7 +253,7 @@ class Narrator:
         matter = set(references(lead)) if lead.pattern.once else set()
         for row in self._rows:
             among = people.issuperset(self._finder.people_in(row.steps[0]))
-            over_it = among and row not in told and matter.intersection(references(row))
+            over_it = among and row not in told and not matter.isdisjoint(references(row))
             over_it = over_it and self._follows(lead, row.steps[0])
             over_it = over_it and not self._has_strayed(row, Plot(lead))
             if over_it and row.deserter:
