@@ -12,6 +12,7 @@ from agentlife.sim.engine.questions.awaited import awaited
 from agentlife.sim.engine.social import conversations, promises
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.world import events as e
+from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.records import Step, Trigger
 from agentlife.sim.world.state import Agent
 
@@ -33,7 +34,10 @@ def carry_on(ctx: EngineContext, agent: Agent) -> None:
         slept = agent.asleep
         finish(ctx, agent, activity)
         transitions.note_action(ctx, agent, activity.step.action)
-        promises.note_action(ctx, agent)
+        if activity.step.action == "give":
+            promises.note_gift(ctx, agent, activity.step.args.get("item", ""))
+        else:
+            promises.note_action(ctx, agent, activity.step.doing)
         habit = agent.habits.get(activity.step.action)
         if ctx.on_cooldown(agent, meals.COOKING_FOR_ALL) and habit and habit.last == ctx.tick:
             escorts.serve(ctx, agent, activity.step.action)
@@ -75,8 +79,11 @@ def think_ahead(ctx: EngineContext, agent: Agent) -> None:
 
 
 def _expects_news(ctx: EngineContext, agent: Agent) -> bool:
-    """Whether a guest, a delivery or a promise is due before the present step ends."""
+    """Whether a guest comes or goes, or a delivery or a promise is due, before this step ends."""
     dues = [each.due for each in awaited(ctx, agent)]
+    for each in ctx.state.pending.values():
+        if each.cause == "guest" and each.subjects["self"] in map(of_character, agent.ties):
+            dues.append(each.tick)
     for promise in ctx.state.promises.values():
         if promise.status == "open" and agent.name in (promise.by, promise.to):
             meeting = ctx.state.occasions.get(promise.subject)

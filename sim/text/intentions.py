@@ -100,6 +100,20 @@ def promised_by(text: str, now: datetime) -> datetime | None:
     return next(due for due in times if due > now)
 
 
+def dated(text: str, now: datetime) -> str:
+    """With weekdays for `today` and `tomorrow`, so that the words stay true on another day."""
+    language = language_of(text)
+    book = load_messages("agentlife.sim.text", language.code, "intents")
+    edge = r"\b" if language.word_gap else ""
+    for word, ahead, wording in (each.split(":") for each in book.variants("promise.days")):
+        day = book.variants("time.weekdays")[(now.weekday() + int(ahead)) % 7]
+        named, relative = wording.format(day=day), f"{edge}{word}{edge}"
+        alone = f"{book.say('promise.needs_on')}{relative}(?!['’])"
+        text = re.sub(alone, book.get("promise.on", "") + named, text, flags=re.IGNORECASE)
+        text = re.sub(relative, named, text, flags=re.IGNORECASE)
+    return text
+
+
 def meal_ends(text: str) -> int:
     """The minute of the day by which the meal that the text names is over, or else 0."""
     return next((end for meal, end in _MEALS_END.items() if found(f"time.{meal}", text)), 0)

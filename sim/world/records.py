@@ -303,7 +303,7 @@ class Belief(Record):
 class Promise(Record):
     """`subject` is the item to give, the action to do, the occasion to attend or the claim to keep.
 
-    The state has no test for a bare `word`, so that one lapses and is never broken.
+    A bare `word` is judged by the words of what its maker says and does.
     """
 
     id: str
@@ -316,9 +316,10 @@ class Promise(Record):
     due: int
     status: Literal["open", "kept", "broken", "lapsed"] = "open"
     target: str = ""  # the object that the action is to be done to
-    known: bool = True  # False while its breach is hidden from the one it was made to
+    known: bool = True  # False until the one it was made to learns how it ended
     opens: int = 0  # what is done before this tick does not count, as breakfast is no supper
     recipient: str = ""  # who is to get the item or the meal
+    unclear: bool = False  # a `word` that may have been kept unnoticed, and so can only lapse
 
 
 class Level(Record, array_like=True):

@@ -330,3 +330,30 @@ def test_the_referee_can_send_an_attempt_to_the_person_whom_it_names(stage):
     attempt(play, "hug Bo", Effect("need", "fun", amount=1))
     scene = next(each.scene for each in play.mind.asked if isinstance(each, q.Resolve))
     assert scene.sought == {"Bo": "garden"} and "garden" in scene.rooms
+
+
+def test_an_attempt_is_logged_where_it_is_made_and_telling_of_it_ends_its_secrecy(stage):
+    play = stage()
+    effects = Effect("enter", "Bo's room"), Effect("find_hidden")
+    play.mind.queued["Ann", q.Resolve] += (Resolution(100, BOAST, "No.", (e,)) for e in effects)
+    play.tell("Ann", Step("attempt", doing="rummaging", args={"what": "search Bo's room"}))
+    play.run(30)
+    assert [event.text for event in play.find("action_started", action="attempt")] == [
+        "Ann sets about rummaging.",
+        "Ann is rummaging in Bo's room.",
+    ]
+    trespass = next(name for name in play.state.claims if name.startswith("Ann in"))
+    play.god(f"dissuade Bo {trespass}")
+    play.tell("Ann", Step("talk", "Bo"))
+    play.lines("Ann", Line("I found this ticket in your room."))
+    play.run(20)
+    assert play.state.agents["Ann"].beliefs[trespass].told == ("Bo",)
+
+
+def test_a_delivery_supersedes_the_memory_that_the_thing_is_gone(stage):
+    play = stage()
+    play.god("remove sofa")
+    play.run(10)
+    attempt(play, "order a sofa", Effect("place_object", "sofa"))
+    play.run(200)
+    assert "gone" not in [m for m in play.memories("Ann") if m.topic.startswith("object:")][-1].text

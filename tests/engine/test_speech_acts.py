@@ -11,7 +11,7 @@ from agentlife.sim.engine.questions.answers import (
     Resolution,
     Telling,
 )
-from agentlife.sim.engine.questions.types import PlanDay, PlanSteps, React, Resolve
+from agentlife.sim.engine.questions.types import Choose, PlanDay, PlanSteps, React, Resolve
 from agentlife.sim.history.tracing import trace_claim
 from agentlife.sim.world.records import Block, Step
 from tests.support.stage import COTTAGE, Play
@@ -564,3 +564,113 @@ def test_the_gist_quotes_the_confession_and_not_the_promise_beside_it(scene):
     owned = scene.citing("Ann", "jam", words, act="confess", subject="buy three new jars")
     scene.talk(owned, says("Bo"))
     assert scene.recalls("Bo", "Ann confessed: “The jam was me.”")
+
+
+@pytest.mark.parametrize("kept", [True, False])
+def test_a_promise_is_open_to_its_hearer_until_they_meet_whoever_made_it(scene, kept):
+    promise = says("Ann", "I will.", act="promise", subject="ask Cy about the ladder", hours=1)
+    scene.talk(promise, says("Bo", leave=True))
+    trust = scene.tie("Bo", "Ann").trust
+    if kept:
+        scene.talk(says("Ann", "Where is the ladder?"), says("Cy"))
+    scene.run(70)
+    brief = [each.brief for each in scene.mind.asked if each.brief.name == "Bo"][-1]
+    assert [each.status for each in brief.promises] == ["open"]
+    assert not scene.recalls("Bo", "promised me") + scene.recalls("Bo", "broke a promise")
+    assert (scene.tie("Bo", "Ann").trust, scene.state.agents["Bo"].feelings) == (trust, {})
+    scene.talk(says("Bo", "Well?"), says("Ann"))
+    assert scene.recalls("Bo", "and did" if kept else "broke a promise")
+
+
+@pytest.mark.parametrize(
+    ("words", "doing", "status"),
+    [
+        ("find me the ledger by 10 am", "thinking about the ledger", "broken"),
+        ("十点以前把账找来", "躲在庙里", "broken"),
+        ("sort the papers by 10 am", "dozing", "broken"),
+        ("sort the papers by 10 am", "going through papers", "lapsed"),
+    ],
+)
+def test_a_definite_word_is_broken_if_nothing_was_done_about_it(scene, words, doing, status):
+    scene.talk(says("Ann", "I will.", act="promise", subject=words), says("Bo", leave=True))
+    scene.tell("Ann", Step("go", place="lounge", minutes=10, doing=doing))
+    scene.run(70)
+    assert [e.promise.status for e in scene.find("promise_changed") if e.promise][-1] == status
+    assert ("promise" in scene.state.agents["Ann"].feelings) == (status == "broken")
+
+
+@pytest.mark.parametrize(
+    ("words", "stored"),
+    [
+        ("ring Cy by tomorrow", "ring Cy by Tuesday"),
+        ("ring Cy tonight", "ring Cy on Monday night"),
+        ("明早送信", "周二早上送信"),
+    ],
+)
+def test_a_promise_names_its_day(scene, words, stored):
+    scene.talk(says("Ann", "I will.", act="promise", subject=words), says("Bo"))
+    assert [promise.text for promise in scene.state.promises.values()] == [stored]
+
+
+def test_a_gist_says_what_was_agreed_and_an_appointment_ends_with_its_talk(scene):
+    start = scene.state.clock.ticks(30)
+    meeting = Meeting("hearing", "lounge", start, 3 * start, private=True)
+    scene.talk(
+        says("Ann", "I never had a key. Hear me out in the lounge.", act="deny", meeting=meeting),
+        says("Bo", "Very well.", act="agree", leave=True),
+    )
+    assert scene.recalls("Bo", "I agreed to come to the hearing.")
+    for name in ("Ann", "Bo"):
+        scene.tell(name, Step("attend", "hearing"))
+        scene.lines(name, Line("Here I am."))
+    scene.run(45)
+    assert scene.state.occasions["hearing"].phase == "over"
+    assert all(a.activity.step.action != "attend" for a in scene.state.agents.values())
+
+
+def test_a_long_quarrel_has_room_for_its_news(scene):
+    charge = "You took the prize jam from the larder and ate it all, and then you lied to my face."
+    scene.talk(
+        says("Bo", charge, act="accuse", tone="angry"),
+        scene.citing("Ann", "jam", "I ate the prize jam on Sunday, to the last.", act="confess"),
+        says("Bo", "There will be no talk of the fair until the larder is full.", tone="angry"),
+        says("Ann", "Sorry. The judge, Mr Voss, is coming at two to taste it.", act="apologise"),
+        says("Bo", "Then you can send him away again.", act="refuse", tone="angry", leave=True),
+    )
+    assert [m for m in scene.recalls("Bo", "Mr Voss") if m.text.startswith("I quarrelled")]
+
+
+@pytest.mark.parametrize(
+    ("goal", "status"),
+    [
+        ("Search the lounge for clues.", "done"),
+        ("找个信得过的人，问问本子上写了什么。", "done"),
+        ("Write a novel.", "open"),
+    ],
+)
+def test_a_goal_to_search_or_ask_is_done_when_reported_after_the_deed(tmp_path, goal, status):
+    scene = Scene(
+        tmp_path / "run", COTTAGE.replace('job = "translator"', f'goals = ["{goal}"]') + MORE
+    )
+    report = Decision(
+        steps=(Step("go", place="lounge", minutes=5),), goals=(GoalChange(1, status="done"),)
+    )
+    for expected in ("open", status):
+        scene.mind.queued["Ann", Choose].append(report)
+        scene.run(15)
+        assert scene.state.agents["Ann"].goals[1].status == expected
+        scene.talk(says("Ann", "What does it say?"), says("Bo"))
+        scene.tell("Ann", Step("search_place"))
+        scene.run(25)
+    scene.close()
+
+
+def test_a_bug_that_is_fixed_leaves_nothing_to_pick_up(tmp_path):
+    goal = 'goals = [{ text = "Fix the midnight bug.", effort = 10 }]'
+    scene = Scene(tmp_path / "run", COTTAGE.replace('job = "translator"', goal))
+    scene.run(12)
+    scene.tell("Ann", Step("work", minutes=30, goal=1))
+    scene.run(60)
+    assert scene.state.agents["Ann"].goals[1].status == "done"
+    assert list(scene.state.items) == ["brass key"]
+    scene.close()

@@ -142,6 +142,40 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
     assert any("known at least in part to Bo" in r.user for r in own if "You are Ann," in r.system)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_no_prompt_tells_how_a_promise_ended_before_its_hearer_could_know(tmp_path, seed):
+    server, sent = ModelServer(), []
+    usual = server.serve
+
+    def serve(received):
+        if '"say"' in received.user and "You promised" not in received.user:
+            deed = f"polish the {THINGS[len(sent) % len(THINGS)]} within 20 minutes"
+            server.script.append({"say": f"I will {deed}.", "act": "promise", "deed": deed})
+        return usual(received)
+
+    server.serve = serve
+    world = parse_world(random_world(seed))
+    with model_run(world, server, tmp_path / "run", seed=seed, concurrency=1) as run:
+        for _ in range(18):
+            run.live(1 / 6)
+            sent += [(run.state.tick, each) for each in list(server.received)[len(sent) :]]
+        run.simulation.commit()
+        events = [event for _, event in run.journal.events()]
+    ends = [e for e in events if e.kind == "promise_changed" and e.promise]
+    ends = [e for e in ends if e.promise.status in ("kept", "broken") and e.promise.kind == "word"]
+    assert ends
+    lines = [e for e in events if e.kind == "said"]
+    for tick, each in sent:
+        for by, what in re.findall(
+            r"(\w+) broke a promise to (?:you|me): (?:to )?(p.*?)\.", each.user
+        ):
+            to = re.search(r"You are (\w+)", each.system)[1]
+            end = next(e for e in ends if (e.promise.by, e.promise.text) == (by, what))
+            since = [s for s in lines if end.tick <= s.tick <= tick]
+            met = any({by, to} <= {s.agent, *s.to} for s in since)
+            assert met or any(what in s.line.words and to in (*s.to, *s.overheard) for s in since)
+
+
 def test_evidence_shows_only_the_part_of_a_claim_that_it_bears_on(tmp_path):
     rest = """[[claims]]
     id = "watch"

@@ -178,6 +178,11 @@ def _within_call(ctx: EngineContext, agent: Agent) -> list[Agent]:
     return [ctx.state.agents[name] for name in near]
 
 
+def sent_key(place: str) -> str:
+    """The cooldown that lasts while an agent takes an attempt to the place where it belongs."""
+    return f"attempt in {place}"
+
+
 def as_a_reason(sentence: str) -> str:
     lowered = "the" + sentence[3:] if sentence.startswith("The ") else sentence
     return lowered.rstrip(".。")
@@ -214,6 +219,8 @@ def _start(
             gains, minutes = _a_whole_night(ctx, agent, gains, minutes, until)
     named = newly_here and agent.place not in doing and "caring" not in spec.tags
     line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
+    if spec.name == "attempt" and not ctx.on_cooldown(agent, sent_key(agent.place)):
+        line = "sets_about"  # the referee may yet find that it has to be done elsewhere
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
     if agent.thought and not (step.thought or quiet or agent.conversation):
         ctx.emit(e.Thought("", step.mind, agent=agent.name))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions import items
 from agentlife.sim.engine.actions.finish import interrupt
+from agentlife.sim.engine.actions.start import sent_key
 from agentlife.sim.engine.attempts import limits, scenes, trespass
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Effect, Resolution
@@ -25,6 +26,7 @@ from agentlife.worldmaps.model import Later
 from agentlife.worldmaps.text import clean
 
 _LONGEST_TELLING, _NEED_PAUSE, _FEELING_HOURS, _LEAD_MINUTES = 300, 120, 6, 20
+_ON_THE_WAY_MINUTES = 60
 
 
 def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) -> None:
@@ -63,6 +65,7 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
 def _go_and_try_there(ctx: EngineContext, agent: Agent, place: str) -> None:
     if activity := agent.activity:
         interrupt(ctx, agent)
+        ctx.start_cooldown(agent, sent_key(place), _ON_THE_WAY_MINUTES)
         there = (replace(activity.step, place=place),)
         ctx.emit(e.StepsSet(there, len(agent.steps), agent.steps_until, agent=agent.name))
 
@@ -94,6 +97,8 @@ def _bring_about(ctx: EngineContext, agent: Agent, effect: Effect, scene: Scene)
             visits.visit(ctx, agent, agent, subject, about, amount)
     else:
         HANDLERS[kind](ctx, agent, *_arguments(ctx, agent, other, effect))
+        if kind == "give_item":
+            promises.note_gift(ctx, agent, subject)
 
 
 def _arguments(ctx: EngineContext, agent: Agent, other: Agent, effect: Effect) -> list[object]:

@@ -7,7 +7,11 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Effect
 from agentlife.sim.engine.systems.knowledge import known_places
 from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.text.intentions import found
+from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.statements import is_negative
 from agentlife.sim.text.words import mentions
+from agentlife.sim.world import events as e
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import CERTAIN, Trigger
 from agentlife.sim.world.state import Agent
@@ -46,3 +50,17 @@ def risk(ctx: EngineContext, agent: Agent, what: str, effects: Sequence[Effect])
         if sees and not other.asleep and not beliefs.believes(other, claim.id):
             beliefs.learn(ctx, other, state.claims[claim.id], CERTAIN, "seen")
             alert(ctx, other, Trigger("saw", claim.text, claim.id))
+
+
+def note_admission(ctx: EngineContext, said: e.Said) -> None:
+    """To tell someone what one found in their room is to tell them that one was there."""
+    agent, parts = ctx.state.agents[said.agent], sentences(said.line.words)
+    if not any(found("secret.entered", part) and not is_negative(part) for part in parts):
+        return
+    for name in [name for name in agent.beliefs if name.startswith(f"{agent.name} in ")]:
+        claim = ctx.state.claims[name]
+        for other in (ctx.state.agents[each] for each in said.to if each in claim.wrongs):
+            if not beliefs.believes(other, name):
+                beliefs.learn(ctx, other, claim, CERTAIN, f"said:{said.id}")
+                beliefs.note(ctx, other, name, faced=True)
+                beliefs.note(ctx, agent, name, told=(*agent.beliefs[name].told, other.name))

@@ -6,7 +6,7 @@ from agentlife.sim.engine.goals.lifecycle import aim_of, say, suggest
 from agentlife.sim.engine.rules import effects, values
 from agentlife.sim.engine.rules.scope import TrueScope
 from agentlife.sim.engine.systems.feelings import feel
-from agentlife.sim.text import grammar
+from agentlife.sim.text import grammar, intentions
 from agentlife.sim.text.people import species_of
 from agentlife.sim.text.words import terms
 from agentlife.sim.world import attributes
@@ -29,7 +29,7 @@ def follow(scope: TrueScope, agent: Agent, goal: Goal, status: GoalStatus, reaso
         feel(ctx, agent, f"behind:{goal.id}", "", 0, 0)
     if done and goal.kind in ("buy", "gather") and (species := species_of(goal.makes)):
         effects.apply(scope, [f'adopt(self, "{species}")'], goal.text)
-    elif done and goal.makes:
+    elif done and goal.makes and not _is_a_fix(goal):
         _leave_behind(ctx, agent, goal)
     stated, usual = (
         (goal.on_success, kind.on_success) if done else (goal.on_failure, kind.on_failure)
@@ -39,6 +39,11 @@ def follow(scope: TrueScope, agent: Agent, goal: Goal, status: GoalStatus, reaso
         _pay(ctx, agent, done)
     if goal.source not in ("goal", "thought"):
         _lead_on(ctx, agent, goal, status)
+
+
+def _is_a_fix(goal: Goal) -> bool:
+    """A bug or a leak that is fixed leaves nothing to pick up."""
+    return goal.kind == "mend" and bool(intentions.found("product.intangible", goal.makes))
 
 
 def _leave_behind(ctx: EngineContext, agent: Agent, goal: Goal) -> None:

@@ -53,11 +53,26 @@ def advance(ctx: EngineContext, agent: Agent, goal_id: int, action: str, minutes
 
 
 def take_report(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus) -> None:
-    """A mind may give a goal up. To call one done only has its test looked at."""
-    if status == "done":
+    """A mind may give a goal up. To call one done counts only where the state bears it out."""
+    if status == "done" and _was_run(ctx, agent, goal):
+        end(ctx, agent, goal, "done", "test")
+    elif status == "done":
         judge(ctx, agent, goal)
     else:
         end(ctx, agent, goal, "dropped", "choice")
+
+
+def _was_run(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
+    """Whether a goal is only to search or to ask, and a search or a talk has taken place since."""
+    if goal.done_when or goal.knows or goal.makes or goal.subject:
+        return False
+    phrase = grammar.predicate(goal.text, agent.name)
+    if intentions.found("goal.searches", phrase):
+        searches = filter(None, map(agent.habits.get, ("search_place", "attempt")))
+        return any(habit.last > goal.since for habit in searches)
+    ties = (tie for name, tie in agent.ties.items() if goal.about in ("", name))
+    talked = any((tie.last_talk or 0) > goal.since for tie in ties)
+    return talked and goal.kind != "persuade" and bool(intentions.found("goal.asks", phrase))
 
 
 def end(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus, reason: str) -> None:

@@ -73,6 +73,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
                 rsvp.memory,
                 o.private,
                 o.guests,
+                agent.name in o.attended,
             )
             for name, rsvp in agent.occasions.items()
             if (o := state.occasions.get(name)) and o.phase != "over"
@@ -92,7 +93,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         thought_keys=agent.thought_keys,
         claims=_claims(state, agent),
         awaited=awaited(ctx, agent),
-        promises=tuple(p for p in state.promises.values() if _knows_of(agent, p)),
+        promises=tuple(filter(None, (_as_known_to(agent, p) for p in state.promises.values()))),
         pastimes=pastimes.known_to(ctx, agent),
         wishes=tuple(wish for wish in agent.wishes if wish.heeded and wish.until > ctx.tick),
         mood=agent.mood(ctx.tick),
@@ -108,10 +109,16 @@ def seen(other: Agent) -> q.Seen:
     return q.Seen(other.name, doing, other.persona.job, other.profile.stage == "child")
 
 
-def _knows_of(agent: Agent, promise: Promise) -> bool:
-    """Whether a secret is being kept is hidden from its owner, until a breach comes to light."""
-    told = promise.known and (promise.kind != "keep" or promise.status != "open")
-    return agent.name == promise.by or (agent.name == promise.to and told)
+def _as_known_to(agent: Agent, promise: Promise) -> Promise | None:
+    """It stays open to whoever has not learned how it ended. One of silence is not dwelt on."""
+    if agent.name == promise.by:
+        return None if promise.status == "kept" else replace(promise, unclear=False)
+    if agent.name != promise.to:
+        return None
+    if promise.kind == "keep":
+        return promise if promise.known and promise.status != "open" else None
+    status = promise.status if promise.known else "open"
+    return replace(promise, status=status, known=True, unclear=False)
 
 
 def _claims(state: State, agent: Agent) -> dict[str, q.KnownClaim]:

@@ -126,6 +126,7 @@ class KnownOccasion(Record):
     memory: str = ""
     private: bool = False
     guests: tuple[str, ...] = ()
+    came: bool = False
 
 
 class Pastime(Record):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.editing.placement import free_tile_in, new_object
-from agentlife.sim.engine.systems.perception import alert
+from agentlife.sim.engine.systems.perception import alert, note_own_change
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import LostJob, Tie, Trigger
 from agentlife.sim.world.state import Agent
@@ -39,7 +39,7 @@ def place_object(ctx: EngineContext, actor: Agent | None, who: Agent, kind: str)
 def _arrives(ctx: EngineContext, told: Agent | None, thing: WorldObject) -> None:
     ctx.emit(e.ObjectChanged(thing, agent=told.name if told else ""))
     if told:
-        ctx.emit(e.Noticed(thing.id, "ok", agent=told.name))
+        note_own_change(ctx, told, thing)
     ctx.objects_changed = True
 
 

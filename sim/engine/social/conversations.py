@@ -14,9 +14,10 @@ from agentlife.sim.engine.household.roles import can_talk
 from agentlife.sim.engine.mood import relief
 from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.rules import values
-from agentlife.sim.engine.social import aftermath, gists, news, promises, speech_acts
+from agentlife.sim.engine.social import aftermath, gists, news, occasions, promises, speech_acts
 from agentlife.sim.engine.systems import needs
 from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.records import Ask, MindName, Spoken, Step
@@ -267,7 +268,12 @@ def close(ctx: EngineContext, talk: Conversation) -> None:
         )
     if any(line.act in ("accuse", "apologise") for line in talk.lines):
         promises.have_it_out(ctx, set(talk.members))
+    members = tuple(talk.members)
     ctx.emit(e.ConversationChanged(talk.id))
+    over = occasions.note_talk(ctx, members) if talk.lines else []
+    for agent in (ctx.state.agents[name] for name in members):
+        if agent.activity and agent.activity.step.target in over:
+            finish(ctx, agent, agent.activity, early=True)
 
 
 def _at_odds(talk: Conversation) -> tuple[str, ...]:
@@ -314,7 +320,11 @@ def _stop_to_talk(ctx: EngineContext, agent: Agent, mind: MindName, question: st
     if activity and spec and spec.elastic and spec.name != "attend":
         left = ctx.clock.minutes(agent.until - ctx.tick) - ctx.state.settings.talk_lines
         finish(ctx, agent, activity, early=True)
-        if left >= 5 and not agent.played:
+        talk = ctx.state.conversations.get(agent.conversation)
+        others = (name for name in (talk.members if talk else ()) if name != agent.name)
+        # Whoever was waiting or looking for somebody has now met them.
+        met = any(names_person(activity.step.doing, name) for name in others)
+        if left >= 5 and not (agent.played or met):
             # A thought with a key comes once, and so not again when the step is taken up.
             thought = "" if activity.step.thought_key else activity.step.thought
             rest = (replace(activity.step, minutes=left, thought=thought, thought_key=0),)

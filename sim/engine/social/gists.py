@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import shorten
 from agentlife.sim.text.languages import language_of
@@ -21,7 +23,7 @@ _WEIGHTS: dict[SpeechAct, int] = {
     "confess": 11, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
     "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
 }  # fmt: skip
-_NEWS_TERMS = 5
+_NEWS_TERMS, _EVENTFUL = 5, 1.75  # a talk in which much happened gets so much more room
 _UNQUOTED = ("apologise", "forgive", "give", "agree", "refuse")
 _AMENDS = ("confess", "apologise", "promise")
 _NEED_THEIR_QUESTION = ("agree", "refuse")
@@ -64,10 +66,14 @@ def gist(ctx: EngineContext, agent: Agent, talk: Conversation) -> tuple[str, lis
     opening = ctx.say(openings[outcome(talk.lines)], names=ctx.words.join(others), place=talk.place)
     lines = dict(enumerate(talk.lines, 1))
     points: dict[int, str] = {}
-    room, seen = _ROOM - len(opening), set[tuple[str, str]]()
+    bound = any(line.act in ("promise", "agree") and not line.intent for line in talk.lines)
+    scale = _EVENTFUL if bound or is_weighty(talk.lines) else 1
+    room, seen = _ROOM * scale - len(opening), set[tuple[str, str]]()
     for number in sorted(lines, key=lambda n: (-_weight(lines, n), -len(terms(lines[n].words)))):
         line = lines[number]
         point = _point(ctx, agent, line, others) if line.act in _WEIGHTS else ""
+        if line.act in _NEED_THEIR_QUESTION and (before := lines.get(number - 1)):
+            point = _answer(ctx, agent, line, before, points.get(number - 1, ""), others)
         idle = points and _weight(lines, number) < 3 and (len(points) > 1 or line.intent)
         orphan = line.act in _NEED_THEIR_QUESTION and number - 1 not in points
         if (
@@ -78,7 +84,7 @@ def gist(ctx: EngineContext, agent: Agent, talk: Conversation) -> tuple[str, lis
         ):
             points[number], room = point, room - len(point)
             seen.add((line.speaker, point))
-        if len(points) == _MOST_POINTS:
+        if len(points) >= _MOST_POINTS * scale:
             break
     gap = " " * opening.endswith(".")
     return gap.join((opening, *(points[n] for n in sorted(points)))), sorted(points) or [len(lines)]
@@ -93,6 +99,21 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
     )
     weight = _WEIGHTS["tell"] if again else _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
     return max(weight, _WEIGHTS[answer.act] + 0.5) if answer and answered else weight
+
+
+def _answer(
+    ctx: EngineContext, agent: Agent, line: Spoken, asked: Spoken, shown: str, others: Sequence[str]
+) -> str:
+    """A yes or a no says what it was to, unless the point before it plainly does."""
+    occasion = ctx.state.occasions.get(line.occasion or asked.occasion)
+    if occasion and not (asked.act == "request" and asked.subject):
+        side = "i" if line.speaker == agent.name else "they"
+        what = ctx.words.say("promise.attend", occasion=ctx.the(occasion.name))
+        return ctx.say(f"gist.{side}.{line.act}_to", other=line.speaker, words=what)
+    plain = asked.act in ("ask", "request", "invite") and (asked.subject or set(shown) & set("?？"))
+    whole = asked.act in ("request", "invite") and asked.words in shown
+    bare_answer = plain or whole or asked.act == "apologise"
+    return _point(ctx, agent, line if bare_answer else replace(line, act="tell"), others)
 
 
 def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]) -> str:
@@ -137,5 +158,6 @@ def _heart(ctx: EngineContext, line: Spoken) -> str:
     questions = [p for p in parts[parts.index(heart) :] if p.endswith(("?", "？"))]
     if line.act not in ("ask", "request", "invite") or not questions or heart == questions[0]:
         return heart
-    both = language_of(heart).word_gap.join((heart, questions[0]))
+    # A question may point back at the sentence before it, and at no other.
+    both = language_of(heart).word_gap.join((parts[parts.index(questions[0]) - 1], questions[0]))
     return both if len(both) <= _LONGEST_QUOTE else questions[0]

@@ -1,5 +1,7 @@
 """Occasions: who knows of one, who means to go, and who came. Nothing makes anyone go."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
@@ -140,6 +142,19 @@ def _lasts(ctx: EngineContext, occasion: ScheduledOccasion) -> bool:
     return is_joint(occasion) or is_under_way(ctx, occasion)
 
 
+def note_talk(ctx: EngineContext, members: Collection[str]) -> list[str]:
+    """An appointment to talk is over once the talk has been had. Returns those that end."""
+    held = [
+        occasion
+        for occasion in ctx.state.occasions.values()
+        if is_secret(occasion) and occasion.phase == "on"
+        if {occasion.host, *occasion.guests} <= set(members).intersection(occasion.attended)
+    ]
+    for occasion in held:
+        end(ctx, occasion)
+    return [occasion.name for occasion in held]
+
+
 def notice_any(ctx: EngineContext, agent: Agent) -> None:
     """Count the agent in at an occasion that it has come to, or let it see one going on."""
     for name, occasion in list(ctx.state.occasions.items()):
@@ -194,7 +209,8 @@ def _look_back(ctx: EngineContext, agent: Agent, occasion: ScheduledOccasion) ->
     if not others:
         felt, amount = "alone", _NOBODY_CAME * hosts
     elif occasion.private:
-        felt, amount = "together", _ENJOYED
+        sore = (agent.feelings.get(f"quarrel:{other}") for other in others)
+        felt, amount = "together", _ENJOYED * all(not f or f.at(ctx.tick) >= 0 for f in sore)
     if amount and (not others or occasion.food or occasion.holds != "meal"):
         words = pastimes.phrase(ctx, f"feels.{felt}", occasion=ctx.the(occasion.name), names=names)
         feel(ctx, agent, key, words, amount, _FELT_HOURS)

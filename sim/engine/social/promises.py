@@ -10,7 +10,7 @@ from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
-from agentlife.sim.text.intentions import found, meal_ends, promised_by, replaced
+from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world import events as e
@@ -22,7 +22,10 @@ from agentlife.worldmaps.text import clean
 _EVERY_MINUTES, _USUAL_HOURS, _MOST_HOURS, _MOST_OPEN = 5, 24, 7 * 24, 6
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
 _TRUST_KEPT, _MEALTIME_MINUTES = 6, 5 * 60
-_TRUST_BROKEN: dict[PromiseKind, int] = {"give": -15, "do": -15, "attend": -8, "keep": -35}
+_SAME_TALK_MINUTES = 10
+_TRUST_BROKEN: dict[PromiseKind, int] = {
+    "give": -15, "do": -15, "word": -10, "attend": -8, "keep": -35,
+}  # fmt: skip
 
 
 def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> str:
@@ -30,12 +33,17 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     text = bare(clean(text, _LONGEST_TEXT))
     usual = _MOST_HOURS if found("promise.refrains", text) else _USUAL_HOURS
     due = ctx.after(60 * (max(0, min(_MOST_HOURS, hours)) or usual))
-    opens = 0
-    if not hours and (stated := promised_by(text, ctx.clock.time(ctx.tick))):
+    opens, now = 0, ctx.clock.time(ctx.tick)
+    stated = promised_by(text, now)
+    if stated and not hours:
         due = min(ctx.clock.tick_at(stated), ctx.after(60 * _MOST_HOURS))
         opens = max(0, due - ctx.clock.ticks(_MEALTIME_MINUTES)) if meal_ends(text) else 0
     kind, subject, target = _terms(ctx, by, text)
+    definite = stated or hours or _is_a_handover(text) or found("promise.speaks", text)
+    vague = not definite or found("promise.manner", text) or found("promise.refrains", text)
+    text = dated(text, now)
     promise = Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target)
+    promise = replace(promise, unclear=kind == "word" and bool(vague))
     if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):
         promise = replace(promise, recipient=_recipient(ctx, by, to, text.replace(subject, " ")))
     return _open(ctx, replace(promise, opens=opens if subject in _meals(ctx) else 0))
@@ -76,8 +84,11 @@ def keep_time(ctx: EngineContext) -> None:
         gone = {promise.by, promise.to} - ctx.state.agents.keys()
         # A word given to or by a guest still counts when the guest has left.
         stands = promise.kind in ("word", "do") and promise.status == "open"
-        if gone and (not stands or len(gone) > 1):
+        unheard = promise.kind != "keep" and not promise.known and ctx.tick < promise.due
+        if gone and (not (stands or unheard) or len(gone) > 1):
             ctx.emit(e.PromiseChanged(promise.id))
+        elif gone and unheard:
+            continue
         elif promise.by in gone or (gone and promise.recipient):
             if ctx.tick >= promise.due:
                 _end(ctx, promise, "lapsed")
@@ -85,14 +96,32 @@ def keep_time(ctx: EngineContext) -> None:
             ctx.emit(e.PromiseChanged(promise.id))
         elif promise.status == "open" and (status := _verdict(ctx, promise)) != "open":
             _end(ctx, promise, status)
+        elif not promise.known and promise.kind != "keep" and _is_evident(ctx, promise):
+            _come_to_light(ctx, promise)
 
 
-def note_action(ctx: EngineContext, agent: Agent) -> None:
+def note_action(ctx: EngineContext, agent: Agent, doing: str = "") -> None:
     """A promise is kept as the deed ends, so that no next step is planned with it still open."""
+    for promise in _bare_words(ctx, agent.name):
+        if not _is_a_handover(promise.text) and _matter(ctx, promise.text) & terms(doing):
+            _cast_doubt(ctx, promise)
     for promise in list(ctx.state.promises.values()):
         doable = promise.by == agent.name and promise.kind in ("do", "give")
         if doable and promise.status == "open" and _verdict(ctx, promise) == "kept":
             _end(ctx, promise, "kept")
+
+
+def note_gift(ctx: EngineContext, agent: Agent, item: str) -> None:
+    """A thing that its giver did not have when promising it is known only by its name."""
+    holder = ctx.state.items[item].holder if item in ctx.state.items else ""
+    for promise in _bare_words(ctx, agent.name):
+        meant = holder == promise.to or (holder and names_person(promise.text, holder))
+        if holder != agent.name and meant and found("promise.brings", promise.text):
+            if _matter(ctx, promise.text) & terms(item):
+                _end(ctx, promise, "kept")
+            else:
+                _cast_doubt(ctx, promise)
+    note_action(ctx, agent)
 
 
 def note_telling(ctx: EngineContext, said: e.Said, claim: str) -> None:
@@ -123,16 +152,35 @@ def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[s
         alike = 3 * len(wanted & terms(what)) >= 2 * len(wanted) > 0
         if promise.to in paid if found("promise.pays", promise.text) else alike:
             _end(ctx, promise, "kept")
+        elif wanted & terms(what):
+            _cast_doubt(ctx, promise)
 
 
 def note_line(ctx: EngineContext, said: e.Said) -> None:
-    """A promise to ask or tell a third person something is kept by speaking of it to them."""
+    """Two who talk know how their promises ended. A promise to speak is kept by speaking."""
+    for promise in list(ctx.state.promises.values()):
+        meet = {promise.by, promise.to} <= {said.agent, *said.to}
+        if meet and not promise.known and promise.kind != "keep":
+            _come_to_light(ctx, promise)
     for promise in _bare_words(ctx, said.agent):
         named = any(name != promise.to and names_person(promise.text, name) for name in said.to)
-        if named and promise.made < ctx.tick and found("promise.speaks", promise.text):
-            wanted = _matter(ctx, replaced("promise.speaks", promise.text, " "))
-            if 2 * len(wanted & terms(said.line.words)) >= len(wanted):
-                _end(ctx, promise, "kept")
+        speaks = found("promise.speaks", promise.text)
+        wanted = _matter(ctx, replaced("promise.speaks", promise.text, " "))
+        shared = len(wanted & terms(said.line.words))
+        later = promise.made < ctx.after(-_SAME_TALK_MINUTES)
+        if named and speaks and promise.made < ctx.tick and 2 * shared >= len(wanted):
+            _end(ctx, promise, "kept")
+        elif (named or (later and (speaks or shared))) and not _is_a_handover(promise.text):
+            _cast_doubt(ctx, promise)
+
+
+def _cast_doubt(ctx: EngineContext, promise: Promise) -> None:
+    if not promise.unclear:
+        ctx.emit(e.PromiseChanged(promise.id, replace(promise, unclear=True), agent=promise.by))
+
+
+def _is_a_handover(text: str) -> bool:
+    return bool(found("promise.brings", text) or found("promise.pays", text))
 
 
 def _bare_words(ctx: EngineContext, name: str) -> list[Promise]:
@@ -237,12 +285,16 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
         case "keep":
             done = late
         case _:
-            return "lapsed" if late else "open"
+            return "open" if not late else "lapsed" if promise.unclear else "broken"
     return "kept" if done else "broken" if late else "open"
 
 
 def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken", "lapsed"]) -> None:
-    ended = replace(promise, status=status, due=ctx.tick)
+    ended = replace(promise, status=status)
+    if promise.kind != "keep" and status != "lapsed":
+        ended = replace(ended, known=_is_evident(ctx, ended))
+    if ended.known or promise.kind == "keep":
+        ended = replace(ended, due=ctx.tick)
     fields = {"name": promise.by, "other": promise.to, "what": promise.text}
     absent = promise.kind == "do" and promise.by not in ctx.state.agents
     undone = promise.recipient or absent or promise in _bare_words(ctx, promise.by)
@@ -261,18 +313,60 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
         feel(
             ctx, by, "promise", ctx.words.say("promise.feels.guilty", **fields), -8, 24, promise.to
         )
-        if ended.known and to:
-            _let_down(ctx, ended)
-        return
     if status == "lapsed" and to and not quiet:
         text = ctx.say("promise.was_lapsed", **fields)
         ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
-    if status == "kept" and to:
-        adjust(ctx, to, promise.by, trust=_TRUST_KEPT)
-        if promise.kind in ("give", "do", "word"):
-            text = ctx.say("promise.was_kept", **fields)
-            ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
-    ctx.emit(e.PromiseChanged(promise.id))
+    if status == "lapsed" or not to:
+        ctx.emit(e.PromiseChanged(promise.id))
+    elif ended.known:
+        _take_in(ctx, ended)
+
+
+def _is_evident(ctx: EngineContext, promise: Promise) -> bool:
+    """Whether whoever was promised can tell at first hand how it has ended."""
+    state = ctx.state
+    by, to = state.agents.get(promise.by), state.agents.get(promise.to)
+    if to is None or to.asleep:
+        return False
+    if promise.kind == "attend":
+        occasion = state.occasions.get(promise.subject)
+        return occasion is not None and to.name in occasion.attended
+    if promise.recipient == to.name or (
+        promise.kind == "word"
+        and _is_a_handover(promise.text)
+        and by is not None
+        and _recipient(ctx, by, to.name, promise.text) == to.name
+    ):
+        return True
+    if (thing := state.objects.get(promise.target)) and thing.place == to.place:
+        return True
+    # Only the deed itself can be witnessed, and not its doer some time later.
+    just_now = promise.status == "kept" and state.promises[promise.id].status == "open"
+    return just_now and by is not None and to in ctx.around(by, state.settings.sight)
+
+
+def _come_to_light(ctx: EngineContext, promise: Promise) -> None:
+    learned = replace(promise, known=True, due=ctx.tick)
+    fields = {"name": promise.by, "other": promise.to, "what": promise.text}
+    quiet = promise.kind == "attend" and promise.status == "kept"
+    line = "" if quiet else ctx.say(f"promise.learns_{promise.status}", **fields)
+    rankles = learned if promise.status == "broken" else None
+    ctx.emit(e.PromiseChanged(promise.id, rankles, agent=promise.to, text=line))
+    _take_in(ctx, learned)
+
+
+def _take_in(ctx: EngineContext, promise: Promise) -> None:
+    """Whoever was promised now knows that it was kept or broken."""
+    if promise.status == "broken":
+        _let_down(ctx, promise)
+        return
+    to = ctx.state.agents[promise.to]
+    adjust(ctx, to, promise.by, trust=_TRUST_KEPT)
+    if promise.kind in ("give", "do", "word"):
+        text = ctx.say("promise.was_kept", name=promise.by, what=promise.text)
+        ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
+    if promise.id in ctx.state.promises:
+        ctx.emit(e.PromiseChanged(promise.id))
 
 
 def _let_down(ctx: EngineContext, promise: Promise) -> None:

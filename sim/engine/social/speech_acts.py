@@ -1,6 +1,7 @@
 """What saying something does: a gift changes hands, a promise binds, a wrong is had out."""
 
 from agentlife.sim.engine.actions import items
+from agentlife.sim.engine.attempts import trespass
 from agentlife.sim.engine.claims import beliefs, consequences, tellings
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
@@ -42,11 +43,12 @@ def perform(
     if not to:
         return
     promises.note_line(ctx, said)
+    trespass.note_admission(ctx, said)
     if item:
         if items.give(ctx, agent, item, to):  # the gist may have no room for it
             text = ctx.say("gist.i.give", other=to, item=ctx.the(item))
             ctx.remember(agent, "action", text, 5, "did", people=(to,), topic="action:give")
-            promises.note_action(ctx, agent)
+            promises.note_gift(ctx, agent, item)
     elif spoken.act == "promise" and earlier and not line.subject and _is_confidence(ctx, earlier):
         promises.to_keep(ctx, agent.name, to, earlier.origins[0])
     elif spoken.act == "promise" or (line.subject and spoken.act in ("apologise", "confess")):

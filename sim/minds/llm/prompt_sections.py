@@ -358,6 +358,7 @@ class PromptSections(Prompt):
     def _occasion(self, occasion: KnownOccasion) -> str:
         me = self.brief.name
         invites = occasion.host == me and not occasion.private
+        stance = "host" if invites else "came" if occasion.came else occasion.stance
         return self.say(
             "line.appointment" if occasion.private else "line.occasion",
             names=self.listed(name for name in (occasion.host, *occasion.guests) if name != me),
@@ -365,7 +366,7 @@ class PromptSections(Prompt):
             host=occasion.host,
             place=occasion.place,
             when=self.relative_time(occasion.start),
-            stance=self.say("stance.host" if invites else f"stance.{occasion.stance}"),
+            stance=self.say(f"stance.{stance}"),
         )
 
     def _person(self, name: str, job: str) -> str:
