@@ -674,3 +674,13 @@ def test_a_bug_that_is_fixed_leaves_nothing_to_pick_up(tmp_path):
     assert scene.state.agents["Ann"].goals[1].status == "done"
     assert list(scene.state.items) == ["brass key"]
     scene.close()
+
+
+def test_a_yes_that_is_met_with_a_yes_stays_in_the_gist(scene):
+    meeting = Meeting("house talk", "garden", 600, 900, private=True)
+    scene.talk(
+        says("Ann", "Ask Cy.", act="request", subject="ask Cy"),
+        says("Bo", "Leave Cy to me, and meet me in the garden later.", act="agree"),
+        says("Ann", "The garden, then.", act="agree", meeting=meeting, leave=True),
+    )
+    assert scene.recalls("Ann", "Bo agreed. I agreed to come to the house talk.")

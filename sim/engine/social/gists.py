@@ -75,7 +75,7 @@ def gist(ctx: EngineContext, agent: Agent, talk: Conversation) -> tuple[str, lis
         if line.act in _NEED_THEIR_QUESTION and (before := lines.get(number - 1)):
             point = _answer(ctx, agent, line, before, points.get(number - 1, ""), others)
         idle = points and _weight(lines, number) < 3 and (len(points) > 1 or line.intent)
-        orphan = line.act in _NEED_THEIR_QUESTION and number - 1 not in points
+        orphan = line.act in _NEED_THEIR_QUESTION and number - 1 not in points and not line.occasion
         if (
             point
             and not (idle or orphan)
@@ -94,6 +94,7 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
     """A question counts for as much as a yes or a no to it, and comes first."""
     line, answer = lines[number], lines.get(number + 1)
     answered = answer is not None and answer.act in (*_NEED_THEIR_QUESTION, "deny")
+    answered &= line.act not in _NEED_THEIR_QUESTION
     again = line.act == "accuse" and any(
         (lines[n].speaker, lines[n].act) == (line.speaker, line.act) for n in range(1, number)
     )
