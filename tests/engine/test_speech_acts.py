@@ -684,3 +684,10 @@ def test_a_yes_that_is_met_with_a_yes_stays_in_the_gist(scene):
         says("Ann", "The garden, then.", act="agree", meeting=meeting, leave=True),
     )
     assert scene.recalls("Ann", "Bo agreed. I agreed to come to the house talk.")
+
+
+def test_news_that_comes_with_a_request_is_in_the_gist(scene):
+    words = "The attic is haunted. Will you write to the vicar for me?"
+    asked = scene.citing("Ann", "ghost", words, act="request", subject="write to the vicar")
+    scene.talk(asked, says("Bo", "Yes.", act="agree"))
+    assert scene.recalls("Bo", "Ann said: “The attic is haunted.” Ann asked:")

@@ -105,6 +105,9 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
 def seen(other: Agent) -> q.Seen:
     step = other.activity.step if other.activity else None
     over = step is None or (step.action == "talk" and not other.conversation)
+    if step and step.action == "attempt" and other.activity:
+        # Whoever has talked since an attempt began is done with it.
+        over = any((tie.last_talk or 0) > other.activity.since for tie in other.ties.values())
     doing = step.doing if step and not over else ""
     return q.Seen(other.name, doing, other.persona.job, other.profile.stage == "child")
 

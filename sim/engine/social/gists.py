@@ -9,7 +9,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
-from agentlife.sim.text.statements import untruth_in
+from agentlife.sim.text.statements import touched, untruth_in
 from agentlife.sim.text.words import terms
 from agentlife.sim.world.records import SpeechAct, Spoken
 from agentlife.sim.world.state import Agent, Conversation
@@ -140,6 +140,12 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
         key = "confess" if line.candour == "confess" else "tell"
         more = ctx.say(f"gist.{side}.{key}", other=line.speaker, words=words)
         return language_of(point).word_gap.join((point, more))
+    if claim and line.origins and line.act in ("request", "promise", "invite", "ask"):
+        news = touched(claim.text, line.words)
+        if news not in point and heart not in news:
+            news = shorten(news, _LONGEST_QUOTE)
+            more = ctx.say(f"gist.{side}.tell", other=line.speaker, words=news)
+            return language_of(point).word_gap.join((more, point))
     return point
 
 
