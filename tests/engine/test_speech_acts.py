@@ -691,3 +691,12 @@ def test_news_that_comes_with_a_request_is_in_the_gist(scene):
     asked = scene.citing("Ann", "ghost", words, act="request", subject="write to the vicar")
     scene.talk(asked, says("Bo", "Yes.", act="agree"))
     assert scene.recalls("Bo", "Ann said: “The attic is haunted.” Ann asked:")
+
+
+def test_whoever_proposed_a_place_by_part_of_its_name_is_bound_too(scene):
+    meeting = Meeting("hearing", "Bo's room", 600, 900, private=True)
+    scene.talk(
+        says("Ann", "Not here. In your room, at eleven.", act="deny"),
+        says("Bo", "Bo's room, then.", act="agree", meeting=meeting, leave=True),
+    )
+    assert {promise.by for promise in scene.state.promises.values()} == {"Ann", "Bo"}

@@ -11,7 +11,7 @@ from agentlife.sim.engine.questions.answers import Line, Meeting, Telling
 from agentlife.sim.engine.questions.awaited import awaited
 from agentlife.sim.engine.social import occasions, promises
 from agentlife.sim.engine.systems.knowledge import believed_state, known_places
-from agentlife.sim.text.words import is_unspaced, mentions
+from agentlife.sim.text.words import is_unspaced, mentions, terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Spoken
@@ -130,7 +130,9 @@ def arrange(
     proposes = said.line.act in ("invite", "request", "ask")
     if said.line.act == "agree" or (occasion.private and not proposes):
         promises.to_attend(ctx, host.name, said.to[0], name)
-        asked = earlier and (earlier.act == "invite" or mentions(earlier.words, occasion.place))
+        # A place is often called by a part of its name.
+        where = terms(occasion.place) - terms(" ".join(state.agents))
+        asked = earlier and (earlier.act == "invite" or terms(earlier.words) & where)
         # Whoever is only now told where to come has yet to say yes.
         if asked or not mentions(said.line.words, occasion.place) or said.line.intent:
             promises.to_attend(ctx, said.to[0], host.name, name)
