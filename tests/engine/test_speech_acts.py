@@ -620,11 +620,13 @@ def test_a_gist_says_what_was_agreed_and_an_appointment_ends_with_its_talk(scene
         says("Bo", "Very well.", act="agree", leave=True),
     )
     assert scene.recalls("Bo", "I agreed to come to the hearing.")
+    scene.god("move Cy to lounge")
     for name in ("Ann", "Bo"):
         scene.tell(name, Step("attend", "hearing"))
         scene.lines(name, Line("Here I am."))
     scene.run(45)
     assert scene.state.occasions["hearing"].phase == "over"
+    assert not scene.state.agents["Cy"].occasions
     assert all(a.activity.step.action != "attend" for a in scene.state.agents.values())
 
 

@@ -167,7 +167,7 @@ def notice_any(ctx: EngineContext, agent: Agent) -> None:
         if rsvp and (rsvp.stance == "going" or asked or (step and step.target == name)):
             joined = replace(occasion, attended=(*occasion.attended, agent.name))
             ctx.emit(e.OccasionChanged(name, joined, agent=agent.name))
-        elif rsvp is None and occasion.attended and not is_joint(occasion):
+        elif rsvp is None and occasion.attended and not occasion.private:
             text = ctx.say("occasion.seen", thing=name, place=occasion.place)
             memory = ctx.remember(agent, "observation", text, 5, "seen", topic=f"occasion:{name}")
             learn(ctx, agent, name, memory)
