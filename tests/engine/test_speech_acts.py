@@ -702,3 +702,12 @@ def test_whoever_proposed_a_place_by_part_of_its_name_is_bound_too(scene):
         says("Bo", "Bo's room, then.", act="agree", meeting=meeting, leave=True),
     )
     assert {promise.by for promise in scene.state.promises.values()} == {"Ann", "Bo"}
+
+
+def test_a_thing_can_be_handed_over_in_a_talk_across_a_wide_place(scene):
+    meeting = Meeting("word", "garden", 120, 600, private=True)
+    scene.talk(says("Bo", "Later?"), says("Ann", "Yes.", act="agree", meeting=meeting, leave=True))
+    scene.god("move Ann to 0,8", "move Bo to 16,8", "move Cy to lounge", "move Di to lounge")
+    scene.lines("Ann", Line("Here.", act="give", subject="brass key"))
+    scene.run(25)
+    assert scene.state.items["brass key"].holder == "Bo"

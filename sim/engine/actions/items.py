@@ -24,6 +24,8 @@ def take(ctx: EngineContext, agent: Agent, name: str) -> bool:
 def give(ctx: EngineContext, agent: Agent, name: str, to: str) -> bool:
     item = ctx.state.items.get(name)
     others = {other.name: other for other in ctx.around(agent, ctx.state.settings.sight)}
+    if talk := ctx.state.conversations.get(agent.conversation):  # however wide the room is
+        others |= {member: ctx.state.agents[member] for member in talk.members}
     if not item or item.holder != agent.name or to not in others:
         return False
     fact = _move(ctx, agent, replace(item, holder=to), "give", other=to)
