@@ -711,3 +711,17 @@ def test_a_thing_can_be_handed_over_in_a_talk_across_a_wide_place(scene):
     scene.lines("Ann", Line("Here.", act="give", subject="brass key"))
     scene.run(25)
     assert scene.state.items["brass key"].holder == "Bo"
+
+
+@pytest.mark.parametrize("kept", [True, False])
+def test_a_goal_to_get_a_thing_from_someone_is_not_met_by_their_word(tmp_path, kept):
+    world = COTTAGE.replace('job = "gardener"', 'goals = ["Persuade Ann to return the brass key."]')
+    scene = Scene(tmp_path / "run", world + MORE)
+    scene.run(12)
+    promise = says("Ann", "Later.", act="promise", subject="return the brass key", leave=True)
+    scene.talk(says("Bo", "Will you return the brass key?", act="ask"), promise)
+    if kept:
+        scene.tell("Ann", Step("give", "Bo", args={"item": "brass key"}))
+    scene.run(20)
+    assert (scene.state.agents["Bo"].goals[1].status == "done") == kept
+    scene.close()

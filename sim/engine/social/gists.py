@@ -23,7 +23,7 @@ _WEIGHTS: dict[SpeechAct, int] = {
     "confess": 11, "forgive": 8, "promise": 8, "give": 8, "accuse": 7, "apologise": 7, "deny": 6,
     "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
 }  # fmt: skip
-_NEWS_TERMS, _EVENTFUL = 5, 1.75  # a talk in which much happened gets so much more room
+_NEWS_TERMS, _EVENTFUL = 5, 2  # a talk in which much happened gets so much more room
 _UNQUOTED = ("apologise", "forgive", "give", "agree", "refuse")
 _AMENDS = ("confess", "apologise", "promise")
 _NEED_THEIR_QUESTION = ("agree", "refuse")

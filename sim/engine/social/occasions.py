@@ -152,7 +152,20 @@ def note_talk(ctx: EngineContext, members: Collection[str]) -> list[str]:
     ]
     for occasion in held:
         end(ctx, occasion)
+        for agent in (ctx.state.agents[name] for name in members):
+            _free_the_time(ctx, agent, occasion)
     return [occasion.name for occasion in held]
+
+
+def _free_the_time(ctx: EngineContext, agent: Agent, occasion: ScheduledOccasion) -> None:
+    blocks = tuple(
+        replace(block, end=ctx.tick)
+        if block.place == occasion.place and occasion.start <= block.start <= ctx.tick < block.end
+        else block
+        for block in agent.blocks
+    )
+    if blocks != agent.blocks:
+        ctx.emit(e.Planned(blocks, 0, "", agent=agent.name))
 
 
 def notice_any(ctx: EngineContext, agent: Agent) -> None:

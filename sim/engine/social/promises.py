@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.ties import adjust
@@ -15,7 +16,7 @@ from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.records import Promise, PromiseKind
+from agentlife.sim.world.records import Promise, PromiseKind, Spoken
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.text import clean
 
@@ -61,6 +62,12 @@ def to_attend(ctx: EngineContext, by: str, to: str, name: str) -> str:
 def to_keep(ctx: EngineContext, by: str, to: str, claim: str) -> str:
     text, due = ctx.words.say("promise.keep"), ctx.after(60 * _MOST_HOURS)
     return _open(ctx, Promise("", by, to, text, "keep", claim, ctx.tick, due))
+
+
+def has_just_pledged(ctx: EngineContext, agent: Agent) -> bool:
+    """Whether this minute's yes was to hand something over, which is not yet to have done so."""
+    fresh = (p for p in ctx.state.promises.values() if (p.by, p.made) == (agent.name, ctx.tick))
+    return any(p.kind == "give" or _is_a_handover(p.text) for p in fresh)
 
 
 def item_in(ctx: EngineContext, agent: Agent, text: str) -> str:
@@ -362,6 +369,9 @@ def _take_in(ctx: EngineContext, promise: Promise) -> None:
         return
     to = ctx.state.agents[promise.to]
     adjust(ctx, to, promise.by, trust=_TRUST_KEPT)
+    by = ctx.state.agents.get(promise.by)
+    if by and (promise.kind == "give" or _is_a_handover(promise.text)):
+        judging.note_agreement(ctx, by, Spoken(to.name, promise.text))
     if promise.kind in ("give", "do", "word"):
         text = ctx.say("promise.was_kept", name=promise.by, what=promise.text)
         ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")

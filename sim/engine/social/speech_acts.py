@@ -69,7 +69,8 @@ def perform(
         invited = ctx.state.occasions.get(name)
         if invited and invited.host in said.to and earlier and earlier.occasion == name:
             promises.to_attend(ctx, agent.name, invited.host, name)
-    if spoken.act in ("agree", "promise") and earlier and earlier.act != "invite":
+    says_yes = spoken.act in ("agree", "promise") and not promises.has_just_pledged(ctx, agent)
+    if says_yes and earlier and earlier.act != "invite":
         judging.note_agreement(ctx, agent, earlier)
     claim = ctx.state.claims.get(spoken.claim)
     if spoken.act == "forgive":
