@@ -14,7 +14,7 @@ Stage = Literal["opens", "beats", "ends"]
 _STAGES: tuple[Stage, ...] = ("ends", "beats", "opens")  # the order in which they are tried
 _OPTIONS = (
     "weight", "most", "apart", "after", "lapses", "otherwise", "keep", "passing", "implied",
-    "foreseen", "unfinished", "fresh",
+    "foreseen", "unfinished", "fresh", "wavers",
 )  # fmt: skip
 _FOLDER = files(__package__) / "patterns"
 
@@ -60,6 +60,7 @@ class Clause:
     foreseen: bool = False  # a recap leaves it out after a goal that was there from the start
     unfinished: bool = False  # if nothing follows it, a recap says that the thing was dropped
     fresh: bool = False  # like an opening, it may be over another matter than the beat before
+    wavers: bool = False  # a turn of belief: a recap tells only each person's last
     keep: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from agentlife.sim.protocol.story import Sentence
 from agentlife.sim.story.finder import Finder, Step
-from agentlife.sim.story.plots import Plot, named_in, references, subject_of
+from agentlife.sim.story.plots import Plot, matters_of, named_in, references, subject_of
 from agentlife.sim.story.prose import Writer
-from agentlife.sim.story.threads import LEAST_SCORE, Strand, protagonist
+from agentlife.sim.story.selection import Selection
+from agentlife.sim.story.threads import Strand, protagonist
+from agentlife.sim.story.timing import Timing
 from agentlife.sim.text.words import terms
 
 _ECHO_MINUTES, _MOST_UNSETTLED = 60, 2
-_RESTATED = 0.6  # the share of a premise's words that makes it needless beside an incident
 _RESUMED = 0.4  # the share of a goal's words that makes a later one the same again
 _OLD = 0.4  # what a beat from before the recap counts for
-_PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"), (24, "night"))
 
 
 class _Line(NamedTuple):
@@ -41,6 +41,8 @@ class Narrator:
         self.writer = Writer(finder.register)
         self._finder, self._first, self._last = finder, first, last
         self._clock = finder.register.clock
+        self.selection = Selection(finder, self.writer, plots)
+        self._timing = Timing(self.writer, self._clock, first, last)
         self._rows = [strand for plot in plots for strand in plot if strand.pattern.recurs]
         self._joins = {match.id: match.joins for match in finder.matches}
 
@@ -50,14 +52,22 @@ class Narrator:
         It does not quote again what is quoted in `told`.
         """
         lead, crowded = plot.strand, self._finder.register.is_crowded
-        beats = {lead: self._steps(lead, plot), **dict(islice(self._parts(plot, plot), parts))}
+        beats = {
+            lead: self.selection.steps(lead, plot),
+            **dict(islice(self.selection.parts(plot, plot), parts)),
+        }
         for strand, steps in beats.items():
             beats[strand] = [s for s in steps if s is strand.steps[0] or not _is_quoted(s, told)]
+        current = [s for s in beats if s is lead or not self.selection.has_strayed(s, plot)]
+        if self.selection.is_one_to_one(lead) and (want := self.selection.seekers_want(lead)):
+            beats.setdefault(want, want.steps[:1])
         if any(strand.premise and strand.pattern.minor and beats[strand] for strand in beats):
             beats[lead] = [step for step in beats[lead] if not step.rule.foreseen]
         lines = self._thinned(self._lines(beats), turns)
         people = {name for line in lines for s in line.steps for name in named_in(self._finder, s)}
-        felt = [s for s in plot if parts and not crowded and s is not lead and self._is_felt(s)]
+        felt = [
+            s for s in plot if parts and not crowded and s is not lead and self.selection.is_felt(s)
+        ]
         felt = [s for s in felt if s.steps[0].agent in people and self._comes_of(s, lines)]
         days: dict[date, list[Strand]] = {}
         for strand in {s.match.key: s for s in felt if not s.ongoing}.values():
@@ -65,14 +75,13 @@ class Narrator:
         lines += [line for group in days.values() for line in self._aftermath(group)]
         lines.sort(key=lambda line: (not line.is_premise, not line.is_premise and line.seq))
         lasting = self._aftermath([strand for strand in felt if strand.ongoing])
-        current = [s for s in beats if s is lead or not self._has_strayed(s, plot)]
         standings = {each.text: each for each in self._standings(current)}
         unsettled = islice(self._unsettled(lead, set(beats), people), _MOST_UNSETTLED)
         return (*self._sentences([*lines, *lasting], lead), *unsettled, *standings.values())
 
     def still_open(self, strand: Strand) -> Sentence | None:
         """How a matter stands, for a reader who has been told nothing of it."""
-        step = self._latest(strand)
+        step = self.selection.latest(strand)
         if step is None or not self.writer.has(step, "open"):
             return None
         return self._sentence(self.writer.write(step, "open"), _Line(strand, [step]))
@@ -83,90 +92,6 @@ class Narrator:
         while self._joins[id]:
             id = self._joins[id]
         return id
-
-    def _parts(self, of: Plot, plot: Plot) -> Iterator[tuple[Strand, list[Step]]]:
-        """The weightiest first, but none before the one that it is a part of."""
-        for part in sorted(of.parts, key=lambda part: -self._worth(part)):
-            strand = part.strand
-            followed = self._follows(plot.strand, strand.steps[0])
-            if followed and self._worth(part) >= LEAST_SCORE and not self._is_felt(strand):
-                steps = self._steps(strand, plot)
-                if steps and not self._goes_without_saying(strand, steps, plot.strand):
-                    only_stands = strand.match.joins and not steps[1:] and self._latest(strand)
-                    yield strand, [] if only_stands else steps
-                    yield from self._parts(part, plot)
-
-    def _worth(self, part: Plot) -> float:
-        strand = part.strand
-        return part.score(0) + strand.premise * strand.steps[0].rule.weight * strand.stakes / 10
-
-    def _is_felt(self, strand: Strand) -> bool:
-        return self.writer.has(strand.steps[-1], "aftermath")
-
-    def _goes_without_saying(self, strand: Strand, steps: list[Step], lead: Strand) -> bool:
-        if strand.steps[0].rule.passing and not strand.pattern.recurs:
-            return True
-        words = terms(subject_of(strand))
-        restated = len(words & terms(subject_of(lead))) > _RESTATED * len(words) and not steps[1:]
-        restated = restated and strand.steps[0].agent == lead.steps[0].agent
-        return lead.pattern.whole and (strand.pattern.minor or (strand.premise and restated))
-
-    def _steps(self, strand: Strand, plot: Plot) -> list[Step]:
-        """An incident's own words tell what it does to a secret, and say whose story it is."""
-        lead, (opening, *rest) = plot.strand, strand.steps
-        ticks = {s.tick for each in plot if each.pattern.whole for s in each.steps}
-        last = rest[-1:] if self._latest(strand) is None else []
-        steps = [step for step in rest if not step.rule.passing or step in last]
-        if strand.pattern.once and strand is not lead:
-            steps = [step for step in steps if step.tick not in ticks]
-        steps = [step for step in steps if self._follows(lead, step)]
-        if strand is lead or not opening.rule.passing:
-            steps.insert(0, opening)
-        if strand is not lead and strand.pattern.recurs:
-            over_it = {step.seq for step in self._over(strand, plot)}
-            steps = [step for step in steps if step.seq in over_it]
-        if lead.authored and strand is not lead and (strand.pattern.once or strand.pattern.recurs):
-            people = {name for step in lead.steps for name in named_in(self._finder, step)}
-            people.update(str(lead.steps[0].fields["cast"]).split("|"))
-            return [step for step in steps if people.issuperset(self._parties(step))]
-        return steps
-
-    def _parties(self, step: Step) -> list[str]:
-        """Its people, but for one who only brings the news."""
-        return [name for name in self._finder.people_in(step) if name != step.fields.get("teller")]
-
-    def _follows(self, lead: Strand, step: Step) -> bool:
-        """Among many people, a secret is told between its keeper and the one most concerned."""
-        if not (lead.pattern.needs and self._finder.register.is_crowded):
-            return True
-        keepers, weights = self._finder.people_in(lead.steps[0]), Counter[str]()
-        for each in (each for each in lead.news if not each.rule.passing):
-            weights.update(dict.fromkeys(self._parties(each), each.rule.weight))
-        other = next((name for name, _ in weights.most_common() if name not in keepers), "")
-        return step.rule.pattern.whole or other in self._parties(step)
-
-    def _over(self, row: Strand, plot: Plot) -> Iterator[Step]:
-        """The steps of two people's quarrels that are over this plot, and not something else."""
-        others = [strand for strand in plot if not strand.pattern.recurs]
-        matters = {name for strand in others for name in references(strand)}
-        beats = [step for strand in others for step in strand.news if not step.rule.passing]
-        reach, over_it = self._clock.ticks(row.pattern.follows), False
-        pending = False
-        for step in row.steps:
-            if named := _matters_of(step):
-                over_it = not matters.isdisjoint(named)
-            elif step.rule.stage == "opens" or step.rule.fresh:
-                over_it = any(0 <= step.tick - beat.tick <= reach for beat in beats)
-            ends = step.rule.stage == "ends"
-            if over_it or (ends and pending):
-                pending = not ends
-                yield step
-
-    def _has_strayed(self, strand: Strand, plot: Plot) -> bool:
-        """Whether the two made this quarrel up, so that any that is left is another matter."""
-        steps = list(self._over(strand, plot)) if strand.pattern.recurs else []
-        last = steps[-1].seq if steps else strand.steps[-1].seq
-        return any(step.rule.stage == "ends" and step.seq >= last for step in strand.steps)
 
     def _comes_of(self, low: Strand, lines: list[_Line]) -> bool:
         """Whether what brought it on is the last thing told before it."""
@@ -226,23 +151,25 @@ class Narrator:
             if line.felt:
                 before = self.writer.write(step, "aftermath", group)
                 onset = line.strand.steps[:1]
-                when = "" if line.strand.ongoing else self._when(onset, previous)
+                when = "" if line.strand.ongoing else self._timing.when(onset, previous)
                 yield self._sentence(self.writer.after(when * (when != said), before), line)
                 previous, said = onset, when or said
                 continue
             plain = self.writer.write(step)
-            within, named = line.strand is not lead, _matters_of(step)
+            within, named = line.strand is not lead, matters_of(step)
             aside = within and bool(named) and named.isdisjoint(matters)
-            fitting = {"aside": aside, "many": group[1:], "again": plain in told, "within": within}
+            later = previous and self._timing.days(previous[-1], step)
+            fitting = {"aside": aside, "many": group[1:], "again": plain in told}
+            fitting |= {"over": within and named and later, "within": within}
             form = next((f for f, fits in fitting.items() if fits and self.writer.has(step, f)), "")
             text = self.writer.write(step, form, group)
             if step.rule.unfinished and self._is_dropped(line.strand, step):
                 text = self.writer.words.say("unfinished", what=text.rstrip(".。"))
             if text == before:
                 continue
-            when = "" if line.is_premise else self._when(group, previous)
+            when = "" if line.is_premise else self._timing.when(group, previous)
             if when and when == said:
-                when = self._when(group, None)
+                when = self._timing.when(group, None)
             worded = self.writer.after(when, self.writer.with_pronoun(text, before))
             yield self._sentence(worded, line)
             before, previous, said = text, None if line.is_premise else group, when or said
@@ -254,8 +181,8 @@ class Narrator:
         for row in self._rows:
             among = people.issuperset(self._finder.people_in(row.steps[0]))
             over_it = among and row not in told and not matter.isdisjoint(references(row))
-            over_it = over_it and self._follows(lead, row.steps[0])
-            over_it = over_it and not self._has_strayed(row, Plot(lead))
+            over_it = over_it and self.selection.follows(lead, row.steps[0])
+            over_it = over_it and not self.selection.has_strayed(row, Plot(lead))
             if over_it and row.deserter:
                 yield from self._standings([row])
             elif over_it and (sentence := self.still_open(row)):
@@ -274,7 +201,7 @@ class Narrator:
     def _standings(self, chosen: list[Strand]) -> Iterator[Sentence]:
         """A secret that is only the background of a story needs no last word of its own."""
         for strand in reversed(chosen):
-            step = self._latest(strand)
+            step = self.selection.latest(strand)
             if step and (strand is chosen[0] or not strand.pattern.once):
                 form = "stands" if self.writer.has(step, "stands") else "open"
                 text = self.writer.write(step, form)
@@ -288,45 +215,10 @@ class Narrator:
                     text = self.writer.words.say(key, name=strand.deserter, both=both)
                 yield self._sentence(text, _Line(strand, [step]))
 
-    def _latest(self, strand: Strand) -> Step | None:
-        """The step or note that says how it stands, unless it has ended."""
-        if strand.steps[-1].rule.stage == "ends":
-            return None
-        begun = max(step.seq for step in strand.steps if step.rule.stage == "opens")
-        steps = sorted((*strand.steps, *strand.notes), key=lambda step: step.seq)
-        has = self.writer.has
-        telling = (s for s in reversed(steps) if has(s, "open") or has(s, "stands"))
-        return next((step for step in telling if step.seq >= begun), None)
-
-    def _when(self, group: list[Step], previous: list[Step] | None) -> str:
-        """When it was, as seen from the sentence before."""
-        say, time = self.writer.words.say, self._clock.time(group[0].tick)
-        long = self._clock.minutes(self._last - self._first) >= 8 * 24 * 60
-        dated = long or (self._clock.time(self._last) - time).days >= 7
-        day, end = (self.writer.day(step.tick, dated=dated) for step in (group[0], group[-1]))
-        if self._days(group[0], group[-1]):
-            return say("lead.between", day=day, end=end)
-        if previous is None or self._days(previous[0], previous[-1]):
-            return say("lead.on", day=day)
-        if days := self._days(previous[0], group[0]):
-            return say("lead.next_day") if days == 1 else say("lead.on", day=day)
-        now, then, last = (self._part_of_day(s) for s in (group[0], previous[-1], group[-1]))
-        return say("lead.same_day") if now != last else "" if now == then else say(f"lead.{now}")
-
-    def _days(self, earlier: Step, later: Step) -> int:
-        return (self._clock.time(later.tick).date() - self._clock.time(earlier.tick).date()).days
-
-    def _part_of_day(self, step: Step) -> str:
-        return next(part for hour, part in _PARTS_OF_DAY if self._clock.time(step.tick).hour < hour)
-
     def _sentence(self, text: str, line: _Line) -> Sentence:
         strand, steps, _ = line
         seqs, who = tuple(step.seq for step in steps), protagonist(self._finder, strand, steps[0])
         return Sentence(text, seqs, steps[0].tick, who, self.thread_of(strand))
-
-
-def _matters_of(step: Step) -> set[str]:
-    return {str(value) for name in step.rule.pattern.refers if (value := step.fields.get(name))}
 
 
 def _is_quoted(step: Step, text: str) -> bool:

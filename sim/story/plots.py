@@ -8,9 +8,11 @@ from agentlife.sim.story.finder import Finder, Step
 from agentlife.sim.story.threads import Strand, lone_strands
 from agentlife.sim.text.words import names_person, terms
 
+SHARED_TERMS = 2  # that make two texts about one matter
+
 _OWN_RANK = 10  # of a world's own incident
 _PUBLIC_RANK = 8
-_SHARED_TERMS, _NEXT_EVENTS, _JUST_NOW_MINUTES = 2, 5, 15
+_NEXT_EVENTS, _JUST_NOW_MINUTES = 5, 15
 _PASSING, _PART = 0.25, 0.5  # what a passing beat, and a part of a plot, count for
 
 
@@ -142,7 +144,7 @@ class _Links:
             for host in self._worded.get(term, ()):
                 shared[host] = shared.get(host, 0) + 1
         for host in sorted(shared, key=lambda host: -shared[host]):
-            alike = shared[host] >= min(_SHARED_TERMS, len(own)) and rank(host) > rank(strand)
+            alike = shared[host] >= min(SHARED_TERMS, len(own)) and rank(host) > rank(strand)
             if alike and self._meets(strand.steps[0], host):
                 yield host
 
@@ -199,3 +201,7 @@ def references(strand: Strand) -> list[str]:
     steps = (*strand.steps, *strand.notes)
     values = (step.fields.get(name) for name in strand.pattern.refers for step in steps)
     return list(dict.fromkeys(str(value) for value in values if value))
+
+
+def matters_of(step: Step) -> set[str]:
+    return {str(value) for name in step.rule.pattern.refers if (value := step.fields.get(name))}

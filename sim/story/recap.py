@@ -61,7 +61,9 @@ class _Teller:
         found = self._plots
         if agent:
             found = [p for p in found if any(agent in people_of(self._finder, s) for s in p)]
-        ranked = self._ranked([plot for plot in found if not plot.is_vague])
+        else:
+            found = [p for p in found if not self._narrator.selection.is_overtaken(p.strand)]
+        ranked = self._ranked([plot for plot in found if self._is_clear(plot)])
         clear, ranked = bool(ranked), ranked or self._ranked(found)
         # The chief plots all get some room before any gets more, and more before a lesser one.
         top = max((plot.score(self._first) for plot in ranked), default=0)
@@ -77,6 +79,13 @@ class _Teller:
                 self._add(plot, _PLOT_SHARE)
         self._add_open([plot for plot in found if plot not in self._told], vague=not clear)
         return self._recap()
+
+    def _is_clear(self, plot: Plot) -> bool:
+        """Whether it has a want and an end. A screen also tells of incidents still under way."""
+        lead, selection = plot.strand, self._narrator.selection
+        endless = self._introduces and lead.pattern.whole and lead.ongoing and not lead.authored
+        aimless = selection.is_one_to_one(lead) and not selection.seekers_want(lead)
+        return not (plot.is_vague or endless or aimless)
 
     def _recap(self) -> Recap:
         """The weightiest plot leads, then the world's own and the rest, each in order of time."""
@@ -148,10 +157,14 @@ class _Teller:
             return
         most = self._words * (1 - _OPEN_SHARE * (len(told) > 2 and plot not in told))
         rest = "\n".join(s.text for other in told if other is not plot for s in told[other])
-        for detail in _DETAIL:
+        # What an everyday incident sets off holds its ending, so it is not told without that.
+        details = (
+            _DETAIL[:-1] if plot.strand.pattern.whole and not plot.strand.authored else _DETAIL
+        )
+        for detail in details:
             sentences = self._narrator.tell(plot, *detail, rest)
             size = length(each.text for each in sentences)
-            if size <= max(_FEWEST_WORDS, share * self._words) or detail == _DETAIL[-1]:
+            if size <= max(_FEWEST_WORDS, share * self._words) or detail == details[-1]:
                 self._told = told | {plot: sentences}
                 if self._size() <= most:
                     return
@@ -172,7 +185,8 @@ class _Teller:
             # Its title means nothing to a reader who has not seen it begin.
             unknown = strand.pattern.whole and strand.steps[0].tick >= self._first
             idle = not strand.news and len({note.clause for note in strand.notes}) < 2
-            unknown = unknown or (not vague and (idle or (strand is plot.strand and plot.is_vague)))
+            unclear = strand is plot.strand and not (strand.pattern.whole or self._is_clear(plot))
+            unknown = unknown or (not vague and (idle or unclear))
             sentence = None if unknown else self._narrator.still_open(strand)
             if sentence and worths[plot] >= LEAST_SCORE:
                 who, sort = people_of(self._finder, strand)[:1], ("", strand.pattern.name)

@@ -19,6 +19,7 @@ KINDS = (
 )  # fmt: skip
 _OWN_STAKES, _STOCK_STAKES = 250, -30  # a world's own incidents are its plot, and a pack's are not
 _UNDONE, _CROWD = 30, 8
+_AT_ODDS_MINUTES = 48 * 60
 PREMISE_MINUTES = 5  # personas are read in a run's first ticks
 
 
@@ -54,11 +55,10 @@ class Register(Struct):
     people: dict[str, Person] = {}  # without the guests
     liking: dict[str, int] = {}
     felt: dict[str, int] = {}  # the tick at which each feeling last came
-    amends: dict[
-        str, list[str]
-    ] = {}  # who last apologised or was forgiven in a talk, and the other
+    amends: dict[str, list[str]] = {}  # who last apologised or was forgiven in a talk, and to whom
     apologies: dict[str, list[str]] = {}  # who made them in a talk
     denials: dict[str, str] = {}  # who has denied something in a talk, and not owned up since
+    foes: dict[str, tuple[str, int]] = {}  # each one's latest unmended quarrel: with whom, and when
     hosted: dict[str, str] = {}  # each one's latest occasion
     paced: bool = False  # whether the storyteller has ever been on
     bases: dict[str, str] = {}
@@ -66,6 +66,7 @@ class Register(Struct):
     importance: dict[str, int] = {}  # of the world's own rules and actions
     claims: dict[str, Claim] = {}
     believers: dict[str, list[str]] = {}
+    reached: dict[str, dict[str, bool]] = {}  # who has heard a claim, and if they ever believed it
     goals: dict[str, str] = {}
     cut: list[str] = []
     said: dict[str, str] = {}
@@ -125,7 +126,8 @@ class Register(Struct):
                 was, self.goals[key] = self.goals.get(key, ""), goal.status
                 percent, over = 100 * goal.minutes // max(1, goal.effort), goal.status != "open"
                 hosted = self.hosted.get(event.agent) if goal.kind == "host" and over else ""
-                return {"was": was, "percent": percent, "concerns": goal.subject or hosted}
+                fields = {"was": was, "percent": percent, "concerns": goal.subject or hosted}
+                return fields | {"foe": self._foe(event.agent, event.tick)}
             case e.Felt(feeling=feeling):
                 kind, _, subject = feeling.key.partition(":")
                 self.felt[f"{event.agent}|{feeling.key}"] = event.tick
@@ -153,6 +155,8 @@ class Register(Struct):
             case e.QuarrelChanged():
                 fields = self._claim(event.claim, "") | _pair(*event.people)
                 outcome = "unmended" if event.unmended else event.outcome
+                for name, other in zip(event.people, reversed(event.people), strict=True):
+                    self.foes[name] = other * (outcome != "reconciled"), event.tick
                 amends = self.amends.pop(event.conversation, [])
                 sorry, wronged = amends if {*amends} == {*event.people} else ("", "")
                 apologies = self.apologies.pop(event.conversation, [])
@@ -229,6 +233,12 @@ class Register(Struct):
                 return {"outcome": event.choice}
         return {}
 
+    def _foe(self, name: str, tick: int) -> str:
+        """Whom they have just quarrelled with. Among many people, that explains little."""
+        other, since = self.foes.get(name, ("", 0))
+        fresh = tick <= since + self.clock.ticks(_AT_ODDS_MINUTES)
+        return other if fresh and not self.is_crowded else ""
+
     def _new(self, name: str, other: str, tick: int) -> Person | None:
         """The person, if they or the other have only just arrived."""
         since = [self.people[each].since for each in (name, other) if each in self.people]
@@ -267,17 +277,22 @@ class Register(Struct):
         source, teller = (event.belief.source, event.belief.teller) if event.belief else ("", "")
         how = source.partition(":")[0]
         pair = _pair(event.agent, self.claims[event.claim].blames)
-        fields: Fields = {"how": how, "teller": teller}
+        reached = self.reached.setdefault(event.claim, {})
+        before = reached.get(event.agent, False)
+        reached[event.agent] = before or event.now == "believes"
+        fields: Fields = {"how": how, "teller": teller, "believed": before}
         standing = self._standing(self.claims[event.claim].version_of or event.claim)
         return self._claim(event.claim, event.agent) | pair | fields | standing
 
     def _standing(self, story: str) -> Fields:
-        """Who believes it now."""
+        """Who believes it now, and whom it has reached."""
         believing = self.believers.get(story, [])
         residents = {name for name, person in self.people.items() if not person.species}
         return {
             "believing": list(believing),
             "knowers": len(believing),
+            "reached": list(self.reached.get(story, ())),
+            "hearers": len(self.reached.get(story, ())),
             "everyone": len(residents) > 2 and residents.issubset(believing),
         }
 

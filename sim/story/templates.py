@@ -7,7 +7,19 @@ from agentlife.sim.story.clauses import Clause, all_clauses
 from agentlife.sim.text.messages import MessageCatalog, load_messages
 
 FIELD = re.compile(r"\{([\w.]+)(?::(\w+))?\}")
-FORMS = ("", "many", "again", "title", "retitle", "open", "stands", "within", "aftermath", "aside")
+FORMS = (
+    "",
+    "many",
+    "again",
+    "title",
+    "retitle",
+    "open",
+    "stands",
+    "within",
+    "aftermath",
+    "aside",
+    "over",
+)
 
 
 def phrases(language: str) -> MessageCatalog:

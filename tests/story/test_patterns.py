@@ -234,8 +234,114 @@ def test_among_many_people_a_secret_is_told_between_two_of_them():
     )
     assert told(finder, 3 * DAY)["Ann's secret"].endswith(
         "Bo learns the truth from Cy. Ann and Bo quarrel. Ann and Bo have not made it up. "
-        "By now, the secret is known to Cy and Bo."
+        "By now, the secret has reached Cy and Bo."
     )
+
+
+def test_among_many_people_a_secret_is_told_only_with_what_its_seeker_wants():
+    cast, bet = (*CAST, "Di", "Ed", "Flo", "Gus", "Hal"), incident("The bet", 9, "Di wins a bet.")
+    want = e.GoalChanged(Goal(1, "Find out where it went.", knows="kite"), agent="Bo")
+    assert "Ann's secret" not in told(
+        finder_after(*SECRET[:2], bet, *SECRET[2:], cast=cast), 4 * DAY
+    )
+    found = told(finder_after(want, *SECRET[:2], bet, *SECRET[2:], cast=cast), 4 * DAY)
+    assert "Bo wants to find out where it went." in found["Ann's secret"]
+
+
+def test_a_belief_that_goes_to_and_fro_is_told_once_and_a_doubter_has_still_heard():
+    finder = finder_after(
+        *SECRET[:4],
+        believes("Bo", "kite", DAY + 700, "Ann", "believes", "doubts"),
+        believes("Bo", "kite", 2 * DAY, "Cy", "doubts"),
+        believes("Cy", "kite", 2 * DAY, "Ann", "believes", "doubts"),
+    )
+    assert "Bo takes Ann's word for it" in told(finder, DAY + 800)["Ann's secret"]
+    assert told(finder, 3 * DAY)["Ann's secret"].endswith(
+        "Bo learns the truth from Cy. The next day, Bo has had doubts, but in the end is convinced "
+        "by Cy that it is true. By now, the secret has reached Cy and Bo."
+    )
+
+
+def test_an_open_secret_is_not_told_in_the_words_of_a_false_version():
+    false = replace(KITE, text="Cy sold the kite.", true=False, version_of="kite")
+    drift = e.ClaimChanged("kite-2", false, tick=700), believes("Bo", "kite-2", 700, "Cy")
+    assert "Cy sold" not in str(told(finder_after(*SECRET[:3], *drift), 2 * DAY, DAY))
+
+
+def test_a_deadline_that_is_missed_during_a_quarrel_says_so():
+    goal = Goal(1, "Paint the shed.")
+    start = e.GoalChanged(goal, agent="Ann"), quarrel(100, "quarrelled")
+    missed = e.GoalChanged(replace(goal, status="failed"), "deadline", agent="Ann", tick=DAY)
+    assert "out of time while at odds with Bo" in str(told(finder_after(*start, missed), DAY))
+    assert "at odds" not in str(told(finder_after(*start, quarrel(200, "reconciled"), missed), DAY))
+
+
+def incident(title, tick, text, last=True):
+    return e.IncidentHappened(
+        title, title, title, ("Ann",), title, "bad", last=last, agent="Ann", tick=tick, text=text
+    )
+
+
+def test_an_everyday_incident_is_told_with_its_ending_or_not_at_all():
+    def rule(name, tick, text):
+        return e.RuleFired(name, "Ann", agent="Ann", tick=tick, text=text)
+
+    finder = finder_after(
+        *SECRET[:2],
+        incident("A fever", 100, "Ann is shivery.", last=False),
+        rule("falling ill", 100, "Ann has fallen ill."),
+        incident("A fever", 110, "Ann wraps up."),
+        *SECRET[2:],
+        rule("recovery", 3 * DAY, "Ann is well again."),
+        incident("Damp", 3 * DAY + 9, "Ann finds damp.", last=False),
+        incident("Damp", 3 * DAY + 20, "Ann hopes.", last=False),
+    )
+    found = told(finder, 4 * DAY)
+    assert found["A fever"].endswith("Ann wraps up. On Thursday, Ann is well again.")
+    assert "Damp" not in found
+
+
+def own_plot(*events):
+    finder = finder_after()
+    finder.register.incidents.append("The bet")
+    finder.follow(events)
+    return finder
+
+
+def test_work_that_is_finished_after_its_incident_has_ended_is_told():
+    goal, again = Goal(1, "Paint the garden shed."), Goal(2, "Finish the shed.", source="goal")
+    finder = own_plot(
+        e.GoalChanged(goal, agent="Ann"),
+        incident("The bet", 600, "Bo bets Ann that the garden shed stays bare.", last=False),
+        e.GoalChanged(replace(goal, status="failed"), "deadline", agent="Ann", tick=DAY),
+        e.GoalChanged(again, agent="Ann", tick=DAY),
+        incident("The bet", DAY + 6, "Ann pays up."),
+        e.GoalChanged(replace(again, status="done"), agent="Ann", tick=3 * DAY),
+    )
+    assert told(finder, 2 * DAY)["The bet"].endswith("Ann has yet to finish the shed.")
+    assert told(finder, 4 * DAY)["The bet"].endswith("Ann manages to finish the shed.")
+
+
+def test_a_worlds_own_plot_says_how_its_chief_person_came_to_know():
+    finder = own_plot(
+        e.ClaimChanged("kite", replace(KITE, text="Bo sold the red kite.", blames="Bo", wrongs=())),
+        believes("Bo", "kite", 0),
+        incident("The bet", 600, "Ann asks Bo about the red kite.", last=False),
+        believes("Ann", "kite", DAY, "Bo"),
+        incident("The bet", 2 * DAY, "Ann lets it go."),
+    )
+    assert "Ann hears the secret from Bo." in told(finder, 3 * DAY)["The bet"]
+
+
+def test_a_goal_that_events_have_overtaken_is_not_left_open():
+    goal = Goal(1, "Find Bo someone to marry.")
+    finder = finder_after(
+        e.GoalChanged(goal, agent="Ann"),
+        e.GoalChanged(replace(goal, minutes=60), agent="Ann", tick=600),
+        e.TieChanged("Cy", Tie(), "sweetheart", agent="Bo", tick=DAY, text="Bo asks Cy out."),
+    )
+    assert "has not managed it yet" in told(finder, 900)["Still open"]
+    assert "marry" not in str(told(finder, 2 * DAY))
 
 
 def test_what_has_no_history_or_no_known_cause_is_not_left_open():
