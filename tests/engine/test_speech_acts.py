@@ -627,6 +627,7 @@ def test_a_gist_says_what_was_agreed_and_an_appointment_ends_with_its_talk(scene
     scene.run(45)
     assert scene.state.occasions["hearing"].phase == "over"
     assert not scene.state.agents["Cy"].occasions
+    assert "attend" not in scene.offered("Ann")
     assert all(a.activity.step.action != "attend" for a in scene.state.agents.values())
 
 

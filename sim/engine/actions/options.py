@@ -331,7 +331,9 @@ class _Survey:
         ahead = self.ctx.clock.ticks(MINUTES_A_DAY if self.whole_day else _EARLY_GUEST)
         for name in self.agent.occasions:
             occasion = self.state.occasions.get(name)
-            if occasion and occasion.start - ahead <= self.tick < occasion.end:
+            if occasion is None or occasion.phase == "over":
+                continue
+            if occasion.start - ahead <= self.tick < occasion.end:
                 yield from self._option(spec, occasion.place, name, name)
 
     def _option(
