@@ -726,3 +726,9 @@ def test_a_goal_to_get_a_thing_from_someone_is_not_met_by_their_word(tmp_path, k
     scene.run(20)
     assert (scene.state.agents["Bo"].goals[1].status == "done") == kept
     scene.close()
+
+
+def test_an_angry_no_is_in_the_gist(scene):
+    no = says("Bo", "You shall never have the deeds.", act="refuse", tone="angry", leave=True)
+    scene.talk(says("Ann", "You are late with the deeds.", act="accuse"), no)
+    assert scene.recalls("Ann", "Bo said: “You shall never have the deeds.”")

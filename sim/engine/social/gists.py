@@ -99,7 +99,7 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
         (lines[n].speaker, lines[n].act) == (line.speaker, line.act) for n in range(1, number)
     )
     weight = _WEIGHTS["tell"] if again else _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
-    return max(weight, _WEIGHTS[answer.act] + 0.5) if answer and answered else weight
+    return max(weight, _weight(lines, number + 1) + 0.5) if answered else weight
 
 
 def _answer(
