@@ -732,3 +732,9 @@ def test_an_angry_no_is_in_the_gist(scene):
     no = says("Bo", "You shall never have the deeds.", act="refuse", tone="angry", leave=True)
     scene.talk(says("Ann", "You are late with the deeds.", act="accuse"), no)
     assert scene.recalls("Ann", "Bo said: “You shall never have the deeds.”")
+
+
+def test_a_promise_that_is_refused_binds_nobody(scene):
+    offer = says("Ann", "I will find you wine.", act="promise", subject="find you wine")
+    scene.talk(offer, says("Bo", "No need.", act="refuse"))
+    assert not scene.state.promises

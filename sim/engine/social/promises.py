@@ -23,7 +23,7 @@ from agentlife.worldmaps.text import clean
 _EVERY_MINUTES, _USUAL_HOURS, _MOST_HOURS, _MOST_OPEN = 5, 24, 7 * 24, 6
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
 _TRUST_KEPT, _MEALTIME_MINUTES = 6, 5 * 60
-_SAME_TALK_MINUTES = 10
+_SAME_TALK_MINUTES, _A_LINE_MINUTES = 10, 2
 _TRUST_BROKEN: dict[PromiseKind, int] = {
     "give": -15, "do": -15, "word": -10, "attend": -8, "keep": -35,
 }  # fmt: skip
@@ -68,6 +68,15 @@ def has_just_pledged(ctx: EngineContext, agent: Agent) -> bool:
     """Whether this minute's yes was to hand something over, which is not yet to have done so."""
     fresh = (p for p in ctx.state.promises.values() if (p.by, p.made) == (agent.name, ctx.tick))
     return any(p.kind == "give" or _is_a_handover(p.text) for p in fresh)
+
+
+def turn_down(ctx: EngineContext, agent: Agent, offer: Spoken) -> None:
+    """A no to a promise that has just been made frees its maker from it."""
+    for promise in list(ctx.state.promises.values()):
+        offered = (promise.by, promise.to, promise.status) == (offer.speaker, agent.name, "open")
+        if offered and promise.kind != "attend" and promise.made >= ctx.after(-_A_LINE_MINUTES):
+            line = ctx.say("promise.waived", name=promise.by, other=agent.name, what=promise.text)
+            ctx.emit(e.PromiseChanged(promise.id, agent=agent.name, text=line))
 
 
 def item_in(ctx: EngineContext, agent: Agent, text: str) -> str:

@@ -53,6 +53,8 @@ def perform(
         promises.to_keep(ctx, agent.name, to, earlier.origins[0])
     elif spoken.act == "promise" or (line.subject and spoken.act in ("apologise", "confess")):
         promises.make(ctx, agent, to, line.subject or spoken.words, line.hours)
+    elif spoken.act == "refuse" and earlier and earlier.act == "promise":
+        promises.turn_down(ctx, agent, earlier)
     elif spoken.act == "agree" and earlier:
         occasion = ctx.state.occasions.get(earlier.occasion)
         favour = earlier.subject and not mentions(earlier.subject, earlier.occasion)
