@@ -738,3 +738,11 @@ def test_a_promise_that_is_refused_binds_nobody(scene):
     offer = says("Ann", "I will find you wine.", act="promise", subject="find you wine")
     scene.talk(offer, says("Bo", "No need.", act="refuse"))
     assert not scene.state.promises
+
+
+def test_a_promise_to_pay_can_be_kept_in_a_world_without_money(scene):
+    scene.talk(says("Ann", "I will.", act="promise", subject="pay you 200"), says("Bo"))
+    scene.mind.queued["Ann", Resolve].append(Resolution(100, "She pays.", "No.", ()))
+    scene.tell("Ann", Step("attempt", args={"what": "pay Bo 200"}))
+    scene.run(20)
+    assert scene.recalls("Bo", "pay you 200, and did")

@@ -16,6 +16,7 @@ from agentlife.sim.engine.rules.named_effects import HANDLERS
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.systems.perception import witness
+from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
@@ -59,6 +60,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
         _bring_about(ctx, agent, effect, scene)
     if succeeded:
         paid = [each.to for each in happened if each.kind == "transfer" and each.amount > 0]
+        if not scene.currencies and found("promise.pays", scene.what):
+            paid += scene.present  # a world without money has no transfer to show for it
         promises.note_attempt(ctx, agent, scene.what, paid)
 
 
