@@ -58,7 +58,7 @@ class Clause:
     passing: bool = False  # a recap tells it only for want of a last word
     implied: bool = False  # a recap leaves it out if it has told of the same hour
     foreseen: bool = False  # a recap leaves it out after a goal that was there from the start
-    unfinished: bool = False  # if nothing follows it, a recap says that the thing was dropped
+    unfinished: bool = False  # if nothing follows it, a recap says that it was never finished
     fresh: bool = False  # like an opening, it may be over another matter than the beat before
     wavers: bool = False  # a turn of belief: a recap tells only each person's last
     keep: dict[str, str] = field(default_factory=dict)

@@ -103,7 +103,7 @@ def test_a_quarrel_that_went_quiet_is_told_as_it_now_stands():
     )
     for day, ending in (
         (1, "have not made it up."),
-        (8, "are on speaking terms, but have not made it up."),
+        (8, "have spoken since, but have not made it up."),
         (10, "are on friendly terms again."),
         (12, "they make it up."),
     ):
@@ -397,7 +397,7 @@ def test_one_persons_goals_share_a_heading_and_each_says_what_became_of_it():
         ),
     )
     ((title, text),) = told(finder, DAY).items()
-    assert (title, text.count("and does not take it up again.")) == ("What Ann wants", 2)
+    assert (title, text.count("and never finishes it.")) == ("What Ann wants", 2)
     finder.follow([e.GoalChanged(Goal(3, "Write a play by May."), agent="Ann", tick=2 * DAY)])
     assert told(finder, 2 * DAY)["What Ann wants"].count("does not take it up") == 1
 
@@ -496,8 +496,8 @@ def test_a_goal_says_who_wanted_what_and_how_it_ended(language, goal, text):
     late = e.GoalChanged(missed, "deadline", agent="Ann", tick=DAY)
     finder = finder_after(e.GoalChanged(Goal(1, goal), agent="Ann"), late, language=language)
     ending = {
-        "en": "On Tuesday, Ann runs out of time, and does not take it up again.",
-        "zh": "周二，Ann到底没赶上，此后也没再接着做。",
+        "en": "On Tuesday, Ann runs out of time, and never finishes it.",
+        "zh": "周二，Ann到底没赶上，此后也没做成。",
     }[language]
     assert list(told(finder, DAY).values()) == [f"{text} {ending}"]
 
