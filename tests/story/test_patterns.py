@@ -399,7 +399,7 @@ def test_one_persons_goals_share_a_heading_and_each_says_what_became_of_it():
     ((title, text),) = told(finder, DAY).items()
     assert (title, text.count("and never finishes it.")) == ("What Ann wants", 2)
     finder.follow([e.GoalChanged(Goal(3, "Write a play by May."), agent="Ann", tick=2 * DAY)])
-    assert told(finder, 2 * DAY)["What Ann wants"].count("does not take it up") == 1
+    assert told(finder, 2 * DAY)["What Ann wants"].count("never finishes it") == 1
 
 
 def test_a_missed_deadline_that_is_made_good_is_one_story():
