@@ -357,3 +357,18 @@ def test_a_delivery_supersedes_the_memory_that_the_thing_is_gone(stage):
     attempt(play, "order a sofa", Effect("place_object", "sofa"))
     play.run(200)
     assert "gone" not in [m for m in play.memories("Ann") if m.topic.startswith("object:")][-1].text
+
+
+def test_what_a_thing_is_made_from_is_used_up_and_furniture_cannot_be(stage):
+    play = stage()
+    attempt(play, "build a bed out of the sofa", Effect("build_object", "cot", "bed"))
+    assert play.recalls("Ann", "has to stay where it is")
+    attempt(play, "make a hook from the brass key", Effect("make_item", "hook"))
+    assert {"hook", "brass key"} & set(play.state.items) == {"hook"}
+
+
+def test_a_guest_does_not_see_the_call_that_brought_them(stage):
+    play = stage()
+    attempt(play, "ring Osei", Effect("visit", "Osei"))
+    assert play.memories("Osei")
+    assert not [m for m in play.memories("Osei") if m.topic == "saw:attempt"]

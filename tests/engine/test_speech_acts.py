@@ -1,6 +1,7 @@
 """What words do, whichever mind speaks them: beliefs, lies, drift, promises and gists."""
 
 import pytest
+from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import (
     Decision,
@@ -567,7 +568,7 @@ def test_the_gist_quotes_the_confession_and_not_the_promise_beside_it(scene):
 
 
 @pytest.mark.parametrize("kept", [True, False])
-def test_a_promise_is_open_to_its_hearer_until_they_meet_whoever_made_it(scene, kept):
+def test_a_promise_is_open_to_its_hearer_until_they_are_told_of_it(scene, kept):
     promise = says("Ann", "I will.", act="promise", subject="ask Cy about the ladder", hours=1)
     scene.talk(promise, says("Bo", leave=True))
     trust = scene.tie("Bo", "Ann").trust
@@ -578,7 +579,13 @@ def test_a_promise_is_open_to_its_hearer_until_they_meet_whoever_made_it(scene, 
     assert [each.status for each in brief.promises] == ["open"]
     assert not scene.recalls("Bo", "promised me") + scene.recalls("Bo", "broke a promise")
     assert (scene.tie("Bo", "Ann").trust, scene.state.agents["Bo"].feelings) == (trust, {})
-    scene.talk(says("Bo", "Well?"), says("Ann"))
+    scene.talk(says("Bo", "Did you ask about the ladder?"), says("Di", "No."))
+    scene.talk(says("Bo", "Well?"), says("Ann", "That ladder is not safe."))
+    assert not scene.recalls("Bo", "promised me") + scene.recalls("Bo", "broke a promise")
+    if kept:
+        scene.talk(says("Cy", "She asked me for the ladder."), says("Bo"))
+    else:
+        scene.talk(says("Bo", "Did you ask for the ladder?", act="ask"), says("Ann", "No."))
     assert scene.recalls("Bo", "and did" if kept else "broke a promise")
 
 
@@ -740,9 +747,62 @@ def test_a_promise_that_is_refused_binds_nobody(scene):
     assert not scene.state.promises
 
 
-def test_a_promise_to_pay_can_be_kept_in_a_world_without_money(scene):
-    scene.talk(says("Ann", "I will.", act="promise", subject="pay you 200"), says("Bo"))
+def test_a_promise_to_pay_gets_no_verdict_in_a_world_without_money(scene):
+    scene.talk(says("Ann", "I will.", act="promise", subject="pay you 200", hours=1), says("Bo"))
     scene.mind.queued["Ann", Resolve].append(Resolution(100, "She pays.", "No.", ()))
     scene.tell("Ann", Step("attempt", args={"what": "pay Bo 200"}))
-    scene.run(20)
-    assert scene.recalls("Bo", "pay you 200, and did")
+    scene.run(70)
+    assert scene.recalls("Bo", "The time is up")
+    assert not scene.recalls("Ann", "it worked")
+
+
+@pytest.mark.parametrize(
+    ("words", "lines"),
+    [("There is jam in the attic.", 1), ("The jam is eaten. The attic creaks.", 2)],
+)
+def test_the_same_words_are_weighed_once_for_two_claims(scene, words, lines):
+    tells = sum((scene.citing("Ann", claim, words)[1].tells for claim in ("jam", "ghost")), ())
+    scene.talk(("Ann", Line(words, tells=tells, act="tell")), says("Cy"))
+    held = scene.state.agents["Cy"].beliefs.values()
+    assert len({b.only for b in held}) == len({(b.only, b.strength) for b in held}) == lines
+    logged = [e.text for e in scene.find("belief_changed", agent="Cy") if e.text]
+    assert len({text.partition("“")[2] for text in logged}) == len(logged) == lines
+
+
+@pytest.mark.parametrize("comes", [True, False])
+def test_an_appointment_begins_when_both_have_come_and_binds_no_eavesdropper(scene, comes):
+    meeting = Meeting("hearing", "lounge", scene.state.clock.ticks(30), 600, private=True)
+    scene.state.settings = replace(scene.state.settings, earshot=20)
+    scene.god("move Cy to garden")
+    said = says("Ann", "Yes.", act="agree", meeting=meeting, leave=True)
+    scene.god("move Ann to 7,8", "move Bo to 8,8")
+    scene.tell("Bo", Step("talk", "Ann"))
+    scene.lines("Bo", Line("Later?"))
+    scene.lines(*said)
+    scene.run(10)
+    assert scene.recalls("Cy", "overheard")
+    assert not scene.state.agents["Cy"].occasions
+    for name in ("Ann", "Bo")[: 1 + comes]:
+        scene.tell(name, Step("go", place="lounge", minutes=60))
+    scene.run(40)
+    assert sum("begins" in e.text for e in scene.find("occasion_changed")) == comes
+
+
+def test_steps_for_a_goal_end_with_it(tmp_path):
+    goal = 'goals = [{ text = "Write a novel.", due = "2026-03-02 09:30" }]'
+    scene = Scene(tmp_path / "run", COTTAGE.replace('job = "translator"', goal))
+    scene.run(12)
+    late = Step("work", minutes=30, thought="I still have time.", goal=1)
+    scene.tell("Ann", Step("go", place="garden", minutes=40), late)
+    scene.run(70)
+    assert scene.state.agents["Ann"].goals[1].status == "failed"
+    assert not scene.find("action_started", thought=late.thought)
+    scene.close()
+
+
+def test_a_cook_names_nobody_who_may_be_gone_by_the_meal(scene):
+    scene.god("set Bo food 40", "set Ann food 40")
+    scene.tell("Ann", Step("cook"))
+    scene.run(40)
+    assert scene.find("action_started", action="cook")
+    assert not [e for e in scene.find("action_started") if "cooking for" in e.text]

@@ -330,3 +330,22 @@ def test_a_speaker_knows_what_the_thing_in_their_hand_says():
     page = ("observation", "I looked at the ledger. It lists 3,000.", 6, at(1), "item")
     question = replace(QUESTIONS["speak"], deliberate=True)
     assert "It lists 3,000." in ask(question, page, carrying=("ledger",))[1][0]
+
+
+def test_an_afternoon_off_is_not_repeated_through_planned_work():
+    idle = Outline((Step("go", "", "yard", 60, "lazing"),) * 3, WORK.start, 3)
+    assert ask("steps", yesterday=(replace(WORK, outline=idle),))[1]
+
+
+def test_a_prompt_asked_ahead_is_dated_when_it_was_asked():
+    prompt = ask(replace(QUESTIONS["steps"], start=at(12, 5)))[1][0]
+    assert " 12:00. Place: study" in prompt
+    assert "Needs by 12:05" in prompt
+    assert "In sight" not in prompt
+
+
+def test_staying_put_is_not_worded_as_being_elsewhere():
+    go = q.Option("go", "go to the yard", "idling in the yard", "yard", label="yard", elastic=True)
+    reply = '{"thought": "Hm.", "steps": [{"do": "go", "at": "study"}]}'
+    answer, _ = ask(replace(QUESTIONS["steps"], options=(go,)), script=[reply])
+    assert (answer.steps[0].place, answer.steps[0].doing) == ("study", "idling in the study")

@@ -1,6 +1,6 @@
 import pytest
 
-from agentlife.sim.text.grammar import confided, first_person
+from agentlife.sim.text.grammar import confided, first_person, spoken_by
 
 CASES = [
     (
@@ -90,3 +90,9 @@ def test_you_can_be_someone_else():
 )
 def test_a_secret_is_its_owners_in_whichever_person_it_is_written(secret, own):
     assert confided(secret, "Tam") == (own or secret)
+
+
+def test_whoever_was_seen_doing_a_thing_owns_the_pronouns_after_it():
+    seen = "Ivy saw Tam leave his shed with her spade."
+    assert spoken_by(seen, "Tam", "", "he") == "Ivy saw me leave my shed with her spade."
+    assert spoken_by("Bo gave Tam his spade.", "Tam", "", "he") == "Bo gave me his spade."

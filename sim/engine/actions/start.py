@@ -206,7 +206,10 @@ def _start(
     if "shared" in spec.tags and (diners := meals.diners(ctx, agent, _PREPARING_MINUTES)):
         # The cook eats with the others, once it is served.
         until, gains = ctx.after(_PREPARING_MINUTES), {}
-        doing = ctx.words.say("household.cooking_for", names=ctx.words.join(d.name for d in diners))
+        # Whoever is free to go out before then may not be there to eat it.
+        busy = (d for d in diners if d.activity and d.activity.phase == "doing")
+        if names := ctx.words.join(d.name for d in busy if d.until >= until):
+            doing = ctx.words.say("household.cooking_for", names=names)
         ctx.start_cooldown(agent, meals.COOKING_FOR_ALL, _PREPARING_MINUTES + 1)
     if asleep and timetable.is_bedtime(ctx, agent, ctx.tick):
         until = timetable.night(ctx, agent, ctx.tick)[1]

@@ -54,7 +54,7 @@ class Impossible(Exception):
     @property
     def is_final(self) -> bool:
         """Whether the world stands in the way, so that no other wording of the effect would do."""
-        return self.reason in ("nothing_found", "too_dear", "one_order", "one_guest")
+        return self.reason in ("nothing_found", "too_dear", "one_order", "one_guest", "fixture")
 
     def words(self, language: str) -> str:
         book = load_messages("agentlife.sim.engine", language)
@@ -67,6 +67,8 @@ def checked(effects: Sequence[Effect], scene: Scene) -> tuple[Effect, ...]:
     for effect in [each for each in effects if each.kind == "enter"][:1] or effects[:MOST_EFFECTS]:
         done.append(_one(effect, scene))
         scene = _after(done[-1], scene)
+    if any(effect.kind in ("make_item", "build_object") for effect in done):
+        done += _used_up(done, scene)
     for order in (effect for effect in done if effect.kind == "place_object"):
         paid = any(e.kind == "transfer" and e.amount > 0 and not e.to for e in done)
         if scene.currencies and not (paid or order.subject in scene.prices):
@@ -162,6 +164,18 @@ def _one(effect: Effect, scene: Scene) -> Effect:
             if subject != "acquaintance" and scene.present[to] < _WILLING:
                 raise Impossible("unwilling", to)
     return Effect(kind, subject, to, amount, hours)
+
+
+def _used_up(done: Sequence[Effect], scene: Scene) -> list[Effect]:
+    """What a thing is made out of goes into it, and furniture cannot."""
+    spent, effects = {each.subject for each in done if each.kind == "use_up_item"}, []
+    for name in (name for name in scene.materials if name not in spent):
+        if name not in scene.items:
+            raise Impossible("fixture", name)
+        if name not in scene.carried:
+            effects.append(Effect("take_item", _among(name, scene.lying)))
+        effects.append(Effect("use_up_item", name))
+    return effects
 
 
 def _after(effect: Effect, scene: Scene) -> Scene:

@@ -50,6 +50,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     told += limits.told(happened, scene, language)
     if any(effect.kind == "find_hidden" for effect in happened):
         outcome = "searched"  # what turns up need not be what was sought
+    elif succeeded and not scene.currencies and found("promise.pays", scene.what):
+        outcome = "searched"  # nothing shows that it worked, in a world without money
     fact = language_of(told[0]).word_gap.join(told)
     ctx.emit(e.Attempted(scene.what, succeeded, agent=agent.name, text=fact))
     text = ctx.say(f"attempt.i_{outcome}", told=fact, **fields).strip()
@@ -60,8 +62,6 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
         _bring_about(ctx, agent, effect, scene)
     if succeeded:
         paid = [each.to for each in happened if each.kind == "transfer" and each.amount > 0]
-        if not scene.currencies and found("promise.pays", scene.what):
-            paid += scene.present  # a world without money has no transfer to show for it
         promises.note_attempt(ctx, agent, scene.what, paid)
 
 

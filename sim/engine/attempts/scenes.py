@@ -9,6 +9,7 @@ from agentlife.sim.engine.household.roles import bound_for
 from agentlife.sim.engine.questions.scene import Fact, Scene
 from agentlife.sim.engine.social.kinship import COUPLE, may_pair
 from agentlife.sim.engine.systems.knowledge import known_places
+from agentlife.sim.text.intentions import found
 from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Ask
@@ -66,15 +67,23 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
         tuple(name for name in near if ties.get(name) in COUPLE),
         _facts(ctx, agent, " ".join([what, agent.place, *near, *hidden])),
         sought,
+        _materials(ctx, what),
     )
+
+
+def _materials(ctx: EngineContext, what: str) -> tuple[str, ...]:
+    named = found("attempt.material", what)
+    things = (thing.name for thing in ctx.state.objects.values() if thing.state != "removed")
+    names = dict.fromkeys((*ctx.state.items, *things))
+    return tuple(name for name in names if named and mentions(named[0], name))
 
 
 def holders(ctx: EngineContext, agent: Agent) -> dict[str, str]:
     """The actor, and the objects and people at hand, by name."""
     things = ctx.objects_in(agent.place)
     people = (agent, *ctx.around(agent, ctx.state.settings.sight))
-    found = {each.name: attributes.of_object(each.id) for each in things if each.state != "removed"}
-    return found | {each.name: attributes.of_character(each.name) for each in people}
+    named = {each.name: attributes.of_object(each.id) for each in things if each.state != "removed"}
+    return named | {each.name: attributes.of_character(each.name) for each in people}
 
 
 def _sale_of(ctx: EngineContext, kind: str) -> ActionSpec | None:

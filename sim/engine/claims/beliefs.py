@@ -49,13 +49,14 @@ def learn(
     side: int = 1,
     announced: bool = False,
     part: str = "",
+    quote: str = "",
 ) -> None:
     """Give an agent a belief, from -100 to 100, and let follow what follows from it.
 
     `source` is spelt like a memory's: `seen`, `did`, `god`, `worldmap`, `read:<address>` or
     `said:<line id>`. Without a `memory` that holds it, one is made. `side` is whether the
     `teller` spoke for the claim (1) or against it (-1). `part` is what was heard or seen, if that
-    may be less than the whole claim.
+    may be less than the whole claim. `quote` tells it from the rest of a line with several claims.
     """
     old = agent.beliefs.get(claim.id)
     only = old.only if old and part and side < 0 else _only(ctx, claim, old, part)
@@ -77,8 +78,8 @@ def learn(
     key = f"belief.{'now_' if old else ''}{new.stance}"
     if only and teller:
         worth_a_line = worth_a_line and side > 0
-        key = f"belief.in_part.{new.stance}"
-    text = known_text(claim, new)
+        key = key if quote else f"belief.in_part.{new.stance}"
+    text = quote if only and quote else known_text(claim, new)
     line = ctx.say(key, name=agent.name, claim=text, other=teller) if worth_a_line else ""
     was = old.stance if old else ""
     ctx.emit(e.BeliefChanged(claim.id, new, was, new.stance, agent=agent.name, text=line))

@@ -4,6 +4,9 @@ from agentlife.sim.engine.claims import consequences
 from agentlife.sim.engine.claims.beliefs import learn
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import about
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.statements import subject_terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Belief, Memory, Tie
 from agentlife.sim.world.rng import draw
@@ -29,16 +32,33 @@ def hear(
         conviction = abs(own.strength) if own and own.strength * side > 0 else _USUAL_CONVICTION
         weight = _weight(ctx, agent, claim, said, side, conviction)
         strength = _moved(old, claim, teller, side, weight, conviction)
-    words, pronouns = said.line.words, ctx.state.agents[teller].profile.pronouns
+    words, pronouns = _words_for(ctx, said, claim), ctx.state.agents[teller].profile.pronouns
     whole = source == "did" or claim.text in about(words, teller, pronouns)
     part = "" if whole else ctx.say("gist.they.tell", other=teller, words=words)
-    learn(ctx, agent, claim, strength, source, teller, memory, side, part=part)
+    # The same words are weighed once, however many claims lie behind them.
+    same = (b for b in agent.beliefs.values() if b is not old and b.only == (part,))
+    weighed = next(same, None) if old is None else None
+    strength = weighed.strength if weighed else strength
+    quote = words if len(said.line.origins) > 1 else ""
+    learn(ctx, agent, claim, strength, source, teller, memory, side, bool(weighed), part, quote)
     if side < 0 and teller == claim.blames:
         consequences.note_denial(ctx, agent, claim.id, teller)
         if old and old.firm:
             consequences.catch_liar(ctx, agent, claim)
     elif teller == claim.blames:
         consequences.catch_liar(ctx, agent, claim)
+
+
+def _words_for(ctx: EngineContext, said: e.Said, claim: Claim) -> str:
+    """The line without the sentences that belong to another of its claims."""
+    words, claims = said.line.words, ctx.state.claims
+    others = [claims[name] for name in said.line.origins if name != claim.id and name in claims]
+
+    def fit(sentence: str, each: Claim) -> int:
+        return len(subject_terms(sentence) & subject_terms(each.text))
+
+    own = [s for s in sentences(words) if all(fit(s, claim) >= fit(s, each) for each in others)]
+    return language_of(words).word_gap.join(own) if own and others else words
 
 
 def _moved(

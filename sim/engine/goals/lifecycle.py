@@ -83,6 +83,9 @@ def close(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus, reas
     key = "late" if status == "failed" and reason == "deadline" else status
     line = say(ctx, f"{key}", name=agent.name, goal=goal.text)
     ctx.emit(e.GoalChanged(ended, reason, agent=agent.name, text=line))
+    ahead = tuple(step for step in agent.steps if step.goal != goal.id)
+    if len(ahead) < len(agent.steps):
+        ctx.emit(e.StepsSet(ahead, 0, agent.steps_until, agent=agent.name))
     text = say(ctx, f"i_{key}", goal=goal.text)
     importance = 5 if status == "dropped" else 7
     ctx.remember(agent, "action", text, importance, "did", topic=f"goal:{status}", fact=fact)

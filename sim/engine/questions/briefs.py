@@ -49,7 +49,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         doing=step.doing if step else "",
         action=step.action if step else "",
         bedtime=timetable.is_bedtime(ctx, agent, when),
-        company=tuple(map(seen, ctx.around(agent, state.settings.sight))),
+        company=tuple(seen(ctx, other) for other in ctx.around(agent, state.settings.sight)),
         objects=tuple(dict.fromkeys(thing.name for thing in here if thing.state != "removed")),
         carrying=tuple(item.name for item in state.items.values() if item.holder == agent.name),
         troubles=_troubles(ctx, agent),
@@ -102,12 +102,11 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
     )
 
 
-def seen(other: Agent) -> q.Seen:
+def seen(ctx: EngineContext, other: Agent) -> q.Seen:
     step = other.activity.step if other.activity else None
     over = step is None or (step.action == "talk" and not other.conversation)
     if step and step.action == "attempt" and other.activity:
-        # Whoever has talked since an attempt began is done with it.
-        over = any((tie.last_talk or 0) > other.activity.since for tie in other.ties.values())
+        over = other.activity.phase == "doing" and not ctx.asks(other.name, "resolve")
     doing = step.doing if step and not over else ""
     return q.Seen(other.name, doing, other.persona.job, other.profile.stage == "child")
 

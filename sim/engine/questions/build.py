@@ -177,7 +177,7 @@ def _speak(ctx: EngineContext, ask: Ask) -> q.Speak:
         ask.id,
         brief(ctx, agent),
         conversation.id,
-        tuple(seen(state.agents[name]) for name in conversation.members if name != agent.name),
+        tuple(seen(ctx, state.agents[name]) for name in conversation.members if name != agent.name),
         # Only a speaker knows how candid their own words were.
         tuple(
             said

@@ -34,3 +34,4 @@ class Scene(Record):
     partners: tuple[str, ...] = ()  # of those present; sweethearts too
     facts: tuple[Fact, ...] = ()
     sought: dict[str, str] = {}  # the room of each absent person whom the attempt names
+    materials: tuple[str, ...] = ()  # the items and objects that it would make something out of

@@ -70,7 +70,7 @@ def pass_on(ctx: EngineContext, said: e.Said, tells: Sequence[Told]) -> None:
             )
             hearsay.hear(ctx, agents[name], claim, said, side, memory)
             kind, _, subject = claim.topic.partition(":")
-            if kind == "occasion":
+            if kind == "occasion" and not (overheard and claim.secret):
                 occasions.learn(ctx, agents[name], subject, memory)
             elif kind == "object" and side > 0:
                 _share_belief(ctx, speaker, agents[name], subject)

@@ -128,7 +128,7 @@ def keep_time(ctx: EngineContext) -> None:
     for occasion in list(ctx.state.occasions.values()):
         if occasion.phase == "ahead" and ctx.tick >= occasion.start:
             text = ctx.say("occasion.begins", thing=occasion.name, place=occasion.place)
-            text = "" if is_joint(occasion) else text
+            text = "" if is_joint(occasion) or (occasion.private and occasion.guests) else text
             ctx.emit(e.OccasionChanged(occasion.name, replace(occasion, phase="on"), text=text))
             for place in ctx.space.family(occasion.place):
                 for agent in ctx.standing_in(place):
@@ -179,7 +179,12 @@ def notice_any(ctx: EngineContext, agent: Agent) -> None:
         asked = rsvp and rsvp.stance == "heard" and agent.name in occasion.guests
         if rsvp and (rsvp.stance == "going" or asked or (step and step.target == name)):
             joined = replace(occasion, attended=(*occasion.attended, agent.name))
-            ctx.emit(e.OccasionChanged(name, joined, agent=agent.name))
+            # An appointment begins when its host has somebody to meet.
+            came = joined.attended
+            met, was = (occasion.host in each and len(each) > 1 for each in (came, came[:-1]))
+            begins = met and not was and is_secret(occasion) and occasion.guests
+            text = ctx.say("occasion.begins", thing=name, place=occasion.place) if begins else ""
+            ctx.emit(e.OccasionChanged(name, joined, agent=agent.name, text=text))
         elif rsvp is None and occasion.attended and not occasion.private:
             text = ctx.say("occasion.seen", thing=name, place=occasion.place)
             memory = ctx.remember(agent, "observation", text, 5, "seen", topic=f"occasion:{name}")

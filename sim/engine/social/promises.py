@@ -12,7 +12,8 @@ from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
-from agentlife.sim.text.sentences import bare
+from agentlife.sim.text.sentences import bare, sentences
+from agentlife.sim.text.statements import is_negative
 from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
@@ -172,11 +173,10 @@ def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[s
             _cast_doubt(ctx, promise)
 
 
-def note_line(ctx: EngineContext, said: e.Said) -> None:
-    """Two who talk know how their promises ended. A promise to speak is kept by speaking."""
+def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
+    """Words can tell how a promise ended. A promise to speak is kept by speaking."""
     for promise in list(ctx.state.promises.values()):
-        meet = {promise.by, promise.to} <= {said.agent, *said.to}
-        if meet and not promise.known and promise.kind != "keep":
+        if not promise.known and promise.kind != "keep" and _tells_of(ctx, said, earlier, promise):
             _come_to_light(ctx, promise)
     for promise in _bare_words(ctx, said.agent):
         named = any(name != promise.to and names_person(promise.text, name) for name in said.to)
@@ -188,6 +188,27 @@ def note_line(ctx: EngineContext, said: e.Said) -> None:
             _end(ctx, promise, "kept")
         elif (named or (later and (speaks or shared))) and not _is_a_handover(promise.text):
             _cast_doubt(ctx, promise)
+
+
+def _tells_of(ctx: EngineContext, said: e.Said, earlier: Spoken | None, promise: Promise) -> bool:
+    """Whether a line, or the question that it answers, gives the hearer the promise's outcome."""
+    line, speaker = said.line, said.agent
+    if promise.to not in said.to or line.candour in ("lie", "withhold"):
+        return False
+    concerned = speaker == promise.by or names_person(promise.text, speaker)
+    if not (concerned or names_person(line.words, promise.by)):
+        return False
+    wanted = _matter(ctx, promise.text)
+
+    def bears(words: str) -> bool:
+        return len(wanted & terms(words)) >= min(2, len(wanted) or 1)
+
+    stated = [each for each in sentences(line.words) if not each.endswith(("?", "？"))]
+    asked = earlier and earlier.speaker == promise.to and earlier.act in ("ask", "accuse")
+    answer = stated[:1] if earlier and asked and bears(earlier.words) else []
+    telling = [each for each in stated if bears(each)] or answer
+    undone = any(map(is_negative, telling)) or line.act in ("apologise", "refuse")
+    return bool(telling) and undone == (promise.status == "broken")
 
 
 def _cast_doubt(ctx: EngineContext, promise: Promise) -> None:

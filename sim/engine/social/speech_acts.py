@@ -42,7 +42,7 @@ def perform(
     agent, spoken = ctx.state.agents[said.agent], said.line
     if not to:
         return
-    promises.note_line(ctx, said)
+    promises.note_line(ctx, said, earlier)
     trespass.note_admission(ctx, said)
     if item:
         if items.give(ctx, agent, item, to):  # the gist may have no room for it

@@ -72,6 +72,8 @@ def look_at_people(ctx: EngineContext, agent: Agent) -> None:
         if other.activity is None or other.activity.phase != "doing":
             continue
         step = other.activity.step
+        if step.action == "attempt" and not ctx.asks(other.name, "resolve"):
+            continue  # its outcome is known, so it is over
         topic = f"saw:{step.action}"
         if other.name in agent.seen:
             when, at = agent.seen[other.name]

@@ -174,7 +174,9 @@ class ActionList:
         if "freeform" in options[0].tags:  # the referee sends it on to any room that it needs
             return replace(options[0], place=closest(given, outer) or options[0].place)
         if action == "go" and (place := closest(given, (brief.place, *outer))):
-            return replace(options[0], place=place)  # which is not on offer while one is there
+            first = options[0]  # a place is not on offer while one is there
+            doing = first.doing.replace(first.label, place)
+            return replace(first, place=place, label=place, doing=doing)
         everything = [option for options in self._offered.values() for option in options]
         real = [*outer, *self._named, *brief.objects, brief.place]
         real += (name for each in everything for name in (self._spot(each), each.label))

@@ -139,6 +139,7 @@ def _as_yesterday(brief: Brief, block: Block) -> Outline | None:
             and (normalize(past.what), past.place, past.action) == same
             and brief.clock.minutes(outline.made - past.start) < _LATE_START
             and not any(_is_one_off(brief, step) for step in outline.steps)
+            and not _shirks(brief, block, outline)
         ):
             # Yesterday's thoughts may no longer be true, so today's words for the block stand in.
             steps = (
@@ -147,6 +148,13 @@ def _as_yesterday(brief: Brief, block: Block) -> Outline | None:
             )
             return Outline(tuple(steps), last_thought(brief))
     return None
+
+
+def _shirks(brief: Brief, block: Block, outline: Outline) -> bool:
+    """Time that was taken off from work on one day is no routine."""
+    worked = sum(step.minutes for step in outline.steps if brief.is_tagged(step.action, "work"))
+    whole = sum(step.minutes for step in outline.steps)
+    return brief.is_tagged(block.action, "work") and 2 * worked < whole
 
 
 def _is_one_off(brief: Brief, step: Step) -> bool:

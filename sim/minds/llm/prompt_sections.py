@@ -208,8 +208,12 @@ class PromptSections(Prompt):
         in_mind: bool = True,
         at: int | None = None,
         cue: str = "",
+        needs_by: int = 0,
     ) -> None:
-        """Time, place and state of mind; if `full`, also the body and the surroundings."""
+        """Time, place and state of mind; if `full`, also the body and the surroundings.
+
+        `needs_by` is the later tick that the brief's needs were reckoned for.
+        """
         brief = self.brief
         tick = brief.tick if at is None else at
         overtaken = news_since(brief, self.memories, brief.noted)
@@ -224,8 +228,8 @@ class PromptSections(Prompt):
             self._mood(),
         ]
         if full:
-            soon = brief.clock.minutes(tick - brief.tick) <= _JUST_NOW_MINUTES
-            company = brief.company if soon else ()
+            company = brief.company if max(tick, needs_by) <= brief.tick else ()
+            needs = "needs_by" if needs_by > brief.tick else "needs"
             lines += [
                 # By the time of a step that is planned ahead, anyone may be elsewhere.
                 self.clip(brief.place_description, 100) if at is None else "",
@@ -233,7 +237,11 @@ class PromptSections(Prompt):
                 self.line("company", map(self._seen, company[: 4 * self.depth])),
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
-                self.line("needs", (self._need(*need) for need in brief.needs.items())),
+                self.line(
+                    needs,
+                    (self._need(*need) for need in brief.needs.items()),
+                    when=brief.clock.hhmm(needs_by),
+                ),
                 self.line("means", terms.listed(self, brief, terms.worth_telling(brief))),
                 *map(self._sighting, terms.sightings(brief, 4 * self.depth)),
                 *self._preferences(),
@@ -359,8 +367,10 @@ class PromptSections(Prompt):
         me = self.brief.name
         invites = occasion.host == me and not occasion.private
         stance = "host" if invites else "came" if occasion.came else occasion.stance
+        party = occasion.private and me in (occasion.host, *occasion.guests)
+        stance = "agreed" if party and stance == "going" else stance
         return self.say(
-            "line.appointment" if occasion.private else "line.occasion",
+            "line.appointment" if party else "line.occasion",
             names=self.listed(name for name in (occasion.host, *occasion.guests) if name != me),
             name=occasion.name,
             host=occasion.host,

@@ -61,11 +61,12 @@ def _think(
     span = {"start": brief.clock.hhmm(start), "end": brief.clock.hhmm(until)}
     page.show_now(
         page.last_meal(),
-        page.line("until_then", brief.doing),
+        page.line("doing" if start > brief.tick else "until_then", brief.doing),
         page.queue((*brief.steps, *left), "queue_replaced"),
         page.say("line.bedtime") if brief.bedtime else page.say("line.fill", **span),
-        at=start,
+        at=brief.tick,
         cue=concern,
+        needs_by=start,
     )
     form = StepFormat(page, menu, MOST_STEPS, goals if block is None else (), blocks)
     riders.ask_achievements(goals if news else [])

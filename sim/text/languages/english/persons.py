@@ -16,6 +16,7 @@ _FORMS = {
 }
 _WE = {"we": "they", "us": "them", "our": "their", "ours": "theirs"}
 _SOMEBODY = {"she": "that woman", "he": "that man"}
+_SEEING = ("see", "saw", "seen", "hear", "heard", "caught", "watch", "watched", "found")
 _PLURAL_VERBS = {"am": "are", "was": "were"}
 _PLURAL = re.compile(r"\b(?:people|children|(?:the|my|his|her) \w+[^\Wsu]s)\b| and [A-Z]")
 _NOT_A_NOUN = re.compile(r"(?:an?|the|to|for|about|and|but|that|in|on|at|so|up|out|off|\W*)$")
@@ -125,6 +126,9 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str], pronouns: str
                 tokens[at], is_subject = subject, True
             else:
                 tokens[at] = forms[1]
+                # As in `saw Jon leave his room`.
+                acts = following.endswith("ing") or is_verb(following)
+                is_subject |= pronouns in _SOMEBODY and plain(before) in _SEEING and acts
         elif is_subject and token in owners and (token != "her" or _noun_follows(tokens, at)):
             tokens[at] = forms[2]
         elif is_subject and token in selves:
