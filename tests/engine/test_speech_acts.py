@@ -744,6 +744,7 @@ def test_an_angry_no_is_in_the_gist(scene):
 def test_a_promise_that_is_refused_binds_nobody(scene):
     offer = says("Ann", "I will find you wine.", act="promise", subject="find you wine")
     scene.talk(offer, says("Bo", "No need.", act="refuse"))
+    assert [m for m in scene.recalls("Ann", "find you wine") if m.topic == "promise"]
     assert not scene.state.promises
 
 
@@ -806,3 +807,12 @@ def test_a_cook_names_nobody_who_may_be_gone_by_the_meal(scene):
     scene.run(40)
     assert scene.find("action_started", action="cook")
     assert not [e for e in scene.find("action_started") if "cooking for" in e.text]
+
+
+@pytest.mark.parametrize("words", ["It's done.", "事情办妥了，你还怕什么？"])
+def test_a_bare_report_settles_the_one_promise_that_it_can_mean(scene, words):
+    promise = says("Ann", "I will.", act="promise", subject="ask Cy about the ladder")
+    scene.talk(promise, says("Bo", leave=True))
+    scene.talk(says("Ann", "Where is the ladder?"), says("Cy"))
+    scene.talk(says("Ann", words), says("Bo"))
+    assert scene.recalls("Bo", "and did")

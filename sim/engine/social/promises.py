@@ -78,6 +78,8 @@ def turn_down(ctx: EngineContext, agent: Agent, offer: Spoken) -> None:
         if offered and promise.kind != "attend" and promise.made >= ctx.after(-_A_LINE_MINUTES):
             line = ctx.say("promise.waived", name=promise.by, other=agent.name, what=promise.text)
             ctx.emit(e.PromiseChanged(promise.id, agent=agent.name, text=line))
+            if by := ctx.state.agents.get(promise.by):  # the gist may hold only the promise
+                ctx.remember(by, "observation", line, 5, "seen", topic="promise")
 
 
 def item_in(ctx: EngineContext, agent: Agent, text: str) -> str:
@@ -198,6 +200,10 @@ def _tells_of(ctx: EngineContext, said: e.Said, earlier: Spoken | None, promise:
     concerned = speaker == promise.by or names_person(promise.text, speaker)
     if not (concerned or names_person(line.words, promise.by)):
         return False
+    if speaker == promise.by and promise.status == "kept" and found("promise.done", line.words):
+        untold = (p for p in ctx.state.promises.values() if not p.known)
+        if [p for p in untold if (p.by, p.to) == (promise.by, promise.to)] == [promise]:
+            return True  # `it is done` can mean no other
     wanted = _matter(ctx, promise.text)
 
     def bears(words: str) -> bool:

@@ -366,7 +366,7 @@ class PromptSections(Prompt):
     def _occasion(self, occasion: KnownOccasion) -> str:
         me = self.brief.name
         invites = occasion.host == me and not occasion.private
-        stance = "host" if invites else "came" if occasion.came else occasion.stance
+        stance: str = "host" if invites else "came" if occasion.came else occasion.stance
         party = occasion.private and me in (occasion.host, *occasion.guests)
         stance = "agreed" if party and stance == "going" else stance
         return self.say(
