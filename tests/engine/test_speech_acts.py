@@ -816,3 +816,15 @@ def test_a_bare_report_settles_the_one_promise_that_it_can_mean(scene, words):
     scene.talk(says("Ann", "Where is the ladder?"), says("Cy"))
     scene.talk(says("Ann", words), says("Bo"))
     assert scene.recalls("Bo", "and did")
+
+
+def test_nobody_is_said_to_wait_for_someone_who_has_come(scene):
+    meeting = Meeting("hearing", "lounge", scene.state.clock.ticks(30), 600, private=True)
+    scene.talk(says("Bo", "Later?"), says("Ann", "Yes.", act="agree", meeting=meeting, leave=True))
+    scene.tell("Bo", Step("go", place="lounge", minutes=60))
+    scene.run(22)
+    scene.tell("Ann", Step("attend", "hearing", doing="waiting for Bo"))
+    scene.run(12)
+    started = scene.find("action_started", agent="Ann", action="attend")
+    assert started
+    assert all(each.doing != "waiting for Bo" for each in started)

@@ -194,7 +194,9 @@ def _start(
     step = activity.step
     asleep = "sleep" in spec.tags
     minutes, gains = spec.minutes, {} if spec.gains_at_end else spec.gains
-    doing = step.doing or worded(
+    # Words chosen beforehand, such as `waiting for Bo`, are stale once the two have met.
+    met = step.action == "attend" and occasions.finds_company(ctx, agent, step.target)
+    doing = step.doing * (not met) or worded(
         ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args
     )
     lasts = max(_SHORTEST, min(_LONGEST, step.minutes or minutes)) if spec.elastic else minutes

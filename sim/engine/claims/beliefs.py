@@ -78,7 +78,7 @@ def learn(
     key = f"belief.{'now_' if old else ''}{new.stance}"
     if only and teller:
         worth_a_line = worth_a_line and side > 0
-        key = key if quote else f"belief.in_part.{new.stance}"
+        key = f"belief.{'quoted' if quote else 'in_part'}.{new.stance}"
     text = quote if only and quote else known_text(claim, new)
     line = ctx.say(key, name=agent.name, claim=text, other=teller) if worth_a_line else ""
     was = old.stance if old else ""

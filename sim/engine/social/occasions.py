@@ -118,6 +118,12 @@ def _call_off_if_refused(ctx: EngineContext, occasion: ScheduledOccasion) -> Non
         ctx.emit(e.OccasionChanged(occasion.name, off))
 
 
+def finds_company(ctx: EngineContext, agent: Agent, name: str) -> bool:
+    """Whether someone else has already come to this appointment."""
+    occasion = ctx.state.occasions.get(name)
+    return bool(occasion and is_secret(occasion) and set(occasion.attended) - {agent.name})
+
+
 def is_under_way(ctx: EngineContext, occasion: ScheduledOccasion) -> bool:
     """Whether anyone is still at what its guests do together."""
     guests = filter(None, map(ctx.state.agents.get, occasion.attended))
