@@ -818,6 +818,14 @@ def test_a_bare_report_settles_the_one_promise_that_it_can_mean(scene, words):
     assert scene.recalls("Bo", "and did")
 
 
+def test_a_promise_with_no_news_of_it_leaves_its_hearers_mind(scene):
+    promise = says("Ann", "I will.", act="promise", subject="ask Cy about the ladder", hours=1)
+    scene.talk(promise, says("Bo", leave=True))
+    scene.run(10 * 60)
+    assert scene.state.promises
+    assert not [each.brief for each in scene.mind.asked if each.brief.name == "Bo"][-1].promises
+
+
 def test_nobody_is_said_to_wait_for_someone_who_has_come(scene):
     meeting = Meeting("hearing", "lounge", scene.state.clock.ticks(30), 600, private=True)
     scene.talk(says("Bo", "Later?"), says("Ann", "Yes.", act="agree", meeting=meeting, leave=True))

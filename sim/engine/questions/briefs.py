@@ -23,6 +23,8 @@ from agentlife.sim.world.households import housemates
 from agentlife.sim.world.records import Promise
 from agentlife.sim.world.state import Agent, State
 
+_WONDERS_MINUTES = 8 * 60  # how long past its time a promise with no news of it is kept in mind
+
 
 def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Brief:
     state, clock = ctx.state, ctx.clock
@@ -32,6 +34,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
     place = state.places.get(agent.place)
     wakes, sleeps = timetable.hours_today(ctx, agent, when)
     usual = (wakes, sleeps) == (agent.persona.wakes, agent.persona.sleeps)
+    promises = (_as_known_to(ctx, agent, promise) for promise in state.promises.values())
     return q.Brief(
         name=agent.name,
         persona=agent.persona if usual else replace(agent.persona, wakes=wakes, sleeps=sleeps),
@@ -93,7 +96,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         thought_keys=agent.thought_keys,
         claims=_claims(state, agent),
         awaited=awaited(ctx, agent),
-        promises=tuple(filter(None, (_as_known_to(agent, p) for p in state.promises.values()))),
+        promises=tuple(filter(None, promises)),
         pastimes=pastimes.known_to(ctx, agent),
         wishes=tuple(wish for wish in agent.wishes if wish.heeded and wish.until > ctx.tick),
         mood=agent.mood(ctx.tick),
@@ -111,7 +114,7 @@ def seen(ctx: EngineContext, other: Agent) -> q.Seen:
     return q.Seen(other.name, doing, other.persona.job, other.profile.stage == "child")
 
 
-def _as_known_to(agent: Agent, promise: Promise) -> Promise | None:
+def _as_known_to(ctx: EngineContext, agent: Agent, promise: Promise) -> Promise | None:
     """It stays open to whoever has not learned how it ended. One of silence is not dwelt on."""
     if agent.name == promise.by:
         return None if promise.status == "kept" else replace(promise, unclear=False)
@@ -119,6 +122,8 @@ def _as_known_to(agent: Agent, promise: Promise) -> Promise | None:
         return None
     if promise.kind == "keep":
         return promise if promise.known and promise.status != "open" else None
+    if not promise.known and promise.due < ctx.after(-_WONDERS_MINUTES):
+        return None
     status = promise.status if promise.known else "open"
     return replace(promise, status=status, known=True, unclear=False)
 
