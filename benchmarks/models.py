@@ -54,7 +54,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from _house(folder, 3 if quick else 10, seeds=1 if quick else 3)
-        yield from _town(folder, 1 if quick else 2, seeds=1 if quick else 2)
+        yield from _town(folder, 1 if quick else 2, seeds=1 if quick else 4)
         yield _jianghu(folder, seeds=1 if quick else 3)
         yield from _depths(folder)
         for world in (str(WATCHED), "house"):
