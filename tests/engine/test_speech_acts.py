@@ -389,7 +389,9 @@ def test_a_listener_is_credited_with_the_words_heard_until_they_add_up_to_the_cl
         "Bo believes what Ann says."
     ]
     scene.talk(scene.citing("Ann", "jam", "It was the prize jam."), says("Bo"))
-    assert not scene.state.agents["Bo"].beliefs["jam"].only
+    whole = scene.state.agents["Bo"].beliefs["jam"]
+    assert not whole.only
+    assert whole.source == f"said:{scene.find('said', agent='Ann')[-1].id}"
 
 
 @pytest.mark.parametrize(("asleep", "status"), [(False, "kept"), (True, "lapsed")])
@@ -754,7 +756,14 @@ def test_a_promise_to_pay_gets_no_verdict_in_a_world_without_money(scene):
     scene.tell("Ann", Step("attempt", args={"what": "pay Bo 200"}))
     scene.run(70)
     assert scene.recalls("Bo", "The time is up")
-    assert not scene.recalls("Ann", "it worked")
+    (attempt,) = scene.find("attempted")
+    assert "no money to hand over" in attempt.text and "She pays" not in attempt.text
+
+
+def test_anothers_request_is_remembered_with_their_my_as_theirs(scene):
+    asks = says("Ann", "Would you, please?", act="request", subject="write about my room")
+    scene.talk(asks, says("Bo"))
+    assert scene.recalls("Bo", "Ann's room") and not scene.recalls("Bo", "my room")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from agentlife.sim.world.records import Promise
 from tests.llm.scenes import BRIEF, QUESTIONS
 from tests.llm.test_mind import Asking, step
 
@@ -140,3 +141,11 @@ def test_a_block_that_names_only_its_place_is_called_by_its_action():
         {"from": f"{h}:00", "what": "Kitchen", "at": "kitchen", "do": "cook"} for h in (8, 12, 18)
     ]
     assert {block.what for block in Asking("plan", {"plan": plan}).answer.blocks} == {"busy (cook)"}
+
+
+@pytest.mark.parametrize(("what", "dated"), [("mend the tap", True), ("not tell Zed", False)])
+def test_a_promise_of_silence_is_shown_with_no_deadline(what, dated):
+    promise = Promise("p", ME, OTHER, what, "word", "", BRIEF.tick, BRIEF.tick + 600)
+    question = replace(QUESTIONS["speak"], brief=replace(BRIEF, promises=(promise,)))
+    (line,) = (each for each in Asking(question).prompt.splitlines() if what in each)
+    assert ("due" in line) == dated

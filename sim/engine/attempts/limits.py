@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Effect
 from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.text.grammar import definite
+from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import LANGUAGES
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.words import mentions, terms
@@ -67,6 +68,9 @@ def checked(effects: Sequence[Effect], scene: Scene) -> tuple[Effect, ...]:
     for effect in [each for each in effects if each.kind == "enter"][:1] or effects[:MOST_EFFECTS]:
         done.append(_one(effect, scene))
         scene = _after(done[-1], scene)
+    shown = scene.currencies or any(effect.kind in ("give_item", "enter") for effect in done)
+    if not shown and found("promise.hands_money", scene.what):
+        raise Impossible("no_money")
     if any(effect.kind in ("make_item", "build_object") for effect in done):
         done += _used_up(done, scene)
     for order in (effect for effect in done if effect.kind == "place_object"):

@@ -16,7 +16,6 @@ from agentlife.sim.engine.rules.named_effects import HANDLERS
 from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.systems.perception import witness
-from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
@@ -50,8 +49,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     told += limits.told(happened, scene, language)
     if any(effect.kind == "find_hidden" for effect in happened):
         outcome = "searched"  # what turns up need not be what was sought
-    elif succeeded and not scene.currencies and found("promise.pays", scene.what):
-        outcome = "searched"  # nothing shows that it worked, in a world without money
+    if outcome == "blocked" and not scene.currencies:
+        promises.note_obstacle(ctx, agent, scene.what)
     fact = language_of(told[0]).word_gap.join(told)
     ctx.emit(e.Attempted(scene.what, succeeded, agent=agent.name, text=fact))
     text = ctx.say(f"attempt.i_{outcome}", told=fact, **fields).strip()

@@ -62,7 +62,8 @@ def learn(
     only = old.only if old and part and side < 0 else _only(ctx, claim, old, part)
     new = Belief(max(-CERTAIN, min(CERTAIN, strength)), source, ctx.tick, teller, only=only)
     turned = old is None or old.stance != new.stance
-    if old and not turned and (teller or source == old.source):
+    completed = old is not None and bool(old.only) and not only and side > 0
+    if old and not (turned or completed) and (teller or source == old.source):
         # More of the same leaves the belief with the source that first won it.
         new = replace(old, strength=new.strength, only=only)
     else:

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.text.grammar import shorten
+from agentlife.sim.text.grammar import about, shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.statements import touched, untruth_in
@@ -127,6 +127,9 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
     deed = terms(line.subject) - _names(ctx)
     if act in ("promise", "request") and deed and 2 * len(terms(words) & deed) <= len(deed):
         act, words = f"{act}_to", bare(line.subject)
+        if not own:  # the speaker's `my` is not the listener's
+            speaker = ctx.state.agents.get(line.speaker)
+            words = about(words, line.speaker, speaker.profile.pronouns if speaker else "they")
     side = "i" if own else "they"
     point = ctx.say(
         f"gist.{side}.{act}",

@@ -175,6 +175,13 @@ def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[s
             _cast_doubt(ctx, promise)
 
 
+def note_obstacle(ctx: EngineContext, agent: Agent, what: str) -> None:
+    """A promise that was attempted, and that the world does not allow, can only lapse."""
+    for promise in _bare_words(ctx, agent.name):
+        if _matter(ctx, promise.text) & terms(what):
+            _cast_doubt(ctx, promise)
+
+
 def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
     """Words can tell how a promise ended. A promise to speak is kept by speaking."""
     for promise in list(ctx.state.promises.values()):

@@ -8,6 +8,7 @@ from agentlife.sim.minds.llm import belief_lines, terms
 from agentlife.sim.minds.llm.outdated import Outdated
 from agentlife.sim.minds.llm.outlines import is_outcome, news_since
 from agentlife.sim.minds.llm.prompt import Prompt, Wording, quoted, whole_sentences
+from agentlife.sim.text import intentions
 from agentlife.sim.text.people import describe_tie, tie_word
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled, Step
@@ -338,13 +339,18 @@ class PromptSections(Prompt):
         mirror = (promise.to, promise.by, promise.text, "open")
         both = any((p.by, p.to, p.text, p.status) == mirror for p in self.brief.promises)
         mutual = both and (promise.kind, promise.status) == ("attend", "open")
+        start: int | None = next(starts, None)
+        # The engine gives these an end that nobody spoke of.
+        undated = (promise.kind == "attend" and start is None) or promise.kind == "keep"
+        undated |= bool(intentions.found("promise.refrains", promise.text))
+        status = "undated" if undated and promise.status == "open" else promise.status
         return self.say(
             "promise.mutual"
-            if mutual
-            else f"promise.{'mine' if mine else 'theirs'}.{promise.status}",
+            if mutual and not undated
+            else f"promise.{'mine' if mine else 'theirs'}.{status}",
             name=promise.to if mine else promise.by,
             what=promise.text,
-            when=self.relative_time(next(starts, promise.due)),
+            when=self.relative_time(promise.due if start is None else start),
         )
 
     def _memory(self, memory: Memory) -> str:
