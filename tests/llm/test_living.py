@@ -33,7 +33,9 @@ def test_a_day_with_a_third_of_the_replies_bad(tmp_path, spoilers):
     server = ModelServer(bad_share=1 / 3, spoilers=tuple(spoilers))
     with model_run("house", server, tmp_path / "run") as run:
         events = run.live(24)
-    assert 0.25 < sum(bool(call.spoiled) for call in server.received) / len(server.received) < 0.47
+    spoiled = [bool(call.spoiled) for call in server.received]
+    three_sigma = 3 * (2 / 9 / len(spoiled)) ** 0.5
+    assert sum(spoiled) / len(spoiled) == pytest.approx(1 / 3, abs=three_sigma)
     answers = [event for event in of_kind(events, "answered") if event.mind != "tool"]
     fallbacks = [event for event in answers if event.mind == "fallback"]
     assert any(len(event.exchanges) == 2 and event.mind == "llm" for event in answers)
