@@ -339,7 +339,7 @@ def test_an_attempt_is_logged_where_it_is_made_and_telling_of_it_ends_its_secrec
     play.tell("Ann", Step("attempt", doing="rummaging", args={"what": "search Bo's room"}))
     play.run(30)
     assert [event.text for event in play.find("action_started", action="attempt")] == [
-        "Ann sets about rummaging.",
+        "Ann means to search Bo's room.",
         "Ann is rummaging in Bo's room.",
     ]
     trespass = next(name for name in play.state.claims if name.startswith("Ann in"))

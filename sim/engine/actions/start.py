@@ -225,7 +225,9 @@ def _start(
     named = newly_here and agent.place not in doing and "caring" not in spec.tags
     line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
     if spec.name == "attempt" and not ctx.on_cooldown(agent, sent_key(agent.place)):
-        line = "sets_about"  # the referee may yet find that it has to be done elsewhere
+        line = "means_to"  # the referee may yet find it impossible, or place it elsewhere
+    what = step.args.get("what", "").rstrip(".。")
+    text = ctx.say(line, name=agent.name, doing=doing, place=agent.place, what=what)
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
     if agent.thought and not (step.thought or quiet or agent.conversation):
         ctx.emit(e.Thought("", step.mind, agent=agent.name))
@@ -242,7 +244,7 @@ def _start(
             step.question,
             asleep,
             agent=agent.name,
-            text="" if quiet else ctx.say(line, name=agent.name, doing=doing, place=agent.place),
+            text="" if quiet else text,
         )
     )
     if spec.tool:
