@@ -216,7 +216,7 @@ def _mean(days: list[Day]) -> Day:
 def _is_fully_briefed(call: Received) -> bool:
     prompt = Reading(call.system, with_sketch(call.user, call.schema))
     planned = prompt.section("plan") or prompt.line("day")
-    surroundings = prompt.line("where") and prompt.line("needs")
+    surroundings = prompt.line("where") and prompt.needs()
     return bool(prompt.line("hobbies") and planned and surroundings and prompt.memories)
 
 

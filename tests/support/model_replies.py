@@ -81,9 +81,12 @@ class Reading:
     def says(self, key):
         return self.template(key).partition("{")[0] in self.user
 
+    def needs(self):
+        return (self.line("needs") or self.line("needs_by")).get("value", "")
+
     def need(self, name):
         label = self.book.variants(f"need.{name}")[0]
-        match = re.search(rf"{label} (\d+)", self.line("needs").get("value", ""))
+        match = re.search(rf"{label} (\d+)", self.needs())
         return int(match[1]) if match else 100
 
     def terms(self, action):
