@@ -22,6 +22,10 @@ _TOP = 10
 def measure(quick: bool) -> Iterator[Figure]:
     hours = 4 if quick else 24
     with TemporaryDirectory() as home:
+        # The first run on a machine also embeds the built-in mind's examples, and keeps them.
+        first = _seconds(Path(home, "first"), default_model("en"), 1)
+        _seconds(Path(home, "first lexical"), "lexical", 1)
+        yield Figure("The first hour ever with the default embedder", f"{first:.1f} s")
         lexical = _seconds(Path(home, "lexical"), "lexical", hours)
         default = _seconds(Path(home, "default"), default_model("en"), hours)
         yield Figure(

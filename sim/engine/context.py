@@ -21,16 +21,15 @@ from agentlife.sim.world.space import Space, space_of
 from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.model import WorldObject
 
+_TOUCHING = frozenset((e.NeedsSet, e.ProfileRead, e.AgentJoined, e.Felt, e.BeliefChanged))
+
 
 def _holder_touched_by(event: e.Event) -> str:
-    match event:
-        case e.AttributesSet():
-            return event.holder
-        case e.ObjectChanged():
-            return of_object(event.thing.id)
-        case e.NeedsSet() | e.ProfileRead() | e.AgentJoined() | e.Felt() | e.BeliefChanged():
-            return of_character(event.agent)
-    return ""
+    if isinstance(event, e.AttributesSet):
+        return event.holder
+    if isinstance(event, e.ObjectChanged):
+        return of_object(event.thing.id)
+    return of_character(event.agent) if type(event) in _TOUCHING else ""
 
 
 class EngineContext:

@@ -12,6 +12,7 @@ import msgspec
 
 from agentlife.sim.history.blocks import (
     COLUMNS,
+    COMPRESSION,
     GENESIS,
     INSERT,
     EventBlock,
@@ -117,7 +118,8 @@ class Journal:
     def snapshot(self, state: State) -> None:
         """Hold, for the next commit, the state after everything appended so far."""
         seq, _ = self._tip or self._committed_tip()
-        self._snapshots.append((state.tick, seq, zlib.compress(msgspec.json.encode(state))))
+        data = zlib.compress(msgspec.json.encode(state), COMPRESSION)
+        self._snapshots.append((state.tick, seq, data))
 
     def commit(self, tick: int) -> None:
         """Save all that is held, or none. After JournalFull it is still held: try again."""

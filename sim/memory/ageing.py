@@ -36,8 +36,10 @@ class AgedMemories:
     def of_type(self, *types: str) -> Sequence[Memory]:
         return self._all(self._memories.of_type(*types))
 
-    def recall(self, query: str, count: int) -> list[tuple[Memory, Recalled]]:
-        found = self._memories.recall(query, count)
+    def recall(
+        self, query: str, count: int, until: int | None = None
+    ) -> list[tuple[Memory, Recalled]]:
+        found = self._memories.recall(query, count, until)
         return list(zip(self._all([m for m, _ in found]), (s for _, s in found), strict=True))
 
     def marked(self, mark: str) -> bool:

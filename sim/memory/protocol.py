@@ -54,8 +54,13 @@ class Memories(Protocol):
     def of_type(self, *types: str) -> Sequence[Memory]:
         """Every memory of these types, oldest first."""
 
-    def recall(self, query: str, count: int) -> list[tuple[Memory, Recalled]]:
-        """The best by recency, importance and relevance, best first."""
+    def recall(
+        self, query: str, count: int, until: int | None = None
+    ) -> list[tuple[Memory, Recalled]]:
+        """The best by recency, importance and relevance, best first.
+
+        With `until`, what has been remembered since that tick takes no part.
+        """
 
     def marked(self, mark: str) -> bool:
         """Whether a tool has marked this for the agent."""

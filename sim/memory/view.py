@@ -123,7 +123,11 @@ class MemoryView:
         found = self._entries.marks.get(mark)
         return found is not None and found[0] < self._moment.marks
 
-    def recall(self, query: str, count: int) -> list[tuple[Memory, Recalled]]:
+    def recall(
+        self, query: str, count: int, until: int | None = None
+    ) -> list[tuple[Memory, Recalled]]:
+        if until is not None:
+            return self._until(until).recall(query, count)
         if count <= 0 or not self._held:
             return []
         recency, importance, standing = self._standing
@@ -157,6 +161,18 @@ class MemoryView:
         matches, memories = matcher(query), self._entries.memories
         found = (index for index in reversed(self._held) if matches(memories[index].text))
         return self._memories(list(islice(found, max(count, 0))))
+
+    def _until(self, tick: int) -> MemoryView:
+        end, whole = self._end, self._moment
+        while end > self._start and self._entries.memories[end - 1].tick > tick:
+            end -= 1
+        if end == self._end:
+            return self
+        erased = frozenset(index for index in whole.erased if index < end)
+        moment = Moment(whole.importance[:end], whole.touched[:end], erased, whole.marks, True)
+        earlier = MemoryView(self._table, self._entries, moment, self._rules, self._tick_seconds)
+        earlier._start = self._start
+        return earlier
 
     def _index(self, memory_id: str) -> int | None:
         index = self._entries.index(memory_id)

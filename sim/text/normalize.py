@@ -3,14 +3,13 @@
 import unicodedata
 from functools import lru_cache
 
-_APOSTROPHES = str.maketrans("\u2018\u2019\u02bc`_", "'''' ")
-
 
 @lru_cache(maxsize=16384)
 def normalize(name: str) -> str:
     """The form in which two names are compared: blind to case, width, accents and spacing."""
-    if name.isascii():
-        return " ".join(name.translate(_APOSTROPHES).lower().split())
-    decomposed = unicodedata.normalize("NFKD", name.translate(_APOSTROPHES))
-    bare = "".join(char for char in decomposed if not unicodedata.combining(char))
+    for mark in "\u2018\u2019\u02bc`":
+        name = name.replace(mark, "'")
+    bare = unicodedata.normalize("NFKD", name.replace("_", " "))
+    for mark in filter(unicodedata.combining, set(bare)):
+        bare = bare.replace(mark, "")
     return " ".join(bare.casefold().split())

@@ -62,7 +62,9 @@ def holders(state: State, of: tuple[str, ...]) -> list[str]:
 
 
 def drifted(level: Level, limits: Attribute, tick: int, clock: Clock) -> int:
-    now = level.value + level.rate * (tick - level.since) * clock.tick_seconds // 3600
+    now = level.value
+    if level.rate:
+        now += level.rate * (tick - level.since) * clock.tick_seconds // 3600
     low, high = limits.min * POINT, limits.max * POINT
     return low if now < low else high if now > high else now
 
@@ -87,10 +89,14 @@ def value(state: State, holder: str, name: str, tick: int | None = None) -> int 
 
 def shown(state: State, holder: str) -> dict[str, int]:
     """Those that are not internal. A character's include their home's."""
-    found = values(state, holder)
+    levels, limits = state.attributes.get(holder, {}), state.definitions
     if state.attributes and (name := character_in(holder)) in state.agents:
-        found |= values(state, of_home(household_of(state, name)))
-    return {name: value for name, value in found.items() if not state.definitions[name].internal}
+        levels = levels | state.attributes.get(of_home(household_of(state, name)), {})
+    return {
+        name: whole(drifted(level, limits[name], state.tick, state.clock))
+        for name, level in levels.items()
+        if not limits[name].internal
+    }
 
 
 def values(state: State, holder: str) -> dict[str, int]:

@@ -1,10 +1,16 @@
 """Simulated time: ticks, and the dates they stand for."""
 
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from agentlife.worldmaps.model import Record
 
 MINUTES_A_DAY = 24 * 60
+
+
+@lru_cache(maxsize=256)
+def _after(start: datetime, seconds: int) -> datetime:
+    return start + timedelta(seconds=seconds)
 
 
 class Clock(Record):
@@ -12,7 +18,7 @@ class Clock(Record):
     tick_seconds: int = 10
 
     def time(self, tick: int) -> datetime:
-        return self.start + timedelta(seconds=tick * self.tick_seconds)
+        return _after(self.start, tick * self.tick_seconds)
 
     def tick_at(self, time: datetime) -> int:
         """The first tick at or after `time`."""

@@ -116,9 +116,11 @@ class Grid:
         strides = tuple(letters)
         first = self._cell(start)
         cost, came_by = {first: 0}, {first: 0}
-        frontier = [(0, 0, first)]
+        # An entry packs the estimate, the guess and the cell, since numbers compare fastest.
+        cells, guesses = len(is_open), span + self.height + 2
+        frontier = [first]
         while frontier:
-            _, _, cell = heappop(frontier)
+            cell = heappop(frontier) % cells
             if cell in ends:
                 route = []
                 while cell != first:
@@ -133,5 +135,5 @@ class Grid:
                     x, y = near % span, near // span
                     guess = left - x if x < left else x - right if x > right else 0
                     guess += top - y if y < top else y - bottom if y > bottom else 0
-                    heappush(frontier, (steps + guess, guess, near))
+                    heappush(frontier, ((steps + guess) * guesses + guess) * cells + near)
         return None

@@ -45,8 +45,8 @@ def survey(
 
     With `whole_day`, it is what the agent could want at some time today.
     """
-    found = tuple(_Survey(ctx, agent, tick, whole_day).all())
-    return tuple(o for o in found if not o.obstacle), tuple(o for o in found if o.obstacle)
+    found = list(_Survey(ctx, agent, tick, whole_day).all())
+    return tuple([o for o in found if not o.obstacle]), tuple([o for o in found if o.obstacle])
 
 
 def options(ctx: EngineContext, agent: Agent) -> tuple[Option, ...]:
@@ -135,6 +135,7 @@ class _Survey:
         self._in_order = not (agent.known_objects or self.state.first_beliefs)
         self._offers = offers_to(ctx, agent)
         self._doer = roles.doer(agent)
+        self._errands = _errands_of_others(ctx, agent)
         self._cut_off = ctx.on_cooldown(agent, CUT_OFF)
         self._wants = Wants(ctx, agent, tick, whole_day)
 
@@ -155,7 +156,7 @@ class _Survey:
         if self.step:
             actions = [self.step.action] if self.step.action in actions else []
         unavailable, cooldowns, tick = self.state.unavailable, self.agent.cooldowns, self.tick
-        errands = _errands_of_others(self.ctx, self.agent)
+        errands = self._errands
         return [
             action
             for action in actions
@@ -166,9 +167,7 @@ class _Survey:
         found, specs = list[Option](), self.ctx.catalog.actions
         for action in self._considered(self._offers):
             found += self._at_objects(action)
-        for spec in map(specs.__getitem__, self._considered(specs)):
-            if self._doer not in spec.by or _needs_an_object(spec):
-                continue
+        for spec in map(specs.__getitem__, self._considered(self._without_objects())):
             if spec.aim in OUT_OF_USE and self._in_order:
                 continue
             if "caring" in spec.tags:
@@ -176,6 +175,13 @@ class _Survey:
             elif self._wants.anywhere(spec):
                 found += self._elsewhere(spec)
         return found
+
+    def _without_objects(self) -> list[str]:
+        derived, specs = self.ctx.derived, self.ctx.catalog.actions.values()
+        if (key := ("without objects", self._doer)) not in derived:
+            derived[key] = [s.name for s in specs if self._doer in s.by and not _needs_an_object(s)]
+        names: list[str] = derived[key]
+        return names
 
     def _for_dependants(self, spec: ActionSpec) -> Iterator[Option]:
         """A carer knows how its small children and animals are, wherever they are."""
@@ -190,26 +196,26 @@ class _Survey:
         if action in self._found:
             return self._found[action]
         named, cooldowns = self.step.target if self.step else "", self.agent.cooldowns
-        wanted: dict[ActionSpec, bool] = {}
+        judged, wanted = None, False
         mine, places = self.ctx.derived["own", self.agent.name], self._offers.get(action, {})
         if mine and self.ctx.catalog.is_tagged(action, "personal"):
             places = self._own_if_usable(places, mine)
-        found = []
+        found, in_order, tick = [], self._in_order, self.tick
         for place, pairs in places.items():
             best = None
             for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
-                if spec not in wanted:
-                    wanted[spec] = self._wants.anywhere(spec) and not self._has_better(spec)
+                if spec is not judged:
+                    judged, wanted = spec, self._wants.anywhere(spec) and not self._has_better(spec)
                 if (
-                    wanted[spec]
-                    and (self._in_order or belief(self.state, self.agent, listed) == "ok")
-                    and cooldowns.get(listed.id, 0) <= self.tick
+                    wanted
+                    and (in_order or belief(self.state, self.agent, listed) == "ok")
+                    and cooldowns.get(name := listed.id, 0) <= tick
+                    and (made := self._option(spec, place, name, listed.name, name in mine))
                 ):
-                    own = listed.id in mine
-                    for option in self._option(spec, place, listed.id, listed.name, own=own):
-                        best = best if best and option.obstacle else option
-                    if best and not best.obstacle:
+                    if not made[0].obstacle:
+                        best = made[0]
                         break
+                    best = best or made[0]
             if best:
                 found.append(best)
         self._found[action] = found
@@ -262,7 +268,7 @@ class _Survey:
         elif spec.aim == "place":
             asked = [self.step.place] if self.step and self._may_go(self.step.place) else []
             places, known = self.state.places, self.known_places.places
-            for place in asked or (p for p in known if p != here and not places[p].implied):
+            for place in asked or [p for p in known if p != here and not places[p].implied]:
                 yield from self._option(spec, place, label=place)
         elif spec.aim == "away":
             yield from self._outside(spec)
@@ -342,7 +348,6 @@ class _Survey:
         place: str,
         target: str = "",
         label: str = "",
-        *,
         own: bool = False,
         args: dict[str, str] | None = None,
     ) -> tuple[Option, ...]:

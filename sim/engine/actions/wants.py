@@ -33,7 +33,7 @@ class Wants:
         self._known = self._anywhere = KnownScope(ctx, agent, "", tick, {})
         self._verdicts: dict[str, int | None] = {}
         self._values: dict[Ref | Variable, int | None] = {}
-        self._unsettled: dict[ActionSpec, list[tuple[str, bool]]] = {}
+        self._unsettled: dict[tuple[str, ...], list[tuple[str, bool]]] = {}
         self._particulars: dict[tuple[str, str, bool], bool] = {}
         levels = agent.needs.levels(tick, ctx.clock)
         promises = () if urged else ctx.state.promises.values()
@@ -68,10 +68,13 @@ class Wants:
 
     def at(self, spec: ActionSpec, target: str, place: str) -> bool:
         """Whether the part that is about a target or a place is known to hold."""
-        if spec not in self._unsettled:
-            particular = _particular(spec.wanted)
-            self._unsettled[spec] = [each for each in particular if self._verdict(each[0]) is None]
-        for text, aimed in self._unsettled[spec]:
+        unsettled = self._unsettled.get(spec.wanted)
+        if unsettled is None:
+            unsettled = [
+                each for each in _particular(spec.wanted) if self._verdict(each[0]) is None
+            ]
+            self._unsettled[spec.wanted] = unsettled
+        for text, aimed in unsettled:
             key = text, target if aimed else "", is_outdoors(self._ctx, place)
             if key not in self._particulars:
                 self._particulars[key] = self._holds(*key)

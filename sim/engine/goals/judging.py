@@ -33,11 +33,20 @@ def judge_all(ctx: EngineContext) -> None:
     thorough = tick % ctx.clock.ticks(_EVERY_MINUTES) == 0
     if thorough:
         read_all(ctx)
-    for agent in list(ctx.state.agents.values()):
-        for goal in [*agent.goals.values()]:
-            urgent = goal.kind == "stated" or goal.fails_when or 0 < goal.due <= tick or goal.knows
-            if (thorough or urgent) and goal.status == "open" and goal is agent.goals.get(goal.id):
-                judge(ctx, agent, goal)
+    due = [
+        (agent, goal)
+        for agent in ctx.state.agents.values()
+        for goal in agent.goals.values()
+        if goal.status == "open"
+        if thorough
+        or goal.kind == "stated"
+        or goal.fails_when
+        or 0 < goal.due <= tick
+        or goal.knows
+    ]
+    for agent, goal in due:
+        if goal is agent.goals.get(goal.id):
+            judge(ctx, agent, goal)
 
 
 def advance(ctx: EngineContext, agent: Agent, goal_id: int, action: str, minutes: int) -> None:

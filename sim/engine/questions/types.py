@@ -263,7 +263,7 @@ class Brief(Record):
 
     def is_tagged(self, action: str, *tags: str) -> bool:
         """Whether an action has any of these tags."""
-        return any(tag in tags for tag in self.action_tags.get(action, ()))
+        return not frozenset(tags).isdisjoint(self.action_tags.get(action, ()))
 
     def level(self, tag: str) -> int:
         return self.needs.get(self.need_for(tag), 100)

@@ -52,10 +52,10 @@ _time = lru_cache(maxsize=64)(Clock.variables)
 
 def subjects_of(ctx: EngineContext, holder: str, target: str = "") -> Mapping[str, str]:
     """The holder behind each subject, for a rule on `holder` or its action on `target`."""
-    known: dict[tuple[str, str], Mapping[str, str]] = ctx.derived.setdefault("subjects", {})
-    if (holder, target) not in known:
-        known[holder, target] = _subjects(ctx, holder, target)
-    return known[holder, target]
+    known: Mapping[str, str] | None = ctx.derived.get(key := ("subjects", holder, target))
+    if known is None:
+        known = ctx.derived[key] = _subjects(ctx, holder, target)
+    return known
 
 
 def _subjects(ctx: EngineContext, holder: str, target: str) -> dict[str, str]:

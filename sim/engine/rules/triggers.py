@@ -61,6 +61,8 @@ def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
             if rule.daily is None and not rule.every and _is_on(ctx, rule):
                 drifts, reads_world = _depends_on(ctx, rule)
                 everyone = look or (timely and drifts) or (reads_world and WORLD in touched)
+                if not (everyone or touched):
+                    continue
                 fired = _watch(ctx, rule, None if everyone else touched, f"{number}")
                 if fired and number >= MOST_ROUNDS // 2:
                     looping[rule.name] = None
@@ -119,7 +121,8 @@ def _concerned(ctx: EngineContext, rule: Rule, touched: dict[str, None]) -> list
         for holder in _holders(ctx, rule):
             for subject in {*subjects_of(ctx, holder).values()} - {WORLD}:
                 index.setdefault(subject, []).append(holder)
-    return list(dict.fromkeys(h for subject in touched for h in ctx.derived[key].get(subject, ())))
+    known = ctx.derived[key]
+    return list({h: None for subject in touched if subject in known for h in known[subject]})
 
 
 def _holders(ctx: EngineContext, rule: Rule) -> list[str]:

@@ -22,9 +22,11 @@ from agentlife.sim.world.rng import draw, generator
 NEVER = 10**6
 STRANGER = Tie()
 
-_LATELY = 120
+_LATELY, _IN_MIND_MINUTES = 120, 30
 _STING, _GRUDGE_FADING = 20, 3
 _CITING_DEPTHS = (8, 60, 400)
+
+_settled = lru_cache(maxsize=16384, typed=True)(draw)
 
 
 @lru_cache(maxsize=4096)
@@ -159,7 +161,7 @@ class MindContext:
 
     def settled(self, *key: object) -> float:
         """A number from 0 to 1 that stays the same for this person and key, whenever asked."""
-        return draw(self.brief.seed, self.name, *key) / 2**64
+        return _settled(self.brief.seed, self.name, *key) / 2**64
 
     def the(self, label: str) -> str:
         """A place or thing, as this person calls it."""
@@ -167,18 +169,27 @@ class MindContext:
         own = mid_sentence(spoken_by(label, self.name)) if owned else label
         return definite(own)
 
-    def recall(self, query: str, count: int = 3) -> list[Memory]:
-        found = self.memories.recall(query, count)
+    def think_back(self, query: str, count: int = 3) -> None:
+        """Recall from before the last half hour, which is in mind anyway, and not yet embedded."""
+        self.recall(query, count, self._a_while_ago)
+
+    @property
+    def _a_while_ago(self) -> int:
+        return max(0, self.brief.tick - self.brief.clock.ticks(_IN_MIND_MINUTES))
+
+    def recall(self, query: str, count: int = 3, until: int | None = None) -> list[Memory]:
+        found = self.memories.recall(query, count, until)
         for memory, scores in found:
             self.recalled.setdefault(memory.id, scores)
         return [memory for memory, _ in found]
 
     def cite(self, memory: Memory) -> None:
         """Report a memory that was used, with the scores that it gets when it is looked for."""
+        until = max(memory.tick, self._a_while_ago)
         for depth in _CITING_DEPTHS:
             if memory.id in self.recalled:
                 return
-            for found, scores in self.memories.recall(memory.text, depth):
+            for found, scores in self.memories.recall(memory.text, depth, until):
                 if found.id == memory.id:
                     self.recalled[memory.id] = scores
 
@@ -217,11 +228,9 @@ class MindContext:
 
     def within(self, place: str, outer: str) -> bool:
         """Whether `place` is `outer` or lies inside it."""
-        places = self.places
-        for _ in range(8):
-            if place == outer or place not in places:
-                break
-            place = places[place].inside
+        places, depth = self.places, 8
+        while place != outer and place in places and depth:
+            place, depth = places[place].inside, depth - 1
         return place == outer != ""
 
     def at_home(self, place: str) -> bool:

@@ -66,10 +66,10 @@ class Similarity:
     def affinity(self, interests: tuple[str, ...], text: str) -> float:
         """Like `nearest`, but it keeps the faint likenesses too, and so is only fit for ranking."""
         if interests and (interests, text) not in self._affinities:
-            rows = self._vectors([text, *interests])
-            faint = (
-                float((rows[1:] @ rows[0]).max()) / _GRAIN**2 * (self.embeddings.name != "lexical")
-            )
+            faint = 0.0
+            if self.embeddings.name != "lexical":
+                rows = self._vectors([text, *interests])
+                faint = float((rows[1:] @ rows[0]).max()) / _GRAIN**2
             self._affinities[interests, text] = faint + 0.4 * self.nearest(interests, text)[0]
         return self._affinities.get((interests, text), 0)
 
@@ -104,8 +104,10 @@ class Similarity:
 
     def _blend(self, one: str, other: str, cosine: float) -> float:
         meaning = min(1.0, max(0.0, (cosine - self._chance) / 0.52))
-        subjects = themes(other)
-        subject = sum(share * subjects.get(theme, 0) for theme, share in themes(one).items())
+        subjects, subject = themes(other), 0.0
+        for theme, share in themes(one).items():
+            if theme in subjects:
+                subject += share * subjects[theme]
         doubt = (
             (1 - self._weight * meaning) * (1 - 0.42 * subject) * (1 - 0.5 * overlap(one, other))
         )
@@ -115,4 +117,4 @@ class Similarity:
 def overlap(one: str, other: str) -> float:
     """The share of the shorter text's words that the longer holds too."""
     first, second = terms(one), terms(other)
-    return len(first & second) / max(1, min(len(first), len(second)))
+    return 0 if first.isdisjoint(second) else len(first & second) / min(len(first), len(second))

@@ -129,7 +129,7 @@ def _query(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
     if not fresh:
         return "", ctx.say("advice.nothing")
     _, query, source = max(fresh)
-    ctx.recall(query, 2)
+    ctx.think_back(query, 2)
     return query, ctx.say(f"query.why.{source}", query=query)
 
 
@@ -160,7 +160,7 @@ def _post(ctx: MindContext, consult: ToolRequest) -> tuple[str, str]:
     if not fresh:
         return "", ctx.say("advice.unsaid")
     _, kind, subject = max(fresh)
-    ctx.recall(subject, 2)
+    ctx.think_back(subject, 2)
     return ctx.say(f"post.{kind}", subject=subject), ""
 
 

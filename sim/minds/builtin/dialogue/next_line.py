@@ -27,7 +27,7 @@ def speak(ctx: MindContext, question: Speak) -> Line:
         return Line(leave=True)
     scene = TalkContext(ctx, question)
     if not question.lines:
-        ctx.recall(scene.other, 2)
+        ctx.think_back(scene.other, 2)
         if (
             grievance := moods.outburst(scene)
             or resolutions.turn(scene)

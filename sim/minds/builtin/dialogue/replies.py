@@ -198,7 +198,7 @@ def _invited(scene: TalkContext, name: str) -> Turn | None:
     occasion = next((known for known in ctx.brief.occasions if known.name == name), None)
     if occasion is None or occasion.host == ctx.name:
         return None
-    ctx.recall(name, 2)
+    ctx.think_back(name, 2)
     accepts, reason = invitations.accepts(ctx, occasion), invitations.reason(ctx, occasion)
     if reason == "host" and (occasion.host == scene.other or not ctx.fondness(occasion.host)):
         reason = "you" if occasion.host == scene.other and accepts else "company"

@@ -117,7 +117,7 @@ def _invitations(scene: TalkContext) -> list[Topic]:
             tells: tuple[Telling, ...] = tells,
             name: str = occasion.name,
         ) -> Turn:
-            ctx.recall(name, 2)
+            ctx.think_back(name, 2)
             thought = scene.say("why.invite", **fields)
             return Turn(
                 scene.say(f"invite.{role}", **fields),
@@ -190,7 +190,7 @@ def _asker(scene: TalkContext, key: str, intent: str, aim: goal_kinds.Aim) -> Ca
         return ctx.spoken(f"to {text}", scene.other).removeprefix("to ")
 
     def ask() -> Turn:
-        ctx.recall(aim.goal.text, 2)
+        ctx.think_back(aim.goal.text, 2)
         words = scene.say(key, thing=to_their_face(aim.thing), aim=to_their_face(aim.phrase))
         thought = scene.say("why.goal", aim=aim.phrase)
         return Turn(words, intent, thought=thought, claim=aim.goal.knows)

@@ -10,12 +10,14 @@ import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agentlife.sim.memory.protocol import Embeddings
+from agentlife.sim.memory.stock_cache import StockCache
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.words import STOP_WORDS, features
 
@@ -68,10 +70,18 @@ class _Model:
             vectors = embeddings.stock_vectors(texts).astype(np.float64)
             self._centre = vectors.mean(axis=0)
             self._vectors = self._centred(vectors)
-        kernel = self._kernel(texts, self._vectors)
-        kernel[np.diag_indices_from(kernel)] += _RIDGE
         wanted = np.eye(len(self._labels))[[column for _, column in rows]]
-        self._coefficients = np.linalg.solve(kernel, wanted)
+        # Everything that the solution depends on goes into the key.
+        given = [wanted, *(part for pair in self._holders.values() for part in pair)]
+        given += [] if self._vectors is None else [self._vectors]
+        key = sha256(b"".join(part.tobytes() for part in given)).digest()
+        kept = StockCache(f"ridge {_RIDGE} {_WORDS_SHARE}", key, wanted[0].nbytes)
+        solved = kept.read(texts)
+        if solved is None:
+            kernel = self._kernel(texts, self._vectors)
+            kernel[np.diag_indices_from(kernel)] += _RIDGE
+            kept.write(texts, solved := np.linalg.solve(kernel, wanted).tobytes())
+        self._coefficients = np.frombuffer(solved).reshape(wanted.shape)
 
     def scores(self, text: str, embeddings: Embeddings) -> Scores:
         vector = None

@@ -273,7 +273,8 @@ def _behind_favourite(ctx: MindContext, option: Option) -> float | None:
 
 def _favourite(ctx: MindContext) -> float:
     if ctx.favourite is None:
-        texts = {pastime_text(option) for option in ctx.offered if is_pastime(option)}
+        distinct = {(o.does, o.label): o for o in ctx.offered if _NOT_PASTIMES.isdisjoint(o.tags)}
+        texts = map(pastime_text, filter(is_pastime, distinct.values()))
         ctx.favourite = max((_affinity(ctx, text) for text in texts), default=0)
     return ctx.favourite
 

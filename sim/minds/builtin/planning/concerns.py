@@ -4,13 +4,13 @@ Each concern is given a moment, and is thought by whichever step that moment fal
 subject has come to mind lately.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 from zlib import crc32
 
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import gossip
-from agentlife.sim.minds.builtin.planning import goal_kinds
+from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
 from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED
 from agentlife.sim.text import grammar
 from agentlife.sim.text.grammar import closed, shorten
@@ -40,9 +40,14 @@ def key_of(*subject: object) -> int:
     return crc32(repr(subject).encode())
 
 
-def during(ctx: MindContext, start: int, end: int, had: Container[int]) -> tuple[str, int]:
+def of(ctx: MindContext, aims: Iterable[Aim]) -> list[Concern]:
+    return [*_events(ctx), *_feelings(ctx), *_standing(ctx, aims)]
+
+
+def during(
+    ctx: MindContext, found: Iterable[Concern], start: int, end: int, had: Container[int]
+) -> tuple[str, int]:
     """The weightiest new concern whose moment falls between two ticks, and its thought's key."""
-    found = (*_events(ctx), *_feelings(ctx), *_standing(ctx))
     due = (each for each in found if start <= each.moment < end and each.thought_key not in had)
     for concern in sorted(due, key=lambda each: -each.weight):
         key, fields = concern.key, concern.fields
@@ -97,7 +102,7 @@ def _events(ctx: MindContext) -> Iterator[Concern]:
     first: dict[str, Memory] = {}
     for memory in ctx.lately:
         # A passage matters less than an event, but there is more in it to think about.
-        if memory.importance + gossip.is_read(memory) >= _NOTABLE and memory.fact:
+        if memory.fact and memory.importance + gossip.is_read(memory) >= _NOTABLE:
             first.setdefault(memory.origin or memory.fact, memory)
     for memory in first.values():
         if memory.topic.startswith(_NOT_WORTH_DWELLING_ON) or memory.type in _OWN:
@@ -127,7 +132,7 @@ def _feelings(ctx: MindContext) -> Iterator[Concern]:
             yield Concern(moment, min(8, 3 + abs(feeling.amount) // 4), key, fields, feeling.key)
 
 
-def _standing(ctx: MindContext) -> Iterator[Concern]:
+def _standing(ctx: MindContext, aims: Iterable[Aim]) -> Iterator[Concern]:
     """What stays true for days has one moment in each. The person's past takes turns."""
     brief, day = ctx.brief, ctx.days_ago(0)
     midnight = brief.tick - brief.clock.ticks(brief.clock.minute_of_day(brief.tick))
@@ -142,7 +147,7 @@ def _standing(ctx: MindContext) -> Iterator[Concern]:
     if (turn := day % max(3, len(past))) < len(past):
         key = "secret" if past[turn].type == "secret" else "past"
         yield Concern(at("past"), _NOTABLE, key, {"id": past[turn].id})
-    for aim in goal_kinds.aims(ctx):
+    for aim in aims:
         planned = any(block.goal == aim.goal.id for block in brief.blocks)
         if aim.goal.due > brief.tick and ctx.days_ago(aim.goal.due) >= -3 and not planned:
             fields = {"aim": aim.undated, "day": ctx.day(aim.goal.due)}

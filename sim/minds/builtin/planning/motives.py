@@ -40,9 +40,9 @@ class Motives:
         self, options: Sequence[Option], block: Block | None, just_done: bool
     ) -> Motive | None:
         """The strongest reason for any of one action's options, if there is a reason."""
-        if just_done:
-            return None
         action = options[0].action
+        if just_done or action == "go":  # only a block of the plan sends anyone somewhere
+            return None
         key = (action, block.goal if block else 0, block.action if block else "")
         if key not in self._found:
             weigh = getattr(self, f"_{action}")
@@ -55,9 +55,6 @@ class Motives:
 
     def _aim_about(self, label: str) -> Aim | None:
         return next((a for a in self._aims if overlap(a.goal.text, label) >= CLOSE), None)
-
-    def _go(self, option: Option, block: Block | None) -> Motive | None:
-        return None
 
     def _talk(self, option: Option, block: Block | None) -> Motive | None:
         ctx, name = self._ctx, option.target

@@ -51,7 +51,7 @@ class Progress:
         self, ctx: MindContext, options: Sequence[Option], by_action: Mapping[str, list[Option]]
     ) -> None:
         self.ctx, self._options, self._by_action = ctx, options, by_action
-        self.meals = {option.action for option in options if activity_matching.is_meal(option)}
+        self.meals = {option.action for option in options if "meal" in option.tags}
         self.company = ctx.wording.variants("plan.company")
         self._meal_names = [ctx.wording.say(f"plan.{meal}") for meal in (*MEALS, "break")]
 
@@ -90,6 +90,15 @@ class Progress:
         once = short or "care" in options[0].tags or left < options[0].minutes * 0.6
         grace = 120 if "care" in options[0].tags else 30 * short
         return once and self.since(block.action, prospect) <= since + grace
+
+    def is_out_of_reach(self, block: Block, prospect: ProjectedState) -> bool:
+        """Whether a block is time in a place that is no longer on offer, as a park in the rain."""
+        ctx, place = self.ctx, self.ctx.places.get(block.place)
+        if not (place and ctx.brief.is_tagged(block.action, "idle")) or place.implied:
+            return False
+        ways = (o.place for o in self._by_action.get("go", ()))
+        reached = (prospect.place, ctx.brief.place, *ways)
+        return "go" in self._by_action and not any(ctx.within(at, place.name) for at in reached)
 
     def stand_in(self, block: Block) -> str:
         """The tag of what fills a block whose own action is not on offer."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.minds.builtin.context import MindContext
@@ -66,22 +68,25 @@ class OptionScorer:
         self._wanting = min(ctx.brief.needs.values()) < 30
         self._nearest: dict[tuple[str, str, str], Option] = {}
         self._tastes: dict[tuple[str, str], tuple[float, str]] = {}
-        for option in self.options:
-            if "caring" not in option.tags and self._is_thinkable(option):
-                self._by_action.setdefault(option.action, []).append(option)
+        for (action, tags), group in groupby(self.options, attrgetter("action", "tags")):
+            if "caring" not in tags and (thinkable := self._thinkable(list(group))):
+                self._by_action.setdefault(action, []).extend(thinkable)
         self.progress = Progress(ctx, self.options, self._by_action)
         self._motives = motives.Motives(ctx, self.aims)
 
-    def _is_thinkable(self, option: Option) -> bool:
+    def _thinkable(self, alike: list[Option]) -> list[Option]:
         """Most of a town's pastimes are far off and not to one's taste, and never come to mind."""
+        first, here = alike[0], self.ctx.brief.place
         if (
             self._wanting
-            or option.action in self._planned
-            or not activity_matching.is_pastime(option)
+            or first.action in self._planned
+            or not activity_matching.is_pastime(first)
         ):
-            return True
-        near = option.place == self.ctx.brief.place or self.ctx.at_home(option.place)
-        return near or self._taste(option)[0] >= RELATED
+            return alike
+        at_home = self.ctx.at_home
+        return [
+            o for o in alike if o.place == here or at_home(o.place) or self._taste(o)[0] >= RELATED
+        ]
 
     def _taste(self, option: Option) -> tuple[float, str]:
         key = option.does, option.place

@@ -1,6 +1,7 @@
 """Choosing what to do now, and filling an hour with steps."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from agentlife.sim.world.records import Block, Step, Weighed
 
 _MOST_STEPS = 8
 _DESPERATE = 15
+_AN_HOUR = 60
 
 
 class Stepper:
@@ -55,7 +57,7 @@ class Stepper:
         self.weighed += self.scales.weighed(ranked, self._count)
         self._count += 1
         if self._count == 1:
-            self.ctx.recall(
+            self.ctx.think_back(
                 block.what if block and ranked[0].reason == "plan" else ranked[0].option.does
             )
         return self.take(ranked[0], block)
@@ -83,7 +85,9 @@ class Stepper:
             # A step tends to overrun a little, and the next is chosen for after that.
             awake = STEP_MINUTES if "sleep" in option.tags else minutes + 1
             end = prospect.tick + clock.ticks(awake)
-            thought, key = concerns.during(ctx, prospect.tick, end, self._thought_keys)
+            thought, key = concerns.during(
+                ctx, self._concerns, prospect.tick, end, self._thought_keys
+            )
         self._thought_keys.add(key)
         step = Step(
             option.action,
@@ -108,6 +112,10 @@ class Stepper:
         self._previous, self._previous_block = option.action, planned
         return step
 
+    @cached_property
+    def _concerns(self) -> list[concerns.Concern]:
+        return concerns.of(self.ctx, self.scales.aims)
+
     def _minutes(self, option: Option, planned: Block | None) -> int:
         if not option.elastic:
             return option.minutes
@@ -119,7 +127,9 @@ class Stepper:
         if planned and option.tags and not {"work", "school"}.isdisjoint(option.tags):
             longest = STEP_MINUTES * (2 if self.ctx.at_home(option.place) else 4)
         if planned:
-            return max(5, min(longest, clock.minutes(planned.end - self.prospect.tick)))
+            left = clock.minutes(planned.end - self.prospect.tick)
+            # The last few minutes of a block are no step of their own.
+            return max(5, left if left < min(longest + STEP_MINUTES, _AN_HOUR + 1) else longest)
         return max(5, min(longest, self.progress.spare_minutes(self.prospect) - 10))
 
     def _doing(self, option: Option, planned: Block | None, aim: Aim | None, again: bool) -> str:
@@ -169,6 +179,8 @@ class Stepper:
             outing = at and at.away and block.action == "rest" and at.name != self.prospect.place
             if at and outing and ctx.brief.clock.minutes(block.end - tick) <= 2 * at.travel:
                 continue  # there is no time left to get there and back
+            if self.progress.is_out_of_reach(block, self.prospect):
+                continue
             if not block.action and block.end <= ahead and not self.progress.is_meal(block):
                 continue
             if self.progress.is_meal(block) and not self.progress.offers_a_meal:
