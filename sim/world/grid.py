@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from heapq import heappop, heappush
 
 from agentlife.worldmaps.model import DOOR, WALKABLE, Place, Tile, WorldObject
 
@@ -10,6 +9,7 @@ STRIDES = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
 ON_THE_ROAD = "."  # in a route, a tick of travel off the map
 _OPEN = bytes(chr(code) in WALKABLE for code in range(256))
 _KEPT_ROUTES = 20_000
+_Stack = list[tuple[int, int]]  # cells, each with the stride that led to it
 
 
 def walk(tile: Tile, route: str) -> Tile:
@@ -107,33 +107,39 @@ class Grid:
         return (tile[1] + 1) * self._span + tile[0] + 1
 
     def _search(self, start: Tile, goals: tuple[Tile, ...]) -> str | None:
-        """A*, guided by the distance to the box around the goals."""
+        """A*, guided by the distance to the box around the goals.
+
+        A stride adds 0, 1 or 2 to the estimate, so three stacks do the work of a heap.
+        """
         span, is_open = self._span, self._open
         ends = {self._cell(goal) for goal in goals}
         left, right = min(x for x, _ in goals) + 1, max(x for x, _ in goals) + 1
         top, bottom = min(y for _, y in goals) + 1, max(y for _, y in goals) + 1
-        letters = {-span: "n", 1: "e", span: "s", -1: "w"}
-        strides = tuple(letters)
-        first = self._cell(start)
-        cost, came_by = {first: 0}, {first: 0}
-        # An entry packs the estimate, the guess and the cell, since numbers compare fastest.
-        cells, guesses = len(is_open), span + self.height + 2
-        frontier = [first]
-        while frontier:
-            cell = heappop(frontier) % cells
-            if cell in ends:
-                route = []
-                while cell != first:
-                    route.append(letters[came_by[cell]])
-                    cell -= came_by[cell]
-                return "".join(reversed(route))
-            steps = cost[cell] + 1
-            for stride in strides:
-                near = cell + stride
-                if is_open[near] and (near not in cost or steps < cost[near]):
-                    cost[near], came_by[near] = steps, stride
-                    x, y = near % span, near // span
-                    guess = left - x if x < left else x - right if x > right else 0
-                    guess += top - y if y < top else y - bottom if y > bottom else 0
-                    heappush(frontier, ((steps + guess) * guesses + guess) * cells + near)
+        came_by: dict[int, int] = {}
+        best, worse, worst = [(self._cell(start), 0)], _Stack(), _Stack()
+        while best or worse or worst:
+            while best:
+                cell, stride = best.pop()
+                if cell in came_by:
+                    continue
+                came_by[cell] = stride
+                if cell in ends:
+                    return self._traced(cell, came_by)
+                y, x = divmod(cell, span)
+                if is_open[near := cell - span] and near not in came_by:
+                    (best if y > bottom else worse if y > top else worst).append((near, -span))
+                if is_open[near := cell + span] and near not in came_by:
+                    (best if y < top else worse if y < bottom else worst).append((near, span))
+                if is_open[near := cell - 1] and near not in came_by:
+                    (best if x > right else worse if x > left else worst).append((near, -1))
+                if is_open[near := cell + 1] and near not in came_by:
+                    (best if x < left else worse if x < right else worst).append((near, 1))
+            best, worse, worst = worse, worst, []
         return None
+
+    def _traced(self, cell: int, came_by: Mapping[int, int]) -> str:
+        letters, route = {-self._span: "n", 1: "e", self._span: "s", -1: "w"}, []
+        while stride := came_by[cell]:
+            route.append(letters[stride])
+            cell -= stride
+        return "".join(reversed(route))

@@ -177,9 +177,14 @@ class _Survey:
         return found
 
     def _without_objects(self) -> list[str]:
-        derived, specs = self.ctx.derived, self.ctx.catalog.actions.values()
-        if (key := ("without objects", self._doer)) not in derived:
-            derived[key] = [s.name for s in specs if self._doer in s.by and not _needs_an_object(s)]
+        derived, cares = self.ctx.derived, bool(roles.dependants(self.ctx, self.agent))
+        if (key := ("without objects", self._doer, cares)) not in derived:
+            derived[key] = [
+                spec.name
+                for spec in self.ctx.catalog.actions.values()
+                if self._doer in spec.by and not _needs_an_object(spec)
+                if cares or "caring" not in spec.tags
+            ]
         names: list[str] = derived[key]
         return names
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from agentlife.sim.engine.questions.types import Brief
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.llm.fact_check import FactCheck
 from agentlife.sim.minds.llm.field_cleaning import FieldCleaner
 from agentlife.sim.minds.llm.gateway import Failure, Gateway, ModelRequest
 from agentlife.sim.minds.llm.gateway.types import Message, Unsketched
@@ -44,13 +45,13 @@ class CallSession:
         """Ask, and if `read` finds the reply Unusable, ask once more with the reason."""
         reply = shape(fields)
         try:
-            return read(Filled(self._fetch(self._request(prompt, reply, max_tokens), prompt)))
+            return read(self._fetch(self._request(prompt, reply, max_tokens), prompt))
         except Unusable as flaw:
             again = prompt.say("reply.again", reason=_reason(flaw, prompt))
             room = max_tokens * (4 if flaw.problem == "cut_off" else 1)
             request = self._request(prompt, reply, room, again)
         try:
-            return read(Filled(self._fetch(request, prompt), last_chance=True))
+            return read(self._fetch(request, prompt, last_chance=True))
         except Unusable as flaw:
             raise GaveUp(_reason(flaw, prompt)) from None
 
@@ -69,7 +70,7 @@ class CallSession:
             Unsketched(messages(prompt.say("reply.schema"), *notes), reply.stable),
         )
 
-    def _fetch(self, request: ModelRequest, prompt: Prompt) -> dict[str, object]:
+    def _fetch(self, request: ModelRequest, prompt: Prompt, *, last_chance: bool = False) -> Filled:
         try:
             reply = self.gateway.send(request)
         except Failure as refusal:
@@ -80,7 +81,10 @@ class CallSession:
         others = [*brief.ties, *(seen.name for seen in brief.company)] if brief else []
         preamble = prompt.book.variants("sign.preamble")[0]
         cleaner = FieldCleaner(self.agent, others, preamble, prompt.hints)
-        return dict(cleaner.cleaned(recover(reply.text, keys, cut_off=reply.cut_off)))
+        values = dict(cleaner.cleaned(recover(reply.text, keys, cut_off=reply.cut_off)))
+        if brief:
+            values = FactCheck(brief, prompt.book).checked(values, last_chance=last_chance)
+        return Filled(values, last_chance)
 
 
 def _reason(flaw: Unusable, prompt: Prompt) -> str:

@@ -210,9 +210,19 @@ def _spoken(reply: Filled, question: Speak) -> str:
     # Small children and animals may well go by their own names.
     elif brief.doer == "adult" and language(brief.language).narrates(words, brief.name):
         raise Unusable("narrated")
+    if _addresses_oneself(words, question):
+        raise Unusable("own_name", name=brief.name)
     if len(words) > 20 and any(_letters(words) == _letters(line.words) for line in question.lines):
         raise Unusable("repeated")
     return words
+
+
+def _addresses_oneself(words: str, question: Speak) -> bool:
+    """A small model may go on with the other side's line."""
+    name = familiar(question.brief.name)
+    called = rf"^{re.escape(name)}[,，]|(?<!\bme)(?<!我)[,，] ?{re.escape(name)}[.!?。！？]"
+    namesake = any(familiar(other.name) == name for other in question.others)
+    return question.brief.doer == "adult" and not namesake and bool(re.search(called, words))
 
 
 def _letters(words: str) -> str:

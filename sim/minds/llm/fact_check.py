@@ -1,0 +1,103 @@
+"""What a model says or thinks of the character's own day, held against the state.
+
+Only what is on record in full can be checked: today's meals and washing, the needs, and the things
+in sight. Anything else may be memory, hearsay or invention.
+"""
+
+import re
+from typing import Any
+
+from agentlife.sim.engine.questions.types import Brief
+from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.text.languages import language
+from agentlife.sim.text.messages import MessageCatalog
+from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.words import names_person
+from agentlife.sim.world.clock import MINUTES_A_DAY
+
+_PRIVATE = ("thought", "in_mind", "note")
+_DEEDS, _NEEDS = ("meal", "morning"), ("meal", "rest", "care")  # tags of actions, and of needs
+_CONTENT, _JUST_UP_MINUTES = 75, 30
+
+
+class FactCheck:
+    """A false sentence is cut from a thought. Speech is asked for again, unless it is a lie."""
+
+    def __init__(self, brief: Brief, wording: MessageCatalog) -> None:
+        self._brief, self._wording = brief, wording
+        clock = brief.clock
+        up_for = (clock.minute_of_day(brief.tick) - brief.persona.wakes) % MINUTES_A_DAY
+        self._on_record = up_for <= clock.minutes(brief.tick) + _JUST_UP_MINUTES
+        woke = brief.tick - clock.ticks(up_for)
+        self._done = [action for action, habit in brief.habits.items() if habit.last >= woke]
+        self._under_way = [brief.action, *(step.action for step in brief.steps)]
+
+    def checked(
+        self, reply: dict[str, Any], *, last_chance: bool, earlier: tuple[str, ...] = ()
+    ) -> dict[str, Any]:
+        """`earlier` are the actions of the steps that come before this one."""
+        kept = dict(reply)
+        for key, value in reply.items():
+            if key == "steps" and isinstance(value, list):
+                kept[key] = self._steps(value)
+            elif isinstance(value, str) and key in _PRIVATE:
+                kept[key] = self._without_faults(value, earlier, felt=not earlier)
+            elif isinstance(value, str) and key == "say" and reply.get("candour") != "lie":
+                kept[key] = self._without_faults(value, earlier, felt=False)
+                if kept[key] != value and not (last_chance and kept[key]):
+                    faults = (self._fault(part, earlier, felt=False) for part in sentences(value))
+                    raise next(filter(None, faults))
+        return kept
+
+    def _steps(self, steps: list[Any]) -> list[Any]:
+        kept, earlier = [], tuple[str, ...]()
+        for step in steps:
+            if isinstance(step, dict):
+                step = self.checked(step, last_chance=True, earlier=earlier)
+                earlier += (str(step.get("do")),)
+            kept.append(step)
+        return kept
+
+    def _without_faults(self, text: str, earlier: tuple[str, ...], *, felt: bool) -> str:
+        parts = sentences(text)
+        sound = [part for part in parts if not self._fault(part, earlier, felt=felt)]
+        return text if sound == parts else language(self._brief.language).word_gap.join(sound)
+
+    def _fault(self, sentence: str, earlier: tuple[str, ...], *, felt: bool) -> Unusable | None:
+        """With `felt`, needs count too. Aloud, `I am tired` is often about something else."""
+        brief = self._brief
+        if any(names_person(sentence, name) for name in brief.ties):
+            sentence = re.sub(self._sign("addressing"), "", sentence)
+        if any(names_person(sentence, name) for name in brief.ties):
+            return None
+        for tag in _DEEDS:
+            if self._says(f"not_done.{tag}", sentence) and self._has(tag, self._done):
+                return Unusable(f"done.{tag}")
+        if self._says("not_here_and_now", sentence):
+            return None
+        so_far = [*self._done, *self._under_way, *earlier]
+        for tag in _DEEDS if self._on_record else ():
+            if self._says(f"done.{tag}", sentence) and not self._has(tag, so_far):
+                return Unusable(f"not_done.{tag}")
+        for tag in _NEEDS if felt else ():
+            well = brief.need_for(tag) and brief.level(tag) >= _CONTENT
+            if well and self._says(f"wanting.{tag}", sentence):
+                return Unusable("content")
+        return self._wrongly_broken(sentence)
+
+    def _wrongly_broken(self, sentence: str) -> Unusable | None:
+        troubles = self._brief.troubles
+        if all(trouble.place for trouble in troubles):  # one with no place is a power cut
+            for thing in {*self._brief.objects} - {trouble.label for trouble in troubles}:
+                if re.search(re.escape(thing) + self._sign("is_broken"), sentence, re.IGNORECASE):
+                    return Unusable("in_order", thing=thing)
+        return None
+
+    def _has(self, tag: str, actions: list[str]) -> bool:
+        return any(self._brief.is_tagged(action, tag) for action in actions)
+
+    def _says(self, key: str, sentence: str) -> bool:
+        return bool(re.search(self._sign(key), sentence.replace("’", "'"), re.IGNORECASE))
+
+    def _sign(self, key: str) -> str:
+        return self._wording.variants(f"sign.{key}")[0]
