@@ -34,7 +34,8 @@ class Pattern:
     about: str = ""  # the field of its opening that says so in words
     follows: int = 0  # the minutes within which another thread's beat may have brought it on
     recurs: bool = False  # those with one key are told as one
-    between: bool = False  # it is linked to a secret that names both of its people
+    relapses: bool = False  # one that nothing set off carries on the last with its key
+    between: bool = False  # it is linked to a secret that names both of its people and is no wrong
     shares: bool = False  # two plots with one title share a heading
     minor: bool = False  # it goes without saying in a `whole` story that outlasts it
     needs: list[str] | None = None  # without one of these clauses, it is too vague for a side plot

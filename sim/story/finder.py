@@ -212,7 +212,7 @@ def _field(event: Event, path: str) -> Value:
     """A field by its dotted path, or None. `event.` gets past a variable of the same name."""
     value: object = event
     for name in path.removeprefix("event.").split("."):
-        value = getattr(value, name, None)
+        value = value.get(name) if isinstance(value, dict) else getattr(value, name, None)
     if isinstance(value, tuple):
         return list(map(str, value))
     return value if value is None or isinstance(value, str | int) else True

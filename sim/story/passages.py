@@ -59,8 +59,10 @@ class Narrator:
         for strand, steps in beats.items():
             beats[strand] = [s for s in steps if s is strand.steps[0] or not _is_quoted(s, told)]
         current = [s for s in beats if s is lead or not self.selection.has_strayed(s, plot)]
-        if self.selection.is_one_to_one(lead) and (want := self.selection.seekers_want(lead)):
-            beats.setdefault(want, want.steps[:1])
+        for secret in [s for s in beats if s.pattern.needs and (beats[s][1:] or s is lead)]:
+            wanted = secret is not lead or self.selection.is_one_to_one(lead)
+            if wanted and (want := self.selection.seekers_want(secret)) and not beats.get(want):
+                beats[want] = want.steps[:1]
         if any(strand.premise and strand.pattern.minor and beats[strand] for strand in beats):
             beats[lead] = [step for step in beats[lead] if not step.rule.foreseen]
         lines = self._thinned(self._lines(beats), turns)
@@ -145,6 +147,7 @@ class Narrator:
 
     def _sentences(self, lines: list[_Line], lead: Strand) -> Iterator[Sentence]:
         before, previous, told, said = "", None, set[str](), ""
+        day_said = ""  # one `the next day` can be followed, and a chain of them cannot
         matters = {m for s, *_ in lines if not s.pattern.recurs for m in references(s)}
         for line in lines:
             step, group = line.steps[0], line.steps
@@ -158,8 +161,9 @@ class Narrator:
             plain = self.writer.write(step)
             within, named = line.strand is not lead, matters_of(step)
             aside = within and bool(named) and named.isdisjoint(matters)
+            relapse = step.rule.pattern.relapses and step is not line.strand.steps[0]
             later = previous and self._timing.days(previous[-1], step)
-            fitting = {"aside": aside, "many": group[1:], "again": plain in told}
+            fitting = {"aside": aside, "many": group[1:], "again": plain in told or relapse}
             fitting |= {"over": within and named and later, "within": within}
             form = next((f for f, fits in fitting.items() if fits and self.writer.has(step, f)), "")
             text = self.writer.write(step, form, group)
@@ -168,8 +172,9 @@ class Narrator:
             if text == before:
                 continue
             when = "" if line.is_premise else self._timing.when(group, previous)
-            if when and when == said:
+            if when and (when == said or when == self._timing.next_day == day_said):
                 when = self._timing.when(group, None)
+            day_said = when if previous is None or later else day_said
             worded = self.writer.after(when, self.writer.with_pronoun(text, before))
             yield self._sentence(worded, line)
             before, previous, said = text, None if line.is_premise else group, when or said

@@ -83,7 +83,8 @@ def _with_sequels(strands: Iterator[Strand]) -> dict[str, Strand]:
     by_key: dict[str, Strand] = {}
     for strand in strands:
         match, pattern = strand.match, strand.pattern
-        before = by_key.get(match.key) if pattern.recurs else found.get(match.joins)
+        again = pattern.recurs or (pattern.relapses and not match.cause)
+        before = by_key.get(match.key) if again else found.get(match.joins)
         if before and before.pattern is pattern:
             before.steps += strand.steps
             before.notes += strand.notes
@@ -168,7 +169,9 @@ class _Links:
 
     def _same_moment(self, strand: Strand) -> Iterator[Strand]:
         """An incident and a thread that it moves on."""
-        for step in strand.news:
+        for step in (
+            step for step in strand.news if step is strand.steps[0] or not step.rule.passing
+        ):
             for other, host in self._between(step.tick, step.tick):
                 earlier = strand if step.seq < other.seq else host
                 if host is not strand and earlier.pattern.gathers and self._meets(step, host):
@@ -178,7 +181,8 @@ class _Links:
         """A secret that one of two people keeps about the other."""
         people = self._finder.people_in(strand.steps[0])
         for host in self._lasting if strand.pattern.between and not strand.pattern.recurs else ():
-            if all(names_person(subject_of(host), name) for name in people):
+            hurts = host.steps[0].fields.get(host.pattern.stakes)
+            if not hurts and all(names_person(subject_of(host), name) for name in people):
                 yield host
 
     def _between(self, first: int, last: int) -> list[tuple[Step, Strand]]:

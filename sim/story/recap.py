@@ -186,7 +186,8 @@ class _Teller:
             unknown = strand.pattern.whole and strand.steps[0].tick >= self._first
             idle = not strand.news and len({note.clause for note in strand.notes}) < 2
             unclear = strand is plot.strand and not (strand.pattern.whole or self._is_clear(plot))
-            unknown = unknown or (not vague and (idle or unclear))
+            whim = strand.pattern.minor and not (strand.premise or strand.match.cause)
+            unknown = unknown or (not vague and (idle or unclear or whim))
             sentence = None if unknown else self._narrator.still_open(strand)
             if sentence and worths[plot] >= LEAST_SCORE:
                 who, sort = people_of(self._finder, strand)[:1], ("", strand.pattern.name)

@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from agentlife.sim.story.clauses import Value
+from agentlife.sim.text.people import species_of
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import object_in
 from agentlife.sim.world.clock import Clock
@@ -71,6 +72,7 @@ class Register(Struct):
     cut: list[str] = []
     said: dict[str, str] = {}
     items: dict[str, Item] = {}
+    taken_from: dict[str, str] = {}  # where each item lay before it last changed
     guests: dict[str, bool] = {}
     left: dict[str, int] = {}  # the tick at which each last did
     incidents: list[str] = []  # the world's own
@@ -126,7 +128,9 @@ class Register(Struct):
                 was, self.goals[key] = self.goals.get(key, ""), goal.status
                 percent, over = 100 * goal.minutes // max(1, goal.effort), goal.status != "open"
                 hosted = self.hosted.get(event.agent) if goal.kind == "host" and over else ""
-                fields = {"was": was, "percent": percent, "concerns": goal.subject or hosted}
+                concerns = goal.subject or hosted or species_of(goal.makes)
+                fields = {"was": was, "percent": percent, "concerns": concerns}
+                fields["lay"] = self.taken_from.get(goal.subject)
                 return fields | {"foe": self._foe(event.agent, event.tick)}
             case e.Felt(feeling=feeling):
                 kind, _, subject = feeling.key.partition(":")
@@ -181,6 +185,7 @@ class Register(Struct):
                 last = self.items.pop(event.name, None)
                 if item:
                     self.items[event.name] = item
+                self.taken_from[event.name] = last.place if last else ""
                 found = last and item and last.hidden and not item.hidden
                 return {
                     "uncovered": bool(found and last and last.hidden_by != event.agent),

@@ -73,7 +73,8 @@ def lone_strands(finder: Finder, tick: int) -> Iterator[Strand]:
         steps = [step for step in match.steps if step.tick <= tick]
         if not steps:
             break
-        gone = (n for n in finder.people_in(steps[0]) if steps[-1].tick < left.get(n, 0) <= tick)
+        last = max(step.tick for step in steps if step is steps[0] or not step.rule.passing)
+        gone = (n for n in finder.people_in(steps[0]) if last < left.get(n, 0) <= tick)
         deserter = next(gone, "")
         premise = steps[0].tick <= clock.ticks(PREMISE_MINUTES) and not match.cause
         notes = [note for note in match.notes if note.tick <= tick]

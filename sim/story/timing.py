@@ -10,6 +10,7 @@ _PARTS_OF_DAY = ((5, "night"), (12, "morning"), (18, "afternoon"), (22, "evening
 class Timing:
     def __init__(self, writer: Writer, clock: Clock, first: int, last: int) -> None:
         self._writer, self._clock, self._first, self._last = writer, clock, first, last
+        self.next_day = writer.words.say("lead.next_day")
 
     def when(self, group: list[Step], previous: list[Step] | None) -> str:
         """When it was, as seen from the sentence before."""
@@ -22,7 +23,7 @@ class Timing:
         if previous is None or self.days(previous[0], previous[-1]):
             return say("lead.on", day=day)
         if days := self.days(previous[0], group[0]):
-            return say("lead.next_day") if days == 1 else say("lead.on", day=day)
+            return self.next_day if days == 1 else say("lead.on", day=day)
         now, then, last = (self._part_of_day(s) for s in (group[0], previous[-1], group[-1]))
         return say("lead.same_day") if now != last else "" if now == then else say(f"lead.{now}")
 

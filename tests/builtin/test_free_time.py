@@ -101,3 +101,17 @@ def test_a_shed_does_not_keep_a_nurse_from_going_out_to_work(live):
     life = live(world + '[[places]]\nname = "shed"\nobjects = ["workbench"]', 4)
     shifts = life.started("Bo", "work")
     assert shifts and all(life.state.places[step.place].away for step in shifts)
+
+
+def test_a_plan_to_be_out_of_doors_gives_way_in_the_rain(live):
+    outdoors = FLAT.replace(
+        'hobbies = ["cooking"]', 'routine = "Watches birds in the park from ten to twelve."'
+    )
+    park = '[[places]]\nname = "park"\noutdoors = true\npublic = true\n'
+    life = live('uses = ["weather"]' + outdoors + park, 2.5)
+    assert any((b.place, b.action) == ("park", "rest") for b in life.state.agents["Bo"].blocks)
+    for _ in range(4):
+        life.god("set world weather 2")
+        life.run(30)
+    asked = [each for each in life.find("asked", agent="Bo") if each.ask.kind == "choose"]
+    assert life.state.agents["Bo"].place != "park" and len(asked) < 4

@@ -10,7 +10,7 @@ from agentlife.sim.world.records import Step
 from agentlife.worldmaps.loader import parse_world
 from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.write.saver import save_world
-from tests.support.stage import COTTAGE, Play
+from tests.support.stage import COTTAGE, Play, lived_in
 
 SAVING = """{ text = "Save up.", done_when = "self.coins >= 10", due = "day 1 11:00", \
 on_success = 'add_trust("Bo", self, 20)', on_failure = ["self.coins = 0"] }"""
@@ -129,10 +129,21 @@ def test_a_goal_to_get_an_animal_brings_a_real_one_home(start):
     play = start('"Get a kitten."')
     play.tell("Ann", *[Step("work", minutes=60, goal=1)] * 6)
     play.run(7 * 60)
+    assert len(play.state.agents) == 2
+    play.run(24 * 60)
     (pet,) = (agent for name, agent in play.state.agents.items() if name not in ("Ann", "Bo"))
     assert (pet.persona.species, pet.persona.home) == ("cat", "Ann's room")
     assert play.state.agents["Ann"].ties[pet.name].kind == "pet"
     assert not any("kitten" in name for name in play.state.items)
+
+
+def test_a_child_gets_an_animal_only_by_a_yes_from_an_adult_at_home(tmp_path):
+    world = cottage('"Get a puppy."').replace('name = "Ann"\n', 'name = "Ann"\nage = 7\n')
+    play = lived_in(tmp_path / "run", world)
+    play.run(11)
+    goal = play.state.agents["Ann"].goals[1]
+    assert (goal.kind, goal.about) == ("persuade", "Bo")
+    play.close()
 
 
 @pytest.mark.parametrize(("coins", "status"), [(12, "done"), (0, "failed")])

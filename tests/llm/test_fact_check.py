@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from agentlife.sim.engine.questions.types import Trouble
+from agentlife.sim.engine.questions.types import Seen, Trouble
 from agentlife.sim.world.clock import Clock
 from tests.llm.scenes import BRIEF, CLOCK, QUESTIONS
 from tests.llm.test_mind import Asking, step, with_brief
@@ -22,6 +22,8 @@ LINE = "The kettle is on."
         ({}, "I have not eaten anything since yesterday."),
         ({}, "That shower was lovely."),
         ({}, "The computer is broken."),
+        ({}, "Teo is cooking."),
+        ({"company": ()}, "Teo is cooking."),
         (FASTING | {"language": "zh"}, "我刚吃过早饭。"),
         ({"language": "zh"}, "我今天还没吃饭。"),
     ],
@@ -44,6 +46,8 @@ def test_what_the_day_contradicts_is_cut_from_a_thought_and_asked_for_again_in_s
         (FASTING, "Teo says that breakfast was burnt."),
         (FASTING | {"clock": Clock(CLOCK.start.replace(hour=13))}, "I already ate."),
         ({"troubles": (Trouble("c", "computer", "study", "broken", ""),)}, "The computer is dead."),
+        ({"company": (Seen("Teo", "cooking a meal"),)}, "Teo is cooking."),
+        ({}, "Teo is cooking tonight."),
         ({}, "I'm starving."),
         (FED, "I am tired of this."),
     ],

@@ -171,3 +171,10 @@ def test_dot_products_are_exact_in_any_order():
     exact = vectors.astype(np.float64) @ vectors[0].astype(np.float64)
     assert (vectors @ vectors[0] == exact).all()
     assert np.allclose((vectors**2).sum(axis=1), 1, atol=0.01)
+
+
+def test_recall_until_a_tick_is_recall_as_if_nothing_had_followed():
+    said = ["The kettle leaks.", "Rain again.", "I mended the kettle.", "A new kettle came."]
+    whole, early = (streams_of(remembered(each)).view("Ada") for each in (said, said[:2]))
+    assert whole.recall("kettle", 3, until=2) == early.recall("kettle", 3)
+    assert whole.recall("kettle", 3, until=0) == []

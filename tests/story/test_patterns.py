@@ -377,7 +377,7 @@ def test_each_low_stands_at_its_own_date():
     again = quarrel(2 * DAY, "quarrelled", "kite")
     finder = finder_after(*SECRET[:5], *low("Bo", DAY + 700), again, *low("Ann", 2 * DAY))
     text = told(finder, 3 * DAY)["Ann's secret"]
-    assert "leaves Bo in low" in text and "leaves Ann in low" in text
+    assert "set in for Bo," in text and "set in for Ann," in text
 
 
 def test_an_incident_is_no_part_of_a_story_that_merely_shares_its_words():

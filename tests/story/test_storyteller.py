@@ -171,6 +171,25 @@ def test_the_built_in_mind_chooses_in_character_and_the_sequel_follows(
         assert " ".join(rest[-1].split()[1:]) in " ".join(world.story()["recap"].split())
 
 
+def test_a_sequel_may_name_another_lead(worldmap):
+    story = """
+[[incidents]]
+name = "letter"
+at = "2026-03-02 08:10"
+roles = { self = "Noor" }
+says = "{self} gets a letter."
+then = "stamp"
+after = 1
+[[incidents]]
+name = "stamp"
+roles = { self = "Pim" }
+says = "{self} keeps the stamp."
+"""
+    with start(worldmap(LODGER + story)) as world:
+        world.step(minutes=90)
+        assert lines(world, "letter")[-1] == "Pim keeps the stamp."
+
+
 def test_the_manuals_example_is_told_to_its_end(worldmap):
     page = (Path(__file__).parents[2] / "docs/storyteller.md").read_text("utf-8")
     example = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[1]

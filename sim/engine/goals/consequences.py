@@ -13,9 +13,10 @@ from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import EFFORT_KINDS, Goal, GoalStatus
 from agentlife.sim.world.state import Agent
-from agentlife.worldmaps.model import Item
+from agentlife.worldmaps.model import Item, Later
 
 _FELT_HOURS, _CONFIDANT, _CELEBRATES = 60, 25, 50
+_FETCHING_HOURS = 24
 
 
 def follow(scope: TrueScope, agent: Agent, goal: Goal, status: GoalStatus, reason: str) -> None:
@@ -27,8 +28,8 @@ def follow(scope: TrueScope, agent: Agent, goal: Goal, status: GoalStatus, reaso
         feel(ctx, agent, f"goal:{goal.id}", words[:1].lower() + words[1:], amount, _FELT_HOURS)
     if f"behind:{goal.id}" in agent.feelings:
         feel(ctx, agent, f"behind:{goal.id}", "", 0, 0)
-    if done and goal.kind in ("buy", "gather") and (species := species_of(goal.makes)):
-        effects.apply(scope, [f'adopt(self, "{species}")'], goal.text)
+    if done and goal.kind in ("buy", "gather", "persuade") and (species := species_of(goal.makes)):
+        effects.postpone(scope, Later(_FETCHING_HOURS, (f'adopt(self, "{species}")',)), goal.text)
     elif done and goal.makes and not _is_a_fix(goal):
         _leave_behind(ctx, agent, goal)
     stated, usual = (

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals.kinds import kind_of
+from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.together.pastimes import game_named
 from agentlife.sim.text import grammar, intentions
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.messages import load_messages
-from agentlife.sim.text.people import tie_word
+from agentlife.sim.text.people import species_of, tie_word
 from agentlife.sim.text.statements import bearing, inquires, searches
 from agentlife.sim.text.words import mentions, names_person, terms, tokens
 from agentlife.sim.world import attributes
@@ -37,6 +38,9 @@ _LOOKING_BACK = ("inquire", "find", "peace", "persuade", "talk")
 
 def read(ctx: EngineContext, agent: Agent, goal: Goal) -> Goal:
     found = _Reader(ctx, agent, goal).goal()
+    wants_a_pet = found.kind in ("buy", "gather") and species_of(found.makes)
+    if wants_a_pet and roles.is_child(agent) and (carers := roles.carers(ctx, agent)):
+        found = replace(found, kind="persuade", about=carers[0].name)
     kind, due = kind_of(found.kind), goal.due
     dated = found.kind not in _LOOKING_BACK or intentions.found("time.limit", goal.text)
     if not due and dated and (time := intentions.deadline(goal.text, ctx.clock.time(ctx.tick))):

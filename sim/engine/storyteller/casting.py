@@ -74,6 +74,8 @@ def _players(
     awake: bool,
 ) -> list[str]:
     state = ctx.state
+    if not state.agents.keys().isdisjoint(of) and character_in(given or "") not in of:
+        given = None  # a sequel may name somebody else for a role
     holders = [
         of_character(name)
         for name, agent in state.agents.items()

@@ -83,7 +83,8 @@ class CallSession:
         cleaner = FieldCleaner(self.agent, others, preamble, prompt.hints)
         values = dict(cleaner.cleaned(recover(reply.text, keys, cut_off=reply.cut_off)))
         if brief:
-            values = FactCheck(brief, prompt.book).checked(values, last_chance=last_chance)
+            facts = FactCheck(brief, self.memories, prompt.book)
+            values = facts.checked(values, last_chance=last_chance)
         return Filled(values, last_chance)
 
 

@@ -1,30 +1,33 @@
 """What a model says or thinks of the character's own day, held against the state.
 
-Only what is on record in full can be checked: today's meals and washing, the needs, and the things
-in sight. Anything else may be memory, hearsay or invention.
+Only what is on record in full can be checked: today's meals and washing, the needs, the things in
+sight and the chores that others are seen at. Anything else may be memory, hearsay or invention.
 """
 
 import re
 from typing import Any
 
 from agentlife.sim.engine.questions.types import Brief
+from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.text.languages import language
+from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.messages import MessageCatalog
 from agentlife.sim.text.sentences import sentences
-from agentlife.sim.text.words import names_person
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.clock import MINUTES_A_DAY
 
 _PRIVATE = ("thought", "in_mind", "note")
 _DEEDS, _NEEDS = ("meal", "morning"), ("meal", "rest", "care")  # tags of actions, and of needs
 _CONTENT, _JUST_UP_MINUTES = 75, 30
+_LATELY_MINUTES, _LOOKS_BACK = 60, 30
 
 
 class FactCheck:
     """A false sentence is cut from a thought. Speech is asked for again, unless it is a lie."""
 
-    def __init__(self, brief: Brief, wording: MessageCatalog) -> None:
-        self._brief, self._wording = brief, wording
+    def __init__(self, brief: Brief, memories: Memories, wording: MessageCatalog) -> None:
+        self._brief, self._memories, self._wording = brief, memories, wording
         clock = brief.clock
         up_for = (clock.minute_of_day(brief.tick) - brief.persona.wakes) % MINUTES_A_DAY
         self._on_record = up_for <= clock.minutes(brief.tick) + _JUST_UP_MINUTES
@@ -68,12 +71,12 @@ class FactCheck:
         brief = self._brief
         if any(names_person(sentence, name) for name in brief.ties):
             sentence = re.sub(self._sign("addressing"), "", sentence)
-        if any(names_person(sentence, name) for name in brief.ties):
-            return None
+        if others := [name for name in brief.ties if names_person(sentence, name)]:
+            return next(filter(None, (self._unseen(sentence, name) for name in others)), None)
         for tag in _DEEDS:
             if self._says(f"not_done.{tag}", sentence) and self._has(tag, self._done):
                 return Unusable(f"done.{tag}")
-        if self._says("not_here_and_now", sentence):
+        if self._says("not_now", sentence) or self._says("not_me", sentence):
             return None
         so_far = [*self._done, *self._under_way, *earlier]
         for tag in _DEEDS if self._on_record else ():
@@ -84,6 +87,17 @@ class FactCheck:
             if well and self._says(f"wanting.{tag}", sentence):
                 return Unusable("content")
         return self._wrongly_broken(sentence)
+
+    def _unseen(self, sentence: str, name: str) -> Unusable | None:
+        """What somebody is said to be doing just now must be seen, or have been seen lately."""
+        said = re.search(re.escape(familiar(name)) + self._sign("is_doing"), sentence)
+        if said is None or self._says("not_now", sentence):
+            return None
+        seen = [each.doing for each in self._brief.company if each.name == name]
+        since = self._brief.tick - self._brief.clock.ticks(_LATELY_MINUTES)
+        lately = (m for m in self._memories.recent(_LOOKS_BACK) if m.tick >= since)
+        sights = seen or [m.text for m in lately if names_person(m.text, name)]
+        return None if terms(said[1]) & terms(" ".join(sights)) else Unusable("unseen", name=name)
 
     def _wrongly_broken(self, sentence: str) -> Unusable | None:
         troubles = self._brief.troubles
