@@ -78,15 +78,14 @@ def soak(days: float) -> Iterator[Figure]:
         met=sound and not errors,
     )
     yield from _journal_figures(what, folder, tally)
-    early = tally.samples[len(tally.samples) // 10 : len(tally.samples) // 2]
-    late = tally.samples[len(tally.samples) // 2 :]
+    tenth = len(tally.samples) // 10
+    early, late = tally.samples[tenth : len(tally.samples) // 2], tally.samples[-tenth:]
     for column, name in ((1, "threads"), (2, "open files")):
-        before, after = (max(sample[column] for sample in part) for part in (early, late))
-        baseline = f"{before} in the first half"
-        met = after <= before + 4  # a viewer or a poll may be under way at a sample
-        yield Figure(
-            f"{what}: most {name}", f"{after} in the second half", "no growth", baseline, met
-        )
+        # Each call under way has two threads, so peaks come by chance. A leak raises the floor.
+        start, end = ([sample[column] for sample in part] for part in (early, late))
+        before, after = (f"{min(part)} to {max(part)}" for part in (start, end))
+        baseline, met = f"{before} in the first half", min(end) <= min(start) + 2
+        yield Figure(f"{what}: {name}", f"{after} in the last tenth", "no growth", baseline, met)
     first, last = early[0], late[-1]
     yield Figure(
         f"{what}: resident memory, with litellm",

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.stage import Play
+from tests.support.stage import COTTAGE, Play
+from tests.support.talks import MORE, Scene
 
 
 @pytest.fixture
@@ -8,3 +9,10 @@ def play(tmp_path):
     cottage = Play(tmp_path / "run")
     yield cottage
     cottage.close()
+
+
+@pytest.fixture
+def scene(tmp_path):
+    play = Scene(tmp_path / "run", COTTAGE + MORE)
+    yield play
+    play.close()

@@ -149,3 +149,11 @@ def test_a_promise_of_silence_is_shown_with_no_deadline(what, dated):
     question = replace(QUESTIONS["speak"], brief=replace(BRIEF, promises=(promise,)))
     (line,) = (each for each in Asking(question).prompt.splitlines() if what in each)
     assert ("due" in line) == dated
+
+
+def test_an_attempt_must_say_more_than_the_menu_and_a_thought_more_than_the_persona():
+    copied = step("attempt", **{"with": "try anything"})
+    meant = step("attempt", thought="Dry and curious.", **{"with": "oil the hinge"})
+    asked = Asking("choose", {"steps": [copied]}, {"steps": [meant]})
+    (only,) = asked.answer.steps
+    assert (only.args, only.thought) == ({"what": "oil the hinge"}, "")

@@ -1,6 +1,6 @@
 import pytest
 
-from agentlife.sim.text.grammar import definite, gerund, owned_up
+from agentlife.sim.text.grammar import about, definite, gerund, owned_up
 from agentlife.sim.text.sentences import sentences
 
 
@@ -50,3 +50,15 @@ def test_sentences_end_after_quotations_and_not_after_titles():
 )
 def test_a_feeling_is_told_as_a_sentence(feeling, said):
     assert owned_up(feeling) == said
+
+
+@pytest.mark.parametrize(
+    ("words", "retold"),
+    [
+        ("I'd realised too late.", "Ann had realised too late."),
+        ("I'd never been there.", "Ann had never been there."),
+        ("I'd need a ladder.", "Ann would need a ladder."),
+    ],
+)
+def test_a_contraction_is_retold_as_had_or_would(words, retold):
+    assert about(words, "Ann", "she") == retold

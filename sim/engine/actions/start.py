@@ -212,6 +212,8 @@ def _start(
         busy = (d for d in diners if d.activity and d.activity.phase == "doing")
         if names := ctx.words.join(d.name for d in busy if d.until >= until):
             doing = ctx.words.say("household.cooking_for", names=names)
+        else:  # a mind's own words may have it eating already
+            doing = worded(ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args)
         ctx.start_cooldown(agent, meals.COOKING_FOR_ALL, _PREPARING_MINUTES + 1)
     if asleep and timetable.is_bedtime(ctx, agent, ctx.tick):
         until = timetable.night(ctx, agent, ctx.tick)[1]

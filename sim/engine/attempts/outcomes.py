@@ -50,7 +50,7 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     if any(effect.kind == "find_hidden" for effect in happened):
         outcome = "searched"  # what turns up need not be what was sought
     if outcome == "blocked" and not scene.currencies:
-        promises.note_obstacle(ctx, agent, scene.what)
+        promises.note_try(ctx, agent, scene.what)
     fact = language_of(told[0]).word_gap.join(told)
     ctx.emit(e.Attempted(scene.what, succeeded, agent=agent.name, text=fact))
     text = ctx.say(f"attempt.i_{outcome}", told=fact, **fields).strip()

@@ -9,12 +9,18 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.social import occasions
+from agentlife.sim.engine.social.promise_words import (
+    check_for,
+    is_a_handover,
+    matter_of,
+    recipient_of,
+)
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
 from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.statements import is_negative
-from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Promise, PromiseKind, Spoken
@@ -40,14 +46,14 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     if stated and not hours:
         due = min(ctx.clock.tick_at(stated), ctx.after(60 * _MOST_HOURS))
         opens = max(0, due - ctx.clock.ticks(_MEALTIME_MINUTES)) if meal_ends(text) else 0
-    kind, subject, target = _terms(ctx, by, text)
-    definite = stated or hours or _is_a_handover(text) or found("promise.speaks", text)
+    kind, subject, target = check_for(ctx, by, text)
+    definite = stated or hours or is_a_handover(text) or found("promise.speaks", text)
     vague = not definite or found("promise.manner", text) or found("promise.refrains", text)
     text = dated(text, now)
     promise = Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target)
     promise = replace(promise, unclear=kind == "word" and bool(vague))
     if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):
-        promise = replace(promise, recipient=_recipient(ctx, by, to, text.replace(subject, " ")))
+        promise = replace(promise, recipient=recipient_of(ctx, by, to, text.replace(subject, " ")))
     return _open(ctx, replace(promise, opens=opens if subject in _meals(ctx) else 0))
 
 
@@ -68,7 +74,7 @@ def to_keep(ctx: EngineContext, by: str, to: str, claim: str) -> str:
 def has_just_pledged(ctx: EngineContext, agent: Agent) -> bool:
     """Whether this minute's yes was to hand something over, which is not yet to have done so."""
     fresh = (p for p in ctx.state.promises.values() if (p.by, p.made) == (agent.name, ctx.tick))
-    return any(p.kind == "give" or _is_a_handover(p.text) for p in fresh)
+    return any(p.kind == "give" or is_a_handover(p.text) for p in fresh)
 
 
 def turn_down(ctx: EngineContext, agent: Agent, offer: Spoken) -> None:
@@ -80,20 +86,6 @@ def turn_down(ctx: EngineContext, agent: Agent, offer: Spoken) -> None:
             ctx.emit(e.PromiseChanged(promise.id, agent=agent.name, text=line))
             if by := ctx.state.agents.get(promise.by):  # the gist may hold only the promise
                 ctx.remember(by, "observation", line, 5, "seen", topic="promise")
-
-
-def item_in(ctx: EngineContext, agent: Agent, text: str) -> str:
-    carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
-    return max((name for name in carried if mentions(text, name)), key=len, default="")
-
-
-def item_asked_for(ctx: EngineContext, agent: Agent, asker: str, text: str) -> str:
-    """What a request asks to be handed to whoever makes it, and not kept or taken to another."""
-    item = item_in(ctx, agent, text)
-    wanted = item and found("promise.gives", text) and not found("promise.refrains", text)
-    return (
-        item if wanted and _recipient(ctx, agent, asker, text.replace(item, " ")) == asker else ""
-    )
 
 
 def keep_time(ctx: EngineContext) -> None:
@@ -122,7 +114,7 @@ def keep_time(ctx: EngineContext) -> None:
 def note_action(ctx: EngineContext, agent: Agent, doing: str = "") -> None:
     """A promise is kept as the deed ends, so that no next step is planned with it still open."""
     for promise in _bare_words(ctx, agent.name):
-        if not _is_a_handover(promise.text) and _matter(ctx, promise.text) & terms(doing):
+        if not is_a_handover(promise.text) and matter_of(ctx, promise.text) & terms(doing):
             _cast_doubt(ctx, promise)
     for promise in list(ctx.state.promises.values()):
         doable = promise.by == agent.name and promise.kind in ("do", "give")
@@ -136,7 +128,7 @@ def note_gift(ctx: EngineContext, agent: Agent, item: str) -> None:
     for promise in _bare_words(ctx, agent.name):
         meant = holder == promise.to or (holder and names_person(promise.text, holder))
         if holder != agent.name and meant and found("promise.brings", promise.text):
-            if _matter(ctx, promise.text) & terms(item):
+            if matter_of(ctx, promise.text) & terms(item):
                 _end(ctx, promise, "kept")
             else:
                 _cast_doubt(ctx, promise)
@@ -167,18 +159,17 @@ def note_meal(ctx: EngineContext, cook: Agent, diners: Collection[str]) -> None:
 def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[str]) -> None:
     """An attempt that works keeps a promise in much the same words, or one to pay those `paid`."""
     for promise in _bare_words(ctx, agent.name):
-        wanted = _matter(ctx, promise.text)
+        wanted = matter_of(ctx, promise.text)
         alike = 3 * len(wanted & terms(what)) >= 2 * len(wanted) > 0
         if promise.to in paid if found("promise.pays", promise.text) else alike:
             _end(ctx, promise, "kept")
-        elif wanted & terms(what):
-            _cast_doubt(ctx, promise)
+    note_try(ctx, agent, what)
 
 
-def note_obstacle(ctx: EngineContext, agent: Agent, what: str) -> None:
-    """A promise that was attempted, and that the world does not allow, can only lapse."""
+def note_try(ctx: EngineContext, agent: Agent, what: str) -> None:
+    """A promise that was attempted, without being plainly kept, can only lapse."""
     for promise in _bare_words(ctx, agent.name):
-        if _matter(ctx, promise.text) & terms(what):
+        if matter_of(ctx, promise.text) & terms(what):
             _cast_doubt(ctx, promise)
 
 
@@ -190,12 +181,12 @@ def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
     for promise in _bare_words(ctx, said.agent):
         named = any(name != promise.to and names_person(promise.text, name) for name in said.to)
         speaks = found("promise.speaks", promise.text)
-        wanted = _matter(ctx, replaced("promise.speaks", promise.text, " "))
+        wanted = matter_of(ctx, replaced("promise.speaks", promise.text, " "))
         shared = len(wanted & terms(said.line.words))
         later = promise.made < ctx.after(-_SAME_TALK_MINUTES)
         if named and speaks and promise.made < ctx.tick and 2 * shared >= len(wanted):
             _end(ctx, promise, "kept")
-        elif (named or (later and (speaks or shared))) and not _is_a_handover(promise.text):
+        elif (named or (later and (speaks or shared))) and not is_a_handover(promise.text):
             _cast_doubt(ctx, promise)
 
 
@@ -211,7 +202,7 @@ def _tells_of(ctx: EngineContext, said: e.Said, earlier: Spoken | None, promise:
         untold = (p for p in ctx.state.promises.values() if not p.known)
         if [p for p in untold if (p.by, p.to) == (promise.by, promise.to)] == [promise]:
             return True  # `it is done` can mean no other
-    wanted = _matter(ctx, promise.text)
+    wanted = matter_of(ctx, promise.text)
 
     def bears(words: str) -> bool:
         return len(wanted & terms(words)) >= min(2, len(wanted) or 1)
@@ -229,21 +220,10 @@ def _cast_doubt(ctx: EngineContext, promise: Promise) -> None:
         ctx.emit(e.PromiseChanged(promise.id, replace(promise, unclear=True), agent=promise.by))
 
 
-def _is_a_handover(text: str) -> bool:
-    return bool(found("promise.brings", text) or found("promise.pays", text))
-
-
 def _bare_words(ctx: EngineContext, name: str) -> list[Promise]:
     """Someone's open promises to do something that the state has no test for."""
     own = (p for p in ctx.state.promises.values() if (p.by, p.status) == (name, "open"))
     return [p for p in own if p.kind == "word" and not found("promise.refrains", p.text)]
-
-
-def _matter(ctx: EngineContext, text: str) -> frozenset[str]:
-    """The terms of a promise, without its deadline and its people."""
-    for name in ctx.state.agents:
-        text = text.replace(name, " ")
-    return terms(replaced("promise.deadline", text))
 
 
 def have_it_out(ctx: EngineContext, people: set[str]) -> None:
@@ -253,41 +233,8 @@ def have_it_out(ctx: EngineContext, people: set[str]) -> None:
             ctx.emit(e.PromiseChanged(promise.id))
 
 
-def _terms(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, str]:
-    if found("promise.refrains", text):
-        return "word", "", ""
-    stowed = (name for name, item in ctx.state.items.items() if item.hidden_by == by.name)
-    if item := item_in(ctx, by, text) or next((n for n in stowed if mentions(text, n)), ""):
-        return ("give", item, "") if found("promise.gives", text) else ("word", "", "")
-    actions = ctx.catalog.actions.values()
-    mend = next((spec.name for spec in actions if spec.aim == "broken"), "")
-    for name, believed in by.known_objects.items():
-        thing = ctx.state.objects.get(name)
-        if mend and thing and believed == "broken" and mentions(text, thing.name):
-            return "do", mend, name
-    verb = stem(next(iter(tokens(text)), ""))
-    verb *= verb in terms(text)  # `be` or `get` names no action
-    for spec in actions:
-        does = ctx.catalog.wording(spec).does
-        meal = "shared" in spec.tags or ("meal" in spec.tags and meal_ends(text))
-        same_verb = verb == stem(spec.name.partition("_")[0]) and (
-            terms(text) == {verb} or meal or len(terms(text) & terms(does)) > 1
-        )
-        same_verb = same_verb or ("shared" in spec.tags and bool(found("promise.cooks", text)))
-        if spec.aim in ("object", "here") and (same_verb or mentions(text, does)):
-            return "do", spec.name, ""
-    return "word", "", ""
-
-
 def _meals(ctx: EngineContext) -> list[str]:
     return [name for name, tags in ctx.catalog.tags.items() if "meal" in tags]
-
-
-def _recipient(ctx: EngineContext, by: Agent, to: str, text: str) -> str:
-    """Whom the words name, and else whom they were said to. `Bo's key` does not name Bo."""
-    text = replaced("promise.owner", text)
-    named = [n for n in ctx.state.agents if n != by.name and names_person(text, n)]
-    return named[0] if named and to not in named and not found("promise.you", text) else to
 
 
 def _open(ctx: EngineContext, promise: Promise) -> str:
@@ -383,9 +330,9 @@ def _is_evident(ctx: EngineContext, promise: Promise) -> bool:
         return occasion is not None and to.name in occasion.attended
     if promise.recipient == to.name or (
         promise.kind == "word"
-        and _is_a_handover(promise.text)
+        and is_a_handover(promise.text)
         and by is not None
-        and _recipient(ctx, by, to.name, promise.text) == to.name
+        and recipient_of(ctx, by, to.name, promise.text) == to.name
     ):
         return True
     if (thing := state.objects.get(promise.target)) and thing.place == to.place:
@@ -413,7 +360,7 @@ def _take_in(ctx: EngineContext, promise: Promise) -> None:
     to = ctx.state.agents[promise.to]
     adjust(ctx, to, promise.by, trust=_TRUST_KEPT)
     by = ctx.state.agents.get(promise.by)
-    if by and (promise.kind == "give" or _is_a_handover(promise.text)):
+    if by and (promise.kind == "give" or is_a_handover(promise.text)):
         judging.note_agreement(ctx, by, Spoken(to.name, promise.text))
     if promise.kind in ("give", "do", "word"):
         text = ctx.say("promise.was_kept", name=promise.by, what=promise.text)

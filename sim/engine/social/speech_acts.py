@@ -7,6 +7,7 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.social import promises
+from agentlife.sim.engine.social.promise_words import item_asked_for, item_in
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.words import mentions
@@ -28,11 +29,11 @@ def addressee(agent: Agent, talk: Conversation) -> str:
 def item_handed_over(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line) -> str:
     """What the speaker gives with this line, if they have it."""
     if line.act == "give":
-        return promises.item_in(ctx, agent, line.subject or line.words)
+        return item_in(ctx, agent, line.subject or line.words)
     asked = answered(agent, talk)
     if not (asked and asked.act == "request" and line.act == "agree"):
         return ""
-    return promises.item_asked_for(ctx, agent, asked.speaker, asked.subject or asked.words)
+    return item_asked_for(ctx, agent, asked.speaker, asked.subject or asked.words)
 
 
 def perform(

@@ -13,6 +13,7 @@ from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, one_of, text, whole
 from agentlife.sim.text import words
 from agentlife.sim.text.languages import language
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import normalize
 
@@ -123,9 +124,11 @@ class ActionList:
         return self.activity(phrase) or option.doing
 
     def _own_words(self, thought: str) -> str:
-        """A small model copies a line of the menu in place of a thought."""
+        """A small model copies a line of the menu, or of its persona, in place of a thought."""
         listed = (normalize(options[0].does) for options in self._offered.values())
-        return "" if normalize(thought) in listed else thought
+        persona = {normalize(each) for each in sentences(self._page.system.replace("\n", " "))}
+        copied = any(normalize(each) in persona for each in sentences(thought))
+        return "" if copied or normalize(thought) in listed else thought
 
     def activity(self, phrase: str) -> str:
         """The model's words for what is being done, or nothing if they cannot follow a name."""
@@ -246,6 +249,8 @@ def _arguments(option: Option, entry: Filled) -> dict[str, str]:
         value = given.get(parameter.name, "").strip(" <>\"'") or nested[0].text(parameter.name)
         if not value and "freeform" in option.tags:
             value = entry.text("doing")
+        if "freeform" in option.tags and words.terms(value) <= words.terms(option.does):
+            value = ""  # it is only the menu's line
         if parameter.choices:
             value = closest(value, parameter.choices) or ""
         elif parameter.type in ("integer", "number"):

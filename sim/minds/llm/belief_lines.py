@@ -1,4 +1,4 @@
-"""What a character believes and has promised, as lines of a prompt."""
+"""What a character believes, as lines of a prompt."""
 
 from collections.abc import Collection
 

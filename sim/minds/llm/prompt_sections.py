@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterable, Sequence, Set
 
-from agentlife.sim.engine.questions.types import Brief, KnownOccasion, KnownValues, Seen
+from agentlife.sim.engine.questions.types import Brief, KnownValues, Seen
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import belief_lines, terms
+from agentlife.sim.minds.llm.engagement_lines import occasion_line, promise_line, relative_time
 from agentlife.sim.minds.llm.outdated import Outdated
 from agentlife.sim.minds.llm.outlines import is_outcome, news_since
 from agentlife.sim.minds.llm.prompt import Prompt, Wording, quoted, whole_sentences
-from agentlife.sim.text import intentions
 from agentlife.sim.text.people import describe_tie, tie_word
 from agentlife.sim.text.sentences import bare
-from agentlife.sim.world.records import Block, Goal, Memory, Promise, Recalled, Step
+from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Step
 
 _NEED_LEVELS = (15, 35, 60)
 _MARKED_MOOD, _DISTRUST, _OF_THE_HEART = 15, -20, ("smitten:", "devoted:", "unhappy:")
@@ -178,7 +178,7 @@ class PromptSections(Prompt):
             or occasion.stance == "heard"
             or (hosted and (occasion.host == brief.name or occasion.stance == "going"))
         )
-        self.section("occasions", map(self._occasion, shown))
+        self.section("occasions", (occasion_line(self, brief, each) for each in shown))
 
     def show_duty(self) -> None:
         if duty := self.brief.duty:
@@ -257,7 +257,8 @@ class PromptSections(Prompt):
         )
         lasting = (wish for wish in brief.wishes if wish.kind in _RESOLUTIONS)
         lines += [self.line("resolved", wish.words) for wish in lasting]
-        self.section("now", [*lines, *dict.fromkeys(map(self._promise, brief.promises)), *more])
+        lines += dict.fromkeys(promise_line(self, brief, each) for each in brief.promises)
+        self.section("now", [*lines, *more])
 
     def outburst(self, listeners: Collection[str]) -> str:
         low = self.brief.low
@@ -286,11 +287,7 @@ class PromptSections(Prompt):
         return self.say("time.now", day=days, weekday=weekday, time=clock.hhmm(tick))
 
     def relative_time(self, tick: int) -> str:
-        clock = self.brief.clock
-        days = (clock.time(tick).date() - clock.time(self.brief.tick).date()).days
-        named = {0: "today", -1: "yesterday", 1: "tomorrow"}
-        key = named.get(days, "ago" if days < 0 else "ahead")
-        return self.say(f"time.{key}", time=clock.hhmm(tick), days=abs(days))
+        return relative_time(self, self.brief, tick)
 
     def _persona(self) -> str:
         brief, persona = self.brief, self.brief.persona
@@ -333,26 +330,6 @@ class PromptSections(Prompt):
         claim = belief_lines.claim_in(self.brief, memory) if memory.origin else None
         return (claim and self.memories.get(claim.belief.memory)) or memory
 
-    def _promise(self, promise: Promise) -> str:
-        mine = promise.by == self.brief.name
-        starts = (each.start for each in self.brief.occasions if each.name == promise.subject)
-        mirror = (promise.to, promise.by, promise.text, "open")
-        both = any((p.by, p.to, p.text, p.status) == mirror for p in self.brief.promises)
-        mutual = both and (promise.kind, promise.status) == ("attend", "open")
-        start: int | None = next(starts, None)
-        # The engine gives these an end that nobody spoke of.
-        undated = (promise.kind == "attend" and start is None) or promise.kind == "keep"
-        undated |= bool(intentions.found("promise.refrains", promise.text))
-        status = "undated" if undated and promise.status == "open" else promise.status
-        return self.say(
-            "promise.mutual"
-            if mutual and not undated
-            else f"promise.{'mine' if mine else 'theirs'}.{status}",
-            name=promise.to if mine else promise.by,
-            what=promise.text,
-            when=self.relative_time(promise.due if start is None else start),
-        )
-
     def _memory(self, memory: Memory) -> str:
         if claim := belief_lines.claim_in(self.brief, memory):
             return belief_lines.belief(self, self.brief, claim, self.memories)
@@ -368,22 +345,6 @@ class PromptSections(Prompt):
         if f"memory.{memory.type}" in self.book:
             return self.say(f"memory.{memory.type}", text=words)
         return f"({self.relative_time(memory.tick)}) {words}"
-
-    def _occasion(self, occasion: KnownOccasion) -> str:
-        me = self.brief.name
-        invites = occasion.host == me and not occasion.private
-        stance: str = "host" if invites else "came" if occasion.came else occasion.stance
-        party = occasion.private and me in (occasion.host, *occasion.guests)
-        stance = "agreed" if party and stance == "going" else stance
-        return self.say(
-            "line.appointment" if party else "line.occasion",
-            names=self.listed(name for name in (occasion.host, *occasion.guests) if name != me),
-            name=occasion.name,
-            host=occasion.host,
-            place=occasion.place,
-            when=self.relative_time(occasion.start),
-            stance=self.say(f"stance.{stance}"),
-        )
 
     def _person(self, name: str, job: str) -> str:
         tie = self.brief.ties.get(name)

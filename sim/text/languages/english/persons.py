@@ -7,6 +7,10 @@ from agentlife.sim.text.lexicon import familiar, word_class
 
 _TOKEN = re.compile(r"[\w]+(?:['’-]\w+)*|\s+|.")
 _EXPANDED = {"I'm": "I am", "I've": "I have", "I'd": "I would", "I'll": "I will"}
+_HAD = re.compile(
+    r"\bI['’]d(?= (?:(?:never|already|just|always|not) )?"
+    r"(?:\w+[^e\W]ed|better|been|done|gone|seen|known|taken|forgotten|made|said|told|thought)\b)"
+)
 _FIRST = ("I", "me", "my", "mine", "myself")
 _FORMS = {
     "she": ("she", "her", "her", "hers", "herself"),
@@ -52,6 +56,7 @@ def _word_before(tokens: list[str], at: int) -> str:
 
 
 def about(text: str, name: str, pronouns: str = "they") -> str:
+    text = _HAD.sub("I had", text)
     text = re.sub(r"\bI['’](?:m|ve|d|ll)\b", lambda hit: _EXPANDED[hit[0].replace("’", "'")], text)
     tokens, named, quoted = _TOKEN.findall(text), False, False
     forms, other = _third_person(pronouns), ""

@@ -1,0 +1,52 @@
+"""What a character has promised or is invited to, and when, as lines of a prompt."""
+
+from agentlife.sim.engine.questions.types import Brief, KnownOccasion
+from agentlife.sim.minds.llm.prompt import Prompt
+from agentlife.sim.text import intentions
+from agentlife.sim.world.records import Promise
+
+
+def promise_line(page: Prompt, brief: Brief, promise: Promise) -> str:
+    mine = promise.by == brief.name
+    starts = (each.start for each in brief.occasions if each.name == promise.subject)
+    mirror = (promise.to, promise.by, promise.text, "open")
+    both = any((p.by, p.to, p.text, p.status) == mirror for p in brief.promises)
+    mutual = both and (promise.kind, promise.status) == ("attend", "open")
+    start: int | None = next(starts, None)
+    # The engine gives these an end that nobody spoke of.
+    undated = (promise.kind == "attend" and start is None) or promise.kind == "keep"
+    undated |= bool(intentions.found("promise.refrains", promise.text))
+    status = "undated" if undated and promise.status == "open" else promise.status
+    return page.say(
+        "promise.mutual"
+        if mutual and not undated
+        else f"promise.{'mine' if mine else 'theirs'}.{status}",
+        name=promise.to if mine else promise.by,
+        what=promise.text,
+        when=relative_time(page, brief, promise.due if start is None else start),
+    )
+
+
+def occasion_line(page: Prompt, brief: Brief, occasion: KnownOccasion) -> str:
+    me = brief.name
+    invites = occasion.host == me and not occasion.private
+    stance: str = "host" if invites else "came" if occasion.came else occasion.stance
+    party = occasion.private and me in (occasion.host, *occasion.guests)
+    stance = "agreed" if party and stance == "going" else stance
+    return page.say(
+        "line.appointment" if party else "line.occasion",
+        names=page.listed(name for name in (occasion.host, *occasion.guests) if name != me),
+        name=occasion.name,
+        host=occasion.host,
+        place=occasion.place,
+        when=relative_time(page, brief, occasion.start),
+        stance=page.say(f"stance.{stance}"),
+    )
+
+
+def relative_time(page: Prompt, brief: Brief, tick: int) -> str:
+    clock = brief.clock
+    days = (clock.time(tick).date() - clock.time(brief.tick).date()).days
+    named = {0: "today", -1: "yesterday", 1: "tomorrow"}
+    key = named.get(days, "ago" if days < 0 else "ahead")
+    return page.say(f"time.{key}", time=clock.hhmm(tick), days=abs(days))
