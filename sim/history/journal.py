@@ -243,13 +243,14 @@ class Journal:
     ) -> Iterator[tuple[int, Event]]:
         seq = block.first_seq
         try:
-            for seq, line in enumerate(block.lines(), block.first_seq):
+            lines = block.lines()
+            if len(lines) != block.last_seq - block.first_seq + 1:
+                raise self._damaged(seq, "its block has the wrong number of events")
+            for seq, line in enumerate(lines, block.first_seq):
                 if seq > after_seq and (wanted is None or wanted(line)):
                     yield seq, decode_event(line)
         except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
             raise self._damaged(seq, error) from error
-        if seq != block.last_seq:
-            raise self._damaged(seq, "its block has the wrong number of events")
 
     def _damaged(self, seq: int, cause: object) -> JournalDamaged:
         return JournalDamaged(

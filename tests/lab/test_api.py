@@ -12,11 +12,11 @@ from tests.support.hosts import cli, state_of
 def test_the_example_in_the_manual(capsys):
     page = (Path(__file__).parents[2] / "docs/python-api.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
-    whole, bedless, answer, *actions, thought = capsys.readouterr().out.splitlines()
+    whole, bedless, answer, *actions, doing = capsys.readouterr().out.splitlines()
     assert re.fullmatch(r"studio-1 slept [1-9][\d.]+ napped .*", whole)
     assert re.fullmatch(r"\S+ slept 0 napped [1-9][\d.]+", bedless)
     assert "bed" in answer
-    assert len(actions) == 3 and thought
+    assert len(actions) == 3 and doing.startswith("Mira is")
 
 
 def test_records_are_those_of_the_log():

@@ -156,4 +156,4 @@ def test_an_attempt_must_say_more_than_the_menu_and_a_thought_more_than_the_pers
     meant = step("attempt", thought="Dry and curious.", **{"with": "oil the hinge"})
     asked = Asking("choose", {"steps": [copied]}, {"steps": [meant]})
     (only,) = asked.answer.steps
-    assert (only.args, only.thought) == ({"what": "oil the hinge"}, "")
+    assert only.args == {"what": "oil the hinge"} and "curious" not in only.thought

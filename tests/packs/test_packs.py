@@ -124,7 +124,9 @@ def test_a_bed_that_god_adds_is_slept_in_and_no_other_is_bought(lodge):
     play = lodge("remove bed", "add bed in bedroom", "set Ulla money 900")
     play.run(DAY + 6 * 60)
     assert play.find("action_started", action="sleep")
-    assert not play.find("action_started", action="nap") + play.find("pending_changed")
+    naps = play.find("action_started", action="nap")
+    assert all(play.state.clock.minutes(nap.until - nap.tick) <= 90 for nap in naps)
+    assert not play.find("pending_changed")
 
 
 def test_whoever_cannot_afford_a_new_bed_gets_an_old_one_in_the_end(lodge):

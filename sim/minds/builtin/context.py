@@ -171,7 +171,8 @@ class MindContext:
 
     def think_back(self, query: str, count: int = 3) -> None:
         """Recall from before the last half hour, which is in mind anyway, and not yet embedded."""
-        self.recall(query, count, self._a_while_ago)
+        if not self.recall(query, count, self._a_while_ago):
+            self.recall(query, count)
 
     @property
     def _a_while_ago(self) -> int:
