@@ -36,6 +36,7 @@ class Pattern:
     recurs: bool = False  # those with one key are told as one
     relapses: bool = False  # one that nothing set off carries on the last with its key
     between: bool = False  # it is linked to a secret that names both of its people and is no wrong
+    announced: bool = False  # one that the worldmap sets up is told like its own incidents
     shares: bool = False  # two plots with one title share a heading
     minor: bool = False  # it goes without saying in a `whole` story that outlasts it
     needs: list[str] | None = None  # without one of these clauses, it is too vague for a side plot

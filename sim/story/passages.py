@@ -32,8 +32,11 @@ class _Line(NamedTuple):
         return self.strand.premise and self.steps[0] is self.strand.steps[0]
 
     @property
-    def seq(self) -> int:
-        return (self.strand if self.felt else self).steps[0].seq
+    def order(self) -> tuple[int, int]:
+        """What ends a talk belongs at the `moment` of the words that settled it."""
+        step = (self.strand if self.felt else self).steps[0]
+        moment = step.fields.get("moment")
+        return moment if isinstance(moment, int) else step.tick, step.seq
 
 
 class Narrator:
@@ -75,9 +78,9 @@ class Narrator:
         for strand in {s.match.key: s for s in felt if not s.ongoing}.values():
             days.setdefault(self._clock.time(strand.steps[0].tick).date(), []).append(strand)
         lines += [line for group in days.values() for line in self._aftermath(group)]
-        lines.sort(key=lambda line: (not line.is_premise, not line.is_premise and line.seq))
+        lines.sort(key=lambda line: (not line.is_premise, () if line.is_premise else line.order))
         lasting = self._aftermath([strand for strand in felt if strand.ongoing])
-        standings = {each.text: each for each in self._standings(current)}
+        standings = {each.text: each for each in (*self._answered(lead), *self._standings(current))}
         unsettled = islice(self._unsettled(lead, set(beats), people), _MOST_UNSETTLED)
         return (*self._sentences([*lines, *lasting], lead), *unsettled, *standings.values())
 
@@ -112,7 +115,7 @@ class Narrator:
             key=lambda line: (not line.strand.pattern.once, not line.strand.pattern.minor)
         )
         # Where two threads have one event, an opening tells it, or else the weightier thread.
-        lines.sort(key=lambda line: (line.seq, line.steps[0] is not line.strand.steps[0]))
+        lines.sort(key=lambda line: (line.order, line.steps[0] is not line.strand.steps[0]))
         told, echo = list[_Line](), self._clock.ticks(_ECHO_MINUTES)
         for line in (line for line in lines if not line.is_premise):
             step, before = line.steps[0], told[-1].steps[-1] if told else None
@@ -192,6 +195,12 @@ class Narrator:
                 yield from self._standings([row])
             elif over_it and (sentence := self.still_open(row)):
                 yield sentence
+
+    def _answered(self, lead: Strand) -> Iterator[Sentence]:
+        """Among many people, a secret is told for its seeker's sake, and ends with the search."""
+        want = self.selection.seekers_want(lead) if self.selection.is_one_to_one(lead) else None
+        if want and not want.ongoing and self.writer.has(last := want.steps[-1], "stands"):
+            yield self._sentence(self.writer.write(last, "stands"), _Line(want, [last]))
 
     def _is_dropped(self, strand: Strand, step: Step) -> bool:
         """Whether nothing follows the step, not even a fresh try in much the same words."""

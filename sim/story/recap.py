@@ -69,7 +69,8 @@ class _Teller:
         top = max((plot.score(self._first) for plot in ranked), default=0)
         chief = [plot for plot in ranked if plot.strand.authored]
         chief = chief or [plot for plot in ranked if plot.score(self._first) >= _CHIEF_SHARE * top]
-        for plot in chief:
+        chief += [p for p in ranked if p.strand.premise and p.strand.pattern.announced]
+        for plot in dict.fromkeys(chief):
             self._add(plot, _FIRST_SHARE)
         for plot in list(self._told):
             self._add(plot, _PLOT_SHARE)

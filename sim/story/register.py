@@ -57,6 +57,7 @@ class Register(Struct):
     liking: dict[str, int] = {}
     felt: dict[str, int] = {}  # the tick at which each feeling last came
     amends: dict[str, list[str]] = {}  # who last apologised or was forgiven in a talk, and to whom
+    amended: dict[str, int] = {}  # the tick at which that was
     apologies: dict[str, list[str]] = {}  # who made them in a talk
     denials: dict[str, str] = {}  # who has denied something in a talk, and not owned up since
     foes: dict[str, tuple[str, int]] = {}  # each one's latest unmended quarrel: with whom, and when
@@ -100,6 +101,7 @@ class Register(Struct):
                 both = [event.agent, other]
                 if line.act in ("apologise", "forgive") and other:
                     self.amends[event.conversation] = both if line.act != "forgive" else both[::-1]
+                    self.amended[event.conversation] = event.tick
                 if line.act == "apologise":
                     self.apologies.setdefault(event.conversation, []).append(event.agent)
                 if line.denies:
@@ -167,6 +169,7 @@ class Register(Struct):
                 denier = self.denials.pop(event.conversation, "")
                 if denier in event.people and apologies and apologies[0] != denier:
                     fields |= {"denier": denier, "accuser": apologies[0]}
+                fields["moment"] = self.amended.pop(event.conversation, None)
                 fields["apologised"] = sorry in apologies
                 return fields | {"outcome": outcome, "sorry": sorry, "other": wronged}
             case e.PromiseChanged(promise=promise) if promise:

@@ -47,6 +47,7 @@ def _fields(id: str, language: str) -> tuple[str, ...]:
     names = {name for text in texts for name, _ in FIELD.findall(text)}
     pattern = clause.pattern
     names |= {pattern.stakes, pattern.outcome, *pattern.refers}
+    names |= {"moment"} if clause.event == "quarrel_changed" else set()
     if clause.stage == "opens":
         names |= {pattern.about, "since" if pattern.follows else "", "cast" * pattern.whole}
     return tuple(sorted(names - {"", "count", "agents"}))

@@ -18,8 +18,8 @@ class Timing:
         long = self._clock.minutes(self._last - self._first) >= 8 * 24 * 60
         dated = long or (self._clock.time(self._last) - time).days >= 7
         day, end = (self._writer.day(step.tick, dated=dated) for step in (group[0], group[-1]))
-        if self.days(group[0], group[-1]):
-            return say("lead.between", day=day, end=end)
+        if span := self.days(group[0], group[-1]):
+            return say("lead.between" if span > 1 else "lead.both", day=day, end=end)
         if previous is None or self.days(previous[0], previous[-1]):
             return say("lead.on", day=day)
         if days := self.days(previous[0], group[0]):

@@ -155,3 +155,14 @@ def test_a_goal_to_help_ends_as_the_others_goal_does(start, coins, status):
     play.god(f"set Ann coins {coins}")
     play.run(100)
     assert play.state.agents["Cy"].goals[1].status == status
+
+
+def test_a_second_try_is_not_due_on_the_day_that_was_missed(tmp_path):
+    retries = []
+    for seed in range(4):
+        goal = """{ text = "Write Monday's sermon.", due = "day 1 10:00" }"""
+        play = Play(tmp_path / str(seed), cottage(goal), seed=seed)
+        play.run(70)
+        retries += [g for g in play.state.agents["Ann"].goals.values() if g.source == "goal"]
+        play.close()
+    assert retries and not any(goal.due for goal in retries)

@@ -301,3 +301,19 @@ def test_nobody_is_said_to_wait_for_someone_who_has_come(scene):
     started = scene.find("action_started", agent="Ann", action="attend")
     assert started
     assert all(each.doing != "waiting for Bo" for each in started)
+
+
+def test_no_peace_is_made_by_an_apology_that_is_refused(tmp_path):
+    world = COTTAGE.replace('job = "gardener"', 'goals = ["Make peace with Ann."]')
+    scene = Scene(tmp_path / "run", world + MORE)
+    scene.god("convince Bo jam")
+    for _ in range(12):
+        scene.talk(
+            says("Bo", "Lovely day.", tone="warm"),
+            says("Ann", "I am sorry.", act="apologise", claim="jam"),
+            says("Bo", "You are dear to me, but not yet.", tone="warm", act="refuse"),
+        )
+    scene.run(11)
+    goal = scene.state.agents["Bo"].goals[1]
+    scene.close()
+    assert (goal.kind, goal.status) == ("peace", "open")

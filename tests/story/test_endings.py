@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Goal, Tie
+from agentlife.sim.world.records import Goal, Spoken, Tie
 from agentlife.worldmaps.model import Item, WorldObject
 from tests.story.test_patterns import DAY, SECRET, finder_after, quarrel, told
 
@@ -55,3 +55,20 @@ def test_the_next_day_is_not_said_twice_without_a_date_between():
     finder = finder_after(*(quarrel(*row) for row in (*rows, (3 * DAY, "reconciled"))))
     (text,) = told(finder, 4 * DAY).values()
     assert text.count("The next day") == 1 and "On Thursday" in text
+
+
+def test_a_pardon_comes_before_what_happened_while_the_talk_went_on():
+    def says(name, act, other, tick):
+        line = Spoken(name, "Well.", act=act, claim="kite")
+        return e.Said(f"x/{tick}", "x", line, (other,), "lane", agent=name, tick=tick)
+
+    accusation = Spoken("Cy", "You!", act="accuse", claim="kite")
+    finder = finder_after(
+        *SECRET[:5],
+        says("Ann", "apologise", "Bo", 2 * DAY),
+        says("Bo", "forgive", "Ann", 2 * DAY + 6),
+        e.Said("y/1", "y", accusation, ("Ann",), "lane", agent="Cy", tick=2 * DAY + 12),
+        quarrel(2 * DAY + 18, "reconciled", "kite"),
+    )
+    text = told(finder, 3 * DAY)["Ann's secret"]
+    assert text.index("Bo forgives") < text.index("Cy confronts")

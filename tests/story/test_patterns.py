@@ -234,7 +234,7 @@ def test_among_many_people_a_secret_is_told_between_two_of_them():
     )
     assert told(finder, 3 * DAY)["Ann's secret"].endswith(
         "Bo learns the truth from Cy. Ann and Bo quarrel. Ann and Bo have not made it up. "
-        "By now, the secret has reached Cy and Bo."
+        "By now, Cy and Bo have heard the secret."
     )
 
 
@@ -258,7 +258,7 @@ def test_a_belief_that_goes_to_and_fro_is_told_once_and_a_doubter_has_still_hear
     assert "Bo takes Ann's word for it" in told(finder, DAY + 800)["Ann's secret"]
     assert told(finder, 3 * DAY)["Ann's secret"].endswith(
         "Bo learns the truth from Cy. The next day, Bo has had doubts, but in the end is convinced "
-        "by Cy that it is true. By now, the secret has reached Cy and Bo."
+        "by Cy that it is true. By now, Cy and Bo have heard the secret."
     )
 
 

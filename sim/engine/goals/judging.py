@@ -218,6 +218,18 @@ def _has_gone_round(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
     return met >= max(1, min(_MANY_PEOPLE, people - 1))
 
 
+def _is_at_peace(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
+    """Liking is not enough while a quarrel or a wrong between the two still hurts."""
+    hurts = (
+        feeling.about == other and feeling.key.startswith(("quarrel:", "claim:"))
+        for name, other in ((agent.name, goal.about), (goal.about, agent.name))
+        if name in ctx.state.agents
+        for feeling in ctx.state.agents[name].felt(ctx.tick)
+        if feeling.amount < 0
+    )
+    return _conditions_hold(ctx, agent, goal) and not any(hurts)
+
+
 def _is_repaired(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
     return goal.subject in ctx.state.objects and ctx.state.objects[goal.subject].state == "ok"
 
@@ -228,6 +240,7 @@ def _was_kept_up(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
 
 _CHECKS: dict[str, Callable[[EngineContext, Agent, Goal], bool]] = {
     "find": _is_found,
+    "peace": _is_at_peace,
     "spread": _has_gone_round,
     "repair": _is_repaired,
     "keep": _was_kept_up,
