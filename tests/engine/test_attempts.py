@@ -76,7 +76,7 @@ def money(play, name):
         (Effect("build_object", "new stove"), "has to be ordered"),
         (Effect("make_item", "300 pounds"), "for nothing"),
         (Effect("make_item", "brass key"), "cannot be done"),
-        (Effect("make_item", "receipt from Ludlow"), "beyond what was attempted"),
+        (Effect("make_item", "receipt from Ludlow"), "and fails"),
         (Effect("please", "Priya", "Priya", 10), "not at hand"),
         (Effect("break_object", "stove"), "not at hand"),
         (Effect("transfer", "money", amount=-300), "for nothing"),

@@ -151,9 +151,14 @@ def test_a_promise_of_silence_is_shown_with_no_deadline(what, dated):
     assert ("due" in line) == dated
 
 
+def test_a_contraction_that_was_split_is_joined():
+    said = Asking("speak", {"say": "I' m at my parents' shop."}).answer.words
+    assert said == "I'm at my parents' shop."
+
+
 def test_an_attempt_must_say_more_than_the_menu_and_a_thought_more_than_the_persona():
     copied = step("attempt", **{"with": "try anything"})
-    meant = step("attempt", thought="Dry and curious.", **{"with": "oil the hinge"})
+    meant = step("attempt", thought="Dry and curious.", **{"with": "try to oil the hinge"})
     asked = Asking("choose", {"steps": [copied]}, {"steps": [meant]})
     (only,) = asked.answer.steps
     assert only.args == {"what": "oil the hinge"} and "curious" not in only.thought

@@ -29,7 +29,11 @@ def test_a_debt_is_given_as_it_stands():
 
     unpaid = e.RuleFired("rent unpaid", "character:Ann", agent="Ann", tick=DAY, text="Unpaid.")
     finder = finder_after(unpaid, owes(210, DAY), owes(90, 2 * DAY), owes(0, 3 * DAY))
-    for day, ending in ((1, "with 210 of debt."), (2, "with 90 of debt."), (3, "short of money.")):
+    for day, ending in (
+        (1, "210 is left to pay."),
+        (2, "90 is left to pay."),
+        (3, "short of money."),
+    ):
         assert told(finder, day * DAY)["Ann's money troubles"].endswith(ending)
 
 

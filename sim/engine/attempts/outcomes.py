@@ -38,9 +38,10 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     try:
         possible = limits.checked(resolution.effects, scene)
     except limits.Impossible as obstacle:
-        possible, succeeded, outcome = (), False, "blocked"
-        fields["reason"] = obstacle.words(language)
-        prose = ctx.say("attempt.blocked", **fields)
+        # That the referee went beyond the attempt is nothing that a character could notice.
+        outcome = "failure" if obstacle.reason == "own_words" else "blocked"
+        possible, succeeded, fields["reason"] = (), False, obstacle.words(language)
+        prose = ctx.say(f"attempt.{outcome}", **fields)
     if possible and possible[0].kind == "enter":
         _go_and_try_there(ctx, agent, possible[0].subject)
         return

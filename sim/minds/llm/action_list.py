@@ -11,7 +11,7 @@ from agentlife.sim.minds.llm.action_ranking import ActionRanking
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, one_of, text, whole
-from agentlife.sim.text import words
+from agentlife.sim.text import intentions, words
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.world.records import Step, Weighed
@@ -249,8 +249,9 @@ def _arguments(option: Option, entry: Filled) -> dict[str, str]:
         value = given.get(parameter.name, "").strip(" <>\"'") or nested[0].text(parameter.name)
         if not value and "freeform" in option.tags:
             value = entry.text("doing")
-        if "freeform" in option.tags and words.terms(value) <= words.terms(option.does):
-            value = ""  # it is only the menu's line
+        if "freeform" in option.tags:
+            only_the_menu = words.terms(value) <= words.terms(option.does)
+            value = "" if only_the_menu else intentions.replaced("attempt.opens", value)
         if parameter.choices:
             value = closest(value, parameter.choices) or ""
         elif parameter.type in ("integer", "number"):

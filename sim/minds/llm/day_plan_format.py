@@ -11,7 +11,7 @@ from agentlife.sim.minds.llm.action_list import ActionList
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
-from agentlife.sim.text.sentences import bare, sentences
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Commitment, Goal
 from agentlife.worldmaps.text import normalize
@@ -104,8 +104,7 @@ class DayPlanFormat:
 
     def _block(self, entry: Filled, start: int) -> Block:
         brief, given = self._page.brief, entry.text("at")
-        what, *aside = sentences(entry.text("what", 90, required=True))
-        what = bare(what) if aside else what
+        what = sentences(entry.text("what", 90, required=True))[0].rstrip(".。")
         venues = {occasion.name: occasion.place for occasion in brief.occasions}
         known = [brief.place, *(each.name for each in brief.places), *venues, *venues.values()]
         place = closest(given, known) or ""

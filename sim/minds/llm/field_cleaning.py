@@ -10,6 +10,7 @@ from agentlife.sim.minds.llm.json_extraction import Unusable, without_thinking
 _TEMPLATE_TOKEN = re.compile(
     r"<[|｜][^<>\n]{1,40}(?:>|$)|</s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]"
 )
+_SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:s|m|t|d|ll|ve|re)\b)")  # a grammar's doing
 _ROLES = ("User", "Assistant", "Human", "System")
 # In other fields, "Teo: owes me a favour" may well be a note about Teo.
 _SPOKEN = ("say", "answer")
@@ -42,6 +43,7 @@ class FieldCleaner:
         if len(pieces) > 1:
             text = text.removeprefix("assistant\n")
         text = re.sub(self.preamble, "", text, count=1, flags=re.IGNORECASE)
+        text = _SPLIT_CONTRACTION.sub("'", text)
         own = _forms([self.speaker])
         names = "|".join(map(re.escape, sorted(own | _forms(self.others) | {*_ROLES})))
         start = r"(?:^|\n|(?<=[.!?…。！？\"”」)]))" if key in _SPOKEN else r"\n"
