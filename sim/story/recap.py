@@ -14,6 +14,7 @@ from agentlife.sim.text.languages import language_of
 
 _WEEK_WORDS, _WORDS_A_FURTHER_DAY, _MOST_WORDS = 390, 45, 800
 _OPEN_SHARE, _MOST_OPEN = 0.1, 3
+_A_FEUD = 4  # beats, from which a quarrel is worth a line even if its cause is not known
 _MOST_PLOTS, _CANDIDATES = 7, 30
 # What a plot may take, unless it cannot be told in less.
 _FIRST_SHARE, _PLOT_SHARE, _FEWEST_WORDS = 0.15, 0.3, 80
@@ -187,6 +188,7 @@ class _Teller:
             unknown = strand.pattern.whole and strand.steps[0].tick >= self._first
             idle = not strand.news and len({note.clause for note in strand.notes}) < 2
             unclear = strand is plot.strand and not (strand.pattern.whole or self._is_clear(plot))
+            unclear = unclear and not (strand.pattern.recurs and len(strand.steps) >= _A_FEUD)
             whim = strand.pattern.minor and not (strand.premise or strand.match.cause)
             unknown = unknown or (not vague and (idle or unclear or whim))
             sentence = None if unknown else self._narrator.still_open(strand)

@@ -57,7 +57,7 @@ class Register(Struct):
     liking: dict[str, int] = {}
     felt: dict[str, int] = {}  # the tick at which each feeling last came
     amends: dict[str, list[str]] = {}  # who last apologised or was forgiven in a talk, and to whom
-    amended: dict[str, int] = {}  # the tick at which that was
+    amended: dict[str, int] = {}  # the tick at which that began
     apologies: dict[str, list[str]] = {}  # who made them in a talk
     denials: dict[str, str] = {}  # who has denied something in a talk, and not owned up since
     foes: dict[str, tuple[str, int]] = {}  # each one's latest unmended quarrel: with whom, and when
@@ -101,7 +101,7 @@ class Register(Struct):
                 both = [event.agent, other]
                 if line.act in ("apologise", "forgive") and other:
                     self.amends[event.conversation] = both if line.act != "forgive" else both[::-1]
-                    self.amended[event.conversation] = event.tick
+                    self.amended.setdefault(event.conversation, event.tick)
                 if line.act == "apologise":
                     self.apologies.setdefault(event.conversation, []).append(event.agent)
                 if line.denies:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import Seen, Trouble
 from agentlife.sim.world.clock import Clock
-from tests.llm.scenes import BRIEF, CLOCK, QUESTIONS
+from tests.llm.scenes import BRIEF, CLOCK, QUESTIONS, WORK
 from tests.llm.test_mind import Asking, step, with_brief
 
 FED = {"needs": BRIEF.needs | {"food": 90, "energy": 90}}
@@ -70,9 +70,11 @@ def test_a_lie_may_be_false():
 
 
 def test_a_need_that_is_met_is_not_felt_but_may_be_by_a_later_step():
-    steps = [step("work", thought="So hungry. Back to it."), step("snack", thought="So hungry.")]
+    steps = [step("work", thought="So hungry. Back to it.", min=50)] * 5
     answer = Asking(with_brief("steps", **FED), {"steps": steps}).answer
-    assert [each.thought for each in answer.steps] == ["Back to it.", "So hungry."]
+    first, second, *_, last = answer.outlines[WORK.start].steps
+    assert (first.thought, second.thought) == ("Back to it.", "Back to it.")
+    assert last.thought == "So hungry. Back to it."
 
 
 def test_a_step_may_look_back_on_the_one_before_it():
@@ -90,7 +92,13 @@ def test_an_interview_is_left_as_it_was_answered():
 
 
 @pytest.mark.parametrize(
-    ("said", "calls"), [("I'm so sorry, Noor.", 2), ("Noor, sit down.", 2), ("It's me, Noor.", 1)]
+    ("said", "calls"),
+    [
+        ("I'm so sorry, Noor.", 2),
+        ("Can I speak to Noor?", 2),
+        ("Noor, sit down.", 2),
+        ("It's me, Noor.", 1),
+    ],
 )
 def test_nobody_addresses_themselves(said, calls):
     assert len(Asking("speak", {"say": said}, {"say": LINE}).calls) == calls

@@ -5,17 +5,20 @@ sight and the chores that others are seen at. Anything else may be memory, hears
 """
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from agentlife.sim.engine.questions.types import Brief
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.reply_schema import Filled
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.messages import MessageCatalog
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.clock import MINUTES_A_DAY
+from agentlife.worldmaps.model import POINT
 
 _PRIVATE = ("thought", "in_mind", "note")
 _DEEDS, _NEEDS = ("meal", "morning"), ("meal", "rest", "care")  # tags of actions, and of needs
@@ -36,37 +39,40 @@ class FactCheck:
         self._under_way = [brief.action, *(step.action for step in brief.steps)]
 
     def checked(
-        self, reply: dict[str, Any], *, last_chance: bool, earlier: tuple[str, ...] = ()
+        self, reply: dict[str, Any], *, last_chance: bool, earlier: Sequence[Filled] = ()
     ) -> dict[str, Any]:
-        """`earlier` are the actions of the steps that come before this one."""
+        """`earlier` are the steps that come before this one."""
         kept = dict(reply)
         for key, value in reply.items():
             if key == "steps" and isinstance(value, list):
                 kept[key] = self._steps(value)
             elif isinstance(value, str) and key in _PRIVATE:
-                kept[key] = self._without_faults(value, earlier, felt=not earlier)
+                kept[key], _ = self._sifted(value, earlier, felt=True)
             elif isinstance(value, str) and key == "say" and reply.get("candour") != "lie":
-                kept[key] = self._without_faults(value, earlier, felt=False)
-                if kept[key] != value and not (last_chance and kept[key]):
-                    faults = (self._fault(part, earlier, felt=False) for part in sentences(value))
-                    raise next(filter(None, faults))
+                kept[key], fault = self._sifted(value, earlier, felt=False)
+                if fault and not (last_chance and kept[key]):
+                    raise fault
         return kept
 
     def _steps(self, steps: list[Any]) -> list[Any]:
-        kept, earlier = [], tuple[str, ...]()
+        kept, earlier = [], list[Filled]()
         for step in steps:
             if isinstance(step, dict):
                 step = self.checked(step, last_chance=True, earlier=earlier)
-                earlier += (str(step.get("do")),)
+                earlier.append(Filled(step))
             kept.append(step)
         return kept
 
-    def _without_faults(self, text: str, earlier: tuple[str, ...], *, felt: bool) -> str:
-        parts = sentences(text)
-        sound = [part for part in parts if not self._fault(part, earlier, felt=felt)]
-        return text if sound == parts else language(self._brief.language).word_gap.join(sound)
+    def _sifted(
+        self, text: str, earlier: Sequence[Filled], *, felt: bool
+    ) -> tuple[str, Unusable | None]:
+        """The text without its false sentences, and what was wrong with the first of them."""
+        faults = {part: self._fault(part, earlier, felt=felt) for part in sentences(text)}
+        first = next(filter(None, faults.values()), None)
+        sound = (part for part, fault in faults.items() if not fault)
+        return language(self._brief.language).word_gap.join(sound) if first else text, first
 
-    def _fault(self, sentence: str, earlier: tuple[str, ...], *, felt: bool) -> Unusable | None:
+    def _fault(self, sentence: str, earlier: Sequence[Filled], *, felt: bool) -> Unusable | None:
         """With `felt`, needs count too. Aloud, `I am tired` is often about something else."""
         brief = self._brief
         if any(names_person(sentence, name) for name in brief.ties):
@@ -78,15 +84,21 @@ class FactCheck:
                 return Unusable(f"done.{tag}")
         if self._says("not_now", sentence) or self._says("not_me", sentence):
             return None
-        so_far = [*self._done, *self._under_way, *earlier]
+        so_far = [*self._done, *self._under_way, *(step.text("do") for step in earlier)]
         for tag in _DEEDS if self._on_record else ():
             if self._says(f"done.{tag}", sentence) and not self._has(tag, so_far):
                 return Unusable(f"not_done.{tag}")
+        minutes = sum(step.whole("min", 5, 60, 30) for step in earlier)
         for tag in _NEEDS if felt else ():
-            well = brief.need_for(tag) and brief.level(tag) >= _CONTENT
-            if well and self._says(f"wanting.{tag}", sentence):
+            if self._is_met(tag, minutes) and self._says(f"wanting.{tag}", sentence):
                 return Unusable("content")
         return self._wrongly_broken(sentence)
+
+    def _is_met(self, tag: str, minutes: int) -> bool:
+        """Whether a need will still be met in so many minutes."""
+        brief, need = self._brief, self._brief.need_for(tag)
+        drift = brief.definitions[need].per_hour * minutes // 60 // POINT if need else 0
+        return bool(need) and brief.needs[need] + drift >= _CONTENT
 
     def _unseen(self, sentence: str, name: str) -> Unusable | None:
         """What somebody is said to be doing just now must be seen, or have been seen lately."""

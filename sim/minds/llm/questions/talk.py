@@ -11,7 +11,7 @@ from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import likeliest_places, minute_of_day
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.outlines import is_outcome
-from agentlife.sim.minds.llm.prompt import clip
+from agentlife.sim.minds.llm.prompt import Prompt, clip
 from agentlife.sim.minds.llm.prompt_sections import PromptSections, is_secret
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.minds.llm.side_tasks import SideTasks
@@ -83,7 +83,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         riders.ask_invitations()
 
     def read(reply: Filled) -> Line:
-        words = _spoken(reply, question)
+        words = _spoken(reply, question, page)
         candour = reply.choice("candour", _CANDOURS, "open") if guarded else "open"
         heard = _topic(question, words)
         # Of any other memory, the listener gets no more than the words.
@@ -197,7 +197,7 @@ def _line_fields(page: PromptSections, guarded: bool) -> dict[str, Field]:
     }
 
 
-def _spoken(reply: Filled, question: Speak) -> str:
+def _spoken(reply: Filled, question: Speak, page: Prompt) -> str:
     brief = question.brief
     if "say" not in reply.values:
         raise Unusable("missing", field="say")
@@ -210,17 +210,18 @@ def _spoken(reply: Filled, question: Speak) -> str:
     # Small children and animals may well go by their own names.
     elif brief.doer == "adult" and language(brief.language).narrates(words, brief.name):
         raise Unusable("narrated")
-    if _addresses_oneself(words, question):
+    if _addresses_oneself(words, question, page):
         raise Unusable("own_name", name=brief.name)
     if len(words) > 20 and any(_letters(words) == _letters(line.words) for line in question.lines):
         raise Unusable("repeated")
     return words
 
 
-def _addresses_oneself(words: str, question: Speak) -> bool:
+def _addresses_oneself(words: str, question: Speak, page: Prompt) -> bool:
     """A small model may go on with the other side's line."""
     name = familiar(question.brief.name)
-    called = rf"^{re.escape(name)}[,，]|(?<!\bme)(?<!我)[,，] ?{re.escape(name)}[.!?。！？]"
+    before, after = (page.book.variants(f"sign.calls.{side}")[0] for side in ("before", "after"))
+    called = rf"(?:{before}){re.escape(name)}(?:{after})"
     namesake = any(familiar(other.name) == name for other in question.others)
     return question.brief.doer == "adult" and not namesake and bool(re.search(called, words))
 
