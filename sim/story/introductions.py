@@ -50,7 +50,7 @@ def _by_tie(register: Register, name: str, known: list[str], tick: int) -> str:
     lasting = (other for other in known if people[other].turned.get(name, tick + 1) > tick)
     ties = {other: _stated_tie(register, other, name) for other in lasting}
     kind = next((k for k in _TIES if any(k == tie[0] for tie in ties.values())), "")
-    if not kind:
+    if not kind or (kind == "pet" and people[name].since):  # a new one was nobody's before
         return ""
     whose = [other for other, tie in ties.items() if tie[0] == kind][:2]
     wed = kind == "partner" and re.search(words.say("cast.wed"), ties[whose[0]][1], re.IGNORECASE)

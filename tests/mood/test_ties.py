@@ -5,6 +5,7 @@ import pytest
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.records import Step, Tie
 from tests.mood.terrace import felt, given, run_until, stories, terrace, tied, turns
+from tests.support.stage import COTTAGE, lived_in
 
 NUDGE = """
 [attributes.nudge]
@@ -83,6 +84,14 @@ def test_a_courtship_leads_to_one_home_and_a_parting_to_two(tmp_path):
     assert felt(play, "Tam")["left by Nell"] < -40
     told = stories(play)
     assert all(words in told for words in ("asks Tam out", "moves in", "it is over", "moves out"))
+
+
+def test_whoever_moves_into_a_housemates_room_sleeps_there(tmp_path):
+    play = lived_in(tmp_path, COTTAGE)
+    play.god("edit Bo home Ann's room")
+    play.run(20 * 60)
+    beds = {each.agent: each.target for each in play.find("action_started", action="sleep")}
+    assert beds["Bo"] == beds["Ann"]
 
 
 @pytest.mark.parametrize(

@@ -19,17 +19,30 @@ def bedfellows(ctx: EngineContext, agent: Agent) -> tuple[str, ...]:
 
 
 def is_own(ctx: EngineContext, agent: Agent, thing: WorldObject, sharing: tuple[str, ...]) -> bool:
-    """`sharing` are the agent's bedfellows. Whoever has a bed of their own keeps to it."""
-    if agent.name in thing.owners:
-        return True
-    kinds, agents = ctx.state.kinds, ctx.state.agents
-    kind = kinds[thing.kind]
-    owners = [agents[name] for name in thing.owners if name in agents]
-    if "bed" not in (kind.name, kind.base) or not 0 < len(owners) < kind.seats:
-        return False
-    return any(
+    """`sharing` are the agent's bedfellows. Whoever has a bed of their own keeps to it,
+    unless they have moved to a room with one to share.
+    """
+    owned = agent.name in thing.owners
+    if not _is_a_bed(ctx, thing) or not (owned or _has_room_for(ctx, agent, thing, sharing)):
+        return owned
+    home = agent.persona.home
+    at_home = [each for each in ctx.objects_in(home) if _is_a_bed(ctx, each)]
+    if any(agent.name in bed.owners for bed in at_home):
+        return owned
+    if any(_has_room_for(ctx, agent, bed, sharing) for bed in at_home):
+        return thing.place == home
+    beds = (each for each in ctx.state.objects.values() if agent.name in each.owners)
+    return owned or not any(_is_a_bed(ctx, each) for each in beds)
+
+
+def _is_a_bed(ctx: EngineContext, thing: WorldObject) -> bool:
+    return "bed" in (thing.kind, ctx.state.kinds[thing.kind].base)
+
+
+def _has_room_for(
+    ctx: EngineContext, agent: Agent, bed: WorldObject, sharing: tuple[str, ...]
+) -> bool:
+    owners = [ctx.state.agents[name] for name in bed.owners if name in ctx.state.agents]
+    return 0 < len(owners) < ctx.state.kinds[bed.kind].seats and any(
         owner.name in sharing and (is_child(agent) or not is_child(owner)) for owner in owners
-    ) and not any(
-        agent.name in other.owners and "bed" in (other.kind, kinds[other.kind].base)
-        for other in ctx.state.objects.values()
     )
