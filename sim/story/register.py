@@ -20,7 +20,6 @@ KINDS = (
 )  # fmt: skip
 _OWN_STAKES, _STOCK_STAKES = 250, -30  # a world's own incidents are its plot, and a pack's are not
 _UNDONE, _CROWD = 30, 8
-_AT_ODDS_MINUTES = 48 * 60
 PREMISE_MINUTES = 5  # personas are read in a run's first ticks
 
 
@@ -60,7 +59,6 @@ class Register(Struct):
     amended: dict[str, int] = {}  # the tick at which that began
     apologies: dict[str, list[str]] = {}  # who made them in a talk
     denials: dict[str, str] = {}  # who has denied something in a talk, and not owned up since
-    foes: dict[str, tuple[str, int]] = {}  # each one's latest unmended quarrel: with whom, and when
     hosted: dict[str, str] = {}  # each one's latest occasion
     paced: bool = False  # whether the storyteller has ever been on
     bases: dict[str, str] = {}
@@ -132,8 +130,7 @@ class Register(Struct):
                 hosted = self.hosted.get(event.agent) if goal.kind == "host" and over else ""
                 concerns = goal.subject or hosted or species_of(goal.makes)
                 fields = {"was": was, "percent": percent, "concerns": concerns}
-                fields["lay"] = self.taken_from.get(goal.subject)
-                return fields | {"foe": self._foe(event.agent, event.tick)}
+                return fields | {"lay": self.taken_from.get(goal.subject)}
             case e.Felt(feeling=feeling):
                 kind, _, subject = feeling.key.partition(":")
                 self.felt[f"{event.agent}|{feeling.key}"] = event.tick
@@ -161,8 +158,6 @@ class Register(Struct):
             case e.QuarrelChanged():
                 fields = self._claim(event.claim, "") | _pair(*event.people)
                 outcome = "unmended" if event.unmended else event.outcome
-                for name, other in zip(event.people, reversed(event.people), strict=True):
-                    self.foes[name] = other * (outcome != "reconciled"), event.tick
                 amends = self.amends.pop(event.conversation, [])
                 sorry, wronged = amends if {*amends} == {*event.people} else ("", "")
                 apologies = self.apologies.pop(event.conversation, [])
@@ -240,12 +235,6 @@ class Register(Struct):
             case e.ChoiceMade():
                 return {"outcome": event.choice}
         return {}
-
-    def _foe(self, name: str, tick: int) -> str:
-        """Whom they have just quarrelled with. Among many people, that explains little."""
-        other, since = self.foes.get(name, ("", 0))
-        fresh = tick <= since + self.clock.ticks(_AT_ODDS_MINUTES)
-        return other if fresh and not self.is_crowded else ""
 
     def _new(self, name: str, other: str, tick: int) -> Person | None:
         """The person, if they or the other have only just arrived."""

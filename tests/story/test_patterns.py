@@ -126,8 +126,8 @@ def test_a_secret_the_search_for_it_and_the_low_that_it_brings_have_one_heading(
         "Ann is hiding something: Ann sold the kite. Bo wants to find out where the kite went."
     )
     assert told(finder, 2 * DAY) == {
-        "Ann's secret": f"{opening} On Tuesday, Bo learns the truth from Cy. It has all left Bo in "
-        "low spirits. By now, everyone knows Ann's secret."
+        "Ann's secret": f"{opening} On Tuesday, Bo learns the truth from Cy. Low spirits have set "
+        "in for Bo, and have not lifted yet. By now, everyone knows Ann's secret."
     }
 
 
@@ -266,14 +266,6 @@ def test_an_open_secret_is_not_told_in_the_words_of_a_false_version():
     false = replace(KITE, text="Cy sold the kite.", true=False, version_of="kite")
     drift = e.ClaimChanged("kite-2", false, tick=700), believes("Bo", "kite-2", 700, "Cy")
     assert "Cy sold" not in str(told(finder_after(*SECRET[:3], *drift), 2 * DAY, DAY))
-
-
-def test_a_deadline_that_is_missed_during_a_quarrel_says_so():
-    goal = Goal(1, "Paint the shed.")
-    start = e.GoalChanged(goal, agent="Ann"), quarrel(100, "quarrelled")
-    missed = e.GoalChanged(replace(goal, status="failed"), "deadline", agent="Ann", tick=DAY)
-    assert "out of time while at odds with Bo" in str(told(finder_after(*start, missed), DAY))
-    assert "at odds" not in str(told(finder_after(*start, quarrel(200, "reconciled"), missed), DAY))
 
 
 def incident(title, tick, text, last=True):
