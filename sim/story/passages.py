@@ -74,10 +74,12 @@ class Narrator:
             s for s in plot if parts and not crowded and s is not lead and self.selection.is_felt(s)
         ]
         felt = [s for s in felt if s.steps[0].agent in people and self._comes_of(s, lines)]
-        days: dict[date, list[Strand]] = {}
+        onsets: dict[tuple[date, str], list[Strand]] = {}
         for strand in {s.match.key: s for s in felt if not s.ongoing}.values():
-            days.setdefault(self._clock.time(strand.steps[0].tick).date(), []).append(strand)
-        lines += [line for group in days.values() for line in self._aftermath(group)]
+            onset = strand.steps[0]
+            time = self._clock.time(onset.tick).date(), self._timing.part_of_day(onset)
+            onsets.setdefault(time, []).append(strand)
+        lines += [line for group in onsets.values() for line in self._aftermath(group)]
         lines.sort(key=lambda line: (not line.is_premise, () if line.is_premise else line.order))
         lasting = self._aftermath([strand for strand in felt if strand.ongoing])
         standings = {each.text: each for each in (*self._answered(lead), *self._standings(current))}

@@ -24,11 +24,11 @@ class Timing:
             return say("lead.on", day=day)
         if days := self.days(previous[0], group[0]):
             return self.next_day if days == 1 else say("lead.on", day=day)
-        now, then, last = (self._part_of_day(s) for s in (group[0], previous[-1], group[-1]))
+        now, then, last = (self.part_of_day(s) for s in (group[0], previous[-1], group[-1]))
         return say("lead.same_day") if now != last else "" if now == then else say(f"lead.{now}")
 
     def days(self, earlier: Step, later: Step) -> int:
         return (self._clock.time(later.tick).date() - self._clock.time(earlier.tick).date()).days
 
-    def _part_of_day(self, step: Step) -> str:
+    def part_of_day(self, step: Step) -> str:
         return next(part for hour, part in _PARTS_OF_DAY if self._clock.time(step.tick).hour < hour)

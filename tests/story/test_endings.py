@@ -76,3 +76,14 @@ def test_a_pardon_comes_before_what_happened_while_the_talk_went_on():
     )
     text = told(finder, 3 * DAY)["Ann's secret"]
     assert text.index("Bo forgives") < text.index("Cy confronts")
+
+
+def test_two_lows_of_one_day_share_a_sentence_only_if_they_share_its_time():
+    def low(name, tick):
+        yield e.MoodTurned("low", agent=name, tick=tick, text="Low.")
+        yield e.MoodTurned("lifted", agent=name, tick=tick + 50, text="Better.")
+
+    again = quarrel(DAY + 2500, "quarrelled", "kite")
+    finder = finder_after(*SECRET[:5], *low("Bo", DAY + 700), again, *low("Ann", DAY + 2500))
+    text = told(finder, 3 * DAY)["Ann's secret"]
+    assert text.index("set in for Bo,") < text.index("That afternoon") < text.index("for Ann,")
