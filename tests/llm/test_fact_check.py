@@ -70,7 +70,7 @@ def test_a_lie_may_be_false():
 
 
 def test_a_need_that_is_met_is_not_felt_but_may_be_by_a_later_step():
-    steps = [step("work", thought="So hungry. Back to it.", min=50)] * 5
+    steps = [step("work", thought="So hungry. Back to it.", min=60)] * 8
     answer = Asking(with_brief("steps", **FED), {"steps": steps}).answer
     first, second, *_, last = answer.outlines[WORK.start].steps
     assert (first.thought, second.thought) == ("Back to it.", "Back to it.")

@@ -162,3 +162,10 @@ def test_an_attempt_must_say_more_than_the_menu_and_a_thought_more_than_the_pers
     asked = Asking("choose", {"steps": [copied]}, {"steps": [meant]})
     (only,) = asked.answer.steps
     assert only.args == {"what": "oil the hinge"} and "curious" not in only.thought
+
+
+@pytest.mark.parametrize("doing", ["sleeping", "eating a proper meal", "taking a long shower"])
+def test_a_step_under_the_words_of_another_action_loses_them_and_its_thought(doing):
+    steps = [step("work"), step("work", doing=doing, thought="At last.")]
+    _, second = Asking("choose", {"steps": steps}).answer.steps
+    assert second.doing == "busy (work)" and second.thought != "At last."

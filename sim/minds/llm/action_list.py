@@ -12,12 +12,14 @@ from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest, one_of, text, whole
 from agentlife.sim.text import intentions, words
+from agentlife.sim.text.grammar import definite
 from agentlife.sim.text.languages import language
-from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.sentences import bare, clauses, sentences
 from agentlife.sim.world.records import Step, Weighed
 from agentlife.worldmaps.text import normalize
 
 _DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
+_BODILY = ("sleep", "meal", "morning")  # the tags of what an onlooker cannot mistake
 _MOST_WEIGHED, _BLOCKED_SHOWN = 7, 3
 _SHORTEST, _LONGEST = 5, 60  # the minutes that the engine allows an elastic action
 
@@ -97,7 +99,9 @@ class ActionList:
         action = self.action(given)
         if action is None:
             raise Unusable("no_action", given=given, choices=", ".join(self.actions))
-        option = self._option(action, entry)
+        option, phrase = self._option(action, entry), entry.text("doing", 70)
+        # Words that tell of another action come with a thought that does too.
+        astray = self._tells_of_another(phrase, option)
         step = Step(
             action=action,
             target=option.target,
@@ -105,30 +109,37 @@ class ActionList:
             minutes=entry.whole("min", _SHORTEST, _LONGEST, option.minutes)
             if option.elastic
             else option.minutes,
-            doing=self._doing(entry.text("doing", 70), option),
-            thought=self._own_words(entry.text("thought")),
+            doing=option.doing if astray else self._doing(phrase, option),
+            thought="" if astray else self._own_words(entry.text("thought")),
             args=option.args | _arguments(option, entry),
             mind="llm",
         )
         return step, option
 
-    def _doing(self, phrase: str, option: Option) -> str:
-        """The log must not show one action under the words of another."""
-        said, own = words.terms(phrase), words.terms(f"{option.does} {option.doing} {option.label}")
+    def _tells_of_another(self, phrase: str, option: Option) -> bool:
+        """The log must not show one action under the words of another, on offer or not."""
+        for tag in _BODILY:
+            sign = self._page.book.variants(f"sign.doing.{tag}")[0]
+            if re.search(sign, phrase, re.IGNORECASE) and tag not in option.tags:
+                return not re.search(sign, option.doing)
+        said = words.terms(phrase)
         others = (words.terms(options[0].does) for options in self._offered.values())
-        is_activity = language(self._page.brief.language).is_activity
-        as_asked = any(map(is_activity, phrase.split()))
         borrowed = any(len(said & other) >= min(2, len(said)) for other in others)
-        if (borrowed or not as_asked or "item" in option.tags) and said.isdisjoint(own):
+        return bool(said) and borrowed and said.isdisjoint(_terms_of(option))
+
+    def _doing(self, phrase: str, option: Option) -> str:
+        as_asked = any(map(language(self._page.brief.language).is_activity, phrase.split()))
+        unrelated = words.terms(phrase).isdisjoint(_terms_of(option))
+        if unrelated and (not as_asked or "item" in option.tags):
             return option.doing
         return self.activity(phrase) or option.doing
 
     def _own_words(self, thought: str) -> str:
         """A small model copies a line of the menu, or of its persona, in place of a thought."""
-        listed = (normalize(options[0].does) for options in self._offered.values())
-        persona = {normalize(each) for each in sentences(self._page.system.replace("\n", " "))}
-        copied = any(normalize(each) in persona for each in sentences(thought))
-        return "" if copied or normalize(thought) in listed else thought
+        persona = (s for line in self._page.system.splitlines() for s in sentences(line))
+        lines = {normalize(bare(each)) for each in persona}
+        lines |= {normalize(c) for each in self._offered.values() for c in _phrases(each[0].does)}
+        return "" if any(normalize(bare(each)) in lines for each in sentences(thought)) else thought
 
     def activity(self, phrase: str) -> str:
         """The model's words for what is being done, or nothing if they cannot follow a name."""
@@ -178,7 +189,7 @@ class ActionList:
             return replace(options[0], place=closest(given, outer) or options[0].place)
         if action == "go" and (place := closest(given, (brief.place, *outer))):
             first = options[0]  # a place is not on offer while one is there
-            doing = first.doing.replace(first.label, place)
+            doing = first.doing.replace(definite(first.label), definite(place))
             return replace(first, place=place, label=place, doing=doing)
         everything = [option for options in self._offered.values() for option in options]
         real = [*outer, *self._named, *brief.objects, brief.place]
@@ -226,6 +237,14 @@ class ActionList:
         lasts = "" if option.elastic or option.minutes < _SHORTEST else f" ({option.minutes} min)"
         price = terms.terms(self._page, self._page.brief, option)
         return f"{action}{does}{lasts}{price}{needs} @ {' | '.join(self._likeliest(action))}"
+
+
+def _terms_of(option: Option) -> frozenset[str]:
+    return words.terms(f"{option.does} {option.doing} {option.label}")
+
+
+def _phrases(does: str) -> tuple[str, ...]:
+    return does, *clauses(does)
 
 
 def _parameter(parameter: Parameter) -> str:

@@ -22,7 +22,7 @@ from agentlife.worldmaps.model import POINT
 
 _PRIVATE = ("thought", "in_mind", "note")
 _DEEDS, _NEEDS = ("meal", "morning"), ("meal", "rest", "care")  # tags of actions, and of needs
-_CONTENT, _JUST_UP_MINUTES = 75, 30
+_CONTENT, _JUST_UP_MINUTES = 65, 30
 _LATELY_MINUTES, _LOOKS_BACK = 60, 30
 
 

@@ -55,9 +55,8 @@ class StepFormat:
             after = steps[-1].action if steps else ""
             if "meal" in option.tags and brief.is_tagged(after, "meal"):
                 continue
-            thought = step.thought or reply.text(
-                "thought", required=first and not reply.last_chance
-            )
+            wanted = first and not (reply.last_chance or entry.text("thought"))
+            thought = step.thought or reply.text("thought", required=wanted)
             goal = self._goal(entry, step, number, "work" in option.tags)
             steps.append(replace(step, thought=thought, goal=goal))
             if brief.bedtime and "sleep" in option.tags:
