@@ -336,7 +336,7 @@ def test_an_attempt_is_logged_where_it_is_made_and_telling_of_it_ends_its_secrec
     play = stage()
     effects = Effect("enter", "Bo's room"), Effect("find_hidden")
     play.mind.queued["Ann", q.Resolve] += (Resolution(100, BOAST, "No.", (e,)) for e in effects)
-    play.tell("Ann", Step("attempt", doing="rummaging", args={"what": "search Bo's room"}))
+    play.tell("Ann", Step("attempt", doing="rummaging", args={"what": "Search Bo's room."}))
     play.run(30)
     assert [event.text for event in play.find("action_started", action="attempt")] == [
         "Ann means to search Bo's room.",

@@ -10,7 +10,7 @@ from agentlife.sim.engine.questions.answers import (
 )
 from agentlife.sim.engine.questions.types import Choose, PlanDay, React
 from agentlife.sim.history.tracing import trace_claim
-from agentlife.sim.world.records import Block, Step
+from agentlife.sim.world.records import Block, Outline, Step
 from tests.support.stage import COTTAGE
 from tests.support.talks import MORE, Scene, says
 
@@ -125,6 +125,18 @@ def test_a_listener_is_credited_with_the_words_heard_until_they_add_up_to_the_cl
     whole = scene.state.agents["Bo"].beliefs["jam"]
     assert not whole.only
     assert whole.source == f"said:{scene.find('said', agent='Ann')[-1].id}"
+
+
+def test_a_later_step_with_no_thought_does_not_borrow_the_first_steps(scene):
+    scene.run(10)
+    steps = Step("go", "", "lounge", 20, thought="A sit first."), Step("go", "", "garden", 20)
+    stroll, outlines = Block(2000, 2400, "a stroll"), {2000: Outline(steps, 0)}
+    decision = Decision(blocks=(stroll,), outlines=outlines, thought="A sit first.")
+    scene.mind.queued["Bo", React].append(decision)
+    scene.god("whisper Bo think again")
+    scene.run(10)
+    kept = scene.state.agents["Bo"].blocks[-1].outline.steps
+    assert [step.thought for step in kept] == ["A sit first.", ""]
 
 
 def test_a_revised_plan_leaves_out_what_served_a_dropped_goal(scene):

@@ -221,6 +221,22 @@ def test_a_line_carries_news_names_and_a_plan_to_meet():
     assert (line.mind, line.meeting) == ("llm", None)
 
 
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("Search the shed", "meeting to search the shed"),
+        ("Sort out Teo's papers", "meeting to sort out Teo's papers"),
+        ("Going through the bills", "meeting about going through the bills"),
+        ("Walk by the river", "Walk by the river"),
+        ("After the funeral", "After the funeral"),
+        ("Supper at Teo's", "Supper at Teo's"),
+    ],
+)
+def test_a_meeting_that_is_named_for_a_deed_gets_a_name_that_fits_a_sentence(given, name):
+    meet = [{"name": given, "at": "study", "from": "10:00", "days": 1}]
+    assert Asking("speak", {"say": "Tomorrow, then?", "meet": meet}).answer.meeting.name == name
+
+
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("kind", get_args(TieKind))
 def test_a_prompt_names_every_kind_of_tie(kind, language):

@@ -25,6 +25,7 @@ from agentlife.sim.engine.systems.knowledge import (
     truth,
 )
 from agentlife.sim.engine.systems.perception import alert, look_at_objects, look_at_people
+from agentlife.sim.text.grammar import mid_sentence
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.grid import lineage, walk
@@ -228,7 +229,7 @@ def _start(
     line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
     if spec.name == "attempt" and not ctx.on_cooldown(agent, sent_key(agent.place)):
         line = "means_to"  # the referee may yet find it impossible, or place it elsewhere
-    what = step.args.get("what", "").rstrip(".。")
+    what = mid_sentence(step.args.get("what", ""))
     text = ctx.say(line, name=agent.name, doing=doing, place=agent.place, what=what)
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
     if agent.thought and not (step.thought or quiet or agent.conversation):

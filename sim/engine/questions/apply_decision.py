@@ -87,7 +87,9 @@ def _checked(ctx: EngineContext, step: Step, ask: Ask, decision: Decision) -> St
     doing = clean(step.doing, _LONGEST_DOING).rstrip(".。")
     if step.action == "attempt" and not doing:
         doing = ctx.words.say("trying", what=args["what"].rstrip(".。"))
-    thought = clean(step.thought or decision.thought, _LONGEST_THOUGHT)
+    # With outlines, the decision's thought is its first step's, and may not suit one hours later.
+    shared = "" if decision.outlines else decision.thought
+    thought = clean(step.thought or shared, _LONGEST_THOUGHT)
     # A step from an outline keeps the question that it was thought of for.
     question = step.question if step.question.startswith(f"{ask.agent}?") else ask.id
     return replace(

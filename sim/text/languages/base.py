@@ -101,6 +101,10 @@ class Language:
         """Whether it can follow `is`, as `fishing` can and `chess` cannot."""
         return True
 
+    def as_event(self, name: str) -> str:
+        """A name for a meeting that can follow `the`, as `Search the shed` cannot."""
+        return name
+
     def as_activity(self, phrase: str, name: str, pronouns: str = "they") -> str:
         """Free words made fit to follow `NAME is`, or nothing where they cannot be."""
         return self.observed(phrase.removeprefix(name).strip(), pronouns)

@@ -272,7 +272,7 @@ def _meeting(reply: Filled, page: PromptSections) -> Meeting | None:
     """Speech may be wrong, so a plan to meet nowhere stays talk if the model will not mend it."""
     brief = page.brief
     for entry in reply.entries("meet"):
-        name, given = entry.text("name", 60), entry.text("at")
+        name, given = language(brief.language).as_event(entry.text("name", 60)), entry.text("at")
         minute = minute_of_day(entry.text("from"))
         if not name or minute is None or closest(name, (o.name for o in brief.occasions)):
             continue

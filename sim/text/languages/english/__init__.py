@@ -9,6 +9,9 @@ from agentlife.sim.text.languages.english.verbs import from_gerund, is_verb, pla
 from agentlife.sim.text.lexicon import familiar, word_class
 
 _DETERMINED = re.compile(r"(?i:the|an?|my|your|his|her|our|their|behind) |[A-Z][\w ]*['’]s? [a-z]")
+_TAKES_AN_OBJECT = re.compile(
+    r"(\w+) (?:(?:through|over|out|up|off) )?(?:the|an?|my|your|his|her|our|their|\w+['’]s) "
+)
 _SPEAKER_OR_HEARER = re.compile(r"\b(?:i|me|my|we|us|our|your?)\b|\?", re.IGNORECASE)
 # Not `loaves`, `cookies` or `buses`, whose singulars the spelling does not give.
 _SURE_PLURAL = re.compile(r" ([a-z]{2,}s)\b(?<![siu]s)(?<![iovs]es)")
@@ -115,6 +118,13 @@ class English(Language):
         first, _, rest = phrase.partition(" ")
         named = first.istitle() and rest.partition(" ")[0].endswith("ing")
         return first.endswith("ing") or named
+
+    def as_event(self, name: str) -> str:
+        deed = _TAKES_AN_OBJECT.match(name)
+        if not deed or (deed[1].lower() in word_class("stop") and not self.is_verb_phrase(name)):
+            return name
+        link = "about" if deed[1].endswith("ing") and not is_verb(deed[1].lower()) else "to"
+        return f"meeting {link} {name[:1].lower()}{name[1:]}"
 
     def as_activity(self, phrase: str, name: str, pronouns: str = "they") -> str:
         subject = rf"{re.escape(name)}|{re.escape(name.partition(' ')[0])}|i|he|she|they"
