@@ -245,3 +245,12 @@ def test_a_decorated_action_is_offered_by_its_name_docstring_and_arguments(tmp_p
     ]
     assert "brew" not in play.offered("Bo")
     assert brewed == [("Ann", "green", 2)]
+
+
+def test_someone_who_is_missed_as_they_leave_the_room_is_not_said_to_be_nowhere(play):
+    play.god("move Ann to kitchen", "move Bo to garden")
+    play.state.agents["Ann"].cooldowns["chase"] = 1000  # she has run after somebody lately
+    play.tell("Bo", Step("go", "", "garden", 7), Step("go", "", "Bo's room", 60))
+    play.tell("Ann", Step("go", "", "kitchen", 5), Step("talk", "Bo"))
+    play.run(15)
+    assert [e.reason for e in play.find("action_failed", agent="Ann")] == ["Bo has just walked off"]

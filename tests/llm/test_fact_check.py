@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from agentlife.sim.engine.questions.types import Seen, Trouble
+from agentlife.sim.engine.questions.types import Option, Seen, Trouble
 from agentlife.sim.world.clock import Clock
 from tests.llm.scenes import BRIEF, CLOCK, QUESTIONS, WORK
 from tests.llm.test_mind import Asking, step, with_brief
@@ -102,3 +102,20 @@ def test_an_interview_is_left_as_it_was_answered():
 )
 def test_nobody_addresses_themselves(said, calls):
     assert len(Asking("speak", {"say": said}, {"say": LINE}).calls) == calls
+
+
+@pytest.mark.parametrize(("words", "told"), [("Teo told me so.", ""), ("It's a picnic.", "picnic")])
+def test_a_private_appointment_is_passed_on_only_by_words_that_speak_of_it(words, told):
+    appointment = replace(BRIEF.occasions[0], private=True)
+    question = with_brief("speak", occasions=(appointment,))
+    question = replace(question, lines=(replace(question.lines[0], words="What is at six?"),))
+    number = Asking(question).number_of("picnic at six")
+    line = Asking(question, {"say": words, "tells": [number]}).answer
+    assert line.occasion == told
+
+
+def test_what_a_tool_turns_up_is_not_named_in_advance():
+    shelf = Option("read_book", "read a book", "reading a book", "study", tags=("outside",))
+    question = replace(QUESTIONS["choose"], options=(shelf,))
+    reply = {"steps": [step("read_book", "study", doing="reading science fiction")]}
+    assert Asking(question, reply).answer.steps[0].doing == shelf.doing

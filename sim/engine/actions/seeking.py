@@ -59,7 +59,9 @@ def miss(ctx: EngineContext, agent: Agent, step: Step) -> None:
     wait = _OUT_FOR_THE_DAY if out else 2 * LEAVE_ALONE
     ctx.start_cooldown(agent, f"seek:{step.target}", 1 if agent.played else wait)
     there = any(other.name == step.target for other in ctx.standing_in(agent.place))
-    reason = ctx.words.say("reason.occupied" if there else "reason.away", name=step.target)
+    leaving = sought is not None and sought.place == agent.place
+    key = "occupied" if there else "walked_off" if leaving else "away"
+    reason = ctx.words.say(f"reason.{key}", name=step.target)
     fail(ctx, agent, step, reason, rethink=not agent.steps)
 
 

@@ -130,7 +130,8 @@ class ActionList:
     def _doing(self, phrase: str, option: Option) -> str:
         as_asked = any(map(language(self._page.brief.language).is_activity, phrase.split()))
         unrelated = words.terms(phrase).isdisjoint(_terms_of(option))
-        if unrelated and (not as_asked or "item" in option.tags):
+        # What a tool turns up, such as which book, is settled later than these words.
+        if "outside" in option.tags or (unrelated and (not as_asked or "item" in option.tags)):
             return option.doing
         return self.activity(phrase) or option.doing
 

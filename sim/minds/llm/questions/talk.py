@@ -86,13 +86,8 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         words = _spoken(reply, question, page)
         candour = reply.choice("candour", _CANDOURS, "open") if guarded else "open"
         heard = _topic(question, words)
-        # Of any other memory, the listener gets no more than the words.
-        told = [
-            memory
-            for memory in (page.cited(reply.wholes("tells")) if words else [])
-            if heard & terms(memory.text)
-            or not (is_secret(memory) or belief_lines.claim_in(brief, memory))
-        ]
+        cited = page.cited(reply.wholes("tells")) if words else []
+        told = [memory for memory in cited if _is_conveyed(brief, memory, heard)]
         usual: SpeechAct = "confess" if candour == "confess" else "chat"
         act = reply.choice("act", _ACTS, usual)
         deed = reply.text("deed", 160)
@@ -235,6 +230,17 @@ def _topic(question: Speak, words: str) -> frozenset[str]:
     answered = [line.words for line in question.lines[-3:]]
     names = [question.brief.name, *question.brief.ties]
     return terms(" ".join([words, *answered])) - terms(" ".join(names))
+
+
+def _is_conveyed(brief: Brief, memory: Memory, heard: frozenset[str]) -> bool:
+    """Whether the words bear out that a secret, a claim or an appointment was passed on."""
+    for occasion in brief.occasions:
+        if occasion.private and occasion.memory == memory.id:
+            # The line that made it may hold much else, which gives none of it away.
+            return bool(heard & terms(f"{occasion.name} {occasion.place}"))
+    # Of any other memory, the listener gets no more than the words.
+    guarded = is_secret(memory) or belief_lines.claim_in(brief, memory)
+    return not guarded or bool(heard & terms(memory.text))
 
 
 def _new_names(reply: Filled, page: PromptSections, words: str) -> tuple[str, ...]:
