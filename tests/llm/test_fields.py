@@ -15,6 +15,7 @@ LINE = "The kettle is on."
     "said",
     [
         f"{LINE}<|im_end|>",
+        f"> {LINE}",
         f"{LINE}<|eot_id|><|start_header_id|>user",
         f"<|im_start|>assistant\n{LINE}</s>",
         f"{LINE}<｜end▁of▁sentence｜>",

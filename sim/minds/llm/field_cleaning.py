@@ -44,6 +44,7 @@ class FieldCleaner:
             text = text.removeprefix("assistant\n")
         text = re.sub(self.preamble, "", text, count=1, flags=re.IGNORECASE)
         text = _SPLIT_CONTRACTION.sub("'", text)
+        text = text.lstrip("> ") if key in _SPOKEN else text  # Markdown's mark for a quotation
         own = _forms([self.speaker])
         names = "|".join(map(re.escape, sorted(own | _forms(self.others) | {*_ROLES})))
         start = r"(?:^|\n|(?<=[.!?…。！？\"”」)]))" if key in _SPOKEN else r"\n"
