@@ -42,8 +42,8 @@ def read(ctx: EngineContext, agent: Agent, goal: Goal) -> Goal:
     if wants_a_pet and roles.is_child(agent) and (carers := roles.carers(ctx, agent)):
         found = replace(found, kind="persuade", about=carers[0].name)
     kind, due = kind_of(found.kind), goal.due
-    dated = found.kind not in _LOOKING_BACK or intentions.found("time.limit", goal.text)
-    dated = dated and goal.source != "goal"  # it may name the very day that was missed
+    timed = found.kind not in _LOOKING_BACK or intentions.found("time.limit", goal.text)
+    dated = timed and goal.source != "goal"  # it may name the very day that was missed
     if not due and dated and (time := intentions.deadline(goal.text, ctx.clock.time(ctx.tick))):
         due = ctx.clock.tick_at(time)
     effort = kind.effort
