@@ -20,6 +20,8 @@ LINE = "The kettle is on."
         (FASTING, "I've just had a big breakfast."),
         (FASTING, "Teo, I already ate."),
         ({}, "I have not eaten anything since yesterday."),
+        ({}, "I had nothing to eat today."),
+        ({"action": "cook"}, "Couldn't finish the meal."),
         ({}, "That shower was lovely."),
         ({}, "The computer is broken."),
         ({}, "Teo is cooking."),
@@ -50,6 +52,7 @@ def test_what_the_day_contradicts_is_cut_from_a_thought_and_asked_for_again_in_s
         ({}, "Teo is cooking tonight."),
         ({}, "I'm starving."),
         (FED, "I am tired of this."),
+        ({}, "Couldn't finish the meal."),
     ],
 )
 def test_what_is_true_or_cannot_be_checked_is_kept(state, words):
@@ -112,6 +115,19 @@ def test_a_private_appointment_is_passed_on_only_by_words_that_speak_of_it(words
     number = Asking(question).number_of("picnic at six")
     line = Asking(question, {"say": words, "tells": [number]}).answer
     assert line.occasion == told
+
+
+@pytest.mark.parametrize(
+    ("kind", "said", "calls"),
+    [
+        ("sibling", "Mum, we can't afford it.", 2),
+        ("parent", "Mum, we can't afford it.", 1),
+        ("sibling", "Mum, bless her, could not afford it.", 1),
+    ],
+)
+def test_only_a_parent_is_called_one(kind, said, calls):
+    question = with_brief("speak", ties={"Teo": replace(BRIEF.ties["Teo"], kind=kind)})
+    assert len(Asking(question, {"say": said}, {"say": LINE}).calls) == calls
 
 
 def test_what_a_tool_turns_up_is_not_named_in_advance():

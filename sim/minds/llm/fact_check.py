@@ -82,6 +82,8 @@ class FactCheck:
         for tag in _DEEDS:
             if self._says(f"not_done.{tag}", sentence) and self._has(tag, self._done):
                 return Unusable(f"done.{tag}")
+        if self._says("given_up.meal", sentence) and self._has("meal", [brief.action]):
+            return Unusable("still_eating")
         if self._says("not_now", sentence) or self._says("not_me", sentence):
             return None
         so_far = [*self._done, *self._under_way, *(step.text("do") for step in earlier)]

@@ -207,6 +207,8 @@ def _spoken(reply: Filled, question: Speak, page: Prompt) -> str:
         raise Unusable("narrated")
     if _addresses_oneself(words, question, page):
         raise Unusable("own_name", name=brief.name)
+    if _addresses_an_absent_parent(words, question, page):
+        raise Unusable("no_parent", name=question.others[0].name)
     if len(words) > 20 and any(_letters(words) == _letters(line.words) for line in question.lines):
         raise Unusable("repeated")
     return words
@@ -219,6 +221,17 @@ def _addresses_oneself(words: str, question: Speak, page: Prompt) -> bool:
     called = rf"(?:{before}){re.escape(name)}(?:{after})"
     namesake = any(familiar(other.name) == name for other in question.others)
     return question.brief.doer == "adult" and not namesake and bool(re.search(called, words))
+
+
+def _addresses_an_absent_parent(words: str, question: Speak, page: Prompt) -> bool:
+    calls, parent = (page.book.variants(f"sign.{key}")[0] for key in ("calls_parent", "a_parent"))
+    if not (question.others and re.search(calls, words)):
+        return False
+    ties = ((other.name, question.brief.ties.get(other.name)) for other in question.others)
+    return not any(
+        re.search(parent, name) or (tie and tie.kind in ("parent", "relative", "owner"))
+        for name, tie in ties
+    )
 
 
 def _letters(words: str) -> str:
