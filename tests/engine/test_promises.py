@@ -328,6 +328,17 @@ def test_a_promise_that_is_refused_binds_nobody(scene):
     assert not scene.state.promises
 
 
+@pytest.mark.parametrize(("whom", "kept"), [("jewellers", True), ("pawnbroker", False)])
+def test_the_same_deed_done_to_another_keeps_no_promise(scene, whom, kept):
+    promised = "ring the jewellers about the watch"
+    scene.talk(says("Ann", "I will.", act="promise", subject=promised, hours=3), says("Bo"))
+    scene.mind.queued["Ann", Resolve].append(Resolution(100, "She gets through.", "No.", ()))
+    scene.tell("Ann", Step("attempt", args={"what": f"ring the {whom} to ask about the watch"}))
+    scene.run(70)
+    assert scene.find("attempted")
+    assert bool(scene.recalls("Ann", "I kept my promise")) == kept
+
+
 def test_a_promise_to_pay_gets_no_verdict_in_a_world_without_money(scene):
     scene.talk(says("Ann", "I will.", act="promise", subject="pay you 200", hours=1), says("Bo"))
     scene.mind.queued["Ann", Resolve].append(Resolution(100, "She pays.", "No.", ()))

@@ -58,9 +58,12 @@ def miss(ctx: EngineContext, agent: Agent, step: Step) -> None:
     out = sought is not None and sought.place in ctx.space.away
     wait = _OUT_FOR_THE_DAY if out else 2 * LEAVE_ALONE
     ctx.start_cooldown(agent, f"seek:{step.target}", 1 if agent.played else wait)
-    there = any(other.name == step.target for other in ctx.standing_in(agent.place))
-    leaving = sought is not None and sought.place == agent.place
-    key = "occupied" if there else "walked_off" if leaving else "away"
+    if sought is None or sought.place != agent.place:
+        key = "away"
+    elif sought.activity and sought.activity.route:
+        key = "walked_off"
+    else:
+        key = "sleeping" if sought.asleep else "occupied"
     reason = ctx.words.say(f"reason.{key}", name=step.target)
     fail(ctx, agent, step, reason, rethink=not agent.steps)
 

@@ -62,5 +62,13 @@ def matter_of(ctx: EngineContext, text: str) -> frozenset[str]:
     return terms(replaced("promise.deadline", text))
 
 
+def is_same_deed(ctx: EngineContext, promised: str, done: str) -> bool:
+    """Most of the words must match. To ring the bank about a loan is not to ring a friend."""
+    wanted, given = matter_of(ctx, promised), terms(done)
+    in_order = [term for term in map(stem, tokens(promised)) if term in wanted]
+    same_object = given.issuperset(in_order[1:2])
+    return same_object and 3 * len(wanted & given) >= 2 * len(wanted) > 0
+
+
 def is_a_handover(text: str) -> bool:
     return bool(found("promise.brings", text) or found("promise.pays", text))

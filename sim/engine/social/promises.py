@@ -12,6 +12,7 @@ from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.promise_words import (
     check_for,
     is_a_handover,
+    is_same_deed,
     matter_of,
     recipient_of,
 )
@@ -159,9 +160,8 @@ def note_meal(ctx: EngineContext, cook: Agent, diners: Collection[str]) -> None:
 def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[str]) -> None:
     """An attempt that works keeps a promise in much the same words, or one to pay those `paid`."""
     for promise in _bare_words(ctx, agent.name):
-        wanted = matter_of(ctx, promise.text)
-        alike = 3 * len(wanted & terms(what)) >= 2 * len(wanted) > 0
-        if promise.to in paid if found("promise.pays", promise.text) else alike:
+        pays = found("promise.pays", promise.text)
+        if promise.to in paid if pays else is_same_deed(ctx, promise.text, what):
             _end(ctx, promise, "kept")
     note_try(ctx, agent, what)
 
