@@ -74,6 +74,7 @@ def test_persons_are_right_to_the_listener_in_the_log_and_in_chinese():
         == "You say you have lost your key."
     )
     assert observed("teaching myself Greek", "she") == "teaching herself Greek"
+    assert observed("saving for a wheel of my own", "she") == "saving for a wheel of her own"
     assert own("teaching herself Greek") == "teaching myself Greek"
     assert spoken_by("阿青承认她拿了钱。", "阿青", "", "she") == "我承认我拿了钱。"
     assert spoken_by("阿青觉得他拿了钱。", "阿青", "", "she") == "我觉得他拿了钱。"

@@ -166,5 +166,5 @@ def observed(phrase: str, pronouns: str = "they") -> str:
 
     phrase = re.sub(r"\bI ([\w']+)", subject, phrase)
     # The same words go into the person's own memory, so `the thesis` is better than `their thesis`.
-    phrase = re.sub(r"\bmy (?!own )(?:\w+['’]s )?", "the ", phrase)
+    phrase = re.sub(r"\bmy (?!own\b)(?:\w+['’]s )?", "the ", phrase)
     return re.sub(r"\b(?:my|me|myself|our)\b", lambda hit: forms[hit[0]], phrase)
