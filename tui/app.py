@@ -167,6 +167,8 @@ class AgentLifeApp(SessionApp):
     async def _watch_frames(self, client: Client) -> None:
         try:
             async for frame in client.frames():
+                if not self.is_running:  # the screens are closed before this worker is
+                    return
                 self._take(frame)
                 racing = frame.status.speed in ("10", "30", "full") and not frame.status.paused
                 await asyncio.sleep(_RACING_FRAME_GAP if racing else _FRAME_GAP)

@@ -48,7 +48,7 @@ def test_a_day_with_a_third_of_the_replies_bad(tmp_path, spoilers):
         assert stray not in lived
 
 
-@pytest.mark.parametrize(("name", "seed"), [("house", 0), ("house", 2), ("jianghu", 2)])
+@pytest.mark.parametrize(("name", "seed"), [("house", 1), ("house", 2), ("jianghu", 2)])
 def test_no_prompt_holds_what_another_agent_kept_to_itself(tmp_path, name, seed):
     """Each has marked memories, and a mark may reach another's prompt only by being said."""
     world = load_world(name)
