@@ -58,6 +58,11 @@ def offers_to(ctx: EngineContext, agent: Agent) -> Offers:
             if ("domestic" in tags and at_home) or ("personal" in tags and any(owned.values())):
                 offers[name] = at_home
         ctx.derived["own", agent.name] = mine
+        # An action has few variants, so one that is not wanted is ruled out at one look.
+        ctx.derived["specs", agent.name] = {
+            name: {spec: None for pairs in places.values() for _, spec in pairs}
+            for name, places in offers.items()
+        }
 
         def unsuitability(pair: tuple[WorldObject, ActionSpec]) -> tuple[bool, int]:
             thing, spec = pair

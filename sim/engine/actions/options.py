@@ -200,8 +200,11 @@ class _Survey:
         """In each place, the best object that can be used, or else one that has an obstacle."""
         if action in self._found:
             return self._found[action]
+        specs = self.ctx.derived["specs", self.agent.name].get(action, ())
+        wanted = [s for s in specs if self._wants.anywhere(s) and not self._has_better(s)]
+        if not wanted:
+            return []
         named, cooldowns = self.step.target if self.step else "", self.agent.cooldowns
-        judged, wanted = None, False
         mine, places = self.ctx.derived["own", self.agent.name], self._offers.get(action, {})
         if mine and self.ctx.catalog.is_tagged(action, "personal"):
             places = self._own_if_usable(places, mine)
@@ -209,10 +212,8 @@ class _Survey:
         for place, pairs in places.items():
             best = None
             for listed, spec in sorted(pairs, key=lambda p: p[0].id != named) if named else pairs:
-                if spec is not judged:
-                    judged, wanted = spec, self._wants.anywhere(spec) and not self._has_better(spec)
                 if (
-                    wanted
+                    spec in wanted
                     and (in_order or belief(self.state, self.agent, listed) == "ok")
                     and cooldowns.get(name := listed.id, 0) <= tick
                     and (made := self._option(spec, place, name, listed.name, name in mine))

@@ -75,6 +75,7 @@ class MindContext:
         self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
         self.favourite: float | None = None  # see `activity_matching.taste`
+        self.settings_for_taste: dict[str, tuple[bool, bool, bool, float]] = {}
         self.tastes = likeness.tastes(brief.profile)
         self.offered: Sequence[Option] = ()
         self.blocked: Sequence[Option] = ()  # what is wanted, but cannot be done yet

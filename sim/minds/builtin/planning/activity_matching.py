@@ -222,15 +222,22 @@ def taste(ctx: MindContext, option: Option) -> tuple[float, str]:
 
     Anyone might read or watch something, or try what is at home. The rest takes an interest.
     """
-    at_home, place = ctx.at_home(option.place), option.place
+    setting = ctx.settings_for_taste.get(option.place) or _taste_setting(ctx, option.place)
+    key = option.does, option.label, option.tags, bool(option.target), setting
+    if (found := ctx.tastes.get(key)) is None:
+        found = ctx.tastes[key] = _taste(ctx, option, welcome=setting[0])
+    return found
+
+
+def _taste_setting(ctx: MindContext, place: str) -> tuple[bool, bool, bool, float]:
+    """All that a taste depends on besides the pastime, beginning with whether one is welcome."""
+    at_home = ctx.at_home(place)
     welcome = (
         at_home or cued("place.lively", place) or ctx.within(place, ctx.brief.persona.works_at)
     )
-    what = option.does, option.label, option.tags, bool(option.target)
-    key = what, at_home, welcome, may_enter(ctx, place), _favourite(ctx)
-    if key not in ctx.tastes:
-        ctx.tastes[key] = _taste(ctx, option, welcome)
-    return ctx.tastes[key]
+    found = welcome, at_home, may_enter(ctx, place), _favourite(ctx)
+    ctx.settings_for_taste[place] = found
+    return found
 
 
 def _taste(ctx: MindContext, option: Option, welcome: bool) -> tuple[float, str]:
