@@ -71,7 +71,10 @@ def deadline(text: str, now: datetime) -> datetime | None:
     days = _days_ahead(text, now, weekday)
     if days is None:
         return None
-    stated = next((t.readings()[-1] for c in clauses if (t := c.start or c.end)), None)
+    readings = next((t.readings() for c in clauses if (t := c.start or c.end)), ())
+    # `At nine` on another day is in the morning, and `at seven` in the evening.
+    by_day = (minute for minute in readings if days and minute > _DAWN)
+    stated = next(by_day, readings[-1] if readings else None)
     near = next((60 * each.near + 120 for each in clauses if each.near), None)
     usual = _MORNING if weekday is not None and found("time.before", text) else _EVENING
     minutes = stated or near or usual
@@ -128,7 +131,7 @@ def _days_ahead(text: str, now: datetime, weekday: int | None) -> int | None:
     today = now.weekday()
     if weekday is not None:
         return (weekday - today) % 7
-    for key, unit in (("days", 1), ("weeks", 7)):
+    for key, unit in (("days", 1), ("weeks", 7), ("months", 30)):
         if (span := found(f"time.{key}", text)) and (count := number_in(span[1])):
             return min(_FURTHEST_DAYS, count * unit)
     next_month = (now.replace(day=28) + timedelta(days=4)).replace(day=1)

@@ -319,7 +319,8 @@ class Promise(Record):
     known: bool = True  # False until the one it was made to learns how it ended
     opens: int = 0  # what is done before this tick does not count, as breakfast is no supper
     recipient: str = ""  # who is to get the item or the meal
-    unclear: bool = False  # a `word` that may have been kept unnoticed, and so can only lapse
+    unclear: bool = False  # it may have been kept unnoticed or never called for, so it can lapse
+    undated: bool = False  # nobody spoke of the day on which it is `due`
 
 
 class Level(Record, array_like=True):

@@ -372,3 +372,11 @@ def test_a_guest_does_not_see_the_call_that_brought_them(stage):
     attempt(play, "ring Osei", Effect("visit", "Osei"))
     assert play.memories("Osei")
     assert not [m for m in play.memories("Osei") if m.topic == "saw:attempt"]
+
+
+@pytest.mark.parametrize(("to", "sent"), [("Aunt Flo", True), ("Zed", False)])
+def test_word_can_be_sent_to_an_outsider_whom_the_attempt_names(stage, to, sent):
+    play = stage()
+    told = attempt(play, "write to Flo about the tea", Effect("send_message", "Come to tea", to))
+    assert (told.succeeded, f"Word is sent to {to}" in told.text) == (sent, sent)
+    assert not play.recalls("Ann", "Come to tea")

@@ -13,24 +13,7 @@ from agentlife.worldmaps.parse.report import inspect_text
 from agentlife.worldmaps.write.saver import save_world
 from tests.support.hosts import cli
 from tests.support.stage import COTTAGE, Play
-
-CLAIMS = """
-[[claims]]
-id = "ghost"
-text = "The attic is haunted."
-true = false
-believed_by = "ann"
-[[claims]]
-id = "jam"
-text = "Ann ate the prize jam."
-true = true
-believed_by = ["Ann"]
-secret = true
-blames = "Ann"
-wrongs = ["Bo"]
-hurt = 60
-evidence = ["brass key"]
-"""
+from tests.support.talks import CLAIMS
 
 
 @pytest.fixture

@@ -166,3 +166,19 @@ def test_a_second_try_is_not_due_on_the_day_that_was_missed(tmp_path):
         retries += [g for g in play.state.agents["Ann"].goals.values() if g.source == "goal"]
         play.close()
     assert retries and not any(goal.due for goal in retries)
+
+
+@pytest.mark.parametrize(("thing", "status"), [("key", "done"), ("ring", "open")])
+def test_a_goal_to_get_something_back_is_done_on_a_word_only_with_the_thing(start, thing, status):
+    play = start(f'"Redeem the {thing}."')
+    report = Decision(steps=(Step("rest"),), goals=(GoalChange(1, status="done"),))
+    play.mind.queued["Ann", q.Choose].append(report)
+    play.run(20)
+    assert play.state.agents["Ann"].goals[1].status == status
+
+
+@pytest.mark.parametrize(("hour", "due"), [("nine", "09:00"), ("seven", "19:00")])
+def test_an_hour_on_another_day_is_a_waking_one(start, hour, due):
+    play = start(f'"Finish the poem before Friday at {hour}."')
+    play.run(20)
+    assert play.state.clock.hhmm(play.state.agents["Ann"].goals[1].due) == due

@@ -383,3 +383,63 @@ def test_a_promise_with_no_news_of_it_leaves_its_hearers_mind(scene):
     scene.run(10 * 60)
     assert scene.state.promises
     assert not [each.brief for each in scene.mind.asked if each.brief.name == "Bo"][-1].promises
+
+
+def test_every_promise_in_a_line_binds_whatever_its_act(scene):
+    deeds = (
+        "I will scour the pans by 7 pm",
+        "I won't ring the police",
+        "to oil the gate in a month",
+    )
+    scene.talk(says("Ann", "Own up.", act="request", promises=deeds), says("Bo", leave=True))
+    clock = scene.state.clock
+    held = [
+        (p.text, p.undated or f"{clock.time(p.due):%m-%d}") for p in scene.state.promises.values()
+    ]
+    assert held == [
+        ("scour the pans by 7 pm", "03-02"),
+        ("not ring the police", True),
+        ("oil the gate in a month", "04-01"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "deed",
+    ["give you the brass key if you ask by 10 am", "pay back what I can", "他若问起，十点前还钱"],
+)
+def test_a_conditional_or_open_ended_promise_is_not_broken_by_waiting(scene, deed):
+    scene.talk(says("Ann", act="promise", subject=deed), says("Bo", leave=True))
+    scene.run(25 * 60)
+    (promise,) = scene.state.promises.values()
+    assert (promise.status, promise.undated) == ("open", True)
+
+
+def test_a_new_promise_takes_the_place_of_the_oldest_open_ended_one(scene):
+    deeds = [f"be {how}" for how in ("kind", "neat", "calm", "brave", "fair", "quiet")]
+    scene.talk(
+        says("Ann", promises=tuple(deeds[:3])),
+        says("Bo"),
+        says("Ann", promises=tuple(deeds[3:])),
+        says("Bo"),
+        says("Ann", promises=("scour the pans by 7 pm",), leave=True),
+    )
+    assert [p.text for p in scene.state.promises.values()] == [*deeds[1:], "scour the pans by 7 pm"]
+
+
+def test_a_promise_to_come_to_a_meeting_is_held_once(scene):
+    meeting = Meeting("chess", "kitchen", scene.state.tick + 600, scene.state.tick + 900, True)
+    scene.talk(
+        says("Bo", "Chess in the kitchen?", act="invite", meeting=meeting),
+        says("Ann", "Yes.", act="agree", promises=("be in the kitchen by noon",), leave=True),
+    )
+    assert [p.kind for p in scene.state.promises.values() if p.by == "Ann"] == ["attend"]
+
+
+@pytest.mark.parametrize(("place", "told"), [("lounge", "has kept"), ("garden", "here instead")])
+def test_a_thing_that_is_handed_over_elsewhere_is_not_said_to_have_been_brought(scene, place, told):
+    promise = says("Ann", act="promise", subject=f"bring the brass key to the {place}")
+    scene.talk(promise, says("Bo", leave=True))
+    scene.tell("Ann", Step("give", "Bo", args={"item": "brass key"}))
+    scene.run(20)
+    (end,) = (e for e in scene.find("promise_changed") if e.promise and e.promise.status == "kept")
+    assert told in end.text

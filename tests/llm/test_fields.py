@@ -145,8 +145,9 @@ def test_a_block_that_names_only_its_place_is_called_by_its_action():
 
 
 @pytest.mark.parametrize(("what", "dated"), [("mend the tap", True), ("not tell Zed", False)])
-def test_a_promise_of_silence_is_shown_with_no_deadline(what, dated):
+def test_a_promise_is_shown_with_no_deadline_that_nobody_spoke_of(what, dated):
     promise = Promise("p", ME, OTHER, what, "word", "", BRIEF.tick, BRIEF.tick + 600)
+    promise = replace(promise, undated=not dated)
     question = replace(QUESTIONS["speak"], brief=replace(BRIEF, promises=(promise,)))
     (line,) = (each for each in Asking(question).prompt.splitlines() if what in each)
     assert ("due" in line) == dated
@@ -170,3 +171,22 @@ def test_a_step_under_the_words_of_another_action_loses_them_and_its_thought(doi
     steps = [step("work"), step("work", doing=doing, thought="At last.")]
     _, second = Asking("choose", {"steps": steps}).answer.steps
     assert second.doing == "busy (work)" and second.thought != "At last."
+
+
+@pytest.mark.parametrize(
+    ("said", "held"),
+    [
+        ("Fetch the wrench, and I'll mend the tap. I won't tell Zed.", 2),
+        ("The tap drips, and Zed knows.", 0),
+    ],
+)
+def test_a_line_of_any_act_holds_each_promise_that_its_words_bear_out(said, held):
+    listed = ["mend the tap", "not tell Zed", "buy a horse"]
+    answer = Asking("speak", {"say": said, "act": "request", "promises": listed}).answer
+    assert answer.promises == tuple(listed[:held])
+
+
+def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing():
+    meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "days": 1}]
+    reply = {"say": "Tomorrow, then.", "candour": "confide", "meet": meet}
+    assert Asking("speak", reply).answer.meeting.name == "private talk"

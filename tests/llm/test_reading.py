@@ -75,3 +75,14 @@ def test_what_a_persona_says_outright_outweighs_a_models_misreading(tmp_path):
         ann, bo = run.state.agents.values()
     assert (ann.ties["Bo"].kind, bo.ties["Ann"].kind) == ("sibling", "sibling")
     assert (ann.profile.pronouns, bo.profile.pronouns, bo.profile.likes) == ("she", "he", ())
+
+
+@pytest.mark.parametrize(
+    ("view", "kind"), [("I am fond of him.", "acquaintance"), ("My heart is his.", "partner")]
+)
+def test_two_are_read_as_a_couple_only_if_a_word_bears_it_out(tmp_path, view, kind):
+    world = parse_world(hamlet(f'name = "Ann"\nrelationships.Bo = "{view}"', 'name = "Bo"'))
+    server = ModelServer(script=[{"species": "human", "ties": [{"name": "Bo", "kind": "partner"}]}])
+    with model_run(world, server, tmp_path / "run", concurrency=1) as run:
+        run.live(0.1)
+        assert run.state.agents["Ann"].ties["Bo"].kind == kind

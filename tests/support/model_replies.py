@@ -321,6 +321,7 @@ def _line(prompt):
         "candour": "open",
         "act": "tell" if told else "chat",
         "deed": "",
+        "promises": [],
         "tone": prompt.dice.choice(("warm", "plain", "plain")),
         "tells": told,
         "names": [],

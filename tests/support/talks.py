@@ -7,13 +7,12 @@ from agentlife.sim.engine.questions.answers import (
 from agentlife.sim.world.records import Step
 from tests.support.stage import Play
 
-MORE = """
-[[characters]]
-name = "Cy"
-home = "lounge"
-[[characters]]
-name = "Di"
-home = "lounge"
+CLAIMS = """
+[[claims]]
+id = "ghost"
+text = "The attic is haunted."
+true = false
+believed_by = "ann"
 [[claims]]
 id = "jam"
 text = "Ann ate the prize jam."
@@ -24,11 +23,15 @@ blames = "Ann"
 wrongs = ["Bo"]
 hurt = 60
 evidence = ["brass key"]
-[[claims]]
-id = "ghost"
-text = "The attic is haunted."
-true = false
-believed_by = ["Ann"]
+"""
+MORE = f"""
+[[characters]]
+name = "Cy"
+home = "lounge"
+[[characters]]
+name = "Di"
+home = "lounge"
+{CLAIMS}
 [settings]
 talk_frequency = 0.01
 earshot = 1

@@ -10,7 +10,7 @@ from agentlife.sim.text.grammar import definite
 from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import LANGUAGES
 from agentlife.sim.text.messages import load_messages
-from agentlife.sim.text.words import mentions, terms
+from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.worldmaps.text import clean, normalize
 
 BEST_CHANCE, MOST_EFFECTS, MOST_NEED, MOST_FEELING = 95, 3, 15, 10
@@ -149,7 +149,7 @@ def _one(effect: Effect, scene: Scene) -> Effect:
             subject = _ordered(subject, scene)
             hours = scene.waits.get(subject, max(SOONEST_DELIVERY, hours))
         case "send_message":
-            to = _among(to, (*scene.absent, *scene.present))
+            to = _addressee(clean(to, _LONGEST_NAME), scene)
         case "visit":
             subject = clean(subject, _LONGEST_NAME)
             if _named(subject, (scene.actor, *scene.present, *scene.absent)):
@@ -168,6 +168,15 @@ def _one(effect: Effect, scene: Scene) -> Effect:
             if subject != "acquaintance" and scene.present[to] < _WILLING:
                 raise Impossible("unwilling", to)
     return Effect(kind, subject, to, amount, hours)
+
+
+def _addressee(name: str, scene: Scene) -> str:
+    """Somebody in the world, or an outsider whom the attempt itself names."""
+    people = (*scene.absent, *scene.present)
+    if known := _named(name, people) or next((n for n in people if names_person(name, n)), ""):
+        return known
+    outsider = terms(name) & terms(scene.what) and not names_person(name, scene.actor)
+    return name if outsider else _among(name, people)
 
 
 def _used_up(done: Sequence[Effect], scene: Scene) -> list[Effect]:

@@ -98,7 +98,7 @@ def _bring_about(ctx: EngineContext, agent: Agent, effect: Effect, scene: Scene)
             _later(ctx, agent, kind, Later(effect.hours, (call,)))
         else:
             visits.visit(ctx, agent, agent, subject, about, amount)
-    else:
+    elif kind != "send_message" or effect.to in ctx.state.agents:
         HANDLERS[kind](ctx, agent, *_arguments(ctx, agent, other, effect))
         if kind == "give_item":
             promises.note_gift(ctx, agent, subject)

@@ -13,6 +13,7 @@ from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.text import grammar, intentions
 from agentlife.sim.text.statements import bearing
+from agentlife.sim.text.words import terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.households import household_of
@@ -72,13 +73,16 @@ def take_report(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus
 
 
 def _was_run(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
-    """Whether a goal is only to search or to ask, and a search or a talk has taken place since."""
+    """Whether a goal is only to search, ask or get something, and that has happened since."""
     if goal.done_when or goal.knows or goal.makes or goal.subject:
         return False
     phrase = grammar.predicate(goal.text, agent.name)
     if intentions.found("goal.searches", phrase):
         searches = filter(None, map(agent.habits.get, ("search_place", "attempt")))
         return any(habit.last > goal.since for habit in searches)
+    if intentions.found("goal.gets", phrase):
+        carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
+        return any(terms(name) & terms(phrase) for name in carried)
     ties = (tie for name, tie in agent.ties.items() if goal.about in ("", name))
     talked = any((tie.last_talk or 0) > goal.since for tie in ties)
     return talked and goal.kind != "persuade" and bool(intentions.found("goal.asks", phrase))

@@ -136,7 +136,8 @@ class Line(Answer, tag="Line"):
 
     `names` lists the people and places that the words mention, so that invented ones can be
     listed as rumours. `claim` is the one that the `act` concerns, and `subject` what is asked for,
-    given, or promised within `hours`. With `shows_act`, the log says how the words were taken.
+    given, or promised within `hours`. `promises` lists all that the words undertake, whatever
+    their act. With `shows_act`, the log says how the words were taken.
     """
 
     words: str = ""
@@ -153,6 +154,7 @@ class Line(Answer, tag="Line"):
     subject: str = ""
     hours: int = 0
     shows_act: bool = False
+    promises: tuple[str, ...] = ()
 
 
 class Insight(Record):

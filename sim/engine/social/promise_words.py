@@ -1,10 +1,24 @@
 """What the words of a promise or a request ask for, and of whom."""
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.text.intentions import found, meal_ends, replaced
+from agentlife.sim.text.intentions import found, meal_ends, number_in, replaced
+from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world.records import PromiseKind
 from agentlife.sim.world.state import Agent
+
+
+def as_deed(text: str) -> str:
+    """As it follows `promises to`."""
+    return replaced("promise.opens", replaced("promise.will_not", bare(text), "not "))
+
+
+def is_vague(text: str, *, timed: bool) -> bool:
+    """Whether the engine could not be sure that a promise with no test was broken."""
+    a_sum = found("promise.pays", text) and number_in(text)
+    definite = timed or a_sum or found("promise.brings", text) or found("promise.speaks", text)
+    unseen = (found(f"promise.{key}", text) for key in ("manner", "refrains", "comes"))
+    return not definite or any(unseen)
 
 
 def check_for(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, str]:

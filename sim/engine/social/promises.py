@@ -10,25 +10,28 @@ from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.promise_words import (
+    as_deed,
     check_for,
     is_a_handover,
     is_same_deed,
+    is_vague,
     matter_of,
     recipient_of,
 )
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
-from agentlife.sim.text.sentences import bare, sentences
+from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import is_negative
-from agentlife.sim.text.words import names_person, terms
+from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Promise, PromiseKind, Spoken
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.text import clean
 
-_EVERY_MINUTES, _USUAL_HOURS, _MOST_HOURS, _MOST_OPEN = 5, 24, 7 * 24, 6
+_EVERY_MINUTES, _MOST_OPEN = 5, 6
+_USUAL_HOURS, _UNDATED_HOURS, _MOST_HOURS = 24, 7 * 24, 366 * 24
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
 _TRUST_KEPT, _MEALTIME_MINUTES = 6, 5 * 60
 _SAME_TALK_MINUTES, _A_LINE_MINUTES = 10, 2
@@ -39,20 +42,21 @@ _TRUST_BROKEN: dict[PromiseKind, int] = {
 
 def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> str:
     """A promise in words, with whatever test the state has for it. Returns its id, if any."""
-    text = bare(clean(text, _LONGEST_TEXT))
-    usual = _MOST_HOURS if found("promise.refrains", text) else _USUAL_HOURS
-    due = ctx.after(60 * (max(0, min(_MOST_HOURS, hours)) or usual))
-    opens, now = 0, ctx.clock.time(ctx.tick)
-    stated = promised_by(text, now)
-    if stated and not hours:
-        due = min(ctx.clock.tick_at(stated), ctx.after(60 * _MOST_HOURS))
-        opens = max(0, due - ctx.clock.ticks(_MEALTIME_MINUTES)) if meal_ends(text) else 0
+    text, now = as_deed(clean(text, _LONGEST_TEXT)), ctx.clock.time(ctx.tick)
     kind, subject, target = check_for(ctx, by, text)
-    definite = stated or hours or is_a_handover(text) or found("promise.speaks", text)
-    vague = not definite or found("promise.manner", text) or found("promise.refrains", text)
+    stated = None if hours > 0 else promised_by(text, now)
+    due = ctx.clock.tick_at(stated) if stated else ctx.after(60 * (max(0, hours) or _USUAL_HOURS))
+    due = min(due, ctx.after(60 * _MOST_HOURS))
+    opens = max(0, due - ctx.clock.ticks(_MEALTIME_MINUTES)) if stated and meal_ends(text) else 0
+    timed, conditional = bool(stated or hours > 0), bool(found("promise.conditional", text))
+    unclear = conditional or (kind == "word" and is_vague(text, timed=timed))
+    # A day that a conditional promise names may be the day of its condition.
+    undated = conditional or (unclear and not timed)
+    if undated:
+        due = (due if timed else ctx.tick) + ctx.clock.ticks(60 * _UNDATED_HOURS)
     text = dated(text, now)
     promise = Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target)
-    promise = replace(promise, unclear=kind == "word" and bool(vague))
+    promise = replace(promise, unclear=unclear, undated=undated)
     if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):
         promise = replace(promise, recipient=recipient_of(ctx, by, to, text.replace(subject, " ")))
     return _open(ctx, replace(promise, opens=opens if subject in _meals(ctx) else 0))
@@ -68,8 +72,8 @@ def to_attend(ctx: EngineContext, by: str, to: str, name: str) -> str:
 
 
 def to_keep(ctx: EngineContext, by: str, to: str, claim: str) -> str:
-    text, due = ctx.words.say("promise.keep"), ctx.after(60 * _MOST_HOURS)
-    return _open(ctx, Promise("", by, to, text, "keep", claim, ctx.tick, due))
+    text, due = ctx.words.say("promise.keep"), ctx.after(60 * _UNDATED_HOURS)
+    return _open(ctx, Promise("", by, to, text, "keep", claim, ctx.tick, due, undated=True))
 
 
 def has_just_pledged(ctx: EngineContext, agent: Agent) -> bool:
@@ -241,10 +245,17 @@ def _open(ctx: EngineContext, promise: Promise) -> str:
     own = [p for p in ctx.state.promises.values() if p.by == promise.by and p.status == "open"]
     matter = promise.to, promise.subject or promise.text
     again = any((p.to, p.subject or p.text) == matter for p in own)
-    if again or not promise.text or len(own) >= _MOST_OPEN:
+    if again or not promise.text:
         return ""
+    if len(own) >= _MOST_OPEN:
+        oldest = next((p for p in own if p.undated and p.kind != "keep"), None)
+        if oldest is None:
+            return ""
+        _end(ctx, oldest, "lapsed")
     name = f"{promise.by}>{promise.to}@{ctx.tick}"
-    promise = replace(promise, id=name + "+" * (name in ctx.state.promises))
+    while name in ctx.state.promises:
+        name += "+"
+    promise = replace(promise, id=name)
     line = ctx.say("promise.open", name=promise.by, other=promise.to, what=promise.text)
     line = "" if _goes_without_saying(ctx, promise) else line
     ctx.emit(e.PromiseChanged(promise.id, promise, agent=promise.by, text=line))
@@ -268,7 +279,7 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
             done = habit is not None and habit.last >= max(promise.made, promise.opens)
             if promise.recipient:
                 # It is not the cook's fault if the other was not there to eat.
-                return "open" if not late else "lapsed" if done else "broken"
+                return "open" if not late else "lapsed" if done or promise.unclear else "broken"
             if thing and thing.state != "broken" and not done:
                 return "lapsed"
             done = done and not (thing and thing.state == "broken")
@@ -282,8 +293,8 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
         case "keep":
             done = late
         case _:
-            return "open" if not late else "lapsed" if promise.unclear else "broken"
-    return "kept" if done else "broken" if late else "open"
+            done = False
+    return "kept" if done else "open" if not late else "lapsed" if promise.unclear else "broken"
 
 
 def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken", "lapsed"]) -> None:
@@ -296,15 +307,16 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
     absent = promise.kind == "do" and promise.by not in ctx.state.agents
     undone = promise.recipient or absent or promise in _bare_words(ctx, promise.by)
     quiet = (
-        not undone
+        promise.undated or not undone
         if status == "lapsed"
         else status == "kept" and _goes_without_saying(ctx, promise)
     )
-    line = "" if quiet else ctx.say(f"promise.{status}", **fields)
+    how = "settled" if status == "kept" and _was_meant_for_elsewhere(ctx, promise) else status
+    line = "" if quiet else ctx.say(f"promise.{how}", **fields)
     ctx.emit(e.PromiseChanged(promise.id, ended, agent=promise.by, text=line))
     by, to = ctx.state.agents.get(promise.by), ctx.state.agents.get(promise.to)
     if by and not quiet:
-        text = ctx.say(f"promise.i_{status}", **fields)
+        text = ctx.say(f"promise.i_{how}", **fields)
         ctx.remember(by, "action", text, 5, "did", people=(promise.to,), topic="promise")
     if status == "broken" and by:
         feel(
@@ -317,6 +329,16 @@ def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken",
         ctx.emit(e.PromiseChanged(promise.id))
     elif ended.known:
         _take_in(ctx, ended)
+
+
+def _was_meant_for_elsewhere(ctx: EngineContext, promise: Promise) -> bool:
+    """Whether a thing has just changed hands in another place than its promise names."""
+    by = ctx.state.agents.get(promise.by)
+    if by is None or not (promise.kind == "give" or is_a_handover(promise.text)):
+        return False
+    words = replaced("promise.source", promise.text, " ")
+    named = [place for place in ctx.state.places if mentions(words, place)]
+    return bool(named) and not any(ctx.space.within(by.place, place) for place in named)
 
 
 def _is_evident(ctx: EngineContext, promise: Promise) -> bool:
@@ -363,7 +385,8 @@ def _take_in(ctx: EngineContext, promise: Promise) -> None:
     if by and (promise.kind == "give" or is_a_handover(promise.text)):
         judging.note_agreement(ctx, by, Spoken(to.name, promise.text))
     if promise.kind in ("give", "do", "word"):
-        text = ctx.say("promise.was_kept", name=promise.by, what=promise.text)
+        how = "settled" if _was_meant_for_elsewhere(ctx, promise) else "kept"
+        text = ctx.say(f"promise.was_{how}", name=promise.by, what=promise.text)
         ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
     if promise.id in ctx.state.promises:
         ctx.emit(e.PromiseChanged(promise.id))

@@ -7,16 +7,17 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.questions.answers import Line
 from agentlife.sim.engine.social import promises
-from agentlife.sim.engine.social.promise_words import item_asked_for, item_in
+from agentlife.sim.engine.social.promise_words import as_deed, item_asked_for, item_in
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text.intentions import found
 from agentlife.sim.text.words import mentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Spoken
 from agentlife.sim.world.state import Agent, Conversation
 from agentlife.worldmaps.model import Claim
 
-_FORGIVEN_LIKING, _FORGIVEN_TRUST = 8, 4
+_FORGIVEN_LIKING, _FORGIVEN_TRUST, _MOST_DEEDS = 8, 4, 3
 
 
 def addressee(agent: Agent, talk: Conversation) -> str:
@@ -40,7 +41,7 @@ def perform(
     ctx: EngineContext, said: e.Said, line: Line, to: str, earlier: Spoken | None, item: str
 ) -> None:
     """`earlier` is the line that this one answers."""
-    agent, spoken = ctx.state.agents[said.agent], said.line
+    agent, spoken, deeds = ctx.state.agents[said.agent], said.line, line.promises
     if not to:
         return
     promises.note_line(ctx, said, earlier)
@@ -53,7 +54,7 @@ def perform(
     elif spoken.act == "promise" and earlier and not line.subject and _is_confidence(ctx, earlier):
         promises.to_keep(ctx, agent.name, to, earlier.origins[0])
     elif spoken.act == "promise" or (line.subject and spoken.act in ("apologise", "confess")):
-        promises.make(ctx, agent, to, line.subject or spoken.words, line.hours)
+        deeds = deeds or (line.subject or spoken.words,)
     elif spoken.act == "refuse" and earlier and earlier.act == "promise":
         promises.turn_down(ctx, agent, earlier)
     elif spoken.act == "agree" and earlier:
@@ -62,11 +63,14 @@ def perform(
         asked = earlier.act == "request" and (favour or not occasion)
         offered = line.subject and not (occasion or line.meeting)
         if asked or offered:
-            promises.make(ctx, agent, to, line.subject or earlier.subject, line.hours)
+            deeds = deeds or (line.subject or earlier.subject,)
         if occasion and occasion.host == to and (occasion.private or not asked):
             promises.to_attend(ctx, agent.name, to, occasion.name)
             if occasion.private:
                 promises.to_attend(ctx, to, agent.name, occasion.name)
+    for deed in deeds[:_MOST_DEEDS]:
+        if not (item and mentions(deed, item)):  # which has just been handed over
+            _pledge(ctx, agent, to, deed, line, earlier)
     for name in (name for name, going in line.rsvps.items() if going):
         # A line has one act, so a yes to the host may come with a question or a request.
         invited = ctx.state.occasions.get(name)
@@ -86,6 +90,20 @@ def perform(
             consequences.note_denial(ctx, ctx.state.agents[name], hidden.id, agent.name)
     if spoken.candour == "lie" and agent.profile.traits.get("honest", 0) >= 0:
         feel(ctx, agent, f"lied:{to}", ctx.words.say("belief.feels.lied", other=to), -10, 24, to)
+
+
+def _pledge(
+    ctx: EngineContext, agent: Agent, to: str, deed: str, line: Line, earlier: Spoken | None
+) -> None:
+    """A promise to come is one to attend, if there is an occasion to come to."""
+    if found("promise.comes", as_deed(deed)):
+        named = (name for name in agent.occasions if mentions(deed, name))
+        if name := next(named, earlier.occasion if earlier else ""):
+            promises.to_attend(ctx, agent.name, to, name)
+            return
+        if line.meeting:
+            return  # arranging it binds them
+    promises.make(ctx, agent, to, deed, line.hours)
 
 
 def answered(agent: Agent, talk: Conversation) -> Spoken | None:

@@ -119,7 +119,7 @@ class ActionList:
     def _tells_of_another(self, phrase: str, option: Option) -> bool:
         """The log must not show one action under the words of another, on offer or not."""
         for tag in _BODILY:
-            sign = self._page.book.variants(f"sign.doing.{tag}")[0]
+            sign = self._page.sign(f"doing.{tag}")
             if re.search(sign, phrase, re.IGNORECASE) and tag not in option.tags:
                 return not re.search(sign, option.doing)
         said = words.terms(phrase)

@@ -79,11 +79,11 @@ class CallSession:
         keys = (request.schema or {})["properties"].keys()
         brief = prompt.brief if isinstance(prompt, PromptSections) else None
         others = [*brief.ties, *(seen.name for seen in brief.company)] if brief else []
-        preamble = prompt.book.variants("sign.preamble")[0]
+        preamble = prompt.sign("preamble")
         cleaner = FieldCleaner(self.agent, others, preamble, prompt.hints)
         values = dict(cleaner.cleaned(recover(reply.text, keys, cut_off=reply.cut_off)))
         if brief:
-            facts = FactCheck(brief, self.memories, prompt.book)
+            facts = FactCheck(brief, self.memories, prompt)
             values = facts.checked(values, last_chance=last_chance)
         return Filled(values, last_chance)
 

@@ -104,7 +104,7 @@ class DayPlanFormat:
 
     def _block(self, entry: Filled, start: int) -> Block:
         brief, given = self._page.brief, entry.text("at")
-        what = sentences(entry.text("what", 90, required=True))[0].rstrip(".。")
+        what = sentences(entry.text("what", 90, required=True))[0].rstrip(".。,，;；")
         venues = {occasion.name: occasion.place for occasion in brief.occasions}
         known = [brief.place, *(each.name for each in brief.places), *venues, *venues.values()]
         place = closest(given, known) or ""

@@ -2,7 +2,6 @@
 
 from agentlife.sim.engine.questions.types import Brief, KnownOccasion
 from agentlife.sim.minds.llm.prompt import Prompt
-from agentlife.sim.text import intentions
 from agentlife.sim.world.records import Promise
 
 
@@ -13,9 +12,7 @@ def promise_line(page: Prompt, brief: Brief, promise: Promise) -> str:
     both = any((p.by, p.to, p.text, p.status) == mirror for p in brief.promises)
     mutual = both and (promise.kind, promise.status) == ("attend", "open")
     start: int | None = next(starts, None)
-    # The engine gives these an end that nobody spoke of.
-    undated = (promise.kind == "attend" and start is None) or promise.kind == "keep"
-    undated |= bool(intentions.found("promise.refrains", promise.text))
+    undated = promise.undated or (promise.kind == "attend" and start is None)
     status = "undated" if undated and promise.status == "open" else promise.status
     return page.say(
         "promise.mutual"

@@ -8,13 +8,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from agentlife.sim.engine.questions.types import Brief
+from agentlife.sim.engine.questions.types import Brief, Speak
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.json_extraction import Unusable
+from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.reply_schema import Filled
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.lexicon import familiar
-from agentlife.sim.text.messages import MessageCatalog
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.clock import MINUTES_A_DAY
@@ -29,8 +29,8 @@ _LATELY_MINUTES, _LOOKS_BACK = 60, 30
 class FactCheck:
     """A false sentence is cut from a thought. Speech is asked for again, unless it is a lie."""
 
-    def __init__(self, brief: Brief, memories: Memories, wording: MessageCatalog) -> None:
-        self._brief, self._memories, self._wording = brief, memories, wording
+    def __init__(self, brief: Brief, memories: Memories, page: Prompt) -> None:
+        self._brief, self._memories, self._page = brief, memories, page
         clock = brief.clock
         up_for = (clock.minute_of_day(brief.tick) - brief.persona.wakes) % MINUTES_A_DAY
         self._on_record = up_for <= clock.minutes(brief.tick) + _JUST_UP_MINUTES
@@ -76,23 +76,23 @@ class FactCheck:
         """With `felt`, needs count too. Aloud, `I am tired` is often about something else."""
         brief = self._brief
         if any(names_person(sentence, name) for name in brief.ties):
-            sentence = re.sub(self._sign("addressing"), "", sentence)
+            sentence = re.sub(self._page.sign("addressing"), "", sentence)
         if others := [name for name in brief.ties if names_person(sentence, name)]:
             return next(filter(None, (self._unseen(sentence, name) for name in others)), None)
         for tag in _DEEDS:
-            if self._says(f"not_done.{tag}", sentence) and self._has(tag, self._done):
+            if self._page.shows(f"not_done.{tag}", sentence) and self._has(tag, self._done):
                 return Unusable(f"done.{tag}")
-        if self._says("given_up.meal", sentence) and self._has("meal", [brief.action]):
+        if self._page.shows("given_up.meal", sentence) and self._has("meal", [brief.action]):
             return Unusable("still_eating")
-        if self._says("not_now", sentence) or self._says("not_me", sentence):
+        if self._page.shows("not_now", sentence) or self._page.shows("not_me", sentence):
             return None
         so_far = [*self._done, *self._under_way, *(step.text("do") for step in earlier)]
         for tag in _DEEDS if self._on_record else ():
-            if self._says(f"done.{tag}", sentence) and not self._has(tag, so_far):
+            if self._page.shows(f"done.{tag}", sentence) and not self._has(tag, so_far):
                 return Unusable(f"not_done.{tag}")
         minutes = sum(step.whole("min", 5, 60, 30) for step in earlier)
         for tag in _NEEDS if felt else ():
-            if self._is_met(tag, minutes) and self._says(f"wanting.{tag}", sentence):
+            if self._is_met(tag, minutes) and self._page.shows(f"wanting.{tag}", sentence):
                 return Unusable("content")
         return self._wrongly_broken(sentence)
 
@@ -104,8 +104,8 @@ class FactCheck:
 
     def _unseen(self, sentence: str, name: str) -> Unusable | None:
         """What somebody is said to be doing just now must be seen, or have been seen lately."""
-        said = re.search(re.escape(familiar(name)) + self._sign("is_doing"), sentence)
-        if said is None or self._says("not_now", sentence):
+        said = re.search(re.escape(familiar(name)) + self._page.sign("is_doing"), sentence)
+        if said is None or self._page.shows("not_now", sentence):
             return None
         seen = [each.doing for each in self._brief.company if each.name == name]
         since = self._brief.tick - self._brief.clock.ticks(_LATELY_MINUTES)
@@ -117,15 +117,24 @@ class FactCheck:
         troubles = self._brief.troubles
         if all(trouble.place for trouble in troubles):  # one with no place is a power cut
             for thing in {*self._brief.objects} - {trouble.label for trouble in troubles}:
-                if re.search(re.escape(thing) + self._sign("is_broken"), sentence, re.IGNORECASE):
+                if re.search(
+                    re.escape(thing) + self._page.sign("is_broken"), sentence, re.IGNORECASE
+                ):
                     return Unusable("in_order", thing=thing)
         return None
 
     def _has(self, tag: str, actions: list[str]) -> bool:
         return any(self._brief.is_tagged(action, tag) for action in actions)
 
-    def _says(self, key: str, sentence: str) -> bool:
-        return bool(re.search(self._sign(key), sentence.replace("’", "'"), re.IGNORECASE))
 
-    def _sign(self, key: str) -> str:
-        return self._wording.variants(f"sign.{key}")[0]
+def check_addressee(words: str, question: Speak, page: Prompt) -> None:
+    """A small model may go on with the other side's line, or speak to a parent who is not there."""
+    brief, names = question.brief, [other.name for other in question.others]
+    own = familiar(brief.name)
+    called = f"(?:{page.sign('calls.before')}){re.escape(own)}(?:{page.sign('calls.after')})"
+    if brief.doer == "adult" and own not in map(familiar, names) and re.search(called, words):
+        raise Unusable("own_name", name=brief.name)
+    kinds = {brief.ties[name].kind for name in names if name in brief.ties}
+    parent = kinds & {"parent", "relative", "owner"} or page.shows("a_parent", " ".join(names))
+    if names and not parent and page.shows("calls_parent", words):
+        raise Unusable("no_parent", name=names[0])

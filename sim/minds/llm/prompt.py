@@ -1,5 +1,6 @@
 """A prompt in the making: titled sections in one language, and the memories that it numbers."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from agentlife.sim.text.messages import base_code, load_messages
@@ -56,6 +57,13 @@ class Prompt:
         hint = self.say(f"hint.{key}", **fields)
         self.hints.add(hint)
         return ParticularHint(hint) if fields else hint
+
+    def sign(self, key: str) -> str:
+        """The language's pattern for some kind of words."""
+        return self.book.variants(f"sign.{key}")[0]
+
+    def shows(self, key: str, text: str) -> bool:
+        return bool(re.search(self.sign(key), text.replace("’", "'"), re.IGNORECASE))
 
     def number(self, memory: Memory) -> int:
         if memory not in self.numbered:

@@ -11,7 +11,7 @@ from agentlife.sim.engine.questions.answers import (
     TieChange,
     TieReading,
 )
-from agentlife.sim.engine.questions.types import ReadPersona
+from agentlife.sim.engine.questions.types import Brief, ReadPersona
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import minute_of_day
 from agentlife.sim.minds.llm.prompt import Prompt, clip
@@ -27,6 +27,7 @@ from agentlife.sim.minds.llm.reply_schema import (
     whole,
 )
 from agentlife.sim.text import people
+from agentlife.sim.text.languages import LANGUAGES
 from agentlife.sim.world.records import Memory, Profile
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import (
@@ -86,9 +87,7 @@ def read_persona(question: ReadPersona, inquiry: CallSession) -> Reading:
             profile=_profile(reply, persona.job, places),
             secrets=_secrets(reply, secrets, list(brief.ties)),
             kinds={
-                name: TieReading(
-                    tie.choice("kind", get_args(TieKind), "acquaintance"), _pronouns(tie)
-                )
+                name: TieReading(_kind(tie, page, brief, name), _pronouns(tie))
                 for name, tie in ties.items()
             },
             ties={
@@ -127,6 +126,20 @@ def completed(reading: Reading, plain: Answer, question: object) -> Reading:
         ties=plain.ties | reading.ties,
         secrets=reading.secrets or plain.secrets,
     )
+
+
+def _kind(reply: Filled, page: Prompt, brief: Brief, name: str) -> TieKind:
+    """A small model makes a couple of any two who share a house, so that needs a word for it."""
+    kind: TieKind = reply.choice("kind", get_args(TieKind), "acquaintance")
+    if kind not in ("partner", "sweetheart", "ex") or not _has_patterns(brief):
+        return kind
+    view = brief.ties[name].view if name in brief.ties else ""
+    about = " ".join((view, brief.persona.background, brief.persona.personality))
+    return kind if page.shows("couple", about) else "acquaintance"
+
+
+def _has_patterns(brief: Brief) -> bool:
+    return brief.language.lower().partition("-")[0] in LANGUAGES
 
 
 def _as_stated(read: TieReading, view: str, plain: TieReading | None) -> TieReading:

@@ -9,6 +9,7 @@ from agentlife.sim.engine.questions.types import Brief, Speak
 from agentlife.sim.minds.llm import belief_lines, reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.day_plan_format import likeliest_places, minute_of_day
+from agentlife.sim.minds.llm.fact_check import check_addressee
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.outlines import is_outcome
 from agentlife.sim.minds.llm.prompt import Prompt, clip
@@ -29,10 +30,10 @@ _ACTS: tuple[SpeechAct, ...] = (
     "chat", "tell", "ask", "deny", "accuse", "confess", "apologise", "forgive", "promise",
     "request", "invite", "agree", "refuse", "give", "praise",
 )  # fmt: skip
-_PRESSING = ("ask", "accuse", "request")
+_PRESSING, _HUSHED = ("ask", "accuse", "request"), ("confide", "confess")
 _QUOTED = re.compile(r'(?:(?<=[,:，：])|(?<=[,:] ))["“「]([^"“”「」]+)["”」]')
 _MEETING_MINUTES = 60
-_LINES_SHOWN = 8
+_LINES_SHOWN, _MOST_PROMISES = 8, 3
 
 
 def speak(question: Speak, inquiry: CallSession) -> Line:
@@ -44,8 +45,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     page.task("speak_on_duty" if brief.duty else "speak")
     page.show_duty()
     page.show_people(names)
-    sign = re.compile(page.book.variants("sign.meeting")[0], re.IGNORECASE)
-    proposal = any(last.act == "invite" or sign.search(last.words) for last in question.lines[-1:])
+    proposal = any(s.act == "invite" or page.shows("meeting", s.words) for s in question.lines[-1:])
     opening = len(question.lines) < 2 * page.depth
     page.section("goals", [page.goal(g) for g in brief.goals if g.status == "open"][:2])
     if not brief.duty and (proposal or opening):
@@ -91,6 +91,8 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         usual: SpeechAct = "confess" if candour == "confess" else "chat"
         act = reply.choice("act", _ACTS, usual)
         deed = reply.text("deed", 160)
+        promised = _promises(reply, page, act, words, heard)
+        deed = promised[0] if promised and act == "promise" else deed
         if act in ("promise", "request") and deed and heard.isdisjoint(terms(deed)):
             act = "chat"
         gift = deed if act == "give" else ""
@@ -105,6 +107,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             told = [memory for memory in told if not is_secret(memory)]
         elif candour == "open" and act != "accuse" and any(map(is_secret, told)):
             candour = "confide"
+        hushed = any(each in _HUSHED for each in (candour, *(s.candour for s in question.lines)))
         reach = 100 if unjudged else 10
         change = TieChange(reply.whole("liking", -reach, reach), reply.text("view", 160))
         return Line(
@@ -114,9 +117,10 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             act=act,
             claim=next((claim.id for claim in claims), ""),
             subject=deed if act not in ("chat", "tell", "ask", "deny") else "",
+            promises=promised,
             tells=tuple(_telling(brief, memory, words) for memory in told[:2]),
             occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
-            meeting=_meeting(reply, page) if words and "meet" in fields else None,
+            meeting=_meeting(reply, page, hushed) if words and "meet" in fields else None,
             names=_new_names(reply, page, words),
             leave="leave" in fields and reply.flag("leave"),
             thought=reply.text("thought"),
@@ -186,6 +190,7 @@ def _line_fields(page: PromptSections, guarded: bool) -> dict[str, Field]:
         "say": reply_schema.text(page.hint("say")),
         "act": reply_schema.one_of(_ACTS),
         "deed": reply_schema.text(page.hint("deed")),
+        "promises": reply_schema.many(reply_schema.text(page.hint("promise")), _MOST_PROMISES),
         "tone": reply_schema.one_of(_TONES),
         "tells": reply_schema.many(reply_schema.whole(page.hint("tells")), 2),
         "names": reply_schema.many(reply_schema.text(page.hint("names")), 4),
@@ -205,33 +210,20 @@ def _spoken(reply: Filled, question: Speak, page: Prompt) -> str:
     # Small children and animals may well go by their own names.
     elif brief.doer == "adult" and language(brief.language).narrates(words, brief.name):
         raise Unusable("narrated")
-    if _addresses_oneself(words, question, page):
-        raise Unusable("own_name", name=brief.name)
-    if _addresses_an_absent_parent(words, question, page):
-        raise Unusable("no_parent", name=question.others[0].name)
+    check_addressee(words, question, page)
     if len(words) > 20 and any(_letters(words) == _letters(line.words) for line in question.lines):
         raise Unusable("repeated")
     return words
 
 
-def _addresses_oneself(words: str, question: Speak, page: Prompt) -> bool:
-    """A small model may go on with the other side's line."""
-    name = familiar(question.brief.name)
-    before, after = (page.book.variants(f"sign.calls.{side}")[0] for side in ("before", "after"))
-    called = rf"(?:{before}){re.escape(name)}(?:{after})"
-    namesake = any(familiar(other.name) == name for other in question.others)
-    return question.brief.doer == "adult" and not namesake and bool(re.search(called, words))
-
-
-def _addresses_an_absent_parent(words: str, question: Speak, page: Prompt) -> bool:
-    calls, parent = (page.book.variants(f"sign.{key}")[0] for key in ("calls_parent", "a_parent"))
-    if not (question.others and re.search(calls, words)):
-        return False
-    ties = ((other.name, question.brief.ties.get(other.name)) for other in question.others)
-    return not any(
-        re.search(parent, name) or (tie and tie.kind in ("parent", "relative", "owner"))
-        for name, tie in ties
-    )
+def _promises(
+    reply: Filled, page: Prompt, act: SpeechAct, words: str, heard: frozenset[str]
+) -> tuple[str, ...]:
+    """Those that the words bear out. A small model fills the list whatever it has said."""
+    if act not in ("promise", "agree") and not page.shows("undertakes", words):
+        return ()
+    listed = reply.texts("promises", 160)[:_MOST_PROMISES]
+    return tuple(deed for deed in listed if heard & terms(deed))
 
 
 def _letters(words: str) -> str:
@@ -287,7 +279,7 @@ def _meeting_field(page: PromptSections) -> Field:
     return reply_schema.many(reply_schema.shape(fields), 1)
 
 
-def _meeting(reply: Filled, page: PromptSections) -> Meeting | None:
+def _meeting(reply: Filled, page: PromptSections, hushed: bool) -> Meeting | None:
     """Speech may be wrong, so a plan to meet nowhere stays talk if the model will not mend it."""
     brief = page.brief
     for entry in reply.entries("meet"):
@@ -300,6 +292,8 @@ def _meeting(reply: Filled, page: PromptSections) -> Meeting | None:
             start = _start(brief, minute, entry.whole("days", 0, 7))
             if not any((o.place, o.start) == (place, start) for o in brief.occasions):
                 end = start + brief.clock.ticks(_MEETING_MINUTES)
+                # Whoever is asked along later hears the title, which might give a secret away.
+                name = page.say("line.private_talk") if hushed else name
                 return Meeting(name, place, start, end, entry.flag("private"))
         elif not reply.last_chance:
             choices = " | ".join(each.name for each in likeliest_places(page))
