@@ -73,10 +73,10 @@ class EngineContext:
     def absorb(self, event: e.Event) -> None:
         """Apply an event, new or replayed, and keep the indexes true."""
         state = self.state
-        if isinstance(event, e.Moved | e.AgentLeft):
+        if isinstance(event, (e.Moved, e.AgentLeft)):
             agent = state.agents[event.agent]
             self._people[agent.place] = [a for a in self._people[agent.place] if a is not agent]
-        elif isinstance(event, e.Answered | e.Withdrawn):
+        elif isinstance(event, (e.Answered, e.Withdrawn)):
             del self._asks[state.questions[event.question].agent][event.question]
         elif isinstance(event, e.Asked):
             self._asks.setdefault(event.ask.agent, {})[event.ask.id] = event.ask
@@ -84,11 +84,11 @@ class EngineContext:
         apply(state, event)
         if state.layout != layout:
             self.derived = {}
-        if isinstance(event, e.Moved | e.AgentJoined):
+        if isinstance(event, (e.Moved, e.AgentJoined)):
             self._enter(state.agents[event.agent])
         elif isinstance(event, e.WorldRebuilt):
             self.catalog = Catalog(state, self._plugin_actions, self.words)
-        if isinstance(event, e.ProfileRead | e.PersonaChanged | e.AgentJoined | e.WorldRebuilt):
+        if isinstance(event, (e.ProfileRead, e.PersonaChanged, e.AgentJoined, e.WorldRebuilt)):
             self.people_changed = True
         self.listener(event)
 

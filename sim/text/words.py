@@ -13,6 +13,7 @@ STOP_WORDS = word_class("stop")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+|[^\W{_UNSPACED}]+(?:'t\b)?)(?:'(?:[sdm]|ll|[rv]e)\b)?")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_NEGATION = re.compile("|".join(each.negation.pattern for each in LANGUAGES.values()))
 _ADDRESS = re.compile(r"https?://[!-~]+")
 
 
@@ -91,7 +92,7 @@ def cue_pattern(words: Iterable[str]) -> re.Pattern[str]:
 
 def is_negated(folded: str, at: int) -> bool:
     before = folded[max(0, at - 24) : at]
-    return any(each.negation.search(before) for each in LANGUAGES.values())
+    return _NEGATION.search(before) is not None
 
 
 @lru_cache(maxsize=32768)

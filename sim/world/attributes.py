@@ -79,7 +79,9 @@ def exact(state: State, holder: str, name: str, tick: int | None = None) -> int 
     if level := state.attributes.get(holder, {}).get(name):
         return drifted(level, state.definitions[name], tick, state.clock)
     agent = state.agents.get(character_in(holder))
-    return agent.needs.exact(tick, state.clock).get(name) if agent else None
+    if agent is None or name not in agent.needs.names:
+        return None
+    return agent.needs.exact(tick, state.clock)[name]
 
 
 def value(state: State, holder: str, name: str, tick: int | None = None) -> int | None:

@@ -1,5 +1,6 @@
 """Simulated time: ticks, and the dates they stand for."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import lru_cache
 
@@ -44,11 +45,9 @@ class Clock(Record):
         wait = (minute_of_day * 60 - self._second_of_day(tick)) % (MINUTES_A_DAY * 60)
         return tick - (-wait // self.tick_seconds)
 
-    def variables(self, tick: int) -> dict[str, int]:
+    def variables(self, tick: int) -> Mapping[str, int]:
         """The time as conditions read it. Monday and the first day are both 1."""
-        time = self.time(tick)
-        day = (time.date() - self.start.date()).days + 1
-        return {"hour": time.hour, "weekday": time.isoweekday(), "day": day, "month": time.month}
+        return _variables(self.start, tick * self.tick_seconds)
 
     def hhmm(self, tick: int) -> str:
         return "{:02}:{:02}".format(*divmod(self.minute_of_day(tick), 60))
@@ -56,3 +55,10 @@ class Clock(Record):
     def _second_of_day(self, tick: int) -> int:
         offset = self.start.hour * 3600 + self.start.minute * 60 + self.start.second
         return (offset + tick * self.tick_seconds) % (MINUTES_A_DAY * 60)
+
+
+@lru_cache(maxsize=64)
+def _variables(start: datetime, seconds: int) -> Mapping[str, int]:
+    time = _after(start, seconds)
+    day = (time.date() - start.date()).days + 1
+    return {"hour": time.hour, "weekday": time.isoweekday(), "day": day, "month": time.month}

@@ -19,7 +19,7 @@ class Space:
     grid: Grid | None = None
 
     def __init__(self, state: State) -> None:
-        self.layout = state.layout
+        self.layout, self._made_from = state.layout, _physical(state)
         self.places = dict(state.places)
         self._clock = state.clock
         self.away = {name for name, place in state.places.items() if place.away}
@@ -29,6 +29,10 @@ class Space:
         self.objects_in: dict[str, list[str]] = {}
         for thing in state.objects.values():
             self.objects_in.setdefault(thing.place, []).append(thing.id)
+
+    def still_fits(self, state: State) -> bool:
+        """A change of people alone leaves the grid and its routes as they were."""
+        return self._made_from == _physical(state)
 
     def within(self, place: str, outer: str) -> bool:
         return place == outer or outer in lineage(self.places, place)
@@ -194,9 +198,16 @@ def space_of(state: State) -> Space:
     space = _spaces.get(id(state))
     if space is None:
         weakref.finalize(state, _spaces.pop, id(state), None)
-    if space is None or space.layout != state.layout:
+    elif space.layout == state.layout:
+        return space
+    if space is None or not space.still_fits(state):
         space = _spaces[id(state)] = FloorPlan(state) if state.plan else Space(state)
+    space.layout = state.layout
     return space
+
+
+def _physical(state: State) -> tuple[object, ...]:
+    return state.plan, state.locked, [*state.places.values()], [*state.objects.values()]
 
 
 def whereabouts(state: State, agent: Agent) -> Position:

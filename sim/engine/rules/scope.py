@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 
 from agentlife.sim.engine.claims import beliefs
 from agentlife.sim.engine.context import EngineContext
@@ -15,7 +14,6 @@ from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.engine.systems.timetable import is_bedtime
 from agentlife.sim.world import attributes
 from agentlife.sim.world.attributes import WORLD, character_in, object_in, of_character, of_object
-from agentlife.sim.world.clock import Clock
 from agentlife.sim.world.households import household_of
 from agentlife.sim.world.rng import draw
 from agentlife.sim.world.state import Agent
@@ -45,9 +43,6 @@ OBJECT_FACTS: dict[str, Callable[[EngineContext, WorldObject], int]] = {
     "broken": lambda ctx, thing: thing.state == "broken",
     "exists": lambda ctx, thing: thing.state != "removed",
 }
-
-
-_time = lru_cache(maxsize=64)(Clock.variables)
 
 
 def subjects_of(ctx: EngineContext, holder: str, target: str = "") -> Mapping[str, str]:
@@ -99,7 +94,7 @@ class TrueScope:
             return self.read(self.subjects.get(node.subject, ""), node.name)
         if isinstance(node, Variable):
             given = self.variables.get(node.name)
-            return _time(self.ctx.clock, self.tick).get(node.name, 0) if given is None else given
+            return self.ctx.clock.variables(self.tick).get(node.name, 0) if given is None else given
         if node.name == "since":
             return self.minutes_since(str(node.args[0]))
         if node.name in ("believes", "believers"):
@@ -162,6 +157,19 @@ class TrueScope:
     def minutes_since(self, action: str) -> int:
         habit = self.actor.habits.get(action) if self.actor else None
         return self.ctx.clock.minutes(self.tick - habit.last) if habit else NEVER
+
+
+class Glance(dict[Ref | Variable | Call, int | None]):
+    """A scope that looks each name up once, for use while nothing changes."""
+
+    def __init__(self, scope: TrueScope) -> None:
+        self._scope = scope
+
+    def __missing__(self, node: Ref | Variable | Call) -> int | None:
+        value = self[node] = self._scope.lookup(node)
+        return value
+
+    lookup = dict.__getitem__
 
 
 class KnownScope(TrueScope):

@@ -7,7 +7,7 @@ from agentlife.sim.engine.editing import population
 from agentlife.sim.engine.editing.reconcile import settle
 from agentlife.sim.engine.rules import effects, values
 from agentlife.sim.engine.rules.circumstances import ours
-from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
+from agentlife.sim.engine.rules.scope import Glance, TrueScope, subjects_of
 from agentlife.sim.world import attributes
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import WORLD, character_in, object_in
@@ -29,8 +29,10 @@ _STEADY_FACTS = {"adult", "child", "animal", "broken", "has_job", "jobless", "wo
 def keep_time(ctx: EngineContext) -> None:
     for key, entry in [each for each in ctx.state.pending.items() if each[1].tick <= ctx.tick]:
         _carry_out(ctx, key, entry)
+    minute, step = ctx.clock.minute_of_day(ctx.tick), ctx.clock.minutes(1) + 1
     for rule in ctx.catalog.timed_rules:
-        if _is_due(ctx, rule) and _is_on(ctx, rule):
+        near = rule.daily is None or (minute - rule.daily) % MINUTES_A_DAY <= step
+        if near and _is_due(ctx, rule) and _is_on(ctx, rule):
             for holder in _holders(ctx, rule):
                 scope = _scope(ctx, rule, holder)
                 if unmet(rule.when, scope) is None:
@@ -40,8 +42,9 @@ def keep_time(ctx: EngineContext) -> None:
 def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
     """Fire the rules that the latest changes have made true, and then those that they have."""
     # The first look is on the first tick, so that a command before it rolls no dice early.
-    look = ctx.tick == 1 or (look and ctx.tick > 0)
-    timely = ctx.tick > 0 and ctx.tick % ctx.clock.ticks(_LOOK_MINUTES) == 0
+    tick = ctx.tick
+    look = tick == 1 or (look and tick > 0)
+    timely = tick > 0 and tick % ctx.clock.ticks(_LOOK_MINUTES) == 0
     looping: dict[str, None] = {}
     for number in range(MOST_ROUNDS):
         while ctx.leaving:
@@ -57,13 +60,14 @@ def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
         if not (look or timely or ctx.touched):
             return
         touched, ctx.touched = ctx.touched, {}
+        seen: dict[str, Glance] = {}
         for rule in ctx.state.rules:
             if rule.daily is None and not rule.every and _is_on(ctx, rule):
-                drifts, reads_world = _depends_on(ctx, rule)
+                drifts, reads_world, _ = _depends_on(ctx, rule)
                 everyone = look or (timely and drifts) or (reads_world and WORLD in touched)
                 if not (everyone or touched):
                     continue
-                fired = _watch(ctx, rule, None if everyone else touched, f"{number}")
+                fired = _watch(ctx, rule, None if everyone else touched, f"{number}", seen)
                 if fired and number >= MOST_ROUNDS // 2:
                     looping[rule.name] = None
         look = timely = False
@@ -74,16 +78,24 @@ def follow_up(ctx: EngineContext, *, look: bool = False) -> None:
         ctx.emit(e.RulesPaused(tuple(looping), ctx.after(MINUTES_A_DAY), text=text))
 
 
-def _watch(ctx: EngineContext, rule: Rule, touched: dict[str, None] | None, salt: str) -> bool:
-    fired = False
+def _watch(
+    ctx: EngineContext,
+    rule: Rule,
+    touched: dict[str, None] | None,
+    salt: str,
+    seen: dict[str, Glance],
+) -> bool:
+    """Rules share what has been `seen` of each holder, until one of them fires."""
+    fired, by_chance = False, _depends_on(ctx, rule)[2]
     for holder in _holders(ctx, rule) if touched is None else _concerned(ctx, rule, touched):
-        scope = _scope(ctx, rule, holder, salt)
-        holds, latched = (
-            unmet(rule.when, scope) is None,
-            f"{rule.name}|{holder}" in ctx.state.latched,
-        )
+        if holder not in seen:
+            seen[holder] = Glance(TrueScope(ctx, subjects_of(ctx, holder)))
+        own = _scope(ctx, rule, holder, salt) if by_chance else None
+        holds = unmet(rule.when, own or seen[holder]) is None
+        latched = f"{rule.name}|{holder}" in ctx.state.latched
         if holds and not latched:
-            _fire(scope, rule, latched=True)
+            _fire(own or _scope(ctx, rule, holder, salt), rule, latched=True)
+            seen.clear()
             fired = latched = True
             # It may have made itself false, and another rule may make it true again at once.
             holds = unmet(rule.when, _scope(ctx, rule, holder, salt)) is None
@@ -92,8 +104,8 @@ def _watch(ctx: EngineContext, rule: Rule, touched: dict[str, None] | None, salt
     return fired
 
 
-def _depends_on(ctx: EngineContext, rule: Rule) -> tuple[bool, bool]:
-    """Whether its condition can turn true with no value being set, and whether it reads `world`."""
+def _depends_on(ctx: EngineContext, rule: Rule) -> tuple[bool, bool, bool]:
+    """Whether its condition can turn true with no value set, reads `world`, and draws lots."""
     key = "depends", rule.name
     if key not in ctx.derived:
         nodes = [part for text in rule.when for part in walk(parse_condition(text))]
@@ -108,8 +120,9 @@ def _depends_on(ctx: EngineContext, rule: Rule) -> tuple[bool, bool]:
             for node in nodes
         )
         world = rule.of == (WORLD,) or any(isinstance(n, Ref) and n.subject == WORLD for n in nodes)
-        ctx.derived[key] = drifts, world
-    found: tuple[bool, bool] = ctx.derived[key]
+        draws = any(isinstance(n, Call) and n.name in ("chance", "random") for n in nodes)
+        ctx.derived[key] = drifts, world, draws
+    found: tuple[bool, bool, bool] = ctx.derived[key]
     return found
 
 

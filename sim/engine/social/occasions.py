@@ -131,8 +131,9 @@ def is_under_way(ctx: EngineContext, occasion: ScheduledOccasion) -> bool:
 
 
 def keep_time(ctx: EngineContext) -> None:
+    tick = ctx.tick
     for occasion in list(ctx.state.occasions.values()):
-        if occasion.phase == "ahead" and ctx.tick >= occasion.start:
+        if occasion.phase == "ahead" and tick >= occasion.start:
             text = ctx.say("occasion.begins", thing=occasion.name, place=occasion.place)
             text = "" if is_joint(occasion) or (occasion.private and occasion.guests) else text
             ctx.emit(e.OccasionChanged(occasion.name, replace(occasion, phase="on"), text=text))

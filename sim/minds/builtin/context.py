@@ -74,9 +74,6 @@ class MindContext:
         self.beat: int | None = None  # when set, variants come round in turn, not by chance
         self._day = brief.clock.minutes(brief.tick) // MINUTES_A_DAY
         self._worn = ""
-        self.favourite: float | None = None  # see `activity_matching.taste`
-        self.settings_for_taste: dict[str, tuple[bool, bool, bool, float]] = {}
-        self.tastes = likeness.tastes(brief.profile)
         self.offered: Sequence[Option] = ()
         self.blocked: Sequence[Option] = ()  # what is wanted, but cannot be done yet
 

@@ -1,6 +1,7 @@
 """How alike two texts are, on one scale whichever embedder is in use."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +60,7 @@ class Similarity:
         found = self._nearest.get((candidates, text))
         if found is None:
             scored = zip(self.each(text, candidates), candidates, strict=True)
-            found = max(scored, key=lambda pair: pair[0], default=(0.0, ""))
+            found = max(scored, key=itemgetter(0), default=(0.0, ""))
             self._nearest[candidates, text] = found
         return found
 

@@ -40,11 +40,9 @@ def _words(key: str) -> tuple[str, ...]:
 @cache
 def _finder(words: tuple[str, ...]) -> re.Pattern[str]:
     ordered = sorted(words, key=lambda word: (-len(word), word))
-    whole = (
-        rf"(?<![\w-]){re.escape(word)}(?![\w-])" if language_of(word).word_gap else word
-        for word in ordered
-    )
-    return re.compile("|".join(whole) or "(?!)", re.ASCII)
+    spaced = "|".join(re.escape(word) for word in ordered if language_of(word).word_gap) or "(?!)"
+    unspaced = (word for word in ordered if not language_of(word).word_gap)
+    return re.compile("|".join((rf"(?<![\w-])(?:{spaced})(?![\w-])", *unspaced)), re.ASCII)
 
 
 def found(key: str, text: str) -> list[str]:

@@ -7,15 +7,14 @@ from functools import lru_cache
 
 from agentlife.sim.engine.questions.types import KnownPlace, Option
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, listed, opens_with, themes, without
+from agentlife.sim.minds.builtin.cues import cued, opens_with, themes, without
 from agentlife.sim.minds.builtin.planning.goal_kinds import Aim
-from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
+from agentlife.sim.minds.builtin.similarity import RELATED, overlap
 from agentlife.sim.text import grammar, people
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions
 
-_SAME_THING, _FAINT_LIKING = 0.45, 0.15
-_AN_OUTING = 45
+_SAME_THING, _AN_OUTING = 0.45, 45
 _NOT_PASTIMES = frozenset(
     {"meal", "care", "work", "move", "item", "freeform", "chore", "school", "sleep", "idle"}
 )
@@ -217,77 +216,8 @@ def _setting(ctx: MindContext, options: Sequence[Option], text: str) -> str:
     return place_suiting(ctx, text) or (option.place if option else home_base(ctx))
 
 
-def taste(ctx: MindContext, option: Option) -> tuple[float, str]:
-    """How much a pastime appeals, and the persona's words behind that.
-
-    Anyone might read or watch something, or try what is at home. The rest takes an interest.
-    """
-    setting = ctx.settings_for_taste.get(option.place) or _taste_setting(ctx, option.place)
-    key = option.does, option.label, option.tags, bool(option.target), setting
-    if (found := ctx.tastes.get(key)) is None:
-        found = ctx.tastes[key] = _taste(ctx, option, welcome=setting[0])
-    return found
-
-
-def _taste_setting(ctx: MindContext, place: str) -> tuple[bool, bool, bool, float]:
-    """All that a taste depends on besides the pastime, beginning with whether one is welcome."""
-    at_home = ctx.at_home(place)
-    welcome = (
-        at_home or cued("place.lively", place) or ctx.within(place, ctx.brief.persona.works_at)
-    )
-    found = welcome, at_home, may_enter(ctx, place), _favourite(ctx)
-    ctx.settings_for_taste[place] = found
-    return found
-
-
-def _taste(ctx: MindContext, option: Option, welcome: bool) -> tuple[float, str]:
-    likeness, words = ctx.interest(gist(option.does))
-    subjects = themes(option.does).keys()
-    common = subjects <= listed("themes_for_all") and (bool(subjects) or "outside" in option.tags)
-    # Where there is nothing to go online with, people seldom think of it.
-    common &= bool(option.target) or not cued("online", option.does)
-    if not may_enter(ctx, option.place):
-        return -1, words
-    if ctx.profile.dislikes and ctx.similarity.nearest(ctx.profile.dislikes, pastime_text(option))[
-        0
-    ] > max(likeness, CLOSE):
-        return -1, words
-    behind = _behind_favourite(ctx, option)
-    if "specialist" in option.tags and likeness < RELATED:
-        return -1, words
-    if behind == 0:
-        likeness = max(likeness, CLOSE)
-    if not common and likeness < RELATED:
-        to_hand = ctx.at_home(option.place) and option.target and "outside" not in option.tags
-        return (-0.1 if to_hand else -0.5) - (behind or 0), words
-    appeal = likeness + 0.3 * common - 0.1 - 0.35 * (not welcome)
-    return appeal - (behind or 0) / 3 * (likeness < CLOSE), words
-
-
 def pastime_text(option: Option) -> str:
     return f"{option.label}: {option.does}" if option.label else option.does
-
-
-def _behind_favourite(ctx: MindContext, option: Option) -> float | None:
-    """How much less a pastime suits this person than the best on offer, if any suits them.
-
-    An embedding ranks pastimes well even where it finds none of them much like a hobby.
-    """
-    if (best := _favourite(ctx)) < _FAINT_LIKING:
-        return None
-    return min(0.8, 6 * max(0, best - _affinity(ctx, pastime_text(option))))
-
-
-def _favourite(ctx: MindContext) -> float:
-    if ctx.favourite is None:
-        distinct = {(o.does, o.label): o for o in ctx.offered if _NOT_PASTIMES.isdisjoint(o.tags)}
-        texts = map(pastime_text, filter(is_pastime, distinct.values()))
-        ctx.favourite = max((_affinity(ctx, text) for text in texts), default=0)
-    return ctx.favourite
-
-
-def _affinity(ctx: MindContext, text: str) -> float:
-    return ctx.similarity.affinity(ctx.profile.likes, text)
 
 
 def of_option(option: Option, what: str = "") -> Pursuit:

@@ -11,6 +11,7 @@ from agentlife.sim.minds.builtin.planning import activity_matching, goal_kinds, 
 from agentlife.sim.minds.builtin.planning.activity_matching import Pursuit
 from agentlife.sim.minds.builtin.planning.block_outline import field_of
 from agentlife.sim.minds.builtin.planning.day_slots import MEALS, SLOT, DaySlots
+from agentlife.sim.minds.builtin.planning.tastes import Tastes
 from agentlife.sim.minds.builtin.reflection import goal_review
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.text import grammar
@@ -388,12 +389,12 @@ class _Day(DaySlots):
         by_action: dict[str, list[Option]] = {}
         for option in filter(activity_matching.is_pastime, self.options):
             by_action.setdefault(option.action, []).append(option)
-        covered = {pursuit.action for pursuit in appeal}
+        covered, tastes = {pursuit.action for pursuit in appeal}, Tastes(ctx)
         for action, options in by_action.items():
             handy = activity_matching.handiest(ctx, options)
             if handy and action not in covered and not activity_matching.is_sociable(handy):
                 appeal[activity_matching.of_option(handy)] = (
-                    activity_matching.taste(ctx, handy)[0] + 0.35 * ctx.dice.random() - 0.05
+                    tastes.of(handy)[0] + 0.35 * ctx.dice.random() - 0.05
                 )
         if len(ctx.brief.ties) and (place := activity_matching.gathering_place(ctx)):
             what = ctx.phrase("plan.company")

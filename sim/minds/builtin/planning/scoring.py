@@ -24,6 +24,7 @@ from agentlife.sim.minds.builtin.planning.progress import (
     Progress,
     ProjectedState,
 )
+from agentlife.sim.minds.builtin.planning.tastes import Tastes
 from agentlife.sim.minds.builtin.similarity import RELATED
 from agentlife.sim.world.records import Block, Weighed
 from agentlife.worldmaps.model import POINT
@@ -67,7 +68,7 @@ class OptionScorer:
         self._occasions = [block for block in ctx.brief.blocks if block.action == "attend"]
         self._wanting = min(ctx.brief.needs.values()) < 30
         self._nearest: dict[tuple[str, str, str], Option] = {}
-        self._tastes: dict[tuple[str, str], tuple[float, str]] = {}
+        self._taste = Tastes(ctx).of
         for (action, tags), group in groupby(self.options, attrgetter("action", "tags")):
             if "caring" not in tags and (thinkable := self._thinkable(list(group))):
                 self._by_action.setdefault(action, []).extend(thinkable)
@@ -87,12 +88,6 @@ class OptionScorer:
         return [
             o for o in alike if o.place == here or at_home(o.place) or self._taste(o)[0] >= RELATED
         ]
-
-    def _taste(self, option: Option) -> tuple[float, str]:
-        key = option.does, option.place
-        if key not in self._tastes:
-            self._tastes[key] = activity_matching.taste(self.ctx, option)
-        return self._tastes[key]
 
     def serves(self, need: str, prospect: ProjectedState) -> bool:
         """Whether anything meets a need, at once or by way of other steps."""

@@ -4,6 +4,7 @@ from agentlife.sim.engine.questions.types import Option, Whispered
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import resolutions
 from agentlife.sim.minds.builtin.planning import activity_matching
+from agentlife.sim.minds.builtin.planning.tastes import Tastes
 from agentlife.sim.world.records import Goal
 
 _VOICE, _EACH_TIME_AGAIN, _RULED_OUT = 0.5, 0.3, -5.0
@@ -111,7 +112,7 @@ def _for_a_deed(ctx: MindContext, option: Option) -> dict[str, float]:
     if "work" in option.tags:
         found["will"] = 0.6 * profile.diligent
     elif activity_matching.is_pastime(option):
-        liked = activity_matching.taste(ctx, option)[0]
+        liked = Tastes(ctx).of(option)[0]
         found["interest"] = -0.9 if liked <= -1 else max(0, 0.5 * liked)
     if (
         brief.is_tagged(brief.action, "work")
