@@ -133,3 +133,8 @@ def split_at_names(text: str, names: Iterable[str]) -> list[str]:
     """The text in pieces, of which each name that it holds is one."""
     either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     return re.split(f"(?<![A-Za-z])({either})(?![A-Za-z])", text)
+
+
+def is_just(text: str, name: str) -> bool:
+    """Whether the text is the name or a part of it, and says nothing more."""
+    return bool(terms(text)) and terms(text) <= terms(name)

@@ -6,7 +6,7 @@ import pytest
 
 from agentlife.sim.engine.attempts import limits
 from agentlife.sim.engine.questions import types as q
-from agentlife.sim.engine.questions.answers import Effect, Line, Resolution
+from agentlife.sim.engine.questions.answers import Decision, Effect, Line, Resolution
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step, Tie
@@ -101,7 +101,7 @@ def test_an_impossible_effect_fails_the_whole_attempt_and_its_boast_is_not_told(
 
 def test_every_kind_of_effect_can_be_brought_about(stage):
     subjects = {"need": "fun", "transfer": "money", "set_tie": "acquaintance", "lead": "rest"}
-    subjects |= dict.fromkeys(("use_up_item", "give_item"), "brass key")
+    subjects |= dict.fromkeys(("use_up_item", "give_item", "put_down"), "brass key")
     subjects |= {"break_object": "sofa", "place_object": "lamp", "convince": "pawned"}
     elsewhere = {"enter", "find_hidden", "take_item", "mend_object", "dissuade", "part_from"}
     assert EFFECTS.keys() - set(limits.KINDS) == set(limits.LEFT_OUT)
@@ -380,3 +380,35 @@ def test_word_can_be_sent_to_an_outsider_whom_the_attempt_names(stage, to, sent)
     told = attempt(play, "write to Flo about the tea", Effect("send_message", "Come to tea", to))
     assert (told.succeeded, f"Word is sent to {to}" in told.text) == (sent, sent)
     assert not play.recalls("Ann", "Come to tea")
+
+
+@pytest.mark.parametrize(("where", "holder"), [("on the sofa", ""), ("in my pocket", "Ann")])
+def test_a_thing_that_is_put_somewhere_is_no_longer_carried(stage, where, holder):
+    play = stage()
+    attempt(play, f"put the brass key {where}", Effect("need", "fun", amount=2))
+    assert play.state.items["brass key"].holder == holder
+
+
+def test_a_goal_to_write_to_somebody_is_reached_when_word_is_sent(stage):
+    play = stage()
+    attempt(play, "make a note", Effect("give_goal", "Write back to Flo"))
+    attempt(play, "email Flo", Effect("send_message", "All is well", "Flo"))
+    (goal,) = play.state.agents["Ann"].goals.values()
+    assert (goal.status, goal.makes) == ("done", "")
+
+
+def test_an_attempt_is_announced_in_the_third_person_but_for_what_it_quotes(stage):
+    play = stage()
+    attempt(play, "hum to myself: I am my own", Effect("need", "fun", amount=2))
+    (line,) = (e.text for e in play.find("action_started") if "means to" in e.text)
+    assert "myself" not in line and line.endswith(": I am my own.")
+
+
+@pytest.mark.parametrize(("weather", "kept"), [("raining", True), ("cloudy", False)])
+def test_a_models_words_for_a_step_do_not_outlast_the_weather(stage, weather, kept):
+    play = stage(COTTAGE.replace("format = 1", 'format = 1\nuses = ["weather"]'))
+    play.god(f"set world weather {weather}")
+    step = Step("rest", doing="listening to the rain", thought="Ah.")
+    play.mind.queued["Ann", q.Choose].append(Decision((step,), mind="llm"))
+    play.run(8)
+    assert any("the rain" in e.doing for e in play.find("action_started")) == kept

@@ -6,6 +6,8 @@ import pytest
 
 from agentlife.sim.engine.commands import check_command
 from agentlife.sim.engine.editing.export_world import world_of
+from agentlife.sim.engine.questions.answers import Insight, Reflection
+from agentlife.sim.engine.questions.types import Reflect
 from agentlife.sim.service.beliefs import standings
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.loader import parse_world
@@ -124,3 +126,16 @@ def test_the_command_lists_truth_beside_belief(stage):
     ]
     assert first["reject"] == []
     assert "Bo (-100, god)" in cli("beliefs", play.folder).stdout
+
+
+@pytest.mark.parametrize(("news", "kept"), [("ghost", True), ("jam", False)])
+def test_a_models_reflection_is_dropped_if_a_secret_has_come_out_since(stage, news, kept):
+    play = stage("[settings]\nreflection_threshold = 10\n")
+    guess = Insight("Somebody took the jam.", ("Bo#1",))
+    play.mind.queued["Bo", Reflect].append(Reflection(insights=(guess,), mind="llm"))
+    play.god("whisper Bo think", "whisper Bo think again")
+    play.run(7)
+    assert ("Bo", "reflect") in {(ask.agent, ask.kind) for ask in play.state.questions.values()}
+    play.god(f"convince Bo {news}")
+    play.run(60)
+    assert bool(play.recalls("Bo", "Somebody took")) == kept

@@ -443,3 +443,20 @@ def test_a_thing_that_is_handed_over_elsewhere_is_not_said_to_have_been_brought(
     scene.run(20)
     (end,) = (e for e in scene.find("promise_changed") if e.promise and e.promise.status == "kept")
     assert told in end.text
+
+
+def test_a_thing_can_be_handed_over_with_a_confession(scene):
+    scene.talk(says("Ann", "I did it.", act="confess", subject="key"), says("Bo", leave=True))
+    assert scene.state.items["brass key"].holder == "Bo"
+    assert scene.find("said")[0].line.act == "confess" and not scene.state.promises
+
+
+def test_a_promise_is_put_in_words_that_hold_for_both_people(scene):
+    scene.talk(says("Ann", act="promise", subject="sell my harp"), says("Bo", leave=True))
+    assert [p.text for p in scene.state.promises.values()] == ["sell Ann's harp"]
+
+
+def test_a_denial_of_nothing_on_record_is_remembered_whole(scene):
+    words = "It fell in the river! I will not stay!"
+    scene.talk(says("Bo", "Where is it?", act="ask"), says("Ann", words, act="deny", leave=True))
+    assert scene.recalls("Bo", words)

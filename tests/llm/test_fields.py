@@ -176,12 +176,12 @@ def test_a_step_under_the_words_of_another_action_loses_them_and_its_thought(doi
 @pytest.mark.parametrize(
     ("said", "held"),
     [
-        ("Fetch the wrench, and I'll mend the tap. I won't tell Zed.", 2),
+        ("Fetch the wrench, and I'll mend the tap. The other job too.", 2),
         ("The tap drips, and Zed knows.", 0),
     ],
 )
-def test_a_line_of_any_act_holds_each_promise_that_its_words_bear_out(said, held):
-    listed = ["mend the tap", "not tell Zed", "buy a horse"]
+def test_a_line_of_any_act_holds_its_promises_if_its_words_bear_one_out(said, held):
+    listed = ["mend the tap", "oil the gate"]
     answer = Asking("speak", {"say": said, "act": "request", "promises": listed}).answer
     assert answer.promises == tuple(listed[:held])
 
@@ -190,3 +190,15 @@ def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing
     meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "days": 1}]
     reply = {"say": "Tomorrow, then.", "candour": "confide", "meet": meet}
     assert Asking("speak", reply).answer.meeting.name == "private talk"
+
+
+@pytest.mark.parametrize(("deed", "subject"), [("the ladder", "the ladder"), ("forgive me", "")])
+def test_the_deed_of_a_confession_is_a_thing_in_hand_or_nothing(deed, subject):
+    question = replace(QUESTIONS["speak"], brief=replace(BRIEF, carrying=("old ladder",)))
+    reply = {"say": "I took the ladder. Forgive me.", "act": "confess", "deed": deed}
+    assert Asking(question, reply).answer.subject == subject
+
+
+def test_whoever_is_being_cooked_for_is_told_so():
+    question = replace(QUESTIONS["steps"], brief=replace(BRIEF, cook=OTHER))
+    assert f"{OTHER} is making a meal for you too." in Asking(question).prompt

@@ -121,7 +121,7 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
             misdeeds = [{"secret": 1, "wrongs": ["bo"], "hurt": 50}]
             server.script.append({"species": "human", "misdeeds": misdeeds})
         elif "You are Ann," in received.system and '"say"' in received.user and not confessed:
-            line = {"say": "I sank the boat.", "act": "confess", "deed": "buy you a new one"}
+            line = {"say": "I sank the boat.", "act": "confess", "promises": ["buy you a new boat"]}
             confessed.append(server.script.append(line))
         return usual(received)
 
@@ -134,8 +134,8 @@ def test_a_model_reads_a_secret_and_its_acts_become_state_that_later_prompts_sho
     own = [r for r in server.received if "as an onlooker sees it" not in r.user]
     own = [r for r in own if "# Now" in r.user]
     last = {n: [r.user for r in own if f"You are {n}," in r.system][-3:] for n in NAMES}
-    assert all("You promised Bo: buy you a new one" in prompt for prompt in last["Ann"])
-    assert all("Ann promised you: buy you a new one" in prompt for prompt in last["Bo"])
+    assert all("You promised Bo: buy you a new boat" in prompt for prompt in last["Ann"])
+    assert all("Ann promised you: buy you a new boat" in prompt for prompt in last["Bo"])
     shown = "".join(r.user for r in own if "You are Bo," in r.system)
     belief = re.search(r"you have had it out with Ann\) (.*)", shown)[1]
     assert belief == "Ann said: “I sank the boat.”"

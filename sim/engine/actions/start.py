@@ -9,7 +9,13 @@ from agentlife.sim.engine.actions.finish import fail, halt, label_of, refusal
 from agentlife.sim.engine.actions.offers import provided_with
 from agentlife.sim.engine.actions.repairs import OUT_OF_USE, is_seen_to
 from agentlife.sim.engine.actions.spec import ActionSpec
-from agentlife.sim.engine.actions.steps import spec_of, spots_for, worded
+from agentlife.sim.engine.actions.steps import (
+    as_observed,
+    spec_of,
+    spots_for,
+    tells_of_other_weather,
+    worded,
+)
 from agentlife.sim.engine.actions.terms import refused_key, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals
@@ -197,7 +203,7 @@ def _start(
     minutes, gains = spec.minutes, {} if spec.gains_at_end else spec.gains
     # Words chosen beforehand, such as `waiting for Bo`, are stale once the two have met.
     met = step.action == "attend" and occasions.finds_company(ctx, agent, step.target)
-    doing = step.doing * (not met) or worded(
+    doing = step.doing * (not (met or tells_of_other_weather(ctx, step))) or worded(
         ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args
     )
     lasts = max(_SHORTEST, min(_LONGEST, step.minutes or minutes)) if spec.elastic else minutes
@@ -229,7 +235,7 @@ def _start(
     line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
     if spec.name == "attempt" and not ctx.on_cooldown(agent, sent_key(agent.place)):
         line = "means_to"  # the referee may yet find it impossible, or place it elsewhere
-    what = mid_sentence(step.args.get("what", ""))
+    what = as_observed(mid_sentence(step.args.get("what", "")), agent.profile.pronouns)
     text = ctx.say(line, name=agent.name, doing=doing, place=agent.place, what=what)
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
     if agent.thought and not (step.thought or quiet or agent.conversation):

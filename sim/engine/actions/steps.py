@@ -1,7 +1,13 @@
 """What a step refers to: its action, where one stands for it, and how it is worded."""
 
+import re
+
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.intentions import replaced
+from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.words import mentions
+from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step
 from agentlife.worldmaps.model import Tile
 
@@ -30,3 +36,21 @@ def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) ->
     named = label if label in ctx.state.agents else ctx.the(label)
     phrase = phrase.replace("{amount}", args.get("amount", ctx.words.say("some")))
     return phrase.replace("{target}", named).replace("{item}", ctx.the(args.get("item", "")))
+
+
+def tells_of_other_weather(ctx: EngineContext, step: Step) -> bool:
+    """Words chosen hours ago may name a state that the world is not in now, such as the rain."""
+    if step.mind != "llm":
+        return False
+    for name, now in attributes.shown(ctx.state, attributes.WORLD).items():
+        roots = [replaced("state.ending", word) for word in ctx.state.definitions[name].words]
+        others = {*roots} - {*roots[max(0, now) : now + 1], ""}
+        if any(mentions(step.doing, root) for root in others):
+            return True
+    return False
+
+
+def as_observed(attempt: str, pronouns: str) -> str:
+    """In the third person, up to any words that it quotes."""
+    own, *quoted = re.split('([:："“])', attempt, maxsplit=1)
+    return language_of(own).observed(own, pronouns) + "".join(quoted)

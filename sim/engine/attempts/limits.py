@@ -17,7 +17,7 @@ BEST_CHANCE, MOST_EFFECTS, MOST_NEED, MOST_FEELING = 95, 3, 15, 10
 SOONEST_DELIVERY, LONGEST_WAIT, LONGEST_STAY = 3, 72, 6
 _MOST_CARRIED, _LONGEST_NAME, _LONGEST_WORDS, _WILLING = 8, 40, 200, 50
 
-# The words of the rules' vocabulary, and `enter`, `need` and `transfer` for moves and assignments.
+# The words of the rules' vocabulary, and `enter`, `put_down`, `need` and `transfer` besides.
 # Others here stand for those that are left out, or they are not an actor's to bring about.
 LEFT_OUT = (
     "restore_object", "add_liking", "reveal", "set_straight", "advance_project", "leave_world",
@@ -33,8 +33,8 @@ _IN_WORDS = (
     "start_rumour", "rethink", "lead", "send_message", "host_evening",
 )  # fmt: skip
 KINDS = tuple(dict.fromkeys((
-    "enter", "need", "transfer", "use_up_item", "take_item", "find_hidden", "break_object",
-    "mend_object", "place_object", "lose_job", "regain_job",
+    "enter", "need", "transfer", "use_up_item", "take_item", "put_down", "find_hidden",
+    "break_object", "mend_object", "place_object", "lose_job", "regain_job",
     *_TO_SOMEONE_HERE, *_TO_ANYONE_HERE, *_IN_WORDS,
 )))  # fmt: skip
 # A home-made bed can be slept on, as badly as a sofa.
@@ -73,6 +73,9 @@ def checked(effects: Sequence[Effect], scene: Scene) -> tuple[Effect, ...]:
         raise Impossible("no_money")
     if any(effect.kind in ("make_item", "build_object") for effect in done):
         done += _used_up(done, scene)
+    if found("attempt.leaves", scene.what) and all(effect.kind != "enter" for effect in done):
+        left = (name for name in scene.carried if terms(name) <= terms(scene.what))
+        done += [Effect("put_down", name) for name in left if terms(name)]
     for order in (effect for effect in done if effect.kind == "place_object"):
         paid = any(e.kind == "transfer" and e.amount > 0 and not e.to for e in done)
         if scene.currencies and not (paid or order.subject in scene.prices):
@@ -135,7 +138,7 @@ def _one(effect: Effect, scene: Scene) -> Effect:
             subject = _newly_made(kind, subject, scene)
         case "build_object":
             subject, to = _newly_made(kind, subject, scene), _built_as(subject, to, scene)
-        case "use_up_item" | "give_item":
+        case "use_up_item" | "give_item" | "put_down":
             subject = _among(subject, scene.carried)
         case "take_item":
             subject = _among(subject, scene.lying)
@@ -196,7 +199,7 @@ def _after(effect: Effect, scene: Scene) -> Scene:
     if effect.kind in ("make_item", "take_item"):
         carried, items = (*scene.carried, effect.subject), (*scene.items, effect.subject)
         return replace(scene, carried=carried, items=items)
-    if effect.kind in ("use_up_item", "give_item"):
+    if effect.kind in ("use_up_item", "give_item", "put_down"):
         return replace(scene, carried=tuple(n for n in scene.carried if n != effect.subject))
     if effect.kind == "transfer":
         payer = scene.actor if effect.amount > 0 else effect.to

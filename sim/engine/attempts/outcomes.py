@@ -9,6 +9,7 @@ from agentlife.sim.engine.actions.finish import interrupt
 from agentlife.sim.engine.actions.start import sent_key
 from agentlife.sim.engine.attempts import limits, scenes, trespass
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.questions.answers import Effect, Resolution
 from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.engine.rules import effects, values, visits
@@ -63,6 +64,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     if succeeded:
         paid = [each.to for each in happened if each.kind == "transfer" and each.amount > 0]
         promises.note_attempt(ctx, agent, scene.what, paid)
+        for message in (each for each in happened if each.kind == "send_message"):
+            judging.note_message(ctx, agent, message.to)
 
 
 def _go_and_try_there(ctx: EngineContext, agent: Agent, place: str) -> None:
@@ -89,6 +92,8 @@ def _bring_about(ctx: EngineContext, agent: Agent, effect: Effect, scene: Scene)
         for name in items.search(ctx, agent, chance=100):
             text = ctx.say("search.found", things=ctx.the(name), place=agent.place)
             ctx.remember(agent, "action", text, 8, "did")
+    elif kind == "put_down":
+        items.put_down(ctx, agent, subject, hidden=False)
     elif kind == "place_object":
         _order(ctx, agent, effect, scene)
     elif kind == "visit":

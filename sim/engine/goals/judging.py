@@ -161,6 +161,18 @@ def note_agreement(ctx: EngineContext, agent: Agent, asked: Spoken) -> None:
             end(ctx, speaker, goal, "done", "test")
 
 
+def note_message(ctx: EngineContext, agent: Agent, to: str) -> None:
+    """A goal to write to somebody or to ring them is reached when word is sent."""
+    for goal in open_goals(agent):
+        phrase = grammar.predicate(goal.text, agent.name)
+        if (
+            not goal.tested
+            and intentions.found("goal.contacts", phrase)
+            and terms(to) & terms(phrase)
+        ):
+            end(ctx, agent, goal, "done", "test")
+
+
 def note_forgiveness(ctx: EngineContext, one: Agent, other: Agent) -> None:
     """Once either has forgiven the other, there is no peace left to make."""
     for agent, about in ((one, other), (other, one)):

@@ -24,7 +24,7 @@ from agentlife.worldmaps.text import clean
 
 _UNSAID = Goal(0, "").effort
 _A_DAYS_WORK, _LEAST_WORK, _MOST_WORK, _LONGEST_NAME = 105, 60, 1200, 60
-_FRIENDLY, _WARMER, _A_SEASON = 25, 8, 90
+_FRIENDLY, _WARMER, _A_SEASON, _A_LETTER = 25, 8, 90, 20
 _MANY = ("friend", "neighbour", "colleague", "acquaintance")  # nobody in particular
 # In the order in which they are tried.
 _TESTS = (
@@ -53,8 +53,8 @@ def read(ctx: EngineContext, agent: Agent, goal: Goal) -> Goal:
     if not due and kind.days:
         far_off = intentions.found("time.limit", goal.text)  # such as `until summer`
         due = ctx.after((_A_SEASON if far_off else kind.days) * MINUTES_A_DAY)
-    stated = goal.effort != _UNSAID and found.kind != "buy"
-    return replace(found, due=found.due or due, effort=goal.effort if stated else effort)
+    stated = found.effort != _UNSAID and found.kind != "buy"
+    return replace(found, due=found.due or due, effort=found.effort if stated else effort)
 
 
 def person_in(ctx: EngineContext, agent: Agent, text: str) -> str:
@@ -96,6 +96,8 @@ class _Reader:
         for kind in () if by_work else _TESTS:
             if self._cued(kind) and (found := self._tested(replace(goal, kind=kind))):
                 return found
+        if self._cued("contacts") and goal.effort == _UNSAID and not by_work:
+            return replace(goal, kind="effort", effort=_A_LETTER)
         kind = next(filter(self._cued, _WORKS), "effort")
         if kind == "mend" and not by_work and (broken := self._broken()):
             return replace(goal, kind="repair", subject=broken)

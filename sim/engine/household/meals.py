@@ -45,12 +45,15 @@ def promised(ctx: EngineContext, cook: Agent) -> list[Promise]:
 def is_catered_for(ctx: EngineContext, agent: Agent) -> bool:
     """Whether a host, or somebody else at home, is about to put a meal on the agent's table."""
     cooks = ctx.state.agents.values() if agent.persona.guest else housemates(ctx.state, agent)
-    return _is_invited(ctx, agent) or any(
-        other.activity
-        and ctx.catalog.is_tagged(other.activity.step.action, "shared")
-        and (other.activity.phase != "doing" or ctx.on_cooldown(other, COOKING_FOR_ALL))
-        and agent in diners(ctx, other, _MEAL_MINUTES)
-        for other in cooks
+    return _is_invited(ctx, agent) or any(cooks_for(ctx, other, agent) for other in cooks)
+
+
+def cooks_for(ctx: EngineContext, cook: Agent, agent: Agent) -> bool:
+    return (
+        cook.activity is not None
+        and ctx.catalog.is_tagged(cook.activity.step.action, "shared")
+        and (cook.activity.phase != "doing" or ctx.on_cooldown(cook, COOKING_FOR_ALL))
+        and agent in diners(ctx, cook, _MEAL_MINUTES)
     )
 
 

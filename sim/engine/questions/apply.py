@@ -42,7 +42,7 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
     if isinstance(answer, a.Direction):
         transitions.take_direction(ctx, ask, answer)
         return
-    if agent is None:
+    if agent is None or _is_overtaken(ctx, agent, ask, answer):
         return
     _take_side_tasks(ctx, agent, ask, answer)
     match answer:
@@ -66,6 +66,14 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
             outcomes.resolve(ctx, agent, ask, answer)
         case _:
             raise TypeError(f"nothing applies a {type(answer).__name__}")
+
+
+def _is_overtaken(ctx: EngineContext, agent: Agent, ask: Ask, answer: a.Answer) -> bool:
+    """A reflection in free words may guess at a secret that has come out in the meantime."""
+    if not (isinstance(answer, a.Reflection) and answer.fluent):
+        return False
+    fresh = (ctx.state.claims.get(name) for name, b in agent.beliefs.items() if b.tick > ask.asked)
+    return any(claim and claim.secret and claim.blames not in ("", agent.name) for claim in fresh)
 
 
 def _is_own(agent: Agent, memory: str) -> bool:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.claims.beliefs import known_text
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.household import roles
+from agentlife.sim.engine.household import meals, roles
 from agentlife.sim.engine.household.limits import timed_places
 from agentlife.sim.engine.procedures.queries import duty_of
 from agentlife.sim.engine.questions import types as q
@@ -34,6 +34,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
     place = state.places.get(agent.place)
     wakes, sleeps = timetable.hours_today(ctx, agent, when)
     usual = (wakes, sleeps) == (agent.persona.wakes, agent.persona.sleeps)
+    company = ctx.around(agent, state.settings.sight)
     promises = (_as_known_to(ctx, agent, promise) for promise in state.promises.values())
     return q.Brief(
         name=agent.name,
@@ -52,7 +53,8 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         doing=step.doing if step else "",
         action=step.action if step else "",
         bedtime=timetable.is_bedtime(ctx, agent, when),
-        company=tuple(seen(ctx, other) for other in ctx.around(agent, state.settings.sight)),
+        company=tuple(seen(ctx, other) for other in company),
+        cook=next((o.name for o in company if meals.cooks_for(ctx, o, agent)), ""),
         objects=tuple(dict.fromkeys(thing.name for thing in here if thing.state != "removed")),
         carrying=tuple(item.name for item in state.items.values() if item.holder == agent.name),
         troubles=_troubles(ctx, agent),

@@ -249,6 +249,7 @@ class Brief(Record):
     mood: int = 0
     feelings: tuple[Feeling, ...] = ()  # the strongest first
     low: Low | None = None
+    cook: str = ""  # somebody in sight who is making a meal for the agent
     missing: tuple[str, ...] = ()  # those whom the agent knows to be gone
     claims: dict[str, KnownClaim] = {}  # by id
     promises: tuple[Promise, ...] = ()  # made by the agent or to it: open, or lately broken

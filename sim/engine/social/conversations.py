@@ -203,7 +203,11 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
             meeting.name if meeting else "",
         ),
         clean(line.intent, 40),
-        "give" if item else "chat" if line.act == "give" else line.act,
+        "give"
+        if item and line.act not in _AT_ISSUE
+        else "chat"
+        if line.act == "give"
+        else line.act,
         claim.id if claim else next((told.claim.id for told in tells), ""),
         tells[0].side < 0 if tells else line.act == "deny" and claim is not None,
         item or (line.subject if line.act in ("request", "promise") else ""),

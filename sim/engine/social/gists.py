@@ -122,7 +122,9 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
     act: str = "lie" if own and line.candour == "lie" and line.act != "promise" else line.act
     heart, claim = _heart(ctx, line), ctx.state.claims.get(line.claim)
     if act in ("lie", "deny"):
-        heart = untruth_in(line.words, claim.text if claim else "")
+        # With no claim to go by, any part of a short line may be the untruth.
+        whole = not claim and shorten(line.words, _LONGEST_QUOTE) == line.words
+        heart = line.words if whole else untruth_in(line.words, claim.text if claim else "")
     words = shorten(heart, _LONGEST_QUOTE)
     deed = terms(line.subject) - _names(ctx)
     if act in ("promise", "request") and deed and 2 * len(terms(words) & deed) <= len(deed):

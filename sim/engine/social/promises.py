@@ -20,6 +20,7 @@ from agentlife.sim.engine.social.promise_words import (
 )
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text.grammar import about
 from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import is_negative
@@ -54,8 +55,8 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     undated = conditional or (unclear and not timed)
     if undated:
         due = (due if timed else ctx.tick) + ctx.clock.ticks(60 * _UNDATED_HOURS)
-    text = dated(text, now)
-    promise = Promise("", by.name, to, text, kind, subject, ctx.tick, due, target=target)
+    shown = about(dated(text, now), by.name, by.profile.pronouns)
+    promise = Promise("", by.name, to, shown, kind, subject, ctx.tick, due, target=target)
     promise = replace(promise, unclear=unclear, undated=undated)
     if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):
         promise = replace(promise, recipient=recipient_of(ctx, by, to, text.replace(subject, " ")))
@@ -190,8 +191,16 @@ def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
         later = promise.made < ctx.after(-_SAME_TALK_MINUTES)
         if named and speaks and promise.made < ctx.tick and 2 * shared >= len(wanted):
             _end(ctx, promise, "kept")
-        elif (named or (later and (speaks or shared))) and not is_a_handover(promise.text):
+        elif not is_a_handover(promise.text) and (
+            named or (later and (speaks or shared or _meet_by_appointment(ctx, promise)))
+        ):
             _cast_doubt(ctx, promise)
+
+
+def _meet_by_appointment(ctx: EngineContext, promise: Promise) -> bool:
+    """What two have met for is often what one of them has promised."""
+    private = (o for o in ctx.state.occasions.values() if o.private and o.phase == "on")
+    return any({promise.by, promise.to}.issubset(o.attended) for o in private)
 
 
 def _tells_of(ctx: EngineContext, said: e.Said, earlier: Spoken | None, promise: Promise) -> bool:

@@ -11,7 +11,7 @@ from agentlife.sim.engine.social.promise_words import as_deed, item_asked_for, i
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.intentions import found
-from agentlife.sim.text.words import mentions
+from agentlife.sim.text.words import is_just, mentions
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Spoken
 from agentlife.sim.world.state import Agent, Conversation
@@ -31,6 +31,11 @@ def item_handed_over(ctx: EngineContext, agent: Agent, talk: Conversation, line:
     """What the speaker gives with this line, if they have it."""
     if line.act == "give":
         return item_in(ctx, agent, line.subject or line.words)
+    carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
+    if line.act != "request" and (
+        item := next((n for n in carried if is_just(line.subject, n)), "")
+    ):
+        return item
     asked = answered(agent, talk)
     if not (asked and asked.act == "request" and line.act == "agree"):
         return ""

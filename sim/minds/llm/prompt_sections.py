@@ -238,6 +238,7 @@ class PromptSections(Prompt):
                 self.clip(brief.place_description, 100) if at is None else "",
                 self.line("objects", list(dict.fromkeys(brief.objects))[: 5 * self.depth]),
                 self.line("company", map(self._seen, company[: 4 * self.depth])),
+                self.line("cook", brief.cook),
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
                 self.line(

@@ -19,8 +19,8 @@ from agentlife.sim.minds.llm.side_tasks import SideTasks
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import sentences
-from agentlife.sim.text.statements import touched
-from agentlife.sim.text.words import mentions, terms
+from agentlife.sim.text.statements import is_negative, touched
+from agentlife.sim.text.words import is_just, mentions, terms
 from agentlife.sim.world.records import Candour, Memory, SpeechAct, Tone
 from agentlife.worldmaps.text import normalize
 
@@ -31,6 +31,7 @@ _ACTS: tuple[SpeechAct, ...] = (
     "request", "invite", "agree", "refuse", "give", "praise",
 )  # fmt: skip
 _PRESSING, _HUSHED = ("ask", "accuse", "request"), ("confide", "confess")
+_BINDING = ("promise", "agree", "give", "apologise", "confess", "forgive")
 _QUOTED = re.compile(r'(?:(?<=[,:，：])|(?<=[,:] ))["“「]([^"“”「」]+)["”」]')
 _MEETING_MINUTES = 60
 _LINES_SHOWN, _MOST_PROMISES = 8, 3
@@ -90,14 +91,10 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         told = [memory for memory in cited if _is_conveyed(brief, memory, heard)]
         usual: SpeechAct = "confess" if candour == "confess" else "chat"
         act = reply.choice("act", _ACTS, usual)
-        deed = reply.text("deed", 160)
         promised = _promises(reply, page, act, words, heard)
-        deed = promised[0] if promised and act == "promise" else deed
+        deed = _subject(reply, brief, act, promised)
         if act in ("promise", "request") and deed and heard.isdisjoint(terms(deed)):
-            act = "chat"
-        gift = deed if act == "give" else ""
-        if gift and not any(mentions(gift, item) for item in brief.carrying):
-            raise Unusable("not_carried", given=gift)
+            act, deed = (act, deed) if deed in promised else ("chat", "")
         claims = list(filter(None, (belief_lines.claim_in(brief, memory) for memory in told)))
         if act == "deny" and any(claim.belief.stance == "believes" for claim in claims):
             candour = "lie"
@@ -116,7 +113,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             candour=candour,
             act=act,
             claim=next((claim.id for claim in claims), ""),
-            subject=deed if act not in ("chat", "tell", "ask", "deny") else "",
+            subject=deed,
             promises=promised,
             tells=tuple(_telling(brief, memory, words) for memory in told[:2]),
             occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
@@ -219,11 +216,21 @@ def _spoken(reply: Filled, question: Speak, page: Prompt) -> str:
 def _promises(
     reply: Filled, page: Prompt, act: SpeechAct, words: str, heard: frozenset[str]
 ) -> tuple[str, ...]:
-    """Those that the words bear out. A small model fills the list whatever it has said."""
-    if act not in ("promise", "agree") and not page.shows("undertakes", words):
-        return ()
+    """All or none, by whether the words bear one out. A small model fills any list."""
     listed = reply.texts("promises", 160)[:_MOST_PROMISES]
-    return tuple(deed for deed in listed if heard & terms(deed))
+    commits = act in _BINDING or page.shows("undertakes", words)
+    borne_out = (heard & terms(deed) and (commits or is_negative(deed)) for deed in listed)
+    return tuple(listed) if any(borne_out) else ()
+
+
+def _subject(reply: Filled, brief: Brief, act: SpeechAct, promised: tuple[str, ...]) -> str:
+    """What is asked for, promised or handed over. A thing can be handed over with any act."""
+    deed = reply.text("deed", 160)
+    if act == "give" and deed and not any(mentions(deed, item) for item in brief.carrying):
+        raise Unusable("not_carried", given=deed)
+    if act in ("request", "give") or any(is_just(deed, item) for item in brief.carrying):
+        return deed
+    return next(iter(promised), deed) if act == "promise" else ""
 
 
 def _letters(words: str) -> str:
