@@ -404,11 +404,14 @@ def test_an_attempt_is_announced_in_the_third_person_but_for_what_it_quotes(stag
     assert "myself" not in line and line.endswith(": I am my own.")
 
 
-@pytest.mark.parametrize(("weather", "kept"), [("raining", True), ("cloudy", False)])
-def test_a_models_words_for_a_step_do_not_outlast_the_weather(stage, weather, kept):
+@pytest.mark.parametrize(
+    ("weather", "where", "kept"),
+    [("raining", "lounge", True), ("cloudy", "lounge", False), ("raining", "kitchen", False)],
+)
+def test_a_models_words_for_a_step_must_fit_its_weather_and_place(stage, weather, where, kept):
     play = stage(COTTAGE.replace("format = 1", 'format = 1\nuses = ["weather"]'))
     play.god(f"set world weather {weather}")
-    step = Step("rest", doing="listening to the rain", thought="Ah.")
+    step = Step("go", place="lounge", doing=f"hearing the rain in the {where}", thought="Ah.")
     play.mind.queued["Ann", q.Choose].append(Decision((step,), mind="llm"))
     play.run(8)
     assert any("the rain" in e.doing for e in play.find("action_started")) == kept

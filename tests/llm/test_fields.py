@@ -202,3 +202,17 @@ def test_the_deed_of_a_confession_is_a_thing_in_hand_or_nothing(deed, subject):
 def test_whoever_is_being_cooked_for_is_told_so():
     question = replace(QUESTIONS["steps"], brief=replace(BRIEF, cook=OTHER))
     assert f"{OTHER} is making a meal for you too." in Asking(question).prompt
+
+
+@pytest.mark.parametrize(
+    ("what", "calls"),
+    [("I cooked dinner,", 2), ("saw Teo leave", 2), ("Feed the hens", 1), ("Saw the logs", 1)],
+)
+def test_a_plan_that_tells_of_the_past_is_asked_for_again(what, calls):
+    plan = {"plan": [{"from": f"{h}:00", "what": what, "do": "go"} for h in (8, 12, 18)]}
+    assert len(Asking("plan", plan, plan).calls) == calls
+
+
+def test_garbled_words_for_a_step_give_way_to_the_actions_own():
+    (only,) = Asking("choose", {"steps": [step("work", doing="-mixing a-cake")]}).answer.steps
+    assert only.doing == "busy (work)"

@@ -11,9 +11,9 @@ from agentlife.sim.engine.actions.repairs import OUT_OF_USE, is_seen_to
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.actions.steps import (
     as_observed,
+    is_misworded,
     spec_of,
     spots_for,
-    tells_of_other_weather,
     worded,
 )
 from agentlife.sim.engine.actions.terms import refused_key, true_scope
@@ -203,7 +203,7 @@ def _start(
     minutes, gains = spec.minutes, {} if spec.gains_at_end else spec.gains
     # Words chosen beforehand, such as `waiting for Bo`, are stale once the two have met.
     met = step.action == "attend" and occasions.finds_company(ctx, agent, step.target)
-    doing = step.doing * (not (met or tells_of_other_weather(ctx, step))) or worded(
+    doing = step.doing * (not (met or is_misworded(ctx, step, agent.place))) or worded(
         ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args
     )
     lasts = max(_SHORTEST, min(_LONGEST, step.minutes or minutes)) if spec.elastic else minutes

@@ -38,10 +38,13 @@ def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) ->
     return phrase.replace("{target}", named).replace("{item}", ctx.the(args.get("item", "")))
 
 
-def tells_of_other_weather(ctx: EngineContext, step: Step) -> bool:
-    """Words chosen hours ago may name a state that the world is not in now, such as the rain."""
+def is_misworded(ctx: EngineContext, step: Step, here: str) -> bool:
+    """Whether a model's words put a step somewhere else, or in other weather than there is now."""
     if step.mind != "llm":
         return False
+    elsewhere = (place for place in ctx.state.places if not ctx.space.within(here, place))
+    if any(ctx.words.say("in_place", place=ctx.the(place)) in step.doing for place in elsewhere):
+        return True
     for name, now in attributes.shown(ctx.state, attributes.WORLD).items():
         roots = [replaced("state.ending", word) for word in ctx.state.definitions[name].words]
         others = {*roots} - {*roots[max(0, now) : now + 1], ""}

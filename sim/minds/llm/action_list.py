@@ -131,7 +131,8 @@ class ActionList:
         as_asked = any(map(language(self._page.brief.language).is_activity, phrase.split()))
         unrelated = words.terms(phrase).isdisjoint(_terms_of(option))
         # What a tool turns up, such as which book, is settled later than these words.
-        if "outside" in option.tags or (unrelated and (not as_asked or "item" in option.tags)):
+        # And who has a thing is too plain a fact to be put in other words.
+        if not {"outside", "item"}.isdisjoint(option.tags) or (unrelated and not as_asked):
             return option.doing
         return self.activity(phrase) or option.doing
 

@@ -113,6 +113,8 @@ class DayPlanFormat:
             raise Unusable("no_place", given=given, choices=" | ".join(names))
         if normalize(what) == normalize(place):  # a place is no activity
             what = self._menu.wording(entry.text("do")) or what
+        if self._page.shows("past", what):  # a small model fills its plan with memories
+            raise Unusable("past", given=what)
         number = entry.whole("goal", 0, 99)
         # What is not on offer now, such as lunch after breakfast, may be by then.
         planned = (block.action for block in brief.blocks if block.action)

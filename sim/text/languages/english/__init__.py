@@ -117,7 +117,7 @@ class English(Language):
     def is_activity(self, phrase: str) -> bool:
         first, _, rest = phrase.partition(" ")
         named = first.istitle() and rest.partition(" ")[0].endswith("ing")
-        return first.endswith("ing") or named
+        return first[:1].isalpha() and (first.endswith("ing") or named)
 
     def as_event(self, name: str) -> str:
         deed = _TAKES_AN_OBJECT.match(name)
