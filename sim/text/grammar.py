@@ -12,6 +12,8 @@ from agentlife.sim.text.sentences import STOPS, bare, clauses, sentences
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_OF_ONESELF = re.compile(r"\b(?:I|me|my|mine|myself)\b|我(?!们)")
+
 
 def _by_language(
     method: Callable[Concatenate[Language, str, P], R],
@@ -53,6 +55,11 @@ def predicate(text: str, name: str) -> str:
     if len(phrase) > language_of(phrase).longest_phrase:
         phrase = (clauses(phrase) or [phrase])[0]
     return language_of(phrase).predicate(phrase, name)
+
+
+def reported(deed: str, speaker: str) -> str:
+    """With the speaker's name for `I` and `my`. Other pronouns may mean the listener, and stay."""
+    return about(deed, speaker, "they") if _OF_ONESELF.search(deed) else deed
 
 
 def mid_sentence(text: str) -> str:

@@ -415,3 +415,10 @@ def test_a_models_words_for_a_step_must_fit_its_weather_and_place(stage, weather
     play.mind.queued["Ann", q.Choose].append(Decision((step,), mind="llm"))
     play.run(8)
     assert any("the rain" in e.doing for e in play.find("action_started")) == kept
+
+
+def test_an_attempt_does_not_fail_because_an_onlooker_has_left(stage):
+    play = stage()
+    play.god("move Bo to garden")
+    effects = Effect("make_item", "kite"), Effect("feel", "alarmed", "Bo", -5)
+    assert attempt(play, "make a kite from rags out of the sofa", *effects).succeeded

@@ -460,3 +460,28 @@ def test_a_denial_of_nothing_on_record_is_remembered_whole(scene):
     words = "It fell in the river! I will not stay!"
     scene.talk(says("Bo", "Where is it?", act="ask"), says("Ann", words, act="deny", leave=True))
     assert scene.recalls("Bo", words)
+
+
+def test_a_promise_to_own_up_opens_the_way_to_a_talk_and_is_kept_in_any_words(scene):
+    scene.talk(says("Ann"), says("Bo", leave=True))
+    scene.talk(says("Ann", promises=("tell Bo the truth about the jar",)), says("Cy", leave=True))
+    scene.tell("Ann", Step("talk", "Bo"))
+    scene.lines("Ann", Line("It was me.", act="confess", leave=True))
+    scene.run(12)
+    assert scene.find("promise_changed")[-1].promise.status == "kept"
+
+
+def test_a_promise_to_bring_another_to_an_occasion_is_not_one_to_attend(scene):
+    meeting = Meeting("茶会", "kitchen", scene.state.tick + 600, scene.state.tick + 900)
+    scene.talk(
+        says("Ann", act="invite", meeting=meeting, promises=("今天去请 Cy 赴茶会",)),
+        says("Bo", leave=True),
+    )
+    assert [p.kind for p in scene.state.promises.values()] == ["word"]
+
+
+def test_a_thing_that_is_not_held_is_not_stood_in_for_by_another(scene):
+    scene.god("move Ann to lounge", "move Bo to lounge")
+    scene.tell("Ann", Step("give", "Bo", args={"item": "silver key"}))
+    scene.run(12)
+    assert scene.state.items["brass key"].holder == "Ann"

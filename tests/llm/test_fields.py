@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.world.records import Promise
 from tests.llm.scenes import BRIEF, QUESTIONS
 from tests.llm.test_mind import Asking, step
@@ -216,3 +217,14 @@ def test_a_plan_that_tells_of_the_past_is_asked_for_again(what, calls):
 def test_garbled_words_for_a_step_give_way_to_the_actions_own():
     (only,) = Asking("choose", {"steps": [step("work", doing="-mixing a-cake")]}).answer.steps
     assert only.doing == "busy (work)"
+
+
+def test_a_thing_can_be_given_or_hidden_in_the_steps_that_pick_it_up():
+    take = Option("take", "pick up the map", "picking it up", "study", "map", "map", tags=("item",))
+    question = replace(QUESTIONS["choose"], options=(*QUESTIONS["choose"].options, take))
+    steps = [step("take", "map"), step("give", OTHER, **{"with": "the map"}), step("hide", "map")]
+    asked = Asking(question, {"steps": steps})
+    assert [(s.action, s.target, s.args) for s in asked.answer.steps[1:]] == [
+        ("give", OTHER, {"item": "map"}),
+        ("hide", "map", {}),
+    ]

@@ -59,7 +59,7 @@ def test_the_idle_take_a_day_off_and_lose_its_pay(tmp_path):
     play = terrace(tmp_path, top=MONEY, nell=IDLE)
     assert "takes Monday off" in whisper(play, "take the day off", 9 * 60 + 10)
     assert "work" not in started(play, 0)
-    assert any("Nell has missed work" in event.text for event in play.events)
+    assert any("Nell has missed most of a shift" in event.text for event in play.events)
 
 
 def test_the_dutiful_resist_until_the_thought_has_come_often_enough(tmp_path):

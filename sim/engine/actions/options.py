@@ -90,7 +90,11 @@ def match(ctx: EngineContext, agent: Agent, step: Step) -> Option | None:
     if best is None or spec is None:
         return best
     particular = spec.aim in ("person", "item", "occasion", *OUT_OF_USE)
-    if particular and step.target and misfit(best)[0]:
+    if (
+        particular
+        and step.target
+        and (misfit(best)[0] or ("item" in step.args and misfit(best)[1]))
+    ):
         return None
     return None if spec.aim == "place" and step.place != best.place else best
 

@@ -3,7 +3,10 @@
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
 from agentlife.sim.engine.systems import timetable
+from agentlife.sim.text.intentions import found
+from agentlife.sim.text.words import names_person
 from agentlife.sim.world.households import household_of
+from agentlife.sim.world.records import Tie
 from agentlife.sim.world.state import Agent
 
 _PEOPLE_SOUGHT, _WELL_KNOWN = 6, 40
@@ -25,11 +28,17 @@ def people(ctx: EngineContext, agent: Agent, tick: int, named: str = "") -> list
 
 
 def may_approach(ctx: EngineContext, agent: Agent, other: Agent, action: str, tick: int) -> bool:
-    """Having just talked with someone is no bar to giving them something."""
+    """Having just talked with someone is no bar to giving them something, or to a promised word."""
     talks = ctx.state.settings.talk_frequency or agent.played
     if action == "talk" and not (talks and roles.can_talk(other)):
         return False
-    return agent.cooldowns.get(f"{action}:{other.name}", 0) <= tick
+    return agent.cooldowns.get(f"{action}:{other.name}", 0) <= tick or any(
+        (p.by, p.status, p.unclear) == (agent.name, "open", False)
+        and names_person(p.text, other.name)
+        and found("promise.speaks", p.text)
+        and p.made > (agent.ties.get(other.name, Tie()).last_talk or 0)
+        for p in ctx.state.promises.values()
+    )
 
 
 def _is_known_to_be_out(ctx: EngineContext, agent: Agent, other: Agent, tick: int) -> bool:

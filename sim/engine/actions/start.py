@@ -231,7 +231,8 @@ def _start(
             doing = ctx.words.say(key, thing=ctx.the(label_of(ctx, step)))
         else:
             gains, minutes = _a_whole_night(ctx, agent, gains, minutes, until)
-    named = newly_here and agent.place not in doing and "caring" not in spec.tags
+    located = agent.place in doing or doing.startswith(ctx.words.say("in_place", place=""))
+    named = newly_here and not located and "caring" not in spec.tags
     line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
     if spec.name == "attempt" and not ctx.on_cooldown(agent, sent_key(agent.place)):
         line = "means_to"  # the referee may yet find it impossible, or place it elsewhere

@@ -28,6 +28,7 @@ _TO_SOMEONE_HERE = (
     "part_from",
 )  # fmt: skip
 _TO_ANYONE_HERE = ("feel", "give_goal", "convince", "dissuade")
+_REACTIONS = ("feel", "please", "upset", "add_trust", "rethink")
 _IN_WORDS = (
     "make_item", "build_object", "visit", "feel", "give_goal", "drop_goal", "start_claim",
     "start_rumour", "rethink", "lead", "send_message", "host_evening",
@@ -66,8 +67,10 @@ def checked(effects: Sequence[Effect], scene: Scene) -> tuple[Effect, ...]:
     """The effects with their true names and within their limits, if every one is possible."""
     done: list[Effect] = []
     for effect in [each for each in effects if each.kind == "enter"][:1] or effects[:MOST_EFFECTS]:
-        done.append(_one(effect, scene))
-        scene = _after(done[-1], scene)
+        # Whoever has left is not moved by it, which is no reason for the rest to fail.
+        if not (effect.kind in _REACTIONS and len(effects) > 1 and _named(effect.to, scene.absent)):
+            done.append(_one(effect, scene))
+            scene = _after(done[-1], scene)
     shown = scene.currencies or any(effect.kind in ("give_item", "enter") for effect in done)
     if not shown and found("promise.hands_money", scene.what):
         raise Impossible("no_money")
@@ -295,4 +298,4 @@ def _named(name: str, names: Iterable[str]) -> str:
 def _among(name: str, names: Iterable[str]) -> str:
     if found := _named(name, names):
         return found
-    raise Impossible("not_at_hand", choices=names)
+    raise Impossible("not_at_hand", name, names)

@@ -203,18 +203,22 @@ def _was_a_success(
 
 
 def _conditions_hold(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
-    if not (goal.done_when or goal.knows) or not _knows(ctx, agent, goal.knows):
+    if not (goal.done_when or goal.knows) or not _knows(ctx, agent, goal):
         return False
     return not goal.done_when or unmet(goal.done_when, _scope(ctx, agent, goal)) is None
 
 
-def _knows(ctx: EngineContext, agent: Agent, claim: str) -> bool:
-    """To know a false claim is to reject it."""
-    if not claim:
+def _knows(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
+    """To know a false claim is to reject it. A part of one counts if it bears on the goal."""
+    if not goal.knows:
         return True
-    belief, known = agent.beliefs.get(claim), ctx.state.claims.get(claim)
+    belief, known = agent.beliefs.get(goal.knows), ctx.state.claims.get(goal.knows)
     right = "rejects" if known and known.true is False else "believes"
-    return belief is not None and belief.stance == right
+    if belief is None or belief.stance != right:
+        return False
+    sought = terms(goal.text) - terms(" ".join(ctx.state.agents))
+    in_part = belief.only and goal.source == "thought"
+    return not in_part or bool(sought & terms(" ".join(belief.only)))
 
 
 def _is_found(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:

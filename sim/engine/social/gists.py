@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.text.grammar import about, shorten
+from agentlife.sim.text.grammar import reported, shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.statements import touched, untruth_in
@@ -99,6 +99,7 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
         (lines[n].speaker, lines[n].act) == (line.speaker, line.act) for n in range(1, number)
     )
     weight = _WEIGHTS["tell"] if again else _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
+    weight += 4 * (line.candour == "confide" and bool(line.origins) and not line.intent)
     return max(weight, _weight(lines, number + 1) + 0.5) if answered else weight
 
 
@@ -122,16 +123,14 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
     act: str = "lie" if own and line.candour == "lie" and line.act != "promise" else line.act
     heart, claim = _heart(ctx, line), ctx.state.claims.get(line.claim)
     if act in ("lie", "deny"):
-        # With no claim to go by, any part of a short line may be the untruth.
-        whole = not claim and shorten(line.words, _LONGEST_QUOTE) == line.words
-        heart = line.words if whole else untruth_in(line.words, claim.text if claim else "")
+        heart = untruth_in(line.words, claim.text if claim else "")
     words = shorten(heart, _LONGEST_QUOTE)
+    if act in ("lie", "deny") and not claim and len(line.words) <= _LONGEST_QUOTE:
+        words = line.words  # with no claim to go by, any part of it may be the untruth
     deed = terms(line.subject) - _names(ctx)
     if act in ("promise", "request") and deed and 2 * len(terms(words) & deed) <= len(deed):
         act, words = f"{act}_to", bare(line.subject)
-        if not own:  # the speaker's `my` is not the listener's
-            speaker = ctx.state.agents.get(line.speaker)
-            words = about(words, line.speaker, speaker.profile.pronouns if speaker else "they")
+        words = words if own else reported(words, line.speaker)
     side = "i" if own else "they"
     point = ctx.say(
         f"gist.{side}.{act}",

@@ -20,7 +20,7 @@ from agentlife.sim.engine.social.promise_words import (
 )
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
-from agentlife.sim.text.grammar import about
+from agentlife.sim.text.grammar import reported
 from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import is_negative
@@ -55,7 +55,7 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     undated = conditional or (unclear and not timed)
     if undated:
         due = (due if timed else ctx.tick) + ctx.clock.ticks(60 * _UNDATED_HOURS)
-    shown = about(dated(text, now), by.name, by.profile.pronouns)
+    shown = reported(dated(text, now), by.name)
     promise = Promise("", by.name, to, shown, kind, subject, ctx.tick, due, target=target)
     promise = replace(promise, unclear=unclear, undated=undated)
     if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):
@@ -189,7 +189,9 @@ def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
         wanted = matter_of(ctx, replaced("promise.speaks", promise.text, " "))
         shared = len(wanted & terms(said.line.words))
         later = promise.made < ctx.after(-_SAME_TALK_MINUTES)
-        if named and speaks and promise.made < ctx.tick and 2 * shared >= len(wanted):
+        owns_up = "confess" in (said.line.act, said.line.candour)
+        told = 2 * shared >= len(wanted) or (owns_up and found("wish.confess", promise.text))
+        if named and speaks and promise.made < ctx.tick and told:
             _end(ctx, promise, "kept")
         elif not is_a_handover(promise.text) and (
             named or (later and (speaks or shared or _meet_by_appointment(ctx, promise)))

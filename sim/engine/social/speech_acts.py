@@ -11,7 +11,7 @@ from agentlife.sim.engine.social.promise_words import as_deed, item_asked_for, i
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.intentions import found
-from agentlife.sim.text.words import is_just, mentions
+from agentlife.sim.text.words import is_just, mentions, names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Spoken
 from agentlife.sim.world.state import Agent, Conversation
@@ -101,7 +101,8 @@ def _pledge(
     ctx: EngineContext, agent: Agent, to: str, deed: str, line: Line, earlier: Spoken | None
 ) -> None:
     """A promise to come is one to attend, if there is an occasion to come to."""
-    if found("promise.comes", as_deed(deed)):
+    others = (name for name in ctx.state.agents if name not in (agent.name, to))
+    if found("promise.comes", as_deed(deed)) and not any(names_person(deed, n) for n in others):
         named = (name for name in agent.occasions if mentions(deed, name))
         if name := next(named, earlier.occasion if earlier else ""):
             promises.to_attend(ctx, agent.name, to, name)

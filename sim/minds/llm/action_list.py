@@ -96,10 +96,11 @@ class ActionList:
 
     def step(self, entry: Filled) -> tuple[Step, Option]:
         given = entry.text("do", required=True)
-        action = self.action(given)
+        option, phrase = self._once_taken(given, entry), entry.text("doing", 70)
+        action = option.action if option else self.action(given)
         if action is None:
             raise Unusable("no_action", given=given, choices=", ".join(self.actions))
-        option, phrase = self._option(action, entry), entry.text("doing", 70)
+        option = option or self._option(action, entry)
         # Words that tell of another action come with a thought that does too.
         astray = self._tells_of_another(phrase, option)
         step = Step(
@@ -115,6 +116,20 @@ class ActionList:
             mind="llm",
         )
         return step, option
+
+    def _once_taken(self, action: str, entry: Filled) -> Option | None:
+        """What can be picked up can then be given, hidden or put down. The engine has the words."""
+        aimed = f"{entry.text('at')} {entry.text('with')}"
+        named = (o.target for o in self._offered.get("take", ()) if words.mentions(aimed, o.target))
+        if action not in ("give", "hide", "drop") or not (item := next(named, "")):
+            return None
+        tags, place = self._page.brief.action_tags.get(action, ()), self._page.brief.place
+        if action != "give":
+            return Option(action, action, "", place, item, item, tags=tags)
+        to = next((name for name in sorted(self._people) if words.names_person(aimed, name)), "")
+        return (
+            Option(action, action, "", "", to, to, tags=tags, args={"item": item}) if to else None
+        )
 
     def _tells_of_another(self, phrase: str, option: Option) -> bool:
         """The log must not show one action under the words of another, on offer or not."""
@@ -273,6 +288,7 @@ def _arguments(option: Option, entry: Filled) -> dict[str, str]:
         if "freeform" in option.tags:
             only_the_menu = words.terms(value) <= words.terms(option.does)
             value = "" if only_the_menu else intentions.replaced("attempt.opens", value)
+            value = value[:1].lower() + value[1:] if value.partition(" ")[0].istitle() else value
         if parameter.choices:
             value = closest(value, parameter.choices) or ""
         elif parameter.type in ("integer", "number"):

@@ -54,6 +54,7 @@ class DayPlanFormat:
         page, place = self._page, commitment.place
         hours = _hours((commitment.start or 0, commitment.end or 0))
         what = page.book.get(f"fixed.{commitment.kind}", commitment.what)
+        what = page.book.get(f"fixed.{what}", what) if commitment.kind == "meal" else what
         travel = next((p.travel for p in page.brief.places if p.name == place and p.away), 0)
         key = "away" if travel else "at" if place else "anywhere"
         return page.say(f"fixed.{key}", hours=hours, what=what, place=place, minutes=travel)

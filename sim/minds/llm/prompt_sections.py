@@ -1,18 +1,21 @@
 """The parts of a prompt that tell a character who it is, where it is and what it remembers."""
 
 from collections.abc import Collection, Iterable, Sequence, Set
-from itertools import islice, takewhile
 
 from agentlife.sim.engine.questions.types import Brief, KnownValues, Seen
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm import belief_lines, terms
-from agentlife.sim.minds.llm.engagement_lines import occasion_line, promise_line, relative_time
+from agentlife.sim.minds.llm.engagement_lines import (
+    occasion_line,
+    promise_line,
+    relative_time,
+    undertakings,
+)
 from agentlife.sim.minds.llm.outdated import Outdated
 from agentlife.sim.minds.llm.outlines import is_outcome, news_since
 from agentlife.sim.minds.llm.prompt import Prompt, Wording, quoted, whole_sentences
 from agentlife.sim.text.people import describe_tie, tie_word
 from agentlife.sim.text.sentences import bare
-from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Block, Goal, Memory, Recalled, Step
 
 _NEED_LEVELS = (15, 35, 60)
@@ -20,7 +23,7 @@ _MARKED_MOOD, _DISTRUST, _OF_THE_HEART = 15, -20, ("smitten:", "devoted:", "unha
 _CANDIDATES = 60  # enough to get past a long run of routine memories
 _RELEVANT, _FAINTLY_RELEVANT = 500, 150  # of 1,000 for the memory that fits the query best
 _FRESH_MINUTES, _WORTH_A_MENTION, _IMPORTANT = 180, 4, 6
-_ACCOUNT, _JUST_NOW_MINUTES, _WORD_GIVEN_MINUTES = 800, 10, 10 * MINUTES_A_DAY
+_ACCOUNT, _JUST_NOW_MINUTES = 800, 10
 _RESOLUTIONS = (
     "day_off", "avoid_person", "avoid_action", "avoid_place", "part", "confess", "quarrel",
 )  # fmt: skip
@@ -262,22 +265,13 @@ class PromptSections(Prompt):
         lines += [self.line("resolved", wish.words) for wish in lasting]
         lines += dict.fromkeys(promise_line(self, brief, each) for each in brief.promises)
         lines += (
-            line for line in map(self._memory, self._undertakings()) if line not in self.body()
+            line
+            for line in map(
+                self._memory, undertakings(self, brief, self.memories)[: 2 * self.depth]
+            )
+            if line not in self.body()
         )
         self.section("now", [*lines, *more])
-
-    def _undertakings(self) -> list[Memory]:
-        """A word given in the persona or to an outsider is a promise that only a memory holds."""
-        since = self.brief.tick - self.brief.clock.ticks(_WORD_GIVEN_MINUTES)
-        lately = (
-            memory
-            for kind in ("background", "observation", "action")
-            for memory in takewhile(lambda m: m.tick >= since, self.memories.of_type(kind)[::-1])
-            if memory.topic != "promise"
-            and memory.importance >= _WORTH_A_MENTION
-            and self.shows("undertaken", memory.text)
-        )
-        return list(islice(lately, 2 * self.depth))
 
     def outburst(self, listeners: Collection[str]) -> str:
         low = self.brief.low

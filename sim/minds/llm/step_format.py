@@ -55,7 +55,7 @@ class StepFormat:
             after = steps[-1].action if steps else ""
             if "meal" in option.tags and brief.is_tagged(after, "meal"):
                 continue
-            wanted = first and not (reply.last_chance or entry.text("thought"))
+            wanted = first and not (reply.last_chance or "thought" in entry.values)
             thought = step.thought or reply.text("thought", required=wanted)
             goal = self._goal(entry, step, number, "work" in option.tags)
             steps.append(replace(step, thought=thought, goal=goal))

@@ -88,6 +88,7 @@ def _judge(
         except limits.Impossible as obstacle:
             if chance and not (obstacle.is_final or reply.last_chance):
                 why, choices = obstacle.words(brief.language), " | ".join(obstacle.choices)
+                why = f"{obstacle.name}: {why}" if obstacle.reason == "not_at_hand" else why
                 raise Unusable("no_effect", why=f"{why} ({choices})" if choices else why) from None
         return chance, effects
 
