@@ -415,11 +415,25 @@ def test_a_conditional_or_open_ended_promise_is_not_broken_by_waiting(scene, dee
 
 
 def test_a_new_promise_takes_the_place_of_the_oldest_open_ended_one(scene):
-    deeds = [f"be {how}" for how in ("kind", "neat", "calm", "brave", "fair", "quiet")]
+    deeds = [
+        f"be {how}"
+        for how in [
+            "kind",
+            "neat",
+            "calm",
+            "brave",
+            "fair",
+            "quiet",
+            "wise",
+            "good",
+            "true",
+            "bold",
+        ]
+    ]
     scene.talk(
-        says("Ann", promises=tuple(deeds[:3])),
+        says("Ann", promises=tuple(deeds[:5])),
         says("Bo"),
-        says("Ann", promises=tuple(deeds[3:])),
+        says("Ann", promises=tuple(deeds[5:])),
         says("Bo"),
         says("Ann", promises=("scour the pans by 7 pm",), leave=True),
     )
@@ -485,3 +499,13 @@ def test_a_thing_that_is_not_held_is_not_stood_in_for_by_another(scene):
     scene.tell("Ann", Step("give", "Bo", args={"item": "silver key"}))
     scene.run(12)
     assert scene.state.items["brass key"].holder == "Ann"
+
+
+@pytest.mark.parametrize(("deed", "wrongs"), [("let Ann search my room", 0), ("let it be", 1)])
+def test_to_search_a_room_with_leave_is_no_trespass(scene, deed, wrongs):
+    scene.talk(says("Bo", promises=(deed,)), says("Ann", leave=True))
+    scene.god("move Ann to Bo's room")
+    scene.mind.queued["Ann", Resolve].append(Resolution(100, effects=(Effect("find_hidden"),)))
+    scene.tell("Ann", Step("attempt", args={"what": "search Bo's room"}))
+    scene.run(20)
+    assert sum("uninvited" in claim.text for claim in scene.state.claims.values()) == wrongs

@@ -51,7 +51,13 @@ def test_speech_that_only_looks_like_a_habit_is_kept(said):
 
 @pytest.mark.parametrize(
     "said",
-    [f"{OTHER}: Lovely!", f"{ME} gave {OTHER} a glance.", f"{OTHER} asked {ME} if she had time."],
+    [
+        f"{OTHER}: Lovely!",
+        f"{ME} gave {OTHER} a glance.",
+        f"{OTHER} asked {ME} if she had time.",
+        f"makes toast for {OTHER}",
+        "I will tell my husband.",
+    ],
 )
 def test_narration_or_a_line_written_for_someone_else_is_asked_for_again(said):
     asked = Asking("speak", {"say": said}, {"say": LINE})
@@ -167,7 +173,9 @@ def test_an_attempt_must_say_more_than_the_menu_and_a_thought_more_than_the_pers
     assert only.args == {"what": "oil the hinge"} and "curious" not in only.thought
 
 
-@pytest.mark.parametrize("doing", ["sleeping", "eating a proper meal", "taking a long shower"])
+@pytest.mark.parametrize(
+    "doing", ["sleeping", "eating a proper meal", "taking a long shower", f"arguing with {OTHER}"]
+)
 def test_a_step_under_the_words_of_another_action_loses_them_and_its_thought(doing):
     steps = [step("work"), step("work", doing=doing, thought="At last.")]
     _, second = Asking("choose", {"steps": steps}).answer.steps
@@ -189,7 +197,7 @@ def test_a_line_of_any_act_holds_its_promises_if_its_words_bear_one_out(said, he
 
 def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing():
     meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "days": 1}]
-    reply = {"say": "Tomorrow, then.", "candour": "confide", "meet": meet}
+    reply = {"say": "Zed must know.", "candour": "confide", "meet": meet}
     assert Asking("speak", reply).answer.meeting.name == "private talk"
 
 
@@ -228,3 +236,8 @@ def test_a_thing_can_be_given_or_hidden_in_the_steps_that_pick_it_up():
         ("give", OTHER, {"item": "map"}),
         ("hide", "map", {}),
     ]
+
+
+def test_whoever_came_to_talk_must_say_something():
+    question = replace(QUESTIONS["speak"], lines=(), deliberate=True)
+    assert Asking(question, {"say": "nothing"}, {"say": LINE}).answer.words == LINE

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from agentlife.sim.engine.claims import beliefs, declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Effect
+from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.systems.knowledge import known_places
 from agentlife.sim.engine.systems.perception import alert
 from agentlife.sim.text.intentions import found
@@ -32,6 +33,8 @@ def risk(ctx: EngineContext, agent: Agent, what: str, effects: Sequence[Effect])
     received = any(owner.place == place and not owner.asleep for owner in owners)
     meddles = any(effect.kind in _MEDDLING for effect in effects)
     if not owners or not (meddles or (mentions(what, place) and not received)):
+        return
+    if promises.note_entry(ctx, agent, [owner.name for owner in owners]):
         return
     claim = Claim(
         f"{agent.name} in {place} on {ctx.clock.time(ctx.tick).date()}",

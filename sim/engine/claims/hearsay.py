@@ -58,7 +58,8 @@ def _words_for(ctx: EngineContext, said: e.Said, claim: Claim) -> str:
         return len(subject_terms(sentence) & subject_terms(each.text))
 
     own = [s for s in sentences(words) if all(fit(s, claim) >= fit(s, each) for each in others)]
-    return language_of(words).word_gap.join(own) if own and others else words
+    telling = others and any(fit(sentence, claim) for sentence in own)
+    return language_of(words).word_gap.join(own) if telling else words
 
 
 def _moved(

@@ -1,7 +1,7 @@
 """What the words of a promise or a request ask for, and of whom."""
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.text.intentions import found, meal_ends, number_in, replaced
+from agentlife.sim.text.intentions import found, meal_ends, replaced
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world.records import PromiseKind
@@ -15,9 +15,8 @@ def as_deed(text: str) -> str:
 
 def is_vague(text: str, *, timed: bool) -> bool:
     """Whether the engine could not be sure that a promise with no test was broken."""
-    a_sum = found("promise.pays", text) and number_in(text)
-    definite = timed or a_sum or found("promise.brings", text) or found("promise.speaks", text)
-    unseen = (found(f"promise.{key}", text) for key in ("manner", "refrains", "comes"))
+    definite = timed or found("promise.brings", text) or found("promise.speaks", text)
+    unseen = (found(f"promise.{key}", text) for key in ("manner", "refrains", "comes", "permits"))
     return not definite or any(unseen)
 
 

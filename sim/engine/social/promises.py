@@ -31,7 +31,7 @@ from agentlife.sim.world.records import Promise, PromiseKind, Spoken
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.text import clean
 
-_EVERY_MINUTES, _MOST_OPEN = 5, 6
+_EVERY_MINUTES, _MOST_OPEN = 5, 10
 _USUAL_HOURS, _UNDATED_HOURS, _MOST_HOURS = 24, 7 * 24, 366 * 24
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
 _TRUST_KEPT, _MEALTIME_MINUTES = 6, 5 * 60
@@ -169,6 +169,16 @@ def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[s
         if promise.to in paid if pays else is_same_deed(ctx, promise.text, what):
             _end(ctx, promise, "kept")
     note_try(ctx, agent, what)
+
+
+def note_entry(ctx: EngineContext, agent: Agent, owners: Collection[str]) -> bool:
+    """Whether one of a room's owners has promised to let the agent in, which is now kept."""
+    room = terms(agent.place) - terms(" ".join(owners))
+    given = (p for name in owners for p in _bare_words(ctx, name) if p.to == agent.name)
+    leave = [p for p in given if found("promise.permits", p.text) and room & terms(p.text)]
+    for promise in leave:
+        _end(ctx, promise, "kept")
+    return bool(leave)
 
 
 def note_try(ctx: EngineContext, agent: Agent, what: str) -> None:

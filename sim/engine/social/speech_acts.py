@@ -17,7 +17,7 @@ from agentlife.sim.world.records import Spoken
 from agentlife.sim.world.state import Agent, Conversation
 from agentlife.worldmaps.model import Claim
 
-_FORGIVEN_LIKING, _FORGIVEN_TRUST, _MOST_DEEDS = 8, 4, 3
+_FORGIVEN_LIKING, _FORGIVEN_TRUST, _MOST_DEEDS = 8, 4, 5
 
 
 def addressee(agent: Agent, talk: Conversation) -> str:

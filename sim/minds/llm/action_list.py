@@ -20,6 +20,7 @@ from agentlife.worldmaps.text import normalize
 
 _DESCRIBED, _NAMED, _SPOTS_AN_ACTION, _DESTINATIONS = 8, 11, 2, 5
 _BODILY = ("sleep", "meal", "morning")  # the tags of what an onlooker cannot mistake
+_WITH_OTHERS = ("attend", "attempt")
 _MOST_WEIGHED, _BLOCKED_SHOWN = 7, 3
 _SHORTEST, _LONGEST = 5, 60  # the minutes that the engine allows an elastic action
 
@@ -137,6 +138,10 @@ class ActionList:
             sign = self._page.sign(f"doing.{tag}")
             if re.search(sign, phrase, re.IGNORECASE) and tag not in option.tags:
                 return not re.search(sign, option.doing)
+        if self._page.shows("doing.talk", phrase):
+            named = [name for name in self._people if words.names_person(phrase, name)]
+            if len(named) > (option.action == "talk") and option.action not in _WITH_OTHERS:
+                return True
         said = words.terms(phrase)
         others = (words.terms(options[0].does) for options in self._offered.values())
         borrowed = any(len(said & other) >= min(2, len(said)) for other in others)

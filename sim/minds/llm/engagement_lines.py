@@ -34,12 +34,12 @@ def promise_line(page: Prompt, brief: Brief, promise: Promise) -> str:
 def undertakings(page: Prompt, brief: Brief, memories: Memories) -> list[Memory]:
     """A word given in the persona or to an outsider is a promise that only a memory holds.
 
-    It is dropped once something in much the same words has been achieved.
+    It is dropped once an attempt in much the same words has worked.
     """
     since = brief.tick - brief.clock.ticks(_WORD_GIVEN_MINUTES)
     known = reversed(memories.of_type("background", "observation", "action"))
     lately = [m for m in takewhile(lambda m: m.tick >= since, known) if m.importance >= _NOTABLE]
-    deeds = [m for m in lately if m.type == "action" and m.importance >= _ACHIEVED]
+    deeds = [m for m in lately if m.topic == "action:attempt" and m.importance >= _ACHIEVED]
     return [
         memory
         for memory in lately

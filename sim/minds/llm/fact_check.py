@@ -1,7 +1,7 @@
 """What a model says or thinks of the character's own day, held against the state.
 
-Only what is on record in full can be checked: today's meals and washing, the needs, the things in
-sight and the chores that others are seen at. Anything else may be memory, hearsay or invention.
+Only what is on record in full can be checked: today's meals and washing, the needs, a partner,
+the things in sight and the chores that others are seen at. The rest may be memory or hearsay.
 """
 
 import re
@@ -75,6 +75,8 @@ class FactCheck:
     def _fault(self, sentence: str, earlier: Sequence[Filled], *, felt: bool) -> Unusable | None:
         """With `felt`, needs count too. Aloud, `I am tired` is often about something else."""
         brief = self._brief
+        if self._page.shows("spouse", sentence) and self._is_single():
+            return Unusable("single")
         if any(names_person(sentence, name) for name in brief.ties):
             sentence = re.sub(self._page.sign("addressing"), "", sentence)
         if others := [name for name in brief.ties if names_person(sentence, name)]:
@@ -95,6 +97,13 @@ class FactCheck:
             if self._is_met(tag, minutes) and self._page.shows(f"wanting.{tag}", sentence):
                 return Unusable("content")
         return self._wrongly_broken(sentence)
+
+    def _is_single(self) -> bool:
+        brief = self._brief
+        past = (memory.text for memory in self._memories.of_type("background", "secret"))
+        life = " ".join((brief.persona.background, brief.persona.personality, *past))
+        paired = any(tie.kind in ("partner", "sweetheart", "ex") for tie in brief.ties.values())
+        return not (paired or self._page.shows("couple", life))
 
     def _is_met(self, tag: str, minutes: int) -> bool:
         """Whether a need will still be met in so many minutes."""

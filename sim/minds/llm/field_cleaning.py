@@ -11,6 +11,7 @@ _TEMPLATE_TOKEN = re.compile(
     r"<[|｜][^<>\n]{1,40}(?:>|$)|</s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]"
 )
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:s|m|t|d|ll|ve|re)\b)")  # a grammar's doing
+_BLANKS = ("nothing", "<nothing>", "none", "empty", "n/a", "N/A")
 _ROLES = ("User", "Assistant", "Human", "System")
 # In other fields, "Teo: owes me a favour" may well be a note about Teo.
 _SPOKEN = ("say", "answer")
@@ -36,7 +37,7 @@ class FieldCleaner:
         return self._text(value, key) if isinstance(value, str) else value
 
     def _text(self, text: str, key: str) -> str:
-        if text in self.hints:
+        if text in self.hints or text in _BLANKS:
             return ""
         pieces = _TEMPLATE_TOKEN.split(without_thinking(text))
         text = next((each for each in pieces if each.strip()), "")

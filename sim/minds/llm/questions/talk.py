@@ -34,7 +34,7 @@ _PRESSING, _HUSHED = ("ask", "accuse", "request"), ("confide", "confess")
 _BINDING = ("promise", "agree", "give", "apologise", "confess", "forgive")
 _QUOTED = re.compile(r'(?:(?<=[,:，：])|(?<=[,:] ))["“「]([^"“”「」]+)["”」]')
 _MEETING_MINUTES = 60
-_LINES_SHOWN, _MOST_PROMISES = 8, 3
+_LINES_SHOWN, _MOST_PROMISES = 8, 5
 
 
 def speak(question: Speak, inquiry: CallSession) -> Line:
@@ -91,10 +91,14 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         told = [memory for memory in cited if _is_conveyed(brief, memory, heard)]
         usual: SpeechAct = "confess" if candour == "confess" else "chat"
         act = reply.choice("act", _ACTS, usual)
-        promised = _promises(reply, page, act, words, heard)
-        deed = _subject(reply, brief, act, promised)
-        if act in ("promise", "request") and deed and heard.isdisjoint(terms(deed)):
-            act, deed = (act, deed) if deed in promised else ("chat", "")
+        promised = _promises(reply, question, page, act, words)
+        deed = _subject(reply, brief, act, heard) or next(iter(promised), "") * (act == "promise")
+        if (
+            act in ("promise", "request")
+            and not deed
+            and reply.texts("deed") + reply.texts("promises")
+        ):
+            act = "chat"
         claims = list(filter(None, (belief_lines.claim_in(brief, memory) for memory in told)))
         if act == "deny" and any(claim.belief.stance == "believes" for claim in claims):
             candour = "lie"
@@ -104,7 +108,8 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             told = [memory for memory in told if not is_secret(memory)]
         elif candour == "open" and act != "accuse" and any(map(is_secret, told)):
             candour = "confide"
-        hushed = any(each in _HUSHED for each in (candour, *(s.candour for s in question.lines)))
+        hushed = [s.words for s in question.lines if s.candour in _HUSHED]
+        hushed += [words] * (candour in _HUSHED)
         reach = 100 if unjudged else 10
         change = TieChange(reply.whole("liking", -reach, reach), reply.text("view", 160))
         return Line(
@@ -198,7 +203,8 @@ def _spoken(reply: Filled, question: Speak, page: Prompt) -> str:
     brief = question.brief
     if "say" not in reply.values:
         raise Unusable("missing", field="say")
-    words = reply.text("say", 600, required=brief.duty is not None)
+    must_speak = brief.duty is not None or (question.deliberate and not question.lines)
+    words = reply.text("say", 600, required=must_speak)
     words = re.sub(rf"^{re.escape(brief.name)}\s*[:：]\s*", "", words)
     if quotation := re.fullmatch(r'["“「]([^"“”「」]*)["”」]', words):
         words = quotation[1]
@@ -214,23 +220,26 @@ def _spoken(reply: Filled, question: Speak, page: Prompt) -> str:
 
 
 def _promises(
-    reply: Filled, page: Prompt, act: SpeechAct, words: str, heard: frozenset[str]
+    reply: Filled, question: Speak, page: Prompt, act: SpeechAct, words: str
 ) -> tuple[str, ...]:
     """All or none, by whether the words bear one out. A small model fills any list."""
     listed = reply.texts("promises", 160)[:_MOST_PROMISES]
+    listed = listed or reply.texts("deed", 160) * (act == "promise")
+    asked = [line.words for line in question.lines[-1:] if line.act in _PRESSING]
+    said = terms(" ".join([words, *asked])) - terms(" ".join(question.brief.ties))
     commits = act in _BINDING or page.shows("undertakes", words)
-    borne_out = (heard & terms(deed) and (commits or is_negative(deed)) for deed in listed)
+    borne_out = (said & terms(deed) and (commits or is_negative(deed)) for deed in listed)
     return tuple(listed) if any(borne_out) else ()
 
 
-def _subject(reply: Filled, brief: Brief, act: SpeechAct, promised: tuple[str, ...]) -> str:
-    """What is asked for, promised or handed over. A thing can be handed over with any act."""
+def _subject(reply: Filled, brief: Brief, act: SpeechAct, heard: frozenset[str]) -> str:
+    """What is asked for or handed over. A thing can be handed over with any act."""
     deed = reply.text("deed", 160)
     if act == "give" and deed and not any(mentions(deed, item) for item in brief.carrying):
         raise Unusable("not_carried", given=deed)
-    if act in ("request", "give") or any(is_just(deed, item) for item in brief.carrying):
-        return deed
-    return next(iter(promised), deed) if act == "promise" else ""
+    asked_for = act == "request" and heard & terms(deed)
+    given = act == "give" or any(is_just(deed, item) for item in brief.carrying)
+    return deed if asked_for or given else ""
 
 
 def _letters(words: str) -> str:
@@ -286,7 +295,7 @@ def _meeting_field(page: PromptSections) -> Field:
     return reply_schema.many(reply_schema.shape(fields), 1)
 
 
-def _meeting(reply: Filled, page: PromptSections, hushed: bool) -> Meeting | None:
+def _meeting(reply: Filled, page: PromptSections, hushed: list[str]) -> Meeting | None:
     """Speech may be wrong, so a plan to meet nowhere stays talk if the model will not mend it."""
     brief = page.brief
     for entry in reply.entries("meet"):
@@ -300,7 +309,8 @@ def _meeting(reply: Filled, page: PromptSections, hushed: bool) -> Meeting | Non
             if not any((o.place, o.start) == (place, start) for o in brief.occasions):
                 end = start + brief.clock.ticks(_MEETING_MINUTES)
                 # Whoever is asked along later hears the title, which might give a secret away.
-                name = page.say("line.private_talk") if hushed else name
+                telling = terms(" ".join([*hushed, *brief.ties])) & terms(name)
+                name = page.say("line.private_talk") if hushed and telling else name
                 return Meeting(name, place, start, end, entry.flag("private"))
         elif not reply.last_chance:
             choices = " | ".join(each.name for each in likeliest_places(page))

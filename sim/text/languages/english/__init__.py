@@ -108,7 +108,9 @@ class English(Language):
     def narrates(self, line: str, name: str) -> bool:
         called = f"{re.escape(name)}|{re.escape(familiar(name))}"
         told_of = re.search(rf"\b(?:{called})(?:['’]s)? (?!here\b|speaking\b)[a-z]", line)
-        return bool(told_of) and not _SPEAKER_OR_HEARER.search(line)
+        first = line.partition(" ")[0]
+        direction = first.islower() and first.endswith("s") and is_verb(first[:-1]) and " " in line
+        return bool(told_of or direction) and not _SPEAKER_OR_HEARER.search(line)
 
     def is_verb_phrase(self, phrase: str) -> bool:
         word = phrase.partition(" ")[0].lower()
