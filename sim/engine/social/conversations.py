@@ -203,11 +203,7 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
             meeting.name if meeting else "",
         ),
         clean(line.intent, 40),
-        "give"
-        if item and line.act not in _AT_ISSUE
-        else "chat"
-        if line.act == "give"
-        else line.act,
+        speech_acts.act_of(line, item),
         claim.id if claim else next((told.claim.id for told in tells), ""),
         tells[0].side < 0 if tells else line.act == "deny" and claim is not None,
         item or (line.subject if line.act in ("request", "promise") else ""),

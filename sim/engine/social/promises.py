@@ -1,4 +1,4 @@
-"""Promises: making them, telling from the state whether they were kept, and what follows."""
+"""Promises: making them, and telling from the state whether they were kept."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -6,9 +6,16 @@ from typing import Literal
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.social import occasions
+from agentlife.sim.engine.social.promise_outcomes import (
+    bare_words,
+    come_to_light,
+    end,
+    goes_without_saying,
+    is_evident,
+    let_down,
+)
 from agentlife.sim.engine.social.promise_words import (
     as_deed,
     check_for,
@@ -18,27 +25,22 @@ from agentlife.sim.engine.social.promise_words import (
     matter_of,
     recipient_of,
 )
-from agentlife.sim.engine.social.ties import adjust
-from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.grammar import reported
 from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import is_negative
-from agentlife.sim.text.words import mentions, names_person, terms
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
-from agentlife.sim.world.records import Promise, PromiseKind, Spoken
+from agentlife.sim.world.records import Promise, Spoken
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.text import clean
 
 _EVERY_MINUTES, _MOST_OPEN = 5, 10
 _USUAL_HOURS, _UNDATED_HOURS, _MOST_HOURS = 24, 7 * 24, 366 * 24
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
-_TRUST_KEPT, _MEALTIME_MINUTES = 6, 5 * 60
+_MEALTIME_MINUTES = 5 * 60
 _SAME_TALK_MINUTES, _A_LINE_MINUTES = 10, 2
-_TRUST_BROKEN: dict[PromiseKind, int] = {
-    "give": -15, "do": -15, "word": -10, "attend": -8, "keep": -35,
-}  # fmt: skip
 
 
 def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> str:
@@ -108,34 +110,34 @@ def keep_time(ctx: EngineContext) -> None:
             continue
         elif promise.by in gone or (gone and promise.recipient):
             if ctx.tick >= promise.due:
-                _end(ctx, promise, "lapsed")
+                end(ctx, promise, "lapsed")
         elif promise.status != "open" and ctx.after(-_RANKLES_MINUTES) > promise.due:
             ctx.emit(e.PromiseChanged(promise.id))
         elif promise.status == "open" and (status := _verdict(ctx, promise)) != "open":
-            _end(ctx, promise, status)
-        elif not promise.known and promise.kind != "keep" and _is_evident(ctx, promise):
-            _come_to_light(ctx, promise)
+            end(ctx, promise, status)
+        elif not promise.known and promise.kind != "keep" and is_evident(ctx, promise):
+            come_to_light(ctx, promise)
 
 
 def note_action(ctx: EngineContext, agent: Agent, doing: str = "") -> None:
     """A promise is kept as the deed ends, so that no next step is planned with it still open."""
-    for promise in _bare_words(ctx, agent.name):
+    for promise in bare_words(ctx, agent.name):
         if not is_a_handover(promise.text) and matter_of(ctx, promise.text) & terms(doing):
             _cast_doubt(ctx, promise)
     for promise in list(ctx.state.promises.values()):
         doable = promise.by == agent.name and promise.kind in ("do", "give")
         if doable and promise.status == "open" and _verdict(ctx, promise) == "kept":
-            _end(ctx, promise, "kept")
+            end(ctx, promise, "kept")
 
 
 def note_gift(ctx: EngineContext, agent: Agent, item: str) -> None:
     """A thing that its giver did not have when promising it is known only by its name."""
     holder = ctx.state.items[item].holder if item in ctx.state.items else ""
-    for promise in _bare_words(ctx, agent.name):
+    for promise in bare_words(ctx, agent.name):
         meant = holder == promise.to or (holder and names_person(promise.text, holder))
         if holder != agent.name and meant and found("promise.brings", promise.text):
             if matter_of(ctx, promise.text) & terms(item):
-                _end(ctx, promise, "kept")
+                end(ctx, promise, "kept")
             else:
                 _cast_doubt(ctx, promise)
     note_action(ctx, agent)
@@ -146,44 +148,44 @@ def note_telling(ctx: EngineContext, said: e.Said, claim: str) -> None:
     speaker = ctx.state.agents[said.agent]
     for promise in [p for p in ctx.state.promises.values() if p.subject == claim]:
         if promise.status == "open" and promise.by == said.agent and said.to != (promise.to,):
-            _end(ctx, replace(promise, known=promise.to in said.to), "broken")
+            end(ctx, replace(promise, known=promise.to in said.to), "broken")
         elif promise.status == "broken" and not promise.known and promise.to in said.to:
             belief = speaker.beliefs.get(claim)
             if belief and promise.by in belief.heard and promise.by in ctx.state.agents:
                 found_out = replace(promise, known=True, due=ctx.tick)
                 ctx.emit(e.PromiseChanged(promise.id, found_out, agent=promise.by))
-                _let_down(ctx, found_out)
+                let_down(ctx, found_out)
 
 
 def note_meal(ctx: EngineContext, cook: Agent, diners: Collection[str]) -> None:
     """A promise to cook is kept when the one whom it was for sits down to the meal."""
     for promise in meals.promised(ctx, cook):
         if promise.recipient in diners and promise.to in ctx.state.agents:
-            _end(ctx, promise, "kept")
+            end(ctx, promise, "kept")
 
 
 def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[str]) -> None:
     """An attempt that works keeps a promise in much the same words, or one to pay those `paid`."""
-    for promise in _bare_words(ctx, agent.name):
+    for promise in bare_words(ctx, agent.name):
         pays = found("promise.pays", promise.text)
         if promise.to in paid if pays else is_same_deed(ctx, promise.text, what):
-            _end(ctx, promise, "kept")
+            end(ctx, promise, "kept")
     note_try(ctx, agent, what)
 
 
 def note_entry(ctx: EngineContext, agent: Agent, owners: Collection[str]) -> bool:
     """Whether one of a room's owners has promised to let the agent in, which is now kept."""
     room = terms(agent.place) - terms(" ".join(owners))
-    given = (p for name in owners for p in _bare_words(ctx, name) if p.to == agent.name)
+    given = (p for name in owners for p in bare_words(ctx, name) if p.to == agent.name)
     leave = [p for p in given if found("promise.permits", p.text) and room & terms(p.text)]
     for promise in leave:
-        _end(ctx, promise, "kept")
+        end(ctx, promise, "kept")
     return bool(leave)
 
 
 def note_try(ctx: EngineContext, agent: Agent, what: str) -> None:
     """A promise that was attempted, without being plainly kept, can only lapse."""
-    for promise in _bare_words(ctx, agent.name):
+    for promise in bare_words(ctx, agent.name):
         if matter_of(ctx, promise.text) & terms(what):
             _cast_doubt(ctx, promise)
 
@@ -192,8 +194,8 @@ def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
     """Words can tell how a promise ended. A promise to speak is kept by speaking."""
     for promise in list(ctx.state.promises.values()):
         if not promise.known and promise.kind != "keep" and _tells_of(ctx, said, earlier, promise):
-            _come_to_light(ctx, promise)
-    for promise in _bare_words(ctx, said.agent):
+            come_to_light(ctx, promise)
+    for promise in bare_words(ctx, said.agent):
         named = any(name != promise.to and names_person(promise.text, name) for name in said.to)
         speaks = found("promise.speaks", promise.text)
         wanted = matter_of(ctx, replaced("promise.speaks", promise.text, " "))
@@ -202,7 +204,7 @@ def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
         owns_up = "confess" in (said.line.act, said.line.candour)
         told = 2 * shared >= len(wanted) or (owns_up and found("wish.confess", promise.text))
         if named and speaks and promise.made < ctx.tick and told:
-            _end(ctx, promise, "kept")
+            end(ctx, promise, "kept")
         elif not is_a_handover(promise.text) and (
             named or (later and (speaks or shared or _meet_by_appointment(ctx, promise)))
         ):
@@ -245,12 +247,6 @@ def _cast_doubt(ctx: EngineContext, promise: Promise) -> None:
         ctx.emit(e.PromiseChanged(promise.id, replace(promise, unclear=True), agent=promise.by))
 
 
-def _bare_words(ctx: EngineContext, name: str) -> list[Promise]:
-    """Someone's open promises to do something that the state has no test for."""
-    own = (p for p in ctx.state.promises.values() if (p.by, p.status) == (name, "open"))
-    return [p for p in own if p.kind == "word" and not found("promise.refrains", p.text)]
-
-
 def have_it_out(ctx: EngineContext, people: set[str]) -> None:
     """Broken promises between people who have spoken of them no longer rankle."""
     for promise in list(ctx.state.promises.values()):
@@ -272,20 +268,15 @@ def _open(ctx: EngineContext, promise: Promise) -> str:
         oldest = next((p for p in own if p.undated and p.kind != "keep"), None)
         if oldest is None:
             return ""
-        _end(ctx, oldest, "lapsed")
+        end(ctx, oldest, "lapsed")
     name = f"{promise.by}>{promise.to}@{ctx.tick}"
     while name in ctx.state.promises:
         name += "+"
     promise = replace(promise, id=name)
     line = ctx.say("promise.open", name=promise.by, other=promise.to, what=promise.text)
-    line = "" if _goes_without_saying(ctx, promise) else line
+    line = "" if goes_without_saying(ctx, promise) else line
     ctx.emit(e.PromiseChanged(promise.id, promise, agent=promise.by, text=line))
     return promise.id
-
-
-def _goes_without_saying(ctx: EngineContext, promise: Promise) -> bool:
-    occasion = ctx.state.occasions.get(promise.subject) if promise.kind == "attend" else None
-    return occasion is not None and occasions.is_joint(occasion)
 
 
 def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "broken", "lapsed"]:
@@ -316,107 +307,3 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
         case _:
             done = False
     return "kept" if done else "open" if not late else "lapsed" if promise.unclear else "broken"
-
-
-def _end(ctx: EngineContext, promise: Promise, status: Literal["kept", "broken", "lapsed"]) -> None:
-    ended = replace(promise, status=status)
-    if promise.kind != "keep" and status != "lapsed":
-        ended = replace(ended, known=_is_evident(ctx, ended))
-    if ended.known or promise.kind == "keep":
-        ended = replace(ended, due=ctx.tick)
-    fields = {"name": promise.by, "other": promise.to, "what": promise.text}
-    absent = promise.kind == "do" and promise.by not in ctx.state.agents
-    undone = promise.recipient or absent or promise in _bare_words(ctx, promise.by)
-    quiet = (
-        promise.undated or not undone
-        if status == "lapsed"
-        else status == "kept" and _goes_without_saying(ctx, promise)
-    )
-    how = "settled" if status == "kept" and _was_meant_for_elsewhere(ctx, promise) else status
-    line = "" if quiet else ctx.say(f"promise.{how}", **fields)
-    ctx.emit(e.PromiseChanged(promise.id, ended, agent=promise.by, text=line))
-    by, to = ctx.state.agents.get(promise.by), ctx.state.agents.get(promise.to)
-    if by and not quiet:
-        text = ctx.say(f"promise.i_{how}", **fields)
-        ctx.remember(by, "action", text, 5, "did", people=(promise.to,), topic="promise")
-    if status == "broken" and by:
-        feel(
-            ctx, by, "promise", ctx.words.say("promise.feels.guilty", **fields), -8, 24, promise.to
-        )
-    if status == "lapsed" and to and not quiet:
-        text = ctx.say("promise.was_lapsed", **fields)
-        ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
-    if status == "lapsed" or not to:
-        ctx.emit(e.PromiseChanged(promise.id))
-    elif ended.known:
-        _take_in(ctx, ended)
-
-
-def _was_meant_for_elsewhere(ctx: EngineContext, promise: Promise) -> bool:
-    """Whether a thing has just changed hands in another place than its promise names."""
-    by = ctx.state.agents.get(promise.by)
-    if by is None or not (promise.kind == "give" or is_a_handover(promise.text)):
-        return False
-    words = replaced("promise.source", promise.text, " ")
-    named = [place for place in ctx.state.places if mentions(words, place)]
-    return bool(named) and not any(ctx.space.within(by.place, place) for place in named)
-
-
-def _is_evident(ctx: EngineContext, promise: Promise) -> bool:
-    """Whether whoever was promised can tell at first hand how it has ended."""
-    state = ctx.state
-    by, to = state.agents.get(promise.by), state.agents.get(promise.to)
-    if to is None or to.asleep:
-        return False
-    if promise.kind == "attend":
-        occasion = state.occasions.get(promise.subject)
-        return occasion is not None and to.name in occasion.attended
-    if promise.recipient == to.name or (
-        promise.kind == "word"
-        and is_a_handover(promise.text)
-        and by is not None
-        and recipient_of(ctx, by, to.name, promise.text) == to.name
-    ):
-        return True
-    if (thing := state.objects.get(promise.target)) and thing.place == to.place:
-        return True
-    # Only the deed itself can be witnessed, and not its doer some time later.
-    just_now = promise.status == "kept" and state.promises[promise.id].status == "open"
-    return just_now and by is not None and to in ctx.around(by, state.settings.sight)
-
-
-def _come_to_light(ctx: EngineContext, promise: Promise) -> None:
-    learned = replace(promise, known=True, due=ctx.tick)
-    fields = {"name": promise.by, "other": promise.to, "what": promise.text}
-    quiet = promise.kind == "attend" and promise.status == "kept"
-    line = "" if quiet else ctx.say(f"promise.learns_{promise.status}", **fields)
-    rankles = learned if promise.status == "broken" else None
-    ctx.emit(e.PromiseChanged(promise.id, rankles, agent=promise.to, text=line))
-    _take_in(ctx, learned)
-
-
-def _take_in(ctx: EngineContext, promise: Promise) -> None:
-    """Whoever was promised now knows that it was kept or broken."""
-    if promise.status == "broken":
-        _let_down(ctx, promise)
-        return
-    to = ctx.state.agents[promise.to]
-    adjust(ctx, to, promise.by, trust=_TRUST_KEPT)
-    by = ctx.state.agents.get(promise.by)
-    if by and (promise.kind == "give" or is_a_handover(promise.text)):
-        judging.note_agreement(ctx, by, Spoken(to.name, promise.text))
-    if promise.kind in ("give", "do", "word"):
-        how = "settled" if _was_meant_for_elsewhere(ctx, promise) else "kept"
-        text = ctx.say(f"promise.was_{how}", name=promise.by, what=promise.text)
-        ctx.remember(to, "observation", text, 5, "seen", people=(promise.by,), topic="promise")
-    if promise.id in ctx.state.promises:
-        ctx.emit(e.PromiseChanged(promise.id))
-
-
-def _let_down(ctx: EngineContext, promise: Promise) -> None:
-    agent, harm = ctx.state.agents[promise.to], _TRUST_BROKEN[promise.kind]
-    text = ctx.say("promise.was_broken", name=promise.by, what=promise.text)
-    ctx.remember(agent, "observation", text, 6, "seen", people=(promise.by,), topic="promise")
-    adjust(ctx, agent, promise.by, trust=harm, liking=harm // 2)
-    words = ctx.words.say("promise.feels.let_down", name=promise.by)
-    feel(ctx, agent, f"let down:{promise.subject}", words, harm * 2 // 3, 36, promise.by)

@@ -13,7 +13,7 @@ from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.intentions import found
 from agentlife.sim.text.words import is_just, mentions, names_person
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import Spoken
+from agentlife.sim.world.records import SpeechAct, Spoken
 from agentlife.sim.world.state import Agent, Conversation
 from agentlife.worldmaps.model import Claim
 
@@ -32,14 +32,20 @@ def item_handed_over(ctx: EngineContext, agent: Agent, talk: Conversation, line:
     if line.act == "give":
         return item_in(ctx, agent, line.subject or line.words)
     carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
-    if line.act != "request" and (
-        item := next((n for n in carried if is_just(line.subject, n)), "")
-    ):
+    item = next((name for name in carried if is_just(line.subject, name)), "")
+    if item and line.act not in ("request", "promise"):
         return item
     asked = answered(agent, talk)
     if not (asked and asked.act == "request" and line.act == "agree"):
         return ""
     return item_asked_for(ctx, agent, asked.speaker, asked.subject or asked.words)
+
+
+def act_of(line: Line, item: str) -> SpeechAct:
+    """A line is a gift if a thing changes hands, unless it does something graver as well."""
+    if item and line.act not in ("accuse", "confess", "apologise", "forgive"):
+        return "give"
+    return "chat" if line.act == "give" else line.act
 
 
 def perform(
