@@ -422,3 +422,8 @@ def test_an_attempt_does_not_fail_because_an_onlooker_has_left(stage):
     play.god("move Bo to garden")
     effects = Effect("make_item", "kite"), Effect("feel", "alarmed", "Bo", -5)
     assert attempt(play, "make a kite from rags out of the sofa", *effects).succeeded
+
+
+def test_furniture_is_not_carried_off_as_a_copy(stage):
+    told = attempt(stage(), "drag the sofa indoors", Effect("make_item", "folded sofa cushions"))
+    assert not told.succeeded and "has to stay where it is" in told.text

@@ -509,3 +509,19 @@ def test_to_search_a_room_with_leave_is_no_trespass(scene, deed, wrongs):
     scene.tell("Ann", Step("attempt", args={"what": "search Bo's room"}))
     scene.run(20)
     assert sum("uninvited" in claim.text for claim in scene.state.claims.values()) == wrongs
+
+
+def test_a_yes_to_a_request_keeps_who_asked_for_it(scene):
+    asked = says("Bo", "Will you?", act="request", subject="read me my letter")
+    scene.talk(asked, says("Ann", "Yes.", act="agree", leave=True))
+    assert [p.text[:7] for p in scene.state.promises.values()] == ["read Bo"]
+
+
+def test_a_promise_not_to_do_a_thing_withdraws_the_threat_of_it(scene):
+    scene.talk(
+        says("Ann", promises=("ring the police if it is not back", "oil the gate if it sticks")),
+        says("Bo"),
+        says("Ann", promises=("not ring the police",), leave=True),
+    )
+    held = [p.text for p in scene.state.promises.values()]
+    assert held == ["oil the gate if it sticks", "not ring the police"]

@@ -239,6 +239,9 @@ def _newly_made(kind: str, name: str, scene: Scene) -> str:
         raise Impossible("from_nowhere", name)
     if _named(name, (*scene.items, *scene.objects)):
         raise Impossible("impossible")
+    alike = (thing for thing in scene.objects if terms(thing) & terms(name))
+    if found("attempt.moves", scene.what) and (thing := next(alike, "")):
+        raise Impossible("fixture", thing)  # to carry it off would be to make a second
     if kind == "make_item" and len(scene.carried) >= _MOST_CARRIED:
         raise Impossible("hands_full")
     return name

@@ -264,6 +264,9 @@ def _open(ctx: EngineContext, promise: Promise) -> str:
     again = any((p.to, p.subject or p.text) == matter for p in own)
     if again or not promise.text:
         return ""
+    for earlier in [p for p in own if _takes_back(ctx, promise, p)]:
+        ctx.emit(e.PromiseChanged(earlier.id))
+        own.remove(earlier)
     if len(own) >= _MOST_OPEN:
         oldest = next((p for p in own if p.undated and p.kind != "keep"), None)
         if oldest is None:
@@ -277,6 +280,17 @@ def _open(ctx: EngineContext, promise: Promise) -> str:
     line = "" if goes_without_saying(ctx, promise) else line
     ctx.emit(e.PromiseChanged(promise.id, promise, agent=promise.by, text=line))
     return promise.id
+
+
+def _takes_back(ctx: EngineContext, promise: Promise, earlier: Promise) -> bool:
+    """A promise not to do a thing withdraws a threat to do it."""
+    threat = earlier.to == promise.to and found("promise.conditional", earlier.text)
+    if not (threat and found("promise.refrains", promise.text)):
+        return False
+    matter = matter_of(ctx, promise.text)
+    return not found("promise.refrains", earlier.text) and frozenset() < matter <= terms(
+        earlier.text
+    )
 
 
 def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "broken", "lapsed"]:

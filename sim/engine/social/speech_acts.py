@@ -10,6 +10,7 @@ from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.social.promise_words import as_deed, item_asked_for, item_in
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
+from agentlife.sim.text.grammar import reported
 from agentlife.sim.text.intentions import found
 from agentlife.sim.text.words import is_just, mentions, names_person
 from agentlife.sim.world import events as e
@@ -107,6 +108,8 @@ def _pledge(
     ctx: EngineContext, agent: Agent, to: str, deed: str, line: Line, earlier: Spoken | None
 ) -> None:
     """A promise to come is one to attend, if there is an occasion to come to."""
+    if earlier and deed == earlier.subject:  # in the words of whoever asked for it
+        deed = reported(deed, earlier.speaker)
     others = (name for name in ctx.state.agents if name not in (agent.name, to))
     if found("promise.comes", as_deed(deed)) and not any(names_person(deed, n) for n in others):
         named = (name for name in agent.occasions if mentions(deed, name))

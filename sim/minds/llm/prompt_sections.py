@@ -267,7 +267,7 @@ class PromptSections(Prompt):
         lines += (
             line
             for line in map(
-                self._memory, undertakings(self, brief, self.memories)[: 2 * self.depth]
+                self._memory, undertakings(self, brief, self.memories)[: 4 * self.depth]
             )
             if line not in self.body()
         )

@@ -11,7 +11,7 @@ from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, one_of, shape, text, whole
-from agentlife.sim.text.words import mentions
+from agentlife.sim.text.words import mentions, terms
 
 _ABSENT_SHOWN = 12
 
@@ -41,7 +41,10 @@ def _judge(
     page.task("resolve", name=brief.name, best=limits.BEST_CHANCE, most=limits.MOST_EFFECTS)
     page.section("effects", _effects_on_offer(page, scene))
     recalled = page.recall(question.what, 3, skip={"plan"})
-    page.show_memories([*page.outcomes(hours=24), *recalled])
+    named = [item for item in scene.carried if terms(item) & terms(scene.what)]
+    read = (m for m in page.memories.of_type("observation") if m.topic == "item")
+    known = [memory for memory in read if any(mentions(memory.text, item) for item in named)]
+    page.show_memories([*page.outcomes(hours=24), *recalled, *known[-2:]])
     facts = (
         page.say(f"truth.{'true' if fact.true else 'false'}", number=number, text=fact.text)
         for number, fact in enumerate(scene.facts, 1)

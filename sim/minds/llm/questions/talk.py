@@ -16,6 +16,7 @@ from agentlife.sim.minds.llm.prompt import Prompt, clip
 from agentlife.sim.minds.llm.prompt_sections import PromptSections, is_secret
 from agentlife.sim.minds.llm.reply_schema import Field, Filled, closest
 from agentlife.sim.minds.llm.side_tasks import SideTasks
+from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import language
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import sentences
@@ -100,6 +101,8 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         ):
             act = "chat"
         claims = list(filter(None, (belief_lines.claim_in(brief, memory) for memory in told)))
+        if act == "deny" and candour == "withhold":
+            act = "chat"  # to keep something back is not yet to lie about it
         if act == "deny" and any(claim.belief.stance == "believes" for claim in claims):
             candour = "lie"
         if act == "confess" and candour in ("open", "confide"):
@@ -167,7 +170,7 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     beliefs = page.beliefs(1 + pressed, " ".join(topic), [other.name for other in question.others])
     read = (m for m in memories.of_type("observation") if m.topic == "item")
     in_hand = [m for m in read if any(mentions(m.text, item) for item in brief.carrying)]
-    found = [
+    in_mind = [
         *beliefs,
         *(in_hand[-2:] if question.deliberate else ()),
         *recalled,
@@ -176,7 +179,7 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
         *secrets,
         *filter(is_outcome, page.outcomes(hours=3)),
     ]
-    return [m for m in found if m.topic != "failed:talk"]  # it is no use to a speaker
+    return [m for m in in_mind if m.topic != "failed:talk"]  # it is no use to a speaker
 
 
 def _has_told(brief: Brief, memory: str, name: str) -> bool:
@@ -228,7 +231,12 @@ def _promises(
     asked = [line.words for line in question.lines[-1:] if line.act in _PRESSING]
     said = terms(" ".join([words, *asked])) - terms(" ".join(question.brief.ties))
     commits = act in _BINDING or page.shows("undertakes", words)
-    borne_out = (said & terms(deed) and (commits or is_negative(deed)) for deed in listed)
+    firm = (
+        deed
+        for deed in listed
+        if commits or is_negative(deed) or found("promise.conditional", deed)
+    )
+    borne_out = (said & terms(deed) for deed in firm)
     return tuple(listed) if any(borne_out) else ()
 
 
