@@ -206,7 +206,7 @@ def test_evidence_shows_only_the_part_of_a_claim_that_it_bears_on(tmp_path):
     [("en", "I promised the vicar a poem."), ("zh", "我答应过村长写一首诗。")],
 )
 def test_a_word_that_was_given_in_the_persona_is_in_every_prompt(tmp_path, language, given):
-    ann = f'name = "Ann"\nmemories = ["{given}", "{given}!", "{given}!!"]'
+    ann = f'name = "Ann"\nmemories = ["{given} 1", "{given} 2", "{given} 3"]'
     server = ModelServer()
     with model_run(parse_world(hamlet(ann, language=language)), server, tmp_path / "run") as run:
         run.live(8)

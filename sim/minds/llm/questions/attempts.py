@@ -42,8 +42,8 @@ def _judge(
     page.section("effects", _effects_on_offer(page, scene))
     recalled = page.recall(question.what, 3, skip={"plan"})
     named = [item for item in scene.carried if terms(item) & terms(scene.what)]
-    read = (m for m in page.memories.of_type("observation") if m.topic == "item")
-    known = [memory for memory in read if any(mentions(memory.text, item) for item in named)]
+    looks = (m for m in page.memories.of_type("observation") if m.topic == "item")
+    known = [memory for memory in looks if any(mentions(memory.text, item) for item in named)]
     page.show_memories([*page.outcomes(hours=24), *recalled, *known[-2:]])
     facts = (
         page.say(f"truth.{'true' if fact.true else 'false'}", number=number, text=fact.text)
