@@ -1,6 +1,7 @@
 """An agent's round: see an activity through, then take the next step or ask for one."""
 
 from agentlife.sim.engine.actions.finish import drop_steps, fail, finish
+from agentlife.sim.engine.actions.offers import has_the_means
 from agentlife.sim.engine.actions.options import match, obstacle_to, still_wanted
 from agentlife.sim.engine.actions.start import arrive, begin, set_out
 from agentlife.sim.engine.actions.steps import spec_of
@@ -127,12 +128,8 @@ def take_next_step(ctx: EngineContext, agent: Agent) -> None:
             return
         ctx.emit(e.StepsSet((), len(agent.steps) - 1, agent.steps_until, agent=agent.name))
         if _must_be_replaced(ctx, agent, step):
-            fail(
-                ctx,
-                agent,
-                step,
-                obstacle_to(ctx, agent, step) or ctx.words.say("reason.impossible"),
-            )
+            why = "not_now" if has_the_means(ctx, agent, step.action) else "impossible"
+            fail(ctx, agent, step, obstacle_to(ctx, agent, step) or ctx.words.say(f"reason.{why}"))
             return
 
 

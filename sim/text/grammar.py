@@ -12,6 +12,7 @@ from agentlife.sim.text.sentences import STOPS, bare, clauses, sentences
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_OF_ANOTHER = re.compile(r"\b(?:s?he|her|him|his)\b")
 _OF_ONESELF = re.compile(r"\b(?:I|me|my|mine|myself)\b|我(?!们)")
 
 
@@ -57,9 +58,10 @@ def predicate(text: str, name: str) -> str:
     return language_of(phrase).predicate(phrase, name)
 
 
-def reported(deed: str, speaker: str) -> str:
+def reported(deed: str, speaker: str, pronouns: str = "they") -> str:
     """With the speaker's name for `I` and `my`. Other pronouns may mean the listener, and stay."""
-    return about(deed, speaker, "they") if _OF_ONESELF.search(deed) else deed
+    pronouns = "they" if _OF_ANOTHER.search(deed) else pronouns
+    return about(deed, speaker, pronouns) if _OF_ONESELF.search(deed) else deed
 
 
 def mid_sentence(text: str) -> str:

@@ -427,3 +427,33 @@ def test_an_attempt_does_not_fail_because_an_onlooker_has_left(stage):
 def test_furniture_is_not_carried_off_as_a_copy(stage):
     told = attempt(stage(), "drag the sofa indoors", Effect("make_item", "folded sofa cushions"))
     assert not told.succeeded and "has to stay where it is" in told.text
+
+
+def test_a_thing_that_is_made_and_given_is_said_to_have_one_holder(stage):
+    effects = Effect("make_item", "kite"), Effect("give_item", "kite", "Bo")
+    assert attempt(stage(), "make Bo a kite", *effects).text.count("now has") == 1
+
+
+@pytest.mark.parametrize(("world", "works"), [(COTTAGE, True), (MONEYED, False)])
+def test_a_cost_stands_in_the_way_only_where_money_is_counted(stage, world, works):
+    effects = Effect("transfer", "money", amount=900), Effect("make_item", "kite")
+    assert attempt(stage(world), "go and get a kite", *effects).succeeded == works
+
+
+def test_the_referee_is_told_what_a_named_thing_is_like(stage):
+    play = stage()
+    play.god("move Ann to Bo's room")
+    attempt(play, "search the room", Effect("find_hidden"))
+    attempt(play, "read the ticket", Effect("need", "fun", amount=1))
+    scenes = [each.scene.described for each in play.mind.asked if isinstance(each, q.Resolve)]
+    assert scenes == [{}, {"pawn ticket": "Signed by Bo."}]
+
+
+def test_a_step_that_the_weather_rules_out_is_not_blamed_on_a_lack_of_things(stage):
+    world = COTTAGE.replace("format = 1", 'format = 1\nuses = ["weather"]')
+    world = world.replace("\n,,,", "\nN,,").replace("[legend]", '[legend]\nN = "bench"')
+    play = stage(world + '[[actions]]\nname = "whittle"\nat = ["bench"]\ntags = ["leisure"]\n')
+    play.god("set world weather raining")
+    play.tell("Ann", Step("whittle"))
+    play.run(10)
+    assert [e.reason for e in play.find("action_failed")] == ["this is no time for it"]

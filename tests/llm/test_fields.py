@@ -196,7 +196,7 @@ def test_a_line_of_any_act_holds_its_promises_if_its_words_bear_one_out(said, he
 
 
 def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing():
-    meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "days": 1}]
+    meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "private": True}]
     reply = {"say": "Zed must know.", "candour": "confide", "meet": meet}
     assert Asking("speak", reply).answer.meeting.name == "private talk"
 

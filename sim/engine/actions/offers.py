@@ -3,9 +3,7 @@
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import beds, roles
-from agentlife.sim.engine.systems.knowledge import (
-    known_places,
-)
+from agentlife.sim.engine.systems.knowledge import belief, known_places
 from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import WorldObject
 from agentlife.worldmaps.rules.evaluation import fixed_gains
@@ -31,6 +29,12 @@ def provided_with(ctx: EngineContext, agent: Agent, need: str) -> bool:
             for _, spec in pairs
         )
     return bool(ctx.derived[key])
+
+
+def has_the_means(ctx: EngineContext, agent: Agent, action: str) -> bool:
+    """Whether the agent knows of an object in working order that offers an action."""
+    places = offers_to(ctx, agent).get(action, {}).values()
+    return any(belief(ctx.state, agent, thing) == "ok" for pairs in places for thing, _ in pairs)
 
 
 def offers_to(ctx: EngineContext, agent: Agent) -> Offers:

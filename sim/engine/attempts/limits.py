@@ -28,6 +28,7 @@ _TO_SOMEONE_HERE = (
     "part_from",
 )  # fmt: skip
 _TO_ANYONE_HERE = ("feel", "give_goal", "convince", "dissuade")
+_PARTING = ("use_up_item", "give_item", "put_down")
 _REACTIONS = ("feel", "please", "upset", "add_trust", "rethink")
 _IN_WORDS = (
     "make_item", "build_object", "visit", "feel", "give_goal", "drop_goal", "start_claim",
@@ -67,8 +68,7 @@ def checked(effects: Sequence[Effect], scene: Scene) -> tuple[Effect, ...]:
     """The effects with their true names and within their limits, if every one is possible."""
     done: list[Effect] = []
     for effect in [each for each in effects if each.kind == "enter"][:1] or effects[:MOST_EFFECTS]:
-        # Whoever has left is not moved by it, which is no reason for the rest to fail.
-        if not (effect.kind in _REACTIONS and len(effects) > 1 and _named(effect.to, scene.absent)):
+        if not (len(effects) > 1 and _is_beside_the_point(effect, scene)):
             done.append(_one(effect, scene))
             scene = _after(done[-1], scene)
     shown = scene.currencies or any(effect.kind in ("give_item", "enter") for effect in done)
@@ -94,8 +94,11 @@ def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
     def the(name: str) -> str:
         return book.say("the", name=name) if definite(name) != name else name
 
+    parted_with = {each.subject for each in effects if each.kind in _PARTING}
     for effect in effects:
         kind, subject = effect.kind, effect.subject
+        if kind in ("make_item", "take_item") and subject in parted_with:
+            continue
         if kind == "transfer":
             kind = "take" if effect.amount < 0 else "pay" if effect.to else "spend"
         elif kind == "find_hidden":
@@ -111,6 +114,14 @@ def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
         price = scene.prices.get(effect.subject, {}) if kind == "place_object" else {}
         lines += (book.say("attempt.does.spend", n=n, what=what) for what, n in price.items())
     return lines
+
+
+def _is_beside_the_point(effect: Effect, scene: Scene) -> bool:
+    """The reaction of someone who has left, or a cost in a world that counts no money."""
+    if effect.kind in _REACTIONS:
+        return bool(_named(effect.to, scene.absent))
+    spent = effect.kind == "transfer" and effect.amount > 0 and not effect.to
+    return spent and not (scene.currencies or scene.holdings.get(scene.actor))
 
 
 def _one(effect: Effect, scene: Scene) -> Effect:
@@ -202,7 +213,7 @@ def _after(effect: Effect, scene: Scene) -> Scene:
     if effect.kind in ("make_item", "take_item"):
         carried, items = (*scene.carried, effect.subject), (*scene.items, effect.subject)
         return replace(scene, carried=carried, items=items)
-    if effect.kind in ("use_up_item", "give_item", "put_down"):
+    if effect.kind in _PARTING:
         return replace(scene, carried=tuple(n for n in scene.carried if n != effect.subject))
     if effect.kind == "transfer":
         payer = scene.actor if effect.amount > 0 else effect.to

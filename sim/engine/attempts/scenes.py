@@ -68,6 +68,12 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
         _facts(ctx, agent, " ".join([what, agent.place, *near, *hidden])),
         sought,
         _materials(ctx, what),
+        {
+            item.name: item.description
+            for item in state.items.values()
+            if item.holder == agent.name or (item in here and item.name not in hidden)
+            if item.description and terms(item.name) & terms(what)
+        },
     )
 
 

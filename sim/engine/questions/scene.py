@@ -35,3 +35,4 @@ class Scene(Record):
     facts: tuple[Fact, ...] = ()
     sought: dict[str, str] = {}  # the room of each absent person whom the attempt names
     materials: tuple[str, ...] = ()  # the items and objects that it would make something out of
+    described: dict[str, str] = {}  # the items at hand that it names, with their descriptions

@@ -57,7 +57,7 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     undated = conditional or (unclear and not timed)
     if undated:
         due = (due if timed else ctx.tick) + ctx.clock.ticks(60 * _UNDATED_HOURS)
-    shown = reported(dated(text, now), by.name)
+    shown = reported(dated(text, now), by.name, by.profile.pronouns)
     promise = Promise("", by.name, to, shown, kind, subject, ctx.tick, due, target=target)
     promise = replace(promise, unclear=unclear, undated=undated)
     if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):

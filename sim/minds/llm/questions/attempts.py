@@ -11,7 +11,7 @@ from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, one_of, shape, text, whole
-from agentlife.sim.text.words import mentions, terms
+from agentlife.sim.text.words import mentions
 
 _ABSENT_SHOWN = 12
 
@@ -41,10 +41,7 @@ def _judge(
     page.task("resolve", name=brief.name, best=limits.BEST_CHANCE, most=limits.MOST_EFFECTS)
     page.section("effects", _effects_on_offer(page, scene))
     recalled = page.recall(question.what, 3, skip={"plan"})
-    named = [item for item in scene.carried if terms(item) & terms(scene.what)]
-    looks = (m for m in page.memories.of_type("observation") if m.topic == "item")
-    known = [memory for memory in looks if any(mentions(memory.text, item) for item in named)]
-    page.show_memories([*page.outcomes(hours=24), *recalled, *known[-2:]])
+    page.show_memories([*page.outcomes(hours=24), *recalled])
     facts = (
         page.say(f"truth.{'true' if fact.true else 'false'}", number=number, text=fact.text)
         for number, fact in enumerate(scene.facts, 1)
@@ -58,7 +55,8 @@ def _judge(
     nothing_hidden = page.say("truth.nothing_hidden")
     borne = (page.line("borne", items, name=name) for name, items in scene.borne.items())
     concealed = page.line("hidden", hidden) or nothing_hidden
-    page.section("truth", [*facts, concealed, *borne, *holdings, *_terms_of_sale(page, scene)])
+    things = [*_described(page, scene), *_terms_of_sale(page, scene)]
+    page.section("truth", [*facts, concealed, *borne, *holdings, *things])
     absent = sorted(
         scene.absent, key=lambda name: (not mentions(scene.what, name), name not in brief.ties)
     )
@@ -96,6 +94,10 @@ def _judge(
         return chance, effects
 
     return inquiry.ask(page, fields, read, 600)
+
+
+def _described(page: PromptSections, scene: Scene) -> list[str]:
+    return [page.line("described", about, name=name) for name, about in scene.described.items()]
 
 
 def _terms_of_sale(page: PromptSections, scene: Scene) -> list[str]:
@@ -146,6 +148,7 @@ def _narrate(question: Resolve, inquiry: CallSession, happened: tuple[Effect, ..
     seen = [
         page.line("where", brief.place, when=page.date_and_time(brief.tick)),
         page.line("company", (seen.name for seen in brief.company)) or page.say("line.alone"),
+        *([] if brief.company else _described(page, question.scene)),
         page.line("attempt", question.what, name=brief.name),
         page.say("line.failed" if happened is None else "line.worked"),
         page.line("results", " ".join(results)),

@@ -227,6 +227,8 @@ def _promises(
 ) -> tuple[str, ...]:
     """All or none, by whether the words bear one out. A small model fills any list."""
     listed = reply.texts("promises", 160)[:_MOST_PROMISES]
+    if listed and words and act == "promise":
+        return tuple(listed)
     listed = listed or reply.texts("deed", 160) * (act == "promise")
     asked = [line.words for line in question.lines[-1:] if line.act in _PRESSING]
     said = terms(" ".join([words, *asked])) - terms(" ".join(question.brief.ties))
@@ -315,11 +317,11 @@ def _meeting(reply: Filled, page: PromptSections, hushed: list[str]) -> Meeting 
         if place:
             start = _start(brief, minute, entry.whole("days", 0, 7))
             if not any((o.place, o.start) == (place, start) for o in brief.occasions):
-                end = start + brief.clock.ticks(_MEETING_MINUTES)
+                end, private = start + brief.clock.ticks(_MEETING_MINUTES), entry.flag("private")
                 # Whoever is asked along later hears the title, which might give a secret away.
                 telling = terms(" ".join([*hushed, *brief.ties])) & terms(name)
-                name = page.say("line.private_talk") if hushed and telling else name
-                return Meeting(name, place, start, end, entry.flag("private"))
+                name = page.say("line.private_talk") if hushed and telling and private else name
+                return Meeting(name, place, start, end, private)
         elif not reply.last_chance:
             choices = " | ".join(each.name for each in likeliest_places(page))
             raise Unusable("no_place", given=given, choices=choices)
