@@ -457,3 +457,38 @@ def test_a_step_that_the_weather_rules_out_is_not_blamed_on_a_lack_of_things(sta
     play.tell("Ann", Step("whittle"))
     play.run(10)
     assert [e.reason for e in play.find("action_failed")] == ["this is no time for it"]
+
+
+def test_an_attempt_is_not_told_with_an_onlooker_who_has_left(stage):
+    play = stage()
+    play.god("move Bo to garden")
+    play.mind.queued["Ann", q.Resolve].append(Resolution(100, "Ann hums, with her back to Bo."))
+    assert attempt(play, "hum").text == "Ann manages to hum."
+
+
+@pytest.mark.parametrize(("thing", "made"), [("IOU for 900 pounds", True), ("900 pounds", False)])
+def test_a_note_of_a_debt_is_no_money(stage, thing, made):
+    assert attempt(stage(), "write it out", Effect("make_item", thing)).succeeded == made
+
+
+def test_an_attempt_that_belongs_outside_is_taken_there(stage):
+    play = stage(MONEYED)
+    play.mind.queued["Ann", q.Resolve].append(
+        Resolution(100, effects=(Effect("enter", "outside world"),))
+    )
+    play.mind.queued["Ann", q.Resolve].append(Resolution(100, BOAST))
+    play.tell("Ann", Step("attempt", args={"what": "ride a tram"}))
+    play.run(90)
+    starts = [e.place for e in play.find("action_started") if e.action == "attempt"]
+    assert starts == ["lounge", "outside world"] and play.find("attempted")[-1].text == BOAST
+
+
+def test_nobody_is_said_to_wait_for_a_meal_that_they_have_just_had(stage):
+    play = stage()
+    waiting = Step("rest", doing="waiting for lunch", thought="Soon.")
+    play.god("set Ann food 20")
+    play.mind.queued["Ann", q.Choose].append(
+        Decision((waiting, Step("snack"), waiting), mind="llm")
+    )
+    play.run(90)
+    assert sum(e.doing == waiting.doing for e in play.find("action_started")) == 1

@@ -525,3 +525,11 @@ def test_a_promise_not_to_do_a_thing_withdraws_the_threat_of_it(scene):
     )
     held = [p.text for p in scene.state.promises.values()]
     assert held == ["oil the gate if it sticks", "not ring the police"]
+
+
+def test_to_agree_to_meet_where_another_is_going_is_to_join_that_occasion(scene):
+    meeting = Meeting("chess", "kitchen", scene.state.tick + 900, scene.state.tick + 1200)
+    scene.talk(says("Ann", act="invite", meeting=meeting), says("Bo", act="agree", leave=True))
+    scene.talk(says("Bo", "Coming?"), says("Cy", act="agree", meeting=meeting, leave=True))
+    assert list(scene.state.occasions) == ["chess"]
+    assert scene.state.agents["Cy"].occasions["chess"].stance == "going"

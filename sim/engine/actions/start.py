@@ -203,7 +203,7 @@ def _start(
     minutes, gains = spec.minutes, {} if spec.gains_at_end else spec.gains
     # Words chosen beforehand, such as `waiting for Bo`, are stale once the two have met.
     met = step.action == "attend" and occasions.finds_company(ctx, agent, step.target)
-    doing = step.doing * (not (met or is_misworded(ctx, step, agent.place))) or worded(
+    doing = step.doing * (not (met or is_misworded(ctx, agent, step))) or worded(
         ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args
     )
     lasts = max(_SHORTEST, min(_LONGEST, step.minutes or minutes)) if spec.elastic else minutes

@@ -4,12 +4,15 @@ import re
 
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.text.intentions import replaced
+from agentlife.sim.text.intentions import found, replaced
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.words import mentions
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step
+from agentlife.sim.world.state import Agent
 from agentlife.worldmaps.model import Tile
+
+_JUST_FED = 60
 
 
 def spec_of(ctx: EngineContext, step: Step) -> ActionSpec | None:
@@ -38,11 +41,14 @@ def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) ->
     return phrase.replace("{target}", named).replace("{item}", ctx.the(args.get("item", "")))
 
 
-def is_misworded(ctx: EngineContext, step: Step, here: str) -> bool:
-    """Whether a model's words put a step somewhere else, or in other weather than there is now."""
+def is_misworded(ctx: EngineContext, agent: Agent, step: Step) -> bool:
+    """Whether a model's words put a step in another place or weather, or before a meal just had."""
     if step.mind != "llm":
         return False
-    elsewhere = (place for place in ctx.state.places if not ctx.space.within(here, place))
+    eaten = (h.last for name, h in agent.habits.items() if ctx.catalog.is_tagged(name, "meal"))
+    if found("state.waits", step.doing) and max(eaten, default=-1) >= max(0, ctx.after(-_JUST_FED)):
+        return True
+    elsewhere = (place for place in ctx.state.places if not ctx.space.within(agent.place, place))
     if any(ctx.words.say("in_place", place=ctx.the(place)) in step.doing for place in elsewhere):
         return True
     for name, now in attributes.shown(ctx.state, attributes.WORLD).items():

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.answers import Effect
 from agentlife.sim.engine.questions.scene import Scene
 from agentlife.sim.text.grammar import definite
-from agentlife.sim.text.intentions import found
+from agentlife.sim.text.intentions import found, replaced
 from agentlife.sim.text.languages import LANGUAGES
 from agentlife.sim.text.messages import load_messages
 from agentlife.sim.text.words import mentions, names_person, terms
@@ -246,13 +246,14 @@ def _newly_made(kind: str, name: str, scene: Scene) -> str:
     money = [*scene.currencies]
     for language in LANGUAGES:
         money += load_messages("agentlife.sim.engine", language).say("attempt.money").split()
-    if any(mentions(name, word) for word in money) or not set(name).isdisjoint("$£€¥"):
+    thing = replaced("attempt.note_of", name)  # a note of a debt is no money
+    if any(mentions(thing, word) for word in money) or not set(thing).isdisjoint("$£€¥"):
         raise Impossible("from_nowhere", name)
     if _named(name, (*scene.items, *scene.objects)):
         raise Impossible("impossible")
-    alike = (thing for thing in scene.objects if terms(thing) & terms(name))
-    if found("attempt.moves", scene.what) and (thing := next(alike, "")):
-        raise Impossible("fixture", thing)  # to carry it off would be to make a second
+    alike = (each for each in scene.objects if terms(each) & terms(name))
+    if found("attempt.moves", scene.what) and (fixture := next(alike, "")):
+        raise Impossible("fixture", fixture)  # to carry it off would be to make a second
     if kind == "make_item" and len(scene.carried) >= _MOST_CARRIED:
         raise Impossible("hands_full")
     return name

@@ -18,6 +18,7 @@ from agentlife.sim.engine.rules.scope import TrueScope, subjects_of
 from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.systems.perception import witness
 from agentlife.sim.text.languages import language_of
+from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.households import household_of
@@ -36,6 +37,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     succeeded = scenes.roll(ctx, ask) < min(limits.BEST_CHANCE, resolution.chance)
     outcome = "success" if succeeded else "failure"
     prose = clean(resolution.success if succeeded else resolution.failure, _LONGEST_TELLING)
+    if any(names_person(prose, n) and not names_person(scene.what, n) for n in scene.absent):
+        prose = ""  # it was written while they were still here
     try:
         possible = limits.checked(resolution.effects, scene)
     except limits.Impossible as obstacle:

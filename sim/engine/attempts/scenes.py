@@ -5,9 +5,10 @@ from collections.abc import Collection
 
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
-from agentlife.sim.engine.household.roles import bound_for
+from agentlife.sim.engine.household.roles import bound_for, is_dependant
 from agentlife.sim.engine.questions.scene import Fact, Scene
 from agentlife.sim.engine.social.kinship import COUPLE, may_pair
+from agentlife.sim.engine.systems import outside
 from agentlife.sim.engine.systems.knowledge import known_places
 from agentlife.sim.text.intentions import found
 from agentlife.sim.text.words import mentions, names_person, terms
@@ -124,7 +125,7 @@ def _sought(ctx: EngineContext, agent: Agent, what: str, near: Collection[str]) 
 
 
 def _rooms(ctx: EngineContext, agent: Agent, what: str) -> tuple[str, ...]:
-    """Those that the words name, and the private ones nearby."""
+    """Those that the words name, the private ones nearby, and the world outside."""
     space, known = ctx.space, known_places(ctx, agent).places
     others = [name for name in ctx.state.places if name != agent.place and name not in space.away]
     private = (
@@ -133,7 +134,9 @@ def _rooms(ctx: EngineContext, agent: Agent, what: str) -> tuple[str, ...]:
         if agent.tile and name not in known and space.distance(agent.tile, name) <= _NEARBY_TILES
     )
     named = (name for name in others if mentions(what, name))
-    return tuple(dict.fromkeys((*named, *private)))[:_MOST_ROOMS]
+    out = outside.general(ctx)
+    leaves = out in ctx.state.places and agent.place not in space.away and not is_dependant(agent)
+    return (*tuple(dict.fromkeys((*named, *private)))[:_MOST_ROOMS], *[out] * leaves)
 
 
 def _facts(ctx: EngineContext, agent: Agent, about: str) -> tuple[Fact, ...]:

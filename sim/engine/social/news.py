@@ -119,6 +119,24 @@ def planned(
     )
 
 
+def take_up(ctx: EngineContext, agent: Agent, to: Sequence[str], meeting: Meeting | None) -> bool:
+    """To agree to meet where and when a listener is already going is to join that occasion."""
+    for listener in (ctx.state.agents[name] for name in to):
+        for name, rsvp in listener.occasions.items():
+            known = ctx.state.occasions.get(name)
+            if not (meeting and known and rsvp.stance == "going") or name in agent.occasions:
+                continue
+            if not known.private and (known.place, known.start) == (meeting.place, meeting.start):
+                text, topic = occasions.describe(ctx, known), f"occasion:{name}"
+                memory = ctx.remember(
+                    agent, "talk", text, occasions.IMPORTANCE, rsvp.memory, topic=topic
+                )
+                occasions.learn(ctx, agent, name, memory)
+                promises.to_attend(ctx, agent.name, listener.name, name)
+                return True
+    return False
+
+
 def arrange(
     ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion, earlier: Spoken | None
 ) -> None:

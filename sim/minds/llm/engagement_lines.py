@@ -5,11 +5,10 @@ from itertools import takewhile
 from agentlife.sim.engine.questions.types import Brief, KnownOccasion
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.prompt import Prompt
-from agentlife.sim.text.words import terms
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Memory, Promise
 
-_WORD_GIVEN_MINUTES, _NOTABLE, _ACHIEVED = 10 * MINUTES_A_DAY, 4, 6
+_WORD_GIVEN_MINUTES, _NOTABLE = 10 * MINUTES_A_DAY, 4
 
 
 def promise_line(page: Prompt, brief: Brief, promise: Promise) -> str:
@@ -32,22 +31,11 @@ def promise_line(page: Prompt, brief: Brief, promise: Promise) -> str:
 
 
 def undertakings(page: Prompt, brief: Brief, memories: Memories) -> list[Memory]:
-    """A word given in the persona or to an outsider is a promise that only a memory holds.
-
-    It is dropped once an attempt in much the same words has worked.
-    """
+    """A word given in the persona or to an outsider is a promise that only a memory holds."""
     since = brief.tick - brief.clock.ticks(_WORD_GIVEN_MINUTES)
     known = reversed(memories.of_type("background", "observation", "action"))
-    lately = [m for m in takewhile(lambda m: m.tick >= since, known) if m.importance >= _NOTABLE]
-    deeds = [m for m in lately if m.topic == "action:attempt" and m.importance >= _ACHIEVED]
-    return [
-        memory
-        for memory in lately
-        if memory.topic != "promise" and page.shows("undertaken", memory.text)
-        if not any(
-            d.tick > memory.tick and len(terms(d.text) & terms(memory.text)) > 2 for d in deeds
-        )
-    ]
+    lately = (m for m in takewhile(lambda m: m.tick >= since, known) if m.importance >= _NOTABLE)
+    return [m for m in lately if m.topic != "promise" and page.shows("undertaken", m.text)]
 
 
 def occasion_line(page: Prompt, brief: Brief, occasion: KnownOccasion) -> str:

@@ -109,7 +109,8 @@ class English(Language):
         called = f"{re.escape(name)}|{re.escape(familiar(name))}"
         told_of = re.search(rf"\b(?:{called})(?:['’]s)? (?!here\b|speaking\b)[a-z]", line)
         first = line.partition(" ")[0]
-        direction = first.islower() and first.endswith("s") and is_verb(first[:-1]) and " " in line
+        verb = first.endswith("ing") or (first.endswith("s") and is_verb(first[:-1]))
+        direction = first.islower() and verb and line.count(" ") > 1
         return bool(told_of or direction) and not _SPEAKER_OR_HEARER.search(line)
 
     def is_verb_phrase(self, phrase: str) -> bool:
