@@ -492,3 +492,12 @@ def test_nobody_is_said_to_wait_for_a_meal_that_they_have_just_had(stage):
     )
     play.run(90)
     assert sum(e.doing == waiting.doing for e in play.find("action_started")) == 1
+
+
+@pytest.mark.parametrize(("what", "true"), [("ride the tram", False), ("bake a cake", True)])
+def test_to_do_a_thing_overturns_the_claim_never_to_have_done_it(stage, what, true):
+    claim = '[[claims]]\nid = "tram"\ntext = "Ann has never taken the tram."\ntrue = true\n'
+    play = stage(COTTAGE + claim + 'believed_by = "Ann"\n')
+    attempt(play, what, Effect("dissuade", "tram"))
+    believes = play.state.agents["Ann"].beliefs["tram"].stance == "believes"
+    assert (play.state.claims["tram"].true, believes) == (true, true)

@@ -533,3 +533,12 @@ def test_to_agree_to_meet_where_another_is_going_is_to_join_that_occasion(scene)
     scene.talk(says("Bo", "Coming?"), says("Cy", act="agree", meeting=meeting, leave=True))
     assert list(scene.state.occasions) == ["chess"]
     assert scene.state.agents["Cy"].occasions["chess"].stance == "going"
+
+
+def test_a_no_to_a_favour_is_not_remembered_as_a_no_to_an_occasion(scene):
+    meeting = Meeting("chess", "kitchen", scene.state.tick + 900, scene.state.tick + 1200)
+    scene.talk(
+        says("Bo", "Will you fetch my book?", act="request", subject="fetch my book"),
+        says("Ann", "No. I am at chess later.", act="refuse", meeting=meeting, leave=True),
+    )
+    assert scene.recalls("Ann", "I refused") and not scene.recalls("Ann", "refused to come")

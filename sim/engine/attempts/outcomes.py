@@ -107,6 +107,9 @@ def _bring_about(ctx: EngineContext, agent: Agent, effect: Effect, scene: Scene)
         else:
             visits.visit(ctx, agent, agent, subject, about, amount)
     elif kind != "send_message" or effect.to in ctx.state.agents:
+        claim = ctx.state.claims.get(subject) if kind == "dissuade" else None
+        if claim and claim.true:
+            ctx.emit(e.ClaimChanged(claim.id, replace(claim, true=False), agent=agent.name))
         HANDLERS[kind](ctx, agent, *_arguments(ctx, agent, other, effect))
         if kind == "give_item":
             promises.note_gift(ctx, agent, subject)

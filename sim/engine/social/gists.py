@@ -107,7 +107,9 @@ def _answer(
     ctx: EngineContext, agent: Agent, line: Spoken, asked: Spoken, shown: str, others: Sequence[str]
 ) -> str:
     """A yes or a no says what it was to, unless the point before it plainly does."""
-    occasion = ctx.state.occasions.get(line.occasion or asked.occasion)
+    # A no to a favour may come with word of an occasion.
+    own = line.occasion * (line.act == "agree" or asked.act == "invite")
+    occasion = ctx.state.occasions.get(own or asked.occasion)
     if occasion and not (asked.act == "request" and asked.subject):
         side = "i" if line.speaker == agent.name else "they"
         what = ctx.words.say("promise.attend", occasion=ctx.the(occasion.name))

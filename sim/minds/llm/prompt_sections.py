@@ -240,7 +240,7 @@ class PromptSections(Prompt):
                 # By the time of a step that is planned ahead, anyone may be elsewhere.
                 self.clip(brief.place_description, 100) if at is None else "",
                 self.line("objects", list(dict.fromkeys(brief.objects))[: 5 * self.depth]),
-                self.line("company", map(self._seen, company[: 4 * self.depth])),
+                self.line("company", map(self.seen, company[: 4 * self.depth])),
                 self.line("cook", brief.cook),
                 self.line("carrying", brief.carrying),
                 *(trouble.text for trouble in brief.troubles[: 3 * self.depth]),
@@ -372,7 +372,7 @@ class PromptSections(Prompt):
         key = "line.unjudged" if tie.unjudged else "line.tie"
         return self.say(key, name=who, known=tie.familiarity, liking=tie.liking, view=view)
 
-    def _seen(self, seen: Seen) -> str:
+    def seen(self, seen: Seen) -> str:
         return f"{seen.name} ({seen.doing})" if seen.doing else seen.name
 
     def _need(self, need: str, level: int) -> str:

@@ -147,7 +147,7 @@ def _narrate(question: Resolve, inquiry: CallSession, happened: tuple[Effect, ..
     # Witnesses remember these words, so the actor's feelings and promises stay off the page.
     seen = [
         page.line("where", brief.place, when=page.date_and_time(brief.tick)),
-        page.line("company", (seen.name for seen in brief.company)) or page.say("line.alone"),
+        page.line("company", map(page.seen, brief.company)) or page.say("line.alone"),
         *([] if brief.company else _described(page, question.scene)),
         page.line("attempt", question.what, name=brief.name),
         page.say("line.failed" if happened is None else "line.worked"),

@@ -227,7 +227,7 @@ def _promises(
 ) -> tuple[str, ...]:
     """All or none, by whether the words bear one out. A small model fills any list."""
     listed = reply.texts("promises", 160)[:_MOST_PROMISES]
-    if listed and words and act == "promise":
+    if listed and words and (act == "promise" or page.shows("undertakes", words)):
         return tuple(listed)
     listed = listed or reply.texts("deed", 160) * (act == "promise")
     asked = [line.words for line in question.lines[-1:] if line.act in _PRESSING]
