@@ -501,3 +501,13 @@ def test_to_do_a_thing_overturns_the_claim_never_to_have_done_it(stage, what, tr
     attempt(play, what, Effect("dissuade", "tram"))
     believes = play.state.agents["Ann"].beliefs["tram"].stance == "believes"
     assert (play.state.claims["tram"].true, believes) == (true, true)
+
+
+@pytest.mark.parametrize(("other", "kept"), [("Bo", True), ("Cy", False)])
+def test_a_talk_is_not_shown_as_one_with_somebody_else(stage, other, kept):
+    play = stage(COTTAGE + '[[characters]]\nname = "Cy"\nhome = "garden"\n')
+    step = Step("talk", "Bo", doing=f"apologising to {other}", thought="Now.")
+    play.mind.queued["Ann", q.Choose].append(Decision((step,), mind="llm"))
+    play.run(10)
+    started = next(e for e in play.find("action_started") if (e.agent, e.action) == ("Ann", "talk"))
+    assert (started.doing == step.doing) == kept

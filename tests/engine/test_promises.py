@@ -542,3 +542,11 @@ def test_a_no_to_a_favour_is_not_remembered_as_a_no_to_an_occasion(scene):
         says("Ann", "No. I am at chess later.", act="refuse", meeting=meeting, leave=True),
     )
     assert scene.recalls("Ann", "I refused") and not scene.recalls("Ann", "refused to come")
+
+
+def test_a_conditional_promise_to_speak_ends_with_no_credit_once_it_is_spoken(scene):
+    scene.talk(
+        says("Ann", promises=("tell Bo about the jar if Cy does not",)), says("Cy", leave=True)
+    )
+    scene.talk(says("Ann", "It is about the jar."), says("Bo", leave=True))
+    assert not scene.state.promises and not scene.recalls("Ann", "I kept")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from agentlife.sim.engine.questions.types import Option
 from agentlife.sim.world.records import Promise
 from tests.llm.scenes import BRIEF, QUESTIONS
-from tests.llm.test_mind import Asking, step
+from tests.llm.test_mind import Asking, step, with_brief
 
 ME, OTHER = BRIEF.name, QUESTIONS["speak"].others[0].name
 LINE = "The kettle is on."
@@ -241,3 +241,10 @@ def test_a_thing_can_be_given_or_hidden_in_the_steps_that_pick_it_up():
 def test_whoever_came_to_talk_must_say_something():
     question = replace(QUESTIONS["speak"], lines=(), deliberate=True)
     assert Asking(question, {"say": "nothing"}, {"say": LINE}).answer.words == LINE
+
+
+def test_a_later_talk_is_offered_with_a_person_and_not_a_place():
+    block = replace(BRIEF.blocks[0], what="clear the air", action="talk", start=BRIEF.tick)
+    options = tuple(each for each in QUESTIONS["steps"].options if each.action != "talk")
+    question = replace(with_brief("steps", blocks=(block,)), block=block, options=options)
+    assert Asking(question, {"steps": [step("talk", OTHER)]}).answer.steps[0].target == OTHER

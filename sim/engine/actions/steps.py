@@ -6,7 +6,7 @@ from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.intentions import found, replaced
 from agentlife.sim.text.languages import language_of
-from agentlife.sim.text.words import mentions
+from agentlife.sim.text.words import mentions, names_person
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
@@ -42,9 +42,12 @@ def worded(ctx: EngineContext, phrase: str, label: str, args: dict[str, str]) ->
 
 
 def is_misworded(ctx: EngineContext, agent: Agent, step: Step) -> bool:
-    """Whether a model's words put a step in another place or weather, or before a meal just had."""
+    """Whether a model's words have the wrong partner, place or weather, or a meal still to come."""
     if step.mind != "llm":
         return False
+    named = [name for name in ctx.state.agents if names_person(step.doing, name)]
+    if step.action == "talk" and named and step.target not in named:
+        return True
     eaten = (h.last for name, h in agent.habits.items() if ctx.catalog.is_tagged(name, "meal"))
     if found("state.waits", step.doing) and max(eaten, default=-1) >= max(0, ctx.after(-_JUST_FED)):
         return True

@@ -204,7 +204,8 @@ def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
         owns_up = "confess" in (said.line.act, said.line.candour)
         told = 2 * shared >= len(wanted) or (owns_up and found("wish.confess", promise.text))
         if named and speaks and promise.made < ctx.tick and told:
-            end(ctx, promise, "kept")
+            # Nothing shows whether its condition was met, so it is no credit to its maker.
+            end(ctx, promise, "lapsed" if found("promise.conditional", promise.text) else "kept")
         elif not is_a_handover(promise.text) and (
             named or (later and (speaks or shared or _meet_by_appointment(ctx, promise)))
         ):

@@ -235,11 +235,12 @@ class PromptSections(Prompt):
         ]
         if full:
             company = brief.company if max(tick, needs_by) <= brief.tick else ()
+            newest = brief.objects[-1:]  # which may have just been built or delivered
             needs = "needs_by" if needs_by > brief.tick else "needs"
             lines += [
                 # By the time of a step that is planned ahead, anyone may be elsewhere.
                 self.clip(brief.place_description, 100) if at is None else "",
-                self.line("objects", list(dict.fromkeys(brief.objects))[: 5 * self.depth]),
+                self.line("objects", dict.fromkeys((*brief.objects[: 4 * self.depth], *newest))),
                 self.line("company", map(self.seen, company[: 4 * self.depth])),
                 self.line("cook", brief.cook),
                 self.line("carrying", brief.carrying),

@@ -15,6 +15,7 @@ from agentlife.sim.minds.llm.step_format import MOST_STEPS, StepFormat
 from agentlife.sim.world.records import Block, Outline
 
 _HOUR, _USUAL_MINUTES = 60, 30
+_WITH_A_PERSON = ("talk", "follow")
 
 
 def plan_steps(question: PlanSteps | Choose, inquiry: CallSession) -> Decision:
@@ -111,10 +112,13 @@ def _offered_later(
             block.action,
             "",  # the plan's words may tell of something else, so the engine's own are used
             block.place or brief.place,
+            name,
+            name,
             minutes=_USUAL_MINUTES,
             elastic=True,  # its true length is not known yet, and the engine applies that
             tags=brief.action_tags.get(block.action, ()),
         )
         for block in blocks
         if block.action and block.action not in offered
+        for name in (brief.ties if block.action in _WITH_A_PERSON else ("",))
     ]
