@@ -72,6 +72,11 @@ def test_a_resident_without_necessities_is_warned_of_and_loads():
     assert inspect_text(HUT).problems == []
 
 
+def test_a_resident_who_is_shut_in_with_food_is_warned_of():
+    text = HUT.replace("#.1..+", "#.1.F+") + '[[characters]]\nname = "Bo"\nhome = "kitchen"\n'
+    assert 'Zoë cannot leave "bedroom".' in [each.message for each in inspect_text(text).problems]
+
+
 def test_god_commands_go_through_the_given_check():
     with pytest.raises(InputError, match=rf"line {line_of(EVERYTHING, 'do =')}: `do`: no break"):
         parse_world(EVERYTHING, check_command=lambda world, text: f"no {text}")

@@ -92,6 +92,8 @@ class Inspection:
                 for zone in reach.sides(thing) if world.plan else (-1,):
                     owned = necessity == "sleep" and thing.owner
                     offers[necessity, zone].add(buildings[thing.place] if owned else users)
+        outer = {place.inside for place in world.places}
+        drawn = [name for name, place in places.items() if place.rects and name not in outer]
         for person in world.characters:
             table, zone = tables[person.name], reach.zone_of(person)
             if person.starts_at and world.plan[person.starts_at[1]][person.starts_at[0]] not in (
@@ -103,6 +105,10 @@ class Inspection:
                 table.warn("", f"{person.name} has no home.", 'Add home = "a place".')
             if (world.plan and zone not in self._lived_in) or _is_animal(person, world):
                 continue
+            within = [name for name in drawn if zone in reach.by_place[name]]
+            if len(within) == 1 < len(drawn) and not places[within[0]].public:
+                mend = "Put a door (+) in its wall, or move what blocks the way."
+                table.warn("", f'{person.name} cannot leave "{within[0]}".', mend)
             own = {"", buildings.get(person.home, ""), buildings.get(person.works_at, "")}
             for necessity, (_, kinds, _) in _NECESSITIES.items():
                 if own.isdisjoint(offers[necessity, zone]):
