@@ -126,6 +126,7 @@ def take_next_step(ctx: EngineContext, agent: Agent) -> None:
             set_out(ctx, agent, step, option.target, place, planned=True)
             escorts.take_along(ctx, agent, origin)
             return
+        ctx.surprise(agent)
         ctx.emit(e.StepsSet((), len(agent.steps) - 1, agent.steps_until, agent=agent.name))
         if _must_be_replaced(ctx, agent, step):
             why = "not_now" if has_the_means(ctx, agent, step.action) else "impossible"

@@ -21,6 +21,7 @@ from agentlife.sim.world.space import Space, space_of
 from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.model import WorldObject
 
+_NOTABLE = 4
 _TOUCHING = frozenset((e.NeedsSet, e.ProfileRead, e.AgentJoined, e.Felt, e.BeliefChanged))
 
 
@@ -30,6 +31,13 @@ def _holder_touched_by(event: e.Event) -> str:
     if isinstance(event, e.ObjectChanged):
         return of_object(event.thing.id)
     return of_character(event.agent) if type(event) in _TOUCHING else ""
+
+
+def _is_unforeseen(memory: Memory) -> bool:
+    """What is notable, and neither the agent's own thought nor the plain result of a step."""
+    as_planned = memory.topic.startswith("action:") and memory.topic != "action:attempt"
+    lived = memory.type in ("observation", "talk", "inner_voice", "action")
+    return lived and memory.importance >= _NOTABLE and not as_planned
 
 
 class EngineContext:
@@ -140,7 +148,16 @@ class EngineContext:
         importance = max(1, min(10, importance))
         memory = Memory(name, type, text, importance, sources=sources, **details)
         self.emit(e.Remembered(memory, agent=agent.name))
+        if _is_unforeseen(memory):
+            self.surprise(agent)
         return memory
+
+    def surprise(self, agent: Agent) -> None:
+        """Only a model words its steps ahead of time, so nothing is noted of anybody else."""
+        ahead = (*agent.steps, *([agent.activity.step] if agent.activity else ()))
+        modelled = agent.thought_mind == "llm" or any(step.written for step in ahead)
+        if agent.surprised < self.tick and (modelled or any(b.outline for b in agent.blocks)):
+            self.emit(e.Surprised(agent=agent.name))
 
     def start_cooldown(self, agent: Agent, key: str, minutes: int) -> None:
         self.emit(e.CooldownSet(key, self.after(minutes), agent=agent.name))

@@ -21,7 +21,7 @@ _NO_GIST = (
     ev.ProcedurePrimed, ev.NeedsRedefined, ev.ProfileRead, ev.RuleReset, ev.RulesPaused,
     ev.MoodTurned, ev.AbsenceChanged, ev.GameWon, ev.WishWeighed,
     ev.StorytellerSet, ev.IncidentBarred, ev.IncidentHappened, ev.ChoiceMade,
-    ev.ClaimChanged, ev.LieCaught, ev.PromiseChanged, ev.QuarrelChanged,
+    ev.ClaimChanged, ev.LieCaught, ev.PromiseChanged, ev.QuarrelChanged, ev.Surprised,
 )  # fmt: skip
 
 

@@ -12,6 +12,7 @@ from agentlife.sim.text.schedules import timed_clauses
 _MORNING, _EVENING, _FRIDAY, _SUNDAY, _FURTHEST_DAYS = 9 * 60, 21 * 60, 4, 6, 365
 _DAWN, _MEALS_END = 7 * 60, {"breakfast": 11 * 60, "lunch": 15 * 60, "dinner": _EVENING}
 _PARTS_END = {"forenoon": 12 * 60, "dusk": 18 * 60}
+_AT_ONCE = 3  # the hours that are allowed for it
 _SPANS = {"minutes": 1, "hours": 60, "double_hours": 120}
 
 
@@ -97,7 +98,7 @@ def promised_by(text: str, now: datetime) -> datetime | None:
     minutes = stated or tuple(filter(None, [meal_ends(text) or part]))
     day = deadline(text, now)
     if not minutes:
-        return day
+        return day or (now + timedelta(hours=_AT_ONCE) if found("time.at_once", text) else None)
     midnight = datetime.combine((day or now).date(), time())
     times = (midnight + timedelta(days=n, minutes=m) for n in (0, 1) for m in _waking(minutes))
     return next(due for due in times if due > now)

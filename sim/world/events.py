@@ -323,6 +323,10 @@ class CooldownSet(Event, tag="held"):
     until: int
 
 
+class Surprised(Event, tag="surprised"):
+    """Something has happened that a model did not know of when it worded the steps ahead."""
+
+
 # Doing
 
 

@@ -87,6 +87,7 @@ class Step(Record):
     question: str = ""
     occasion: str = ""  # the one whose guests do it together
     thought_key: int = 0  # stands for what the thought is about, however it is worded
+    written: int = 0  # the tick that a model's words for it date from
 
 
 class Outline(Record):

@@ -301,6 +301,11 @@ def _cooldown_set(state: State, event: e.CooldownSet) -> None:
 
 
 @_on
+def _surprised(state: State, event: e.Surprised) -> None:
+    state.agents[event.agent].surprised = event.tick
+
+
+@_on
 def _set_out(state: State, event: e.SetOut) -> None:
     agent = state.agents[event.agent]
     step = replace(event.step or agent.steps.pop(0), target=event.target, place=event.place)

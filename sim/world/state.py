@@ -122,6 +122,7 @@ class Agent(Struct, omit_defaults=True):
     missing: dict[str, Absence] = {}
     wins: dict[str, dict[str, int]] = {}  # by the loser and the action
     noted: int = 0  # the tick that the working memory dates from
+    surprised: int = 0  # the last tick of something that the steps ahead did not foresee
 
     def heeds(self, tick: int) -> list[Wish]:
         return [wish for wish in self.wishes if wish.binds(tick)]

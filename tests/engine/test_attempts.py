@@ -6,7 +6,7 @@ import pytest
 
 from agentlife.sim.engine.attempts import limits
 from agentlife.sim.engine.questions import types as q
-from agentlife.sim.engine.questions.answers import Decision, Effect, Line, Resolution
+from agentlife.sim.engine.questions.answers import Effect, Line, Resolution
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step, Tie
@@ -340,7 +340,7 @@ def test_an_attempt_is_logged_where_it_is_made_and_telling_of_it_ends_its_secrec
     play.run(30)
     assert [event.text for event in play.find("action_started", action="attempt")] == [
         "Ann means to search Bo's room.",
-        "Ann is rummaging in Bo's room.",
+        "Ann sets about it in Bo's room.",
     ]
     trespass = next(name for name in play.state.claims if name.startswith("Ann in"))
     play.god(f"dissuade Bo {trespass}")
@@ -402,19 +402,6 @@ def test_an_attempt_is_announced_in_the_third_person_but_for_what_it_quotes(stag
     attempt(play, "hum to myself: I am my own", Effect("need", "fun", amount=2))
     (line,) = (e.text for e in play.find("action_started") if "means to" in e.text)
     assert "myself" not in line and line.endswith(": I am my own.")
-
-
-@pytest.mark.parametrize(
-    ("weather", "where", "kept"),
-    [("raining", "lounge", True), ("cloudy", "lounge", False), ("raining", "kitchen", False)],
-)
-def test_a_models_words_for_a_step_must_fit_its_weather_and_place(stage, weather, where, kept):
-    play = stage(COTTAGE.replace("format = 1", 'format = 1\nuses = ["weather"]'))
-    play.god(f"set world weather {weather}")
-    step = Step("go", place="lounge", doing=f"hearing the rain in the {where}", thought="Ah.")
-    play.mind.queued["Ann", q.Choose].append(Decision((step,), mind="llm"))
-    play.run(8)
-    assert any("the rain" in e.doing for e in play.find("action_started")) == kept
 
 
 def test_an_attempt_does_not_fail_because_an_onlooker_has_left(stage):
@@ -483,17 +470,6 @@ def test_an_attempt_that_belongs_outside_is_taken_there(stage):
     assert starts == ["lounge", "outside world"] and play.find("attempted")[-1].text == BOAST
 
 
-def test_nobody_is_said_to_wait_for_a_meal_that_they_have_just_had(stage):
-    play = stage()
-    waiting = Step("rest", doing="waiting for lunch", thought="Soon.")
-    play.god("set Ann food 20")
-    play.mind.queued["Ann", q.Choose].append(
-        Decision((waiting, Step("snack"), waiting), mind="llm")
-    )
-    play.run(90)
-    assert sum(e.doing == waiting.doing for e in play.find("action_started")) == 1
-
-
 @pytest.mark.parametrize(("what", "true"), [("ride the tram", False), ("bake a cake", True)])
 def test_to_do_a_thing_overturns_the_claim_never_to_have_done_it(stage, what, true):
     claim = '[[claims]]\nid = "tram"\ntext = "Ann has never taken the tram."\ntrue = true\n'
@@ -501,13 +477,3 @@ def test_to_do_a_thing_overturns_the_claim_never_to_have_done_it(stage, what, tr
     attempt(play, what, Effect("dissuade", "tram"))
     believes = play.state.agents["Ann"].beliefs["tram"].stance == "believes"
     assert (play.state.claims["tram"].true, believes) == (true, true)
-
-
-@pytest.mark.parametrize(("other", "kept"), [("Bo", True), ("Cy", False)])
-def test_a_talk_is_not_shown_as_one_with_somebody_else(stage, other, kept):
-    play = stage(COTTAGE + '[[characters]]\nname = "Cy"\nhome = "garden"\n')
-    step = Step("talk", "Bo", doing=f"apologising to {other}", thought="Now.")
-    play.mind.queued["Ann", q.Choose].append(Decision((step,), mind="llm"))
-    play.run(10)
-    started = next(e for e in play.find("action_started") if (e.agent, e.action) == ("Ann", "talk"))
-    assert (started.doing == step.doing) == kept

@@ -14,6 +14,7 @@ from agentlife.sim.story.polish import polish
 from tests.released.stored import RELEASE
 from tests.story.conftest import FLAT
 from tests.support.hosts import cli
+from tests.support.stage import COTTAGE
 
 
 def story(run, *args):
@@ -142,3 +143,11 @@ def test_polishing_keeps_a_sentence_whose_facts_the_model_changed(flat):
     old, new = (r.passages[0].sentences for r in (told, polish(told, ["Noor"], model)))
     assert "simply vanishes" in new[0].text
     assert (new[0].seqs, new[1:]) == (old[0].seqs, old[1:])
+
+
+def test_being_shut_in_is_told_until_the_way_is_open_again(tmp_path):
+    (tmp_path / "cottage.toml").write_text(COTTAGE)
+    changes = ("--at", "09:01 lock Ann's room", "--at", "18:00 unlock Ann's room")
+    cli("run", tmp_path / "cottage.toml", "--days", 1, "--run-dir", tmp_path / "run", *changes)
+    shut_in = thread(story(tmp_path / "run"), "shut_in")
+    assert (shut_in["status"], shut_in["people"]) == ("closed", ["Ann"])

@@ -9,6 +9,7 @@ from agentlife.sim.engine.actions.steps import spec_of, worded
 from agentlife.sim.engine.actions.terms import refused_key, true_scope
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
+from agentlife.sim.engine.household.meals import COOKING_FOR_ALL
 from agentlife.sim.engine.mood import everyday
 from agentlife.sim.engine.rules import effects
 from agentlife.sim.engine.rules.plugins import understood
@@ -168,7 +169,7 @@ def _remember_doing(
     wording, label = ctx.catalog.wording(spec), label_of(ctx, step)
     # What became of an item must be remembered, however it looked to others.
     plain = "item" in spec.tags or step.doing == worded(ctx, wording.doing, label, step.args)
-    if plain and not early:
+    if plain and not (early or ctx.on_cooldown(agent, COOKING_FOR_ALL)):  # nobody has eaten yet
         did = worded(ctx, wording.did, label, step.args)
     else:
         did = ctx.words.say("spent_time", doing=step.doing)

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.actions import journeys, seeking
 from agentlife.sim.engine.actions.finish import fail, halt, label_of, refusal
+from agentlife.sim.engine.actions.foresight import lasting_words
 from agentlife.sim.engine.actions.offers import provided_with
 from agentlife.sim.engine.actions.repairs import OUT_OF_USE, is_seen_to
 from agentlife.sim.engine.actions.spec import ActionSpec
 from agentlife.sim.engine.actions.steps import (
     as_observed,
-    is_misworded,
     spec_of,
     spots_for,
     worded,
@@ -25,6 +25,7 @@ from agentlife.sim.engine.social import conversations, occasions
 from agentlife.sim.engine.systems import needs, timetable
 from agentlife.sim.engine.systems.knowledge import (
     CUT_OFF,
+    WAY,
     describe,
     is_shut_in,
     may_enter,
@@ -56,6 +57,8 @@ def set_out(
     sought = ctx.state.agents.get(target)
     if sought:
         place = agent.place if seeking.waits_outside(ctx, step, sought) else sought.place
+    if step.target not in ("", target):
+        ctx.surprise(agent)
     step = replace(step, target=target, place=place)
     caring = ctx.catalog.is_tagged(step.action, "caring")
     missed = sought is not None and not caring and not seeking.may_seek(ctx, agent, sought)
@@ -100,6 +103,8 @@ def arrive(ctx: EngineContext, agent: Agent, activity: Activity) -> None:
     place = ctx.space.place_at(tile) or (step.place if step.place in ctx.state.places else left)
     if (place, tile) != (left, agent.tile):
         ctx.emit(e.Moved(place, tile, agent=agent.name))
+    if place != left and WAY in agent.known_objects:
+        ctx.emit(e.Noticed(WAY, "ok", agent=agent.name))
     if place != left:
         seeking.lead_followers_on(ctx, agent, left)
     begin(ctx, agent, activity, newly_here=place != left)
@@ -201,11 +206,12 @@ def _start(
     step = activity.step
     asleep = "sleep" in spec.tags
     minutes, gains = spec.minutes, {} if spec.gains_at_end else spec.gains
+    doing, thought = lasting_words(ctx, agent, step)
+    step = replace(step, thought=thought) if thought != step.thought else step
+    plain = worded(ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args)
     # Words chosen beforehand, such as `waiting for Bo`, are stale once the two have met.
-    met = step.action == "attend" and occasions.finds_company(ctx, agent, step.target)
-    doing = step.doing * (not (met or is_misworded(ctx, agent, step))) or worded(
-        ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args
-    )
+    if not doing or (step.action == "attend" and occasions.finds_company(ctx, agent, step.target)):
+        doing = plain
     lasts = max(_SHORTEST, min(_LONGEST, step.minutes or minutes)) if spec.elastic else minutes
     until = ctx.after(max(1, lasts))
     if spec.elastic and (left := minutes_until_closing(ctx, agent, agent.place, ctx.tick)):
@@ -220,7 +226,7 @@ def _start(
         if names := ctx.words.join(d.name for d in busy if d.until >= until):
             doing = ctx.words.say("household.cooking_for", names=names)
         else:  # a mind's own words may have it eating already
-            doing = worded(ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args)
+            doing = plain
         ctx.start_cooldown(agent, meals.COOKING_FOR_ALL, _PREPARING_MINUTES + 1)
     if asleep and timetable.is_bedtime(ctx, agent, ctx.tick):
         until = timetable.night(ctx, agent, ctx.tick)[1]
@@ -234,11 +240,14 @@ def _start(
     located = agent.place in doing or doing.startswith(ctx.words.say("in_place", place=""))
     named = newly_here and not located and "caring" not in spec.tags
     line = "starts_in" if named and agent.place not in ctx.space.away else "starts"
-    if spec.name == "attempt" and not ctx.on_cooldown(agent, sent_key(agent.place)):
-        line = "means_to"  # the referee may yet find it impossible, or place it elsewhere
+    # The referee may yet find an attempt impossible, or send it on to another place.
+    sent = spec.name == "attempt" and ctx.on_cooldown(agent, sent_key(agent.place))
+    if spec.name == "attempt":
+        line = "sets_about" if sent else "means_to"
     what = as_observed(mid_sentence(step.args.get("what", "")), agent.profile.pronouns)
     text = ctx.say(line, name=agent.name, doing=doing, place=agent.place, what=what)
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
+    quiet |= sent and agent.place in ctx.space.away
     if agent.thought and not (step.thought or quiet or agent.conversation):
         ctx.emit(e.Thought("", step.mind, agent=agent.name))
     ctx.emit(
@@ -332,7 +341,7 @@ def _find_the_way_barred(ctx: EngineContext, agent: Agent, step: Step) -> None:
     ctx.start_cooldown(agent, CUT_OFF, 365 * MINUTES_A_DAY)
     if first_time and is_shut_in(ctx, agent):
         fact = ctx.say("shut_in", name=agent.name, place=agent.place)
-        ctx.emit(e.Noticed("way", "ok", agent=agent.name, text=fact))
+        ctx.emit(e.Noticed(WAY, "broken", agent=agent.name, text=fact))
         ctx.remember(
             agent,
             "observation",

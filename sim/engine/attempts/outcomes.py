@@ -75,7 +75,7 @@ def _go_and_try_there(ctx: EngineContext, agent: Agent, place: str) -> None:
     if activity := agent.activity:
         interrupt(ctx, agent)
         ctx.start_cooldown(agent, sent_key(place), _ON_THE_WAY_MINUTES)
-        there = (replace(activity.step, place=place),)
+        there = (replace(activity.step, place=place, thought=""),)
         ctx.emit(e.StepsSet(there, len(agent.steps), agent.steps_until, agent=agent.name))
 
 

@@ -24,7 +24,7 @@ _STAYS = (
     e.ConversationChanged, e.Said, e.TieChanged, e.RsvpChanged, e.ProcedureMoved,
     e.ProcedureProgressed, e.ProcedurePrimed, e.NeedsRedefined, e.AttributesSeen, e.RuleFired,
     e.RuleReset, e.RulesPaused, e.Felt, e.LieCaught, e.PromiseChanged, e.QuarrelChanged,
-    e.IncidentHappened, e.ChoiceMade,
+    e.IncidentHappened, e.ChoiceMade, e.Surprised,
     e.MoodTurned, e.AbsenceChanged, e.GameWon, e.WishWeighed,
 )  # fmt: skip
 

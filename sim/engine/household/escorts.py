@@ -133,6 +133,7 @@ def _step_for(ctx: EngineContext, agent: Agent, action: str) -> Step | None:
 
 def send(ctx: EngineContext, agent: Agent, step: Step, *, talking: bool = False) -> None:
     """Have someone drop everything but the talk, if they go on `talking`, and set out on a step."""
+    ctx.surprise(agent)
     if not talking:
         conversations.leave(ctx, agent)
     interrupt(ctx, agent)

@@ -99,6 +99,7 @@ def _checked(ctx: EngineContext, step: Step, ask: Ask, decision: Decision) -> St
         thought=thought,
         mind=decision.mind,
         question=question,
+        written=(step.written or ask.asked) if decision.mind == "llm" else 0,
         occasion="",
     )
 

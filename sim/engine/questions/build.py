@@ -173,6 +173,8 @@ def _speak(ctx: EngineContext, ask: Ask) -> q.Speak:
     run = state.running.get(ask.about)
     near = ctx.around(agent, state.settings.earshot)
     spoke = any(said.speaker == agent.name for said in conversation.lines)
+    opens = conversation.deliberate and not conversation.lines
+    purpose = (agent.thought or agent.activity.step.thought) if opens and agent.activity else ""
     return q.Speak(
         ask.id,
         brief(ctx, agent),
@@ -194,7 +196,7 @@ def _speak(ctx: EngineContext, ask: Ask) -> q.Speak:
             if other.name not in conversation.members and not other.asleep
         ),
         conversation.deliberate,
-        agent.thought if spoke or (conversation.deliberate and not conversation.lines) else "",
+        agent.thought if spoke else purpose,
         occasions.booked(ctx, agent),
     )
 

@@ -7,6 +7,7 @@ from agentlife.sim.engine.household.roles import doer
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.engine.systems.knowledge import belief
 from agentlife.sim.world import attributes
+from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.households import Household, household_of, households
 from agentlife.sim.world.space import space_of
 from agentlife.sim.world.state import Agent, State
@@ -19,7 +20,12 @@ def _is_adult(agent: Agent) -> bool:
 
 def _shift(ctx: EngineContext, agent: Agent, tick: int) -> int:
     due = timetable.expected_at(ctx, agent, tick)
-    return (due.end or 0) - (due.start or 0) if due and due.kind == "work" else 0
+    if due is None or due.kind != "work":
+        return 0
+    begun = (ctx.clock.minute_of_day(tick) - (due.start or 0)) % MINUTES_A_DAY
+    length = (due.end or 0) - (due.start or 0)
+    # Nobody could have worked the part of a shift that came before the run began.
+    return length - (max(0, begun - ctx.clock.minutes(tick)) if begun < length else 0)
 
 
 def _shift_soon(ctx: EngineContext, agent: Agent, tick: int) -> bool:

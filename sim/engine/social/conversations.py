@@ -326,8 +326,9 @@ def _stop_to_talk(ctx: EngineContext, agent: Agent, mind: MindName, question: st
         # Whoever was waiting or looking for somebody has now met them.
         met = any(names_person(activity.step.doing, name) for name in others)
         if left >= 5 and not (agent.played or met):
-            # A thought with a key comes once, and so not again when the step is taken up.
-            thought = "" if activity.step.thought_key else activity.step.thought
+            # A model's thought, or one with a key, does not come again when the step is taken up.
+            once = activity.step.thought_key or activity.step.written
+            thought = "" if once else activity.step.thought
             rest = (replace(activity.step, minutes=left, thought=thought, thought_key=0),)
             ctx.emit(e.StepsSet(rest, len(agent.steps), agent.steps_until, agent=agent.name))
     if agent.activity is None:

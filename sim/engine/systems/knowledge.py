@@ -19,6 +19,7 @@ from agentlife.worldmaps.parse.places import SERVING
 
 WITHOUT: dict[Utility, ObjectStatus] = {"power": "unpowered", "water": "dry"}
 
+WAY = "way"  # among the known objects, it is broken to whoever is shut in
 CUT_OFF = "cut off"  # the cooldown of an agent that has found its way barred
 
 # Bounds an agent's options, so that its cost does not grow with the town.

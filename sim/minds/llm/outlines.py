@@ -143,7 +143,9 @@ def _as_yesterday(brief: Brief, block: Block) -> Outline | None:
         ):
             # Yesterday's thoughts may no longer be true, so today's words for the block stand in.
             steps = (
-                replace(step, thought=block.what, goal=step.goal and block.goal, question="")
+                replace(
+                    step, thought=block.what, goal=step.goal and block.goal, question="", written=0
+                )
                 for step in outline.steps
             )
             return Outline(tuple(steps), last_thought(brief))

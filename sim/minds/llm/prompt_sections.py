@@ -366,7 +366,9 @@ class PromptSections(Prompt):
         if tie is None or not (tie.view or tie.familiarity):
             return self.say("line.stranger", name=who)
         view = self.clip(tie.view, 160)
-        if tie.kind != "acquaintance" and not tie_word(view):  # a new view may no longer say it
+        # A new view may no longer say it. A neighbour under one roof is a lodger or the like.
+        lodger = tie.kind == "neighbour" and name in self.brief.housemates
+        if tie.kind != "acquaintance" and not (lodger or tie_word(view)):
             view = f"{describe_tie(tie.kind, '', self.brief.language)} {view}".strip()
         if tie.trust <= _DISTRUST:
             view = bare(view) + self.say("mood.distrust")

@@ -318,9 +318,9 @@ def _meeting(reply: Filled, page: PromptSections, hushed: list[str]) -> Meeting 
             start = _start(brief, minute, entry.whole("days", 0, 7))
             if not any((o.place, o.start) == (place, start) for o in brief.occasions):
                 end, private = start + brief.clock.ticks(_MEETING_MINUTES), entry.flag("private")
-                # Whoever is asked along later hears the title, which might give a secret away.
-                telling = terms(" ".join([*hushed, *brief.ties])) & terms(name)
-                name = page.say("line.private_talk") if hushed and telling and private else name
+                # A title might give a secret away, and `Tea with Bo` makes no sense to Bo.
+                telling = terms(" ".join([*hushed, brief.name, *brief.ties])) & terms(name)
+                name = page.say("line.private_talk") if telling and private else name
                 return Meeting(name, place, start, end, private)
         elif not reply.last_chance:
             choices = " | ".join(each.name for each in likeliest_places(page))

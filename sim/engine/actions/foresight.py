@@ -1,0 +1,53 @@
+"""Whether the words and the thought that a model wrote for a step still fit when it begins."""
+
+from agentlife.sim.engine.actions.finish import label_of
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.text.intentions import found, replaced
+from agentlife.sim.text.words import mentions, names_person
+from agentlife.sim.world import attributes
+from agentlife.sim.world.records import Step
+from agentlife.sim.world.state import Agent
+
+_FRESH_MINUTES = 15
+
+
+def lasting_words(ctx: EngineContext, agent: Agent, step: Step) -> tuple[str, str]:
+    """What is left of its words and its thought. The action's own words stand in for the first."""
+    if step.mind != "llm":
+        return step.doing, step.thought
+    if step.action != "attempt" and _is_misworded(ctx, agent, step):
+        return "", ""
+    if step.written < agent.surprised:
+        # What somebody works on, or attempts, is theirs to say whatever has happened.
+        own = step.action == "attempt" or ctx.catalog.is_tagged(step.action, "work")
+        return step.doing * own, ""
+    # Money, stock and the clock move on with no news of it.
+    dated = step.written < ctx.after(-_FRESH_MINUTES) and found("state.figure", step.thought)
+    return step.doing, "" if dated else step.thought
+
+
+def _is_misworded(ctx: EngineContext, agent: Agent, step: Step) -> bool:
+    """Whether the words have the wrong partner, object, place or weather."""
+    named = [name for name in ctx.state.agents if names_person(step.doing, name)]
+    if step.action == "talk":
+        if named and step.target not in named:
+            return True
+    elif any(ctx.state.agents[name].place != agent.place for name in named):
+        return True
+    alike = (
+        thing.name
+        for thing in ctx.objects_in(agent.place)
+        if step.action in ctx.catalog.offered_by(ctx.state.kinds[thing.kind])
+    )
+    things = [name for name in alike if mentions(step.doing, name)]
+    if things and step.target in ctx.state.objects and label_of(ctx, step) not in things:
+        return True
+    elsewhere = (place for place in ctx.state.places if not ctx.space.within(agent.place, place))
+    if any(ctx.words.say("in_place", place=ctx.the(place)) in step.doing for place in elsewhere):
+        return True
+    for name, now in attributes.shown(ctx.state, attributes.WORLD).items():
+        roots = [replaced("state.ending", word) for word in ctx.state.definitions[name].words]
+        others = {*roots} - {*roots[max(0, now) : now + 1], ""}
+        if any(mentions(step.doing, root) for root in others):
+            return True
+    return False
