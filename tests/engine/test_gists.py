@@ -124,3 +124,18 @@ def test_anothers_request_is_remembered_with_their_my_as_theirs(scene):
     asks = says("Ann", "Would you, please?", act="request", subject="write about my room")
     scene.talk(asks, says("Bo"))
     assert scene.recalls("Bo", "Ann's room") and not scene.recalls("Bo", "my room")
+
+
+def test_a_denial_of_nothing_on_record_is_remembered_whole(scene):
+    words = "It fell in the river! I will not stay!"
+    scene.talk(says("Bo", "Where is it?", act="ask"), says("Ann", words, act="deny", leave=True))
+    assert scene.recalls("Bo", words)
+
+
+def test_a_no_to_a_favour_is_not_remembered_as_a_no_to_an_occasion(scene):
+    meeting = Meeting("chess", "kitchen", scene.state.tick + 900, scene.state.tick + 1200)
+    scene.talk(
+        says("Bo", "Will you fetch my book?", act="request", subject="fetch my book"),
+        says("Ann", "No. I am at chess later.", act="refuse", meeting=meeting, leave=True),
+    )
+    assert scene.recalls("Ann", "I refused") and not scene.recalls("Ann", "refused to come")

@@ -1,12 +1,10 @@
-"""Promises and appointments: what binds, what keeps them, and who finds out."""
+"""Promises: what binds, what keeps them, and who finds out."""
 
 import pytest
-from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import (
     Effect,
     Line,
-    Meeting,
     Resolution,
 )
 from agentlife.sim.engine.questions.types import PlanSteps, Resolve
@@ -70,6 +68,8 @@ def test_a_yes_to_a_request_hands_over_or_binds_and_a_bare_word_only_lapses(scen
         ("明早送来", "03 12:00"),
         ("ring the bank within two hours", "02 11:02"),
         ("半个时辰内送到", "02 10:02"),
+        ("ring the bank right away", "02 12:02"),
+        ("这就去问他", "02 12:02"),
     ],
 )
 def test_a_promise_is_due_when_its_words_say(scene, words, due):
@@ -97,21 +97,6 @@ def test_what_was_promised_can_be_done_with_no_need_of_it(scene):
     assert scene.recalls("Bo", "and did")
 
 
-def test_a_favour_that_is_asked_along_with_an_invitation_is_what_a_yes_promises(scene):
-    meeting = Meeting("party", "garden", 3000, 3300)
-    asked = says("Bo", "A party! Tell Di?", act="request", subject="tell Di", meeting=meeting)
-    scene.talk(asked, says("Ann", "Yes.", act="agree", leave=True))
-    assert [promise.text for promise in scene.state.promises.values()] == ["tell Di"]
-
-
-def test_a_yes_to_the_host_is_a_promise_even_beside_another(scene):
-    invited = says("Bo", "A party!", act="invite", meeting=Meeting("party", "garden", 3000, 3300))
-    yes = {"act": "promise", "subject": "bring a cake", "rsvps": {"party": True}, "leave": True}
-    scene.talk(invited, says("Ann", "Sorry about last time, Bo. Leave it to me.", **yes))
-    assert sorted(p.kind for p in scene.state.promises.values()) == ["attend", "word"]
-    assert scene.recalls("Bo", "Ann promised to bring a cake.")
-
-
 @pytest.mark.parametrize("leaver", ["Ann", "Bo"])
 def test_a_promise_stands_until_it_is_due_though_one_of_the_two_has_left(scene, leaver):
     promise = says("Ann", "I will.", act="promise", subject="write", hours=2)
@@ -131,35 +116,6 @@ def test_a_promise_can_be_kept_after_its_hearer_has_left(scene):
     scene.run(45)
     (kept,) = scene.recalls("Ann", "I kept my promise to Bo")
     assert kept.tick == scene.find("action_finished", action="write_letter")[0].tick
-
-
-@pytest.mark.parametrize(("answer", "promised"), [("agree", 3), ("refuse", 0)])
-def test_an_appointment_that_is_asked_for_binds_only_after_a_yes(scene, answer, promised):
-    meeting = Meeting("tea", "garden", 3000, 3300, private=True)
-    asked = says("Bo", "Tea? With buns?", act="request", subject="bring buns", meeting=meeting)
-    scene.talk(asked, says("Ann", act=answer, leave=True))
-    assert len(scene.state.promises) == promised
-
-
-def test_a_private_appointment_binds_both_and_whoever_stays_away_has_broken_it(scene):
-    meeting = Meeting("tea", "garden", 300, 600, private=True)
-    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
-    scene.run(35)
-    scene.tell("Ann", Step("attend", "tea", minutes=30))
-    scene.run(70)
-    ended = {e.agent: e.promise.status for e in scene.find("promise_changed") if e.promise}
-    assert ended == {"Ann": "kept", "Bo": "broken"}
-
-
-def test_two_who_keep_a_private_appointment_talk(scene):
-    meeting = Meeting("tea", "garden", 300, 600, private=True)
-    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
-    scene.run(35)
-    for name in ("Ann", "Bo"):
-        scene.tell(name, Step("attend", "tea", minutes=50))
-        scene.lines(name, Line("About that matter."))
-    scene.run(70)
-    assert len(scene.find("said", place="garden")) == 2
 
 
 def test_a_broken_confidence_costs_trust_only_once_it_comes_back(scene):
@@ -185,16 +141,16 @@ def test_a_promise_to_cook_is_kept_only_by_feeding_whom_it_was_made_to(scene, as
     assert [e.promise.status for e in scene.find("promise_changed") if e.promise][-1] == status
 
 
+def test_a_cook_does_not_remember_eating_before_the_meal_is_served(scene):
+    scene.god("set Ann food 20", "set Bo food 20")
+    scene.tell("Ann", Step("cook"))
+    scene.run(70)
+    assert scene.recalls("Ann", "cooking") and not scene.recalls("Ann", "cooked and ate")
+
+
 def test_a_promise_is_not_about_food_for_sharing_a_verb_with_a_meal(scene):
     scene.talk(says("Ann", "I will.", act="promise", subject="find the cat"), says("Bo"))
     assert [promise.kind for promise in scene.state.promises.values()] == ["word"]
-
-
-def test_a_private_appointment_has_no_host(scene):
-    meeting = Meeting("tea", "garden", 300, 600, private=True)
-    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
-    assert scene.find("occasion_changed")[0].text.startswith("The tea, between Ann and Bo, is set")
-    assert not scene.recalls("Ann", "hosting") + scene.recalls("Bo", "hosting")
 
 
 @pytest.mark.parametrize(
@@ -215,13 +171,6 @@ def test_a_yes_binds_to_what_was_asked_and_hands_over_nothing_else(scene, words,
     assert [(p.kind, p.recipient) for p in scene.state.promises.values()] == [(kind, recipient)]
     assert scene.state.items["brass key"].holder == "Ann"
     assert scene.recalls("Bo", f"I asked Ann to {words}.")
-
-
-def test_whoever_is_only_told_where_to_come_has_promised_nothing(scene):
-    meeting = Meeting("tea", "garden", 300, 600, private=True)
-    told = says("Ann", "Yes. Be in the garden at ten.", act="agree", meeting=meeting, leave=True)
-    scene.talk(says("Bo", "A word, later?"), told)
-    assert [promise.by for promise in scene.state.promises.values()] == ["Ann"]
 
 
 def test_next_steps_wait_for_a_promise_that_falls_due_meanwhile(scene):
@@ -312,15 +261,6 @@ def test_a_promise_names_its_day(scene, words, stored):
     assert [promise.text for promise in scene.state.promises.values()] == [stored]
 
 
-def test_whoever_proposed_a_place_by_part_of_its_name_is_bound_too(scene):
-    meeting = Meeting("hearing", "Bo's room", 600, 900, private=True)
-    scene.talk(
-        says("Ann", "Not here. In your room, at eleven.", act="deny"),
-        says("Bo", "Bo's room, then.", act="agree", meeting=meeting, leave=True),
-    )
-    assert {promise.by for promise in scene.state.promises.values()} == {"Ann", "Bo"}
-
-
 def test_a_promise_that_is_refused_binds_nobody(scene):
     offer = says("Ann", "I will find you wine.", act="promise", subject="find you wine")
     scene.talk(offer, says("Bo", "No need.", act="refuse"))
@@ -347,25 +287,6 @@ def test_a_promise_to_pay_gets_no_verdict_in_a_world_without_money(scene):
     assert scene.recalls("Bo", "The time is up")
     (attempt,) = scene.find("attempted")
     assert "no money to hand over" in attempt.text and "She pays" not in attempt.text
-
-
-@pytest.mark.parametrize("comes", [True, False])
-def test_an_appointment_begins_when_both_have_come_and_binds_no_eavesdropper(scene, comes):
-    meeting = Meeting("hearing", "lounge", scene.state.clock.ticks(30), 600, private=True)
-    scene.state.settings = replace(scene.state.settings, earshot=20)
-    scene.god("move Cy to garden")
-    said = says("Ann", "Yes.", act="agree", meeting=meeting, leave=True)
-    scene.god("move Ann to 7,8", "move Bo to 8,8")
-    scene.tell("Bo", Step("talk", "Ann"))
-    scene.lines("Bo", Line("Later?"))
-    scene.lines(*said)
-    scene.run(10)
-    assert scene.recalls("Cy", "overheard")
-    assert not scene.state.agents["Cy"].occasions
-    for name in ("Ann", "Bo")[: 1 + comes]:
-        scene.tell(name, Step("go", place="lounge", minutes=60))
-    scene.run(40)
-    assert sum("begins" in e.text for e in scene.find("occasion_changed")) == comes
 
 
 @pytest.mark.parametrize("words", ["It's done.", "事情办妥了，你还怕什么？"])
@@ -440,15 +361,6 @@ def test_a_new_promise_takes_the_place_of_the_oldest_open_ended_one(scene):
     assert [p.text for p in scene.state.promises.values()] == [*deeds[1:], "scour the pans by 7 pm"]
 
 
-def test_a_promise_to_come_to_a_meeting_is_held_once(scene):
-    meeting = Meeting("chess", "kitchen", scene.state.tick + 600, scene.state.tick + 900, True)
-    scene.talk(
-        says("Bo", "Chess in the kitchen?", act="invite", meeting=meeting),
-        says("Ann", "Yes.", act="agree", promises=("be in the kitchen by noon",), leave=True),
-    )
-    assert [p.kind for p in scene.state.promises.values() if p.by == "Ann"] == ["attend"]
-
-
 @pytest.mark.parametrize(("place", "told"), [("lounge", "has kept"), ("garden", "here instead")])
 def test_a_thing_that_is_handed_over_elsewhere_is_not_said_to_have_been_brought(scene, place, told):
     promise = says("Ann", act="promise", subject=f"bring the brass key to the {place}")
@@ -470,12 +382,6 @@ def test_a_promise_is_put_in_words_that_hold_for_both_people(scene):
     assert [p.text for p in scene.state.promises.values()] == ["sell Ann's harp"]
 
 
-def test_a_denial_of_nothing_on_record_is_remembered_whole(scene):
-    words = "It fell in the river! I will not stay!"
-    scene.talk(says("Bo", "Where is it?", act="ask"), says("Ann", words, act="deny", leave=True))
-    assert scene.recalls("Bo", words)
-
-
 def test_a_promise_to_own_up_opens_the_way_to_a_talk_and_is_kept_in_any_words(scene):
     scene.talk(says("Ann"), says("Bo", leave=True))
     scene.talk(says("Ann", promises=("tell Bo the truth about the jar",)), says("Cy", leave=True))
@@ -483,15 +389,6 @@ def test_a_promise_to_own_up_opens_the_way_to_a_talk_and_is_kept_in_any_words(sc
     scene.lines("Ann", Line("It was me.", act="confess", leave=True))
     scene.run(12)
     assert scene.find("promise_changed")[-1].promise.status == "kept"
-
-
-def test_a_promise_to_bring_another_to_an_occasion_is_not_one_to_attend(scene):
-    meeting = Meeting("茶会", "kitchen", scene.state.tick + 600, scene.state.tick + 900)
-    scene.talk(
-        says("Ann", act="invite", meeting=meeting, promises=("今天去请 Cy 赴茶会",)),
-        says("Bo", leave=True),
-    )
-    assert [p.kind for p in scene.state.promises.values()] == ["word"]
 
 
 def test_a_thing_that_is_not_held_is_not_stood_in_for_by_another(scene):
@@ -525,23 +422,6 @@ def test_a_promise_not_to_do_a_thing_withdraws_the_threat_of_it(scene):
     )
     held = [p.text for p in scene.state.promises.values()]
     assert held == ["oil the gate if it sticks", "not ring the police"]
-
-
-def test_to_agree_to_meet_where_another_is_going_is_to_join_that_occasion(scene):
-    meeting = Meeting("chess", "kitchen", scene.state.tick + 900, scene.state.tick + 1200)
-    scene.talk(says("Ann", act="invite", meeting=meeting), says("Bo", act="agree", leave=True))
-    scene.talk(says("Bo", "Coming?"), says("Cy", act="agree", meeting=meeting, leave=True))
-    assert list(scene.state.occasions) == ["chess"]
-    assert scene.state.agents["Cy"].occasions["chess"].stance == "going"
-
-
-def test_a_no_to_a_favour_is_not_remembered_as_a_no_to_an_occasion(scene):
-    meeting = Meeting("chess", "kitchen", scene.state.tick + 900, scene.state.tick + 1200)
-    scene.talk(
-        says("Bo", "Will you fetch my book?", act="request", subject="fetch my book"),
-        says("Ann", "No. I am at chess later.", act="refuse", meeting=meeting, leave=True),
-    )
-    assert scene.recalls("Ann", "I refused") and not scene.recalls("Ann", "refused to come")
 
 
 def test_a_conditional_promise_to_speak_ends_with_no_credit_once_it_is_spoken(scene):

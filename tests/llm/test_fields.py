@@ -201,6 +201,11 @@ def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing
     assert Asking("speak", reply).answer.meeting.name == "private talk"
 
 
+def test_a_private_meeting_is_not_titled_from_one_side():
+    meet = [{"name": f"Roses with {OTHER}", "at": "study", "from": "10:00", "private": True}]
+    assert Asking("speak", {"say": "At ten.", "meet": meet}).answer.meeting.name == "private talk"
+
+
 @pytest.mark.parametrize(("deed", "subject"), [("the ladder", "the ladder"), ("forgive me", "")])
 def test_the_deed_of_a_confession_is_a_thing_in_hand_or_nothing(deed, subject):
     question = replace(QUESTIONS["speak"], brief=replace(BRIEF, carrying=("old ladder",)))

@@ -290,14 +290,14 @@ def _kind_in(name: str, scene: Scene) -> str:
 def _shown_to_be(true: bool, claim: str, to: str, scene: Scene) -> str:
     """An attempt can prove only what is so, and to others only what the actor has heard of."""
     fact = next((fact for fact in scene.facts if fact.id == claim), None)
-    if fact and not true and is_overturned(fact.text, scene):
+    if fact and not true and _is_overturned(fact.text, scene):
         return claim
     if fact is None or fact.true != true or (to != scene.actor and not fact.known):
         raise Impossible("unproved")
     return claim
 
 
-def is_overturned(claim: str, scene: Scene) -> bool:
+def _is_overturned(claim: str, scene: Scene) -> bool:
     """That the actor has never done a thing stops being true when they do it."""
     own = found("attempt.never", claim) and claim.startswith(scene.actor)
     return bool(own and (terms(claim) - terms(scene.actor)) & terms(scene.what))

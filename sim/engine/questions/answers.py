@@ -131,6 +131,9 @@ class Meeting(Record):
     action: str = ""  # what is to be done together; without it, the name is read for that
 
 
+MOST_PROMISES = 5  # in one line
+
+
 class Line(Answer, tag="Line"):
     """No `words` declines to talk. `occasion` is a known one that the words tell of.
 

@@ -191,7 +191,7 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
     bystanders = [other for other in near if other.name not in talk.members and not other.asleep]
     topics = (told.claim.topic.partition(":") for told in tells)
     item = speech_acts.item_handed_over(ctx, agent, talk, line)
-    joined = news.take_up(ctx, agent, to, line.meeting)
+    joined = line.meeting and news.take_up(ctx, agent, to, line.meeting)
     meeting = None if joined else news.planned(ctx, agent, to, line.meeting)
     spoken = Spoken(
         agent.name,

@@ -119,12 +119,12 @@ def planned(
     )
 
 
-def take_up(ctx: EngineContext, agent: Agent, to: Sequence[str], meeting: Meeting | None) -> bool:
+def take_up(ctx: EngineContext, agent: Agent, to: Sequence[str], meeting: Meeting) -> bool:
     """To agree to meet where and when a listener is already going is to join that occasion."""
     for listener in (ctx.state.agents[name] for name in to):
         for name, rsvp in listener.occasions.items():
             known = ctx.state.occasions.get(name)
-            if not (meeting and known and rsvp.stance == "going") or name in agent.occasions:
+            if not (known and rsvp.stance == "going") or name in agent.occasions:
                 continue
             if not known.private and (known.place, known.start) == (meeting.place, meeting.start):
                 text, topic = occasions.describe(ctx, known), f"occasion:{name}"

@@ -5,7 +5,7 @@ from agentlife.sim.engine.attempts import trespass
 from agentlife.sim.engine.claims import beliefs, consequences, tellings
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
-from agentlife.sim.engine.questions.answers import Line
+from agentlife.sim.engine.questions.answers import MOST_PROMISES, Line
 from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.social.promise_words import as_deed, item_asked_for, item_in
 from agentlife.sim.engine.social.ties import adjust
@@ -18,7 +18,7 @@ from agentlife.sim.world.records import SpeechAct, Spoken
 from agentlife.sim.world.state import Agent, Conversation
 from agentlife.worldmaps.model import Claim
 
-_FORGIVEN_LIKING, _FORGIVEN_TRUST, _MOST_DEEDS = 8, 4, 5
+_FORGIVEN_LIKING, _FORGIVEN_TRUST = 8, 4
 
 
 def addressee(agent: Agent, talk: Conversation) -> str:
@@ -80,7 +80,7 @@ def perform(
             promises.to_attend(ctx, agent.name, to, occasion.name)
             if occasion.private:
                 promises.to_attend(ctx, to, agent.name, occasion.name)
-    for deed in deeds[:_MOST_DEEDS]:
+    for deed in deeds[:MOST_PROMISES]:
         if not (item and mentions(deed, item)):  # which has just been handed over
             _pledge(ctx, agent, to, deed, line, earlier)
     for name in (name for name, going in line.rsvps.items() if going):

@@ -265,13 +265,8 @@ class PromptSections(Prompt):
         lasting = (wish for wish in brief.wishes if wish.kind in _RESOLUTIONS)
         lines += [self.line("resolved", wish.words) for wish in lasting]
         lines += dict.fromkeys(promise_line(self, brief, each) for each in brief.promises)
-        lines += (
-            line
-            for line in map(
-                self._memory, undertakings(self, brief, self.memories)[: 4 * self.depth]
-            )
-            if line not in self.body()
-        )
+        shown, undertaken = self.body(), undertakings(self, brief, self.memories)[: 4 * self.depth]
+        lines += (line for line in map(self._memory, undertaken) if line not in shown)
         self.section("now", [*lines, *more])
 
     def outburst(self, listeners: Collection[str]) -> str:

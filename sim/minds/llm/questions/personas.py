@@ -28,6 +28,7 @@ from agentlife.sim.minds.llm.reply_schema import (
 )
 from agentlife.sim.text import people
 from agentlife.sim.text.languages import LANGUAGES
+from agentlife.sim.text.messages import base_code
 from agentlife.sim.world.records import Memory, Profile
 from agentlife.worldmaps.errors import InputError
 from agentlife.worldmaps.model import (
@@ -139,7 +140,7 @@ def _kind(reply: Filled, page: Prompt, brief: Brief, name: str) -> TieKind:
 
 
 def _has_patterns(brief: Brief) -> bool:
-    return brief.language.lower().partition("-")[0] in LANGUAGES
+    return base_code(brief.language) in LANGUAGES
 
 
 def _as_stated(read: TieReading, view: str, plain: TieReading | None) -> TieReading:

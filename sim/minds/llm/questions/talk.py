@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 from typing import get_args
 
-from agentlife.sim.engine.questions.answers import Line, Meeting, Telling, TieChange
+from agentlife.sim.engine.questions.answers import MOST_PROMISES, Line, Meeting, Telling, TieChange
 from agentlife.sim.engine.questions.types import Brief, Speak
 from agentlife.sim.minds.llm import belief_lines, reply_schema
 from agentlife.sim.minds.llm.call_session import CallSession
@@ -35,7 +35,7 @@ _PRESSING, _HUSHED = ("ask", "accuse", "request"), ("confide", "confess")
 _BINDING = ("promise", "agree", "give", "apologise", "confess", "forgive")
 _QUOTED = re.compile(r'(?:(?<=[,:，：])|(?<=[,:] ))["“「]([^"“”「」]+)["”」]')
 _MEETING_MINUTES = 60
-_LINES_SHOWN, _MOST_PROMISES = 8, 5
+_LINES_SHOWN = 8
 
 
 def speak(question: Speak, inquiry: CallSession) -> Line:
@@ -195,7 +195,7 @@ def _line_fields(page: PromptSections, guarded: bool) -> dict[str, Field]:
         "say": reply_schema.text(page.hint("say")),
         "act": reply_schema.one_of(_ACTS),
         "deed": reply_schema.text(page.hint("deed")),
-        "promises": reply_schema.many(reply_schema.text(page.hint("promise")), _MOST_PROMISES),
+        "promises": reply_schema.many(reply_schema.text(page.hint("promise")), MOST_PROMISES),
         "tone": reply_schema.one_of(_TONES),
         "tells": reply_schema.many(reply_schema.whole(page.hint("tells")), 2),
         "names": reply_schema.many(reply_schema.text(page.hint("names")), 4),
@@ -226,7 +226,7 @@ def _promises(
     reply: Filled, question: Speak, page: Prompt, act: SpeechAct, words: str
 ) -> tuple[str, ...]:
     """All or none, by whether the words bear one out. A small model fills any list."""
-    listed = reply.texts("promises", 160)[:_MOST_PROMISES]
+    listed = reply.texts("promises", 160)[:MOST_PROMISES]
     if listed and words and (act == "promise" or page.shows("undertakes", words)):
         return tuple(listed)
     listed = listed or reply.texts("deed", 160) * (act == "promise")
