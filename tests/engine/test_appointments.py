@@ -55,6 +55,22 @@ def test_two_who_keep_a_private_appointment_talk(scene):
     assert len(scene.find("said", place="garden")) == 2
 
 
+def test_the_first_to_come_waits_and_the_talk_begins_when_the_other_does(scene):
+    meeting = Meeting("tea", "garden", 300, 600, private=True)
+    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
+    scene.run(35)
+    scene.tell("Ann", Step("attend", "tea", minutes=50))
+    scene.run(8)
+    scene.tell("Bo", Step("attend", "tea", minutes=50))
+    for name in ("Ann", "Bo"):
+        scene.lines(name, Line("About that matter."))
+    scene.run(40)
+    first, second = scene.find("action_started", action="attend")[:2]
+    assert (first.doing, second.doing) == ("waiting for Bo", "at the tea")
+    begun = scene.find("said", place="garden")[0].tick - max(second.tick, meeting.start)
+    assert scene.state.clock.minutes(begun) <= 3
+
+
 def test_a_private_appointment_has_no_host(scene):
     meeting = Meeting("tea", "garden", 300, 600, private=True)
     scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
@@ -97,12 +113,14 @@ def test_an_appointment_begins_when_both_have_come_and_binds_no_eavesdropper(sce
     assert sum("begins" in e.text for e in scene.find("occasion_changed")) == comes
 
 
-@pytest.mark.parametrize("deed", ["be in the kitchen by noon", "晚上六点到客栈喝和事酒"])
+@pytest.mark.parametrize(
+    "deed", ["be in the kitchen by noon", "晚上六点到客栈喝和事酒", "play chess in the kitchen"]
+)
 def test_a_promise_to_come_to_a_meeting_is_held_once(scene, deed):
     meeting = Meeting("chess", "kitchen", scene.state.tick + 600, scene.state.tick + 900, True)
     scene.talk(
         says("Bo", "Chess in the kitchen?", act="invite", meeting=meeting),
-        says("Ann", "Yes.", act="agree", promises=(deed,), leave=True),
+        says("Ann", "Yes.", act="agree", promises=(deed,), meeting=meeting, leave=True),
     )
     assert [p.kind for p in scene.state.promises.values() if p.by == "Ann"] == ["attend"]
 

@@ -162,6 +162,12 @@ def test_a_message_arrives(stage):
     assert any(isinstance(x, q.React) and x.brief.name == "Bo" for x in play.mind.asked)
 
 
+def test_nothing_is_said_to_be_sent_to_somebody_who_is_here(stage):
+    play = stage()
+    told = attempt(play, "whisper to Bo", Effect("send_message", "Tea at four", "Bo")).text
+    assert told == BOAST and play.recalls("Bo", "Ann let me know: “Tea at four”")
+
+
 def test_a_message_that_names_an_occasion_is_news_of_it(stage):
     party = '[[occasions]]\nname = "bonfire"\nhost = "Ann"\nplace = "garden"\n'
     play = stage(COTTAGE + party + 'start = "2026-03-03 18:00"\nend = "2026-03-03 20:00"\n')
@@ -290,6 +296,7 @@ def test_a_trespasser_walks_there_finds_what_is_there_and_is_sometimes_seen(stag
 )
 def test_the_built_in_referee_reads_chinese(stage, what, told):
     play = stage(COTTAGE.replace("format = 1", 'format = 1\nlanguage = "zh"'), Refereed())
+    play.god("move Bo to garden")
     assert told in attempt(play, what).text
 
 

@@ -16,7 +16,7 @@ def test_a_quarrel_that_is_made_up_is_remembered_as_that_from_each_side(scene):
         says("Ann", "I'm sorry.", act="apologise"),
         says("Bo", "Never mind.", act="forgive", leave=True),
     )
-    (ann,), (bo,) = (scene.recalls(name, "I made it up with") for name in ("Ann", "Bo"))
+    (ann,), (bo,) = (scene.recalls(name, "I cleared the air with") for name in ("Ann", "Bo"))
     assert "I apologised" in ann.text and "Ann apologised" in bo.text
     assert "wash the dishes" in ann.text and "Good morning" not in ann.text
     assert [e.outcome for e in scene.find("quarrel_changed")] == ["reconciled"]

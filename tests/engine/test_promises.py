@@ -414,14 +414,15 @@ def test_a_yes_to_a_request_keeps_who_asked_for_it(scene):
     assert [p.text[:7] for p in scene.state.promises.values()] == ["read Bo"]
 
 
-def test_a_promise_not_to_do_a_thing_withdraws_the_threat_of_it(scene):
+@pytest.mark.parametrize("relent", ["not ring the police", "not ring the police station"])
+def test_a_promise_not_to_do_a_thing_withdraws_the_threat_of_it(scene, relent):
     scene.talk(
         says("Ann", promises=("ring the police if it is not back", "oil the gate if it sticks")),
         says("Bo"),
-        says("Ann", promises=("not ring the police",), leave=True),
+        says("Ann", promises=(relent,), leave=True),
     )
     held = [p.text for p in scene.state.promises.values()]
-    assert held == ["oil the gate if it sticks", "not ring the police"]
+    assert held == ["oil the gate if it sticks", relent]
 
 
 def test_a_conditional_promise_to_speak_ends_with_no_credit_once_it_is_spoken(scene):

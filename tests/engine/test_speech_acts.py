@@ -7,6 +7,7 @@ from agentlife.sim.engine.questions.answers import (
     GoalChange,
     Line,
     Meeting,
+    Telling,
 )
 from agentlife.sim.engine.questions.types import Choose, PlanDay, React
 from agentlife.sim.history.tracing import trace_claim
@@ -329,3 +330,18 @@ def test_no_peace_is_made_by_an_apology_that_is_refused(tmp_path):
     goal = scene.state.agents["Bo"].goals[1]
     scene.close()
     assert (goal.kind, goal.status) == ("peace", "open")
+
+
+def test_a_confession_that_ends_in_a_plea_is_told_whole_and_as_one_claim(scene):
+    words = "I ate the prize jam, Bo. I was hungry, so please say nothing."
+    earlier = Telling("Ann#1", "Ann#1", "I ate the prize jam, Bo.", 6)
+    plea = says("Ann", words, act="request", candour="confess", tells=(earlier,))
+    scene.talk(plea, says("Bo", leave=True))
+    assert [*scene.state.agents["Bo"].beliefs] == ["jam"]
+    assert not scene.state.agents["Bo"].beliefs["jam"].only
+
+
+def test_news_that_is_taken_from_a_line_leaves_out_whom_it_was_said_to(scene):
+    news = Telling("Ann#1", "Ann#1", "They will knock it down, Bo.", 6)
+    scene.talk(says("Ann", news.fact, act="tell", tells=(news,)), says("Bo", leave=True))
+    assert scene.state.claims["Ann#1"].text == "They will knock it down."

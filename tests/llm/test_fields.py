@@ -213,6 +213,11 @@ def test_the_deed_of_a_confession_is_a_thing_in_hand_or_nothing(deed, subject):
     assert Asking(question, reply).answer.subject == subject
 
 
+def test_a_thing_that_can_be_fetched_is_shown_with_its_place():
+    take = Option("take", "pick up the key", "", "shed", "key", "key", tags=("item",))
+    assert "pick up the key (shed)" in Asking(replace(QUESTIONS["steps"], options=(take,))).prompt
+
+
 def test_whoever_is_being_cooked_for_is_told_so():
     question = replace(QUESTIONS["steps"], brief=replace(BRIEF, cook=OTHER))
     assert f"{OTHER} is making a meal for you too." in Asking(question).prompt

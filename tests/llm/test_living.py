@@ -69,6 +69,8 @@ def test_no_prompt_holds_what_another_agent_kept_to_itself(tmp_path, name, seed)
     with model_run(world, ModelServer(), tmp_path / "run", seed=seed) as run:
         run.simulation.command("storyteller off")  # an incident can give a secret away
         events = run.live(9)
+        if not any(event.kind == "said" and mark.search(event.line.words) for event in events):
+            events = [*events, *run.live(6)]  # or else the test would show nothing
         second_hand = 0
         for event in events:
             if event.kind == "said":

@@ -84,7 +84,7 @@ def test_importance_alone_brings_a_memory_only_to_the_day_plan():
 
 def test_the_queue_the_hearers_and_the_intent_are_shown():
     assert "lined up to follow: typing" in ask("choose", steps=(TYPING,))[1][0]
-    assert "Nobody else can hear" in ask("speak")[1][0]
+    assert "Nobody else is in earshot" in ask("speak")[1][0]
     assert "confess: Ivy" in ask(replace(QUESTIONS["speak"], bystanders=("Ivy",)))[1][0]
     assert "Broth, for Teo." in ask(replace(QUESTIONS["pick"], intent="Broth, for Teo."))[1][0]
 
@@ -324,6 +324,13 @@ def test_a_question_recalls_its_answer_whatever_else_the_line_spoke_of():
     scar = ("background", "The abbot has a burn scar on his left hand.", 4, at(1), "")
     line = Spoken("Teo", "Come to the lantern party in the old cafe. Who has a scar?", act="ask")
     assert "abbot" in ask(replace(QUESTIONS["speak"], lines=(line,)), scar, *party)[1][0]
+
+
+def test_a_secret_comes_to_mind_when_a_line_touches_on_it():
+    secret = ("secret", "I sold the old ladder at the fair.", 8, at(1), "")
+    other = [("observation", f"An old ladder leans on wall {n}.", 6, at(11), "") for n in "ABC"]
+    lines = Spoken("Noor", "Morning."), Spoken("Teo", "Somebody moved an old ladder.", act="tell")
+    assert "I sold" in ask(replace(QUESTIONS["speak"], lines=lines), secret, *other)[1][0]
 
 
 def test_a_speaker_knows_what_the_thing_in_their_hand_says():

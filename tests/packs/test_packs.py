@@ -262,8 +262,9 @@ def test_missing_work_costs_pay_and_then_the_job(lodge, hours):
     assert fired(play).count("missed shift") == 4
 
 
-def test_a_shift_that_was_nearly_over_when_the_run_began_is_not_missed(lodge):
-    play = lodge(world=LODGE.replace("06-01 07:00", "06-01 15:30"))
+@pytest.mark.parametrize("start", ["15:30", "16:50"])
+def test_a_shift_that_was_nearly_over_when_the_run_began_is_not_missed(lodge, start):
+    play = lodge(world=LODGE.replace("06-01 07:00", f"06-01 {start}"))
     play.run(180)
     assert "missed shift" not in fired(play) and "wages" in fired(play)
 

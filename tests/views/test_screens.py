@@ -155,7 +155,9 @@ async def test_a_day_seen_through_insights_plan_talk_and_ties():
         heard = [h for h in await client.ask(Trace(occasion="house dinner")) if not h.again][1]
         await s.press("T")
         await s.sees("Claims")
-        await s.press(*["down"] * len((await client.ask(ListTraceables())).claims))
+        listed = await client.ask(ListTraceables())
+        dinner = [each.occasion.name for each in listed.occasions].index("house dinner")
+        await s.press(*["down"] * (len(listed.claims) + dinner))
         await s.sees("Ines known from the start", heard.name, start(heard.words))
         await back(s)
 

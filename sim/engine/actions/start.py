@@ -209,8 +209,10 @@ def _start(
     doing, thought = lasting_words(ctx, agent, step)
     step = replace(step, thought=thought) if thought != step.thought else step
     plain = worded(ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args)
-    # Words chosen beforehand, such as `waiting for Bo`, are stale once the two have met.
-    if not doing or (step.action == "attend" and occasions.finds_company(ctx, agent, step.target)):
+    awaited = occasions.awaited_at(ctx, agent, step.target) if step.action == "attend" else None
+    if awaited:
+        doing = ctx.words.say("occasion.waiting", names=ctx.words.join(awaited))
+    elif not doing or awaited is not None:  # nobody knows beforehand who will be there first
         doing = plain
     lasts = max(_SHORTEST, min(_LONGEST, step.minutes or minutes)) if spec.elastic else minutes
     until = ctx.after(max(1, lasts))

@@ -99,6 +99,8 @@ def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
         kind, subject = effect.kind, effect.subject
         if kind in ("make_item", "take_item") and subject in parted_with:
             continue
+        if kind == "send_message" and effect.to in scene.present:
+            continue  # nothing is sent, and the words have a line of their own
         if kind == "transfer":
             kind = "take" if effect.amount < 0 else "pay" if effect.to else "spend"
         elif kind == "find_hidden":

@@ -1,7 +1,7 @@
 """Which claims a line carries. A memory becomes a claim when it is first told."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from agentlife.sim.engine.claims import beliefs, inquiries
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Line, Telling
 from agentlife.sim.text.grammar import about
+from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.statements import agreement, bearing, subject_terms, untruth_in
 from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
@@ -19,6 +20,7 @@ from agentlife.worldmaps.model import Claim
 from agentlife.worldmaps.text import clean
 
 _LONGEST_CLAIM, _SECOND_HAND = 300, 60
+_SAME_MATTER = 3  # terms in common
 _FIRST_HAND = ("seen", "did", "worldmap")
 _ABOUT_A_CLAIM = ("ask", "deny", "accuse", "confess", "apologise", "forgive")
 _FIGURE = re.compile(r"(?<![\d:])\d(?:[\d,]*\d)?(?![\d:])")
@@ -38,12 +40,30 @@ def line_id(talk: Conversation) -> str:
     return f"{talk.id}/{len(talk.lines) + 1}"
 
 
+def distinct(
+    ctx: EngineContext, agent: Agent, cited: Sequence[Telling], concerned: Claim | None
+) -> list[Telling]:
+    """Words that tell a standing claim make no second piece of news out of another memory."""
+    claims = [_claim_in(ctx, agent, each) for each in cited]
+    standing = [subject_terms(c.text) for c in (*claims, concerned) if c and not c.news]
+    return [
+        each
+        for each, claim in zip(cited, claims, strict=True)
+        if (claim and (claim.topic or not claim.news))
+        or all(len(subject_terms(each.fact) & terms) < _SAME_MATTER for terms in standing)
+    ]
+
+
+def owns_up(line: Line) -> bool:
+    """A line has one act, so a confession that ends in a plea shows only in its candour."""
+    return "confess" in (line.act, line.candour)
+
+
 def from_memory(
     ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, told: Telling
 ) -> Told | None:
     """The claim in a memory that the speaker cites, as the line's words have it."""
-    held = (name for name, belief in agent.beliefs.items() if belief.memory == told.memory)
-    claim = ctx.state.claims.get(next(held, told.origin))
+    claim = _claim_in(ctx, agent, told)
     if line.candour == "lie":
         version = claim and _version(ctx, agent, talk, line, claim)
         return Told(version, 1, "", told.importance, version.text) if version else None
@@ -67,7 +87,7 @@ def from_words(
     """What a line that cites no memory asserts: an admission, a charge, a lie or a player's say."""
     belief = agent.beliefs.get(concerned.id) if concerned else None
     if concerned and belief and belief.stance == "believes" and line.candour != "lie":
-        admits = line.act == "confess" and concerned.blames in ("", agent.name)
+        admits = owns_up(line) and concerned.blames in ("", agent.name)
         charges = line.act == "accuse" and concerned.blames in talk.members
         if admits or (charges and beliefs.bears_on(line.words, concerned)):
             importance = beliefs.importance_of(concerned, "")
@@ -93,7 +113,7 @@ def from_words(
 
 def concerning(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line) -> Claim | None:
     """The claim that a line's act is about: one that the speaker holds, seeks or has just heard."""
-    if line.act not in _ABOUT_A_CLAIM:
+    if line.act not in _ABOUT_A_CLAIM and not owns_up(line):
         return None
     claims, earlier = ctx.state.claims, [said.claim for said in talk.lines[-3:] if said.claim]
     sought = inquiries.sought_by(agent)
@@ -109,7 +129,7 @@ def concerning(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line)
         fits |= {name: bearing(line.words, goal) for name, goal in sought.items()}
     if any(fits.values()):
         return claims.get(max(fits, key=fits.__getitem__))
-    if line.act == "confess":
+    if owns_up(line):
         own = [c for c in held if c.secret and c.blames == agent.name]
         return next((c for c in own if c.id in earlier or beliefs.bears_on(line.words, c)), None)
     return claims.get(earlier[-1]) if earlier and line.act != "ask" else None
@@ -125,6 +145,11 @@ def matching(state: State, text: str) -> tuple[Claim | None, int]:
     return None, 0
 
 
+def _claim_in(ctx: EngineContext, agent: Agent, told: Telling) -> Claim | None:
+    held = (name for name, belief in agent.beliefs.items() if belief.memory == told.memory)
+    return ctx.state.claims.get(next(held, told.origin))
+
+
 def _adopt(
     ctx: EngineContext, agent: Agent, talk: Conversation, told: Telling, claim: Claim | None
 ) -> tuple[Claim, int]:
@@ -133,7 +158,9 @@ def _adopt(
     whole, spoken = subject_terms(told.statement), subject_terms(told.fact)
     # What the words left out of the memory is no part of the news.
     faithful = whole and (topic or 3 * len(whole - spoken) <= len(whole))
-    text = told.statement if faithful else about(told.fact, agent.name, agent.profile.pronouns)
+    called = "|".join(re.escape(familiar(name)) for name in talk.members)
+    said = re.sub(rf"^(?:{called})[,，] ?|[,，] ?(?:{called})(?=[,.:;!?，。！])", "", told.fact)
+    text = told.statement if faithful else about(said, agent.name, agent.profile.pronouns)
     text, side = clean(text, _LONGEST_CLAIM), 1
     if claim is None:
         claim, side = matching(ctx.state, text)

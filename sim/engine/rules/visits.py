@@ -23,13 +23,14 @@ _ACQUAINTED = Tie(familiarity=50, liking=20)
 def send_message(ctx: EngineContext, actor: Agent | None, to: Agent, words: str) -> None:
     """It is from `self`, unless that is who gets it."""
     sender = actor.name if actor and actor is not to else ""
-    text = ctx.say("message.got", name=sender, words=words) if sender else words
+    how = "aside" if actor and to in ctx.around(actor, ctx.state.settings.sight) else "sent"
+    text = ctx.say(f"message.{how}.got", name=sender, words=words) if sender else words
     people = (sender,) if sender else ()
     memory = ctx.remember(
         to, "observation", text, _IMPORTANCE, "seen", people=people, topic="message"
     )
     if sender:
-        line = ctx.say("message.arrives", name=sender, to=to.name, words=words)
+        line = ctx.say(f"message.{how}.arrives", name=sender, to=to.name, words=words)
         ctx.emit(e.Noticed("message", "ok", agent=to.name, text=line))
     for name in [name for name in actor.occasions if mentions(words, name)] if actor else ():
         occasions.learn(ctx, to, name, memory)

@@ -29,7 +29,7 @@ _AT_ISSUE = ("accuse", "confess", "deny", "apologise", "forgive")
 # Minutes before an agent talks again, and before it talks to the same person again.
 _BREATHER, _BREATHER_AT_AN_OCCASION, _SAME_PERSON, _AFTER_A_REFUSAL = 90, 20, 240, 45
 _WEARINESS, _A_DAYS_TALK_MINUTES = 30, 720  # more breather for each person met lately
-_BEAT_MINUTES = 14
+_BEAT_MINUTES, _GREETING_MINUTES = 14, 2
 _SOCIAL_A_LINE, _MOST_SOCIAL = 4, 28
 _LONGEST_LINE, _PLAYERS_ALLOWANCE, _LINES_OVER = 400, 4, 4
 _NEEDS_AN_ANSWER = ("ask", "accuse", "confess", "apologise", "request", "invite")
@@ -47,8 +47,9 @@ def approachable(ctx: EngineContext, agent: Agent) -> bool:
 def mingle(ctx: EngineContext) -> None:
     """Chance conversations start on a shared beat, so that a model thinks about them together."""
     beat = ctx.clock.ticks(_BEAT_MINUTES)
-    if ctx.tick % beat == 0:
+    if ctx.tick % ctx.clock.ticks(_GREETING_MINUTES) == 0:
         _keep_appointments(ctx)
+    if ctx.tick % beat == 0:
         for agent in ctx.state.agents.values():
             activity = agent.activity
             if activity and ctx.tick - activity.since < beat and activity.step.action != "talk":
@@ -62,9 +63,11 @@ def _keep_appointments(ctx: EngineContext) -> None:
             continue
         come = (ctx.state.agents.get(name) for name in (occasion.host, *occasion.guests))
         here = [a for a in come if a and a.place == occasion.place and approachable(ctx, a)]
-        if len(here) > 1 and not here[0].played:
+        tried = f"met:{occasion.name}"
+        if len(here) > 1 and not (here[0].played or ctx.on_cooldown(here[0], tried)):
             tie = here[0].ties.get(here[1].name)
             if tie is None or tie.last_talk is None or tie.last_talk < occasion.start:
+                ctx.start_cooldown(here[0], tried, _BEAT_MINUTES)
                 consider(ctx, here[0], Step("talk", here[1].name))
 
 
@@ -369,6 +372,7 @@ def _look_back(ctx: EngineContext, agent: Agent, talk: Conversation) -> None:
     bound = any(line.act in ("promise", "give") and line.subject for line in talk.lines)
     if (gists.is_weighty(talk.lines) or bound) and not (agent.played or agent.duty):
         drop_steps(ctx, agent)  # they were thought of before this
+        ctx.withdraw(agent.name, "reflect")
     if outcome and agent.name in (pair := _at_odds(talk)):
         for other in (name for name in pair if name != agent.name):
             words = ctx.words.say(f"belief.feels.{outcome}", other=other)

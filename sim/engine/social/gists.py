@@ -50,7 +50,8 @@ def outcome(lines: Sequence[Spoken]) -> Outcome | None:
 
 
 def is_weighty(lines: Sequence[Spoken]) -> bool:
-    return bool(outcome(lines)) or any(line.act in ("confess", "accuse") for line in lines)
+    grave = (line.act in ("confess", "accuse") or line.candour == "confess" for line in lines)
+    return bool(outcome(lines)) or any(grave)
 
 
 def importance(lines: Sequence[Spoken]) -> int:
@@ -99,7 +100,9 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
         (lines[n].speaker, lines[n].act) == (line.speaker, line.act) for n in range(1, number)
     )
     weight = _WEIGHTS["tell"] if again else _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
-    weight += 4 * (line.candour == "confide" and bool(line.origins) and not line.intent)
+    weight += 4 * (
+        line.candour in ("confide", "confess") and bool(line.origins) and not line.intent
+    )
     return max(weight, _weight(lines, number + 1) + 0.5) if answered else weight
 
 

@@ -27,9 +27,11 @@ def told(
     ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, concerned: Claim | None
 ) -> list[Told]:
     """The claims that a line carries, with any known occasion that it names."""
-    cited = [] if line.candour == "withhold" else line.tells[:_TELLINGS_A_LINE]
+    cited = [] if line.candour == "withhold" else [*line.tells[:_TELLINGS_A_LINE]]
+    charged = (tellings.owns_up(line) or line.act == "accuse") and line.candour != "lie"
+    grave = charged and concerned is not None
+    cited = tellings.distinct(ctx, agent, cited, concerned if grave else None)
     found = [tellings.from_memory(ctx, agent, talk, line, each) for each in cited]
-    grave = concerned is not None and line.act in ("confess", "accuse") and line.candour != "lie"
     if (grave or not any(found)) and line.candour != "withhold":
         found.insert(0, tellings.from_words(ctx, agent, talk, line, concerned))
     topics = {each.claim.topic for each in found if each}

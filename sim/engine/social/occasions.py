@@ -118,10 +118,14 @@ def _call_off_if_refused(ctx: EngineContext, occasion: ScheduledOccasion) -> Non
         ctx.emit(e.OccasionChanged(occasion.name, off))
 
 
-def finds_company(ctx: EngineContext, agent: Agent, name: str) -> bool:
-    """Whether someone else has already come to this appointment."""
+def awaited_at(ctx: EngineContext, agent: Agent, name: str) -> list[str] | None:
+    """Whom the first to come to an appointment waits for. `None` if the occasion is no such."""
     occasion = ctx.state.occasions.get(name)
-    return bool(occasion and is_secret(occasion) and set(occasion.attended) - {agent.name})
+    if not (occasion and is_secret(occasion)):
+        return None
+    others = [each for each in (occasion.host, *occasion.guests) if each != agent.name]
+    there = (ctx.state.agents[n].place == agent.place for n in others if n in ctx.state.agents)
+    return [] if any(there) else others
 
 
 def is_under_way(ctx: EngineContext, occasion: ScheduledOccasion) -> bool:

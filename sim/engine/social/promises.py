@@ -289,9 +289,8 @@ def _takes_back(ctx: EngineContext, promise: Promise, earlier: Promise) -> bool:
     if not (threat and found("promise.refrains", promise.text)):
         return False
     matter = matter_of(ctx, promise.text)
-    return not found("promise.refrains", earlier.text) and frozenset() < matter <= terms(
-        earlier.text
-    )
+    shared = matter & terms(earlier.text)
+    return not found("promise.refrains", earlier.text) and 2 * len(shared) > len(matter)
 
 
 def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "broken", "lapsed"]:

@@ -111,7 +111,10 @@ def _pledge(
     if earlier and deed == earlier.subject:  # in the words of whoever asked for it
         deed = reported(deed, earlier.speaker)
     others = (name for name in ctx.state.agents if name not in (agent.name, to))
-    if found("promise.comes", as_deed(deed)) and not any(names_person(deed, n) for n in others):
+    meeting = line.meeting if not found("promise.brings", as_deed(deed)) else None
+    restated = meeting and mentions(deed, meeting.name) and mentions(deed, meeting.place)
+    comes = restated or found("promise.comes", as_deed(deed))
+    if comes and not any(names_person(deed, name) for name in others):
         named = (name for name in agent.occasions if mentions(deed, name))
         if name := next(named, earlier.occasion if earlier else ""):
             promises.to_attend(ctx, agent.name, to, name)

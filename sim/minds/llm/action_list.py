@@ -258,6 +258,8 @@ class ActionList:
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
         lasts = "" if option.elastic or option.minutes < _SHORTEST else f" ({option.minutes} min)"
         price = terms.terms(self._page, self._page.brief, option)
+        if action == "take" and option.place != self._page.brief.place:
+            does += f" ({option.place})"
         return f"{action}{does}{lasts}{price}{needs} @ {' | '.join(self._likeliest(action))}"
 
 

@@ -162,11 +162,12 @@ def _on_their_mind(question: Speak, page: PromptSections, partner: str) -> list[
     news = untold[:2] if len(question.lines) < 3 else ()
     invitations = (memories.get(occasion.memory) for occasion in news)
     earlier = [each for each in memories.of_type("talk")[-40:] if partner in each.people][-1:]
-    # Secrets are at stake as the talk opens, under questioning, and with those whom they name.
+    # Secrets are at stake as the talk opens, under questioning, and when they are touched on.
     last = question.lines[-1] if len(question.lines) > 1 else None
     pressed = not last or last.act in _PRESSING or last.words.endswith(("?", "？"))
     own = memories.of_type("secret")[-3 * page.depth :]
-    secrets = [each for each in own if pressed or brief.duty or partner in each.text]
+    near = (each for each in own if last and len(terms(last.words) & terms(each.text)) > 1)
+    secrets = [each for each in own if pressed or brief.duty or partner in each.text] or [*near]
     beliefs = page.beliefs(1 + pressed, " ".join(topic), [other.name for other in question.others])
     read = (m for m in memories.of_type("observation") if m.topic == "item")
     in_hand = [m for m in read if any(mentions(m.text, item) for item in brief.carrying)]
