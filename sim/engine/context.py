@@ -35,7 +35,8 @@ def _holder_touched_by(event: e.Event) -> str:
 
 def _is_unforeseen(memory: Memory) -> bool:
     """What is notable, and neither the agent's own thought nor the plain result of a step."""
-    as_planned = memory.topic.startswith("action:") and memory.topic != "action:attempt"
+    sort, _, action = memory.topic.partition(":")
+    as_planned = sort == "action" and not action.startswith("attempt")
     lived = memory.type in ("observation", "talk", "inner_voice", "action")
     return lived and memory.importance >= _NOTABLE and not as_planned
 

@@ -168,6 +168,17 @@ def test_nothing_is_said_to_be_sent_to_somebody_who_is_here(stage):
     assert told == BOAST and play.recalls("Bo", "Ann let me know: “Tea at four”")
 
 
+def test_whoever_starts_a_rumour_is_not_said_to_be_convinced_by_it(stage):
+    play = stage()
+    attempt(
+        play,
+        "put it about that the mill is haunted",
+        Effect("start_rumour", "The mill is haunted."),
+    )
+    (change,) = (e for e in play.find("belief_changed", agent="Ann") if e.tick)
+    assert not change.text
+
+
 def test_a_message_that_names_an_occasion_is_news_of_it(stage):
     party = '[[occasions]]\nname = "bonfire"\nhost = "Ann"\nplace = "garden"\n'
     play = stage(COTTAGE + party + 'start = "2026-03-03 18:00"\nend = "2026-03-03 20:00"\n')

@@ -139,3 +139,12 @@ def test_a_no_to_a_favour_is_not_remembered_as_a_no_to_an_occasion(scene):
         says("Ann", "No. I am at chess later.", act="refuse", meeting=meeting, leave=True),
     )
     assert scene.recalls("Ann", "I refused") and not scene.recalls("Ann", "refused to come")
+
+
+def test_a_deadline_that_comes_with_a_refusal_is_remembered(scene):
+    words = "No. She asks about my keys, and I will not be thought a thief. You have until eleven."
+    scene.talk(
+        says("Bo", "Will you keep quiet?", act="request", subject="keep quiet"),
+        says("Ann", words, act="refuse", leave=True),
+    )
+    assert scene.recalls("Bo", "You have until eleven")

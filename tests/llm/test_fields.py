@@ -186,6 +186,7 @@ def test_a_step_under_the_words_of_another_action_loses_them_and_its_thought(doi
     ("said", "held"),
     [
         ("Fetch the wrench, and I'll mend the tap. The other job too.", 2),
+        ("It'll be sound by Sunday, so could you keep quiet?", 2),
         ("The tap drips, and Zed knows.", 0),
     ],
 )

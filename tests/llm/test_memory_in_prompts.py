@@ -333,6 +333,22 @@ def test_a_secret_comes_to_mind_when_a_line_touches_on_it():
     assert "I sold" in ask(replace(QUESTIONS["speak"], lines=lines), secret, *other)[1][0]
 
 
+@pytest.mark.parametrize(
+    ("tried", "topic", "owed"),
+    [
+        ("send Anselm a letter", "action:attempt:worked", False),
+        ("send Anselm a letter", "action:attempt", True),
+        ("ring Anselm", "action:attempt:worked", True),
+        ("send the bank a letter", "action:attempt:worked", True),
+    ],
+)
+def test_a_word_given_to_an_outsider_is_shown_until_an_attempt_keeps_it(tried, topic, owed):
+    word = ("background", "Anselm is abroad, and I owe him a letter.", 5, at(1), "")
+    prompt = ask("steps", word, ("action", f"I tried to {tried}.", 6, at(11), topic))[1][0]
+    now = prompt.partition("# Now")[2]
+    assert "I owe him" in prompt if owed else "I owe him" not in now
+
+
 def test_a_speaker_knows_what_the_thing_in_their_hand_says():
     page = ("observation", "I looked at the ledger. It lists 3,000.", 6, at(1), "item")
     question = replace(QUESTIONS["speak"], deliberate=True)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.briefs import brief
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step
 from agentlife.worldmaps.loader import parse_world
@@ -267,6 +269,20 @@ def test_a_shift_that_was_nearly_over_when_the_run_began_is_not_missed(lodge, st
     play = lodge(world=LODGE.replace("06-01 07:00", f"06-01 {start}"))
     play.run(180)
     assert "missed shift" not in fired(play) and "wages" in fired(play)
+
+
+def test_steps_are_planned_for_the_needs_that_a_meal_under_way_will_leave(tmp_path):
+    play = Play(tmp_path / "run", LODGE)
+    play.run(10)
+    play.god("set Ulla food 30")
+    play.tell("Ulla", Step("snack"))
+    while not play.find("action_started", action="snack"):
+        play.run(ticks=1)
+    ulla = play.state.agents["Ulla"]
+    foreseen = brief(EngineContext(play.state), ulla, ulla.until).needs["food"]
+    play.run(ticks=ulla.until - play.state.tick)
+    assert foreseen == pytest.approx(play.needs("Ulla")["food"], abs=1)
+    play.close()
 
 
 def test_a_friend_helps_out_and_money_only_changes_hands(lodge):

@@ -59,7 +59,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     fact = language_of(told[0]).word_gap.join(told)
     ctx.emit(e.Attempted(scene.what, succeeded, agent=agent.name, text=fact))
     text = ctx.say(f"attempt.i_{outcome}", told=fact, **fields).strip()
-    ctx.remember(agent, "action", text, 5 + succeeded, "did", topic="action:attempt", fact=fact)
+    topic = "action:attempt" + ":worked" * succeeded
+    ctx.remember(agent, "action", text, 5 + succeeded, "did", topic=topic, fact=fact)
     witness(ctx, agent, fact, 5)
     trespass.risk(ctx, agent, scene.what, resolution.effects)
     for effect in happened:

@@ -74,6 +74,7 @@ def learn(
     if teller:
         new = replace(new, heard=new.heard | {teller: side})
     told_already = announced or source in ("worldmap", "god") or agent.name == claim.blames
+    told_already |= source == "thought" and _is_attempting(agent)  # it is their own invention
     wavers = old is not None and new.stance == "doubts"
     worth_a_line = turned and not (told_already or claim.news or wavers)
     key = f"belief.{'now_' if old else ''}{new.stance}"
@@ -88,6 +89,10 @@ def learn(
         consequences.follow(ctx, agent, claim, old, new)
     if new.stance == "believes":
         _drop_other_versions(ctx, agent, claim, new)
+
+
+def _is_attempting(agent: Agent) -> bool:
+    return agent.activity is not None and agent.activity.step.action == "attempt"
 
 
 def known_text(claim: Claim, belief: Belief) -> str:

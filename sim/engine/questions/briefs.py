@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.actions.steps import spec_of
 from agentlife.sim.engine.claims.beliefs import known_text
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals, roles
@@ -45,7 +46,7 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         tick=ctx.tick,
         clock=clock,
         settings=state.settings,
-        needs=agent.needs.levels(when, clock),
+        needs=_needs_by(ctx, agent, when),
         place=agent.place,
         world_description=state.description,
         place_description=place.description if place else "",
@@ -105,6 +106,16 @@ def brief(ctx: EngineContext, agent: Agent, needs_at: int | None = None) -> q.Br
         feelings=tuple(agent.felt(ctx.tick)),
         low=agent.low,
     )
+
+
+def _needs_by(ctx: EngineContext, agent: Agent, tick: int) -> dict[str, int]:
+    """With what the action under way gives only as it ends, such as a meal that is paid for."""
+    levels, activity = agent.needs.levels(tick, ctx.clock), agent.activity
+    ends = activity and activity.phase == "doing" and ctx.tick < agent.until <= tick
+    spec = spec_of(ctx, activity.step) if activity and ends else None
+    if not (spec and spec.gains_at_end):
+        return levels
+    return {need: max(0, min(100, n + spec.gains.get(need, 0))) for need, n in levels.items()}
 
 
 def seen(ctx: EngineContext, other: Agent) -> q.Seen:

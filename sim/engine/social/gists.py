@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import reported, shorten
+from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.statements import touched, untruth_in
@@ -24,6 +25,7 @@ _WEIGHTS: dict[SpeechAct, int] = {
     "request": 5, "invite": 5, "agree": 5, "refuse": 5, "tell": 4, "ask": 2, "chat": 1,
 }  # fmt: skip
 _NEWS_TERMS, _EVENTFUL = 5, 2  # a talk in which much happened gets so much more room
+_ULTIMATUM = 5  # the terms that a deadline is worth in a refusal
 _UNQUOTED = ("apologise", "forgive", "give", "agree", "refuse")
 _AMENDS = ("confess", "apologise", "promise")
 _NEED_THEIR_QUESTION = ("agree", "refuse")
@@ -119,7 +121,9 @@ def _answer(
         return ctx.say(f"gist.{side}.{line.act}_to", other=line.speaker, words=what)
     plain = asked.act in ("ask", "request", "invite") and (asked.subject or set(shown) & set("?？"))
     whole = asked.act in ("request", "invite") and asked.words in shown
-    bare_answer = plain or whole or asked.act == "apologise"
+    # A no that comes with much else may not be to the question.
+    wordy = (asked.act, line.act) == ("ask", "refuse") and len(sentences(line.words)) > 1
+    bare_answer = (plain and not wordy) or whole or asked.act == "apologise"
     return _point(ctx, agent, line if bare_answer else replace(line, act="tell"), others)
 
 
@@ -143,7 +147,9 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
         words=words,
         item=ctx.the(line.subject),
     )
-    follows = not line.words.startswith(heart) and len(terms(heart)) >= _NEWS_TERMS
+    follows = not line.words.startswith(heart) and (
+        len(terms(heart)) >= _NEWS_TERMS or found("time.limit", heart)
+    )
     if act in _UNQUOTED and (follows or line.origins):
         # What comes with an apology, a gift or an answer may be news.
         key = "confess" if line.candour == "confess" else "tell"
@@ -170,7 +176,12 @@ def _heart(ctx: EngineContext, line: Spoken) -> str:
     about = terms(told if told and line.act == "confess" else line.subject or told)
     parts = sentences(line.words) or [line.words]
     pull = 9 if line.act == "confess" else 3
-    heart = max(parts, key=lambda p: (len(terms(p) - names) + pull * len(terms(p) & about), len(p)))
+
+    def worth(part: str) -> tuple[int, int]:
+        ultimatum = _ULTIMATUM * bool(line.act == "refuse" and found("time.limit", part))
+        return len(terms(part) - names) + pull * len(terms(part) & about) + ultimatum, len(part)
+
+    heart = max(parts, key=worth)
     questions = [p for p in parts[parts.index(heart) :] if p.endswith(("?", "？"))]
     if line.act not in ("ask", "request", "invite") or not questions or heart == questions[0]:
         return heart

@@ -11,7 +11,7 @@ from agentlife.sim.engine.social.promise_words import as_deed, item_asked_for, i
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.grammar import reported
-from agentlife.sim.text.intentions import found
+from agentlife.sim.text.intentions import found, replaced
 from agentlife.sim.text.words import is_just, mentions, names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import SpeechAct, Spoken
@@ -113,10 +113,13 @@ def _pledge(
     others = (name for name in ctx.state.agents if name not in (agent.name, to))
     meeting = line.meeting if not found("promise.brings", as_deed(deed)) else None
     restated = meeting and mentions(deed, meeting.name) and mentions(deed, meeting.place)
-    comes = restated or found("promise.comes", as_deed(deed))
+    named = next((name for name in agent.occasions if mentions(deed, name)), "")
+    no_more = named and found(
+        "promise.goes", replaced("promise.deadline", as_deed(deed).replace(named, ""))
+    )
+    comes = restated or no_more or found("promise.comes", as_deed(deed))
     if comes and not any(names_person(deed, name) for name in others):
-        named = (name for name in agent.occasions if mentions(deed, name))
-        if name := next(named, earlier.occasion if earlier else ""):
+        if name := named or (earlier.occasion if earlier else ""):
             promises.to_attend(ctx, agent.name, to, name)
             return
         if line.meeting:

@@ -89,7 +89,8 @@ def _wait_or_begin(ctx: EngineContext, occasion: ScheduledOccasion) -> None:
             ctx.remember(agent, "observation", text, 6, "seen", people=tuple(missing))
     elif present and 0 < len(missing) <= 2 and late >= _GRACE:
         agent, key = present[0], f"waiting:{occasion.name}"
-        if not any(ctx.on_cooldown(each, key) for each in present):
+        told = occasions.is_secret(occasion) and _is_at(agent, occasion)  # as they came
+        if not (told or any(ctx.on_cooldown(each, key) for each in present)):
             ctx.start_cooldown(agent, key, _GIVING_UP)
             names = ctx.words.join(missing)
             line = say(ctx, "waits", name=agent.name, names=names, place=occasion.place)

@@ -23,7 +23,9 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim, memories: Memories) ->
     """Whoever has been told only a part of a claim is shown the words that they heard."""
     view = claim.belief
     marks = [page.say("belief.secret") * claim.secret]
-    if claim.blames != brief.name or view.stance != "believes":
+    if view.source == "thought" and view.stance == "believes":
+        marks.append(page.say("belief.own"))
+    elif claim.blames != brief.name or view.stance != "believes":
         marks.append(page.say(f"belief.{'firm.' * view.firm}{view.stance}"))
         if view.teller and not view.only:
             marks.append(page.say("belief.teller", name=view.teller))

@@ -1,10 +1,12 @@
 """What a character has promised or is invited to, and when, as lines of a prompt."""
 
+import re
 from itertools import takewhile
 
 from agentlife.sim.engine.questions.types import Brief, KnownOccasion
 from agentlife.sim.memory.protocol import Memories
 from agentlife.sim.minds.llm.prompt import Prompt
+from agentlife.sim.text.words import terms
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Memory, Promise
 
@@ -34,8 +36,21 @@ def undertakings(page: Prompt, brief: Brief, memories: Memories) -> list[Memory]
     """A word given in the persona or to an outsider is a promise that only a memory holds."""
     since = brief.tick - brief.clock.ticks(_WORD_GIVEN_MINUTES)
     known = reversed(memories.of_type("background", "observation", "action"))
-    lately = (m for m in takewhile(lambda m: m.tick >= since, known) if m.importance >= _NOTABLE)
-    return [m for m in lately if m.topic != "promise" and page.shows("undertaken", m.text)]
+    lately = [m for m in takewhile(lambda m: m.tick >= since, known) if m.importance >= _NOTABLE]
+    deeds = [m for m in lately if m.topic == "action:attempt:worked"]
+    given = (m for m in lately if m.topic != "promise" and page.shows("undertaken", m.text))
+    return [m for m in given if not any(_keeps(page, deed, m) for deed in deeds)]
+
+
+def _keeps(page: Prompt, deed: Memory, word: Memory) -> bool:
+    """Whether a later attempt that worked has every term of what was undertaken."""
+    wanted, done = (
+        terms(re.split(page.sign("undertaken"), word.text, flags=re.I)[-1]),
+        terms(deed.text),
+    )
+    return (
+        deed.tick > word.tick and frozenset() < wanted <= done and len(terms(word.text) & done) > 1
+    )
 
 
 def occasion_line(page: Prompt, brief: Brief, occasion: KnownOccasion) -> str:

@@ -151,7 +151,7 @@ def _narrate(question: Resolve, inquiry: CallSession, happened: tuple[Effect, ..
         *([] if brief.company else _described(page, question.scene)),
         page.line("attempt", question.what, name=brief.name),
         page.say("line.failed" if happened is None else "line.worked"),
-        page.line("results", " ".join(results)),
+        page.line("results", " ".join(results)) or page.say("line.no_results"),
     ]
     page.section("now", seen)
     fields = {"told": text(page.hint("told"))}

@@ -265,14 +265,12 @@ def _topic(question: Speak, words: str) -> frozenset[str]:
 
 
 def _is_conveyed(brief: Brief, memory: Memory, heard: frozenset[str]) -> bool:
-    """Whether the words bear out that a secret, a claim or an appointment was passed on."""
+    """Whether the words bear out that a memory was passed on."""
     for occasion in brief.occasions:
-        if occasion.private and occasion.memory == memory.id:
-            # The line that made it may hold much else, which gives none of it away.
-            return bool(heard & terms(f"{occasion.name} {occasion.place}"))
-    # Of any other memory, the listener gets no more than the words.
-    guarded = is_secret(memory) or belief_lines.claim_in(brief, memory)
-    return not guarded or bool(heard & terms(memory.text))
+        if occasion.memory == memory.id:
+            # The line that made a private one may hold much else, which gives none of it away.
+            return not occasion.private or bool(heard & terms(f"{occasion.name} {occasion.place}"))
+    return bool(heard & terms(memory.text))
 
 
 def _new_names(reply: Filled, page: PromptSections, words: str) -> tuple[str, ...]:
