@@ -63,6 +63,7 @@ def state_record(state: State, journal: Journal | None = None) -> dict[str, Any]
         "objects": [
             {
                 "id": thing.id,
+                "name": thing.name,
                 "kind": thing.kind,
                 "place": thing.place,
                 "state": thing.state,

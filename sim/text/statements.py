@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import word_class
 from agentlife.sim.text.normalize import normalize
-from agentlife.sim.text.sentences import sentences
+from agentlife.sim.text.sentences import clauses, sentences
 from agentlife.sim.text.words import cue_pattern, terms
 
 _SAME = 0.75
@@ -67,7 +67,11 @@ def touched(words: str, text: str) -> str:
 def untruth_in(words: str, matter: str) -> str:
     """The sentence of a lie that denies something or bears on the matter, and else the first."""
     parts, about = sentences(words) or [words], subject_terms(matter)
-    stated = [part for part in parts if not part.endswith(("?", "？")) and subject_terms(part)]
+    # A denial may end in a tag, such as `all right?`.
+    told = (
+        p for p in parts if not p.endswith(("?", "？")) or any(map(is_negative, clauses(p)[:-1]))
+    )
+    stated = [part for part in told if subject_terms(part)]
     return max(stated or parts, key=lambda p: 2 * is_negative(p) + len(subject_terms(p) & about))
 
 

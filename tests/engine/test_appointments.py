@@ -125,11 +125,12 @@ def test_a_promise_to_come_to_a_meeting_is_held_once(scene, deed):
     assert [p.kind for p in scene.state.promises.values() if p.by == "Ann"] == ["attend"]
 
 
-def test_a_promise_that_names_only_an_occasion_and_its_time_is_one_to_attend(scene):
+@pytest.mark.parametrize("deed", ["明晚六点去和事酒", "周二18:00去kitchen喝和事酒"])
+def test_a_promise_that_names_only_an_occasion_and_its_time_is_one_to_attend(scene, deed):
     meeting = Meeting("和事酒", "kitchen", scene.state.tick + 600, scene.state.tick + 900)
     scene.talk(
         says("Bo", "来和事酒吧。", act="invite", meeting=meeting),
-        says("Ann", "我去。", act="agree", promises=("明晚六点去和事酒",), leave=True),
+        says("Ann", "我去。", act="agree", promises=(deed,), leave=True),
     )
     assert [p.kind for p in scene.state.promises.values() if p.by == "Ann"] == ["attend"]
 

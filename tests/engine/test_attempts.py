@@ -179,6 +179,11 @@ def test_whoever_starts_a_rumour_is_not_said_to_be_convinced_by_it(stage):
     assert not change.text
 
 
+@pytest.mark.parametrize(("what", "made"), [("cook a meal", False), ("fold a paper stove", True)])
+def test_an_item_is_named_like_furniture_only_if_the_attempt_says_so(stage, what, made):
+    assert attempt(stage(), what, Effect("make_item", "paper stove")).succeeded == made
+
+
 def test_a_message_that_names_an_occasion_is_news_of_it(stage):
     party = '[[occasions]]\nname = "bonfire"\nhost = "Ann"\nplace = "garden"\n'
     play = stage(COTTAGE + party + 'start = "2026-03-03 18:00"\nend = "2026-03-03 20:00"\n')

@@ -148,3 +148,13 @@ def test_a_deadline_that_comes_with_a_refusal_is_remembered(scene):
         says("Ann", words, act="refuse", leave=True),
     )
     assert scene.recalls("Bo", "You have until eleven")
+
+
+def test_a_lie_that_ends_in_a_tag_question_is_the_part_that_is_remembered(scene):
+    words = "Tried and sentenced before nine, and with no breakfast inside me either. "
+    words += "I haven't had the jam, but I'll look, all right?"
+    scene.talk(
+        says("Bo", "Did you eat the prize jam?", act="ask"),
+        says("Ann", words, act="deny", candour="lie", leave=True),
+    )
+    assert scene.recalls("Ann", "I lied: “I haven't had the jam")

@@ -1,13 +1,14 @@
 """A model words its steps ahead of time, and the log shows only what still fits."""
 
 import pytest
+from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as q
 from agentlife.sim.engine.questions.answers import Decision, Line
 from agentlife.sim.world.records import Step
 from tests.support.stage import COTTAGE, Play
 
-LATER = Step("go", place="lounge", minutes=20, doing="pacing about", thought="No word yet.")
+LATER = Step("go", place="lounge", minutes=20, doing="waiting for word", thought="No word yet.")
 
 
 @pytest.fixture
@@ -58,6 +59,17 @@ def test_words_written_before_something_unforeseen_are_not_shown_after_it(stage,
         play, Step("watch_tv", minutes=50), LATER, minutes=120, meanwhile=meanwhile
     )
     assert doing != LATER.doing and not thought
+
+
+@pytest.mark.parametrize(
+    ("doing", "kept"),
+    [("pacing about", True), ("polishing the key", False), ("glaring at Bo", False)],
+)
+def test_after_a_surprise_words_stay_only_if_they_take_nothing_for_granted(stage, doing, kept):
+    play = stage()
+    step = replace(LATER, doing=doing)
+    seen = shown(play, Step("watch_tv", minutes=30), step, meanwhile=lambda: play.god("break sofa"))
+    assert (seen[0] == doing, seen[1]) == (kept, "")
 
 
 def test_words_do_not_follow_on_from_a_step_that_was_passed_over(stage):

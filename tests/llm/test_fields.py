@@ -219,6 +219,12 @@ def test_a_thing_that_can_be_fetched_is_shown_with_its_place():
     assert "pick up the key (shed)" in Asking(replace(QUESTIONS["steps"], options=(take,))).prompt
 
 
+def test_a_narrator_who_copies_the_task_is_asked_again():
+    verdict, copied = {"chance": 95, "effects": []}, {"told": f"Step outside {ME}."}
+    answer = Asking("resolve", verdict, copied, {"told": "It goes well enough."}).answer
+    assert (answer.success or answer.failure) == "It goes well enough."
+
+
 def test_whoever_is_being_cooked_for_is_told_so():
     question = replace(QUESTIONS["steps"], brief=replace(BRIEF, cook=OTHER))
     assert f"{OTHER} is making a meal for you too." in Asking(question).prompt

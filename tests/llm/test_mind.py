@@ -178,7 +178,8 @@ def test_ratings_working_memory_notes_goals_and_invitations_ride_along():
     riders = {"rate": [10], "in_mind": "Tap drips.", "note": "Buy a washer.", "accept": ["Picnic"]}
     answer = Asking("steps", riders | {"decline": []}).answer
     assert (answer.ratings, answer.working_memory) == ({"Noor#5": 10}, "Tap drips.")
-    assert (answer.remember[0].text, answer.rsvps) == ("Buy a washer.", {"picnic": True})
+    assert (answer.remember, answer.rsvps) == ((), {"picnic": True})  # there has been no news
+    assert Asking("react", riders).answer.remember[0].text == "Buy a washer."
     review, ended = {"done": ["G1"], "new_goal": "Learn Go"}, GoalChange(7, status="done")
     goals = Asking(replace(QUESTIONS["plan"], yesterday=BRIEF.blocks), review).answer.goals
     assert goals == (ended, GoalChange(text="Learn Go"))

@@ -3,7 +3,7 @@
 from agentlife.sim.engine.actions.finish import label_of
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.intentions import found, replaced
-from agentlife.sim.text.words import mentions, names_person
+from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
@@ -18,12 +18,20 @@ def lasting_words(ctx: EngineContext, agent: Agent, step: Step) -> tuple[str, st
     if step.action != "attempt" and _is_misworded(ctx, agent, step):
         return "", ""
     if step.written < agent.surprised:
-        # What somebody works on, or attempts, is theirs to say whatever has happened.
-        own = step.action == "attempt" or ctx.catalog.is_tagged(step.action, "work")
-        return step.doing * own, ""
+        return ("" if _presumes(ctx, step.doing) else step.doing), ""
     # Money, stock and the clock move on with no news of it.
     dated = step.written < ctx.after(-_FRESH_MINUTES) and found("state.figure", step.thought)
     return step.doing, "" if dated else step.thought
+
+
+def _presumes(ctx: EngineContext, doing: str) -> bool:
+    """Whether the words take for granted how things stand with a person, an item or a meal."""
+    said = terms(doing)
+    return (
+        bool(found("state.presumes", doing))
+        or any(names_person(doing, name) for name in ctx.state.agents)
+        or any(said & terms(item) for item in ctx.state.items)
+    )
 
 
 def _is_misworded(ctx: EngineContext, agent: Agent, step: Step) -> bool:

@@ -245,7 +245,8 @@ def _start(
     # The referee may yet find an attempt impossible, or send it on to another place.
     sent = spec.name == "attempt" and ctx.on_cooldown(agent, sent_key(agent.place))
     if spec.name == "attempt":
-        line = "sets_about" if sent else "means_to"
+        moved = newly_here and agent.place not in step.args.get("what", "")
+        line = "sets_about" if sent else "means_to_in" if moved else "means_to"
     what = as_observed(mid_sentence(step.args.get("what", "")), agent.profile.pronouns)
     text = ctx.say(line, name=agent.name, doing=doing, place=agent.place, what=what)
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))

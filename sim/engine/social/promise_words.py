@@ -1,11 +1,12 @@
 """What the words of a promise or a request ask for, and of whom."""
 
 from agentlife.sim.engine.context import EngineContext
+from agentlife.sim.engine.questions.answers import Meeting
 from agentlife.sim.text.intentions import found, meal_ends, replaced
 from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world.records import PromiseKind
-from agentlife.sim.world.state import Agent
+from agentlife.sim.world.state import Agent, ScheduledOccasion
 
 
 def as_deed(text: str) -> str:
@@ -18,6 +19,18 @@ def is_vague(text: str, *, timed: bool) -> bool:
     definite = timed or found("promise.brings", text) or found("promise.speaks", text)
     unseen = (found(f"promise.{key}", text) for key in ("manner", "refrains", "comes", "permits"))
     return not definite or any(unseen)
+
+
+def is_to_come(text: str, occasion: ScheduledOccasion | Meeting | None) -> bool:
+    """By its verb, or because it says no more than which occasion, where and when."""
+    deed = as_deed(text)
+    if found("promise.comes", deed):
+        return True
+    if occasion is None or not mentions(deed, occasion.name):
+        return False
+    rest = replaced("promise.deadline", deed.replace(occasion.name, ""))
+    more = found("promise.brings", deed) or found("promise.refrains", deed)
+    return not more and bool(mentions(deed, occasion.place) or found("promise.goes", rest))
 
 
 def check_for(ctx: EngineContext, by: Agent, text: str) -> tuple[PromiseKind, str, str]:

@@ -7,11 +7,10 @@ from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.goals import judging
 from agentlife.sim.engine.questions.answers import MOST_PROMISES, Line
 from agentlife.sim.engine.social import promises
-from agentlife.sim.engine.social.promise_words import as_deed, item_asked_for, item_in
+from agentlife.sim.engine.social.promise_words import is_to_come, item_asked_for, item_in
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.grammar import reported
-from agentlife.sim.text.intentions import found, replaced
 from agentlife.sim.text.words import is_just, mentions, names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import SpeechAct, Spoken
@@ -111,13 +110,8 @@ def _pledge(
     if earlier and deed == earlier.subject:  # in the words of whoever asked for it
         deed = reported(deed, earlier.speaker)
     others = (name for name in ctx.state.agents if name not in (agent.name, to))
-    meeting = line.meeting if not found("promise.brings", as_deed(deed)) else None
-    restated = meeting and mentions(deed, meeting.name) and mentions(deed, meeting.place)
     named = next((name for name in agent.occasions if mentions(deed, name)), "")
-    no_more = named and found(
-        "promise.goes", replaced("promise.deadline", as_deed(deed).replace(named, ""))
-    )
-    comes = restated or no_more or found("promise.comes", as_deed(deed))
+    comes = is_to_come(deed, ctx.state.occasions.get(named) or line.meeting)
     if comes and not any(names_person(deed, name) for name in others):
         if name := named or (earlier.occasion if earlier else ""):
             promises.to_attend(ctx, agent.name, to, name)

@@ -254,7 +254,11 @@ class ActionList:
         option = self._offered[action][0]
         wanted = "; ".join(map(_parameter, option.parameters))
         meaning = self._meaning(action)
-        does = "" if normalize(meaning) == normalize(action) else f": {meaning}"
+        name, said = words.terms(action.replace("_", " ")), words.terms(meaning)
+        evident = normalize(meaning) == normalize(action) or (
+            frozenset() < name <= said and len(said - name) <= 1
+        )
+        does = "" if evident else f": {meaning}"
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
         lasts = "" if option.elastic or option.minutes < _SHORTEST else f" ({option.minutes} min)"
         price = terms.terms(self._page, self._page.brief, option)

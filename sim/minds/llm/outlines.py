@@ -124,7 +124,7 @@ def linger(
         return ()
     elastic = {option.action for option in options if option.elastic}
     if lasting := [step for step in outline.steps if step.action in elastic]:
-        return (replace(lasting[-1], minutes=left),)
+        return (replace(lasting[-1], minutes=left, thought=""),)
     stay = Step("go", "", brief.place, left, question=outline.steps[-1].question)
     return (stay,) if "go" in elastic else ()
 

@@ -11,6 +11,7 @@ from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, closest, many, one_of, shape, text, whole
+from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions
 
 _ABSENT_SHOWN = 12
@@ -155,4 +156,11 @@ def _narrate(question: Resolve, inquiry: CallSession, happened: tuple[Effect, ..
     ]
     page.section("now", seen)
     fields = {"told": text(page.hint("told"))}
-    return inquiry.ask(page, fields, lambda reply: reply.text("told", 300, required=True), 300)
+
+    def read(reply: Filled) -> str:
+        told = reply.text("told", 300, required=True)
+        if bare(told) in page.say("task.narrate", name=brief.name):
+            raise Unusable("missing", field="told")  # a small model copies its task
+        return told
+
+    return inquiry.ask(page, fields, read, 300)

@@ -72,7 +72,8 @@ def _think(
     form = StepFormat(page, menu, MOST_STEPS, goals if block is None else (), blocks)
     riders.ask_achievements(goals if news else [])
     riders.ask_working_memory()
-    riders.ask_note()
+    if news:
+        riders.ask_note()
     riders.ask_invitations()
 
     def read(reply: Filled) -> Decision:

@@ -21,7 +21,7 @@ from agentlife.sim.text.languages import language
 from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import is_negative, touched
-from agentlife.sim.text.words import is_just, mentions, terms
+from agentlife.sim.text.words import is_just, mentions, names_person, terms
 from agentlife.sim.world.records import Candour, Memory, SpeechAct, Tone
 from agentlife.worldmaps.text import normalize
 
@@ -49,7 +49,8 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     page.show_people(names)
     proposal = any(s.act == "invite" or page.shows("meeting", s.words) for s in question.lines[-1:])
     opening = len(question.lines) < 2 * page.depth
-    page.section("goals", [page.goal(g) for g in brief.goals if g.status == "open"][:2])
+    goals = sorted(brief.goals, key=lambda goal: not names_person(goal.text, partner))
+    page.section("goals", [page.goal(goal) for goal in goals if goal.status == "open"][:2])
     if not brief.duty and (proposal or opening):
         page.show_plan(ahead=3 if proposal else 1)
     page.show_occasions(within_hours=48 if proposal or opening else 0, hosted=bool(opening))

@@ -13,7 +13,7 @@ from agentlife.sim.world.records import ToolReply, ToolRequest
 from agentlife.worldmaps.text import clean
 
 _OFFERS_SHOWN = 10
-_LONGEST_PUZZLE = 8000
+_LONGEST_PUZZLE, _READING, _BACKGROUND = 8000, 1000, 600  # in characters
 
 
 def advise(question: ToolPrompt, inquiry: CallSession) -> ToolPromptAnswer:
@@ -38,7 +38,8 @@ def advise(question: ToolPrompt, inquiry: CallSession) -> ToolPromptAnswer:
     else:
         page.section("earlier", listed)
     text = clean(consult.text, _LONGEST_PUZZLE, lines=True) if coding else consult.text
-    shown = (clean(consult.title, 200), text if coding else page.clip(text, 1400))
+    room = _BACKGROUND if consult.kind == "write" else _READING
+    shown = (clean(consult.title, 200), text if coding else page.clip(text, room))
     page.section("text", (quoted(part) for part in shown if part))
 
     fields = {"thought": reply_schema.text(page.hint("thought"))}
