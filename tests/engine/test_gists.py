@@ -151,7 +151,7 @@ def test_a_deadline_that_comes_with_a_refusal_is_remembered(scene):
 
 
 def test_a_lie_that_ends_in_a_tag_question_is_the_part_that_is_remembered(scene):
-    words = "Tried and sentenced before nine, and with no breakfast inside me either. "
+    words = "Tried and sentenced before nine, and on an empty stomach into the bargain. "
     words += "I haven't had the jam, but I'll look, all right?"
     scene.talk(
         says("Bo", "Did you eat the prize jam?", act="ask"),
