@@ -184,6 +184,15 @@ def test_an_item_is_named_like_furniture_only_if_the_attempt_says_so(stage, what
     assert attempt(stage(), what, Effect("make_item", "paper stove")).succeeded == made
 
 
+def test_a_second_attempt_where_the_first_was_sent_is_announced_in_full(stage):
+    play = stage()
+    effects = Effect("enter", "kitchen"), *[Effect("need", "fun", amount=2)] * 2
+    play.mind.queued["Ann", q.Resolve] += (Resolution(100, BOAST, "No.", (e,)) for e in effects)
+    play.tell("Ann", *(Step("attempt", args={"what": what}) for what in ("juggle eggs", "hum")))
+    play.run(45)
+    assert play.find("action_started", action="attempt")[-1].text == "Ann means to hum."
+
+
 def test_a_message_that_names_an_occasion_is_news_of_it(stage):
     party = '[[occasions]]\nname = "bonfire"\nhost = "Ann"\nplace = "garden"\n'
     play = stage(COTTAGE + party + 'start = "2026-03-03 18:00"\nend = "2026-03-03 20:00"\n')

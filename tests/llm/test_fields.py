@@ -225,6 +225,12 @@ def test_a_narrator_who_copies_the_task_is_asked_again():
     assert (answer.success or answer.failure) == "It goes well enough."
 
 
+@pytest.mark.parametrize(("does", "shown"), [("brew in the vat", False), ("brew poison", True)])
+def test_an_actions_wording_is_left_out_only_if_it_adds_nothing(does, shown):
+    brew = Option("brew", does, "", "shed", "vat-1", "vat")
+    assert (does in Asking(replace(QUESTIONS["steps"], options=(brew,))).prompt) == shown
+
+
 def test_whoever_is_being_cooked_for_is_told_so():
     question = replace(QUESTIONS["steps"], brief=replace(BRIEF, cook=OTHER))
     assert f"{OTHER} is making a meal for you too." in Asking(question).prompt

@@ -207,7 +207,8 @@ def _start(
     asleep = "sleep" in spec.tags
     minutes, gains = spec.minutes, {} if spec.gains_at_end else spec.gains
     doing, thought = lasting_words(ctx, agent, step)
-    step = replace(step, thought=thought) if thought != step.thought else step
+    if stale := thought != step.thought:
+        step = replace(step, thought=thought)
     plain = worded(ctx, ctx.catalog.wording(spec).doing, label_of(ctx, step), step.args)
     awaited = occasions.awaited_at(ctx, agent, step.target) if step.action == "attend" else None
     if awaited:
@@ -251,7 +252,7 @@ def _start(
     text = ctx.say(line, name=agent.name, doing=doing, place=agent.place, what=what)
     quiet = ALONG in step.args or (not newly_here and _is_filler(ctx, agent, step))
     quiet |= sent and agent.place in ctx.space.away
-    if agent.thought and not (step.thought or quiet or agent.conversation):
+    if agent.thought and (stale or not quiet) and not (step.thought or agent.conversation):
         ctx.emit(e.Thought("", step.mind, agent=agent.name))
     ctx.emit(
         e.ActionStarted(

@@ -256,7 +256,7 @@ def _newly_made(kind: str, name: str, scene: Scene) -> str:
     alike = (each for each in scene.objects if terms(each) & terms(name))
     if found("attempt.moves", scene.what) and (fixture := next(alike, "")):
         raise Impossible("fixture", fixture)  # to carry it off would be to make a second
-    if kind == "make_item" and _kind_in(name, scene) and not mentions(scene.what, name):
+    if kind == "make_item" and _kind_in(name, scene) and not terms(name) & terms(scene.what):
         raise Impossible("own_words")  # nobody comes away with a stove that they did not ask for
     if kind == "make_item" and len(scene.carried) >= _MOST_CARRIED:
         raise Impossible("hands_full")

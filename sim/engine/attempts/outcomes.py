@@ -49,6 +49,8 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     if possible and possible[0].kind == "enter":
         _go_and_try_there(ctx, agent, possible[0].subject)
         return
+    if ctx.on_cooldown(agent, sent_key(agent.place)):
+        ctx.start_cooldown(agent, sent_key(agent.place), 0)
     happened = possible if succeeded else ()
     told = [prose or ctx.say(f"attempt.{outcome}", **fields)]
     told += limits.told(happened, scene, language)

@@ -102,9 +102,8 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
         (lines[n].speaker, lines[n].act) == (line.speaker, line.act) for n in range(1, number)
     )
     weight = _WEIGHTS["tell"] if again else _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
-    weight += 4 * (
-        line.candour in ("confide", "confess") and bool(line.origins) and not line.intent
-    )
+    hushed = line.candour in ("confide", "confess")
+    weight += 4 * (hushed and bool(line.origins) and not line.intent)
     return max(weight, _weight(lines, number + 1) + 0.5) if answered else weight
 
 

@@ -254,17 +254,20 @@ class ActionList:
         option = self._offered[action][0]
         wanted = "; ".join(map(_parameter, option.parameters))
         meaning = self._meaning(action)
-        name, said = words.terms(action.replace("_", " ")), words.terms(meaning)
-        evident = normalize(meaning) == normalize(action) or (
-            frozenset() < name <= said and len(said - name) <= 1
-        )
-        does = "" if evident else f": {meaning}"
+        does = "" if _is_evident(option, meaning) else f": {meaning}"
         needs = self._page.say("line.parameters", value=wanted) if wanted else ""
         lasts = "" if option.elastic or option.minutes < _SHORTEST else f" ({option.minutes} min)"
         price = terms.terms(self._page, self._page.brief, option)
         if action == "take" and option.place != self._page.brief.place:
             does += f" ({option.place})"
         return f"{action}{does}{lasts}{price}{needs} @ {' | '.join(self._likeliest(action))}"
+
+
+def _is_evident(option: Option, meaning: str) -> bool:
+    """Whether an action's name says as much as its wording, but for the object that it uses."""
+    name, said = words.terms(option.action.replace("_", " ")), words.terms(meaning)
+    same = normalize(meaning) == normalize(option.action)
+    return same or (bool(name & said) and said <= name | words.terms(option.label))
 
 
 def _terms_of(option: Option) -> frozenset[str]:

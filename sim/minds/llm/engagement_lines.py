@@ -44,13 +44,10 @@ def undertakings(page: Prompt, brief: Brief, memories: Memories) -> list[Memory]
 
 def _keeps(page: Prompt, deed: Memory, word: Memory) -> bool:
     """Whether a later attempt that worked has every term of what was undertaken."""
-    wanted, done = (
-        terms(re.split(page.sign("undertaken"), word.text, flags=re.I)[-1]),
-        terms(deed.text),
-    )
-    return (
-        deed.tick > word.tick and frozenset() < wanted <= done and len(terms(word.text) & done) > 1
-    )
+    *_, undertaken = re.split(page.sign("undertaken"), word.text, flags=re.IGNORECASE)
+    wanted, done = terms(undertaken), terms(deed.text)
+    same_matter = len(terms(word.text) & done) > 1
+    return deed.tick > word.tick and same_matter and frozenset() < wanted <= done
 
 
 def occasion_line(page: Prompt, brief: Brief, occasion: KnownOccasion) -> str:

@@ -34,7 +34,7 @@ class Prompt:
         written_in = self.say("language.code")
         self.tongue = (
             self.say("language.own")
-            if language.lower().partition("-")[0] == written_in
+            if base_code(language) == written_in
             else self.say("language.other", code=language)
         )
 

@@ -75,7 +75,7 @@ def about(text: str, name: str, pronouns: str = "they") -> str:
             tokens[at] = forms["i"] if named else name
         elif word in forms and token != "US" and before not in ("the", "a"):
             first = {"me": name, "my": f"{name}'s", "mine": f"{name}'s", "our": f"{name}'s"}
-            first |= {"we": "they"}
+            first |= {"we": f"{name} and the others"}
             tokens[at] = forms[word] if named and word != "me" else first.get(word, forms[word])
         elif named and pronouns in _SOMEBODY and word in _FORMS[pronouns][:3]:
             # It meant somebody else, and would now be taken for `name`.
