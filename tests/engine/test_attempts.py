@@ -193,6 +193,13 @@ def test_a_second_attempt_where_the_first_was_sent_is_announced_in_full(stage):
     assert play.find("action_started", action="attempt")[-1].text == "Ann means to hum."
 
 
+def test_results_are_told_in_the_third_person_and_the_worlds_language(stage):
+    sent = attempt(stage(), "text my old boss", Effect("send_message", "Hello", "my old boss"))
+    assert sent.text.endswith("Word is sent to Ann's old boss.")
+    play = stage(MONEYED.replace("format = 1", 'format = 1\nlanguage = "zh"'))
+    assert "money" not in attempt(play, "买糖", Effect("transfer", "money", amount=2)).text
+
+
 def test_a_message_that_names_an_occasion_is_news_of_it(stage):
     party = '[[occasions]]\nname = "bonfire"\nhost = "Ann"\nplace = "garden"\n'
     play = stage(COTTAGE + party + 'start = "2026-03-03 18:00"\nend = "2026-03-03 20:00"\n')

@@ -5,11 +5,13 @@ import pytest
 from agentlife.sim.engine.questions.answers import (
     Decision,
     GoalChange,
+    Insight,
     Line,
     Meeting,
+    Reflection,
     Telling,
 )
-from agentlife.sim.engine.questions.types import Choose, PlanDay, React
+from agentlife.sim.engine.questions.types import Choose, PlanDay, React, Reflect
 from agentlife.sim.history.tracing import trace_claim
 from agentlife.sim.world.records import Block, Outline, Step
 from tests.support.stage import COTTAGE
@@ -203,6 +205,34 @@ def test_a_yes_meets_a_goal_only_if_more_than_a_name_was_said(tmp_path, words, s
     scene.run(12)
     scene.talk(says("Ann", words, act="ask"), says("欧阳博", "是啊。", act="agree", leave=True))
     assert scene.state.agents["Ann"].goals[1].status == status
+    scene.close()
+
+
+@pytest.mark.parametrize(
+    ("deed", "status"), [("not sell the boat", "done"), ("not sell the boat until May", "open")]
+)
+def test_a_yes_for_the_time_being_meets_no_goal(tmp_path, deed, status):
+    world = COTTAGE.replace('job = "translator"', 'goals = ["Stop Bo selling the boat."]')
+    scene = Scene(tmp_path / "run", world + MORE)
+    scene.run(12)
+    yes = says("Bo", "All right.", act="agree", promises=(deed,), leave=True)
+    scene.talk(says("Ann", "Please do not sell the boat.", act="request"), yes)
+    assert scene.state.agents["Ann"].goals[1].status == status
+    scene.close()
+
+
+@pytest.mark.parametrize(("act", "kept"), [("chat", True), ("confess", False)])
+def test_a_models_reflection_that_a_confession_has_overtaken_is_dropped(tmp_path, act, kept):
+    world = COTTAGE + MORE + "reflection_threshold = 10\ntalk_lines = 12\n"
+    scene = Scene(tmp_path / "run", world)
+    stale = Reflection(insights=(Insight("I ought to own up.", ("Ann#1",)),), mind="llm")
+    scene.mind.queued["Ann", Reflect].append(stale)
+    scene.god("whisper Ann think", "whisper Ann think again")
+    while not any((a.agent, a.kind) == ("Ann", "reflect") for a in scene.state.questions.values()):
+        scene.run(ticks=1)
+    chatter = [says(name, f"Line {n}.") for n in range(5) for name in ("Bo", "Ann")]
+    scene.talk(says("Ann", "I broke the vase.", act=act), *chatter)
+    assert bool(scene.recalls("Ann", "I ought to own up")) == kept
     scene.close()
 
 

@@ -72,6 +72,15 @@ def test_after_a_surprise_words_stay_only_if_they_take_nothing_for_granted(stage
     assert (seen[0] == doing, seen[1]) == (kept, "")
 
 
+@pytest.mark.parametrize(
+    ("doing", "kept"),
+    [("going indoors", False), ("slipping upstairs", False), ("going over the sums", True)],
+)
+def test_words_for_the_walk_are_not_shown_on_arrival(stage, doing, kept):
+    seen = shown(stage(), replace(LATER, doing=doing))
+    assert (seen[0] == doing, seen[1]) == (kept, LATER.thought)
+
+
 def test_words_do_not_follow_on_from_a_step_that_was_passed_over(stage):
     play = stage()
     assert not shown(play, Step("watch_tv", minutes=20), Step("take", "brass key"), LATER)[1]

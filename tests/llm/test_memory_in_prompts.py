@@ -262,7 +262,8 @@ def test_a_block_in_yesterdays_words_keeps_its_steps_but_not_its_thoughts():
     before = replace(WORK, outline=Outline((TYPING,) * 3, WORK.start, 3))
     answer, prompts = ask("steps", yesterday=(before,))
     assert not prompts
-    assert [(step.doing, step.thought) for step in answer.steps] == [("typing", WORK.what)] * 2
+    assert [(step.doing, step.thought) for step in answer.steps] == [("typing", "")] * 2
+    assert answer.thought == WORK.what
     assert ask("steps", yesterday=(replace(before, what="fixing the build"),))[1]
 
 

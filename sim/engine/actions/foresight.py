@@ -17,11 +17,13 @@ def lasting_words(ctx: EngineContext, agent: Agent, step: Step) -> tuple[str, st
         return step.doing, step.thought
     if step.action != "attempt" and _is_misworded(ctx, agent, step):
         return "", ""
+    # The walk is over when a step begins.
+    doing = "" if found("state.travels", step.doing) else step.doing
     if step.written < agent.surprised:
-        return ("" if _presumes(ctx, step.doing) else step.doing), ""
+        return ("" if _presumes(ctx, doing) else doing), ""
     # Money, stock and the clock move on with no news of it.
     dated = step.written < ctx.after(-_FRESH_MINUTES) and found("state.figure", step.thought)
-    return step.doing, "" if dated else step.thought
+    return doing, "" if dated else step.thought
 
 
 def _presumes(ctx: EngineContext, doing: str) -> bool:

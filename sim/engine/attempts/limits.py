@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.answers import Effect
 from agentlife.sim.engine.questions.scene import Scene
-from agentlife.sim.text.grammar import definite
+from agentlife.sim.text.grammar import definite, reported
 from agentlife.sim.text.intentions import found, replaced
 from agentlife.sim.text.languages import LANGUAGES
 from agentlife.sim.text.messages import load_messages
@@ -103,6 +103,7 @@ def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
             continue  # nothing is sent, and the words have a line of their own
         if kind == "transfer":
             kind = "take" if effect.amount < 0 else "pay" if effect.to else "spend"
+            subject = scene.labels.get(subject, subject)
         elif kind == "find_hidden":
             subject = book.join(map(the, scene.hidden))
         elif kind == "place_object":
@@ -110,11 +111,16 @@ def told(effects: Sequence[Effect], scene: Scene, language: str) -> list[str]:
         elif kind == "build_object" and effect.to == _HOME_MADE["bed"]:
             kind = "build_bed"
         if f"attempt.does.{kind}" in book:
-            fields = {"what": subject, "thing": the(subject), "to": effect.to}
+            fields = {
+                "what": subject,
+                "thing": the(subject),
+                "to": reported(effect.to, scene.actor),
+            }
             amount = abs(effect.amount)
             lines.append(book.say(f"attempt.does.{kind}", name=scene.actor, n=amount, **fields))
         price = scene.prices.get(effect.subject, {}) if kind == "place_object" else {}
-        lines += (book.say("attempt.does.spend", n=n, what=what) for what, n in price.items())
+        costs = ((scene.labels.get(name, name), n) for name, n in price.items())
+        lines += (book.say("attempt.does.spend", n=n, what=what) for what, n in costs)
     return lines
 
 
@@ -280,7 +286,7 @@ def _ordered(name: str, scene: Scene) -> str:
     own = scene.holdings.get(scene.actor, {})
     for currency, price in scene.prices.get(kind, {}).items():
         if own.get(currency, 0) < price:
-            raise Impossible("too_dear", currency, amount=price)
+            raise Impossible("too_dear", scene.labels.get(currency, currency), amount=price)
     return kind
 
 

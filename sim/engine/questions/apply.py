@@ -7,7 +7,7 @@ from agentlife.sim.engine.goals import judging, lifecycle
 from agentlife.sim.engine.procedures import transitions
 from agentlife.sim.engine.questions import answers as a
 from agentlife.sim.engine.questions import apply_decision, apply_reading
-from agentlife.sim.engine.social import conversations, occasions
+from agentlife.sim.engine.social import conversations, gists, occasions
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.storyteller import invention, telling
 from agentlife.sim.world import events as e
@@ -69,9 +69,12 @@ def take(ctx: EngineContext, ask: Ask, answer: a.AnyAnswer) -> None:
 
 
 def _is_overtaken(ctx: EngineContext, agent: Agent, ask: Ask, answer: a.Answer) -> bool:
-    """A reflection in free words may guess at a secret that has come out in the meantime."""
+    """A reflection in free words may guess at what has come out in the meantime."""
     if not (isinstance(answer, a.Reflection) and answer.fluent):
         return False
+    talk = ctx.state.conversations.get(agent.conversation)
+    if talk and gists.is_weighty(talk.lines):
+        return True
     fresh = (ctx.state.claims.get(name) for name, b in agent.beliefs.items() if b.tick > ask.asked)
     return any(claim and claim.secret and claim.blames not in ("", agent.name) for claim in fresh)
 

@@ -25,7 +25,7 @@ class Scene(Record):
     holdings: dict[str, dict[str, int]] = {}  # the attributes of the actor and all that is at hand
     currencies: tuple[str, ...] = ()  # those that the world's own actions are paid for with
     kinds: dict[str, str] = {}  # the kind of object that each folded name stands for
-    labels: dict[str, str] = {}  # by kind
+    labels: dict[str, str] = {}  # by kind, and by attribute
     prices: dict[str, dict[str, int]] = {}  # by kind, where the world sets one
     waits: dict[str, int] = {}  # the hours that delivery then takes
     borne: dict[str, tuple[str, ...]] = {}  # what each of those present carries

@@ -102,6 +102,7 @@ def _weight(lines: dict[int, Spoken], number: int) -> float:
         (lines[n].speaker, lines[n].act) == (line.speaker, line.act) for n in range(1, number)
     )
     weight = _WEIGHTS["tell"] if again else _WEIGHTS.get(line.act, 0) + 3 * (line.tone == "angry")
+    weight = max(weight, _WEIGHTS["tell"] * _slips_in_a_lie(line))
     hushed = line.candour in ("confide", "confess")
     weight += 4 * (hushed and bool(line.origins) and not line.intent)
     return max(weight, _weight(lines, number + 1) + 0.5) if answered else weight
@@ -130,7 +131,8 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
     own = line.speaker == agent.name
     act: str = "lie" if own and line.candour == "lie" and line.act != "promise" else line.act
     heart, claim = _heart(ctx, line), ctx.state.claims.get(line.claim)
-    if act in ("lie", "deny"):
+    act = "tell" if _slips_in_a_lie(line) and not own else act
+    if act in ("lie", "deny") or _slips_in_a_lie(line):
         heart = untruth_in(line.words, claim.text if claim else "")
     words = shorten(heart, _LONGEST_QUOTE)
     if act in ("lie", "deny") and not claim and len(line.words) <= _LONGEST_QUOTE:
@@ -161,6 +163,11 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
             more = ctx.say(f"gist.{side}.tell", other=line.speaker, words=news)
             return language_of(point).word_gap.join((more, point))
     return point
+
+
+def _slips_in_a_lie(line: Spoken) -> bool:
+    """A rumour is often put about in passing, on the way to a question."""
+    return line.candour == "lie" and line.act in ("ask", "chat") and not line.intent
 
 
 def _names(ctx: EngineContext) -> frozenset[str]:

@@ -11,6 +11,7 @@ from agentlife.sim.engine.social.promise_words import is_to_come, item_asked_for
 from agentlife.sim.engine.social.ties import adjust
 from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.text.grammar import reported
+from agentlife.sim.text.intentions import found
 from agentlife.sim.text.words import is_just, mentions, names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import SpeechAct, Spoken
@@ -88,7 +89,8 @@ def perform(
         if invited and invited.host in said.to and earlier and earlier.occasion == name:
             promises.to_attend(ctx, agent.name, invited.host, name)
     says_yes = spoken.act in ("agree", "promise") and not promises.has_just_pledged(ctx, agent)
-    if says_yes and earlier and earlier.act != "invite":
+    hedged = any(found("promise.hedged", deed) for deed in line.promises)
+    if says_yes and not hedged and earlier and earlier.act != "invite":
         judging.note_agreement(ctx, agent, earlier)
     claim = ctx.state.claims.get(spoken.claim)
     if spoken.act == "forgive":

@@ -141,11 +141,9 @@ def _as_yesterday(brief: Brief, block: Block) -> Outline | None:
             and not any(_is_one_off(brief, step) for step in outline.steps)
             and not _shirks(brief, block, outline)
         ):
-            # Yesterday's thoughts may no longer be true, so today's words for the block stand in.
+            # Yesterday's thoughts may no longer be true.
             steps = (
-                replace(
-                    step, thought=block.what, goal=step.goal and block.goal, question="", written=0
-                )
+                replace(step, thought="", goal=step.goal and block.goal, question="", written=0)
                 for step in outline.steps
             )
             return Outline(tuple(steps), last_thought(brief))

@@ -33,7 +33,8 @@ def plan_steps(question: PlanSteps | Choose, inquiry: CallSession) -> Decision:
             brief, block, outline, start, question.options, inquiry.depth
         )
         if steps:
-            return Decision(steps, outlines={block.start: outline}, thought=steps[0].thought)
+            why = steps[0].thought or block.what
+            return Decision(steps, outlines={block.start: outline}, thought=why)
     return _think(question, inquiry, block, start, end)
 
 
