@@ -59,10 +59,8 @@ def scene_of(ctx: EngineContext, agent: Agent) -> Scene:
             for kind in state.kinds.values()
             for word in (kind.aliases if aliases else (kind.label, kind.name))
         },
-        {
-            name: each.label
-            for name, each in (*ctx.catalog.attributes.items(), *state.kinds.items())
-        },
+        {name: each.label for name, each in ctx.catalog.attributes.items()}
+        | {name: kind.label for name, kind in state.kinds.items()},
         {name: _price(ctx, sale) for name, sale in sales.items()},
         {name: sale.later.hours for name, sale in sales.items() if sale.later},
         {name: tuple(i.name for i in state.items.values() if i.holder == name) for name in near},
