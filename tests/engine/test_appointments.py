@@ -1,5 +1,7 @@
 """Agreeing to meet: whom it binds, and what comes of it."""
 
+from collections import deque
+
 import pytest
 from msgspec.structs import replace
 
@@ -7,7 +9,9 @@ from agentlife.sim.engine.questions.answers import (
     Line,
     Meeting,
 )
+from agentlife.sim.engine.questions.types import Speak
 from agentlife.sim.world.records import Step
+from tests.support.stage import COTTAGE, Play
 from tests.support.talks import says
 
 
@@ -125,7 +129,7 @@ def test_a_promise_to_come_to_a_meeting_is_held_once(scene, deed):
     assert [p.kind for p in scene.state.promises.values() if p.by == "Ann"] == ["attend"]
 
 
-@pytest.mark.parametrize("deed", ["明晚六点去和事酒", "周二18:00去kitchen喝和事酒"])
+@pytest.mark.parametrize("deed", ["明晚六点去和事酒", "周二18:00去和事酒", "周二去kitchen喝和事酒"])
 def test_a_promise_that_names_only_an_occasion_and_its_time_is_one_to_attend(scene, deed):
     meeting = Meeting("和事酒", "kitchen", scene.state.tick + 600, scene.state.tick + 900)
     scene.talk(
@@ -150,3 +154,30 @@ def test_to_agree_to_meet_where_another_is_going_is_to_join_that_occasion(scene)
     scene.talk(says("Bo", "Coming?"), says("Cy", act="agree", meeting=meeting, leave=True))
     assert list(scene.state.occasions) == ["chess"]
     assert scene.state.agents["Cy"].occasions["chess"].stance == "going"
+
+
+def test_in_a_group_a_yes_binds_to_whoever_proposed_the_meeting(tmp_path):
+    for seed in range(40):
+        world = COTTAGE + '[[characters]]\nname = "Cy"\nhome = "lounge"\n'
+        play = Play(tmp_path / str(seed), world, seed=seed)
+        play.god("move Ann to 7,5", "move Bo to 8,5", "move Cy to 7,4")
+        meeting = Meeting("roses", "garden", 1800, 2100, private=True)
+        for name in play.state.agents:
+            play.lines(name, Line("Roses at two?", act="invite"))
+        while not play.state.conversations and play.state.tick < 900:
+            play.run(ticks=1)
+        talk = next(iter(play.state.conversations.values()), None)
+        if talk and len(talk.members) == 3:
+            break
+        play.close()
+    first, second, third = talk.members
+    for name, line in (
+        (second, Line("Let me come instead.")),
+        (third, Line("No, just us two.", act="agree", meeting=meeting, leave=True)),
+    ):
+        play.mind.queued[name, Speak] = deque([line])
+    play.run(10)
+    assert {(p.by, p.to) for p in play.state.promises.values()} == {(first, third), (third, first)}
+    assert play.state.occasions["roses"].guests == (first,)
+    assert play.recalls(first, f"I talked with {second} and {third}")
+    play.close()

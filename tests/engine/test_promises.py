@@ -431,3 +431,23 @@ def test_a_conditional_promise_to_speak_ends_with_no_credit_once_it_is_spoken(sc
     )
     scene.talk(says("Ann", "It is about the jar."), says("Bo", leave=True))
     assert not scene.state.promises and not scene.recalls("Ann", "I kept")
+
+
+@pytest.mark.parametrize(("place", "status"), [("lounge", "kept"), ("garden", "lapsed")])
+def test_a_bare_promise_to_meet_is_kept_by_being_there_together(scene, place, status):
+    scene.talk(says("Ann", promises=(f"meet Bo in the {place} at 10:00",)), says("Bo", leave=True))
+    scene.run(70)
+    assert [e.promise.status for e in scene.find("promise_changed") if e.promise][-1] == status
+
+
+def test_to_be_handed_what_was_promised_is_to_learn_that_it_was_done(scene):
+    scene.talk(says("Ann", promises=("list every debt by noon",)), says("Bo", leave=True))
+    scene.god("move Bo to garden")
+    made = Resolution(100, "Done.", "No.", (Effect("make_item", "list of debts"),))
+    scene.mind.queued["Ann", Resolve].append(made)
+    scene.tell("Ann", Step("attempt", args={"what": "list every debt"}))
+    scene.run(25)
+    assert [(p.status, p.known) for p in scene.state.promises.values()] == [("kept", False)]
+    scene.tell("Ann", Step("give", "Bo", args={"item": "list of debts"}))
+    scene.run(25)
+    assert not scene.state.promises

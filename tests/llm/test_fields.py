@@ -174,7 +174,14 @@ def test_an_attempt_must_say_more_than_the_menu_and_a_thought_more_than_the_pers
 
 
 @pytest.mark.parametrize(
-    "doing", ["sleeping", "eating a proper meal", "taking a long shower", f"arguing with {OTHER}"]
+    "doing",
+    [
+        "sleeping",
+        "eating a proper meal",
+        "seeing to lunch",
+        "taking a long shower",
+        f"arguing with {OTHER}",
+    ],
 )
 def test_a_step_under_the_words_of_another_action_loses_them_and_its_thought(doing):
     steps = [step("work"), step("work", doing=doing, thought="At last.")]

@@ -195,7 +195,12 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
     topics = (told.claim.topic.partition(":") for told in tells)
     item = speech_acts.item_handed_over(ctx, agent, talk, line)
     joined = line.meeting and news.take_up(ctx, agent, to, line.meeting)
-    meeting = None if joined else news.planned(ctx, agent, to, line.meeting)
+    other, earlier = (
+        speech_acts.addressee(agent, talk, line),
+        speech_acts.answered(agent, talk, line),
+    )
+    asked_along = (other,) if line.meeting and line.meeting.private and not line.intent else to
+    meeting = None if joined else news.planned(ctx, agent, asked_along, line.meeting)
     spoken = Spoken(
         agent.name,
         words,
@@ -216,7 +221,6 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
     text = ctx.say(key, name=agent.name, names=ctx.words.join(to), words=words)
     if line.shows_act:
         text = ctx.say("act.taken", line=text, act=ctx.words.say(f"act.{spoken.act}"))
-    other, earlier = speech_acts.addressee(agent, talk), speech_acts.answered(agent, talk)
     said = e.Said(
         tellings.line_id(talk),
         talk.id,
@@ -236,7 +240,7 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
     news.pass_on(ctx, said, tells)
     speech_acts.perform(ctx, said, line, other, earlier, item)
     if meeting:
-        news.arrange(ctx, said, meeting, earlier)
+        news.arrange(ctx, said, meeting, to[0] if line.intent else other, earlier)
     news.list_rumours(ctx, said, line.names)
     return True
 

@@ -11,7 +11,7 @@ from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
 from agentlife.sim.text.statements import touched, untruth_in
-from agentlife.sim.text.words import terms
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.records import SpeechAct, Spoken
 from agentlife.sim.world.state import Agent, Conversation
 
@@ -64,7 +64,9 @@ def importance(lines: Sequence[Spoken]) -> int:
 
 def gist(ctx: EngineContext, agent: Agent, talk: Conversation) -> tuple[str, list[int]]:
     """The few lines that mattered, in order and from this agent's side, and their numbers."""
-    others = [name for name in talk.members if name != agent.name]
+    # Whoever has spoken and left was of the company too.
+    company = dict.fromkeys((*talk.members, *(line.speaker for line in talk.lines)))
+    others = [name for name in company if name != agent.name]
     openings = {"quarrelled": "quarrelled", "reconciled": "gist.i_reconciled", None: "talked"}
     opening = ctx.say(openings[outcome(talk.lines)], names=ctx.words.join(others), place=talk.place)
     lines = dict(enumerate(talk.lines, 1))
@@ -142,9 +144,10 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
         act, words = f"{act}_to", bare(line.subject)
         words = words if own else reported(words, line.speaker)
     side = "i" if own else "they"
+    addressed = [name for name in others if names_person(line.words, name)] or others
     point = ctx.say(
         f"gist.{side}.{act}",
-        other=ctx.words.join(others) if own else line.speaker,
+        other=ctx.words.join(addressed) if own else line.speaker,
         words=words,
         item=ctx.the(line.subject),
     )

@@ -140,7 +140,7 @@ def take_up(ctx: EngineContext, agent: Agent, to: Sequence[str], meeting: Meetin
 
 
 def arrange(
-    ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion, earlier: Spoken | None
+    ctx: EngineContext, said: e.Said, occasion: ScheduledOccasion, to: str, earlier: Spoken | None
 ) -> None:
     state, host, name = ctx.state, ctx.state.agents[said.agent], occasion.name
     root = occasions.found(ctx, occasion, f"said:{said.id}")
@@ -149,13 +149,13 @@ def arrange(
         pass_on(ctx, said, [telling._replace(memory="")])  # the line came before the memory
     proposes = said.line.act in ("invite", "request", "ask")
     if said.line.act == "agree" or (occasion.private and not proposes):
-        promises.to_attend(ctx, host.name, said.to[0], name)
+        promises.to_attend(ctx, host.name, to, name)
         # A place is often called by a part of its name.
         where = terms(occasion.place) - terms(" ".join(state.agents))
         asked = earlier and (earlier.act == "invite" or terms(earlier.words) & where)
         # Whoever is only now told where to come has yet to say yes.
         if asked or not mentions(said.line.words, occasion.place) or said.line.intent:
-            promises.to_attend(ctx, said.to[0], host.name, name)
+            promises.to_attend(ctx, to, host.name, name)
 
 
 def _of_occasion(

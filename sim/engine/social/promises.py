@@ -29,7 +29,7 @@ from agentlife.sim.text.grammar import reported
 from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import is_negative
-from agentlife.sim.text.words import names_person, terms
+from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.clock import MINUTES_A_DAY
 from agentlife.sim.world.records import Promise, Spoken
@@ -140,6 +140,10 @@ def note_gift(ctx: EngineContext, agent: Agent, item: str) -> None:
                 end(ctx, promise, "kept")
             else:
                 _cast_doubt(ctx, promise)
+    for promise in [p for p in ctx.state.promises.values() if (p.by, p.to) == (agent.name, holder)]:
+        untold = promise.status == "kept" and not promise.known
+        if untold and matter_of(ctx, promise.text) & terms(item):  # the thing is the proof
+            come_to_light(ctx, promise)
     note_action(ctx, agent)
 
 
@@ -293,6 +297,13 @@ def _takes_back(ctx: EngineContext, promise: Promise, earlier: Promise) -> bool:
     return not found("promise.refrains", earlier.text) and 2 * len(shared) > len(matter)
 
 
+def _have_met(ctx: EngineContext, promise: Promise) -> bool:
+    """Whether both are where a promise to meet says, though it was made no appointment."""
+    by, to = ctx.state.agents[promise.by], ctx.state.agents.get(promise.to)
+    together = to is not None and to.place == by.place and mentions(promise.text, by.place)
+    return together and bool(found("promise.comes", promise.text))
+
+
 def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "broken", "lapsed"]:
     state, late = ctx.state, ctx.tick >= promise.due
     match promise.kind:
@@ -319,5 +330,5 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
         case "keep":
             done = late
         case _:
-            done = False
+            done = late and _have_met(ctx, promise)
     return "kept" if done else "open" if not late else "lapsed" if promise.unclear else "broken"

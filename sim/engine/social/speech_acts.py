@@ -1,5 +1,7 @@
 """What saying something does: a gift changes hands, a promise binds, a wrong is had out."""
 
+from itertools import takewhile
+
 from agentlife.sim.engine.actions import items
 from agentlife.sim.engine.attempts import trespass
 from agentlife.sim.engine.claims import beliefs, consequences, tellings
@@ -21,10 +23,14 @@ from agentlife.worldmaps.model import Claim
 _FORGIVEN_LIKING, _FORGIVEN_TRUST = 8, 4
 
 
-def addressee(agent: Agent, talk: Conversation) -> str:
-    """Whoever spoke last, or else the first of the others."""
+def addressee(agent: Agent, talk: Conversation, line: Line) -> str:
+    """The one member whom its deeds name, or whoever is answered, or else the first other."""
     others = [name for name in talk.members if name != agent.name]
-    spoke = (line.speaker for line in reversed(talk.lines) if line.speaker in others)
+    deeds = "" if line.intent else " ".join((line.subject, *line.promises))
+    if len(named := [name for name in others if names_person(deeds, name)]) == 1:
+        return named[0]
+    latest = (*filter(None, [answered(agent, talk, line)]), *reversed(talk.lines))
+    spoke = (each.speaker for each in latest if each.speaker in others)
     return next(spoke, others[0] if others else "")
 
 
@@ -36,7 +42,7 @@ def item_handed_over(ctx: EngineContext, agent: Agent, talk: Conversation, line:
     item = next((name for name in carried if is_just(line.subject, name)), "")
     if item and line.act not in ("request", "promise"):
         return item
-    asked = answered(agent, talk)
+    asked = answered(agent, talk, line)
     if not (asked and asked.act == "request" and line.act == "agree"):
         return ""
     return item_asked_for(ctx, agent, asked.speaker, asked.subject or asked.words)
@@ -123,8 +129,12 @@ def _pledge(
     promises.make(ctx, agent, to, deed, line.hours)
 
 
-def answered(agent: Agent, talk: Conversation) -> Spoken | None:
-    return talk.lines[-1] if talk.lines and talk.lines[-1].speaker != agent.name else None
+def answered(agent: Agent, talk: Conversation, line: Line) -> Spoken | None:
+    """The line before. In a group, a yes or a no may be to a proposal before that."""
+    since = list(takewhile(lambda each: each.speaker != agent.name, reversed(talk.lines)))
+    free_answer = line.act in ("agree", "refuse") and not line.intent
+    proposals = (each for each in since if free_answer and each.act in ("invite", "request"))
+    return next(proposals, since[0] if since else None)
 
 
 def _is_confidence(ctx: EngineContext, line: Spoken) -> bool:

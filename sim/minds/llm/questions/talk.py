@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from itertools import takewhile
 from typing import get_args
 
 from agentlife.sim.engine.questions.answers import MOST_PROMISES, Line, Meeting, Telling, TieChange
@@ -47,7 +48,8 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
     page.task("speak_on_duty" if brief.duty else "speak")
     page.show_duty()
     page.show_people(names)
-    proposal = any(s.act == "invite" or page.shows("meeting", s.words) for s in question.lines[-1:])
+    unanswered = takewhile(lambda line: line.speaker != brief.name, reversed(question.lines))
+    proposal = any(s.act == "invite" or page.shows("meeting", s.words) for s in unanswered)
     opening = len(question.lines) < 2 * page.depth
     goals = sorted(brief.goals, key=lambda goal: not names_person(goal.text, partner))
     page.section("goals", [page.goal(goal) for goal in goals if goal.status == "open"][:2])
