@@ -161,6 +161,6 @@ def test_a_lie_that_ends_in_a_tag_question_is_the_part_that_is_remembered(scene)
 
 
 def test_a_rumour_that_comes_with_a_question_is_remembered(scene):
-    words = "The miller robbed the coach. What a day! Have you seen anything odd?"
+    words = "Come here! The miller robbed the coach. Have you seen anything odd?"
     scene.talk(says("Ann", words, act="ask", candour="lie"), says("Bo", "No.", leave=True))
     assert scene.recalls("Bo", "The miller robbed the coach")

@@ -234,7 +234,8 @@ def test_a_promise_is_open_to_its_hearer_until_they_are_told_of_it(scene, kept):
 @pytest.mark.parametrize(
     ("words", "doing", "status"),
     [
-        ("find me the ledger by 10 am", "thinking about the ledger", "broken"),
+        ("find me the ledger by 10 am", "thinking about the ledger", "lapsed"),
+        ("find me the ledger by 10 am", "humming", "broken"),
         ("十点以前把账找来", "躲在庙里", "broken"),
         ("sort the papers by 10 am", "dozing", "broken"),
         ("sort the papers by 10 am", "going through papers", "lapsed"),
@@ -436,7 +437,7 @@ def test_a_conditional_promise_to_speak_ends_with_no_credit_once_it_is_spoken(sc
 @pytest.mark.parametrize(("place", "status"), [("lounge", "kept"), ("garden", "lapsed")])
 def test_a_bare_promise_to_meet_is_kept_by_being_there_together(scene, place, status):
     scene.talk(says("Ann", promises=(f"meet Bo in the {place} at 10:00",)), says("Bo", leave=True))
-    scene.run(70)
+    scene.run(90)
     assert [e.promise.status for e in scene.find("promise_changed") if e.promise][-1] == status
 
 
@@ -451,3 +452,13 @@ def test_to_be_handed_what_was_promised_is_to_learn_that_it_was_done(scene):
     scene.tell("Ann", Step("give", "Bo", args={"item": "list of debts"}))
     scene.run(25)
     assert not scene.state.promises
+
+
+@pytest.mark.parametrize(("doing", "status"), [("stacking bills", "lapsed"), ("idling", "broken")])
+def test_a_promise_to_bring_what_is_no_item_is_not_broken_if_seen_to(scene, doing, status):
+    scene.talk(says("Ann", promises=("bring every bill at 10:00",)), says("Bo", leave=True))
+    scene.tell("Ann", Step("rest", minutes=10, doing=doing))
+    scene.run(55)
+    assert "broken" not in [p.status for p in scene.state.promises.values()]  # only a little late
+    scene.run(30)
+    assert [e.promise.status for e in scene.find("promise_changed") if e.promise][-1] == status

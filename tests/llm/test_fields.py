@@ -81,6 +81,21 @@ def test_a_line_of_the_menu_is_no_thought():
     assert Asking("steps", {"steps": steps}).answer.steps[1].thought == ""
 
 
+@pytest.mark.parametrize(
+    ("thought", "kept"), [("I moved here.", True), ("I washed the goat.", False)]
+)
+def test_a_thought_of_the_past_must_rest_on_the_prompt(thought, kept):
+    persona = replace(BRIEF.persona, background="I moved here last spring.")
+    steps = [step("work"), step("cook", thought=thought)]
+    answer = Asking(with_brief("steps", persona=persona), {"steps": steps}).answer
+    assert bool(answer.steps[1].thought) == kept
+
+
+def test_a_stage_direction_is_not_spoken():
+    said = "Let us sell it. [gestures toward the kitchen]"
+    assert Asking("speak", {"say": said}).answer.words == "Let us sell it."
+
+
 def test_a_day_that_begins_in_the_evening_is_refused():
     plan = {"plan": [{"from": f"{h}:00", "what": "rest", "do": "go"} for h in (18, 19, 20)]}
     assert "whole day from 07:05" in Asking("plan", plan, plan).calls[1].user

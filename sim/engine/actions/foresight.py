@@ -48,6 +48,7 @@ def _is_misworded(ctx: EngineContext, agent: Agent, step: Step) -> bool:
         thing.name
         for thing in ctx.objects_in(agent.place)
         if step.action in ctx.catalog.offered_by(ctx.state.kinds[thing.kind])
+        or ctx.catalog.is_tagged(step.action, "sleep")  # one might lie down on anything
     )
     things = [name for name in alike if mentions(step.doing, name)]
     if things and step.target in ctx.state.objects and label_of(ctx, step) not in things:

@@ -10,7 +10,7 @@ from agentlife.sim.text.grammar import reported, shorten
 from agentlife.sim.text.intentions import found
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import bare, sentences
-from agentlife.sim.text.statements import touched, untruth_in
+from agentlife.sim.text.statements import is_negative, touched, untruth_in
 from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world.records import SpeechAct, Spoken
 from agentlife.sim.world.state import Agent, Conversation
@@ -135,7 +135,9 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
     heart, claim = _heart(ctx, line), ctx.state.claims.get(line.claim)
     act = "tell" if _slips_in_a_lie(line) and not own else act
     if act in ("lie", "deny") or _slips_in_a_lie(line):
-        heart = untruth_in(line.words, claim.text if claim else "")
+        # Where nothing is denied, the untruth is in whichever sentence says most.
+        whole = _slips_in_a_lie(line) and not is_negative(line.words)
+        heart = untruth_in(line.words, claim.text if claim else line.words * whole)
     words = shorten(heart, _LONGEST_QUOTE)
     if act in ("lie", "deny") and not claim and len(line.words) <= _LONGEST_QUOTE:
         words = line.words  # with no claim to go by, any part of it may be the untruth

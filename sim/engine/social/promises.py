@@ -39,7 +39,7 @@ from agentlife.worldmaps.text import clean
 _EVERY_MINUTES, _MOST_OPEN = 5, 10
 _USUAL_HOURS, _UNDATED_HOURS, _MOST_HOURS = 24, 7 * 24, 366 * 24
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
-_MEALTIME_MINUTES = 5 * 60
+_MEALTIME_MINUTES, _GRACE_MINUTES = 5 * 60, 20
 _SAME_TALK_MINUTES, _A_LINE_MINUTES = 10, 2
 
 
@@ -122,7 +122,10 @@ def keep_time(ctx: EngineContext) -> None:
 def note_action(ctx: EngineContext, agent: Agent, doing: str = "") -> None:
     """A promise is kept as the deed ends, so that no next step is planned with it still open."""
     for promise in bare_words(ctx, agent.name):
-        if not is_a_handover(promise.text) and matter_of(ctx, promise.text) & terms(doing):
+        matter = matter_of(ctx, promise.text)
+        # Only of money and of real items does the state show that they were not handed over.
+        real = found("promise.pays", promise.text) or matter & terms(" ".join(ctx.state.items))
+        if not (real and is_a_handover(promise.text)) and matter & terms(doing):
             _cast_doubt(ctx, promise)
     for promise in list(ctx.state.promises.values()):
         doable = promise.by == agent.name and promise.kind in ("do", "give")
@@ -331,4 +334,5 @@ def _verdict(ctx: EngineContext, promise: Promise) -> Literal["open", "kept", "b
             done = late
         case _:
             done = late and _have_met(ctx, promise)
+            late = promise.due <= ctx.after(-_GRACE_MINUTES * (not promise.unclear))
     return "kept" if done else "open" if not late else "lapsed" if promise.unclear else "broken"

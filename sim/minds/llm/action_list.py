@@ -157,11 +157,14 @@ class ActionList:
         return self.activity(phrase) or option.doing
 
     def _own_words(self, thought: str) -> str:
-        """A small model copies a line of the menu, or of its persona, in place of a thought."""
+        """In place of a thought, a small model copies its menu or persona, or invents a past."""
         persona = (s for line in self._page.system.splitlines() for s in sentences(line))
         lines = {normalize(bare(each)) for each in persona}
         lines |= {normalize(c) for each in self._offered.values() for c in _phrases(each[0].does)}
-        return "" if any(normalize(bare(each)) in lines for each in sentences(thought)) else thought
+        copied = any(normalize(bare(each)) in lines for each in sentences(thought))
+        known = words.terms(f"{self._page.system} {self._page.body()}")
+        invented = self._page.shows("past", thought) and not words.terms(thought) <= known
+        return "" if copied or invented else thought
 
     def activity(self, phrase: str) -> str:
         """The model's words for what is being done, or nothing if they cannot follow a name."""

@@ -11,6 +11,7 @@ _TEMPLATE_TOKEN = re.compile(
     r"<[|｜][^<>\n]{1,40}(?:>|$)|</s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]"
 )
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:s|m|t|d|ll|ve|re)\b)")  # a grammar's doing
+_STAGE_DIRECTION = re.compile(r" ?(?:\[[^\W\d][^\[\]]* [^\[\]]*\]|^<\w+>$)")
 _BLANKS = ("nothing", "<nothing>", "none", "empty", "n/a", "N/A")
 _ROLES = ("User", "Assistant", "Human", "System")
 # In other fields, "Teo: owes me a favour" may well be a note about Teo.
@@ -45,7 +46,8 @@ class FieldCleaner:
             text = text.removeprefix("assistant\n")
         text = re.sub(self.preamble, "", text, count=1, flags=re.IGNORECASE)
         text = _SPLIT_CONTRACTION.sub("'", text)
-        text = text.lstrip("> ") if key in _SPOKEN else text  # Markdown's mark for a quotation
+        if key in _SPOKEN:
+            text = _STAGE_DIRECTION.sub("", text.lstrip("> "))  # `>` is Markdown's for a quotation
         own = _forms([self.speaker])
         names = "|".join(map(re.escape, sorted(own | _forms(self.others) | {*_ROLES})))
         start = r"(?:^|\n|(?<=[.!?…。！？\"”」)]))" if key in _SPOKEN else r"\n"
