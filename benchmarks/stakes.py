@@ -89,6 +89,7 @@ def figures(name: str, months: list[Month]) -> Iterator[Figure]:
     shares = {
         key: sum(m.pinned[key] for m in months) / sum(m.hours[key[0]] for m in months)
         for key in {key for month in months for key in month.pinned}
+        if sum(m.hours[key[0]] for m in months) >= 24  # a caller's few hours make no share
     }
     (who, what), share = max(shares.items(), key=lambda each: each[1], default=(("", ""), 0))
     measured = f"{share:.0%} of hours ({who}'s {what})"

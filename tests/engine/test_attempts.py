@@ -350,6 +350,21 @@ def test_a_bed_that_is_built_can_be_slept_on(stage, name, use):
         ("lend Bo 50 tonight", "help Bo out", Effect("transfer", "money", "Bo", 50), True),
         ("lend Bo 50 tonight", "lend Bo 50", Effect("please", "", "Bo", 5), False),
         ("ring the bank by noon", "ring the bank about it", Effect("need", "fun", amount=1), True),
+        (
+            "paint the garden fence",
+            "measure the garden fence",
+            Effect("need", "fun", amount=1),
+            False,
+        ),
+        ("get the ring back from Zed", "buy the ring from Zed", Effect("make_item", "ring"), True),
+        (
+            "get the ring back from Zed",
+            "ask Zed to hold the ring",
+            Effect("send_message", "Hi", "Zed"),
+            False,
+        ),
+        ("sell the boat", "ask Zed to sell the boat", Effect("send_message", "Hi", "Zed"), False),
+        ("ring Zed by noon", "ring Zed", Effect("send_message", "Hi", "Zed"), True),
         ("ring the bank by noon", "ring the vet", Effect("need", "fun", amount=1), False),
     ],
 )

@@ -68,8 +68,7 @@ def resolve(ctx: EngineContext, agent: Agent, ask: Ask, resolution: Resolution) 
     for effect in happened:
         _bring_about(ctx, agent, effect, scene)
     if succeeded:
-        paid = [each.to for each in happened if each.kind == "transfer" and each.amount > 0]
-        promises.note_attempt(ctx, agent, scene.what, paid)
+        promises.note_attempt(ctx, agent, scene.what, happened)
         for message in (each for each in happened if each.kind == "send_message"):
             judging.note_message(ctx, agent, message.to)
 

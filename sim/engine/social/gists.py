@@ -134,10 +134,11 @@ def _point(ctx: EngineContext, agent: Agent, line: Spoken, others: Sequence[str]
     act: str = "lie" if own and line.candour == "lie" and line.act != "promise" else line.act
     heart, claim = _heart(ctx, line), ctx.state.claims.get(line.claim)
     act = "tell" if _slips_in_a_lie(line) and not own else act
-    if act in ("lie", "deny") or _slips_in_a_lie(line):
+    if _slips_in_a_lie(line) and not (claim or is_negative(line.words)):
         # Where nothing is denied, the untruth is in whichever sentence says most.
-        whole = _slips_in_a_lie(line) and not is_negative(line.words)
-        heart = untruth_in(line.words, claim.text if claim else line.words * whole)
+        heart = max(sentences(line.words), key=lambda part: len(terms(part)))
+    elif act in ("lie", "deny") or _slips_in_a_lie(line):
+        heart = untruth_in(line.words, claim.text if claim else "")
     words = shorten(heart, _LONGEST_QUOTE)
     if act in ("lie", "deny") and not claim and len(line.words) <= _LONGEST_QUOTE:
         words = line.words  # with no claim to go by, any part of it may be the untruth

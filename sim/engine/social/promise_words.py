@@ -1,5 +1,7 @@
 """What the words of a promise or a request ask for, and of whom."""
 
+from collections.abc import Set
+
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Meeting
 from agentlife.sim.text.intentions import found, meal_ends, replaced
@@ -7,6 +9,8 @@ from agentlife.sim.text.sentences import bare
 from agentlife.sim.text.words import mentions, names_person, stem, terms, tokens
 from agentlife.sim.world.records import PromiseKind
 from agentlife.sim.world.state import Agent, ScheduledOccasion
+
+_GAINS = ("make_item", "take_item", "find_hidden", "give_item")
 
 
 def as_deed(text: str) -> str:
@@ -88,12 +92,19 @@ def matter_of(ctx: EngineContext, text: str) -> frozenset[str]:
     return terms(replaced("promise.deadline", text))
 
 
-def is_same_deed(ctx: EngineContext, promised: str, done: str) -> bool:
-    """Most of the words must match. To ring the bank about a loan is not to ring a friend."""
+def is_same_deed(ctx: EngineContext, promised: str, done: str, effects: Set[str]) -> bool:
+    """The verb and most other words must match, and the kinds of effect must bear them out."""
     wanted, given = matter_of(ctx, promised), terms(done)
     in_order = [term for term in map(stem, tokens(promised)) if term in wanted]
-    same_object = given.issuperset(in_order[1:2])
-    return same_object and 3 * len(wanted & given) >= 2 * len(wanted) > 0
+    fetches = found("goal.gets", promised)
+    if fetches and effects.isdisjoint(_GAINS):
+        return False
+    spoken = found("goal.contacts", promised) or found("promise.speaks", promised)
+    if effects == {"send_message"} and not spoken:
+        return False
+    # There are many verbs for getting a thing back, and the thing itself is the proof.
+    same_deed = given.issuperset(in_order[bool(fetches) : 2])
+    return same_deed and 3 * len(wanted & given) >= 2 * len(wanted) > 0
 
 
 def is_a_handover(text: str) -> bool:

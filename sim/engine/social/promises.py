@@ -1,12 +1,13 @@
 """Promises: making them, and telling from the state whether they were kept."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals
+from agentlife.sim.engine.questions.answers import Effect
 from agentlife.sim.engine.social import occasions
 from agentlife.sim.engine.social.promise_outcomes import (
     bare_words,
@@ -171,11 +172,13 @@ def note_meal(ctx: EngineContext, cook: Agent, diners: Collection[str]) -> None:
             end(ctx, promise, "kept")
 
 
-def note_attempt(ctx: EngineContext, agent: Agent, what: str, paid: Collection[str]) -> None:
-    """An attempt that works keeps a promise in much the same words, or one to pay those `paid`."""
+def note_attempt(ctx: EngineContext, agent: Agent, what: str, effects: Sequence[Effect]) -> None:
+    """An attempt that works keeps a promise in much the same words, or one to pay whom it pays."""
+    paid = [each.to for each in effects if each.kind == "transfer" and each.amount > 0]
+    kinds = {each.kind for each in effects}
     for promise in bare_words(ctx, agent.name):
         pays = found("promise.pays", promise.text)
-        if promise.to in paid if pays else is_same_deed(ctx, promise.text, what):
+        if promise.to in paid if pays else is_same_deed(ctx, promise.text, what, kinds):
             end(ctx, promise, "kept")
     note_try(ctx, agent, what)
 
