@@ -1,5 +1,6 @@
 """An agent's round: see an activity through, then take the next step or ask for one."""
 
+from agentlife.sim.engine.actions import foresight
 from agentlife.sim.engine.actions.finish import drop_steps, fail, finish
 from agentlife.sim.engine.actions.offers import has_the_means
 from agentlife.sim.engine.actions.options import match, obstacle_to, still_wanted
@@ -123,6 +124,7 @@ def take_next_step(ctx: EngineContext, agent: Agent) -> None:
             origin = agent.place
             anywhere = "freeform" in option.tags and step.place in ctx.state.places
             place = step.place if anywhere else option.place
+            step = foresight.redirect(ctx, agent, option.target, place)
             set_out(ctx, agent, step, option.target, place, planned=True)
             escorts.take_along(ctx, agent, origin)
             return

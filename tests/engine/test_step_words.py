@@ -81,6 +81,14 @@ def test_words_for_the_walk_are_not_shown_on_arrival(stage, doing, kept):
     assert (seen[0] == doing, seen[1]) == (kept, LATER.thought)
 
 
+@pytest.mark.parametrize(("weather", "kept"), [("cloudy", True), ("raining", False)])
+def test_words_for_one_place_are_not_shown_when_rain_moves_the_step(stage, weather, kept):
+    play = stage(COTTAGE.replace("format = 1", 'format = 1\nuses = ["weather"]'))
+    play.god(f"set world weather {weather}", "move Ann to garden")
+    outside = Step("rest", place="garden", doing="sitting by the seedlings", thought="Ah.")
+    assert (shown(play, outside, minutes=10) == (outside.doing, "Ah.")) == kept
+
+
 def test_words_do_not_follow_on_from_a_step_that_was_passed_over(stage):
     play = stage()
     assert not shown(play, Step("watch_tv", minutes=20), Step("take", "brass key"), LATER)[1]

@@ -121,6 +121,7 @@ def test_a_private_appointment_is_passed_on_only_by_words_that_speak_of_it(words
     ("kind", "said", "calls"),
     [
         ("sibling", "Mum, we can't afford it.", 2),
+        ("friend", "I am sorry, Mother. I took your watch.", 2),
         ("parent", "Mum, we can't afford it.", 1),
         ("sibling", "Mum, bless her, could not afford it.", 1),
     ],

@@ -1,10 +1,13 @@
 """Whether the words and the thought that a model wrote for a step still fit when it begins."""
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.actions.finish import label_of
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.intentions import found, replaced
 from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world import attributes
+from agentlife.sim.world import events as e
 from agentlife.sim.world.records import Step
 from agentlife.sim.world.state import Agent
 
@@ -24,6 +27,16 @@ def lasting_words(ctx: EngineContext, agent: Agent, step: Step) -> tuple[str, st
     # Money, stock and the clock move on with no news of it.
     dated = step.written < ctx.after(-_FRESH_MINUTES) and found("state.figure", step.thought)
     return doing, "" if dated else step.thought
+
+
+def redirect(ctx: EngineContext, agent: Agent, target: str, place: str) -> Step:
+    """The next step, which loses a model's words if it has to be done in another place."""
+    step = agent.steps[0]
+    elsewhere = step.written and step.place and not ctx.space.within(place, step.place)
+    if elsewhere and target not in ctx.state.agents:
+        step = replace(step, doing="", thought="")
+        ctx.emit(e.StepsSet((step,), len(agent.steps) - 1, agent.steps_until, agent=agent.name))
+    return step
 
 
 def _presumes(ctx: EngineContext, doing: str) -> bool:
