@@ -14,6 +14,13 @@ from agentlife.sim.world.records import Step
 from tests.support.stage import COTTAGE, Play
 from tests.support.talks import says
 
+TEA = Meeting("tea", "garden", 300, 600, private=True)
+
+
+def agree_on_tea(scene):
+    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=TEA))
+    scene.run(35)
+
 
 def test_a_favour_that_is_asked_along_with_an_invitation_is_what_a_yes_promises(scene):
     meeting = Meeting("party", "garden", 3000, 3300)
@@ -39,9 +46,7 @@ def test_an_appointment_that_is_asked_for_binds_only_after_a_yes(scene, answer, 
 
 
 def test_a_private_appointment_binds_both_and_whoever_stays_away_has_broken_it(scene):
-    meeting = Meeting("tea", "garden", 300, 600, private=True)
-    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
-    scene.run(35)
+    agree_on_tea(scene)
     scene.tell("Ann", Step("attend", "tea", minutes=30))
     scene.run(70)
     ended = {e.agent: e.promise.status for e in scene.find("promise_changed") if e.promise}
@@ -49,9 +54,7 @@ def test_a_private_appointment_binds_both_and_whoever_stays_away_has_broken_it(s
 
 
 def test_two_who_keep_a_private_appointment_talk(scene):
-    meeting = Meeting("tea", "garden", 300, 600, private=True)
-    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
-    scene.run(35)
+    agree_on_tea(scene)
     for name in ("Ann", "Bo"):
         scene.tell(name, Step("attend", "tea", minutes=50))
         scene.lines(name, Line("About that matter."))
@@ -60,9 +63,7 @@ def test_two_who_keep_a_private_appointment_talk(scene):
 
 
 def test_the_first_to_come_waits_and_the_talk_begins_when_the_other_does(scene):
-    meeting = Meeting("tea", "garden", 300, 600, private=True)
-    scene.talk(says("Bo", "Tea?"), says("Ann", "Yes, at ten.", act="agree", meeting=meeting))
-    scene.run(35)
+    agree_on_tea(scene)
     scene.tell("Ann", Step("attend", "tea", minutes=50))
     scene.run(8)
     scene.tell("Bo", Step("attend", "tea", minutes=50))
@@ -71,7 +72,7 @@ def test_the_first_to_come_waits_and_the_talk_begins_when_the_other_does(scene):
     scene.run(40)
     first, second = scene.find("action_started", action="attend")[:2]
     assert (first.doing, second.doing) == ("waiting for Bo", "at the tea")
-    begun = scene.find("said", place="garden")[0].tick - max(second.tick, meeting.start)
+    begun = scene.find("said", place="garden")[0].tick - max(second.tick, TEA.start)
     assert scene.state.clock.minutes(begun) <= 3
 
 

@@ -14,7 +14,7 @@ from agentlife.sim.text.lexicon import familiar
 from agentlife.sim.text.statements import agreement, bearing, subject_terms, untruth_in
 from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
-from agentlife.sim.world.records import CERTAIN, Memory
+from agentlife.sim.world.records import CERTAIN, Memory, Spoken
 from agentlife.sim.world.state import Agent, Conversation, State
 from agentlife.worldmaps.model import Claim
 from agentlife.worldmaps.text import clean
@@ -54,7 +54,7 @@ def distinct(
     ]
 
 
-def owns_up(line: Line) -> bool:
+def owns_up(line: Line | Spoken) -> bool:
     """A line has one act, so a confession that ends in a plea shows only in its candour."""
     return "confess" in (line.act, line.candour)
 

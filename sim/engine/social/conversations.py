@@ -195,10 +195,8 @@ def speak(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line, ques
     topics = (told.claim.topic.partition(":") for told in tells)
     item = speech_acts.item_handed_over(ctx, agent, talk, line)
     joined = line.meeting and news.take_up(ctx, agent, to, line.meeting)
-    other, earlier = (
-        speech_acts.addressee(agent, talk, line),
-        speech_acts.answered(agent, talk, line),
-    )
+    other = speech_acts.addressee(agent, talk, line)
+    earlier = speech_acts.answered(agent, talk, line)
     asked_along = (other,) if line.meeting and line.meeting.private and not line.intent else to
     meeting = None if joined else news.planned(ctx, agent, asked_along, line.meeting)
     spoken = Spoken(

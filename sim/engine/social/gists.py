@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.claims.tellings import owns_up
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import reported, shorten
 from agentlife.sim.text.intentions import found
@@ -52,7 +53,7 @@ def outcome(lines: Sequence[Spoken]) -> Outcome | None:
 
 
 def is_weighty(lines: Sequence[Spoken]) -> bool:
-    grave = (line.act in ("confess", "accuse") or line.candour == "confess" for line in lines)
+    grave = (owns_up(line) or line.act == "accuse" for line in lines)
     return bool(outcome(lines)) or any(grave)
 
 

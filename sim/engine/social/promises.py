@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from agentlife.sim.engine.claims import tellings
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import meals
 from agentlife.sim.engine.questions.answers import Effect
@@ -211,7 +212,7 @@ def note_line(ctx: EngineContext, said: e.Said, earlier: Spoken | None) -> None:
         wanted = matter_of(ctx, replaced("promise.speaks", promise.text, " "))
         shared = len(wanted & terms(said.line.words))
         later = promise.made < ctx.after(-_SAME_TALK_MINUTES)
-        owns_up = "confess" in (said.line.act, said.line.candour)
+        owns_up = tellings.owns_up(said.line)
         told = 2 * shared >= len(wanted) or (owns_up and found("wish.confess", promise.text))
         if named and speaks and promise.made < ctx.tick and told:
             # Nothing shows whether its condition was met, so it is no credit to its maker.

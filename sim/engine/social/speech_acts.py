@@ -150,7 +150,7 @@ def _have_it_out(ctx: EngineContext, agent: Agent, said: e.Said, claim: Claim) -
         if beliefs.believes(accused, claim.id) and key not in accused.feelings:
             text = ctx.words.say("belief.feels.found_out", other=agent.name)
             feel(ctx, accused, key, text, -max(10, claim.hurt // 2), 48, agent.name)
-    elif "confess" in (act, said.line.candour) and claim.id in said.line.origins:
+    elif tellings.owns_up(said.line) and claim.id in said.line.origins:
         feel(ctx, agent, "confessed", ctx.words.say("belief.feels.confessed"), 12, 24)
         for name in said.to:
             beliefs.note(ctx, ctx.state.agents[name], claim.id, faced=True)
