@@ -252,8 +252,10 @@ def _minds(journal: Journal, replies: list[CountedAnswer], calls: list[CountedCa
     if not minds:
         return configured or BUILTIN
     models = sorted({call.model for call in calls if call.kind not in ("interview", "text")})
+    model = ", ".join(models) or configured or "a language model"
     names = {
-        "llm": ", ".join(models) or configured or "a language model",
+        "llm": model,
+        "picked": f"{BUILTIN} with picks by {model}",
         "builtin": BUILTIN,
         "fallback": f"{BUILTIN} as a fallback",
     }

@@ -40,6 +40,7 @@ def minds_in(setup: Mapping[str, Any], model: str) -> str:
 BUILTIN = register(MindInfo("builtin", "the built-in mind", quick=True))
 FALLBACK = register(MindInfo("fallback", "fallback: the built-in mind", quick=True))
 LLM = register(MindInfo("llm", "the language model", fluent=True))
+PICKED = register(MindInfo("picked", "the built-in mind's words, picked by the model"))
 HUMAN = register(MindInfo("human", "a player", fluent=True, player=True))
 
 RESERVED = (*_minds, "built-in", "tool")  # a user's mind must not pass for one of these

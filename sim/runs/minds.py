@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from agentlife.sim.engine.questions.answers import Answer
     from agentlife.sim.engine.questions.types import Direct, Question
     from agentlife.sim.memory.protocol import Memories
+    from agentlife.sim.minds.builtin.mind import BuiltinMind
     from agentlife.sim.minds.llm.gateway import Gateway
 
 
 def minds_for(
     gateway: Gateway | None,
-    builtin: Mind,
+    builtin: BuiltinMind,
     player: Mind | None = None,
     outside: Callable[[str], Mind | None] = lambda name: None,
 ) -> Minds:

@@ -17,6 +17,8 @@ from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.gateway.calls import CallFailed
 from agentlife.sim.minds.llm.gateway.meter import cap_of
 from agentlife.sim.minds.llm.mind import LlmMind
+from agentlife.sim.minds.llm.prompt import Prompt
+from agentlife.sim.minds.llm.questions.picks import menu_of
 from agentlife.sim.minds.llm.settings import CALL_KINDS, Endpoint, ModelSettings
 from agentlife.sim.minds.protocol import Halted
 from agentlife.sim.runner.simulation import Minds, Simulation
@@ -35,26 +37,35 @@ class Verdict(NamedTuple):
 
 
 class _Recorder:
-    def __init__(self) -> None:
-        self._mind = BuiltinMind()
+    def __init__(self, picks: bool) -> None:
+        self._mind, self._picks = BuiltinMind(), picks
         self.info = self._mind.info
         self.first: dict[str, Asked] = {}
 
     def answer(self, question: Question | Direct, memories: Memories) -> Answer:
-        self.first.setdefault(question.kind.name, (question, memories))
+        if not self._picks or self._is_a_close_call(question, memories):
+            self.first.setdefault(question.kind.name, (question, memories))
         return self._mind.answer(question, memories)
 
+    @property
+    def has_enough(self) -> bool:
+        return bool(self.first) if self._picks else "plan" in self.first and len(self.first) > 1
 
-def first_questions(world: World) -> list[Asked]:
-    """A day plan, which has the longest prompt, and one other."""
-    recorder = _Recorder()
+    def _is_a_close_call(self, question: Question | Direct, memories: Memories) -> bool:
+        if isinstance(question, Direct):
+            return False
+        answers = self._mind.alternatives(question, memories)
+        return len(menu_of(question, answers, Prompt(question.brief.language)).offers) > 1
+
+
+def first_questions(world: World, picks: bool = False) -> list[Asked]:
+    """A day plan, which has the longest prompt, and one other; or for `picks`, a close call."""
+    recorder = _Recorder(picks)
     with TemporaryDirectory() as folder, Journal.create(folder) as journal:
         streams = Streams(open_embeddings(LEXICAL))
         with closing(Simulation(journal, streams, Minds(recorder), world=world)) as simulation:
             state, first = simulation.state, recorder.first
-            while ("plan" not in first or len(first) < 2) and state.tick < state.clock.ticks(
-                _HOURS * 60
-            ):
+            while not recorder.has_enough and state.tick < state.clock.ticks(_HOURS * 60):
                 simulation.step()
     return [first[kind] for kind in sorted(first, key=lambda kind: kind != "plan")[:2]]
 

@@ -17,7 +17,7 @@ from agentlife.sim.runs.lock import ReadOnly, RunLock
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.own_minds import OwnMinds, configured_minds, given_minds, resumed_minds
 from agentlife.sim.runs.run import NewRun, Run, RunSetup
-from agentlife.sim.runs.settings import Settings, changed_model, load_settings
+from agentlife.sim.runs.settings import Settings, changed_model, load_settings, sized
 from agentlife.sim.runs.target import check_fixed, existing_run
 from agentlife.sim.runs.worldmap import load_target
 from agentlife.worldmaps.errors import InputError
@@ -72,6 +72,7 @@ def open_run(
             settings = _resumed(settings, setup, options)
         if options.model.get("api_base") and not settings.model.label:
             raise InputError("--api-base needs a model to ask for there: add --model NAME.")
+        settings = replace(settings, model=sized(settings.model))
         if isinstance(minds, OwnMinds):
             own = minds
         elif (given := (options.minds or None) if minds is None else minds) is not None:

@@ -38,7 +38,7 @@ from agentlife.sim.runs.lock import RunLock
 from agentlife.sim.runs.minds import UsualMind, minds_for
 from agentlife.sim.runs.names import quoted
 from agentlife.sim.runs.own_minds import OwnMinds, StoredMind
-from agentlife.sim.runs.settings import Settings, changed_model, load_settings
+from agentlife.sim.runs.settings import Settings, changed_model, load_settings, sized
 from agentlife.sim.story.cache import keep_up
 from agentlife.sim.world.state import State
 from agentlife.worldmaps.model import Record, World
@@ -227,7 +227,7 @@ class Run:
             [
                 *own,
                 f"This run uses {self.gateway.estimate(len(state.agents), state.language)}",
-                *self.gateway.retirements(),
+                *self.gateway.cautions(),
                 *(f"Nobody here is called {name}." for name in strangers if not self.model.name),
                 *([f"Its prompts are from {self.model.prompts}."] if self.model.wording else []),
             ]
@@ -272,6 +272,8 @@ class Run:
         """Prepare to try again after one of RECOVERABLE_ERRORS."""
         if isinstance(trouble, EmbedderUnavailable):
             self.embedder.retry()
+        elif (model := sized(self.model)) != self.model:  # its server has been started since
+            self.use_model(model)
         self.simulation.set_minds(self._minds())  # which puts the failed questions again
 
     def release_players(self) -> None:

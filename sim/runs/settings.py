@@ -90,6 +90,15 @@ def changed_model(
     return ModelSettings.read(model.revealed() | changes, where)
 
 
+def sized(model: ModelSettings) -> ModelSettings:
+    """`model`, with the roles that its servers' own figures call for."""
+    if not model.label:
+        return model
+    from agentlife.sim.minds.llm.gateway.sizes import with_roles_by_size
+
+    return with_roles_by_size(model)
+
+
 def _bare_speed(typed: str) -> str:
     return normalize(typed).rstrip("x×").removesuffix(".0")
 

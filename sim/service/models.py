@@ -6,6 +6,7 @@ from typing import Any
 from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.gateway.meter import forecast
 from agentlife.sim.minds.llm.gateway.prices import is_free, listed_models
+from agentlife.sim.minds.llm.gateway.sizes import role_notice
 from agentlife.sim.minds.llm.gateway.suggestions import (
     HOSTED_PROVIDERS,
     end_of,
@@ -23,6 +24,7 @@ from agentlife.sim.protocol.models import (
     UseModel,
 )
 from agentlife.sim.protocol.settings import UpdateSettings
+from agentlife.sim.runs.settings import sized
 from agentlife.sim.service.context import Context
 from agentlife.sim.service.settings import update_settings
 
@@ -57,7 +59,7 @@ def list_models(context: Context, request: ListModels) -> Models:
 def try_model(context: Context, request: TryModel) -> ModelCheck:
     choice = request.choice
     update = _update(context.run.model, choice)
-    model = context.run.revised_model(update.model, update.keys)
+    model = sized(context.run.revised_model(update.model, update.keys))
     table, _, name = choice.scope.partition(":")
     kind = next((kind for kind in CALL_KINDS if (table, name) == ("kinds", kind)), None)
     endpoint = model.endpoint(kind or "text", name) if table else model.endpoint("")
@@ -68,7 +70,7 @@ def try_model(context: Context, request: TryModel) -> ModelCheck:
         return ModelCheck(False, f"{probe.detail} {probe.remedy}")
     day = forecast(model, model.served(len(context.state.agents)), context.state.language)
     parts = (probe.detail, "" if table else f"A simulated day: about {day}.", retirement(endpoint))
-    return ModelCheck(True, " ".join(filter(None, parts)))
+    return ModelCheck(True, " ".join(filter(None, (*parts, role_notice(endpoint)))))
 
 
 def use_model(context: Context, request: UseModel) -> str:

@@ -2,6 +2,7 @@
 
 from agentlife.sim.protocol.settings import RaiseBudget, UpdateSettings
 from agentlife.sim.runs.config import save_table
+from agentlife.sim.runs.settings import sized
 from agentlife.sim.service.context import Context
 from agentlife.worldmaps.errors import InputError
 
@@ -20,10 +21,11 @@ def update_settings(context: Context, request: UpdateSettings) -> str:
     if request.save:
         keys, values = set(request.model), model.revealed()
         if keys & {"name", "api_base"}:
-            # The old model's server, key and price must not stay behind in the file.
-            keys |= {"name", "api_base", "api_key", "price"}
+            # The old model's server, key, price and role must not stay behind in the file.
+            keys |= {"name", "api_base", "api_key", "price", "role"}
         save_table("model", {k: values.get(k) for k in sorted(keys - {"keys"})})
     if model == run.model and not request.model:
         return ""
+    model = sized(model)
     context.use_model(lambda: model)
     return run.introduction()

@@ -125,12 +125,17 @@ def reply_to(system, user):
     writers = {
         "say": _line, "insights": _insights, "chance": _resolution, "told": _resolution,
         "answer": _testimony, "option": _way_out, "incident": _invention,
-        "steps": _decision, "plan": _decision, "species": _persona,
+        "steps": _decision, "plan": _decision, "species": _persona, "choice": _pick,
     }  # fmt: skip
     writer = next((writer for key, writer in writers.items() if key in prompt.keys), _small_jobs)
     written = _riders(prompt) | writer(prompt)
     outermost = re.findall(r'"(\w+)":', re.sub(r"\[\{.*?\}\]", "", prompt.form))
     return {key: written[key] for key in outermost}
+
+
+def _pick(prompt):
+    offers = [line[2:] for line in prompt.section("offers") if line.startswith("- ")]
+    return {"choice": prompt.dice.choice(offers)}
 
 
 def _riders(prompt):

@@ -132,17 +132,19 @@ def _models(settings: ModelSettings, world: World | None) -> Iterator[Diagnosis]
     from agentlife.sim.minds.llm.gateway import Gateway
     from agentlife.sim.runs.model_check import check_model, first_questions
     from agentlife.sim.runs.open import DEFAULT_WORLD
+    from agentlife.sim.runs.settings import sized
     from agentlife.sim.runs.worldmap import load_target
 
     world = world if world and world.characters else load_target(DEFAULT_WORLD)[0]
-    questions, gateway = first_questions(world), Gateway(settings)
+    settings = sized(settings)
+    gateway = Gateway(settings)
     for endpoint in {(each.name, each.api_base): each for each in settings.endpoints()}.values():
-        verdict = check_model(settings, endpoint, questions)
+        verdict = check_model(settings, endpoint, first_questions(world, endpoint.role == "pick"))
         passed: Literal["pass", "note"] = "note" if verdict.flawed else "pass"
         yield Diagnosis(
             "model", passed if verdict.usable else "FAIL", verdict.detail, verdict.remedy
         )
-    for warning in gateway.retirements():
+    for warning in gateway.cautions():
         yield Diagnosis("model", "note", warning)
     yield Diagnosis("cost", "pass", f"For one character, {gateway.estimate(1, world.language)}")
 

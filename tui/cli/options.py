@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_MODEL_KEYS = ("name", "api_base", "budget", "depth", "concurrency", "serves", "temperature")
+_MODEL_KEYS = (
+    "name", "api_base", "budget", "depth", "concurrency", "serves", "role", "temperature",
+)  # fmt: skip
 
 
 def complete_run(context: click.Context, parameter: object, typed: str) -> list[CompletionItem]:
@@ -52,6 +54,12 @@ _RUN_FLAGS = (
         "serves",
         metavar="everyone|followed|story",
         help="Whom the model thinks for.",
+    ),
+    click.option(
+        "--model-role",
+        "role",
+        metavar="auto|write|pick",
+        help="Whether the model writes, or only picks a move.",
     ),
     click.option("--temperature", type=float, metavar="0-2", help="The model's temperature."),
     click.option("--model-seed", type=int, metavar="N", help="The model's own seed."),

@@ -25,7 +25,7 @@ _SOURCES = {
     "god": "from a god command",
     "said": "from a conversation",
 }
-_MIND_HUES = {"llm": "teal", "human": "orange", "fallback": "yellow"}
+_MIND_HUES = {"llm": "teal", "picked": "teal", "human": "orange", "fallback": "yellow"}
 _TONES = {"warm": ("warmly", "green"), "cold": ("coldly", "sky"), "angry": ("angrily", "red")}
 _CANDOURS = {
     "confide": ("in confidence", "purple"),

@@ -13,7 +13,7 @@ from agentlife.sim.world.space import whereabouts
 from agentlife.sim.world.state import State
 
 _UNTOLD = (ev.WorldCreated, ev.SetOut, ev.Waited, ev.Planned, ev.SourcesChanged)
-_MINDS = ("builtin", "llm", "fallback", "human")
+_MINDS = ("builtin", "llm", "picked", "fallback", "human")
 
 
 class Paragraph(NamedTuple):

@@ -167,6 +167,7 @@ def _open(job: Job, folder: Path, account: Callable[[Exchanges], Exchanges]) -> 
     variant = job.trial.variant
     # Keys come from this machine's own settings, and only those for the variant's servers.
     model = load_settings().model.resuming({**variant.model, "budget": job.budget})
+    model = model.with_roles(lambda _: "write")  # an experiment measures the model that it names
     changes = dict.fromkeys(ModelSettings.__struct_fields__) | model.revealed()
     fresh = not _has_begun(folder)
     if fresh:

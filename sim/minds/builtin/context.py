@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache
 from agentlife.sim.engine.questions.types import Brief, KnownPlace, Option, Trouble
 from agentlife.sim.engine.social.kinship import KIN
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.builtin.close_calls import CloseCall
 from agentlife.sim.minds.builtin.cues import PACKAGE
 from agentlife.sim.minds.builtin.similarity import Similarity
 from agentlife.sim.text.grammar import about, closed, definite, mid_sentence, shared, spoken_by
@@ -25,6 +26,7 @@ STRANGER = Tie()
 _LATELY, _IN_MIND_MINUTES = 120, 30
 _STING, _GRUDGE_FADING = 20, 3
 _CITING_DEPTHS = (8, 60, 400)
+_LONG_ODDS, _CLOSE_IN_LIKING = 0.15, 25
 
 _settled = lru_cache(maxsize=16384, typed=True)(draw)
 
@@ -66,7 +68,9 @@ class MindContext:
         self.similarity = likeness
         self.profile = brief.profile
         self.dice = generator(brief.seed, brief.tick, brief.name, purpose)
+        self.close_call = CloseCall()
         self.recalled: dict[str, Recalled] = {}
+        self.rsvps: dict[str, bool] = {}  # those that this answer gives aloud
         self.wording = load_messages(PACKAGE, brief.language)
         self._speech = load_messages(PACKAGE, brief.language, "speech")
         self._manners = load_messages(PACKAGE, brief.language, "manners")
@@ -156,6 +160,15 @@ class MindContext:
 
     def chance(self, probability: float) -> bool:
         return self.dice.random() < probability
+
+    def chooses(self, probability: float) -> bool:
+        """Like `chance`, for what the person decides and not merely how they put it."""
+        close = _LONG_ODDS < probability < 1 - _LONG_ODDS
+        return self.close_call.whether(self.chance(probability), close=close)
+
+    def is_moved(self, pull: float, leeway: float = _CLOSE_IN_LIKING) -> bool:
+        """Whether the pull is for it. Within `leeway` of nothing, it is a close call."""
+        return self.close_call.whether(pull >= 0, close=abs(pull) < leeway)
 
     def settled(self, *key: object) -> float:
         """A number from 0 to 1 that stays the same for this person and key, whenever asked."""

@@ -15,5 +15,5 @@ def decide(ctx: MindContext, question: Decide) -> Decision:
         Weighed(option.does, score, ", ".join(f"{why} {by:+}" for why, by in option.values.items()))
         for score, option in scored
     )
-    best = scored[0][1]
+    _, best = ctx.close_call.among(scored, len(scored))
     return Decision((Step(best.action),), thought=best.thought, weighed=weighed)

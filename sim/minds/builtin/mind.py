@@ -17,6 +17,7 @@ from agentlife.sim.minds.builtin import (
     tool_replies,
     voting,
 )
+from agentlife.sim.minds.builtin.close_calls import CloseCall
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import next_line, surveys, understanding
 from agentlife.sim.minds.builtin.persona import reader
@@ -47,12 +48,22 @@ class BuiltinMind:
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
         if isinstance(question, asked.Direct):
             return procedure_roles.direct(question)
+        return self._answer(question, memories, CloseCall())
+
+    def alternatives(self, question: asked.Question, memories: Memories) -> list[Answer]:
+        """Its own answer, and then one for each other way that its first close call could go."""
+        call = CloseCall()
+        own = self._answer(question, memories, call)
+        return [own, *(self._answer(question, memories, CloseCall(n)) for n in range(1, call.ways))]
+
+    def _answer(self, question: asked.Question, memories: Memories, call: CloseCall) -> Answer:
         likeness = self._likeness
         if likeness is None or likeness.embeddings is not memories.embeddings:
             likeness = self._likeness = Similarity(memories.embeddings)
         purpose = type(question).__name__.replace("ToolPrompt", "Advise")
         memories = AgedMemories(memories, question.brief.clock, question.brief.tick)
         ctx = MindContext(question.brief, memories, likeness, purpose)
+        ctx.close_call = call
         if isinstance(question, asked.Interview):
             return replace(surveys.respond(ctx, question), recalled=tuple(ctx.recalled.values()))
         if isinstance(question, asked.ReadPersona):
@@ -63,7 +74,7 @@ class BuiltinMind:
             return Invention()
         ctx.offered = getattr(question, "options", ())
         ctx.blocked = getattr(question, "blocked", ())
-        answer = _answer(ctx, question)
+        answer = _by_kind(ctx, question)
         extras: dict[str, Any] = {"recalled": tuple(ctx.recalled.values())}
         if replies := side_tasks.rsvps(ctx):
             extras["rsvps"] = replies
@@ -72,7 +83,7 @@ class BuiltinMind:
         return replace(answer, **extras)
 
 
-def _answer(ctx: MindContext, question: asked.Question) -> Answer:
+def _by_kind(ctx: MindContext, question: asked.Question) -> Answer:
     match question:
         case asked.PlanDay():
             return replace(day_plan.plan_day(ctx, question), ties=side_tasks.overnight(ctx))

@@ -21,5 +21,7 @@ def vote(ctx: MindContext, question: Choose) -> Decision:
     most = max(option.appeal for option in choices)
     best = [option for option in choices if option.appeal == most]
     chosen = last if len(best) == len(choices) else ctx.dice.choice(best)
+    others = [option for option in choices if option != chosen]
+    chosen = ctx.close_call.among([chosen, *others], len(question.options))
     weighed = tuple(Weighed(option.does, option.appeal, "", 0) for option in choices)
     return Decision((Step(chosen.action),), weighed=weighed)

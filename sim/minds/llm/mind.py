@@ -1,6 +1,7 @@
 """The mind that puts every question to a language model."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,14 +10,17 @@ from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, Reading, ToolPromptAnswer
 from agentlife.sim.memory.ageing import AgedMemories
 from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm import without_a_call
 from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.gateway import Gateway
+from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.questions import (
     attempts,
     incidents,
     interviews,
     personas,
+    picks,
     planning,
     procedures,
     reflection,
@@ -24,8 +28,7 @@ from agentlife.sim.minds.llm.questions import (
     talk,
     tool_replies,
 )
-from agentlife.sim.minds.protocol import Mind
-from agentlife.sim.minds.registry import FALLBACK, LLM
+from agentlife.sim.minds.registry import FALLBACK, LLM, PICKED, MindInfo
 
 _ANSWERERS: dict[type, Callable[[Any, CallSession], Answer]] = {
     asked.ReadPersona: personas.read_persona,
@@ -49,34 +52,57 @@ class LlmMind:
 
     info = LLM
 
-    def __init__(self, gateway: Gateway, fallback: Mind) -> None:
+    def __init__(self, gateway: Gateway, fallback: BuiltinMind) -> None:
         self._gateway = gateway
         self._fallback = fallback
 
     def answer(self, question: asked.Question | asked.Direct, memories: Memories) -> Answer:
-        kind, answerer = question.kind.name, _ANSWERERS[type(question)]
-        remembered = memories
+        settings = self._gateway.settings
+        agent = "" if isinstance(question, asked.Direct) else question.brief.name
+        picks_only = settings.endpoint(question.kind.name, agent).role == "pick"
         if isinstance(question, asked.Direct):
-            agent, tick = "", question.tick
-        else:
-            wording = self._gateway.settings.wording
-            if unasked := without_a_call.answer(question, memories, self._fallback, wording):
-                return unasked
-            agent, tick = question.brief.name, question.brief.tick
-            remembered = AgedMemories(memories, question.brief.clock, tick)
-        session = CallSession(
-            self._gateway, remembered, kind, agent, tick, self._gateway.settings.depth
-        )
-        try:
-            answer = replace(answerer(question, session), mind=LLM.id)
-        except GaveUp as reason:
-            stand_in = self._fallback.answer(question, memories)
-            answer = replace(stand_in, mind=FALLBACK.id, fallback_reason=str(reason))
-        if session.exchanges or answer.mind == FALLBACK.id:
-            self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
+            question = replace(question, may_add_state=False) if picks_only else question
+        elif picks_only and not isinstance(question, asked.Interview):
+            return self._picked(question, memories)
+        elif unasked := without_a_call.answer(question, memories, self._fallback, settings.wording):
+            return unasked
+        answer = self._ask(question, memories, partial(_ANSWERERS[type(question)], question), LLM)
         if isinstance(answer, Reading) and answer.mind == LLM.id:
             plain = self._fallback.answer(question, memories)
             answer = personas.completed(answer, plain, question)
         if isinstance(answer, ToolPromptAnswer):
             answer = replace(answer, reply=replace(answer.reply, mind=answer.mind))
+        return answer
+
+    def _picked(self, question: asked.Question, memories: Memories) -> Answer:
+        answers = self._fallback.alternatives(question, memories)
+        page = Prompt(question.brief.language, self._gateway.settings.wording)
+        menu = picks.menu_of(question, answers, page)
+        if len(menu.offers) == 1:
+            return answers[0]
+        return self._ask(question, memories, partial(picks.pick, question, menu), PICKED)
+
+    def _ask(
+        self,
+        question: asked.Question | asked.Direct,
+        memories: Memories,
+        answerer: Callable[[CallSession], Answer],
+        credit: MindInfo,
+    ) -> Answer:
+        remembered = memories
+        if isinstance(question, asked.Direct):
+            agent, tick = "", question.tick
+        else:
+            agent, tick = question.brief.name, question.brief.tick
+            remembered = AgedMemories(memories, question.brief.clock, tick)
+        session = CallSession(
+            self._gateway, remembered, question.kind.name, agent, tick, self._gateway.settings.depth
+        )
+        try:
+            answer = replace(answerer(session), mind=credit.id)
+        except GaveUp as reason:
+            stand_in = self._fallback.answer(question, memories)
+            answer = replace(stand_in, mind=FALLBACK.id, fallback_reason=str(reason))
+        if session.exchanges or answer.mind == FALLBACK.id:
+            self._gateway.tally(fell_back=answer.mind == FALLBACK.id)
         return replace(answer, exchanges=tuple(session.exchanges))

@@ -34,15 +34,20 @@ _FAMILIES = {"claude": "anthropic", "gemini": "gemini", "deepseek": "deepseek", 
 
 
 Price = Annotated[float, Meta(ge=0, le=100_000)]
+Role = Literal["auto", "write", "pick"]
 
 
 class Endpoint(Record):
-    """A model by its litellm name. `price` is dollars per million tokens, in and out."""
+    """A model by its litellm name. `price` is dollars per million tokens, in and out.
+
+    A `role` of `auto` writes, unless it is settled as `pick` by the size that the server gives.
+    """
 
     name: Annotated[str, Meta(max_length=200)] = ""
     api_base: str = ""
     api_key: str = ""
     price: tuple[Price, Price] | None = None
+    role: Role = "auto"
 
     def __post_init__(self) -> None:
         parts = urlsplit(self.api_base)
@@ -64,6 +69,11 @@ class Endpoint(Record):
             return f"ollama_chat/{model}" if provider == "ollama" else self.name
         family = (to for start, to in _FAMILIES.items() if self.name.startswith(start))
         return f"{'openai' if self.api_base else next(family, 'openai')}/{self.name}"
+
+    @property
+    def title(self) -> str:
+        """The name, as it must be shown so that no words are taken for the model's."""
+        return f"{self.name} (picks only)" if self.role == "pick" else self.name
 
     @property
     def is_builtin(self) -> bool:
@@ -107,11 +117,11 @@ class ModelSettings(Endpoint):
     def label(self) -> str:
         """Which model is in use and, unless it is for everyone, for whom. Empty if none is."""
         if self.name:
-            return self.name + _FOR_WHOM[self.serves]
+            return self.title + _FOR_WHOM[self.serves]
         users: dict[str, list[str]] = {}
         for user, each in (*self.characters.items(), *self.kinds.items()):
             if each.name and not each.is_builtin:
-                users.setdefault(each.name, []).append(user)
+                users.setdefault(self._complete(each).title, []).append(user)
         return "; ".join(f"{name} for {', '.join(each)}" for name, each in users.items())
 
     @property
@@ -159,12 +169,14 @@ class ModelSettings(Endpoint):
             Endpoint(name=name, api_base=api_base or self.api_base).provider,
         )
         same_server = same_provider and chosen.api_base in ("", self.api_base)
+        same_model = self.name in ("", chosen.name)
         return replace(
             self,
             name=chosen.name,
             api_base=self.api_base if same_server else chosen.api_base,
             api_key=self.api_key if same_server else "",
-            price=self.price if self.name in ("", chosen.name) else None,
+            price=self.price if same_model else None,
+            role=self.role if same_model else "auto",
         )
 
     def with_keys(self, environ: Mapping[str, str] = os.environ) -> ModelSettings:
@@ -172,6 +184,21 @@ class ModelSettings(Endpoint):
         wanted = {ANY_KEY, *(each.key_variable for each in self.endpoints())} if self.label else ()
         found = {name: environ[name] for name in wanted if environ.get(name)}
         return replace(self, keys=self.keys | found)
+
+    def with_roles(self, choose: Callable[[Endpoint], Role]) -> ModelSettings:
+        """These settings, with a role chosen for each model that has been given none."""
+
+        def role(entry: Endpoint) -> Role:
+            whole = self._complete(entry)
+            is_open = entry.name and whole.name and whole.role == "auto"
+            return choose(whole) if is_open else entry.role
+
+        return replace(
+            self,
+            role=role(self),
+            kinds={kind: replace(e, role=role(e)) for kind, e in self.kinds.items()},
+            characters={name: replace(e, role=role(e)) for name, e in self.characters.items()},
+        )
 
     def stored(self) -> dict[str, Any]:
         """What a run keeps: everything but the keys."""
@@ -217,7 +244,9 @@ class ModelSettings(Endpoint):
     def _complete(self, endpoint: Endpoint) -> Endpoint:
         """A model of the main one's provider shares its server and key, unless it names its own."""
         name = "" if endpoint.is_builtin else endpoint.name or self.name
-        own = Endpoint(name, endpoint.api_base, endpoint.api_key, endpoint.price)
+        inherits = endpoint.role == "auto" and self.name in ("", name)
+        role = self.role if inherits else endpoint.role
+        own = Endpoint(name, endpoint.api_base, endpoint.api_key, endpoint.price, role)
         shares = own.provider == self.provider or (self.api_base and not self.name)
         if own.api_base or not shares:
             return own

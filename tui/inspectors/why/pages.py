@@ -1,7 +1,7 @@
 """The pages that explain a decision."""
 
 from agentlife.sim.engine.questions.types import QUESTION_KINDS
-from agentlife.sim.minds.registry import mind_info
+from agentlife.sim.minds.registry import PICKED, mind_info
 from agentlife.sim.protocol.why import Explanation, Reasons
 from agentlife.tui.drawing import moods, terms
 from agentlife.tui.drawing.cell_grid import span_width
@@ -135,7 +135,7 @@ def _attributes(page: TextPage, why: Explanation) -> None:
 def _options(page: TextPage, reasons: Reasons) -> None:
     if not reasons.weighed:
         return
-    if mind_info(reasons.mind).fluent:  # they choose, and give no scores
+    if mind_info(reasons.mind).fluent or reasons.mind == PICKED.id:  # they give no scores
         page.heading("Options weighed")
         for option in reasons.weighed:
             if option.score:

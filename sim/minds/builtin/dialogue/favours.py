@@ -17,7 +17,7 @@ def requested(scene: TalkContext, last: Spoken) -> Turn:
     goodwill += 40 * bool(ctx.brief.duty)
     if item and not _can_spare(scene, item):
         return Turn(scene.say("favour.mine", thing=ctx.the(item)), "declined", act="refuse")
-    if goodwill < (25 if item else 15):
+    if not ctx.is_moved(goodwill - (25 if item else 15)):
         return Turn(scene.say("favour.no"), "declined", act="refuse")
     if item:
         return Turn(scene.say("favour.here", thing=ctx.the(item)), "gift", "warm", act="agree")

@@ -59,7 +59,7 @@ def _reluctance(scene: TalkContext) -> str:
         "stranger": (0.1 - 0.15 * ctx.profile.curious) * (not scene.tie.familiarity),
         "mood": max(0.01, -brief.mood / 150 * (1 - ctx.profile.sociable)),
     }
-    if ctx.chance(eager - sum(drags.values())):
+    if ctx.chooses(eager - sum(drags.values())):
         return ""
     return scene.say(f"decline.{max(drags, key=lambda name: drags[name])}")
 
@@ -89,7 +89,7 @@ def _grievance(scene: TalkContext) -> Turn | None:
                 thought=scene.say("why.peace"),
                 liking=8,
             )
-        if ctx.chance(0.3 - 0.25 * kind):
+        if ctx.chooses(0.3 - 0.25 * kind):
             thought = closed(scene.tie.view) or scene.say("why.stung")
             return Turn(scene.say("quarrel.grudge"), "accuse", "angry", thought=thought, liking=-3)
     need = min(map(ctx.brief.need_for, ("meal", "rest")), key=lambda need: ctx.brief.needs[need])

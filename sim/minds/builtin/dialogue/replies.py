@@ -145,7 +145,7 @@ def _is_willing(scene: TalkContext, asked: str) -> bool:
     if any(g.kind in ("persuade", "keep") and bearing(g.text, asked) for g in ctx.goals):
         return False
     goodwill = scene.fondness + scene.tie.trust / 2 + 15 * ctx.profile.kind
-    return goodwill + 70 * ctx.dice.random() >= 75
+    return ctx.is_moved(goodwill + 70 * ctx.dice.random() - 75)
 
 
 def _confided_in(scene: TalkContext, claim: KnownClaim) -> Turn:
@@ -199,7 +199,7 @@ def _invited(scene: TalkContext, name: str) -> Turn | None:
     if occasion is None or occasion.host == ctx.name:
         return None
     ctx.think_back(name, 2)
-    accepts, reason = invitations.accepts(ctx, occasion), invitations.reason(ctx, occasion)
+    accepts, reason = invitations.answer_aloud(ctx, occasion), invitations.reason(ctx, occasion)
     if reason == "host" and (occasion.host == scene.other or not ctx.fondness(occasion.host)):
         reason = "you" if occasion.host == scene.other and accepts else "company"
     words = scene.say(f"rsvp.{'yes' if accepts else 'no'}.{reason}", host=occasion.host)
@@ -278,7 +278,7 @@ def _provoked(scene: TalkContext) -> Turn:
         return Turn(
             scene.say("quarrel.storm_off"), "snub", "cold", liking=-6, note=note, leave=True
         )
-    if ctx.chance(0.3 + 0.35 * ctx.profile.kind + scene.fondness / 150):
+    if ctx.chooses(0.3 + 0.35 * ctx.profile.kind + scene.fondness / 150):
         return Turn(
             scene.say("quarrel.apologise"), "apology", "warm", thought=scene.say("why.peace")
         )

@@ -1,5 +1,7 @@
 """Keeping, confiding, leaking, denying and confessing secrets, by trust, guilt and character."""
 
+from math import inf
+
 from agentlife.sim.engine.questions.types import KnownClaim
 from agentlife.sim.minds.builtin.context import MindContext
 from agentlife.sim.minds.builtin.dialogue import views
@@ -47,12 +49,16 @@ def must_confess(ctx: MindContext, claim: KnownClaim, name: str) -> bool:
 
 def should_know(ctx: MindContext, claim: KnownClaim, name: str) -> bool:
     """Whether loyalty to the one who was wronged outweighs loyalty to the one who did it."""
+    return _pull_to_report(ctx, claim, name) > 0
+
+
+def _pull_to_report(ctx: MindContext, claim: KnownClaim, name: str) -> float:
     if name not in claim.wrongs or claim.belief.strength < 40:
-        return False
+        return -inf
     sworn = any(p.subject == claim.id and p.status == "open" for p in ctx.brief.promises)
     pull = claim.hurt / 2 + ctx.fondness(name) - ctx.fondness(claim.blames)
     pull += 25 * (ctx.profile.honest - ctx.profile.discreet) - 30 * sworn
-    return pull > 60 * ctx.settled("report", claim.id, ctx.days_ago(0))
+    return pull - 60 * ctx.settled("report", claim.id, ctx.days_ago(0))
 
 
 def pressed(scene: TalkContext, claim: KnownClaim, accused: bool = False) -> Turn:
@@ -67,9 +73,11 @@ def pressed(scene: TalkContext, claim: KnownClaim, accused: bool = False) -> Tur
             return _passed_on(scene, claim)
     else:
         private = scene.alone or accused or scene.other in claim.wrongs
-        if private and _readiness(ctx, claim, scene.other) + 40 * accused >= _CONFESSES_FROM:
+        ready = _readiness(ctx, claim, scene.other) + 40 * accused
+        if private and ctx.is_moved(ready - _CONFESSES_FROM):
             return confession(scene, claim, "secret.admit" if accused else "secret.confess")
-        if accused or scene.trust + 40 * ctx.profile.honest < _LIES_UNDER + claim.hurt / 2:
+        scruples = scene.trust + 40 * ctx.profile.honest - claim.hurt / 2
+        if accused or not ctx.is_moved(scruples - _LIES_UNDER):
             return _lie(scene, claim, scene.say("secret.lying", truth=truth), accused)
     thought = scene.say("secret.keeping", truth=truth)
     words = scene.say("secret.withhold")
@@ -106,7 +114,7 @@ def _readiness(ctx: MindContext, claim: KnownClaim, name: str) -> float:
 def _would_pass_on(scene: TalkContext, claim: KnownClaim, nerve: float) -> bool:
     ctx = scene.ctx
     if scene.other in claim.wrongs:
-        return should_know(ctx, claim, scene.other)
+        return ctx.is_moved(_pull_to_report(ctx, claim, scene.other))
     owner = claim.blames or claim.belief.teller
     loose = ctx.profile.discreet < 0 and scene.trust >= 35 and nerve > 0.75
     return loose and scene.alone and ctx.fondness(owner) < scene.fondness + 15

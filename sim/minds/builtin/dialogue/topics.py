@@ -22,6 +22,7 @@ from agentlife.sim.text.grammar import mid_sentence, shorten
 from agentlife.sim.world.records import Memory
 
 _UNASKED = ("beat", "play", "meet", "peace", "befriend", "court")  # goals that no yes would meet
+_CLOSE = 0.5
 
 
 def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
@@ -38,9 +39,10 @@ def next_topic(scene: TalkContext, may_ask: bool) -> Turn | None:
         topics += [*_errands(scene, goal_kinds.aims(scene.ctx)), *_small_talk(scene)]
         topics += moods.topics(scene)
         topics += proposals.topics(scene)
-    worth, make = max(topics, key=lambda topic: topic[0], default=(0.0, Turn))
     bar = 0.2 + 0.075 * len(scene.lines) - 0.1 * scene.ctx.profile.sociable
-    return make() if topics and worth >= bar else None
+    ranked = sorted((topic for topic in topics if topic[0] >= bar), key=lambda topic: -topic[0])
+    close = [make for worth, make in ranked if worth > ranked[0][0] - _CLOSE]
+    return scene.ctx.close_call.among(close)() if close else None
 
 
 def _purpose(scene: TalkContext) -> Turn | None:

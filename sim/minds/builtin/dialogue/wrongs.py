@@ -68,7 +68,7 @@ def accused(scene: TalkContext, claim: KnownClaim) -> Turn:
         return Turn(scene.say("quarrel.storm_off"), "snub", "cold", leave=True)
     if claim.secret and scene.other not in claim.belief.told:
         return secrets.pressed(scene, claim, accused=True)
-    if ctx.chance(0.85 + 0.3 * ctx.profile.kind):
+    if ctx.chooses(0.85 + 0.3 * ctx.profile.kind):
         words = scene.say("wrong.sorry")
         return Turn(words, "apology", "warm", act="apologise", claim=claim.id)
     return Turn(scene.say("wrong.defiant"), "snub", "angry", liking=-4, leave=True)
@@ -100,7 +100,7 @@ def apologised_to(scene: TalkContext) -> Turn:
     at_odds = cool or any(line.tone == "angry" for line in scene.lines)
     if not at_odds:
         return Turn(scene.say("wrong.no_matter"), "answer", "warm", act="forgive")
-    if ctx.chance(0.65 + 0.3 * ctx.profile.kind + scene.fondness / 200):
+    if ctx.chooses(0.65 + 0.3 * ctx.profile.kind + scene.fondness / 200):
         return Turn(scene.say("quarrel.forgive"), "answer", "warm", liking=10, act="forgive")
     return Turn(scene.say("quarrel.unforgiven"), "snub", "cold", leave=True, act="refuse")
 
@@ -120,7 +120,7 @@ def _forgives(scene: TalkContext, claim: KnownClaim) -> bool:
     days = ctx.minutes_ago(claim.belief.tick) / MINUTES_A_DAY
     mercy = 15 * days + 20 * ctx.profile.kind + scene.tie.liking / 3
     mercy += 30 * ctx.settled("mercy", claim.id)
-    return mercy > claim.hurt and (claim.hurt < _GRAVE or days > 0.5)
+    return (claim.hurt < _GRAVE or days > 0.5) and ctx.is_moved(mercy - claim.hurt)
 
 
 def _repents(ctx: MindContext, claim: KnownClaim, name: str) -> bool:

@@ -366,7 +366,8 @@ class _Day(DaySlots):
                 if minute >= 12 * 60 or not activity_matching.is_for_adults(ctx, pursuit.place)
             }
             scores[idle] = 0.5
-            chosen = max(scores, key=lambda pursuit: scores[pursuit])
+            ranked = sorted(scores, key=lambda pursuit: -scores[pursuit])
+            chosen = ctx.close_call.among([p for p in ranked if scores[p] >= scores[idle]])
             if chosen is not idle:
                 appeal[chosen] -= 1.2 if chosen.action == "rest" else 0.7
             idling_in = chosen.action == "rest" and ctx.at_home(chosen.place)

@@ -5,6 +5,7 @@ from agentlife.sim.minds.builtin.context import MindContext
 
 _ACCEPTS_FROM = 0.5
 _GOES_FROM = 0.6
+_CLOSE = 0.3
 
 
 def _pulls(ctx: MindContext, occasion: KnownOccasion) -> dict[str, float]:
@@ -43,7 +44,13 @@ def _keenness(ctx: MindContext, occasion: KnownOccasion) -> float:
 def accepts(ctx: MindContext, occasion: KnownOccasion) -> bool:
     if occasion.host == ctx.name or occasion.stance != "heard":
         return occasion.stance != "declined"
-    return _keenness(ctx, occasion) >= _ACCEPTS_FROM
+    return ctx.rsvps.get(occasion.name, _keenness(ctx, occasion) >= _ACCEPTS_FROM)
+
+
+def answer_aloud(ctx: MindContext, occasion: KnownOccasion) -> bool:
+    if occasion.stance == "heard":
+        ctx.rsvps[occasion.name] = ctx.is_moved(_keenness(ctx, occasion) - _ACCEPTS_FROM, _CLOSE)
+    return accepts(ctx, occasion)
 
 
 def reason(ctx: MindContext, occasion: KnownOccasion) -> str:

@@ -20,6 +20,7 @@ from agentlife.sim.world.records import Block, Step, Weighed
 _MOST_STEPS = 8
 _DESPERATE = 15
 _AN_HOUR = 60
+_CLOSE, _WORTH_DOING = 0.7, 0.2  # scores
 
 
 class Stepper:
@@ -56,11 +57,11 @@ class Stepper:
             return None
         self.weighed += self.scales.weighed(ranked, self._count)
         self._count += 1
+        bar = max(ranked[0].total - _CLOSE, _WORTH_DOING)
+        best = self.ctx.close_call.among([ranked[0], *(s for s in ranked[1:] if s.total > bar)])
         if self._count == 1:
-            self.ctx.think_back(
-                block.what if block and ranked[0].reason == "plan" else ranked[0].option.does
-            )
-        return self.take(ranked[0], block)
+            self.ctx.think_back(block.what if block and best.reason == "plan" else best.option.does)
+        return self.take(best, block)
 
     def take(self, scored: Scored, block: Block | None, thought: str = "") -> Step:
         ctx, option, prospect = self.ctx, scored.option, self.prospect

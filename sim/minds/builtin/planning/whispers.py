@@ -27,6 +27,7 @@ _PASTIMES = frozenset(
 )
 _FOR_SOMEBODY = ("talk", "follow", "give")
 _A_MOMENT, _A_WHILE, _FITS = 20, 45, 0.42
+_CLOSE = 0.4
 
 
 def answer(ctx: MindContext, heard: Whispered, options: Sequence[Option]) -> Decision:
@@ -43,7 +44,8 @@ def answer(ctx: MindContext, heard: Whispered, options: Sequence[Option]) -> Dec
     else:
         wish = taken
     pulls = whisper_pulls.pulls(ctx, replace(heard, wish=wish), option)
-    heeded = sum(pulls.values()) > 0
+    pull = sum(pulls.values())
+    heeded = ctx.close_call.whether(pull > 0, close=abs(pull) < _CLOSE)
     own = {name: pull for name, pull in pulls.items() if name not in ("voice", "whim")}
     reason = (max if heeded else min)(own, key=own.__getitem__, default="")
     telling = reason and abs(own[reason]) >= 0.15 and (own[reason] > 0) == heeded

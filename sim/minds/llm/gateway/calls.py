@@ -17,6 +17,7 @@ from agentlife.sim.minds.llm.gateway.meter import Meter, Totals, cap_of, forecas
 from agentlife.sim.minds.llm.gateway.negotiation import Attempt, Negotiator, timeout_for
 from agentlife.sim.minds.llm.gateway.prices import is_free, tariff
 from agentlife.sim.minds.llm.gateway.probe import Probe, probe
+from agentlife.sim.minds.llm.gateway.sizes import role_notice
 from agentlife.sim.minds.llm.gateway.suggestions import retirement
 from agentlife.sim.minds.llm.gateway.types import (
     Call,
@@ -149,9 +150,11 @@ class Gateway:
         cost = forecast(settings, settings.served(agents), language)
         return f"{name}: about {cost} a simulated day. {meter.outlook}"
 
-    def retirements(self) -> list[str]:
-        """A warning for each model in use that has ended or is about to."""
-        return list(dict.fromkeys(filter(None, map(retirement, self._settings.endpoints()))))
+    def cautions(self) -> list[str]:
+        """Of each model in use that has ended, is about to, or writes nothing."""
+        endpoints = self._settings.endpoints()
+        said = (*map(retirement, endpoints), *map(role_notice, endpoints))
+        return list(dict.fromkeys(filter(None, said)))
 
     def hourly_cost(self, agents: int, simulated_hours: float, language: str = "en") -> str:
         """The cost of an hour of real time in which `simulated_hours` pass, and what remains."""
