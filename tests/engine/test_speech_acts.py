@@ -1,5 +1,7 @@
 """What words do, whichever mind speaks them: beliefs, lies, drift, and the steps that follow."""
 
+from contextlib import closing
+
 import pytest
 
 from agentlife.sim.engine.questions.answers import (
@@ -375,3 +377,41 @@ def test_news_that_is_taken_from_a_line_leaves_out_whom_it_was_said_to(scene):
     news = Telling("Ann#1", "Ann#1", "They will knock it down, Bo.", 6)
     scene.talk(says("Ann", news.fact, act="tell", tells=(news,)), says("Bo", leave=True))
     assert scene.state.claims["Ann#1"].text == "They will knock it down."
+
+
+SIGHTING = """
+[[claims]]
+id = "spoon"
+text = "Cy saw Ann with jam on a spoon."
+true = true
+secret = true
+believed_by = ["Cy"]
+"""
+
+
+@pytest.fixture
+def witnessed(tmp_path):
+    world = COTTAGE + MORE.replace("[settings]", SIGHTING + "[settings]")
+    with closing(Scene(tmp_path / "run", world)) as scene:
+        scene.talk(scene.citing("Cy", "spoon", "I saw Ann with jam on a spoon."), says("Bo"))
+        yield scene
+
+
+def deny_the_sighting(scene):
+    denial = says("Ann", "I had no spoon.", act="deny", claim="spoon")
+    scene.talk(scene.citing("Bo", "spoon", "You had jam on a spoon.", act="accuse"), denial)
+
+
+def test_one_denial_by_the_person_seen_does_not_outweigh_a_witness(witnessed):
+    before = witnessed.state.agents["Bo"].beliefs["spoon"].strength
+    deny_the_sighting(witnessed)
+    assert before / 3 < witnessed.state.agents["Bo"].beliefs["spoon"].strength < before
+
+
+def test_a_witness_is_believed_again_once_the_denier_confesses(witnessed):
+    for _ in range(4):
+        deny_the_sighting(witnessed)
+    assert witnessed.stance("Bo", "spoon") != "believes"
+    witnessed.talk(witnessed.citing("Ann", "jam", "I ate the jam.", act="confess"), says("Bo"))
+    belief = witnessed.state.agents["Bo"].beliefs["spoon"]
+    assert (belief.stance, belief.teller) == ("believes", "Cy")

@@ -13,7 +13,7 @@ from agentlife.sim.world.state import Agent, State
 from agentlife.worldmaps.model import Claim
 from agentlife.worldmaps.text import normalize
 
-_MOST_PARTS = 3
+_MOST_PARTS, _VOUCHED_FOR = 3, 75
 
 
 def claim_named(state: State, name: str) -> Claim | None:
@@ -92,6 +92,8 @@ def learn(
         consequences.follow(ctx, agent, claim, old, new)
     if new.stance == "believes":
         _drop_other_versions(ctx, agent, claim, new)
+    if turned and new.stance == "believes" and claim.blames:
+        _discount_denials(ctx, agent, claim, new)
 
 
 def _is_attempting(agent: Agent) -> bool:
@@ -163,3 +165,15 @@ def _drop_other_versions(ctx: EngineContext, agent: Agent, claim: Claim, belief:
         excuse = other and lie and bears_on(other.text, claim)
         if other and (rival or excuse) and held.stance == "believes":
             learn(ctx, agent, other, -belief.strength, belief.source, part="".join(held.only[:1]))
+
+
+def _discount_denials(ctx: EngineContext, agent: Agent, claim: Claim, belief: Belief) -> None:
+    """What was doubted only on the culprit's word is believed again, on the witness's."""
+    for name, held in list(agent.beliefs.items()):
+        other = ctx.state.claims.get(name)
+        witness = next((who for who, side in held.heard.items() if side > 0), "")
+        deniers = [who for who, side in held.heard.items() if side < 0]
+        shaken = held.stance != "believes" and held.teller == claim.blames and witness
+        if other and shaken and deniers == [claim.blames] and bears_on(other.text, claim):
+            strength, part = min(belief.strength, _VOUCHED_FOR), "".join(held.only[:1])
+            learn(ctx, agent, other, strength, belief.source, witness, part=part)

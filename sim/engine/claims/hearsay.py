@@ -7,6 +7,7 @@ from agentlife.sim.text.grammar import about
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import subject_terms
+from agentlife.sim.text.words import names_person
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Belief, Memory, Tie
 from agentlife.sim.world.rng import draw
@@ -84,6 +85,11 @@ def _is_opinion(claim: Claim) -> bool:
     return claim.true is None and not claim.news
 
 
+def _has_a_stake(claim: Claim, name: str) -> bool:
+    """A secret that names somebody may tell against them, though it blames nobody."""
+    return claim.secret and not claim.news and names_person(claim.text, name)
+
+
 def _weight(
     ctx: EngineContext, agent: Agent, claim: Claim, said: e.Said, side: int, conviction: int
 ) -> int:
@@ -99,7 +105,7 @@ def _weight(
         return weight // 2 + 4 * bent
     if claim.blames and claim.hurt:
         weight -= side * agent.ties.get(claim.blames, Tie()).liking // 4
-    if teller.name == claim.blames:
+    if teller.name == claim.blames or (side < 0 and _has_a_stake(claim, teller.name)):
         weight = weight * 2 // 5
     own = teller.beliefs.get(claim.id)
     witness = claim.news and not (own and own.teller) and tie.trust > _DISTRUSTED

@@ -27,7 +27,9 @@ def belief(page: Prompt, brief: Brief, claim: KnownClaim, memories: Memories) ->
         marks.append(page.say("belief.own"))
     elif claim.blames != brief.name or view.stance != "believes":
         marks.append(page.say(f"belief.{'firm.' * view.firm}{view.stance}"))
-        if view.teller and not view.only:
+        if view.heard.get(view.teller, 0) < 0:
+            marks.append(page.say("belief.denier", name=view.teller))
+        elif view.teller and not view.only:
             marks.append(page.say("belief.teller", name=view.teller))
     if claim.secret:
         marks += _known_to(page, brief, claim, memories)
