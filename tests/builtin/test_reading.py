@@ -256,3 +256,28 @@ def test_a_faint_likeness_makes_nobody_family(view):
 
 def test_a_job_is_not_known_by_a_word_that_many_jobs_share():
     assert profile(job="lighthouse keeper").field == ""
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "nurse, on leave", "Teacher (on maternity leave)", "failed restaurateur", "ex-soldier",
+        "baker, retired", "recently retired judge", "widowed pensioner", "family pet", "none",
+        "welder, now unemployed", "between jobs", "护士，休假中", "退休教师", "下岗工人",
+    ],
+)  # fmt: skip
+def test_a_job_that_is_not_being_done_has_no_shifts(job):
+    found = profile(job=job, age=45)
+    assert not found.occupation and all(each.kind != "work" for each in found.timetable)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "former soldier, now a baker", "retired judge turned beekeeper", "exterminator",
+        "carer for retired sailors", "adviser to the unemployed", "pet groomer",
+        "suspended ceiling fitter", "前任捕头，如今开茶馆", "宠物医生",
+    ],
+)  # fmt: skip
+def test_a_job_that_only_speaks_of_such_things_is_a_job(job):
+    assert profile(job=job, age=45).occupation == job

@@ -72,6 +72,13 @@ def head(phrase: str) -> str:
     return re.split(_pattern("head_end", phrase), phrase, maxsplit=1)[0].strip()
 
 
+def is_out_of_work(job: str) -> bool:
+    """`Retired baker` and `nurse, on leave` are. `Former baker, now a nurse` is not."""
+    present = re.sub(_pattern("job_before", job), "", normalize(job))
+    signs = _book(language_of(job).code).variants("pattern.out_of_work")
+    return any(re.search(sign, present) for sign in signs)
+
+
 @cache
 def _animals() -> dict[str, str]:
     breeds = {word: name for name in _SPECIES for word in _words(f"species.{name}")}

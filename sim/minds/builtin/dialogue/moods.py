@@ -45,9 +45,7 @@ def topics(scene: TalkContext) -> list[Topic]:
     elif scene.tie.kind in ("sweetheart", "partner") and scene.fondness >= 40 and roll < 0.25:
         found.append((0.75, lambda: Turn(scene.say("mood.tender"), "tender", "warm")))
     elif scene.fondness >= 25 and roll > 0.93 - 0.08 * ctx.profile.kind - ctx.brief.mood / 500:
-        works = scene.seen.job and not (
-            scene.seen.child or people.found("job.none", scene.seen.job)
-        )
+        works = scene.seen.job and not (scene.seen.child or people.is_out_of_work(scene.seen.job))
         words = "mood.praise_work" if works and ctx.chance(0.4) else "mood.praise"
         found.append((0.7, lambda: Turn(scene.say(words), "praise", "warm", act="praise")))
     return found

@@ -25,7 +25,7 @@ def _is_a_habit(phrase: str) -> bool:
 def species(persona: Character) -> str:
     # With a job, `a sly fox` is a figure of speech.
     described = (
-        [] if persona.job and not people.found("job.none", persona.job) else _descriptions(persona)
+        [] if persona.job and not people.is_out_of_work(persona.job) else _descriptions(persona)
     )
     return next(filter(None, map(people.species_of, (persona.job, *described))), "")
 

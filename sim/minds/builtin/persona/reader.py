@@ -57,7 +57,7 @@ def _profile(ctx: MindContext, workdays: tuple[int, ...]) -> Profile:
     traits = nature.traits | {name: n for name, n in persona.traits.items() if name in TRAITS}
     role = people.head(persona.job)
     pupil = stage in ("child", "teen") or bool(people.found("job.pupil", persona.job))
-    idle = animal or any(people.found(key, role) for key in ("job.none", "stage.child"))
+    idle = animal or people.is_out_of_work(persona.job) or bool(people.found("stage.child", role))
     studies_only = pupil and role == persona.job and bool(people.found("job.pupil", role))
     occupation = "" if idle else persona.job
     week = TimetableReader(
