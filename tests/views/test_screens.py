@@ -86,7 +86,9 @@ async def test_why_leads_from_a_line_to_its_prompt_and_its_memories(server, size
         await s.press("y")
         await until(lambda: said.line.words in s.app.clipboard)
         await s.press("1", "end", "up", "enter")
-        await s.sees(f"Memories · {said.agent}", "Importance", "Recalled   last at")
+        await s.sees(f"Memories · {said.agent}", "Importance")
+        await s.press("right", "end")  # a long memory pushes the last rows out of a small screen
+        await s.sees("Recalled   last at")
         await back(s)
         await s.press("[", "home")
         await until(lambda: "Just before" not in s.text)

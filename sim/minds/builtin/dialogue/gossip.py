@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from agentlife.sim.engine.questions.answers import Telling
 from agentlife.sim.minds.builtin.context import MindContext
-from agentlife.sim.minds.builtin.cues import cued, listed
+from agentlife.sim.minds.builtin.cues import cued, listed, without
 from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
 from agentlife.sim.text.grammar import closed, mid_sentence, shorten
 from agentlife.sim.text.languages import language_of
@@ -110,7 +110,7 @@ def bears_on(ctx: MindContext, text: str, words: str) -> bool:
 def threatens(ctx: MindContext, news: str) -> Memory | None:
     """The secret of one's own that a piece of news comes too close to."""
     for secret in ctx.secrets:
-        shared = terms(secret.text) & terms(news)
+        shared = terms(secret.text) & terms(without("commonplace", news))
         enough = len(shared) >= 2 + language_of(news).stray_terms
         if enough and shared - terms(" ".join(ctx.people_in(news))):
             return secret

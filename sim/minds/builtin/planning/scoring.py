@@ -31,7 +31,7 @@ from agentlife.worldmaps.model import POINT
 
 STEP_MINUTES = 15
 
-_RESTED_MINUTES = 60
+_RESTED_MINUTES, _LONELY = 60, 45
 _SHOWN, _SHOWN_LATER = 5, 3
 
 
@@ -78,6 +78,8 @@ class OptionScorer:
     def _thinkable(self, alike: list[Option]) -> list[Option]:
         """Most of a town's pastimes are far off and not to one's taste, and never come to mind."""
         first, here = alike[0], self.ctx.brief.place
+        if self._is_only_for_the_lonely(first):
+            return alike if self.ctx.brief.level("social") < _LONELY else []
         if (
             self._wanting
             or first.action in self._planned
@@ -88,6 +90,17 @@ class OptionScorer:
         return [
             o for o in alike if o.place == here or at_home(o.place) or self._taste(o)[0] >= RELATED
         ]
+
+    def _is_only_for_the_lonely(self, option: Option) -> bool:
+        """What is done alone and in place of company, such as a letter, unless it was promised."""
+        brief = self.ctx.brief
+        return (
+            len(option.gains) == 1
+            and brief.need_for("social") in option.gains
+            and option.target not in brief.ties
+            and activity_matching.is_pastime(option)
+            and not motives.promised(self.ctx, option)
+        )
 
     def serves(self, need: str, prospect: ProjectedState) -> bool:
         """Whether anything meets a need, at once or by way of other steps."""
