@@ -126,6 +126,8 @@ def _depths(folder: Path) -> Iterator[Figure]:
     for depth in (2, 3):
         day = _days("house", folder / f"depth{depth}", 2, depth=depth)[0][-1]
         yield Figure(f"`house` at depth {depth}, an agent's second day", str(day))
+    day = _mean(_days("house", folder / "picks", 4, role="pick")[0])
+    yield Figure("`house` with a model that only picks, mean of 4 days", str(day))
 
 
 def waiting(world: str, folder: Path, hours: int, seeds: int) -> Figure:
@@ -182,12 +184,12 @@ def _overlap(folder: Path, hours: int) -> Figure:
 
 
 def _days(
-    world: str, folder: Path, length: int, depth: int = 1, seed: int = 0
+    world: str, folder: Path, length: int, depth: int = 1, seed: int = 0, role: str = "auto"
 ) -> tuple[list[Day], list[Received]]:
     server = ModelServer(count_tokens=_tokenizer())
     feed = _feed(folder.with_suffix(".xml"))
     with model_run(
-        world, server, folder, feeds=[str(feed)], depth=depth, seed=seed, **HOSTED
+        world, server, folder, feeds=[str(feed)], depth=depth, seed=seed, role=role, **HOSTED
     ) as run:
         return [_day(run) for _ in range(length)], list(server.received)
 

@@ -106,10 +106,12 @@ def test_each_kind_of_question_is_put_to_it(ollama, tmp_path):
     assert list(minds.values()).count("llm") > len(minds) / 2, minds
 
 
-def test_it_lives_a_little_through_the_real_command(ollama, tmp_path):
+@pytest.mark.parametrize(("role", "mind"), [([], "picked"), (["--model-role", "write"], "llm")])
+def test_it_lives_a_little_through_the_real_command(ollama, tmp_path, role, mind):
     folder = tmp_path / "run"
     save_table("model", {"timeout": 900})
     flags = ["--model", MODEL, "--api-base", ollama, "--run-dir", folder, "--concurrency", "1"]
-    subprocess.run([*COMMAND, "run", "studio", "--hours", "1", *flags], check=True)
+    subprocess.run([*COMMAND, "run", "studio", "--hours", "1", *flags, *role], check=True)
     events = map(json.loads, cli("log", folder, "--json").stdout.splitlines())
-    assert "llm" in {event["mind"] for event in events if event["kind"] == "action_started"}
+    minds = {event["mind"] for event in events if event["kind"] == "action_started"}
+    assert minds & {"llm", "picked"} == {mind}

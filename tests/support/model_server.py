@@ -129,7 +129,8 @@ class ModelServer:
 
     `check(received)` may raise a Refusal, and `thinking` is the tokens spent before each answer.
     Over HTTP, `reshape(body)` edits a reply, `drip` is the seconds between its bytes, and a path
-    that does not start with `prefix` gets the (status, body) of `elsewhere`.
+    that does not start with `prefix` gets the (status, body) of `elsewhere`. `listings` holds the
+    bodies for GET requests, by path.
     """
 
     model = "openai/stand-in"
@@ -156,9 +157,10 @@ class ModelServer:
         drip=0.0,
         prefix="",
         elsewhere=(404, {"error": "no such path"}),
+        listings=None,
     ):
         self.check, self.thinking, self.reshape, self.drip = check, thinking, reshape, drip
-        self.prefix, self.elsewhere = prefix, elsewhere
+        self.prefix, self.elsewhere, self.listings = prefix, elsewhere, listings or {}
         self.delay, self.bad_share, self.spoilers = delay, bad_share, spoilers
         self.flaky_share, self.status, self.retry_after = flaky_share, status, retry_after
         self.key, self.formats, self.text = key, formats, text
@@ -278,7 +280,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         listed = [{"id": "stand-in", "name": "stand-in"}]
-        self._send(200, {"data": listed, "models": listed})
+        usual = {"data": listed, "models": listed}
+        self._send(200, self.server.stand_in.listings.get(self.path, usual))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

@@ -147,7 +147,8 @@ def _reteller(journal: Journal, changes: dict[str, Any]) -> ModelSettings | None
     from agentlife.sim.runs.settings import changed_model, load_settings
 
     model = changed_model(load_settings().model.resuming(stored), changes)
-    return model if model and model.name else None
+    wanted = "name" in changes or model.endpoint("text").role != "pick"
+    return model if model.name and wanted else None
 
 
 @contextmanager

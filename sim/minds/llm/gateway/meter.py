@@ -13,6 +13,7 @@ DEFAULT_TOKENS = Budget("tokens", 2_000_000)
 
 # Rounded from `python -m benchmarks models`, by depth.
 _TOKENS_PER_AGENT_DAY = {1: 27_000, 2: 49_000, 3: 83_000}
+_TOKENS_TO_PICK = 9_000
 _REPLY_SHARE = 0.15
 
 
@@ -86,11 +87,10 @@ def is_priced(settings: ModelSettings) -> bool:
 
 def forecast(settings: ModelSettings, agent_days: float, language: str = "en") -> str:
     """The likely cost of so much living, at the first model's price: `180k tokens ($0.04)`."""
-    tokens = round(
-        _TOKENS_PER_AGENT_DAY[settings.depth] * languages.language(language).token_cost * agent_days
-    )
-    replies = round(tokens * _REPLY_SHARE)
     first = next(iter(settings.endpoints()), settings)
+    usual = _TOKENS_TO_PICK if first.role == "pick" else _TOKENS_PER_AGENT_DAY[settings.depth]
+    tokens = round(usual * languages.language(language).token_cost * agent_days)
+    replies = round(tokens * _REPLY_SHARE)
     if price := tariff(first):
         cost = money(price.cost_of_short_calls(tokens - replies, replies))
     else:
