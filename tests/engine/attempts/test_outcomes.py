@@ -11,58 +11,8 @@ from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.world import attributes
 from agentlife.sim.world.records import Step, Tie
 from agentlife.worldmaps.rules.vocabulary import EFFECTS
-from tests.support.stage import COTTAGE, Play, Puppeteer
-
-TICKET = """
-[[items]]
-name = "pawn ticket"
-description = "Signed by Bo."
-place = "Bo's room"
-hidden = true
-hidden_by = "Bo"
-[[claims]]
-id = "pawned"
-text = "Bo pawned the watch in Ludlow."
-true = true
-secret = true
-believed_by = ["Bo"]
-"""
-MONEYED = COTTAGE.replace("format = 1", 'format = 1\nuses = ["money"]')
-BOAST = "It all comes true."
-
-
-class Refereed(Puppeteer):
-    """The built-in mind referees, and lives the life of any guest."""
-
-    def answer(self, question, memories):
-        if isinstance(question, q.Resolve) or question.brief.name not in ("Ann", "Bo"):
-            return BuiltinMind().answer(question, memories)
-        return super().answer(question, memories)
-
-
-@pytest.fixture
-def stage(tmp_path):
-    plays = []
-
-    def start(world=COTTAGE, mind=None, seed=0):
-        plays.append(Play(tmp_path / str(len(plays)), world + TICKET, mind, seed))
-        plays[-1].god("move Ann to lounge", "move Bo to lounge")
-        plays[-1].run(ticks=2)
-        if world == MONEYED:
-            plays[-1].god("set Ann money 400", "set Bo money 400")
-        return plays[-1]
-
-    yield start
-    for play in plays:
-        play.close()
-
-
-def attempt(play, what, *effects):
-    if effects:
-        play.mind.queued["Ann", q.Resolve].append(Resolution(100, BOAST, "No luck.", effects))
-    play.tell("Ann", Step("attempt", args={"what": what}))
-    play.run(30)
-    return play.find("attempted")[-1]
+from tests.support.attempts import BOAST, MONEYED, TICKET, Refereed, attempt
+from tests.support.stage import COTTAGE, Play
 
 
 def money(play, name):
@@ -144,30 +94,6 @@ def test_an_ordered_bed_is_paid_for_now_and_delivered_later(stage, world, hours,
     assert play.recalls("Ann", "is delivered")
 
 
-@pytest.mark.parametrize(("kind", "name"), [("place_object", "lamp"), ("visit", "Aunt Vi")])
-def test_an_order_or_a_guest_is_in_every_question_until_it_comes(stage, kind, name):
-    play = stage()
-    attempt(play, f"send for {name}", Effect(kind, name, hours=3))
-    for expected in ([(kind, name)], []):
-        ann, bo = (play.simulation.situation(who)[0].brief.awaited for who in ("Ann", "Bo"))
-        assert ([(each.effect, each.name) for each in ann], bo) == (expected, ())
-        play.run(180 * bool(expected))
-
-
-def test_a_message_arrives(stage):
-    play = stage(mind=Refereed())
-    play.god("move Bo to garden")
-    assert attempt(play, "text Bo “Come in for tea at four”").succeeded
-    assert play.recalls("Bo", "Ann sent me a message: “Come in for tea at four”")
-    assert any(isinstance(x, q.React) and x.brief.name == "Bo" for x in play.mind.asked)
-
-
-def test_nothing_is_said_to_be_sent_to_somebody_who_is_here(stage):
-    play = stage()
-    told = attempt(play, "whisper to Bo", Effect("send_message", "Tea at four", "Bo")).text
-    assert told == BOAST and play.recalls("Bo", "Ann let me know: “Tea at four”")
-
-
 def test_whoever_starts_a_rumour_is_not_said_to_be_convinced_by_it(stage):
     play = stage()
     attempt(
@@ -198,13 +124,6 @@ def test_results_are_told_in_the_third_person_and_the_worlds_language(stage):
     assert sent.text.endswith("Word is sent to Ann's old boss.")
     play = stage(MONEYED.replace("format = 1", 'format = 1\nlanguage = "zh"'))
     assert "money" not in attempt(play, "买糖", Effect("transfer", "money", amount=2)).text
-
-
-def test_a_message_that_names_an_occasion_is_news_of_it(stage):
-    party = '[[occasions]]\nname = "bonfire"\nhost = "Ann"\nplace = "garden"\n'
-    play = stage(COTTAGE + party + 'start = "2026-03-03 18:00"\nend = "2026-03-03 20:00"\n')
-    attempt(play, "ask Bo to the bonfire", Effect("send_message", "Come to the bonfire", "Bo"))
-    assert "bonfire" in play.state.agents["Bo"].occasions
 
 
 def test_a_search_that_turns_up_something_else_is_not_said_to_have_worked(stage):
@@ -250,25 +169,6 @@ def test_a_secret_does_not_go_on_saying_where_a_thing_is_hidden(tmp_path):
     assert (claim.text, claim.evidence) == ("Bo stole the watch.", ("pawn ticket",))
 
 
-def test_a_guest_who_is_expected_is_no_invented_name(stage):
-    play = stage()
-    attempt(play, "invite Priya", Effect("visit", "Priya", hours=5))
-    play.lines("Ann", Line("Priya is coming, and so is Zed.", names=("Priya", "Zed")))
-    play.tell("Ann", Step("talk", "Bo"))
-    play.run(20)
-    assert [each.name for each in play.state.invented_names.values()] == ["Zed"]
-
-
-def test_a_guest_is_served_what_the_host_cooks(stage):
-    play = stage(mind=Refereed())
-    attempt(play, "invite Priya to tea")
-    play.run(60)
-    play.god("set Ann food 20", "set Priya food 20")
-    play.tell("Ann", Step("cook"))
-    play.run(70)
-    assert play.find("action_started", agent="Priya", action="dine")
-
-
 def test_a_promise_to_hand_over_what_one_has_hidden_can_be_kept(stage):
     play = stage()
     play.god("move Ann to 7,4", "move Bo to 8,4")
@@ -279,28 +179,6 @@ def test_a_promise_to_hand_over_what_one_has_hidden_can_be_kept(stage):
     play.tell("Bo", Step("give", "Ann", args={"item": "pawn ticket"}))
     play.run(30)
     assert play.recalls("Ann", "and did")
-
-
-def test_a_guest_comes_speaks_and_leaves(stage):
-    play = stage(mind=Refereed())
-    assert "Priya agrees to come" in attempt(play, 'invite my "old" friend Priya to tea').text
-    assert "Priya" not in play.state.agents
-    play.run(60)
-    assert play.find("said", agent="Priya")
-    play.run(180)
-    assert "Priya" in play.state.departed
-
-
-def test_a_rule_can_bring_a_guest(tmp_path):
-    rule = """[[rules]]
-    for = "character"
-    daily = "09:10"
-    effects = ['visit(self, "Aunt May", "A retired pilot.", 1)']"""
-    with closing(Play(tmp_path / "run", COTTAGE + rule)) as play:
-        play.run(30)
-        assert play.state.agents["Aunt May"].persona.background == "A retired pilot."
-        play.run(60)
-        assert list(play.state.agents) == ["Ann", "Bo"]
 
 
 def test_a_trespasser_walks_there_finds_what_is_there_and_is_sometimes_seen(stage):
@@ -421,34 +299,11 @@ def test_what_a_thing_is_made_from_is_used_up_and_furniture_cannot_be(stage):
     assert {"hook", "brass key"} & set(play.state.items) == {"hook"}
 
 
-def test_a_guest_does_not_see_the_call_that_brought_them(stage):
-    play = stage()
-    attempt(play, "ring Osei", Effect("visit", "Osei"))
-    assert play.memories("Osei")
-    assert not [m for m in play.memories("Osei") if m.topic == "saw:attempt"]
-
-
-@pytest.mark.parametrize(("to", "sent"), [("Aunt Flo", True), ("Zed", False)])
-def test_word_can_be_sent_to_an_outsider_whom_the_attempt_names(stage, to, sent):
-    play = stage()
-    told = attempt(play, "write to Flo about the tea", Effect("send_message", "Come to tea", to))
-    assert (told.succeeded, f"Word is sent to {to}" in told.text) == (sent, sent)
-    assert not play.recalls("Ann", "Come to tea")
-
-
 @pytest.mark.parametrize(("where", "holder"), [("on the sofa", ""), ("in my pocket", "Ann")])
 def test_a_thing_that_is_put_somewhere_is_no_longer_carried(stage, where, holder):
     play = stage()
     attempt(play, f"put the brass key {where}", Effect("need", "fun", amount=2))
     assert play.state.items["brass key"].holder == holder
-
-
-def test_a_goal_to_write_to_somebody_is_reached_when_word_is_sent(stage):
-    play = stage()
-    attempt(play, "make a note", Effect("give_goal", "Write back to Flo"))
-    attempt(play, "email Flo", Effect("send_message", "All is well", "Flo"))
-    (goal,) = play.state.agents["Ann"].goals.values()
-    assert (goal.status, goal.makes) == ("done", "")
 
 
 def test_an_attempt_is_announced_in_the_third_person_but_for_what_it_quotes(stage):
