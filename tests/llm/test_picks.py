@@ -109,6 +109,19 @@ def test_doctor_asks_it_what_a_run_would(script, code):
     assert {tuple(call.schema["properties"]) for call in server.received} == {("choice",)}
 
 
+def test_an_experiment_measures_the_model_itself_unless_it_is_told_to_pick(tmp_path):
+    (tmp_path / "roles.toml").write_text(
+        'world = "studio"\nhours = 3\nseeds = 2\n'
+        'variants = [{ name = "writes" }, { name = "picks", model = { role = "pick" } }]'
+    )
+    with ModelServer(listings=on_ollama("1.7B")) as server:
+        flags = ["--model", MODEL, "--api-base", server.root, "--jobs", "1", "--json"]
+        result = cli("experiment", tmp_path / "roles.toml", "--out", tmp_path / "out", *flags)
+    writes, picks = (each["mind"] for each in json.loads(result.stdout)["variants"])
+    assert MODEL in writes and "picks" not in writes
+    assert MODEL in picks and "picks" in picks
+
+
 class Audit:
     """Keeps each answer beside all that the built-in mind could have given."""
 

@@ -14,6 +14,7 @@ from agentlife.sim.lab.experiments.measures import FAMILIES, TALLIES
 from agentlife.sim.lab.experiments.provenance import Provenance, distinct
 from agentlife.sim.lab.experiments.trial import Result, Spend
 from agentlife.sim.lab.statistics import BUILTIN, WORDY, ranked
+from agentlife.sim.minds.llm.settings import ModelSettings
 
 _MOST_WORDS = 20
 _SHOWN_AT_ZERO = ("outcomes.", "survey.", "claims.", "interview.", "occasion.")
@@ -209,7 +210,7 @@ def _corrected(measures: list[Finding]) -> Iterator[Finding]:
 
 
 def _summary(variant: Variant, results: list[Result]) -> VariantSummary:
-    model = variant.model.get("name", "")
+    model = ModelSettings.read(variant.model).title
     words: dict[str, Counter[str]] = {kind: Counter() for kind in WORDY}
     for result in results:
         for kind, counts in result.words.items():
@@ -218,10 +219,10 @@ def _summary(variant: Variant, results: list[Result]) -> VariantSummary:
     fallbacks = round(sum(result.measures["model.fallbacks"] for result in results))
     if variant.minds and minds:
         mind = " or ".join(sorted(minds))
-    elif fallbacks or len(minds) > 1:
+    elif fallbacks:
         mind = f"{model}, with {fallbacks:,} answers by the built-in mind as a fallback"
     else:
-        mind = next(iter(minds), model or BUILTIN)
+        mind = minds.pop() if len(minds) == 1 else model or BUILTIN
     return VariantSummary(
         variant.name,
         len(results),

@@ -246,7 +246,7 @@ def _model(table: Table, base: ModelSettings) -> ModelSettings:
     """A file may come from a stranger, so it cannot send a key to a server of its choosing."""
     changes: dict[str, Any] = {}
     for entry in table.tables("model", 1, short="name"):
-        changes = {key: entry.text(key) for key in ("name", "api_base") if key in entry}
+        changes = {key: entry.text(key) for key in ("name", "api_base", "role") if key in entry}
         changes |= {key: entry.raw(key) for key in ("depth", "price") if key in entry}
         entry.finish()
     try:
