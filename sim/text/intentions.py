@@ -12,6 +12,8 @@ from agentlife.sim.text.schedules import timed_clauses
 _MORNING, _EVENING, _FRIDAY, _SUNDAY, _FURTHEST_DAYS = 9 * 60, 21 * 60, 4, 6, 365
 _DAWN, _MEALS_END = 7 * 60, {"breakfast": 11 * 60, "lunch": 15 * 60, "dinner": _EVENING}
 _PARTS_END = {"forenoon": 12 * 60, "dusk": 18 * 60}
+_MEALTIME, _TEATIME = timedelta(hours=5), timedelta(hours=16)
+_STRETCHES = ("week", "weekend", "next_week", "month")
 _AT_ONCE = 3  # the hours that are allowed for it
 _SPANS = {"minutes": 1, "hours": 60, "double_hours": 120}
 
@@ -102,6 +104,19 @@ def promised_by(text: str, now: datetime) -> datetime | None:
     midnight = datetime.combine((day or now).date(), time())
     times = (midnight + timedelta(days=n, minutes=m) for n in (0, 1) for m in _waking(minutes))
     return next(due for due in times if due > now)
+
+
+def meal_opens(text: str, due: datetime) -> datetime | None:
+    """The earliest that a meal can be the promised one: lunch is not `stew tonight`."""
+    midnight = datetime.combine((due - timedelta(minutes=1)).date(), time())
+    if meal_ends(text):
+        return due - _MEALTIME
+    if any(found(f"time.{key}", text) for key in ("limit", *_STRETCHES)):
+        return None
+    if found("time.evening", text):
+        return min(midnight + _TEATIME, due - _MEALTIME / 2)
+    at_an_hour = any(clause.start or clause.end for clause in timed_clauses(text))
+    return due - _MEALTIME / 2 if at_an_hour else midnight
 
 
 def dated(text: str, now: datetime) -> str:

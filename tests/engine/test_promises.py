@@ -78,7 +78,20 @@ def test_a_promise_is_due_when_its_words_say(scene, words, due):
     assert f"{scene.state.clock.time(promise.due):%d %H:%M}" == due
 
 
-@pytest.mark.parametrize(("meal", "kept"), [("breakfast by 11 am", True), ("supper", False)])
+@pytest.mark.parametrize(
+    ("meal", "kept"),
+    [
+        ("breakfast by 11 am", True),
+        ("supper", False),
+        ("stew tonight", False),
+        ("stew tomorrow", False),
+        ("stew at 1 pm", False),
+        ("stew by tonight", True),
+        ("stew today", True),
+        ("stew this week", True),
+        ("stew in two hours", True),
+    ],
+)
 def test_a_promised_supper_is_not_kept_by_cooking_breakfast(scene, meal, kept):
     scene.talk(says("Ann", "I will.", act="promise", subject=f"cook {meal}"), says("Bo"))
     scene.god("set Ann food 20")

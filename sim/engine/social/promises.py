@@ -28,7 +28,7 @@ from agentlife.sim.engine.social.promise_words import (
     recipient_of,
 )
 from agentlife.sim.text.grammar import reported
-from agentlife.sim.text.intentions import dated, found, meal_ends, promised_by, replaced
+from agentlife.sim.text.intentions import dated, found, meal_opens, promised_by, replaced
 from agentlife.sim.text.sentences import sentences
 from agentlife.sim.text.statements import is_negative
 from agentlife.sim.text.words import mentions, names_person, terms
@@ -41,7 +41,7 @@ from agentlife.worldmaps.text import clean
 _EVERY_MINUTES, _MOST_OPEN = 5, 10
 _USUAL_HOURS, _UNDATED_HOURS, _MOST_HOURS = 24, 7 * 24, 366 * 24
 _RANKLES_MINUTES, _LONGEST_TEXT = 3 * MINUTES_A_DAY, 160
-_MEALTIME_MINUTES, _GRACE_MINUTES = 5 * 60, 20
+_GRACE_MINUTES = 20
 _SAME_TALK_MINUTES, _A_LINE_MINUTES = 10, 2
 
 
@@ -52,7 +52,6 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     stated = None if hours > 0 else promised_by(text, now)
     due = ctx.clock.tick_at(stated) if stated else ctx.after(60 * (max(0, hours) or _USUAL_HOURS))
     due = min(due, ctx.after(60 * _MOST_HOURS))
-    opens = max(0, due - ctx.clock.ticks(_MEALTIME_MINUTES)) if stated and meal_ends(text) else 0
     timed, conditional = bool(stated or hours > 0), bool(found("promise.conditional", text))
     unclear = conditional or (kind == "word" and is_vague(text, timed=timed))
     # A day that a conditional promise names may be the day of its condition.
@@ -64,7 +63,9 @@ def make(ctx: EngineContext, by: Agent, to: str, text: str, hours: int = 0) -> s
     promise = replace(promise, unclear=unclear, undated=undated)
     if kind == "give" or (kind == "do" and "shared" in ctx.catalog.tags.get(subject, ())):
         promise = replace(promise, recipient=recipient_of(ctx, by, to, text.replace(subject, " ")))
-    return _open(ctx, replace(promise, opens=opens if subject in _meals(ctx) else 0))
+    if stated and subject in _meals(ctx) and (opens := meal_opens(text, stated)):
+        promise = replace(promise, opens=max(0, ctx.clock.tick_at(opens)))
+    return _open(ctx, promise)
 
 
 def to_attend(ctx: EngineContext, by: str, to: str, name: str) -> str:
