@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from agentlife.sim.engine.claims import consequences
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.text.grammar import spoken_by
-from agentlife.sim.text.intentions import found
 from agentlife.sim.text.statements import covers, subject_terms, touched
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN, Belief, Memory
@@ -75,9 +74,6 @@ def learn(
     if teller:
         new = replace(new, heard=new.heard | {teller: side})
     told_already = announced or source in ("worldmap", "god") or agent.name == claim.blames
-    # An attempt's own line tells of a rumour that it starts, or of a `never` that it ends.
-    if _is_attempting(agent):
-        told_already |= source == "thought" or bool(found("attempt.never", claim.text))
     wavers = old is not None and new.stance == "doubts"
     worth_a_line = turned and not (told_already or claim.news or wavers)
     key = f"belief.{'now_' if old else ''}{new.stance}"
@@ -94,10 +90,6 @@ def learn(
         _drop_other_versions(ctx, agent, claim, new)
     if turned and new.stance == "believes" and claim.blames:
         _discount_denials(ctx, agent, claim, new)
-
-
-def _is_attempting(agent: Agent) -> bool:
-    return agent.activity is not None and agent.activity.step.action == "attempt"
 
 
 def known_text(claim: Claim, belief: Belief) -> str:

@@ -15,7 +15,13 @@ from agentlife.worldmaps.names import secret_id
 _CONVINCED = 75
 
 
-def establish(ctx: EngineContext, claims: Iterable[Claim], source: str = "worldmap") -> None:
+def establish(
+    ctx: EngineContext,
+    claims: Iterable[Claim],
+    source: str = "worldmap",
+    *,
+    announced: bool = False,
+) -> None:
     """Add or redefine claims. Whoever has a view of one already keeps it."""
     for declared in claims:
         claim = replace(declared, believed_by=(), rejected_by=())
@@ -25,7 +31,7 @@ def establish(ctx: EngineContext, claims: Iterable[Claim], source: str = "worldm
             for agent in filter(None, map(ctx.state.agents.get, names)):
                 if claim.id not in agent.beliefs:
                     strength = CERTAIN if agent.name == claim.blames else _CONVINCED
-                    learn(ctx, agent, claim, side * strength, source)
+                    learn(ctx, agent, claim, side * strength, source, announced=announced)
 
 
 def standing(state: State) -> tuple[Claim, ...]:

@@ -13,7 +13,7 @@ from agentlife.sim.engine.systems.feelings import feel
 from agentlife.sim.engine.systems.pace import pace
 from agentlife.sim.text import grammar, intentions
 from agentlife.sim.text.statements import bearing
-from agentlife.sim.text.words import terms
+from agentlife.sim.text.words import names_person, terms
 from agentlife.sim.world import events as e
 from agentlife.sim.world.attributes import of_character
 from agentlife.sim.world.households import household_of
@@ -73,7 +73,7 @@ def take_report(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus
 
 
 def _was_run(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
-    """Whether a goal is only to search, ask or get something, and that has happened since."""
+    """Whether a goal is only to search, say, learn or get something, and that has happened."""
     if goal.done_when or goal.knows or goal.makes or goal.subject:
         return False
     phrase = grammar.predicate(goal.text, agent.name)
@@ -83,9 +83,20 @@ def _was_run(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
     if intentions.found("goal.gets", phrase):
         carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
         return any(terms(name) & terms(phrase) for name in carried)
-    ties = (tie for name, tie in agent.ties.items() if goal.about in ("", name))
-    talked = any((tie.last_talk or 0) > goal.since for tie in ties)
-    return talked and goal.kind != "persuade" and bool(intentions.found("goal.asks", phrase))
+    named = [name for name in agent.ties if names_person(phrase, name)]
+    if goal.kind == "inquire" and _has_learned(ctx, agent, goal, named):
+        return True
+    talked = any((agent.ties[name].last_talk or 0) > goal.since for name in named or agent.ties)
+    return talked and goal.kind != "persuade" and bool(intentions.found("goal.says", phrase))
+
+
+def _has_learned(ctx: EngineContext, agent: Agent, goal: Goal, people: list[str]) -> bool:
+    """Whether a standing truth about the goal's matter or its people has come out since."""
+    fresh = (n for n, b in agent.beliefs.items() if b.stance == "believes" and b.tick > goal.since)
+    return any(
+        claim.true and not claim.news and (claim.blames in people or bearing(goal.text, claim.text))
+        for claim in filter(None, map(ctx.state.claims.get, fresh))
+    )
 
 
 def end(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus, reason: str) -> None:

@@ -21,6 +21,7 @@ from agentlife.sim.engine.social.kinship import COUPLE, may_pair
 from agentlife.sim.engine.social.ties import adjust, set_kind
 from agentlife.sim.engine.systems import feelings
 from agentlife.sim.engine.systems.perception import note_own_change
+from agentlife.sim.text.intentions import found
 from agentlife.sim.world import events as e
 from agentlife.sim.world.records import CERTAIN
 from agentlife.sim.world.state import Agent
@@ -109,23 +110,30 @@ def convince(ctx: EngineContext, actor: Agent | None, who: Agent, name: str) -> 
 @_effect
 def dissuade(ctx: EngineContext, actor: Agent | None, who: Agent, name: str) -> None:
     if claim := beliefs.claim_named(ctx.state, name):
-        beliefs.learn(ctx, who, claim, -CERTAIN, "seen")
+        # An attempt's own line tells of a `never` that it ends.
+        told = _is_attempting(who) and bool(found("attempt.never", claim.text))
+        beliefs.learn(ctx, who, claim, -CERTAIN, "seen", announced=told)
 
 
 @_effect
 def start_claim(ctx: EngineContext, actor: Agent | None, who: Agent, name: str, text: str) -> None:
-    _start(ctx, Claim(name, text, True, (who.name,)), "seen")
+    _start(ctx, who, Claim(name, text, True), "seen")
 
 
 @_effect
 def start_rumour(ctx: EngineContext, actor: Agent | None, who: Agent, name: str, text: str) -> None:
-    _start(ctx, Claim(name, text, False, (who.name,)), "thought")
+    _start(ctx, who, Claim(name, text, False), "thought")
 
 
-def _start(ctx: EngineContext, claim: Claim, source: str) -> None:
+def _start(ctx: EngineContext, who: Agent, claim: Claim, source: str) -> None:
     """A claim that exists already stays as it is, and only gains the believer."""
     known = beliefs.claim_named(ctx.state, claim.id) or claim
-    declared.establish(ctx, [replace(known, believed_by=claim.believed_by)], source)
+    held = replace(known, believed_by=(who.name,))
+    declared.establish(ctx, [held], source, announced=_is_attempting(who))
+
+
+def _is_attempting(agent: Agent) -> bool:
+    return agent.activity is not None and agent.activity.step.action == "attempt"
 
 
 @_effect

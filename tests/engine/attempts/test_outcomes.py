@@ -94,12 +94,13 @@ def test_an_ordered_bed_is_paid_for_now_and_delivered_later(stage, world, hours,
     assert play.recalls("Ann", "is delivered")
 
 
-def test_whoever_starts_a_rumour_is_not_said_to_be_convinced_by_it(stage):
+@pytest.mark.parametrize("effect", ["start_rumour", "start_claim"])
+def test_whoever_starts_a_story_is_not_said_to_be_convinced_by_it(stage, effect):
     play = stage()
     attempt(
         play,
         "put it about that the mill is haunted",
-        Effect("start_rumour", "The mill is haunted."),
+        Effect(effect, "The mill is haunted."),
     )
     (change,) = (e for e in play.find("belief_changed", agent="Ann") if e.tick)
     assert not change.text
