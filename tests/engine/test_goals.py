@@ -1,5 +1,7 @@
 """Goals succeed and fail by the state of the world."""
 
+from contextlib import closing
+
 import pytest
 
 from agentlife.sim.engine.editing.export_world import world_of
@@ -182,3 +184,29 @@ def test_an_hour_on_another_day_is_a_waking_one(start, hour, due):
     play = start(f'"Finish the poem before Friday at {hour}."')
     play.run(20)
     assert play.state.clock.hhmm(play.state.agents["Ann"].goals[1].due) == due
+
+
+PAWNED = """
+[[claims]]
+id = "pawned"
+text = "Ann pawned the gold watch."
+true = true
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Tell Bo the truth and get the gold watch back before Monday.", "find"),
+        ("Redeem the gold watch.", "find"),
+        ("Get my figure back.", "effort"),
+        ("Talk to Bo, then write a song.", "make"),
+        ("Tell Bo about the cat and the dog.", "talk"),
+        ("Tell Bo to wash up and take the bins out.", "meet"),
+        ("Warn Bo and thank him for the jam.", "talk"),
+    ],
+)
+def test_a_goal_is_not_reached_by_a_talk_or_by_work_if_it_asks_for_more(tmp_path, text, kind):
+    with closing(Play(tmp_path / "run", cottage(f'"{text}"') + PAWNED)) as play:
+        play.run(20)
+        assert play.state.agents["Ann"].goals[1].kind == kind

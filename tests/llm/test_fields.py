@@ -218,6 +218,16 @@ def test_a_line_of_any_act_holds_its_promises_if_its_words_bear_one_out(said, he
     assert answer.promises == tuple(listed[:held])
 
 
+@pytest.mark.parametrize(
+    ("promise", "held"),
+    [("ask the bank on Monday about a loan", True), ("write to the landlord today", False)],
+)
+def test_a_promise_that_is_spelt_out_beside_a_request_is_held(promise, held):
+    said = "Write to the landlord today, and on Monday we ask the bank about a loan."
+    line = {"say": said, "act": "request", "deed": "write to the landlord today"}
+    assert Asking("speak", line | {"promises": [promise]}).answer.promises == (promise,) * held
+
+
 def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing():
     meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "private": True}]
     reply = {"say": "Zed must know.", "candour": "confide", "meet": meet}

@@ -95,7 +95,7 @@ class _Reader:
             return replace(goal, kind="inquire")
         for kind in () if by_work else _TESTS:
             if self._cued(kind) and (found := self._tested(replace(goal, kind=kind))):
-                return found
+                return (kind == "talk" and self._after_the_talk()) or found
         if self._cued("contacts") and goal.effort == _UNSAID and not by_work:
             return replace(goal, kind="effort", effort=_A_LETTER)
         kind = next(filter(self._cued, _WORKS), "effort")
@@ -104,9 +104,17 @@ class _Reader:
         product = goal.makes or self._product(kind)
         return replace(goal, kind="make" if kind == "picture" else kind, makes=product)
 
+    def _after_the_talk(self) -> Goal | None:
+        """`Tell Bo and get the watch back` is not reached by telling Bo."""
+        more = intentions.found("goal.then", self.phrase)
+        if not more or (language_of(more[1]).inflects and not grammar.starts_with_verb(more[1])):
+            return None
+        self.phrase = more[1]
+        return self.goal()
+
     def _cued(self, kind: str) -> bool:
         if kind == "find":
-            return searches(self.phrase)
+            return searches(self.phrase) or (self._cued("gets") and self._is_of_a_known_thing())
         return bool(intentions.found(f"goal.{kind}", self.phrase))
 
     def _tested(self, goal: Goal) -> Goal | None:
@@ -193,13 +201,15 @@ class _Reader:
         return replace(goal, subject=own) if own else replace(goal, kind="trial")
 
     def _find(self, goal: Goal) -> Goal | None:
-        state = self.ctx.state
-        item = named_in(self.phrase, state.items)
-        spoken_of = any(bearing(goal.text, claim.text) for claim in state.claims.values())
         vague = self._cued("gather") or intentions.found("product.someone", self.phrase)
-        if not (item or spoken_of) and (vague or self.other):
+        if not self._is_of_a_known_thing() and (vague or self.other):
             return None
-        return replace(goal, subject=item)
+        return replace(goal, subject=named_in(self.phrase, self.ctx.state.items))
+
+    def _is_of_a_known_thing(self) -> bool:
+        state = self.ctx.state
+        spoken_of = (bearing(self.phrase, claim.text) for claim in state.claims.values())
+        return bool(named_in(self.phrase, state.items)) or any(spoken_of)
 
     def _save(self, goal: Goal) -> Goal | None:
         kind = kind_of(goal.kind)

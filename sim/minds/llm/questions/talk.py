@@ -37,6 +37,7 @@ _BINDING = ("promise", "agree", "give", "apologise", "confess", "forgive")
 _QUOTED = re.compile(r'(?:(?<=[,:，：])|(?<=[,:] ))["“「]([^"“”「」]+)["”」]')
 _MEETING_MINUTES = 60
 _LINES_SHOWN = 8
+_SPELT_OUT = 4  # terms
 
 
 def speak(question: Speak, inquiry: CallSession) -> Line:
@@ -235,15 +236,17 @@ def _promises(
         return tuple(listed)
     listed = listed or reply.texts("deed", 160) * (act == "promise")
     asked = [line.words for line in question.lines[-1:] if line.act in _PRESSING]
-    said = terms(" ".join([words, *asked])) - terms(" ".join(question.brief.ties))
-    commits = act in _BINDING or page.shows("undertakes", words)
-    firm = (
-        deed
-        for deed in listed
-        if commits or is_negative(deed) or found("promise.conditional", deed)
-    )
-    borne_out = (said & terms(deed) for deed in firm)
-    return tuple(listed) if any(borne_out) else ()
+    names = terms(" ".join(question.brief.ties))
+    said, wanted = terms(" ".join([words, *asked])) - names, terms(reply.text("deed", 160))
+
+    def is_borne_out(deed: str) -> bool:
+        matter = terms(deed) - names
+        if act in _BINDING or is_negative(deed) or found("promise.conditional", deed):
+            return bool(said & matter)
+        # With no word of commitment, it must have been spelt out, and not as what is asked for.
+        return 3 * len(terms(words) & matter - wanted) >= 2 * max(len(matter), _SPELT_OUT)
+
+    return tuple(listed) if any(map(is_borne_out, listed)) else ()
 
 
 def _subject(reply: Filled, brief: Brief, act: SpeechAct, heard: frozenset[str]) -> str:
