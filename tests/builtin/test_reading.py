@@ -281,3 +281,14 @@ def test_a_job_that_is_not_being_done_has_no_shifts(job):
 )  # fmt: skip
 def test_a_job_that_only_speaks_of_such_things_is_a_job(job):
     assert profile(job=job, age=45).occupation == job
+
+
+@pytest.mark.parametrize(
+    ("prose", "trait", "leaning"),
+    [
+        ("Slow to forgive.", "kind", -1),
+        ("Cheerful, talkative, avoids quarrels.", "sociable", 1),
+    ],
+)
+def test_a_trait_is_not_read_as_its_opposite(prose, trait, leaning):
+    assert profile(personality=prose).traits[trait] * leaning > 0

@@ -96,3 +96,17 @@ def test_whoever_was_seen_doing_a_thing_owns_the_pronouns_after_it():
     seen = "Ivy saw Tam leave his shed with her spade."
     assert spoken_by(seen, "Tam", "", "he") == "Ivy saw me leave my shed with her spade."
     assert spoken_by("Bo gave Tam his spade.", "Tam", "", "he") == "Bo gave me his spade."
+
+
+@pytest.mark.parametrize(
+    ("told", "said"),
+    [
+        ("I broke Bo's vase and let her blame Cy.", "I broke your vase and let you blame Cy."),
+        ("I took Bo's key and never told him.", "I took your key and never told you."),
+        ("I met Bo's mother and told her.", "I met your mother and told her."),
+        ("I sold Bo's van to Cy and told him.", "I sold your van to Cy and told him."),
+        ("I took Bo's goat and sold him.", "I took your goat and sold him."),
+    ],
+)
+def test_a_pronoun_that_can_only_mean_the_listener_becomes_you(told, said):
+    assert spoken_by(told, "Ann", "Bo") == said

@@ -25,7 +25,9 @@ class English(Language):
     code = "en"
     names = ("english",)
     script = re.compile("[A-Za-z]")
-    negation = re.compile(r"(?:\b(?:not|never|no|hardly|rarely|without)|n't)(?: \w+){0,2} $")
+    negation = re.compile(
+        r"(?:(?:\b(?:not|never|no|hardly|rarely|without)|n't)(?: \w+){0,2}|\bslow to) $"
+    )
     possessive = "'s "
     inflects = fronts_question_words = True
     embedding_model = "all-MiniLM-L6-v2"

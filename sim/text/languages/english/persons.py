@@ -21,6 +21,7 @@ _FORMS = {
 _WE = {"we": "they", "us": "them", "our": "their", "ours": "theirs"}
 _SOMEBODY = {"she": "that woman", "he": "that man"}
 _SEEING = ("see", "saw", "seen", "hear", "heard", "caught", "watch", "watched", "found")
+_TAKE_A_PERSON = ("let", "tell", "told", "ask", "promise", "owe", "blame", "warn")
 _PLURAL_VERBS = {"am": "are", "was": "were"}
 _PLURAL = re.compile(r"\b(?:people|children|(?:the|my|his|her) \w+[^\Wsu]s)\b| and [A-Z]")
 _NOT_A_NOUN = re.compile(r"(?:an?|the|to|for|about|and|but|that|in|on|at|so|up|out|off|\W*)$")
@@ -111,14 +112,17 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str], pronouns: str
     # A first name before another capital is part of something else, like `Rose Cottage`.
     pattern = rf"\b(?:{re.escape(name)}|{re.escape(familiar(name))})\b(?! [A-Z][a-z])"
     tokens = _TOKEN.findall(re.sub(pattern, "_SELF_", text))
-    subject, is_subject = forms[0], False
+    subject, is_subject, last_named = forms[0], False, False
     sets = (
         [_FORMS[pronouns]] if pronouns in _SOMEBODY else [_FORMS[p] for p in ("she", "he", "they")]
     )
-    subjects, owners, selves = ({each[n] for each in sets} for n in (0, 2, 4))
+    subjects, objects, owners, selves = ({each[n] for each in sets} for n in (0, 1, 2, 4))
     for at, token in enumerate(tokens):
         before = _word_before(tokens, at)
         following = tokens[at + 2] if at + 2 < len(tokens) else ""
+        # `Bo's vase, and let her blame Cy`: nobody else has been spoken of since Bo.
+        means_them = last_named and not is_subject and plain(before) in _TAKE_A_PERSON
+        last_named = token.startswith("_SELF_") or (last_named and not _may_be_somebody(token))
         if token in ("_SELF_'s", "_SELF_’s"):
             tokens[at] = name + token[-2:] if following[:1].isupper() else forms[2]
         elif token == "_SELF_" or (is_subject and token.lower() in subjects):
@@ -136,6 +140,8 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str], pronouns: str
                 is_subject |= pronouns in _SOMEBODY and plain(before) in _SEEING and acts
         elif is_subject and token in owners and (token != "her" or _noun_follows(tokens, at)):
             tokens[at] = forms[2]
+        elif means_them and token in objects and not _is_whose(tokens, at):
+            tokens[at] = forms[1]
         elif is_subject and token in selves:
             tokens[at] = f"{forms[2]}self"
         elif (
@@ -150,6 +156,15 @@ def _as_pronoun(text: str, name: str, forms: tuple[str, str, str], pronouns: str
         if before in ".!?":
             tokens[at] = tokens[at][0].upper() + tokens[at][1:]
     return "".join(tokens).replace("_SELF_", name)
+
+
+def _may_be_somebody(token: str) -> bool:
+    return (token[0].isupper() and token != "I") or token in word_class("persons")
+
+
+def _is_whose(tokens: list[str], at: int) -> bool:
+    following = tokens[at + 2] if at + 2 < len(tokens) else ""
+    return tokens[at] == "her" and _noun_follows(tokens, at) and not is_verb(following)
 
 
 def shared(sentence: str) -> str:
