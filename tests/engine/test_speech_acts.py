@@ -422,6 +422,7 @@ def test_a_witness_is_believed_again_once_the_denier_confesses(witnessed):
     [
         ("Find out what trouble Ann is in.", "done"),
         ("Find out what trouble Di is in.", "open"),
+        ("Find out about Ann's trouble.", "done"),
         ("Offer Ann the spare room.", "done"),
         ("Offer Di the spare room.", "open"),
     ],
@@ -433,7 +434,7 @@ def test_a_goal_to_learn_or_say_a_thing_is_done_on_a_word_once_it_has_happened(s
     )
     scene.run(30)
     (number,) = (each.id for each in scene.state.agents["Bo"].goals.values() if each.text == goal)
-    scene.talk(scene.citing("Ann", "jam", "I ate the jam.", act="confess"), says("Bo"))
+    scene.talk(scene.citing("Ann", "jam", "It was me. The jam.", act="confess"), says("Bo"))
     report = Line("So that is that.", goals=(GoalChange(number, status="done"),), leave=True)
     scene.talk(("Bo", report), says("Cy"))
     assert scene.state.agents["Bo"].goals[number].status == status

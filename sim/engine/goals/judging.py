@@ -74,18 +74,20 @@ def take_report(ctx: EngineContext, agent: Agent, goal: Goal, status: GoalStatus
 
 def _was_run(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
     """Whether a goal is only to search, say, learn or get something, and that has happened."""
-    if goal.done_when or goal.knows or goal.makes or goal.subject:
+    if goal.done_when or goal.makes or goal.subject:
         return False
     phrase = grammar.predicate(goal.text, agent.name)
+    named = [name for name in agent.ties if names_person(phrase, name)]
+    if goal.kind == "inquire" and _has_learned(ctx, agent, goal, named):
+        return True
+    if goal.knows:
+        return False
     if intentions.found("goal.searches", phrase):
         searches = filter(None, map(agent.habits.get, ("search_place", "attempt")))
         return any(habit.last > goal.since for habit in searches)
     if intentions.found("goal.gets", phrase):
         carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
         return any(terms(name) & terms(phrase) for name in carried)
-    named = [name for name in agent.ties if names_person(phrase, name)]
-    if goal.kind == "inquire" and _has_learned(ctx, agent, goal, named):
-        return True
     talked = any((agent.ties[name].last_talk or 0) > goal.since for name in named or agent.ties)
     return talked and goal.kind != "persuade" and bool(intentions.found("goal.says", phrase))
 
@@ -96,6 +98,7 @@ def _has_learned(ctx: EngineContext, agent: Agent, goal: Goal, people: list[str]
     return any(
         claim.true and not claim.news and (claim.blames in people or bearing(goal.text, claim.text))
         for claim in filter(None, map(ctx.state.claims.get, fresh))
+        if goal.knows in ("", claim.id)
     )
 
 
