@@ -165,7 +165,7 @@ def _reasons(
     return Reasons(
         ask.kind,
         ask.asked,
-        answer.mind,
+        step.mind if step and step.question == question else answer.mind,
         answer.thought,
         ask.trigger,
         own or tuple(option for option in answer.weighed if not option.step),

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+from agentlife.sim import api
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.gateway.sizes import with_roles_by_size
 from agentlife.sim.minds.llm.mind import LlmMind
@@ -138,15 +139,38 @@ class Audit:
         return answer
 
 
+def uncredited(answer):
+    steps = tuple(replace(step, mind="") for step in getattr(answer, "steps", ()))
+    return replace(answer, mind="", exchanges=(), weighed=(), **({"steps": steps} if steps else {}))
+
+
+def test_why_credits_the_model_with_the_one_step_that_it_picked(tmp_path):
+    with model_run("house", ModelServer(), tmp_path / "run", role="pick") as run:
+        run.live(6)
+        run.simulation.commit()
+        events = run.journal.events(0, run.state.tick)
+        begun = [(seq, e) for seq, e in events if e.kind == "action_started" and e.question]
+    with api.load(tmp_path / "run") as world:
+        picked = later = 0
+        for seq, event in begun:
+            reasons = world.why(seq)["reasons"]
+            assert reasons["mind"] == event.mind
+            if event.mind == "picked":
+                (taken,) = (row["label"] for row in reasons["weighed"] if row["score"])
+                picked += taken in event.text
+            later += event.mind == "builtin" and bool(reasons["calls"])
+    assert picked > 5 and later > 5
+
+
 @pytest.mark.parametrize(("world", "hours"), [("house", 14), ("jianghu", 4)])
 def test_it_changes_what_happens_and_writes_nothing(tmp_path, world, hours):
-    audit, plain = Audit(), {"mind": "", "exchanges": (), "weighed": ()}
+    audit = Audit()
     with model_run(world, ModelServer(), tmp_path / "run", watch=audit, role="pick") as run:
         run.live(hours)
         assert run.gateway.meter().fallbacks == 0
     swayed = set()
     for question, answer, possible in audit.answers:
-        if [replace(each, **plain) for each in possible].index(replace(answer, **plain)):
+        if list(map(uncredited, possible)).index(uncredited(answer)):
             swayed.add(question.kind.name)
             assert answer.mind == "picked" and answer.exchanges
     assert swayed >= {"plan", "steps", "speak"}
@@ -172,7 +196,7 @@ def test_words_of_its_own_are_never_spoken():
     assert (answer.mind, answer.words) == ("fallback", offers_for("speak")[0])
 
 
-def test_it_still_answers_interviews_and_steers_a_procedure_but_adds_no_stage():
+def test_it_answers_no_interview_and_steers_a_procedure_but_adds_no_stage():
     server = ModelServer()
-    assert [answered(server, kind).mind for kind in ("interview", "direct")] == ["llm", "llm"]
+    assert [answered(server, kind).mind for kind in ("interview", "direct")] == ["builtin", "llm"]
     assert "add" not in server.received[-1].schema["properties"]

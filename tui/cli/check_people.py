@@ -34,7 +34,7 @@ def show_people(world: World, embeddings: str | None, *, as_json: bool) -> None:
     click.echo("\n\n".join(map(_person, people)))
     click.echo(
         f"\nThe built-in mind read these with {embedder.name.rpartition('/')[2]} embeddings."
-        " In a run with a language model, the model reads them.\n"
+        " A language model reads them itself, unless it only picks.\n"
         "To correct a line, reword the persona or give the key: pronouns, species, stage, manner,"
         " traits, likes, dislikes, timetable or ties."
     )

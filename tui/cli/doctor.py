@@ -45,6 +45,7 @@ class Diagnosis:
 @click.argument("world", required=False, shell_complete=complete_target)
 @click.option("--model", "name", metavar="NAME", help="Check this model, not the configured one.")
 @click.option("--api-base", metavar="URL", help="The server that has the model.")
+@click.option("--model-role", "role", metavar="auto|write|pick", help="Check it in this role.")
 @click.option("--embeddings", metavar="MODEL|lexical", help="Check this embedder.")
 @click.option("--feed", multiple=True, metavar="URL_OR_FILE", help="Check this feed; repeatable.")
 @click.option("--no-web/--web", default=None, help="Plugins contact nothing beyond this machine.")
@@ -52,8 +53,9 @@ class Diagnosis:
 def command(world: str | None, as_json: bool, **flags: Any) -> None:
     """Check the model, embedder, terminal and sources.
 
-    Each model is asked to plan a character's day. With WORLD, the character is from there, and
-    the embedder and the feeds are those of its language. Exits with 1 if anything fails.
+    Each model is asked to plan a character's day, or to pick a move. With WORLD, the character is
+    from there, and the embedder and the feeds are those of its language. Exits with 1 if anything
+    fails.
     """
     from agentlife.sim.runs.folders import config_file
     from agentlife.sim.runs.settings import load_settings

@@ -33,7 +33,8 @@ def command(run: str, as_json: bool, everything: bool, agent: str | None, follow
                 elif everything or event.prominence > BOOKKEEPING:
                     line = f"{state.clock.time(event.tick):%a %d %H:%M}  {text_of(event)}"
                     if isinstance(event, ActionStarted) and event.thought:
-                        mind = "" if event.mind == "builtin" else f" [{event.mind}]"
+                        # The tag says who wrote the thought.
+                        mind = "" if event.mind in ("builtin", "picked") else f" [{event.mind}]"
                         line += f"  “{event.thought}”{mind}"
                     print(line)
             sys.stdout.flush()

@@ -97,7 +97,7 @@ def _checked(ctx: EngineContext, step: Step, ask: Ask, decision: Decision) -> St
         args=args,
         doing=doing,
         thought=thought,
-        mind=decision.mind,
+        mind=step.mind if decision.mind == "picked" else decision.mind,
         question=question,
         written=(step.written or ask.asked) if decision.mind == "llm" else 0,
         occasion="",

@@ -62,7 +62,7 @@ class LlmMind:
         picks_only = settings.endpoint(question.kind.name, agent).role == "pick"
         if isinstance(question, asked.Direct):
             question = replace(question, may_add_state=False) if picks_only else question
-        elif picks_only and not isinstance(question, asked.Interview):
+        elif picks_only:
             return self._picked(question, memories)
         elif unasked := without_a_call.answer(question, memories, self._fallback, settings.wording):
             return unasked

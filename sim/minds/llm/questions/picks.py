@@ -14,6 +14,7 @@ from agentlife.sim.minds.llm.json_extraction import Unusable
 from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, one_of
+from agentlife.sim.minds.registry import PICKED
 from agentlife.sim.world.records import Weighed
 
 _LINES_SHOWN = 4
@@ -55,11 +56,23 @@ def pick(question: asked.Question, menu: Menu, inquiry: CallSession) -> Answer:
         chosen = next(iter(get_close_matches(given, offers, 1, _ALIKE)), "")
         if not chosen:
             raise Unusable("no_action", given=given, choices=" | ".join(offers))
-        weighed = tuple(Weighed(words, int(words == chosen)) for words in offers)
-        return replace(offers[chosen], weighed=weighed)
+        return _credited(menu, chosen)
 
     # A small model picks better by the words than by a number.
     return inquiry.ask(page, {"choice": one_of(offers, page.hint("choice"))}, read, 300)
+
+
+def _credited(menu: Menu, chosen: str) -> Answer:
+    """Of several steps only one was picked. The others keep their own reasons."""
+    answer = menu.offers[chosen]
+    steps = list(answer.steps) if isinstance(answer, Decision) else []
+    at = len(menu.shared) if steps else 0
+    rows = [Weighed(words, int(words == chosen), "", at) for words in menu.offers]
+    answer = replace(answer, weighed=(*rows, *(row for row in answer.weighed if row.step != at)))
+    if at >= len(steps):
+        return answer
+    steps[at] = replace(steps[at], mind=PICKED.id)
+    return replace(answer, steps=tuple(steps))
 
 
 def _course(question: asked.Question, answer: Answer, page: Prompt) -> list[str]:
