@@ -405,6 +405,20 @@ def test_a_promise_to_own_up_opens_the_way_to_a_talk_and_is_kept_in_any_words(sc
     assert scene.find("promise_changed")[-1].promise.status == "kept"
 
 
+def test_a_stranger_whom_a_promise_names_can_be_sought(scene):
+    def sought():
+        scene.god("move Di to Bo's room", "move Ann to Ann's room")
+        scene.run(ticks=2)
+        scene.state.agents["Ann"].ties.pop("Di", None)
+        return {
+            o.target for o in scene.simulation.situation("Ann")[0].options if o.action == "talk"
+        }
+
+    assert "Di" not in sought()
+    scene.talk(says("Ann", promises=("invite Di to the fair",)), says("Cy", leave=True))
+    assert "Di" in sought()
+
+
 def test_a_thing_that_is_not_held_is_not_stood_in_for_by_another(scene):
     scene.god("move Ann to lounge", "move Bo to lounge")
     scene.tell("Ann", Step("give", "Bo", args={"item": "silver key"}))

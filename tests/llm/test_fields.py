@@ -228,6 +228,13 @@ def test_a_promise_that_is_spelt_out_beside_a_request_is_held(promise, held):
     assert Asking("speak", line | {"promises": [promise]}).answer.promises == (promise,) * held
 
 
+@pytest.mark.parametrize(("act", "private"), [("agree", True), ("invite", False)])
+def test_a_yes_does_not_make_a_host_of_the_guest(act, private):
+    meet = [{"name": "the recital", "at": "yard", "from": "14:00", "private": False}]
+    reply = {"say": "Two o'clock in the yard.", "act": act, "meet": meet}
+    assert Asking("speak", reply).answer.meeting.private == private
+
+
 def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing():
     meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "private": True}]
     reply = {"say": "Zed must know.", "candour": "confide", "meet": meet}

@@ -2,6 +2,7 @@
 
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.household import roles
+from agentlife.sim.engine.social.promise_outcomes import bare_words
 from agentlife.sim.engine.systems import timetable
 from agentlife.sim.text.intentions import found
 from agentlife.sim.text.words import names_person
@@ -13,12 +14,17 @@ _PEOPLE_SOUGHT, _WELL_KNOWN = 6, 40
 
 
 def people(ctx: EngineContext, agent: Agent, tick: int, named: str = "") -> list[tuple[Agent, str]]:
-    """Those in sight, the one `named` and the closest ties, each with their place if in sight."""
+    """Those in sight, the one `named`, the closest ties and any whom a promise of theirs names.
+
+    Each comes with their place, if they are in sight.
+    """
     ties = agent.ties
     seen = [o.name for o in ctx.around(agent, ctx.state.settings.sight) if not o.asleep]
     close = sorted(ties, key=lambda name: (-ties[name].familiarity - abs(ties[name].liking), name))
     cannot_seek = agent.place in ctx.space.away or roles.doer(agent) == "animal"
-    names = dict.fromkeys(seen if cannot_seek else (*seen, named, *close[:_PEOPLE_SOUGHT]))
+    words = [promise.text for promise in bare_words(ctx, agent.name)]
+    owed = (name for text in words for name in ctx.state.agents if names_person(text, name))
+    names = dict.fromkeys(seen if cannot_seek else (*seen, named, *close[:_PEOPLE_SOUGHT], *owed))
     return [
         (other, agent.place if other.name in seen else "")
         for other in filter(None, map(ctx.state.agents.get, names))

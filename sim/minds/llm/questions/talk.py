@@ -129,7 +129,7 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
             promises=promised,
             tells=tuple(_telling(brief, memory, words) for memory in told[:2]),
             occasion=next((o.name for o in brief.occasions if o.memory in _ids(told)), ""),
-            meeting=_meeting(reply, page, hushed) if words and "meet" in fields else None,
+            meeting=_meeting(reply, page, hushed, act) if words and "meet" in fields else None,
             names=_new_names(reply, page, words),
             leave="leave" in fields and reply.flag("leave"),
             thought=reply.text("thought"),
@@ -310,7 +310,9 @@ def _meeting_field(page: PromptSections) -> Field:
     return reply_schema.many(reply_schema.shape(fields), 1)
 
 
-def _meeting(reply: Filled, page: PromptSections, hushed: list[str]) -> Meeting | None:
+def _meeting(
+    reply: Filled, page: PromptSections, hushed: list[str], act: SpeechAct
+) -> Meeting | None:
     """Speech may be wrong, so a plan to meet nowhere stays talk if the model will not mend it."""
     brief = page.brief
     for entry in reply.entries("meet"):
@@ -322,7 +324,9 @@ def _meeting(reply: Filled, page: PromptSections, hushed: list[str]) -> Meeting 
         if place:
             start = _start(brief, minute, entry.whole("days", 0, 7))
             if not any((o.place, o.start) == (place, start) for o in brief.occasions):
-                end, private = start + brief.clock.ticks(_MEETING_MINUTES), entry.flag("private")
+                end = start + brief.clock.ticks(_MEETING_MINUTES)
+                # Whoever only says yes has an appointment, and is no host of an open occasion.
+                private = entry.flag("private") or act == "agree"
                 # A title might give a secret away, and `Tea with Bo` makes no sense to Bo.
                 telling = terms(" ".join([*hushed, brief.name, *brief.ties])) & terms(name)
                 name = page.say("line.private_talk") if telling and private else name
