@@ -151,3 +151,12 @@ def test_a_talk_is_not_shown_as_one_with_somebody_else(stage, other, kept):
     play.run(10)
     started = next(e for e in play.find("action_started") if (e.agent, e.action) == ("Ann", "talk"))
     assert (started.doing == step.doing) == kept
+
+
+@pytest.mark.parametrize(
+    ("doing", "kept"),
+    [("lying on the table", False), ("lying on the sofa", True), ("eyeing the table", True)],
+)
+def test_words_do_not_put_somebody_on_another_seat(stage, doing, kept):
+    rest = Step("rest", "sofa-1", "lounge", 20, doing, "Firm.")
+    assert (shown(stage(), rest) == (doing, "Firm.")) == kept

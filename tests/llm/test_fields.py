@@ -235,6 +235,18 @@ def test_a_yes_does_not_make_a_host_of_the_guest(act, private):
     assert Asking("speak", reply).answer.meeting.private == private
 
 
+def test_a_makeshift_bed_is_named():
+    nap = replace(
+        QUESTIONS["choose"].options[4],
+        action="nap",
+        does="doze",
+        label="sofa",
+        tags=("sleep", "makeshift"),
+    )
+    (call,) = Asking(replace(QUESTIONS["choose"], options=(nap,))).calls
+    assert "nap: doze (sofa)" in call.user
+
+
 def test_a_meeting_that_is_arranged_in_confidence_has_a_title_that_tells_nothing():
     meet = [{"name": "Telling Zed", "at": "study", "from": "10:00", "private": True}]
     reply = {"say": "Zed must know.", "candour": "confide", "meet": meet}

@@ -57,11 +57,13 @@ def _is_misworded(ctx: EngineContext, agent: Agent, step: Step) -> bool:
             return True
     elif any(ctx.state.agents[name].place != agent.place for name in named):
         return True
+    seat = found("state.seat", step.doing) if ctx.catalog.is_tagged(step.action, "idle") else None
     alike = (
         thing.name
         for thing in ctx.objects_in(agent.place)
         if step.action in ctx.catalog.offered_by(ctx.state.kinds[thing.kind])
         or ctx.catalog.is_tagged(step.action, "sleep")  # one might lie down on anything
+        or (seat and mentions(seat[1], thing.name))
     )
     things = [name for name in alike if mentions(step.doing, name)]
     if things and step.target in ctx.state.objects and label_of(ctx, step) not in things:

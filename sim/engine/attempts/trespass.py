@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from agentlife.sim.engine.claims import beliefs, declared
 from agentlife.sim.engine.context import EngineContext
 from agentlife.sim.engine.questions.answers import Effect
+from agentlife.sim.engine.rules.circumstances import is_outdoors
 from agentlife.sim.engine.social import promises
 from agentlife.sim.engine.systems.knowledge import known_places
 from agentlife.sim.engine.systems.perception import alert
@@ -47,8 +48,11 @@ def risk(ctx: EngineContext, agent: Agent, what: str, effects: Sequence[Effect])
         hurt=_HURT,
     )
     declared.establish(ctx, [claim], "did")
+    # Somebody who lives there has no outer door to be seen going in by.
+    indoors = agent.persona.home in household_of(state, owners[0].name).rooms
     for other in others:
         near = other.tile is not None and ctx.space.distance(other.tile, place) <= _NEARBY_TILES
+        near = near and not (indoors and is_outdoors(ctx, other.place))
         sees = other.place == place or (near and ctx.roll(other.name, "notice") < _NOTICE_CHANCE)
         if sees and not other.asleep and not beliefs.believes(other, claim.id):
             beliefs.learn(ctx, other, state.claims[claim.id], CERTAIN, "seen")

@@ -263,6 +263,8 @@ class ActionList:
         price = terms.terms(self._page, self._page.brief, option)
         if action == "take" and option.place != self._page.brief.place:
             does += f" ({option.place})"
+        if option.target and {"sleep", "makeshift"} <= {*option.tags} and option.label not in does:
+            does += f" ({option.label})"  # or the model picks something else to lie on
         return f"{action}{does}{lasts}{price}{needs} @ {' | '.join(self._likeliest(action))}"
 
 

@@ -197,6 +197,17 @@ def test_a_trespasser_walks_there_finds_what_is_there_and_is_sometimes_seen(stag
     assert seen == found == {True, False}
 
 
+def test_a_housemate_in_the_garden_does_not_see_through_the_walls(stage):
+    for seed in range(12):
+        play = stage(mind=Refereed(), seed=seed)
+        play.tell("Bo", Step("go", place="garden", minutes=60))
+        play.run(12)
+        attempt(play, "search Bo's room for the watch")
+        (claim,) = (c for c in play.state.claims.values() if c.blames == "Ann")
+        assert play.state.agents["Bo"].place == "garden"
+        assert claim.id not in play.state.agents["Bo"].beliefs
+
+
 @pytest.mark.parametrize(
     ("what", "told"),
     [
