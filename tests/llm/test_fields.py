@@ -235,6 +235,12 @@ def test_a_yes_does_not_make_a_host_of_the_guest(act, private):
     assert Asking("speak", reply).answer.meeting.private == private
 
 
+def test_a_stranger_who_can_be_sought_is_named():
+    talk = replace(QUESTIONS["choose"].options[6], target="Zed", label="Zed", place="")
+    (call,) = Asking(replace(QUESTIONS["choose"], options=(talk,))).calls
+    assert "@ Zed" in call.user
+
+
 def test_a_makeshift_bed_is_named():
     nap = replace(
         QUESTIONS["choose"].options[4],

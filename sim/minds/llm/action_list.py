@@ -1,7 +1,7 @@
 """The options on offer: shown one action a line, and found again from what the model names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -36,12 +36,13 @@ class ActionList:
     def __init__(
         self,
         page: PromptSections,
-        options: Iterable[Option],
+        options: Sequence[Option],
         focus: ActionRanking | None = None,
         blocked: Iterable[Option] = (),
     ) -> None:
         self._page, brief = page, page.brief
-        self._people = {*brief.ties, *(seen.name for seen in brief.company)}
+        sought = (option.target for option in options if option.action == "talk")
+        self._people = {*brief.ties, *(seen.name for seen in brief.company), *sought}
         self._named = {*self._people, *brief.carrying, *(each.name for each in brief.occasions)}
         self._near = {focus.place if focus else "", brief.place, brief.persona.works_at}
         self._venues = focus.venues if focus else set()
