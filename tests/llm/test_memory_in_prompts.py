@@ -340,14 +340,18 @@ def test_a_secret_comes_to_mind_when_a_line_touches_on_it():
         ("send Anselm a letter", "action:attempt:worked", False),
         ("send Anselm a letter", "action:attempt", True),
         ("ring Anselm", "action:attempt:worked", True),
+        ("answer Anselm", "action:write_letter", False),
+        ("answer the bank", "action:write_letter", True),
+        ("plan a letter to Anselm", "action:rest", True),
         ("send the bank a letter", "action:attempt:worked", True),
     ],
 )
-def test_a_word_given_to_an_outsider_is_shown_until_an_attempt_keeps_it(tried, topic, owed):
+def test_a_word_given_to_an_outsider_is_shown_until_a_deed_keeps_it(tried, topic, owed):
     word = ("background", "Anselm is abroad, and I owe him a letter.", 5, at(1), "")
     prompt = ask("steps", word, ("action", f"I tried to {tried}.", 6, at(11), topic))[1][0]
     now = prompt.partition("# Now")[2]
     assert "I owe him" in prompt if owed else "I owe him" not in now
+    assert ("since kept your word" in now) == (not owed and "I owe him" in prompt)
 
 
 def test_a_speaker_knows_what_the_thing_in_their_hand_says():

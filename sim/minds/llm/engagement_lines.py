@@ -32,22 +32,33 @@ def promise_line(page: Prompt, brief: Brief, promise: Promise) -> str:
     )
 
 
-def undertakings(page: Prompt, brief: Brief, memories: Memories) -> list[Memory]:
-    """A word given in the persona or to an outsider is a promise that only a memory holds."""
+def undertakings(page: Prompt, brief: Brief, memories: Memories) -> dict[Memory, Memory | None]:
+    """A word given in the persona or to an outsider is a promise that only a memory holds.
+
+    Each comes with the deed that has kept it, if one has.
+    """
     since = brief.tick - brief.clock.ticks(_WORD_GIVEN_MINUTES)
     known = reversed(memories.of_type("background", "observation", "action"))
-    lately = [m for m in takewhile(lambda m: m.tick >= since, known) if m.importance >= _NOTABLE]
-    deeds = [m for m in lately if m.topic == "action:attempt:worked"]
-    given = (m for m in lately if m.topic != "promise" and page.shows("undertaken", m.text))
-    return [m for m in given if not any(_keeps(page, deed, m) for deed in deeds)]
+    lately = list(takewhile(lambda m: m.tick >= since, known))
+    deeds = [m for m in lately if m.topic.startswith("action:") and m.topic != "action:attempt"]
+    notable = (m for m in lately if m.importance >= _NOTABLE and m.topic != "promise")
+    return {
+        word: next((deed for deed in deeds if _keeps(page, deed, word)), None)
+        for word in notable
+        if page.shows("undertaken", word.text)
+    }
 
 
 def _keeps(page: Prompt, deed: Memory, word: Memory) -> bool:
-    """Whether a later attempt that worked has every term of what was undertaken."""
+    """Whether a later attempt that worked, or an action by its very name, is what was undertaken.
+
+    An ordinary step's own words do not count, since to work on a thing is not to finish it.
+    """
     *_, undertaken = re.split(page.sign("undertaken"), word.text, flags=re.IGNORECASE)
-    wanted, done = terms(undertaken), terms(deed.text)
-    same_matter = len(terms(word.text) & done) > 1
-    return deed.tick > word.tick and same_matter and frozenset() < wanted <= done
+    attempted, told = deed.topic == "action:attempt:worked", terms(deed.text)
+    done = told if attempted else terms(deed.topic.partition(":")[2].replace("_", " "))
+    same_matter = len(terms(word.text) & (told | done)) > 1
+    return deed.tick > word.tick and same_matter and frozenset() < terms(undertaken) <= done
 
 
 def occasion_line(page: Prompt, brief: Brief, occasion: KnownOccasion) -> str:

@@ -265,9 +265,16 @@ class PromptSections(Prompt):
         lasting = (wish for wish in brief.wishes if wish.kind in _RESOLUTIONS)
         lines += [self.line("resolved", wish.words) for wish in lasting]
         lines += dict.fromkeys(promise_line(self, brief, each) for each in brief.promises)
-        shown, undertaken = self.body(), undertakings(self, brief, self.memories)[: 4 * self.depth]
-        lines += (line for line in map(self._memory, undertaken) if line not in shown)
+        lines += self._words_given()
         self.section("now", [*lines, *more])
+
+    def _words_given(self) -> list[str]:
+        """The open ones that are not on the page yet, and the deed for a kept one that is."""
+        shown, given = self.body(), undertakings(self, self.brief, self.memories)
+        owed = [word for word, deed in given.items() if not deed][: 4 * self.depth]
+        kept = (deed for word, deed in given.items() if deed and word in self.numbered)
+        lines = [*map(self._memory, owed), *(self.line("kept", self._memory(d)) for d in kept)]
+        return [line for line in lines if line not in shown]
 
     def outburst(self, listeners: Collection[str]) -> str:
         low = self.brief.low
