@@ -198,6 +198,7 @@ def _size(folder: Path) -> int:
 
 def _describe(name: str, folder: Path) -> RunInfo:
     from agentlife.sim.history.journal import Journal
+    from agentlife.sim.minds.llm.settings import Endpoint
     from agentlife.sim.world.clock import Clock
     from agentlife.sim.world.events import WorldCreated
 
@@ -209,6 +210,7 @@ def _describe(name: str, folder: Path) -> RunInfo:
                 raise InputError("It never started.")
             world = first.world
             setup = journal.get("setup", {})
+            main = {k: v for k, v in setup.get("model", {}).items() if k in ("name", "role")}
             return RunInfo(
                 name,
                 folder,
@@ -217,7 +219,7 @@ def _describe(name: str, folder: Path) -> RunInfo:
                 world.name,
                 journal.tick,
                 Clock(world.start, world.settings.tick_seconds).time(journal.tick),
-                minds_in(setup, setup.get("model", {}).get("name", "")) or "built-in",
+                minds_in(setup, Endpoint(**main).title) or "built-in",
                 journal.get("parent", {}).get("name", ""),
             )
     except InputError as error:

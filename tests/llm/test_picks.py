@@ -80,11 +80,12 @@ def test_a_run_says_that_its_model_only_picks_and_keeps_that(tmp_path):
     with ModelServer(listings=on_ollama("1.7B")) as server:
         flags = ["--hours", "2", "--model", MODEL, "--api-base", server.root]
         result = cli("run", "house", "--run-dir", folder, *flags)
-        assert f"{MODEL} (picks only)" in result.output and "--model-role write" in result.output
+        assert f"uses picks by {MODEL}" in result.output and "--model-role write" in result.output
         server.listings = {}
         assert cli("run", folder, "--hours", "1").exit_code == 0
         assert minds_in(folder) & {"llm", "picked", "fallback"} == {"picked"}
         assert f"built-in mind with picks by {MODEL}" in cli("stats", folder).stdout
+        assert f"picks by {MODEL}" in cli("runs").stdout
         chronicle = cli("export", folder).stdout
         assert "picked by a language model" in chronicle and "Retold" not in chronicle
         cli("run", folder, "--hours", "2", "--model-role", "write")

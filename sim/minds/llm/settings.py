@@ -73,7 +73,7 @@ class Endpoint(Record):
     @property
     def title(self) -> str:
         """The name, as it must be shown so that no words are taken for the model's."""
-        return f"{self.name} (picks only)" if self.role == "pick" else self.name
+        return f"picks by {self.name}" if self.role == "pick" else self.name
 
     @property
     def is_builtin(self) -> bool:
