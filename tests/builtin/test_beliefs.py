@@ -166,3 +166,26 @@ def test_a_secret_written_about_its_owner_blames_them(live):
     claim = live(hamlet(*couple), 0.1).state.claims["ann-secret"]
     assert claim.text == "Ann gambled away the wedding money."
     assert (claim.blames, claim.wrongs) == ("Ann", ("Bo",))
+
+
+@pytest.mark.parametrize(("hiding", "moved"), [('hidden = true\nhidden_by = "Ann"', 0), ("", 1)])
+def test_a_telltale_thing_is_hidden_unless_it_already_is(live, hiding, moved):
+    ann = 'name = "Ann"\nsecrets = ["I pawned the watch, and I have the pawn ticket."]'
+    ticket = f'[[items]]\nname = "pawn ticket"\nplace = "house"\n{hiding}'
+    life = live(hamlet(ann, rest=ticket), hours=2)
+    assert len(life.find("action_finished", action="take")) == moved
+
+
+@pytest.mark.parametrize(
+    ("news", "uneasy"),
+    [
+        ("Bo was in his mother's room.", True),
+        ("Cy nursed their mother while Bo stayed away.", False),
+        ("Last night Bo and Cy quarrelled.", False),
+    ],
+)
+def test_a_name_with_a_relative_or_an_hour_does_not_touch_a_secret(live, news, uneasy):
+    ann = 'name = "Ann"\nsecrets = ["I saw Bo leave his mother\'s room on Sunday night."]'
+    life = live(hamlet(ann, 'name = "Bo"', 'name = "Cy"'))
+    replies = life.replies("Ann", "Cy", news, intent="news:plain", tries=3)
+    assert {line.candour == "withhold" for line in replies} == {uneasy}

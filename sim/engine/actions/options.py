@@ -4,6 +4,8 @@ import dataclasses
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from agentlife.sim.engine.actions import reach, repairs
 from agentlife.sim.engine.actions.offers import Offered, offers_to, provided_with
 from agentlife.sim.engine.actions.repairs import OUT_OF_USE
@@ -341,7 +343,8 @@ class _Survey:
             elif item.place and (
                 item.hidden_by == agent.name if item.hidden else item.place == agent.place
             ):
-                yield from self._option(spec, item.place, item.name, item.name)
+                for option in self._option(spec, item.place, item.name, item.name):
+                    yield replace(option, tags=(*option.tags, "hidden")) if item.hidden else option
 
     def _occasions(self, spec: ActionSpec) -> Iterator[Option]:
         ahead = self.ctx.clock.ticks(MINUTES_A_DAY if self.whole_day else _EARLY_GUEST)

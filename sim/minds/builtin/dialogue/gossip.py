@@ -11,6 +11,7 @@ from agentlife.sim.minds.builtin.similarity import CLOSE, RELATED, overlap
 from agentlife.sim.text.grammar import closed, mid_sentence, shorten
 from agentlife.sim.text.languages import language_of
 from agentlife.sim.text.lexicon import familiar
+from agentlife.sim.text.people import tie_word
 from agentlife.sim.text.sentences import quotation
 from agentlife.sim.text.words import mentions, names_person, terms
 from agentlife.sim.world.records import Memory, Spoken
@@ -112,7 +113,8 @@ def threatens(ctx: MindContext, news: str) -> Memory | None:
     for secret in ctx.secrets:
         shared = terms(secret.text) & terms(without("commonplace", news))
         enough = len(shared) >= 2 + language_of(news).stray_terms
-        if enough and shared - terms(" ".join(ctx.people_in(news))):
+        matter = shared - terms(" ".join(ctx.people_in(news)))
+        if enough and not all(map(tie_word, matter)):
             return secret
     return None
 

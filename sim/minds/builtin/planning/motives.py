@@ -175,7 +175,8 @@ class Motives:
         if min(ctx.minutes_since(action) for action in ("hide", "drop")) < 24 * 60:
             return None
         if self._compromising(option.label):
-            return None if "hide" in ctx.brief.habits else Motive(option, "secret", 2.2)
+            safe = "hidden" in option.tags or "hide" in ctx.brief.habits
+            return None if safe else Motive(option, "secret", 2.2)
         if aim := self._aim_about(option.label):
             return Motive(option, "goal", 2.4, aim.phrase)
         likeness, words = ctx.interest(option.label)
