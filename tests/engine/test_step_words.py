@@ -160,3 +160,15 @@ def test_a_talk_is_not_shown_as_one_with_somebody_else(stage, other, kept):
 def test_words_do_not_put_somebody_on_another_seat(stage, doing, kept):
     rest = Step("rest", "sofa-1", "lounge", 20, doing, "Firm.")
     assert (shown(stage(), rest) == (doing, "Firm.")) == kept
+
+
+@pytest.mark.parametrize(("hours", "meals"), [(1, 1), (3.5, 2)])
+def test_a_models_lunch_needs_no_hunger_if_breakfast_was_hours_ago(stage, hours, meals):
+    play = stage()
+    play.god("set Ann food 40")
+    play.tell("Ann", Step("snack"))
+    play.run(round(hours * 60))
+    play.god("set Ann food 78")
+    play.mind.queued["Ann", q.Choose].append(Decision((Step("snack"),), mind="llm"))
+    play.run(75)
+    assert len(play.find("action_finished", agent="Ann", action="snack")) == meals

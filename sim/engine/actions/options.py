@@ -37,7 +37,7 @@ from agentlife.worldmaps.rules.evaluation import unmet
 
 _OPTIONS_KEPT = 20_000
 
-_EARLY_GUEST = 30
+_EARLY_GUEST, _BETWEEN_MEALS = 30, 3 * 60
 
 
 def survey(
@@ -106,10 +106,19 @@ def still_wanted(ctx: EngineContext, agent: Agent, step: Step) -> bool:
     spec = spec_of(ctx, step)
     if spec is None:
         return True
-    wants = Wants(ctx, agent, ctx.tick)
+    wants = Wants(ctx, agent, ctx.tick, urged=_is_mealtime(ctx, agent, step))
     aimed = step.target in ctx.state.objects
     here = not aimed or wants.at(spec, step.target, ctx.state.objects[step.target].place)
     return wants.anywhere(spec) and here and step.action not in _errands_of_others(ctx, agent)
+
+
+def _is_mealtime(ctx: EngineContext, agent: Agent, step: Step) -> bool:
+    """A model plans meals by the clock, so one that comes hours after the last needs no hunger."""
+    if not (step.written and ctx.catalog.is_tagged(step.action, "meal")):
+        return False
+    eaten = (h.last for action, h in agent.habits.items() if ctx.catalog.is_tagged(action, "meal"))
+    last = max(eaten, default=None)
+    return last is not None and last <= ctx.after(-_BETWEEN_MEALS)
 
 
 def _errands_of_others(ctx: EngineContext, agent: Agent) -> set[str]:
@@ -143,7 +152,8 @@ class _Survey:
         self._doer = roles.doer(agent)
         self._errands = _errands_of_others(ctx, agent)
         self._cut_off = ctx.on_cooldown(agent, CUT_OFF)
-        self._wants = Wants(ctx, agent, tick, whole_day)
+        mealtime = step is not None and _is_mealtime(ctx, agent, step)
+        self._wants = Wants(ctx, agent, tick, whole_day, mealtime)
 
     def all(self) -> Iterator[Option]:
         limits = Limits(self.ctx, self.agent, self.tick, self.whole_day)
