@@ -438,3 +438,13 @@ def test_a_goal_to_learn_or_say_a_thing_is_done_on_a_word_once_it_has_happened(s
     report = Line("So that is that.", goals=(GoalChange(number, status="done"),), leave=True)
     scene.talk(("Bo", report), says("Cy"))
     assert scene.state.agents["Bo"].goals[number].status == status
+
+
+def test_a_denial_of_another_matter_does_not_take_back_earlier_news(scene):
+    told = Telling("Ann#1", "Ann#1", "The mill on the river is closing.", 5)
+    news = says("Ann", "The mill on the river is closing.", act="tell", tells=(told,))
+    asked = says("Bo", "Never mind that. Has Cy got my spade?", act="ask")
+    scene.talk(news, asked, says("Ann", "He has nothing of yours!", act="deny", leave=True))
+    denial = scene.find("said", agent="Ann")[-1].line
+    assert scene.find("said", agent="Ann")[0].line.claim
+    assert (denial.claim, denial.candour) == ("", "open")

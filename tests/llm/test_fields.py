@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from agentlife.sim.engine.questions.types import Option
-from agentlife.sim.world.records import Promise
+from agentlife.sim.world.records import Promise, Spoken
 from tests.llm.scenes import BRIEF, QUESTIONS
 from tests.llm.test_mind import Asking, step, with_brief
 
@@ -239,6 +239,14 @@ def test_a_stranger_who_can_be_sought_is_named():
     talk = replace(QUESTIONS["choose"].options[6], target="Zed", label="Zed", place="")
     (call,) = Asking(replace(QUESTIONS["choose"], options=(talk,))).calls
     assert "@ Zed" in call.user
+
+
+@pytest.mark.parametrize(("said", "told"), [("I have no key.", 0), ("There is no picnic.", 1)])
+def test_a_denial_of_something_else_is_no_denial_of_the_news_that_it_cites(said, told):
+    lines = (Spoken("Teo", "Never mind the picnic. Have you got my key?"),)
+    line = {"say": said, "act": "deny", "tells": [1, 2, 3]}
+    answer = Asking(replace(QUESTIONS["speak"], lines=lines), line).answer
+    assert len(answer.tells) == told
 
 
 def test_a_makeshift_bed_is_named():

@@ -7,6 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from agentlife.sim import api
+from agentlife.sim.engine.procedures.ballot_options import TAG as BALLOT
+from agentlife.sim.engine.questions.types import Choose, Decide, Option
 from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.gateway.sizes import with_roles_by_size
 from agentlife.sim.minds.llm.mind import LlmMind
@@ -15,7 +17,8 @@ from agentlife.sim.minds.protocol import Halted
 from agentlife.sim.runs.open import open_run
 from agentlife.sim.runs.options import Options
 from agentlife.sim.runs.settings import changed_model
-from tests.llm.scenes import QUESTIONS, memories
+from agentlife.sim.world.records import Trigger
+from tests.llm.scenes import BRIEF, QUESTIONS, memories
 from tests.support.hosts import cli
 from tests.support.model_runs import model_run
 from tests.support.model_server import ModelServer
@@ -175,6 +178,32 @@ def test_it_changes_what_happens_and_writes_nothing(tmp_path, world, hours):
             swayed.add(question.kind.name)
             assert answer.mind == "picked" and answer.exchanges
     assert swayed >= {"plan", "steps", "speak"}
+
+
+def test_it_picks_whether_to_heed_a_whisper(tmp_path):
+    audit = Audit()
+    with model_run("house", ModelServer(), tmp_path / "run", watch=audit, role="pick") as run:
+        run.live(3)
+        for words in ("take a nap", "go for a walk", "take the day off"):
+            for name in list(run.state.agents):
+                run.simulation.command(f"whisper {name} {words}")
+            run.live(0.5)
+    picked = [answer for _, answer, _ in audit.answers if answer.mind == "picked"]
+    wishes = [answer for answer in picked if getattr(answer, "wish", None)]
+    assert {answer.wish.heeded for answer in wishes} == {True, False}
+    for answer in wishes:
+        (taken,) = (row.label for row in answer.weighed if row.score and not row.step)
+        assert taken.startswith("do as") == answer.wish.heeded
+
+
+@pytest.mark.parametrize(("kind", "tags"), [(Decide, ()), (Choose, (BALLOT,))])
+def test_every_way_out_of_an_incident_or_a_ballot_is_on_offer(kind, tags):
+    names = ["north", "south", "east", "west", "home", "nowhere"]
+    ways = [Option(n, f"go {n}", "", "study", tags=tags, appeal=9 - i) for i, n in enumerate(names)]
+    question = kind("Noor?1", BRIEF, Trigger("idle", "Which way?"), tuple(ways))
+    with closing(ModelServer(script=[{"choice": "go home"}]).gateway(role="pick")) as gateway:
+        answer = LlmMind(gateway, BuiltinMind()).answer(question, memories())
+    assert [(step.action, step.mind) for step in answer.steps] == [("home", "picked")]
 
 
 def answered(server, kind):

@@ -168,4 +168,5 @@ def _discount_denials(ctx: EngineContext, agent: Agent, claim: Claim, belief: Be
         shaken = held.stance != "believes" and held.teller == claim.blames and witness
         if other and shaken and deniers == [claim.blames] and bears_on(other.text, claim):
             strength, part = min(belief.strength, _VOUCHED_FOR), "".join(held.only[:1])
-            learn(ctx, agent, other, strength, belief.source, witness, part=part)
+            quiet = held.stance == "doubts"  # the log never told of the doubt
+            learn(ctx, agent, other, strength, belief.source, witness, announced=quiet, part=part)

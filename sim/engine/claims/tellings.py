@@ -132,7 +132,10 @@ def concerning(ctx: EngineContext, agent: Agent, talk: Conversation, line: Line)
     if owns_up(line):
         own = [c for c in held if c.secret and c.blames == agent.name]
         return next((c for c in own if c.id in earlier or beliefs.bears_on(line.words, c)), None)
-    return claims.get(earlier[-1]) if earlier and line.act != "ask" else None
+    last = claims.get(earlier[-1]) if earlier and line.act != "ask" else None
+    # A denial that does not speak of passing news is of something else, unless it answers it.
+    passed = last and last.news and line.act == "deny" and talk.lines[-1].claim != last.id
+    return None if passed else last
 
 
 def matching(state: State, text: str) -> tuple[Claim | None, int]:

@@ -96,6 +96,8 @@ def speak(question: Speak, inquiry: CallSession) -> Line:
         told = [memory for memory in cited if _is_conveyed(brief, memory, heard)]
         usual: SpeechAct = "confess" if candour == "confess" else "chat"
         act = reply.choice("act", _ACTS, usual)
+        if act == "deny":
+            told = [memory for memory in told if _may_be_denied(brief, memory, words)]
         promised = _promises(reply, question, page, act, words)
         deed = _subject(reply, brief, act, heard) or next(iter(promised), "") * (act == "promise")
         if (
@@ -279,6 +281,13 @@ def _is_conveyed(brief: Brief, memory: Memory, heard: frozenset[str]) -> bool:
     return bool(heard & terms(memory.text))
 
 
+def _may_be_denied(brief: Brief, memory: Memory, words: str) -> bool:
+    """A bare no can answer a charge. Plain news is denied only by words that speak of it."""
+    claim = brief.claims.get(memory.origin) or belief_lines.claim_in(brief, memory)
+    at_issue = is_secret(memory) or (claim is not None and not claim.news)
+    return at_issue or bool(terms(words) & terms(memory.text) - terms(" ".join(brief.ties)))
+
+
 def _new_names(reply: Filled, page: PromptSections, words: str) -> tuple[str, ...]:
     """Those that were spoken, less any from the speaker's past, which are no invention."""
     past = " ".join(memory.text for memory in page.memories.of_type("background"))
@@ -325,12 +334,12 @@ def _meeting(
             start = _start(brief, minute, entry.whole("days", 0, 7))
             if not any((o.place, o.start) == (place, start) for o in brief.occasions):
                 end = start + brief.clock.ticks(_MEETING_MINUTES)
-                # Whoever only says yes has an appointment, and is no host of an open occasion.
-                private = entry.flag("private") or act == "agree"
+                private = entry.flag("private")
                 # A title might give a secret away, and `Tea with Bo` makes no sense to Bo.
                 telling = terms(" ".join([*hushed, brief.name, *brief.ties])) & terms(name)
                 name = page.say("line.private_talk") if telling and private else name
-                return Meeting(name, place, start, end, private)
+                # Whoever only says yes has an appointment, and is no host of an open occasion.
+                return Meeting(name, place, start, end, private or act == "agree")
         elif not reply.last_chance:
             choices = " | ".join(each.name for each in likeliest_places(page))
             raise Unusable("no_place", given=given, choices=choices)
