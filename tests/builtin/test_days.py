@@ -213,3 +213,10 @@ def test_odd_words_in_a_persona_do_no_harm(live, text):
     life = live(hamlet(f"{LONER}\n{fields}relationships.Bo = {odd}", 'name = "Bo"'), 17)
     assert life.started("Ann", "sleep")
     assert life.ask("Ann", text).words
+
+
+def test_somebody_with_no_job_does_not_practise_their_old_one(live):
+    life = live(hamlet('name = "Ann"\njob = "nurse, on leave"'), hours=3)
+    desk = q.Option("work", "get on with work", "working", "house", elastic=True, tags=("work",))
+    (step,) = life.put("Ann", q.Choose, Trigger("idle"), (desk,)).steps
+    assert step.doing == "seeing to odd jobs"

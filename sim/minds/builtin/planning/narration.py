@@ -24,7 +24,8 @@ def doing(
     if "school" in option.tags:
         return option.doing
     if "work" in option.tags:
-        return work_doing(ctx, block)
+        has_work = block or ctx.profile.occupation
+        return work_doing(ctx, block) if has_work else ctx.phrase("doing.odd_jobs")
     if option.action == "attend":
         role = "host" if _hosts(ctx, option) else "guest"
         occasion = grammar.observed(ctx.the(option.target), ctx.profile.pronouns)
