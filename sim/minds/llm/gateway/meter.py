@@ -13,7 +13,7 @@ DEFAULT_TOKENS = Budget("tokens", 2_000_000)
 
 # Rounded from `python -m benchmarks models`, by depth.
 _TOKENS_PER_AGENT_DAY = {1: 27_000, 2: 49_000, 3: 83_000}
-_TOKENS_TO_PICK = 9_000
+_TOKENS_TO_PICK = 8_000
 _REPLY_SHARE = 0.15
 
 
