@@ -17,7 +17,6 @@ from agentlife.sim.minds.llm.gateway import Gateway
 from agentlife.sim.minds.llm.gateway.calls import CallFailed
 from agentlife.sim.minds.llm.gateway.meter import cap_of
 from agentlife.sim.minds.llm.mind import LlmMind
-from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.questions.picks import menu_of
 from agentlife.sim.minds.llm.settings import CALL_KINDS, Endpoint, ModelSettings
 from agentlife.sim.minds.protocol import Halted
@@ -43,19 +42,15 @@ class _Recorder:
         self.first: dict[str, Asked] = {}
 
     def answer(self, question: Question | Direct, memories: Memories) -> Answer:
-        if not self._picks or self._is_a_close_call(question, memories):
+        if not self._picks or (
+            isinstance(question, Question) and menu_of(question, memories, self._mind).is_a_choice
+        ):
             self.first.setdefault(question.kind.name, (question, memories))
         return self._mind.answer(question, memories)
 
     @property
     def has_enough(self) -> bool:
         return bool(self.first) if self._picks else "plan" in self.first and len(self.first) > 1
-
-    def _is_a_close_call(self, question: Question | Direct, memories: Memories) -> bool:
-        if isinstance(question, Direct):
-            return False
-        answers = self._mind.alternatives(question, memories)
-        return len(menu_of(question, answers, Prompt(question.brief.language)).offers) > 1
 
 
 def first_questions(world: World, picks: bool = False) -> list[Asked]:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -139,9 +140,9 @@ def _models(settings: ModelSettings, world: World | None) -> Iterator[Diagnosis]
 
     world = world if world and world.characters else load_target(DEFAULT_WORLD)[0]
     settings = sized(settings)
-    gateway = Gateway(settings)
+    gateway, questions = Gateway(settings), cache(partial(first_questions, world))
     for endpoint in {(each.name, each.api_base): each for each in settings.endpoints()}.values():
-        verdict = check_model(settings, endpoint, first_questions(world, endpoint.role == "pick"))
+        verdict = check_model(settings, endpoint, questions(endpoint.role == "pick"))
         passed: Literal["pass", "note"] = "note" if verdict.flawed else "pass"
         yield Diagnosis(
             "model", passed if verdict.usable else "FAIL", verdict.detail, verdict.remedy

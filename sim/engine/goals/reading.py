@@ -202,7 +202,7 @@ class _Reader:
 
     def _find(self, goal: Goal) -> Goal | None:
         vague = self._cued("gather") or intentions.found("product.someone", self.phrase)
-        if not self._is_of_a_known_thing() and (vague or self.other):
+        if (vague or self.other) and not self._is_of_a_known_thing():
             return None
         return replace(goal, subject=named_in(self.phrase, self.ctx.state.items))
 

@@ -14,7 +14,6 @@ from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm import without_a_call
 from agentlife.sim.minds.llm.call_session import CallSession, GaveUp
 from agentlife.sim.minds.llm.gateway import Gateway
-from agentlife.sim.minds.llm.prompt import Prompt
 from agentlife.sim.minds.llm.questions import (
     attempts,
     incidents,
@@ -75,11 +74,9 @@ class LlmMind:
         return answer
 
     def _picked(self, question: asked.Question, memories: Memories) -> Answer:
-        answers = self._fallback.alternatives(question, memories)
-        page = Prompt(question.brief.language, self._gateway.settings.wording)
-        menu = picks.menu_of(question, answers, page)
-        if len(menu.offers) == 1:
-            return answers[0]
+        menu = picks.menu_of(question, memories, self._fallback, self._gateway.settings.wording)
+        if not menu.is_a_choice:
+            return menu.usual
         return self._ask(question, memories, partial(picks.pick, question, menu), PICKED)
 
     def _ask(

@@ -40,13 +40,18 @@ class Target(NamedTuple):
     route: str
 
 
+def base_and_root(address: str) -> tuple[str, str]:
+    """An address without the path of a call, and the same without its version."""
+    base = address.rstrip("/").removesuffix("/chat/completions")
+    return base, base.removesuffix("/v1")
+
+
 def targets(endpoint: Endpoint) -> list[Target]:
     """What the user may have meant. Every one is on the host that they named."""
     base, route = endpoint.api_base, endpoint.route
     if not base:
         return [Target(base, route)]
-    base = base.removesuffix("/chat/completions")
-    root = base.removesuffix("/v1")
+    base, root = base_and_root(base)
     versioned = [base] if base != root else [base, f"{base}/v1"]
     if endpoint.provider == "ollama_chat":
         return [Target(each, route) for each in dict.fromkeys((root, base))]

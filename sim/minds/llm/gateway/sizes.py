@@ -7,7 +7,7 @@ from functools import partial
 import httpx
 import msgspec
 
-from agentlife.sim.minds.llm.gateway.dialects import is_local
+from agentlife.sim.minds.llm.gateway.dialects import base_and_root, is_local
 from agentlife.sim.minds.llm.settings import Endpoint, ModelSettings
 from agentlife.sim.proxies import prepare_proxies
 from agentlife.sim.threads import Hung, within
@@ -61,7 +61,7 @@ def _billions(endpoint: Endpoint) -> float:
     address = endpoint.api_base or (ollama and os.getenv("OLLAMA_API_BASE", _OLLAMA))
     if not (address and is_local(endpoint)):
         return 0
-    root = address.rstrip("/").removesuffix("/chat/completions").removesuffix("/v1")
+    _, root = base_and_root(address)
     prepare_proxies(root)
     try:
         return within(_SECONDS, partial(_look_up, endpoint, root, ollama))

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from agentlife.sim.engine.questions import types as asked
 from agentlife.sim.engine.questions.answers import Answer, Decision, Line
+from agentlife.sim.memory.protocol import Memories
+from agentlife.sim.minds.builtin.mind import BuiltinMind
 from agentlife.sim.minds.llm.call_session import CallSession
 from agentlife.sim.minds.llm.json_extraction import Unusable
-from agentlife.sim.minds.llm.prompt import Prompt
+from agentlife.sim.minds.llm.prompt import Prompt, Wording
 from agentlife.sim.minds.llm.prompt_sections import PromptSections
 from agentlife.sim.minds.llm.reply_schema import Filled, one_of
 from agentlife.sim.minds.registry import PICKED
@@ -28,9 +30,21 @@ class Menu(NamedTuple):
     offers: dict[str, Answer]
     shared: Sequence[str]
 
+    @property
+    def is_a_choice(self) -> bool:
+        return len(self.offers) > 1
 
-def menu_of(question: asked.Question, answers: Sequence[Answer], page: Prompt) -> Menu:
+    @property
+    def usual(self) -> Answer:
+        """The built-in mind's own answer."""
+        return next(iter(self.offers.values()))
+
+
+def menu_of(
+    question: asked.Question, memories: Memories, mind: BuiltinMind, wording: Wording | None = None
+) -> Menu:
     """Of answers that read alike, the first is kept."""
+    answers, page = mind.alternatives(question, memories), Prompt(question.brief.language, wording)
     courses = [_course(question, answer, page) for answer in answers]
     alike = takewhile(lambda parts: len(set(parts)) == 1, zip(*courses, strict=False))
     shared = [parts[0] for parts in alike]
