@@ -448,3 +448,17 @@ def test_a_denial_of_another_matter_does_not_take_back_earlier_news(scene):
     denial = scene.find("said", agent="Ann")[-1].line
     assert scene.find("said", agent="Ann")[0].line.claim
     assert (denial.claim, denial.candour) == ("", "open")
+
+
+@pytest.mark.parametrize(("about", "status"), [("Bo", "done"), ("Di", "open")])
+def test_a_goal_to_say_a_thing_takes_a_talk_with_the_person_whom_it_is_about(
+    tmp_path, about, status
+):
+    goal = f'goals = [{{ text = "Offer the spare room.", about = "{about}" }}]'
+    world = COTTAGE.replace('job = "translator"', goal) + MORE
+    with closing(Scene(tmp_path / "run", world)) as scene:
+        scene.talk(says("Ann", "The room is free."), says("Bo", leave=True))
+        report = Decision(steps=(Step("rest"),), goals=(GoalChange(1, status="done"),))
+        scene.mind.queued["Ann", Choose].append(report)
+        scene.run(75)
+        assert scene.state.agents["Ann"].goals[1].status == status

@@ -77,7 +77,7 @@ def _was_run(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
     if goal.done_when or goal.makes or goal.subject:
         return False
     phrase = grammar.predicate(goal.text, agent.name)
-    named = [name for name in agent.ties if names_person(phrase, name)]
+    named = [goal.about] if goal.about else [n for n in agent.ties if names_person(phrase, n)]
     if goal.kind == "inquire" and _has_learned(ctx, agent, goal, named):
         return True
     if goal.knows:
@@ -88,7 +88,8 @@ def _was_run(ctx: EngineContext, agent: Agent, goal: Goal) -> bool:
     if intentions.found("goal.gets", phrase):
         carried = (name for name, item in ctx.state.items.items() if item.holder == agent.name)
         return any(terms(name) & terms(phrase) for name in carried)
-    talked = any((agent.ties[name].last_talk or 0) > goal.since for name in named or agent.ties)
+    ties = (tie for name, tie in agent.ties.items() if name in named or not named)
+    talked = any((tie.last_talk or 0) > goal.since for tie in ties)
     return talked and goal.kind != "persuade" and bool(intentions.found("goal.says", phrase))
 
 
